@@ -1,0 +1,173 @@
+//! Follows `use`, and applies `replace` and `remove`, to give one list of declarations.
+
+use crate::diagnostic::{Code, Diagnostic, FileId, Sources, Span, nearest, quoted};
+use crate::syntax::{self, tree::*};
+use crate::{limits, shipped};
+
+/// A puzzle file's contents.
+pub(crate) struct PuzzleFile {
+    /// The name to report it by.
+    pub name: String,
+    /// The same for every way of naming one file.
+    pub identity: String,
+    pub bytes: Vec<u8>,
+}
+
+impl PuzzleFile {
+    pub fn shipped(name: &str) -> Option<Self> {
+        let bytes = shipped::text(name)?.into();
+        let name = format!("{}{name}.puzzle", shipped::FOLDER);
+        Some(Self { identity: name.clone(), name, bytes })
+    }
+}
+
+/// Finds a file, given the name of the file that uses it and the path that it wrote.
+pub(crate) type Finder<'a> = &'a dyn Fn(&str, &str) -> Option<PuzzleFile>;
+
+/// Every declaration in force.
+#[derive(Default)]
+pub(super) struct Assembly {
+    pub root: FileId,
+    pub items: Vec<Item>,
+    /// Names that a broken declaration may have declared.
+    pub doubtful: Vec<String>,
+    /// A whole file is missing, so no name can be trusted to be unknown.
+    pub hopeless: bool,
+}
+
+struct Assembler<'a> {
+    sources: &'a mut Sources,
+    errors: &'a mut Vec<Diagnostic>,
+    find: Finder<'a>,
+    assembly: Assembly,
+    /// The files being read, outermost first, each with the `use` that led to it.
+    open: Vec<(String, Option<Span>)>,
+    done: Vec<String>,
+}
+
+pub(super) fn assemble(
+    root: PuzzleFile,
+    find: Finder,
+    sources: &mut Sources,
+    errors: &mut Vec<Diagnostic>,
+) -> Assembly {
+    let mut assembler =
+        Assembler { sources, errors, find, assembly: Assembly::default(), open: Vec::new(), done: Vec::new() };
+    assembler.include(root, None);
+    assembler.assembly
+}
+
+impl Assembler<'_> {
+    fn include(&mut self, file: PuzzleFile, used_at: Option<Span>) {
+        let id = match self.sources.add(&file.name, file.bytes, limits::PUZZLE_BYTES) {
+            Ok(id) => id,
+            Err(error) => return self.give_up(error),
+        };
+        let tree = syntax::parse(id, &self.sources.get(id).text, self.errors);
+        self.assembly.hopeless |= tree.abandoned || tree.doubtful.iter().any(|word| word == "use");
+        self.assembly.doubtful.extend(tree.doubtful);
+        self.open.push((file.identity, used_at));
+        for item in &tree.items {
+            if let Declaration::Use(path) = &item.declaration {
+                self.import(&file.name, path);
+            }
+        }
+        self.assembly.root = id;
+        for item in tree.items {
+            match item.declaration {
+                Declaration::Use(_) => {}
+                Declaration::Level(_) | Declaration::Title(_) if used_at.is_some() => {}
+                _ if self.assembly.hopeless => {}
+                Declaration::Remove(..) => self.supersede(item),
+                _ if item.replaces => self.supersede(item),
+                _ => self.assembly.items.push(item),
+            }
+        }
+        self.done.extend(self.open.pop().map(|(identity, _)| identity));
+    }
+
+    fn import(&mut self, user: &str, path: &Name) {
+        let nearby = if user.starts_with(shipped::FOLDER) { None } else { (self.find)(user, &path.text) };
+        // A file may build on the shipped puzzle whose name it shares.
+        let is_itself = |file: &PuzzleFile| self.open.last().is_some_and(|(identity, _)| *identity == file.identity);
+        let found = match (nearby, PuzzleFile::shipped(&path.text)) {
+            (Some(file), Some(shipped)) if is_itself(&file) => Some(shipped),
+            (nearby, shipped) => nearby.or(shipped),
+        };
+        let Some(file) = found else {
+            let inside = path.span.part(1, path.span.range().len() - 2);
+            return self.give_up(
+                Diagnostic::new(Code::MissingImport, format!("cannot find the puzzle {}", quoted(&path.text)))
+                    .label(path.span, "no such file beside this one, and no such shipped puzzle")
+                    .help("give a path from this file's folder, or a name from `daedal list`")
+                    .suggest(inside, nearest(&path.text, shipped::names())),
+            );
+        };
+        if let Some(first) = self.open.iter().position(|(identity, _)| *identity == file.identity) {
+            let cycle = Diagnostic::new(Code::ImportCycle, "this `use` goes round in a circle")
+                .label(path.span, "this file is already being read")
+                .help("move what the files share into another, and `use` that from each");
+            let earlier = self.open[first + 1..].iter().filter_map(|(_, used_at)| *used_at);
+            self.give_up(earlier.fold(cycle, |cycle, span| cycle.label(span, "the circle goes through here")));
+        } else if self.open.len() >= limits::CHAIN {
+            self.give_up(
+                Diagnostic::new(Code::TooLarge, "too many files each `use` the next")
+                    .label(path.span, format!("more than {} so far", limits::CHAIN))
+                    .help("merge some of them"),
+            );
+        } else if !self.done.contains(&file.identity) {
+            self.include(file, Some(path.span));
+        }
+    }
+
+    fn give_up(&mut self, error: Diagnostic) {
+        self.errors.push(error);
+        self.assembly.hopeless = true;
+    }
+
+    /// Takes out what `item` names among the inherited declarations. A replacement takes its place.
+    fn supersede(&mut self, item: Item) {
+        let (sort, name) = item.declaration.identity();
+        let is_removal = matches!(item.declaration, Declaration::Remove(..));
+        // A replacement may change the sort, as from `flag` to `var`. Moves have names of their own.
+        let comparable = |other: &Item| {
+            let (other_sort, other_name) = other.declaration.identity();
+            let same_class = match name {
+                Some(_) if is_removal => sort.trim_end_matches('s') == other_sort.trim_end_matches('s'),
+                Some(_) => other_name.is_some() && (sort == "move") == (other_sort == "move"),
+                None => sort == other_sort,
+            };
+            same_class && other.span.file != item.span.file
+        };
+        let name_of = |other: &Item| other.declaration.identity().1.map(|name| name.text.clone());
+        let items = &mut self.assembly.items;
+        let mut wanted = name.map(|name| name.text.clone());
+        if !items.iter().any(|other| comparable(other) && name_of(other) == wanted) {
+            let names: Vec<String> = items.iter().filter(|other| comparable(other)).filter_map(name_of).collect();
+            let near = name.and_then(|name| nearest(&name.text, names.iter().map(String::as_str)));
+            let word = wanted.as_deref().unwrap_or(sort.split(' ').next().unwrap_or(sort));
+            if !self.assembly.doubtful.iter().any(|doubtful| doubtful == word) {
+                self.errors.push(nothing_inherited(&item, is_removal, near));
+            }
+            wanted = near.map(str::to_owned).or(wanted);
+            self.assembly.doubtful.extend(wanted.clone());
+        }
+        let is_target = |other: &Item| comparable(other) && name_of(other) == wanted;
+        let place = items.iter().position(is_target).unwrap_or(items.len());
+        items.retain(|other| !is_target(other));
+        if !is_removal {
+            items.insert(place, item);
+        }
+    }
+}
+
+fn nothing_inherited(item: &Item, is_removal: bool, near: Option<&str>) -> Diagnostic {
+    let (sort, name) = item.declaration.identity();
+    let verb = if is_removal { "remove" } else { "replace" };
+    let what = name.map_or(sort.to_owned(), |name| format!("{sort} {}", name.text));
+    let span = name.map_or(item.head, |name| name.span);
+    Diagnostic::new(Code::NothingToReplace, format!("there is no {} to {verb}", quoted(&what)))
+        .label(span, "no file that this one uses declares it")
+        .help(if is_removal { "delete this line" } else { "to add something new, leave out `replace`" })
+        .suggest(span, near)
+}

@@ -1,0 +1,266 @@
+//! The names, functions and attributes that every puzzle has. An author's own names hide them.
+
+use super::scope::Phase;
+use super::{Checked, Checker, every};
+use crate::diagnostic::{Code, Span, quoted};
+use crate::rules::*;
+use crate::syntax::tree::{self, Name};
+
+/// Each built-in name, and what it is.
+pub(crate) const BUILT_INS: &[(&str, &str)] = &[
+    ("direction", "the set of the puzzle's directions"),
+    ("cell", "the set of all cells; `cell(x, y)` is one of them, or `none`"),
+    ("piece", "the set of all pieces"),
+    ("bool", "the set of `false` and `true`"),
+    ("int", "the type of whole numbers"),
+    ("decimal", "the type of exact decimals"),
+    ("symbol", "the type of symbols"),
+    ("width", "the number of columns"),
+    ("height", "the number of rows"),
+    ("depth", "the number of layers"),
+    ("north", "one row up the page"),
+    ("south", "one row down the page"),
+    ("east", "one column right"),
+    ("west", "one column left"),
+    ("up", "to the next layer"),
+    ("down", "to the layer before"),
+    ("northeast", "north and east"),
+    ("northwest", "north and west"),
+    ("southeast", "south and east"),
+    ("southwest", "south and west"),
+    ("stay", "the direction that goes nowhere"),
+    ("cost", "the total cost of the moves"),
+    ("moves", "the number of moves"),
+    ("value", "the optimum of the first objective"),
+    ("path", "the labels of the solution's moves"),
+    ("route", "`route(p)`: the steps of one piece along the solution"),
+    ("offset", "`offset(x, y)`: a direction of any length"),
+    ("open", "`open(c)`: the cell is on the grid and its tile is not solid"),
+    ("free", "`free(c)`: the cell is open and no solid piece covers it"),
+    ("neighbours", "`neighbours(c)`: the cells one direction away"),
+    ("distance", "`distance(a, b)`: the Manhattan distance between two cells"),
+    ("abs", "`abs(n)`: the size of a number"),
+    ("sign", "`sign(n)`: -1, 0 or 1"),
+    ("min", "`min(a, b)`: the least of its arguments"),
+    ("max", "`max(a, b)`: the greatest of its arguments"),
+    ("gcd", "`gcd(a, b)`: the greatest common divisor"),
+    ("lcm", "`lcm(a, b)`: the least common multiple"),
+];
+
+/// Each name that may follow a dot, and what it gives.
+pub(crate) const ATTRIBUTES: &[(&str, &str)] = &[
+    ("x", "the column of a cell or piece, from 0; the eastward part of a direction"),
+    ("y", "the row of a cell or piece, from 0; the southward part of a direction"),
+    ("z", "the layer of a cell or piece, from 0; the upward part of a direction"),
+    ("symbol", "the symbol of a cell's tile, or the one that a piece is written with"),
+    ("number", "the number that a symbol spells"),
+    ("letter", "a symbol in lower case"),
+    ("arrow", "the direction in which a symbol points, or `stay`"),
+    ("left", "a direction turned a quarter anticlockwise"),
+    ("right", "a direction turned a quarter clockwise"),
+    ("cell", "the first cell of a piece"),
+    ("cells", "the set of cells that a piece covers"),
+    ("width", "the columns that a piece spans"),
+    ("height", "the rows that a piece spans"),
+    ("depth", "the layers that a piece spans"),
+    ("size", "the number of members of a set"),
+];
+
+const EXTENTS: [&str; 3] = ["width", "height", "depth"];
+
+impl Checker<'_> {
+    pub(super) fn built_in(&mut self, name: &str, span: Span) -> Checked<Term> {
+        let value = |op: Op, of| Term::Value(op.at(span), of);
+        let set = |op, of| Term::Set(Set { op, span }, of);
+        if let Some((.., offset)) = COMPASS.iter().find(|(word, ..)| *word == name) {
+            if coordinates(*offset)[2] != 0 && !self.rules.grid.layered && !self.doubtful.contains("3d") {
+                let message = format!("`{name}` goes to another layer, and this grid has only one");
+                let help = "up and down the page are `north` and `south`; for layers, declare `grid 3d`";
+                return self.error(Code::Misplaced, message, span, "needs a 3D grid", help);
+            }
+            return Ok(value(Op::Const(*offset), Type::Direction));
+        }
+        let (phase, term) = match (name, EXTENTS.iter().position(|word| *word == name)) {
+            (_, Some(axis)) => (Phase::Level, value(Op::Extent(axis), Type::Int)),
+            ("direction", _) => (Phase::Literal, set(SetOp::Directions, Type::Direction)),
+            ("bool", _) => (Phase::Literal, Term::Set(Set::numbers(0, 1, span), Type::Bool)),
+            ("cell", _) => {
+                self.needs.absolute = true;
+                (Phase::Level, set(SetOp::Cells, Type::Cell))
+            }
+            ("piece", _) => (Phase::Level, set(SetOp::Pieces(None), Type::Piece(None))),
+            ("moves", _) => (Phase::Answer, self.total(MOVES, span)),
+            ("cost", _) => (Phase::Answer, self.total(COST, span)),
+            ("value", _) => {
+                let of = if self.rules.optimum_is_decimal() { Type::Decimal } else { Type::Int };
+                (Phase::Answer, value(Op::Optimum, of))
+            }
+            ("path", _) => (Phase::Answer, Term::Text(Text::List(Items::Path, " "))),
+            ("int" | "decimal" | "symbol", _) => {
+                let help = "give the values that it may take, as in `0..99` or `'a'..'z'`";
+                return self.error(
+                    Code::WrongType,
+                    format!("`{name}` has no end"),
+                    span,
+                    "expected a finite set",
+                    help,
+                );
+            }
+            _ => match BUILT_INS.iter().find(|(word, _)| *word == name) {
+                Some((_, usage)) => {
+                    return self.error(
+                        Code::WrongArguments,
+                        format!("`{name}` needs arguments"),
+                        span,
+                        "a function",
+                        usage,
+                    );
+                }
+                None => return self.unknown(name, span),
+            },
+        };
+        self.uses(phase, name, span)?;
+        Ok(term)
+    }
+
+    pub(super) fn function(&mut self, name: &Name, given: &[&tree::Expr], span: Span) -> Checked<Term> {
+        let word = name.text.as_str();
+        let (phase, wanted): (_, &[Type]) = match word {
+            "min" | "max" | "abs" | "sign" => return self.numeric_function(word, given, span),
+            "cell" | "offset" => {
+                let parts = if self.rules.grid.layered && (word == "cell" || given.len() == 3) { 3 } else { 2 };
+                (if word == "cell" { Phase::Level } else { Phase::Literal }, &[Type::Int; 3][..parts])
+            }
+            "open" | "neighbours" => (Phase::Level, &[Type::Cell]),
+            "free" => (Phase::State, &[Type::Cell]),
+            "distance" => (Phase::Level, &[Type::Cell; 2]),
+            "gcd" | "lcm" => (Phase::Literal, &[Type::Int; 2]),
+            "route" => (Phase::Answer, &[Type::Piece(None)]),
+            _ if self.is_declared(word) || BUILT_INS.iter().any(|(known, _)| *known == word) => {
+                let help = "an array is indexed with square brackets, and a plain value takes none";
+                return self.error(
+                    Code::WrongType,
+                    format!("{} is not a function", quoted(word)),
+                    name.span,
+                    "called here",
+                    help,
+                );
+            }
+            _ => {
+                let unknown = self.unknown(word, name.span);
+                every(given.iter().map(|argument| self.term(argument)))?;
+                return unknown;
+            }
+        };
+        let mut arguments = self.arguments(word, "argument", wanted, given, span)?;
+        self.uses(phase, word, name.span)?;
+        self.needs.absolute |= matches!(word, "cell" | "distance");
+        let mut pair = |function| Op::Binary(function, Box::new([arguments.remove(0), arguments.remove(0)]));
+        let (op, of) = match word {
+            "distance" => (pair(Binary::Distance), Type::Int),
+            "gcd" => (pair(Binary::Gcd), Type::Int),
+            "lcm" => (pair(Binary::Lcm), Type::Int),
+            "cell" => (Op::Cell(arguments), Type::Cell),
+            "offset" => (Op::Offset(arguments), Type::Direction),
+            "open" => (arguments.remove(0).apply(Unary::Open).op, Type::Bool),
+            "free" => (arguments.remove(0).apply(Unary::Free).op, Type::Bool),
+            "neighbours" => return Ok(Term::Set(Set { op: SetOp::Neighbours(arguments.remove(0)), span }, Type::Cell)),
+            _ => return Ok(Term::Text(Text::List(Items::Route(arguments.remove(0)), " "))),
+        };
+        Ok(Term::Value(op.at(span), of))
+    }
+
+    fn numeric_function(&mut self, word: &str, given: &[&tree::Expr], span: Span) -> Checked<Term> {
+        let count = if matches!(word, "min" | "max") { given.len().clamp(2, 16) } else { 1 };
+        let typed = every(given.iter().map(|argument| self.number(argument)))?;
+        let of = if typed.iter().any(|(_, of)| *of == Type::Decimal) { Type::Decimal } else { Type::Int };
+        if count != given.len() {
+            self.arguments(word, "argument", &vec![of; count], given, span)?;
+        }
+        let mut numbers = every(typed.into_iter().map(|(number, from)| self.fit(Term::Value(number, from), span, of)))?;
+        let first = numbers.remove(0);
+        let function = if word == "min" { Binary::Min } else { Binary::Max };
+        let (result, of) = match word {
+            "abs" => (first.apply(Unary::Abs), of),
+            "sign" => (first.apply(Unary::Sign), Type::Int),
+            _ => (numbers.into_iter().fold(first, |a, b| Op::Binary(function, Box::new([a, b])).at(span)), of),
+        };
+        Ok(Term::Value(Expr { span, ..result }, of))
+    }
+
+    /// Whether `name` after a dot means the author's own array or definition of one argument.
+    pub(super) fn is_own_attribute(&mut self, name: &str) -> bool {
+        let Some(global) = self.names.get(name).map(|id| &self.globals[*id]) else { return false };
+        let takes_one = self.unary_names.contains(name);
+        takes_one
+            || !ATTRIBUTES.iter().any(|(word, _)| *word == name)
+                && matches!(&*self.index.entries[global.entry].sort, "var" | "def")
+    }
+
+    /// `subject.name`: an element of the author's array, a call of their `def`, or an attribute.
+    pub(super) fn member(&mut self, subject: &tree::Expr, name: &Name, span: Span) -> Checked<Term> {
+        let word = name.text.as_str();
+        if self.is_own_attribute(word) {
+            return match self.index.entries[self.globals[self.names[word]].entry].sort.as_str() {
+                "var" => self.element(word, name.span, &[subject], span),
+                _ => self.call(name, &[subject], span),
+            };
+        }
+        let term = self.term(subject);
+        if !ATTRIBUTES.iter().any(|(known, _)| *known == word) {
+            let own = self.names_where(|_| true).into_iter().filter(|own| self.unary_names.contains(own.as_str()));
+            let known: Vec<String> = own.chain(ATTRIBUTES.iter().map(|(word, _)| (*word).to_owned())).collect();
+            let help = format!("declare it, as in `var {word}[robot]: 0..9` or `def {word}(c: cell) = …`");
+            return self.unknown_among("attribute", word, name.span, &known, &help);
+        }
+        let (expr, of) = match term? {
+            Term::Set(set, _) if word == "size" => return Ok(Term::Value(Op::Size(Box::new(set)).at(span), Type::Int)),
+            Term::Value(expr, of) => (Expr { span, ..expr }, of),
+            other => return self.no_attribute(&other, name),
+        };
+        let axis = ["x", "y", "z"].iter().position(|known| *known == word);
+        let extent = EXTENTS.iter().position(|known| *known == word);
+        let position = |expr| Op::Position(Box::new(expr)).at(span);
+        if matches!(of, Type::Piece(_)) && (axis.is_some() || word.starts_with("cell")) {
+            self.uses(Phase::State, word, name.span)?;
+        }
+        self.needs.absolute |= axis.is_some() && of != Type::Direction;
+        let (result, of) = match (word, of, axis, extent) {
+            (_, Type::Cell | Type::Direction, Some(axis), _) => (expr.apply(Unary::Coordinate(axis)), Type::Int),
+            (_, Type::Piece(_), Some(axis), _) => (position(expr).apply(Unary::Coordinate(axis)), Type::Int),
+            (_, Type::Piece(_), _, Some(axis)) => (expr.apply(Unary::PieceExtent(axis)), Type::Int),
+            ("cell", Type::Piece(_), ..) => (position(expr), Type::Cell),
+            ("cells", Type::Piece(_), ..) => return Ok(Term::Set(Set { op: SetOp::Covered(expr), span }, Type::Cell)),
+            ("left", Type::Direction, ..) => (expr.apply(Unary::Left), of),
+            ("right", Type::Direction, ..) => (expr.apply(Unary::Right), of),
+            (_, Type::Piece(Some(kind)), ..)
+                if !self.rules.kinds[kind].many && matches!(word, "number" | "arrow" | "letter") =>
+            {
+                let message = format!("`.{word}` of a piece is read from its own symbol, not from the tile under it");
+                let help = format!("write `.cell.{word}` for the tile, or `.symbol.{word}` for the piece");
+                return self.error(Code::WrongType, message, name.span, "which is meant?", &help);
+            }
+            ("symbol" | "number" | "letter" | "arrow", Type::Cell | Type::Piece(_) | Type::Symbol, ..) => {
+                let symbol = match of {
+                    Type::Cell => expr.apply(Unary::CellSymbol),
+                    Type::Piece(_) => expr.apply(Unary::PieceSymbol),
+                    _ => expr,
+                };
+                match word {
+                    "number" => (symbol.apply(Unary::Number), Type::Int),
+                    "letter" => (symbol.apply(Unary::Letter), Type::Symbol),
+                    "arrow" => (symbol.apply(Unary::Arrow), Type::Direction),
+                    _ => (symbol, Type::Symbol),
+                }
+            }
+            _ => return self.no_attribute(&Term::Value(expr, of), name),
+        };
+        Ok(Term::Value(result, of))
+    }
+
+    fn no_attribute<T>(&mut self, subject: &Term, name: &Name) -> Checked<T> {
+        let meaning = ATTRIBUTES.iter().find(|(word, _)| *word == name.text).map_or("", |(_, meaning)| meaning);
+        let message = format!("{} has no `.{}`", self.describe_term(subject), name.text);
+        self.error(Code::WrongType, message, name.span, "asked for here", &format!("`.{}` is {meaning}", name.text))
+    }
+}

@@ -1,0 +1,176 @@
+//! Fitting a term to what its place needs, and saying in words why it does not fit.
+
+use super::{Checked, Checker};
+use crate::diagnostic::{Code, Span};
+use crate::rules::*;
+use crate::syntax::{DECIMAL_ONE, tree};
+
+/// The type that values of both types convert to, if there is one.
+pub(super) fn common(a: Type, b: Type) -> Option<Type> {
+    use Type::*;
+    match (a, b) {
+        _ if a == b => Some(a),
+        (Piece(_), Piece(_)) => Some(Piece(None)),
+        (Int, Decimal) | (Decimal, Int) => Some(Decimal),
+        (Cell, Piece(_) | Nothing) | (Piece(_) | Nothing, Cell) => Some(Cell),
+        (Piece(kind), Nothing) | (Nothing, Piece(kind)) => Some(Piece(kind)),
+        _ => None,
+    }
+}
+
+/// `expr` as a value of type `to`. A piece stands for its cell, and a whole number for a decimal.
+pub(super) fn convert(expr: Expr, from: Type, to: Type) -> Option<Expr> {
+    let span = expr.span;
+    match (from, to, &expr.op) {
+        (Type::Int, Type::Decimal, Op::Const(value)) if value.abs() < DECIMAL_ONE => {
+            Some(Expr::constant(value * DECIMAL_ONE, span))
+        }
+        (Type::Int, Type::Decimal, _) => Some(expr.apply(Unary::ToDecimal)),
+        (Type::Piece(_), Type::Cell, _) => Some(Op::Position(Box::new(expr)).at(span)),
+        // `crate at c` is a condition too, and so is a definition that gives a piece or none.
+        (Type::Piece(_), Type::Bool, Op::KindAt(..) | Op::PieceAt(_) | Op::Call(_)) => {
+            let missing = Op::Equal(Box::new([expr, Expr::constant(NONE, span)])).at(span);
+            Some(Op::Not(Box::new(missing)).at(span))
+        }
+        (Type::Piece(from), Type::Piece(to), _) => (from == to || from.is_none() || to.is_none()).then_some(expr),
+        (Type::Nothing, Type::Cell | Type::Piece(_), _) => Some(expr),
+        _ => (from == to).then_some(expr),
+    }
+}
+
+/// `set` as a set of `to`. Only a written list has members that can be converted.
+pub(super) fn convert_set(set: Set, from: Type, to: Type) -> Option<Set> {
+    let op = match set.op {
+        op if from == to || matches!((from, to), (Type::Piece(_), Type::Piece(_))) => op,
+        SetOp::One(member) => SetOp::One(convert(member, from, to)?),
+        SetOp::Join(parts) => {
+            SetOp::Join(parts.into_iter().map(|part| convert_set(part, from, to)).collect::<Option<_>>()?)
+        }
+        _ => return None,
+    };
+    Some(Set { op, span: set.span })
+}
+
+impl Checker<'_> {
+    pub(super) fn value(&mut self, written: &tree::Expr, of: Type) -> Checked<Expr> {
+        let term = self.term(written)?;
+        self.fit(term, written.span, of)
+    }
+
+    pub(super) fn condition(&mut self, written: &tree::Expr) -> Checked<Expr> {
+        self.value(written, Type::Bool)
+    }
+
+    pub(super) fn fit(&mut self, term: Term, span: Span, to: Type) -> Checked<Expr> {
+        let found = self.describe_term(&term);
+        let (from, converted) = match term {
+            Term::Value(expr, from) => (Some(from), convert(expr, from, to)),
+            _ => (None, None),
+        };
+        let help = match (from, to) {
+            (Some(Type::Int), Type::Bool) => "compare it, as in `n > 0`",
+            (Some(Type::Cell | Type::Piece(_)), Type::Bool) => "test it, as in `p on exit` or `p != none`",
+            (Some(Type::Bool), Type::Int) => "write `if condition then 1 else 0`",
+            (Some(Type::Symbol), Type::Int) => "`.number` gives the number that a symbol spells",
+            (Some(Type::Decimal), Type::Int) => "only costs and values that are compared may be decimals",
+            (Some(Type::Cell), Type::Piece(_)) => "`crate at c` gives the piece on a cell",
+            (None, _) if found.starts_with("a set") => {
+                "pick one member with `for`, `all`, `any`, `first` or a move's parameter"
+            }
+            _ => "",
+        };
+        match converted {
+            Some(expr) => Ok(expr),
+            None => self.wrong_type(&self.describe(to), &found, span, help),
+        }
+    }
+
+    /// One value of any type.
+    pub(super) fn single(&mut self, written: &tree::Expr) -> Checked<(Expr, Type)> {
+        match self.term(written)? {
+            Term::Value(expr, of) => Ok((expr, of)),
+            other => self.mismatch(&other, written.span, "one value"),
+        }
+    }
+
+    /// A whole number or a decimal.
+    pub(super) fn number(&mut self, written: &tree::Expr) -> Checked<(Expr, Type)> {
+        match self.term(written)? {
+            Term::Value(expr, Type::Decimal) => Ok((expr, Type::Decimal)),
+            other => Ok((self.fit(other, written.span, Type::Int)?, Type::Int)),
+        }
+    }
+
+    pub(super) fn set(&mut self, written: &tree::Expr) -> Checked<(Set, Type)> {
+        match self.term(written)? {
+            Term::Set(set, of) => Ok((set, of)),
+            other => {
+                let help = "a set is a range such as `0..9`, a list such as `[north, south]`, or the name of a tile, an enum or `pieces`";
+                self.wrong_type("a set", &self.describe_term(&other), written.span, help)
+            }
+        }
+    }
+
+    pub(super) fn set_of(&mut self, written: &tree::Expr, to: Type) -> Checked<Set> {
+        let (set, from) = self.set(written)?;
+        match convert_set(set, from, to) {
+            Some(set) => Ok(set),
+            None => self.wrong_type(&self.describe_set(to), &self.describe_set(from), written.span, ""),
+        }
+    }
+
+    /// Anything, as it would be printed.
+    pub(super) fn text(&mut self, written: &tree::Expr) -> Checked<Text> {
+        Ok(match self.term(written)? {
+            Term::Text(text) => text,
+            Term::Value(expr, of) => Text::Value(expr, of),
+            Term::Set(set, of) => Text::List(Items::Members(set, of), " "),
+        })
+    }
+
+    pub(super) fn mismatch<T>(&mut self, found: &Term, span: Span, wanted: &str) -> Checked<T> {
+        self.wrong_type(wanted, &self.describe_term(found), span, "")
+    }
+
+    pub(super) fn wrong_type<T>(&mut self, wanted: &str, found: &str, span: Span, help: &str) -> Checked<T> {
+        let help = if help.is_empty() { format!("put {wanted} here") } else { help.into() };
+        self.error(
+            Code::WrongType,
+            format!("expected {wanted}, but this is {found}"),
+            span,
+            &format!("this is {found}"),
+            &help,
+        )
+    }
+
+    fn noun(&self, of: Type) -> String {
+        match of {
+            Type::Bool => "truth value".into(),
+            Type::Int => "whole number".into(),
+            Type::Decimal => "decimal".into(),
+            Type::Symbol => "symbol".into(),
+            Type::Cell => "cell".into(),
+            Type::Direction => "direction".into(),
+            Type::Piece(Some(kind)) => format!("`{}` piece", self.rules.kinds[kind].name),
+            Type::Piece(None) => "piece".into(),
+            Type::Enum(id) => format!("`{}` value", self.rules.enums[id].name),
+            Type::Nothing => "`none`".into(),
+        }
+    }
+
+    pub(super) fn describe(&self, of: Type) -> String {
+        if of == Type::Nothing { self.noun(of) } else { format!("a {}", self.noun(of)) }
+    }
+
+    pub(super) fn describe_set(&self, of: Type) -> String {
+        if of == Type::Nothing { "a set of nothing".into() } else { format!("a set of {}s", self.noun(of)) }
+    }
+
+    pub(super) fn describe_term(&self, term: &Term) -> String {
+        match term {
+            Term::Value(_, of) => self.describe(*of),
+            Term::Set(_, of) => self.describe_set(*of),
+            Term::Text(_) => "text".into(),
+        }
+    }
+}

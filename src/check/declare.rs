@@ -1,0 +1,308 @@
+//! Global names: collecting them, and working out each one's meaning when it is first needed.
+
+use super::scope::{Context, Meaning, Pending, Phase, Progress, Role, Signature};
+use super::{Checked, Checker, every};
+use crate::diagnostic::{Code, Span, quoted};
+use crate::limits;
+use crate::rules::*;
+use crate::syntax::tree::{self, Declaration, Item, Name};
+
+impl<'a> Checker<'a> {
+    /// Enters every global name, so that declarations may come in any order.
+    pub(super) fn collect(&mut self, items: &'a [Item]) {
+        self.rules.counters = ["moves", "cost"].map(|name| Counter { name: name.into(), is_decimal: false }).into();
+        for item in items {
+            let (sort, name) = item.declaration.identity();
+            let known = |meaning| Progress::Done(Ok(meaning));
+            let progress = match &item.declaration {
+                Declaration::Param(name, default) => Progress::Pending(Pending::Param(name, default)),
+                Declaration::Tile(tile) => known(Meaning::Tile(self.add_tile(tile))),
+                Declaration::Piece(piece) => known(Meaning::Kind(self.add_kind(piece))),
+                Declaration::Flag(..) | Declaration::Variable(_) | Declaration::Clock(..) => {
+                    self.variables.push((item, None));
+                    Progress::Pending(Pending::Variable(self.variables.len() - 1))
+                }
+                Declaration::Enum(name, members) => {
+                    let id = self.rules.enums.len();
+                    for (index, member) in members.iter().enumerate() {
+                        self.declare(
+                            member,
+                            "member",
+                            item.span,
+                            known(Meaning::Constant(index as Value, Type::Enum(id))),
+                        );
+                    }
+                    let members = members.iter().map(|member| member.text.clone()).collect();
+                    self.rules.enums.push(Enum { name: name.text.clone(), members });
+                    known(Meaning::Enum(id))
+                }
+                Declaration::Counter(name) => known(self.add_counter(name)),
+                Declaration::Definition(_, parameters, body) => {
+                    Progress::Pending(Pending::Definition(parameters, body))
+                }
+                Declaration::Action(_, parameters, body) => Progress::Pending(Pending::Action(parameters, body)),
+                Declaration::Directions(directions) => {
+                    for direction in directions.iter().filter(|direction| direction.offset.is_some()) {
+                        self.declare(
+                            &direction.name,
+                            "direction",
+                            item.span,
+                            Progress::Pending(Pending::Direction(direction)),
+                        );
+                    }
+                    continue;
+                }
+                Declaration::Input(steps) => {
+                    self.collect_fields(steps);
+                    continue;
+                }
+                Declaration::Move(rule) => {
+                    let place = (self.move_names.len(), self.enter(&rule.name, sort, item.span));
+                    if let Some((_, first)) = self.move_names.insert(&rule.name.text, place) {
+                        let what = format!("the move {}", quoted(&rule.name.text));
+                        self.duplicate(&what, rule.name.span, self.index.entries[first].declared);
+                    }
+                    continue;
+                }
+                _ => continue,
+            };
+            let arity = match &item.declaration {
+                Declaration::Variable(variable) => variable.axes.len(),
+                Declaration::Definition(_, parameters, _) => parameters.len(),
+                _ => 0,
+            };
+            if let Some(name) = name {
+                if arity == 1 && !self.names.contains_key(name.text.as_str()) {
+                    self.unary_names.insert(&name.text);
+                }
+                self.declare(name, sort, item.span, progress);
+            }
+        }
+    }
+
+    pub(super) fn add_counter(&mut self, name: &Name) -> Meaning {
+        self.rules.counters.push(Counter { name: name.text.clone(), is_decimal: false });
+        Meaning::Counter(self.rules.counters.len() - 1)
+    }
+
+    pub(super) fn resolve(&mut self, id: usize) -> Checked<Meaning> {
+        let pending = match &self.globals[id].progress {
+            Progress::Pending(pending) => *pending,
+            Progress::Done(meaning) => return meaning.clone(),
+            Progress::Busy => return Err(super::Reported),
+        };
+        self.globals[id].progress = Progress::Busy;
+        let entry = self.globals[id].entry;
+        let fresh = Context { extent: self.index.entries[entry].extent, ..Context::default() };
+        let outer = (std::mem::replace(&mut self.context, fresh), std::mem::take(&mut self.locals));
+        self.resolving += 1;
+        let (meaning, needs) = self.apart(|checker| checker.meaning(pending, entry));
+        self.resolving -= 1;
+        (self.context, self.locals) = outer;
+        if let Pending::Variable(_) = pending {
+            self.rules.dynamics.givens.extend(needs.givens);
+        }
+        self.index.entries[entry].detail = meaning.as_ref().ok().and_then(|meaning| self.detail(meaning));
+        self.globals[id].progress = Progress::Done(meaning.clone());
+        meaning
+    }
+
+    fn detail(&self, meaning: &Meaning) -> Option<String> {
+        Some(match meaning {
+            Meaning::Given(id) if self.rules.givens[*id].is_list => self.describe_set(self.rules.givens[*id].of),
+            Meaning::Given(id) => self.describe(self.rules.givens[*id].of),
+            Meaning::Definition(signature) => self.describe_term(&self.rules.definitions[signature.id].body),
+            Meaning::Variable(id) => match self.variables[*id].1.as_ref()? {
+                set if set.is_set => self.describe_set(set.axes[0].2),
+                variable => self.describe(variable.of),
+            },
+            _ => return None,
+        })
+    }
+
+    fn meaning(&mut self, pending: Pending<'a>, entry: usize) -> Checked<Meaning> {
+        let span = self.index.entries[entry].declared;
+        match pending {
+            Pending::Param(name, default) => {
+                let term = self.within(Phase::Parameter, "a `param`", |checker| checker.term(default))?;
+                let (of, is_list) = match term {
+                    Term::Value(_, of) | Term::Set(_, of) if of != Type::Nothing => (of, matches!(term, Term::Set(..))),
+                    _ => {
+                        return self.mismatch(
+                            &term,
+                            default.span,
+                            "a number, a truth value, a symbol or a list of them",
+                        );
+                    }
+                };
+                Ok(self.add_given(name, of, is_list, Some(term)))
+            }
+            Pending::Field { name, kind, is_list } => {
+                let of = self.field_type(kind)?;
+                Ok(self.add_given(name, of, is_list, None))
+            }
+            Pending::Direction(direction) => Ok(Meaning::Constant(self.custom_offset(direction)?, Type::Direction)),
+            Pending::Variable(id) => {
+                let item = self.variables[id].0;
+                let variable = self.within(Phase::Level, "a variable's range", |checker| checker.variable(item))?;
+                self.variables[id].1 = Some(variable);
+                Ok(Meaning::Variable(id))
+            }
+            Pending::Definition(parameters, body) => {
+                let parameters = self.routine_parameters(parameters);
+                let body = self.within(Phase::Answer, "a `def`", |checker| checker.term(body));
+                let ((parameters, types), body) = (parameters?, body?);
+                self.rules.definitions.push(Routine { parameters, body });
+                self.signature(self.rules.definitions.len() - 1, types, span).map(Meaning::Definition)
+            }
+            Pending::Action(parameters, body) => {
+                let parameters = self.routine_parameters(parameters);
+                let body = self.within(Phase::State, "an `action`", |checker| checker.block(body));
+                let ((parameters, types), body) = (parameters?, body?);
+                self.rules.actions.push(Routine { parameters, body });
+                self.signature(self.rules.actions.len() - 1, types, span).map(Meaning::Action)
+            }
+        }
+    }
+
+    fn add_given(&mut self, name: &Name, of: Type, is_list: bool, default: Option<Term>) -> Meaning {
+        self.rules.givens.push(Given { name: name.text.clone(), span: name.span, of, is_list, default });
+        Meaning::Given(self.rules.givens.len() - 1)
+    }
+
+    fn signature(&mut self, id: usize, parameters: Vec<Type>, span: Span) -> Checked<Signature> {
+        if self.context.chain >= limits::CHAIN {
+            return self.chain_too_long(span);
+        }
+        let (phase, chain) = (self.context.reached, self.context.chain + 1);
+        Ok(Signature { id, parameters, phase, chain, needs: self.needs.clone() })
+    }
+
+    /// Binds the parameters of a `def` or an `action`. Their sets give only their types.
+    fn routine_parameters(&mut self, parameters: &[tree::Parameter]) -> Checked<(Vec<usize>, Vec<Type>)> {
+        self.distinct(parameters);
+        let bound = every(parameters.iter().map(|parameter| {
+            let of = match &parameter.each {
+                Some(each) => self.misplaced_choices(each),
+                None => self.type_of(&parameter.domain),
+            };
+            let local = self.bind(Some(&parameter.name), of, Role::Fixed);
+            Ok((local, of?))
+        }));
+        Ok(bound?.into_iter().unzip())
+    }
+
+    pub(super) fn misplaced_choices<T>(&mut self, each: &Name) -> Checked<T> {
+        let message = "only the last parameter of a move can have a choice for each piece".into();
+        self.error(Code::Misplaced, message, each.span, "not allowed here", "write `move tick(d[robot]: direction)`")
+    }
+
+    pub(super) fn distinct(&mut self, parameters: &[tree::Parameter]) {
+        let mut seen = rustc_hash::FxHashMap::default();
+        for name in parameters.iter().map(|parameter| &parameter.name) {
+            if let Some(first) = seen.insert(&name.text, name.span) {
+                self.duplicate(&quoted(&name.text), name.span, first);
+            }
+        }
+    }
+
+    /// The type that `int`, `decimal`, `symbol` or a set stands for.
+    pub(super) fn type_of(&mut self, written: &tree::Expr) -> Checked<Type> {
+        match &written.kind {
+            tree::ExprKind::Name(name) if !self.is_declared(name) && name == "int" => Ok(Type::Int),
+            tree::ExprKind::Name(name) if !self.is_declared(name) && name == "decimal" => Ok(Type::Decimal),
+            tree::ExprKind::Name(name) if !self.is_declared(name) && name == "symbol" => Ok(Type::Symbol),
+            _ => {
+                let outer = self.context;
+                let (set, _) = self.apart(|checker| checker.within(Phase::Answer, "", |checker| checker.set(written)));
+                self.context = outer;
+                Ok(set?.1)
+            }
+        }
+    }
+
+    /// A variable with all but its first value, which may need other variables.
+    fn variable(&mut self, item: &Item) -> Checked<Variable> {
+        let (_, Some(name)) = item.declaration.identity() else { return Err(super::Reported) };
+        let span = name.span;
+        let mut variable = Variable {
+            name: name.text.clone(),
+            span,
+            of: Type::Bool,
+            axes: Vec::new(),
+            domain: Set::numbers(0, 1, span),
+            initial: None,
+            is_set: false,
+            is_clock: false,
+        };
+        match &item.declaration {
+            Declaration::Clock(_, period) => {
+                let (period, span) = (self.value(period, Type::Int)?, period.span);
+                let last = Op::Binary(Binary::Subtract, Box::new([period, Expr::constant(1, span)])).at(span);
+                variable.domain = Set { op: SetOp::Range(Expr::constant(0, span), last), span };
+                (variable.of, variable.is_clock) = (Type::Int, true);
+            }
+            Declaration::Variable(written) if written.is_set => {
+                if let Some((_, axis)) = written.axes.first() {
+                    let help = "use an array of truth values with one more index: `var seen[robot, cell]: bool`";
+                    return self.error(
+                        Code::Misplaced,
+                        "an array cannot hold sets".into(),
+                        axis.span,
+                        "an index",
+                        help,
+                    );
+                }
+                variable.axes.push(self.axis(None, &written.domain)?);
+                variable.is_set = true;
+            }
+            Declaration::Variable(written) => {
+                let axes = every(written.axes.iter().map(|(name, set)| self.axis(name.as_ref(), set)));
+                (variable.domain, variable.of) = self.set(&written.domain)?;
+                variable.axes = axes?;
+            }
+            _ => {}
+        }
+        Ok(variable)
+    }
+
+    fn axis(&mut self, name: Option<&Name>, written: &tree::Expr) -> Checked<(usize, Set, Type)> {
+        // One index may not depend on another: an array is a box.
+        let outer = std::mem::take(&mut self.locals);
+        let set = self.set(written);
+        self.locals = outer;
+        let local = self.bind(name, set.as_ref().map(|(_, of)| *of).map_err(|reported| *reported), Role::Fixed);
+        set.map(|(set, of)| (local, set, of))
+    }
+
+    /// Checks the first value of a variable whose type is known.
+    pub(super) fn initial_value(&mut self, id: usize) -> Checked<()> {
+        let (item, Some(variable)) = &self.variables[id] else { return Ok(()) };
+        let (written, names) = match &item.declaration {
+            Declaration::Flag(_, Some(written)) => (written, &[][..]),
+            Declaration::Variable(tree::Variable { initial: Some(written), axes, .. }) => (written, &axes[..]),
+            _ => return Ok(()),
+        };
+        let (of, is_set) = (variable.of, variable.is_set);
+        let axes: Vec<(usize, Type)> = variable.axes.iter().map(|(local, _, of)| (*local, *of)).collect();
+        self.context.extent = item.span;
+        let initial = self.scoped(|checker| {
+            for ((name, _), &(id, of)) in names.iter().zip(&axes) {
+                let Some(name) = name else { continue };
+                let entry = checker.index.entries.iter().rposition(|entry| entry.declared == name.span);
+                checker.locals.push(super::Local { name: name.text.clone(), id, of: Ok(of), role: Role::Fixed, entry });
+            }
+            checker.within(Phase::State, "a first value", |checker| match is_set {
+                true => {
+                    let members = checker.set_of(written, axes[0].1)?;
+                    Ok(Op::Member(Box::new(Op::Local(axes[0].0).at(written.span)), Box::new(members)).at(written.span))
+                }
+                false => checker.value(written, of),
+            })
+        })?;
+        if let Some(variable) = &mut self.variables[id].1 {
+            variable.initial = Some(initial);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,386 @@
+//! Expressions other than operators and built-ins: names, calls, lists, choices and folds.
+
+use super::coerce::{common, convert, convert_set};
+use super::scope::{Meaning, Phase, Role, Signature};
+use super::{Checked, Checker, Reported, every};
+use crate::diagnostic::{Code, Span, plural, quoted};
+use crate::rules::*;
+use crate::syntax::tree::{self, ExprKind, Fragment, Name};
+
+impl Checker<'_> {
+    pub(super) fn term(&mut self, written: &tree::Expr) -> Checked<Term> {
+        self.scoped(|checker| checker.unscoped_term(written))
+    }
+
+    fn unscoped_term(&mut self, written: &tree::Expr) -> Checked<Term> {
+        let span = written.span;
+        let constant = |value, of| Ok(Term::Value(Expr::constant(value, span), of));
+        match &written.kind {
+            ExprKind::Integer(value) => constant(*value, Type::Int),
+            ExprKind::Decimal(value) => {
+                self.rules.decimal_places = self.rules.decimal_places.max(decimal_places(*value));
+                constant(*value, Type::Decimal)
+            }
+            ExprKind::Symbol(character) => constant(*character as Value, Type::Symbol),
+            ExprKind::Bool(value) => constant(Value::from(*value), Type::Bool),
+            ExprKind::None => constant(NONE, Type::Nothing),
+            ExprKind::Name(name) => self.name(name, span),
+            ExprKind::Template(fragments) => {
+                Ok(Term::Text(Text::Join(every(fragments.iter().map(|fragment| self.fragment(fragment)))?)))
+            }
+            ExprKind::List(items) => self.list(items, span),
+            ExprKind::Not(operand) => Ok(Term::Value(Op::Not(Box::new(self.condition(operand)?)).at(span), Type::Bool)),
+            ExprKind::Negate(operand) => self.negation(operand, span),
+            ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, span),
+            ExprKind::Member(subject, name) => self.member(subject, name, span),
+            ExprKind::Index(subject, indices) => self.indexed(subject, indices, span),
+            ExprKind::Call(name, arguments) => self.call(name, &arguments.iter().collect::<Vec<_>>(), span),
+            ExprKind::If(parts) => {
+                let [test, then, otherwise] = &**parts;
+                let subject = self.condition(test).map(|test| (test, Type::Bool));
+                self.select(subject, vec![Ok(Expr::constant(1, span))], &[then, otherwise], span)
+            }
+            ExprKind::Match(subject, arms) => self.selection(subject, arms, span),
+            ExprKind::Fold(fold, binders, body) => self.fold(*fold, binders, body, span),
+        }
+    }
+
+    fn name(&mut self, name: &str, span: Span) -> Checked<Term> {
+        if let Some(local) = self.local(name, span) {
+            if let Role::Choices(_) = local.role {
+                let (message, help) =
+                    (format!("{} has one value for each piece", quoted(name)), format!("write `{name}[p]`"));
+                return self.error(Code::WrongArguments, message, span, "say which piece", &help);
+            }
+            return Ok(Term::Value(Op::Local(local.id).at(span), local.of?));
+        }
+        let Some(meaning) = self.global(name, span) else { return self.built_in(name, span) };
+        let value = |op: Op, of| Term::Value(op.at(span), of);
+        let set = |op, of| Term::Set(Set { op, span }, of);
+        let (phase, term) = match meaning? {
+            Meaning::Constant(constant, of) => (Phase::Literal, value(Op::Const(constant), of)),
+            Meaning::Enum(id) => {
+                let last = self.rules.enums[id].members.len() as Value - 1;
+                (Phase::Literal, Term::Set(Set::numbers(0, last, span), Type::Enum(id)))
+            }
+            Meaning::Tile(id) => {
+                self.needs.absolute = true;
+                (Phase::Level, set(SetOp::Tile(id), Type::Cell))
+            }
+            Meaning::Kind(id) if self.rules.kinds[id].many => {
+                (Phase::Level, set(SetOp::Pieces(Some(id)), Type::Piece(Some(id))))
+            }
+            // Which piece it is stays fixed, but to use it is nearly always to ask where it is.
+            Meaning::Kind(id) => (Phase::State, value(Op::Single(id), Type::Piece(Some(id)))),
+            Meaning::Given(id) => {
+                self.needs.givens.insert(id);
+                let given = &self.rules.givens[id];
+                let term = if given.is_list { set(SetOp::Given(id), given.of) } else { value(Op::Given(id), given.of) };
+                (if given.default.is_some() { Phase::Parameter } else { Phase::Input }, term)
+            }
+            Meaning::Variable(id) => match self.variables[id].1.as_ref().ok_or(Reported)? {
+                variable if variable.is_set => {
+                    let of = variable.axes[0].2;
+                    self.needs.absolute |= of == Type::Cell;
+                    (Phase::State, set(SetOp::Variable(id), of))
+                }
+                _ => return self.place(id, &[], span).map(|(place, of)| value(Op::Read(place), of)),
+            },
+            Meaning::Counter(id) => (Phase::Answer, self.total(id, span)),
+            Meaning::Definition(_) | Meaning::Action(_) => {
+                return self.call(&Name { text: name.into(), span }, &[], span);
+            }
+        };
+        self.uses(phase, name, span)?;
+        Ok(term)
+    }
+
+    pub(super) fn total(&self, counter: usize, span: Span) -> Term {
+        let of = if self.rules.counters[counter].is_decimal { Type::Decimal } else { Type::Int };
+        Term::Value(Op::Total(counter).at(span), of)
+    }
+
+    /// An element of a variable, and its type.
+    pub(super) fn place(&mut self, id: usize, indices: &[&tree::Expr], span: Span) -> Checked<(Place, Type)> {
+        let variable = self.variables[id].1.as_ref().ok_or(Reported)?;
+        let (name, of) = (variable.name.clone(), variable.of);
+        let axes: Vec<Type> = variable.axes.iter().map(|(.., of)| *of).collect();
+        self.needs.absolute |= of == Type::Cell || axes.contains(&Type::Cell);
+        self.uses(Phase::State, &name, span)?;
+        let indices = self.arguments(&name, "index value", &axes, indices, span)?;
+        Ok((Place { variable: id, indices }, of))
+    }
+
+    pub(super) fn arguments(
+        &mut self,
+        name: &str,
+        noun: &str,
+        wanted: &[Type],
+        given: &[&tree::Expr],
+        span: Span,
+    ) -> Checked<Vec<Expr>> {
+        if wanted.len() != given.len() {
+            let message = format!("{} takes {}, but has {}", quoted(name), plural(wanted.len(), noun), given.len());
+            let types: Vec<String> = wanted.iter().map(|of| self.describe(*of)).collect();
+            let help =
+                if types.is_empty() { "leave them out".into() } else { format!("give it {}", types.join(", then ")) };
+            return self.error(Code::WrongArguments, message, span, "used here", &help);
+        }
+        every(given.iter().zip(wanted).map(|(written, of)| self.value(written, *of)))
+    }
+
+    pub(super) fn invoke(
+        &mut self,
+        name: &Name,
+        signature: &Signature,
+        arguments: &[&tree::Expr],
+        span: Span,
+    ) -> Checked<Call> {
+        self.needs.givens.extend(&signature.needs.givens);
+        self.needs.absolute |= signature.needs.absolute;
+        self.needs.ordered |= signature.needs.ordered;
+        self.context.chain = self.context.chain.max(signature.chain);
+        let arguments = self.arguments(&name.text, "argument", &signature.parameters, arguments, span);
+        self.uses(signature.phase, &name.text, name.span)?;
+        Ok(Call { callee: signature.id, arguments: arguments? })
+    }
+
+    pub(super) fn call(&mut self, name: &Name, arguments: &[&tree::Expr], span: Span) -> Checked<Term> {
+        // A variable named `distance` need not hide the function.
+        let is_routine = |id: &usize| matches!(&*self.index.entries[self.globals[*id].entry].sort, "def" | "action");
+        if !self.names.get(name.text.as_str()).is_some_and(is_routine) {
+            return self.function(name, arguments, span);
+        }
+        let Some(Meaning::Definition(signature)) = self.global(&name.text, name.span).transpose()? else {
+            let message = format!("{} is an action, and has no value", quoted(&name.text));
+            return self.error(
+                Code::WrongType,
+                message,
+                span,
+                "expected a value",
+                "call it on a line of its own, with brackets",
+            );
+        };
+        let call = self.invoke(name, &signature, arguments, span)?;
+        Ok(match &self.rules.definitions[signature.id].body {
+            Term::Value(_, of) => Term::Value(Op::Call(call).at(span), *of),
+            Term::Set(_, of) => Term::Set(Set { op: SetOp::Call(call), span }, *of),
+            Term::Text(_) => Term::Text(Text::Call(call)),
+        })
+    }
+
+    /// The variable with indices that `written` names, if it names one.
+    pub(super) fn array_named(&mut self, name: &str) -> Option<usize> {
+        let id = *self.names.get(name)?;
+        let is_variable = self.index.entries[self.globals[id].entry].sort == "var";
+        (is_variable && !self.locals.iter().any(|local| local.name == name)).then_some(id)
+    }
+
+    fn indexed(&mut self, subject: &tree::Expr, indices: &[tree::Expr], span: Span) -> Checked<Term> {
+        let indices: Vec<&tree::Expr> = indices.iter().collect();
+        if let ExprKind::Name(name) = &subject.kind {
+            if let Some(super::Local { role: Role::Choices(kind), of, .. }) = self.local(name, subject.span) {
+                let piece = self.arguments(name, "index value", &[Type::Piece(Some(kind))], &indices, span)?.remove(0);
+                return Ok(Term::Value(Op::Choice(Box::new(piece)).at(span), of?));
+            }
+            if self.array_named(name).is_some() {
+                return self.element(name, subject.span, &indices, span);
+            }
+        }
+        let (set, of) = self.set(subject)?;
+        self.needs.ordered |= matches!(of, Type::Piece(_));
+        let position = self.arguments("a list", "index value", &[Type::Int], &indices, span)?.remove(0);
+        Ok(Term::Value(Op::Nth(Box::new(set), Box::new(position)).at(span), of))
+    }
+
+    pub(super) fn element(&mut self, name: &str, at: Span, indices: &[&tree::Expr], span: Span) -> Checked<Term> {
+        let Some(Meaning::Variable(id)) = self.global(name, at).transpose()? else { return Err(Reported) };
+        self.place(id, indices, span).map(|(place, of)| Term::Value(Op::Read(place).at(span), of))
+    }
+
+    /// A list, in which a set stands for all of its members.
+    fn list(&mut self, items: &[tree::Expr], span: Span) -> Checked<Term> {
+        let parts = every(items.iter().map(|item| {
+            // A piece's own name is fixed for the level, so it may be listed as a choice.
+            let is_name =
+                matches!(&item.kind, ExprKind::Name(name) if !self.locals.iter().any(|local| local.name == *name));
+            let named = if let (ExprKind::Name(name), true) = (&item.kind, is_name) {
+                self.global(name, item.span)
+            } else {
+                None
+            };
+            if let Some(Ok(Meaning::Kind(id))) = named {
+                self.uses(Phase::Level, &self.rules.kinds[id].name.clone(), item.span)?;
+                let op = if self.rules.kinds[id].many {
+                    SetOp::Pieces(Some(id))
+                } else {
+                    SetOp::One(Op::Single(id).at(item.span))
+                };
+                return Ok((Set { op, span: item.span }, Type::Piece(Some(id))));
+            }
+            match self.term(item)? {
+                Term::Value(member, of) => Ok((Set { op: SetOp::One(member), span: item.span }, of)),
+                Term::Set(set, of) => Ok((set, of)),
+                text => self.mismatch(&text, item.span, "a value or a set"),
+            }
+        }))?;
+        let of = self.unify(parts.iter().map(|(set, of)| (*of, set.span)))?;
+        if of == Type::Cell && parts.iter().any(|(_, from)| matches!(from, Type::Piece(_))) {
+            self.uses(Phase::State, "a piece's cell", span)?;
+        }
+        let parts = every(parts.into_iter().map(|(set, from)| self.fit_set(set, from, of)))?;
+        Ok(Term::Set(Set { op: SetOp::Join(parts), span }, of))
+    }
+
+    fn fit_set(&mut self, set: Set, from: Type, to: Type) -> Checked<Set> {
+        let span = set.span;
+        convert_set(set, from, to)
+            .ok_or(())
+            .or_else(|()| self.wrong_type(&self.describe_set(to), &self.describe_set(from), span, ""))
+    }
+
+    /// The one type that all of `types` convert to.
+    pub(super) fn unify(&mut self, mut types: impl Iterator<Item = (Type, Span)>) -> Checked<Type> {
+        let first = types.next().map_or(Type::Nothing, |(of, _)| of);
+        types.try_fold(first, |so_far, (of, span)| match common(so_far, of) {
+            Some(both) => Ok(both),
+            None => self.wrong_type(&self.describe(so_far), &self.describe(of), span, "these must all be of one type"),
+        })
+    }
+
+    fn selection(
+        &mut self,
+        subject: &tree::Expr,
+        arms: &[(Option<tree::Expr>, tree::Expr)],
+        span: Span,
+    ) -> Checked<Term> {
+        let subject = self.single(subject);
+        let patterns = arms.iter().map_while(|(pattern, _)| pattern.as_ref());
+        let patterns: Vec<_> =
+            patterns.map(|pattern| self.value(pattern, subject.as_ref().map_err(|_| Reported)?.1)).collect();
+        if let Some((_, late)) = arms.get(patterns.len() + 1) {
+            return self.error(
+                Code::Misplaced,
+                "this arm comes after `else`".into(),
+                late.span,
+                "never reached",
+                "put `else` last",
+            );
+        }
+        self.select(subject, patterns, &arms.iter().map(|(_, result)| result).collect::<Vec<_>>(), span)
+    }
+
+    /// A choice among `results`: one for each pattern, then perhaps one for all else.
+    fn select(
+        &mut self,
+        subject: Checked<(Expr, Type)>,
+        patterns: Vec<Checked<Expr>>,
+        results: &[&tree::Expr],
+        span: Span,
+    ) -> Checked<Term> {
+        fn choose<T>(
+            (subject, subject_type): (Expr, Type),
+            patterns: Vec<Expr>,
+            mut results: Vec<T>,
+        ) -> Box<Select<T>> {
+            let otherwise = if results.len() > patterns.len() { results.pop() } else { None };
+            Box::new(Select { subject, subject_type, arms: patterns.into_iter().zip(results).collect(), otherwise })
+        }
+        let terms = every(results.iter().map(|result| self.term(result)))?;
+        let (subject, patterns) = (subject?, every(patterns)?);
+        let (mut values, mut sets, mut texts, mut types) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (sort, wanted) = (std::mem::discriminant(&terms[0]), self.describe_term(&terms[0]));
+        for (term, written) in terms.into_iter().zip(results) {
+            match term {
+                _ if std::mem::discriminant(&term) != sort => return self.mismatch(&term, written.span, &wanted),
+                Term::Value(expr, of) => values.push((expr, of)),
+                Term::Set(set, of) => sets.push((set, of)),
+                Term::Text(text) => texts.push(text),
+            }
+        }
+        // `if far then crate at c else false` is a condition.
+        let is_condition = values.iter().any(|(_, of)| *of == Type::Bool);
+        types.extend(values.iter().map(|(expr, of)| (if is_condition { Type::Bool } else { *of }, expr.span)));
+        types.extend(sets.iter().filter(|(_, of)| *of != Type::Nothing).map(|(set, of)| (*of, set.span)));
+        let of = self.unify(types.into_iter())?;
+        Ok(if !values.is_empty() {
+            let values =
+                every(values.into_iter().map(|(expr, from)| self.fit(Term::Value(expr.clone(), from), expr.span, of)))?;
+            Term::Value(Op::Select(choose(subject, patterns, values)).at(span), of)
+        } else if !sets.is_empty() {
+            let sets = every(sets.into_iter().map(|(set, from)| self.fit_set(set, from, of)))?;
+            Term::Set(Set { op: SetOp::Select(choose(subject, patterns, sets)), span }, of)
+        } else {
+            Term::Text(Text::Select(choose(subject, patterns, texts)))
+        })
+    }
+
+    /// Brings the binders into scope. Also gives the type of the first.
+    pub(super) fn binders(&mut self, written: &tree::Binders, in_order: bool) -> Checked<(Binders, Type)> {
+        let bound = every(written.bound.iter().map(|(name, set)| {
+            let set = self.set(set);
+            let local = self.bind(Some(name), set.as_ref().map(|(_, of)| *of).map_err(|_| Reported), Role::Fixed);
+            let (set, of) = set?;
+            self.needs.ordered |= in_order && matches!(of, Type::Piece(_));
+            Ok(((local, set), of))
+        }));
+        let filter = written.filter.as_ref().map(|filter| self.condition(filter)).transpose();
+        let (bound, types): (_, Vec<Type>) = bound?.into_iter().unzip();
+        Ok((Binders { bound, filter: filter? }, types[0]))
+    }
+
+    fn fold(&mut self, fold: Fold, binders: &tree::Binders, body: &tree::Expr, span: Span) -> Checked<Term> {
+        let binders = self.binders(binders, fold == Fold::First);
+        let (body, of) = match fold {
+            Fold::Sum | Fold::Min | Fold::Max => self.number(body)?,
+            Fold::Count => (self.condition(body)?, Type::Int),
+            Fold::All | Fold::Any | Fold::First => (self.condition(body)?, Type::Bool),
+        };
+        let (binders, first) = binders?;
+        let folded = Op::Fold(fold, Box::new(binders), Box::new(body)).at(span);
+        Ok(match fold {
+            Fold::First if convert(Expr::constant(NONE, span), Type::Nothing, first).is_some() => {
+                Term::Value(folded, first)
+            }
+            Fold::First => Term::Value(folded.apply(Unary::Found), first),
+            Fold::Min | Fold::Max => Term::Value(folded.apply(Unary::Found), of),
+            _ => Term::Value(folded, of),
+        })
+    }
+
+    fn fragment(&mut self, fragment: &Fragment) -> Checked<Text> {
+        const SEPARATORS: [(&str, &str); 3] = [("joined", ""), ("commas", ", "), ("lines", "\n")];
+        let (value, filters) = match fragment {
+            Fragment::Wording(wording) => return Ok(Text::Wording(wording.clone())),
+            Fragment::Hole(value, filters) => (value, filters),
+        };
+        let mut text = self.text(value)?;
+        for filter in filters {
+            let separator = SEPARATORS.iter().find(|(name, _)| *name == filter.text);
+            text = match (filter.text.as_str(), separator, text) {
+                ("upper", _, text) => Text::Upper(Box::new(text)),
+                ("lower", _, text) => Text::Lower(Box::new(text)),
+                (_, Some((_, separator)), Text::List(items, _)) => Text::List(items, separator),
+                (_, Some(_), _) => {
+                    return self.wrong_type(
+                        "a set or `path`",
+                        "one piece of text",
+                        value.span,
+                        "put this filter first, on a list",
+                    );
+                }
+                (name, None, _) => {
+                    let known = ["upper", "lower", "joined", "commas", "lines"].map(str::to_owned);
+                    return self.unknown_among(
+                        "filter",
+                        name,
+                        filter.span,
+                        &known,
+                        "the filters are upper, lower, joined, commas and lines",
+                    );
+                }
+            };
+        }
+        Ok(text)
+    }
+}

@@ -1,0 +1,144 @@
+//! Levels written in the puzzle file, their `expect` clauses, and values set from outside.
+
+use super::scope::{Meaning, Phase, Progress};
+use super::{Checked, Checker, Reported, every};
+use crate::diagnostic::{Code, Diagnostic, FileId, Span, quoted};
+use crate::rules::*;
+use crate::syntax::{self, tree, tree::Name};
+
+/// Checks the text of a `--set` as a value for `given`. A failure says what was expected.
+pub(crate) fn check_setting(rules: &Rules, given: usize, file: FileId, text: &str) -> Result<Term, String> {
+    let Given { of, is_list, .. } = rules.givens[given];
+    let span = Span::default();
+    let mut constants = Vec::new();
+    if let Type::Enum(id) = of {
+        let members = rules.enums[id].members.iter().zip(0..);
+        constants.extend(members.map(|(member, value)| (Name { text: member.clone(), span }, value)));
+    }
+    let mut checker = Checker::default();
+    checker.rules.grid.layered = rules.grid.layered;
+    checker.rules.enums = rules.enums.clone();
+    checker.rules.counters = rules.counters.clone();
+    checker.rules.objectives = vec![COST];
+    for (name, value) in &constants {
+        checker.declare(name, "member", span, Progress::Done(Ok(Meaning::Constant(*value, of))));
+    }
+    // The shell eats quotes and dislikes brackets, so both may be left out.
+    let spellings = [text.to_owned(), format!("[{text}]"), format!("'{text}'")];
+    let term =
+        spellings.iter().find_map(|text| checker.setting(&syntax::parse_expression(file, text)?, of, is_list).ok());
+    let plain = term.filter(|_| checker.rules.locals == 0);
+    plain.ok_or_else(|| if is_list { checker.describe_set(of) } else { checker.describe(of) })
+}
+
+impl Checker<'_> {
+    fn setting(&mut self, written: &tree::Expr, of: Type, is_list: bool) -> Checked<Term> {
+        self.within(Phase::Literal, "a level's `with`", |checker| match is_list {
+            true => Ok(Term::Set(checker.set_of(written, of)?, of)),
+            false => Ok(Term::Value(checker.value(written, of)?, of)),
+        })
+    }
+
+    pub(super) fn level(&mut self, level: &tree::Level, head: Span) -> Checked<WrittenLevel> {
+        let span = level.name.as_ref().map_or(head, |name| head.to(name.span));
+        let settings = every(level.settings.iter().enumerate().map(|(index, (name, value))| {
+            let Some(Meaning::Given(id)) = self.global(&name.text, name.span).transpose()? else {
+                let known = self.names_where(|sort| sort == "param" || sort == "read");
+                return self.unknown_among(
+                    "parameter",
+                    &name.text,
+                    name.span,
+                    &known,
+                    "`with` sets a `param`, or a name that `input` reads",
+                );
+            };
+            if let Some((first, _)) = level.settings[..index].iter().find(|(other, _)| other.text == name.text) {
+                self.duplicate(&quoted(&name.text), name.span, first.span);
+            }
+            Ok((id, self.setting(value, self.rules.givens[id].of, self.rules.givens[id].is_list)?))
+        }));
+        let claims = every(level.claims.iter().map(|(claim, span)| Ok((self.claim(claim)?, *span))));
+        let name = level.name.as_ref().map(|name| name.text.clone());
+        if let Some(first) = self.rules.levels.iter().find(|other| name.is_some() && other.name == name) {
+            self.duplicate("a level with this name", span, first.span);
+        }
+        let is_sound = self.doubtful.is_empty() && self.diagnostics.iter().all(|diagnostic| !diagnostic.is_error());
+        let needs_text = self.rules.has_grid() && self.rules.grid.size.is_empty();
+        let problem = match level.text {
+            None if needs_text => {
+                Some(("this level has no grid", "draw it between `\"\"\"` marks, or declare `grid 8 by 8`"))
+            }
+            Some(_) if !self.rules.has_grid() && !level.through_input => Some((
+                "this level has a grid, and the puzzle has no tiles",
+                "declare the tiles, or write `input` before the text",
+            )),
+            _ => None,
+        };
+        if let Some((message, help)) = problem.filter(|_| is_sound) {
+            self.report(Diagnostic::new(Code::Incomplete, message).label(span, "in this level").help(help));
+        }
+        Ok(WrittenLevel {
+            name,
+            span,
+            settings: settings?,
+            text: level.text,
+            through_input: level.through_input,
+            claims: claims?,
+        })
+    }
+
+    fn claim(&mut self, claim: &tree::Claim) -> Checked<Claim> {
+        Ok(match claim {
+            tree::Claim::Solvable => Claim::Solvable,
+            tree::Claim::Unsolvable => Claim::Unsolvable,
+            tree::Claim::Unique => Claim::Unique,
+            tree::Claim::NoDeadEnds => Claim::NoDeadEnds,
+            tree::Claim::Wins(moves) => Claim::Wins(moves.text.clone(), moves.span),
+            tree::Claim::Fails(moves) => Claim::Fails(moves.text.clone(), moves.span),
+            tree::Claim::Prints(text) => Claim::Prints(text.text.clone()),
+            tree::Claim::Needs(name) => {
+                if let Some(&(id, entry)) = self.move_names.get(name.text.as_str()) {
+                    self.index.mentions.push((name.span, entry));
+                    return Ok(Claim::NeedsMove(id));
+                }
+                let Some(Meaning::Tile(id)) = self.global(&name.text, name.span).transpose()? else {
+                    let mut known: Vec<String> = self.move_names.keys().map(|name| (*name).to_owned()).collect();
+                    known.sort();
+                    known.extend(self.names_where(|sort| sort == "tile"));
+                    return self.unknown_among(
+                        "move or tile",
+                        &name.text,
+                        name.span,
+                        &known,
+                        "`needs` takes the name of a move or a tile",
+                    );
+                };
+                Claim::NeedsTile(id)
+            }
+            tree::Claim::Total(name, amount) => {
+                let number = match amount.kind {
+                    tree::ExprKind::Integer(value) => Number::new(value, false),
+                    tree::ExprKind::Decimal(value) => Number::new(value, true),
+                    _ => return Err(Reported),
+                };
+                match (self.global(&name.text, name.span).transpose()?, name.text.as_str()) {
+                    (Some(Meaning::Counter(id)), _) => Claim::Total(id, number),
+                    (_, "moves") => Claim::Total(MOVES, number),
+                    (_, "cost") => Claim::Total(COST, number),
+                    (_, "value") => Claim::Optimum(number),
+                    _ => {
+                        let counters = self.rules.counters.iter().map(|counter| counter.name.clone());
+                        let known: Vec<String> = counters.chain(["value".into()]).collect();
+                        return self.unknown_among(
+                            "total",
+                            &name.text,
+                            name.span,
+                            &known,
+                            "expect `cost`, `moves`, `value` or a counter",
+                        );
+                    }
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! Syntax trees to typed rules: `use`, names, types and lints.
+//!
+//! One run reports every independent mistake. A part that is wrong yields [`Reported`], and
+//! whatever needs that part gives up in silence.
+
+mod assemble;
+mod board;
+mod builtin;
+mod coerce;
+mod declare;
+mod expression;
+mod format;
+mod index;
+mod level;
+mod lint;
+mod operator;
+mod rule;
+mod scope;
+mod statement;
+
+pub(crate) use assemble::{Finder, PuzzleFile};
+pub(crate) use builtin::{ATTRIBUTES, BUILT_INS};
+pub(crate) use index::{Entry, Index};
+pub(crate) use level::check_setting;
+
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::rules::{Needs, Rules};
+use crate::{limits, syntax::tree};
+use rustc_hash::{FxHashMap, FxHashSet};
+use scope::{Context, Global, Local};
+
+/// All that checking a puzzle gives.
+pub(crate) struct Outcome {
+    /// Present if there is no error.
+    pub rules: Option<Rules>,
+    /// In source order. Warnings come only when there is no error.
+    pub diagnostics: Vec<Diagnostic>,
+    pub index: Index,
+}
+
+/// Reads `root` and the files that it uses into `sources`, and checks them.
+pub(crate) fn check(root: PuzzleFile, find: Finder, sources: &mut Sources) -> Outcome {
+    let mut diagnostics = Vec::new();
+    let assembly = assemble::assemble(root, find, sources, &mut diagnostics);
+    let mut checker = Checker { diagnostics, ..Checker::default() };
+    checker.doubtful = assembly.doubtful.iter().map(String::as_str).collect();
+    if !assembly.hopeless {
+        checker.rules.span = sources.whole(assembly.root).part(0, 0);
+        checker.puzzle(&assembly.items);
+    }
+    let sound = !checker.diagnostics.iter().any(Diagnostic::is_error);
+    if sound {
+        checker.lint();
+    }
+    let Checker { mut diagnostics, rules, index, .. } = checker;
+    // A warning about an inherited part is for that file's author.
+    let own = |warning: &Diagnostic| warning.span().is_some_and(|span| span.file == assembly.root);
+    diagnostics.retain(|diagnostic| diagnostic.is_error() || sound && own(diagnostic));
+    diagnostics.sort_by_key(Diagnostic::span);
+    diagnostics.dedup();
+    diagnostics.truncate(limits::ERRORS);
+    Outcome { rules: sound.then_some(rules), diagnostics, index }
+}
+
+/// A mistake that has been reported already.
+#[derive(Clone, Copy, Debug)]
+struct Reported;
+
+type Checked<T> = Result<T, Reported>;
+
+/// Every result, or `Reported` once all have been tried.
+fn every<T>(results: impl IntoIterator<Item = Checked<T>>) -> Checked<Vec<T>> {
+    let tried: Vec<_> = results.into_iter().collect();
+    tried.into_iter().collect()
+}
+
+#[derive(Default)]
+struct Checker<'a> {
+    rules: Rules,
+    diagnostics: Vec<Diagnostic>,
+    index: Index,
+    doubtful: FxHashSet<&'a str>,
+    globals: Vec<Global<'a>>,
+    names: FxHashMap<&'a str, usize>,
+    /// The entry in the index of each move, by name.
+    move_names: FxHashMap<&'a str, (usize, usize)>,
+    /// The arrays with one index and the definitions with one parameter, which may follow a dot.
+    unary_names: FxHashSet<&'a str>,
+    /// The names that `read` gives values to, until they are declared.
+    field_declarations: Vec<(&'a tree::Name, scope::Pending<'a>, crate::diagnostic::Span)>,
+    locals: Vec<Local>,
+    context: Context,
+    /// What the code checked so far in this context depends on.
+    needs: Needs,
+    /// How many definitions are being resolved, one inside the other.
+    resolving: usize,
+    /// Each variable's declaration, and its typed form once that is known.
+    variables: Vec<(&'a tree::Item, Option<crate::rules::Variable>)>,
+}

@@ -1,0 +1,211 @@
+//! The types of the operators.
+
+use super::coerce::{common, convert};
+use super::scope::{Meaning, Phase};
+use super::{Checked, Checker};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::rules::*;
+use crate::syntax::tree::{self, ExprKind, Name, Operator};
+
+impl Checker<'_> {
+    pub(super) fn negation(&mut self, operand: &tree::Expr, span: Span) -> Checked<Term> {
+        match self.term(operand)? {
+            Term::Value(expr, of @ (Type::Int | Type::Decimal | Type::Direction)) => {
+                Ok(Term::Value(negate(expr, span), of))
+            }
+            other => self.mismatch(&other, operand.span, "a number or a direction"),
+        }
+    }
+
+    pub(super) fn binary(
+        &mut self,
+        operator: Operator,
+        left: &tree::Expr,
+        right: &tree::Expr,
+        span: Span,
+    ) -> Checked<Term> {
+        let test = match operator {
+            Operator::And | Operator::Or => {
+                let (left, right) = (self.condition(left), self.condition(right));
+                let sides = Box::new([left?, right?]);
+                if operator == Operator::And { Op::And(sides) } else { Op::Or(sides) }
+            }
+            Operator::In | Operator::NotIn => self.membership(left, right)?,
+            Operator::On | Operator::NotOn => self.standing(left, right)?,
+            Operator::At => return self.occupant(left, right, span),
+            Operator::Range => return self.range(left, right, span),
+            _ => {
+                let (left, right) = (self.single(left), self.single(right));
+                let (expr, of) = self.operate(operator, left?, right?, span)?;
+                return Ok(Term::Value(expr, of));
+            }
+        };
+        let negated = matches!(operator, Operator::NotIn | Operator::NotOn);
+        Ok(Term::Value(if negated { Op::Not(Box::new(test.at(span))) } else { test }.at(span), Type::Bool))
+    }
+
+    fn membership(&mut self, member: &tree::Expr, set: &tree::Expr) -> Checked<Op> {
+        let term = self.term(member);
+        let (set, of) = match (self.kind_in(set), &term) {
+            (Some(kind), Ok(Term::Value(_, Type::Piece(_)))) => {
+                (Set { op: SetOp::Pieces(kind), span: set.span }, Type::Piece(None))
+            }
+            _ => self.set(set)?,
+        };
+        let of = if let Type::Piece(_) = of { Type::Piece(None) } else { of };
+        Ok(Op::Member(Box::new(self.fit(term?, member.span, of)?), Box::new(set)))
+    }
+
+    fn standing(&mut self, subject: &tree::Expr, tile: &tree::Expr) -> Checked<Op> {
+        let term = self.term(subject);
+        let ExprKind::Name(text) = &tile.kind else {
+            let help = "`on` tests for a tile; use `at` for a cell, and `in` for a set";
+            return self.error(
+                Code::WrongType,
+                "`on` needs the name of a tile".into(),
+                tile.span,
+                "expected a tile",
+                help,
+            );
+        };
+        let id = self.tile_named(&Name { text: text.clone(), span: tile.span })?;
+        self.uses(Phase::Level, text, tile.span)?;
+        Ok(match term? {
+            Term::Value(piece, Type::Piece(_)) => {
+                self.uses(Phase::State, "on", subject.span)?;
+                Op::PieceOn(Box::new(piece), id)
+            }
+            other => Op::CellOn(Box::new(self.fit(other, subject.span, Type::Cell)?), id),
+        })
+    }
+
+    /// The kind of piece that `written` names; `Some(None)` for `piece`, which is every kind.
+    fn kind_in(&mut self, written: &tree::Expr) -> Option<Option<usize>> {
+        let ExprKind::Name(name) = &written.kind else { return None };
+        if self.locals.iter().any(|local| local.name == *name) {
+            return None;
+        }
+        let is_kind = |id: &usize| self.index.entries[self.globals[*id].entry].sort.starts_with("piece");
+        match self.names.get(name.as_str()).map(is_kind) {
+            Some(true) => match self.global(name, written.span) {
+                Some(Ok(Meaning::Kind(id))) => Some(Some(id)),
+                _ => None,
+            },
+            Some(false) => None,
+            None => (name == "piece").then_some(None),
+        }
+    }
+
+    fn occupant(&mut self, who: &tree::Expr, cell: &tree::Expr, span: Span) -> Checked<Term> {
+        let cell = self.value(cell, Type::Cell);
+        let (op, kind) = match self.kind_in(who) {
+            Some(kind) => (Op::KindAt(kind, Box::new(cell?)), kind),
+            None => match self.term(who)? {
+                Term::Value(piece, Type::Piece(kind)) => (Op::PieceAt(Box::new([piece, cell?])), kind),
+                other => {
+                    let help = "compare two cells with `==`, and test for a tile with `c on tile`";
+                    return self.wrong_type("a piece", &self.describe_term(&other), who.span, help);
+                }
+            },
+        };
+        self.uses(Phase::State, "at", span)?;
+        Ok(Term::Value(op.at(span), Type::Piece(kind)))
+    }
+
+    fn range(&mut self, first: &tree::Expr, last: &tree::Expr, span: Span) -> Checked<Term> {
+        let (start, end) = (self.term(first), self.term(last));
+        let of = match start {
+            Ok(Term::Value(_, of @ (Type::Symbol | Type::Enum(_)))) => of,
+            _ => Type::Int,
+        };
+        let start = self.fit(start?, first.span, of)?;
+        Ok(Term::Set(Set { op: SetOp::Range(start, self.fit(end?, last.span, of)?), span }, of))
+    }
+
+    /// Applies an operator of arithmetic or comparison.
+    pub(super) fn operate(
+        &mut self,
+        operator: Operator,
+        left: (Expr, Type),
+        right: (Expr, Type),
+        span: Span,
+    ) -> Checked<(Expr, Type)> {
+        use {Operator as O, Type as T};
+        let is_place = |of| matches!(of, T::Cell | T::Piece(_));
+        let (a, b) = (left.1, right.1);
+        let spans = (left.0.span, right.0.span);
+        let both = common(a, b);
+        let numeric = both.filter(|of| matches!(of, T::Int | T::Decimal));
+        let ordered = both.filter(|of| matches!(of, T::Int | T::Decimal | T::Symbol | T::Enum(_)));
+        let operands =
+            |types: [Type; 2]| Some([convert(left.0.clone(), a, types[0])?, convert(right.0.clone(), b, types[1])?]);
+        let apply = |function, [x, y]: [Expr; 2], of| (Op::Binary(function, Box::new([x, y])).at(span), of);
+        let plain = |function, types, of| Some(apply(function, operands(types)?, of));
+        let swapped = |function, types, of| operands(types).map(|[x, y]| apply(function, [y, x], of));
+        let directed = |function, types, of| {
+            let [x, y] = operands(types)?;
+            Some(apply(function, [x, if operator == O::Subtract { negate(y, spans.1) } else { y }], of))
+        };
+        let result = match (operator, a, b) {
+            (O::Equal | O::Unequal, T::Piece(Some(x)), T::Piece(Some(y))) if x != y => None,
+            (O::Equal | O::Unequal, ..) => {
+                // A piece that is off the grid equals `none`.
+                let of = if a == T::Nothing || b == T::Nothing {
+                    both.filter(|of| is_place(*of)).map(|_| T::Cell)
+                } else {
+                    both
+                };
+                let equal = of.and_then(|of| operands([of; 2])).map(|sides| Op::Equal(Box::new(sides)).at(span));
+                equal.map(|equal| {
+                    (if operator == O::Equal { equal } else { Op::Not(Box::new(equal)).at(span) }, T::Bool)
+                })
+            }
+            (O::Less, ..) => ordered.and_then(|of| plain(Binary::Less, [of; 2], T::Bool)),
+            (O::AtMost, ..) => ordered.and_then(|of| plain(Binary::AtMost, [of; 2], T::Bool)),
+            (O::Greater, ..) => ordered.and_then(|of| swapped(Binary::Less, [of; 2], T::Bool)),
+            (O::AtLeast, ..) => ordered.and_then(|of| swapped(Binary::AtMost, [of; 2], T::Bool)),
+            (O::Add | O::Subtract, T::Cell | T::Piece(_), T::Direction) => {
+                directed(Binary::Shift, [T::Cell, b], T::Cell)
+            }
+            (O::Add | O::Subtract, T::Direction, T::Direction) => directed(Binary::Combine, [a, b], a),
+            (O::Subtract, ..) if is_place(a) && is_place(b) => plain(Binary::Between, [T::Cell; 2], T::Direction),
+            (O::Add, ..) => numeric.and_then(|of| plain(Binary::Add, [of; 2], of)),
+            (O::Subtract, ..) => numeric.and_then(|of| plain(Binary::Subtract, [of; 2], of)),
+            (O::Multiply, T::Direction, T::Int) => plain(Binary::Scale, [a, b], a),
+            (O::Multiply, T::Int, T::Direction) => swapped(Binary::Scale, [a, b], b),
+            (O::Multiply, ..) if a == T::Int || b == T::Int => {
+                numeric.and_then(|of| plain(Binary::Multiply, [a, b], of))
+            }
+            (O::Divide, T::Int, T::Int) => plain(Binary::Divide, [a, b], a),
+            (O::Remainder, T::Int, T::Int) => plain(Binary::Remainder, [a, b], a),
+            _ => None,
+        };
+        if matches!((a, b), (T::Piece(_), T::Direction | T::Cell | T::Nothing) | (T::Cell | T::Nothing, T::Piece(_))) {
+            self.uses(Phase::State, "a piece's cell", span)?;
+        }
+        result.ok_or_else(|| {
+            let help = match (operator, a, b) {
+                (O::Equal | O::Unequal, T::Piece(_), T::Piece(_)) => {
+                    "these are never the same piece; `a at b` asks whether they share a cell"
+                }
+                (O::Equal | O::Unequal, T::Piece(_), T::Bool) => "`crate at c` is already a condition",
+                (_, T::Symbol, T::Int) | (_, T::Int, T::Symbol) => "`.number` gives the number that a symbol spells",
+                (_, T::Cell | T::Piece(_), T::Int) => "add a direction, as in `c + east * 2`, or use `c.x` and `c.y`",
+                (O::Multiply | O::Divide | O::Remainder, T::Decimal, _) | (O::Divide | O::Remainder, _, T::Decimal) => {
+                    "decimals stay exact, so they can only be added, compared and multiplied by whole numbers"
+                }
+                _ => "give both sides types that fit the operator",
+            };
+            let (a, b) = (self.describe(a), self.describe(b));
+            let error = Diagnostic::new(Code::WrongType, format!("this operator cannot take {a} and {b}"));
+            self.report(error.label(spans.1, format!("this is {b}")).label(spans.0, format!("this is {a}")).help(help))
+        })
+    }
+}
+
+fn negate(expr: Expr, span: Span) -> Expr {
+    match expr.op {
+        Op::Const(value) if value != Value::MAX => Expr::constant(-value, span),
+        _ => Expr { span, ..expr.apply(Unary::Negate) },
+    }
+}

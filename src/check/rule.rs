@@ -1,0 +1,272 @@
+//! The puzzle as a whole: its moves, goal and objectives, and the order in which all is checked.
+
+use super::scope::{Meaning, Phase, Progress, Role};
+use super::{Checked, Checker, Reported, every};
+use crate::diagnostic::{Code, Diagnostic, Span, nearest, quoted};
+use crate::limits;
+use crate::rules::*;
+use crate::syntax::tree::{self, Declaration, Item, Name};
+
+impl<'a> Checker<'a> {
+    pub(super) fn puzzle(&mut self, items: &'a [Item]) {
+        self.collect(items);
+        self.declare_fields();
+        self.singular(items);
+        self.preamble(items);
+        let (mut tiles, mut kinds) = (0.., 0..);
+        for item in items {
+            self.context.extent = item.span;
+            // A mistake has been reported, and the rules will not be used.
+            let _ = self.scoped(|checker| match &item.declaration {
+                Declaration::Tile(tile) => tiles.next().map(|id| checker.hooks(id, tile)).ok_or(Reported),
+                Declaration::Piece(piece) => checker.placement(kinds.next().ok_or(Reported)?, piece),
+                _ => checker.rule(item),
+            });
+        }
+        self.resolve_all(|sort| sort != "def");
+        for id in 0..self.variables.len() {
+            // A first value is part of the start, and not of how things move.
+            let _ = self.apart(|checker| checker.initial_value(id));
+        }
+        let needs = std::mem::take(&mut self.needs);
+        self.rules.dynamics.givens.extend(needs.givens);
+        (self.rules.dynamics.absolute, self.rules.dynamics.ordered) = (needs.absolute, needs.ordered);
+        // What follows can read counters, whose types are known only now.
+        for item in items {
+            self.context.extent = item.span;
+            let _ = self.scoped(|checker| checker.frame(item));
+        }
+        self.resolve_all(|_| true);
+        self.complete(items);
+        self.rules.variables = self.variables.iter_mut().filter_map(|(_, variable)| variable.take()).collect();
+    }
+
+    fn resolve_all(&mut self, wanted: fn(&str) -> bool) {
+        for id in 0..self.globals.len() {
+            if wanted(&self.index.entries[self.globals[id].entry].sort) {
+                let _ = self.resolve(id);
+            }
+        }
+    }
+
+    /// Reports a second declaration of what a puzzle has only one of.
+    fn singular(&mut self, items: &[Item]) {
+        let mut seen: Vec<(&str, Span)> = Vec::new();
+        for item in items {
+            let (sort, None) = item.declaration.identity() else { continue };
+            if matches!(sort, "link" | "after move" | "start" | "never" | "check" | "level") {
+                continue;
+            }
+            match seen.iter().find(|(other, _)| *other == sort) {
+                Some(&(_, first)) => self.duplicate(&quoted(sort), item.head, first),
+                None => seen.push((sort, item.head)),
+            }
+        }
+    }
+
+    /// Takes in what the checking of expressions depends on.
+    fn preamble(&mut self, items: &'a [Item]) {
+        self.rules.objectives = vec![COST];
+        for item in items {
+            match &item.declaration {
+                Declaration::Title(title) => self.rules.title = Some(title.text.clone()),
+                Declaration::Grid(grid) => {
+                    let own = &mut self.rules.grid;
+                    (own.layered, own.wrap, own.ragged) = (grid.layered, grid.wrap, grid.ragged);
+                }
+                Declaration::Minimize(names) => {
+                    self.rules.objectives = self.objectives(names, item.span).unwrap_or(vec![COST]);
+                }
+                _ => {}
+            }
+        }
+        let count = if self.rules.grid.layered { 6 } else { 4 };
+        self.rules.directions = COMPASS[..count].iter().map(|(.., offset)| *offset).collect();
+    }
+
+    /// The counters that `minimize` names. A new name declares one.
+    fn objectives(&mut self, names: &'a [Name], extent: Span) -> Checked<Vec<usize>> {
+        if let Some(extra) = names.get(limits::OBJECTIVES) {
+            let label = format!("at most {} can be ranked", limits::OBJECTIVES);
+            let _: Checked<()> =
+                self.error(Code::TooLarge, "too many objectives".into(), extra.span, &label, "drop the last ones");
+        }
+        every(names.iter().map(|name| {
+            if !self.names.contains_key(name.text.as_str()) {
+                match name.text.as_str() {
+                    "moves" => return Ok(MOVES),
+                    "cost" => return Ok(COST),
+                    _ => {
+                        let meaning = self.add_counter(name);
+                        self.declare(name, "minimize", extent, Progress::Done(Ok(meaning)));
+                    }
+                }
+            }
+            match self.global(&name.text, name.span).ok_or(Reported)?? {
+                Meaning::Counter(id) => Ok(id),
+                _ => {
+                    let help = "`minimize` ranks totals that moves add to, such as `pushes += 1`; \
+                                for the least final value of `x`, write `maximize -x`";
+                    let message = format!("{} is not a counter", quoted(&name.text));
+                    self.error(Code::WrongType, message, name.span, "expected a counter", help)
+                }
+            }
+        }))
+    }
+
+    /// Checks a declaration that bears on play.
+    fn rule(&mut self, item: &Item) -> Checked<()> {
+        (self.context.allowed, self.context.place) = (Phase::State, "a rule");
+        match &item.declaration {
+            Declaration::Grid(grid) => self.grid(grid)?,
+            Declaration::Directions(directions) => self.directions(directions)?,
+            Declaration::Link(link) => {
+                let link = self.within(Phase::Level, "a link", |checker| checker.link(link, item.head))?;
+                self.rules.links.push(link);
+            }
+            Declaration::Move(written) => {
+                let rule = self.move_rule(written)?;
+                self.rules.moves.push(rule);
+            }
+            Declaration::After(body) => {
+                let body = self.block(body)?;
+                self.rules.after.push(body);
+            }
+            Declaration::Start(body) => {
+                let body = self.apart(|checker| checker.block(body)).0?;
+                self.rules.start.push(body);
+            }
+            Declaration::Never(condition) => {
+                let condition = self.condition(condition)?;
+                self.rules.never.push(condition);
+            }
+            Declaration::Check(condition, message) => {
+                let condition = self.apart(|checker| checker.condition(condition)).0?;
+                self.rules.checks.push((condition, message.text.clone()));
+            }
+            Declaration::Goal(condition) => {
+                let (condition, needs) = self.apart(|checker| checker.condition(condition));
+                self.rules.goal_needs = needs;
+                split_conjunction(condition?, &mut self.rules.goal);
+            }
+            Declaration::Maximize(value) => {
+                // Even after a mistake, `value` is a number for the output to print.
+                self.rules.maximize = Some((Expr::constant(0, value.span), Type::Int));
+                let (value, needs) = self.apart(|checker| checker.number(value));
+                self.needs.ordered |= needs.ordered;
+                self.rules.maximize = Some(value?);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Checks a declaration about what goes in and what comes out.
+    fn frame(&mut self, item: &Item) -> Checked<()> {
+        match &item.declaration {
+            Declaration::Input(steps) => self.rules.format = Some(self.format(steps, item.head)?),
+            Declaration::Output(verdict, body) => {
+                let (phase, place) = match verdict {
+                    tree::Verdict::Solved => (Phase::Answer, "`when solved`"),
+                    _ => (Phase::State, "the output for a level with no answer"),
+                };
+                self.rules.outputs[*verdict as usize] =
+                    Some(self.within(phase, place, |checker| checker.output(body))?);
+            }
+            Declaration::Level(level) => {
+                let level = self.level(level, item.head)?;
+                self.rules.levels.push(level);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn move_rule(&mut self, written: &tree::Move) -> Checked<Move> {
+        self.distinct(&written.parameters);
+        let last = written.parameters.len().saturating_sub(1);
+        let parameters = every(written.parameters.iter().enumerate().map(|(index, parameter)| {
+            if index == limits::CHAIN {
+                let (message, label) = ("this move has too many parameters".into(), format!("more than {index}"));
+                let _: Checked<()> =
+                    self.error(Code::TooLarge, message, parameter.name.span, &label, "split it into smaller moves");
+            }
+            let set =
+                self.within(Phase::Level, "the set of a move's parameter", |checker| checker.set(&parameter.domain));
+            let each = parameter.each.as_ref().map(|each| match index == last {
+                true => self.kind_named(each),
+                false => self.misplaced_choices(each),
+            });
+            let each = each.transpose();
+            let of = each.and(set.as_ref().map(|(_, of)| *of).map_err(|_| Reported));
+            let local = self.bind(Some(&parameter.name), of, each.ok().flatten().map_or(Role::Fixed, Role::Choices));
+            Ok((each?, Parameter { local, domain: set?.0, of: of? }))
+        }));
+        let guard = written.guard.as_ref().map(|guard| self.condition(guard).inspect(|guard| self.guard_lint(guard)));
+        let cost = written.cost.as_ref().map(|cost| self.charge(COST, cost));
+        let label = written.label.as_ref().map(|label| self.apart(|checker| checker.text(label)).0);
+        let body = self.block(&written.body)?;
+        let mut parameters = parameters?;
+        let choices = parameters.pop_if(|(each, _)| each.is_some()).and_then(|(each, last)| Some((each?, last)));
+        Ok(Move {
+            name: written.name.text.clone(),
+            span: written.name.span,
+            parameters: parameters.into_iter().map(|(_, parameter)| parameter).collect(),
+            choices,
+            guard: guard.transpose()?,
+            cost: cost.transpose()?,
+            label: label.transpose()?,
+            body,
+        })
+    }
+
+    fn kind_named(&mut self, name: &Name) -> Checked<usize> {
+        match self.global(&name.text, name.span).transpose()? {
+            Some(Meaning::Kind(id)) => Ok(id),
+            _ => {
+                let kinds = self.names_where(|sort| sort.starts_with("piece"));
+                self.unknown_among("kind of piece", &name.text, name.span, &kinds, "name one declared with `pieces`")
+            }
+        }
+    }
+
+    /// Reports what the puzzle lacks.
+    fn complete(&mut self, items: &[Item]) {
+        self.rules.direction_labels.extend(COMPASS.iter().map(|(_, label, offset)| (*offset, (*label).to_owned())));
+        if !self.doubtful.is_empty() {
+            return;
+        }
+        let has = |wanted: &str| items.iter().any(|item| item.declaration.identity().0 == wanted);
+        let gridded = items.iter().any(|item| matches!(item.declaration, Declaration::Grid(_) | Declaration::Piece(_)));
+        let needed = [
+            ("move", true, "say how the state changes, as in `move walk(d: direction) { step player d }`"),
+            ("goal", true, "say what wins, as in `goal player on exit`"),
+            ("tile", gridded && self.diagnostics.is_empty(), "say what the grid is made of, as in `tile floor '.'`"),
+        ];
+        let last = items.iter().map(|item| item.head).filter(|head| head.file == self.rules.span.file).max();
+        for (sort, _, help) in needed.into_iter().filter(|(sort, is_needed, _)| *is_needed && !has(sort)) {
+            let error = Diagnostic::new(Code::Incomplete, format!("this puzzle has no `{sort}`")).help(help);
+            self.report(error.label(last.unwrap_or(self.rules.span), "the file ends without one"));
+        }
+        let counters = [self.names_where(|sort| sort == "counter"), vec!["moves".into(), "cost".into()]].concat();
+        for global in self.globals.iter().filter(|global| !global.is_written) {
+            let entry = &self.index.entries[global.entry];
+            if entry.sort == "minimize" {
+                self.diagnostics.push(
+                    Diagnostic::new(Code::IdleCounter, format!("nothing adds to {}", quoted(&entry.name)))
+                        .label(entry.declared, "this would always be 0")
+                        .help(format!("write `{} += 1` in a move or a hook", entry.name))
+                        .suggest(entry.declared, nearest(&entry.name, counters.iter().map(String::as_str))),
+                );
+            }
+        }
+    }
+}
+
+/// Adds the operands of a chain of `and` to `parts`, in order.
+pub(super) fn split_conjunction(condition: Expr, parts: &mut Vec<Expr>) {
+    match condition.op {
+        Op::And(sides) => sides.into_iter().for_each(|side| split_conjunction(side, parts)),
+        _ => parts.push(condition),
+    }
+}

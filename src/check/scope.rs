@@ -1,0 +1,281 @@
+//! What names mean, and what may be used where.
+
+use super::{BUILT_INS, Checked, Checker, Entry, Reported};
+use crate::diagnostic::{Code, Diagnostic, Span, nearest, quoted};
+use crate::limits;
+use crate::rules::{Needs, Type, Value};
+use crate::syntax::tree::{self, Name};
+
+/// When a value becomes known. Code may use only what is known by the time that it runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Phase {
+    #[default]
+    Literal,
+    Parameter,
+    Input,
+    Level,
+    State,
+    Answer,
+}
+
+/// Where in the puzzle the checker is.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Context {
+    pub allowed: Phase,
+    /// The place in words, such as "a variable's range".
+    pub place: &'static str,
+    /// The latest phase used so far.
+    pub reached: Phase,
+    /// The longest chain of definitions used so far.
+    pub chain: usize,
+    /// The declaration being checked.
+    pub extent: Span,
+}
+
+/// What a global name stands for.
+#[derive(Clone, Debug)]
+pub(super) enum Meaning {
+    Constant(Value, Type),
+    Enum(usize),
+    Tile(usize),
+    Kind(usize),
+    Given(usize),
+    Variable(usize),
+    Counter(usize),
+    Definition(Signature),
+    Action(Signature),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Signature {
+    pub id: usize,
+    pub parameters: Vec<Type>,
+    pub phase: Phase,
+    pub chain: usize,
+    pub needs: Needs,
+}
+
+/// A declaration whose meaning is worked out when it is first needed.
+#[derive(Clone, Copy)]
+pub(super) enum Pending<'a> {
+    Param(&'a Name, &'a tree::Expr),
+    Field { name: &'a Name, kind: &'a tree::Expr, is_list: bool },
+    Direction(&'a tree::Direction),
+    Variable(usize),
+    Definition(&'a [tree::Parameter], &'a tree::Expr),
+    Action(&'a [tree::Parameter], &'a tree::Block),
+}
+
+pub(super) enum Progress<'a> {
+    Pending(Pending<'a>),
+    Busy,
+    Done(Checked<Meaning>),
+}
+
+pub(super) struct Global<'a> {
+    /// Its entry in the index.
+    pub entry: usize,
+    pub progress: Progress<'a>,
+    pub is_read: bool,
+    pub is_written: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Local {
+    pub name: String,
+    pub id: usize,
+    pub of: Checked<Type>,
+    pub role: Role,
+    pub entry: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Fixed,
+    /// Declared by `let`, so it may change.
+    Mutable,
+    /// A move's parameter with one value for each piece of this kind.
+    Choices(usize),
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn report(&mut self, diagnostic: Diagnostic) -> Reported {
+        self.diagnostics.push(diagnostic);
+        Reported
+    }
+
+    pub(super) fn error<T>(&mut self, code: Code, message: String, span: Span, label: &str, help: &str) -> Checked<T> {
+        Err(self.report(Diagnostic::new(code, message).label(span, label).help(help)))
+    }
+
+    pub(super) fn enter(&mut self, name: &Name, sort: &str, extent: Span) -> usize {
+        let (name, declared) = (name.text.clone(), name.span);
+        self.index.entries.push(Entry { name, sort: sort.into(), declared, extent, detail: None });
+        self.index.entries.len() - 1
+    }
+
+    /// Adds a global name, unless it is taken.
+    pub(super) fn declare(&mut self, name: &'a Name, sort: &str, extent: Span, progress: Progress<'a>) {
+        if let Some(&first) = self.names.get(name.text.as_str()) {
+            let first = self.index.entries[self.globals[first].entry].declared;
+            return self.duplicate(&quoted(&name.text), name.span, first);
+        }
+        let entry = self.enter(name, sort, extent);
+        self.names.insert(&name.text, self.globals.len());
+        self.globals.push(Global { entry, progress, is_read: false, is_written: false });
+    }
+
+    pub(super) fn duplicate(&mut self, what: &str, second: Span, first: Span) {
+        let help = match first.file == second.file {
+            true => "rename one, merge the two, or delete one",
+            false => "to change an inherited declaration, begin this one with `replace`",
+        };
+        let error = Diagnostic::new(Code::Duplicate, format!("{what} is declared twice"));
+        self.report(error.label(second, "declared again here").label(first, "first declared here").help(help));
+    }
+
+    /// Brings a local into scope, and returns its id.
+    pub(super) fn bind(&mut self, name: Option<&Name>, of: Checked<Type>, role: Role) -> usize {
+        let id = self.rules.locals;
+        self.rules.locals += 1;
+        let entry = name.map(|name| self.enter(name, "local", self.context.extent));
+        if let (Some(entry), Ok(of)) = (entry, of) {
+            self.index.entries[entry].detail = Some(self.describe(of));
+        }
+        self.locals.push(Local { name: name.map(|name| name.text.clone()).unwrap_or_default(), id, of, role, entry });
+        id
+    }
+
+    pub(super) fn local(&mut self, name: &str, span: Span) -> Option<Local> {
+        let local = self.locals.iter().rfind(|local| local.name == name)?.clone();
+        self.index.mentions.extend(local.entry.map(|entry| (span, entry)));
+        Some(local)
+    }
+
+    /// Whether the author has given `name` a meaning, which hides any built-in one.
+    pub(super) fn is_declared(&self, name: &str) -> bool {
+        self.names.contains_key(name) || self.locals.iter().any(|local| local.name == name)
+    }
+
+    /// The meaning of a global that is read here.
+    pub(super) fn global(&mut self, name: &str, span: Span) -> Option<Checked<Meaning>> {
+        let id = *self.names.get(name)?;
+        self.globals[id].is_read = true;
+        Some(self.mention(id, span))
+    }
+
+    pub(super) fn mention(&mut self, id: usize, span: Span) -> Checked<Meaning> {
+        let entry = self.globals[id].entry;
+        self.index.mentions.push((span, entry));
+        if let Progress::Busy = self.globals[id].progress {
+            let Entry { name, declared, .. } = &self.index.entries[entry];
+            let error = Diagnostic::new(Code::Recursive, format!("{} needs itself", quoted(name)))
+                .label(span, "needed here, before it is complete")
+                .label(*declared, "declared here")
+                .help("Daedal has no recursion; use a loop, or `all`, `any` or `sum` over a set");
+            return Err(self.report(error));
+        }
+        if self.resolving > limits::CHAIN && matches!(self.globals[id].progress, Progress::Pending(_)) {
+            self.globals[id].progress = Progress::Done(Err(Reported));
+            return self.chain_too_long(span);
+        }
+        self.resolve(id)
+    }
+
+    pub(super) fn chain_too_long<T>(&mut self, span: Span) -> Checked<T> {
+        let label = format!("more than {} in a row", limits::CHAIN);
+        self.error(Code::TooLarge, "too many definitions each need the next".into(), span, &label, "merge some of them")
+    }
+
+    /// Runs `check` with the locals that it binds going out of scope afterwards.
+    pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let depth = self.locals.len();
+        let result = limits::with_stack(|| check(self));
+        self.locals.truncate(depth);
+        result
+    }
+
+    /// Runs `check` in a place that may use only what is known by `allowed`.
+    pub(super) fn within<T>(&mut self, allowed: Phase, place: &'static str, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.context;
+        (self.context.allowed, self.context.place) = (allowed, place);
+        let result = check(self);
+        (self.context.allowed, self.context.place) = (outer.allowed, outer.place);
+        result
+    }
+
+    /// Runs `check`, and gives what that code depends on instead of adding it to the whole.
+    pub(super) fn apart<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (T, Needs) {
+        let outer = std::mem::take(&mut self.needs);
+        let result = check(self);
+        (result, std::mem::replace(&mut self.needs, outer))
+    }
+
+    /// Notes a use of `name`, which is known only from `phase` on.
+    pub(super) fn uses(&mut self, phase: Phase, name: &str, span: Span) -> Checked<()> {
+        self.context.reached = self.context.reached.max(phase);
+        if phase <= self.context.allowed {
+            return Ok(());
+        }
+        let (label, help) = match phase {
+            Phase::Answer => (
+                "this is known only once a level is solved",
+                "print it in `when solved`; for a count that rules can read, use a `var`",
+            ),
+            Phase::State => (
+                "this changes during play",
+                "use a set or value that is fixed for the level, and test the rest with `when` or `require`",
+            ),
+            Phase::Level => ("this depends on the level's grid", "use a number, a `param`, or a value read earlier"),
+            _ => ("this is not known yet", "write the value out"),
+        };
+        self.error(
+            Code::Misplaced,
+            format!("{} cannot be used in {}", quoted(name), self.context.place),
+            span,
+            label,
+            help,
+        )
+    }
+
+    /// Reports a name that means nothing here, with the nearest one that would.
+    pub(super) fn unknown<T>(&mut self, name: &str, span: Span) -> Checked<T> {
+        let locals = self.locals.iter().rev().map(|local| local.name.clone());
+        let words = BUILT_INS.iter().map(|(word, _)| *word).chain(["true", "false", "none"]);
+        let known: Vec<String> = locals.chain(self.names_where(|_| true)).chain(words.map(str::to_owned)).collect();
+        let help = match name {
+            "it" | "here" | "heading" => "this name exists only inside `on enter` and `on leave`",
+            "True" | "False" => "write `true` and `false` in lower case",
+            "null" | "nil" => "write `none`",
+            _ if self.move_names.contains_key(name) => "that is a move; put what moves share in an `action`",
+            _ => "declare it with `tile`, `piece`, `flag`, `var`, `param` or `def`",
+        };
+        self.unknown_among("name", name, span, &known, help)
+    }
+
+    pub(super) fn unknown_among<T>(
+        &mut self,
+        sort: &str,
+        name: &str,
+        span: Span,
+        known: &[String],
+        help: &str,
+    ) -> Checked<T> {
+        if self.doubtful.contains(name) || self.diagnostics.len() > 2 * limits::ERRORS {
+            return Err(Reported);
+        }
+        let near = nearest(name, known.iter().map(String::as_str).filter(|known| !known.is_empty()));
+        // Whatever was meant has now been used, as far as later reports go.
+        if let Some(&meant) = near.and_then(|near| self.names.get(near)) {
+            self.globals[meant].is_written = true;
+        }
+        let error = Diagnostic::new(Code::UnknownName, format!("there is no {sort} {}", quoted(name)));
+        Err(self.report(error.label(span, "not declared").help(help).suggest(span, near)))
+    }
+
+    /// The global names whose sort passes `test`, in declared order.
+    pub(super) fn names_where(&self, test: impl Fn(&str) -> bool) -> Vec<String> {
+        let entries = self.globals.iter().map(|global| &self.index.entries[global.entry]);
+        entries.filter(|entry| test(&entry.sort)).map(|entry| entry.name.clone()).collect()
+    }
+}

@@ -1,0 +1,257 @@
+//! Statements, in rules and in output.
+
+use super::scope::{Meaning, Role};
+use super::{Checked, Checker, Reported, every};
+use crate::diagnostic::{Code, Span, quoted};
+use crate::rules::*;
+use crate::syntax::tree::{self, ExprKind, Operator, StatementKind};
+
+/// What an assignment can change.
+enum Target {
+    Local(usize, Type),
+    Place(Place, Type),
+    Counter(usize),
+}
+
+impl Checker<'_> {
+    pub(super) fn block(&mut self, written: &tree::Block) -> Checked<Block> {
+        self.statements(written, false)
+    }
+
+    pub(super) fn output(&mut self, written: &tree::Block) -> Checked<Block> {
+        self.statements(written, true)
+    }
+
+    fn statements(&mut self, written: &tree::Block, printing: bool) -> Checked<Block> {
+        let statement = |checker: &mut Self, statement: &tree::Statement| {
+            Ok(Statement { effect: checker.effect(statement, printing)?, span: statement.span })
+        };
+        self.scoped(|checker| every(written.iter().map(|written| statement(checker, written))))
+    }
+
+    fn effect(&mut self, statement: &tree::Statement, printing: bool) -> Checked<Effect> {
+        let span = statement.span;
+        let block = |checker: &mut Self, body| checker.statements(body, printing);
+        Ok(match &statement.kind {
+            StatementKind::Let(name, value) => {
+                let value =
+                    self.single(value).map(|(value, of)| (value, if of == Type::Nothing { Type::Cell } else { of }));
+                let local =
+                    self.bind(Some(name), value.as_ref().map(|(_, of)| *of).map_err(|_| Reported), Role::Mutable);
+                Effect::Let(local, value?.0)
+            }
+            StatementKind::If(arms, otherwise) => {
+                let arms = every(arms.iter().map(|(test, body)| {
+                    let (test, body) = (self.condition(test).inspect(|test| self.guard_lint(test)), block(self, body));
+                    Ok((test?, body?))
+                }));
+                let otherwise = block(self, otherwise);
+                Effect::If(arms?, otherwise?)
+            }
+            StatementKind::For(binders, body) => self.scoped(|checker| {
+                let (binders, body) = (checker.binders(binders, true), block(checker, body));
+                Ok(Effect::For(binders?.0, body?))
+            })?,
+            StatementKind::While(test, body) => {
+                let (test, body) = (self.condition(test), block(self, body));
+                Effect::While(test?, body?)
+            }
+            StatementKind::Repeat(count, body) => {
+                let (count, body) = (self.value(count, Type::Int), block(self, body));
+                Effect::Repeat(count?, body?)
+            }
+            StatementKind::Assign(target, operator, value) => {
+                self.assignment(target, *operator, value, span, printing)?
+            }
+            StatementKind::Print(text) if printing => Effect::Print(self.text(text)?),
+            StatementKind::Print(_) => {
+                let help = "print in `when solved`, or give the move a label with `as \"…\"`";
+                return self.error(Code::Misplaced, "a rule cannot print".into(), span, "not allowed here", help);
+            }
+            _ if printing => return self.changes_nothing(span),
+            StatementKind::Step(piece, direction) => {
+                let (piece, direction) = (self.piece(piece), self.value(direction, Type::Direction));
+                Effect::Step(piece?, direction?)
+            }
+            StatementKind::Place(piece, cell) => {
+                let (piece, cell) = (self.piece(piece), self.value(cell, Type::Cell));
+                Effect::Place(piece?, cell?)
+            }
+            StatementKind::Remove(piece, None) => self.removal(piece)?,
+            StatementKind::Remove(member, Some(set)) => self.inclusion(member, set, false, span)?,
+            StatementKind::Add(member, set) => self.inclusion(member, set, true, span)?,
+            StatementKind::Require(test) => {
+                let checked = self.condition(test)?;
+                // `require false` is the way to say that a move must not come here.
+                if !matches!(test.kind, ExprKind::Bool(false)) {
+                    self.guard_lint(&checked);
+                }
+                Effect::Require(checked)
+            }
+            StatementKind::Settle(body) => Effect::Settle(self.block(body)?),
+            StatementKind::Try(body, otherwise) => {
+                let (body, otherwise) = (self.block(body), self.block(otherwise));
+                Effect::Try(body?, otherwise?)
+            }
+            StatementKind::Together { swapping, body } => {
+                Effect::Together { swapping: *swapping, body: self.block(body)? }
+            }
+            StatementKind::Perform(name, arguments) => match self.global(&name.text, name.span).transpose()? {
+                Some(Meaning::Action(signature)) => {
+                    Effect::Perform(self.invoke(name, &signature, &arguments.iter().collect::<Vec<_>>(), span)?)
+                }
+                _ => {
+                    let actions = self.names_where(|sort| sort == "action");
+                    let help = "only an `action` can be called as a statement; `step`, `require` and the like take no brackets";
+                    return self.unknown_among("action", &name.text, name.span, &actions, help);
+                }
+            },
+        })
+    }
+
+    fn changes_nothing<T>(&mut self, span: Span) -> Checked<T> {
+        let help = "output may use `print`, `let`, `if` and loops";
+        self.error(Code::Misplaced, "output cannot change the puzzle".into(), span, "not allowed here", help)
+    }
+
+    fn piece(&mut self, written: &tree::Expr) -> Checked<Expr> {
+        self.value(written, Type::Piece(None))
+    }
+
+    fn removal(&mut self, written: &tree::Expr) -> Checked<Effect> {
+        let term = self.term(written)?;
+        let only = if let Term::Value(_, Type::Piece(kind)) = term { kind } else { None };
+        for (id, kind) in self.rules.kinds.iter_mut().enumerate() {
+            kind.removable |= only.is_none_or(|only| only == id);
+        }
+        Ok(Effect::Remove(self.fit(term, written.span, Type::Piece(None))?))
+    }
+
+    /// The variable or counter that `name` is, noting that it changes.
+    fn written_to(&mut self, name: &str, span: Span) -> Checked<Meaning> {
+        let Some(&id) = self.names.get(name) else {
+            return match name {
+                "cost" => Ok(Meaning::Counter(COST)),
+                _ if super::BUILT_INS.iter().any(|(word, _)| *word == name) => self.fixed(name, span, "it is built in"),
+                _ => self.unknown(name, span),
+            };
+        };
+        self.globals[id].is_written = true;
+        match self.mention(id, span)? {
+            Meaning::Variable(id) if self.variables[id].1.as_ref().is_some_and(|variable| variable.is_clock) => {
+                self.fixed(name, span, "a clock advances by itself; for a time that rules set, use a `var`")
+            }
+            meaning @ (Meaning::Variable(_) | Meaning::Counter(_)) => Ok(meaning),
+            Meaning::Kind(_) => self.fixed(name, span, "move a piece with `step`, `place … at` or `remove`"),
+            _ => self.fixed(name, span, "only a `var`, a `flag` or a name from `let` can change"),
+        }
+    }
+
+    fn fixed<T>(&mut self, name: &str, span: Span, help: &str) -> Checked<T> {
+        self.error(Code::NotAssignable, format!("{} cannot be changed", quoted(name)), span, "changed here", help)
+    }
+
+    fn target(&mut self, written: &tree::Expr) -> Checked<Target> {
+        let (name, at, indices): (&str, _, Vec<&tree::Expr>) = match &written.kind {
+            ExprKind::Name(name) => match self.local(name, written.span) {
+                Some(local) if local.role == Role::Mutable => return Ok(Target::Local(local.id, local.of?)),
+                Some(_) => return self.fixed(name, written.span, "copy it with `let`, and change the copy"),
+                None => (name, written.span, Vec::new()),
+            },
+            ExprKind::Index(array, indices) if matches!(array.kind, ExprKind::Name(_)) => {
+                let ExprKind::Name(name) = &array.kind else { return Err(Reported) };
+                (name, array.span, indices.iter().collect())
+            }
+            ExprKind::Member(subject, name) if self.is_own_attribute(&name.text) => {
+                (&name.text, name.span, vec![subject])
+            }
+            _ => {
+                self.term(written)?;
+                return self.fixed(
+                    "this",
+                    written.span,
+                    "only a variable can change; move a piece with `step` or `place … at`",
+                );
+            }
+        };
+        match self.written_to(name, at)? {
+            Meaning::Variable(id)
+                if indices.is_empty() && self.variables[id].1.as_ref().is_some_and(|set| set.is_set) =>
+            {
+                self.fixed(name, at, "change a set with `add x to s` and `remove x from s`")
+            }
+            Meaning::Variable(id) => self.place(id, &indices, written.span).map(|(place, of)| Target::Place(place, of)),
+            Meaning::Counter(id) => {
+                self.arguments(name, "index value", &[], &indices, written.span).map(|_| Target::Counter(id))
+            }
+            _ => Err(Reported),
+        }
+    }
+
+    fn assignment(
+        &mut self,
+        target: &tree::Expr,
+        operator: Option<Operator>,
+        value: &tree::Expr,
+        span: Span,
+        printing: bool,
+    ) -> Checked<Effect> {
+        let changed = match self.target(target) {
+            Ok(changed) => changed,
+            Err(reported) => return self.term(value).and(Err(reported)),
+        };
+        let mut new_value = |current: Op, of| match operator {
+            None => self.value(value, of),
+            Some(operator) => {
+                let amount = self.single(value)?;
+                let (sum, from) = self.operate(operator, (current.at(target.span), of), amount, span)?;
+                self.fit(Term::Value(sum, from), value.span, of)
+            }
+        };
+        match changed {
+            Target::Local(id, of) => Ok(Effect::Let(id, new_value(Op::Local(id), of)?)),
+            _ if printing => self.changes_nothing(span),
+            Target::Place(place, of) => {
+                let value = new_value(Op::Read(place.clone()), of)?;
+                Ok(if operator.is_some() { Effect::Update(place, value) } else { Effect::Assign(place, value) })
+            }
+            Target::Counter(id) if operator == Some(Operator::Add) => Ok(Effect::Charge(self.charge(id, value)?)),
+            Target::Counter(_) => {
+                let help = "use `+=`; to replace a move's cost of 1, write `cost N` before its block";
+                self.error(Code::NotAssignable, "a counter can only be added to".into(), span, "changed here", help)
+            }
+        }
+    }
+
+    pub(super) fn charge(&mut self, counter: usize, amount: &tree::Expr) -> Checked<Charge> {
+        let (amount, of) = self.number(amount)?;
+        let is_decimal = of == Type::Decimal;
+        self.rules.counters[counter].is_decimal |= is_decimal;
+        Ok(Charge { counter, amount, is_decimal })
+    }
+
+    /// `add member to set`, or `remove member from set`.
+    fn inclusion(&mut self, member: &tree::Expr, set: &tree::Expr, included: bool, span: Span) -> Checked<Effect> {
+        let meaning = match &set.kind {
+            ExprKind::Name(name) => self.written_to(name, set.span).map(Some),
+            _ => Ok(None),
+        };
+        match meaning {
+            Ok(Some(Meaning::Variable(id))) if self.variables[id].1.as_ref().is_some_and(|set| set.is_set) => {
+                let (place, _) = self.place(id, &[member], span)?;
+                Ok(Effect::Update(place, Expr::constant(Value::from(included), span)))
+            }
+            Ok(_) => {
+                let help = "declare one as in `var seen: set of cell`; add to a number with `+=`";
+                self.error(
+                    Code::WrongType,
+                    "this is not a set variable".into(),
+                    set.span,
+                    "expected a set variable",
+                    help,
+                )
+            }
+            Err(reported) => self.term(member).and(Err(reported)),
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! Typed expressions and statements. Every name has become an index.
+
+use super::{Type, Value};
+use crate::diagnostic::Span;
+pub(crate) use crate::syntax::tree::Fold;
+
+/// An expression that gives one value.
+#[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub op: Op,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Op {
+    Const(Value),
+    /// A parameter, or a value read from the input.
+    Given(usize),
+    /// Each local name of a puzzle has an index of its own; there is no recursion to clash.
+    Local(usize),
+    /// The choice that the move makes for one piece.
+    Choice(Box<Expr>),
+    Read(Place),
+    /// The size of the grid along an axis.
+    Extent(usize),
+    /// A counter's total over a solution.
+    Total(usize),
+    /// The value of the first objective.
+    Optimum,
+    /// The only piece of a kind.
+    Single(usize),
+    /// The first cell of a piece, or none.
+    Position(Box<Expr>),
+    Not(Box<Expr>),
+    And(Box<[Expr; 2]>),
+    Or(Box<[Expr; 2]>),
+    Equal(Box<[Expr; 2]>),
+    Unary(Unary, Box<Expr>),
+    Binary(Binary, Box<[Expr; 2]>),
+    Cell(Vec<Expr>),
+    Offset(Vec<Expr>),
+    /// The piece of a kind, or of any kind, that covers a cell.
+    KindAt(Option<usize>, Box<Expr>),
+    /// The piece, if it covers the cell.
+    PieceAt(Box<[Expr; 2]>),
+    /// Whether all of a piece lies on a tile.
+    PieceOn(Box<Expr>, usize),
+    CellOn(Box<Expr>, usize),
+    Member(Box<Expr>, Box<Set>),
+    Size(Box<Set>),
+    Nth(Box<Set>, Box<Expr>),
+    Select(Box<Select<Expr>>),
+    Fold(Fold, Box<Binders>, Box<Expr>),
+    Call(Call),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unary {
+    Negate,
+    Abs,
+    Sign,
+    ToDecimal,
+    Coordinate(usize),
+    Left,
+    Right,
+    CellSymbol,
+    PieceSymbol,
+    /// The size of a piece along an axis.
+    PieceExtent(usize),
+    Number,
+    Letter,
+    Arrow,
+    Open,
+    Free,
+    /// Gives up where a `first` found nothing and its type has no `none`.
+    Found,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Less,
+    AtMost,
+    Min,
+    Max,
+    Gcd,
+    Lcm,
+    /// A cell and an offset.
+    Shift,
+    /// Two offsets.
+    Combine,
+    /// An offset and a number.
+    Scale,
+    /// From the second cell to the first.
+    Between,
+    Distance,
+}
+
+/// A variable, or one element of it.
+#[derive(Clone, Debug)]
+pub(crate) struct Place {
+    pub variable: usize,
+    pub indices: Vec<Expr>,
+}
+
+/// A use of a `def` or an `action`.
+#[derive(Clone, Debug)]
+pub(crate) struct Call {
+    pub callee: usize,
+    pub arguments: Vec<Expr>,
+}
+
+/// A `match`, or an `if`, which matches its condition against `true`.
+#[derive(Clone, Debug)]
+pub(crate) struct Select<T> {
+    pub subject: Expr,
+    pub subject_type: Type,
+    pub arms: Vec<(Expr, T)>,
+    pub otherwise: Option<T>,
+}
+
+/// Nested loops: each local runs through its set.
+#[derive(Clone, Debug)]
+pub(crate) struct Binders {
+    pub bound: Vec<(usize, Set)>,
+    pub filter: Option<Expr>,
+}
+
+/// An expression that gives values in order.
+#[derive(Clone, Debug)]
+pub(crate) struct Set {
+    pub op: SetOp,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum SetOp {
+    One(Expr),
+    Join(Vec<Set>),
+    Range(Expr, Expr),
+    Given(usize),
+    /// The members of a set variable.
+    Variable(usize),
+    Cells,
+    Tile(usize),
+    /// The pieces of a kind, or of every kind, that are on the grid.
+    Pieces(Option<usize>),
+    Directions,
+    Neighbours(Expr),
+    Covered(Expr),
+    Select(Box<Select<Set>>),
+    Call(Call),
+}
+
+/// An expression that gives words.
+#[derive(Clone, Debug)]
+pub(crate) enum Text {
+    Wording(String),
+    Join(Vec<Text>),
+    Value(Expr, Type),
+    /// Items, with a separator between them.
+    List(Items, &'static str),
+    Upper(Box<Text>),
+    Lower(Box<Text>),
+    Select(Box<Select<Text>>),
+    Call(Call),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Items {
+    Members(Set, Type),
+    /// The labels of a solution's moves.
+    Path,
+    /// The steps of one piece along a solution.
+    Route(Expr),
+}
+
+/// An expression of any of the three sorts.
+#[derive(Clone, Debug)]
+pub(crate) enum Term {
+    Value(Expr, Type),
+    Set(Set, Type),
+    Text(Text),
+}
+
+pub(crate) type Block = Vec<Statement>;
+
+#[derive(Debug)]
+pub(crate) struct Statement {
+    pub effect: Effect,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum Effect {
+    /// `=`, which `together` holds back.
+    Assign(Place, Expr),
+    /// `+=`, `-=`, `add` and `remove … from`, which take effect at once.
+    Update(Place, Expr),
+    Charge(Charge),
+    Let(usize, Expr),
+    Step(Expr, Expr),
+    Place(Expr, Expr),
+    Remove(Expr),
+    Require(Expr),
+    If(Vec<(Expr, Block)>, Block),
+    For(Binders, Block),
+    While(Expr, Block),
+    Repeat(Expr, Block),
+    Settle(Block),
+    Try(Block, Block),
+    Together {
+        swapping: bool,
+        body: Block,
+    },
+    Perform(Call),
+    Print(Text),
+}
+
+/// An amount added to a counter.
+#[derive(Debug)]
+pub(crate) struct Charge {
+    pub counter: usize,
+    pub amount: Expr,
+    pub is_decimal: bool,
+}
+
+impl Op {
+    pub fn at(self, span: Span) -> Expr {
+        Expr { op: self, span }
+    }
+}
+
+impl Expr {
+    pub fn constant(value: Value, span: Span) -> Self {
+        Op::Const(value).at(span)
+    }
+
+    pub fn apply(self, function: Unary) -> Self {
+        let span = self.span;
+        Op::Unary(function, Box::new(self)).at(span)
+    }
+}
+
+impl Set {
+    pub fn numbers(first: Value, last: Value, span: Span) -> Self {
+        Self { op: SetOp::Range(Expr::constant(first, span), Expr::constant(last, span)), span }
+    }
+}

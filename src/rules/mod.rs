@@ -1,0 +1,260 @@
+//! Typed rules: a puzzle with every name resolved and every type known. They are plain data.
+
+mod code;
+mod format;
+mod value;
+
+pub(crate) use crate::syntax::tree::Quota;
+pub(crate) use code::*;
+pub(crate) use format::*;
+pub use value::Number;
+pub(crate) use value::*;
+
+use crate::diagnostic::Span;
+use std::collections::BTreeSet;
+
+/// The counter of moves made.
+pub(crate) const MOVES: usize = 0;
+/// The counter that moves add their `cost` to.
+pub(crate) const COST: usize = 1;
+
+/// A whole puzzle.
+#[derive(Debug, Default)]
+pub(crate) struct Rules {
+    pub title: Option<String>,
+    pub grid: Grid,
+    /// The members of `direction`.
+    pub directions: Vec<Value>,
+    /// How offsets are printed. The first entry for an offset counts.
+    pub direction_labels: Vec<(Value, String)>,
+    pub links: Vec<Link>,
+    pub tiles: Vec<Tile>,
+    pub kinds: Vec<Kind>,
+    pub spellings: Vec<Spelling>,
+    pub enums: Vec<Enum>,
+    /// Each comes after those that its default needs.
+    pub givens: Vec<Given>,
+    pub variables: Vec<Variable>,
+    pub counters: Vec<Counter>,
+    pub definitions: Vec<Routine<Term>>,
+    pub actions: Vec<Routine<Block>>,
+    pub moves: Vec<Move>,
+    pub after: Vec<Block>,
+    pub start: Vec<Block>,
+    pub never: Vec<Expr>,
+    pub checks: Vec<(Expr, String)>,
+    /// The parts of the goal, all of which must hold.
+    pub goal: Vec<Expr>,
+    /// The counters to minimise, most important first.
+    pub objectives: Vec<usize>,
+    pub maximize: Option<(Expr, Type)>,
+    pub format: Option<Format>,
+    /// What to print for each verdict, in the order of `Verdict`.
+    pub outputs: [Option<Block>; 3],
+    pub levels: Vec<WrittenLevel>,
+    /// How many local names there are.
+    pub locals: usize,
+    /// The most digits that any decimal has after its point.
+    pub decimal_places: u32,
+    /// What the moves and their consequences depend on.
+    pub dynamics: Needs,
+    pub goal_needs: Needs,
+    /// Where to report what concerns the puzzle as a whole.
+    pub span: Span,
+}
+
+/// What some code depends on, through every `def` and `action` that it uses.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Needs {
+    pub givens: BTreeSet<usize>,
+    /// It can tell where on the grid it is, and not only what lies around a piece.
+    pub absolute: bool,
+    /// It depends on the order of the pieces of a kind.
+    pub ordered: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Grid {
+    pub layered: bool,
+    pub wrap: bool,
+    pub ragged: bool,
+    /// Cells are written as numbers, with blanks between them.
+    pub numeric: bool,
+    /// The size of the grid of a level that has no text; empty if none is declared.
+    pub size: Vec<Expr>,
+}
+
+/// Redefines `cell + direction` for the cells and directions that its two binders run through.
+#[derive(Debug)]
+pub(crate) struct Link {
+    pub binders: Binders,
+    pub target: Expr,
+}
+
+/// The colour and shape that a tile or a piece asks to be drawn with.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Look {
+    pub color: Option<String>,
+    pub shape: Option<String>,
+}
+
+/// The shapes that a [`Look`] may name.
+pub(crate) const SHAPES: &[&str] = &["square", "circle", "diamond", "triangle", "star", "ring", "cross"];
+
+#[derive(Debug)]
+pub(crate) struct Tile {
+    pub name: String,
+    pub span: Span,
+    /// Its first symbol, or `NONE`.
+    pub symbol: Value,
+    pub solid: bool,
+    pub quota: Option<Quota>,
+    pub look: Look,
+    pub enter: Option<Hook>,
+    pub leave: Option<Hook>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Hook {
+    /// The locals `it`, `here` and `heading`.
+    pub locals: [usize; 3],
+    pub body: Block,
+}
+
+/// A kind of piece.
+#[derive(Debug)]
+pub(crate) struct Kind {
+    pub name: String,
+    pub span: Span,
+    pub many: bool,
+    pub joined: bool,
+    pub alike: bool,
+    pub solid: bool,
+    /// One of its pieces may be off the grid.
+    pub removable: bool,
+    pub quota: Option<Quota>,
+    pub look: Look,
+    pub position: Option<Expr>,
+}
+
+/// What a run of symbols stands for in a written grid.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spelling {
+    pub first: Value,
+    pub last: Value,
+    pub tile: usize,
+    /// The kind of piece that stands there, and the symbol by which the first one is known.
+    pub piece: Option<(usize, Value)>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Enum {
+    pub name: String,
+    pub members: Vec<String>,
+}
+
+/// A value that is fixed for a level: a `param`, or something read from the input.
+#[derive(Debug)]
+pub(crate) struct Given {
+    pub name: String,
+    pub span: Span,
+    pub of: Type,
+    pub is_list: bool,
+    /// A `param` has one.
+    pub default: Option<Term>,
+}
+
+/// A flag, a variable, an array, a set (an array of truth values) or a clock.
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub name: String,
+    pub span: Span,
+    pub of: Type,
+    /// For each index: its local, its values and its type.
+    pub axes: Vec<(usize, Set, Type)>,
+    pub domain: Set,
+    pub initial: Option<Expr>,
+    pub is_set: bool,
+    pub is_clock: bool,
+}
+
+/// A total that moves add to. It is not part of the state.
+#[derive(Clone, Debug)]
+pub(crate) struct Counter {
+    pub name: String,
+    pub is_decimal: bool,
+}
+
+/// A `def` or an `action`.
+#[derive(Debug)]
+pub(crate) struct Routine<Body> {
+    pub parameters: Vec<usize>,
+    pub body: Body,
+}
+
+#[derive(Debug)]
+pub(crate) struct Move {
+    pub name: String,
+    pub span: Span,
+    pub parameters: Vec<Parameter>,
+    /// A last parameter with one choice for each piece of a kind: that kind, and the parameter.
+    pub choices: Option<(usize, Parameter)>,
+    pub guard: Option<Expr>,
+    pub cost: Option<Charge>,
+    pub label: Option<Text>,
+    pub body: Block,
+}
+
+#[derive(Debug)]
+pub(crate) struct Parameter {
+    pub local: usize,
+    pub domain: Set,
+    pub of: Type,
+}
+
+/// A level in the puzzle file, not yet read.
+#[derive(Debug)]
+pub(crate) struct WrittenLevel {
+    pub name: Option<String>,
+    pub span: Span,
+    pub settings: Vec<(usize, Term)>,
+    pub text: Option<Span>,
+    pub through_input: bool,
+    pub claims: Vec<(Claim, Span)>,
+}
+
+/// One clause of an `expect`.
+#[derive(Debug)]
+pub(crate) enum Claim {
+    Solvable,
+    Unsolvable,
+    Unique,
+    NoDeadEnds,
+    NeedsMove(usize),
+    NeedsTile(usize),
+    /// Moves in the printed notation, and the span of that string.
+    Wins(String, Span),
+    Fails(String, Span),
+    Prints(String),
+    Total(usize, Number),
+    Optimum(Number),
+}
+
+impl Rules {
+    pub fn spelling(&self, symbol: Value) -> Option<&Spelling> {
+        self.spellings.iter().find(|spelling| (spelling.first..=spelling.last).contains(&symbol))
+    }
+
+    pub fn has_grid(&self) -> bool {
+        !self.tiles.is_empty()
+    }
+
+    /// Whether the first objective is a decimal.
+    pub fn optimum_is_decimal(&self) -> bool {
+        match &self.maximize {
+            Some((_, of)) => *of == Type::Decimal,
+            None => self.counters[self.objectives[0]].is_decimal,
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Values and their types. Every value is one integer; its type says how to read it.
+
+use crate::syntax::{DECIMAL_ONE, tree::Symbol};
+
+/// A truth value (0 or 1), a number, a symbol's code, a cell, an offset, or the index of a piece
+/// or of an enum's member.
+pub(crate) type Value = i64;
+
+/// No cell, or no piece. Arithmetic never yields this value or the one after it.
+pub(crate) const NONE: Value = i64::MIN;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Type {
+    Bool,
+    Int,
+    /// Held in billionths.
+    Decimal,
+    Symbol,
+    Cell,
+    Direction,
+    /// A piece, and its kind where that is known.
+    Piece(Option<usize>),
+    Enum(usize),
+    /// The type of `none` and of the members of `[]`, which fit in with others.
+    Nothing,
+}
+
+const AXIS_BITS: u32 = 21;
+
+/// Packs a cell or an offset. Adding packed values adds their coordinates, and cells order as a
+/// grid is read.
+pub(crate) const fn point(x: i64, y: i64, z: i64) -> Value {
+    x + (y << AXIS_BITS) + (z << (2 * AXIS_BITS))
+}
+
+/// The x, y and z of a cell or an offset.
+pub(crate) fn coordinates(point: Value) -> [i64; 3] {
+    let low = |value: i64| (value << (64 - AXIS_BITS)) >> (64 - AXIS_BITS);
+    let x = low(point);
+    let rest = point.wrapping_sub(x) >> AXIS_BITS;
+    let y = low(rest);
+    [x, y, (rest - y) >> AXIS_BITS]
+}
+
+/// The directions that have a name in every puzzle: name, printed label, offset.
+pub(crate) const COMPASS: [(&str, &str, Value); 11] = [
+    ("north", "N", point(0, -1, 0)),
+    ("south", "S", point(0, 1, 0)),
+    ("east", "E", point(1, 0, 0)),
+    ("west", "W", point(-1, 0, 0)),
+    ("up", "U", point(0, 0, 1)),
+    ("down", "D", point(0, 0, -1)),
+    ("northeast", "NE", point(1, -1, 0)),
+    ("northwest", "NW", point(-1, -1, 0)),
+    ("southeast", "SE", point(1, 1, 0)),
+    ("southwest", "SW", point(-1, 1, 0)),
+    ("stay", "wait", 0),
+];
+
+/// Numbers that serve as symbols lie above every character.
+const NUMBERS: Value = 1 << 32;
+
+pub(crate) fn symbol_value(symbol: Symbol) -> Value {
+    match symbol {
+        Symbol::Character(character) => character as Value,
+        Symbol::Number(number) => NUMBERS + Value::from(number),
+    }
+}
+
+pub(crate) fn symbol_character(symbol: Value) -> Option<char> {
+    char::from_u32(u32::try_from(symbol).ok()?)
+}
+
+/// The number that a symbol spells, be it a digit or a whole number.
+pub(crate) fn symbol_number(symbol: Value) -> Option<i64> {
+    match symbol {
+        NUMBERS.. => Some(symbol - NUMBERS),
+        _ => symbol_character(symbol)?.to_digit(10).map(i64::from),
+    }
+}
+
+pub(crate) fn symbol_text(symbol: Value) -> String {
+    match (symbol_character(symbol), symbol_number(symbol)) {
+        (Some(character), _) => character.to_string(),
+        (_, Some(number)) => number.to_string(),
+        _ => "none".into(),
+    }
+}
+
+/// The direction in which a symbol points, or no offset at all.
+pub(crate) fn symbol_arrow(symbol: Value) -> Value {
+    let arrows = ["^↑▲⬆", "vV↓▼⬇", ">→▶➡", "<←◀⬅"];
+    let found = symbol_character(symbol).and_then(|character| arrows.iter().position(|set| set.contains(character)));
+    found.map_or(0, |index| COMPASS[index].2)
+}
+
+/// An exact number: a total, or the value of an objective.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Number {
+    billionths: i128,
+}
+
+impl Number {
+    pub(crate) fn new(value: Value, is_decimal: bool) -> Self {
+        Self { billionths: i128::from(value) * i128::from(if is_decimal { 1 } else { DECIMAL_ONE }) }
+    }
+
+    /// The number, if it is whole.
+    pub fn as_integer(self) -> Option<i64> {
+        let one = i128::from(DECIMAL_ONE);
+        (self.billionths % one == 0).then(|| (self.billionths / one) as i64)
+    }
+
+    /// The nearest floating-point number.
+    pub fn as_f64(self) -> f64 {
+        self.billionths as f64 / DECIMAL_ONE as f64
+    }
+}
+
+impl std::fmt::Display for Number {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let (size, one) = (self.billionths.unsigned_abs(), DECIMAL_ONE as u128);
+        let sign = if self.billionths < 0 { "-" } else { "" };
+        let text = format!("{sign}{}.{:09}", size / one, size % one);
+        out.pad(text.trim_end_matches('0').trim_end_matches('.'))
+    }
+}
+
+/// How many digits a decimal has after its point.
+pub(crate) fn decimal_places(billionths: Value) -> u32 {
+    (0..9).find(|places| billionths % 10_i64.pow(9 - places) == 0).unwrap_or(9)
+}

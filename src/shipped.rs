@@ -1,0 +1,45 @@
+//! The puzzles that are built into the program.
+
+macro_rules! shipped {
+    ($($name:literal,)*) => {
+        &[$(($name, include_str!(concat!("../puzzles/", $name, ".puzzle"))),)*]
+    };
+}
+
+/// Each shipped puzzle's name and text.
+pub(crate) const PUZZLES: &[(&str, &str)] = shipped![
+    "pacman",
+    "inspector-cat",
+    "maze-bot",
+    "maze-two-bots",
+    "blizzards",
+    "hanoi",
+    "heavy-cart",
+    "ice",
+    "keys-and-doors",
+    "klotski",
+    "knight",
+    "lights-out",
+    "minotaur",
+    "octile",
+    "pacman-timed",
+    "peg-solitaire",
+    "river-crossing",
+    "rolling-block",
+    "rush-hour",
+    "sliding-tiles",
+    "sokoban",
+    "sokoban-pushes",
+    "water-jugs",
+];
+
+/// What the file name of a shipped puzzle begins with in a report.
+pub(crate) const FOLDER: &str = "<shipped>/";
+
+pub(crate) fn text(name: &str) -> Option<&'static str> {
+    PUZZLES.iter().find(|(shipped, _)| *shipped == name).map(|(_, text)| *text)
+}
+
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    PUZZLES.iter().map(|(name, _)| *name)
+}

@@ -1,0 +1,191 @@
+//! Builds top-level declarations.
+
+use super::expression::{exprs, inner, primary};
+use super::node::{Built, Node};
+use super::statement::{body, input_block, statement};
+use super::tree::*;
+use super::{Rule, literal};
+
+pub(super) fn item(node: Node) -> Built<Item> {
+    let part = node.parts().find(|part| part.rule() != Rule::REPLACE).ok_or_else(|| node.unforeseen())?;
+    let declaration = declaration(&part)?;
+    let span = node.span().to(part.span());
+    let head = match declaration.identity() {
+        (_, Some(name)) => span.to(name.span),
+        (words, None) if part.text().starts_with(words) => span.to(part.span().part(0, words.len())),
+        _ => span,
+    };
+    Ok(Item { head, span, replaces: node.has(Rule::REPLACE), declaration })
+}
+
+fn declaration(node: &Node) -> Built<Declaration> {
+    let names = || node.all(Rule::name).map(|name| name.word());
+    Ok(match node.rule() {
+        Rule::removal => {
+            let words = node.parts().skip(1).filter(|part| part.rule() != Rule::name);
+            Declaration::Remove(words.map(|word| word.text()).collect::<Vec<_>>().join(" "), names().next())
+        }
+        Rule::title => Declaration::Title(string(node)?),
+        Rule::import => Declaration::Use(string(node)?),
+        Rule::param => Declaration::Param(node.name()?, inner(node)?),
+        Rule::grid => {
+            let size = node.find(Rule::grid_size).as_ref().map_or(Ok(Vec::new()), exprs)?;
+            let layered = node.has(Rule::THREE_D) || size.len() == 3;
+            Declaration::Grid(Grid { layered, wrap: node.has(Rule::WRAP), ragged: node.has(Rule::RAGGED), size })
+        }
+        Rule::directions => {
+            let direction = |part: Node| {
+                Ok(Direction { name: part.name()?, offset: exprs(&part)?.pop(), label: optional_string(&part)? })
+            };
+            Declaration::Directions(node.all(Rule::direction).map(direction).collect::<Built<_>>()?)
+        }
+        Rule::link => Declaration::Link(Link {
+            parameters: parameters(node)?,
+            guard: clause(node, Rule::guard)?,
+            target: inner(node)?,
+        }),
+        Rule::tile => Declaration::Tile(tile(node)?),
+        Rule::piece => Declaration::Piece(piece(node)?),
+        Rule::flag => Declaration::Flag(node.name()?, exprs(node)?.pop()),
+        Rule::variable => {
+            let axis = |axis: Node| Ok((axis.find(Rule::name).map(|name| name.word()), inner(&axis)?));
+            Declaration::Variable(Variable {
+                name: node.name()?,
+                axes: node.all(Rule::axis).map(axis).collect::<Built<_>>()?,
+                is_set: node.has(Rule::SET),
+                domain: inner(node)?,
+                initial: clause(node, Rule::initial)?,
+            })
+        }
+        Rule::enumeration => Declaration::Enum(node.name()?, names().skip(1).collect()),
+        Rule::clock => Declaration::Clock(node.name()?, inner(node)?),
+        Rule::counter => Declaration::Counter(node.name()?),
+        Rule::definition => Declaration::Definition(node.name()?, parameters(node)?, inner(node)?),
+        Rule::action => Declaration::Action(node.name()?, parameters(node)?, body(node)?),
+        Rule::move_rule => Declaration::Move(Move {
+            name: node.name()?,
+            parameters: parameters(node)?,
+            guard: clause(node, Rule::guard)?,
+            cost: clause(node, Rule::price)?,
+            label: clause(node, Rule::label)?,
+            body: body(node)?,
+        }),
+        Rule::after_move => Declaration::After(body(node)?),
+        Rule::start => Declaration::Start(body(node)?),
+        Rule::never => Declaration::Never(inner(node)?),
+        Rule::check => Declaration::Check(inner(node)?, string(node)?),
+        Rule::goal => Declaration::Goal(inner(node)?),
+        Rule::minimize => Declaration::Minimize(names().collect()),
+        Rule::maximize => Declaration::Maximize(inner(node)?),
+        Rule::input => Declaration::Input(input_block(node.get(Rule::input_block)?)?),
+        Rule::output => {
+            let verdict = match node.get(Rule::verdict)?.text() {
+                "solved" => Verdict::Solved,
+                "unsolvable" => Verdict::Unsolvable,
+                _ => Verdict::Unknown,
+            };
+            let block = node.find(Rule::print).map_or_else(|| body(node), |print| Ok(vec![statement(print)?]))?;
+            Declaration::Output(verdict, block)
+        }
+        Rule::level => Declaration::Level(level(node)?),
+        _ => return Err(node.unforeseen()),
+    })
+}
+
+fn string(node: &Node) -> Built<Name> {
+    literal::string(&node.get(Rule::string)?)
+}
+
+fn optional_string(node: &Node) -> Built<Option<Name>> {
+    node.find(Rule::string).as_ref().map(literal::string).transpose()
+}
+
+/// The expression of an optional part such as `when …`.
+fn clause(node: &Node, rule: Rule) -> Built<Option<Expr>> {
+    Node::once(node.all(rule))?.as_ref().map(inner).transpose()
+}
+
+fn parameters(node: &Node) -> Built<Vec<Parameter>> {
+    let parameter = |part: Node| {
+        let each = part.all(Rule::name).nth(1).map(|kind| kind.word());
+        Ok(Parameter { name: part.name()?, each, domain: inner(&part)? })
+    };
+    node.all(Rule::parameters).flat_map(|list| list.parts()).map(parameter).collect()
+}
+
+fn symbols(node: &Node) -> Built<Vec<SymbolRange>> {
+    node.all(Rule::symbols).flat_map(|list| list.parts()).map(|range| literal::symbol_range(&range)).collect()
+}
+
+fn traits(node: &Node) -> Built<Traits> {
+    let look = |word| Node::once(node.all(Rule::look).filter(|look| look.has(word)))?.as_ref().map(string).transpose();
+    let part = |word| Node::once(node.all(Rule::quota).filter(|quota| quota.has(word) || quota.has(Rule::EXACTLY)));
+    let (least, most) = (part(Rule::LEAST)?, part(Rule::MOST)?);
+    let number = |bound: &Option<Node>, open| {
+        bound.as_ref().map_or(Ok(open), |bound| literal::integer(&bound.get(Rule::integer)?))
+    };
+    let quota = match least.as_ref().or(most.as_ref()) {
+        Some(first) => Some(Quota { least: number(&least, 0)?, most: number(&most, usize::MAX)?, span: first.span() }),
+        None => None,
+    };
+    Ok(Traits { quota, color: look(Rule::COLOR)?, shape: look(Rule::SHAPE)? })
+}
+
+fn tile(node: &Node) -> Built<Tile> {
+    let hook = |word| Node::once(node.all(Rule::hook).filter(|hook| hook.has(word)))?.as_ref().map(body).transpose();
+    Ok(Tile {
+        name: node.name()?,
+        symbols: symbols(node)?,
+        solid: node.has(Rule::SOLID),
+        traits: traits(node)?,
+        enter: hook(Rule::ENTER)?,
+        leave: hook(Rule::LEAVE)?,
+    })
+}
+
+fn piece(node: &Node) -> Built<Piece> {
+    let spelling = |part: Node| Ok((symbols(&part)?, part.name()?));
+    Ok(Piece {
+        name: node.name()?,
+        many: node.has(Rule::PIECES),
+        spellings: node.all(Rule::spelling).map(spelling).collect::<Built<_>>()?,
+        joined: node.has(Rule::JOINED),
+        alike: node.has(Rule::ALIKE),
+        passable: node.has(Rule::PASSABLE),
+        traits: traits(node)?,
+        position: clause(node, Rule::position)?,
+    })
+}
+
+fn level(node: &Node) -> Built<Level> {
+    let settings = node.all(Rule::settings).flat_map(|list| list.all(Rule::setting));
+    Ok(Level {
+        name: optional_string(node)?,
+        settings: settings.map(|setting| Ok((setting.name()?, inner(&setting)?))).collect::<Built<_>>()?,
+        text: node.find(Rule::block_text).map(|text| text.span().part(3, text.text().len() - 6)),
+        through_input: node.has(Rule::INPUT),
+        claims: node.all(Rule::claim).map(|part| Ok((claim(&part)?, part.span()))).collect::<Built<_>>()?,
+    })
+}
+
+fn claim(node: &Node) -> Built<Claim> {
+    Ok(match node.parts().next().map(|word| word.rule()) {
+        Some(Rule::SOLVABLE) => Claim::Solvable,
+        Some(Rule::UNSOLVABLE) => Claim::Unsolvable,
+        Some(Rule::UNIQUE) => Claim::Unique,
+        Some(Rule::NO) => Claim::NoDeadEnds,
+        Some(Rule::NEEDS) => Claim::Needs(node.name()?),
+        Some(Rule::WINS) => Claim::Wins(string(node)?),
+        Some(Rule::FAILS) => Claim::Fails(string(node)?),
+        Some(Rule::PRINTS) => Claim::Prints(string(node)?),
+        _ => {
+            let mut number = primary(&node.parts().next_back().ok_or_else(|| node.unforeseen())?)?;
+            if let (ExprKind::Integer(value) | ExprKind::Decimal(value), true) =
+                (&mut number.kind, node.has(Rule::minus))
+            {
+                *value = -*value;
+            }
+            Claim::Total(node.name()?, number)
+        }
+    })
+}

@@ -1,0 +1,82 @@
+//! The values of numbers, symbols and strings.
+
+use super::Rule;
+use super::node::{Built, Node};
+use super::tree::{Name, Symbol, SymbolRange};
+use crate::diagnostic::{Code, Diagnostic};
+
+/// Decimals are held exactly, in billionths.
+pub(crate) const DECIMAL_ONE: i64 = 1_000_000_000;
+
+/// Reads digits with an optional sign and fraction, if they can be held exactly.
+pub(crate) fn parse_decimal(text: &str) -> Option<i64> {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    let fraction = fraction.trim_end_matches('0');
+    let digits = fraction.len() <= 9 && fraction.bytes().all(|byte| byte.is_ascii_digit());
+    whole.parse::<i64>().ok().filter(|_| digits)?;
+    format!("{whole}{fraction:0<9}").parse().ok().filter(|&value: &i64| value > -i64::MAX)
+}
+
+fn bad(node: &Node, message: &str, help: &str) -> Diagnostic {
+    Diagnostic::new(Code::BadLiteral, message).label(node.span(), "written here").help(help)
+}
+
+pub(super) fn integer<T: std::str::FromStr>(node: &Node) -> Built<T> {
+    let help = "whole numbers go up to about 9 × 10¹⁸, and those in a grid to about 4 × 10⁹";
+    node.text().parse().map_err(|_| bad(node, "this number is too large", help))
+}
+
+pub(super) fn decimal(node: &Node) -> Built<i64> {
+    let help = "a decimal has at most nine digits on each side of the point";
+    parse_decimal(node.text()).ok_or_else(|| bad(node, "this decimal cannot be held exactly", help))
+}
+
+pub(super) fn character(node: &Node) -> Built<char> {
+    let inside = &node.text()[1..node.text().len() - 1];
+    match inside.trim_end_matches('\u{FE0F}').chars().next_back() {
+        Some(character) if !character.is_control() => Ok(character),
+        _ => Err(bad(node, "an invisible character cannot be a symbol", "choose one that can be seen, or a space")),
+    }
+}
+
+/// A `symbol_range`, or a lone `symbol`.
+pub(super) fn symbol_range(node: &Node) -> Built<SymbolRange> {
+    let read = |part: Option<Node>| match part.unwrap_or_else(|| node.clone()) {
+        part if part.rule() == Rule::integer => integer(&part).map(Symbol::Number),
+        part => character(&part).map(Symbol::Character),
+    };
+    let (first, last) = (read(node.parts().next())?, read(node.parts().next_back())?);
+    if first > last {
+        return Err(bad(node, "this range runs backwards", "write the lower symbol first, as in 'a'..'z'"));
+    }
+    Ok(SymbolRange { first, last, span: node.span() })
+}
+
+/// A string with its backslashes kept, as a pattern needs them.
+pub(super) fn raw_string(node: &Node) -> Name {
+    let inside = &node.text()[1..node.text().len() - 1];
+    Name { text: inside.replace("\\\"", "\""), span: node.span() }
+}
+
+pub(super) fn string(node: &Node) -> Built<Name> {
+    Ok(Name { text: unescape(node, &node.text()[1..node.text().len() - 1])?, span: node.span() })
+}
+
+pub(super) fn unescape(node: &Node, text: &str) -> Built<String> {
+    let (mut result, mut characters) = (String::new(), text.chars());
+    while let Some(character) = characters.next() {
+        result.push(match character {
+            '\\' => match characters.next() {
+                Some('n') => '\n',
+                Some('t') => '\t',
+                Some(plain @ ('\\' | '"' | '{' | '}')) => plain,
+                _ => {
+                    let help = r#"the escapes are \n, \t, \", \{, \} and \\"#;
+                    return Err(bad(node, "this string has an unknown escape", help));
+                }
+            },
+            _ => character,
+        });
+    }
+    Ok(result)
+}

@@ -1,0 +1,369 @@
+//! The syntax tree: what was written, with no name resolved.
+
+use crate::diagnostic::Span;
+
+/// A word or a string, with its place.
+#[derive(Clone, Debug)]
+pub(crate) struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+/// A parsed file.
+#[derive(Debug, Default)]
+pub(crate) struct File {
+    pub items: Vec<Item>,
+    /// The words of the declarations that did not parse. They may have been declared there, so
+    /// they are not reported as unknown.
+    pub doubtful: Vec<String>,
+    /// A limit stopped the parser before the end.
+    pub abandoned: bool,
+}
+
+/// One top-level declaration.
+#[derive(Debug)]
+pub(crate) struct Item {
+    /// From its first word to its name, if it has one.
+    pub head: Span,
+    pub span: Span,
+    pub replaces: bool,
+    pub declaration: Declaration,
+}
+
+#[derive(Debug)]
+pub(crate) enum Declaration {
+    Title(Name),
+    Use(Name),
+    /// The keywords of what is removed, such as `tile` or `when solved`, and its name.
+    Remove(String, Option<Name>),
+    Param(Name, Expr),
+    Grid(Grid),
+    Directions(Vec<Direction>),
+    Link(Link),
+    Tile(Tile),
+    Piece(Piece),
+    Flag(Name, Option<Expr>),
+    Variable(Variable),
+    Enum(Name, Vec<Name>),
+    Clock(Name, Expr),
+    Counter(Name),
+    Definition(Name, Vec<Parameter>, Expr),
+    Action(Name, Vec<Parameter>, Block),
+    Move(Move),
+    After(Block),
+    Start(Block),
+    Never(Expr),
+    Check(Expr, Name),
+    Goal(Expr),
+    Minimize(Vec<Name>),
+    Maximize(Expr),
+    Input(Vec<InputStep>),
+    Output(Verdict, Block),
+    Level(Level),
+}
+
+impl Declaration {
+    /// The keywords that begin it, and the name that it declares.
+    pub fn identity(&self) -> (&str, Option<&Name>) {
+        match self {
+            Self::Title(_) => ("puzzle", None),
+            Self::Use(_) => ("use", None),
+            Self::Remove(sort, name) => (sort, name.as_ref()),
+            Self::Param(name, _) => ("param", Some(name)),
+            Self::Grid(_) => ("grid", None),
+            Self::Directions(_) => ("directions", None),
+            Self::Link(_) => ("link", None),
+            Self::Tile(tile) => ("tile", Some(&tile.name)),
+            Self::Piece(piece) => (if piece.many { "pieces" } else { "piece" }, Some(&piece.name)),
+            Self::Flag(name, _) => ("flag", Some(name)),
+            Self::Variable(variable) => ("var", Some(&variable.name)),
+            Self::Enum(name, _) => ("enum", Some(name)),
+            Self::Clock(name, _) => ("clock", Some(name)),
+            Self::Counter(name) => ("counter", Some(name)),
+            Self::Definition(name, ..) => ("def", Some(name)),
+            Self::Action(name, ..) => ("action", Some(name)),
+            Self::Move(rule) => ("move", Some(&rule.name)),
+            Self::After(_) => ("after move", None),
+            Self::Start(_) => ("start", None),
+            Self::Never(_) => ("never", None),
+            Self::Check(..) => ("check", None),
+            Self::Goal(_) => ("goal", None),
+            Self::Minimize(_) => ("minimize", None),
+            Self::Maximize(_) => ("maximize", None),
+            Self::Input(_) => ("input", None),
+            Self::Output(Verdict::Solved, _) => ("when solved", None),
+            Self::Output(Verdict::Unsolvable, _) => ("when unsolvable", None),
+            Self::Output(Verdict::Unknown, _) => ("when unknown", None),
+            Self::Level(_) => ("level", None),
+        }
+    }
+}
+
+/// What a search says of a level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// A solution was found, and proved to be the best.
+    Solved,
+    /// It was proved that there is no solution.
+    Unsolvable,
+    /// A limit stopped the search.
+    Unknown,
+}
+
+#[derive(Debug)]
+pub(crate) struct Grid {
+    pub layered: bool,
+    pub wrap: bool,
+    pub ragged: bool,
+    pub size: Vec<Expr>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Direction {
+    pub name: Name,
+    pub offset: Option<Expr>,
+    pub label: Option<Name>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Link {
+    pub parameters: Vec<Parameter>,
+    pub guard: Option<Expr>,
+    pub target: Expr,
+}
+
+/// What stands in one cell of a written grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Symbol {
+    Character(char),
+    Number(u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SymbolRange {
+    pub first: Symbol,
+    pub last: Symbol,
+    pub span: Span,
+}
+
+/// How many of a tile or piece a level may have.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Quota {
+    pub least: usize,
+    pub most: usize,
+    pub span: Span,
+}
+
+/// The options that tiles and pieces share.
+#[derive(Debug, Default)]
+pub(crate) struct Traits {
+    pub quota: Option<Quota>,
+    pub color: Option<Name>,
+    pub shape: Option<Name>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Tile {
+    pub name: Name,
+    pub symbols: Vec<SymbolRange>,
+    pub solid: bool,
+    pub traits: Traits,
+    pub enter: Option<Block>,
+    pub leave: Option<Block>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Piece {
+    pub name: Name,
+    pub many: bool,
+    /// Symbols, and the tile that lies under them.
+    pub spellings: Vec<(Vec<SymbolRange>, Name)>,
+    pub joined: bool,
+    pub alike: bool,
+    pub passable: bool,
+    pub traits: Traits,
+    pub position: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub name: Name,
+    pub axes: Vec<(Option<Name>, Expr)>,
+    pub is_set: bool,
+    pub domain: Expr,
+    pub initial: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Parameter {
+    pub name: Name,
+    /// The kind of piece, if there is one choice for each of them.
+    pub each: Option<Name>,
+    pub domain: Expr,
+}
+
+#[derive(Debug)]
+pub(crate) struct Move {
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub guard: Option<Expr>,
+    pub cost: Option<Expr>,
+    pub label: Option<Expr>,
+    pub body: Block,
+}
+
+#[derive(Debug)]
+pub(crate) struct Level {
+    pub name: Option<Name>,
+    pub settings: Vec<(Name, Expr)>,
+    /// What lies between the triple quotes.
+    pub text: Option<Span>,
+    pub through_input: bool,
+    pub claims: Vec<(Claim, Span)>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Claim {
+    Solvable,
+    Unsolvable,
+    Unique,
+    NoDeadEnds,
+    Needs(Name),
+    Wins(Name),
+    Fails(Name),
+    Prints(Name),
+    Total(Name, Expr),
+}
+
+#[derive(Debug)]
+pub(crate) struct InputStep {
+    pub kind: InputKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum InputKind {
+    Ignore { unless: bool, pattern: Name },
+    Read { optional: bool, fields: Vec<Field> },
+    Repeat { count: Option<Expr>, until: Option<Name>, by_line: bool, body: Vec<InputStep> },
+    Grid { extents: Vec<Option<Expr>>, flat: bool, fill: Option<SymbolRange> },
+    Put(SymbolRange, Vec<Expr>),
+    If(Expr, Vec<InputStep>, Vec<InputStep>),
+    Level,
+}
+
+#[derive(Debug)]
+pub(crate) enum Field {
+    Literal(Name),
+    Value { name: Option<Name>, many: bool, count: Option<Expr>, kind: Expr, span: Span },
+}
+
+pub(crate) type Block = Vec<Statement>;
+
+#[derive(Debug)]
+pub(crate) struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum StatementKind {
+    /// A target, the operator of `+=` or `-=`, and a value.
+    Assign(Expr, Option<Operator>, Expr),
+    Step(Expr, Expr),
+    Place(Expr, Expr),
+    Require(Expr),
+    Let(Name, Expr),
+    If(Vec<(Expr, Block)>, Block),
+    For(Binders, Block),
+    While(Expr, Block),
+    Repeat(Expr, Block),
+    Settle(Block),
+    Try(Block, Block),
+    Together {
+        swapping: bool,
+        body: Block,
+    },
+    Add(Expr, Expr),
+    Remove(Expr, Option<Expr>),
+    Print(Expr),
+    Perform(Name, Vec<Expr>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Binders {
+    pub bound: Vec<(Name, Expr)>,
+    pub filter: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+    /// The height of this tree, which the parser keeps under the limit.
+    pub height: usize,
+}
+
+#[derive(Debug)]
+pub(crate) enum ExprKind {
+    Integer(i64),
+    /// In billionths.
+    Decimal(i64),
+    Symbol(char),
+    Bool(bool),
+    None,
+    Name(String),
+    Template(Vec<Fragment>),
+    List(Vec<Expr>),
+    Not(Box<Expr>),
+    Negate(Box<Expr>),
+    Binary(Operator, Box<Expr>, Box<Expr>),
+    Member(Box<Expr>, Name),
+    Index(Box<Expr>, Vec<Expr>),
+    Call(Name, Vec<Expr>),
+    If(Box<[Expr; 3]>),
+    /// The arms; one with no pattern is the `else`.
+    Match(Box<Expr>, Vec<(Option<Expr>, Expr)>),
+    Fold(Fold, Box<Binders>, Box<Expr>),
+}
+
+#[derive(Debug)]
+pub(crate) enum Fragment {
+    Wording(String),
+    /// A value and its filters.
+    Hole(Expr, Vec<Name>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operator {
+    Or,
+    And,
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    In,
+    NotIn,
+    On,
+    NotOn,
+    At,
+    Range,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fold {
+    All,
+    Any,
+    Count,
+    Sum,
+    Min,
+    Max,
+    First,
+}
