@@ -1,7 +1,27 @@
-#![allow(dead_code)]
+//! A small language for puzzles, and a solver that proves its answers optimal.
+
+#![allow(dead_code, unused_imports)]
+
 mod check;
+mod compile;
 mod diagnostic;
+mod input;
+mod level;
 mod limits;
+mod output;
+mod reference;
 mod rules;
+mod search;
 mod shipped;
+mod solve;
 mod syntax;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use petgraph;
+pub use rules::Number;
+pub use search::{Algorithm, Search, Shortest};
+pub use solve::{Engine, Options};
+pub use syntax::tree::Verdict;

@@ -21,7 +21,7 @@ pub(crate) const CELLS: usize = 1 << 29;
 /// Levels in one run.
 pub(crate) const LEVELS: usize = 4_000_000;
 /// Bits in a packed state.
-pub(crate) const STATE_BITS: usize = 4096;
+pub(crate) const STATE_BITS: usize = 16_384;
 /// Pieces, variables and array elements in a level.
 pub(crate) const SLOTS: usize = 1 << 16;
 /// Moves in a level, counting each choice of parameters.

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `daedal` command.
+
+fn main() -> std::process::ExitCode {
+    daedal::cli::main()
+}

@@ -10,7 +10,8 @@ use crate::syntax::tree::{self, Declaration, Item, Name};
 impl<'a> Checker<'a> {
     /// Enters every global name, so that declarations may come in any order.
     pub(super) fn collect(&mut self, items: &'a [Item]) {
-        self.rules.counters = ["moves", "cost"].map(|name| Counter { name: name.into(), is_decimal: false }).into();
+        self.rules.counters =
+            ["moves", "cost"].map(|name| Counter { name: name.into(), is_decimal: false, is_charged: false }).into();
         for item in items {
             let (sort, name) = item.declaration.identity();
             let known = |meaning| Progress::Done(Ok(meaning));
@@ -81,7 +82,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn add_counter(&mut self, name: &Name) -> Meaning {
-        self.rules.counters.push(Counter { name: name.text.clone(), is_decimal: false });
+        self.rules.counters.push(Counter { name: name.text.clone(), is_decimal: false, is_charged: false });
         Meaning::Counter(self.rules.counters.len() - 1)
     }
 

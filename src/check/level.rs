@@ -2,12 +2,12 @@
 
 use super::scope::{Meaning, Phase, Progress};
 use super::{Checked, Checker, Reported, every};
-use crate::diagnostic::{Code, Diagnostic, FileId, Span, quoted};
+use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::rules::*;
 use crate::syntax::{self, tree, tree::Name};
 
 /// Checks the text of a `--set` as a value for `given`. A failure says what was expected.
-pub(crate) fn check_setting(rules: &Rules, given: usize, file: FileId, text: &str) -> Result<Term, String> {
+pub(crate) fn check_setting(rules: &Rules, given: usize, text: &str) -> Result<Term, String> {
     let Given { of, is_list, .. } = rules.givens[given];
     let span = Span::default();
     let mut constants = Vec::new();
@@ -25,9 +25,20 @@ pub(crate) fn check_setting(rules: &Rules, given: usize, file: FileId, text: &st
     }
     // The shell eats quotes and dislikes brackets, so both may be left out.
     let spellings = [text.to_owned(), format!("[{text}]"), format!("'{text}'")];
-    let term =
-        spellings.iter().find_map(|text| checker.setting(&syntax::parse_expression(file, text)?, of, is_list).ok());
-    let plain = term.filter(|_| checker.rules.locals == 0);
+    let term = spellings.iter().find_map(|text| checker.setting(&syntax::parse_expression(text)?, of, is_list).ok());
+    // The text is in no file, so nothing that could fail later, and need a place, is let through.
+    fn is_literal(set: &Set) -> bool {
+        match &set.op {
+            SetOp::One(member) => matches!(member.op, Op::Const(_)),
+            SetOp::Join(parts) => parts.iter().all(is_literal),
+            _ => false,
+        }
+    }
+    let plain = term.filter(|term| match term {
+        Term::Value(value, _) => matches!(value.op, Op::Const(_)),
+        Term::Set(set, _) => is_literal(set),
+        Term::Text(_) => false,
+    });
     plain.ok_or_else(|| if is_list { checker.describe_set(of) } else { checker.describe(of) })
 }
 
@@ -80,6 +91,7 @@ impl Checker<'_> {
         Ok(WrittenLevel {
             name,
             span,
+            extent: self.context.extent,
             settings: settings?,
             text: level.text,
             through_input: level.through_input,

@@ -227,6 +227,7 @@ impl Checker<'_> {
         let (amount, of) = self.number(amount)?;
         let is_decimal = of == Type::Decimal;
         self.rules.counters[counter].is_decimal |= is_decimal;
+        self.rules.counters[counter].is_charged = true;
         Ok(Charge { counter, amount, is_decimal })
     }
 

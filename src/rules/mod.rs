@@ -184,6 +184,8 @@ pub(crate) struct Variable {
 pub(crate) struct Counter {
     pub name: String,
     pub is_decimal: bool,
+    /// Some rule says how much to add to it.
+    pub is_charged: bool,
 }
 
 /// A `def` or an `action`.
@@ -218,6 +220,8 @@ pub(crate) struct Parameter {
 pub(crate) struct WrittenLevel {
     pub name: Option<String>,
     pub span: Span,
+    /// The whole declaration.
+    pub extent: Span,
     pub settings: Vec<(usize, Term)>,
     pub text: Option<Span>,
     pub through_input: bool,
@@ -248,6 +252,11 @@ impl Rules {
 
     pub fn has_grid(&self) -> bool {
         !self.tiles.is_empty()
+    }
+
+    /// Whether every move costs the same, in every objective.
+    pub fn has_uniform_cost(&self) -> bool {
+        self.objectives.iter().all(|&counter| !self.counters[counter].is_charged)
     }
 
     /// Whether the first objective is a decimal.

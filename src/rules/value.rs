@@ -130,3 +130,10 @@ impl std::fmt::Display for Number {
 pub(crate) fn decimal_places(billionths: Value) -> u32 {
     (0..9).find(|places| billionths % 10_i64.pow(9 - places) == 0).unwrap_or(9)
 }
+
+pub(crate) fn gcd(mut a: u64, mut b: u64) -> u64 {
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
+}

@@ -103,8 +103,8 @@ pub(crate) fn parse(file: FileId, text: &str, errors: &mut Vec<Diagnostic>) -> t
 }
 
 /// Parses the value of a `--set`.
-pub(crate) fn parse_expression(file: FileId, text: &str) -> Option<tree::Expr> {
-    let tokens = token::scan(file, text).ok()?;
+pub(crate) fn parse_expression(text: &str) -> Option<tree::Expr> {
+    let tokens = token::scan(FileId::default(), text).ok()?;
     let pair = Grammar::parse(Rule::expr, text).ok()?.next()?;
     let whole = pair.as_span().end() == text.len();
     let context = Context { base: 0, tokens: &tokens };

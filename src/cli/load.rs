@@ -1,0 +1,222 @@
+//! Reads a puzzle and its levels from files, and picks out the levels asked for.
+
+use super::console::Console;
+use super::flags::Subject;
+use super::{Abort, Run};
+use crate::check::{self, PuzzleFile};
+use crate::diagnostic::{Code, Diagnostic, Sources, nearest, plural, quoted};
+use crate::input::{self, Levels};
+use crate::level::Level;
+use crate::reference::Instance;
+use crate::rules::{Rules, Term};
+use crate::{compile, limits, shipped};
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+/// A checked puzzle and its levels.
+pub(super) struct Loaded {
+    pub rules: Arc<Rules>,
+    pub sources: Sources,
+    /// Every level of the input, or the mistakes that spoil it.
+    pub entries: Vec<Result<Level, Vec<Diagnostic>>>,
+    /// The indices of those asked for.
+    pub chosen: Vec<usize>,
+    /// Mistakes in the input that belong to no level. They come after all the levels.
+    pub errors: Vec<Diagnostic>,
+}
+
+impl Subject {
+    /// All of a puzzle file's own levels.
+    pub fn file(path: &str) -> Self {
+        Self {
+            puzzle: path.into(),
+            inputs: Vec::new(),
+            set: Vec::new(),
+            level: Vec::new(),
+            shard: None,
+            deny_warnings: false,
+        }
+    }
+
+    /// Reads everything, and reports what is wrong with the puzzle itself.
+    pub fn load(&self, console: &mut Console) -> Run<Loaded> {
+        let mut sources = Sources::default();
+        self.load_into(&mut sources, console).map(|(rules, levels, chosen)| Loaded {
+            rules,
+            sources,
+            entries: levels.entries,
+            chosen,
+            errors: levels.errors,
+        })
+    }
+
+    fn load_into(&self, sources: &mut Sources, console: &mut Console) -> Run<(Arc<Rules>, Levels, Vec<usize>)> {
+        console.deny_warnings |= self.deny_warnings;
+        let file = open_puzzle(&self.puzzle).map_err(|error| console.abort(&error, sources))?;
+        let checked = check::check(file, &find_import, sources);
+        checked.diagnostics.iter().for_each(|diagnostic| console.report(diagnostic, sources));
+        let is_denied = console.deny_warnings && !checked.diagnostics.is_empty();
+        let rules = Arc::new(checked.rules.filter(|_| !is_denied).ok_or(Abort::Reported)?);
+        let settings = self.set.iter().map(|setting| parse_setting(&rules, setting)).collect::<Run<Vec<_>>>()?;
+        let mut texts = Vec::new();
+        for path in &self.inputs {
+            let (name, bytes) = match path.as_str() {
+                "-" => ("<stdin>", read_at_most(io::stdin(), 0, limits::INPUT_BYTES)),
+                _ => (path.as_str(), read_file(Path::new(path), limits::INPUT_BYTES)),
+            };
+            let file = bytes
+                .map_err(|error| unreadable(path, &error))
+                .and_then(|bytes| sources.add(name, bytes, limits::INPUT_BYTES));
+            texts.push(file.map(|file| sources.whole(file)).map_err(|error| console.abort(&error, sources))?);
+        }
+        let levels = match self.inputs[..] {
+            [] => input::written(&rules, &settings, sources),
+            _ if rules.format.is_none() && !rules.has_grid() => {
+                return Err(Abort::Usage("this puzzle has no tiles and no `input` block, so it reads no input".into()));
+            }
+            _ => input::read(&rules, &settings, sources, &texts),
+        };
+        let chosen = self.choose(&rules, &levels)?;
+        Ok((rules, levels, chosen))
+    }
+
+    fn choose(&self, rules: &Rules, levels: &Levels) -> Run<Vec<usize>> {
+        let count = levels.entries.len();
+        let names: Vec<Option<&str>> =
+            rules.levels.iter().filter(|_| self.inputs.is_empty()).map(|level| level.name.as_deref()).collect();
+        let mut wanted = vec![self.level.is_empty(); count];
+        for choice in &self.level {
+            if let Some(index) = names.iter().position(|name| *name == Some(choice)) {
+                wanted[index] = true;
+                continue;
+            }
+            for part in choice.split(',') {
+                let (first, last) = part.split_once('-').unwrap_or((part, part));
+                let last = if last.is_empty() { Ok(usize::MAX) } else { last.trim().parse() };
+                match (first.trim().parse::<usize>(), last) {
+                    (Ok(first), Ok(last)) if (1..=last.min(count)).contains(&first) => {
+                        wanted[first - 1..last.min(count)].fill(true)
+                    }
+                    // The level may lie beyond a mistake in the input, which will be reported.
+                    (Ok(_), Ok(_)) if !levels.errors.is_empty() => {}
+                    _ => {
+                        let near = nearest(choice, names.iter().flatten().copied())
+                            .map(|name| format!("; did you mean `{name}`?"));
+                        let hint = near.unwrap_or(format!(" among {}", plural(count, "level")));
+                        return Err(Abort::Usage(format!("there is no level {}{hint}", quoted(choice))));
+                    }
+                }
+            }
+        }
+        let (index, shards) = self.shard.unwrap_or((1, 1));
+        Ok((0..count).filter(|&level| wanted[level]).skip(index - 1).step_by(shards).collect())
+    }
+}
+
+impl Loaded {
+    /// Applies the rules to one level.
+    pub fn instance(&self, index: usize) -> Result<Arc<Instance>, Vec<Diagnostic>> {
+        let instance =
+            Instance::new(Arc::clone(&self.rules), self.entries[index].clone()?).map_err(|error| vec![error])?;
+        compile::slot_layout(&instance).map_err(|error| vec![error])?;
+        Ok(Arc::new(instance))
+    }
+
+    pub fn report(&self, diagnostics: &[Diagnostic], console: &mut Console) {
+        diagnostics.iter().for_each(|diagnostic| console.report(diagnostic, &self.sources));
+    }
+
+    /// Fails if a command that needs levels was given none.
+    pub fn require_levels(&self, subject: &Subject) -> Run {
+        match self.entries.is_empty() && subject.inputs.is_empty() {
+            true => Err(Abort::Usage("this puzzle has no `level` of its own; add one, or name an input file".into())),
+            false => Ok(()),
+        }
+    }
+}
+
+fn parse_setting(rules: &Rules, setting: &str) -> Run<(usize, Term)> {
+    let (name, value) =
+        setting.split_once('=').ok_or(Abort::Usage(format!("`--set` takes NAME=VALUE, not {}", quoted(setting))))?;
+    let parameters = || rules.givens.iter().enumerate().filter(|(_, given)| given.default.is_some());
+    let Some((id, _)) = parameters().find(|(_, given)| given.name == name.trim()) else {
+        let names: Vec<&str> = parameters().map(|(_, given)| given.name.as_str()).collect();
+        let hint = match nearest(name, names.iter().copied()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None if names.is_empty() => "it has none".into(),
+            None => format!("it has {}", names.join(", ")),
+        };
+        return Err(Abort::Usage(format!("this puzzle has no `param` {}; {hint}", quoted(name))));
+    };
+    let term = check::check_setting(rules, id, value.trim());
+    term.map(|term| (id, term))
+        .map_err(|wanted| Abort::Usage(format!("`--set {name}` needs {wanted}, not {}", quoted(value))))
+}
+
+/// The file at `path`, or else the shipped puzzle of that name, or else that name with `.puzzle`.
+pub(super) fn open_puzzle(path: &str) -> Result<PuzzleFile, Diagnostic> {
+    puzzle_file(Path::new(path)).or_else(|error| {
+        let other = PuzzleFile::shipped(path).or_else(|| puzzle_file(Path::new(&format!("{path}.puzzle"))).ok());
+        let help = nearest(path, shipped::names()).map(|near| format!("did you mean the shipped puzzle `{near}`?"));
+        other.ok_or_else(|| {
+            unreadable(path, &error).help(help.unwrap_or("give a puzzle file, or a name from `daedal list`".into()))
+        })
+    })
+}
+
+/// Finds what a `use` names, beside the file that it is in.
+pub(crate) fn find_import(user: &str, path: &str) -> Option<PuzzleFile> {
+    let folder = Path::new(user).parent().unwrap_or(Path::new(""));
+    let candidates = [format!("{path}.puzzle"), path.into()];
+    // A bare name is never a file without the extension, which is more likely to be an input.
+    let paths = candidates.iter().filter(|name| name.contains('.')).map(|name| folder.join(name));
+    paths.filter(|path| path.is_file()).find_map(|path| puzzle_file(&path).ok())
+}
+
+fn puzzle_file(path: &Path) -> io::Result<PuzzleFile> {
+    let bytes = read_file(path, limits::PUZZLE_BYTES)?;
+    let identity = path.canonicalize().unwrap_or(path.into()).display().to_string();
+    Ok(PuzzleFile { name: path.display().to_string(), identity, bytes })
+}
+
+/// Reads a file, or one byte more than `most` of it.
+pub(super) fn read_file(path: &Path, most: usize) -> io::Result<Vec<u8>> {
+    let file = std::fs::File::open(path)?;
+    match usize::try_from(file.metadata()?.len()) {
+        Ok(length) if length <= most => read_at_most(file, length, most),
+        _ => Err(io::Error::other(format!("it is larger than the limit of {} MiB", most >> 20))),
+    }
+}
+
+fn read_at_most(source: impl Read, expected: usize, most: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected + 1);
+    source.take(most as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+pub(super) fn unreadable(path: &str, error: &io::Error) -> Diagnostic {
+    let reason = error.to_string();
+    let reason = reason.split(" (os error").next().unwrap_or_default().to_lowercase();
+    Diagnostic::new(Code::Unreadable, format!("cannot read `{path}`: {reason}")).help("check the path")
+}
+
+/// The `.puzzle` files at or below each of `paths`, sorted within a folder.
+pub(super) fn puzzle_paths(paths: &[String]) -> Result<Vec<String>, Diagnostic> {
+    let mut found = Vec::new();
+    for path in paths {
+        if !Path::new(path).is_dir() {
+            found.push(path.clone());
+            continue;
+        }
+        let entries = std::fs::read_dir(path).map_err(|error| unreadable(path, &error))?.flatten();
+        let is_wanted = |entry: &std::fs::DirEntry| match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            true => !entry.file_name().to_string_lossy().starts_with('.'),
+            false => entry.path().extension().is_some_and(|extension| extension == "puzzle") && entry.path().is_file(),
+        };
+        let mut inside: Vec<String> =
+            entries.filter(is_wanted).map(|entry| entry.path().display().to_string()).collect();
+        inside.sort();
+        found.extend(puzzle_paths(&inside)?);
+    }
+    Ok(found)
+}

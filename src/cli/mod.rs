@@ -1,0 +1,81 @@
+//! The `daedal` command. Only this and the language server touch files, terminals or the process.
+
+mod check;
+mod console;
+mod flags;
+mod host;
+mod library;
+mod load;
+mod solve;
+mod test;
+mod tooling;
+mod workbench;
+
+use clap::{Parser, Subcommand};
+use console::{Color, Console};
+use std::process::ExitCode;
+
+/// Finds the best solution of a puzzle, or proves that there is none.
+#[derive(Parser)]
+#[command(
+    name = "daedal",
+    version,
+    after_help = "\
+Examples:
+  daedal solve pacman                 solve the levels of a shipped puzzle
+  daedal solve sokoban levels.xsb     solve the levels of an input file
+  daedal new mine --from ice          start a variant in mine.puzzle
+  daedal test mine.puzzle             run its `expect` clauses
+
+Exit status: 0 every level answered; 1 an error or a failed test; 2 wrong usage;
+3 a limit left a level unknown."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object a line, reports included
+    #[arg(long, global = true)]
+    json: bool,
+    /// When to use colour; `auto` also obeys NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    color: Color,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Solve),
+    Check(check::Check),
+    Test(test::Test),
+    #[command(flatten)]
+    Workbench(workbench::Command),
+    #[command(flatten)]
+    Library(library::Command),
+    #[command(flatten)]
+    Tooling(tooling::Command),
+}
+
+/// Why a command ended early.
+enum Abort {
+    /// The command line is wrong.
+    Usage(String),
+    /// The console has been told what went wrong.
+    Reported,
+}
+
+type Run<T = ()> = Result<T, Abort>;
+
+/// Runs the command line.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let mut console = Console::new(arguments.json, arguments.color);
+    let result = match arguments.command {
+        Command::Solve(command) => command.run(&mut console),
+        Command::Check(command) => command.run(&mut console),
+        Command::Test(command) => command.run(&mut console),
+        Command::Workbench(command) => command.run(&mut console),
+        Command::Library(command) => command.run(&mut console),
+        Command::Tooling(command) => command.run(&mut console),
+    };
+    console.conclude(result);
+    console.exit_code()
+}

@@ -1,0 +1,12 @@
+//! The tooling commands.
+
+use super::{Run, console::Console};
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {}
+
+impl Command {
+    pub fn run(self, _: &mut Console) -> Run {
+        match self {}
+    }
+}

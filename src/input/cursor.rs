@@ -1,0 +1,130 @@
+//! A place in the input, which is a list of lines from one or more files.
+
+use crate::diagnostic::{Sources, Span};
+use regex_lite::Regex;
+
+/// Some input, with its place.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Text<'a> {
+    pub text: &'a str,
+    pub span: Span,
+}
+
+impl<'a> Text<'a> {
+    pub fn slice(self, range: std::ops::Range<usize>) -> Self {
+        Self { span: self.span.part(range.start, range.len()), text: &self.text[range] }
+    }
+
+    pub fn after(self, bytes: usize) -> Self {
+        self.slice(bytes..self.text.len())
+    }
+
+    /// The bytes of blank at its start.
+    pub fn indent(self) -> usize {
+        self.text.len() - self.text.trim_start_matches([' ', '\t']).len()
+    }
+
+    pub fn trimmed(self) -> Self {
+        self.after(self.indent())
+    }
+
+    /// Its first run of characters that `belongs` accepts.
+    pub fn run(self, belongs: impl Fn(char) -> bool) -> Self {
+        self.slice(0..self.text.find(|character| !belongs(character)).unwrap_or(self.text.len()))
+    }
+
+    /// Its words, which blanks or commas separate.
+    pub fn words(mut self) -> impl Iterator<Item = Text<'a>> {
+        let separates = |character| matches!(character, ' ' | '\t' | ',');
+        std::iter::from_fn(move || {
+            self = self.after(self.run(separates).text.len());
+            let word = self.run(|character| !separates(character));
+            self = self.after(word.text.len());
+            (!word.text.is_empty()).then_some(word)
+        })
+    }
+
+    /// Its characters, less the invisible mark that may follow an emoji.
+    pub fn characters(self) -> impl Iterator<Item = Text<'a>> {
+        let visible = self.text.char_indices().filter(|(_, character)| *character != '\u{FE0F}');
+        visible.map(move |(at, character)| self.slice(at..at + character.len_utf8()))
+    }
+}
+
+/// A line, and a byte in it.
+pub(super) type Position = (usize, usize);
+
+pub(super) struct Cursor<'a> {
+    /// With no trailing blanks. An ignored line is empty, and so is one added after each file.
+    lines: Vec<Text<'a>>,
+    pub position: Position,
+    /// Reading may not go past the end of the present line.
+    pub confined: bool,
+}
+
+impl<'a> Cursor<'a> {
+    /// With `dedent`, the indentation that all lines share is dropped.
+    pub fn new(sources: &'a Sources, texts: &[Span], ignored: &[(Regex, bool)], dedent: bool) -> Self {
+        let mut lines = Vec::new();
+        for &span in texts {
+            let (whole, mut start) = (Text { text: sources.text(span), span }, 0);
+            for line in whole.text.split('\n') {
+                // Files joined with `cat` keep their byte-order marks.
+                let mark = if line.starts_with('\u{FEFF}') { 3 } else { 0 };
+                let kept = line[mark..].trim_end_matches([' ', '\t', '\x0C']);
+                let skipped =
+                    !kept.is_empty() && ignored.iter().any(|(pattern, unless)| pattern.is_match(kept) != *unless);
+                lines.push(whole.slice(start + mark..start + mark + if skipped { 0 } else { kept.len() }));
+                start += line.len() + 1;
+            }
+            lines.push(whole.after(whole.text.len()));
+        }
+        let shared = lines.iter().filter(|line| dedent && !line.text.is_empty()).map(|line| line.indent()).min();
+        if let Some(margin) = shared {
+            lines.iter_mut().for_each(|line| *line = line.after(margin.min(line.text.len())));
+        }
+        Self { lines, position: (0, 0), confined: false }
+    }
+
+    /// What is left of the present line, unless the input is over.
+    pub fn line(&self) -> Option<Text<'a>> {
+        Some(self.lines.get(self.position.0)?.after(self.position.1))
+    }
+
+    pub fn next_line(&mut self) {
+        self.position = (self.position.0 + 1, 0);
+    }
+
+    /// Goes to the next line that has anything left, and returns that with its indentation.
+    pub fn content(&mut self) -> Option<Text<'a>> {
+        loop {
+            match self.line()? {
+                rest if !rest.text.is_empty() => return Some(rest),
+                _ if self.confined => return None,
+                _ => self.next_line(),
+            }
+        }
+    }
+
+    /// Goes past `text`, which lies in the present line.
+    pub fn pass(&mut self, text: Text) {
+        self.position.1 = text.span.end() - self.lines[self.position.0].span.start();
+    }
+
+    /// The last thing that was read; for reports of what should have come after it.
+    pub fn last(&self) -> Span {
+        let seen = &self.lines[..self.lines.len().min(self.position.0 + 1)];
+        let line = seen.iter().rfind(|line| !line.text.is_empty()).or(seen.first());
+        line.map(|line| line.trimmed().span).unwrap_or_default()
+    }
+
+    /// The next line with anything on it after the present one.
+    pub fn following(&self) -> Option<Text<'a>> {
+        self.lines.iter().skip(self.position.0 + 1).find(|line| !line.text.is_empty()).map(|line| line.trimmed())
+    }
+
+    /// Whether the present line is the first with anything on it.
+    pub fn is_first(&self) -> bool {
+        self.lines.iter().take(self.position.0).all(|line| line.text.is_empty())
+    }
+}

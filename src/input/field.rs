@@ -1,0 +1,161 @@
+//! Reads words and numbers.
+
+use super::cursor::Text;
+use super::reader::{Read, Reader};
+use crate::diagnostic::{Code, Diagnostic, either, quoted};
+use crate::level::Datum;
+use crate::rules::*;
+use crate::syntax::parse_decimal;
+
+impl<'a> Reader<'a> {
+    pub(super) fn field(&mut self, field: &Field) -> Read<()> {
+        let datum = match &field.quantity {
+            Quantity::One => Datum::One(self.item(field)?),
+            Quantity::Exactly(count) => {
+                Datum::Many((0..self.count(count)?).map(|_| self.item(field)).collect::<Read<_>>()?)
+            }
+            Quantity::RestOfLine => {
+                let mut values = vec![self.item(field)?];
+                while self.cursor.line().is_some_and(|rest| !matches!(rest.text, "" | ",")) {
+                    values.push(self.item(field)?);
+                }
+                Datum::Many(values.into())
+            }
+        };
+        if let Some(id) = field.given {
+            self.instance.level.givens[id] = Some(datum);
+        }
+        Ok(())
+    }
+
+    /// Passes `literal` if it comes next. Any run of blanks in it stands for any other.
+    pub(super) fn literal(&mut self, literal: &str) -> bool {
+        let start = self.cursor.position;
+        let matched = literal.split_whitespace().all(|word| {
+            let Some(rest) = self.cursor.content().map(Text::trimmed) else { return false };
+            let same_run =
+                |a: char, b: char| a.is_alphabetic() && b.is_alphabetic() || a.is_numeric() && b.is_numeric();
+            let is_cut =
+                |after: &str| word.chars().next_back().zip(after.chars().next()).is_some_and(|(a, b)| same_run(a, b));
+            let found = rest.text.strip_prefix(word).is_some_and(|after| !is_cut(after));
+            if found {
+                self.cursor.pass(rest.slice(0..word.len()));
+            }
+            found
+        });
+        if !matched {
+            self.cursor.position = start;
+        }
+        matched
+    }
+
+    fn item(&mut self, field: &Field) -> Read<Value> {
+        if let FieldKind::Literal(literal) = &field.kind
+            && self.literal(literal)
+        {
+            return Ok(0);
+        }
+        let Some(mut rest) = self.cursor.content().map(Text::trimmed) else {
+            return Err(self.ends_early(&self.wanted(field), Some(field.span)));
+        };
+        let is_symbol = matches!(field.kind, FieldKind::Value(Type::Symbol, _));
+        if self.cursor.position.1 > 0 && rest.text.starts_with(',') && rest.text.len() > 1 && !is_symbol {
+            rest = rest.after(1).trimmed();
+        }
+        let word = rest.run(|character| !matches!(character, ' ' | '\t'));
+        let (taken, value) = match &field.kind {
+            FieldKind::Literal(_) => (word, None),
+            FieldKind::Word => (word, Some(0)),
+            FieldKind::Line => (rest, Some(0)),
+            FieldKind::Value(of, _) => self.parse(word, *of, field.given.is_some()),
+        };
+        let Some(value) = value else { return Err(self.unexpected(word, field)) };
+        if let FieldKind::Value(_, Some(allowed)) = &field.kind
+            && !crate::reference::Machine::new(&self.instance).includes(allowed, value)?
+        {
+            return Err(Diagnostic::new(Code::UnexpectedInput, format!("{} is not allowed here", quoted(taken.text)))
+                .label(taken.span, "out of range")
+                .label(allowed.span, "it must be one of these")
+                .help("mend the input, or widen the range"));
+        }
+        self.cursor.pass(taken);
+        self.last_value = Some(taken.span);
+        Ok(value)
+    }
+
+    /// The value that `word` begins with, and the text that spells it.
+    fn parse(&self, word: Text<'a>, of: Type, is_kept: bool) -> (Text<'a>, Option<Value>) {
+        let rules = self.rules;
+        let name = word.run(|character| character.is_alphanumeric() || character == '_');
+        let sign = usize::from(word.text.starts_with(['-', '+']));
+        let number = word.slice(
+            0..sign + word.after(sign).run(|character| character.is_ascii_digit() || character == '.').text.len(),
+        );
+        let is_whole = !word.text[number.text.len()..].starts_with(char::is_alphabetic)
+            || word.text[number.text.len()..].starts_with('x')
+                && word.text.ends_with(|last: char| last.is_ascii_digit());
+        let first = word.characters().next().unwrap_or(word);
+        match of {
+            Type::Int => (number, number.text.parse().ok().filter(|&value| is_whole && value > NONE + 1)),
+            Type::Decimal if is_kept => (number, parse_decimal(number.text).filter(|_| is_whole)),
+            // One that is skipped need not be exact.
+            Type::Decimal => {
+                let number = word.run(|character| character != ',');
+                (number, number.text.parse::<f64>().ok().map(|_| parse_decimal(number.text).unwrap_or(0)))
+            }
+            Type::Symbol => (first, first.text.chars().next().map(|character| character as Value)),
+            Type::Bool => (
+                name,
+                ["false", "true", "0", "1"]
+                    .iter()
+                    .position(|known| *known == name.text)
+                    .map(|index| index as Value % 2),
+            ),
+            Type::Enum(id) => (
+                name,
+                rules.enums[id].members.iter().position(|member| member == name.text).map(|index| index as Value),
+            ),
+            _ => {
+                let labels = rules.direction_labels.iter().map(|(offset, label)| (label.as_str(), *offset));
+                let mut known = labels.chain(COMPASS.iter().map(|(word, _, offset)| (*word, *offset)));
+                (name, known.find(|(label, _)| *label == name.text).map(|(_, offset)| offset))
+            }
+        }
+    }
+
+    fn wanted(&self, field: &Field) -> String {
+        let noun = match &field.kind {
+            FieldKind::Literal(literal) => return quoted(literal),
+            FieldKind::Word => "a word".into(),
+            FieldKind::Line => "a line".into(),
+            FieldKind::Value(Type::Int, _) => "a whole number".into(),
+            FieldKind::Value(Type::Decimal, _) => "a number with at most nine decimal places".into(),
+            FieldKind::Value(Type::Symbol, _) => "a symbol".into(),
+            FieldKind::Value(Type::Bool, _) => "`true` or `false`".into(),
+            FieldKind::Value(Type::Enum(id), _) => {
+                either(&self.rules.enums[*id].members.iter().map(|member| quoted(member)).collect::<Vec<_>>())
+            }
+            FieldKind::Value(..) => "a direction".into(),
+        };
+        field.given.map_or(noun.clone(), |id| format!("{noun} for `{}`", self.rules.givens[id].name))
+    }
+
+    fn unexpected(&self, found: Text<'a>, field: &Field) -> Diagnostic {
+        let wanted = self.wanted(field);
+        let begins_line = self.cursor.position.1 == 0;
+        let is_number = |line: Text| line.text.starts_with(|first: char| first.is_ascii_digit());
+        let help = if !begins_line {
+            "the puzzle's `input` block says what this line must hold"
+        } else if self.cursor.line().is_some_and(|line| self.is_row(line)) {
+            "this looks like a row of a grid; check that no number is missing before it, and that the last size was right"
+        } else if self.cursor.is_first() && self.cursor.following().is_some_and(is_number) && !is_number(found) {
+            "if this line is a title, delete it, or skip it with `read line` or `ignore` in the puzzle's `input`"
+        } else {
+            "the puzzle's `input` block says what must come here"
+        };
+        Diagnostic::new(Code::UnexpectedInput, format!("expected {wanted}, but found {}", quoted(found.text)))
+            .label(found.span, format!("expected {wanted}"))
+            .label(field.span, "read here")
+            .help(help)
+    }
+}

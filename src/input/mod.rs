@@ -1,0 +1,69 @@
+//! Input text to levels, by a puzzle's `input` format.
+//!
+//! A mistake costs only the level that it is in, as long as the next one can still be found.
+
+mod cursor;
+mod draft;
+mod field;
+mod grid;
+mod reader;
+
+use crate::diagnostic::{Diagnostic, Sources, Span};
+use crate::level::Level;
+use crate::rules::{Format, FormatStep, GridFormat, Reading, Rules, Term};
+use cursor::Cursor;
+use reader::Reader;
+use std::sync::Arc;
+
+/// Values for parameters, which take the place of their defaults.
+pub(crate) type Settings = [(usize, Term)];
+
+/// What was read.
+#[derive(Debug, Default)]
+pub(crate) struct Levels {
+    /// Each level in order, or the mistakes that spoil it.
+    pub entries: Vec<Result<Level, Vec<Diagnostic>>>,
+    /// Mistakes that belong to no level.
+    pub errors: Vec<Diagnostic>,
+}
+
+/// Reads `texts` in order, as one input.
+pub(crate) fn read(rules: &Arc<Rules>, settings: &Settings, sources: &Sources, texts: &[Span]) -> Levels {
+    let bare = Format::bare_grids();
+    let format = rules.format.as_ref().unwrap_or(&bare);
+    let cursor = Cursor::new(sources, texts, &format.ignored, false);
+    Reader::read(rules, settings.iter(), cursor, &format.steps, format.span)
+}
+
+/// The levels written in the puzzle file, one entry for each.
+pub(crate) fn written(rules: &Arc<Rules>, settings: &Settings, sources: &Sources) -> Levels {
+    let step = |reading| FormatStep { reading, span: None };
+    let (drawn, plain) = ([step(Reading::Grid(GridFormat::default())), step(Reading::Level)], [step(Reading::Level)]);
+    let entries = rules.levels.iter().enumerate().map(|(index, written)| {
+        let format = rules.format.as_ref().filter(|_| written.through_input);
+        let steps = format.map_or(if written.text.is_some() { &drawn[..] } else { &plain[..] }, |format| &format.steps);
+        let text = [written.text.unwrap_or(written.span.part(0, 0))];
+        let cursor = Cursor::new(sources, &text, format.map_or(&[], |format| &format.ignored), true);
+        let settings = settings.iter().chain(&written.settings);
+        let Levels { entries, mut errors } =
+            Reader::read(rules, settings, cursor, steps, format.and_then(|format| format.span));
+        let mut levels = Vec::new();
+        for entry in entries {
+            match entry {
+                Ok(level) => levels.push(level),
+                Err(mistakes) => errors.extend(mistakes),
+            }
+        }
+        if errors.is_empty() && levels.len() != 1 {
+            errors.push(reader::not_one_level(written.span, levels.len()));
+        }
+        errors.sort_by_key(Diagnostic::span);
+        match levels.pop() {
+            Some(level) if errors.is_empty() => {
+                Ok(Level { name: written.name.clone().unwrap_or((index + 1).to_string()), span: written.span, ..level })
+            }
+            _ => Err(errors),
+        }
+    });
+    Levels { entries: entries.collect(), errors: Vec::new() }
+}

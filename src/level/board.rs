@@ -1,0 +1,124 @@
+//! The part of a level that never changes: which tile lies where.
+
+use crate::rules::{NONE, Value, coordinates, point};
+use std::sync::OnceLock;
+
+/// What one cell is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Square {
+    pub tile: usize,
+    pub symbol: Value,
+    pub solid: bool,
+}
+
+/// The entry of the legend for what is no cell at all: beyond the edge, or past a ragged row.
+pub(crate) const VOID: u32 = 0;
+
+/// For each cell in reading order, its entry in the legend.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Cells {
+    Narrow(Vec<u8>),
+    Wide(Vec<u32>),
+}
+
+/// A box of cells. A puzzle with no grid has an empty one.
+#[derive(Clone, Debug)]
+pub(crate) struct Board {
+    pub size: [usize; 3],
+    pub wrap: bool,
+    pub legend: Vec<Square>,
+    pub cells: Cells,
+    /// The cells of each tile and, last, all cells; each is listed when first asked for.
+    lists: Vec<OnceLock<Vec<Value>>>,
+}
+
+impl Board {
+    pub fn empty(tiles: usize, wrap: bool) -> Self {
+        let legend = vec![Square { tile: usize::MAX, symbol: NONE, solid: true }];
+        Self { size: [0; 3], wrap, legend, cells: Cells::Narrow(Vec::new()), lists: vec![OnceLock::new(); tiles + 1] }
+    }
+
+    pub fn volume(&self) -> usize {
+        self.size.iter().product()
+    }
+
+    /// Adds an entry to the legend, and returns its number.
+    pub fn introduce(&mut self, square: Square) -> u32 {
+        if let (Cells::Narrow(cells), 256) = (&self.cells, self.legend.len()) {
+            self.cells = Cells::Wide(cells.iter().map(|&entry| entry.into()).collect());
+        }
+        self.legend.push(square);
+        self.legend.len() as u32 - 1
+    }
+
+    /// Makes the list of cells `length` long, filling with `entry`.
+    pub fn extend_to(&mut self, length: usize, entry: u32) {
+        match &mut self.cells {
+            Cells::Narrow(cells) => cells.resize(length, entry as u8),
+            Cells::Wide(cells) => cells.resize(length, entry),
+        }
+    }
+
+    pub fn set(&mut self, index: usize, entry: u32) {
+        match &mut self.cells {
+            Cells::Narrow(cells) => cells[index] = entry as u8,
+            Cells::Wide(cells) => cells[index] = entry,
+        }
+    }
+
+    /// Forgets the lists of cells, after a change.
+    pub fn touch(&mut self) {
+        self.lists.fill_with(OnceLock::new);
+    }
+
+    /// A cell's place in reading order, if it is inside the box.
+    #[inline]
+    pub fn index(&self, cell: Value) -> Option<usize> {
+        let [x, y, z] = coordinates(cell).map(|part| part as usize);
+        let [width, height, depth] = self.size;
+        (x < width && y < height && z < depth).then(|| (z * height + y) * width + x)
+    }
+
+    pub fn cell(&self, index: usize) -> Value {
+        let [width, height, _] = self.size;
+        point((index % width) as i64, (index / width % height) as i64, (index / width / height) as i64)
+    }
+
+    #[inline]
+    pub fn entry_at(&self, index: usize) -> u32 {
+        match &self.cells {
+            Cells::Narrow(cells) => cells[index].into(),
+            Cells::Wide(cells) => cells[index],
+        }
+    }
+
+    /// A cell's entry in the legend.
+    #[inline]
+    pub fn entry(&self, cell: Value) -> u32 {
+        self.index(cell).map_or(VOID, |index| self.entry_at(index))
+    }
+
+    /// What a cell is made of, if there is such a cell.
+    pub fn square(&self, cell: Value) -> Option<&Square> {
+        Some(self.entry(cell)).filter(|&entry| entry != VOID).map(|entry| &self.legend[entry as usize])
+    }
+
+    /// `cell + offset`, carried round the edges if the grid wraps. It may be no cell.
+    #[inline]
+    pub fn displace(&self, cell: Value, offset: Value) -> Value {
+        if !self.wrap {
+            return cell + offset;
+        }
+        let parts = coordinates(cell + offset);
+        let [x, y, z] = [0, 1, 2].map(|axis| parts[axis].rem_euclid(self.size[axis] as i64));
+        point(x, y, z)
+    }
+
+    /// The cells of one tile, or all cells, in reading order.
+    pub fn cells_of(&self, tile: Option<usize>) -> &[Value] {
+        self.lists[tile.unwrap_or(self.lists.len() - 1)].get_or_init(|| {
+            let wanted = |entry: u32| entry != VOID && tile.is_none_or(|tile| self.legend[entry as usize].tile == tile);
+            (0..self.volume()).filter(|&index| wanted(self.entry_at(index))).map(|index| self.cell(index)).collect()
+        })
+    }
+}

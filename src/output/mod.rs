@@ -1,0 +1,117 @@
+//! Outcomes as text for people, and as JSON.
+
+use crate::diagnostic::Diagnostic;
+use crate::reference::{Instance, Machine, Replay};
+use crate::rules::{Number, Rules};
+use crate::search::Stop;
+use crate::solve::{Outcome, Stats};
+use crate::syntax::tree::Verdict;
+use serde_json::{Value, json};
+
+/// The answer by the puzzle's own output block, or else in the default words. It ends with a line end.
+pub(crate) fn text(instance: &Instance, outcome: &Outcome) -> Result<String, Diagnostic> {
+    let rules = &instance.rules;
+    if let Some(block) = &rules.outputs[outcome.verdict as usize] {
+        let solution = outcome.solution.as_ref().filter(|_| outcome.verdict == Verdict::Solved);
+        return Machine::new(instance)
+            .print(block, solution)
+            .map_err(|error| error.label(instance.level.span, "while printing this level"));
+    }
+    let summary = match (&outcome.solution, outcome.verdict) {
+        (Some(solution), Verdict::Solved) => solution_text(rules, solution),
+        (_, Verdict::Unknown) => format!("unknown: {}", shortfall(rules, outcome)),
+        _ => "unsolvable".into(),
+    };
+    Ok(format!("{}: {summary}\n", level_title(&instance.level.name)))
+}
+
+/// "level 3", or a level's own name.
+pub(crate) fn level_title(name: &str) -> String {
+    if name.bytes().all(|byte| byte.is_ascii_digit()) { format!("level {name}") } else { name.into() }
+}
+
+/// A solution's objectives and its moves, as in "cost 2: E S".
+pub(crate) fn solution_text(rules: &Rules, solution: &Replay) -> String {
+    let value = rules.maximize.as_ref().map(|_| format!("value {}", solution.value(rules)));
+    let totals = rules
+        .objectives
+        .iter()
+        .map(|&counter| format!("{} {}", rules.counters[counter].name, solution.total(rules, counter)));
+    let moves = if solution.labels.is_empty() { "no moves".into() } else { solution.labels.join(" ") };
+    format!("{}: {moves}", value.into_iter().chain(totals).collect::<Vec<_>>().join(", "))
+}
+
+/// What stopped a search, and what it had learned by then.
+pub(crate) fn shortfall(rules: &Rules, outcome: &Outcome) -> String {
+    let mut text = stop_text(outcome.stop).to_owned();
+    if let Some(bound) = outcome.bound {
+        text += &format!("; any solution has {} {bound} or more", rules.counters[rules.objectives[0]].name);
+    }
+    if let Some(solution) = &outcome.solution {
+        text += &format!("; the best found has {}", solution_text(rules, solution));
+    }
+    text
+}
+
+pub(crate) fn stop_text(stop: Option<Stop>) -> &'static str {
+    match stop {
+        Some(Stop::Time) => "the time limit was reached",
+        Some(Stop::Memory) => "the memory limit was reached",
+        Some(Stop::Interrupt) => "interrupted",
+        _ => "a limit was reached",
+    }
+}
+
+/// The `answer` record.
+pub(crate) fn json(instance: &Instance, outcome: &Outcome) -> Value {
+    let (rules, solution, stats) = (&instance.rules, outcome.solution.as_ref(), &outcome.stats);
+    let status = ["solved", "unsolvable", "unknown"][outcome.verdict as usize];
+    let value = solution.map(|solution| number(solution.value(rules)));
+    let mut record = json!({
+        "type": "answer", "level": instance.level.name, "status": status,
+        "value": value.as_ref().filter(|_| outcome.verdict == Verdict::Solved),
+        "moves": solution.map(|solution| &solution.labels),
+    });
+    if let Some(solution) = solution {
+        let totals = rules
+            .counters
+            .iter()
+            .enumerate()
+            .map(|(id, counter)| (counter.name.clone(), number(solution.total(rules, id))));
+        record["totals"] = Value::Object(totals.collect());
+    }
+    if let Some(stop) = outcome.stop {
+        record["reason"] = match stop {
+            Stop::Time => "time",
+            Stop::Interrupt => "interrupt",
+            _ => "memory",
+        }
+        .into();
+        record["bound"] = outcome.bound.map(number).into();
+        record["best"] = value.into();
+    }
+    record["stats"] = json!({
+        "expanded": stats.expanded, "stored": stats.stored, "algorithm": stats.algorithm, "moves": stats.moves,
+        "bounds": stats.bounds, "state_bits": stats.state_bits,
+    });
+    record
+}
+
+pub(crate) fn number(number: Number) -> Value {
+    number.as_integer().map_or_else(|| number.as_f64().into(), Value::from)
+}
+
+/// One line for `--stats`.
+pub(crate) fn stats_text(level: &str, stats: &Stats) -> String {
+    let bounds = if stats.bounds.is_empty() { "none".into() } else { stats.bounds.join(", ") };
+    format!(
+        "{}: {} on {} moves, {}-bit states; bounds: {bounds}; {} expanded, {} stored, {:.3} s\n",
+        level_title(level),
+        stats.algorithm,
+        stats.moves,
+        stats.state_bits,
+        stats.expanded,
+        stats.stored,
+        stats.time.as_secs_f64(),
+    )
+}

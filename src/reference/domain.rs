@@ -1,0 +1,62 @@
+//! The finite set of values that a slot or an index may take, numbered from 0.
+
+use crate::level::Board;
+use crate::rules::{NONE, Value};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+#[derive(Debug)]
+pub(crate) enum Domain {
+    /// The first value and how many there are.
+    Range(Value, u64),
+    /// `NONE`, then every place in the board's box.
+    Places(Arc<Board>),
+    List(Vec<Value>, FxHashMap<Value, u64>),
+}
+
+impl Domain {
+    /// The distinct ones of `values`, in order.
+    pub fn list(values: impl IntoIterator<Item = Value>) -> Self {
+        let (mut distinct, mut codes) = (Vec::new(), FxHashMap::default());
+        for value in values {
+            codes.entry(value).or_insert_with(|| {
+                distinct.push(value);
+                distinct.len() as u64 - 1
+            });
+        }
+        Self::List(distinct, codes)
+    }
+
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::Range(_, count) => *count,
+            Self::Places(board) => board.volume() as u64 + 1,
+            Self::List(values, _) => values.len() as u64,
+        }
+    }
+
+    /// The number of `value`, if it is a member.
+    #[inline]
+    pub fn code(&self, value: Value) -> Option<u64> {
+        match self {
+            Self::Range(first, count) => Some(value.abs_diff(*first)).filter(|code| value >= *first && code < count),
+            Self::Places(_) if value == NONE => Some(0),
+            Self::Places(board) => board.index(value).map(|index| index as u64 + 1),
+            Self::List(_, codes) => codes.get(&value).copied(),
+        }
+    }
+
+    #[inline]
+    pub fn value(&self, code: u64) -> Value {
+        match self {
+            Self::Range(first, _) => first.wrapping_add_unsigned(code),
+            Self::Places(_) if code == 0 => NONE,
+            Self::Places(board) => board.cell(code as usize - 1),
+            Self::List(values, _) => values[code as usize],
+        }
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        (0..self.size()).map(|code| self.value(code))
+    }
+}

@@ -1,0 +1,91 @@
+//! The reference engine: the whole state graph from the evaluator, solved by petgraph.
+
+use super::{Instance, Machine, State};
+use crate::limits::OBJECTIVES;
+use crate::rules::Value;
+use petgraph::algo::astar;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::EdgeRef;
+use rustc_hash::FxHashMap;
+
+/// The totals of the ranked objectives. They compare in order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+struct Totals([Value; OBJECTIVES]);
+
+impl std::ops::Add for Totals {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(std::array::from_fn(|rank| self.0[rank].saturating_add(other.0[rank])))
+    }
+}
+
+pub(crate) enum Finding<Stop> {
+    /// The actions of a best solution.
+    Best(Vec<usize>),
+    NoSolution,
+    /// These actions lead to a state in which the rules are in error.
+    Fault(Vec<usize>),
+    Stopped(Stop),
+}
+
+/// Solves a level. `watch` is told the states and the bytes so far, and may stop the work.
+/// Also returns the number of states.
+pub(crate) fn solve<Stop>(
+    instance: &Instance,
+    mut watch: impl FnMut(usize, usize) -> Result<(), Stop>,
+) -> (Finding<Stop>, usize) {
+    let rules = &instance.rules;
+    let mut machine = Machine::new(instance);
+    let mut graph: DiGraph<(State, Option<Value>), (usize, Totals)> = DiGraph::new();
+    let start = graph.add_node((instance.start.clone(), None));
+    let mut nodes = FxHashMap::from_iter([(instance.start.clone(), start)]);
+    let mut faulty = None;
+    let mut next = 0;
+    'states: while next < graph.node_count() {
+        let node = NodeIndex::new(next);
+        next += 1;
+        if let Err(stop) =
+            watch(next, graph.node_count() * (16 * instance.start.len() + 200) + graph.edge_count() * 100)
+        {
+            return (Finding::Stopped(stop), graph.node_count());
+        }
+        let state = graph[node].0.clone();
+        machine.load(&state);
+        let Ok(score) = machine.score() else {
+            faulty = Some(node);
+            break;
+        };
+        graph[node].1 = score;
+        if score.is_some() && rules.maximize.is_none() {
+            continue;
+        }
+        for action in 0..instance.actions.len() {
+            let Ok(result) = machine.play(&state, action) else {
+                faulty = Some(node);
+                break 'states;
+            };
+            let Ok(after) = result else { continue };
+            let totals =
+                std::array::from_fn(|rank| rules.objectives.get(rank).map_or(0, |&counter| machine.tally[counter]));
+            let target = *nodes.entry(after).or_insert_with_key(|after| graph.add_node((after.clone(), None)));
+            graph.add_edge(node, target, (action, Totals(totals)));
+        }
+    }
+    let best = graph.node_weights().filter_map(|(_, score)| *score).max();
+    let is_wanted = |node: NodeIndex| faulty.map_or(best.is_some() && graph[node].1 == best, |faulty| faulty == node);
+    let path = astar(&graph, start, is_wanted, |edge| edge.weight().1, |_| Totals::default());
+    let actions: Option<Vec<usize>> = path.map(|(_, nodes)| {
+        let cheapest = |pair: &[NodeIndex]| {
+            let edges = graph.edges_connecting(pair[0], pair[1]).map(|edge| *edge.weight());
+            edges.min_by_key(|(action, totals)| (totals.0, *action)).map(|(action, _)| action)
+        };
+        nodes.windows(2).filter_map(cheapest).collect()
+    });
+    let finding = match (actions, faulty) {
+        (Some(actions), Some(_)) => Finding::Fault(actions),
+        (Some(actions), None) => Finding::Best(actions),
+        (None, _) => Finding::NoSolution,
+    };
+    (finding, graph.node_count())
+}

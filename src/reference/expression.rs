@@ -1,0 +1,273 @@
+//! The values of expressions.
+
+use super::{Flow, Machine, Oracle, UNKNOWN};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::level::Datum;
+use crate::limits;
+use crate::rules::*;
+use crate::syntax::DECIMAL_ONE;
+
+impl<'a, O: Oracle> Machine<'a, O> {
+    #[inline]
+    pub fn test(&mut self, condition: &Expr) -> Flow<bool> {
+        Ok(self.eval(condition)? != 0)
+    }
+
+    #[inline]
+    pub fn eval(&mut self, expr: &Expr) -> Flow<Value> {
+        match expr.op {
+            Op::Const(value) => Ok(value),
+            Op::Local(local) => Ok(self.locals[local]),
+            Op::Single(kind) => Ok(self.instance.kinds[kind].start as Value),
+            _ => self.compound(expr),
+        }
+    }
+
+    fn compound(&mut self, expr: &Expr) -> Flow<Value> {
+        let (instance, span) = (self.instance, expr.span);
+        Ok(match &expr.op {
+            Op::Const(_) | Op::Local(_) | Op::Single(_) => self.eval(expr)?,
+            Op::Given(id) => self.given(*id, span)?.values()[0],
+            Op::Choice(piece) => {
+                let index = (self.eval(piece)? as usize).wrapping_sub(self.choices.0);
+                self.present(
+                    self.choices.1.get(index).copied().unwrap_or(NONE),
+                    "this piece has no choice in the move",
+                    span,
+                )?
+            }
+            Op::Read(place) => {
+                let slot = self.slot(place)?;
+                self.get(slot)?
+            }
+            Op::Extent(axis) => instance.board().size[*axis] as Value,
+            Op::Total(counter) => self.solution.map_or(0, |solution| solution.totals[*counter]),
+            Op::Optimum => self.solution.map_or(0, |solution| solution.optimum),
+            Op::Position(piece) => match self.eval(piece)? {
+                NONE => NONE,
+                piece => self.get(piece as usize)?,
+            },
+            Op::Not(operand) => Value::from(!self.test(operand)?),
+            Op::And(sides) => Value::from(self.test(&sides[0])? && self.test(&sides[1])?),
+            Op::Or(sides) => Value::from(self.test(&sides[0])? || self.test(&sides[1])?),
+            Op::Equal(sides) => Value::from(self.equal(sides)?),
+            Op::Unary(function, operand) => {
+                let operand = self.eval(operand)?;
+                self.unary(*function, operand, span)?
+            }
+            Op::Binary(function, sides) => {
+                let (a, b) = (self.eval(&sides[0])?, self.eval(&sides[1])?);
+                self.binary(*function, a, b, span)?
+            }
+            Op::Cell(parts) => match offset(self.triple(parts)?) {
+                Some(cell) if instance.board().square(cell).is_some() => cell,
+                _ => NONE,
+            },
+            Op::Offset(parts) => {
+                let parts = self.triple(parts)?;
+                self.fits(offset(parts), span)?
+            }
+            Op::KindAt(kind, cell) => {
+                let cell = self.eval(cell)?;
+                match kind {
+                    Some(kind) => self.kind_at(*kind, cell)?,
+                    None => self.any_at(cell, |_| true)?,
+                }
+            }
+            Op::PieceAt(sides) => {
+                let (piece, cell) = (self.eval(&sides[0])?, self.eval(&sides[1])?);
+                if piece != NONE && cell != NONE && self.is_at(piece as usize, cell)? { piece } else { NONE }
+            }
+            Op::PieceOn(piece, tile) => {
+                let piece = self.eval(piece)?;
+                Value::from(piece != NONE && self.lies_on(piece as usize, *tile)?)
+            }
+            Op::CellOn(cell, tile) => {
+                let cell = self.eval(cell)?;
+                Value::from(self.square(cell)?.tile == *tile)
+            }
+            Op::Member(member, set) => {
+                let member = self.eval(member)?;
+                Value::from(self.contains(set, member)?)
+            }
+            Op::Size(set) => self.size(set)?,
+            Op::Nth(set, index) => self.nth(set, index)?,
+            Op::Select(select) => {
+                let arm = self.select(select)?;
+                self.eval(arm)?
+            }
+            Op::Fold(fold, binders, body) => self.fold(*fold, binders, body, span)?,
+            Op::Call(call) => match self.enter(call, &self.rules.definitions, span)? {
+                Term::Value(body, _) => limits::with_stack(|| self.eval(body))?,
+                _ => NONE,
+            },
+        })
+    }
+
+    pub(super) fn given(&mut self, id: usize, span: Span) -> Flow<&'a Datum> {
+        self.instance.level.givens[id].as_ref().ok_or_else(|| {
+            let Given { name, span: declared, .. } = &self.rules.givens[id];
+            self.fault = Some(
+                Diagnostic::new(Code::MissingValue, format!("this level has no value for `{name}`"))
+                    .label(span, "needed here")
+                    .label(*declared, "read from the input here")
+                    .help(format!(
+                        "read it before it is needed, write `with {name} = …` on the level, or make it a `param`"
+                    )),
+            );
+            super::Halt::Fault
+        })
+    }
+
+    /// Gives the parameters of a `def` or an `action` their values, and returns its body.
+    pub(super) fn enter<Body>(&mut self, call: &Call, routines: &'a [Routine<Body>], span: Span) -> Flow<&'a Body> {
+        self.burn(1, span)?;
+        let (routine, first) = (&routines[call.callee], self.stack.len());
+        for argument in &call.arguments {
+            let value = self.eval(argument)?;
+            self.stack.push(value);
+        }
+        for (&local, value) in routine.parameters.iter().zip(self.stack.drain(first..)) {
+            self.locals[local] = value;
+        }
+        Ok(&routine.body)
+    }
+
+    pub(super) fn select<'s, T>(&mut self, select: &'s Select<T>) -> Flow<&'s T> {
+        let subject = self.eval(&select.subject)?;
+        for (pattern, arm) in &select.arms {
+            if self.eval(pattern)? == subject {
+                return Ok(arm);
+            }
+        }
+        select.otherwise.as_ref().ok_or(()).or_else(|()| {
+            let message =
+                format!("no arm of this `match` is for {}", self.instance.show(subject, select.subject_type, &[]));
+            self.fail(Code::NoValue, message, select.subject.span, "add an arm for it, or `else: …`")
+        })
+    }
+
+    fn equal(&mut self, sides: &[Expr; 2]) -> Flow<bool> {
+        // An oracle need only say whether a slot equals the other side.
+        for (side, other) in [(&sides[0], &sides[1]), (&sides[1], &sides[0])].into_iter().filter(|_| O::PARTIAL) {
+            let slot = match &side.op {
+                Op::Read(place) => self.slot(place)?,
+                Op::Position(piece) => self.eval(piece)? as usize,
+                _ => continue,
+            };
+            if self.slots.get(slot) == Some(&UNKNOWN) {
+                let value = self.eval(other)?;
+                return self.holds(slot, value);
+            }
+        }
+        Ok(self.eval(&sides[0])? == self.eval(&sides[1])?)
+    }
+
+    fn triple(&mut self, parts: &[Expr]) -> Flow<[i64; 3]> {
+        let mut triple = [0; 3];
+        for (value, part) in triple.iter_mut().zip(parts) {
+            *value = self.eval(part)?;
+        }
+        Ok(triple)
+    }
+
+    /// The result of checked arithmetic.
+    #[inline]
+    pub(super) fn fits(&mut self, result: Option<Value>, span: Span) -> Flow<Value> {
+        match result {
+            Some(value) if value > UNKNOWN => Ok(value),
+            _ => {
+                let help = "whole numbers go up to about 9 × 10¹⁸, decimals to 9 × 10⁹, and offsets to 250,000";
+                self.fail(Code::Overflow, "this result is too large", span, help)
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn present(&mut self, value: Value, complaint: &str, span: Span) -> Flow<Value> {
+        match value {
+            NONE => {
+                self.fail(Code::NoValue, complaint, span, "test for this case first, with `if`, `and` or `require`")
+            }
+            _ => Ok(value),
+        }
+    }
+
+    fn unary(&mut self, function: Unary, value: Value, span: Span) -> Flow<Value> {
+        let instance = self.instance;
+        Ok(match function {
+            Unary::Negate => self.fits(value.checked_neg(), span)?,
+            Unary::Abs => self.fits(value.checked_abs(), span)?,
+            Unary::Sign => value.signum(),
+            Unary::ToDecimal => self.fits(value.checked_mul(DECIMAL_ONE), span)?,
+            Unary::Coordinate(axis) => coordinates(self.present(value, "`none` has no coordinates", span)?)[axis],
+            Unary::Left | Unary::Right => {
+                let ([x, y, z], turn) = (coordinates(value), if function == Unary::Left { 1 } else { -1 });
+                point(y * turn, -x * turn, z)
+            }
+            Unary::CellSymbol => self.square(value)?.symbol,
+            Unary::PieceSymbol => instance.pieces.get(value as usize).map_or(NONE, |piece| piece.symbol),
+            Unary::PieceExtent(axis) => {
+                let piece = &instance.pieces[self.present(value, "`none` has no size", span)? as usize];
+                let parts = piece.limbs.iter().map(|&limb| coordinates(limb)[axis]);
+                let (low, high) = parts.fold((0, 0), |(low, high), part| (part.min(low), part.max(high)));
+                high - low + 1
+            }
+            Unary::Number => match symbol_number(value) {
+                Some(number) => number,
+                None => self.present(NONE, &format!("`{}` does not spell a number", symbol_text(value)), span)?,
+            },
+            Unary::Letter => symbol_character(value)
+                .and_then(|letter| letter.to_lowercase().next())
+                .map_or(value, |letter| letter as Value),
+            Unary::Arrow => symbol_arrow(value),
+            Unary::Open => Value::from(!self.square(value)?.solid),
+            Unary::Free => Value::from(!self.square(value)?.solid && self.any_at(value, |kind| kind.solid)? == NONE),
+            Unary::Found => self.present(value, "no member of the set qualifies", span)?,
+        })
+    }
+
+    #[inline]
+    fn binary(&mut self, function: Binary, a: Value, b: Value, span: Span) -> Flow<Value> {
+        let result = match function {
+            Binary::Less => return Ok(Value::from(a < b)),
+            Binary::AtMost => return Ok(Value::from(a <= b)),
+            Binary::Shift => return self.shift(a, b),
+            Binary::Add => a.checked_add(b),
+            Binary::Subtract => a.checked_sub(b),
+            Binary::Multiply => a.checked_mul(b),
+            Binary::Divide | Binary::Remainder if b == 0 => {
+                return self.fail(
+                    Code::DivisionByZero,
+                    "division by zero",
+                    span,
+                    "test the divisor first, with `if` or `require`",
+                );
+            }
+            Binary::Divide => a.checked_div_euclid(b),
+            Binary::Remainder => a.checked_rem_euclid(b),
+            Binary::Min => Some(a.min(b)),
+            Binary::Max => Some(a.max(b)),
+            Binary::Gcd => Some(gcd(a.unsigned_abs(), b.unsigned_abs()) as Value),
+            Binary::Lcm => (a / (gcd(a.unsigned_abs(), b.unsigned_abs()) as Value).max(1))
+                .checked_mul(b)
+                .and_then(Value::checked_abs),
+            Binary::Combine => offset(coordinates(a + b)),
+            Binary::Scale => offset(coordinates(a).map(|part| part.saturating_mul(b))),
+            Binary::Between | Binary::Distance => {
+                self.present(a.min(b), "`none` is at no distance from a cell", span)?;
+                Some(if function == Binary::Between {
+                    a - b
+                } else {
+                    coordinates(a - b).iter().map(|part| part.abs()).sum()
+                })
+            }
+        };
+        self.fits(result, span)
+    }
+}
+
+/// An offset, unless it is too long to pack.
+fn offset(parts @ [x, y, z]: [i64; 3]) -> Option<Value> {
+    parts.iter().all(|part| (-limits::SIDE..=limits::SIDE).contains(part)).then(|| point(x, y, z))
+}

@@ -1,0 +1,121 @@
+//! The rules applied to one level: its slots, its moves and its first state.
+
+use super::Domain;
+use crate::level::{Board, Level, Piece};
+use crate::rules::{Move, Rules, Value};
+use rustc_hash::FxHashMap;
+use std::{ops::Range, sync::Arc};
+
+/// A value for each slot: first the cell of each piece, then each element of each variable.
+pub(crate) type State = Vec<Value>;
+
+#[derive(Debug)]
+pub(crate) struct Instance {
+    pub rules: Arc<Rules>,
+    pub level: Level,
+    /// A piece's index is also the slot of its cell.
+    pub pieces: Vec<Piece>,
+    /// The pieces of each kind.
+    pub kinds: Vec<Range<usize>>,
+    /// Where each variable lies among the slots.
+    pub arrays: Vec<Array>,
+    /// The values that each slot may hold.
+    pub domains: Vec<Arc<Domain>>,
+    /// Pieces that no rule can tell apart. A state keeps each group sorted.
+    pub groups: Vec<Group>,
+    /// What a cell plus a direction is, where a `link` says so.
+    pub links: FxHashMap<(Value, Value), Value>,
+    /// Every move with every choice of its parameters, in declared order.
+    pub actions: Vec<Action>,
+    pub(super) arguments: Vec<Value>,
+    pub start: State,
+}
+
+/// The slots of one variable. The last index runs fastest.
+#[derive(Debug)]
+pub(crate) struct Array {
+    pub slots: Range<usize>,
+    pub axes: Vec<Domain>,
+}
+
+impl Array {
+    /// The indices of the element in `slot`.
+    pub fn indices(&self, slot: usize) -> Vec<Value> {
+        let mut rest = (slot - self.slots.start) as u64;
+        let mut index = |axis: &Domain| {
+            let code = rest % axis.size();
+            rest /= axis.size();
+            axis.value(code)
+        };
+        let mut indices: Vec<Value> = self.axes.iter().rev().map(&mut index).collect();
+        indices.reverse();
+        indices
+    }
+}
+
+/// For each interchangeable piece: the slot of its cell, then those of its fields.
+pub(crate) type Group = Vec<Vec<usize>>;
+
+/// A move with its parameters chosen.
+#[derive(Debug)]
+pub(crate) struct Action {
+    /// Its index among the rules' moves.
+    pub rule: usize,
+    pub(super) arguments: Range<usize>,
+}
+
+impl Instance {
+    /// An instance with no pieces or variables, enough to evaluate what depends on givens alone.
+    pub fn bare(rules: Arc<Rules>, level: Level) -> Self {
+        Self {
+            rules,
+            level,
+            pieces: Vec::new(),
+            kinds: Vec::new(),
+            arrays: Vec::new(),
+            domains: Vec::new(),
+            groups: Vec::new(),
+            links: FxHashMap::default(),
+            actions: Vec::new(),
+            arguments: Vec::new(),
+            start: Vec::new(),
+        }
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.level.board
+    }
+
+    /// An action's move, and the values of its parameters.
+    pub fn action(&self, action: usize) -> (&Move, &[Value]) {
+        let action = &self.actions[action];
+        (&self.rules.moves[action.rule], &self.arguments[action.arguments.clone()])
+    }
+
+    /// The cells that `piece` covers when its first is `cell`, which is not `NONE`.
+    pub fn footprint(&self, piece: usize, cell: Value) -> impl Iterator<Item = Value> {
+        let limbs = self.pieces[piece].limbs.iter();
+        std::iter::once(cell).chain(limbs.map(move |&limb| self.board().displace(cell, limb)))
+    }
+
+    /// Whether `piece` covers `cell` when its first cell is `position`.
+    #[inline]
+    pub fn covers(&self, piece: usize, position: Value, cell: Value) -> bool {
+        let limbs = &self.pieces[piece].limbs;
+        position == cell || position >= 0 && limbs.iter().any(|&limb| self.board().displace(position, limb) == cell)
+    }
+
+    /// Sorts each group, so that states which differ only in who is who become equal.
+    pub fn canonicalize(&self, state: &mut [Value]) {
+        for group in &self.groups {
+            for next in 1..group.len() {
+                for pair in group[..=next].windows(2).rev() {
+                    if pair[0].iter().map(|&slot| state[slot]).le(pair[1].iter().map(|&slot| state[slot])) {
+                        break;
+                    }
+                    pair[0].iter().zip(&pair[1]).for_each(|(&a, &b)| state.swap(a, b));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,369 @@
+//! The evaluator's state, and the order of one turn.
+
+use super::oracle::{Oracle, UNKNOWN, Whole};
+use super::{Domain, Instance, Replay, State};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::limits;
+use crate::rules::*;
+
+/// Why evaluation stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    /// The move does not exist. [`Machine::refusal`] says why.
+    Blocked,
+    /// The rules are in error. [`Machine::take_fault`] says how.
+    Fault,
+    /// The oracle's answers so far describe no state.
+    Impossible,
+    /// The oracle cannot answer such a question.
+    Unsupported,
+}
+
+pub(crate) type Flow<T> = Result<T, Halt>;
+
+/// Why a move does not exist.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Refusal {
+    pub reason: Reason,
+    /// The guard, statement or `never` that refused.
+    pub span: Span,
+    /// The cell that could not be entered or whose hook refused, or `NONE`.
+    pub cell: Value,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Reason {
+    Guard,
+    Require,
+    Never,
+    /// There is no such piece, or it is off the grid.
+    Absent,
+    Edge,
+    Solid {
+        tile: usize,
+    },
+    Occupied {
+        kind: usize,
+    },
+    /// Two pieces would pass through each other.
+    Swap,
+}
+
+/// Something that happened during a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Event {
+    /// A piece went from one cell to another, either of which may be `NONE`. A step has a heading.
+    Moved { piece: usize, from: Value, to: Value, heading: Option<Value> },
+    /// A hook of this tile fired.
+    Hook { tile: usize },
+}
+
+/// A step or an assignment that `together` holds back.
+#[derive(Clone, Copy)]
+pub(super) enum Held {
+    Step { piece: usize, heading: Value, span: Span },
+    Assign { slot: usize, value: Value },
+}
+
+/// Evaluates the rules of one instance on one state at a time.
+pub(crate) struct Machine<'a, O = Whole> {
+    pub instance: &'a Instance,
+    pub(super) rules: &'a Rules,
+    pub oracle: O,
+    pub slots: Vec<Value>,
+    /// Each write of this turn: the slot, and what it held before.
+    pub trail: Vec<(usize, Value)>,
+    /// What this turn has added to each counter. A decimal counter counts billionths.
+    pub tally: Vec<Value>,
+    /// What happened in this turn, in order. Pieces are numbered as in the state before it.
+    pub events: Vec<Event>,
+    pub refusal: Refusal,
+    pub(super) locals: Vec<Value>,
+    /// Members of the sets being walked, and arguments on their way to a call.
+    pub(super) stack: Vec<Value>,
+    /// For the move in hand: the first piece that has a choice, and the choices.
+    pub(super) choices: (usize, &'a [Value]),
+    pub(super) held: Option<Vec<Held>>,
+    /// How many `try`, `settle` and hook blocks are running.
+    pub(super) trying: u32,
+    pub(super) settling: u32,
+    pub(super) hooks: u32,
+    /// The cell whose hook is running, or `NONE`.
+    pub(super) here: Value,
+    pub fuel: u64,
+    pub(super) fault: Option<Diagnostic>,
+    pub(super) solution: Option<&'a Replay>,
+    pub(super) printed: String,
+}
+
+impl<'a> Machine<'a> {
+    /// A machine on the instance's first state.
+    pub fn new(instance: &'a Instance) -> Self {
+        Self::with_oracle(instance, Whole, instance.start.clone())
+    }
+
+    pub fn load(&mut self, state: &[Value]) {
+        self.slots.copy_from_slice(state);
+        self.begin();
+    }
+
+    /// Makes a move from `state`. After it, `tally` and `events` say what it did.
+    pub fn play(&mut self, state: &[Value], action: usize) -> Result<Result<State, Refusal>, Diagnostic> {
+        self.load(state);
+        match self.turn(action) {
+            Ok(()) => {
+                let mut next = self.slots.clone();
+                self.instance.canonicalize(&mut next);
+                Ok(Ok(next))
+            }
+            Err(Halt::Blocked) => Ok(Err(self.refusal)),
+            Err(_) => Err(self.take_fault()),
+        }
+    }
+
+    /// Whether the loaded state is a goal and, if so, its value under `maximize`, or else 0.
+    pub fn score(&mut self) -> Result<Option<Value>, Diagnostic> {
+        let rules = self.rules;
+        self.finish(|machine| {
+            for part in &rules.goal {
+                if !machine.test(part)? {
+                    return Ok(None);
+                }
+            }
+            rules.maximize.as_ref().map_or(Ok(0), |(value, _)| machine.eval(value)).map(Some)
+        })
+    }
+
+    /// Evaluates one expression on the loaded state.
+    pub fn evaluate(&mut self, expr: &Expr) -> Result<Value, Diagnostic> {
+        self.finish(|machine| machine.eval(expr))
+    }
+
+    pub fn members(&mut self, set: &Set) -> Result<Vec<Value>, Diagnostic> {
+        self.finish(|machine| machine.list(set).map(|first| machine.stack.split_off(first)))
+    }
+
+    pub fn includes(&mut self, set: &Set, value: Value) -> Result<bool, Diagnostic> {
+        self.finish(|machine| machine.contains(set, value))
+    }
+
+    /// Runs work that cannot be blocked.
+    pub(super) fn finish<T>(&mut self, work: impl FnOnce(&mut Self) -> Flow<T>) -> Result<T, Diagnostic> {
+        self.fuel = limits::FUEL;
+        work(self).map_err(|_| self.take_fault())
+    }
+}
+
+impl<'a, O: Oracle> Machine<'a, O> {
+    pub fn with_oracle(instance: &'a Instance, oracle: O, slots: Vec<Value>) -> Self {
+        let rules = &*instance.rules;
+        Self {
+            instance,
+            rules,
+            oracle,
+            slots,
+            trail: Vec::new(),
+            tally: vec![0; rules.counters.len()],
+            events: Vec::new(),
+            refusal: Refusal { reason: Reason::Guard, span: rules.span, cell: NONE },
+            locals: vec![0; rules.locals],
+            stack: Vec::new(),
+            choices: (0, &[]),
+            held: None,
+            trying: 0,
+            settling: 0,
+            hooks: 0,
+            here: NONE,
+            fuel: limits::FUEL,
+            fault: None,
+            solution: None,
+            printed: String::new(),
+        }
+    }
+
+    /// Forgets the last turn, whatever became of it, and keeps the slots as they are.
+    pub fn begin(&mut self) {
+        self.trail.clear();
+        self.events.clear();
+        self.stack.clear();
+        self.tally.fill(0);
+        (self.held, self.trying, self.settling, self.hooks) = (None, 0, 0, 0);
+        (self.here, self.fuel) = (NONE, limits::FUEL);
+    }
+
+    /// Takes back every write after the first `kept`.
+    pub fn rewind(&mut self, kept: usize) {
+        for (slot, old) in self.trail.drain(kept..).rev() {
+            self.slots[slot] = old;
+        }
+    }
+
+    /// One turn: guard, cost, body, clocks, `after`, `never`. The slots are left unsorted.
+    pub fn turn(&mut self, action: usize) -> Flow<()> {
+        let (instance, rules) = (self.instance, self.rules);
+        let (rule, arguments) = self.choose(action);
+        for (parameter, &value) in rule.parameters.iter().zip(arguments) {
+            if matches!(parameter.of, Type::Piece(_)) && value != NONE && !self.is_present(value as usize)? {
+                return self.refuse(Reason::Absent, parameter.domain.span, NONE);
+            }
+        }
+        if let Some(guard) = &rule.guard
+            && !self.test(guard)?
+        {
+            return self.refuse(Reason::Guard, guard.span, NONE);
+        }
+        self.tally[MOVES] = 1;
+        match &rule.cost {
+            Some(charge) => self.charge(charge)?,
+            None => self.add_to(COST, 1, false, rule.span)?,
+        }
+        self.run(&rule.body)?;
+        for (_, array) in rules.variables.iter().zip(&instance.arrays).filter(|(variable, _)| variable.is_clock) {
+            let slot = array.slots.start;
+            let time = self.get(slot)?;
+            self.set(slot, (time + 1) % instance.domains[slot].size() as Value)?;
+        }
+        rules.after.iter().try_for_each(|block| self.run(block))?;
+        self.check_never()
+    }
+
+    /// Gives the parameters of an action's move their values.
+    pub(super) fn choose(&mut self, action: usize) -> (&'a Move, &'a [Value]) {
+        let (rule, arguments) = self.instance.action(action);
+        for (parameter, &value) in rule.parameters.iter().zip(arguments) {
+            self.locals[parameter.local] = value;
+        }
+        if let Some((kind, _)) = rule.choices {
+            self.choices = (self.instance.kinds[kind].start, &arguments[rule.parameters.len()..]);
+        }
+        (rule, arguments)
+    }
+
+    pub fn bind(&mut self, local: usize, value: Value) {
+        self.locals[local] = value;
+    }
+
+    pub(super) fn check_never(&mut self) -> Flow<()> {
+        for condition in &self.rules.never {
+            if self.test(condition)? {
+                return self.refuse(Reason::Never, condition.span, NONE);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn get(&mut self, slot: usize) -> Flow<Value> {
+        if O::PARTIAL && self.slots[slot] == UNKNOWN {
+            self.slots[slot] = self.oracle.value(slot)?;
+        }
+        Ok(self.slots[slot])
+    }
+
+    /// Whether a slot holds `value`. An oracle need not say what else it holds.
+    #[inline]
+    pub(super) fn holds(&mut self, slot: usize, value: Value) -> Flow<bool> {
+        if O::PARTIAL && self.slots[slot] == UNKNOWN && self.oracle.equals(slot, value)? {
+            self.slots[slot] = value;
+        }
+        Ok(self.slots[slot] == value)
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, slot: usize, value: Value) -> Flow<()> {
+        // `settle` has to know whether this is a change.
+        let old = if self.settling > 0 { self.get(slot)? } else { self.slots[slot] };
+        self.trail.push((slot, old));
+        self.slots[slot] = value;
+        Ok(())
+    }
+
+    /// The slot of a variable's element.
+    pub(super) fn slot(&mut self, place: &Place) -> Flow<usize> {
+        let variable = &self.rules.variables[place.variable];
+        let Some(array) = self.instance.arrays.get(place.variable) else {
+            let help = "declare it above the variables whose first values need it";
+            return self.fail(Code::NoValue, format!("`{}` has no value yet", variable.name), variable.span, help);
+        };
+        let mut offset = 0;
+        for ((index, axis), (.., of)) in place.indices.iter().zip(&array.axes).zip(&variable.axes) {
+            let value = self.eval(index)?;
+            let Some(code) = axis.code(value) else {
+                let what = if variable.is_set { "a possible member of" } else { "an index of" };
+                return self.outside(
+                    format!("is not {what} `{}`", variable.name),
+                    (value, *of),
+                    axis,
+                    index.span,
+                    variable.span,
+                );
+            };
+            offset = offset * axis.size() + code;
+        }
+        Ok(array.slots.start + offset as usize)
+    }
+
+    #[cold]
+    pub(super) fn outside<T>(
+        &mut self,
+        complaint: String,
+        (value, of): (Value, Type),
+        domain: &Domain,
+        span: Span,
+        declared: Span,
+    ) -> Flow<T> {
+        let show = |value| self.instance.show(value, of, &[]);
+        let allowed = match (domain, domain.size()) {
+            (_, 0) => "no value at all is allowed".into(),
+            (Domain::Range(first, _), count) => {
+                format!("the range is {}..{}", show(*first), show(domain.value(count - 1)))
+            }
+            _ => "declared here".into(),
+        };
+        self.fault = Some(
+            Diagnostic::new(Code::OutOfRange, format!("{} {complaint}", show(value)))
+                .label(span, format!("this gives {}", show(value)))
+                .label(declared, allowed)
+                .help("widen the declaration, or rule the case out first with `when`, `require` or `if`"),
+        );
+        Err(Halt::Fault)
+    }
+
+    pub(super) fn refuse<T>(&mut self, reason: Reason, span: Span, cell: Value) -> Flow<T> {
+        self.refusal = Refusal { reason, span, cell };
+        Err(Halt::Blocked)
+    }
+
+    #[cold]
+    pub(super) fn fail<T>(&mut self, code: Code, message: impl Into<String>, span: Span, help: &str) -> Flow<T> {
+        self.fault = Some(Diagnostic::new(code, message).label(span, "it happens here").help(help));
+        Err(Halt::Fault)
+    }
+
+    /// Counts `amount` turns of a loop against the limit for one move.
+    #[inline]
+    pub(super) fn burn(&mut self, amount: u64, span: Span) -> Flow<()> {
+        match self.fuel.checked_sub(amount) {
+            Some(left) => {
+                self.fuel = left;
+                Ok(())
+            }
+            // An oracle may have given less fuel than a real move gets.
+            None if O::PARTIAL => Err(Halt::Unsupported),
+            None => {
+                let message = format!("this takes more than {} steps in one move", limits::FUEL);
+                self.fail(
+                    Code::EndlessLoop,
+                    message,
+                    span,
+                    "make sure that the loop ends, or walk through smaller sets",
+                )
+            }
+        }
+    }
+
+    /// The error behind a [`Halt::Fault`].
+    pub fn take_fault(&mut self) -> Diagnostic {
+        self.fault.take().unwrap_or_else(|| self.instance.internal_error("evaluation stopped without a reason"))
+    }
+}

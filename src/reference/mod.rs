@@ -1,0 +1,25 @@
+//! What the rules mean: a plain evaluator of the typed rules, and an engine built on it alone.
+//!
+//! This is the authority on the language. The compiler derives its tables by running this same
+//! evaluator on partly known states, every fast path is tested against [`engine`], and every
+//! solution is replayed here before it is printed.
+
+mod domain;
+pub(crate) mod engine;
+mod expression;
+mod instance;
+mod machine;
+mod motion;
+mod oracle;
+mod picture;
+mod replay;
+mod set;
+mod setup;
+mod statement;
+mod text;
+
+pub(crate) use domain::Domain;
+pub(crate) use instance::{Instance, State};
+pub(crate) use machine::{Event, Flow, Halt, Machine, Reason, Refusal};
+pub(crate) use oracle::{Oracle, UNKNOWN};
+pub(crate) use replay::Replay;

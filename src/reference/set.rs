@@ -1,0 +1,201 @@
+//! The members of sets, and folds over them.
+
+use super::{Flow, Halt, Machine, Oracle};
+use crate::diagnostic::{Code, Span};
+use crate::level::VOID;
+use crate::limits;
+use crate::rules::*;
+
+/// Called for each member in turn; it says whether to go on.
+type Visit<'v, M> = &'v mut dyn FnMut(&mut M) -> Flow<bool>;
+
+impl<O: Oracle> Machine<'_, O> {
+    /// Pushes the members of `set` on the stack, and returns where they begin.
+    pub(super) fn list(&mut self, set: &Set) -> Flow<usize> {
+        let (instance, first) = (self.instance, self.stack.len());
+        match &set.op {
+            SetOp::One(member) => {
+                let member = self.eval(member)?;
+                self.stack.push(member);
+            }
+            SetOp::Join(parts) => parts.iter().try_for_each(|part| self.list(part).map(drop))?,
+            SetOp::Range(low, high) => {
+                let (low, high) = (self.eval(low)?, self.eval(high)?);
+                if high > low && high.abs_diff(low) >= limits::MEMBERS as u64 {
+                    let message = format!("this set has more than {} members", limits::MEMBERS);
+                    return self.fail(Code::TooLarge, message, set.span, "use a smaller range");
+                }
+                self.stack.extend(low..=high);
+            }
+            SetOp::Given(id) => {
+                let members = self.given(*id, set.span)?.values();
+                self.stack.extend(members);
+            }
+            SetOp::Variable(id) => {
+                let first_slot = self.slot(&Place { variable: *id, indices: Vec::new() })?;
+                for (slot, member) in (first_slot..).zip(instance.arrays[*id].axes[0].values()) {
+                    if self.get(slot)? != 0 {
+                        self.stack.push(member);
+                    }
+                }
+            }
+            SetOp::Cells => self.stack.extend(instance.board().cells_of(None)),
+            SetOp::Tile(tile) => self.stack.extend(instance.board().cells_of(Some(*tile))),
+            SetOp::Pieces(kind) => {
+                for piece in kind.map_or(0..instance.pieces.len(), |kind| instance.kinds[kind].clone()) {
+                    if self.oracle.is_crowd(instance.pieces[piece].kind) {
+                        return Err(Halt::Unsupported);
+                    } else if self.is_present(piece)? {
+                        self.stack.push(piece as Value);
+                    }
+                }
+            }
+            SetOp::Directions => self.stack.extend(&self.rules.directions),
+            SetOp::Neighbours(cell) => {
+                let cell = self.eval(cell)?;
+                for &direction in &self.rules.directions {
+                    let next = self.shift(cell, direction)?;
+                    if next != NONE && next != cell && !self.stack[first..].contains(&next) {
+                        self.stack.push(next);
+                    }
+                }
+            }
+            SetOp::Covered(piece) => {
+                let piece = self.eval(piece)?;
+                if piece != NONE && self.get(piece as usize)? != NONE {
+                    self.stack.extend(instance.footprint(piece as usize, self.slots[piece as usize]));
+                }
+            }
+            SetOp::Select(_) | SetOp::Call(_) => {
+                let set = self.chosen(set)?;
+                limits::with_stack(|| self.list(set))?;
+            }
+        }
+        self.burn((self.stack.len() - first) as u64 / 4, set.span)?;
+        Ok(first)
+    }
+
+    /// The set that a `match` or a definition stands for here.
+    pub(super) fn chosen<'s>(&mut self, mut set: &'s Set) -> Flow<&'s Set>
+    where
+        Self: 's,
+    {
+        loop {
+            set = match &set.op {
+                SetOp::Select(select) => self.select(select)?,
+                SetOp::Call(call) => match self.enter(call, &self.rules.definitions, set.span)? {
+                    Term::Set(body, _) => body,
+                    _ => return Err(Halt::Unsupported),
+                },
+                _ => return Ok(set),
+            }
+        }
+    }
+
+    pub(super) fn contains(&mut self, set: &Set, value: Value) -> Flow<bool> {
+        let instance = self.instance;
+        Ok(match &self.chosen(set)?.op {
+            SetOp::Range(low, high) => self.eval(low)? <= value && value <= self.eval(high)?,
+            SetOp::Cells => self.entry(value)? != VOID,
+            SetOp::Tile(tile) => self.square(value)?.tile == *tile,
+            SetOp::Variable(id) => {
+                let first_slot = self.slot(&Place { variable: *id, indices: Vec::new() })?;
+                match instance.arrays[*id].axes[0].code(value) {
+                    Some(code) => self.get(first_slot + code as usize)? != 0,
+                    None => false,
+                }
+            }
+            SetOp::Pieces(kind) => match instance.pieces.get(value as usize) {
+                Some(piece) => kind.is_none_or(|kind| kind == piece.kind) && self.is_present(value as usize)?,
+                None => false,
+            },
+            SetOp::Join(parts) => {
+                for part in parts {
+                    if limits::with_stack(|| self.contains(part, value))? {
+                        return Ok(true);
+                    }
+                }
+                false
+            }
+            _ => {
+                let first = self.list(set)?;
+                self.stack.drain(first..).any(|member| member == value)
+            }
+        })
+    }
+
+    pub(super) fn size(&mut self, set: &Set) -> Flow<Value> {
+        let first = self.list(set)?;
+        Ok(self.stack.drain(first..).len() as Value)
+    }
+
+    pub(super) fn nth(&mut self, set: &Set, index: &Expr) -> Flow<Value> {
+        let (position, first) = (self.eval(index)?, self.stack.len());
+        let members = match set.op {
+            SetOp::Given(id) => self.given(id, set.span)?.values(),
+            _ => self.list(set).map(|_| &self.stack[first..])?,
+        };
+        let (found, count) = (usize::try_from(position).ok().and_then(|at| members.get(at)).copied(), members.len());
+        self.stack.truncate(first);
+        found.ok_or(()).or_else(|()| {
+            let message = format!("a list of {count} has no member number {position}");
+            self.fail(Code::OutOfRange, message, index.span, "members are numbered from 0")
+        })
+    }
+
+    pub fn passes(&mut self, filter: Option<&Expr>) -> Flow<bool> {
+        filter.map_or(Ok(true), |filter| self.test(filter))
+    }
+
+    /// Runs `visit` for each choice of the binders that passes `filter`. Says whether it got to the end.
+    pub(super) fn each(&mut self, bound: &[(usize, Set)], filter: Option<&Expr>, visit: Visit<Self>) -> Flow<bool> {
+        let [(local, set), inner @ ..] = bound else {
+            return if self.passes(filter)? { visit(self) } else { Ok(true) };
+        };
+        let first = self.list(set)?;
+        let mut going = true;
+        for index in first..self.stack.len() {
+            self.burn(1, set.span)?;
+            self.locals[*local] = self.stack[index];
+            going = if inner.is_empty() && filter.is_none() { visit(self)? } else { self.each(inner, filter, visit)? };
+            if !going {
+                break;
+            }
+        }
+        self.stack.truncate(first);
+        Ok(going)
+    }
+
+    /// `first`, `min` and `max` give `NONE` if there is no member.
+    pub(super) fn fold(&mut self, fold: Fold, binders: &Binders, body: &Expr, span: Span) -> Flow<Value> {
+        let (local, set) = &binders.bound[0];
+        let neutral = match fold {
+            Fold::All => 1,
+            Fold::Any | Fold::Count | Fold::Sum => 0,
+            Fold::Min | Fold::Max | Fold::First => NONE,
+        };
+        let mut result = neutral;
+        let mut visit = |machine: &mut Self| {
+            let value = machine.eval(body)?;
+            result = match fold {
+                Fold::All | Fold::Any => value,
+                Fold::Count | Fold::Sum => machine.fits(result.checked_add(value), span)?,
+                Fold::Min if result != NONE => result.min(value),
+                Fold::Min | Fold::Max => result.max(value),
+                Fold::First if value != 0 => machine.locals[*local],
+                Fold::First => NONE,
+            };
+            Ok(result == neutral || !matches!(fold, Fold::All | Fold::Any | Fold::First))
+        };
+        let filter = binders.filter.as_ref();
+        match set.op {
+            SetOp::Pieces(Some(kind))
+                if self.oracle.is_crowd(kind) && binders.bound.len() == 1 && fold != Fold::First =>
+            {
+                self.each_of_crowd((kind, *local), (filter, body, neutral), &mut visit)?
+            }
+            _ => self.each(&binders.bound, filter, &mut visit)?,
+        };
+        Ok(result)
+    }
+}

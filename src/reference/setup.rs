@@ -1,0 +1,260 @@
+//! Builds an [`Instance`]: places the pieces, lays out the variables, and lists the moves.
+
+use super::instance::{Action, Array, Group};
+use super::{Domain, Flow, Halt, Instance, Machine, Reason};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::level::{Level, Piece};
+use crate::limits;
+use crate::rules::*;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+type Setup<T = ()> = Result<T, Diagnostic>;
+
+impl Instance {
+    /// Applies the rules to a level. An error points at the level, and at the rule that it breaks.
+    pub fn new(rules: Arc<Rules>, level: Level) -> Setup<Self> {
+        let span = level.span;
+        let mut instance = Self::bare(rules, level);
+        let stages = [Self::list_pieces, Self::link, Self::lay_out, Self::list_actions, Self::begin_play];
+        stages.iter().try_for_each(|stage| stage(&mut instance)).map_err(|error| error.lead(span, "in this level"))?;
+        Ok(instance)
+    }
+
+    fn list_pieces(&mut self) -> Setup {
+        let rules = Arc::clone(&self.rules);
+        for (id, kind) in rules.kinds.iter().enumerate() {
+            let first = self.pieces.len();
+            self.pieces.extend(self.level.pieces.iter().filter(|piece| piece.kind == id).cloned());
+            if kind.position.is_some() {
+                self.pieces.push(Piece { kind: id, symbol: NONE, glyph: NONE, cell: NONE, limbs: Vec::new() });
+            }
+            self.kinds.push(first..self.pieces.len());
+            if self.pieces.len() > limits::SLOTS {
+                return Err(too_many("pieces", limits::SLOTS, kind.span, "use tiles for what never moves"));
+            }
+        }
+        self.start = self.pieces.iter().map(|piece| piece.cell).collect();
+        self.domains = vec![Arc::new(Domain::Places(Arc::clone(&self.level.board))); self.pieces.len()];
+        for (kind, members) in rules.kinds.iter().zip(self.kinds.clone()) {
+            let Some(position) = kind.position.as_ref().filter(|position| !matches!(position.op, Op::Const(NONE)))
+            else {
+                continue;
+            };
+            let mut machine = Machine::new(self);
+            let cell = machine.evaluate(position)?;
+            let landed = machine.land(members.start, cell, position.span);
+            machine.impossible_start(landed)?;
+            self.start[members.start] = cell;
+        }
+        Ok(())
+    }
+
+    /// Links are worked out on the plain grid, so that one does not depend on another.
+    fn link(&mut self) -> Setup {
+        let mut links = FxHashMap::default();
+        for link in &self.rules.links {
+            let Binders { bound, filter } = &link.binders;
+            let mut record = |machine: &mut Machine| {
+                let key = (machine.locals[bound[0].0], machine.locals[bound[1].0]);
+                links.insert(key, machine.eval(&link.target)?);
+                Ok(true)
+            };
+            Machine::new(self).finish(|machine| machine.each(bound, filter.as_ref(), &mut record))?;
+        }
+        self.links = links;
+        Ok(())
+    }
+
+    fn lay_out(&mut self) -> Setup {
+        let rules = Arc::clone(&self.rules);
+        for (id, variable) in rules.variables.iter().enumerate() {
+            let mut machine = Machine::new(self);
+            let axes = variable.axes.iter().map(|(_, set, _)| machine.finish(|machine| machine.domain(set, false)));
+            let axes = axes.collect::<Setup<Vec<_>>>()?;
+            let count = axes.iter().fold(1_u64, |count, axis| count.saturating_mul(axis.size()));
+            if count > (limits::SLOTS - self.start.len()) as u64 {
+                let help = "index it by fewer things, such as one tile in place of `cell`";
+                return Err(too_many("values in the state", limits::SLOTS, variable.span, help));
+            }
+            let array = Array { slots: self.start.len()..self.start.len() + count as usize, axes };
+            let (mut domains, mut values): (Vec<Arc<Domain>>, Vec<Value>) = (Vec::new(), Vec::new());
+            for slot in array.slots.clone() {
+                variable
+                    .axes
+                    .iter()
+                    .zip(array.indices(slot))
+                    .for_each(|((local, ..), index)| machine.bind(*local, index));
+                let may_be_none = matches!(variable.of, Type::Cell | Type::Piece(_));
+                let domain = match (&variable.domain.op, domains.last()) {
+                    (SetOp::Cells | SetOp::Tile(_), Some(same)) => Arc::clone(same),
+                    _ => Arc::new(machine.finish(|machine| machine.domain(&variable.domain, may_be_none))?),
+                };
+                if domain.size() == 0 {
+                    return Err(Diagnostic::new(Code::BadStart, format!("`{}` has no possible value", variable.name))
+                        .label(variable.domain.span, "this is empty")
+                        .help("a range runs from its lower end to its upper, and a clock's period is at least 1"));
+                }
+                values
+                    .push(variable.initial.as_ref().map_or(Ok(domain.value(0)), |initial| machine.evaluate(initial))?);
+                domains.push(domain);
+            }
+            self.domains.extend(domains);
+            self.start.extend(&values);
+            let mut machine = Machine::new(self);
+            let span = variable.initial.as_ref().map_or(variable.span, |initial| initial.span);
+            for (slot, value) in array.slots.clone().zip(values) {
+                machine.finish(|machine| machine.check_range(id, slot, value, span))?;
+            }
+            self.arrays.push(array);
+        }
+        self.groups = self.interchangeable();
+        Ok(())
+    }
+
+    /// The groups of pieces that differ in nothing but their cells and their fields.
+    fn interchangeable(&self) -> Vec<Group> {
+        let mut slots: Vec<Option<Vec<usize>>> = (0..self.pieces.len()).map(|piece| Some(vec![piece])).collect();
+        let mut fields = vec![Vec::new(); self.pieces.len()];
+        let is_piece = |of: &Type| matches!(of, Type::Piece(_));
+        for (id, (variable, array)) in self.rules.variables.iter().zip(&self.arrays).enumerate() {
+            if !is_piece(&variable.of) && !variable.axes.iter().any(|(.., of)| is_piece(of)) {
+                continue;
+            }
+            for slot in array.slots.clone() {
+                let indices = array.indices(slot).into_iter().zip(&variable.axes);
+                let mut named: Vec<Value> =
+                    indices.filter(|(_, (.., of))| is_piece(of)).map(|(piece, _)| piece).collect();
+                if let (&[piece], 1, false) = (&named[..], array.axes.len(), is_piece(&variable.of) || named == [NONE])
+                {
+                    slots[piece as usize].iter_mut().for_each(|own| own.push(slot));
+                    fields[piece as usize].push((id, self.domains[slot].size(), self.domains[slot].value(0)));
+                    continue;
+                }
+                // The state refers to these pieces by number, so they keep their numbers.
+                named.extend(is_piece(&variable.of).then(|| self.domains[slot].values()).into_iter().flatten());
+                named.into_iter().filter(|&piece| piece != NONE).for_each(|piece| slots[piece as usize] = None);
+            }
+        }
+        let (mut groups, mut known): (Vec<Group>, _) = (Vec::new(), FxHashMap::default());
+        for ((piece, slots), fields) in self.pieces.iter().zip(slots).zip(&fields) {
+            let group = *known.entry((piece.kind, piece.symbol, &piece.limbs, fields)).or_insert(groups.len());
+            groups.resize_with(groups.len().max(group + 1), Vec::new);
+            groups[group].extend(slots);
+        }
+        groups.retain(|group| group.len() > 1);
+        groups
+    }
+
+    fn list_actions(&mut self) -> Setup {
+        let (mut actions, mut arguments) = (Vec::new(), Vec::new());
+        let mut machine = Machine::new(self);
+        for (index, rule) in self.rules.moves.iter().enumerate() {
+            let choices =
+                rule.choices.iter().flat_map(|(kind, parameter)| self.kinds[*kind].clone().map(move |_| parameter));
+            let parameters: Vec<&Parameter> = rule.parameters.iter().chain(choices).collect();
+            let mut record = |chosen: &[Value]| {
+                actions.push(Action { rule: index, arguments: arguments.len()..arguments.len() + chosen.len() });
+                arguments.extend(chosen);
+                actions.len() <= limits::MOVE_INSTANCES
+            };
+            let within_limit = parameters.len() <= 2 * limits::CHAIN
+                && machine.finish(|machine| machine.each_choice(&parameters, &mut Vec::new(), &mut record))?;
+            if !within_limit {
+                let help = "give its parameters smaller sets, or split it into moves made one after another";
+                return Err(too_many("ways to move", limits::MOVE_INSTANCES, rule.span, help));
+            }
+        }
+        (self.actions, self.arguments) = (actions, arguments);
+        Ok(())
+    }
+
+    /// Tests each `check`, runs `start`, and tests each `never`.
+    fn begin_play(&mut self) -> Setup {
+        let mut machine = Machine::new(self);
+        for (condition, message) in &self.rules.checks {
+            if machine.evaluate(condition)? == 0 {
+                return Err(Diagnostic::new(Code::CheckFailed, message)
+                    .label(condition.span, "this does not hold")
+                    .help("mend the level, or relax the check"));
+            }
+        }
+        let started =
+            self.rules.start.iter().try_for_each(|block| machine.run(block)).and_then(|()| machine.check_never());
+        machine.impossible_start(started)?;
+        let mut start = machine.slots;
+        self.canonicalize(&mut start);
+        self.start = start;
+        Ok(())
+    }
+
+    /// Why a move was refused, as a phrase.
+    pub fn explain(&self, reason: Reason) -> String {
+        match reason {
+            Reason::Guard => "its condition does not hold".into(),
+            Reason::Require => "this requirement is not met".into(),
+            Reason::Never => "`never` forbids that state".into(),
+            Reason::Absent => "there is no such piece on the grid".into(),
+            Reason::Edge => "that is off the grid".into(),
+            Reason::Solid { tile } => format!("`{}` is solid", self.rules.tiles[tile].name),
+            Reason::Occupied { kind } => format!("`{}` is in the way", self.rules.kinds[kind].name),
+            Reason::Swap => "two pieces would pass through each other".into(),
+        }
+    }
+}
+
+impl Machine<'_> {
+    /// The members of a set that is fixed for the level. Pieces count even while off the grid.
+    fn domain(&mut self, set: &Set, with_none: bool) -> Flow<Domain> {
+        let instance = self.instance;
+        let set = self.chosen(set)?;
+        let members = match &set.op {
+            SetOp::Range(low, high) => {
+                let (low, high) = (self.eval(low)?, self.eval(high)?);
+                return Ok(Domain::Range(low, if low > high { 0 } else { high.abs_diff(low) + 1 }));
+            }
+            SetOp::Cells if with_none => return Ok(Domain::Places(Arc::clone(&instance.level.board))),
+            SetOp::Pieces(kind) => kind
+                .map_or(0..instance.pieces.len(), |kind| instance.kinds[kind].clone())
+                .map(|piece| piece as Value)
+                .collect(),
+            _ => self.list(set).map(|first| self.stack.split_off(first))?,
+        };
+        Ok(Domain::list(with_none.then_some(NONE).into_iter().chain(members)))
+    }
+
+    /// Calls `record` with each way to choose the parameters, until it says to stop.
+    fn each_choice(
+        &mut self,
+        parameters: &[&Parameter],
+        chosen: &mut Vec<Value>,
+        record: &mut dyn FnMut(&[Value]) -> bool,
+    ) -> Flow<bool> {
+        let [parameter, later @ ..] = parameters else { return Ok(record(chosen)) };
+        for value in self.domain(&parameter.domain, false)?.values() {
+            self.burn(1, parameter.domain.span)?;
+            self.locals[parameter.local] = value;
+            chosen.push(value);
+            if !self.each_choice(later, chosen, record)? {
+                return Ok(false);
+            }
+            chosen.pop();
+        }
+        Ok(true)
+    }
+
+    fn impossible_start(&mut self, result: Flow<()>) -> Setup {
+        result.map_err(|halt| match halt {
+            Halt::Blocked => Diagnostic::new(Code::BadStart, "this level cannot start")
+                .label(self.refusal.span, self.instance.explain(self.refusal.reason))
+                .help("change the level, so that its first state is one that the rules allow"),
+            _ => self.take_fault(),
+        })
+    }
+}
+
+fn too_many(what: &str, limit: usize, span: Span, help: &str) -> Diagnostic {
+    Diagnostic::new(Code::TooLarge, format!("this level has too many {what}"))
+        .label(span, format!("the limit of {limit} is passed here"))
+        .help(help)
+}

@@ -1,0 +1,177 @@
+//! What statements do.
+
+use super::machine::Held;
+use super::{Flow, Halt, Machine, Oracle, Reason};
+use crate::diagnostic::{Code, Span};
+use crate::limits;
+use crate::rules::*;
+use crate::syntax::DECIMAL_ONE;
+
+impl<O: Oracle> Machine<'_, O> {
+    pub(super) fn run(&mut self, block: &Block) -> Flow<()> {
+        block.iter().try_for_each(|statement| self.execute(statement))
+    }
+
+    fn execute(&mut self, statement: &Statement) -> Flow<()> {
+        let span = statement.span;
+        match &statement.effect {
+            Effect::Assign(place, value) | Effect::Update(place, value) => {
+                let (slot, value) = (self.slot(place)?, self.eval(value)?);
+                self.check_range(place.variable, slot, value, span)?;
+                match (&mut self.held, &statement.effect) {
+                    (Some(held), Effect::Assign(..)) => held.push(Held::Assign { slot, value }),
+                    _ => self.set(slot, value)?,
+                }
+            }
+            Effect::Charge(charge) => self.charge(charge)?,
+            Effect::Let(local, value) => self.locals[*local] = self.eval(value)?,
+            Effect::Step(piece, heading) => {
+                let (piece, heading) = (self.eval(piece)?, self.eval(heading)?);
+                self.step(piece, heading, span)?;
+            }
+            Effect::Place(piece, cell) => {
+                let (piece, cell) = (self.eval(piece)?, self.eval(cell)?);
+                self.place(piece, cell, span)?;
+            }
+            Effect::Remove(piece) => {
+                let piece = self.eval(piece)?;
+                self.remove(piece, span)?;
+            }
+            Effect::Require(condition) => {
+                if !self.test(condition)? {
+                    return self.refuse(Reason::Require, span, self.here);
+                }
+            }
+            Effect::If(arms, otherwise) => {
+                for (condition, block) in arms {
+                    if self.test(condition)? {
+                        return self.run(block);
+                    }
+                }
+                self.run(otherwise)?;
+            }
+            Effect::For(binders, body) => {
+                self.each(&binders.bound, binders.filter.as_ref(), &mut |machine| machine.run(body).map(|()| true))?;
+            }
+            Effect::While(condition, body) => {
+                self.until_done(span, |machine| Ok(machine.test(condition)? && machine.run(body).map(|()| true)?))?;
+            }
+            Effect::Repeat(count, body) => {
+                for _ in 0..self.eval(count)? {
+                    self.burn(1, span)?;
+                    self.run(body)?;
+                }
+            }
+            Effect::Settle(body) => self.until_done(span, |machine| machine.changes(body))?,
+            Effect::Try(body, otherwise) => {
+                if !self.attempt(body)? {
+                    self.run(otherwise)?;
+                }
+            }
+            Effect::Together { body, .. } if self.held.is_some() => self.run(body)?,
+            Effect::Together { swapping, body } => {
+                self.held = Some(Vec::new());
+                let result = self.run(body);
+                let held = self.held.take().unwrap_or_default();
+                result.and_then(|()| self.release(&held, *swapping))?;
+            }
+            Effect::Perform(call) => {
+                let body = self.enter(call, &self.rules.actions, span)?;
+                limits::with_stack(|| self.run(body))?;
+            }
+            Effect::Print(text) => {
+                let mut printed = std::mem::take(&mut self.printed);
+                self.write(text, &mut printed, span)?;
+                self.printed = printed + "\n";
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_range(&mut self, variable: usize, slot: usize, value: Value, span: Span) -> Flow<()> {
+        let (domain, variable) = (&self.instance.domains[slot], &self.rules.variables[variable]);
+        if domain.code(value).is_some() {
+            return Ok(());
+        }
+        self.outside(
+            format!("is outside the range of `{}`", variable.name),
+            (value, variable.of),
+            domain,
+            span,
+            variable.span,
+        )
+    }
+
+    pub(super) fn charge(&mut self, charge: &Charge) -> Flow<()> {
+        let (amount, span) = (self.eval(&charge.amount)?, charge.amount.span);
+        if amount < 0 {
+            let message = format!("a cost of {} is negative", Number::new(amount, charge.is_decimal));
+            return self.fail(
+                Code::NegativeCost,
+                message,
+                span,
+                "costs only grow; to reward something, count it in a `var` and `maximize` that",
+            );
+        }
+        self.add_to(charge.counter, amount, charge.is_decimal, span)
+    }
+
+    pub(super) fn add_to(&mut self, counter: usize, amount: Value, is_decimal: bool, span: Span) -> Flow<()> {
+        let unit = if self.rules.counters[counter].is_decimal && !is_decimal { DECIMAL_ONE } else { 1 };
+        self.tally[counter] =
+            self.fits(amount.checked_mul(unit).and_then(|amount| amount.checked_add(self.tally[counter])), span)?;
+        Ok(())
+    }
+
+    /// Runs `body`, and takes it all back if it is blocked. Says whether it ran through.
+    fn attempt(&mut self, body: &Block) -> Flow<bool> {
+        // Counters and locals wait on the stack, in case they have to be put back.
+        let saved = self.stack.len();
+        self.stack.extend(self.tally.iter().chain(&self.locals));
+        let (trail, events, held) = (self.trail.len(), self.events.len(), self.held.as_ref().map_or(0, Vec::len));
+        self.trying += 1;
+        let result = self.run(body);
+        self.trying -= 1;
+        if result == Err(Halt::Blocked) {
+            self.rewind(trail);
+            self.events.truncate(events);
+            self.held.iter_mut().for_each(|steps| steps.truncate(held));
+            for (place, old) in self.tally.iter_mut().chain(&mut self.locals).zip(&self.stack[saved..]) {
+                *place = *old;
+            }
+        }
+        self.stack.truncate(saved);
+        match result {
+            Err(Halt::Blocked) => Ok(false),
+            other => other.map(|()| true),
+        }
+    }
+
+    /// Runs `body`, and says whether the state is now different.
+    fn changes(&mut self, body: &Block) -> Flow<bool> {
+        let mark = self.trail.len();
+        self.settling += 1;
+        let result = self.run(body);
+        self.settling -= 1;
+        result?;
+        let writes = &self.trail[mark..];
+        let is_first = |index: usize| writes[..index].iter().all(|(slot, _)| *slot != writes[index].0);
+        Ok(writes.iter().enumerate().any(|(index, &(slot, old))| self.slots[slot] != old && is_first(index)))
+    }
+
+    /// Repeats `round` while it says to. Meeting a state again is an error; Brent's method finds that.
+    fn until_done(&mut self, span: Span, mut round: impl FnMut(&mut Self) -> Flow<bool>) -> Flow<()> {
+        let (mut rounds, mut marker) = (0_u64, None);
+        while round(self)? {
+            self.burn(8, span)?;
+            rounds += 1;
+            if marker.as_ref().is_some_and(|(slots, locals)| self.slots == *slots && self.locals == *locals) {
+                let help = "it came back to a state that it had been in; give it a way to stop";
+                return self.fail(Code::EndlessLoop, "this loop never ends", span, help);
+            } else if rounds >= 32 && rounds.is_power_of_two() {
+                marker = Some((self.slots.clone(), self.locals.clone()));
+            }
+        }
+        Ok(())
+    }
+}

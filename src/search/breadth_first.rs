@@ -1,0 +1,157 @@
+//! Breadth-first search. Of the shortest paths it finds the first, in the order of the edges.
+//!
+//! No parent is stored. The queue is kept whole, with a note for each batch of where its
+//! children begin; a node's parent is found again by expanding that one batch.
+
+use super::{Ending, Path, Progress, Space, Table, Watch};
+
+/// The nodes met so far, in order.
+trait Visited<S: Space> {
+    fn count(&self) -> usize;
+    fn get(&self, space: &S, index: usize) -> S::NodeId;
+    /// Adds `nodes`, and keeps in the list only those that were new.
+    fn admit(&mut self, space: &S, nodes: &mut Vec<S::NodeId>);
+    fn bytes(&self) -> usize;
+}
+
+impl<S: Space> Visited<S> for Table<S::NodeId> {
+    fn count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    fn get(&self, _: &S, index: usize) -> S::NodeId {
+        self.nodes[index]
+    }
+
+    fn admit(&mut self, _: &S, nodes: &mut Vec<S::NodeId>) {
+        let first = self.nodes.len();
+        self.warm(nodes.iter().copied());
+        nodes.drain(..).for_each(|node| _ = self.insert(node));
+        nodes.extend(&self.nodes[first..]);
+    }
+
+    fn bytes(&self) -> usize {
+        Table::bytes(self)
+    }
+}
+
+/// One bit for each node that there could be.
+struct Flat {
+    seen: Vec<u64>,
+    queue: Vec<u32>,
+}
+
+impl<S: Space> Visited<S> for Flat {
+    fn count(&self) -> usize {
+        self.queue.len()
+    }
+
+    fn get(&self, space: &S, index: usize) -> S::NodeId {
+        space.numbered(self.queue[index])
+    }
+
+    fn admit(&mut self, space: &S, nodes: &mut Vec<S::NodeId>) {
+        // Whether a node is new cannot be predicted, so this does not branch on it.
+        let (mut kept, seen, all) = (0, &mut self.seen[..], &mut nodes[..]);
+        for index in 0..all.len() {
+            let node = all[index];
+            let number = space.number(node);
+            let (word, bit) = (&mut seen[number as usize / 64], 1 << (number % 64));
+            all[kept] = node;
+            kept += usize::from(*word & bit == 0);
+            *word |= bit;
+        }
+        nodes.truncate(kept);
+        self.queue.extend(nodes.iter().map(|&node| space.number(node)));
+    }
+
+    fn bytes(&self) -> usize {
+        // Pages of bits that are never touched take no memory.
+        (self.seen.len() * 8).min(self.queue.len() * 4096) + self.queue.len() * 4
+    }
+}
+
+pub(super) fn search<S: Space>(space: &S, watch: &mut dyn Watch, progress: &mut Progress) -> Ending<S::NodeId> {
+    match space.dense_size() {
+        Some(size) => sweep(space, Flat { seen: vec![0; size.div_ceil(64)], queue: Vec::new() }, watch, progress),
+        None => sweep(space, Table::new(), watch, progress),
+    }
+}
+
+fn sweep<S: Space>(
+    space: &S,
+    mut visited: impl Visited<S>,
+    watch: &mut dyn Watch,
+    progress: &mut Progress,
+) -> Ending<S::NodeId> {
+    let mut scratch = space.scratch();
+    let (mut parents, mut children) = (Vec::new(), vec![space.start()]);
+    // For each batch: its first node, and its first child.
+    let mut batches: Vec<(u32, u32)> = Vec::new();
+    let (mut next, mut layer_end, mut best) = (0, 1, None);
+    let mut first_edges = Vec::new();
+    let _ = space.expand(space.start(), &mut scratch, &mut first_edges);
+    let edge_cost = first_edges.first().map_or(0, |edge| edge.cost);
+    progress.bound = edge_cost;
+    let ending = 'search: loop {
+        let first_child = visited.count();
+        visited.admit(space, &mut children);
+        progress.stored = visited.count() as u64;
+        for (index, &child) in (first_child..).zip(if space.may_hold_goal(&children) { &children[..] } else { &[] }) {
+            match space.score(child, &mut scratch) {
+                Err(_) => break 'search Err(index),
+                Ok(Some(score)) if best.is_none_or(|(best, _)| score > best) => best = Some((score, index)),
+                Ok(_) => continue,
+            }
+            if !space.ranks_goals() {
+                break 'search Ok(None);
+            }
+        }
+        if next == visited.count() {
+            break Ok(None);
+        } else if next == layer_end {
+            layer_end = visited.count();
+            progress.bound = progress.bound.saturating_add(edge_cost);
+        }
+        progress.bytes = visited.bytes() + batches.len() * 8;
+        if let Err(stop) = watch.check(progress) {
+            break Ok(Some(stop));
+        }
+        // A batch stays small beside the search, as each step of the path will expand one again.
+        let end = layer_end.min(next + (next / 256).clamp(4, 256));
+        batches.push((next as u32, visited.count() as u32));
+        parents.clear();
+        parents.extend((next..end).map(|index| visited.get(space, index)));
+        children.clear();
+        if let Err(offset) = space.successors(&parents, &mut scratch, &mut children) {
+            break Err(next + offset);
+        }
+        next = end;
+        progress.expanded = next as u64;
+    };
+    let path_to = |index| trace(space, &visited, &batches, index);
+    match (ending, best.map(|(_, index)| index)) {
+        (Err(faulty), _) => Ending::Faulted(path_to(faulty)),
+        (Ok(Some(stop)), best) => Ending::Stopped(stop, best.map(path_to)),
+        (Ok(None), Some(best)) => Ending::Found(path_to(best)),
+        (Ok(None), None) => Ending::Exhausted,
+    }
+}
+
+fn trace<S: Space>(space: &S, visited: &impl Visited<S>, batches: &[(u32, u32)], mut index: usize) -> Path<S::NodeId> {
+    let (mut scratch, mut children) = (space.scratch(), Vec::new());
+    let mut path = vec![visited.get(space, index)];
+    while index > 0 {
+        let child = visited.get(space, index);
+        let batch = batches.partition_point(|&(_, first_child)| first_child as usize <= index) - 1;
+        let leads_there = |&parent: &usize| {
+            children.clear();
+            space.successors(&[visited.get(space, parent)], &mut scratch, &mut children).is_ok()
+                && children.contains(&child)
+        };
+        index = (batches[batch].0 as usize..index).find(leads_there).unwrap_or(0);
+        path.push(visited.get(space, index));
+    }
+    path.reverse();
+    path
+}

@@ -1,0 +1,67 @@
+//! Iterative-deepening A*: depth-first rounds under a rising limit on cost plus bound.
+//!
+//! A small cache of exact nodes cuts off a node that this round has already entered as cheaply.
+//! That loses nothing: the earlier visit had at least as much of the limit left. Goals must not
+//! differ in score.
+
+use super::{Cost, Edge, Ending, Progress, Space, Stop, Watch};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
+
+/// The most memory that the cache takes.
+const CACHE_BYTES: usize = 8 << 20;
+
+/// A node on the present path, and where its edges begin among those not yet followed.
+struct Frame<N> {
+    node: N,
+    cost: Cost,
+    first_edge: usize,
+}
+
+pub(super) fn search<S: Space>(space: &S, watch: &mut dyn Watch, progress: &mut Progress) -> Ending<S::NodeId> {
+    let mut scratch = space.scratch();
+    let entry_bytes = size_of::<Option<(S::NodeId, Cost)>>();
+    let mut limit = space.bound(space.start());
+    while let Some(allowed) = limit.take() {
+        progress.bound = allowed;
+        let entries = (progress.expanded as usize * 4).clamp(1024, CACHE_BYTES / entry_bytes);
+        let mut cache = vec![None; entries.next_power_of_two()];
+        let mut path: Vec<Frame<S::NodeId>> = Vec::new();
+        let mut edges = vec![Edge { target: space.start(), cost: 0, label: 0 }];
+        while let Some(edge) = edges.pop() {
+            while path.last().is_some_and(|frame| frame.first_edge > edges.len()) {
+                path.pop();
+            }
+            let (node, cost) = (edge.target, path.last().map_or(0, |frame| frame.cost).saturating_add(edge.cost));
+            if cost & space.overflow_bits() != 0 {
+                return Ending::Stopped(Stop::Overflow, None);
+            } else if path.iter().rev().any(|frame| frame.node == node) {
+                continue;
+            }
+            let Some(total) = space.bound(node).map(|bound| cost.saturating_add(bound)) else { continue };
+            let slot = FxBuildHasher.hash_one(node) as usize & (cache.len() - 1);
+            if cache[slot].is_some_and(|(cached, earlier)| cached == node && earlier <= cost) {
+                continue;
+            } else if total > allowed {
+                limit = Some(limit.map_or(total, |least| least.min(total)));
+                continue;
+            }
+            cache[slot] = Some((node, cost));
+            let first_edge = edges.len();
+            path.push(Frame { node, cost, first_edge });
+            let nodes = || path.iter().map(|frame| frame.node).collect();
+            match space.score(node, &mut scratch) {
+                Ok(Some(_)) => return Ending::Found(nodes()),
+                Ok(None) if space.expand(node, &mut scratch, &mut edges).is_ok() => edges[first_edge..].reverse(),
+                _ => return Ending::Faulted(nodes()),
+            }
+            progress.expanded += 1;
+            progress.stored = progress.stored.max(path.len() as u64);
+            progress.bytes = (cache.len() + path.len() + edges.len()) * entry_bytes;
+            if let Err(stop) = watch.check(progress) {
+                return Ending::Stopped(stop, None);
+            }
+        }
+    }
+    Ending::Exhausted
+}

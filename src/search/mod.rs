@@ -1,0 +1,112 @@
+//! Shortest paths on any `petgraph` graph. Nothing here knows of grids, tiles or syntax.
+//!
+//! Every algorithm gives the same path on every run and at any number of threads: what it does
+//! next depends only on counts of nodes.
+
+mod adapter;
+mod best_first;
+mod breadth_first;
+mod deepening;
+mod radix;
+mod space;
+mod table;
+
+pub use adapter::{Search, Shortest};
+pub(crate) use space::{Cost, Edge, Fault, Space};
+pub(crate) use table::Table;
+
+/// A way to search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// Breadth-first search. Every edge must cost the same.
+    Bfs,
+    /// Dijkstra's algorithm.
+    Dijkstra,
+    /// A*: Dijkstra's algorithm, guided by a lower bound on the cost to go.
+    AStar,
+    /// Iterative-deepening A*, which needs little memory.
+    IdaStar,
+}
+
+impl Algorithm {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Bfs => "bfs",
+            Self::Dijkstra => "dijkstra",
+            Self::AStar => "astar",
+            Self::IdaStar => "idastar",
+        }
+    }
+}
+
+/// Why a search was cut short.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    Time,
+    Memory,
+    Interrupt,
+    /// It used up the states that it was allowed, so that another way can be tried.
+    Budget,
+    /// A sum of costs no longer fits.
+    Overflow,
+}
+
+/// How far a search has got.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Progress {
+    pub expanded: u64,
+    pub stored: u64,
+    /// The memory that it holds, and is about to take.
+    pub bytes: usize,
+    /// No solution costs less.
+    pub bound: Cost,
+}
+
+/// Watches over a search.
+pub(crate) trait Watch {
+    /// Called before each batch of nodes.
+    fn check(&mut self, progress: &Progress) -> Result<(), Stop>;
+
+    /// How many more threads the search may use for the next batch.
+    fn spare_threads(&self) -> usize {
+        0
+    }
+}
+
+/// The nodes from the start to some node.
+pub(crate) type Path<N> = Vec<N>;
+
+pub(crate) enum Ending<N> {
+    /// A cheapest path to a goal of the best score.
+    Found(Path<N>),
+    /// No goal can be reached.
+    Exhausted,
+    /// The best path so far, if any.
+    Stopped(Stop, Option<Path<N>>),
+    /// The path to a node that could not be expanded or scored.
+    Faulted(Path<N>),
+}
+
+/// Runs one algorithm.
+pub(crate) fn run<S: Space>(space: &S, algorithm: Algorithm, watch: &mut dyn Watch) -> (Ending<S::NodeId>, Progress) {
+    let mut progress = Progress::default();
+    let ending = match algorithm {
+        Algorithm::Bfs => breadth_first::search(space, watch, &mut progress),
+        Algorithm::Dijkstra => best_first::search(space, false, watch, &mut progress),
+        Algorithm::AStar => best_first::search(space, true, watch, &mut progress),
+        Algorithm::IdaStar => deepening::search(space, watch, &mut progress),
+    };
+    (ending, progress)
+}
+
+/// The first of the cheapest edges between each two nodes of a path.
+pub(crate) fn edges_along<S: Space>(space: &S, path: &[S::NodeId]) -> Vec<Edge<S::NodeId>> {
+    let (mut scratch, mut edges) = (space.scratch(), Vec::new());
+    let cheapest = |pair: &[S::NodeId]| {
+        edges.clear();
+        space.expand(pair[0], &mut scratch, &mut edges).ok()?;
+        edges.iter().filter(|edge| edge.target == pair[1]).min_by_key(|edge| edge.cost).copied()
+    };
+    path.windows(2).map_while(cheapest).collect()
+}

@@ -1,0 +1,121 @@
+//! From a level to a verdict: chooses how to search, keeps to the limits, and proves the answer
+//! by replaying it.
+
+mod monitor;
+mod ordered;
+mod session;
+mod strategy;
+
+pub(crate) use monitor::Monitor;
+pub(crate) use ordered::in_order;
+pub use session::{Engine, Options};
+pub(crate) use session::{Report, Session};
+
+use crate::diagnostic::Diagnostic;
+use crate::reference::{self, Instance, Machine, Replay, engine::Finding};
+use crate::rules::Number;
+use crate::search::{Progress, Stop, Watch};
+use crate::syntax::tree::Verdict;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// What became of one level.
+#[derive(Debug)]
+pub(crate) struct Outcome {
+    pub verdict: Verdict,
+    /// A best solution or, if the verdict is unknown, the best one found.
+    pub solution: Option<Replay>,
+    /// What cut the search short.
+    pub stop: Option<Stop>,
+    /// If it was cut short: the first objective cannot be less than this.
+    pub bound: Option<Number>,
+    pub stats: Stats,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stats {
+    /// Over every attempt.
+    pub expanded: u64,
+    /// In the last attempt, as are the rest.
+    pub stored: u64,
+    pub algorithm: &'static str,
+    /// How moves were found.
+    pub moves: &'static str,
+    pub bounds: Vec<String>,
+    pub state_bits: usize,
+    pub time: Duration,
+}
+
+impl Outcome {
+    fn new(solution: Option<Replay>, stop: Option<Stop>, stats: Stats) -> Self {
+        let verdict = match (&solution, stop) {
+            (_, Some(_)) => Verdict::Unknown,
+            (Some(_), None) => Verdict::Solved,
+            (None, None) => Verdict::Unsolvable,
+        };
+        Self { verdict, solution, stop, bound: None, stats }
+    }
+}
+
+impl Session {
+    /// Solves one level. An error is one in the rules, met on the way.
+    pub fn solve(&self, instance: &Arc<Instance>) -> Result<Outcome, Diagnostic> {
+        let attempt = || {
+            let mut monitor = self.monitor(&instance.level.name);
+            let mut outcome = match self.options.engine {
+                Engine::Compiled => strategy::solve(self, instance, &mut monitor)?,
+                Engine::Reference => by_reference(instance, &mut monitor)?,
+            };
+            outcome.stats.time = monitor.elapsed();
+            Ok((outcome, monitor.was_crowded()))
+        };
+        // A level that ran short of memory beside others gets a second try alone.
+        match self.beside_others(attempt)? {
+            (outcome, true) if outcome.stop == Some(Stop::Memory) => self.alone(attempt).map(|(outcome, _)| outcome),
+            (outcome, _) => Ok(outcome),
+        }
+    }
+}
+
+fn by_reference(instance: &Instance, monitor: &mut Monitor) -> Result<Outcome, Diagnostic> {
+    let watch = |expanded, bytes| monitor.check(&Progress { expanded: expanded as u64, bytes, ..Progress::default() });
+    let (finding, states) = reference::engine::solve(instance, watch);
+    let stats = Stats {
+        expanded: states as u64,
+        stored: states as u64,
+        algorithm: "petgraph",
+        moves: "reference",
+        ..Stats::default()
+    };
+    let follow =
+        |actions: Vec<usize>, is_faulty| replay(instance, actions.len(), |turn, _| Some(actions[turn]), is_faulty);
+    Ok(match finding {
+        Finding::Best(actions) => Outcome::new(Some(follow(actions, false)?), None, stats),
+        Finding::Fault(actions) => Outcome::new(Some(follow(actions, true)?), None, stats),
+        Finding::NoSolution => Outcome::new(None, None, stats),
+        Finding::Stopped(stop) => Outcome::new(None, Some(stop), stats),
+    })
+}
+
+/// Makes the moves of a path with the reference evaluator. `action` names each, given the state.
+/// The path must win, or with `is_faulty` must lead to an error, which is then returned.
+fn replay(
+    instance: &Instance,
+    length: usize,
+    action: impl Fn(usize, &[i64]) -> Option<usize>,
+    is_faulty: bool,
+) -> Result<Replay, Diagnostic> {
+    let (mut replay, mut machine) = (Replay::new(instance), Machine::new(instance));
+    let refused = || instance.internal_error("the search made a move that the rules do not allow");
+    for turn in 0..length {
+        let action = action(turn, &replay.end).ok_or_else(refused)?;
+        replay.push(&mut machine, action)?.map_err(|_| refused())?;
+    }
+    if is_faulty {
+        Err(replay.find_fault(&mut machine))
+    } else if replay.wins(&mut machine)? {
+        Ok(replay)
+    } else {
+        Err(instance.internal_error("the search ended on a state that is no goal"))
+    }
+}

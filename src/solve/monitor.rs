@@ -1,0 +1,98 @@
+//! Holds the work on one level to its limits.
+
+use super::{Report, Session};
+use crate::compile::CostScale;
+use crate::search::{Progress, Stop, Watch};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+/// Changes in memory smaller than this are not passed on to the other threads.
+const GRAIN: usize = 64 << 10;
+const REPORT_EVERY: Duration = Duration::from_millis(250);
+
+pub(crate) struct Monitor<'a> {
+    session: &'a Session,
+    level: &'a str,
+    began: Instant,
+    next_report: Duration,
+    /// The bytes that the session's account holds for this level.
+    booked: usize,
+    was_crowded: bool,
+    /// The bytes of tables that last from one search to the next.
+    pub(super) tables: usize,
+    /// The nodes that the present search may expand.
+    pub(super) budget: u64,
+    /// How to read the present search's bound, if it has one.
+    pub(super) costs: Option<CostScale>,
+}
+
+impl<'a> Monitor<'a> {
+    pub(super) fn new(session: &'a Session, level: &'a str) -> Self {
+        session.busy.fetch_add(1, Relaxed);
+        let (began, next_report) = (Instant::now(), 2 * REPORT_EVERY);
+        Self {
+            session,
+            level,
+            began,
+            next_report,
+            booked: 0,
+            was_crowded: false,
+            tables: 0,
+            budget: u64::MAX,
+            costs: None,
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.began.elapsed()
+    }
+
+    /// Whether other levels held some of the memory when it ran out.
+    pub(super) fn was_crowded(&self) -> bool {
+        self.was_crowded
+    }
+
+    fn book(&mut self, bytes: usize) -> usize {
+        let change = bytes.wrapping_sub(std::mem::replace(&mut self.booked, bytes));
+        self.session.memory.fetch_add(change, Relaxed).wrapping_add(change)
+    }
+}
+
+impl Watch for Monitor<'_> {
+    #[inline]
+    fn check(&mut self, progress: &Progress) -> Result<(), Stop> {
+        let Session { options, reporter, .. } = self.session;
+        let bytes = progress.bytes + self.tables;
+        if self.session.is_interrupted() {
+            return Err(Stop::Interrupt);
+        } else if progress.expanded > self.budget {
+            return Err(Stop::Budget);
+        } else if bytes > options.memory_limit {
+            return Err(Stop::Memory);
+        } else if bytes.abs_diff(self.booked) > GRAIN && self.book(bytes) > options.memory_limit {
+            self.was_crowded = true;
+            return Err(Stop::Memory);
+        } else if options.time_limit.is_none() && (reporter.is_none() || progress.expanded < 1000) {
+            return Ok(());
+        }
+        let elapsed = self.elapsed();
+        if let Some(reporter) = reporter.as_ref().filter(|_| elapsed > self.next_report) {
+            self.next_report = elapsed + REPORT_EVERY;
+            let bound = self.costs.as_ref().map(|costs| costs.leading(progress.bound));
+            reporter(&Report { level: self.level, expanded: progress.expanded, bytes, bound, elapsed });
+        }
+        if options.time_limit.is_some_and(|limit| elapsed > limit) { Err(Stop::Time) } else { Ok(()) }
+    }
+
+    fn spare_threads(&self) -> usize {
+        let busy = self.session.busy.load(Relaxed).max(1);
+        self.session.options.threads.saturating_sub(busy) / busy
+    }
+}
+
+impl Drop for Monitor<'_> {
+    fn drop(&mut self) {
+        self.book(0);
+        self.session.busy.fetch_sub(1, Relaxed);
+    }
+}
