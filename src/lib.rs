@@ -2,6 +2,7 @@
 
 #![allow(dead_code, unused_imports)]
 
+mod analysis;
 mod check;
 mod compile;
 mod diagnostic;

@@ -1,58 +1,158 @@
 //! `daedal test`.
 
-use super::console::Console;
+use super::console::{Console, Status};
 use super::flags::{Effort, Subject};
-use super::{Run, load};
-use crate::rules::Claim;
+use super::load::{self, Loaded};
+use super::{Abort, Run};
+use crate::analysis::{Ruling, examine, never_applied};
+use crate::diagnostic::{Code, Diagnostic, Sources, Span};
+use crate::output::{level_title, stop_text};
+use crate::solve::{Session, in_order};
+use serde_json::json;
 
 /// Run the `expect` clauses in files and folders
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  daedal test mine.puzzle
+  daedal test puzzles --deny-warnings --time-limit 10s")]
 pub(super) struct Test {
     /// Puzzle files, folders of them, or names of shipped puzzles
     #[arg(required = true, value_name = "PATH")]
-    paths: Vec<String>,
+    pub paths: Vec<String>,
+    /// Give a `param` another value
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+    /// Test only these levels: a number, a range such as 1-90, a list such as 1,4, or a name
+    #[arg(long, value_name = "LEVELS")]
+    level: Vec<String>,
+    /// Fail if there is a warning
+    #[arg(long)]
+    deny_warnings: bool,
     #[command(flatten)]
     effort: Effort,
 }
 
+/// How many claims have gone each way. A broken file, or a broken level with no claim, fails once.
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    failed: usize,
+    undecided: usize,
+}
+
 impl Test {
     pub fn run(&self, console: &mut Console) -> Run {
-        for path in load::puzzle_paths(&self.paths).map_err(|error| console.abort(&error, &Default::default()))? {
-            let Ok(loaded) = Subject::file(&path).load(console) else { continue };
-            let session = self.effort.session(&loaded)?;
-            for (index, written) in loaded.rules.levels.iter().enumerate() {
-                let solved = loaded
-                    .instance(index)
-                    .and_then(|instance| Ok((session.solve(&instance).map_err(|error| vec![error])?, instance)));
-                let Ok((outcome, instance)) = solved.inspect_err(|errors| loaded.report(errors, console)) else {
+        let paths = load::puzzle_paths(&self.paths).map_err(|error| console.abort(&error, &Sources::default()))?;
+        if paths.is_empty() {
+            let error =
+                Diagnostic::new(Code::Unreadable, format!("there is no puzzle file in `{}`", self.paths.join("`, `")))
+                    .help("`test` looks in a folder, and in those below it, for files whose names end in `.puzzle`");
+            return Err(console.abort(&error, &Sources::default()));
+        }
+        let mut tally = Tally::default();
+        for path in paths {
+            let (set, level) = (self.set.clone(), self.level.clone());
+            let subject = Subject { set, level, deny_warnings: self.deny_warnings, ..Subject::file(&path) };
+            let loaded = match subject.load(console) {
+                Ok(loaded) => loaded,
+                Err(Abort::Usage(message)) => return Err(Abort::Usage(format!("{path}: {message}"))),
+                Err(Abort::Reported) => {
+                    tally.failed += 1;
                     continue;
-                };
-                let (solution, text) =
-                    (outcome.solution.as_ref(), crate::output::text(&instance, &outcome).unwrap_or_default());
-                for (claim, span) in &written.claims {
-                    let holds = match claim {
-                        Claim::Solvable => solution.is_some(),
-                        Claim::Unsolvable => solution.is_none(),
-                        Claim::Total(counter, total) => {
-                            solution.is_some_and(|found| found.total(&loaded.rules, *counter) == *total)
-                        }
-                        Claim::Optimum(value) => solution.is_some_and(|found| found.value(&loaded.rules) == *value),
-                        Claim::Prints(wanted) => text.trim_end() == wanted,
-                        _ => false,
-                    };
-                    if !holds {
-                        let found = solution
-                            .map(|found| crate::output::solution_text(&loaded.rules, found))
-                            .unwrap_or_default();
-                        let error = crate::diagnostic::Diagnostic::new(
-                            crate::diagnostic::Code::ExpectationFailed,
-                            text.clone() + &found,
-                        );
-                        console.report(&error.label(*span, "expected"), &loaded.sources);
-                    }
                 }
+            };
+            let session = self.effort.session(&loaded)?;
+            self.test_file(&loaded, &session, &mut tally, console);
+            if session.is_interrupted() {
+                console.raise(Status::Unknown);
+                console.remark("interrupted; the tests not yet begun are not counted\n");
+                break;
             }
         }
+        tally.conclude(console);
         Ok(())
+    }
+
+    fn test_file(&self, loaded: &Loaded, session: &Session, tally: &mut Tally, console: &mut Console) {
+        let rules = &loaded.rules;
+        // Levels are not inherited, so theirs is the file under test.
+        let is_own = |span: Span| rules.levels.first().is_some_and(|level| level.span.file == span.file);
+        let mut suspects: Vec<usize> = (0..rules.moves.len()).filter(|&rule| is_own(rules.moves[rule].span)).collect();
+        let mut instances = Vec::new();
+        let work = |&index: &usize| {
+            let examined = loaded.instance(index).and_then(|instance| {
+                Ok((examine(session, &instance, &rules.levels[index].claims).map_err(|error| vec![error])?, instance))
+            });
+            (index, examined)
+        };
+        in_order(&loaded.chosen, session.options.threads, work, |(index, examined)| {
+            let level = &rules.levels[index];
+            let name = level.name.clone().unwrap_or_else(|| (index + 1).to_string());
+            match examined {
+                Ok((examination, instance)) => {
+                    for (ruling, (_, span)) in examination.rulings.iter().zip(&level.claims) {
+                        tally.add(Some(ruling), &name, *span, &loaded.sources, console);
+                    }
+                    suspects.retain(|rule| !examination.applied.contains(rule));
+                    instances.push(instance);
+                }
+                Err(errors) => {
+                    loaded.report(&errors, console);
+                    level.claims.iter().for_each(|(_, span)| tally.add(None, &name, *span, &loaded.sources, console));
+                    tally.failed += usize::from(level.claims.is_empty());
+                }
+            }
+            !session.is_interrupted()
+        });
+        loaded.report(&loaded.errors, console);
+        if instances.len() == rules.levels.len() && self.set.is_empty() {
+            let warnings = never_applied(session, &instances, suspects);
+            loaded.report(&warnings, console);
+            tally.failed += usize::from(self.deny_warnings && !warnings.is_empty());
+        }
+    }
+}
+
+impl Tally {
+    /// Counts and reports one claim. It has no ruling if an error in its level has been reported.
+    fn add(&mut self, ruling: Option<&Ruling>, level: &str, claim: Span, sources: &Sources, console: &mut Console) {
+        let (count, status) = match ruling {
+            Some(Ruling::Holds) => (&mut self.passed, "passed"),
+            Some(Ruling::Undecided(_)) => (&mut self.undecided, "undecided"),
+            Some(Ruling::Fails(_)) | None => (&mut self.failed, "failed"),
+        };
+        *count += 1;
+        let (source, text) = (sources.get(claim.file), sources.text(claim));
+        let (line, column) = source.position(claim.start());
+        if console.json {
+            console.record(&json!({
+                "type": "test", "level": level, "claim": text, "status": status,
+                "file": source.name, "line": line, "column": column,
+            }));
+        }
+        match ruling {
+            Some(Ruling::Fails(failure)) => console.report(failure, sources),
+            Some(&Ruling::Undecided(stop)) => {
+                let (place, reason) = (format!("{}:{line}:{column}", source.name), stop_text(stop));
+                console.remark(&format!("{place}: {}: `{text}` is undecided: {reason}\n", level_title(level)));
+            }
+            _ => {}
+        }
+    }
+
+    fn conclude(&self, console: &mut Console) {
+        let Self { passed, failed, undecided } = *self;
+        console.raise(match (failed, undecided) {
+            (0, 0) => Status::Answered,
+            (0, _) => Status::Unknown,
+            _ => Status::Failed,
+        });
+        if console.json {
+            console.record(&json!({ "type": "summary", "passed": passed, "failed": failed, "undecided": undecided }));
+        } else {
+            let rest = if undecided > 0 { format!(", {undecided} undecided") } else { String::new() };
+            console.print(&format!("{passed} passed, {failed} failed{rest}\n"));
+        }
     }
 }

@@ -1,0 +1,226 @@
+//! Decides the `expect` clauses of a level, and finds moves that no level ever allows.
+
+use super::{Best, Ending, Explored, Mechanic, Reading};
+use crate::diagnostic::{Code, Diagnostic, Span, plural};
+use crate::output::{self, level_title, solution_text};
+use crate::reference::{Instance, Replay};
+use crate::rules::{Claim, Number};
+use crate::search::Stop;
+use crate::solve::{Outcome, Session};
+use crate::syntax::tree::Verdict;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// The states of each level that are looked through for a move: a few of all, then more.
+const SURVEYS: [usize; 2] = [1_000, 200_000];
+
+/// What became of one claim.
+pub(crate) enum Ruling {
+    Holds,
+    Fails(Diagnostic),
+    /// A limit was reached first.
+    Undecided(Option<Stop>),
+}
+
+/// The rulings on a level's claims, and the moves that were seen to apply on the way.
+pub(crate) struct Examination {
+    pub rulings: Vec<Ruling>,
+    pub applied: BTreeSet<usize>,
+}
+
+/// Decides each claim, solving and exploring only if one needs it. An error is one in the rules.
+pub(crate) fn examine(
+    session: &Session,
+    instance: &Arc<Instance>,
+    claims: &[(Claim, Span)],
+) -> Result<Examination, Diagnostic> {
+    let needs_graph =
+        |claim: &Claim| matches!(claim, Claim::Unique | Claim::NoDeadEnds | Claim::NeedsMove(_) | Claim::NeedsTile(_));
+    let needs_answer = |claim: &Claim| match claim {
+        Claim::Wins(..) | Claim::Fails(..) => instance.rules.maximize.is_some(),
+        other => !needs_graph(other),
+    };
+    let outcome = claims.iter().any(|(claim, _)| needs_answer(claim)).then(|| session.solve(instance)).transpose()?;
+    let explored =
+        claims.iter().any(|(claim, _)| needs_graph(claim)).then(|| Explored::new(session, instance, usize::MAX));
+    let explored = explored.transpose()?;
+    let rule = |(claim, span): &(Claim, Span)| {
+        let case = Case { instance, span: *span };
+        match (claim, &explored, &outcome) {
+            (Claim::Wins(text, place), ..) => case.moves(text, *place, true, outcome.as_ref()),
+            (Claim::Fails(text, place), ..) => case.moves(text, *place, false, outcome.as_ref()),
+            (_, Some(explored), _) if needs_graph(claim) => case.structure(claim, explored),
+            (_, _, Some(outcome)) => case.answer(claim, outcome),
+            _ => Ok(Ruling::Undecided(None)),
+        }
+    };
+    let rulings = claims.iter().map(rule).collect::<Result<_, _>>()?;
+    let solution = outcome.iter().flat_map(|outcome| &outcome.solution).flat_map(|solution| &solution.actions);
+    Ok(Examination { rulings, applied: solution.map(|&action| instance.actions[action].rule).collect() })
+}
+
+/// One claim about one level.
+struct Case<'a> {
+    instance: &'a Instance,
+    span: Span,
+}
+
+impl Case<'_> {
+    fn failure(&self, finding: &str, label: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Code::ExpectationFailed, format!("{}: {finding}", level_title(&self.instance.level.name)))
+            .label(self.span, label)
+            .help("mend the level or the rules, or else change what is expected")
+    }
+
+    fn showing(&self, failure: Diagnostic, what: &str, solution: &Replay) -> Diagnostic {
+        failure.note(format!("{what} has {}", solution_text(&self.instance.rules, solution)))
+    }
+
+    fn unsolvable(&self) -> Ruling {
+        Ruling::Fails(
+            self.failure("there is no solution", "this needs one").help("`daedal solve --why` says what is in the way"),
+        )
+    }
+
+    /// A claim about what `solve` says.
+    fn answer(&self, claim: &Claim, outcome: &Outcome) -> Result<Ruling, Diagnostic> {
+        let rules = &self.instance.rules;
+        let compare = |name: &str, found: Number, wanted: Number| {
+            (found != wanted)
+                .then(|| self.failure(&format!("expected {name} {wanted}, found {found}"), format!("it is {found}")))
+        };
+        let failure = match (claim, &outcome.solution) {
+            (Claim::Solvable, Some(_)) => None,
+            (Claim::Unsolvable, Some(_)) => Some(self.failure("there is a solution", "this does not hold")),
+            _ if outcome.verdict == Verdict::Unknown => return Ok(Ruling::Undecided(outcome.stop)),
+            (Claim::Unsolvable, None) => None,
+            (Claim::Prints(wanted), _) => {
+                let printed = output::text(self.instance, outcome)?;
+                (printed.trim_end() != wanted.trim_end()).then(|| {
+                    let failure = self.failure("something else is printed", "this does not hold");
+                    failure.note(format!("what is printed:\n{}", printed.trim_end()))
+                })
+            }
+            (Claim::Total(counter, wanted), Some(solution)) => {
+                compare(&rules.counters[*counter].name, solution.total(rules, *counter), *wanted)
+            }
+            (Claim::Optimum(wanted), Some(solution)) => compare("value", solution.value(rules), *wanted),
+            _ => return Ok(self.unsolvable()),
+        };
+        Ok(match (failure, &outcome.solution) {
+            (None, _) => Ruling::Holds,
+            (Some(failure), None) => Ruling::Fails(failure),
+            (Some(failure), Some(solution)) => Ruling::Fails(self.showing(failure, "the solution found", solution)),
+        })
+    }
+
+    /// A claim about the whole graph. A part of the graph can refute some, and prove none.
+    fn structure(&self, claim: &Claim, explored: &Explored) -> Result<Ruling, Diagnostic> {
+        let (rules, is_complete) = (&self.instance.rules, explored.stop.is_none());
+        let avoid = |mechanic, name: &str| {
+            let knows_goals = is_complete || rules.maximize.is_none();
+            let solution = explored.solution_without(mechanic)?.filter(|_| knows_goals);
+            let failure = self.failure(&format!("it can be solved without `{name}`"), "this does not hold");
+            Ok(solution.map(|solution| self.showing(failure, "one such solution", &solution)))
+        };
+        let failure = match *claim {
+            _ if is_complete && explored.goals.is_empty() => return Ok(self.unsolvable()),
+            Claim::NeedsMove(rule) => avoid(Mechanic::Move(rule), &rules.moves[rule].name)?,
+            Claim::NeedsTile(tile) => avoid(Mechanic::Tile(tile), &rules.tiles[tile].name)?,
+            Claim::NoDeadEnds => self.dead_end(explored)?,
+            _ => self.second_solution(explored)?,
+        };
+        Ok(match failure {
+            Some(failure) => Ruling::Fails(failure),
+            None if is_complete => Ruling::Holds,
+            None => Ruling::Undecided(explored.stop),
+        })
+    }
+
+    fn dead_end(&self, explored: &Explored) -> Result<Option<Diagnostic>, Diagnostic> {
+        let dead_ends = explored.dead_ends();
+        let Some(&nearest) = dead_ends.first() else { return Ok(None) };
+        let (way, hedge) = (explored.way_to(nearest)?, if explored.stop.is_some() { "at least " } else { "" });
+        let finding = format!("it has {hedge}{}", plural(dead_ends.len(), "dead end"));
+        let note =
+            format!("the shortest way into one is {}\n{}", way.labels.join(" "), self.instance.picture(&way.end));
+        Ok(Some(self.failure(&finding, "this does not hold").note(note.trim_end())))
+    }
+
+    fn second_solution(&self, explored: &Explored) -> Result<Option<Diagnostic>, Diagnostic> {
+        let Some(best) = Best::new(explored)? else { return Ok(None) };
+        let [one, another] = &best.solutions().take(2).collect::<Result<Vec<_>, _>>()?[..] else { return Ok(None) };
+        let failure = self.failure(&format!("it has {}", best.count().of("best solution")), "this does not hold");
+        Ok(Some(self.showing(self.showing(failure, "one", one), "another", another)))
+    }
+
+    /// A `wins` or a `fails`. Under `maximize` there is an outcome, and only its value wins.
+    fn moves(
+        &self,
+        text: &str,
+        place: Span,
+        should_win: bool,
+        outcome: Option<&Outcome>,
+    ) -> Result<Ruling, Diagnostic> {
+        let (instance, reading) = (self.instance, Reading::new(self.instance, text)?);
+        let (rules, replay) = (&instance.rules, &reading.replay);
+        let inside_quotes = place.part(1, place.range().len().saturating_sub(2));
+        let misstep = reading.misstep(instance, text, inside_quotes);
+        let ranked = outcome.filter(|_| rules.maximize.is_some() && reading.ending == Ending::Goal);
+        let better = ranked.and_then(|outcome| outcome.solution.as_ref()).filter(|best| best.optimum > replay.optimum);
+        Ok(Ruling::Fails(match (reading.ending, misstep, better) {
+            // A slip of the pen must not pass for moves that fail.
+            (Ending::Unknown, Some(misstep), _) => misstep,
+            (_, Some(misstep), _) if should_win => misstep,
+            (Ending::Short, ..) if should_win => self
+                .failure("these moves do not reach the goal", "this does not hold")
+                .note(format!("they end at\n{}", instance.picture(&replay.end)).trim_end()),
+            (_, _, Some(best)) if should_win => {
+                let finding = format!("these moves reach only the value {}", replay.value(rules));
+                self.showing(self.failure(&finding, "this does not hold"), "the solution found", best)
+            }
+            (_, _, Some(_)) => return Ok(Ruling::Holds),
+            _ if ranked.is_some_and(|outcome| outcome.stop.is_some()) => {
+                return Ok(Ruling::Undecided(ranked.and_then(|outcome| outcome.stop)));
+            }
+            (Ending::Goal | Ending::Overrun, ..) if !should_win => {
+                self.showing(self.failure("these moves win", "this does not hold"), "the win", replay)
+            }
+            _ => return Ok(Ruling::Holds),
+        }))
+    }
+}
+
+/// Warns of those of the moves `suspects` that are legal in no state of any of `instances`.
+/// It says nothing unless every level could be explored to its end.
+pub(crate) fn never_applied(
+    session: &Session,
+    instances: &[Arc<Instance>],
+    mut suspects: Vec<usize>,
+) -> Vec<Diagnostic> {
+    let mut unfinished: Vec<&Arc<Instance>> = instances.iter().collect();
+    for most_states in SURVEYS {
+        for instance in std::mem::take(&mut unfinished) {
+            if suspects.is_empty() {
+                return Vec::new();
+            }
+            let Ok(explored) = Explored::new(session, instance, most_states) else { return Vec::new() };
+            suspects.retain(|&rule| !explored.ever_uses(Mechanic::Move(rule)));
+            match explored.stop {
+                None => {}
+                Some(Stop::Budget) if most_states == SURVEYS[0] => unfinished.push(instance),
+                Some(_) => return Vec::new(),
+            }
+        }
+    }
+    let rules = instances.first().map(|instance| &instance.rules);
+    let warning = |rule: usize| {
+        let rule = &rules?.moves[rule];
+        let warning =
+            Diagnostic::new(Code::NeverApplied, format!("the move `{}` never applies in any level", rule.name))
+                .label(rule.span, "it is refused in every state that play can reach")
+                .help("look for a mistake in its conditions, add a level that needs it, or delete it");
+        Some(warning)
+    };
+    suspects.into_iter().filter_map(warning).collect()
+}

@@ -1,0 +1,248 @@
+//! The state graph of one level, materialised as a `petgraph::Graph`.
+
+use crate::compile::{CostScale, Interpreter, Layout, Packed, slot_layout, with_width};
+use crate::diagnostic::Diagnostic;
+use crate::reference::{Event, Instance, Machine, Replay, State};
+use crate::rules::{NONE, Value};
+use crate::search::{Cost, Progress, Stop, Table, Watch};
+use crate::solve::{Monitor, Session};
+use petgraph::Direction::Incoming;
+use petgraph::graph::{DiGraph, Edge, NodeIndex};
+use petgraph::visit::EdgeRef;
+use rustc_hash::FxHashMap;
+
+/// What the passes over a finished graph need for each state, beyond the graph itself.
+const BYTES_PER_STATE: usize = 96;
+/// Moves tried between two looks at the limits.
+const BATCH: usize = 1 << 12;
+
+/// Every state that play can reach, or as many as the limits allowed.
+///
+/// Nodes are numbered breadth first from the start, which is 0, and a node's edges come out in
+/// declared order. Play stops at a goal, which so has no edges out, except under `maximize`.
+pub(crate) struct Explored<'a> {
+    pub instance: &'a Instance,
+    pub graph: DiGraph<(), DeedId>,
+    /// In order. Under `maximize`, only those of the best value, unless the graph is incomplete.
+    pub goals: Vec<NodeIndex>,
+    /// The nodes from this one on have not been looked at.
+    pub expanded: usize,
+    /// What left the graph incomplete.
+    pub stop: Option<Stop>,
+    pub(super) costs: CostScale,
+    pub(super) deeds: Vec<Deed>,
+    unpack: Box<dyn Fn(usize) -> State + 'a>,
+    /// Keeps the graph's memory booked for as long as it lives.
+    monitor: Monitor<'a>,
+}
+
+/// All that an edge does but change the state. Few differ, so an edge holds only a number for it.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Deed {
+    pub action: usize,
+    pub cost: Cost,
+    /// The tiles that it uses, in order.
+    tiles: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct DeedId(u32);
+
+/// Something that a solution may use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mechanic {
+    Move(usize),
+    /// A tile is used when one of its hooks fires or, if it has none, when a piece arrives on it.
+    Tile(usize),
+}
+
+impl<'a> Explored<'a> {
+    /// Builds the graph. With more than `most_states` it stops, giving [`Stop::Budget`] as the reason.
+    /// An error is one in the rules, with the shortest way to it.
+    pub fn new(session: &'a Session, instance: &'a Instance, most_states: usize) -> Result<Self, Diagnostic> {
+        let layout = slot_layout(instance)?;
+        let mut explored = Self {
+            instance,
+            graph: DiGraph::default(),
+            goals: Vec::new(),
+            expanded: 0,
+            stop: None,
+            costs: CostScale::new(instance),
+            deeds: Vec::new(),
+            unpack: Box::new(|_| State::new()),
+            monitor: session.monitor(&instance.level.name),
+        };
+        match with_width!(layout.words(), W => explored.expand::<W>(layout, most_states)) {
+            Ok(()) => Ok(explored),
+            Err(faulty) => Err(explored.way_to(faulty)?.find_fault(&mut Machine::new(instance))),
+        }
+    }
+
+    /// Fills the graph. An error names the node at which the rules fail.
+    fn expand<const W: usize>(&mut self, layout: Layout, most_states: usize) -> Result<(), NodeIndex> {
+        let (instance, costs) = (self.instance, self.costs.clone());
+        let mut interpreter = Interpreter::new(instance, &layout, &costs);
+        let (mut table, mut register) = (Table::<Packed<W>>::new(), Register::new(instance));
+        let (mut scores, mut moves) = (Vec::<(NodeIndex, Value)>::new(), Vec::new());
+        let period = (BATCH / instance.actions.len().max(1)).max(1);
+        table.insert(layout.pack(instance, &instance.start));
+        self.graph.add_node(());
+        while let Some(&state) = table.nodes.get(self.expanded) {
+            if table.nodes.len() > most_states {
+                self.stop = Some(Stop::Budget);
+            } else if self.expanded.is_multiple_of(period) {
+                self.stop = self.check_limits(table.bytes() + register.deeds.len() * 4 * size_of::<Deed>()).err();
+            }
+            if self.stop.is_some() {
+                break;
+            }
+            let node = NodeIndex::new(self.expanded);
+            let score = interpreter.score(&state).map_err(|_| node)?;
+            scores.extend(score.map(|score| (node, score)));
+            if score.is_none() || instance.rules.maximize.is_some() {
+                let note = |target, cost, action, machine: &Machine| {
+                    moves.push((target, register.identify(action, cost, machine)));
+                };
+                interpreter.each_move(&state, note).map_err(|_| node)?;
+                self.connect(node, &moves, &mut table);
+                moves.clear();
+            }
+            self.expanded += 1;
+        }
+        let best = scores.iter().map(|&(_, score)| score).max();
+        let counts = |&(_, score): &(NodeIndex, Value)| self.stop.is_some() || Some(score) == best;
+        self.goals = scores.into_iter().filter(counts).map(|(node, _)| node).collect();
+        self.deeds = register.deeds;
+        let states = table.nodes;
+        self.unpack = Box::new(move |index| {
+            let mut state = instance.start.clone();
+            layout.unpack(instance, &states[index], &mut state);
+            state
+        });
+        Ok(())
+    }
+
+    fn connect<const W: usize>(
+        &mut self,
+        node: NodeIndex,
+        moves: &[(Packed<W>, DeedId)],
+        table: &mut Table<Packed<W>>,
+    ) {
+        table.warm(moves.iter().map(|(target, _)| *target));
+        for (target, _) in moves {
+            if table.insert(*target).1 {
+                self.graph.add_node(());
+            }
+        }
+        // petgraph lists the newest edge first.
+        for (target, deed) in moves.iter().rev() {
+            self.graph.add_edge(node, table.insert(*target).0.into(), *deed);
+        }
+    }
+
+    fn check_limits(&mut self, tables: usize) -> Result<(), Stop> {
+        let (nodes, edges) = (self.graph.node_count(), self.graph.edge_count());
+        if nodes.max(edges) > u32::MAX as usize / 2 {
+            return Err(Stop::Memory);
+        }
+        let bytes = tables + nodes * BYTES_PER_STATE + edges * size_of::<Edge<DeedId>>();
+        self.monitor.check(&Progress { expanded: self.expanded as u64, stored: nodes as u64, bytes, bound: 0 })
+    }
+
+    pub fn state(&self, node: NodeIndex) -> State {
+        (self.unpack)(node.index())
+    }
+
+    pub fn deed(&self, id: &DeedId) -> &Deed {
+        &self.deeds[id.0 as usize]
+    }
+
+    pub fn is_goal(&self, node: NodeIndex) -> bool {
+        self.goals.binary_search(&node).is_ok()
+    }
+
+    pub(super) fn uses(&self, deed: &Deed, mechanic: Mechanic) -> bool {
+        match mechanic {
+            Mechanic::Move(rule) => self.instance.actions[deed.action].rule == rule,
+            Mechanic::Tile(tile) => deed.tiles.contains(&tile),
+        }
+    }
+
+    /// Whether any legal move in the graph uses `mechanic`.
+    pub fn ever_uses(&self, mechanic: Mechanic) -> bool {
+        self.deeds.iter().any(|deed| self.uses(deed, mechanic))
+    }
+
+    /// The fewest moves from the start to `node`.
+    pub fn way_to(&self, node: NodeIndex) -> Result<Replay, Diagnostic> {
+        let (mut actions, mut node) = (Vec::new(), node);
+        // The first edge into a node is the one by which it was found.
+        while let Some(edge) = self.graph.edges_directed(node, Incoming).filter(|edge| edge.source() < node).last() {
+            let parent = edge.source();
+            let first = self.graph.edges(parent).find(|edge| edge.target() == node).unwrap_or(edge);
+            actions.push(self.deed(first.weight()).action);
+            node = parent;
+        }
+        follow(self.instance, actions.into_iter().rev())
+    }
+}
+
+/// Makes moves that are known to be legal.
+pub(crate) fn follow(instance: &Instance, actions: impl IntoIterator<Item = usize>) -> Result<Replay, Diagnostic> {
+    let (mut replay, mut machine) = (Replay::new(instance), Machine::new(instance));
+    for action in actions {
+        replay.push(&mut machine, action)?.map_err(|_| instance.internal_error("a legal move was refused"))?;
+    }
+    replay.wins(&mut machine)?;
+    Ok(replay)
+}
+
+/// Numbers the deeds as they turn up.
+struct Register {
+    deeds: Vec<Deed>,
+    known: FxHashMap<Deed, DeedId>,
+    /// For each action, its last deed, which is most often its next too.
+    latest: Vec<Option<DeedId>>,
+    scratch: Deed,
+    is_hookless: Vec<bool>,
+}
+
+impl Register {
+    fn new(instance: &Instance) -> Self {
+        Self {
+            deeds: Vec::new(),
+            known: FxHashMap::default(),
+            latest: vec![None; instance.actions.len()],
+            scratch: Deed::default(),
+            is_hookless: instance.rules.tiles.iter().map(|tile| tile.enter.is_none() && tile.leave.is_none()).collect(),
+        }
+    }
+
+    /// The deed of the move that `machine` has just made.
+    fn identify(&mut self, action: usize, cost: Cost, machine: &Machine) -> DeedId {
+        let (instance, deed) = (machine.instance, &mut self.scratch);
+        (deed.action, deed.cost) = (action, cost);
+        deed.tiles.clear();
+        for event in &machine.events {
+            match *event {
+                Event::Hook { tile } => deed.tiles.push(tile),
+                Event::Moved { to: NONE, .. } => {}
+                Event::Moved { piece, from, to, .. } => {
+                    let entered = instance.footprint(piece, to).filter(|&cell| !instance.covers(piece, from, cell));
+                    let tiles = entered.filter_map(|cell| instance.board().square(cell)).map(|square| square.tile);
+                    deed.tiles.extend(tiles.filter(|&tile| self.is_hookless[tile]));
+                }
+            }
+        }
+        deed.tiles.sort_unstable();
+        deed.tiles.dedup();
+        let repeated = self.latest[action].filter(|id| self.deeds[id.0 as usize] == *deed);
+        let id = repeated.or_else(|| self.known.get(deed).copied()).unwrap_or_else(|| {
+            let id = DeedId(self.deeds.len() as u32);
+            self.deeds.push(deed.clone());
+            self.known.insert(deed.clone(), id);
+            id
+        });
+        *self.latest[action].insert(id)
+    }
+}
