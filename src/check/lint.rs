@@ -15,7 +15,9 @@ impl Checker<'_> {
     /// Warns of unused declarations. The rules must be complete.
     pub(super) fn lint(&mut self) {
         // A plain tile that no rule names is the floor, but a puzzle needs only one floor.
-        let mut has_floor = self.rules.spellings.iter().any(|spelling| spelling.piece.is_some());
+        let is_drawn = |tile: usize| self.rules.tiles[tile].symbol != NONE;
+        let mut has_floor =
+            self.rules.spellings.iter().any(|spelling| spelling.piece.is_some() && is_drawn(spelling.tile));
         for global in &self.globals {
             let Progress::Done(Ok(meaning)) = &global.progress else { continue };
             let entry = &self.index.entries[global.entry];
@@ -39,7 +41,9 @@ impl Checker<'_> {
                 Meaning::Tile(id) => {
                     let tile = &self.rules.tiles[*id];
                     let acts = tile.solid || tile.enter.is_some() || tile.leave.is_some();
-                    if acts || !std::mem::replace(&mut has_floor, true) {
+                    // Rules can reach a tile through `.arrow` or `.number` without naming it.
+                    let speaks = symbol_arrow(tile.symbol) != 0 || symbol_number(tile.symbol).is_some();
+                    if acts || speaks || !std::mem::replace(&mut has_floor, true) {
                         continue;
                     }
                     unused(
