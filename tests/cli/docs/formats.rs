@@ -1,0 +1,53 @@
+//! The steps of `input` and the blocks of output in `docs/language.md`.
+
+use super::{MAZE, WALK, answers, fails, prints};
+
+/// A puzzle that is solved at once, so that its output shows what was read.
+const ECHO: &str = "move rest { }; goal true";
+
+#[test]
+fn fields() {
+    let rules = "enum hue { red, green }
+        input {
+          read line, \"size\", n: 1..3, xs: n of int, word, x: decimal, s: symbol, b: bool, d: direction, h: hue
+          read ys: many int
+          level
+        }
+        when solved print \"{xs}/{x}/{s}/{b}/{d}/{h}/{ys}\"";
+    prints(&[ECHO, rules], "A title\nsize 2 7\n-8 skip 1.5 % true west green\n1, 2 3", "7 -8/1.5/%/true/W/green/1 2 3");
+    fails(&[ECHO, rules], "A title\nsize 4", "E043");
+}
+
+#[test]
+fn loops_and_branches() {
+    let echo = |input| format!("param n = 0; input {{ {input} }}; when solved print n");
+    prints(&[ECHO, &echo("repeat until \"0 0\" { read n: int; level }")], "1 2\n0 3\n0 0", "1\n2\n0\n3");
+    prints(&[ECHO, &echo("each line { read word; maybe read n: int; level }")], "a\n\nb 5\nc", "0\n5\n5");
+    prints(&[ECHO, &echo("ignore \"^;\"; repeat 2 { read n: int; if n > 1 { level } }")], "; 9\n1 2", "2");
+}
+
+#[test]
+fn grids() {
+    let rules = |input| format!("input {{ {input} }}");
+    answers(&[MAZE, WALK, &rules("level grid 2 by 2 flat")], "@.#X", "cost 2: E S");
+    answers(&[MAZE, WALK, &rules("level grid any by 1; read line")], "@X\nthe end", "cost 1: E");
+    let rocks = rules("grid; each line { read x: int, y: int; put '#' at x, y; level }");
+    prints(&[MAZE, WALK, &rocks], "@.X\n...\n\n1,0\n1,1", "level 1: cost 4: S E E N\nlevel 2: unsolvable");
+    let made = rules("read n: int; grid n by 1 of '.'; put '@' at n - 1, 0; put 'X' at 0, 0; level");
+    answers(&[MAZE, WALK, &made], "3", "cost 2: W W");
+}
+
+#[test]
+fn output_sees_the_last_state_of_a_solution_and_otherwise_the_first() {
+    let output =
+        "when solved { print \"{p} {p.cell} {moves} {value}\"; for i in 1..2 { print \"{i}{path | joined | lower}\" } }
+        when unsolvable print \"stuck at {p.cell}\"";
+    prints(&[MAZE, WALK, output], "@.X\n\n.@#X", "p (2,0) 2 2\n1ee\n2ee\nstuck at (1,0)");
+}
+
+#[test]
+fn a_route_shows_the_moves_that_a_piece_sits_out() {
+    let rules = "flag ready; move prepare { ready = true }; move dash when ready { repeat 2 { step p east } }
+        goal p on exit; when solved print \"{route(p) | lines}\"";
+    prints(&[MAZE, rules], "@.X", "wait\nE\nE");
+}
