@@ -1,1 +1,3 @@
-//! Tests of the errors.
+//! Error reports, warnings, input files and limits.
+
+mod index;
