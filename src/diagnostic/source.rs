@@ -112,6 +112,10 @@ impl Sources {
         self.0.iter().map(|source| &**source)
     }
 
+    pub fn files(&self) -> impl Iterator<Item = FileId> + use<> {
+        (0..self.0.len() as u32).map(FileId)
+    }
+
     pub fn text(&self, span: Span) -> &str {
         &self.get(span.file).text[span.range()]
     }

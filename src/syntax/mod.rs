@@ -5,6 +5,7 @@ mod expression;
 mod literal;
 mod mistake;
 mod node;
+pub(crate) mod role;
 mod statement;
 pub(crate) mod token;
 pub(crate) mod tree;
