@@ -18,6 +18,11 @@ mod solve;
 mod syntax;
 
 #[cfg(feature = "cli")]
+mod files;
+#[cfg(feature = "cli")]
+mod format;
+
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 

@@ -63,8 +63,12 @@ impl Console {
 
     /// Writes text that is known to be safe. If nobody is reading any more, the run ends quietly.
     pub fn write(&mut self, text: &str) {
+        self.write_bytes(text.as_bytes());
+    }
+
+    pub fn write_bytes(&mut self, bytes: &[u8]) {
         wipe_progress();
-        match stdout().write_all(text.as_bytes()) {
+        match stdout().write_all(bytes).and_then(|()| stdout().flush()) {
             Ok(()) => {}
             Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(self.code().into()),
             Err(error) => {
@@ -115,6 +119,11 @@ impl Console {
                 self.raise(Status::Usage);
             }
         }
+    }
+
+    /// Forgets how the last run went.
+    pub fn begin_again(&mut self) {
+        self.status = Status::Answered;
     }
 
     fn code(&self) -> u8 {

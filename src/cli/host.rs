@@ -4,20 +4,30 @@ use std::fs::read_to_string;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
+static INTERRUPT: OnceLock<Arc<AtomicBool>> = OnceLock::new();
+
+/// The exit status of a process that Ctrl-C has ended.
+const INTERRUPTED: i32 = 130;
+
 /// A flag that Ctrl-C raises. A second Ctrl-C ends the process at once.
 pub(super) fn interrupt() -> Arc<AtomicBool> {
-    static FLAG: OnceLock<Arc<AtomicBool>> = OnceLock::new();
-    Arc::clone(FLAG.get_or_init(|| {
+    Arc::clone(INTERRUPT.get_or_init(|| {
         let flag = Arc::new(AtomicBool::new(false));
         let raised = Arc::clone(&flag);
         // Without a handler, Ctrl-C simply ends the process.
         let _ = ctrlc::set_handler(move || {
             if raised.swap(true, Relaxed) {
-                std::process::exit(130);
+                std::process::exit(INTERRUPTED);
             }
         });
         flag
     }))
+}
+
+/// Takes the flag of [`interrupt`] for the caller to raise, so that the first Ctrl-C ends the process.
+pub(super) fn claim_interrupt() -> Arc<AtomicBool> {
+    let _ = ctrlc::set_handler(|| std::process::exit(INTERRUPTED));
+    Arc::clone(INTERRUPT.get_or_init(Arc::default))
 }
 
 /// How much a search may take without exhausting the machine, the container or `ulimit -v`.

@@ -4,7 +4,7 @@ use super::console::Console;
 use super::{Abort, Run, load};
 use crate::check;
 use crate::diagnostic::{Code, Diagnostic, Sources, quoted};
-use crate::shipped;
+use crate::{files, shipped};
 use std::io::Write;
 use std::path::Path;
 
@@ -113,10 +113,10 @@ fn create(name: &str, from: Option<&str>, console: &mut Console) -> Run {
 fn variant(base: &str, path: &Path, console: &mut Console) -> Run<String> {
     let mut sources = Sources::default();
     let file = load::open_puzzle(base).map_err(|error| console.abort(&error, &sources))?;
-    let beside = load::find_import(&path.to_string_lossy(), base);
+    let beside = files::find_import(&path.to_string_lossy(), base);
     let is_found = beside.map_or(file.name.starts_with(shipped::FOLDER), |beside| beside.identity == file.identity);
     let import = literal(if is_found || file.name.starts_with(shipped::FOLDER) { base } else { &file.identity });
-    let checked = check::check(file, &load::find_import, &mut sources);
+    let checked = check::check(file, &files::find_import, &mut sources);
     checked
         .diagnostics
         .iter()

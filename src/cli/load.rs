@@ -5,12 +5,13 @@ use super::flags::Subject;
 use super::{Abort, Run};
 use crate::check::{self, PuzzleFile};
 use crate::diagnostic::{Code, Diagnostic, Sources, nearest, plural, quoted};
+use crate::files::{self, find_import, puzzle_file, read_at_most, read_file};
 use crate::input::{self, Levels};
 use crate::level::Level;
 use crate::reference::Instance;
 use crate::rules::{Rules, Term};
 use crate::{compile, limits, shipped};
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -53,6 +54,9 @@ impl Subject {
 
     fn load_into(&self, sources: &mut Sources, console: &mut Console) -> Run<(Arc<Rules>, Levels, Vec<usize>)> {
         console.deny_warnings |= self.deny_warnings;
+        if files::ledger::is_open() && self.inputs.iter().any(|input| input == "-") {
+            return Err(Abort::Usage("`--watch` cannot read standard input again; name a file".into()));
+        }
         let file = open_puzzle(&self.puzzle).map_err(|error| console.abort(&error, sources))?;
         let checked = check::check(file, &find_import, sources);
         checked.diagnostics.iter().for_each(|diagnostic| console.report(diagnostic, sources));
@@ -61,13 +65,8 @@ impl Subject {
         let settings = self.set.iter().map(|setting| parse_setting(&rules, setting)).collect::<Run<Vec<_>>>()?;
         let mut texts = Vec::new();
         for path in &self.inputs {
-            let (name, bytes) = match path.as_str() {
-                "-" => ("<stdin>", read_at_most(io::stdin(), 0, limits::INPUT_BYTES)),
-                _ => (path.as_str(), read_file(Path::new(path), limits::INPUT_BYTES)),
-            };
-            let file = bytes
-                .map_err(|error| unreadable(path, &error))
-                .and_then(|bytes| sources.add(name, bytes, limits::INPUT_BYTES));
+            let file = read_argument(path, limits::INPUT_BYTES)
+                .and_then(|(name, bytes)| sources.add(name, bytes, limits::INPUT_BYTES));
             texts.push(file.map(|file| sources.whole(file)).map_err(|error| console.abort(&error, sources))?);
         }
         let levels = match self.inputs[..] {
@@ -165,58 +164,36 @@ pub(super) fn open_puzzle(path: &str) -> Result<PuzzleFile, Diagnostic> {
     })
 }
 
-/// Finds what a `use` names, beside the file that it is in.
-pub(crate) fn find_import(user: &str, path: &str) -> Option<PuzzleFile> {
-    let folder = Path::new(user).parent().unwrap_or(Path::new(""));
-    let candidates = [format!("{path}.puzzle"), path.into()];
-    // A bare name is never a file without the extension, which is more likely to be an input.
-    let paths = candidates.iter().filter(|name| name.contains('.')).map(|name| folder.join(name));
-    paths.filter(|path| path.is_file()).find_map(|path| puzzle_file(&path).ok())
-}
-
-fn puzzle_file(path: &Path) -> io::Result<PuzzleFile> {
-    let bytes = read_file(path, limits::PUZZLE_BYTES)?;
-    let identity = path.canonicalize().unwrap_or(path.into()).display().to_string();
-    Ok(PuzzleFile { name: path.display().to_string(), identity, bytes })
-}
-
-/// Reads a file, or one byte more than `most` of it.
-pub(super) fn read_file(path: &Path, most: usize) -> io::Result<Vec<u8>> {
-    let file = std::fs::File::open(path)?;
-    match usize::try_from(file.metadata()?.len()) {
-        Ok(length) if length <= most => read_at_most(file, length, most),
-        _ => Err(io::Error::other(format!("it is larger than the limit of {} MiB", most >> 20))),
-    }
-}
-
-fn read_at_most(source: impl Read, expected: usize, most: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(expected + 1);
-    source.take(most as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+/// The name to report a file by, and its contents. `-` is standard input.
+pub(super) fn read_argument(path: &str, most: usize) -> Result<(&str, Vec<u8>), Diagnostic> {
+    let (name, bytes) = match path {
+        "-" => ("<stdin>", read_at_most(io::stdin(), 0, most)),
+        _ => (path, read_file(Path::new(path), most)),
+    };
+    Ok((name, bytes.map_err(|error| unreadable(path, &error))?))
 }
 
 pub(super) fn unreadable(path: &str, error: &io::Error) -> Diagnostic {
-    let reason = error.to_string();
-    let reason = reason.split(" (os error").next().unwrap_or_default().to_lowercase();
-    Diagnostic::new(Code::Unreadable, format!("cannot read `{path}`: {reason}")).help("check the path")
+    Diagnostic::new(Code::Unreadable, format!("cannot read `{path}`: {}", reason(error))).help("check the path")
+}
+
+/// An error of the operating system, in words that fit after a colon.
+pub(super) fn reason(error: &io::Error) -> String {
+    let mut reason = error.to_string().split(" (os error").next().unwrap_or_default().to_owned();
+    reason.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+    reason
 }
 
 /// The `.puzzle` files at or below each of `paths`, sorted within a folder.
 pub(super) fn puzzle_paths(paths: &[String]) -> Result<Vec<String>, Diagnostic> {
     let mut found = Vec::new();
     for path in paths {
-        if !Path::new(path).is_dir() {
+        if Path::new(path).is_dir() {
+            let inside = files::listing(Path::new(path)).map_err(|error| unreadable(path, &error))?;
+            found.extend(puzzle_paths(&inside.iter().map(|path| path.display().to_string()).collect::<Vec<_>>())?);
+        } else {
             found.push(path.clone());
-            continue;
         }
-        let entries = std::fs::read_dir(path).map_err(|error| unreadable(path, &error))?.flatten();
-        let is_wanted = |entry: &std::fs::DirEntry| match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            true => !entry.file_name().to_string_lossy().starts_with('.'),
-            false => entry.path().extension().is_some_and(|extension| extension == "puzzle") && entry.path().is_file(),
-        };
-        let mut inside: Vec<String> =
-            entries.filter(is_wanted).map(|entry| entry.path().display().to_string()).collect();
-        inside.sort();
-        found.extend(puzzle_paths(&inside)?);
     }
     Ok(found)
 }

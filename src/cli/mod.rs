@@ -14,6 +14,7 @@ mod workbench;
 use clap::{Parser, Subcommand};
 use console::{Color, Console};
 use std::process::ExitCode;
+use tooling::Watched;
 
 /// Finds the best solution of a puzzle, or proves that there is none.
 #[derive(Parser)]
@@ -43,9 +44,9 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    Solve(solve::Solve),
+    Solve(Watched<solve::Solve>),
     Check(check::Check),
-    Test(test::Test),
+    Test(Watched<test::Test>),
     #[command(flatten)]
     Workbench(workbench::Command),
     #[command(flatten)]
@@ -69,9 +70,9 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let mut console = Console::new(arguments.json, arguments.color);
     let result = match arguments.command {
-        Command::Solve(command) => command.run(&mut console),
+        Command::Solve(command) => command.run(&mut console, solve::Solve::run),
         Command::Check(command) => command.run(&mut console),
-        Command::Test(command) => command.run(&mut console),
+        Command::Test(command) => command.run(&mut console, test::Test::run),
         Command::Workbench(command) => command.run(&mut console),
         Command::Library(command) => command.run(&mut console),
         Command::Tooling(command) => command.run(&mut console),

@@ -1,12 +1,38 @@
-//! The tooling commands.
+//! The commands that serve an editor or a shell.
 
-use super::{Run, console::Console};
+mod fmt;
+mod watch;
+
+pub(super) use watch::Watched;
+
+use super::{Arguments, Run, console::Console};
+use clap::CommandFactory;
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    Fmt(fmt::Fmt),
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = "\
+Examples:
+  source <(daedal completions bash)
+  daedal completions zsh > ~/.zfunc/_daedal
+  daedal completions fish > ~/.config/fish/completions/daedal.fish")]
+    Completions {
+        /// The shell to write for
+        shell: clap_complete::Shell,
+    },
+}
 
 impl Command {
-    pub fn run(self, _: &mut Console) -> Run {
-        match self {}
+    pub fn run(self, console: &mut Console) -> Run {
+        match self {
+            Self::Fmt(command) => command.run(console),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Arguments::command(), "daedal", &mut script);
+                console.write_bytes(&script);
+                Ok(())
+            }
+        }
     }
 }

@@ -1,0 +1,99 @@
+//! `daedal fmt`.
+
+use crate::cli::console::{Console, Status};
+use crate::cli::{Abort, Run, load};
+use crate::diagnostic::{Code, Diagnostic, Sources};
+use crate::format::{Saved, format};
+use crate::limits;
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+/// Format puzzle files in place
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  daedal fmt mine.puzzle
+  daedal fmt --check puzzles
+  daedal fmt - < mine.puzzle")]
+pub(in crate::cli) struct Fmt {
+    /// Puzzle files, or folders of them; `-` formats standard input to standard output
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<String>,
+    /// Write nothing; name each file that would change, and fail if there is one
+    #[arg(long)]
+    check: bool,
+}
+
+impl Fmt {
+    pub fn run(&self, console: &mut Console) -> Run {
+        if !self.check && self.paths.iter().any(|path| path == "-") && (console.json || self.paths.len() > 1) {
+            return Err(Abort::Usage(
+                "`-` prints the formatted text, so it takes no `--json` and no other path".into(),
+            ));
+        }
+        for path in load::puzzle_paths(&self.paths).map_err(|error| console.abort(&error, &Sources::default()))? {
+            let mut sources = Sources::default();
+            let errors = self.format(&path, &mut sources, console).err().unwrap_or_default();
+            errors.iter().for_each(|error| console.report(error, &sources));
+        }
+        Ok(())
+    }
+
+    fn format(&self, path: &str, sources: &mut Sources, console: &mut Console) -> Result<(), Vec<Diagnostic>> {
+        let (name, bytes) = load::read_argument(path, limits::PUZZLE_BYTES).map_err(|error| vec![error])?;
+        let file = sources.add(name, bytes.clone(), limits::PUZZLE_BYTES).map_err(|error| vec![error])?;
+        let (text, formatted) = (&sources.get(file).text, format(file, sources)?);
+        let saved = Saved::detect(&bytes, text).bytes(&formatted);
+        let differs = *text != formatted;
+        if path == "-" && !self.check {
+            // A pipe gets the file exactly; a terminal gets nothing that it would obey.
+            if io::stdout().is_terminal() {
+                console.print(&formatted)
+            } else {
+                console.write_bytes(&saved)
+            }
+            return Ok(());
+        } else if differs && self.check {
+            console.raise(Status::Failed);
+        } else if differs {
+            replace(Path::new(path), &saved).map_err(|error| {
+                let message = format!("cannot write `{path}`: {}", load::reason(&error));
+                vec![Diagnostic::new(Code::Unreadable, message).help("it is unchanged; check it and its folder")]
+            })?;
+        }
+        let line = text.split('\n').zip(formatted.split('\n')).take_while(|(old, new)| old == new).count() + 1;
+        match (differs, self.check) {
+            _ if console.json => {
+                console.record(&serde_json::json!({ "type": "format", "file": name, "differs": differs }));
+            }
+            (true, true) => console.print(&format!("{name}:{}: not formatted\n", line.min(text.lines().count()))),
+            (true, false) => console.remark(&format!("formatted {name}\n")),
+            (false, _) => {}
+        }
+        Ok(())
+    }
+}
+
+/// Gives a file new contents all at once, or not at all. A link stays a link.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let target = path.canonicalize()?;
+    let old = target.metadata()?;
+    if !old.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    } else if old.permissions().readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let scratch = target.with_file_name(format!(".daedal-{}.tmp", std::process::id()));
+    let mut file = File::create_new(&scratch)?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Few may give a file away, but its group can usually be kept.
+        let _ = fchown(&file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(&file, None, Some(old.gid())));
+    }
+    let written = file.set_permissions(old.permissions()).and_then(|()| file.write_all(bytes));
+    let written = written.and_then(|()| file.sync_all());
+    drop(file);
+    written.and_then(|()| fs::rename(&scratch, &target)).inspect_err(|_| _ = fs::remove_file(&scratch))
+}
