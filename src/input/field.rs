@@ -55,13 +55,17 @@ impl<'a> Reader<'a> {
         {
             return Ok(0);
         }
-        let Some(mut rest) = self.cursor.content().map(Text::trimmed) else {
+        let is_symbol = matches!(field.kind, FieldKind::Value(Type::Symbol, _));
+        if let Some(rest) = self.cursor.content().map(Text::trimmed)
+            && self.cursor.position.1 > 0
+            && rest.text.starts_with(',')
+            && !is_symbol
+        {
+            self.cursor.pass(rest.slice(0..1));
+        }
+        let Some(rest) = self.cursor.content().map(Text::trimmed) else {
             return Err(self.ends_early(&self.wanted(field), Some(field.span)));
         };
-        let is_symbol = matches!(field.kind, FieldKind::Value(Type::Symbol, _));
-        if self.cursor.position.1 > 0 && rest.text.starts_with(',') && rest.text.len() > 1 && !is_symbol {
-            rest = rest.after(1).trimmed();
-        }
         let word = rest.run(|character| !matches!(character, ' ' | '\t'));
         let (taken, value) = match &field.kind {
             FieldKind::Literal(_) => (word, None),

@@ -14,7 +14,11 @@ fn fields() {
           level
         }
         when solved print \"{xs}/{x}/{s}/{b}/{d}/{h}/{ys}\"";
-    prints(&[ECHO, rules], "A title\nsize 2 7\n-8 skip 1.5 % true west green\n1, 2 3", "7 -8/1.5/%/true/W/green/1 2 3");
+    prints(
+        &[ECHO, rules],
+        "A title\nsize 2 7,\n-8 skip 1.5 % true west green\n1, 2 3",
+        "7 -8/1.5/%/true/W/green/1 2 3",
+    );
     fails(&[ECHO, rules], "A title\nsize 4", "E043");
 }
 
