@@ -29,8 +29,8 @@ fn solo_distances(cubes: &[char]) -> Option<(u64, u64)> {
     let find = |symbol| cubes.iter().position(|&cube| cube == symbol).unwrap();
     let (mut distances, mut queue) = (HashMap::from([(find('E'), 0)]), VecDeque::from([find('E')]));
     while let Some(cube) = queue.pop_front() {
-        for next in 0..cubes.len() {
-            if cubes[next] != '#' && are_adjacent(cube, next) && !distances.contains_key(&next) {
+        for (next, &symbol) in cubes.iter().enumerate() {
+            if symbol != '#' && are_adjacent(cube, next) && !distances.contains_key(&next) {
                 distances.insert(next, distances[&cube] + 1);
                 queue.push_back(next);
             }
