@@ -21,6 +21,8 @@ mod syntax;
 mod files;
 #[cfg(feature = "cli")]
 mod format;
+#[cfg(feature = "lsp")]
+mod lsp;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -11,6 +11,14 @@ use clap::CommandFactory;
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     Fmt(fmt::Fmt),
+    /// Serve an editor, over standard input and output
+    #[cfg(feature = "lsp")]
+    #[command(after_help = "Example, as the command that an editor starts for `.puzzle` files:\n  daedal lsp")]
+    Lsp {
+        /// Many editors pass this; there is no other way to connect
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a script that completes commands and flags in a shell
     #[command(after_help = "\
 Examples:
@@ -27,6 +35,15 @@ impl Command {
     pub fn run(self, console: &mut Console) -> Run {
         match self {
             Self::Fmt(command) => command.run(console),
+            #[cfg(feature = "lsp")]
+            Self::Lsp { .. } => match crate::lsp::serve() {
+                Ok(true) => Ok(()),
+                Ok(false) => Err(super::Abort::Reported),
+                Err(error) => {
+                    console.remark(&format!("error: cannot serve the editor: {}\n", super::load::reason(&error)));
+                    Err(super::Abort::Reported)
+                }
+            },
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Arguments::command(), "daedal", &mut script);

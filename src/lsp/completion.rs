@@ -1,0 +1,126 @@
+//! What may be typed at the cursor. It goes by tokens, since the text there is seldom complete.
+
+use super::vocabulary::{self, HOOK_NAMES};
+use super::{Query, analysis::Analysis};
+use crate::check::{ATTRIBUTES, BUILT_INS};
+use crate::diagnostic::Span;
+use crate::syntax::token::{Token, TokenKind};
+use crate::syntax::{DECLARATION_WORDS, tree::Declaration};
+use crate::{files, shipped};
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+/// A word, its sort and a few words about it.
+type Offer = (String, String, Option<String>);
+
+pub(super) fn complete(query: &Query) -> Option<Vec<Value>> {
+    let (analysis, cursor) = (&query.document.analysis, query.cursor()?);
+    let mut tokens = analysis.tokens();
+    tokens.retain(|token| token.span.start() < cursor);
+    let text = &analysis.source().text[..cursor];
+    let mut start = text.trim_end_matches(pest::unicode::XID_CONTINUE).len();
+    let is_member = text[..start].ends_with('.') && !text[..start].ends_with("..");
+    // The token that is being typed is no part of the context.
+    let present = tokens.pop_if(|token| match token.kind {
+        TokenKind::Newline | TokenKind::Sign => false,
+        TokenKind::String | TokenKind::BlockText | TokenKind::Symbol => cursor < token.span.end(),
+        _ => cursor <= token.span.end(),
+    });
+    let context = declaration(&tokens, text[..start].ends_with([' ', '\t']));
+    let offers = match present.filter(|token| token.kind != TokenKind::Word) {
+        Some(path) if path.text.starts_with('"') && matches!(context, [only] if only.text == "use") => {
+            start = path.span.start() + 1;
+            puzzles(&query.document.name)
+        }
+        Some(other) if !is_in_hole(&text[other.span.start()..]) => Vec::new(),
+        None if text.ends_with('"') => Vec::new(),
+        _ if is_member => members(analysis),
+        _ if matches!(context, [] | [Token { text: "replace" | "remove", .. }]) => {
+            keywords(DECLARATION_WORDS.iter().copied())
+        }
+        _ => names(analysis, context),
+    };
+    let (range, mut seen) = (analysis.range(Span::new(analysis.root, start, cursor)), BTreeSet::new());
+    let items = offers.into_iter().filter(|(word, ..)| seen.insert(word.clone())).enumerate();
+    let item = |(rank, (word, sort, detail)): (usize, Offer)| {
+        json!({
+            "label": word, "kind": vocabulary::kinds(&sort).completion, "detail": detail.unwrap_or(sort),
+            "sortText": format!("{rank:05}"), "textEdit": { "range": range, "newText": word },
+        })
+    };
+    Some(items.map(item).collect())
+}
+
+/// Whether the start of a token is a string that ends inside `{…}`.
+fn is_in_hole(start: &str) -> bool {
+    let plain = start.replace("\\\\", "").replace("\\{", "");
+    plain.starts_with('"') && !plain.starts_with("\"\"\"") && plain.rfind('{') > plain.rfind('}')
+}
+
+/// The tokens so far of the declaration that the next word belongs to. If that word begins its
+/// line, it continues the declaration above when it is indented.
+fn declaration<'a>(tokens: &'a [Token<'a>], is_indented: bool) -> &'a [Token<'a>] {
+    let (mut start, mut depth) = (0, 0_usize);
+    for (index, token) in tokens.iter().enumerate() {
+        let before = index.checked_sub(1).map(|before| &tokens[before]);
+        // A bracket left open does not swallow the declarations at the margin after it.
+        let is_at_margin = before.is_some_and(|before| before.text == "\n" && before.span.end() == token.span.start());
+        if is_at_margin && DECLARATION_WORDS.contains(&token.text) {
+            (start, depth) = (index, 0);
+        }
+        depth = depth.saturating_add_signed(token.nesting());
+    }
+    let is_over = depth == 0 && tokens.last().is_some_and(|last| last.text == ";" || last.text == "\n" && !is_indented);
+    if is_over { &[] } else { &tokens[start..] }
+}
+
+fn names(analysis: &Analysis, context: &[Token]) -> Vec<Offer> {
+    let bound = context.windows(3).filter_map(|three| match [0, 1, 2].map(|index| three[index].text) {
+        ["let", name, _] | ["(" | "," | "\n", name, ":"] => Some(name),
+        ["for" | "all" | "any" | "count" | "sum" | "min" | "max" | "first" | "," | "[", name, "in"] => Some(name),
+        _ => None,
+    });
+    let locals = bound.rev().filter(|name| name.starts_with(pest::unicode::XID_START));
+    let mut offers: Vec<Offer> = locals.map(|name| (name.into(), "local".into(), None)).collect();
+    if context.windows(2).any(|pair| pair[0].text == "on" && matches!(pair[1].text, "enter" | "leave")) {
+        offers.extend(described(HOOK_NAMES, "local"));
+    }
+    let wants_move = context.last().is_some_and(|last| matches!(last.text, "needs" | "move"));
+    let entries =
+        analysis.index.entries.iter().filter(|entry| entry.sort != "local" && (wants_move || entry.sort != "move"));
+    offers.extend(entries.map(|entry| {
+        let detail = entry.detail.as_ref().map(|detail| format!("{}: {detail}", entry.sort));
+        (entry.name.clone(), entry.sort.clone(), detail)
+    }));
+    offers.extend(described(BUILT_INS, "constant"));
+    offers.extend(keywords(vocabulary::keywords()));
+    offers
+}
+
+/// What may follow a dot: an attribute, an array with one index, or a definition with one parameter.
+fn members(analysis: &Analysis) -> Vec<Offer> {
+    let own = analysis.items.iter().filter_map(|item| match &item.declaration {
+        Declaration::Variable(variable) if variable.axes.len() == 1 => Some((&variable.name, "var")),
+        Declaration::Definition(name, parameters, _) if parameters.len() == 1 => Some((name, "def")),
+        _ => None,
+    });
+    own.map(|(name, sort)| (name.text.clone(), sort.into(), None)).chain(described(ATTRIBUTES, "attribute")).collect()
+}
+
+/// What the file `user` may `use`.
+fn puzzles(user: &str) -> Vec<Offer> {
+    let beside = Path::new(user).parent().and_then(|folder| files::listing(folder).ok()).unwrap_or_default();
+    let others = beside.iter().filter(|path| path.is_file() && *path != Path::new(user));
+    let own = others.filter_map(|path| path.file_stem()?.to_str()).map(|name| (name, "a file beside this one"));
+    let all = own.chain(shipped::names().map(|name| (name, "a shipped puzzle")));
+    all.map(|(name, detail)| (name.into(), "puzzle".into(), Some(detail.into()))).collect()
+}
+
+fn keywords<'a>(words: impl Iterator<Item = &'a str>) -> Vec<Offer> {
+    words.map(|word| (word.into(), "keyword".into(), vocabulary::meaning(word).map(Into::into))).collect()
+}
+
+fn described(table: &[(&str, &str)], sort: &str) -> Vec<Offer> {
+    table.iter().map(|&(word, meaning)| (word.into(), sort.into(), Some(meaning.into()))).collect()
+}

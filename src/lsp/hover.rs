@@ -1,0 +1,144 @@
+//! What the thing under the cursor is: a name, a keyword, or a cell of a level.
+
+use super::Query;
+use super::analysis::Analysis;
+use super::vocabulary::{self, HOOK_NAMES, look_up};
+use crate::check::{ATTRIBUTES, BUILT_INS};
+use crate::diagnostic::{Span, printable};
+use crate::rules::{Rules, symbol_value};
+use crate::syntax::token::TokenKind;
+use crate::syntax::tree::Symbol;
+use serde_json::{Value, json};
+
+/// The lines of a declaration that are quoted.
+const QUOTED_LINES: usize = 12;
+
+pub(super) fn hover(query: &Query) -> Option<Value> {
+    let (analysis, cursor) = (&query.document.analysis, query.cursor()?);
+    let (span, text) = name(analysis, cursor).or_else(|| cell(analysis, cursor)).or_else(|| word(analysis, cursor))?;
+    Some(json!({ "range": analysis.range(span), "contents": { "kind": "markdown", "value": printable(&text) } }))
+}
+
+fn name(analysis: &Analysis, cursor: usize) -> Option<(Span, String)> {
+    if let Some((name, inherited)) = analysis.superseded_at(cursor) {
+        return Some((name.span, format!("in place of:\n\n{}", quote(analysis, inherited.span))));
+    }
+    let (span, entry) = analysis.entry_at(cursor)?;
+    let detail = entry.detail.as_ref().map(|detail| format!("`{}`: {detail}", entry.name));
+    let declaration = (entry.sort != "local" || detail.is_none()).then(|| quote(analysis, entry.extent));
+    Some((span, detail.into_iter().chain(declaration).collect::<Vec<_>>().join("\n\n")))
+}
+
+/// A declaration with the comments above and beside it, and the file that it is from.
+fn quote(analysis: &Analysis, extent: Span) -> String {
+    let source = analysis.sources.get(extent.file);
+    let (first, last) = (source.line_of(extent.start()), source.line_of(extent.end()));
+    let comments = (0..first).rev().take_while(|&line| source.line(line).trim_start().starts_with("//")).count();
+    let mut lines: Vec<&str> =
+        (first - comments..=last).take(comments + QUOTED_LINES).map(|line| source.line(line)).collect();
+    lines.extend((last - first >= QUOTED_LINES).then_some("…"));
+    let origin = if extent.file == analysis.root { String::new() } else { format!("\n\nfrom `{}`", source.name) };
+    format!("```daedal\n{}\n```{origin}", lines.join("\n"))
+}
+
+/// A built-in name or a keyword.
+fn word(analysis: &Analysis, cursor: usize) -> Option<(Span, String)> {
+    let tokens = analysis.tokens();
+    let token = tokens.iter().find(|token| token.span.range().contains(&cursor))?;
+    let (before, after) = analysis.source().text.split_at(cursor);
+    let before = before.trim_end_matches(pest::unicode::XID_CONTINUE);
+    let end = cursor + after.find(|character| !pest::unicode::XID_CONTINUE(character)).unwrap_or(after.len());
+    let span = Span::new(analysis.root, before.len(), end);
+    let word = analysis.sources.text(span);
+    let begins_item = analysis.own_items().any(|item| item.head.range().contains(&cursor));
+    let meaning = match token.kind {
+        TokenKind::Word if begins_item => vocabulary::meaning(word),
+        TokenKind::String if before.rfind('{') <= before.rfind(['}', '"']) => None,
+        TokenKind::Word | TokenKind::String if before.ends_with('.') && !before.ends_with("..") => {
+            look_up(ATTRIBUTES, word)
+        }
+        TokenKind::Word | TokenKind::String => {
+            look_up(BUILT_INS, word).or(look_up(HOOK_NAMES, word)).or(vocabulary::meaning(word))
+        }
+        _ => None,
+    };
+    Some((span, meaning?.into()))
+}
+
+fn cell(analysis: &Analysis, cursor: usize) -> Option<(Span, String)> {
+    let rules = analysis.rules.as_ref()?;
+    let mut texts = rules.levels.iter().filter_map(|level| Some((level.text?, level.through_input)));
+    let (whole, through_input) = texts.find(|(text, _)| text.range().contains(&cursor))?;
+    let (text, at) = (analysis.sources.text(whole), cursor - whole.start());
+    let rows = rows(text);
+    let row = rows.iter().find(|row| (row.start..row.start + row.text.len()).contains(&at))?;
+    let cells = cells(rules, row.text);
+    let x = cells.iter().position(|(start, written)| (*start..start + written.len()).contains(&(at - row.start)))?;
+    let (start, written) = cells[x];
+    let spelling = rules.spelling(symbol(rules, written)?)?;
+    // An input also holds words and numbers, and only its format knows where its grid begins.
+    let is_symbol =
+        |(_, written): &(usize, &str)| symbol(rules, written).and_then(|code| rules.spelling(code)).is_some();
+    let mut run =
+        cells.split(|(_, written)| *written == " ").find(|run| run.contains(&cells[x])).unwrap_or_default().iter();
+    let place = match (through_input, rules.grid.layered) {
+        (true, _) if !run.all(is_symbol) => return None,
+        (true, _) => String::new(),
+        (false, true) => format!(" at `cell({x}, {}, {})`", row.y, row.z),
+        (false, false) => format!(" at `cell({x}, {})`", row.y),
+    };
+    let (tile, kind) = (&rules.tiles[spelling.tile], spelling.piece.map(|(kind, _)| &rules.kinds[kind]));
+    let piece = kind.map(|kind| format!("`{}` on ", kind.name)).unwrap_or_default();
+    let declared = kind.map(|kind| kind.span).into_iter().chain([tile.span]);
+    let items = declared.filter_map(|span| {
+        analysis.items.iter().find(|item| item.span.file == span.file && item.span.range().contains(&span.start()))
+    });
+    let quotes: String = items.map(|item| format!("\n\n{}", quote(analysis, item.span))).collect();
+    Some((whole.part(row.start + start, written.len()), format!("{piece}`{}`{place}{quotes}", tile.name)))
+}
+
+/// A line of a level's text, less the indentation that all share.
+struct Row<'a> {
+    start: usize,
+    text: &'a str,
+    y: usize,
+    z: usize,
+}
+
+fn rows(text: &str) -> Vec<Row<'_>> {
+    let lines = || text.split('\n').map(|line| (line.len() + 1, line.trim_end_matches([' ', '\t'])));
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let margin = lines().filter(|(_, line)| !line.is_empty()).map(|(_, line)| indent(line)).min().unwrap_or(0);
+    let (mut rows, mut start, mut y, mut z) = (Vec::new(), 0, 0, 0);
+    for (length, line) in lines() {
+        if !line.is_empty() {
+            rows.push(Row { start: start + margin, text: &line[margin..], y, z });
+            y += 1;
+        } else if y > 0 {
+            (y, z) = (0, z + 1);
+        }
+        start += length;
+    }
+    rows
+}
+
+/// Each cell of a row: its offset, and what is written for it.
+fn cells<'a>(rules: &Rules, row: &'a str) -> Vec<(usize, &'a str)> {
+    if rules.grid.numeric {
+        let words = row.split([' ', '\t', ',']).scan(0, |next, word| {
+            let start = *next;
+            *next += word.len() + 1;
+            Some((start, word))
+        });
+        return words.filter(|(_, word)| !word.is_empty()).collect();
+    }
+    // An invisible mark may follow an emoji.
+    let visible = row.match_indices(|character| character != '\u{FE0F}');
+    let keeps_indent = rules.grid.ragged || rules.spelling(' ' as crate::rules::Value).is_some();
+    visible.skip_while(|(_, written)| !keeps_indent && matches!(*written, " " | "\t")).collect()
+}
+
+fn symbol(rules: &Rules, written: &str) -> Option<crate::rules::Value> {
+    let number = written.parse().ok().filter(|_| rules.grid.numeric).map(Symbol::Number);
+    number.or_else(|| written.parse().ok().map(Symbol::Character)).map(symbol_value)
+}

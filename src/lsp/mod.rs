@@ -1,0 +1,97 @@
+//! The language server. Only this knows the protocol.
+//!
+//! One thread owns every document and answers every request. Another reads messages, and a third
+//! solves levels; both send it [`Event`]s.
+
+mod analysis;
+mod completion;
+mod diagnostics;
+mod hints;
+mod hover;
+mod library;
+mod navigation;
+mod occurrences;
+mod place;
+mod rename;
+mod server;
+mod solver;
+mod vocabulary;
+mod workspace;
+
+use lsp_server::Message;
+use serde_json::Value;
+use server::Server;
+use std::io::{self, ErrorKind};
+use std::sync::mpsc;
+use workspace::{Document, Workspace};
+
+enum Event {
+    Message(Message),
+    /// A message that could not be understood, and why.
+    Garbled(String),
+    /// The solver has found out more about a document.
+    News(solver::News),
+    Closed,
+}
+
+/// Serves standard input and output until told to stop. Returns whether the client asked for that
+/// in due form.
+pub(crate) fn serve() -> io::Result<bool> {
+    let (sender, events) = mpsc::channel();
+    let mut server = Server::new(solver::Solver::start(sender.clone())?);
+    std::thread::Builder::new().spawn(move || {
+        loop {
+            let event = match Message::read(&mut io::stdin().lock()) {
+                Ok(Some(message)) => Event::Message(message),
+                Err(error) if error.kind() == ErrorKind::InvalidData => Event::Garbled(error.to_string()),
+                Ok(None) | Err(_) => return sender.send(Event::Closed),
+            };
+            sender.send(event)?;
+        }
+    })?;
+    // A burst of edits is checked once, at its end.
+    while let Ok(event) = events.recv() {
+        let burst = std::iter::once(event).chain(events.try_iter());
+        for event in burst {
+            match event {
+                Event::Closed => return server.flush().map(|()| server.is_shut_down()),
+                Event::Message(Message::Notification(note)) if note.method == "exit" => {
+                    return server.flush().map(|()| server.is_shut_down());
+                }
+                Event::Message(Message::Notification(note)) => server.take_note(&note.method, &note.params),
+                Event::Message(Message::Request(request)) => server.respond(request),
+                Event::Message(Message::Response(_)) => {}
+                Event::Garbled(reason) => server.log(&format!("a message was skipped: {reason}")),
+                Event::News(news) => server.take_news(news),
+            }
+        }
+        server.catch_up();
+        server.flush()?;
+    }
+    Ok(false)
+}
+
+/// A request about an open document.
+struct Query<'a> {
+    workspace: &'a Workspace,
+    document: &'a Document,
+    params: &'a Value,
+}
+
+impl Query<'_> {
+    /// The byte that the cursor is at.
+    fn cursor(&self) -> Option<usize> {
+        place::offset(self.document.analysis.source(), &self.params["position"])
+    }
+
+    /// The bytes that the request is about, or else all.
+    fn selection(&self) -> std::ops::RangeInclusive<usize> {
+        let end = |which: &str| place::offset(self.document.analysis.source(), &self.params["range"][which]);
+        end("start").unwrap_or(0)..=end("end").unwrap_or(usize::MAX)
+    }
+}
+
+/// Runs `work`, so that a bug in it costs one answer and not the whole editing session.
+fn contained<T>(work: impl FnOnce() -> T) -> Option<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok()
+}

@@ -1,0 +1,88 @@
+//! What the editor says about the language's own words.
+
+/// The words that say most about a puzzle, and what each does.
+const MEANINGS: &[(&str, &str)] = &[
+    ("puzzle", "`puzzle \"Title\"`: the puzzle's title"),
+    ("use", "`use \"sokoban\"`: inherits the rules, input and output of a file or a shipped puzzle"),
+    ("replace", "`replace tile …`: takes the place of an inherited declaration"),
+    ("remove", "drops an inherited declaration; in a block, takes a piece off the grid or a member out of a set"),
+    ("param", "`param size = 8`: a constant that `--set` or a level's `with` may change"),
+    ("grid", "the grid's size and kind (`3d`, `wrap`, `ragged`); in `input`, reads a grid"),
+    ("directions", "`directions north, south`: the members of `direction`, and how they are printed"),
+    ("link", "says where a cell plus a direction leads, in place of the next cell"),
+    ("tile", "`tile wall '#' solid`: a kind of cell, with its symbols and hooks"),
+    ("piece", "`piece player '@' on floor`: one thing that moves"),
+    ("pieces", "`pieces crate '$' on floor`: any number of things that move"),
+    ("flag", "`flag powered`: a truth value in the state, false at first"),
+    ("var", "`var fuel: 0..9 = 9`: a variable, an array or a set in the state"),
+    ("enum", "`enum colour { red, blue }`: a set of named values"),
+    ("clock", "`clock time period 4`: counts the moves, and starts again after its period"),
+    ("counter", "`counter pushes`: a total that moves add to; it is not part of the state"),
+    ("def", "`def near(c: cell) = …`: a name for an expression"),
+    ("action", "`action chase(d: direction) { … }`: a name for some statements"),
+    ("move", "`move walk(d: direction) { … }`: what the player may do; it happens whole or not at all"),
+    ("after", "`after move { … }`: runs after every move"),
+    ("start", "`start { … }`: runs once, before the first move"),
+    ("never", "`never CONDITION`: no move may end in such a state"),
+    ("check", "`check CONDITION else \"message\"`: refuses a level where this does not hold"),
+    ("goal", "`goal CONDITION`: the states that win"),
+    ("minimize", "`minimize pushes, moves`: the totals to keep low, most important first"),
+    ("maximize", "`maximize VALUE`: the goal state with the greatest value wins"),
+    ("input", "`input { … }`: how input files are laid out"),
+    ("when", "a move's guard; `when solved`, `unsolvable` or `unknown` says what to print"),
+    ("level", "a level to solve or test; in `input`, ends one level"),
+    ("expect", "what `daedal test` checks about a level"),
+    ("step", "`step PIECE DIRECTION`: moves a piece and runs hooks; if it is blocked, the move fails"),
+    ("place", "`place PIECE at CELL`: puts a piece on a cell"),
+    ("require", "`require CONDITION`: the move fails unless this holds"),
+    ("settle", "`settle { … }`: runs again and again until nothing changes"),
+    ("try", "`try { … } else { … }`: if the block fails, undoes it and goes on"),
+    ("together", "`together { … }`: its steps happen at once"),
+    ("solid", "no piece may enter this tile"),
+];
+
+/// The names that exist only in `on enter` and `on leave`.
+pub(super) const HOOK_NAMES: &[(&str, &str)] = &[
+    ("it", "in a hook, the piece that enters or leaves"),
+    ("here", "in a hook, the cell that is entered or left"),
+    ("heading", "in a hook, the direction of the step"),
+];
+
+pub(super) fn meaning(keyword: &str) -> Option<&'static str> {
+    look_up(MEANINGS, keyword)
+}
+
+pub(super) fn look_up(table: &[(&str, &'static str)], word: &str) -> Option<&'static str> {
+    table.iter().find(|(known, _)| *known == word).map(|(_, meaning)| *meaning)
+}
+
+/// Every keyword, from the grammar itself. One may come twice.
+pub(super) fn keywords() -> impl Iterator<Item = &'static str> {
+    let rules = include_str!("../../grammar/daedal.pest").lines().filter_map(|line| line.split_once("= @{ \""));
+    rules.filter_map(|(_, rest)| rest.strip_suffix("\" ~ !name_char }"))
+}
+
+/// The protocol's `SymbolKind` and `CompletionItemKind`.
+pub(super) struct Kinds {
+    pub symbol: u8,
+    pub completion: u8,
+}
+
+/// The icons for a sort of declaration.
+pub(super) fn kinds(sort: &str) -> Kinds {
+    let (symbol, completion) = match sort {
+        "puzzle" | "use" => (2, 9),
+        "tile" => (23, 22),
+        "piece" | "pieces" => (5, 7),
+        "move" => (6, 2),
+        "def" | "action" | "function" => (12, 3),
+        "flag" | "var" | "clock" | "counter" | "local" => (13, 6),
+        "param" | "read" | "constant" => (14, 21),
+        "enum" => (10, 13),
+        "member" | "direction" => (22, 20),
+        "attribute" => (7, 10),
+        "level" => (19, 12),
+        _ => (20, 14),
+    };
+    Kinds { symbol, completion }
+}
