@@ -8,7 +8,7 @@ mod source;
 mod suggest;
 
 pub(crate) use code::Code;
-pub(crate) use render::{Style, printable};
+pub(crate) use render::{Style, excerpts, printable};
 pub(crate) use source::{FileId, Source, Sources, Span};
 pub(crate) use suggest::{either, nearest, plural, quoted};
 

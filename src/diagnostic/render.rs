@@ -15,27 +15,6 @@ pub(crate) enum Style {
 impl Diagnostic {
     /// The report for people. It ends with a line end.
     pub fn render(&self, sources: &Sources, style: Style) -> String {
-        let mut by_file: Vec<Vec<&Label>> = Vec::new();
-        for label in &self.labels {
-            match by_file.iter_mut().find(|group| group[0].span.file == label.span.file) {
-                Some(group) => group.push(label),
-                None => by_file.push(vec![label]),
-            }
-        }
-        let mut excerpts = by_file.iter().map(|group| Excerpt::new(sources.get(group[0].span.file), group));
-        let theme = match style {
-            Style::Plain => GraphicalTheme::unicode_nocolor(),
-            Style::Colored => GraphicalTheme::unicode(),
-        };
-        let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_links(false);
-        let draw = |excerpt: Excerpt| {
-            let mut drawn = String::new();
-            // Writing to a string cannot fail, and an excerpt holds all its labels.
-            let _ = handler.render_report(&mut drawn, &Snippet(excerpt, self.is_error()));
-            // What comes before the frame is the snippet's empty message.
-            let frame = drawn.find('╭').and_then(|corner| drawn[..corner].rfind('\n'));
-            drawn.split_off(frame.map_or(0, |end| end + 1))
-        };
         let paint = |colour: &str, text: &str| match style {
             Style::Plain => text.to_owned(),
             Style::Colored => format!("\x1b[1;{colour}m{text}\x1b[0m"),
@@ -43,7 +22,7 @@ impl Diagnostic {
         let heading = format!("{}[{}]", self.severity(), self.code.as_str());
         let heading = paint(if self.is_error() { "31" } else { "33" }, &heading);
         let mut report = format!("{heading}: {}\n", printable(&self.message));
-        report.extend(excerpts.by_ref().map(draw));
+        report += &excerpts(&self.labels, self.is_error(), sources, style);
         let notes = self.notes.iter().map(|note| ("note:", note));
         for (kind, text) in notes.chain(self.help.iter().map(|help| ("help:", help))) {
             let text = printable(text).replace('\n', "\n        ");
@@ -54,15 +33,7 @@ impl Diagnostic {
 
     /// The `diagnostic` record of the JSON output.
     pub fn to_json(&self, sources: &Sources) -> Value {
-        let locate = |label: &Label| {
-            let source = sources.get(label.span.file);
-            let (line, column) = source.position(label.span.start());
-            let (end_line, end_column) = source.position(label.span.end());
-            json!({
-                "file": source.name, "line": line, "column": column,
-                "end_line": end_line, "end_column": end_column, "text": label.text,
-            })
-        };
+        let locate = |label: &Label| label.to_json(sources);
         let labels: Vec<Value> = self.labels.iter().map(locate).collect();
         let place = labels.first().unwrap_or(&Value::Null);
         json!({
@@ -76,6 +47,45 @@ impl Diagnostic {
     fn severity(&self) -> &'static str {
         if self.is_error() { "error" } else { "warning" }
     }
+}
+
+impl Label {
+    /// Its place and its text, as the JSON output gives them.
+    pub fn to_json(&self, sources: &Sources) -> Value {
+        let source = sources.get(self.span.file);
+        let (line, column) = source.position(self.span.start());
+        let (end_line, end_column) = source.position(self.span.end());
+        json!({
+            "file": source.name, "line": line, "column": column,
+            "end_line": end_line, "end_column": end_column, "text": self.text,
+        })
+    }
+}
+
+/// The lines that `labels` point at, framed, with the labels under them.
+pub(crate) fn excerpts(labels: &[Label], is_error: bool, sources: &Sources, style: Style) -> String {
+    let mut by_file: Vec<Vec<&Label>> = Vec::new();
+    for label in labels {
+        match by_file.iter_mut().find(|group| group[0].span.file == label.span.file) {
+            Some(group) => group.push(label),
+            None => by_file.push(vec![label]),
+        }
+    }
+    let excerpts = by_file.iter().map(|group| Excerpt::new(sources.get(group[0].span.file), group));
+    let theme = match style {
+        Style::Plain => GraphicalTheme::unicode_nocolor(),
+        Style::Colored => GraphicalTheme::unicode(),
+    };
+    let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_links(false);
+    let draw = |excerpt: Excerpt| {
+        let mut drawn = String::new();
+        // Writing to a string cannot fail, and an excerpt holds all its labels.
+        let _ = handler.render_report(&mut drawn, &Snippet(excerpt, is_error));
+        // What comes before the frame is the snippet's empty message.
+        let frame = drawn.find('╭').and_then(|corner| drawn[..corner].rfind('\n'));
+        drawn.split_off(frame.map_or(0, |end| end + 1))
+    };
+    excerpts.map(draw).collect()
 }
 
 /// Text from a file with nothing in it that a terminal would obey.
