@@ -16,6 +16,8 @@ mod search;
 mod shipped;
 mod solve;
 mod syntax;
+#[cfg(test)]
+mod trials;
 
 #[cfg(feature = "cli")]
 mod files;

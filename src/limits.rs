@@ -12,12 +12,16 @@ pub(crate) const BRACKETS: usize = 64;
 pub(crate) const DEPTH: usize = 256;
 /// Definitions that each need the next, and files that each `use` the next.
 pub(crate) const CHAIN: usize = 64;
+/// Declarations other than levels, symbol ranges, members of one enum, and local names in scope.
+pub(crate) const NAMES: usize = 4096;
 /// Errors reported for one file.
 pub(crate) const ERRORS: usize = 100;
 /// Cells along one side of a grid, and the length of an offset.
 pub(crate) const SIDE: i64 = 250_000;
 /// Cells in a grid.
 pub(crate) const CELLS: usize = 1 << 29;
+/// Cells of a grid that hold a piece, or a tile whose number is limited.
+pub(crate) const MARKS: usize = 1 << 22;
 /// Levels in one run.
 pub(crate) const LEVELS: usize = 4_000_000;
 /// Bits in a packed state.

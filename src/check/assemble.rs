@@ -31,6 +31,8 @@ pub(super) struct Assembly {
     pub items: Vec<Item>,
     /// Names that a broken declaration may have declared.
     pub doubtful: Vec<String>,
+    /// The names that `replace` or `remove` took out, each with the words that did so.
+    pub superseded: Vec<(String, Span)>,
     /// A whole file is missing, so no name can be trusted to be unknown.
     pub hopeless: bool,
 }
@@ -73,6 +75,11 @@ impl Assembler<'_> {
             }
         }
         self.assembly.root = id;
+        let declarations = |item: &&Item| !matches!(item.declaration, Declaration::Level(_));
+        if let Some(extra) = self.assembly.items.iter().chain(&tree.items).filter(declarations).nth(limits::NAMES) {
+            let error = super::scope::too_many("declarations", extra.head);
+            self.give_up(error);
+        }
         for item in tree.items {
             match item.declaration {
                 Declaration::Use(_) => {}
@@ -139,12 +146,14 @@ impl Assembler<'_> {
             };
             same_class && other.span.file != item.span.file
         };
-        let name_of = |other: &Item| other.declaration.identity().1.map(|name| name.text.clone());
+        fn name_of(item: &Item) -> Option<&str> {
+            item.declaration.identity().1.map(|name| name.text.as_str())
+        }
         let items = &mut self.assembly.items;
         let mut wanted = name.map(|name| name.text.clone());
-        if !items.iter().any(|other| comparable(other) && name_of(other) == wanted) {
-            let names: Vec<String> = items.iter().filter(|other| comparable(other)).filter_map(name_of).collect();
-            let near = name.and_then(|name| nearest(&name.text, names.iter().map(String::as_str)));
+        if !items.iter().any(|other| comparable(other) && name_of(other) == wanted.as_deref()) {
+            let names = items.iter().filter(|other| comparable(other)).filter_map(name_of);
+            let near = name.and_then(|name| nearest(&name.text, names));
             let word = wanted.as_deref().unwrap_or(sort.split(' ').next().unwrap_or(sort));
             if !self.assembly.doubtful.iter().any(|doubtful| doubtful == word) {
                 self.errors.push(nothing_inherited(&item, is_removal, near));
@@ -152,9 +161,10 @@ impl Assembler<'_> {
             wanted = near.map(str::to_owned).or(wanted);
             self.assembly.doubtful.extend(wanted.clone());
         }
-        let is_target = |other: &Item| comparable(other) && name_of(other) == wanted;
+        let is_target = |other: &Item| comparable(other) && name_of(other) == wanted.as_deref();
         let place = items.iter().position(is_target).unwrap_or(items.len());
         items.retain(|other| !is_target(other));
+        self.assembly.superseded.extend(wanted.map(|name| (name, item.head)));
         if !is_removal {
             items.insert(place, item);
         }

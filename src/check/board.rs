@@ -1,16 +1,17 @@
-//! Tiles, pieces, their symbols, and the grid's geometry.
+//! Tiles, pieces and their symbols.
 
 use super::scope::{Meaning, Phase, Role};
-use super::{Checked, Checker, Reported, every};
-use crate::diagnostic::{Code, Diagnostic, Span, either, quoted};
+use super::{Checked, Checker, every};
+use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::limits;
 use crate::rules::*;
 use crate::syntax::tree::{self, Name, Symbol, SymbolRange};
 
 impl Checker<'_> {
     pub(super) fn add_tile(&mut self, tile: &tree::Tile) -> usize {
-        let id = self.rules.tiles.len();
-        for range in &tile.symbols {
+        let (id, is_first) = (self.rules.tiles.len(), !self.names.contains_key(tile.name.text.as_str()));
+        // A second declaration is reported as such, and not for its symbols too.
+        for range in tile.symbols.iter().filter(|_| is_first) {
             self.spell(range, id, None);
         }
         let look = self.look(&tile.traits);
@@ -45,29 +46,15 @@ impl Checker<'_> {
         self.rules.kinds.len() - 1
     }
 
-    fn look(&mut self, traits: &tree::Traits) -> Look {
-        let is_colour = |text: &str| match text.strip_prefix('#') {
-            Some(digits) => matches!(digits.len(), 3 | 6) && digits.bytes().all(|byte| byte.is_ascii_hexdigit()),
-            None => !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_lowercase()),
-        };
-        let mut refuse = |name: &Name, sort: &str, help: String| {
-            let error = Diagnostic::new(Code::BadLiteral, format!("{} is not a {sort}", quoted(&name.text)));
-            self.report(error.label(name.span, format!("expected a {sort}")).help(help));
-        };
-        if let Some(color) = traits.color.as_ref().filter(|color| !is_colour(&color.text)) {
-            refuse(color, "colour", "write a CSS colour name such as \"teal\", or \"#1a7f8e\"".into());
-        }
-        if let Some(shape) = traits.shape.as_ref().filter(|shape| !SHAPES.contains(&shape.text.as_str())) {
-            let shapes: Vec<String> = SHAPES.iter().map(|shape| format!("\"{shape}\"")).collect();
-            refuse(shape, "shape", format!("choose {}", either(&shapes)));
-        }
-        let text = |name: &Option<Name>| name.as_ref().map(|name| name.text.clone());
-        Look { color: text(&traits.color), shape: text(&traits.shape) }
-    }
-
     fn spell(&mut self, range: &SymbolRange, tile: usize, piece: Option<(usize, Value)>) {
         let (first, last) = (symbol_value(range.first), symbol_value(range.last));
-        if let Some(other) = self.rules.spellings.iter().find(|other| other.first <= last && first <= other.last) {
+        if self.rules.spellings.len() >= limits::NAMES {
+            if !std::mem::replace(&mut self.is_overwhelmed, true) {
+                self.report(super::scope::too_many("symbols and ranges of symbols", range.span));
+            }
+            return;
+        } else if let Some(other) = self.rules.spellings.iter().find(|other| other.first <= last && first <= other.last)
+        {
             let symbol = quoted(&symbol_text(first.max(other.first)));
             let (earlier, later) = match other.span.file == range.span.file {
                 true => (other.span.min(range.span), other.span.max(range.span)),
@@ -84,6 +71,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn hooks(&mut self, id: usize, tile: &tree::Tile) {
+        if tile.solid && (tile.enter.is_some() || tile.leave.is_some()) {
+            let error = Diagnostic::new(Code::Misplaced, "a solid tile cannot have a hook")
+                .label(tile.name.span, "no piece ever enters or leaves this");
+            self.report(error.help("for a door, leave out `solid`, and write `on enter { require unlocked }`"));
+        }
         let mut hook = |body: &Option<tree::Block>| {
             self.scoped(|checker| {
                 let body = body.as_ref()?;
@@ -109,7 +101,8 @@ impl Checker<'_> {
             [only] => Some(symbol_value(only.last) - symbol_value(only.first)),
             _ => None,
         };
-        let spelled = every(piece.spellings.iter().map(|(ranges, under)| {
+        let is_first = self.rules.kinds[..id].iter().all(|kind| kind.name != name.text);
+        let spelled = every(piece.spellings.iter().filter(|_| is_first).map(|(ranges, under)| {
             let tile = self.tile_named(under)?;
             let main = &piece.spellings[0].0;
             for range in ranges {
@@ -137,6 +130,19 @@ impl Checker<'_> {
                 "a `piece` is always exactly one".into(),
                 quota.span,
                 "not allowed here",
+                help,
+            );
+        }
+        if piece.alike && !piece.many || piece.joined && piece.spellings.is_empty() {
+            let (word, help) = match piece.alike && !piece.many {
+                true => ("alike", "it says that several `pieces` differ only in how they are drawn"),
+                false => ("joined", "it makes one piece of the cells that share a symbol"),
+            };
+            return self.error(
+                Code::Misplaced,
+                format!("this piece cannot be `{word}`"),
+                name.span,
+                "declared here",
                 help,
             );
         }
@@ -181,86 +187,5 @@ impl Checker<'_> {
                 self.unknown_among("tile", &name.text, name.span, &tiles, "declare it, as in `tile floor '.'`")
             }
         }
-    }
-
-    pub(super) fn grid(&mut self, grid: &tree::Grid) -> Checked<()> {
-        let sides = grid
-            .size
-            .iter()
-            .map(|side| self.within(Phase::Input, "a grid's size", |checker| checker.value(side, Type::Int)));
-        self.rules.grid.size = every(sides)?;
-        Ok(())
-    }
-
-    pub(super) fn directions(&mut self, directions: &[tree::Direction]) -> Checked<()> {
-        let mut seen: Vec<(Value, Span)> = Vec::new();
-        self.rules.directions = every(directions.iter().map(|direction| {
-            let name = &direction.name;
-            let built_in = COMPASS.iter().find(|(word, ..)| *word == name.text);
-            let (offset, usual) = match (&direction.offset, built_in) {
-                (Some(_), _) => match self.global(&name.text, name.span) {
-                    Some(Ok(Meaning::Constant(offset, _))) => (offset, name.text.as_str()),
-                    _ => return Err(Reported),
-                },
-                (None, Some((_, label, offset))) => (*offset, *label),
-                (None, None) => {
-                    let known = COMPASS.map(|(word, ..)| word.to_owned());
-                    let help = "give a new direction an offset, as in `leap = offset(1, 2)`";
-                    return self.unknown_among("direction", &name.text, name.span, &known, help);
-                }
-            };
-            if let Some(&(_, first)) = seen.iter().find(|(other, _)| *other == offset) {
-                self.duplicate("this direction", name.span, first);
-            }
-            seen.push((offset, name.span));
-            let label = direction.label.as_ref().map_or(usual, |label| &label.text);
-            self.rules.direction_labels.push((offset, label.to_owned()));
-            Ok(offset)
-        }))?;
-        Ok(())
-    }
-
-    pub(super) fn custom_offset(&mut self, direction: &tree::Direction) -> Checked<Value> {
-        fn known(expr: &Expr) -> Option<Value> {
-            match &expr.op {
-                Op::Const(value) => Some(*value),
-                Op::Offset(parts) => {
-                    let part =
-                        |axis: usize| parts.get(axis).map_or(Some(0), known).filter(|part| part.abs() <= limits::SIDE);
-                    Some(point(part(0)?, part(1)?, part(2)?))
-                }
-                _ => None,
-            }
-        }
-        let written = direction.offset.as_ref().ok_or(Reported)?;
-        let offset = self.within(Phase::Literal, "a direction", |checker| checker.value(written, Type::Direction))?;
-        known(&offset).ok_or(()).or_else(|()| {
-            let help = "write it with plain numbers, as in `offset(1, -2)`";
-            self.error(Code::BadLiteral, "this is not a fixed offset".into(), written.span, "expected an offset", help)
-        })
-    }
-
-    pub(super) fn link(&mut self, link: &tree::Link, head: Span) -> Checked<Link> {
-        let [from, along] = &link.parameters[..] else {
-            let help = "write `link(c: portal, d: direction) to …`, which says what `c + d` is";
-            return self.error(
-                Code::WrongArguments,
-                "a link has two parameters".into(),
-                head,
-                "a cell and a direction",
-                help,
-            );
-        };
-        let bound = every([(from, Type::Cell), (along, Type::Direction)].map(|(parameter, of)| {
-            let set = match &parameter.each {
-                Some(each) => self.misplaced_choices(each),
-                None => self.set_of(&parameter.domain, of),
-            };
-            let local = self.bind(Some(&parameter.name), Ok(of), Role::Fixed);
-            Ok((local, set?))
-        }));
-        let filter = link.guard.as_ref().map(|guard| self.condition(guard)).transpose();
-        let target = self.value(&link.target, Type::Cell)?;
-        Ok(Link { binders: Binders { bound: bound?, filter: filter? }, target })
     }
 }

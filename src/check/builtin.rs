@@ -66,6 +66,10 @@ pub(crate) const ATTRIBUTES: &[(&str, &str)] = &[
     ("size", "the number of members of a set"),
 ];
 
+pub(super) fn is_built_in(name: &str) -> bool {
+    BUILT_INS.iter().any(|(word, _)| *word == name)
+}
+
 const EXTENTS: [&str; 3] = ["width", "height", "depth"];
 
 impl Checker<'_> {
@@ -73,12 +77,7 @@ impl Checker<'_> {
         let value = |op: Op, of| Term::Value(op.at(span), of);
         let set = |op, of| Term::Set(Set { op, span }, of);
         if let Some((.., offset)) = COMPASS.iter().find(|(word, ..)| *word == name) {
-            if coordinates(*offset)[2] != 0 && !self.rules.grid.layered && !self.doubtful.contains("3d") {
-                let message = format!("`{name}` goes to another layer, and this grid has only one");
-                let help = "up and down the page are `north` and `south`; for layers, declare `grid 3d`";
-                return self.error(Code::Misplaced, message, span, "needs a 3D grid", help);
-            }
-            return Ok(value(Op::Const(*offset), Type::Direction));
+            return Ok(value(Op::Const(self.compass(name, *offset, span)?), Type::Direction));
         }
         let (phase, term) = match (name, EXTENTS.iter().position(|word| *word == name)) {
             (_, Some(axis)) => (Phase::Level, value(Op::Extent(axis), Type::Int)),
@@ -136,7 +135,7 @@ impl Checker<'_> {
             "distance" => (Phase::Level, &[Type::Cell; 2]),
             "gcd" | "lcm" => (Phase::Literal, &[Type::Int; 2]),
             "route" => (Phase::Answer, &[Type::Piece(None)]),
-            _ if self.is_declared(word) || BUILT_INS.iter().any(|(known, _)| *known == word) => {
+            _ if self.is_declared(word) || is_built_in(word) => {
                 let help = "an array is indexed with square brackets, and a plain value takes none";
                 return self.error(
                     Code::WrongType,
@@ -241,6 +240,7 @@ impl Checker<'_> {
                 return self.error(Code::WrongType, message, name.span, "which is meant?", &help);
             }
             ("symbol" | "number" | "letter" | "arrow", Type::Cell | Type::Piece(_) | Type::Symbol, ..) => {
+                self.reads_symbols |= of == Type::Cell;
                 let symbol = match of {
                     Type::Cell => expr.apply(Unary::CellSymbol),
                     Type::Piece(_) => expr.apply(Unary::PieceSymbol),

@@ -62,7 +62,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn fit(&mut self, term: Term, span: Span, to: Type) -> Checked<Expr> {
-        let found = self.describe_term(&term);
+        let (found, hint) = (self.describe_term(&term), self.hint(&term));
         let (from, converted) = match term {
             Term::Value(expr, from) => (Some(from), convert(expr, from, to)),
             _ => (None, None),
@@ -74,9 +74,7 @@ impl Checker<'_> {
             (Some(Type::Symbol), Type::Int) => "`.number` gives the number that a symbol spells",
             (Some(Type::Decimal), Type::Int) => "only costs and values that are compared may be decimals",
             (Some(Type::Cell), Type::Piece(_)) => "`crate at c` gives the piece on a cell",
-            (None, _) if found.starts_with("a set") => {
-                "pick one member with `for`, `all`, `any`, `first` or a move's parameter"
-            }
+            (None, _) => &hint,
             _ => "",
         };
         match converted {
@@ -129,7 +127,26 @@ impl Checker<'_> {
     }
 
     pub(super) fn mismatch<T>(&mut self, found: &Term, span: Span, wanted: &str) -> Checked<T> {
-        self.wrong_type(wanted, &self.describe_term(found), span, "")
+        self.wrong_type(wanted, &self.describe_term(found), span, &self.hint(found))
+    }
+
+    /// What was probably meant by a set or by text where one value is needed.
+    fn hint(&self, term: &Term) -> String {
+        match term {
+            Term::Value(..) => String::new(),
+            Term::Set(Set { op: SetOp::Tile(id), .. }, _) => {
+                let name = &self.rules.tiles[*id].name;
+                format!("a tile's name stands for all of its cells; to test for it, write `p on {name}`")
+            }
+            Term::Set(Set { op: SetOp::Pieces(Some(kind)), .. }, _) => {
+                let name = &self.rules.kinds[*kind].name;
+                format!(
+                    "there may be many; pick one with a parameter `p: {name}`, `{name} at c`, or `all p in {name}: …`"
+                )
+            }
+            Term::Set(..) => "pick one member with `for`, `all`, `any`, `first` or a move's parameter".into(),
+            Term::Text(_) => "text can only be printed; put values into it with braces, as in \"{cost} moves\"".into(),
+        }
     }
 
     pub(super) fn wrong_type<T>(&mut self, wanted: &str, found: &str, span: Span, help: &str) -> Checked<T> {
@@ -159,7 +176,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn describe(&self, of: Type) -> String {
-        if of == Type::Nothing { self.noun(of) } else { format!("a {}", self.noun(of)) }
+        match self.noun(of) {
+            noun if of == Type::Nothing => noun,
+            noun if noun.trim_start_matches('`').starts_with(['a', 'e', 'i', 'o']) => format!("an {noun}"),
+            noun => format!("a {noun}"),
+        }
     }
 
     pub(super) fn describe_set(&self, of: Type) -> String {

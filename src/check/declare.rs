@@ -2,7 +2,7 @@
 
 use super::scope::{Context, Meaning, Pending, Phase, Progress, Role, Signature};
 use super::{Checked, Checker, every};
-use crate::diagnostic::{Code, Span, quoted};
+use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::limits;
 use crate::rules::*;
 use crate::syntax::tree::{self, Declaration, Item, Name};
@@ -25,6 +25,9 @@ impl<'a> Checker<'a> {
                 }
                 Declaration::Enum(name, members) => {
                     let id = self.rules.enums.len();
+                    if let Some(extra) = members.get(limits::NAMES) {
+                        self.report(super::scope::too_many("members in one enum", extra.span));
+                    }
                     for (index, member) in members.iter().enumerate() {
                         self.declare(
                             member,
@@ -73,6 +76,11 @@ impl<'a> Checker<'a> {
                 _ => 0,
             };
             if let Some(name) = name {
+                if matches!((sort, name.text.as_str(), arity), ("counter", "cost" | "moves", _) | ("var", "cost", 0)) {
+                    let error = Diagnostic::new(Code::Duplicate, format!("`{}` is a built-in counter", name.text))
+                        .label(name.span, "this would hide it, and would not be minimised");
+                    self.report(error.help("choose another name; `cost += 2` adds to the built-in cost"));
+                }
                 if arity == 1 && !self.names.contains_key(name.text.as_str()) {
                     self.unary_names.insert(&name.text);
                 }
@@ -181,7 +189,7 @@ impl<'a> Checker<'a> {
 
     /// Binds the parameters of a `def` or an `action`. Their sets give only their types.
     fn routine_parameters(&mut self, parameters: &[tree::Parameter]) -> Checked<(Vec<usize>, Vec<Type>)> {
-        self.distinct(parameters);
+        self.distinct(parameters.iter().map(|parameter| &parameter.name));
         let bound = every(parameters.iter().map(|parameter| {
             let of = match &parameter.each {
                 Some(each) => self.misplaced_choices(each),
@@ -198,9 +206,9 @@ impl<'a> Checker<'a> {
         self.error(Code::Misplaced, message, each.span, "not allowed here", "write `move tick(d[robot]: direction)`")
     }
 
-    pub(super) fn distinct(&mut self, parameters: &[tree::Parameter]) {
+    pub(super) fn distinct<'n>(&mut self, names: impl IntoIterator<Item = &'n Name>) {
         let mut seen = rustc_hash::FxHashMap::default();
-        for name in parameters.iter().map(|parameter| &parameter.name) {
+        for name in names {
             if let Some(first) = seen.insert(&name.text, name.span) {
                 self.duplicate(&quoted(&name.text), name.span, first);
             }
@@ -301,6 +309,7 @@ impl<'a> Checker<'a> {
                 false => checker.value(written, of),
             })
         })?;
+        self.fits_range(id, &initial)?;
         if let Some(variable) = &mut self.variables[id].1 {
             variable.initial = Some(initial);
         }

@@ -62,16 +62,16 @@ impl<'a> Checker<'a> {
         }
         if let ExprKind::Name(name) = &kind.kind
             && !self.is_declared(name)
-            && !super::BUILT_INS.iter().any(|(word, _)| word == name)
+            && !super::builtin::is_built_in(name)
         {
             let built_in = ["int", "decimal", "symbol", "word", "line", "direction", "bool"].map(str::to_owned);
-            let known = [&built_in[..], &self.names_where(|sort| sort == "enum" || sort == "def")].concat();
+            let known = [&built_in[..], &self.names_where(|sort| matches!(sort, "enum" | "def" | "param"))].concat();
             return self.unknown_among(
                 "type",
                 name,
                 kind.span,
                 &known,
-                "read an `int`, a `decimal`, a `symbol`, an enum or a range",
+                "write `read n: int`; the types are `int`, `decimal`, `symbol`, an enum and a range",
             );
         }
         match self.type_of(kind)? {
@@ -107,7 +107,10 @@ impl<'a> Checker<'a> {
             })
         }));
         let steps = self.within(Phase::Input, "an input format", |checker| checker.steps(rest))?;
-        if !any(&steps, |reading| matches!(reading, Reading::Level)) {
+        if !self.doubtful.is_empty() {
+            // The step that seems to be missing may be on a broken line.
+            return Err(Reported);
+        } else if !any(&steps, |reading| matches!(reading, Reading::Level)) {
             let help = "write `level grid`, or `level` once all that it needs has been read";
             return self.error(
                 Code::Incomplete,

@@ -2,7 +2,8 @@
 
 use super::scope::{Meaning, Phase, Progress};
 use super::{Checked, Checker, Reported, every};
-use crate::diagnostic::{Code, Diagnostic, Span, quoted};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::limits;
 use crate::rules::*;
 use crate::syntax::{self, tree, tree::Name};
 
@@ -52,7 +53,8 @@ impl Checker<'_> {
 
     pub(super) fn level(&mut self, level: &tree::Level, head: Span) -> Checked<WrittenLevel> {
         let span = level.name.as_ref().map_or(head, |name| head.to(name.span));
-        let settings = every(level.settings.iter().enumerate().map(|(index, (name, value))| {
+        self.distinct(level.settings.iter().map(|(name, _)| name));
+        let settings = every(level.settings.iter().map(|(name, value)| {
             let Some(Meaning::Given(id)) = self.global(&name.text, name.span).transpose()? else {
                 let known = self.names_where(|sort| sort == "param" || sort == "read");
                 return self.unknown_among(
@@ -63,17 +65,14 @@ impl Checker<'_> {
                     "`with` sets a `param`, or a name that `input` reads",
                 );
             };
-            if let Some((first, _)) = level.settings[..index].iter().find(|(other, _)| other.text == name.text) {
-                self.duplicate(&quoted(&name.text), name.span, first.span);
-            }
             Ok((id, self.setting(value, self.rules.givens[id].of, self.rules.givens[id].is_list)?))
         }));
         let claims = every(level.claims.iter().map(|(claim, span)| Ok((self.claim(claim)?, *span))));
         let name = level.name.as_ref().map(|name| name.text.clone());
-        if let Some(first) = self.rules.levels.iter().find(|other| name.is_some() && other.name == name) {
-            self.duplicate("a level with this name", span, first.span);
+        if let Some(first) = name.clone().and_then(|name| self.level_names.insert(name, span)) {
+            self.duplicate("a level with this name", span, first);
         }
-        let is_sound = self.doubtful.is_empty() && self.diagnostics.iter().all(|diagnostic| !diagnostic.is_error());
+
         let needs_text = self.rules.has_grid() && self.rules.grid.size.is_empty();
         let problem = match level.text {
             None if needs_text => {
@@ -85,7 +84,15 @@ impl Checker<'_> {
             )),
             _ => None,
         };
-        if let Some((message, help)) = problem.filter(|_| is_sound) {
+        let is_sound = || {
+            self.doubtful.is_empty()
+                && self
+                    .diagnostics
+                    .iter()
+                    .take(limits::ERRORS)
+                    .all(|report| !report.is_error() || report.code == Code::Incomplete)
+        };
+        if let Some((message, help)) = problem.filter(|_| is_sound()) {
             self.report(Diagnostic::new(Code::Incomplete, message).label(span, "in this level").help(help));
         }
         Ok(WrittenLevel {

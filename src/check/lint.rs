@@ -1,10 +1,12 @@
 //! Warnings: what is declared to no purpose, and conditions that cannot hold.
 
-use super::Checker;
 use super::rule::split_conjunction;
 use super::scope::{Meaning, Progress};
+use super::{Checked, Checker, Entry};
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::rules::*;
+use crate::syntax::tree;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The least and the greatest value that something can have.
 type Interval = (i128, i128);
@@ -22,8 +24,14 @@ impl Checker<'_> {
             let Progress::Done(Ok(meaning)) = &global.progress else { continue };
             let entry = &self.index.entries[global.entry];
             let name = quoted(&entry.name);
+            let noun = match entry.sort.as_str() {
+                "def" => "definition",
+                "var" => "variable",
+                "param" => "parameter",
+                sort => sort,
+            };
             let unused = |help: &str| {
-                Diagnostic::new(Code::Unused, format!("the {} {name} is never used", entry.sort))
+                Diagnostic::new(Code::Unused, format!("the {noun} {name} is never used"))
                     .label(entry.declared, "declared here")
                     .help(help)
             };
@@ -37,10 +45,19 @@ impl Checker<'_> {
                         .label(entry.declared, "this keeps its first value for ever")
                         .help("set it in a move or a hook; for a fixed value, use `param` or `def`")
                 }
+                Meaning::Counter(_) if global.is_written => continue,
+                Meaning::Counter(_) if global.is_read => {
+                    Diagnostic::new(Code::NeverSet, format!("{name} is read but never added to"))
+                        .label(entry.declared, "this is always 0")
+                        .help(format!("write `{} += 1` in a move or a hook", entry.name))
+                }
                 _ if global.is_read => continue,
+                Meaning::Counter(_) => unused("add to it and `minimize` or print it, or delete it"),
                 Meaning::Tile(id) => {
                     let tile = &self.rules.tiles[*id];
-                    let acts = tile.solid || tile.enter.is_some() || tile.leave.is_some();
+                    let is_drawn = tile.look.color.is_some() || tile.look.shape.is_some();
+                    let acts =
+                        tile.solid || tile.enter.is_some() || tile.leave.is_some() || is_drawn || self.reads_symbols;
                     // Rules can reach a tile through `.arrow` or `.number` without naming it.
                     let speaks = symbol_arrow(tile.symbol) != 0 || symbol_number(tile.symbol).is_some();
                     if acts || speaks || !std::mem::replace(&mut has_floor, true) {
@@ -51,21 +68,65 @@ impl Checker<'_> {
                     )
                 }
                 Meaning::Variable(_) if global.is_written => unused("it is set, but no rule or output reads it"),
-                Meaning::Counter(_) if global.is_written => continue,
                 Meaning::Given(id) if self.rules.givens[*id].default.is_none() => continue,
-                Meaning::Constant(..) | Meaning::Enum(_) | Meaning::Kind(_) => continue,
+                Meaning::Enum(id)
+                    if self.rules.enums[*id]
+                        .members
+                        .iter()
+                        .any(|member| self.globals[self.names[member.as_str()]].is_read) =>
+                {
+                    continue;
+                }
+                Meaning::Constant(..) | Meaning::Kind(_) => continue,
                 _ => unused("use it, or delete it"),
             });
         }
+        let mentioned: FxHashSet<usize> = self.index.mentions.iter().map(|(_, entry)| *entry).collect();
+        for entry in self.purposeful.iter().filter(|entry| !mentioned.contains(entry)) {
+            let Entry { name, declared, .. } = &self.index.entries[*entry];
+            if !name.starts_with('_') {
+                let warning = Diagnostic::new(Code::Unused, format!("{} is never used", quoted(name)));
+                let help = "use it or delete it; if this is meant, begin its name with `_`";
+                self.diagnostics.push(warning.label(*declared, "declared here").help(help));
+            }
+        }
+    }
+
+    /// Checks a condition that may be a plain `false` on purpose, as in `require false`.
+    pub(super) fn outright(&mut self, written: &tree::Expr) -> Checked<Expr> {
+        let condition = self.condition(written)?;
+        if !matches!(written.kind, tree::ExprKind::Bool(false)) {
+            self.guard_lint(&condition);
+        }
+        Ok(condition)
+    }
+
+    /// Refuses a first value that is outside a variable's range in every level.
+    pub(super) fn fits_range(&mut self, id: usize, initial: &Expr) -> Checked<()> {
+        let Some(Variable { name, domain: Set { op: SetOp::Range(low, high), span }, .. }) = &self.variables[id].1
+        else {
+            return Ok(());
+        };
+        let (least, most) = self.interval(initial);
+        if most >= self.interval(low).0 && least <= self.interval(high).1 {
+            return Ok(());
+        }
+        let error =
+            Diagnostic::new(Code::OutOfRange, format!("the first value of {} is outside its range", quoted(name)))
+                .label(initial.span, "the first value")
+                .label(*span, "the range");
+        Err(self.report(error.help("widen the range, or start inside it")))
     }
 
     /// Warns if `condition` is false whatever the state.
     pub(super) fn guard_lint(&mut self, condition: &Expr) {
-        if self.is_impossible(condition) {
+        if self.diagnostics.len() <= 2 * crate::limits::ERRORS && self.is_impossible(condition) {
             self.diagnostics.push(
                 Diagnostic::new(Code::AlwaysFalse, "this condition is always false")
                     .label(condition.span, "it can never hold")
-                    .help("compare it with the ranges of its variables, and look for an `and` that should be an `or`"),
+                    .help(
+                        "no variable leaves its range, and no piece is on a solid tile; or should an `and` be an `or`?",
+                    ),
             );
         }
     }
@@ -77,16 +138,16 @@ impl Checker<'_> {
         }
         let mut parts = Vec::new();
         split_conjunction(condition.clone(), &mut parts);
-        let mut known: Vec<((bool, usize), Interval)> = Vec::new();
+        let mut known: FxHashMap<(bool, usize), Interval> = FxHashMap::default();
         let mut narrow = |subject: &Expr, (low, high): Interval| {
             let key = match &subject.op {
                 Op::Read(place) if place.indices.is_empty() => (true, place.variable),
                 Op::Local(id) => (false, *id),
                 _ => return false,
             };
-            known.push((key, (low, high)));
-            let same = known.iter().filter(|(other, _)| *other == key);
-            let (low, high) = same.fold(self.interval(subject), |a, (_, b)| (a.0.max(b.0), a.1.min(b.1)));
+            let range = known.entry(key).or_insert_with(|| self.interval(subject));
+            *range = (range.0.max(low), range.1.min(high));
+            let (low, high) = *range;
             low > high
         };
         parts.iter().any(|part| {
@@ -115,6 +176,7 @@ impl Checker<'_> {
                 Some(SetOp::Range(low, high)) => (self.interval(low).0, self.interval(high).1),
                 _ => ANYTHING,
             },
+            Op::PieceOn(_, tile) if self.rules.tiles[*tile].solid => (0, 0),
             Op::Not(inner) => {
                 let (low, high) = self.interval(inner);
                 truth(high > 0, low <= 0)

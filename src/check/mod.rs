@@ -6,13 +6,16 @@
 mod assemble;
 mod board;
 mod builtin;
+mod choice;
 mod coerce;
 mod declare;
 mod expression;
 mod format;
+mod geometry;
 mod index;
 mod level;
 mod lint;
+mod look;
 mod operator;
 mod rule;
 mod scope;
@@ -23,7 +26,7 @@ pub(crate) use builtin::{ATTRIBUTES, BUILT_INS};
 pub(crate) use index::{Entry, Index};
 pub(crate) use level::check_setting;
 
-use crate::diagnostic::{Diagnostic, Sources};
+use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::rules::{Needs, Rules};
 use crate::{limits, syntax::tree};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -44,6 +47,7 @@ pub(crate) fn check(root: PuzzleFile, find: Finder, sources: &mut Sources) -> Ou
     let assembly = assemble::assemble(root, find, sources, &mut diagnostics);
     let mut checker = Checker { diagnostics, ..Checker::default() };
     checker.doubtful = assembly.doubtful.iter().map(String::as_str).collect();
+    checker.superseded = assembly.superseded.iter().map(|(name, span)| (name.as_str(), *span)).collect();
     if !assembly.hopeless {
         checker.rules.span = sources.whole(assembly.root).part(0, 0);
         checker.puzzle(&assembly.items);
@@ -80,6 +84,16 @@ struct Checker<'a> {
     diagnostics: Vec<Diagnostic>,
     index: Index,
     doubtful: FxHashSet<&'a str>,
+    /// Where each inherited name was replaced or removed.
+    superseded: FxHashMap<&'a str, Span>,
+    /// Where each named level is.
+    level_names: FxHashMap<String, Span>,
+    /// The entries in the index of the locals that are pointless unless they are read.
+    purposeful: Vec<usize>,
+    /// Whether a rule reads the symbol of a cell, and so can tell tiles apart without naming them.
+    reads_symbols: bool,
+    /// Whether there are more local names or symbols than can be kept.
+    is_overwhelmed: bool,
     globals: Vec<Global<'a>>,
     names: FxHashMap<&'a str, usize>,
     /// The entry in the index of each move, by name.
@@ -87,7 +101,7 @@ struct Checker<'a> {
     /// The arrays with one index and the definitions with one parameter, which may follow a dot.
     unary_names: FxHashSet<&'a str>,
     /// The names that `read` gives values to, until they are declared.
-    field_declarations: Vec<(&'a tree::Name, scope::Pending<'a>, crate::diagnostic::Span)>,
+    field_declarations: Vec<(&'a tree::Name, scope::Pending<'a>, Span)>,
     locals: Vec<Local>,
     context: Context,
     /// What the code checked so far in this context depends on.

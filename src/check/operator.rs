@@ -119,7 +119,12 @@ impl Checker<'_> {
             _ => Type::Int,
         };
         let start = self.fit(start?, first.span, of)?;
-        Ok(Term::Set(Set { op: SetOp::Range(start, self.fit(end?, last.span, of)?), span }, of))
+        let end = self.fit(end?, last.span, of)?;
+        if matches!((&start.op, &end.op), (Op::Const(low), Op::Const(high)) if low > high) {
+            let help = "write the lower end first; for an empty set, write `[]`";
+            return self.error(Code::BadLiteral, "this range runs backwards".into(), span, "it has no members", help);
+        }
+        Ok(Term::Set(Set { op: SetOp::Range(start, end), span }, of))
     }
 
     /// Applies an operator of arithmetic or comparison.
@@ -131,6 +136,10 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<(Expr, Type)> {
         use {Operator as O, Type as T};
+        if matches!((operator, &right.0.op), (O::Divide | O::Remainder, Op::Const(0))) {
+            let help = "divide by something else";
+            return self.error(Code::DivisionByZero, "division by zero".into(), right.0.span, "this is 0", help);
+        }
         let is_place = |of| matches!(of, T::Cell | T::Piece(_));
         let (a, b) = (left.1, right.1);
         let spans = (left.0.span, right.0.span);
@@ -194,10 +203,23 @@ impl Checker<'_> {
                 (O::Multiply | O::Divide | O::Remainder, T::Decimal, _) | (O::Divide | O::Remainder, _, T::Decimal) => {
                     "decimals stay exact, so they can only be added, compared and multiplied by whole numbers"
                 }
+                (_, T::Bool, T::Int) | (_, T::Int, T::Bool) => {
+                    "a truth value is not a number; write `if condition then 1 else 0`"
+                }
+                (O::Add, T::Direction, T::Cell | T::Piece(_)) => "put the cell first, as in `c + d`",
                 _ => "give both sides types that fit the operator",
             };
             let (a, b) = (self.describe(a), self.describe(b));
-            let error = Diagnostic::new(Code::WrongType, format!("this operator cannot take {a} and {b}"));
+            let error = Diagnostic::new(
+                Code::WrongType,
+                match operator {
+                    O::Add => format!("cannot add {b} to {a}"),
+                    O::Subtract => format!("cannot subtract {b} from {a}"),
+                    O::Multiply => format!("cannot multiply {a} by {b}"),
+                    O::Divide | O::Remainder => format!("cannot divide {a} by {b}"),
+                    _ => format!("cannot compare {a} with {b}"),
+                },
+            );
             self.report(error.label(spans.1, format!("this is {b}")).label(spans.0, format!("this is {a}")).help(help))
         })
     }

@@ -67,6 +67,7 @@ impl<'a> Checker<'a> {
     /// Takes in what the checking of expressions depends on.
     fn preamble(&mut self, items: &'a [Item]) {
         self.rules.objectives = vec![COST];
+        self.rules.grid.layered = self.doubtful.contains("3d");
         for item in items {
             match &item.declaration {
                 Declaration::Title(title) => self.rules.title = Some(title.text.clone()),
@@ -91,6 +92,7 @@ impl<'a> Checker<'a> {
             let _: Checked<()> =
                 self.error(Code::TooLarge, "too many objectives".into(), extra.span, &label, "drop the last ones");
         }
+        self.distinct(names);
         every(names.iter().map(|name| {
             if !self.names.contains_key(name.text.as_str()) {
                 match name.text.as_str() {
@@ -137,7 +139,7 @@ impl<'a> Checker<'a> {
                 self.rules.start.push(body);
             }
             Declaration::Never(condition) => {
-                let condition = self.condition(condition)?;
+                let condition = self.outright(condition)?;
                 self.rules.never.push(condition);
             }
             Declaration::Check(condition, message) => {
@@ -145,7 +147,7 @@ impl<'a> Checker<'a> {
                 self.rules.checks.push((condition, message.text.clone()));
             }
             Declaration::Goal(condition) => {
-                let (condition, needs) = self.apart(|checker| checker.condition(condition));
+                let (condition, needs) = self.apart(|checker| checker.outright(condition));
                 self.rules.goal_needs = needs;
                 split_conjunction(condition?, &mut self.rules.goal);
             }
@@ -183,7 +185,7 @@ impl<'a> Checker<'a> {
     }
 
     fn move_rule(&mut self, written: &tree::Move) -> Checked<Move> {
-        self.distinct(&written.parameters);
+        self.distinct(written.parameters.iter().map(|parameter| &parameter.name));
         let last = written.parameters.len().saturating_sub(1);
         let parameters = every(written.parameters.iter().enumerate().map(|(index, parameter)| {
             if index == limits::CHAIN {
@@ -200,6 +202,7 @@ impl<'a> Checker<'a> {
             let each = each.transpose();
             let of = each.and(set.as_ref().map(|(_, of)| *of).map_err(|_| Reported));
             let local = self.bind(Some(&parameter.name), of, each.ok().flatten().map_or(Role::Fixed, Role::Choices));
+            self.purposeful.push(self.index.entries.len() - 1);
             Ok((each?, Parameter { local, domain: set?.0, of: of? }))
         }));
         let guard = written.guard.as_ref().map(|guard| self.condition(guard).inspect(|guard| self.guard_lint(guard)));
@@ -246,12 +249,17 @@ impl<'a> Checker<'a> {
         let last = items.iter().map(|item| item.head).filter(|head| head.file == self.rules.span.file).max();
         for (sort, _, help) in needed.into_iter().filter(|(sort, is_needed, _)| *is_needed && !has(sort)) {
             let error = Diagnostic::new(Code::Incomplete, format!("this puzzle has no `{sort}`")).help(help);
-            self.report(error.label(last.unwrap_or(self.rules.span), "the file ends without one"));
+            self.report(error.label(last.unwrap_or(self.rules.span), "expected one before the end of the file"));
+        }
+        // A mistake may have hidden the statement that adds to a counter.
+        if self.diagnostics.iter().any(|report| matches!(report.code, Code::UnknownName | Code::Duplicate)) {
+            return;
         }
         let counters = [self.names_where(|sort| sort == "counter"), vec!["moves".into(), "cost".into()]].concat();
         for global in self.globals.iter().filter(|global| !global.is_written) {
             let entry = &self.index.entries[global.entry];
-            if entry.sort == "minimize" {
+            let is_ranked = matches!(global.progress, Progress::Done(Ok(Meaning::Counter(id))) if self.rules.objectives.contains(&id));
+            if is_ranked {
                 self.diagnostics.push(
                     Diagnostic::new(Code::IdleCounter, format!("nothing adds to {}", quoted(&entry.name)))
                         .label(entry.declared, "this would always be 0")

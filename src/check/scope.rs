@@ -1,5 +1,6 @@
 //! What names mean, and what may be used where.
 
+use super::builtin::is_built_in;
 use super::{BUILT_INS, Checked, Checker, Entry, Reported};
 use crate::diagnostic::{Code, Diagnostic, Span, nearest, quoted};
 use crate::limits;
@@ -127,6 +128,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn duplicate(&mut self, what: &str, second: Span, first: Span) {
         let help = match first.file == second.file {
+            true if what == "`goal`" => "a puzzle has one goal; join the two with `and` or `or`",
             true => "rename one, merge the two, or delete one",
             false => "to change an inherited declaration, begin this one with `replace`",
         };
@@ -136,12 +138,18 @@ impl<'a> Checker<'a> {
 
     /// Brings a local into scope, and returns its id.
     pub(super) fn bind(&mut self, name: Option<&Name>, of: Checked<Type>, role: Role) -> usize {
+        if let (Some(name), limits::NAMES) = (name, self.locals.len()) {
+            // The names past the limit are forgotten, and must not be reported as unknown.
+            self.is_overwhelmed = true;
+            self.report(too_many("local names", name.span));
+        }
         let id = self.rules.locals;
         self.rules.locals += 1;
         let entry = name.map(|name| self.enter(name, "local", self.context.extent));
         if let (Some(entry), Ok(of)) = (entry, of) {
             self.index.entries[entry].detail = Some(self.describe(of));
         }
+        self.locals.truncate(limits::NAMES);
         self.locals.push(Local { name: name.map(|name| name.text.clone()).unwrap_or_default(), id, of, role, entry });
         id
     }
@@ -167,8 +175,20 @@ impl<'a> Checker<'a> {
     pub(super) fn mention(&mut self, id: usize, span: Span) -> Checked<Meaning> {
         let entry = self.globals[id].entry;
         self.index.mentions.push((span, entry));
+        let Entry { name, declared, .. } = &self.index.entries[entry];
+        let root = self.rules.span.file;
+        let is_inherited = span.file != root && declared.file == root && !self.superseded.contains_key(name.as_str());
+        if is_inherited && is_built_in(name) {
+            let error =
+                Diagnostic::new(Code::Duplicate, format!("`{name}` hides a built-in name that inherited rules use"))
+                    .label(*declared, "declared here")
+                    .label(span, "this means the built-in one")
+                    .help("choose another name");
+            self.globals[id].progress = Progress::Done(Err(Reported));
+            self.superseded.insert(self.names.get_key_value(name.as_str()).map_or("", |(name, _)| name), span);
+            return Err(self.report(error));
+        }
         if let Progress::Busy = self.globals[id].progress {
-            let Entry { name, declared, .. } = &self.index.entries[entry];
             let error = Diagnostic::new(Code::Recursive, format!("{} needs itself", quoted(name)))
                 .label(span, "needed here, before it is complete")
                 .label(*declared, "declared here")
@@ -242,11 +262,16 @@ impl<'a> Checker<'a> {
     pub(super) fn unknown<T>(&mut self, name: &str, span: Span) -> Checked<T> {
         let locals = self.locals.iter().rev().map(|local| local.name.clone());
         let words = BUILT_INS.iter().map(|(word, _)| *word).chain(["true", "false", "none"]);
+        // Keywords that a slip turns into something that parses as a name.
+        let words = words.chain(["not", "any"].into_iter().filter(|word| *word != name));
         let known: Vec<String> = locals.chain(self.names_where(|_| true)).chain(words.map(str::to_owned)).collect();
         let help = match name {
             "it" | "here" | "heading" => "this name exists only inside `on enter` and `on leave`",
             "True" | "False" => "write `true` and `false` in lower case",
             "null" | "nil" => "write `none`",
+            "left" | "right" => "across the page is `west` and `east`; `d.left` and `d.right` turn a direction",
+            "range" => "a range is written `1..3`, and includes both ends",
+            "len" | "length" => "`s.size` is the number of members of a set",
             _ if self.move_names.contains_key(name) => "that is a move; put what moves share in an `action`",
             _ => "declare it with `tile`, `piece`, `flag`, `var`, `param` or `def`",
         };
@@ -261,14 +286,25 @@ impl<'a> Checker<'a> {
         known: &[String],
         help: &str,
     ) -> Checked<T> {
-        if self.doubtful.contains(name) || self.diagnostics.len() > 2 * limits::ERRORS {
+        if self.doubtful.contains(name) || self.is_overwhelmed || self.diagnostics.len() > 2 * limits::ERRORS {
             return Err(Reported);
         }
-        let near = nearest(name, known.iter().map(String::as_str).filter(|known| !known.is_empty()));
-        // Whatever was meant has now been used, as far as later reports go.
-        if let Some(&meant) = near.and_then(|near| self.names.get(near)) {
-            self.globals[meant].is_written = true;
+        if let Some(&removal) = self.superseded.get(name).filter(|_| !self.names.contains_key(name)) {
+            // The broken declaration may be the one that replaces this use.
+            if removal.file != span.file && !self.doubtful.is_empty() {
+                return Err(Reported);
+            }
+            let error =
+                Diagnostic::new(Code::UnknownName, format!("{} has been removed, but is still used", quoted(name)));
+            let error = error.label(span, "used here").label(removal, "removed here");
+            return Err(self.report(error.help("keep it, or `replace` or `remove` what uses it too")));
+        } else if let Some(&other) = self.names.get(name) {
+            let Entry { sort: other, declared, .. } = &self.index.entries[self.globals[other].entry];
+            let error = Diagnostic::new(Code::WrongType, format!("{} is no {sort}", quoted(name)));
+            let error = error.label(span, "used here").label(*declared, format!("declared by `{other}` here"));
+            return Err(self.report(error.help(help)));
         }
+        let near = nearest(name, known.iter().map(String::as_str).filter(|known| !known.is_empty()));
         let error = Diagnostic::new(Code::UnknownName, format!("there is no {sort} {}", quoted(name)));
         Err(self.report(error.label(span, "not declared").help(help).suggest(span, near)))
     }
@@ -278,4 +314,10 @@ impl<'a> Checker<'a> {
         let entries = self.globals.iter().map(|global| &self.index.entries[global.entry]);
         entries.filter(|entry| test(&entry.sort)).map(|entry| entry.name.clone()).collect()
     }
+}
+
+pub(super) fn too_many(what: &str, span: Span) -> Diagnostic {
+    Diagnostic::new(Code::TooLarge, format!("this puzzle has too many {what}"))
+        .label(span, format!("the limit of {} is passed here", limits::NAMES))
+        .help("use arrays, ranges and parameters in place of many near-copies")
 }

@@ -1,8 +1,8 @@
 //! Statements, in rules and in output.
 
-use super::scope::{Meaning, Role};
+use super::scope::{Local, Meaning, Role};
 use super::{Checked, Checker, Reported, every};
-use crate::diagnostic::{Code, Span, quoted};
+use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::rules::*;
 use crate::syntax::tree::{self, ExprKind, Operator, StatementKind};
 
@@ -36,8 +36,10 @@ impl Checker<'_> {
             StatementKind::Let(name, value) => {
                 let value =
                     self.single(value).map(|(value, of)| (value, if of == Type::Nothing { Type::Cell } else { of }));
+                self.refuse_hiding(name);
                 let local =
                     self.bind(Some(name), value.as_ref().map(|(_, of)| *of).map_err(|_| Reported), Role::Mutable);
+                self.purposeful.push(self.index.entries.len() - 1);
                 Effect::Let(local, value?.0)
             }
             StatementKind::If(arms, otherwise) => {
@@ -53,7 +55,7 @@ impl Checker<'_> {
                 Ok(Effect::For(binders?.0, body?))
             })?,
             StatementKind::While(test, body) => {
-                let (test, body) = (self.condition(test), block(self, body));
+                let (test, body) = (self.condition(test).inspect(|test| self.guard_lint(test)), block(self, body));
                 Effect::While(test?, body?)
             }
             StatementKind::Repeat(count, body) => {
@@ -80,14 +82,7 @@ impl Checker<'_> {
             StatementKind::Remove(piece, None) => self.removal(piece)?,
             StatementKind::Remove(member, Some(set)) => self.inclusion(member, set, false, span)?,
             StatementKind::Add(member, set) => self.inclusion(member, set, true, span)?,
-            StatementKind::Require(test) => {
-                let checked = self.condition(test)?;
-                // `require false` is the way to say that a move must not come here.
-                if !matches!(test.kind, ExprKind::Bool(false)) {
-                    self.guard_lint(&checked);
-                }
-                Effect::Require(checked)
-            }
+            StatementKind::Require(test) => Effect::Require(self.outright(test)?),
             StatementKind::Settle(body) => Effect::Settle(self.block(body)?),
             StatementKind::Try(body, otherwise) => {
                 let (body, otherwise) = (self.block(body), self.block(otherwise));
@@ -107,6 +102,21 @@ impl Checker<'_> {
                 }
             },
         })
+    }
+
+    /// `let fuel = fuel - 1` looks like a change to `fuel`, and would not be one.
+    fn refuse_hiding(&mut self, name: &tree::Name) {
+        let entry = match self.locals.iter().rfind(|local| local.name == name.text) {
+            Some(local) => local.entry.filter(|_| local.role == Role::Mutable),
+            None => self.names.get(name.text.as_str()).map(|id| self.globals[*id].entry),
+        };
+        let Some(first) = entry.map(|entry| &self.index.entries[entry]) else { return };
+        if matches!(first.sort.as_str(), "local" | "var" | "flag") && first.declared.file >= name.span.file {
+            let error = Diagnostic::new(Code::Duplicate, format!("this `let` would hide {}", quoted(&name.text)))
+                .label(name.span, "declared again here")
+                .label(first.declared, "first declared here");
+            self.report(error.help("to change it, leave out `let`; otherwise choose another name"));
+        }
     }
 
     fn changes_nothing<T>(&mut self, span: Span) -> Checked<T> {
@@ -132,8 +142,18 @@ impl Checker<'_> {
         let Some(&id) = self.names.get(name) else {
             return match name {
                 "cost" => Ok(Meaning::Counter(COST)),
-                _ if super::BUILT_INS.iter().any(|(word, _)| *word == name) => self.fixed(name, span, "it is built in"),
-                _ => self.unknown(name, span),
+                "moves" => self.fixed(name, span, "it counts moves by itself; to charge more, write `cost += 1`"),
+                _ if super::builtin::is_built_in(name) => self.fixed(name, span, "it is built in"),
+                _ => {
+                    // Of names that are equally near, one that can change is meant.
+                    let changing = self.names_where(|sort| matches!(sort, "var" | "flag" | "counter" | "minimize"));
+                    let lets =
+                        self.locals.iter().filter(|local| local.role == Role::Mutable).map(|local| local.name.clone());
+                    let known: Vec<String> = lets.chain(changing).chain(["cost".into()]).collect();
+                    let help =
+                        "declare it with `flag`, `var` or `counter`, or with `let` for a value inside this block";
+                    self.unknown_among("variable", name, span, &known, help)
+                }
             };
         };
         self.globals[id].is_written = true;
@@ -155,6 +175,9 @@ impl Checker<'_> {
         let (name, at, indices): (&str, _, Vec<&tree::Expr>) = match &written.kind {
             ExprKind::Name(name) => match self.local(name, written.span) {
                 Some(local) if local.role == Role::Mutable => return Ok(Target::Local(local.id, local.of?)),
+                Some(Local { of: Ok(Type::Piece(_)), .. }) => {
+                    return self.fixed(name, written.span, "move a piece with `step`, `place … at` or `remove`");
+                }
                 Some(_) => return self.fixed(name, written.span, "copy it with `let`, and change the copy"),
                 None => (name, written.span, Vec::new()),
             },
@@ -167,10 +190,13 @@ impl Checker<'_> {
             }
             _ => {
                 self.term(written)?;
-                return self.fixed(
-                    "this",
+                let help = "only a variable can change; move a piece with `step` or `place … at`";
+                return self.error(
+                    Code::NotAssignable,
+                    "this cannot be changed".into(),
                     written.span,
-                    "only a variable can change; move a piece with `step` or `place … at`",
+                    "changed here",
+                    help,
                 );
             }
         };
@@ -225,6 +251,10 @@ impl Checker<'_> {
 
     pub(super) fn charge(&mut self, counter: usize, amount: &tree::Expr) -> Checked<Charge> {
         let (amount, of) = self.number(amount)?;
+        if matches!(amount.op, Op::Const(..0)) {
+            let help = "costs only grow; to reward something, count it in a `var` and `maximize` that";
+            return self.error(Code::NegativeCost, "a cost cannot be negative".into(), amount.span, "below zero", help);
+        }
         let is_decimal = of == Type::Decimal;
         self.rules.counters[counter].is_decimal |= is_decimal;
         self.rules.counters[counter].is_charged = true;

@@ -2,19 +2,32 @@
 
 /// The candidate that `word` is most likely a slip for, if any is close enough.
 pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let length = word.chars().count();
+    near_misses(word, candidates).first().map(|(_, candidate)| *candidate)
+}
+
+/// The candidates that `word` may be a slip for, each with its number of edits, the likeliest first.
+pub(crate) fn near_misses<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<(usize, &'a str)> {
+    let length = word.chars().take(65).count();
     if length > 64 {
-        return None;
+        return Vec::new();
     }
     let lower = word.to_lowercase();
-    let close = |candidate: &&str| *candidate != word && candidate.len() <= 256;
-    let scored = candidates.into_iter().filter(close).map(|candidate| {
-        let distance = strsim::osa_distance(&lower, &candidate.to_lowercase());
+    let score = |candidate: &'a str| {
+        let other = candidate.chars().take(100).count();
+        let allowed = length.max(other).max(3) / 3;
+        let is_close = candidate != word && length.abs_diff(other) <= allowed;
+        let distance = is_close.then(|| strsim::osa_distance(&lower, &candidate.to_lowercase()))?;
+        (distance <= allowed).then_some((distance, candidate))
+    };
+    let mut misses: Vec<_> = candidates.into_iter().filter_map(score).collect();
+    // Of equally close ones, prefer the same letters, doubled or swapped, and then the same beginning.
+    misses.sort_by_key(|&(distance, candidate)| {
+        let same_letters = word.chars().all(|letter| candidate.contains(letter))
+            && candidate.chars().all(|letter| word.contains(letter));
         let shared = candidate.chars().zip(word.chars()).take_while(|(a, b)| a == b).count();
-        ((distance, std::cmp::Reverse(shared)), candidate)
+        (distance, !same_letters, std::cmp::Reverse(shared), candidate.len())
     });
-    let ((distance, _), best) = scored.min_by_key(|(score, _)| *score)?;
-    (distance <= length.max(best.chars().count()).max(3) / 3).then_some(best)
+    misses
 }
 
 /// A user's text in backticks, shortened if it is long.

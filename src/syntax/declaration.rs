@@ -5,11 +5,17 @@ use super::node::{Built, Node};
 use super::statement::{body, input_block, statement};
 use super::tree::*;
 use super::{Rule, literal};
+use crate::diagnostic::{Code, Diagnostic};
 
 pub(super) fn item(node: Node) -> Built<Item> {
     let part = node.parts().find(|part| part.rule() != Rule::REPLACE).ok_or_else(|| node.unforeseen())?;
     let declaration = declaration(&part)?;
     let span = node.span().to(part.span());
+    if let (Some(word), Rule::import) = (node.find(Rule::REPLACE), part.rule()) {
+        let error =
+            Diagnostic::new(Code::Misplaced, "a `use` cannot be replaced").label(word.span(), "not allowed here");
+        return Err(error.help("`use` the puzzle that you want in the first place"));
+    }
     let head = match declaration.identity() {
         (_, Some(name)) => span.to(name.span),
         (words, None) if part.text().starts_with(words) => span.to(part.span().part(0, words.len())),
@@ -30,8 +36,18 @@ fn declaration(node: &Node) -> Built<Declaration> {
         Rule::param => Declaration::Param(node.name()?, inner(node)?),
         Rule::grid => {
             let size = node.find(Rule::grid_size).as_ref().map_or(Ok(Vec::new()), exprs)?;
-            let layered = node.has(Rule::THREE_D) || size.len() == 3;
-            Declaration::Grid(Grid { layered, wrap: node.has(Rule::WRAP), ragged: node.has(Rule::RAGGED), size })
+            let layered = node.option(Rule::THREE_D)? || size.len() == 3;
+            if let (true, [width, height]) = (layered, &size[..]) {
+                let error = Diagnostic::new(Code::WrongArguments, "a 3D grid has three sizes");
+                let error = error.label(width.span.to(height.span), "only two are given");
+                return Err(error.help("add the number of layers, as in `grid 8 by 8 by 2`"));
+            }
+            Declaration::Grid(Grid {
+                layered,
+                wrap: node.option(Rule::WRAP)?,
+                ragged: node.option(Rule::RAGGED)?,
+                size,
+            })
         }
         Rule::directions => {
             let direction = |part: Node| {
@@ -128,6 +144,13 @@ fn traits(node: &Node) -> Built<Traits> {
         Some(first) => Some(Quota { least: number(&least, 0)?, most: number(&most, usize::MAX)?, span: first.span() }),
         None => None,
     };
+    if let Some(quota) = quota.filter(|quota| quota.least > quota.most) {
+        let error = Diagnostic::new(
+            Code::BadLiteral,
+            format!("no count is at least {} and at most {}", quota.least, quota.most),
+        );
+        return Err(error.label(quota.span, "no level could meet this").help("swap the two numbers"));
+    }
     Ok(Traits { quota, color: look(Rule::COLOR)?, shape: look(Rule::SHAPE)? })
 }
 
@@ -136,7 +159,7 @@ fn tile(node: &Node) -> Built<Tile> {
     Ok(Tile {
         name: node.name()?,
         symbols: symbols(node)?,
-        solid: node.has(Rule::SOLID),
+        solid: node.option(Rule::SOLID)?,
         traits: traits(node)?,
         enter: hook(Rule::ENTER)?,
         leave: hook(Rule::LEAVE)?,
@@ -149,9 +172,9 @@ fn piece(node: &Node) -> Built<Piece> {
         name: node.name()?,
         many: node.has(Rule::PIECES),
         spellings: node.all(Rule::spelling).map(spelling).collect::<Built<_>>()?,
-        joined: node.has(Rule::JOINED),
-        alike: node.has(Rule::ALIKE),
-        passable: node.has(Rule::PASSABLE),
+        joined: node.option(Rule::JOINED)?,
+        alike: node.option(Rule::ALIKE)?,
+        passable: node.option(Rule::PASSABLE)?,
         traits: traits(node)?,
         position: clause(node, Rule::position)?,
     })

@@ -46,7 +46,13 @@ pub(super) fn symbol_range(node: &Node) -> Built<SymbolRange> {
         part => character(&part).map(Symbol::Character),
     };
     let (first, last) = (read(node.parts().next())?, read(node.parts().next_back())?);
-    if first > last {
+    if std::mem::discriminant(&first) != std::mem::discriminant(&last) {
+        return Err(bad(
+            node,
+            "this range mixes a symbol and a number",
+            "write '0'..'9' for digits, or 0..99 for numbers",
+        ));
+    } else if first > last {
         return Err(bad(node, "this range runs backwards", "write the lower symbol first, as in 'a'..'z'"));
     }
     Ok(SymbolRange { first, last, span: node.span() })
@@ -60,6 +66,15 @@ pub(super) fn raw_string(node: &Node) -> Name {
 
 pub(super) fn string(node: &Node) -> Built<Name> {
     Ok(Name { text: unescape(node, &node.text()[1..node.text().len() - 1])?, span: node.span() })
+}
+
+/// A string to look for in the input.
+pub(super) fn words(node: &Node) -> Built<Name> {
+    let words = string(node)?;
+    match words.text.trim() {
+        "" => Err(bad(node, "there is nothing in this string to read", "blanks and blank lines are skipped anyway")),
+        _ => Ok(words),
+    }
 }
 
 pub(super) fn unescape(node: &Node, text: &str) -> Built<String> {

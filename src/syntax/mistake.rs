@@ -1,220 +1,93 @@
 //! Turns "the grammar stopped here" into a report in the author's words.
 
+use super::habit;
+use super::recovery::{Broken, Failure, indent};
 use super::token::{Token, TokenKind};
-use super::{DECLARATION_WORDS, Failure};
-use crate::diagnostic::{Code, Diagnostic, Span, either, nearest, quoted};
-use std::ops::Range;
+use super::vocabulary::{self, CLAUSES, DECLARATIONS, INPUT_STEPS, RESERVED, STATEMENTS};
+use crate::diagnostic::{Code, Diagnostic, Span, either, quoted};
 
-/// How each declaration and statement is written, by its first word.
-const SHAPES: &[(&str, &str)] = &[
-    ("puzzle", "puzzle \"Title\""),
-    ("use", "use \"pacman\""),
-    ("param", "param size = 4"),
-    ("grid", "grid 8 by 8"),
-    ("directions", "directions north, south, leap = offset(1, 2)"),
-    ("link", "link(c: portal, d: direction) to cell(0, 0)"),
-    ("tile", "tile wall '#' solid"),
-    ("piece", "piece player '@' on floor"),
-    ("pieces", "pieces crate '$' on floor, '*' on target"),
-    ("flag", "flag powered"),
-    ("var", "var fuel: 0..9 = 9"),
-    ("enum", "enum colour { red, green }"),
-    ("clock", "clock time period 4"),
-    ("counter", "counter pushes"),
-    ("def", "def near(c: cell) = distance(player, c) < 3"),
-    ("action", "action pay(n: int) { coins -= n }"),
-    ("move", "move walk(d: direction) when fuel > 0 { step player d }"),
-    ("after", "after move { fuel -= 1 }"),
-    ("start", "start { fuel = 9 }"),
-    ("never", "never player on lava"),
-    ("check", "check width > 2 else \"the grid is too narrow\""),
-    ("goal", "goal player on exit"),
-    ("minimize", "minimize pushes, moves"),
-    ("maximize", "maximize score"),
-    ("input", "input { read n: int; level grid n by n }"),
-    ("when", "when solved print \"{cost}\""),
-    ("level", "level \"name\" \"\"\"…\"\"\" expect cost 6"),
-    ("expect", "expect cost 6, unique"),
-    ("remove", "remove tile ghost"),
-    ("step", "step player north"),
-    ("place", "place player at cell(0, 0)"),
-    ("require", "require fuel > 0"),
-    ("let", "let next = player + d"),
-    ("if", "if fuel > 0 { … } else { … }"),
-    ("for", "for c in crate { … }"),
-    ("while", "while player on ice { … }"),
-    ("repeat", "repeat 2 { … }"),
-    ("settle", "settle { … }"),
-    ("try", "try { … } else { … }"),
-    ("together", "together { step a north; step b south }"),
-    ("add", "add here to visited"),
-    ("print", "print \"{cost}\""),
-    ("read", "read n: int"),
-    ("each", "each line { … }"),
-    ("ignore", "ignore \"^;\""),
-    ("put", "put '#' at x, y"),
-    ("maybe", "maybe read int"),
-];
-
-/// Spellings from other languages: the token, what to say, and what to write in its place.
-const HABITS: &[(&str, &str, Option<&str>)] = &[
-    ("=", "`=` assigns; to compare, write `==`", Some("==")),
-    ("===", "to compare, write `==`", Some("==")),
-    ("!==", "\"not equal\" is written `!=`", Some("!=")),
-    ("<>", "\"not equal\" is written `!=`", Some("!=")),
-    (":=", "to assign, write `=`", Some("=")),
-    ("&&", "write `and`", Some("and")),
-    ("&", "write `and`", Some("and")),
-    ("||", "write `or`", Some("or")),
-    ("|", "write `or`", Some("or")),
-    ("!", "write `not`", Some("not ")),
-    ("#", "comments begin with `//`, and a symbol goes in single quotes: '#'", Some("//")),
-    ("/*", "comments begin with `//` and run to the end of the line", None),
-    ("++", "write `+= 1`", Some(" += 1")),
-    ("*=", "write `x = x * y`", None),
-    ("/=", "write `x = x / y`", None),
-    ("..=", "`..` already includes both ends", Some("..")),
-    ("...", "a range has two dots, and includes both ends", Some("..")),
-    ("=>", "an arm of `match` is written `value: result`", Some(":")),
-    ("?", "write `if a then b else c`", None),
-    ("elif", "write `else if`", Some("else if")),
-    ("“", "an editor has curled this quote; use a straight one", Some("\"")),
-    ("”", "an editor has curled this quote; use a straight one", Some("\"")),
-    ("‘", "an editor has curled this quote; use a straight one", Some("'")),
-    ("’", "an editor has curled this quote; use a straight one", Some("'")),
-    ("\u{A0}", "this is a no-break space; use an ordinary one", Some(" ")),
-];
-
-/// How many of `tokens` belong to the broken declaration that they begin with.
-pub(super) fn extent(text: &str, tokens: &[Token]) -> usize {
-    let margin = indent(text, &tokens[0]);
-    let mut depth = 0;
-    let ends = tokens.windows(2).position(|pair| {
-        depth += pair[0].nesting();
-        let next = &pair[1];
-        if pair[0].kind != TokenKind::Newline || next.kind == TokenKind::Newline {
-            return false;
-        }
-        let continues = next.nesting() != 0 || matches!(next.text, "expect" | "else" | "and" | "or" | "on");
-        let declares = DECLARATION_WORDS.contains(&next.text);
-        let outdented = indent(text, next) <= margin;
-        declares && outdented || depth <= 0 && outdented && !continues && next.kind != TokenKind::BlockText
-    });
-    ends.map_or(tokens.len(), |last| last + 1)
-}
-
-fn indent(text: &str, token: &Token) -> usize {
-    text[..token.span.start()].bytes().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
-}
-
-/// The tokens of the line at `span`, if the declaration would be whole without it.
-pub(super) fn removable_line(chunk: &[Token], span: Span) -> Option<Range<usize>> {
-    let at = chunk.partition_point(|token| token.span.start() < span.start());
-    let is_break = |token: &Token| token.kind == TokenKind::Newline;
-    let start = chunk[..at].iter().rposition(is_break)? + 1;
-    let end = at + chunk[at..].iter().position(is_break)?;
-    let balanced = chunk[start..end].iter().map(Token::nesting).sum::<isize>() == 0;
-    (balanced && start < end).then_some(start..end)
-}
-
-/// Explains why the declaration `chunk` did not parse.
-pub(super) fn explain(text: &str, chunk: &[Token], failure: &Failure) -> Diagnostic {
-    let last = chunk.iter().rposition(|token| token.kind != TokenKind::Newline).unwrap_or(0);
-    let at = chunk.partition_point(|token| token.span.end() <= failure.offset);
-    let ended = chunk.get(at).is_none_or(|token| token.kind == TokenKind::Newline);
-    let (before, found) = (&chunk[..at.min(last + 1)], chunk.get(at).filter(|_| !ended));
-    // The line or statement so far; its first word says what the author was writing.
-    let opens = |token: &Token| matches!(token.text, "\n" | ";" | "{" | "replace");
-    let phrase = &before[before.iter().rposition(opens).map_or(0, |index| index + 1)..];
-    let touching = before.last().filter(|token| token.span.end() == failure.offset);
-
-    found
-        .and_then(|token| bad_quote(token, failure.offset))
-        .or_else(|| found.and_then(|token| habit(token, phrase, failure)))
-        .or_else(|| touching.filter(|token| token.text != "=").and_then(|token| habit(token, phrase, failure)))
-        .or_else(|| misspelt_keyword(before, phrase, found, failure))
-        .or_else(|| unbalanced(text, chunk, at, failure))
-        .unwrap_or_else(|| unexpected(chunk, before, phrase, found, failure))
-}
-
-fn bad_quote(token: &Token, offset: usize) -> Option<Diagnostic> {
-    let (code, message, span, help) = match token.kind {
-        TokenKind::Unclosed if token.text.starts_with("\"\"\"") => {
-            (Code::Unclosed, "this level text is never closed", token.span.part(0, 3), "end it with `\"\"\"`")
-        }
-        TokenKind::Unclosed => {
-            (Code::Unclosed, "this quote is never closed", token.span.part(0, 1), "close it on the same line")
-        }
-        TokenKind::Symbol if token.text.chars().count() > 3 && offset > token.span.start() => (
-            Code::BadLiteral,
-            "a symbol is one character",
-            token.span,
-            "list symbols as 'a', 'b' or 'a'..'z'; text goes in double quotes",
-        ),
-        TokenKind::String if offset > token.span.start() => (
-            Code::Syntax,
-            "the braces in this text do not hold an expression",
-            token.span,
-            "write a value as `{cost}` or `{d | upper}`, and a plain brace as `\\{`",
-        ),
-        _ => return None,
-    };
-    Some(Diagnostic::new(code, message).label(span, "it begins here").help(help))
-}
-
-fn habit(token: &Token, phrase: &[Token], failure: &Failure) -> Option<Diagnostic> {
-    let expects = |sign: &str| failure.expected.iter().any(|expected| expected == sign);
-    let report = |help: &str| {
-        Diagnostic::new(Code::Habit, format!("{} is not how Daedal writes this", quoted(token.text)))
-            .label(token.span, "this is from another language")
-            .help(help)
-    };
-    if token.kind == TokenKind::String && token.text.chars().count() == 3 && expects("'") {
-        return Some(report("a symbol goes in single quotes").fix(token.span, token.text.replace('"', "'")));
-    }
-    if token.text == "==" && phrase.len() == 1 && expects("+=") {
-        return Some(report("`==` compares; to assign, write `=`").fix(token.span, "="));
-    }
-    let (_, help, mended) = HABITS.iter().find(|(sign, ..)| *sign == token.text)?;
-    let applies = token.text != "=" || expects("==");
-    applies.then(|| mended.iter().fold(report(help), |report, mended| report.fix(token.span, *mended)))
-}
-
-/// A near miss of a keyword: where the grammar stopped, or earlier, where it passed for a name.
-fn misspelt_keyword(
-    before: &[Token],
-    phrase: &[Token],
-    found: Option<&Token>,
-    failure: &Failure,
-) -> Option<Diagnostic> {
-    let is_word = |text: &&str| text.len() > 1 && text.bytes().all(|byte| byte.is_ascii_lowercase());
-    let expected = || failure.expected.iter().map(String::as_str).filter(is_word);
-    let starters = || SHAPES.iter().map(|(word, _)| *word).chain(["replace"]);
-    let known = |token: &&Token| token.kind != TokenKind::Word || starters().any(|word| word == token.text);
-    let at_start = phrase.first().or(found).filter(|token| !known(token));
-    let top_level = before.len() == phrase.len();
-    let fits = |word: &&str| !top_level || DECLARATION_WORDS.contains(word) || *word == "expect";
-    let folds = ["all", "any", "count", "sum", "min", "max", "first", "not", "if", "match", "set", "many"];
-    let claims = ["solvable", "unsolvable", "unique", "needs", "wins", "fails", "prints"];
-    let in_claim = phrase.iter().any(|token| token.text == "expect");
-    let previous = phrase.last().filter(|token| token.kind == TokenKind::Word);
-    let stopped = found.filter(|token| token.kind == TokenKind::Word);
-
-    let (token, word) = (at_start.filter(|_| phrase.len() <= 1))
-        .and_then(|token| Some((token, nearest(token.text, starters().filter(fits))?)))
-        .or_else(|| previous.filter(|_| in_claim).and_then(|token| Some((token, nearest(token.text, claims)?))))
-        .or_else(|| stopped.and_then(|token| Some((token, nearest(token.text, expected())?))))
-        .or_else(|| stopped.and(previous).and_then(|token| Some((token, nearest(token.text, folds)?))))?;
-    // A word that is right as it stands was only taken for a slip because it is short.
-    (token.text.len() > 1 && !expected().chain(folds).chain(claims).any(|right| right == token.text)).then(|| {
-        Diagnostic::new(Code::Syntax, format!("{} has no meaning here", quoted(token.text)))
-            .label(token.span, "not a keyword")
-            .suggest(token.span, Some(word))
+/// Explains why the grammar does not take the token `at`.
+pub(super) fn explain(broken: &Broken, at: usize, failure: &Failure) -> Diagnostic {
+    let found = broken.tokens.get(at);
+    let known = found
+        .and_then(|token| unclosed_quote(token).or_else(|| reserved(token, failure)))
+        .or_else(|| habit::recognise(broken, at, failure))
+        .or_else(|| found.and_then(|token| bad_word(token, failure)));
+    known.unwrap_or_else(|| {
+        // The grammar looks past a line end for `and`, `when` and the like. What is missing is before it.
+        let is_fresh = ["_", "'", "}", ")", "]"].iter().any(|sign| failure.expects(sign));
+        let earlier = if is_fresh { None } else { broken.line_before(at) };
+        let (at, failure) = earlier.as_ref().map_or((at, failure), |(at, failure)| (*at, failure));
+        unbalanced(broken, at, failure).unwrap_or_else(|| unexpected(broken, at, failure))
     })
 }
 
+pub(super) fn not_a_puzzle(span: Span) -> Diagnostic {
+    Diagnostic::new(Code::Syntax, "this file is not a puzzle")
+        .label(span, "expected a declaration, such as `tile`, `piece`, `move` or `goal`")
+        .help("if it holds levels, name the puzzle before it: `daedal solve PUZZLE INPUT`")
+}
+
+pub(super) fn unclosed_quote(token: &Token) -> Option<Diagnostic> {
+    let (message, length, help) = match token.text.as_bytes() {
+        _ if token.kind != TokenKind::Unclosed => return None,
+        [b'"', b'"', b'"', ..] => ("this level text is never closed", 3, "end it with `\"\"\"`"),
+        [b'"', ..] => ("this string is never closed", 1, "end it with `\"` on the same line"),
+        _ => ("this symbol is never closed", 1, "a symbol is one character between single quotes, as in '#' or ' '"),
+    };
+    Some(Diagnostic::new(Code::Unclosed, message).label(token.span.part(0, length), "it begins here").help(help))
+}
+
+fn reserved(token: &Token, failure: &Failure) -> Option<Diagnostic> {
+    (RESERVED.contains(&token.text) && failure.expects("_") && !failure.expects("true")).then(|| {
+        Diagnostic::new(Code::Syntax, format!("`{}` is a keyword, and cannot be a name here", token.text))
+            .label(token.span, "expected a name")
+            .help("put a name before it, or choose another word")
+    })
+}
+
+/// A token that is of the right sort for its place, and wrong in itself.
+fn bad_word(token: &Token, failure: &Failure) -> Option<Diagnostic> {
+    let report =
+        |code, message: &str, span, label, help| Some(Diagnostic::new(code, message).label(span, label).help(help));
+    match token.kind {
+        TokenKind::Symbol if failure.expects("'") => {
+            let help = "list symbols as 'a', 'b' or 'a'..'z'; text goes in double quotes";
+            report(Code::BadLiteral, "a symbol is one character", token.span, "this is longer", help)
+        }
+        TokenKind::Number
+            if failure.expects("0..9") && token.text.contains(|c: char| !c.is_ascii_digit() && c != '.') =>
+        {
+            let help = "write plain digits, with no separators or exponent; to multiply, write `2 * n`";
+            report(
+                Code::BadLiteral,
+                &format!("{} is not a number", quoted(token.text)),
+                token.span,
+                "written here",
+                help,
+            )
+        }
+        TokenKind::String if failure.offset > token.span.start() => {
+            let inside = failure.offset - token.span.start();
+            let brace = token.text[..inside].rfind('{').unwrap_or(0);
+            let help = "write a value as `{cost}` or `{d | upper}`, and a plain brace as `\\{`";
+            let span =
+                token.span.part(brace, inside + token.text[inside..].chars().next().map_or(0, char::len_utf8) - brace);
+            report(
+                Code::Syntax,
+                "the braces in this text do not hold a value",
+                span,
+                "expected a value, then `}`",
+                help,
+            )
+        }
+        _ => None,
+    }
+}
+
 /// A bracket that is never closed, if closing it is what the grammar wanted.
-fn unbalanced(text: &str, chunk: &[Token], at: usize, failure: &Failure) -> Option<Diagnostic> {
+fn unbalanced(broken: &Broken, at: usize, failure: &Failure) -> Option<Diagnostic> {
+    let (text, chunk) = (broken.file, broken.tokens);
     let closer = |open: &Token| match open.text {
         "(" => ")",
         "[" => "]",
@@ -249,46 +122,110 @@ fn unbalanced(text: &str, chunk: &[Token], at: usize, failure: &Failure) -> Opti
     }
     let innermost = *open.last()?;
     let opener = suspect.unwrap_or(innermost);
-    let wanted = at >= chunk.len() || failure.expected.iter().any(|sign| sign == closer(innermost));
+    let wanted = at >= chunk.len() || failure.expects(closer(innermost));
+    let last = chunk[..at].iter().rfind(|token| token.kind != TokenKind::Newline).unwrap_or(opener);
     wanted.then(|| {
-        Diagnostic::new(Code::Unclosed, format!("this `{}` is never closed", opener.text))
-            .label(opener.span, "opened here")
+        let error = Diagnostic::new(Code::Unclosed, format!("this `{}` is never closed", opener.text));
+        let end = Some(last.span).filter(|span| suspect.is_none() && *span != opener.span);
+        end.into_iter()
+            .fold(error.label(opener.span, "opened here"), |error, end| error.label(end, "still open after this"))
             .help(format!("add the matching `{}`", closer(opener)))
     })
 }
 
-fn unexpected(
-    chunk: &[Token],
-    before: &[Token],
-    phrase: &[Token],
-    found: Option<&Token>,
-    failure: &Failure,
-) -> Diagnostic {
-    let expects = |sign: &str| failure.expected.iter().any(|expected| expected == sign);
-    let signs = ["{", ":", "=", ")", "]", "then", "else", "to", "by", "period", "print"];
-    let mut wanted: Vec<String> = signs.iter().filter(|sign| expects(sign)).map(|sign| format!("`{sign}`")).collect();
-    if before.is_empty() {
-        wanted = vec!["a declaration, such as `tile`, `piece`, `move` or `goal`".into()];
-    } else if expects("require") {
-        wanted = vec!["a statement".into()];
-    } else if expects("true") {
-        wanted = vec!["a value".into()];
-    } else if expects("_") && wanted.is_empty() {
-        wanted = vec!["a name".into()];
-    }
-    wanted.truncate(3);
-    let label =
-        if wanted.is_empty() { "this does not fit here".into() } else { format!("expected {}", either(&wanted)) };
-    let last = before.iter().rfind(|token| token.kind != TokenKind::Newline).unwrap_or(&chunk[0]);
-    let (message, span) = match found {
-        Some(token) => (format!("unexpected {}", quoted(token.text)), token.span),
-        None => (format!("something is missing after {}", quoted(last.text)), last.span),
+fn unexpected(broken: &Broken, at: usize, failure: &Failure) -> Diagnostic {
+    let tokens = broken.tokens;
+    let found = tokens.get(at).filter(|token| token.kind != TokenKind::Newline);
+    let before = &tokens[..at];
+    // The declaration or statement so far; its first word says what the author was writing.
+    let mut depth = 0;
+    let opens = |token: &Token| {
+        depth -= token.nesting();
+        depth < 0 && token.text == "{" || depth == 0 && token.text == ";"
     };
-    let shape = |token: &Token| SHAPES.iter().find(|(word, _)| *word == token.text);
-    let expectation = phrase.iter().find(|token| token.text == "expect");
-    let help = match expectation.into_iter().chain(phrase.first()).chain(chunk.iter().take(2)).find_map(shape) {
-        Some((word, example)) if !before.is_empty() => format!("`{word}` is written like this: {example}"),
+    let in_block =
+        before.iter().map(|token| isize::from(token.text == "{") - isize::from(token.text == "}")).sum::<isize>() > 0;
+    let line = if in_block { broken.line(at).start } else { 0 };
+    let phrase = &before[before[line..].iter().rposition(opens).map_or(line, |index| line + index + 1)..];
+    let phrase = if phrase.len() > 1 && phrase[0].text == "replace" { &phrase[1..] } else { phrase };
+    let is_format = tokens.iter().take(2).any(|token| token.text == "input") && tokens[0].text != "level";
+    let shapes = match (in_block && tokens[0].text != "enum", is_format) {
+        (false, _) => DECLARATIONS,
+        (true, true) => INPUT_STEPS,
+        (true, false) => STATEMENTS,
+    };
+    let shape = |shapes: &[(&'static str, &'static str)], token: &Token| {
+        shapes.iter().copied().find(|(word, _)| *word == token.text)
+    };
+    let first = if tokens[0].text == "enum" { tokens.first() } else { phrase.first().or(found) };
+    let clause = phrase.iter().skip(1).rev().take(8).find_map(|token| shape(CLAUSES, token));
+    let own = first.and_then(|first| shape(shapes, first));
+    let help = match (own.filter(|(word, _)| *word == "if").or(clause).or(own), first) {
+        (Some((word, example)), _) => format!("`{word}` is written like this: {example}"),
+        (None, Some(first)) if in_block && shape(DECLARATIONS, first).is_some() => {
+            let error = Diagnostic::new(Code::Syntax, format!("`{}` cannot be inside a block", first.text));
+            return error.label(first.span, "a declaration").help("move it out, or close the block before it with `}`");
+        }
+        (None, Some(first))
+            if !in_block && [STATEMENTS, INPUT_STEPS].iter().any(|shapes| shape(shapes, first).is_some()) =>
+        {
+            format!("`{}` belongs between the braces of a rule, or of `input`", first.text)
+        }
+        _ if is_format => "an input format is made of `read`, `grid`, `put`, `level` and loops".into(),
+        _ if in_block => "a statement is an assignment such as `lit = true`, a call of an action such as `pay(1)`, \
+                          or begins with a word such as `step`, `require` or `if`"
+            .into(),
         _ => "a file is a list of declarations, one to a line; comments begin with `//`".into(),
     };
-    Diagnostic::new(Code::Syntax, message).label(span, label).help(help)
+    let wanted = match at {
+        0 => "a declaration, such as `tile`, `piece`, `move` or `goal`".into(),
+        _ => wanted(failure, phrase.first().is_some_and(|first| first.text == "if")),
+    };
+    let (message, span, label) = match (found, before.iter().rfind(|token| token.kind != TokenKind::Newline)) {
+        (None, Some(last)) => (format!("something is missing after {}", describe(last)), last.span, " after this"),
+        _ => (format!("unexpected {}", describe(found.unwrap_or(&tokens[0]))), found.unwrap_or(&tokens[0]).span, ""),
+    };
+    Diagnostic::new(Code::Syntax, message).label(span, format!("expected {wanted}{label}")).help(help)
+}
+
+fn describe(token: &Token) -> String {
+    match token.text.chars().next() {
+        _ if token.kind == TokenKind::BlockText => "level text".into(),
+        Some(sign) if token.kind == TokenKind::Sign && !sign.is_ascii_graphic() => {
+            format!("{} (U+{:04X})", quoted(token.text), sign as u32)
+        }
+        _ => quoted(token.text),
+    }
+}
+
+/// The few things that the author most likely left out.
+fn wanted(failure: &Failure, in_branch: bool) -> String {
+    let kinds = [
+        ("require", "a statement"),
+        ("read", "a step such as `read` or `level`"),
+        ("true", "a value"),
+        ("_", "a name"),
+    ];
+    if let Some((_, kind)) = kinds.iter().find(|(sign, _)| failure.expects(sign)) {
+        return (*kind).into();
+    }
+    // Any value may be followed by an operator, and that is seldom what is missing.
+    let is_operator =
+        |word: &&str| failure.expects("==") && RESERVED[..6].contains(word) || in_branch && *word == "then";
+    let signs = ["{", ":", "=", ")", "]", "}"].into_iter().filter(|sign| failure.expects(sign));
+    let words: Vec<&str> = vocabulary::keywords().filter(|word| failure.expects(word) && !is_operator(word)).collect();
+    let is_open = !failure.expects(";");
+    let mut choices: Vec<String> = signs.map(quoted).collect();
+    let literals = [("'", "a symbol such as '#'"), ("\"", "text in double quotes"), ("0..9", "a number")];
+    choices.extend(literals.iter().find(|(sign, _)| failure.expects(sign)).map(|(_, kind)| (*kind).to_owned()));
+    if choices.is_empty() && is_open && words.len() <= 3 {
+        choices.extend(words.iter().copied().map(quoted));
+    } else if choices.is_empty() && !words.is_empty() {
+        choices.push(format!("a word such as `{}`", words[words.len() - 1]));
+    }
+    choices.truncate(2 + usize::from(is_open));
+    if !is_open || choices.is_empty() {
+        choices.push("the end of the line".into());
+    }
+    either(&choices)
 }

@@ -2,20 +2,26 @@
 
 mod declaration;
 mod expression;
+mod habit;
 mod literal;
 mod mistake;
 mod node;
+mod recovery;
 pub(crate) mod role;
 mod statement;
 pub(crate) mod token;
 pub(crate) mod tree;
+mod vocabulary;
 
 pub(crate) use literal::{DECIMAL_ONE, parse_decimal};
+pub(crate) use vocabulary::DECLARATION_WORDS;
 
 use crate::diagnostic::{Code, Diagnostic, FileId, Span};
 use crate::limits;
 use node::{Context, Node};
 use pest::Parser;
+use recovery::Broken;
+use std::cell::Cell;
 use token::{Token, TokenKind};
 
 #[allow(clippy::upper_case_acronyms, reason = "keywords are written in capitals")]
@@ -25,39 +31,6 @@ mod grammar {
     pub(super) struct Grammar;
 }
 use grammar::{Grammar, Rule};
-
-/// The words that can begin a declaration.
-pub(crate) const DECLARATION_WORDS: &[&str] = &[
-    "puzzle",
-    "use",
-    "replace",
-    "remove",
-    "param",
-    "grid",
-    "directions",
-    "link",
-    "tile",
-    "piece",
-    "pieces",
-    "flag",
-    "var",
-    "enum",
-    "clock",
-    "counter",
-    "def",
-    "action",
-    "move",
-    "after",
-    "start",
-    "never",
-    "check",
-    "goal",
-    "minimize",
-    "maximize",
-    "input",
-    "when",
-    "level",
-];
 
 /// Parses a whole file, adding its mistakes to `errors`.
 pub(crate) fn parse(file: FileId, text: &str, errors: &mut Vec<Diagnostic>) -> tree::File {
@@ -71,34 +44,45 @@ pub(crate) fn parse(file: FileId, text: &str, errors: &mut Vec<Diagnostic>) -> t
         }
     };
     tokens.retain(|token| token.kind != TokenKind::Comment);
-    pest::set_error_detail(true);
-    let (mut next, before) = (0, errors.len());
+    let (mut next, before, patience) = (0, errors.len(), Cell::new(recovery::PATIENCE));
     while let Some(token) = tokens.get(next) {
         if matches!(token.text, "\n" | ";") {
             next += 1;
             continue;
         }
-        let rest = &tokens[next..];
-        let start = token.span.start();
-        next += match parse_item(&text[start..], start, rest) {
-            Ok((end, Ok(item))) => {
-                tree.items.push(item);
-                count_before(rest, end)
-            }
-            Ok((end, Err(error))) => {
+        let (rest, start) = (&tokens[next..], token.span.start());
+        let (length, built) = parse_item(&text[start..], rest).map_or_else(
+            || {
+                let mut failure = recovery::examine(&text[start..]).err().unwrap_or_default();
+                failure.offset += start;
+                let salvage = Broken::new(text, rest, failure.offset, &patience).report(failure, errors);
+                // With a whole file left out, no name can be trusted to be unknown.
+                let meant = errors.last().and_then(|error| error.fix.as_ref()).map(|fix| fix.text.as_str());
+                tree.abandoned |= matches!(token.text, "use" | "import" | "include") || meant == Some("use");
+                tree.doubtful.extend(salvage.doubtful);
+                (salvage.length, salvage.remainder.and_then(|text| parse_item(&text, rest)).map(|(_, built)| built))
+            },
+            |(length, built)| (length, Some(built)),
+        );
+        match built {
+            Some(Ok(item)) => tree.items.push(item),
+            Some(Err(error)) => {
                 errors.push(error);
-                doubt(&mut tree, &rest[..count_before(rest, end)])
+                tree.abandoned |= token.text == "use";
+                tree.doubtful.extend(rest[..length].iter().map(|token| token.text.to_owned()));
             }
-            Err(failure) => {
-                let chunk = &rest[..mistake::extent(text, rest)];
-                report(text, chunk, failure, errors);
-                doubt(&mut tree, chunk)
-            }
-        };
+            None => {}
+        }
+        next += length;
         if errors.len() - before >= limits::ERRORS {
             tree.abandoned = true;
             break;
         }
+    }
+    if let (Some(first), true) = (errors.get_mut(before), tree.items.is_empty() && tokens.len() > 1)
+        && !tokens.iter().any(|token| DECLARATION_WORDS.contains(&token.text))
+    {
+        *first = mistake::not_a_puzzle(first.span().unwrap_or(tokens[0].span));
     }
     tree
 }
@@ -112,63 +96,16 @@ pub(crate) fn parse_expression(text: &str) -> Option<tree::Expr> {
     whole.then(|| expression::expr(Node::new(pair, &context)).ok())?
 }
 
-/// Where the grammar gave up, and the words and signs that it would have taken there.
-struct Failure {
-    offset: usize,
-    expected: Vec<String>,
-    too_deep: bool,
-}
-
-/// Parses the item that begins `text`, which lies at `base` in its file. Also returns its end.
-fn parse_item(text: &str, base: usize, tokens: &[Token]) -> Result<(usize, node::Built<tree::Item>), Failure> {
-    let failure = |offset, expected, too_deep| Failure { offset: base + offset, expected, too_deep };
-    let mut pairs = Grammar::parse(Rule::item, text).map_err(|error| {
-        let too_deep = matches!(error.variant, pest::error::ErrorVariant::CustomError { .. });
-        match error.parse_attempts() {
-            Some(attempts) => {
-                let expected = attempts.expected_tokens().iter().map(ToString::to_string).collect();
-                failure(attempts.max_position, expected, too_deep)
-            }
-            None => failure(0, Vec::new(), too_deep),
-        }
-    })?;
-    let pair = pairs.next().ok_or_else(|| failure(0, Vec::new(), false))?;
-    let end = base + pair.as_span().end();
-    Ok((end, declaration::item(Node::new(pair, &Context { base, tokens }))))
-}
-
-/// Reports a declaration's first mistake, then blanks that line and looks for the next.
-fn report(text: &str, chunk: &[Token], mut failure: Failure, errors: &mut Vec<Diagnostic>) {
-    let whole = chunk[0].span.to(chunk[chunk.len() - 1].span);
-    if failure.too_deep {
-        return errors.push(too_deep(chunk[0].span));
+/// Parses the item that begins both `text` and `tokens`, and says how many tokens it has.
+fn parse_item(text: &str, tokens: &[Token]) -> Option<(usize, node::Built<tree::Item>)> {
+    let (base, pair) = (tokens[0].span.start(), Grammar::parse(Rule::item, text).ok()?.next()?);
+    let length = tokens.partition_point(|token| token.span.start() < base + pair.as_span().end()).max(1);
+    // The grammar lets the quotes that open the next level's text close this one's.
+    let is_runaway = |token: &Token| token.kind == TokenKind::Unclosed && token.text.starts_with("\"\"\"");
+    if let Some(at) = tokens[..length].iter().position(is_runaway) {
+        return Some((at + 1, Err(mistake::unclosed_quote(&tokens[at])?)));
     }
-    let mut mended = text[whole.range()].to_owned();
-    let mut chunk = chunk.to_vec();
-    for _ in 0..limits::ERRORS / 5 {
-        let error = mistake::explain(text, &chunk, &failure);
-        let line = error.span().and_then(|span| mistake::removable_line(&chunk, span));
-        errors.push(error);
-        let Some(line) = line else { return };
-        let span = chunk[line.start].span.to(chunk[line.end - 1].span);
-        let blank = " ".repeat(span.range().len());
-        mended.replace_range(span.start() - whole.start()..span.end() - whole.start(), &blank);
-        chunk.drain(line);
-        match parse_item(&mended, whole.start(), &chunk) {
-            Err(next) if next.offset > span.end() => failure = next,
-            _ => return,
-        }
-    }
-}
-
-fn count_before(tokens: &[Token], end: usize) -> usize {
-    tokens.partition_point(|token| token.span.start() < end).max(1)
-}
-
-/// Notes the words of a skipped declaration, and returns how many tokens it has.
-fn doubt(tree: &mut tree::File, skipped: &[Token]) -> usize {
-    tree.doubtful.extend(skipped.iter().map(|token| token.text.to_owned()));
-    skipped.len()
+    Some((length, declaration::item(Node::new(pair, &Context { base, tokens }))))
 }
 
 fn too_deep(span: Span) -> Diagnostic {

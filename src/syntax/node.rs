@@ -89,6 +89,11 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// Whether it has a keyword that may be given once.
+    pub fn option(&self, keyword: Rule) -> Built<bool> {
+        Ok(Self::once(self.all(keyword))?.is_some())
+    }
+
     pub fn word(&self) -> Name {
         Name { text: self.text().to_owned(), span: self.span() }
     }

@@ -4,6 +4,7 @@ use super::expression::{binders, expr, exprs, inner, operand};
 use super::node::{Built, Node};
 use super::tree::{Block, Field, InputKind, InputStep, Operator, Statement, StatementKind};
 use super::{Rule, literal};
+use crate::diagnostic::{Code, Diagnostic};
 
 pub(super) fn block(node: Node) -> Built<Block> {
     node.deeper()?.parts().map(statement).collect()
@@ -24,7 +25,13 @@ pub(super) fn statement(node: Node) -> Built<Statement> {
                 "-=" => Some(Operator::Subtract),
                 _ => None,
             };
-            StatementKind::Assign(target()?, operator, inner(&node)?)
+            let (sign, value) = (node.get(Rule::assign_op)?.span(), node.get(Rule::expr)?);
+            if operator.is_none() && value.text().starts_with("- ") && value.span().start() == sign.end() {
+                let error = Diagnostic::new(Code::Habit, "`=-` would assign a negative value");
+                let error = error.label(sign.part(0, 2), "are these the wrong way round?").fix(sign.part(0, 2), "-=");
+                return Err(error.help("write `-=` to take away, or `= -` with the blank first"));
+            }
+            StatementKind::Assign(target()?, operator, expr(value)?)
         }
         Rule::step => StatementKind::Step(target()?, inner(&node)?),
         Rule::place => StatementKind::Place(target()?, inner(&node)?),
@@ -75,7 +82,7 @@ fn input_step(node: &Node) -> Built<InputStep> {
         },
         Rule::repeat_input | Rule::each_line => InputKind::Repeat {
             count: exprs(node)?.pop(),
-            until: node.find(Rule::string).as_ref().map(literal::string).transpose()?,
+            until: node.find(Rule::string).as_ref().map(literal::words).transpose()?,
             by_line: node.rule() == Rule::each_line,
             body: body(0)?,
         },
@@ -93,7 +100,7 @@ fn input_step(node: &Node) -> Built<InputStep> {
 
 fn field(node: Node) -> Built<Field> {
     if let Some(text) = node.find(Rule::string) {
-        return Ok(Field::Literal(literal::string(&text)?));
+        return Ok(Field::Literal(literal::words(&text)?));
     }
     let mut parts = exprs(&node)?;
     Ok(Field::Value {

@@ -3,6 +3,7 @@
 //! The grammar decides what a file means. Tokens serve what must also work on broken files: the
 //! guard against deep nesting, the wording of syntax errors, the formatter and the editor.
 
+use super::DECLARATION_WORDS;
 use crate::diagnostic::{Code, Diagnostic, FileId, Span};
 use crate::limits;
 
@@ -40,7 +41,7 @@ impl Token<'_> {
 
 /// Splits `text`. It fails only on a file that passes a limit.
 pub(crate) fn scan(file: FileId, text: &str) -> Result<Vec<Token<'_>>, Diagnostic> {
-    let (mut tokens, mut rest, mut depth) = (Vec::new(), text, 0usize);
+    let (mut tokens, mut rest, mut depth, mut count) = (Vec::new(), text, 0usize, 0);
     loop {
         rest = rest.trim_start_matches([' ', '\t']);
         let Some(first) = rest.chars().next() else { return Ok(tokens) };
@@ -54,8 +55,9 @@ pub(crate) fn scan(file: FileId, text: &str) -> Result<Vec<Token<'_>>, Diagnosti
                 .help("name the inner parts with `def` or `action`"));
         }
         // Holes in a string are expressions too.
-        let holes = kind == TokenKind::String && length > limits::TOKENS && token.text.contains('{');
-        if tokens.len() >= limits::TOKENS || holes {
+        let holes = token.text.split_once('{').filter(|_| matches!(first, '"') && !rest.starts_with("\"\"\""));
+        count += 1 + holes.map_or(0, |(_, holes)| holes.len());
+        if count > limits::TOKENS {
             return Err(Diagnostic::new(Code::TooLarge, "this file has too many words and signs")
                 .label(token.span, format!("the limit of {} is passed here", limits::TOKENS))
                 .help("use `sum`, `all` or `any` in place of a long chain, and put data in an input file"));
@@ -67,7 +69,7 @@ pub(crate) fn scan(file: FileId, text: &str) -> Result<Vec<Token<'_>>, Diagnosti
 
 const SIGNS: &[&str] = &[
     "===", "!==", "..=", "...", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "..", "&&", "||", "++", "->", "=>",
-    ":=", "<>", "/*",
+    ":=", "<>", "/*", "**",
 ];
 
 /// The kind and the length of the token that `rest` begins with.
@@ -78,10 +80,7 @@ fn measure(first: char, rest: &str) -> (TokenKind, usize) {
     match first {
         '\n' => (TokenKind::Newline, 1),
         '/' if rest.starts_with("//") => (TokenKind::Comment, line()),
-        '"' if rest.starts_with("\"\"\"") => match rest[3..].find("\"\"\"") {
-            Some(length) => (TokenKind::BlockText, length + 6),
-            None => (TokenKind::Unclosed, rest.len()),
-        },
+        '"' if rest.starts_with("\"\"\"") => block_text(rest),
         '"' => match string(rest, true).or_else(|| string(rest, false)) {
             Some(length) => (TokenKind::String, length),
             None => (TokenKind::Unclosed, line()),
@@ -105,6 +104,22 @@ fn measure(first: char, rest: &str) -> (TokenKind, usize) {
             (TokenKind::Sign, long.map_or(first.len_utf8(), |sign| sign.len()))
         }
     }
+}
+
+/// The level text that `rest` begins with. Quotes that open the next level's do not close it.
+fn block_text(rest: &str) -> (TokenKind, usize) {
+    let opens_next = |length: &usize| {
+        let (line, after) = (rest[..length + 3].rsplit('\n').next().unwrap_or_default(), &rest[length + 6..]);
+        line.trim_start().starts_with("level ") && line.ends_with(' ') && after.starts_with('\n')
+    };
+    if let Some(length) = rest[3..].find("\"\"\"").filter(|length| !opens_next(length)) {
+        return (TokenKind::BlockText, length + 6);
+    }
+    let declares = |at: &usize| {
+        let line = rest[at + 1..].trim_start_matches([' ', '\t']);
+        DECLARATION_WORDS.iter().any(|word| line.strip_prefix(word).is_some_and(|after| after.starts_with(' ')))
+    };
+    (TokenKind::Unclosed, rest.match_indices('\n').map(|(at, _)| at).find(declares).unwrap_or(rest.len()))
 }
 
 /// The length of the string that `text` begins with. With `holes`, quotes in braces do not end it.

@@ -68,9 +68,7 @@ fn seeds() -> Vec<(&'static str, &'static str)> {
         Some((_, input)) => *input,
         None => text.split("\"\"\"").nth(1).unwrap_or("1\n"),
     };
-    let pages = [
-        include_str!("../../docs/errors.md"),
-    ];
+    let pages = [include_str!("../../docs/errors.md")];
     let blocks = pages.iter().flat_map(|page| page.split("```daedal").skip(1));
     let examples = blocks.filter_map(|block| Some(("", block.split_once('\n')?.1.split_once("```")?.0)));
     let puzzles = shipped::PUZZLES.iter().copied().cycle().take(3 * shipped::PUZZLES.len()).chain(examples);
@@ -116,7 +114,10 @@ fn inspect(report: &Diagnostic, sources: &Sources) {
     let drawn = report.render(sources, Style::Plain);
     assert!(report.code != Code::Internal && report.help.is_some(), "{drawn}");
     assert!(report.to_json(sources)["line"].is_u64() && drawn.contains('╭'), "{drawn}");
-    assert!(!drawn.contains(|character: char| character.is_control() && !matches!(character, '\n' | '\t')), "{drawn:?}");
+    assert!(
+        !drawn.contains(|character: char| character.is_control() && !matches!(character, '\n' | '\t')),
+        "{drawn:?}"
+    );
 }
 
 /// Makes random moves, and then a short search.
@@ -140,7 +141,9 @@ fn exercise(puzzle: &[u8], text: &[u8], random: &mut Rng) -> bool {
         return false;
     };
     let levels = match sources.add("levels.txt", text.into(), limits::INPUT_BYTES) {
-        Ok(_) if random.u8(..4) == 0 || rules.format.is_none() && !rules.has_grid() => input::written(&rules, &[], &sources),
+        Ok(_) if random.u8(..4) == 0 || rules.format.is_none() && !rules.has_grid() => {
+            input::written(&rules, &[], &sources)
+        }
         Ok(file) => input::read(&rules, &[], &sources, &[sources.whole(file)]),
         Err(error) => input::Levels { entries: Vec::new(), errors: vec![error] },
     };

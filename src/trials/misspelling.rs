@@ -49,7 +49,8 @@ fn every_word_of_every_shipped_puzzle() {
             tried += 1;
             let (word, line) = (&text[range.clone()], text[..range.start].matches('\n').count() + 1);
             let wrong = slip(word, tried);
-            let (outcome, sources) = super::check([&text[..range.start], &wrong, &text[range.end..]].concat().as_bytes());
+            let (outcome, sources) =
+                super::check([&text[..range.start], &wrong, &text[range.end..]].concat().as_bytes());
             let reports: Vec<_> = outcome.diagnostics.iter().map(|report| report.to_json(&sources)).collect();
             if !matches!(&reports[..], [only] if only["line"] == line && only["fix"]["text"] == word) {
                 let said: Vec<_> = outcome.diagnostics.iter().map(|report| (&report.message, &report.help)).collect();
