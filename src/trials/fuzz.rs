@@ -68,7 +68,11 @@ fn seeds() -> Vec<(&'static str, &'static str)> {
         Some((_, input)) => *input,
         None => text.split("\"\"\"").nth(1).unwrap_or("1\n"),
     };
-    let pages = [include_str!("../../docs/errors.md")];
+    let pages = [
+        include_str!("../../docs/errors.md"),
+        include_str!("../../docs/cookbook.md"),
+        include_str!("../../docs/language.md"),
+    ];
     let blocks = pages.iter().flat_map(|page| page.split("```daedal").skip(1));
     let examples = blocks.filter_map(|block| Some(("", block.split_once('\n')?.1.split_once("```")?.0)));
     let puzzles = shipped::PUZZLES.iter().copied().cycle().take(3 * shipped::PUZZLES.len()).chain(examples);
