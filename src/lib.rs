@@ -11,6 +11,7 @@ mod level;
 mod limits;
 mod output;
 mod reference;
+mod render;
 mod rules;
 mod search;
 mod shipped;

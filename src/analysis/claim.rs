@@ -1,6 +1,6 @@
 //! Decides the `expect` clauses of a level, and finds moves that no level ever allows.
 
-use super::{Best, Ending, Explored, Mechanic, Reading};
+use super::{Best, Ending, Explored, Mechanic, Reading, Sketch};
 use crate::diagnostic::{Code, Diagnostic, Span, plural};
 use crate::output::{self, level_title, solution_text};
 use crate::reference::{Instance, Replay};
@@ -41,9 +41,14 @@ pub(crate) fn examine(
         other => !needs_graph(other),
     };
     let outcome = claims.iter().any(|(claim, _)| needs_answer(claim)).then(|| session.solve(instance)).transpose()?;
-    let explored =
-        claims.iter().any(|(claim, _)| needs_graph(claim)).then(|| Explored::new(session, instance, usize::MAX));
-    let explored = explored.transpose()?;
+    let mut structural = claims.iter().map(|(claim, _)| claim).filter(|claim| needs_graph(claim)).peekable();
+    let explored = match structural.peek() {
+        None => None,
+        Some(_) => Some(match structural.all(|claim| matches!(claim, Claim::Unique)) {
+            true => Explored::for_best(session, instance)?,
+            false => Explored::new(session, instance, usize::MAX)?,
+        }),
+    };
     let rule = |(claim, span): &(Claim, Span)| {
         let case = Case { instance, span: *span };
         match (claim, &explored, &outcome) {
@@ -142,8 +147,11 @@ impl Case<'_> {
         let Some(&nearest) = dead_ends.first() else { return Ok(None) };
         let (way, hedge) = (explored.way_to(nearest)?, if explored.stop.is_some() { "at least " } else { "" });
         let finding = format!("it has {hedge}{}", plural(dead_ends.len(), "dead end"));
-        let note =
-            format!("the shortest way into one is {}\n{}", way.labels.join(" "), self.instance.picture(&way.end));
+        let note = format!(
+            "the shortest way into one is {}\n{}",
+            way.labels.join(" "),
+            Sketch::new(self.instance).picture(&way.end)
+        );
         Ok(Some(self.failure(&finding, "this does not hold").note(note.trim_end())))
     }
 
@@ -174,7 +182,7 @@ impl Case<'_> {
             (_, Some(misstep), _) if should_win => misstep,
             (Ending::Short, ..) if should_win => self
                 .failure("these moves do not reach the goal", "this does not hold")
-                .note(format!("they end at\n{}", instance.picture(&replay.end)).trim_end()),
+                .note(format!("they end at\n{}", Sketch::new(instance).picture(&replay.end)).trim_end()),
             (_, _, Some(best)) if should_win => {
                 let finding = format!("these moves reach only the value {}", replay.value(rules));
                 self.showing(self.failure(&finding, "this does not hold"), "the solution found", best)

@@ -60,6 +60,26 @@ impl<'a> Explored<'a> {
     /// Builds the graph. With more than `most_states` it stops, giving [`Stop::Budget`] as the reason.
     /// An error is one in the rules, with the shortest way to it.
     pub fn new(session: &'a Session, instance: &'a Instance, most_states: usize) -> Result<Self, Diagnostic> {
+        Self::build(session, instance, most_states, false)
+    }
+
+    /// A graph that holds every best solution, and is good for nothing else: where all moves cost
+    /// the same, it ends at the depth of the nearest goal.
+    pub fn for_best(session: &'a Session, instance: &'a Instance) -> Result<Self, Diagnostic> {
+        Self::build(
+            session,
+            instance,
+            usize::MAX,
+            instance.rules.has_uniform_cost() && instance.rules.maximize.is_none(),
+        )
+    }
+
+    fn build(
+        session: &'a Session,
+        instance: &'a Instance,
+        most_states: usize,
+        is_shallow: bool,
+    ) -> Result<Self, Diagnostic> {
         let layout = slot_layout(instance)?;
         let mut explored = Self {
             instance,
@@ -72,14 +92,19 @@ impl<'a> Explored<'a> {
             unpack: Box::new(|_| State::new()),
             monitor: session.monitor(&instance.level.name),
         };
-        match with_width!(layout.words(), W => explored.expand::<W>(layout, most_states)) {
+        match with_width!(layout.words(), W => explored.expand::<W>(layout, most_states, is_shallow)) {
             Ok(()) => Ok(explored),
             Err(faulty) => Err(explored.way_to(faulty)?.find_fault(&mut Machine::new(instance))),
         }
     }
 
     /// Fills the graph. An error names the node at which the rules fail.
-    fn expand<const W: usize>(&mut self, layout: Layout, most_states: usize) -> Result<(), NodeIndex> {
+    fn expand<const W: usize>(
+        &mut self,
+        layout: Layout,
+        most_states: usize,
+        is_shallow: bool,
+    ) -> Result<(), NodeIndex> {
         let (instance, costs) = (self.instance, self.costs.clone());
         let mut interpreter = Interpreter::new(instance, &layout, &costs);
         let (mut table, mut register) = (Table::<Packed<W>>::new(), Register::new(instance));
@@ -87,7 +112,14 @@ impl<'a> Explored<'a> {
         let period = (BATCH / instance.actions.len().max(1)).max(1);
         table.insert(layout.pack(instance, &instance.start));
         self.graph.add_node(());
+        let mut layer_end = 1;
         while let Some(&state) = table.nodes.get(self.expanded) {
+            if self.expanded == layer_end {
+                if is_shallow && !scores.is_empty() {
+                    break;
+                }
+                layer_end = table.nodes.len();
+            }
             if table.nodes.len() > most_states {
                 self.stop = Some(Stop::Budget);
             } else if self.expanded.is_multiple_of(period) {
@@ -99,7 +131,9 @@ impl<'a> Explored<'a> {
             let node = NodeIndex::new(self.expanded);
             let score = interpreter.score(&state).map_err(|_| node)?;
             scores.extend(score.map(|score| (node, score)));
-            if score.is_none() || instance.rules.maximize.is_some() {
+            let is_over =
+                if is_shallow { !scores.is_empty() } else { score.is_some() && instance.rules.maximize.is_none() };
+            if !is_over {
                 let note = |target, cost, action, machine: &Machine| {
                     moves.push((target, register.identify(action, cost, machine)));
                 };

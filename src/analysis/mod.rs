@@ -6,10 +6,16 @@ mod claim;
 mod count;
 mod explore;
 mod notation;
+mod obstacle;
+mod sketch;
 mod structure;
+mod survey;
 
 pub(crate) use best::Best;
 pub(crate) use claim::{Ruling, examine, never_applied};
 pub(crate) use count::Count;
-pub(crate) use explore::{Explored, Mechanic};
+pub(crate) use explore::{Explored, Mechanic, follow};
 pub(crate) use notation::{Ending, Reading, legal_moves, refusal_weight};
+pub(crate) use obstacle::Obstacles;
+pub(crate) use sketch::{Mark, Sketch};
+pub(crate) use survey::{Need, Survey};

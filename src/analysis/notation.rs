@@ -4,7 +4,7 @@
 //! together. So the text is not split first: each state's labels are matched against what is left,
 //! and every way to read it is followed.
 
-use super::explore::follow;
+use super::{Sketch, follow};
 use crate::diagnostic::{Code, Diagnostic, Span, nearest, plural, printable, quoted};
 use crate::limits::OBJECTIVES;
 use crate::reference::{Instance, Machine, Reason, Refusal, Replay, State};
@@ -144,7 +144,7 @@ impl Reading {
             }
         };
         let when = if made == 0 { "at the start".into() } else { format!("after {}", plural(made, "move")) };
-        Some(report.note(format!("{when}\n{}", instance.picture(&self.replay.end)).trim_end()))
+        Some(report.note(format!("{when}\n{}", Sketch::new(instance).picture(&self.replay.end)).trim_end()))
     }
 }
 

@@ -3,21 +3,38 @@
 use super::console::{Console, Status, json_line};
 use super::flags::{Effort, Subject};
 use super::{Run, load::Loaded};
-use crate::diagnostic::{Diagnostic, plural, printable};
-use crate::output;
-use crate::solve::{Session, in_order};
+use crate::analysis::{Best, Count, Explored, Obstacles};
+use crate::diagnostic::{Diagnostic, Sources, Style, plural, printable};
+use crate::output::{self, solution_text, stop_text};
+use crate::reference::{Instance, Replay};
+use crate::render::{Film, Why, storyboard};
+use crate::search::Stop;
+use crate::solve::{Outcome, Session, in_order};
 use crate::syntax::tree::Verdict;
+use std::sync::Arc;
 
 /// Solve each level, and print its answer
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  daedal solve pacman
+  daedal solve pacman --show --why
   daedal solve sokoban levels.xsb --level 1-20 --time-limit 10s
   daedal solve heavy-cart city.txt --set least=4 --set most=10 --json")]
 pub(super) struct Solve {
     #[command(flatten)]
     subject: Subject,
+    /// Draw the solution: its path on the board, or the boards in turn
+    #[arg(long)]
+    show: bool,
+    /// Count the best solutions, and list them
+    #[arg(long)]
+    all: bool,
+    /// The most solutions that `--all` lists for a level
+    #[arg(long, value_name = "N", default_value = "100", requires = "all")]
+    max_solutions: usize,
+    /// Say why a level is unsolvable
+    #[arg(long)]
+    why: bool,
     /// Say how each level was searched
     #[arg(long)]
     stats: bool,
@@ -25,48 +42,150 @@ pub(super) struct Solve {
     effort: Effort,
 }
 
-/// What one level adds to standard output and to standard error.
-struct Answer {
-    verdict: Verdict,
-    output: String,
-    remarks: String,
+/// What one level adds to standard output, to standard error and to the exit status.
+pub(super) struct Answer {
+    /// It must be safe to print.
+    pub output: String,
+    pub remarks: String,
+    pub status: Status,
+}
+
+/// All that has been found out about one level.
+struct Findings {
+    outcome: Outcome,
+    /// How many best solutions there are and the first few, or the limit that got in the way.
+    all: Option<Result<(Count, Vec<Replay>), Stop>>,
+    obstacles: Option<Obstacles>,
 }
 
 impl Solve {
     pub fn run(&self, console: &mut Console) -> Run {
         let loaded = self.subject.load(console)?;
         loaded.require_levels(&self.subject)?;
-        let session = self.effort.session(&loaded)?;
-        let (json, mut done) = (console.json, 0);
-        let work = |&index: &usize| self.answer(&loaded, &session, index, json);
-        in_order(&loaded.chosen, session.options.threads, work, |result| {
-            done += 1;
-            match result {
-                Ok(answer) => {
-                    console.raise(if answer.verdict == Verdict::Unknown { Status::Unknown } else { Status::Answered });
-                    console.write(&answer.output);
-                    console.remark(&answer.remarks);
-                }
-                Err(errors) => loaded.report(&errors, console),
-            }
-            !session.is_interrupted()
+        let (session, json, style) = (self.effort.session(&loaded)?, console.json, console.style);
+        answer_each(&loaded, &session, console, |instance| {
+            let findings = self.find(&session, instance)?;
+            let Findings { outcome, all, .. } = &findings;
+            let is_cut_short = outcome.verdict == Verdict::Unknown || matches!(all, Some(Err(_)));
+            Ok(Answer {
+                output: match json {
+                    true => self.json(instance, &findings, &loaded.sources)?,
+                    false => self.text(instance, &findings, &loaded.sources, style)?,
+                },
+                remarks: if self.stats {
+                    output::stats_text(&instance.level.name, &outcome.stats)
+                } else {
+                    String::new()
+                },
+                status: if is_cut_short { Status::Unknown } else { Status::Answered },
+            })
         });
-        if done < loaded.chosen.len() {
-            console.raise(Status::Unknown);
-            console.remark(&format!("interrupted, with {} not begun\n", plural(loaded.chosen.len() - done, "level")));
-        }
-        loaded.report(&loaded.errors, console);
         Ok(())
     }
 
-    fn answer(&self, loaded: &Loaded, session: &Session, index: usize, json: bool) -> Result<Answer, Vec<Diagnostic>> {
-        let instance = loaded.instance(index)?;
-        let outcome = session.solve(&instance).map_err(|error| vec![error])?;
-        let output = match json {
-            true => json_line(&output::json(&instance, &outcome)),
-            false => printable(&output::text(&instance, &outcome).map_err(|error| vec![error])?),
+    fn find(&self, session: &Session, instance: &Arc<Instance>) -> Result<Findings, Diagnostic> {
+        let outcome = session.solve(instance)?;
+        let all = match outcome.verdict {
+            _ if !self.all => None,
+            Verdict::Solved => {
+                let explored = Explored::for_best(session, instance)?;
+                Some(match Best::new(&explored)? {
+                    Some(best) => {
+                        Ok((best.count(), best.solutions().take(self.max_solutions).collect::<Result<_, _>>()?))
+                    }
+                    None => Err(explored.stop.ok_or_else(|| instance.internal_error("the state graph has no goal"))?),
+                })
+            }
+            _ => Some(outcome.stop.map_or(Ok((Count::ZERO, Vec::new())), Err)),
         };
-        let remarks = if self.stats { output::stats_text(&instance.level.name, &outcome.stats) } else { String::new() };
-        Ok(Answer { verdict: outcome.verdict, output, remarks })
+        let is_puzzling = self.why && outcome.verdict == Verdict::Unsolvable;
+        let obstacles = is_puzzling.then(|| Obstacles::new(session, instance)).transpose()?;
+        Ok(Findings { outcome, all, obstacles })
     }
+
+    fn text(
+        &self,
+        instance: &Instance,
+        findings: &Findings,
+        sources: &Sources,
+        style: Style,
+    ) -> Result<String, Diagnostic> {
+        let (outcome, rules) = (&findings.outcome, &instance.rules);
+        let mut text = output::text(instance, outcome)?;
+        let line = |solution| format!("  {}\n", solution_text(rules, solution));
+        let drawing = |solution| {
+            if self.show { Film::new(instance, solution).map(|film| storyboard(&film)) } else { Ok(String::new()) }
+        };
+        match (&findings.all, &outcome.solution) {
+            (_, None) => {}
+            (Some(Ok((count, listed))), _) => {
+                let is_capped = count.small() != Some(listed.len() as u64);
+                let cap = if is_capped {
+                    format!(", of which `--max-solutions` allows {}", listed.len())
+                } else {
+                    String::new()
+                };
+                text += &format!("  {}{cap}:\n", count.of("best solution"));
+                for solution in listed {
+                    text += &(line(solution) + &drawing(solution)?);
+                }
+            }
+            (all, Some(solution)) => {
+                // The puzzle's own wording may not give the moves.
+                text.extend((self.show && rules.outputs[outcome.verdict as usize].is_some()).then(|| line(solution)));
+                text += &drawing(solution)?;
+                if let &Some(Err(stop)) = all {
+                    text += &format!("  the best solutions were not counted: {}\n", stop_text(Some(stop)));
+                }
+            }
+        }
+        let why = findings.obstacles.as_ref().map(|obstacles| Why { instance, obstacles, sources }.text(style));
+        Ok(printable(&text) + &why.unwrap_or_default())
+    }
+
+    fn json(&self, instance: &Instance, findings: &Findings, sources: &Sources) -> Result<String, Diagnostic> {
+        let mut record = output::json(instance, &findings.outcome);
+        if let Some(all) = &findings.all {
+            let all = all.as_ref().ok();
+            record["optimal_solutions"] = all.map(|(count, _)| count.to_json()).into();
+            let labels = |solution: &Replay| solution.labels.clone();
+            record["solutions"] = all.map(|(_, listed)| listed.iter().map(labels).collect::<Vec<_>>()).into();
+        }
+        if let Some(solution) = findings.outcome.solution.as_ref().filter(|_| self.show) {
+            let film = Film::new(instance, solution)?;
+            record["pictures"] = film.frames.iter().map(|frame| film.sketch.picture(&frame.state)).collect();
+        }
+        if let Some(obstacles) = &findings.obstacles {
+            record["why"] = Why { instance, obstacles, sources }.json();
+        }
+        Ok(json_line(&record))
+    }
+}
+
+/// Works on the chosen levels, several at once, and writes out their answers and errors in order.
+pub(super) fn answer_each(
+    loaded: &Loaded,
+    session: &Session,
+    console: &mut Console,
+    answer: impl Fn(&Arc<Instance>) -> Result<Answer, Diagnostic> + Sync,
+) {
+    let mut done = 0;
+    let work = |&index: &usize| answer(&loaded.instance(index)?).map_err(|error| vec![error]);
+    in_order(&loaded.chosen, session.options.threads, work, |result| {
+        done += 1;
+        match result {
+            Ok(answer) => {
+                console.raise(answer.status);
+                console.write(&answer.output);
+                console.remark(&answer.remarks);
+            }
+            Err(errors) => loaded.report(&errors, console),
+        }
+        !session.is_interrupted()
+    });
+    if done < loaded.chosen.len() {
+        console.raise(Status::Unknown);
+        console.remark(&format!("interrupted, with {} not begun\n", plural(loaded.chosen.len() - done, "level")));
+    }
+    loaded.report(&loaded.errors, console);
 }

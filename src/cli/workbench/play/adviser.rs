@@ -1,0 +1,69 @@
+//! Solves the position on the screen in the background, for hints and to tell when it is lost.
+
+use super::game::{Game, Outlook};
+use crate::reference::{Instance, State};
+use crate::solve::Session;
+use crate::syntax::tree::Verdict;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+/// How long each position is searched, unless `--time-limit` says.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub(super) struct Adviser {
+    session: Arc<Session>,
+    /// The search that is running, and the state that it began from.
+    search: Option<(State, JoinHandle<Outlook>)>,
+}
+
+impl Adviser {
+    pub fn new(mut session: Session) -> Self {
+        session.options.time_limit.get_or_insert(PATIENCE);
+        (session.interrupt, session.reporter) = (Arc::default(), None);
+        Self { session: Arc::new(session), search: None }
+    }
+
+    /// Begins, abandons or collects a search, and never waits. Says whether the game has learned something.
+    pub fn advise(&mut self, game: &mut Game) -> bool {
+        let is_wanted = matches!(game.outlook, Outlook::Pending);
+        if let Some((state, search)) = self.search.take_if(|(_, search)| search.is_finished()) {
+            let was_abandoned = self.session.interrupt.swap(false, Relaxed);
+            if is_wanted && !was_abandoned && state == game.replay.end {
+                game.learn(search.join().unwrap_or(Outlook::Unknown));
+                return true;
+            }
+        }
+        match &self.search {
+            Some((state, _)) if *state != game.replay.end => self.session.interrupt.store(true, Relaxed),
+            None if is_wanted => {
+                let (session, instance, start) =
+                    (Arc::clone(&self.session), Arc::clone(&game.instance), game.replay.end.clone());
+                let search = std::thread::Builder::new().spawn(move || outlook(&session, &instance, start));
+                self.search = search.ok().map(|search| (game.replay.end.clone(), search));
+            }
+            _ => {}
+        }
+        false
+    }
+}
+
+impl Drop for Adviser {
+    fn drop(&mut self) {
+        self.session.interrupt.store(true, Relaxed);
+    }
+}
+
+pub(super) fn outlook(session: &Session, instance: &Instance, start: State) -> Outlook {
+    let outcome = Instance::new(Arc::clone(&instance.rules), instance.level.clone()).and_then(|mut onward| {
+        onward.start = start;
+        session.solve(&Arc::new(onward))
+    });
+    match outcome.map(|outcome| (outcome.verdict, outcome.solution)) {
+        Ok((Verdict::Solved, Some(solution))) => Outlook::Plan { actions: solution.actions, value: solution.optimum },
+        Ok((Verdict::Unsolvable, _)) => Outlook::Lost,
+        Ok(_) => Outlook::Unknown,
+        Err(error) => Outlook::Faulty(error),
+    }
+}

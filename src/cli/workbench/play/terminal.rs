@@ -1,0 +1,123 @@
+//! The terminal in raw mode: keys in, lines out, and all put back at the end.
+
+use super::game::Input;
+use super::screen::{Ink, Line};
+use crate::diagnostic::{Style, printable};
+use crate::rules::point;
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use crossterm::style::{Color, Print, PrintStyledContent, Stylize};
+use crossterm::terminal::{self, Clear, ClearType};
+use crossterm::{cursor, execute, queue};
+use std::io::{self, Write, stdout};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+/// How long a key is waited for, between looks at the files and at the search.
+const POLL: Duration = Duration::from_millis(50);
+const TINTS: [Color; 6] = [Color::Yellow, Color::Cyan, Color::Magenta, Color::Green, Color::Blue, Color::Red];
+
+/// Dropping it restores the terminal, and so does a panic.
+pub(super) struct Terminal(());
+
+impl Terminal {
+    /// A signal that would end the process raises `interrupt`, so that play can end in good order.
+    pub fn open(interrupt: Arc<AtomicBool>) -> io::Result<Self> {
+        #[cfg(unix)]
+        for signal in [signal_hook::consts::SIGTERM, signal_hook::consts::SIGQUIT] {
+            signal_hook::flag::register(signal, Arc::clone(&interrupt))?;
+        }
+        drop(interrupt);
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            restore();
+            report(panic);
+        }));
+        terminal::enable_raw_mode()?;
+        let opened = Self(());
+        execute!(stdout(), terminal::EnterAlternateScreen, terminal::DisableLineWrap, cursor::Hide).map(|()| opened)
+    }
+
+    /// Columns and rows.
+    pub fn size(&self) -> (usize, usize) {
+        let size = terminal::size().ok().filter(|&(columns, rows)| columns > 0 && rows > 0);
+        size.map_or((80, 24), |(columns, rows)| (columns.into(), rows.into()))
+    }
+
+    pub fn draw(&self, lines: &[Line], style: Style) -> io::Result<()> {
+        let mut screen = Vec::new();
+        for (row, line) in (0..).zip(lines) {
+            queue!(screen, cursor::MoveTo(0, row), Clear(ClearType::CurrentLine))?;
+            for (text, ink) in line {
+                let text = printable(text).replace(['\n', '\t'], " ");
+                match (*ink, style) {
+                    (Ink::Chosen, _) => queue!(screen, PrintStyledContent(text.reverse())),
+                    (Ink::Plain, _) | (_, Style::Plain) => queue!(screen, Print(text)),
+                    (Ink::Strong, _) => queue!(screen, PrintStyledContent(text.bold())),
+                    (Ink::Faint, _) => queue!(screen, PrintStyledContent(text.dim())),
+                    (Ink::Good, _) => queue!(screen, PrintStyledContent(text.green())),
+                    (Ink::Bad, _) => queue!(screen, PrintStyledContent(text.red())),
+                    (Ink::Tint(tint), _) => {
+                        queue!(screen, PrintStyledContent(text.with(TINTS[tint % TINTS.len()]).bold()))
+                    }
+                }?;
+            }
+        }
+        queue!(screen, Clear(ClearType::FromCursorDown))?;
+        stdout().write_all(&screen).and_then(|()| stdout().flush())
+    }
+
+    /// Runs work that may print reports, on a cleared screen.
+    pub fn as_console<T>(&self, work: impl FnOnce() -> T) -> io::Result<T> {
+        execute!(stdout(), Clear(ClearType::All), cursor::MoveTo(0, 0))?;
+        terminal::disable_raw_mode()?;
+        let result = work();
+        terminal::enable_raw_mode().map(|()| result)
+    }
+
+    /// What the player does next, if that is soon.
+    pub fn input(&self) -> io::Result<Option<Input>> {
+        Ok(match event::poll(POLL)?.then(event::read).transpose()? {
+            Some(Event::Key(key)) if key.kind != KeyEventKind::Release => meaning(key),
+            Some(Event::Resize(..)) => Some(Input::Redraw),
+            _ => None,
+        })
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+fn restore() {
+    // If the terminal has gone, there is nothing to put back.
+    let _ = execute!(stdout(), cursor::Show, terminal::EnableLineWrap, terminal::LeaveAlternateScreen);
+    let _ = terminal::disable_raw_mode();
+}
+
+fn meaning(key: KeyEvent) -> Option<Input> {
+    Some(match key.code {
+        KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => Input::Quit,
+        _ if key.modifiers.contains(KeyModifiers::CONTROL) => Input::Redraw,
+        KeyCode::Up => Input::Arrow(point(0, -1, 0)),
+        KeyCode::Down => Input::Arrow(point(0, 1, 0)),
+        KeyCode::Right => Input::Arrow(point(1, 0, 0)),
+        KeyCode::Left => Input::Arrow(point(-1, 0, 0)),
+        KeyCode::Char('<') => Input::Arrow(point(0, 0, 1)),
+        KeyCode::Char('>') => Input::Arrow(point(0, 0, -1)),
+        KeyCode::Char(' ') => Input::Arrow(0),
+        KeyCode::Enter => Input::Enter,
+        KeyCode::Tab | KeyCode::BackTab => Input::Select { backwards: key.code == KeyCode::BackTab },
+        KeyCode::PageDown | KeyCode::PageUp => Input::Scroll { backwards: key.code == KeyCode::PageUp },
+        KeyCode::Char('u' | 'z') | KeyCode::Backspace => Input::Undo,
+        KeyCode::Char('r') => Input::Restart,
+        KeyCode::Char('h') => Input::Hint,
+        KeyCode::Char('n') => Input::NextLevel,
+        KeyCode::Char('p') => Input::PreviousLevel,
+        KeyCode::Char('q') | KeyCode::Esc => Input::Quit,
+        KeyCode::Char(digit) => Input::Digit(digit.to_digit(10)? as usize),
+        _ => return None,
+    })
+}

@@ -1,0 +1,77 @@
+//! `daedal render`.
+
+use super::chosen_level;
+use crate::cli::console::{Console, Status};
+use crate::cli::flags::{Effort, Subject};
+use crate::cli::{Abort, Run};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::output::{self, level_title, solution_text};
+use crate::reference::Replay;
+use crate::render::{Film, page, poster};
+use crate::syntax::tree::Verdict;
+use std::path::PathBuf;
+
+/// Draw a level's solution as an SVG picture, or as an HTML page that steps through it
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  daedal render pacman --level 2 -o pacman.svg
+  daedal render sokoban levels.xsb --level 7 -o seven.html")]
+pub(in crate::cli) struct Render {
+    #[command(flatten)]
+    subject: Subject,
+    /// The file to write; its name ends in .svg or .html
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    #[command(flatten)]
+    effort: Effort,
+}
+
+impl Render {
+    pub(super) fn run(&self, console: &mut Console) -> Run {
+        let file = self.output.display().to_string();
+        let draw = match self.output.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref()
+        {
+            Some("svg") => poster,
+            Some("html" | "htm") => page,
+            _ => {
+                return Err(Abort::Usage(format!(
+                    "the name `{file}` must end in `.svg` or `.html`, to say which to write"
+                )));
+            }
+        };
+        let loaded = self.subject.load(console)?;
+        let session = self.effort.session(&loaded)?;
+        let instance = chosen_level(&loaded, &self.subject, 0, console)?;
+        let drawn = session.solve(&instance).and_then(|outcome| {
+            let summary = match (outcome.verdict, &outcome.solution) {
+                (Verdict::Solved, Some(solution)) => solution_text(&instance.rules, solution),
+                (Verdict::Unknown, _) => format!("unknown: {}", output::shortfall(&instance.rules, &outcome)),
+                _ => "unsolvable".into(),
+            };
+            let start = Replay::new(&instance);
+            let drawing = draw(&Film::new(&instance, outcome.solution.as_ref().unwrap_or(&start))?, &summary)?;
+            std::fs::write(&self.output, drawing).map_err(|error| {
+                Diagnostic::new(Code::Unreadable, format!("cannot write `{file}`: {}", error.kind()))
+                    .help("check the path")
+            })?;
+            Ok(outcome)
+        });
+        let outcome = drawn.map_err(|error| console.abort(&error, &loaded.sources))?;
+        console.raise(if outcome.verdict == Verdict::Unknown { Status::Unknown } else { Status::Answered });
+        if console.json {
+            let mut record = output::json(&instance, &outcome);
+            record["file"] = file.into();
+            console.record(&record);
+            return Ok(());
+        }
+        let what = match outcome.verdict {
+            Verdict::Solved => "",
+            Verdict::Unsolvable => ", which is unsolvable",
+            Verdict::Unknown => ", whose best solution is unknown",
+        };
+        let others = if loaded.chosen.len() > 1 { "; `--level` chooses another" } else { "" };
+        console.remark(&format!("wrote {file}: {}{what}{others}\n", level_title(&instance.level.name)));
+        Ok(())
+    }
+}

@@ -1,0 +1,26 @@
+//! What the workbench shows: analyses as text and JSON, solutions as text, SVG and HTML, and graphs.
+//!
+//! Text from a puzzle is escaped for each format, and never becomes markup.
+
+mod film;
+mod graph;
+mod page;
+mod palette;
+mod poster;
+mod stage;
+mod storyboard;
+mod survey;
+mod why;
+
+pub(crate) use film::{Film, Frame};
+pub(crate) use graph::Diagram;
+pub(crate) use page::page;
+pub(crate) use poster::poster;
+pub(crate) use storyboard::storyboard;
+pub(crate) use survey::{survey_json, survey_text};
+pub(crate) use why::Why;
+
+/// Puts `margin` before each line that is not empty, and a line end after each line.
+fn indent(text: &str, margin: &str) -> String {
+    text.lines().map(|line| format!("{margin}{line}").trim_end().to_owned() + "\n").collect()
+}
