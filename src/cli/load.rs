@@ -77,6 +77,13 @@ impl Subject {
             _ => input::read(&rules, &settings, sources, &texts),
         };
         let chosen = self.choose(&rules, &levels)?;
+        for (id, _) in settings.iter().filter(|_| self.inputs.is_empty()) {
+            let sets_it = |&&index: &&usize| rules.levels[index].settings.iter().any(|(other, _)| other == id);
+            if let count @ 1.. = chosen.iter().filter(sets_it).count() {
+                let (name, levels) = (&rules.givens[*id].name, plural(count, "level"));
+                console.remark(&format!("note: `with {name}` wins over `--set {name}` in {levels}\n"));
+            }
+        }
         Ok((rules, levels, chosen))
     }
 
@@ -153,12 +160,18 @@ fn parse_setting(rules: &Rules, setting: &str) -> Run<(usize, Term)> {
         .map_err(|wanted| Abort::Usage(format!("`--set {name}` needs {wanted}, not {}", quoted(value))))
 }
 
-/// The file at `path`, or else the shipped puzzle of that name, or else that name with `.puzzle`.
+/// What `PUZZLE` names. A shipped puzzle's name means what it does in a `use`: the file of that name
+/// with `.puzzle`, or else the shipped one. Anything else is a path, which may lack its `.puzzle`.
 pub(super) fn open_puzzle(path: &str) -> Result<PuzzleFile, Diagnostic> {
+    let extended = || files::regular_puzzle_file(Path::new(&format!("{path}.puzzle")));
+    if let Some(shipped) = PuzzleFile::shipped(path) {
+        return Ok(extended().unwrap_or(shipped));
+    }
     puzzle_file(Path::new(path)).or_else(|error| {
-        let other = PuzzleFile::shipped(path).or_else(|| puzzle_file(Path::new(&format!("{path}.puzzle"))).ok());
-        let help = nearest(path, shipped::names()).map(|near| format!("did you mean the shipped puzzle `{near}`?"));
-        other.ok_or_else(|| {
+        let stem = path.trim_end_matches(".puzzle");
+        let near = shipped::names().find(|name| *name == stem).or_else(|| nearest(stem, shipped::names()));
+        let help = near.map(|near| format!("did you mean the shipped puzzle `{near}`?"));
+        extended().ok_or_else(|| {
             unreadable(path, &error).help(help.unwrap_or("give a puzzle file, or a name from `daedal list`".into()))
         })
     })
@@ -185,12 +198,20 @@ pub(super) fn reason(error: &io::Error) -> String {
 }
 
 /// The `.puzzle` files at or below each of `paths`, sorted within a folder.
+/// It is an error if there are none, since a check of nothing would pass.
 pub(super) fn puzzle_paths(paths: &[String]) -> Result<Vec<String>, Diagnostic> {
+    Some(walk(paths)?).filter(|found| !found.is_empty()).ok_or_else(|| {
+        Diagnostic::new(Code::Unreadable, format!("there is no puzzle file in `{}`", paths.join("`, `")))
+            .help("a folder, and those below it, are searched for files whose names end in `.puzzle`")
+    })
+}
+
+fn walk(paths: &[String]) -> Result<Vec<String>, Diagnostic> {
     let mut found = Vec::new();
     for path in paths {
         if Path::new(path).is_dir() {
             let inside = files::listing(Path::new(path)).map_err(|error| unreadable(path, &error))?;
-            found.extend(puzzle_paths(&inside.iter().map(|path| path.display().to_string()).collect::<Vec<_>>())?);
+            found.extend(walk(&inside.iter().map(|path| path.display().to_string()).collect::<Vec<_>>())?);
         } else {
             found.push(path.clone());
         }

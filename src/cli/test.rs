@@ -5,7 +5,7 @@ use super::flags::{Effort, Subject};
 use super::load::{self, Loaded};
 use super::{Abort, Run};
 use crate::analysis::{Ruling, examine, never_applied};
-use crate::diagnostic::{Code, Diagnostic, Sources, Span};
+use crate::diagnostic::{Sources, Span};
 use crate::output::{level_title, stop_text};
 use crate::solve::{Session, in_order};
 use serde_json::json;
@@ -44,12 +44,6 @@ struct Tally {
 impl Test {
     pub fn run(&self, console: &mut Console) -> Run {
         let paths = load::puzzle_paths(&self.paths).map_err(|error| console.abort(&error, &Sources::default()))?;
-        if paths.is_empty() {
-            let error =
-                Diagnostic::new(Code::Unreadable, format!("there is no puzzle file in `{}`", self.paths.join("`, `")))
-                    .help("`test` looks in a folder, and in those below it, for files whose names end in `.puzzle`");
-            return Err(console.abort(&error, &Sources::default()));
-        }
         let mut tally = Tally::default();
         for path in paths {
             let (set, level) = (self.set.clone(), self.level.clone());

@@ -1,6 +1,16 @@
 //! The formatter, the language server, `--watch`, and what all commands share.
 
+mod commands;
+#[cfg(feature = "lsp")]
+mod editor;
 mod fmt;
+mod grammar;
+mod library;
+#[cfg(feature = "lsp")]
+mod lsp;
+#[cfg(feature = "lsp")]
+mod rename;
+mod running;
 
 use std::path::Path;
 
@@ -16,3 +26,15 @@ fn shipped() -> Vec<(String, String)> {
     assert!(puzzles.len() > 20);
     puzzles
 }
+
+/// A level that is solved at once, then one that no test could wait for, then another.
+const EASY_THEN_HARD: &str = "\
+param top = 3
+var n: 0..top
+move up when n < top { n = (n * 31 + 7) % top }
+move add when n < top and top < 9 { n += 1 }
+goal n == top
+level \"easy\"
+level \"hard\" with top = 1000000000039
+level \"last\"
+";
