@@ -1,62 +1,257 @@
-//! The state graph.
+//! The state graph: a `petgraph` graph of packed states that is expanded as it is walked.
 
-use super::{CostScale, Interpreter, Layout, Packed, slot_layout};
-use crate::diagnostic::Diagnostic;
-use crate::reference::Instance;
-use crate::search::{Cost, Edge, Fault, Space};
-use std::sync::Arc;
+use super::program::Moves;
+use super::walks::Flood;
+use super::{Interpreter, Packed, Program};
+use crate::search::{self, Algorithm, Cost, Edge, Ending, Fault, Progress, Space, Stop, Watch};
+use petgraph::visit::GraphBase;
 
-pub(crate) struct Program {
-    pub instance: Arc<Instance>,
-    pub costs: CostScale,
-    pub layout: Layout,
+/// The graph of a program whose states fit `W` words, where `W` is the one that `with_width` picks.
+#[derive(Clone, Copy)]
+pub(crate) struct Graph<'p, const W: usize>(pub &'p Program);
+
+pub(crate) struct Scratch<'a> {
+    program: &'a Program,
+    /// Made when it is first needed.
+    interpreter: Option<Interpreter<'a>>,
+    operators: Vec<usize>,
+    flood: Flood,
 }
 
-impl Program {
-    pub fn interpreted(instance: &Arc<Instance>) -> Result<Self, Diagnostic> {
-        Ok(Self { layout: slot_layout(instance)?, costs: CostScale::new(instance), instance: Arc::clone(instance) })
+impl<'a> Scratch<'a> {
+    fn interpreter(&mut self) -> &mut Interpreter<'a> {
+        let program = self.program;
+        self.interpreter.get_or_insert_with(|| Interpreter::new(&program.instance, program.layout(), &program.costs))
     }
 }
 
-pub(crate) struct StateGraph<'p, const W: usize>(pub &'p Program);
+/// A state whose first word is `word`.
+#[inline(always)]
+fn narrow<const W: usize>(word: u64) -> Packed<W> {
+    Packed(std::array::from_fn(|index| if index == 0 { word } else { 0 }))
+}
 
-impl<const W: usize> petgraph::visit::GraphBase for StateGraph<'_, W> {
+impl<const W: usize> Graph<'_, W> {
+    /// False only if the state is surely no goal.
+    #[inline(always)]
+    fn may_be_goal(&self, state: &Packed<W>) -> bool {
+        match &self.0.moves {
+            Moves::Interpreted(_) => true,
+            Moves::Tables(_, goal) => goal.holds(state),
+            Moves::Local(_, local) => local.may_be_goal(state.0[0]),
+        }
+    }
+
+    /// Appends one edge for each single move.
+    #[inline]
+    fn single_moves(
+        &self,
+        state: Packed<W>,
+        scratch: &mut Scratch,
+        edges: &mut Vec<Edge<Packed<W>>>,
+    ) -> Result<(), Fault> {
+        let mut push = |target, cost, label| edges.push(Edge { target, cost, label });
+        match &self.0.moves {
+            Moves::Interpreted(_) => {
+                scratch.interpreter().each_move(&state, |target, cost, action, _| push(target, cost, action as u32))
+            }
+            Moves::Tables(compiled, _) => {
+                let tables = &compiled.tables;
+                tables.each_move(&state, &mut scratch.operators, |target, operator| {
+                    push(target, tables.costs[operator], operator as u32)
+                })
+            }
+            Moves::Local(_, local) => {
+                local.each_move(state.0[0], |target, cost, label| push(narrow(target), cost, label))
+            }
+        }
+    }
+
+    /// The single moves along a path, with whole walks spelled out.
+    pub fn steps(&self, path: &[Packed<W>]) -> Vec<Edge<Packed<W>>> {
+        let edges = search::edges_along(self, path);
+        if self.0.walks.is_empty() {
+            return edges;
+        }
+        let spell = |(&from, edge): (&Packed<W>, &Edge<Packed<W>>)| {
+            let leg = Leg { graph: *self, from, edge: *edge };
+            match search::run(&leg, Algorithm::Dijkstra, &mut Unwatched).0 {
+                Ending::Found(path) => search::edges_along(&leg, &path),
+                _ => Vec::new(),
+            }
+        };
+        path.iter().zip(&edges).flat_map(spell).collect()
+    }
+}
+
+impl<const W: usize> GraphBase for Graph<'_, W> {
     type NodeId = Packed<W>;
     type EdgeId = (Packed<W>, u32);
 }
 
-impl<const W: usize> Space for StateGraph<'_, W> {
+impl<const W: usize> Space for Graph<'_, W> {
     type Scratch<'a>
-        = Interpreter<'a>
+        = Scratch<'a>
     where
         Self: 'a;
 
-    fn scratch(&self) -> Interpreter<'_> {
-        Interpreter::new(&self.0.instance, &self.0.layout, &self.0.costs)
+    fn scratch(&self) -> Scratch<'_> {
+        Scratch { program: self.0, interpreter: None, operators: Vec::new(), flood: Flood::default() }
     }
 
     fn start(&self) -> Packed<W> {
-        self.0.layout.pack(&self.0.instance, &self.0.instance.start)
+        self.0.layout().pack(&self.0.instance, &self.0.instance.start)
     }
 
+    #[inline]
     fn expand<'a>(
         &'a self,
-        node: Packed<W>,
-        scratch: &mut Interpreter<'a>,
+        state: Packed<W>,
+        scratch: &mut Scratch<'a>,
         edges: &mut Vec<Edge<Packed<W>>>,
     ) -> Result<(), Fault> {
-        scratch.each_move(&node, |target, cost, action, _| edges.push(Edge { target, cost, label: action as u32 }))
+        let (Moves::Tables(compiled, _), false) = (&self.0.moves, self.0.walks.is_empty()) else {
+            return self.single_moves(state, scratch, edges);
+        };
+        let mut flood = std::mem::take(&mut scratch.flood);
+        let result = (0..).zip(&self.0.walks).try_for_each(|(walker, walks)| {
+            let wins = |state: &Packed<W>| !matches!(self.score(*state, scratch), Ok(None));
+            walks.expand((&compiled.tables, walker), &state, &mut flood, wins, edges)
+        });
+        scratch.flood = flood;
+        result
     }
 
-    fn score<'a>(&'a self, node: Packed<W>, scratch: &mut Interpreter<'a>) -> Result<Option<i64>, Fault> {
-        scratch.score(&node)
+    #[inline]
+    fn score<'a>(&'a self, state: Packed<W>, scratch: &mut Scratch<'a>) -> Result<Option<i64>, Fault> {
+        match self.may_be_goal(&state) {
+            true if self.0.formula.is_partial => scratch.interpreter().score(&state),
+            is_goal => Ok(is_goal.then_some(0)),
+        }
     }
 
     fn ranks_goals(&self) -> bool {
         self.0.instance.rules.maximize.is_some()
     }
 
+    #[inline]
+    fn bound(&self, state: Packed<W>) -> Option<Cost> {
+        let tabled = self.0.bounds.as_ref().map_or(Some(0), |bounds| bounds.at(&state))?;
+        self.0
+            .landmarks
+            .as_ref()
+            .map_or(Some(tabled), |(landmarks, target)| Some(landmarks.at(&state, *target)?.max(tabled)))
+    }
+
     fn overflow_bits(&self) -> Cost {
         self.0.costs.overflow_bits
+    }
+
+    fn successors<'a>(
+        &'a self,
+        states: &[Packed<W>],
+        scratch: &mut Scratch<'a>,
+        targets: &mut Vec<Packed<W>>,
+    ) -> Result<(), usize> {
+        if let Moves::Local(_, local) = &self.0.moves
+            && let Some(fan_out) = local.fan_out()
+        {
+            let first = targets.len();
+            targets.resize(first + states.len() * fan_out + 1, narrow(0));
+            let count = local.fill(states.iter().map(|state| state.0[0]), &mut targets[first..], narrow);
+            targets.truncate(first + count);
+            return Ok(());
+        }
+        let mut edges = Vec::new();
+        for (index, state) in states.iter().enumerate() {
+            match &self.0.moves {
+                Moves::Tables(compiled, _) if self.0.walks.is_empty() => {
+                    compiled.tables.each_move(state, &mut scratch.operators, |target, _| targets.push(target))
+                }
+                _ => self
+                    .expand(*state, scratch, &mut edges)
+                    .map(|()| targets.extend(edges.drain(..).map(|edge| edge.target))),
+            }
+            .map_err(|Fault| index)?;
+        }
+        Ok(())
+    }
+
+    fn may_hold_goal(&self, states: &[Packed<W>]) -> bool {
+        states.iter().any(|state| self.may_be_goal(state))
+    }
+
+    fn dense_size(&self) -> Option<usize> {
+        let bits = self.0.layout().bits;
+        (bits <= self.0.dense_bits).then(|| 1_usize.checked_shl(bits as u32)).flatten()
+    }
+
+    #[inline(always)]
+    fn number(&self, state: Packed<W>) -> u32 {
+        state.0[0] as u32
+    }
+
+    #[inline(always)]
+    fn numbered(&self, number: u32) -> Packed<W> {
+        narrow(number.into())
+    }
+}
+
+/// The single moves that one collapsed edge may stand for: those of its walker, up to its end.
+struct Leg<'p, const W: usize> {
+    graph: Graph<'p, W>,
+    from: Packed<W>,
+    edge: Edge<Packed<W>>,
+}
+
+impl<const W: usize> GraphBase for Leg<'_, W> {
+    type NodeId = Packed<W>;
+    type EdgeId = (Packed<W>, u32);
+}
+
+impl<const W: usize> Space for Leg<'_, W> {
+    type Scratch<'a>
+        = Scratch<'a>
+    where
+        Self: 'a;
+
+    fn scratch(&self) -> Scratch<'_> {
+        self.graph.scratch()
+    }
+
+    fn start(&self) -> Packed<W> {
+        self.from
+    }
+
+    fn expand<'a>(
+        &'a self,
+        state: Packed<W>,
+        scratch: &mut Scratch<'a>,
+        edges: &mut Vec<Edge<Packed<W>>>,
+    ) -> Result<(), Fault> {
+        let (field, mut back) = (self.graph.0.walks[self.edge.label as usize].field, state);
+        field.set(&mut back, field.get(&self.from));
+        let first = edges.len();
+        // As in the flood, a walk ends where something else changes, at a goal and at an error.
+        if back == self.from
+            && matches!(self.graph.score(state, scratch), Ok(None))
+            && self.graph.single_moves(state, scratch, edges).is_err()
+        {
+            edges.truncate(first);
+        }
+        Ok(())
+    }
+
+    fn score<'a>(&'a self, state: Packed<W>, _: &mut Scratch<'a>) -> Result<Option<i64>, Fault> {
+        Ok((state == self.edge.target).then_some(0))
+    }
+}
+
+/// For work that is too short to need limits.
+pub(crate) struct Unwatched;
+
+impl Watch for Unwatched {
+    fn check(&mut self, _: &Progress) -> Result<(), Stop> {
+        Ok(())
     }
 }

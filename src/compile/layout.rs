@@ -76,6 +76,8 @@ pub(crate) enum Source {
     Slot(usize),
     /// Whether a piece of this kind is on this cell.
     Crowd(usize, Value),
+    /// The cell of a level's one piece, on a copy of the board whose margin moves it by this much.
+    Anchor(Value),
 }
 
 #[derive(Clone, Debug)]
@@ -120,6 +122,7 @@ impl Layout {
         for Variable { source, domain, field } in &self.variables {
             let value = match *source {
                 Source::Slot(slot) => state[slot],
+                Source::Anchor(margin) => state[0] + margin,
                 Source::Crowd(kind, cell) => Value::from(state[instance.kinds[kind].clone()].contains(&cell)),
             };
             field.set(&mut packed, domain.code(value).unwrap_or(0));
@@ -134,6 +137,7 @@ impl Layout {
             let value = domain.value(field.get(packed));
             match *source {
                 Source::Slot(slot) => state[slot] = value,
+                Source::Anchor(margin) => state[0] = value - margin,
                 Source::Crowd(kind, cell) => {
                     if crowd.0 != kind {
                         crowd = (kind, instance.kinds[kind].clone());

@@ -1,14 +1,29 @@
 //! Rules and a level to a state graph: the layout of the bits, and moves specialised to the level.
 
+mod bound;
 mod cost;
+mod distances;
+mod goal;
 mod graph;
+mod ground;
 mod interpreter;
 mod layout;
+mod local;
+mod matcher;
+mod program;
+mod tables;
+mod task;
+mod walks;
 
+pub(crate) use bound::{Blueprint, Bounds, Landmarks};
 pub(crate) use cost::CostScale;
-pub(crate) use graph::{Program, StateGraph};
+pub(crate) use graph::{Graph, Unwatched};
+pub(crate) use ground::{Failure, Mode};
 pub(crate) use interpreter::{Interpreter, slot_layout};
-pub(crate) use layout::{Layout, Packed};
+pub use layout::Packed;
+pub(crate) use layout::{Layout, Source};
+pub(crate) use program::{Compiled, Program};
+pub(crate) use task::Formula;
 
 /// Evaluates `$body` with the constant `$width` set to a number of words that is at least `$words`.
 macro_rules! with_width {

@@ -66,6 +66,24 @@ impl Board {
         }
     }
 
+    /// A copy with `margin` void cells added at both ends of each axis. The legend must be narrow.
+    pub fn padded(&self, margin: [usize; 3]) -> Self {
+        let size = [0, 1, 2].map(|axis| self.size[axis] + 2 * margin[axis]);
+        let mut padded = vec![VOID as u8; size.iter().product()];
+        if let Cells::Narrow(cells) = &self.cells {
+            for (index, row) in cells.chunks(self.size[0]).enumerate() {
+                let (y, z) = (index % self.size[1] + margin[1], index / self.size[1] + margin[2]);
+                padded[(z * size[1] + y) * size[0] + margin[0]..][..row.len()].copy_from_slice(row);
+            }
+        }
+        Self {
+            size,
+            legend: self.legend.clone(),
+            cells: Cells::Narrow(padded),
+            ..Self::empty(self.lists.len() - 1, false)
+        }
+    }
+
     /// Forgets the lists of cells, after a change.
     pub fn touch(&mut self) {
         self.lists.fill_with(OnceLock::new);

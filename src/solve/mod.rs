@@ -1,9 +1,11 @@
 //! From a level to a verdict: chooses how to search, keeps to the limits, and proves the answer
 //! by replaying it.
 
+mod attempt;
 mod monitor;
 mod ordered;
 mod session;
+mod sharing;
 mod strategy;
 
 pub(crate) use monitor::Monitor;

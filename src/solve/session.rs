@@ -1,6 +1,6 @@
 //! What the levels of one run share: options, limits, threads and tables.
 
-use super::Monitor;
+use super::{Monitor, sharing::Sharing};
 use crate::level::Level;
 use crate::rules::Rules;
 use crate::search::Algorithm;
@@ -66,14 +66,16 @@ pub(crate) struct Session {
     pub(super) memory: AtomicUsize,
     /// How many levels are being solved now.
     pub(super) busy: AtomicUsize,
+    pub(super) sharing: Sharing,
     floor: RwLock<()>,
 }
 
 impl Session {
     /// `levels` are all those of the input, whichever of them will be solved.
-    pub fn new<'a>(options: Options, _rules: &Arc<Rules>, _levels: impl IntoIterator<Item = &'a Level>) -> Self {
+    pub fn new<'a>(options: Options, rules: &Rules, levels: impl IntoIterator<Item = &'a Level>) -> Self {
         Self {
             options,
+            sharing: Sharing::new(rules, &levels.into_iter().collect::<Vec<_>>()),
             interrupt: Arc::default(),
             reporter: None,
             memory: 0.into(),

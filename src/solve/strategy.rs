@@ -1,30 +1,208 @@
-//! Chooses how to search.
+//! Chooses how to search: cheaply at first, and with more preparation each time that a search
+//! proves too hard for the last way.
+//!
+//! Each attempt may expand about as many states as the next preparation would cost, so neither
+//! wasted search nor wasted tables can outweigh the other by much. Only counts decide, never the
+//! clock, so the same level is always solved the same way.
 
-use super::{Monitor, Outcome, Session, Stats, replay};
-use crate::compile::{Program, StateGraph, with_width};
+use super::attempt::Attempts;
+use super::sharing::Family;
+use super::{Monitor, Outcome, Session};
+use crate::compile::{Compiled, Failure, Landmarks, Mode, Program};
 use crate::diagnostic::Diagnostic;
-use crate::reference::Instance;
-use crate::search::{self, Algorithm, Ending, Stop};
+use crate::reference::{Instance, State};
+use crate::search::{Algorithm, Stop};
+use crate::syntax::tree::Verdict;
 use std::sync::Arc;
 
+/// The work allowed for compiling, each with the moves that may be interpreted first.
+const COMPILING: [(u64, usize); 3] = [(0, 1 << 15), (1 << 19, 1 << 19), (1 << 24, 1 << 22)];
+/// The work allowed for compiling a family's moves: for each member, and in all.
+const FAMILY_COMPILING: (usize, usize) = (1 << 16, 10 << 20);
+/// The levels in a family that make landmarks worth their cost.
+const MANY_QUERIES: usize = 16;
+/// Boards larger than these are tried with one table for every cell: if the piece's cell is most
+/// of the state, and whatever else there is.
+const LARGE_BOARD: (usize, usize) = (10_000, 1_000_000);
+/// The states expanded with no preparation: if collapsing or bounds look promising, and if not.
+const PLAIN: (u64, u64) = (1 << 15, 1 << 20);
+/// The entries allowed in one table of bounds, each time that more are tried.
+const TABLE_SIZES: [usize; 3] = [1 << 16, 1 << 20, 1 << 24];
+/// About how many entries can be filled in the time of one expansion.
+const ENTRIES_PER_EXPANSION: usize = 16;
+/// When memory runs out, iterative deepening may expand this many times the states that were stored.
+const DEEPENING: u64 = 16;
+
+/// Why there is nothing more to try.
+pub(super) enum End {
+    Decided(Box<Outcome>),
+    Stopped(Stop),
+    Error(Diagnostic),
+}
+
+/// Work that goes on unless it ends.
+pub(super) type Step<T = ()> = Result<T, End>;
+
+struct Strategy<'a, 'm> {
+    session: &'a Session,
+    instance: &'a Arc<Instance>,
+    attempts: Attempts<'a, 'm>,
+    /// The algorithm for a search with no bounds.
+    plain: Algorithm,
+}
+
 pub(super) fn solve(session: &Session, instance: &Arc<Instance>, monitor: &mut Monitor) -> Result<Outcome, Diagnostic> {
-    let program = Program::interpreted(instance)?;
     let plain = if instance.rules.has_uniform_cost() { Algorithm::Bfs } else { Algorithm::Dijkstra };
-    let algorithm = session.options.algorithm.unwrap_or(plain);
-    with_width!(program.layout.words(), W => {
-        let graph = StateGraph::<W>(&program);
-        let (ending, progress) = search::run(&graph, algorithm, monitor);
-        let stats = Stats { expanded: progress.expanded, stored: progress.stored, algorithm: algorithm.name(), moves: "interpreted", state_bits: program.layout.bits, ..Stats::default() };
-        let follow = |path: Vec<_>, is_faulty| {
-            let edges = search::edges_along(&graph, &path);
-            replay(instance, edges.len(), |turn, _| Some(edges[turn].label as usize), is_faulty)
+    let mut strategy = Strategy { session, instance, attempts: Attempts::new(monitor), plain };
+    match strategy.run() {
+        Err(End::Decided(outcome)) => Ok(*outcome),
+        Err(End::Stopped(stop)) => Ok(strategy.attempts.unknown(stop)),
+        Err(End::Error(error)) => Err(error),
+        Ok(()) => Err(instance.internal_error("every way to search gave up")),
+    }
+}
+
+impl Strategy<'_, '_> {
+    fn run(&mut self) -> Step {
+        let forced = self.session.options.algorithm.map(|algorithm| match algorithm {
+            Algorithm::Bfs => self.plain,
+            Algorithm::IdaStar if self.instance.rules.maximize.is_some() => Algorithm::Dijkstra,
+            algorithm => algorithm,
+        });
+        let mut program = self.prepare(forced.unwrap_or(self.plain))?;
+        match forced {
+            Some(algorithm @ (Algorithm::Bfs | Algorithm::Dijkstra)) => {
+                self.attempts.search(&mut program, algorithm, u64::MAX)
+            }
+            Some(guided) => self.guided(program, guided, false),
+            None => {
+                let budget = match program.landmarks {
+                    Some(_) if self.plain == Algorithm::Bfs => PLAIN.0 / 16,
+                    Some(_) => 0,
+                    None => program.promise().map_or(u64::MAX, |is_high| if is_high { PLAIN.0 } else { PLAIN.1 }),
+                };
+                self.attempts.search(&mut program, self.plain, budget)?;
+                self.guided(program, Algorithm::AStar, true)
+            }
+        }
+    }
+
+    /// The quickest form of the moves that is worth its cost. The interpreter may decide first.
+    fn prepare(&mut self, algorithm: Algorithm) -> Step<Program> {
+        let instance = self.instance;
+        if let Some(family) = self.session.sharing.family(&instance.level)
+            && let Some(program) = self.with_family(family).map_err(End::Stopped)?
+        {
+            return Ok(program);
+        }
+        let mut interpreted = Program::interpreted(instance).map_err(End::Error)?;
+        let volume = instance.board().volume();
+        let is_mostly_place = interpreted.layout().bits <= volume.max(1).ilog2() as usize + 10;
+        if (volume > LARGE_BOARD.1 || volume > LARGE_BOARD.0 && is_mostly_place)
+            && let Some(program) = Program::local(instance, self.attempts.watch())
+        {
+            return Ok(program);
+        }
+        for (moves, budget) in COMPILING {
+            self.attempts.search(&mut interpreted, algorithm, moves / instance.actions.len().max(1) as u64)?;
+            match self.compile(std::slice::from_ref(&instance.start), budget) {
+                Ok(compiled) => return Ok(Program::tabled(instance, Arc::new(compiled), self.attempts.watch())),
+                Err(Failure::TooLarge) => {}
+                Err(Failure::Unsupported | Failure::Stopped(Stop::Memory)) => break,
+                Err(Failure::Stopped(stop)) => return Err(End::Stopped(stop)),
+            }
+        }
+        Ok(interpreted)
+    }
+
+    fn compile(&mut self, starts: &[State], budget: usize) -> Result<Compiled, Failure> {
+        let instance = self.instance;
+        let mut compile = |mode| Compiled::new(instance, starts, mode, budget, self.attempts.watch());
+        match Mode::Crowds.suits(instance).then(|| compile(Mode::Crowds)) {
+            None | Some(Err(Failure::TooLarge | Failure::Unsupported)) => compile(Mode::Sorted),
+            Some(result) => result,
+        }
+    }
+
+    fn with_family(&mut self, family: &Family) -> Result<Option<Program>, Stop> {
+        let rules = &self.instance.rules;
+        let compiled = family.compiled.get(|| {
+            let instances =
+                family.levels.iter().filter_map(|level| Instance::new(Arc::clone(rules), level.clone()).ok());
+            let starts: Vec<State> = instances.map(|instance| instance.start).collect();
+            match self.compile(&starts, (starts.len() * FAMILY_COMPILING.0).min(FAMILY_COMPILING.1)) {
+                Err(Failure::Stopped(stop)) if stop != Stop::Memory => Err(stop),
+                result => Ok(result.ok().map(Arc::new)),
+            }
+        })?;
+        // A level may have been given another start since it was read.
+        let Some(compiled) = compiled.filter(|compiled| compiled.covers(self.instance)) else { return Ok(None) };
+        let mut program = Program::tabled(self.instance, Arc::clone(&compiled), self.attempts.watch());
+        if family.levels.len() >= MANY_QUERIES && rules.maximize.is_none() {
+            let build = || {
+                Ok(Landmarks::new(compiled.task(), program.costs.leading_shift(), self.attempts.watch())?.map(Arc::new))
+            };
+            let landmarks =
+                family.landmarks.get(build).or_else(|stop| if stop == Stop::Memory { Ok(None) } else { Err(stop) })?;
+            program.landmarks =
+                landmarks.and_then(|landmarks| landmarks.target(&program.formula).map(|target| (landmarks, target)));
+        }
+        Ok(Some(program))
+    }
+
+    /// Searches with collapsed walks and ever larger tables of bounds.
+    fn guided(&mut self, mut program: Program, algorithm: Algorithm, is_own_choice: bool) -> Step {
+        if !program.collapse()
+            && let Some(separate) = self.with_separate_walkers()
+        {
+            program = separate;
+        }
+        let result = match self.climb(&mut program, algorithm) {
+            Err(End::Stopped(Stop::Memory)) if is_own_choice && program.bounds.is_some() => {
+                let budget = self.attempts.stored().saturating_mul(DEEPENING);
+                self.attempts.search(&mut program, Algorithm::IdaStar, budget).and(Err(End::Stopped(Stop::Memory)))
+            }
+            result => result,
         };
-        Ok(match ending {
-            Ending::Found(path) => Outcome::new(Some(follow(path, false)?), None, stats),
-            Ending::Faulted(path) => Outcome::new(Some(follow(path, true)?), None, stats),
-            Ending::Exhausted => Outcome::new(None, None, stats),
-            Ending::Stopped(Stop::Overflow, _) => return Err(instance.cost_overflow()),
-            Ending::Stopped(stop, path) => Outcome { bound: Some(program.costs.leading(progress.bound)), ..Outcome::new(path.map(|path| follow(path, false)).transpose()?, Some(stop), stats) },
-        })
-    })
+        // Bounds know nothing of errors, so they may have cut off the way to one. "Unsolvable" must not hide that.
+        if matches!(&result, Err(End::Decided(outcome)) if outcome.verdict == Verdict::Unsolvable)
+            && program.may_hide_faults()
+        {
+            (program.bounds, program.landmarks) = (None, None);
+            return self.attempts.search(&mut program, Algorithm::Dijkstra, u64::MAX);
+        }
+        result
+    }
+
+    /// Interchangeable walkers can be collapsed if they keep their numbers and never meet.
+    fn with_separate_walkers(&mut self) -> Option<Program> {
+        let (instance, watch) = (self.instance, self.attempts.watch());
+        let starts = std::slice::from_ref(&instance.start);
+        let compiled = Mode::Labelled
+            .suits(instance)
+            .then(|| Compiled::new(instance, starts, Mode::Labelled, COMPILING[1].1, watch).ok())??;
+        let mut program = Program::tabled(instance, Arc::new(compiled), watch);
+        (program.has_separate_pieces() && program.collapse()).then_some(program)
+    }
+
+    fn climb(&mut self, program: &mut Program, algorithm: Algorithm) -> Step {
+        let mut built = None;
+        for (round, entries) in TABLE_SIZES.into_iter().enumerate() {
+            let Some(blueprint) = program.blueprint(entries).filter(|blueprint| Some(blueprint) != built.as_ref())
+            else {
+                continue;
+            };
+            let Some(compiled) = program.compiled().cloned() else { break };
+            if round > 0 || program.landmarks.is_some() {
+                let peers = self.session.sharing.peers(&self.instance.level);
+                self.attempts.search(program, algorithm, (entries / ENTRIES_PER_EXPANSION / peers) as u64)?;
+            }
+            match self.session.sharing.bounds(program, &compiled, blueprint.clone(), self.attempts.watch()) {
+                Ok(bounds) => (program.bounds, built) = (Some(bounds), Some(blueprint)),
+                Err(Stop::Memory) => break,
+                Err(stop) => return Err(End::Stopped(stop)),
+            }
+        }
+        self.attempts.search(program, algorithm, u64::MAX)
+    }
 }

@@ -1,0 +1,128 @@
+//! Lower bounds on the cost to go, derived from a task's operators.
+//!
+//! Each is the exact cost in a simpler task that every real solution also solves, so none can
+//! exceed the true cost, and a state that is hopeless there is hopeless here. They bound the first
+//! objective only, and leave out faulty operators.
+
+mod backward;
+mod landmarks;
+mod pattern;
+mod selection;
+mod tokens;
+
+pub(crate) use landmarks::Landmarks;
+
+use super::task::{Formula, Task};
+use super::{CostScale, Packed};
+use crate::rules::gcd;
+use crate::search::{Cost, Stop, Watch};
+use backward::HOPELESS;
+use pattern::Pattern;
+use selection::Selection;
+use tokens::{Followed, Tokens};
+
+/// How tables count costs: in whole units, rounded down, so that an operator costs at most 255.
+#[derive(Clone, Copy)]
+struct Unit {
+    shift: u32,
+    size: Cost,
+}
+
+impl Unit {
+    fn new(task: &Task, costs: &CostScale) -> Self {
+        let shift = costs.leading_shift();
+        let leading =
+            || task.operators.iter().filter(|operator| !operator.is_faulty).map(|operator| operator.cost >> shift);
+        let (common, most) = (leading().fold(0, gcd).max(1), leading().max().unwrap_or(0));
+        Self { shift, size: if most / common <= 255 { common } else { most.div_ceil(255) } }
+    }
+
+    fn count(self, cost: Cost) -> u8 {
+        ((cost >> self.shift) / self.size) as u8
+    }
+}
+
+/// What tables to build. It depends only on the task, the goal and the size allowed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Blueprint {
+    selection: Selection,
+    crowd: Option<Followed>,
+}
+
+impl Blueprint {
+    /// The best tables of at most `entries` entries each.
+    pub fn new(task: &Task, formula: &Formula, members: impl Fn(usize) -> usize, entries: usize) -> Self {
+        let crowd = tokens::choose(task, formula, members, entries);
+        Self { selection: Selection::new(task, formula, crowd.map(|crowd| crowd.kind), entries), crowd }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.selection.patterns.is_empty() && self.crowd.is_none()
+    }
+}
+
+/// Tables of exact costs in projections of a task.
+pub(crate) struct Bounds {
+    patterns: Vec<Pattern>,
+    /// Whether the patterns share out the costs, and so add up.
+    is_additive: bool,
+    tokens: Option<Tokens>,
+    unit: Cost,
+}
+
+impl Bounds {
+    pub fn new(
+        task: &Task,
+        formula: &Formula,
+        costs: &CostScale,
+        blueprint: &Blueprint,
+        watch: &mut dyn Watch,
+    ) -> Result<Self, Stop> {
+        let (unit, selection) = (Unit::new(task, costs), &blueprint.selection);
+        let mut bounds = Self {
+            patterns: Vec::new(),
+            is_additive: selection.is_additive,
+            tokens: None,
+            unit: unit.size << unit.shift,
+        };
+        for (index, variables) in selection.patterns.iter().enumerate() {
+            let share =
+                |operator: &_| if selection.pays(task, operator, index) { unit.count(operator.cost) } else { 0 };
+            let pattern = Pattern::new(task, formula, variables, share, &mut backward::Beside(bounds.bytes(), watch))?;
+            bounds.patterns.push(pattern);
+        }
+        if let Some(followed) = blueprint.crowd {
+            bounds.tokens =
+                Some(Tokens::new(task, formula, followed, unit, &mut backward::Beside(bounds.bytes(), watch))?);
+        }
+        Ok(bounds)
+    }
+
+    /// Nothing if no goal can be reached.
+    #[inline]
+    pub fn at<const W: usize>(&self, state: &Packed<W>) -> Option<Cost> {
+        let (mut sum, mut most) = (0, 0);
+        for pattern in &self.patterns {
+            let units = pattern.at(state);
+            (sum, most) = (sum + u32::from(units), units.max(most));
+        }
+        let units = if self.is_additive { sum } else { most.into() };
+        let crowd = self.tokens.as_ref().map_or(Some(0), |tokens| tokens.at(state));
+        crowd.filter(|_| most != HOPELESS).map(|crowd| Cost::from(units.max(crowd)).saturating_mul(self.unit))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.patterns.iter().map(Pattern::bytes).sum::<usize>() + self.tokens.as_ref().map_or(0, Tokens::bytes)
+    }
+
+    /// A few words on each sort of table.
+    pub fn describe(&self) -> Vec<String> {
+        let sizes: Vec<String> = self.patterns.iter().map(|pattern| pattern.variables.to_string()).collect();
+        let patterns = (!sizes.is_empty())
+            .then(|| format!("pattern tables of {} variables", sizes.join(if self.is_additive { "+" } else { "|" })));
+        patterns
+            .into_iter()
+            .chain(self.tokens.as_ref().map(|tokens| format!("crowd tables of {} pieces", tokens.together)))
+            .collect()
+    }
+}

@@ -1,0 +1,295 @@
+//! Bounds from following a few members of a crowd, and the pivot, as if the rest were not there.
+//!
+//! An operator that moves members takes along whichever of them are being followed; any other
+//! member that it needs is taken to be there. So each choice of members traces a solution of the
+//! smaller task as a real solution is played. Two bounds follow. One member at a time, charged only
+//! for its own moves: these add up. Several at a time, charged for everything: the worst choice
+//! counts, and it exposes members that block each other for good.
+
+use super::Unit;
+use super::backward::{self, HOPELESS};
+use crate::compile::Source;
+use crate::compile::layout::{Field, Packed};
+use crate::compile::task::{Formula, Operator, Task, allow, fixed};
+use crate::search::{Progress, Stop, Watch};
+
+/// The most members followed at once, and the most choices of them that are tried for one state.
+const MOST_TOGETHER: usize = 5;
+const MOST_CHOICES: usize = 130;
+/// The most members of a crowd that the tables are used for.
+const MOST_MEMBERS: usize = 64;
+
+/// In place of the number of a cell from which a member can never get home.
+const DEAD: u16 = u16::MAX;
+
+/// A crowd: its kind, its size, and how many of its members to follow at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Followed {
+    pub kind: usize,
+    members: usize,
+    together: usize,
+}
+
+pub(super) struct Tokens {
+    pub together: usize,
+    pivot: Field,
+    /// For each word of a state: the crowd's bits, and the number of each among the live cells.
+    words: Vec<(u64, [u16; 64])>,
+    singly: Choices,
+    jointly: Choices,
+}
+
+/// The costs for each place of the pivot and each choice of so many cells.
+struct Choices {
+    /// `ranks[i][cell]` is what the `i`th lowest cell of a choice adds to its index.
+    ranks: Vec<Vec<u32>>,
+    count: usize,
+    table: Vec<u16>,
+}
+
+/// An operator as it bears on the followed members.
+struct Shove {
+    from_place: u32,
+    /// Cells that it fills, each with the cell that the member came from.
+    moved: Vec<(u16, u16)>,
+    /// Cells that are empty after it.
+    emptied: Vec<u16>,
+    cost: u8,
+}
+
+fn binomial(n: usize, k: usize) -> usize {
+    (0..k).fold(1_usize, |product, i| product.saturating_mul(n.saturating_sub(i)) / (i + 1))
+}
+
+/// The variables of a crowd, which are numbered together.
+fn cells(task: &Task, kind: usize) -> std::ops::Range<u32> {
+    let is_own =
+        |variable: &crate::compile::layout::Variable| matches!(variable.source, Source::Crowd(own, _) if own == kind);
+    let first = task.layout.variables.iter().position(is_own).unwrap_or(0) as u32;
+    first..first + task.layout.variables.iter().filter(|variable| is_own(variable)).count() as u32
+}
+
+/// A crowd that the goal is about and that keeps its size, and how many of it fit a table.
+pub(super) fn choose(
+    task: &Task,
+    formula: &Formula,
+    members: impl Fn(usize) -> usize,
+    entries: usize,
+) -> Option<Followed> {
+    let mut kinds: Vec<usize> = task
+        .layout
+        .variables
+        .iter()
+        .filter_map(|variable| if let Source::Crowd(kind, _) = variable.source { Some(kind) } else { None })
+        .collect();
+    kinds.dedup();
+    let kind = kinds.into_iter().find(|&kind| {
+        let cells = cells(task, kind);
+        let filled = |operator: &Operator, code| {
+            task.effects(operator)
+                .iter()
+                .filter(|effect| cells.contains(&effect.variable) && effect.code == code)
+                .count()
+        };
+        members(kind) <= MOST_MEMBERS
+            && cells.clone().any(|cell| formula.mentions(cell))
+            && task.operators.iter().all(|operator| filled(operator, 0) == filled(operator, 1))
+    })?;
+    let places = task.pivot.map_or(1, |pivot| task.size(pivot) as usize);
+    // About a quarter of the cells usually turn out to be dead, and get no entries.
+    let live = cells(task, kind).len() * 3 / 4;
+    let fits = |&together: &usize| {
+        binomial(live, together).saturating_mul(places) <= entries && binomial(members(kind), together) <= MOST_CHOICES
+    };
+    let together = (2..=MOST_TOGETHER.min(members(kind))).take_while(fits).last().unwrap_or(1);
+    Some(Followed { kind, members: members(kind), together })
+}
+
+/// The smaller task.
+struct Yard {
+    /// The operators by the place where they leave the pivot.
+    shoves: Vec<Vec<Shove>>,
+    /// Where a member, and where the pivot, may be in a goal.
+    homes: Vec<bool>,
+    final_places: Vec<bool>,
+}
+
+impl Yard {
+    /// `numbers` gives each of the crowd's cells a number, or `DEAD`.
+    fn new(task: &Task, formula: &Formula, (kind, members): (usize, usize), numbers: &[u16], unit: Unit) -> Self {
+        let (cells, pivot) = (cells(task, kind), task.pivot);
+        let number = |variable: u32| numbers[(variable - cells.start) as usize];
+        let allowed: Vec<Vec<bool>> = cells.clone().map(|cell| formula.allowed(cell, 2)).collect();
+        // If the goal names a cell for every member, none is left for any other cell.
+        let all_named = allowed.iter().filter(|codes| !codes[0]).count() >= members;
+        let homes = allowed
+            .iter()
+            .zip(numbers)
+            .filter(|(_, number)| **number != DEAD)
+            .map(|(codes, _)| codes[1] && !(all_named && codes[0]))
+            .collect();
+        let final_places = pivot.map_or(vec![true], |pivot| formula.allowed(pivot, task.size(pivot)));
+        let mut shoves: Vec<Vec<Shove>> = final_places.iter().map(|_| Vec::new()).collect();
+        for operator in task.operators.iter().filter(|operator| !operator.is_faulty) {
+            let (conditions, effects) = (task.conditions(operator), task.effects(operator));
+            let cells = &cells;
+            let written = |code| {
+                effects
+                    .iter()
+                    .filter(move |effect| cells.contains(&effect.variable) && effect.code == code)
+                    .map(|effect| number(effect.variable))
+            };
+            let stays_empty = conditions.iter().filter(|literal| {
+                cells.contains(&literal.variable) && literal.code == 0 && fixed(effects, literal.variable).is_none()
+            });
+            let emptied: Vec<u16> = written(0).chain(stays_empty.map(|literal| number(literal.variable))).collect();
+            let places = pivot
+                .and_then(|pivot| fixed(conditions, pivot))
+                .map_or(0..shoves.len() as u32, |place| place..place + 1);
+            for from_place in places.filter(|&place| pivot.is_none_or(|pivot| allow(conditions, pivot, place))) {
+                let to_place = pivot.and_then(|pivot| fixed(effects, pivot)).unwrap_or(from_place);
+                let shove = Shove {
+                    from_place,
+                    moved: written(1).zip(written(0)).collect(),
+                    emptied: emptied.clone(),
+                    cost: unit.count(operator.cost),
+                };
+                shoves[to_place as usize].push(shove);
+            }
+        }
+        Self { shoves, homes, final_places }
+    }
+
+    /// With `own_costs`, a step costs only its share for the followed members that it moves.
+    fn solve(&self, together: usize, own_costs: bool, watch: &mut dyn Watch) -> Result<Choices, Stop> {
+        let live = self.homes.len();
+        let ranks: Vec<Vec<u32>> =
+            (1..=together).map(|k| (0..live).map(|cell| binomial(cell, k) as u32).collect()).collect();
+        let count = binomial(live, together);
+        watch.check(&Progress { bytes: count * (2 * self.shoves.len() + 2 * MOST_TOGETHER), ..Progress::default() })?;
+        // Every choice, in the order of its rank.
+        let mut choices = vec![[DEAD; MOST_TOGETHER]];
+        for index in 0..together {
+            let extend = |cell: usize| {
+                choices[..binomial(cell, index).min(choices.len())].iter().map(move |&(mut choice)| {
+                    choice[index] = cell as u16;
+                    choice
+                })
+            };
+            choices = (0..live).flat_map(extend).collect();
+        }
+        let at_home =
+            (0..count).filter(|&rank| choices[rank][..together].iter().all(|&cell| self.homes[usize::from(cell)]));
+        let places = || (0..self.shoves.len()).filter(|&place| self.final_places[place]);
+        let goals = at_home.flat_map(|rank| places().map(move |place| (place * count + rank) as u32)).collect();
+        let table = backward::fill(count * self.shoves.len(), goals, watch, |state, steps| {
+            let (place, rank) = (state / count as u32, state % count as u32);
+            let choice = &choices[rank as usize][..together];
+            for shove in self.shoves[place as usize]
+                .iter()
+                .filter(|shove| !shove.emptied.iter().any(|cell| choice.contains(cell)))
+            {
+                let (mut before, mut moved) = (choices[rank as usize], 0);
+                for (to, from) in &shove.moved {
+                    if let Some(index) = choice.iter().position(|cell| cell == to) {
+                        (before[index], moved) = (*from, moved + 1);
+                    }
+                }
+                let rank = if moved == 0 {
+                    rank
+                } else if before[..together].contains(&DEAD) {
+                    continue;
+                } else {
+                    before.sort_unstable();
+                    before.iter().zip(&ranks).map(|(&cell, ranks)| ranks[usize::from(cell)]).sum()
+                };
+                let cost = if own_costs {
+                    (usize::from(shove.cost) * moved / shove.moved.len().max(1)) as u8
+                } else {
+                    shove.cost
+                };
+                steps.push((shove.from_place * count as u32 + rank, cost));
+            }
+        })?;
+        Ok(Choices { ranks, count, table })
+    }
+}
+
+impl Choices {
+    /// The greatest entry over the choices that take `left` more cells from `cells`, which are sorted.
+    fn worst(&self, row: &[u16], cells: &[u16], left: usize, index: u32) -> u16 {
+        let ranks = &self.ranks[left - 1];
+        if left == 1 {
+            return cells.iter().map(|&cell| row[(index + ranks[usize::from(cell)]) as usize]).max().unwrap_or(0);
+        }
+        let mut worst = 0;
+        for last in left - 1..cells.len() {
+            worst = worst.max(self.worst(row, &cells[..last], left - 1, index + ranks[usize::from(cells[last])]));
+            if worst == HOPELESS {
+                break;
+            }
+        }
+        worst
+    }
+
+    fn row(&self, place: usize) -> &[u16] {
+        &self.table[place * self.count..][..self.count]
+    }
+}
+
+impl Tokens {
+    pub fn new(
+        task: &Task,
+        formula: &Formula,
+        Followed { kind, members, together }: Followed,
+        unit: Unit,
+        watch: &mut dyn Watch,
+    ) -> Result<Self, Stop> {
+        let cells = cells(task, kind);
+        let everywhere: Vec<u16> = (0..cells.len() as u16).collect();
+        let alone = Yard::new(task, formula, (kind, members), &everywhere, unit).solve(1, true, watch)?;
+        let mut live = 0..;
+        let is_live = |cell: usize| alone.table.iter().skip(cell).step_by(alone.count).any(|&cost| cost != HOPELESS);
+        let numbers: Vec<u16> =
+            (0..cells.len()).map(|cell| is_live(cell).then(|| live.next()).flatten().unwrap_or(DEAD)).collect();
+        let yard = Yard::new(task, formula, (kind, members), &numbers, unit);
+        let mut words = vec![(0, [DEAD; 64]); task.layout.words()];
+        for (variable, &number) in cells.zip(&numbers) {
+            let field = task.layout.variables[variable as usize].field;
+            let (bits, numbers) = &mut words[usize::from(field.word)];
+            *bits |= 1 << field.shift;
+            numbers[usize::from(field.shift)] = number;
+        }
+        let pivot = task.pivot.map(|pivot| task.layout.variables[pivot as usize].field).unwrap_or_default();
+        Ok(Self {
+            together,
+            pivot,
+            words,
+            singly: yard.solve(1, true, watch)?,
+            jointly: yard.solve(together, false, watch)?,
+        })
+    }
+
+    #[inline]
+    pub fn at<const W: usize>(&self, state: &Packed<W>) -> Option<u32> {
+        let place = self.pivot.get(state) as usize;
+        let singly = self.singly.row(place);
+        let (mut cells, mut count, mut sum) = ([0; MOST_MEMBERS], 0, 0);
+        for (word, (bits, numbers)) in state.0.iter().zip(&self.words) {
+            let mut members = word & bits;
+            while members != 0 {
+                let cell = numbers[members.trailing_zeros() as usize % 64];
+                sum += u32::from(*singly.get(usize::from(cell)).filter(|&&cost| cost != HOPELESS)?);
+                cells[count] = cell;
+                count += 1;
+                members &= members - 1;
+            }
+        }
+        let worst = self.jointly.worst(self.jointly.row(place), &cells[..count], self.together, 0);
+        (worst != HOPELESS).then_some(sum.max(worst.into()))
+    }
+
+    pub fn bytes(&self) -> usize {
+        2 * (self.singly.table.len() + self.jointly.table.len())
+    }
+}

@@ -1,0 +1,290 @@
+//! Turns a level's moves into operators, by running the evaluator on states that it knows nothing
+//! about and answering each of its questions in every possible way.
+//!
+//! Each run follows one path through a tree of questions, and ends blocked, in error, or with some
+//! writes. Its answers are an operator's conditions and its writes are the effects, so an operator
+//! means just what the evaluator would have done. Only values that some operator writes, or some
+//! start holds, are offered as answers; a question waits in the tree for values found later. So
+//! the work and the bits both follow what is reachable, ignoring how values depend on each other.
+
+mod assemble;
+mod inquiry;
+mod reached;
+
+use super::task::{Formula, Task};
+use super::{CostScale, Source};
+use crate::reference::{Flow, Halt, Instance, Machine, State, UNKNOWN};
+use crate::rules::{Expr, Fold, NONE, Op, SetOp, Type, Value};
+use crate::search::{Cost, Progress, Stop, Watch};
+use assemble::Assembler;
+use inquiry::{Fact, Inquiry};
+use reached::Reached;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// How the pieces are to be represented.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode {
+    /// Interchangeable pieces are one bit for each cell where that suits, and else are sorted.
+    Crowds,
+    /// Interchangeable pieces are sorted after each move.
+    Sorted,
+    /// Interchangeable pieces keep their numbers. States that differ only in those are not merged.
+    Labelled,
+    /// There is one piece, and operators speak of the cells around it, wherever it is.
+    Local,
+}
+
+impl Mode {
+    /// Whether the rules mean the same in this mode, and it differs from `Sorted`.
+    pub fn suits(self, instance: &Instance) -> bool {
+        let rules = &instance.rules;
+        let pieces_in = |parameters: &[crate::rules::Parameter]| {
+            parameters.iter().filter(|parameter| matches!(parameter.of, Type::Piece(_))).count()
+        };
+        let order_is_free = || {
+            let is_simple = |rule: &crate::rules::Move| rule.choices.is_none() && pieces_in(&rule.parameters) <= 1;
+            !rules.dynamics.ordered && rules.moves.iter().all(is_simple)
+        };
+        match self {
+            Self::Sorted => true,
+            Self::Crowds => order_is_free() && (0..rules.kinds.len()).any(|kind| makes_a_crowd(instance, kind)),
+            Self::Labelled => {
+                let is_bare = |group: &Vec<Vec<usize>>| group[0].len() == 1;
+                order_is_free()
+                    && !rules.goal_needs.ordered
+                    && !instance.groups.is_empty()
+                    && instance.groups.iter().all(is_bare)
+            }
+            Self::Local => {
+                let is_lone = matches!(&instance.pieces[..], [only] if only.limbs.is_empty() && !rules.kinds[only.kind].removable);
+                is_lone
+                    && instance.start[0] != NONE
+                    && !rules.dynamics.absolute
+                    && !rules.grid.wrap
+                    && rules.links.is_empty()
+                    && instance.board().legend.len() <= 256
+            }
+        }
+    }
+}
+
+/// Whether a kind's pieces are all alike, and the board is small enough for a bit a cell.
+fn makes_a_crowd(instance: &Instance, kind: usize) -> bool {
+    let members = &instance.kinds[kind];
+    let is_whole_kind = |group: &Vec<Vec<usize>>| group.len() == members.len() && group[0] == [members.start];
+    let board = instance.board();
+    let open = || (0..board.volume()).filter(|&index| !board.legend[board.entry_at(index) as usize].solid).count();
+    instance.rules.kinds[kind].solid
+        && instance.groups.iter().any(is_whole_kind)
+        && instance.pieces[members.start].limbs.is_empty()
+        && board.volume() <= 1 << 16
+        && open() <= (members.len() * 48).clamp(512, 2048)
+}
+
+/// Why there is no task.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Failure {
+    /// It would take more work than was allowed.
+    TooLarge,
+    /// The rules ask something that this mode cannot answer.
+    Unsupported,
+    Stopped(Stop),
+}
+
+/// A task, and what is needed to put goals in its terms.
+pub(crate) struct Grounded {
+    pub task: Task,
+    pub mode: Mode,
+    reached: Arc<Reached>,
+}
+
+/// One finished run.
+struct Run {
+    root: usize,
+    facts: Range<usize>,
+    cost: Cost,
+    is_faulty: bool,
+}
+
+/// Loop turns allowed in one run. A longer move is left to the interpreter.
+const FUEL: u64 = 1 << 17;
+
+/// Grounds the moves of `instance` for every state that can follow one of `starts`.
+/// `budget` limits the work, in runs of the evaluator.
+pub(crate) fn ground(
+    instance: &Instance,
+    starts: &[State],
+    mode: Mode,
+    budget: usize,
+    watch: &mut dyn Watch,
+) -> Result<Grounded, Failure> {
+    let costs = CostScale::new(instance);
+    let crowds = (0..instance.kinds.len()).map(|kind| mode == Mode::Crowds && makes_a_crowd(instance, kind));
+    let mut inquiry = Inquiry::new(instance, Arc::new(Reached::new(instance, mode, crowds.collect())), true);
+    for start in starts {
+        start.iter().enumerate().for_each(|(slot, &value)| inquiry.publish(slot, value));
+    }
+    // Any member of a crowd stands for them all.
+    let is_spare = |(parameter, &value): (&crate::rules::Parameter, &Value)| {
+        let kind = instance
+            .pieces
+            .get(value as usize)
+            .filter(|_| matches!(parameter.of, Type::Piece(_)))
+            .map(|piece| piece.kind);
+        kind.is_some_and(|kind| inquiry.reached.crowds[kind] && value as usize != instance.kinds[kind].start)
+    };
+    let is_root = |&action: &usize| {
+        let (rule, arguments) = instance.action(action);
+        !rule.parameters.iter().zip(arguments).any(is_spare)
+    };
+    let roots: Vec<usize> = (0..instance.actions.len()).filter(is_root).collect();
+    let mut explorer = Explorer::new(instance, inquiry, budget);
+    let (mut runs, mut facts) = (Vec::new(), Vec::new());
+    explorer.explore(roots, watch, |machine, root| {
+        let is_faulty = match machine.turn(root) {
+            Err(Halt::Fault) => true,
+            other => other.map(|()| false)?,
+        };
+        let first = facts.len();
+        facts.extend(&machine.oracle.facts);
+        let written = facts.len();
+        for &(slot, _) in machine.trail.iter().filter(|_| !is_faulty) {
+            let write = Fact::Becomes(slot, machine.slots[slot]);
+            if !facts[written..].contains(&write) {
+                facts.push(write);
+                machine.oracle.publish(slot, machine.slots[slot]);
+            }
+        }
+        runs.push(Run { root, facts: first..facts.len(), cost: costs.pack(&machine.tally), is_faulty });
+        Ok(())
+    })?;
+    let reached = explorer.machine.oracle.reached;
+    let task = Assembler::task(instance, &reached, &runs, &facts, budget)?;
+    Ok(Grounded { task, mode, reached })
+}
+
+/// Walks the tree of questions.
+struct Explorer<'a> {
+    machine: Machine<'a, Inquiry<'a>>,
+    budget: usize,
+}
+
+impl<'a> Explorer<'a> {
+    fn new(instance: &'a Instance, inquiry: Inquiry<'a>, budget: usize) -> Self {
+        Self { machine: Machine::with_oracle(instance, inquiry, vec![UNKNOWN; instance.start.len()]), budget }
+    }
+
+    /// Calls `run` once for each path from each root.
+    fn explore(
+        &mut self,
+        roots: impl IntoIterator<Item = usize>,
+        watch: &mut dyn Watch,
+        mut run: impl FnMut(&mut Machine<'a, Inquiry<'a>>, usize) -> Flow<()>,
+    ) -> Result<(), Failure> {
+        let machine = &mut self.machine;
+        machine.oracle.plant(roots);
+        let (mut effort, mut next_check) = (0, 4096);
+        while let Some(root) = machine.oracle.next_path() {
+            machine.begin();
+            machine.fuel = FUEL;
+            let result = run(machine, root);
+            machine.rewind(0);
+            for fact in &machine.oracle.facts {
+                if let Fact::Is(slot, _) = *fact {
+                    machine.slots[slot] = UNKNOWN;
+                }
+            }
+            if machine.oracle.reached.mode == Mode::Local {
+                machine.slots[0] = UNKNOWN;
+            }
+            // A long run counts as several.
+            effort += (FUEL - machine.fuel) as usize / 16 + machine.oracle.facts.len() / 16;
+            let work = effort + machine.oracle.size();
+            if result == Err(Halt::Unsupported) {
+                return Err(Failure::Unsupported);
+            } else if work > self.budget {
+                return Err(Failure::TooLarge);
+            }
+            next_check -= 1;
+            if next_check == 0 {
+                next_check = 4096;
+                watch.check(&Progress { bytes: work * 200, ..Progress::default() }).map_err(Failure::Stopped)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Grounded {
+    /// The goal of `instance`, which must be a level that the task was made for. Each part is put
+    /// in the task's terms if that is cheap.
+    pub fn formula(&self, instance: &Instance, watch: &mut dyn Watch) -> Formula {
+        let rules = &instance.rules;
+        let mut formula = Formula { clauses: Vec::new(), is_partial: rules.maximize.is_some() };
+        if self.mode == Mode::Local && rules.goal_needs.absolute {
+            return Formula { is_partial: true, ..formula };
+        }
+        let values: u64 = self
+            .task
+            .layout
+            .variables
+            .iter()
+            .filter(|variable| !matches!(variable.source, Source::Anchor(_)))
+            .map(|variable| variable.domain.size())
+            .sum();
+        let crowd =
+            self.task.layout.variables.iter().filter(|variable| matches!(variable.source, Source::Crowd(..))).count();
+        let budget = 2000 + 4 * values as usize + crowd * crowd / 4;
+        let assembler = Assembler::over(instance, &self.reached, &self.task.layout, self.task.sensors.clone());
+        for (condition, member) in rules.goal.iter().flat_map(|part| self.split(instance, part)) {
+            let mut explorer =
+                Explorer::new(instance, Inquiry::new(instance, Arc::clone(&self.reached), false), budget);
+            let (mut cubes, mut is_faulty, mut is_expressible) = (Vec::new(), false, true);
+            let explored = explorer.explore([0], watch, |machine, _| {
+                let holds = match member {
+                    Some((local, piece, filter)) => {
+                        machine.bind(local, piece);
+                        machine.passes(filter).and_then(|passes| Ok(!passes || machine.test(condition)?))
+                    }
+                    None => machine.test(condition),
+                };
+                is_faulty |= holds == Err(Halt::Fault);
+                if holds? {
+                    is_expressible &= assembler.can_express(&machine.oracle.facts);
+                    cubes.extend(is_expressible.then(|| assembler.conditions(&machine.oracle.facts)).flatten());
+                }
+                Ok(())
+            });
+            formula.is_partial |= is_faulty || !is_expressible || explored.is_err();
+            if is_faulty {
+                // The later parts must not hide this one's errors.
+                break;
+            } else if explored.is_ok() && is_expressible {
+                cubes.sort();
+                formula.clauses.push(cubes);
+            }
+        }
+        formula
+    }
+
+    /// A part of the goal as it is or, if it is about all pieces of a kind, once for each of them:
+    /// their possibilities then add up instead of multiplying.
+    fn split<'r>(&self, instance: &Instance, part: &'r Expr) -> Vec<(&'r Expr, Option<Member<'r>>)> {
+        if let Op::Fold(Fold::All, binders, body) = &part.op
+            && let [(local, set)] = &binders.bound[..]
+            && let SetOp::Pieces(Some(kind)) = set.op
+            && !self.reached.crowds[kind]
+            && !instance.rules.kinds[kind].removable
+        {
+            return instance.kinds[kind]
+                .clone()
+                .map(|piece| (&**body, Some((*local, piece as Value, binders.filter.as_ref()))))
+                .collect();
+        }
+        vec![(part, None)]
+    }
+}
+
+/// A binder's local, the piece that it stands for, and the binder's filter.
+type Member<'r> = (usize, Value, Option<&'r Expr>);

@@ -1,0 +1,139 @@
+//! Work that levels have in common.
+//!
+//! Which levels are related is settled from the whole input before any is solved, and a shared
+//! table is the very one that a level would have built for itself. So sharing only saves work: no
+//! answer depends on which levels are chosen, or on which thread gets where first.
+
+use crate::compile::{Blueprint, Bounds, Compiled, Formula, Landmarks, Program};
+use crate::level::Level;
+use crate::rules::{Rules, Type};
+use crate::search::{Stop, Watch};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::collections::BTreeSet;
+use std::hash::BuildHasher;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// How many sets of bounds are kept for later levels.
+const KEPT_BOUNDS: usize = 4;
+
+/// Something that the first thread to need it builds, while any others wait.
+pub(super) struct Shared<T>(Mutex<Option<T>>);
+
+impl<T> Default for Shared<T> {
+    fn default() -> Self {
+        Self(Mutex::new(None))
+    }
+}
+
+impl<T: Clone> Shared<T> {
+    /// If a limit stops the building, the next to ask tries again.
+    pub fn get(&self, build: impl FnOnce() -> Result<T, Stop>) -> Result<T, Stop> {
+        let mut slot = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match &*slot {
+            Some(built) => Ok(built.clone()),
+            None => Ok(slot.insert(build()?).clone()),
+        }
+    }
+}
+
+/// Levels on one stored grid whose moves are the same; their starts and goals may differ.
+#[derive(Default)]
+pub(super) struct Family {
+    pub levels: Vec<Level>,
+    pub compiled: Shared<Option<Arc<Compiled>>>,
+    pub landmarks: Shared<Option<Arc<Landmarks>>>,
+}
+
+/// The addresses of a level's board and pieces, and the values that its moves depend on.
+type FamilyKey = (usize, usize, Vec<Option<crate::level::Datum>>);
+
+struct KeptBounds {
+    compiled: Arc<Compiled>,
+    recipe: (Formula, Blueprint),
+    bounds: Shared<Arc<Bounds>>,
+}
+
+#[derive(Default)]
+pub(super) struct Sharing {
+    /// The givens that moves and costs depend on, and those that the goal does too.
+    moving: BTreeSet<usize>,
+    winning: BTreeSet<usize>,
+    families: FxHashMap<FamilyKey, Family>,
+    /// How many levels there are of each likeness.
+    likenesses: FxHashMap<u64, usize>,
+    kept: Mutex<Vec<Arc<KeptBounds>>>,
+}
+
+impl Sharing {
+    pub fn new(rules: &Rules, levels: &[&Level]) -> Self {
+        let decimals = (0..rules.givens.len()).filter(|&id| rules.givens[id].of == Type::Decimal);
+        let moving: BTreeSet<usize> = rules.dynamics.givens.iter().copied().chain(decimals).collect();
+        let mut sharing = Self { winning: &moving | &rules.goal_needs.givens, moving, ..Self::default() };
+        for same_board in levels.chunk_by(|a, b| Arc::ptr_eq(&a.board, &b.board)).filter(|_| levels.len() > 1) {
+            let board = board_likeness(same_board[0]);
+            for level in same_board {
+                *sharing.likenesses.entry(sharing.likeness(board, level)).or_default() += 1;
+                if same_board.len() > 1 && rules.has_grid() {
+                    sharing.families.entry(sharing.family_key(level)).or_default().levels.push((*level).clone());
+                }
+            }
+        }
+        sharing.families.retain(|_, family| family.levels.len() > 1);
+        sharing
+    }
+
+    fn family_key(&self, level: &Level) -> FamilyKey {
+        (
+            Arc::as_ptr(&level.board).addr(),
+            Arc::as_ptr(&level.pieces).addr(),
+            self.moving.iter().map(|&id| level.givens[id].clone()).collect(),
+        )
+    }
+
+    pub fn family(&self, level: &Level) -> Option<&Family> {
+        if self.families.is_empty() { None } else { self.families.get(&self.family_key(level)) }
+    }
+
+    /// The same for levels that are likely to need the same bounds. It only guides effort, so a
+    /// hash will do.
+    fn likeness(&self, board: u64, level: &Level) -> u64 {
+        let roster: Vec<_> = level.pieces.iter().map(|piece| (piece.kind, piece.symbol, &piece.limbs)).collect();
+        let givens: Vec<_> = self.winning.iter().map(|&id| &level.givens[id]).collect();
+        FxBuildHasher.hash_one((board, roster, givens))
+    }
+
+    /// How many levels, this one included, are likely to use its bounds.
+    pub fn peers(&self, level: &Level) -> usize {
+        self.likenesses.get(&self.likeness(board_likeness(level), level)).copied().unwrap_or(1)
+    }
+
+    /// The bounds of a blueprint, built now or kept from a level with the same task and goal.
+    pub fn bounds(
+        &self,
+        program: &Program,
+        compiled: &Arc<Compiled>,
+        blueprint: Blueprint,
+        watch: &mut dyn Watch,
+    ) -> Result<Arc<Bounds>, Stop> {
+        let recipe = (program.formula.clone(), blueprint);
+        let entry = {
+            let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+            let found =
+                kept.iter().position(|other| other.recipe == recipe && other.compiled.task().is_like(compiled.task()));
+            let fresh = || Arc::new(KeptBounds { compiled: Arc::clone(compiled), recipe, bounds: Shared::default() });
+            let entry = found.map_or_else(fresh, |index| kept.remove(index));
+            if self.peers(&program.instance.level) > 1 {
+                kept.insert(0, Arc::clone(&entry));
+                kept.truncate(KEPT_BOUNDS);
+            }
+            entry
+        };
+        entry.bounds.get(|| {
+            Bounds::new(compiled.task(), &program.formula, &program.costs, &entry.recipe.1, watch).map(Arc::new)
+        })
+    }
+}
+
+fn board_likeness(level: &Level) -> u64 {
+    FxBuildHasher.hash_one((level.board.size, &level.board.legend, &level.board.cells))
+}
