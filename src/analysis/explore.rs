@@ -92,7 +92,11 @@ impl<'a> Explored<'a> {
             unpack: Box::new(|_| State::new()),
             monitor: session.monitor(&instance.level.name),
         };
-        match with_width!(layout.words(), W => explored.expand::<W>(layout, most_states, is_shallow)) {
+        let mut register = Register::new(instance);
+        let expanded =
+            with_width!(layout.words(), W => explored.expand::<W>(layout, &mut register, most_states, is_shallow));
+        explored.deeds = register.deeds;
+        match expanded {
             Ok(()) => Ok(explored),
             Err(faulty) => Err(explored.way_to(faulty)?.find_fault(&mut Machine::new(instance))),
         }
@@ -102,12 +106,13 @@ impl<'a> Explored<'a> {
     fn expand<const W: usize>(
         &mut self,
         layout: Layout,
+        register: &mut Register,
         most_states: usize,
         is_shallow: bool,
     ) -> Result<(), NodeIndex> {
         let (instance, costs) = (self.instance, self.costs.clone());
         let mut interpreter = Interpreter::new(instance, &layout, &costs);
-        let (mut table, mut register) = (Table::<Packed<W>>::new(), Register::new(instance));
+        let mut table = Table::<Packed<W>>::new();
         let (mut scores, mut moves) = (Vec::<(NodeIndex, Value)>::new(), Vec::new());
         let period = (BATCH / instance.actions.len().max(1)).max(1);
         table.insert(layout.pack(instance, &instance.start));
@@ -146,7 +151,7 @@ impl<'a> Explored<'a> {
         let best = scores.iter().map(|&(_, score)| score).max();
         let counts = |&(_, score): &(NodeIndex, Value)| self.stop.is_some() || Some(score) == best;
         self.goals = scores.into_iter().filter(counts).map(|(node, _)| node).collect();
-        self.deeds = register.deeds;
+
         let states = table.nodes;
         self.unpack = Box::new(move |index| {
             let mut state = instance.start.clone();

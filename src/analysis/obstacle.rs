@@ -19,10 +19,12 @@ pub(crate) struct Obstacles {
     pub stop: Option<Stop>,
     /// The parts of the goal, in order.
     pub parts: Vec<Part>,
-    /// For each kind of piece, the cells that one of them covers at some time.
+    /// For each kind of piece, the cells that one of them covers between moves.
     pub reach: Vec<FxHashSet<Value>>,
     /// The most telling first.
     pub blocks: Vec<Block>,
+    /// The cells that some legal move takes a piece onto, if only in passing.
+    entered: FxHashSet<Value>,
 }
 
 /// One of the conditions that `and` joins in the goal.
@@ -54,6 +56,7 @@ impl Obstacles {
             parts: rules.goal.iter().map(part).collect(),
             reach: vec![FxHashSet::default(); rules.kinds.len()],
             blocks: Vec::new(),
+            entered: FxHashSet::default(),
         };
         let (mut machine, mut refusals) = (Machine::new(instance), FxHashMap::default());
         let mut monitor = session.monitor(&instance.level.name);
@@ -86,13 +89,12 @@ impl Obstacles {
             machine.begin();
             match machine.turn(action) {
                 Err(Halt::Blocked) => *refusals.entry(machine.refusal).or_default() += 1,
-                // A piece also gets to the cells that it slides over.
                 _ => {
                     for event in &machine.events {
                         if let &Event::Moved { piece, to, .. } = event
                             && to != NONE
                         {
-                            self.reach[instance.pieces[piece].kind].extend(instance.footprint(piece, to));
+                            self.entered.extend(instance.footprint(piece, to));
                         }
                     }
                 }
@@ -108,7 +110,7 @@ impl Obstacles {
             *times += count;
             cells.extend(Some(refusal.cell).filter(|&cell| cell != NONE));
         }
-        let is_unreached = |cell: &Value| self.reach.iter().all(|cells| !cells.contains(cell));
+        let is_unreached = |cell: &Value| self.reach.iter().chain([&self.entered]).all(|cells| !cells.contains(cell));
         for ((reason, span), (times, mut cells)) in rules {
             let seals = reason == Reason::Require && cells.iter().any(is_unreached);
             cells.retain(|cell| !seals || is_unreached(cell));

@@ -10,6 +10,7 @@ mod poster;
 mod stage;
 mod storyboard;
 mod survey;
+mod trail;
 mod why;
 
 pub(crate) use film::{Film, Frame};

@@ -35,12 +35,13 @@ pub(crate) fn page(film: &Film, summary: &str) -> Result<String, Diagnostic> {
     // No `<` may stand in a script, where it could begin the closing tag.
     let frames = frames.collect::<serde_json::Value>().to_string().replace('<', "\\u003c");
 
-    let mut scene = stage.board() + &marks(film, &stage);
+    let (mut scene, tiles) = stage.board();
     // Where many things move, old trails would only hide the board.
     let lasts = if film.is_one_path() { film.frames.len() } else { 1 };
     for turn in (0..film.moves()).filter(|&turn| film.hops(turn..turn + 1).next().is_some()) {
         scene += &during(turn + 1, turn + 1 + lasts, &stage.trails(film.hops(turn..turn + 1)));
     }
+    scene += &(tiles + &marks(film, &stage));
     scene.extend(sprites.iter().map(|sprite| format!(r#"<g class="piece">{}</g>"#, sprite.drawing)));
     let (width, height) = (stage.size.0 + 4, stage.size.1 + 4);
     let board = format!(

@@ -21,7 +21,15 @@ const LETTER: i64 = 7;
 pub(crate) fn poster(film: &Film, summary: &str) -> Result<String, Diagnostic> {
     let (stage, has_grid) = (Stage::new(film)?, film.sketch.instance.rules.has_grid());
     let runs = runs(film, if has_grid { MOST_PANELS } else { MOST_CARDS });
-    let captions: Vec<Vec<String>> = runs.iter().map(|run| film.sketch.captions(&film.frames[run.end].state)).collect();
+    let when = if film.is_one_path() { "at the end, " } else { "" };
+    let captions = |run: &Range<usize>| {
+        film.sketch
+            .captions(&film.frames[run.end].state)
+            .into_iter()
+            .map(|caption| format!("{when}{caption}"))
+            .collect()
+    };
+    let captions: Vec<Vec<String>> = runs.iter().map(captions).collect();
     let texts = captions.iter().flatten().cloned().chain(film.replay.labels.iter().map(|label| format!("00: {label}")));
     let longest = texts.map(|text| text.chars().count() as i64).max().unwrap_or(0).min(60);
     let width = stage.size.0.max(longest * LETTER);
@@ -50,15 +58,16 @@ pub(crate) fn poster(film: &Film, summary: &str) -> Result<String, Diagnostic> {
     body += &placed((MARGIN, bottom), &key);
 
     let (across, down) = (across + 2 * MARGIN, bottom + key_height + MARGIN / 2);
+    let (ground, tiles) = stage.board();
     let shown = across.min(2 * WIDTH);
     Ok(format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {across} {down}\" width=\"{shown}\" height=\"{}\" \
          font-family=\"system-ui, sans-serif\" role=\"img\">\n<title>{}</title>\n<desc>{}</desc>\n\
-         <defs><g id=\"board\">{}</g></defs>\n<rect width=\"{across}\" height=\"{down}\" rx=\"10\" fill=\"{PAPER}\"/>\n{body}\n</svg>\n",
+         <defs><g id=\"ground\">{ground}</g><g id=\"tiles\">{tiles}</g></defs>\n\
+         <rect width=\"{across}\" height=\"{down}\" rx=\"10\" fill=\"{PAPER}\"/>\n{body}\n</svg>\n",
         (down * shown / across).max(1),
         escape(&title),
         escape(summary),
-        stage.board(),
     ))
 }
 
@@ -70,18 +79,16 @@ fn runs(film: &Film, most: usize) -> Vec<Range<usize>> {
     if film.is_one_path() { std::iter::once(0..moves).collect() } else { std::iter::once(0..0).chain(later).collect() }
 }
 
-/// The board after some moves, with the trails of those moves. A lone path begins at a faint piece.
+/// The board after some moves, with their trails. A lone path leads from its piece to a ring.
 fn scene(film: &Film, stage: &Stage, turns: Range<usize>) -> String {
-    let (before, after) = (&film.frames[turns.start].state, &film.frames[turns.end].state);
-    let mut scene = String::from(r##"<use href="#board"/>"##);
-    scene.extend(film.sketch.marks(after).map(|mark| stage.mark(&mark)));
-    scene += &stage.trails(film.hops(turns.clone()));
-    let is_whole = turns.len() == film.moves() && film.is_one_path();
-    for sprite in stage.sprites() {
-        let began = stage.position(&sprite, before).filter(|_| is_whole);
-        scene.extend(began.map(|place| format!(r#"<g opacity=".35">{}</g>"#, placed(place, &sprite.drawing))));
-        scene.extend(stage.position(&sprite, after).map(|place| placed(place, &sprite.drawing)));
-    }
+    let is_one_path = film.is_one_path();
+    let state = &film.frames[if is_one_path { 0 } else { turns.end }].state;
+    let mut scene = format!(r##"<use href="#ground"/>{}<use href="#tiles"/>"##, stage.trails(film.hops(turns.clone())));
+    scene.extend(film.sketch.marks(state).map(|mark| stage.mark(&mark)));
+    scene.extend(film.hops(turns).last().filter(|_| is_one_path).map(|hop| stage.finish(hop)));
+    scene.extend(
+        stage.sprites().iter().filter_map(|sprite| Some(placed(stage.position(sprite, state)?, &sprite.drawing))),
+    );
     scene
 }
 

@@ -2,6 +2,7 @@
 
 use super::film::{Film, Hop};
 use super::palette::*;
+use super::trail::Trail;
 use crate::analysis::{Mark, Sketch};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::level::Square;
@@ -123,8 +124,8 @@ impl<'a> Stage<'a> {
         })
     }
 
-    /// All that never changes.
-    pub fn board(&self) -> String {
+    /// All that never changes: the ground, and the symbols of tiles, which go on top of the trails.
+    pub fn board(&self) -> (String, String) {
         // For each colour, runs of cells along rows: where each begins, and its length.
         let mut fills: BTreeMap<Option<usize>, Vec<((i64, i64), i64)>> = BTreeMap::new();
         let mut emblems = String::new();
@@ -157,7 +158,7 @@ impl<'a> Stage<'a> {
             ruling += &format!(r#"<path d="{lines}" stroke="{RULING}"/>"#);
             ruling.extend((depth > 1).then(|| line((x, y - 6), 12, FAINT, &format!("layer {layer}"))));
         }
-        ground + &ruling + &solids + &emblems
+        (ground + &ruling + &solids, emblems)
     }
 
     pub fn mark(&self, mark: &Mark) -> String {
@@ -225,25 +226,28 @@ impl<'a> Stage<'a> {
         Some(self.centre(self.instance.board().displace(cell, sprite.limb)))
     }
 
-    /// The line that hops leave. It keeps to the right, so that a way back lies beside the way out,
-    /// and is dotted where a piece changes layer or does not go by a plain step.
+    /// A ring round the cell on which a piece comes to rest.
+    pub fn finish(&self, hop: Hop) -> String {
+        placed(
+            self.centre(hop.to),
+            &format!(r#"<circle r="13" fill="none" stroke="{}" stroke-width="2.5"/>"#, self.piece_colour(hop.piece)),
+        )
+    }
+
+    /// The lines that hops leave, dotted where a piece changes layer or does not go by a plain step.
     pub fn trails(&self, hops: impl Iterator<Item = Hop>) -> String {
         let mut by_piece: BTreeMap<usize, Trail> = BTreeMap::new();
         for hop in hops {
             let is_plain =
                 hop.heading.is_some_and(|heading| hop.from + heading == hop.to && coordinates(heading)[2] == 0);
-            by_piece.entry(hop.piece).or_default().extend(self.centre(hop.from), self.centre(hop.to), is_plain);
+            // The trail is that of the hindmost cell, which the piece does not then cover.
+            let [across, down, _] = coordinates(hop.to - hop.from);
+            let ahead = |&limb: &Value| coordinates(limb)[0] * across + coordinates(limb)[1] * down;
+            let limb = [0].iter().chain(&self.instance.pieces[hop.piece].limbs).copied().min_by_key(ahead).unwrap_or(0);
+            let [from, to] = [hop.from, hop.to].map(|cell| self.centre(self.instance.board().displace(cell, limb)));
+            by_piece.entry(hop.piece).or_default().extend(from, to, is_plain);
         }
-        let draw = |(piece, trail): (usize, Trail)| {
-            format!(
-                r#"<g fill="none" stroke="{}" stroke-width="2.5" stroke-linecap="round" stroke-linejoin="round" opacity=".75"><path d="{}{}"/><path d="{}" stroke-dasharray=".1 6"/></g>"#,
-                self.piece_colour(piece),
-                trail.steps,
-                trail.heads,
-                trail.leaps
-            )
-        };
-        by_piece.into_iter().map(draw).collect()
+        by_piece.into_iter().map(|(piece, trail)| trail.draw(&self.piece_colour(piece))).collect()
     }
 
     /// A drawing about the origin, and a name, for each thing in the picture that needs one.
@@ -274,35 +278,5 @@ fn mark_drawing(overlay: usize, text: Option<&str>) -> String {
     match text {
         Some(text) => shape("square", radius, colour) + &inscription(text, INK),
         None => format!(r#"<g opacity=".8">{}</g>"#, shape("circle", radius, colour)),
-    }
-}
-
-/// The outlines of one piece's hops.
-#[derive(Default)]
-struct Trail {
-    steps: String,
-    leaps: String,
-    heads: String,
-    /// Where the last step ended, if the last hop was one.
-    end: Option<(i64, i64)>,
-}
-
-impl Trail {
-    fn extend(&mut self, from: (i64, i64), to: (i64, i64), is_plain: bool) {
-        let (across, down) = ((to.0 - from.0) as f64, (to.1 - from.1) as f64);
-        let length = across.hypot(down);
-        let point = |along: f64, aside: f64| {
-            let (x, y) = ((across * along - down * aside) / length, (down * along + across * aside) / length);
-            format!("{:.1} {:.1}", from.0 as f64 + x, from.1 as f64 + y)
-        };
-        let (first, last, middle) = (point(5.0, 4.0), point(length - 5.0, 4.0), length / 2.0);
-        if is_plain {
-            self.steps += &format!("{}{first}L{last}", if self.end == Some(from) { 'L' } else { 'M' });
-        } else {
-            self.leaps += &format!("M{first}L{last}");
-        }
-        self.heads +=
-            &format!("M{}L{}L{}", point(middle - 3.0, 1.0), point(middle + 1.0, 4.0), point(middle - 3.0, 7.0));
-        self.end = is_plain.then_some(to);
     }
 }

@@ -4,8 +4,9 @@ use super::indent;
 use super::storyboard::side_by_side;
 use crate::analysis::{Obstacles, Sketch};
 use crate::diagnostic::{Label, Sources, Span, Style, excerpts, plural, printable};
-use crate::reference::Instance;
-use crate::rules::{Type, Value, coordinates};
+use crate::reference::{Instance, Reason};
+use crate::rules::{Kind, Type, Value, coordinates};
+use rustc_hash::FxHashSet;
 use serde_json::json;
 
 /// The rules that are pointed at, and the cells that are named for each.
@@ -39,7 +40,13 @@ impl Why<'_> {
         if !maps.is_empty() {
             text += &side_by_side(&maps);
         }
-        let blocks: Vec<Label> = self.blocks().into_iter().flatten().collect();
+        let mut blocks: Vec<Label> = Vec::new();
+        for label in self.blocks().into_iter().flatten() {
+            match blocks.iter_mut().find(|other| other.span == label.span) {
+                Some(other) => other.text += &format!("; {}", label.text),
+                None => blocks.push(label),
+            }
+        }
         if !blocks.is_empty() {
             text += &format!("what blocks the way:\n{}", excerpts(&blocks, false, self.sources, style));
         }
@@ -82,7 +89,7 @@ impl Why<'_> {
     /// For each kind of piece, the first board with the cells that it gets to.
     fn maps(&self) -> Vec<String> {
         let (instance, sketch) = (self.instance, Sketch::new(self.instance));
-        let map = |(kind, reached): (&crate::rules::Kind, &rustc_hash::FxHashSet<Value>)| {
+        let map = |(kind, reached): (&Kind, &FxHashSet<Value>)| {
             let sign =
                 |cell| if reached.contains(&cell) { Some("•".into()) } else { sketch.sign(&instance.start, cell) };
             format!("where `{}` can get to (•):\n{}", printable(&kind.name), instance.draw(&instance.start, sign))
@@ -99,11 +106,16 @@ impl Why<'_> {
         };
         let blocks = self.obstacles.blocks.iter().take(MOST_RULES).map(|block| {
             let sealed = &block.cells[..if block.seals { block.cells.len().min(MOST_CELLS) } else { 0 }];
-            let mut text = format!("refuses {}: {}", plural(block.times, "move"), instance.explain(block.reason));
-            if block.seals {
-                let more = if block.cells.len() > sealed.len() { " and others" } else { "" };
-                text += &format!(" on {}{more}", sealed.iter().map(name).collect::<Vec<_>>().join(", "));
-            }
+            let (count, more) =
+                (plural(block.times, "move"), if block.cells.len() > sealed.len() { " and others" } else { "" });
+            let text = match block.reason {
+                _ if block.seals => format!(
+                    "refuses {count}, and bars {}{more}",
+                    sealed.iter().map(name).collect::<Vec<_>>().join(", ")
+                ),
+                Reason::Require | Reason::Guard | Reason::Never => format!("refuses {count}"),
+                reason => format!("refuses {count}: {}", instance.explain(reason)),
+            };
             let cells = sealed.iter().filter_map(|cell| {
                 Some(Label { span: self.written(*cell)?, text: format!("nothing ever gets onto this {}", name(cell)) })
             });

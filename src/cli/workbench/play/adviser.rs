@@ -27,21 +27,20 @@ impl Adviser {
 
     /// Begins, abandons or collects a search, and never waits. Says whether the game has learned something.
     pub fn advise(&mut self, game: &mut Game) -> bool {
-        let is_wanted = matches!(game.outlook, Outlook::Pending);
         if let Some((state, search)) = self.search.take_if(|(_, search)| search.is_finished()) {
             let was_abandoned = self.session.interrupt.swap(false, Relaxed);
-            if is_wanted && !was_abandoned && state == game.replay.end {
-                game.learn(search.join().unwrap_or(Outlook::Unknown));
+            if !was_abandoned {
+                game.learn(&state, search.join().unwrap_or(Outlook::Unknown));
                 return true;
             }
         }
-        match &self.search {
-            Some((state, _)) if *state != game.replay.end => self.session.interrupt.store(true, Relaxed),
-            None if is_wanted => {
+        match (&self.search, game.question()) {
+            (Some((state, _)), Some(wanted)) if state != wanted => self.session.interrupt.store(true, Relaxed),
+            (None, Some(wanted)) => {
                 let (session, instance, start) =
-                    (Arc::clone(&self.session), Arc::clone(&game.instance), game.replay.end.clone());
+                    (Arc::clone(&self.session), Arc::clone(&game.instance), wanted.clone());
                 let search = std::thread::Builder::new().spawn(move || outlook(&session, &instance, start));
-                self.search = search.ok().map(|search| (game.replay.end.clone(), search));
+                self.search = search.ok().map(|search| (wanted.clone(), search));
             }
             _ => {}
         }
@@ -55,7 +54,7 @@ impl Drop for Adviser {
     }
 }
 
-pub(super) fn outlook(session: &Session, instance: &Instance, start: State) -> Outlook {
+fn outlook(session: &Session, instance: &Instance, start: State) -> Outlook {
     let outcome = Instance::new(Arc::clone(&instance.rules), instance.level.clone()).and_then(|mut onward| {
         onward.start = start;
         session.solve(&Arc::new(onward))

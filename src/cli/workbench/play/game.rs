@@ -3,7 +3,7 @@
 use super::controls::{Controls, Gesture, has_cursor};
 use crate::analysis::{follow, legal_moves};
 use crate::diagnostic::Diagnostic;
-use crate::reference::{Instance, Machine, Refusal, Replay};
+use crate::reference::{Instance, Machine, Refusal, Replay, State};
 use crate::rules::Value;
 use std::sync::Arc;
 
@@ -69,6 +69,7 @@ pub(super) struct Game {
     pub outlook: Outlook,
     /// The optimum of the whole level, once it is known.
     pub optimum: Option<Value>,
+    is_start_searched: bool,
 }
 
 impl Game {
@@ -86,6 +87,7 @@ impl Game {
             notice: Notice::None,
             outlook: Outlook::Pending,
             optimum: None,
+            is_start_searched: false,
         };
         game.keep(0).map(|()| game)
     }
@@ -95,11 +97,25 @@ impl Game {
         self.is_goal && self.instance.rules.maximize.is_none()
     }
 
-    pub fn learn(&mut self, outlook: Outlook) {
-        if let (Outlook::Plan { value, .. }, []) = (&outlook, &self.replay.actions[..]) {
-            self.optimum = Some(*value);
+    /// The state to solve next: the present one, and after that the start, for the level's optimum.
+    pub fn question(&self) -> Option<&State> {
+        match self.outlook {
+            Outlook::Pending => Some(&self.replay.end),
+            _ => Some(&self.replay.start).filter(|_| !self.is_start_searched),
         }
-        self.outlook = outlook;
+    }
+
+    /// Takes in what a search from `state` has found.
+    pub fn learn(&mut self, state: &State, outlook: Outlook) {
+        if *state == self.replay.start {
+            self.is_start_searched = true;
+            if let Outlook::Plan { value, .. } = outlook {
+                self.optimum = Some(value);
+            }
+        }
+        if *state == self.replay.end && matches!(self.outlook, Outlook::Pending) {
+            self.outlook = outlook;
+        }
     }
 
     /// Makes again the moves of a game under earlier rules, as far as they are still allowed.

@@ -5,6 +5,8 @@ mod controls;
 mod game;
 mod screen;
 mod terminal;
+#[cfg(test)]
+mod tests;
 
 use super::chosen_level;
 use crate::cli::console::Console;
@@ -57,8 +59,15 @@ impl Play {
         played.map_err(|error| Abort::Usage(format!("`play` cannot use this terminal: {error}")))
     }
 
+    /// Standard input cannot be read twice.
+    fn can_reload(&self) -> bool {
+        !self.subject.inputs.iter().any(|input| input == "-")
+    }
+
     fn load(&self, position: &mut usize, console: &mut Console) -> Run<Sitting> {
-        ledger::open();
+        if self.can_reload() {
+            ledger::open();
+        }
         let loaded = self.subject.load(console)?;
         *position = (*position).min(loaded.chosen.len().saturating_sub(1));
         self.sit(loaded, *position, console)
@@ -74,8 +83,7 @@ impl Play {
     fn play(&self, first: Sitting, terminal: &Terminal, console: &mut Console) -> io::Result<()> {
         let (mut sitting, mut position, mut count) = (Some(first), 0, 0);
         let (interrupt, mut history, mut is_stale) = (host::interrupt(), Vec::new(), true);
-        // Standard input cannot be read twice.
-        let can_reload = !self.subject.inputs.iter().any(|input| input == "-");
+
         while !interrupt.load(Relaxed) {
             if let Some(Sitting { loaded, game, adviser }) = &mut sitting {
                 count = loaded.chosen.len();
@@ -97,14 +105,14 @@ impl Play {
                     sitting.iter_mut().for_each(|sitting| sitting.game.handle(input));
                     continue;
                 }
-                None if can_reload && ledger::stamps().iter().any(|(path, stamp)| Stamp::of(path) != *stamp) => 0,
+                None if ledger::stamps().iter().any(|(path, stamp)| Stamp::of(path) != *stamp) => 0,
                 None => continue,
             };
             position = (position + turn) % count;
             sitting = terminal
                 .as_console(|| {
                     let next = match sitting.take().filter(|_| turn > 0) {
-                        Some(Sitting { loaded, .. }) if !can_reload => self.sit(loaded, position, console),
+                        Some(Sitting { loaded, .. }) if !self.can_reload() => self.sit(loaded, position, console),
                         _ => self.load(&mut position, console),
                     };
                     next.map_err(|abort| {

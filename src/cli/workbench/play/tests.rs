@@ -1,0 +1,132 @@
+//! Games played without a terminal, from keys to the text of the screen.
+
+use super::game::{Game, Input};
+use super::{Play, Sitting, screen};
+use crate::cli::console::{Color, Console};
+use crate::rules::point;
+use clap::Parser;
+
+#[derive(Parser)]
+struct Arguments {
+    #[command(flatten)]
+    play: Play,
+}
+
+const RULES: &str = r#"
+tile wall '#' solid
+tile floor '.'
+tile exit 'X'
+tile gate 'G' on enter { require false }
+piece hero '@' on floor
+move walk(d: direction) { step hero d }
+goal hero on exit
+"#;
+
+fn sit(puzzle: &str) -> Sitting {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("p.puzzle");
+    std::fs::write(&path, puzzle).unwrap();
+    let Arguments { play } = Arguments::parse_from(["play", path.to_str().unwrap()]);
+    let console = &mut Console::new(false, Color::Never);
+    play.subject.load(console).and_then(|loaded| play.sit(loaded, 0, console)).ok().unwrap()
+}
+
+fn level(rules: &str, grid: &str) -> Sitting {
+    sit(&format!("{rules}\nlevel \"\"\"\n{grid}\n\"\"\""))
+}
+
+/// The screen after these keys, once every search has ended. Arrows are written `^v<>`.
+fn press(Sitting { loaded, game, adviser }: &mut Sitting, keys: &str) -> String {
+    for key in keys.chars() {
+        game.handle(match key {
+            '^' => Input::Arrow(point(0, -1, 0)),
+            'v' => Input::Arrow(point(0, 1, 0)),
+            '<' => Input::Arrow(point(-1, 0, 0)),
+            '>' => Input::Arrow(point(1, 0, 0)),
+            '\t' => Input::Select { backwards: false },
+            '\n' => Input::Enter,
+            'u' => Input::Undo,
+            'r' => Input::Restart,
+            'h' => Input::Hint,
+            digit => Input::Digit(digit.to_digit(10).unwrap() as usize),
+        });
+    }
+    while game.question().is_some() {
+        adviser.advise(game);
+        std::thread::yield_now();
+    }
+    let lines = screen::lines(game, &loaded.sources, (0, 1), (80, 24));
+    lines.iter().map(|line| line.iter().map(|(text, _)| text.as_str()).collect::<String>() + "\n").collect()
+}
+
+fn moves(game: &Game) -> String {
+    game.replay.labels.join(" ")
+}
+
+#[track_caller]
+fn shows(screen: String, text: &str) {
+    assert!(screen.contains(text), "no {text:?} in\n{screen}");
+}
+
+#[test]
+fn a_win_is_compared_with_the_best_and_ends_play() {
+    let sitting = &mut level(RULES, "..@.X.");
+    shows(press(sitting, "<>>>>"), "Solved with 4; the best is 2.");
+    assert_eq!(moves(&sitting.game), "W E E E");
+    shows(press(sitting, "r>>"), "Solved, and 2 is the best possible.");
+}
+
+#[test]
+fn a_refusal_names_its_rule() {
+    let screen = press(&mut level(RULES, "G@X"), "<");
+    shows(screen, "p.puzzle:5: require false");
+    shows(press(&mut level("use \"sokoban\"", "#.@$#"), ">"), "Not allowed: `wall` is solid at (4,0).");
+}
+
+#[test]
+fn a_lost_position_is_noted_until_it_is_undone() {
+    let sitting = &mut level("use \"sokoban\"", "#@$ .#");
+    shows(press(sitting, ">h"), "Hint: R (1 move to go).");
+    let sitting = &mut level("use \"sokoban\"", "######\n#    #\n#@$. #\n#    #\n######");
+    shows(press(sitting, "v>^"), "Lost: no goal can be reached from here.");
+    shows(press(sitting, "uh"), "(3 moves to go)");
+}
+
+#[test]
+fn tab_chooses_the_piece_and_it_stays_chosen_when_pieces_are_renumbered() {
+    let sitting = &mut level("use \"keys-and-doors\"", "..@.\n@..a");
+    shows(press(sitting, "\t^>"), "cost 2");
+    assert_eq!(moves(&sitting.game), "walk((0,1),N) walk((0,0),E)");
+}
+
+#[test]
+fn the_cursor_chooses_a_cell() {
+    let sitting = &mut level("use \"lights-out\"", "..O\n.OO");
+    shows(press(sitting, ">>>v"), " . ● ●");
+    shows(press(sitting, "\n"), "Solved, and 1 is the best possible.");
+}
+
+#[test]
+fn numbers_choose_from_the_list() {
+    let sitting = &mut sit("var n: 0..12\nmove set(k: 1..12) { n = k }\ngoal n == 11\nlevel");
+    shows(press(sitting, "1"), "Move 1… Enter makes it.");
+    shows(press(sitting, "\n513"), "There is no move 13 in the list.");
+    shows(press(sitting, "11"), "Solved with 3; the best is 1.");
+    assert_eq!(moves(&sitting.game), "set(1) set(5) set(11)");
+}
+
+#[test]
+fn a_reload_keeps_the_moves_that_are_still_allowed() {
+    let sitting = &mut level(RULES, "@.#.X");
+    sitting.game.resume(&["E".into(), "E".into(), "W".into()]);
+    shows(press(sitting, ""), "Reloaded. Move 2 is no longer possible.");
+    assert_eq!(moves(&sitting.game), "E");
+}
+
+#[test]
+fn a_large_board_scrolls_with_the_piece() {
+    let rows = format!("{}\n", ".".repeat(100)).repeat(59);
+    let screen = press(&mut level(RULES, &format!("{rows}{}@.X", ".".repeat(97))), "");
+    assert!(screen.lines().count() <= 24 && screen.contains("q quit"), "{screen}");
+    shows(screen, ". . @ . X");
+}
