@@ -10,6 +10,7 @@ use std::time::SystemTime;
 /// What tells one state of a path from another.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Stamp {
+    /// Or a pipe or a device, which cannot be watched.
     Missing,
     File(u64, Option<SystemTime>, std::fs::Permissions),
     /// Its puzzles and folders. Its time would also change with an editor's scratch files.
@@ -20,8 +21,8 @@ impl Stamp {
     pub fn of(path: &Path) -> Self {
         match path.metadata() {
             Ok(facts) if facts.is_dir() => Self::Folder(super::entries(path).unwrap_or_default()),
-            Ok(facts) => Self::File(facts.len(), facts.modified().ok(), facts.permissions()),
-            Err(_) => Self::Missing,
+            Ok(facts) if facts.is_file() => Self::File(facts.len(), facts.modified().ok(), facts.permissions()),
+            _ => Self::Missing,
         }
     }
 }

@@ -36,7 +36,7 @@ pub(crate) fn format(file: FileId, sources: &Sources) -> Result<String, Vec<Diag
         return Ok(formatted);
     }
     Err(vec![
-        Diagnostic::new(Code::Syntax, "formatting would change the meaning of this file")
+        Diagnostic::new(Code::Internal, "formatting would change the meaning of this file")
             .label(Span::new(file, 0, 0), "so it is left alone")
             .help("this is a bug in Daedal; please report it, with the file"),
     ])

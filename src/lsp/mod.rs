@@ -44,10 +44,12 @@ pub(crate) fn serve() -> io::Result<bool> {
             let event = match Message::read(&mut io::stdin().lock()) {
                 Ok(Some(message)) => Event::Message(message),
                 Err(error) if error.kind() == ErrorKind::InvalidData => Event::Garbled(error.to_string()),
-                Ok(None) | Err(_) => return sender.send(Event::Closed),
+                Ok(None) | Err(_) => break,
             };
-            sender.send(event)?;
+            // The send fails only once the server has ended, and the process with it.
+            let _ = sender.send(event);
         }
+        let _ = sender.send(Event::Closed);
     })?;
     // A burst of edits is checked once, at its end.
     while let Ok(event) = events.recv() {
