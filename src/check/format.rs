@@ -84,13 +84,6 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn format(&mut self, steps: &[InputStep], head: Span) -> Checked<Format> {
-        fn any(steps: &[FormatStep], test: fn(&Reading) -> bool) -> bool {
-            steps.iter().any(|step| match &step.reading {
-                Reading::Repeat { body, .. } => any(body, test),
-                Reading::If(_, then, otherwise) => any(then, test) || any(otherwise, test),
-                reading => test(reading),
-            })
-        }
         let (ignores, rest): (Vec<_>, Vec<_>) =
             steps.iter().partition(|step| matches!(step.kind, InputKind::Ignore { .. }));
         let ignored = every(ignores.into_iter().map(|step| {
@@ -110,7 +103,7 @@ impl<'a> Checker<'a> {
         if !self.doubtful.is_empty() {
             // The step that seems to be missing may be on a broken line.
             return Err(Reported);
-        } else if !any(&steps, |reading| matches!(reading, Reading::Level)) {
+        } else if !any_step(&steps, |reading| matches!(reading, Reading::Level)) {
             let help = "write `level grid`, or `level` once all that it needs has been read";
             return self.error(
                 Code::Incomplete,
@@ -122,7 +115,7 @@ impl<'a> Checker<'a> {
         }
         if self.rules.has_grid()
             && self.rules.grid.size.is_empty()
-            && !any(&steps, |reading| matches!(reading, Reading::Grid(_)))
+            && !any_step(&steps, |reading| matches!(reading, Reading::Grid(_)))
         {
             let help = "write `level grid`, or `grid` before `level`";
             return self.error(

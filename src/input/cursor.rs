@@ -37,8 +37,11 @@ impl<'a> Text<'a> {
     pub fn words(mut self) -> impl Iterator<Item = Text<'a>> {
         let separates = |character| matches!(character, ' ' | '\t' | ',');
         std::iter::from_fn(move || {
-            self = self.after(self.run(separates).text.len());
-            let word = self.run(|character| !separates(character));
+            self = self.trimmed();
+            self = self.after(usize::from(self.text.starts_with(','))).trimmed();
+            // A second comma stands for the value that is missing before it.
+            let word =
+                if self.text.starts_with(',') { self.slice(0..1) } else { self.run(|character| !separates(character)) };
             self = self.after(word.text.len());
             (!word.text.is_empty()).then_some(word)
         })
@@ -60,12 +63,14 @@ pub(super) struct Cursor<'a> {
     pub position: Position,
     /// Reading may not go past the end of the present line.
     pub confined: bool,
+    /// The first line that the format ignores.
+    pub ignored: Option<Span>,
 }
 
 impl<'a> Cursor<'a> {
     /// With `dedent`, the indentation that all lines share is dropped.
     pub fn new(sources: &'a Sources, texts: &[Span], ignored: &[(Regex, bool)], dedent: bool) -> Self {
-        let mut lines = Vec::new();
+        let (mut lines, mut first_ignored) = (Vec::new(), None);
         for &span in texts {
             let (whole, mut start) = (Text { text: sources.text(span), span }, 0);
             for line in whole.text.split('\n') {
@@ -74,6 +79,7 @@ impl<'a> Cursor<'a> {
                 let kept = line[mark..].trim_end_matches([' ', '\t', '\x0C']);
                 let skipped =
                     !kept.is_empty() && ignored.iter().any(|(pattern, unless)| pattern.is_match(kept) != *unless);
+                first_ignored = first_ignored.or(skipped.then(|| span.part(start + mark, kept.len())));
                 lines.push(whole.slice(start + mark..start + mark + if skipped { 0 } else { kept.len() }));
                 start += line.len() + 1;
             }
@@ -83,12 +89,17 @@ impl<'a> Cursor<'a> {
         if let Some(margin) = shared {
             lines.iter_mut().for_each(|line| *line = line.after(margin.min(line.text.len())));
         }
-        Self { lines, position: (0, 0), confined: false }
+        Self { lines, position: (0, 0), confined: false, ignored: first_ignored }
     }
 
     /// What is left of the present line, unless the input is over.
     pub fn line(&self) -> Option<Text<'a>> {
         Some(self.lines.get(self.position.0)?.after(self.position.1))
+    }
+
+    /// What has been read of the present line.
+    pub fn passed(&self) -> &'a str {
+        self.lines.get(self.position.0).map_or("", |line| &line.text[..self.position.1])
     }
 
     pub fn next_line(&mut self) {
@@ -118,9 +129,10 @@ impl<'a> Cursor<'a> {
         line.map(|line| line.trimmed().span).unwrap_or_default()
     }
 
-    /// The next line with anything on it after the present one.
-    pub fn following(&self) -> Option<Text<'a>> {
-        self.lines.iter().skip(self.position.0 + 1).find(|line| !line.text.is_empty()).map(|line| line.trimmed())
+    /// Whether nothing has been read since `earlier`, which is the start of a line.
+    pub fn is_blank_since(&self, earlier: Position) -> bool {
+        let between = self.lines.get(earlier.0..self.position.0).unwrap_or_default();
+        self.position.1 == 0 && between.iter().all(|line| line.text.is_empty())
     }
 
     /// Whether the present line is the first with anything on it.

@@ -24,6 +24,7 @@ impl<'a> Reader<'a> {
         };
         if let Some(id) = field.given {
             self.instance.level.givens[id] = Some(datum);
+            self.origins[id] = self.last_value;
         }
         Ok(())
     }
@@ -73,7 +74,11 @@ impl<'a> Reader<'a> {
             FieldKind::Line => (rest, Some(0)),
             FieldKind::Value(of, _) => self.parse(word, *of, field.given.is_some()),
         };
-        let Some(value) = value else { return Err(self.unexpected(word, field)) };
+        // `1-3` is not 1 and then -3.
+        let touches =
+            self.last_value.is_some_and(|last| last.file == word.span.file && last.end() == word.span.start());
+        let is_cut = touches && word.text.starts_with(['-', '+']) && self.follows_digit();
+        let Some(value) = value.filter(|_| !is_cut) else { return Err(self.unexpected(word, field)) };
         if let FieldKind::Value(_, Some(allowed)) = &field.kind
             && !crate::reference::Machine::new(&self.instance).includes(allowed, value)?
         {
@@ -85,6 +90,10 @@ impl<'a> Reader<'a> {
         self.cursor.pass(taken);
         self.last_value = Some(taken.span);
         Ok(value)
+    }
+
+    fn follows_digit(&self) -> bool {
+        self.cursor.passed().ends_with(|last: char| last.is_ascii_digit())
     }
 
     /// The value that `word` begins with, and the text that spells it.
@@ -147,15 +156,24 @@ impl<'a> Reader<'a> {
     fn unexpected(&self, found: Text<'a>, field: &Field) -> Diagnostic {
         let wanted = self.wanted(field);
         let begins_line = self.cursor.position.1 == 0;
-        let is_number = |line: Text| line.text.starts_with(|first: char| first.is_ascii_digit());
-        let help = if !begins_line {
-            "the puzzle's `input` block says what this line must hold"
-        } else if self.cursor.line().is_some_and(|line| self.is_row(line)) {
-            "this looks like a row of a grid; check that no number is missing before it, and that the last size was right"
-        } else if self.cursor.is_first() && self.cursor.following().is_some_and(is_number) && !is_number(found) {
-            "if this line is a title, delete it, or skip it with `read line` or `ignore` in the puzzle's `input`"
-        } else {
-            "the puzzle's `input` block says what must come here"
+        let digits = found.text.trim_start_matches(['-', '+']);
+        let help = match &field.kind {
+            FieldKind::Literal(literal) if literal.to_lowercase() == found.text.to_lowercase() => {
+                "upper and lower case differ"
+            }
+            FieldKind::Value(Type::Int, _) if digits.len() > 18 && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
+                "whole numbers go up to about 9 × 10¹⁸"
+            }
+            _ if found.text.starts_with(';') && !begins_line => "separate values with blanks or commas, not semicolons",
+            _ if found.text.starts_with('"') => "write values without quotes",
+            _ if !begins_line && self.cursor.is_first() => {
+                "if this line is a title, delete it; otherwise it may hold only what the puzzle's `input` block reads"
+            }
+            _ if !begins_line => "the puzzle's `input` block says what this line must hold",
+            _ if self.cursor.line().is_some_and(|line| self.is_row(line)) => {
+                "this looks like a row of a grid; check that no number is missing before it, and that the last size was right"
+            }
+            _ => "the puzzle's `input` block says what must come here; several files are read in the order given",
         };
         Diagnostic::new(Code::UnexpectedInput, format!("expected {wanted}, but found {}", quoted(found.text)))
             .label(found.span, format!("expected {wanted}"))

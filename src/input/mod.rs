@@ -2,11 +2,14 @@
 //!
 //! A mistake costs only the level that it is in, as long as the next one can still be found.
 
+mod census;
 mod cursor;
 mod draft;
 mod field;
 mod grid;
 mod reader;
+mod repeat;
+mod rows;
 
 use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::level::Level;

@@ -1,8 +1,9 @@
 //! Follows the steps of a format through the input.
 
 use super::Levels;
-use super::cursor::{Cursor, Position};
+use super::cursor::{Cursor, Position, Text};
 use super::draft::Draft;
+use super::grid::lengths;
 use crate::diagnostic::{Code, Diagnostic, Span, plural, quoted};
 use crate::level::{Board, Datum, Level};
 use crate::limits;
@@ -20,14 +21,24 @@ pub(super) struct Reader<'a> {
     /// Where the last number or word was, and where the last rows ended.
     pub last_value: Option<Span>,
     pub grid_end: Option<Position>,
+    /// Where each given was last read.
+    pub origins: Vec<Option<Span>>,
+    /// Whether the format reads words or numbers anywhere, and not only grids.
+    pub reads_fields: bool,
+    /// Mistakes in what has been read for the next level, past which reading went on.
+    pub pending: Vec<Diagnostic>,
+    /// Where the count of the last finished `repeat` was read.
+    pub promise: Option<Span>,
+    /// Whether a count or an `until` has said that there are no more levels.
+    pub is_closed: bool,
     draft: Option<Draft<'a>>,
     /// Whether the draft has not yet been part of a level.
     is_fresh: bool,
     /// Whether the draft is the puzzle's declared grid, which lasts for one level.
     is_implied: bool,
     /// Where the text of the next level began.
-    opening: Option<Span>,
-    levels: Levels,
+    pub opening: Option<Span>,
+    pub levels: Levels,
 }
 
 impl<'a> Reader<'a> {
@@ -54,6 +65,11 @@ impl<'a> Reader<'a> {
             instance,
             last_value: None,
             grid_end: None,
+            origins: vec![None; rules.givens.len()],
+            reads_fields: any_step(steps, |reading| matches!(reading, Reading::Fields { .. })),
+            pending: Vec::new(),
+            promise: None,
+            is_closed: false,
             draft: None,
             is_fresh: false,
             is_implied: false,
@@ -62,9 +78,12 @@ impl<'a> Reader<'a> {
         };
         let result = reader
             .set_parameters(settings)
+            .inspect(|()| reader.skip_titles(steps))
             .and_then(|()| reader.steps(steps))
             .and_then(|()| reader.expect_end(declared));
-        reader.levels.errors.extend(result.err());
+        // What was read last may never have become a level.
+        let unused = reader.draft.filter(|_| reader.is_fresh).map_or(Vec::new(), |draft| draft.errors);
+        reader.levels.errors.extend(unused.into_iter().chain(reader.pending).chain(result.err()));
         reader.levels
     }
 
@@ -88,17 +107,22 @@ impl<'a> Reader<'a> {
             .map_err(|error| error.lead(self.cursor.last(), "with the input read up to here"))
     }
 
+    /// Where the input gives the value of `expr`, if that is a name which it has read.
+    pub fn origin(&self, expr: &Expr) -> Option<Span> {
+        if let Op::Given(id) = expr.op { self.origins[id] } else { None }
+    }
+
     pub fn count(&self, expr: &Expr) -> Read<Value> {
         match self.evaluate(expr)? {
             count @ 0.. => Ok(count),
             count => Err(Diagnostic::new(Code::UnexpectedInput, format!("a count cannot be {count}"))
-                .label(self.last_value.unwrap_or(self.cursor.last()), "read from here")
+                .label(self.origin(expr).unwrap_or(self.cursor.last()), "read from here")
                 .label(expr.span, "used as a count here")
                 .help("a count is 0 or more")),
         }
     }
 
-    fn steps(&mut self, steps: &[FormatStep]) -> Read<()> {
+    pub fn steps(&mut self, steps: &[FormatStep]) -> Read<()> {
         steps.iter().try_for_each(|step| self.step(step))
     }
 
@@ -127,89 +151,6 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn repeat(
-        &mut self,
-        count: Option<&Expr>,
-        until: Option<&str>,
-        by_line: bool,
-        body: &[FormatStep],
-        declared: Option<Span>,
-    ) -> Read<()> {
-        let promised = count.map(|count| self.count(count).map(|times| (times, self.last_value))).transpose()?;
-        let mut done = 0;
-        while promised.map_or_else(|| self.cursor.content().is_some(), |(times, _)| done < times) {
-            if until.is_some_and(|until| self.literal(until)) {
-                break;
-            }
-            let (start, first) = (self.cursor.position, self.levels.entries.len());
-            let (was_over, last) = (self.cursor.content().is_none(), self.cursor.last());
-            let (here, follows_grid) = (self.cursor.position, self.grid_end == Some(self.cursor.position));
-            self.opening = self.opening.filter(|_| !makes_levels(body));
-            match if by_line { self.line(body, declared) } else { self.steps(body) } {
-                Ok(()) if self.cursor.position == here && (promised.is_none() || done >= limits::LEVELS as Value) => {
-                    // It took nothing, and never will; what is left over is reported by the caller.
-                    self.cursor.position = start;
-                    self.levels.entries.truncate(first);
-                    break;
-                }
-                Ok(()) => {}
-                Err(error) if was_over => {
-                    return Err(promised.map_or(error, |promise| too_few(promise, done, last, declared)));
-                }
-                Err(error) if !makes_levels(body) || error.code == Code::TooLarge => return Err(error),
-                Err(error) if by_line => {
-                    self.levels.entries.truncate(first);
-                    self.levels.entries.push(Err(vec![error]));
-                }
-                Err(error) => {
-                    // A row where the next level should begin belongs to the last one.
-                    let is_extra_row = follows_grid
-                        && self.cursor.position == here
-                        && self.cursor.line().is_some_and(|line| self.is_row(line));
-                    if !self.find_next(body) && !is_extra_row {
-                        return Err(error);
-                    } else if is_extra_row && let Some(last) = self.levels.entries.last_mut() {
-                        *last = Err(last.clone().err().unwrap_or(vec![error]));
-                        continue;
-                    }
-                    self.levels.entries.push(Err(vec![error]));
-                }
-            }
-            done += 1;
-        }
-        Ok(())
-    }
-
-    /// Reads one line with `body`, which must use all of it.
-    fn line(&mut self, body: &[FormatStep], declared: Option<Span>) -> Read<()> {
-        let outer = std::mem::replace(&mut self.cursor.confined, true);
-        let result = self.steps(body).and_then(|()| match self.cursor.content() {
-            Some(rest) => Err(leftover(rest.trimmed().text, rest.trimmed().span, "this line", declared)),
-            None => Ok(()),
-        });
-        self.cursor.confined = outer;
-        self.cursor.next_line();
-        result
-    }
-
-    /// After a mistake, goes on to the next line that reads as the beginning of `body`.
-    fn find_next(&mut self, body: &[FormatStep]) -> bool {
-        let Some(FormatStep { reading: Reading::Fields { optional: false, fields }, .. }) = body.first() else {
-            return false;
-        };
-        while !self.cursor.confined {
-            self.cursor.next_line();
-            let Some(line) = self.cursor.content() else { break };
-            let start = self.cursor.position;
-            let fits = !self.is_row(line) && fields.iter().all(|field| self.field(field).is_ok());
-            self.cursor.position = start;
-            if fits {
-                return true;
-            }
-        }
-        false
-    }
-
     /// The grid in hand: the last one read, or else the one that the puzzle declares.
     fn draft(&mut self, declared: Option<Span>) -> Read<&mut Draft<'a>> {
         let (rules, span) = (self.rules, self.opening.unwrap_or(self.cursor.last()));
@@ -221,8 +162,7 @@ impl<'a> Reader<'a> {
                 .label(declared.unwrap_or(rules.span), "this needs one")
                 .help("read or make a grid first, as in `grid 8 by 8 of '.'`"));
         }
-        let size =
-            self.extents(rules.grid.size.iter().map(Some), span)?.map(|side| side.map_or(1, |(length, _)| length));
+        let size = lengths(&self.extents(rules.grid.size.iter().map(Some), span)?);
         let floor = rules.tiles.iter().position(|tile| !tile.solid).unwrap_or(0);
         let mut draft = Draft::new(rules, size, span);
         draft.fill_with(floor);
@@ -238,17 +178,35 @@ impl<'a> Reader<'a> {
         let span = self.cursor.last();
         let draft = self.draft(declared)?;
         let [x, y, z] = parts.map(|part| part.clamp(-1, limits::SIDE));
-        match draft.board.index(point(x, y, z)) {
-            Some(index) => _ = draft.put(index, symbol, span),
-            None if draft.errors.is_empty() => {
-                let [width, height, _] = draft.board.size;
-                let error =
-                    Diagnostic::new(Code::UnexpectedInput, format!("({}, {}) is outside the grid", parts[0], parts[1]))
-                        .label(span, "read from here")
-                        .help(format!("the grid is {width} by {height}, and coordinates count from 0"));
-                draft.errors.push(declared.into_iter().fold(error, |error, span| error.label(span, "placed here")));
+        let is_piece = |spelling: &Spelling| spelling.piece.is_some();
+        let error = match draft.board.index(point(x, y, z)).map(|index| (index, draft.marks.get(&index))) {
+            // A grid that is made full of pieces is there to be written over.
+            Some((_, Some(first)))
+                if first.span != draft.span
+                    && is_piece(&first.spelling)
+                    && draft.rules.spelling(symbol).is_some_and(is_piece) =>
+            {
+                Diagnostic::new(Code::UnexpectedInput, "two pieces are put on one cell")
+                    .label(span, "the second")
+                    .label(first.span, "the first")
+                    .help("give each piece a cell of its own")
             }
-            None => {}
+            Some((index, _)) => {
+                draft.put(index, symbol, span);
+                return Ok(());
+            }
+            None => {
+                let list = |parts: &[String]| parts[..place.len()].to_vec();
+                let (cell, size) =
+                    (list(&parts.map(|part| part.to_string())), list(&draft.board.size.map(|side| side.to_string())));
+                Diagnostic::new(Code::UnexpectedInput, format!("({}) is outside the grid", cell.join(", ")))
+                    .label(span, "read from here")
+                    .help(format!("the grid is {}, and coordinates count from 0", size.join(" by ")))
+            }
+        };
+        // A grid that could not be read has no size to be outside of.
+        if draft.board.volume() > 0 && draft.errors.len() < limits::ERRORS {
+            draft.errors.push(declared.into_iter().fold(error, |error, span| error.label(span, "placed here")));
         }
         Ok(())
     }
@@ -262,11 +220,24 @@ impl<'a> Reader<'a> {
             return Err(error.label(level.span, "the limit is passed here").help("split the input"));
         }
         let is_fresh = std::mem::take(&mut self.is_fresh);
+        let mut pending = std::mem::take(&mut self.pending);
+
         let entry = match self.rules.has_grid().then(|| self.draft(declared)).transpose()? {
-            None => Ok(level),
+            None if pending.is_empty() => Ok(level),
+            None => Err(pending),
+            Some(draft) if draft.is_stray => {
+                let errors = std::mem::take(&mut draft.errors);
+                self.levels.errors.extend(errors);
+                return Ok(());
+            }
             Some(draft) => {
+                draft.errors.append(&mut pending);
+                draft.errors.sort_by_key(Diagnostic::span);
                 let (board, span) = (Arc::clone(&draft.board), if is_fresh { draft.span } else { level.span });
-                draft.pieces().map(|pieces| Level { board, pieces, span, ..level })
+                match draft.is_reported && !is_fresh && !draft.errors.is_empty() {
+                    true => Err(Vec::new()),
+                    false => draft.pieces().map(|pieces| Level { board, pieces, span, ..level }),
+                }
             }
         };
         // A grid that many levels share has its mistakes reported once.
@@ -281,10 +252,25 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Gives the level being read its place among the others, with its mistakes so far.
+    pub fn abandon_level(&mut self, error: Diagnostic) {
+        let draft = self.draft.as_mut().filter(|_| std::mem::take(&mut self.is_fresh));
+        let mut errors = draft.map_or(Vec::new(), |draft| draft.errors.clone());
+        errors.extend(self.pending.drain(..).chain([error]));
+        self.levels.entries.push(Err(errors));
+        if std::mem::take(&mut self.is_implied) {
+            self.draft = None;
+        }
+    }
+
     fn expect_end(&mut self, declared: Option<Span>) -> Read<()> {
+        self.take_surplus();
         match self.cursor.content() {
-            Some(rest) => Err(leftover(rest.trimmed().text, rest.trimmed().span, "the input", declared)),
-            None if self.levels.entries.is_empty() && self.last_value.is_none() => {
+            Some(rest) => {
+                let error = leftover(rest.trimmed(), "the input", declared);
+                Err(self.promise.into_iter().fold(error, |error, count| error.label(count, "the count is here")))
+            }
+            None if self.levels.entries.is_empty() && self.levels.errors.is_empty() && !self.is_closed => {
                 Err(self.ends_early("a level", declared))
             }
             None => Ok(()),
@@ -293,10 +279,14 @@ impl<'a> Reader<'a> {
 
     pub fn ends_early(&self, wanted: &str, declared: Option<Span>) -> Diagnostic {
         let last = self.cursor.last();
+        if let Some(line) = self.cursor.ignored.filter(|_| last.range().is_empty()) {
+            let error = Diagnostic::new(Code::InputEndsEarly, "every line of the input is ignored")
+                .label(line, "taken for a title or a comment")
+                .help("check that this is the right kind of file; the puzzle's `ignore` says which lines count");
+            return declared.into_iter().fold(error, |error, span| error.label(span, "the format is here"));
+        }
         let (message, help) = match (last.range().is_empty(), self.cursor.confined) {
-            (true, _) => {
-                ("the input is empty", "check the path, and that its lines are of the kind that this puzzle reads")
-            }
+            (true, _) => ("the input is empty", "check the path"),
             (false, true) => ("this line ends too soon", "the puzzle's `input` block says what a line must hold"),
             (false, false) => {
                 ("the input ends too soon", "check that the file is whole, and that every file it needs is given")
@@ -312,34 +302,12 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn makes_levels(steps: &[FormatStep]) -> bool {
-    steps.iter().any(|step| match &step.reading {
-        Reading::Level => true,
-        Reading::If(_, then, otherwise) => makes_levels(then) || makes_levels(otherwise),
-        _ => false,
-    })
-}
-
-fn too_few((promised, read_at): (Value, Option<Span>), done: Value, last: Span, declared: Option<Span>) -> Diagnostic {
-    let error = Diagnostic::new(
-        Code::InputEndsEarly,
-        format!("the input ends after {done} of the {promised} that it promises"),
-    )
-    .label(last, "it ends here")
-    .help("mend the count, or add what is missing");
-    let others = [(read_at, "the count is here"), (declared, "repeated here")];
-    others
-        .into_iter()
-        .filter_map(|(span, text)| Some((span?, text)))
-        .fold(error, |error, (span, text)| error.label(span, text))
-}
-
-fn leftover(text: &str, span: Span, what: &str, declared: Option<Span>) -> Diagnostic {
+pub(super) fn leftover(rest: Text, what: &str, declared: Option<Span>) -> Diagnostic {
     let error = Diagnostic::new(
         Code::LeftoverInput,
-        format!("{what} goes on with {} after its format has ended", quoted(text)),
+        format!("{what} goes on with {} after its format has ended", quoted(rest.text)),
     )
-    .label(span, "this is left over")
+    .label(rest.span, "this is left over")
     .help("if it belongs there, check the counts and sizes before it; otherwise delete it");
     declared.into_iter().fold(error, |error, span| error.label(span, "the format is here"))
 }

@@ -72,3 +72,12 @@ impl Format {
         Self { ignored: Vec::new(), steps, span: None }
     }
 }
+
+/// Whether any of `steps` passes `test`, at any depth.
+pub(crate) fn any_step(steps: &[FormatStep], test: fn(&Reading) -> bool) -> bool {
+    steps.iter().any(|step| match &step.reading {
+        Reading::Repeat { body, .. } => any_step(body, test),
+        Reading::If(_, then, otherwise) => any_step(then, test) || any_step(otherwise, test),
+        reading => test(reading),
+    })
+}

@@ -1,3 +1,60 @@
 //! Error reports, warnings, input files and limits.
 
 mod index;
+mod input;
+mod limits;
+mod meaning;
+mod saved;
+mod syntax;
+
+use crate::run::{Output, puzzle};
+
+/// A sound puzzle for tests to damage. Its last line is number 18.
+const BASE: &str = r#"puzzle "Base"
+tile wall '#' solid
+tile floor '.'
+tile exit 'X' exactly 1
+tile pellet '@' on enter { powered = true }
+tile ghost 'A' on enter { require powered }
+piece hero 'C' on floor
+flag powered
+var fuel: 0..9 = 9
+move walk(d: direction) when fuel > 0 {
+  step hero d
+  fuel -= 1
+}
+goal hero on exit
+when solved print "{cost} moves"
+level "one" """
+  #@.CAX#
+""" expect cost 6
+"#;
+
+/// `BASE` with the first `old` changed to `new`; with no `old`, `new` is added at the end.
+fn damaged(old: &str, new: &str) -> String {
+    assert!(BASE.contains(old), "{old}");
+    if old.is_empty() { format!("{BASE}{new}\n") } else { BASE.replacen(old, new, 1) }
+}
+
+fn check(text: &str) -> Output {
+    puzzle("check", text, &["--json"])
+}
+
+/// Each report as its code, line and column, in order.
+fn places(output: &Output) -> String {
+    let place = |report: &serde_json::Value| {
+        format!("{} {}:{}", report["code"].as_str().unwrap(), report["line"], report["column"])
+    };
+    output.records("diagnostic").iter().map(place).collect::<Vec<_>>().join(", ")
+}
+
+/// Each case damages `BASE`, and gives the places of all reports and some words that they hold.
+fn assert_reports(cases: &[(&str, &str, &str, &str)]) {
+    let wrong = cases.iter().filter_map(|(old, new, expected, words)| {
+        let output = check(&damaged(old, new));
+        let holds = places(&output) == *expected && output.stdout.contains(words);
+        (!holds).then(|| format!("{new}: expected {expected} with {words}, got {}\n{}", places(&output), output.stdout))
+    });
+    let wrong: Vec<String> = wrong.collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}

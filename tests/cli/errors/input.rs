@@ -1,0 +1,194 @@
+//! Mistakes in input files: each is reported at its place, and costs no other level its answer.
+
+use super::places;
+use crate::run::Folder;
+
+const MAZE: &str = "4\n####\n#CX#\n#..#\n####\n";
+const CARS: &str = "ooooooooooBoAAooBooooooooooooooooooo";
+const MAP: &str = "type octile\nheight 2\nwidth 3\nmap\n.T.\n...\nversion 1\n";
+const TRIP: &str = "0\tyard.map\t3\t2\t0\t0\t2\t0\t4\n";
+const ROCKS: &str = "tile floor '.'\ntile rock '#' solid\npieces coin '$' on floor passable\npiece hero at cell(0, 0)
+move walk(d: direction) { step hero d }\ngoal hero at cell(width - 1, 0)\n";
+
+/// Each case gives an input, the places of all reports, some words that they hold, and the
+/// number and value of each level that is answered.
+fn assert_reads(puzzle: &str, cases: &[(&str, &str, &str, &str)]) {
+    let (folder, name) =
+        (Folder::new().with("p.puzzle", puzzle), if puzzle.contains('\n') { "p.puzzle" } else { puzzle });
+    let wrong = cases.iter().filter_map(|(text, expected, words, answers)| {
+        let output = folder.pipe(&["solve", name, "-", "--json"], text);
+        let answer = |record: &serde_json::Value| format!("{}={}", record["level"].as_str().unwrap(), record["value"]);
+        let found = output.records("answer").iter().map(answer).collect::<Vec<_>>().join(" ");
+        let holds = (places(&output).as_str(), found.as_str()) == (*expected, *answers)
+            && output.stdout.contains(words)
+            && output.status == i32::from(!expected.is_empty());
+        (!holds).then(|| {
+            format!("{text:?}: expected {expected}; {answers}\ngot {}; {found}\n{}", places(&output), output.stdout)
+        })
+    });
+    let wrong: Vec<String> = wrong.collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn counted_mazes() {
+    let middle = |maze: &str| format!("3\n{MAZE}{maze}{MAZE}");
+    let edited = |old: &str, new: &str| middle(&MAZE.replacen(old, new, 1));
+    let others = "1=1 3=1";
+    assert_reads(
+        "pacman",
+        &[
+            (&edited("..", ".?"), "E040 10:3", "the symbols are", others),
+            (&edited("C", "c"), "E040 9:2", "did you mean `C`", others),
+            (&edited("..", "."), "E041 10:1", "the size is given here", others),
+            (&edited("..", ".C"), "E042 10:3", "the first is here", others),
+            (&edited("X", "."), "E042 8:1", "no `exit`", others),
+            (&edited("#..#\n", ""), "E041 10:1", "3 rows, and needs 4", others),
+            (&edited("#..#\n", "#..#\n#..#\n"), "E041 12:1", "more rows", others),
+            (&edited("4\n", ""), "E043 7:1", "no number is missing", others),
+            (&edited("4", "3"), "E041 8:1", "check the size", others),
+            (&edited("4", "four"), "E043 7:1", "whole number", others),
+            (&edited("4", "4 4"), "E045 7:3", "next line", others),
+            (&edited("4", "4000000"), "E005 7:1", "too large", others),
+            (&middle("0\n"), "E041 7:1", "0 cells", others),
+            (&middle("4\n"), "E043 8:1", "missing grid", others),
+            (&format!("My mazes\n2\n{MAZE}{MAZE}"), "E043 1:1", "title", "1=1 2=1"),
+            (&format!("2\n{MAZE}Second maze\n{MAZE}"), "E043 7:1", "title", "1=1 2=1"),
+            (&format!("2024 mazes\n1\n{MAZE}"), "E043 1:6", "title", ""),
+            (&format!("2\n{MAZE}"), "E044 6:1", "1 of the 2", "1=1"),
+            (&format!("1\n{MAZE}{MAZE}"), "E045 7:1", "the count is here", "1=1"),
+            (&format!("2\n{MAZE}{MAZE}####\n"), "E041 12:1", "more rows", "1=1"),
+            (&format!("1\n{MAZE}").replace('\n', "\n\n"), "", "", "1=1"),
+            ("", "E044 1:1", "empty", ""),
+            ("0\n", "", "", ""),
+        ],
+    );
+}
+
+#[test]
+fn layers() {
+    assert_reads(
+        "maze-bot",
+        &[
+            ("2\nB.\n..\n.E\n..\n1\nBE\n", "E041 5:1", "blank line stands between", "2=1"),
+            ("1\nB.\n..\n\n.E\n..\n1\nBE\n", "E041 5:1", "more layers", "2=1"),
+            ("3\nB.\n\n.E\n\n1\nBE\n", "E041 4:1", "2 layers, and needs 3", "2=1"),
+            ("2\nB.\n..\n\n.E\n1\nBE\n", "E041 5:1", "the first layer has 2", "2=1"),
+            ("2\nB.\n..\n\n.E.\n...\n1\nBE\n", "E041 5:1", "too long", "2=1"),
+            ("1\nBE\n\nSecond maze\n1\nB.E\n", "E043 4:1", "title", "1=1 2=2"),
+        ],
+    );
+}
+
+#[test]
+fn bare_grids() {
+    assert_reads(
+        "ice",
+        &[
+            ("Level 1\nS.E\n\nS.E\n", "E040 1:1", "title", "2=1"),
+            ("My levels\n\nS.E\n", "E040 1:1", "title", "1=1"),
+            ("1 3\nS.E\n", "E040 1:1", "count or a size", ""),
+            ("S.E\n000\n...\n", "E040 2:1", "not a symbol", ""),
+            ("S.E\nS.E\n", "E042 2:1, E042 2:3", "blank line between", ""),
+            ("S . E\n", "E040 1:2", "nothing between them", ""),
+            ("S.E\n..\n...\n\nSE\n", "E041 2:1", "this row has 3", "2=1"),
+        ],
+    );
+    assert_reads("inspector-cat", &[("4\n*1*.\n2C8.\n", "E040 1:1", "count or a size", "")]);
+}
+
+#[test]
+fn collections() {
+    let level = "#####\n#@$.#\n#####\n";
+    assert_reads(
+        "sokoban",
+        &[
+            (&format!("; 1\n{level}Title: two\n{level}"), "", "", "1=1 2=1"),
+            (&level.replace("\n#", "\n\t#").replacen('#', "\t#", 1), "", "", "1=1"),
+            (&format!("#####\n#@$,#\n#####\n\n{level}"), "E040 2:4", "not a symbol", "2=1"),
+            (&format!("#####\n#@$.#\n#\t#\n#####\n\n{level}"), "E040 3:2", "a tab", "2=1"),
+            ("5#|#@$.#|5#\n", "E044 1:1", "every line of the input is ignored", ""),
+        ],
+    );
+}
+
+#[test]
+fn one_level_a_line() {
+    assert_reads(
+        "rush-hour",
+        &[
+            (&format!("{CARS}o\n{}\n5,{CARS},7\n", &CARS[1..]), "E041 1:1, E041 2:1", "37 cells", "3=2"),
+            (&format!("moves board size\n2 {CARS} 7\n"), "E043 1:1", "title", "1=2"),
+            (&format!("2 {CARS} 7 8\n{CARS}\n"), "E045 1:42", "left over", "2=2"),
+            (&CARS.replace("AAooB", "AABoo"), "E041 1:15", "do not touch", ""),
+        ],
+    );
+    let puzzle = "use \"sliding-tiles\"\nreplace param size = 2\n";
+    assert_reads(
+        puzzle,
+        &[
+            ("1 0 2\n1, 0, 2, 3\n1 0 2 2\n1 0 2 3 4\n", "E041 1:1, E047 3:1, E045 4:9", "3 cells", "2=1"),
+            ("1,,0,2,3\n", "E040 1:3", "missing between two commas", ""),
+            ("1;0;2;3\n", "E040 1:1", "blanks or commas", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_map_and_its_scenarios() {
+    assert_reads(
+        "octile",
+        &[
+            (&format!("{MAP}{}{TRIP}", TRIP.replace("0\t2\t0", "0\t5\t0")), "E043 8:20", "out of range", "2=4"),
+            (&format!("{MAP}0 yard.map 3 2 1 0 2 0 4\n{TRIP}"), "E046 8:1", "solid", "2=4"),
+            (&format!("{MAP}0 yard.map 3 2 0 0\n{TRIP}"), "E044 8:1", "ends too soon", "2=4"),
+            (&format!("{}{TRIP}{TRIP}", MAP.replace('T', "x")), "E040 5:2", "not a symbol", ""),
+            (&format!("{}{TRIP}", MAP.replace("height 2", "height 3")), "E041 6:1", "2 rows, and needs 3", ""),
+            (&format!("version 1\n{TRIP}{MAP}"), "E043 1:1", "in the order given", ""),
+            (MAP, "E044 7:1", "expected a level", ""),
+        ],
+    );
+}
+
+#[test]
+fn lists_of_coordinates() {
+    let format = "repeat { read w: int, h: int, n: int; grid w by h of '.'; repeat n { read x: int, y: int; put '#' at x, y }; level }";
+    assert_reads(
+        &format!("{ROCKS}input {{ {format} }}"),
+        &[
+            ("3 3 1\n5,1\n3 3 1\n1,0\n", "E043 2:1", "outside the grid", "2=4"),
+            ("3 3 3\n1,x\n1,1\n2,2\n3 3 1\n1,0\n", "E043 2:3", "whole number", "2=4"),
+            ("3 3 1\n1-0\n", "E043 2:2", "whole number", ""),
+        ],
+    );
+    assert_reads(
+        &format!("{ROCKS}grid 3 by 3\ninput {{ each line {{ read x: int, y: int; put '$' at x, y }}; level }}"),
+        &[
+            ("1,1\n1,x\n2\n1;2\n9,9\n1 1\n", "E043 2:3, E044 3:1, E043 4:2, E043 5:1, E043 6:1", "two pieces", ""),
+            ("x,y\n1,1\n", "E043 1:1", "heading", ""),
+        ],
+    );
+    let format = "each line { read x: int; put '#' at x, 0; read \"end\"; level }";
+    assert_reads(
+        &format!("{ROCKS}grid 4 by 1\ninput {{ {format} }}"),
+        &[("0 oops\n3 end\n", "E043 1:3", "`end`", "2=null")],
+    );
+}
+
+#[test]
+fn a_line_of_data_is_not_mistaken_for_the_next_level() {
+    let puzzle = "var n: 0..9\nmove up_one when n < 9 { n += 1 }\ngoal n == xs[0]
+        input { repeat { read k: int; read xs: k of int; level } }";
+    assert_reads(puzzle, &[("x\n1 2 3\n1\n7\n", "E043 1:1", "whole number", "2=7")]);
+}
+
+#[test]
+fn wide_symbols_work_and_align_in_reports() {
+    let puzzle = "tile wall '壁' solid\ntile floor '・', '❄️'\ntile exit '🚪'\npiece hero '🧍' on floor
+        move walk(d: direction) { step hero d }\ngoal hero on exit";
+    let folder =
+        Folder::new().with("p.puzzle", puzzle).with("good.txt", "🧍❄️壁\n・❄🚪\n").with("bad.txt", "🧍・壁\n壁・？\n");
+    assert_eq!(folder.run(&["solve", "p.puzzle", "good.txt", "--json"]).values(), ["3"]);
+    let report = folder.run(&["solve", "p.puzzle", "bad.txt"]).stderr;
+    assert!(report.contains("[bad.txt:2:3]") && report.contains(" 2 │ 壁・？\n   ·     ─┬\n"), "{report}");
+}
