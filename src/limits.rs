@@ -22,6 +22,8 @@ pub(crate) const SIDE: i64 = 250_000;
 pub(crate) const CELLS: usize = 1 << 29;
 /// Cells of a grid that hold a piece, or a tile whose number is limited.
 pub(crate) const MARKS: usize = 1 << 22;
+/// Lines in one input.
+pub(crate) const LINES: usize = 1 << 25;
 /// Levels in one run.
 pub(crate) const LEVELS: usize = 4_000_000;
 /// Bits in a packed state.

@@ -1,6 +1,6 @@
 //! A place in the input, which is a list of lines from one or more files.
 
-use crate::diagnostic::{Sources, Span};
+use crate::diagnostic::{Code, Diagnostic, Sources, Span};
 use regex_lite::Regex;
 
 /// Some input, with its place.
@@ -64,7 +64,7 @@ pub(super) struct Cursor<'a> {
     /// Reading may not go past the end of the present line.
     pub confined: bool,
     /// The first line that the format ignores.
-    pub ignored: Option<Span>,
+    ignored: Option<Span>,
 }
 
 impl<'a> Cursor<'a> {
@@ -127,6 +127,20 @@ impl<'a> Cursor<'a> {
         let seen = &self.lines[..self.lines.len().min(self.position.0 + 1)];
         let line = seen.iter().rfind(|line| !line.text.is_empty()).or(seen.first());
         line.map(|line| line.trimmed().span).unwrap_or_default()
+    }
+
+    /// The error for an input with nothing in it to read, if this is one. Its format is at `declared`.
+    pub fn emptiness(&self, declared: Option<Span>) -> Option<Diagnostic> {
+        let start = self.lines.first().filter(|_| self.lines.iter().all(|line| line.text.is_empty()))?;
+        let error = match self.ignored {
+            Some(line) => Diagnostic::new(Code::InputEndsEarly, "every line of the input is ignored")
+                .label(line, "taken for a title or a comment")
+                .help("check that this is the right kind of file; the puzzle's `ignore` says which lines count"),
+            None => Diagnostic::new(Code::InputEndsEarly, "the input is empty")
+                .label(start.span, "expected a level")
+                .help("check the path, and that the file was saved"),
+        };
+        Some(declared.into_iter().fold(error, |error, span| error.label(span, "the format is here")))
     }
 
     /// Whether nothing has been read since `earlier`, which is the start of a line.

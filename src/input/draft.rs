@@ -26,6 +26,8 @@ pub(super) struct Draft<'a> {
     pub is_reported: bool,
     /// It is a line or two of words, and no level at all.
     pub is_stray: bool,
+    /// The symbol that it was made full of, if it was.
+    pub fill: Option<Value>,
     entries: FxHashMap<(usize, Value), u32>,
     /// The entry for each ASCII symbol that is known to need no mark; else `VOID`.
     plain: [u8; 256],
@@ -46,6 +48,7 @@ impl<'a> Draft<'a> {
             errors: Vec::new(),
             is_reported: false,
             is_stray: false,
+            fill: None,
             entries,
             plain: [0; 256],
             marks,

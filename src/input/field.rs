@@ -165,6 +165,13 @@ impl<'a> Reader<'a> {
                 "whole numbers go up to about 9 × 10¹⁸"
             }
             _ if found.text.starts_with(';') && !begins_line => "separate values with blanks or commas, not semicolons",
+            _ if found.text.starts_with(',') => "a value is missing before this comma",
+            FieldKind::Value(Type::Int, _)
+                if digits.starts_with(char::is_numeric)
+                    && !self.cursor.line().is_some_and(|line| self.is_row(line)) =>
+            {
+                "write it in the digits 0 to 9, with no point, exponent or unit"
+            }
             _ if found.text.starts_with('"') => "write values without quotes",
             _ if !begins_line && self.cursor.is_first() => {
                 "if this line is a title, delete it; otherwise it may hold only what the puzzle's `input` block reads"

@@ -69,6 +69,7 @@ impl<'a> Reader<'a> {
         let mut draft = Draft::new(self.rules, size, span);
         let volume = draft.board.volume();
         draft.pad(volume, Some(symbol));
+        draft.fill = Some(symbol);
         let counted = |spelling: &crate::rules::Spelling| {
             spelling.piece.is_some() || self.rules.tiles[spelling.tile].quota.is_some()
         };

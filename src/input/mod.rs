@@ -11,8 +11,9 @@ mod reader;
 mod repeat;
 mod rows;
 
-use crate::diagnostic::{Diagnostic, Sources, Span};
+use crate::diagnostic::{Code, Diagnostic, Sources, Span};
 use crate::level::Level;
+use crate::limits;
 use crate::rules::{Format, FormatStep, GridFormat, Reading, Rules, Term};
 use cursor::Cursor;
 use reader::Reader;
@@ -26,16 +27,43 @@ pub(crate) type Settings = [(usize, Term)];
 pub(crate) struct Levels {
     /// Each level in order, or the mistakes that spoil it.
     pub entries: Vec<Result<Level, Vec<Diagnostic>>>,
-    /// Mistakes that belong to no level.
+    /// Mistakes that belong to no level, and come after those that do.
     pub errors: Vec<Diagnostic>,
+}
+
+impl Levels {
+    /// Moves each mistake that belongs to no level ahead of the mistakes in later levels.
+    fn in_order(mut self) -> Self {
+        let mut loose = std::mem::take(&mut self.errors).into_iter().peekable();
+        for errors in self.entries.iter_mut().filter_map(|entry| entry.as_mut().err()) {
+            let first = errors.first().and_then(Diagnostic::span);
+            errors.splice(..0, std::iter::from_fn(|| loose.next_if(|error| error.span() < first)));
+        }
+        Self { errors: loose.collect(), ..self }
+    }
 }
 
 /// Reads `texts` in order, as one input.
 pub(crate) fn read(rules: &Arc<Rules>, settings: &Settings, sources: &Sources, texts: &[Span]) -> Levels {
+    // Only a very large input need have its lines counted.
+    if texts.iter().map(|text| text.range().len()).sum::<usize>() > limits::LINES {
+        let ends = |text: &Span| sources.text(*text).bytes().filter(|byte| *byte == b'\n').count();
+        if texts.iter().map(ends).sum::<usize>() > limits::LINES {
+            let error = Diagnostic::new(Code::TooLarge, format!("this input has more than {} lines", limits::LINES));
+            return Levels {
+                entries: Vec::new(),
+                errors: vec![error.label(texts[0].part(0, 0), "it begins here").help("split it")],
+            };
+        }
+    }
     let bare = Format::bare_grids();
     let format = rules.format.as_ref().unwrap_or(&bare);
     let cursor = Cursor::new(sources, texts, &format.ignored, false);
-    Reader::read(rules, settings.iter(), cursor, &format.steps, format.span)
+    // A format may make a level of nothing, as from an empty list, but an empty file is more likely a failed export.
+    match cursor.emptiness(format.span) {
+        Some(error) => Levels { entries: Vec::new(), errors: vec![error] },
+        None => Reader::read(rules, settings.iter(), cursor, &format.steps, format.span),
+    }
 }
 
 /// The levels written in the puzzle file, one entry for each.

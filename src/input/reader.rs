@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
         // What was read last may never have become a level.
         let unused = reader.draft.filter(|_| reader.is_fresh).map_or(Vec::new(), |draft| draft.errors);
         reader.levels.errors.extend(unused.into_iter().chain(reader.pending).chain(result.err()));
-        reader.levels
+        reader.levels.in_order()
     }
 
     /// Gives each parameter its last setting, or else its default.
@@ -182,7 +182,7 @@ impl<'a> Reader<'a> {
         let error = match draft.board.index(point(x, y, z)).map(|index| (index, draft.marks.get(&index))) {
             // A grid that is made full of pieces is there to be written over.
             Some((_, Some(first)))
-                if first.span != draft.span
+                if Some(first.symbol) != draft.fill
                     && is_piece(&first.spelling)
                     && draft.rules.spelling(symbol).is_some_and(is_piece) =>
             {
@@ -220,7 +220,7 @@ impl<'a> Reader<'a> {
             return Err(error.label(level.span, "the limit is passed here").help("split the input"));
         }
         let is_fresh = std::mem::take(&mut self.is_fresh);
-        let mut pending = std::mem::take(&mut self.pending);
+        let (mut pending, opening) = (std::mem::take(&mut self.pending), self.opening);
 
         let entry = match self.rules.has_grid().then(|| self.draft(declared)).transpose()? {
             None if pending.is_empty() => Ok(level),
@@ -233,7 +233,9 @@ impl<'a> Reader<'a> {
             Some(draft) => {
                 draft.errors.append(&mut pending);
                 draft.errors.sort_by_key(Diagnostic::span);
-                let (board, span) = (Arc::clone(&draft.board), if is_fresh { draft.span } else { level.span });
+                // A level on a shared grid is where its own values are.
+                let is_own = is_fresh && opening.is_none_or(|opening| opening <= draft.span);
+                let (board, span) = (Arc::clone(&draft.board), if is_own { draft.span } else { level.span });
                 match draft.is_reported && !is_fresh && !draft.errors.is_empty() {
                     true => Err(Vec::new()),
                     false => draft.pieces().map(|pieces| Level { board, pieces, span, ..level }),
@@ -278,27 +280,15 @@ impl<'a> Reader<'a> {
     }
 
     pub fn ends_early(&self, wanted: &str, declared: Option<Span>) -> Diagnostic {
-        let last = self.cursor.last();
-        if let Some(line) = self.cursor.ignored.filter(|_| last.range().is_empty()) {
-            let error = Diagnostic::new(Code::InputEndsEarly, "every line of the input is ignored")
-                .label(line, "taken for a title or a comment")
-                .help("check that this is the right kind of file; the puzzle's `ignore` says which lines count");
-            return declared.into_iter().fold(error, |error, span| error.label(span, "the format is here"));
-        }
-        let (message, help) = match (last.range().is_empty(), self.cursor.confined) {
-            (true, _) => ("the input is empty", "check the path"),
-            (false, true) => ("this line ends too soon", "the puzzle's `input` block says what a line must hold"),
-            (false, false) => {
-                ("the input ends too soon", "check that the file is whole, and that every file it needs is given")
-            }
+        let (message, help) = match self.cursor.confined {
+            true => ("this line ends too soon", "the puzzle's `input` block says what a line must hold"),
+            false => ("the input ends too soon", "check that the file is whole, and that every file it needs is given"),
         };
-        let label = if last.range().is_empty() {
-            format!("expected {wanted}")
-        } else {
-            format!("expected {wanted} after this")
-        };
-        let error = Diagnostic::new(Code::InputEndsEarly, message).label(last, label).help(help);
-        declared.into_iter().fold(error, |error, span| error.label(span, "read here"))
+        self.cursor.emptiness(declared).unwrap_or_else(|| {
+            let error = Diagnostic::new(Code::InputEndsEarly, message)
+                .label(self.cursor.last(), format!("expected {wanted} after this"));
+            declared.into_iter().fold(error.help(help), |error, span| error.label(span, "read here"))
+        })
     }
 }
 

@@ -27,6 +27,9 @@ impl Reader<'_> {
             if until.is_some_and(|until| self.literal(until)) {
                 self.is_closed = true;
                 break;
+            } else if by_line && self.cursor.content().is_some_and(|line| self.is_padding(line)) {
+                self.cursor.next_line();
+                continue;
             } else if has_titles {
                 self.skip_titles(body);
             }
@@ -56,7 +59,11 @@ impl Reader<'_> {
                         .into_iter()
                         .find_map(|entry| entry.err()?.into_iter().next());
                     let error = earlier.filter(|earlier| earlier.code == Code::UnknownSymbol).unwrap_or(error);
-                    self.bad_line(error, line.filter(|_| done == 0), makes_levels);
+                    self.bad_line(
+                        error,
+                        line.filter(|_| self.levels.entries.is_empty() || !makes_levels),
+                        makes_levels,
+                    );
                 }
                 Err(error) if !makes_levels || self.cursor.confined => return Err(error),
                 // The line of the count holds something else too, so the count is in doubt.
@@ -86,26 +93,34 @@ impl Reader<'_> {
     /// Reads one line with `body`, which must use all of it.
     fn line(&mut self, body: &[FormatStep], declared: Option<Span>) -> Read<()> {
         let outer = std::mem::replace(&mut self.cursor.confined, true);
-        let result = self.steps(body).and_then(|()| match self.cursor.content() {
-            Some(rest) => Err(leftover(rest.trimmed(), "this line", declared)),
-            None => Ok(()),
-        });
+        let result =
+            self.steps(body).and_then(|()| match self.cursor.content().filter(|rest| !self.is_padding(*rest)) {
+                Some(rest) => Err(leftover(rest.trimmed(), "this line", declared)),
+                None => Ok(()),
+            });
         self.cursor.confined = outer;
         self.cursor.next_line();
         result
     }
 
-    /// Records the mistake in one line of a list. `first` is that line, if it is the list's first.
+    /// Whether `text` is only the commas with which a spreadsheet saves empty cells.
+    fn is_padding(&self, text: Text) -> bool {
+        text.text.bytes().all(|byte| matches!(byte, b',' | b' ' | b'\t')) && self.rules.spelling(',' as Value).is_none()
+    }
+
+    /// Records the mistake in one line of a list. `first` is that line, if it may be a heading.
     fn bad_line(&mut self, error: Diagnostic, first: Option<Text>, is_level: bool) {
-        let has_no_value = |line: &Text| !line.text.contains(|character: char| character.is_ascii_digit());
-        match first
-            .filter(|line| self.is_prose(*line) && (has_no_value(line) || line.text.starts_with(char::is_alphabetic)))
-        {
+        let is_wordy = |line: &Text| {
+            let is_word = |word: &Text| word.text.starts_with(|first: char| !first.is_ascii_digit() && first != '-');
+            line.words().take(2).all(|word| is_word(&word))
+                || line.words().next().is_some_and(|word| word.text.ends_with(':'))
+        };
+        match first.filter(|line| self.is_prose(*line) && is_wordy(line)) {
             Some(line) if is_level => self.levels.errors.push(title(line, error)),
+            _ if !is_level && self.pending.len() >= limits::ERRORS => {}
             Some(line) => self.pending.push(title(line, error)),
             None if is_level => self.abandon_level(error),
-            None if self.pending.len() < limits::ERRORS => self.pending.push(error),
-            None => {}
+            None => self.pending.push(error),
         }
     }
 

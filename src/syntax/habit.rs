@@ -220,10 +220,23 @@ fn best(broken: &Broken, at: usize, guesses: Vec<Diagnostic>) -> Option<Diagnost
     let next_line = tokens[line.end..].iter().find(|token| token.kind != TokenKind::Newline);
     let ends_line = tokens[line.end.max(1) - 1].span.end()..=next_line.map_or(usize::MAX, |token| token.span.end());
     let mut furthest = (tokens[line.end.min(at + 3).max(1) - 1].span.end(), None);
+    let is_known = |offset: usize| {
+        let mut signs = SIGNS.iter().flat_map(|(signs, ..)| signs.iter()).chain(&["= "]);
+        signs.any(|sign| broken.file.get(offset..).is_some_and(|rest| rest.starts_with(sign)))
+    };
     for guess in guesses {
         let fix = guess.fix.as_ref()?;
         match broken.attempt(fix.span, &fix.text) {
             Ok(end) if end >= last.span.end() => return Some(guess),
+            // What stops the grammar next is a known mistake of its own.
+            Err(next)
+                if next.offset > last.span.end()
+                    && guess.code == Code::Habit
+                    && is_known(next.offset)
+                    && furthest.1.is_none() =>
+            {
+                furthest.1 = Some(guess)
+            }
             Err(next) if next.offset > furthest.0 && !ends_line.contains(&next.offset) => {
                 furthest = (next.offset, Some(guess));
             }

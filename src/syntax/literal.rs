@@ -46,13 +46,7 @@ pub(super) fn symbol_range(node: &Node) -> Built<SymbolRange> {
         part => character(&part).map(Symbol::Character),
     };
     let (first, last) = (read(node.parts().next())?, read(node.parts().next_back())?);
-    if std::mem::discriminant(&first) != std::mem::discriminant(&last) {
-        return Err(bad(
-            node,
-            "this range mixes a symbol and a number",
-            "write '0'..'9' for digits, or 0..99 for numbers",
-        ));
-    } else if first > last {
+    if first > last {
         return Err(bad(node, "this range runs backwards", "write the lower symbol first, as in 'a'..'z'"));
     }
     Ok(SymbolRange { first, last, span: node.span() })

@@ -32,7 +32,7 @@ fn run(text: &str) -> Output {
 fn every_code_has_a_section_that_explain_prints() {
     let source = include_str!("../../../src/diagnostic/code.rs");
     let codes: Vec<&str> = source.split(" = \"").skip(1).map(|rest| &rest[..4]).collect();
-    assert!(sections().all(|(code, _)| codes.contains(&code)));
+    assert_eq!(sections().map(|(code, _)| code).collect::<Vec<_>>(), codes);
     for (code, section) in sections() {
         assert_eq!(Folder::new().run(&["explain", code]).stdout.trim_end(), section.trim_end());
     }

@@ -54,6 +54,7 @@ fn counted_mazes() {
             (&middle("4\n"), "E043 8:1", "missing grid", others),
             (&format!("My mazes\n2\n{MAZE}{MAZE}"), "E043 1:1", "title", "1=1 2=1"),
             (&format!("2\n{MAZE}Second maze\n{MAZE}"), "E043 7:1", "title", "1=1 2=1"),
+            (&format!("My mazes\n2\n{MAZE}{}", MAZE.replace('X', "x")), "E043 1:1, E040 10:3", "title", "1=1"),
             (&format!("2024 mazes\n1\n{MAZE}"), "E043 1:6", "title", ""),
             (&format!("2\n{MAZE}"), "E044 6:1", "1 of the 2", "1=1"),
             (&format!("1\n{MAZE}{MAZE}"), "E045 7:1", "the count is here", "1=1"),
@@ -166,6 +167,9 @@ fn lists_of_coordinates() {
         &[
             ("1,1\n1,x\n2\n1;2\n9,9\n1 1\n", "E043 2:3, E044 3:1, E043 4:2, E043 5:1, E043 6:1", "two pieces", ""),
             ("x,y\n1,1\n", "E043 1:1", "heading", ""),
+            ("1.0,1\n,1\n", "E043 1:1, E043 2:1", "no point", ""),
+            ("1,1,\n,,\n2,2,\n", "", "", "1=2"),
+            ("", "E044 1:1", "empty", ""),
         ],
     );
     let format = "each line { read x: int; put '#' at x, 0; read \"end\"; level }";

@@ -36,6 +36,7 @@ fn depth() {
 fn length() {
     assert_refused(never(&format!("0{} > 0", " + 1".repeat(1_000_000))), "E005", "limit of 200000");
     assert_refused(check(&damaged("", &" ".repeat(16 << 20))), "E005", "16 MiB");
+    assert_refused(Folder::new().pipe(&["check", "ice", "-", "--json"], "\n".repeat((1 << 25) + 1)), "E005", "lines");
     let line = "x".repeat(1 << 20);
     assert_refused(check(&damaged("", &line)), "E001", "unexpected `xxx");
     assert_refused(never(&line), "E020", "no name `xxx");

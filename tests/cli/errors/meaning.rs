@@ -10,7 +10,6 @@ fn what_would_silently_do_something_else_is_refused() {
         ("solid", "solid on enter { fuel = 1 }", "E023 2:6", "cannot have a hook"),
         ("exactly 1", "at least 3 at most 1", "E004 4:15", "no level could"),
         ("exactly 1", "color \"gren\"", "E004 4:21", "did you mean `green`"),
-        ("'.'", "'.'..9", "E004 3:12", "mixes a symbol and a number"),
         ("on floor", "on floor alike", "E023 7:7", "cannot be `alike`"),
         ("0..9", "9..0", "E004 9:11", "runs backwards"),
         ("= 9", "= 10", "E060 9:18", "outside its range"),
