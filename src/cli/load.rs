@@ -187,7 +187,8 @@ pub(super) fn read_argument(path: &str, most: usize) -> Result<(&str, Vec<u8>), 
 }
 
 pub(super) fn unreadable(path: &str, error: &io::Error) -> Diagnostic {
-    Diagnostic::new(Code::Unreadable, format!("cannot read `{path}`: {}", reason(error))).help("check the path")
+    let code = if error.kind() == io::ErrorKind::FileTooLarge { Code::TooLarge } else { Code::Unreadable };
+    Diagnostic::new(code, format!("cannot read `{path}`: {}", reason(error))).help("check the path")
 }
 
 /// An error of the operating system, in words that fit after a colon.
