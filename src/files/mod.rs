@@ -46,7 +46,10 @@ pub(crate) fn read_file(path: &Path, most: usize) -> io::Result<Vec<u8>> {
     let file = std::fs::File::open(path)?;
     match usize::try_from(file.metadata()?.len()) {
         Ok(length) if length <= most => read_at_most(file, length, most),
-        _ => Err(io::Error::other(format!("it is larger than the limit of {} MiB", most >> 20))),
+        _ => Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("it is larger than the limit of {} MiB", most >> 20),
+        )),
     }
 }
 

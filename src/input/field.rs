@@ -4,6 +4,7 @@ use super::cursor::Text;
 use super::reader::{Read, Reader};
 use crate::diagnostic::{Code, Diagnostic, either, quoted};
 use crate::level::Datum;
+use crate::reference::Machine;
 use crate::rules::*;
 use crate::syntax::parse_decimal;
 
@@ -79,17 +80,27 @@ impl<'a> Reader<'a> {
             self.last_value.is_some_and(|last| last.file == word.span.file && last.end() == word.span.start());
         let is_cut = touches && word.text.starts_with(['-', '+']) && self.follows_digit();
         let Some(value) = value.filter(|_| !is_cut) else { return Err(self.unexpected(word, field)) };
-        if let FieldKind::Value(_, Some(allowed)) = &field.kind
-            && !crate::reference::Machine::new(&self.instance).includes(allowed, value)?
+        if let FieldKind::Value(of, Some(allowed)) = &field.kind
+            && !Machine::new(&self.instance).includes(allowed, value)?
         {
             return Err(Diagnostic::new(Code::UnexpectedInput, format!("{} is not allowed here", quoted(taken.text)))
-                .label(taken.span, "out of range")
-                .label(allowed.span, "it must be one of these")
-                .help("mend the input, or widen the range"));
+                .label(taken.span, self.allowance(allowed, *of).unwrap_or("out of range".into()))
+                .label(allowed.span, "what is allowed")
+                .help("mend the input, or widen what the puzzle allows"));
         }
         self.cursor.pass(taken);
         self.last_value = Some(taken.span);
         Ok(value)
+    }
+
+    /// What a set of whole numbers allows, if that can be put shortly.
+    fn allowance(&self, allowed: &Set, of: Type) -> Option<String> {
+        let mut machine = (of == Type::Int).then(|| Machine::new(&self.instance))?;
+        if let SetOp::Range(low, high) = &allowed.op {
+            return Some(format!("it must be in {}..{}", machine.evaluate(low).ok()?, machine.evaluate(high).ok()?));
+        }
+        let members = machine.members(allowed).ok().filter(|members| (1..=5).contains(&members.len()))?;
+        Some(format!("it must be {}", either(&members.iter().map(Value::to_string).collect::<Vec<_>>())))
     }
 
     fn follows_digit(&self) -> bool {

@@ -202,7 +202,8 @@ fn misspellings(tokens: &[&Token]) -> Vec<Diagnostic> {
     let mut guesses: Vec<_> = words
         .flat_map(|token| near_misses(token.text, keywords()).into_iter().map(move |miss| (miss, token)))
         .collect();
-    guesses.sort_by_key(|((distance, _), _)| *distance);
+    // A word that is a keyword as it stands is the last to be doubted.
+    guesses.sort_by_cached_key(|((distance, _), token)| (keywords().any(|word| word == token.text), *distance));
     let report = |((_, keyword), token): ((usize, &str), &&Token)| {
         Diagnostic::new(Code::Syntax, format!("{} has no meaning here", quoted(token.text)))
             .label(token.span, "expected a keyword")

@@ -1,5 +1,7 @@
 //! The language's keywords, and an example of each kind of line.
 
+use std::sync::LazyLock;
+
 /// The words that can begin a declaration.
 pub(crate) const DECLARATION_WORDS: &[&str] = &[
     "puzzle",
@@ -39,8 +41,11 @@ pub(super) const RESERVED: &[&str] =
 
 /// Every keyword of the grammar.
 pub(super) fn keywords() -> impl Iterator<Item = &'static str> {
-    let rules = include_str!("../../grammar/daedal.pest").lines();
-    rules.filter_map(|rule| rule.split_once("= @{ \"")?.1.strip_suffix("\" ~ !name_char }"))
+    static KEYWORDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        let rules = include_str!("../../grammar/daedal.pest").lines();
+        rules.filter_map(|rule| rule.split_once("= @{ \"")?.1.strip_suffix("\" ~ !name_char }")).collect()
+    });
+    KEYWORDS.iter().copied()
 }
 
 /// First words, each with an example of a line that it begins.

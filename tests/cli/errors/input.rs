@@ -140,12 +140,13 @@ fn a_map_and_its_scenarios() {
     assert_reads(
         "octile",
         &[
-            (&format!("{MAP}{}{TRIP}", TRIP.replace("0\t2\t0", "0\t5\t0")), "E043 8:20", "out of range", "2=4"),
+            (&format!("{MAP}{}{TRIP}", TRIP.replace("0\t2\t0", "0\t5\t0")), "E043 8:20", "it must be in 0..2", "2=4"),
             (&format!("{MAP}0 yard.map 3 2 1 0 2 0 4\n{TRIP}"), "E046 8:1", "solid", "2=4"),
             (&format!("{MAP}0 yard.map 3 2 0 0\n{TRIP}"), "E044 8:1", "ends too soon", "2=4"),
             (&format!("{}{TRIP}{TRIP}", MAP.replace('T', "x")), "E040 5:2", "not a symbol", ""),
-            (&format!("{}{TRIP}", MAP.replace("height 2", "height 3")), "E041 6:1", "2 rows, and needs 3", ""),
+            (&format!("{}{TRIP}", MAP.replace("...\n", "")), "E041 5:1", "1 row, and needs 2", ""),
             (&format!("version 1\n{TRIP}{MAP}"), "E043 1:1", "in the order given", ""),
+            (&format!("{MAP}{}", TRIP.replace('3', "9")), "E043 8:12", "it must be 3", ""),
             (MAP, "E044 7:1", "expected a level", ""),
         ],
     );
