@@ -14,7 +14,7 @@ pub(crate) struct Scratch<'a> {
     program: &'a Program,
     /// Made when it is first needed.
     interpreter: Option<Interpreter<'a>>,
-    operators: Vec<usize>,
+    operators: Vec<u32>,
     flood: Flood,
 }
 
@@ -55,12 +55,7 @@ impl<const W: usize> Graph<'_, W> {
             Moves::Interpreted(_) => {
                 scratch.interpreter().each_move(&state, |target, cost, action, _| push(target, cost, action as u32))
             }
-            Moves::Tables(compiled, _) => {
-                let tables = &compiled.tables;
-                tables.each_move(&state, &mut scratch.operators, |target, operator| {
-                    push(target, tables.costs[operator], operator as u32)
-                })
-            }
+            Moves::Tables(compiled, _) => compiled.tables.each_move(&state, &mut scratch.operators, push),
             Moves::Local(_, local) => {
                 local.each_move(state.0[0], |target, cost, label| push(narrow(target), cost, label))
             }
@@ -157,7 +152,7 @@ impl<const W: usize> Space for Graph<'_, W> {
             && let Some(fan_out) = local.fan_out()
         {
             let first = targets.len();
-            targets.resize(first + states.len() * fan_out + 1, narrow(0));
+            targets.resize(first + states.len() * fan_out + super::local::MOST_FAN_OUT, narrow(0));
             let count = local.fill(states.iter().map(|state| state.0[0]), &mut targets[first..], narrow);
             targets.truncate(first + count);
             return Ok(());
@@ -166,7 +161,7 @@ impl<const W: usize> Space for Graph<'_, W> {
         for (index, state) in states.iter().enumerate() {
             match &self.0.moves {
                 Moves::Tables(compiled, _) if self.0.walks.is_empty() => {
-                    compiled.tables.each_move(state, &mut scratch.operators, |target, _| targets.push(target))
+                    compiled.tables.each_move(state, &mut scratch.operators, |target, _, _| targets.push(target))
                 }
                 _ => self
                     .expand(*state, scratch, &mut edges)
@@ -178,7 +173,10 @@ impl<const W: usize> Space for Graph<'_, W> {
     }
 
     fn may_hold_goal(&self, states: &[Packed<W>]) -> bool {
-        states.iter().any(|state| self.may_be_goal(state))
+        match &self.0.moves {
+            Moves::Local(_, local) => local.may_hold_goal(states.iter().map(|state| state.0[0])),
+            _ => states.iter().any(|state| self.may_be_goal(state)),
+        }
     }
 
     fn dense_size(&self) -> Option<usize> {

@@ -18,6 +18,9 @@ use std::sync::Arc;
 /// The most operators that are worth testing in every state.
 const MOST_OPERATORS: usize = 1024;
 
+/// The most outcomes that are worth writing out in every state.
+pub(super) const MOST_FAN_OUT: usize = 16;
+
 pub(crate) struct Local {
     board: Arc<Board>,
     place_mask: u64,
@@ -83,8 +86,13 @@ impl Block {
 
     #[inline(always)]
     fn holding(&self, cells: &[u8], place: usize, state: u64) -> u64 {
-        let sensed = self
-            .senses
+        self.holding_by(&self.senses, cells, place, state)
+    }
+
+    /// `senses` are its own; a caller that knows how many there are gets the loop unrolled.
+    #[inline(always)]
+    fn holding_by(&self, senses: &[(usize, [u64; 256])], cells: &[u8], place: usize, state: u64) -> u64 {
+        let sensed = senses
             .iter()
             .fold(self.all, |held, (offset, table)| held & table[usize::from(cells[place.wrapping_add(*offset)])]);
         self.lookups
@@ -172,25 +180,64 @@ impl Local {
     /// The most moves that `fill` can find from one state, if it suits these moves.
     pub fn fan_out(&self) -> Option<usize> {
         match &self.moves[..] {
-            [only] if only.faulty == 0 && only.outcomes.len() <= 16 => Some(only.outcomes.len()),
+            [only] if only.faulty == 0 && only.outcomes.len() <= MOST_FAN_OUT => Some(only.outcomes.len()),
             _ => None,
         }
     }
 
     /// Writes the results of the moves from all `states` into `targets`, which has room for the
-    /// fan-out of each, and returns how many there are. Which moves apply cannot be predicted, so
+    /// fan-out of each and `MOST_FAN_OUT` more, and returns how many there are. Which moves apply cannot be predicted, so
     /// every result is written, and only those that apply are kept.
     #[inline(always)]
     pub fn fill<N>(&self, states: impl Iterator<Item = u64>, targets: &mut [N], node: impl Fn(u64) -> N) -> usize {
-        let (moves, cells, mut count) = (&self.moves[0], self.cells(), 0);
+        let Moves { block, outcomes, .. } = &self.moves[0];
+        match (block.senses.len(), outcomes.len()) {
+            (4, 4) => self.fill_by(&block.senses[..4], &outcomes[..4], states, targets, node),
+            (6, 6) => self.fill_by(&block.senses[..6], &outcomes[..6], states, targets, node),
+            _ => self.fill_by(&block.senses, outcomes, states, targets, node),
+        }
+    }
+
+    #[inline(always)]
+    fn fill_by<N>(
+        &self,
+        senses: &[(usize, [u64; 256])],
+        outcomes: &[Outcome],
+        states: impl Iterator<Item = u64>,
+        targets: &mut [N],
+        node: impl Fn(u64) -> N,
+    ) -> usize {
+        let (block, cells, mut count) = (&self.moves[0].block, self.cells(), 0);
         for state in states {
-            let held = moves.block.holding(cells, (state & self.place_mask) as usize, state);
-            for outcome in &moves.outcomes {
-                targets[count] = node((state & outcome.keep).wrapping_add(outcome.add));
-                count += usize::from(held & outcome.operators != 0);
+            let held = block.holding_by(senses, cells, (state & self.place_mask) as usize, state);
+            let (room, mut kept) = (&mut targets[count..count + MOST_FAN_OUT], 0);
+            for outcome in outcomes {
+                room[kept % MOST_FAN_OUT] = node((state & outcome.keep).wrapping_add(outcome.add));
+                kept += usize::from(held & outcome.operators != 0);
             }
+            count += kept;
         }
         count
+    }
+
+    /// False only if none of `states` is a goal.
+    #[inline(always)]
+    pub fn may_hold_goal(&self, states: impl Iterator<Item = u64> + Clone) -> bool {
+        let cells = self.cells();
+        let held_by = |block: &Block, senses| {
+            states.clone().fold(0, |held, state| {
+                held | block.holding_by(senses, cells, (state & self.place_mask) as usize, state)
+            })
+        };
+        self.goal.iter().all(|clause| {
+            clause.iter().any(|block| {
+                0 != if block.senses.len() == 1 {
+                    held_by(block, &block.senses[..1])
+                } else {
+                    held_by(block, &block.senses)
+                }
+            })
+        })
     }
 
     #[inline(always)]

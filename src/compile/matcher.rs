@@ -4,30 +4,50 @@ use super::layout::{Field, Layout, Packed};
 use super::task::Literal;
 use std::ops::Range;
 
-/// Conjunctions are filed under one of their equalities, so that most are never looked at. Those
-/// filed together form blocks of 64. For each variable that a block tests, a table gives the
-/// members that a code allows, and the block's answer is the intersection of those.
+/// Conjunctions are filed in a tree by their equalities, so that most are never looked at. Those
+/// filed together form blocks. For each variable that a block tests, a table gives the members
+/// that a code allows, and the block's answer is the intersection of those.
 #[derive(Debug, Default)]
 pub(super) struct Matcher {
-    /// Variables that conjunctions are filed under, each with the first of its buckets.
+    /// The first is the root.
+    buckets: Vec<Bucket>,
+    /// A variable that a bucket is divided by, and the bucket for its code 0.
     keys: Vec<(Field, u32)>,
-    /// Where each bucket's blocks begin. The first bucket is looked at in every state.
-    buckets: Vec<u32>,
     blocks: Vec<Block>,
-    members: Vec<u32>,
+    /// The conjunction in each seat. Those that hold in one state tend to sit together.
+    pub members: Vec<u32>,
     lookups: Vec<Lookup>,
     probes: Vec<Probe>,
     tables: Vec<u64>,
+    /// The root's own conjunctions, if they fill several blocks and need no probes: for each run
+    /// of `LANES` blocks, one lookup serves them all.
+    wide: Vec<Wide>,
     /// Whether matches come out in the order in which the conjunctions were given.
     pub is_ordered: bool,
 }
 
+#[derive(Clone, Debug, Default)]
+struct Bucket {
+    blocks: Range<u32>,
+    keys: Range<u32>,
+}
+
+/// Up to 64 conjunctions.
 #[derive(Debug)]
 struct Block {
     all: u64,
-    first_member: u32,
+    first_seat: u32,
     lookups: Range<u32>,
     probes: Range<u32>,
+}
+
+const LANES: usize = 4;
+
+#[derive(Debug)]
+struct Wide {
+    all: [u64; LANES],
+    lookups: Vec<Lookup>,
+    tables: Vec<[u64; LANES]>,
 }
 
 #[derive(Debug)]
@@ -47,74 +67,163 @@ struct Probe {
     otherwise: u64,
 }
 
+impl Lookup {
+    fn new(field: Field, table: usize) -> Self {
+        Self { mask: field.mask as u32, table: table as u32, word: field.word, shift: field.shift }
+    }
+
+    #[inline(always)]
+    fn entry<const W: usize>(&self, state: &Packed<W>) -> usize {
+        (self.table + ((state.0[usize::from(self.word) % W] >> self.shift) as u32 & self.mask)) as usize
+    }
+}
+
 /// So few conjunctions are quicker tested all together than filed under several variables.
 const FEW: usize = 512;
+/// The deepest that the tree goes.
+const DEEPEST: usize = 8;
+
+struct Builder<'a, F> {
+    matcher: Matcher,
+    layout: &'a Layout,
+    conjunction: F,
+    /// The variables that the bucket in hand is filed under.
+    settled: Vec<u32>,
+    /// For each variable: the tests on it in the block in hand.
+    tested: Vec<Vec<(Literal, u64)>>,
+}
+
+impl<'a, 'l, F: Fn(usize) -> &'l [Literal]> Builder<'a, F> {
+    fn size(&self, variable: u32) -> u64 {
+        self.layout.variables[variable as usize].domain.size()
+    }
+
+    /// The equality to file each of `members` under, if any.
+    fn keys(&mut self, members: &[u32]) -> Vec<Option<Literal>> {
+        let is_root = self.settled.is_empty();
+        if members.len() <= if is_root { 1 } else { 64 } || self.settled.len() == DEEPEST {
+            return Vec::new();
+        }
+        let is_usable = |literal: &Literal| {
+            literal.equal
+                && !self.settled.contains(&literal.variable)
+                && (is_root || self.size(literal.variable) <= 8 * members.len() as u64)
+        };
+        let usable = |member: u32| (self.conjunction)(member as usize).iter().copied().filter(is_usable);
+        let is_common = |literal: &Literal| {
+            (self.size(literal.variable) > 2 || members.len() > 64)
+                && members.iter().all(|&member| usable(member).any(|own| own.variable == literal.variable))
+        };
+        let common = usable(members[0]).filter(is_common).max_by_key(|literal| self.size(literal.variable));
+        let key = |&member: &u32| match common {
+            Some(common) => usable(member).find(|literal| literal.variable == common.variable),
+            None => usable(member).max_by_key(|literal| (self.size(literal.variable), literal.code)),
+        };
+        let keys = members.iter().filter(|_| common.is_some() || members.len() > FEW).map(key).collect();
+        self.matcher.is_ordered &= common.is_some() || members.len() <= FEW;
+        keys
+    }
+
+    fn fill(&mut self, bucket: usize, members: &[u32]) {
+        let keys = self.keys(members);
+        let mut filed: Vec<(Literal, u32)> =
+            keys.iter().zip(members).filter_map(|(key, &member)| Some(((*key)?, member))).collect();
+        filed.sort_unstable();
+        let unfiled: Vec<u32> =
+            keys.iter().zip(members).filter(|(key, _)| key.is_none()).map(|(_, &member)| member).collect();
+        let own = if keys.is_empty() { members } else { &unfiled };
+
+        let (first_block, first_key) = (self.matcher.blocks.len() as u32, self.matcher.keys.len());
+        let is_narrow =
+            |member: &u32| (self.conjunction)(*member as usize).iter().all(|literal| self.size(literal.variable) <= 64);
+        if bucket == 0 && own.len() > 64 && own.iter().all(is_narrow) {
+            own.chunks(64 * LANES).for_each(|members| self.add_wide(members));
+        } else {
+            own.chunks(64).for_each(|members| self.add_block(members));
+        }
+        let by_variable = || filed.chunk_by(|a, b| a.0.variable == b.0.variable);
+        for variable in by_variable().map(|same| same[0].0.variable) {
+            let first = self.matcher.buckets.len();
+            self.matcher.keys.push((self.layout.variables[variable as usize].field, first as u32));
+            self.matcher.buckets.resize(first + self.size(variable) as usize, Bucket::default());
+        }
+        self.matcher.buckets[bucket] = Bucket {
+            blocks: first_block..self.matcher.blocks.len() as u32,
+            keys: first_key as u32..self.matcher.keys.len() as u32,
+        };
+        let mut inner = Vec::new();
+        for (same, key) in by_variable().zip(first_key..) {
+            self.settled.push(same[0].0.variable);
+            for same in same.chunk_by(|a, b| a.0.code == b.0.code) {
+                inner.clear();
+                inner.extend(same.iter().map(|(_, member)| member));
+                self.fill((self.matcher.keys[key].1 + same[0].0.code) as usize, &inner);
+            }
+            self.settled.pop();
+        }
+    }
+
+    /// Seats up to 64 members, gathers their tests in `tested`, and returns the variables tested.
+    fn seat(&mut self, members: &[u32]) -> Vec<u32> {
+        let mut touched = Vec::new();
+        for (bit, &member) in members.iter().enumerate() {
+            for &literal in
+                (self.conjunction)(member as usize).iter().filter(|literal| !self.settled.contains(&literal.variable))
+            {
+                let own = &mut self.tested[literal.variable as usize];
+                touched.extend(own.is_empty().then_some(literal.variable));
+                own.push((literal, 1 << bit));
+            }
+        }
+        self.matcher.members.extend(members);
+        touched
+    }
+
+    fn add_block(&mut self, members: &[u32]) {
+        let Matcher { lookups, probes, members: seats, .. } = &self.matcher;
+        let (lookups, probes, first_seat) = (lookups.len() as u32, probes.len() as u32, seats.len() as u32);
+        for variable in self.seat(members) {
+            let (field, size) = (self.layout.variables[variable as usize].field, self.size(variable));
+            self.matcher.add_test(field, size, &mut self.tested[variable as usize]);
+        }
+        let (lookups, probes) = (lookups..self.matcher.lookups.len() as u32, probes..self.matcher.probes.len() as u32);
+        self.matcher.blocks.push(Block { all: u64::MAX >> (64 - members.len()), first_seat, lookups, probes });
+    }
+
+    fn add_wide(&mut self, members: &[u32]) {
+        let mut wide = Wide { all: [0; LANES], lookups: Vec::new(), tables: Vec::new() };
+        let mut firsts = vec![None; self.tested.len()];
+        for (lane, members) in members.chunks(64).enumerate() {
+            wide.all[lane] = u64::MAX >> (64 - members.len());
+            for variable in self.seat(members) {
+                let table = &mut [0; 64][..self.size(variable) as usize];
+                fill_table(table, &self.tested[variable as usize]);
+                self.tested[variable as usize].clear();
+                let first = *firsts[variable as usize].get_or_insert_with(|| {
+                    wide.lookups.push(Lookup::new(self.layout.variables[variable as usize].field, wide.tables.len()));
+                    wide.tables.resize(wide.tables.len() + table.len(), [u64::MAX; LANES]);
+                    wide.tables.len() - table.len()
+                });
+                wide.tables[first..].iter_mut().zip(table).for_each(|(entry, allowed)| entry[lane] = *allowed);
+            }
+        }
+        self.matcher.wide.push(wide);
+    }
+}
 
 impl Matcher {
-    pub fn new<'a>(layout: &Layout, count: usize, conjunction: impl Fn(usize) -> &'a [Literal]) -> Self {
-        let size = |variable: u32| layout.variables[variable as usize].domain.size();
-        let mut tests = vec![0; layout.variables.len()];
-        (0..count)
-            .flat_map(&conjunction)
-            .filter(|literal| literal.equal)
-            .for_each(|literal| tests[literal.variable as usize] += 1);
-        let common = (0..tests.len() as u32)
-            .filter(|&variable| tests[variable as usize] == count && size(variable) > 2 && count > 1)
-            .max_by_key(|&variable| size(variable));
-        let key_of = |index: usize| {
-            let mut equalities = conjunction(index).iter().filter(|literal| literal.equal);
-            match common {
-                Some(common) => equalities.find(|literal| literal.variable == common),
-                None => equalities.filter(|_| count > FEW).max_by_key(|literal| (size(literal.variable), literal.code)),
-            }
+    /// In each conjunction, a variable has one equality or else only inequalities.
+    pub fn new<'l>(layout: &Layout, count: usize, conjunction: impl Fn(usize) -> &'l [Literal]) -> Self {
+        let matcher = Self { buckets: vec![Bucket::default()], is_ordered: true, ..Self::default() };
+        let mut builder = Builder {
+            matcher,
+            layout,
+            conjunction,
+            settled: Vec::new(),
+            tested: vec![Vec::new(); layout.variables.len()],
         };
-        let mut matcher = Self::default();
-        let (mut first_buckets, mut buckets) = (vec![0; tests.len()], 1);
-        let mut filed: Vec<(u32, u32, u32)> = Vec::with_capacity(count);
-        for index in 0..count {
-            let Some(key) = key_of(index) else {
-                filed.push((0, index as u32, u32::MAX));
-                continue;
-            };
-            let first = &mut first_buckets[key.variable as usize];
-            if *first == 0 {
-                *first = buckets;
-                matcher.keys.push((layout.variables[key.variable as usize].field, buckets));
-                buckets += size(key.variable) as u32;
-            }
-            filed.push((*first + key.code, index as u32, key.variable));
-        }
-        filed.sort_unstable();
-        matcher.is_ordered = common.is_some() || matcher.keys.is_empty();
-        let mut tested: Vec<Vec<(Literal, u64)>> = vec![Vec::new(); tests.len()];
-        let mut touched = Vec::new();
-        for block in filed.chunk_by(|a, b| a.0 == b.0).flat_map(|bucket| bucket.chunks(64)) {
-            matcher.buckets.resize(block[0].0 as usize + 1, matcher.blocks.len() as u32);
-            for (bit, &(_, index, key)) in block.iter().enumerate() {
-                for &literal in conjunction(index as usize).iter().filter(|literal| literal.variable != key) {
-                    let own = &mut tested[literal.variable as usize];
-                    touched.extend(own.is_empty().then_some(literal.variable));
-                    own.push((literal, 1 << bit));
-                }
-            }
-            let (lookups, probes) = (matcher.lookups.len() as u32, matcher.probes.len() as u32);
-            for variable in touched.drain(..) {
-                matcher.add_test(
-                    layout.variables[variable as usize].field,
-                    size(variable),
-                    &mut tested[variable as usize],
-                );
-            }
-            matcher.blocks.push(Block {
-                all: u64::MAX >> (64 - block.len()),
-                first_member: matcher.members.len() as u32,
-                lookups: lookups..matcher.lookups.len() as u32,
-                probes: probes..matcher.probes.len() as u32,
-            });
-            matcher.members.extend(block.iter().map(|&(_, index, _)| index));
-        }
-        matcher.buckets.resize(buckets as usize + 1, matcher.blocks.len() as u32);
-        matcher
+        builder.fill(0, &(0..count as u32).collect::<Vec<_>>());
+        builder.matcher
     }
 
     /// Adds one variable's tests to the block being built, and empties `tests`.
@@ -123,12 +232,7 @@ impl Matcher {
             let table = self.tables.len();
             self.tables.resize(table + size as usize, 0);
             fill_table(&mut self.tables[table..], tests);
-            self.lookups.push(Lookup {
-                mask: field.mask as u32,
-                table: table as u32,
-                word: field.word,
-                shift: field.shift,
-            });
+            self.lookups.push(Lookup::new(field, table));
         } else {
             tests.sort_unstable();
             for same in tests.chunk_by(|a, b| a.0.code == b.0.code) {
@@ -146,28 +250,62 @@ impl Matcher {
         tests.clear();
     }
 
-    /// Calls `visit` with the number of each conjunction that holds.
+    /// Calls `visit` with the seat of each conjunction that holds.
     #[inline(always)]
     pub fn each<const W: usize>(&self, state: &Packed<W>, mut visit: impl FnMut(usize)) {
-        let mut keys = self.keys.iter();
-        let mut bucket = 0;
-        loop {
-            for block in &self.blocks[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize] {
-                let mut held = block.all;
-                for lookup in &self.lookups[block.lookups.start as usize..block.lookups.end as usize] {
-                    let code = (state.0[usize::from(lookup.word) % W] >> lookup.shift) as u32 & lookup.mask;
-                    held &= self.tables[(lookup.table + code) as usize];
-                }
-                for probe in &self.probes[block.probes.start as usize..block.probes.end as usize] {
-                    held &= if probe.field.get(state) == probe.code { probe.if_equal } else { probe.otherwise };
-                }
-                while held != 0 {
-                    visit(self.members[(block.first_member + held.trailing_zeros()) as usize] as usize);
-                    held &= held - 1;
-                }
+        for (wide, first) in self.wide.iter().zip((0..).step_by(64 * LANES)) {
+            let held = wide.lookups.iter().fold(wide.all, |held, lookup| {
+                let allowed = &wide.tables[lookup.entry(state)];
+                std::array::from_fn(|lane| held[lane] & allowed[lane])
+            });
+            // One loop for all the lanes, as the end of each loop is a branch that cannot be predicted.
+            let (mut held, mut lanes) =
+                (held, (0..LANES).fold(0_u32, |lanes, lane| lanes | u32::from(held[lane] != 0) << lane));
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize % LANES;
+                visit(first + lane * 64 + held[lane].trailing_zeros() as usize);
+                held[lane] &= held[lane] - 1;
+                lanes &= lanes - u32::from(held[lane] == 0);
             }
-            let Some((field, first)) = keys.next() else { return };
-            bucket = *first as usize + field.get(state) as usize;
+        }
+        // Most trees are one path, which needs no recursion.
+        let mut bucket = &self.buckets[0];
+        while bucket.blocks.is_empty() && bucket.keys.len() == 1 {
+            bucket = self.child(bucket.keys.start, state);
+        }
+        self.each_in_blocks(bucket, state, &mut visit);
+        if !bucket.keys.is_empty() {
+            self.each_below(bucket, state, &mut visit);
+        }
+    }
+
+    #[inline(always)]
+    fn child<const W: usize>(&self, key: u32, state: &Packed<W>) -> &Bucket {
+        let (field, first) = self.keys[key as usize];
+        &self.buckets[first as usize + field.get(state) as usize]
+    }
+
+    fn each_below<const W: usize>(&self, bucket: &Bucket, state: &Packed<W>, visit: &mut impl FnMut(usize)) {
+        for child in bucket.keys.clone().map(|key| self.child(key, state)) {
+            self.each_in_blocks(child, state, visit);
+            if !child.keys.is_empty() {
+                self.each_below(child, state, visit);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn each_in_blocks<const W: usize>(&self, bucket: &Bucket, state: &Packed<W>, visit: &mut impl FnMut(usize)) {
+        for block in &self.blocks[bucket.blocks.start as usize..bucket.blocks.end as usize] {
+            let lookups = &self.lookups[block.lookups.start as usize..block.lookups.end as usize];
+            let mut held = lookups.iter().fold(block.all, |held, lookup| held & self.tables[lookup.entry(state)]);
+            for probe in &self.probes[block.probes.start as usize..block.probes.end as usize] {
+                held &= if probe.field.get(state) == probe.code { probe.if_equal } else { probe.otherwise };
+            }
+            while held != 0 {
+                visit((block.first_seat + held.trailing_zeros()) as usize);
+                held &= held - 1;
+            }
         }
     }
 

@@ -8,9 +8,11 @@ use crate::search::{Cost, Fault};
 
 pub(crate) struct Tables {
     matcher: Matcher,
-    /// For each operator, the bits that it keeps and then those that it sets, a state's width of each.
-    patches: Vec<u64>,
-    pub costs: Vec<Cost>,
+    /// For each seat of the matcher: the bits that its operator keeps, and those that it sets, a
+    /// state's width of each; then its cost.
+    records: Vec<u64>,
+    /// Each operator's seat.
+    seats: Vec<u32>,
     /// For each operator, whether it is faulty. Empty if none is.
     faulty: Vec<bool>,
     groups: Vec<Vec<Vec<Field>>>,
@@ -29,18 +31,20 @@ impl Tables {
     pub fn new(task: &Task) -> Self {
         let (layout, operators) = (&task.layout, &task.operators);
         let width = with_width!(layout.words(), W => W);
-        let mut patches = vec![0; operators.len() * 2 * width];
-        for (operator, patch) in operators.iter().zip(patches.chunks_mut(2 * width)) {
-            let (kept, set) = patch.split_at_mut(width);
-            imprint(layout, task.effects(operator), kept, set);
+        let matcher = Matcher::new(layout, operators.len(), |index| task.conditions(&operators[index]));
+        let (mut records, mut seats) = (vec![0; operators.len() * (2 * width + 1)], vec![0; operators.len()]);
+        for ((&index, record), seat) in matcher.members.iter().zip(records.chunks_mut(2 * width + 1)).zip(0..) {
+            let (operator, (kept, rest)) = (&operators[index as usize], record.split_at_mut(width));
+            imprint(layout, task.effects(operator), kept, rest);
             kept.iter_mut().for_each(|word| *word = !*word);
+            (rest[width], seats[index as usize]) = (operator.cost, seat);
         }
         let fields =
             |member: &Vec<u32>| member.iter().map(|&variable| layout.variables[variable as usize].field).collect();
         Self {
-            matcher: Matcher::new(layout, operators.len(), |index| task.conditions(&operators[index])),
-            patches,
-            costs: operators.iter().map(|operator| operator.cost).collect(),
+            matcher,
+            records,
+            seats,
             faulty: if task.may_fault {
                 operators.iter().map(|operator| operator.is_faulty).collect()
             } else {
@@ -50,40 +54,45 @@ impl Tables {
         }
     }
 
-    /// Calls `visit` with the result and the number of each operator that applies, in order.
+    /// Calls `visit` with the result, the cost and the number of each operator that applies, in order.
     #[inline(always)]
     pub fn each_move<const W: usize>(
         &self,
         state: &Packed<W>,
-        found: &mut Vec<usize>,
-        mut visit: impl FnMut(Packed<W>, usize),
+        found: &mut Vec<u32>,
+        mut visit: impl FnMut(Packed<W>, Cost, u32),
     ) -> Result<(), Fault> {
+        let members = &self.matcher.members;
         if self.matcher.is_ordered && self.faulty.is_empty() && self.groups.is_empty() {
-            self.matcher.each(state, |operator| visit(self.patch(operator, state), operator));
+            self.matcher.each(state, |seat| {
+                let (next, cost) = self.patch(seat, state);
+                visit(next, cost, members[seat]);
+            });
             return Ok(());
         }
         found.clear();
-        self.matcher.each(state, |operator| found.push(operator));
+        self.matcher.each(state, |seat| found.push(members[seat]));
         found.sort_unstable();
         for &operator in &*found {
-            if self.faulty.get(operator) == Some(&true) {
+            if self.faulty.get(operator as usize) == Some(&true) {
                 return Err(Fault);
             }
-            visit(self.apply(operator, state), operator);
+            let (next, cost) = self.apply(operator, state);
+            visit(next, cost, operator);
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn patch<const W: usize>(&self, operator: usize, state: &Packed<W>) -> Packed<W> {
-        let patch = &self.patches[operator * 2 * W..][..2 * W];
-        Packed(std::array::from_fn(|word| state.0[word] & patch[word] | patch[W + word]))
+    fn patch<const W: usize>(&self, seat: usize, state: &Packed<W>) -> (Packed<W>, Cost) {
+        let record = &self.records[seat * (2 * W + 1)..][..2 * W + 1];
+        (Packed(std::array::from_fn(|word| state.0[word] & record[word] | record[W + word])), record[2 * W])
     }
 
-    /// The state after an operator, with its interchangeable pieces in order.
+    /// The state after an operator, with its interchangeable pieces in order, and the cost.
     #[inline]
-    pub fn apply<const W: usize>(&self, operator: usize, state: &Packed<W>) -> Packed<W> {
-        let mut next = self.patch(operator, state);
+    pub fn apply<const W: usize>(&self, operator: u32, state: &Packed<W>) -> (Packed<W>, Cost) {
+        let (mut next, cost) = self.patch(self.seats[operator as usize] as usize, state);
         for group in &self.groups {
             for last in 1..group.len() {
                 for pair in group[..=last].windows(2).rev() {
@@ -98,6 +107,6 @@ impl Tables {
                 }
             }
         }
-        next
+        (next, cost)
     }
 }

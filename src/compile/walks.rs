@@ -232,7 +232,7 @@ impl Walks {
                     edges.push(Edge { target: here, cost, label });
                     return if place == source { Err(Fault) } else { Ok(false) };
                 }
-                let (mut target, cost) = (tables.apply(hop.operator as usize, state), cost.saturating_add(hop.cost));
+                let (mut target, cost) = (tables.apply(hop.operator, state).0, cost.saturating_add(hop.cost));
                 self.field.set(&mut target, hop.to.into());
                 let mut back = target;
                 self.field.set(&mut back, source.into());

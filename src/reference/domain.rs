@@ -56,7 +56,7 @@ impl Domain {
         }
     }
 
-    pub fn values(&self) -> impl Iterator<Item = Value> {
+    pub fn values(&self) -> impl Iterator<Item = Value> + Clone {
         (0..self.size()).map(|code| self.value(code))
     }
 }

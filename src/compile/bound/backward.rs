@@ -19,7 +19,8 @@ pub(super) fn fill(
     goals.iter().for_each(|&goal| table[goal as usize] = 0);
     let mut buckets: Vec<Vec<u32>> = vec![Vec::new(); 256];
     buckets[0] = goals;
-    let (mut cost, mut steps, mut rounds) = (0_u16, Vec::new(), 0_u32);
+    let (mut cost, mut rounds) = (0_u16, 0_u32);
+    let (mut batch, mut steps, mut improved) = (Vec::new(), Vec::new(), Vec::new());
     while waiting > 0 {
         let bucket = &mut buckets[usize::from(cost) % 256];
         if bucket.is_empty() {
@@ -28,18 +29,21 @@ pub(super) fn fill(
             continue;
         }
         // A batch at a time, so that the cache misses in the table overlap.
-        let batch = bucket.drain(bucket.len().saturating_sub(128)..);
-        waiting -= batch.len();
-        batch.filter(|&state| table[state as usize] == cost).for_each(|state| predecessors(state, &mut steps));
-        std::hint::black_box(steps.iter().fold(0, |sum, &(state, _)| sum ^ table[state as usize]));
+        let first = bucket.len().saturating_sub(256);
+        waiting -= bucket.len() - first;
+        batch.extend(bucket.drain(first..).map(|state| (state, table[state as usize])));
+        batch.drain(..).filter(|&(_, entry)| entry == cost).for_each(|(state, _)| predecessors(state, &mut steps));
+        // Whether a step is an improvement cannot be predicted, so this does not branch on it.
+        improved.resize(improved.len().max(steps.len()), (0, 0));
+        let mut count = 0;
         for (state, step) in steps.drain(..) {
-            let total = cost.saturating_add(step.into()).min(HOPELESS - 1);
-            if total < table[state as usize] {
-                table[state as usize] = total;
-                buckets[usize::from(total) % 256].push(state);
-                waiting += 1;
-            }
+            let (total, entry) = (cost.saturating_add(step.into()).min(HOPELESS - 1), &mut table[state as usize]);
+            improved[count] = (state, total);
+            count += usize::from(total < *entry);
+            *entry = total.min(*entry);
         }
+        improved[..count].iter().for_each(|&(state, total)| buckets[usize::from(total) % 256].push(state));
+        waiting += count;
         rounds += 1;
         if rounds % 64 == 0 {
             watch.check(&Progress { bytes: 2 * size + 8 * waiting, ..Progress::default() })?;

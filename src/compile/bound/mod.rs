@@ -8,6 +8,7 @@ mod backward;
 mod landmarks;
 mod pattern;
 mod selection;
+mod symmetry;
 mod tokens;
 
 pub(crate) use landmarks::Landmarks;
@@ -19,6 +20,7 @@ use crate::search::{Cost, Stop, Watch};
 use backward::HOPELESS;
 use pattern::Pattern;
 use selection::Selection;
+use symmetry::Symmetry;
 use tokens::{Followed, Tokens};
 
 /// How tables count costs: in whole units, rounded down, so that an operator costs at most 255.
@@ -66,6 +68,8 @@ pub(crate) struct Bounds {
     patterns: Vec<Pattern>,
     /// Whether the patterns share out the costs, and so add up.
     is_additive: bool,
+    /// The patterns are also looked up for the state as each of these shows it.
+    symmetries: Vec<Symmetry>,
     tokens: Option<Tokens>,
     unit: Cost,
 }
@@ -82,6 +86,7 @@ impl Bounds {
         let mut bounds = Self {
             patterns: Vec::new(),
             is_additive: selection.is_additive,
+            symmetries: Vec::new(),
             tokens: None,
             unit: unit.size << unit.shift,
         };
@@ -90,6 +95,9 @@ impl Bounds {
                 |operator: &_| if selection.pays(task, operator, index) { unit.count(operator.cost) } else { 0 };
             let pattern = Pattern::new(task, formula, variables, share, &mut backward::Beside(bounds.bytes(), watch))?;
             bounds.patterns.push(pattern);
+        }
+        if bounds.patterns.len() > 1 {
+            bounds.symmetries = Symmetry::find(task, formula);
         }
         if let Some(followed) = blueprint.crowd {
             bounds.tokens =
@@ -101,14 +109,26 @@ impl Bounds {
     /// Nothing if no goal can be reached.
     #[inline]
     pub fn at<const W: usize>(&self, state: &Packed<W>) -> Option<Cost> {
-        let (mut sum, mut most) = (0, 0);
-        for pattern in &self.patterns {
-            let units = pattern.at(state);
-            (sum, most) = (sum + u32::from(units), units.max(most));
+        let mut units = self.by_patterns(state);
+        for symmetry in &self.symmetries {
+            units = units.max(self.by_patterns(&symmetry.image(state)));
         }
-        let units = if self.is_additive { sum } else { most.into() };
         let crowd = self.tokens.as_ref().map_or(Some(0), |tokens| tokens.at(state));
-        crowd.filter(|_| most != HOPELESS).map(|crowd| Cost::from(units.max(crowd)).saturating_mul(self.unit))
+        crowd.filter(|_| units != u32::MAX).map(|crowd| Cost::from(units.max(crowd)).saturating_mul(self.unit))
+    }
+
+    /// `u32::MAX` if the state is hopeless.
+    #[inline(always)]
+    fn by_patterns<const W: usize>(&self, state: &Packed<W>) -> u32 {
+        let entries = self.patterns.iter().map(|pattern| pattern.at(state));
+        let (sum, most) = entries.fold((0, 0), |(sum, most), units| (sum + u32::from(units), units.max(most)));
+        if most == HOPELESS {
+            u32::MAX
+        } else if self.is_additive {
+            sum
+        } else {
+            most.into()
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -120,8 +140,10 @@ impl Bounds {
         let sizes: Vec<String> = self.patterns.iter().map(|pattern| pattern.variables.to_string()).collect();
         let patterns = (!sizes.is_empty())
             .then(|| format!("pattern tables of {} variables", sizes.join(if self.is_additive { "+" } else { "|" })));
+        let mirrored = (!self.symmetries.is_empty()).then(|| "their mirror images".to_owned());
         patterns
             .into_iter()
+            .chain(mirrored)
             .chain(self.tokens.as_ref().map(|tokens| format!("crowd tables of {} pieces", tokens.together)))
             .collect()
     }

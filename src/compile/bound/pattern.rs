@@ -142,10 +142,11 @@ impl Pattern {
             imprint(&layout, &reverse.before, &mut changed, &mut before);
             (!changed[0] as u32, before[0] as u32, reverse.cost)
         };
-        let undoes: Vec<(u32, u32, u8)> = reverses.iter().map(undo).collect();
+        let undoes: Vec<(u32, u32, u8)> =
+            matcher.members.iter().map(|&index| undo(&reverses[index as usize])).collect();
         let table = backward::fill(1 << layout.bits, projection.goals(&layout, formula), watch, |state, steps| {
-            matcher.each(&Packed([state.into()]), |index| {
-                let (kept, before, cost) = undoes[index];
+            matcher.each(&Packed([state.into()]), |seat| {
+                let (kept, before, cost) = undoes[seat];
                 steps.push((state & kept | before, cost));
             });
         })?;
