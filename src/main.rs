@@ -1,5 +1,8 @@
 //! The `daedal` command.
 
+#[cfg(target_os = "linux")]
+mod huge_pages;
+
 fn main() -> std::process::ExitCode {
     daedal::cli::main()
 }

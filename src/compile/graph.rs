@@ -1,5 +1,6 @@
 //! The state graph: a `petgraph` graph of packed states that is expanded as it is walked.
 
+use super::bound::Lookups;
 use super::program::Moves;
 use super::walks::Flood;
 use super::{Interpreter, Packed, Program};
@@ -16,6 +17,7 @@ pub(crate) struct Scratch<'a> {
     interpreter: Option<Interpreter<'a>>,
     operators: Vec<u32>,
     flood: Flood,
+    lookups: Lookups<'a>,
 }
 
 impl<'a> Scratch<'a> {
@@ -91,7 +93,13 @@ impl<const W: usize> Space for Graph<'_, W> {
         Self: 'a;
 
     fn scratch(&self) -> Scratch<'_> {
-        Scratch { program: self.0, interpreter: None, operators: Vec::new(), flood: Flood::default() }
+        Scratch {
+            program: self.0,
+            interpreter: None,
+            operators: Vec::new(),
+            flood: Flood::default(),
+            lookups: Lookups::default(),
+        }
     }
 
     fn start(&self) -> Packed<W> {
@@ -130,12 +138,22 @@ impl<const W: usize> Space for Graph<'_, W> {
     }
 
     #[inline]
-    fn bound(&self, state: Packed<W>) -> Option<Cost> {
-        let tabled = self.0.bounds.as_ref().map_or(Some(0), |bounds| bounds.at(&state))?;
-        self.0
-            .landmarks
-            .as_ref()
-            .map_or(Some(tabled), |(landmarks, target)| Some(landmarks.at(&state, *target)?.max(tabled)))
+    fn bounds<'a>(
+        &'a self,
+        states: impl Iterator<Item = Packed<W>> + Clone,
+        scratch: &mut Scratch<'a>,
+        bounds: &mut Vec<Option<Cost>>,
+    ) {
+        let first = bounds.len();
+        match &self.0.bounds {
+            Some(tables) => tables.extend(states.clone(), &mut scratch.lookups, bounds),
+            None => bounds.extend(states.clone().map(|_| Some(0))),
+        }
+        if let Some((landmarks, target)) = &self.0.landmarks {
+            for (bound, state) in bounds[first..].iter_mut().zip(states) {
+                *bound = bound.zip(landmarks.at(&state, *target)).map(|(a, b)| a.max(b));
+            }
+        }
     }
 
     fn overflow_bits(&self) -> Cost {

@@ -13,6 +13,8 @@ mod matcher;
 mod program;
 mod tables;
 mod task;
+#[cfg(test)]
+mod tests;
 mod walks;
 
 pub(crate) use bound::{Blueprint, Bounds, Landmarks};
@@ -28,7 +30,7 @@ pub(crate) use task::Formula;
 /// Evaluates `$body` with the constant `$width` set to a number of words that is at least `$words`.
 macro_rules! with_width {
     ($words:expr, $width:ident => $body:expr) => {
-        $crate::compile::with_width!(@try $words, $width => $body, 1, 2, 4, 8, 32)
+        $crate::compile::with_width!(@try $words, $width => $body, 1, 2, 4, 16)
     };
     (@try $words:expr, $width:ident => $body:expr, $($size:literal),*) => {
         match $words {

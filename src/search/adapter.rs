@@ -135,7 +135,7 @@ impl<G: IntoEdges<NodeId: Eq + Hash + Send + Sync> + Sync> Space for Adapted<'_,
         Ok((self.0.is_goal)(node).then_some(0))
     }
 
-    fn bound(&self, node: G::NodeId) -> Option<Cost> {
-        Some(self.0.bound.as_ref().map_or(0, |bound| bound(node)))
+    fn bounds(&self, nodes: impl Iterator<Item = G::NodeId>, (): &mut (), bounds: &mut Vec<Option<Cost>>) {
+        bounds.extend(nodes.map(|node| Some(self.0.bound.as_ref().map_or(0, |bound| bound(node)))));
     }
 }

@@ -79,21 +79,26 @@ struct Worker<'a, S: Space + 'a> {
     scratch: S::Scratch<'a>,
     edges: Vec<Edge<S::NodeId>>,
     offers: Vec<Offer<S::NodeId>>,
+    bounds: Vec<Option<Cost>>,
     /// The first node that could not be expanded.
     faulty: Option<u32>,
 }
 
 impl<'a, S: Space> Worker<'a, S> {
     fn new(space: &'a S) -> Self {
-        Self { scratch: space.scratch(), edges: Vec::new(), offers: Vec::new(), faulty: None }
+        Self { scratch: space.scratch(), edges: Vec::new(), offers: Vec::new(), bounds: Vec::new(), faulty: None }
     }
 
     fn expand(&mut self, space: &'a S, known: &Known<S::NodeId>, batch: &[u32], guided: bool) {
         self.offers.clear();
         // Each pass is a short loop of independent loads, so that their cache misses overlap.
-        for part in batch.chunks(16) {
+        for part in batch.chunks(PART) {
             let first = self.offers.len();
-            for &parent in part {
+            let mut grandparents = [known.table.nodes[0]; PART];
+            for (grandparent, &parent) in grandparents.iter_mut().zip(part) {
+                *grandparent = known.table.nodes[known.records[parent as usize].parent as usize];
+            }
+            for (&parent, grandparent) in part.iter().zip(&grandparents) {
                 self.edges.clear();
                 if space.expand(known.table.nodes[parent as usize], &mut self.scratch, &mut self.edges).is_err() {
                     self.faulty = Some(parent);
@@ -106,7 +111,8 @@ impl<'a, S: Space> Worker<'a, S> {
                     priority: 0,
                     parent,
                 };
-                self.offers.extend(self.edges.iter().map(offer));
+                // Going straight back is never an improvement, and needs no looking up.
+                self.offers.extend(self.edges.iter().filter(|edge| edge.target != *grandparent).map(offer));
             }
             known.table.warm(self.offers[first..].iter().map(|offer| offer.node));
             let mut kept = first;
@@ -118,8 +124,11 @@ impl<'a, S: Space> Worker<'a, S> {
                 );
             }
             self.offers.truncate(kept);
-            for offer in &mut self.offers[first..] {
-                let bound = if guided { space.bound(offer.node) } else { Some(0) };
+            if guided {
+                space.bounds(self.offers[first..].iter().map(|offer| offer.node), &mut self.scratch, &mut self.bounds);
+            }
+            self.bounds.resize(kept - first, Some(0));
+            for (offer, bound) in self.offers[first..].iter_mut().zip(self.bounds.drain(..)) {
                 offer.priority = bound.map_or(HOPELESS, |bound| offer.cost.saturating_add(bound).min(HOPELESS - 1));
             }
         }
@@ -130,8 +139,8 @@ impl<'a, S: Space> Worker<'a, S> {
 const HOPELESS: Cost = Cost::MAX;
 /// The fewest nodes that are worth starting a thread for.
 const SHARE: usize = 192;
-/// The largest flat table of indices.
-const MOST_FLAT: usize = 1 << 25;
+/// The nodes whose children are looked up together.
+const PART: usize = 16;
 
 /// With `guided`, the space's bound steers the search.
 pub(super) fn search<S: Space>(
@@ -140,10 +149,14 @@ pub(super) fn search<S: Space>(
     watch: &mut dyn Watch,
     progress: &mut Progress,
 ) -> Ending<S::NodeId> {
-    let flat = vec![0; space.dense_size().filter(|&size| size <= MOST_FLAT).unwrap_or(0)];
+    let flat = vec![0; space.dense_size().unwrap_or(0)];
     let mut known = Known { table: Table::new(), flat, records: Vec::new() };
     let (mut open, mut workers, mut batch) = (RadixHeap::new(), vec![Worker::new(space)], Vec::new());
-    let Some(priority) = (if guided { space.bound(space.start()) } else { Some(0) }) else { return Ending::Exhausted };
+    let Worker { scratch, bounds, .. } = &mut workers[0];
+    if guided {
+        space.bounds(std::iter::once(space.start()), scratch, bounds);
+    }
+    let Some(priority) = bounds.pop().unwrap_or(Some(0)) else { return Ending::Exhausted };
     known.accept(space, &Offer { node: space.start(), cost: 0, priority, parent: 0 });
     open.push(priority, 0);
     let mut best: Option<(i64, u32)> = None;
@@ -152,8 +165,9 @@ pub(super) fn search<S: Space>(
     while let Some(least) = open.least() {
         progress.bound = least;
         progress.stored = known.records.len() as u64;
-        let flat_bytes = (known.flat.len() * 4).min(known.records.len() * 4096);
-        progress.bytes = known.table.bytes() + known.records.len() * size_of::<Record>() + open.bytes() + flat_bytes;
+
+        progress.bytes =
+            known.table.bytes() + known.records.len() * size_of::<Record>() + open.bytes() + known.flat.len() * 4;
         if let Err(stop) = watch.check(progress) {
             return Ending::Stopped(stop, best.map(|(_, index)| known.path_to(index)));
         }

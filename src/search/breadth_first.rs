@@ -66,8 +66,7 @@ impl<S: Space> Visited<S> for Flat {
     }
 
     fn bytes(&self) -> usize {
-        // Pages of bits that are never touched take no memory.
-        (self.seen.len() * 8).min(self.queue.len() * 4096) + self.queue.len() * 4
+        self.seen.len() * 8 + self.queue.len() * 4
     }
 }
 

@@ -21,7 +21,7 @@ struct Frame<N> {
 pub(super) fn search<S: Space>(space: &S, watch: &mut dyn Watch, progress: &mut Progress) -> Ending<S::NodeId> {
     let mut scratch = space.scratch();
     let entry_bytes = size_of::<Option<(S::NodeId, Cost)>>();
-    let mut limit = space.bound(space.start());
+    let (mut limit, mut bounds) = (Some(0), Vec::new());
     while let Some(allowed) = limit.take() {
         progress.bound = allowed;
         let entries = (progress.expanded as usize * 4).clamp(1024, CACHE_BYTES / entry_bytes);
@@ -38,7 +38,8 @@ pub(super) fn search<S: Space>(space: &S, watch: &mut dyn Watch, progress: &mut 
             } else if path.iter().rev().any(|frame| frame.node == node) {
                 continue;
             }
-            let Some(total) = space.bound(node).map(|bound| cost.saturating_add(bound)) else { continue };
+            space.bounds(std::iter::once(node), &mut scratch, &mut bounds);
+            let Some(total) = bounds.pop().flatten().map(|bound| cost.saturating_add(bound)) else { continue };
             let slot = FxBuildHasher.hash_one(node) as usize & (cache.len() - 1);
             if cache[slot].is_some_and(|(cached, earlier)| cached == node && earlier <= cost) {
                 continue;

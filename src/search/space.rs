@@ -44,9 +44,15 @@ pub(crate) trait Space: GraphBase<NodeId: Eq + Hash + Send + Sync> + Sync {
         false
     }
 
-    /// A cost that no path from `node` to a goal is below; nothing if there is no such path.
-    fn bound(&self, _node: Self::NodeId) -> Option<Cost> {
-        Some(0)
+    /// Appends for each node a cost that no path from it to a goal is below, or nothing if there
+    /// is no such path.
+    fn bounds<'a>(
+        &'a self,
+        nodes: impl Iterator<Item = Self::NodeId> + Clone,
+        _scratch: &mut Self::Scratch<'a>,
+        bounds: &mut Vec<Option<Cost>>,
+    ) {
+        bounds.extend(nodes.map(|_| Some(0)));
     }
 
     /// Bits that are set in a sum of two costs only if it has overflowed.

@@ -45,6 +45,10 @@ impl<'a, 'm> Attempts<'a, 'm> {
             (true, true) => 26,
             (false, true) => 20,
         };
+        // It may take a quarter of the memory: a bit or four bytes for each state.
+        let room = (self.monitor.memory_limit() / 4).max(1).ilog2() as usize;
+        program.dense_bits =
+            program.dense_bits.min(if algorithm == Algorithm::Bfs { room + 3 } else { room.saturating_sub(2).min(26) });
         let is_ranked = program.instance.rules.maximize.is_some();
         (self.monitor.tables, self.monitor.budget, self.monitor.costs) =
             (program.bytes(), budget, (!is_ranked).then(|| program.costs.clone()));

@@ -47,6 +47,10 @@ impl<'a> Monitor<'a> {
         self.began.elapsed()
     }
 
+    pub(super) fn memory_limit(&self) -> usize {
+        self.session.options.memory_limit
+    }
+
     /// Whether other levels held some of the memory when it ran out.
     pub(super) fn was_crowded(&self) -> bool {
         self.was_crowded

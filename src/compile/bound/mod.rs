@@ -74,6 +74,13 @@ pub(crate) struct Bounds {
     unit: Cost,
 }
 
+/// Working memory for looking bounds up.
+#[derive(Default)]
+pub(crate) struct Lookups<'a> {
+    places: Vec<&'a u16>,
+    entries: Vec<u16>,
+}
+
 impl Bounds {
     pub fn new(
         task: &Task,
@@ -106,29 +113,39 @@ impl Bounds {
         Ok(bounds)
     }
 
-    /// Nothing if no goal can be reached.
+    /// Appends the bound of each state, or nothing for one from which no goal can be reached.
     #[inline]
-    pub fn at<const W: usize>(&self, state: &Packed<W>) -> Option<Cost> {
-        let mut units = self.by_patterns(state);
-        for symmetry in &self.symmetries {
-            units = units.max(self.by_patterns(&symmetry.image(state)));
+    pub fn extend<'a, const W: usize>(
+        &'a self,
+        states: impl Iterator<Item = Packed<W>> + Clone,
+        lookups: &mut Lookups<'a>,
+        bounds: &mut Vec<Option<Cost>>,
+    ) {
+        // All the entries are found before any is read, so that their cache misses overlap.
+        for state in states.clone() {
+            lookups.places.extend(self.patterns.iter().map(|pattern| pattern.entry(&state)));
+            for image in self.symmetries.iter().map(|symmetry| symmetry.image(&state)) {
+                lookups.places.extend(self.patterns.iter().map(|pattern| pattern.entry(&image)));
+            }
         }
-        let crowd = self.tokens.as_ref().map_or(Some(0), |tokens| tokens.at(state));
-        crowd.filter(|_| units != u32::MAX).map(|crowd| Cost::from(units.max(crowd)).saturating_mul(self.unit))
-    }
-
-    /// `u32::MAX` if the state is hopeless.
-    #[inline(always)]
-    fn by_patterns<const W: usize>(&self, state: &Packed<W>) -> u32 {
-        let entries = self.patterns.iter().map(|pattern| pattern.at(state));
-        let (sum, most) = entries.fold((0, 0), |(sum, most), units| (sum + u32::from(units), units.max(most)));
-        if most == HOPELESS {
-            u32::MAX
-        } else if self.is_additive {
-            sum
-        } else {
-            most.into()
-        }
+        lookups.entries.clear();
+        lookups.entries.extend(lookups.places.drain(..).copied());
+        let mut opinions = lookups.entries.chunks(self.patterns.len().max(1)).map(|entries| {
+            let (sum, most) =
+                entries.iter().fold((0, 0), |(sum, most), &units| (sum + u32::from(units), units.max(most)));
+            if most == HOPELESS {
+                u32::MAX
+            } else if self.is_additive {
+                sum
+            } else {
+                most.into()
+            }
+        });
+        bounds.extend(states.map(|state| {
+            let units = opinions.by_ref().take(1 + self.symmetries.len()).max().unwrap_or(0);
+            let crowd = self.tokens.as_ref().map_or(Some(0), |tokens| tokens.at(&state));
+            crowd.filter(|_| units != u32::MAX).map(|crowd| Cost::from(units.max(crowd)).saturating_mul(self.unit))
+        }));
     }
 
     pub fn bytes(&self) -> usize {

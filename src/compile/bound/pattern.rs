@@ -166,8 +166,8 @@ impl Pattern {
     }
 
     #[inline(always)]
-    pub fn at<const W: usize>(&self, state: &Packed<W>) -> u16 {
-        self.table[self.runs.iter().fold(0, |index, (run, place)| index | run.get(state) << place) as usize]
+    pub fn entry<const W: usize>(&self, state: &Packed<W>) -> &u16 {
+        &self.table[self.runs.iter().fold(0, |index, (run, place)| index | run.get(state) << place) as usize]
     }
 
     pub fn bytes(&self) -> usize {

@@ -1,0 +1,43 @@
+//! The command's allocator: the system's, with large blocks in huge pages.
+//!
+//! A hard search reads all over tables of many megabytes, and with small pages nearly every read
+//! also misses the processor's table of addresses. `docs/performance.md` gives the gain.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+
+#[global_allocator]
+static ALLOCATOR: HugePages = HugePages;
+
+const LARGE: usize = 4 << 20;
+const PAGE: usize = 4096;
+
+struct HugePages;
+
+fn advise(block: *mut u8, size: usize) -> *mut u8 {
+    if size >= LARGE && !block.is_null() {
+        let offset = block.addr() % PAGE;
+        // SAFETY: the range is the pages of a live block. The advice changes how they are backed,
+        // never what they hold, and a kernel that refuses it changes nothing.
+        unsafe { libc::madvise(block.wrapping_sub(offset).cast(), size + offset, libc::MADV_HUGEPAGE) };
+    }
+    block
+}
+
+// SAFETY: each call is passed to the system's allocator unchanged, and its result returned unchanged.
+unsafe impl GlobalAlloc for HugePages {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        advise(unsafe { System.alloc(layout) }, layout.size())
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        advise(unsafe { System.alloc_zeroed(layout) }, layout.size())
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        advise(unsafe { System.realloc(block, layout, size) }, size)
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(block, layout) }
+    }
+}
