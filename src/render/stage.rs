@@ -103,7 +103,11 @@ impl<'a> Stage<'a> {
             None => {
                 let is_speck = matches!(symbol.as_str(), "" | " " | "." | ",");
                 let sign = if is_speck { shape("ring", 8.0, &colour) } else { inscription(&symbol, &colour) };
-                format!(r#"<g opacity=".2">{}</g>{sign}"#, shape("square", 15.0, &colour))
+                // The halo keeps a symbol legible where a trail runs under it.
+                let halo = format!(
+                    r#"<g stroke="{FLOOR}" stroke-width="3" stroke-linejoin="round" paint-order="stroke">{sign}</g>"#
+                );
+                format!(r#"<g opacity=".28">{}</g>{halo}"#, shape("square", 15.5, &colour))
             }
         }
     }
