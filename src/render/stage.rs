@@ -16,6 +16,9 @@ const LAYERS_ACROSS: usize = 36;
 /// The room between layers, and above each for its name.
 const GAP: i64 = 24;
 
+/// Cells of one colour along a row: the middle of the first, and the length of all.
+type Stripe = ((i64, i64), i64);
+
 pub(super) struct Stage<'a> {
     sketch: &'a Sketch<'a>,
     instance: &'a Instance,
@@ -130,8 +133,7 @@ impl<'a> Stage<'a> {
 
     /// All that never changes: the ground, and the symbols of tiles, which go on top of the trails.
     pub fn board(&self) -> (String, String) {
-        // For each colour, runs of cells along rows: where each begins, and its length.
-        let mut fills: BTreeMap<Option<usize>, Vec<((i64, i64), i64)>> = BTreeMap::new();
+        let mut fills: BTreeMap<Option<usize>, Vec<Stripe>> = BTreeMap::new();
         let mut emblems = String::new();
         for (cell, square) in self.squares() {
             let (x, y) = self.centre(cell);

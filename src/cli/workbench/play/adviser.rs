@@ -2,10 +2,10 @@
 
 use super::game::{Game, Outlook};
 use crate::reference::{Instance, State};
-use crate::solve::Session;
+use crate::solve::{Options, Session};
 use crate::syntax::tree::Verdict;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -13,32 +13,35 @@ use std::time::Duration;
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub(super) struct Adviser {
-    session: Arc<Session>,
+    options: Options,
+    /// Raised to abandon the search.
+    interrupt: Arc<AtomicBool>,
     /// The search that is running, and the state that it began from.
     search: Option<(State, JoinHandle<Outlook>)>,
 }
 
 impl Adviser {
-    pub fn new(mut session: Session) -> Self {
-        session.options.time_limit.get_or_insert(PATIENCE);
-        (session.interrupt, session.reporter) = (Arc::default(), None);
-        Self { session: Arc::new(session), search: None }
+    pub fn new(mut options: Options) -> Self {
+        options.time_limit.get_or_insert(PATIENCE);
+        Self { options, interrupt: Arc::default(), search: None }
     }
 
     /// Begins, abandons or collects a search, and never waits. Says whether the game has learned something.
     pub fn advise(&mut self, game: &mut Game) -> bool {
         if let Some((state, search)) = self.search.take_if(|(_, search)| search.is_finished()) {
-            let was_abandoned = self.session.interrupt.swap(false, Relaxed);
+            let was_abandoned = self.interrupt.swap(false, Relaxed);
             if !was_abandoned {
                 game.learn(&state, search.join().unwrap_or(Outlook::Unknown));
                 return true;
             }
         }
         match (&self.search, game.question()) {
-            (Some((state, _)), Some(wanted)) if state != wanted => self.session.interrupt.store(true, Relaxed),
+            (Some((state, _)), Some(wanted)) if state != wanted => self.interrupt.store(true, Relaxed),
             (None, Some(wanted)) => {
-                let (session, instance, start) =
-                    (Arc::clone(&self.session), Arc::clone(&game.instance), wanted.clone());
+                let (instance, start) = (Arc::clone(&game.instance), wanted.clone());
+                // A session of its own, since tables that levels share are built for their true starts.
+                let mut session = Session::new(self.options.clone(), &instance.rules, []);
+                session.interrupt = Arc::clone(&self.interrupt);
                 let search = std::thread::Builder::new().spawn(move || outlook(&session, &instance, start));
                 self.search = search.ok().map(|search| (wanted.clone(), search));
             }
@@ -50,7 +53,7 @@ impl Adviser {
 
 impl Drop for Adviser {
     fn drop(&mut self) {
-        self.session.interrupt.store(true, Relaxed);
+        self.interrupt.store(true, Relaxed);
     }
 }
 

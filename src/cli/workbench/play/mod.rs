@@ -76,7 +76,7 @@ impl Play {
     fn sit(&self, loaded: Loaded, position: usize, console: &mut Console) -> Run<Sitting> {
         let instance = chosen_level(&loaded, &self.subject, position, console)?;
         let game = Game::new(instance).map_err(|error| console.abort(&error, &loaded.sources))?;
-        Ok(Sitting { adviser: Adviser::new(self.effort.session(&loaded)?), game, loaded })
+        Ok(Sitting { adviser: Adviser::new(self.effort.session(&loaded)?.options), game, loaded })
     }
 
     /// While there is no sitting, the screen holds the reports that say why.
