@@ -6,7 +6,7 @@ endif
 
 syntax keyword daedalDeclaration puzzle use replace param grid directions link tile piece pieces flag var enum clock
 syntax keyword daedalDeclaration counter def action move after start never check goal minimize maximize input level
-syntax keyword daedalStatement if then else match for while repeat settle try together swapping when where let step
+syntax keyword daedalStatement if then else match for while repeat settle try together swapping also when where let step
 syntax keyword daedalStatement place require add remove from to print expect with as
 syntax keyword daedalOperator and or not in on at all any count sum min max first
 syntax keyword daedalModifier 3d alike color cost enter exactly joined least leave most passable period ragged set

@@ -12,6 +12,16 @@ impl Checker<'_> {
     /// A list, in which a set stands for all of its members.
     pub(super) fn list(&mut self, items: &[tree::Expr], span: Span) -> Checked<Term> {
         let parts = every(items.iter().map(|item| {
+            if matches!(item.kind, ExprKind::List(_)) {
+                let help = "keep a table as one list, and index it as `table[row * columns + column]`";
+                return self.error(
+                    Code::Misplaced,
+                    "a list cannot hold lists".into(),
+                    item.span,
+                    "its members would be spread out",
+                    help,
+                );
+            }
             // A piece's own name is fixed for the level, so it may be listed as a choice.
             let is_name =
                 matches!(&item.kind, ExprKind::Name(name) if !self.locals.iter().any(|local| local.name == *name));

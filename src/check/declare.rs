@@ -150,6 +150,10 @@ impl<'a> Checker<'a> {
                 let of = self.field_type(kind)?;
                 Ok(self.add_given(name, of, is_list, None))
             }
+            Pending::Gathered(name, member) => {
+                let (_, of) = self.within(Phase::Input, "an input format", |checker| checker.single(member))?;
+                Ok(self.add_given(name, of, true, None))
+            }
             Pending::Direction(direction) => Ok(Meaning::Constant(self.custom_offset(direction)?, Type::Direction)),
             Pending::Variable(id) => {
                 let item = self.variables[id].0;
@@ -201,8 +205,8 @@ impl<'a> Checker<'a> {
         Ok(bound?.into_iter().unzip())
     }
 
-    pub(super) fn misplaced_choices<T>(&mut self, each: &Name) -> Checked<T> {
-        let message = "only the last parameter of a move can have a choice for each piece".into();
+    pub(super) fn misplaced_choices<T>(&mut self, each: &tree::Expr) -> Checked<T> {
+        let message = "only the last parameter of a move can have a choice for each member of a set".into();
         self.error(Code::Misplaced, message, each.span, "not allowed here", "write `move tick(d[robot]: direction)`")
     }
 

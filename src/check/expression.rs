@@ -30,6 +30,20 @@ impl Checker<'_> {
                 Ok(Term::Text(Text::Join(every(fragments.iter().map(|fragment| self.fragment(fragment)))?)))
             }
             ExprKind::List(items) => self.list(items, span),
+            ExprKind::Map(binders, member) => {
+                let (binders, member) = (self.binders(binders, true), self.single(member));
+                let ((binders, _), (member, of)) = (binders?, member?);
+                Ok(Term::Set(Set { op: SetOp::Map(Box::new(binders), member), span }, of))
+            }
+            ExprKind::Word(word) => match word_symbol(word).filter(|_| self.reads_words) {
+                Some(symbol) => constant(symbol, Type::Symbol),
+                None => {
+                    let help = format!(
+                        "text goes in double quotes; a symbol may be a word, of up to {LONGEST_WORD} letters, only where `input` reads a `word`"
+                    );
+                    self.error(Code::BadLiteral, "a symbol is one character".into(), span, "this has more", &help)
+                }
+            },
             ExprKind::Not(operand) => Ok(Term::Value(Op::Not(Box::new(self.condition(operand)?)).at(span), Type::Bool)),
             ExprKind::Negate(operand) => self.negation(operand, span),
             ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, span),
@@ -49,9 +63,11 @@ impl Checker<'_> {
     fn name(&mut self, name: &str, span: Span) -> Checked<Term> {
         if let Some(local) = self.local(name, span) {
             if let Role::Choices(_) = local.role {
-                let (message, help) =
-                    (format!("{} has one value for each piece", quoted(name)), format!("write `{name}[p]`"));
-                return self.error(Code::WrongArguments, message, span, "say which piece", &help);
+                let (message, help) = (
+                    format!("{} has one value for each member of its set", quoted(name)),
+                    format!("write `{name}[p]`"),
+                );
+                return self.error(Code::WrongArguments, message, span, "say which member", &help);
             }
             return Ok(Term::Value(Op::Local(local.id).at(span), local.of?));
         }
@@ -137,9 +153,7 @@ impl Checker<'_> {
         arguments: &[&tree::Expr],
         span: Span,
     ) -> Checked<Call> {
-        self.needs.givens.extend(&signature.needs.givens);
-        self.needs.absolute |= signature.needs.absolute;
-        self.needs.ordered |= signature.needs.ordered;
+        self.needs.absorb(&signature.needs);
         self.context.chain = self.context.chain.max(signature.chain);
         let arguments = self.arguments(&name.text, "argument", &signature.parameters, arguments, span);
         self.uses(signature.phase, &name.text, name.span)?;
@@ -180,8 +194,8 @@ impl Checker<'_> {
     fn indexed(&mut self, subject: &tree::Expr, indices: &[tree::Expr], span: Span) -> Checked<Term> {
         let indices: Vec<&tree::Expr> = indices.iter().collect();
         if let ExprKind::Name(name) = &subject.kind {
-            if let Some(super::Local { role: Role::Choices(kind), of, .. }) = self.local(name, subject.span) {
-                let piece = self.arguments(name, "index value", &[Type::Piece(Some(kind))], &indices, span)?.remove(0);
+            if let Some(super::Local { role: Role::Choices(index), of, .. }) = self.local(name, subject.span) {
+                let piece = self.arguments(name, "index value", &[index], &indices, span)?.remove(0);
                 return Ok(Term::Value(Op::Choice(Box::new(piece)).at(span), of?));
             }
             if self.array_named(name).is_some() {

@@ -15,9 +15,13 @@ impl<'a> Checker<'a> {
                 InputKind::If(_, then, otherwise) => {
                     [then, otherwise].into_iter().for_each(|body| self.collect_fields(body))
                 }
+                InputKind::Gather(member, name) => {
+                    self.field_declarations.push((name, Pending::Gathered(name, member), step.span))
+                }
                 InputKind::Read { fields, .. } => {
                     for field in fields {
                         let tree::Field::Value { name: Some(name), many, count, kind, span } = field else { continue };
+                        self.reads_words |= matches!(&kind.kind, ExprKind::Name(kind) if kind == "word");
                         self.field_declarations.push((
                             name,
                             Pending::Field { name, kind, is_list: *many || count.is_some() },
@@ -50,11 +54,13 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn field_type(&mut self, kind: &tree::Expr) -> Checked<Type> {
-        if self.skipped(kind).is_some() {
-            let help = "leave out the name to skip it; to keep a word, declare an `enum` of the words and read that";
+        if let Some(FieldKind::Word) = self.skipped(kind) {
+            return Ok(Type::Symbol);
+        } else if self.skipped(kind).is_some() {
+            let help = "leave out the name to skip it, or keep its words with `many word`";
             return self.error(
                 Code::WrongType,
-                "text from the input cannot be kept".into(),
+                "a whole line of the input cannot be kept".into(),
                 kind.span,
                 "this can only be skipped",
                 help,
@@ -204,6 +210,16 @@ impl<'a> Checker<'a> {
                 let (test, then, otherwise) = (self.condition(test), self.steps(then), self.steps(otherwise));
                 Reading::If(test?, then?, otherwise?)
             }
+            InputKind::Gather(member, name) => {
+                let Meaning::Given(id) = self.mention(self.names[name.text.as_str()], name.span)? else {
+                    return Err(Reported);
+                };
+                let Given { of, is_list, .. } = self.rules.givens[id];
+                if !is_list {
+                    return self.wrong_type("a list", &self.describe(of), name.span, "give the list a name of its own");
+                }
+                Reading::Gather(self.value(member, of)?, id)
+            }
             InputKind::Level => Reading::Level,
         })
     }
@@ -253,7 +269,7 @@ impl<'a> Checker<'a> {
         }
         let of = self.field_type(written)?;
         let is_open = matches!(&written.kind, ExprKind::Name(name) if !self.is_declared(name) && matches!(&**name, "int" | "decimal" | "symbol"));
-        let allowed = if is_open { None } else { Some(self.set(written)?.0) };
+        let allowed = if is_open || self.skipped(written).is_some() { None } else { Some(self.set(written)?.0) };
         let is_list = !matches!(quantity, Quantity::One);
         if let Some(first) =
             given.map(|id| &self.rules.givens[id]).filter(|first| (first.of, first.is_list) != (of, is_list))
@@ -262,6 +278,6 @@ impl<'a> Checker<'a> {
             let (wanted, found) = (describe(first.of, first.is_list), describe(of, is_list));
             return self.wrong_type(&wanted, &found, span, "a name has one type, wherever it is read");
         }
-        Ok(Field { kind: FieldKind::Value(of, allowed), given, quantity, span })
+        Ok(Field { kind: self.skipped(written).unwrap_or(FieldKind::Value(of, allowed)), given, quantity, span })
     }
 }

@@ -103,6 +103,8 @@ struct Checker<'a> {
     /// The names that `read` gives values to, until they are declared.
     field_declarations: Vec<(&'a tree::Name, scope::Pending<'a>, Span)>,
     locals: Vec<Local>,
+    /// Whether the input keeps words, so that symbols may be words.
+    reads_words: bool,
     context: Context,
     /// What the code checked so far in this context depends on.
     needs: Needs,

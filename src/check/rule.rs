@@ -29,8 +29,7 @@ impl<'a> Checker<'a> {
             let _ = self.apart(|checker| checker.initial_value(id));
         }
         let needs = std::mem::take(&mut self.needs);
-        self.rules.dynamics.givens.extend(needs.givens);
-        (self.rules.dynamics.absolute, self.rules.dynamics.ordered) = (needs.absolute, needs.ordered);
+        self.rules.dynamics.absorb(&needs);
         // What follows can read counters, whose types are known only now.
         for item in items {
             self.context.extent = item.span;
@@ -54,7 +53,8 @@ impl<'a> Checker<'a> {
         let mut seen: Vec<(&str, Span)> = Vec::new();
         for item in items {
             let (sort, None) = item.declaration.identity() else { continue };
-            if matches!(sort, "link" | "after move" | "start" | "never" | "check" | "level") {
+            let adds_to_goal = matches!(item.declaration, Declaration::Goal(_, true));
+            if adds_to_goal || matches!(sort, "link" | "after move" | "start" | "never" | "check" | "level") {
                 continue;
             }
             match seen.iter().find(|(other, _)| *other == sort) {
@@ -146,9 +146,9 @@ impl<'a> Checker<'a> {
                 let condition = self.apart(|checker| checker.condition(condition)).0?;
                 self.rules.checks.push((condition, message.text.clone()));
             }
-            Declaration::Goal(condition) => {
+            Declaration::Goal(condition, _) => {
                 let (condition, needs) = self.apart(|checker| checker.outright(condition));
-                self.rules.goal_needs = needs;
+                self.rules.goal_needs.absorb(&needs);
                 split_conjunction(condition?, &mut self.rules.goal);
             }
             Declaration::Maximize(value) => {
@@ -196,14 +196,15 @@ impl<'a> Checker<'a> {
             let set =
                 self.within(Phase::Level, "the set of a move's parameter", |checker| checker.set(&parameter.domain));
             let each = parameter.each.as_ref().map(|each| match index == last {
-                true => self.kind_named(each),
+                true => self.choosers(each),
                 false => self.misplaced_choices(each),
             });
             let each = each.transpose();
-            let of = each.and(set.as_ref().map(|(_, of)| *of).map_err(|_| Reported));
-            let local = self.bind(Some(&parameter.name), of, each.ok().flatten().map_or(Role::Fixed, Role::Choices));
+            let of = each.as_ref().and(set.as_ref()).map(|(_, of)| *of).map_err(|_| Reported);
+            let role = if let Ok(Some((_, index))) = each { Role::Choices(index) } else { Role::Fixed };
+            let local = self.bind(Some(&parameter.name), of, role);
             self.purposeful.push(self.index.entries.len() - 1);
-            Ok((each?, Parameter { local, domain: set?.0, of: of? }))
+            Ok((each?.map(|(set, _)| set), Parameter { local, domain: set?.0, of: of? }))
         }));
         let guard = written.guard.as_ref().map(|guard| self.condition(guard).inspect(|guard| self.guard_lint(guard)));
         let cost = written.cost.as_ref().map(|cost| self.charge(COST, cost));
@@ -223,14 +224,12 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn kind_named(&mut self, name: &Name) -> Checked<usize> {
-        match self.global(&name.text, name.span).transpose()? {
-            Some(Meaning::Kind(id)) => Ok(id),
-            _ => {
-                let kinds = self.names_where(|sort| sort.starts_with("piece"));
-                self.unknown_among("kind of piece", &name.text, name.span, &kinds, "name one declared with `pieces`")
-            }
-        }
+    /// The set whose members each get a choice. It does not see the other parameters.
+    fn choosers(&mut self, written: &tree::Expr) -> Checked<(Set, Type)> {
+        let outer = std::mem::take(&mut self.locals);
+        let set = self.within(Phase::Level, "the set of a move's parameter", |checker| checker.set(written));
+        self.locals = outer;
+        set
     }
 
     /// Reports what the puzzle lacks.

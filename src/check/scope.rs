@@ -60,7 +60,13 @@ pub(super) struct Signature {
 #[derive(Clone, Copy)]
 pub(super) enum Pending<'a> {
     Param(&'a Name, &'a tree::Expr),
-    Field { name: &'a Name, kind: &'a tree::Expr, is_list: bool },
+    Field {
+        name: &'a Name,
+        kind: &'a tree::Expr,
+        is_list: bool,
+    },
+    /// A list that the input adds to, and the first thing added.
+    Gathered(&'a Name, &'a tree::Expr),
     Direction(&'a tree::Direction),
     Variable(usize),
     Definition(&'a [tree::Parameter], &'a tree::Expr),
@@ -95,8 +101,8 @@ pub(super) enum Role {
     Fixed,
     /// Declared by `let`, so it may change.
     Mutable,
-    /// A move's parameter with one value for each piece of this kind.
-    Choices(usize),
+    /// A move's parameter with one value for each member of a set of this type.
+    Choices(Type),
 }
 
 impl<'a> Checker<'a> {

@@ -11,6 +11,8 @@ enum Target {
     Local(usize, Type),
     Place(Place, Type),
     Counter(usize),
+    /// A set variable, and the type of its members.
+    Set(usize, Type),
 }
 
 impl Checker<'_> {
@@ -204,7 +206,9 @@ impl Checker<'_> {
             Meaning::Variable(id)
                 if indices.is_empty() && self.variables[id].1.as_ref().is_some_and(|set| set.is_set) =>
             {
-                self.fixed(name, at, "change a set with `add x to s` and `remove x from s`")
+                let of = self.variables[id].1.as_ref().ok_or(Reported)?.axes[0].2;
+                self.needs.absolute |= of == Type::Cell;
+                Ok(Target::Set(id, of))
             }
             Meaning::Variable(id) => self.place(id, &indices, written.span).map(|(place, of)| Target::Place(place, of)),
             Meaning::Counter(id) => {
@@ -240,6 +244,17 @@ impl Checker<'_> {
             Target::Place(place, of) => {
                 let value = new_value(Op::Read(place.clone()), of)?;
                 Ok(if operator.is_some() { Effect::Update(place, value) } else { Effect::Assign(place, value) })
+            }
+            Target::Set(id, of) if operator.is_none() => Ok(Effect::Fill(id, self.set_of(value, of)?)),
+            Target::Set(..) => {
+                let help = "write `add x to s`, `remove x from s`, or `s = [a, b]`";
+                self.error(
+                    Code::NotAssignable,
+                    "a set cannot be changed with `+=` or `-=`".into(),
+                    span,
+                    "changed here",
+                    help,
+                )
             }
             Target::Counter(id) if operator == Some(Operator::Add) => Ok(Effect::Charge(self.charge(id, value)?)),
             Target::Counter(_) => {

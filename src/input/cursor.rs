@@ -70,17 +70,14 @@ pub(super) struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     /// With `dedent`, the indentation that all lines share is dropped.
     pub fn new(sources: &'a Sources, texts: &[Span], ignored: &[(Regex, bool)], dedent: bool) -> Self {
-        let (mut lines, mut first_ignored) = (Vec::new(), None);
+        let mut lines = Vec::new();
         for &span in texts {
             let (whole, mut start) = (Text { text: sources.text(span), span }, 0);
             for line in whole.text.split('\n') {
                 // Files joined with `cat` keep their byte-order marks.
                 let mark = if line.starts_with('\u{FEFF}') { 3 } else { 0 };
                 let kept = line[mark..].trim_end_matches([' ', '\t', '\x0C']);
-                let skipped =
-                    !kept.is_empty() && ignored.iter().any(|(pattern, unless)| pattern.is_match(kept) != *unless);
-                first_ignored = first_ignored.or(skipped.then(|| span.part(start + mark, kept.len())));
-                lines.push(whole.slice(start + mark..start + mark + if skipped { 0 } else { kept.len() }));
+                lines.push(whole.slice(start + mark..start + mark + kept.len()));
                 start += line.len() + 1;
             }
             lines.push(whole.after(whole.text.len()));
@@ -88,6 +85,13 @@ impl<'a> Cursor<'a> {
         let shared = lines.iter().filter(|line| dedent && !line.text.is_empty()).map(|line| line.indent()).min();
         if let Some(margin) = shared {
             lines.iter_mut().for_each(|line| *line = line.after(margin.min(line.text.len())));
+        }
+        let mut first_ignored = None;
+        for line in lines.iter_mut().filter(|line| !line.text.is_empty()) {
+            if ignored.iter().any(|(pattern, unless)| pattern.is_match(line.text) != *unless) {
+                first_ignored.get_or_insert(line.span);
+                *line = line.slice(0..0);
+            }
         }
         Self { lines, position: (0, 0), confined: false, ignored: first_ignored }
     }

@@ -13,7 +13,7 @@ impl<'a> Reader<'a> {
         let datum = match &field.quantity {
             Quantity::One => Datum::One(self.item(field)?),
             Quantity::Exactly(count) => {
-                Datum::Many((0..self.count(count)?).map(|_| self.item(field)).collect::<Read<_>>()?)
+                Datum::Many((0..self.count(count)?).map(|_| self.item(field)).collect::<Read<Vec<_>>>()?.into())
             }
             Quantity::RestOfLine => {
                 let mut values = vec![self.item(field)?];
@@ -71,6 +71,10 @@ impl<'a> Reader<'a> {
         let word = rest.run(|character| !matches!(character, ' ' | '\t'));
         let (taken, value) = match &field.kind {
             FieldKind::Literal(_) => (word, None),
+            FieldKind::Word if field.given.is_some() => {
+                let name = word.run(|character| character.is_alphanumeric() || character == '_');
+                (name, word_symbol(name.text))
+            }
             FieldKind::Word => (word, Some(0)),
             FieldKind::Line => (rest, Some(0)),
             FieldKind::Value(of, _) => self.parse(word, *of, field.given.is_some()),
@@ -150,6 +154,9 @@ impl<'a> Reader<'a> {
     fn wanted(&self, field: &Field) -> String {
         let noun = match &field.kind {
             FieldKind::Literal(literal) => return quoted(literal),
+            FieldKind::Word if field.given.is_some() => {
+                format!("a word of up to {LONGEST_WORD} ASCII letters and digits")
+            }
             FieldKind::Word => "a word".into(),
             FieldKind::Line => "a line".into(),
             FieldKind::Value(Type::Int, _) => "a whole number".into(),

@@ -79,6 +79,7 @@ impl<'a> Reader<'a> {
         let result = reader
             .set_parameters(settings)
             .inspect(|()| reader.skip_titles(steps))
+            .map(|()| reader.empty_lists(steps))
             .and_then(|()| reader.steps(steps))
             .and_then(|()| reader.expect_end(declared));
         // What was read last may never have become a level.
@@ -126,6 +127,20 @@ impl<'a> Reader<'a> {
         steps.iter().try_for_each(|step| self.step(step))
     }
 
+    /// Empties the lists that `steps` add to.
+    pub fn empty_lists(&mut self, steps: &[FormatStep]) {
+        for step in steps {
+            match &step.reading {
+                Reading::Gather(_, id) => self.instance.level.givens[*id] = Some(Datum::Many(Arc::default())),
+                Reading::Repeat { body, .. } => self.empty_lists(body),
+                Reading::If(_, then, otherwise) => {
+                    [then, otherwise].into_iter().for_each(|body| self.empty_lists(body))
+                }
+                _ => {}
+            }
+        }
+    }
+
     fn step(&mut self, step: &FormatStep) -> Read<()> {
         if self.opening.is_none() && matches!(step.reading, Reading::Fields { .. }) {
             self.opening = self.cursor.content().map(|line| line.trimmed().span);
@@ -145,6 +160,21 @@ impl<'a> Reader<'a> {
             Reading::Put(symbol, place) => self.put(*symbol, place, step.span)?,
             Reading::If(condition, then, otherwise) => {
                 self.steps(if self.evaluate(condition)? != 0 { then } else { otherwise })?
+            }
+            Reading::Gather(member, id) => {
+                let member = self.evaluate(member)?;
+                if let Some(Datum::Many(list)) = &mut self.instance.level.givens[*id] {
+                    if list.len() >= limits::MEMBERS {
+                        let error = Diagnostic::new(
+                            Code::TooLarge,
+                            format!("a list has more than {} members", limits::MEMBERS),
+                        );
+                        return Err(error
+                            .label(self.cursor.last(), "the limit is passed here")
+                            .help("read less into it"));
+                    }
+                    Arc::make_mut(list).push(member);
+                }
             }
             Reading::Level => self.level(step.span)?,
         }

@@ -35,7 +35,10 @@ impl Reader<'_> {
             }
             let (start, first) = (self.cursor.position, self.levels.entries.len());
             let (line, last, here) = (self.cursor.content(), self.cursor.last(), self.cursor.position);
-            self.opening = self.opening.filter(|_| !makes_levels);
+            if makes_levels {
+                self.opening = None;
+                self.empty_lists(body);
+            }
             match if by_line { self.line(body, declared) } else { self.steps(body) } {
                 Ok(()) if self.cursor.position == here && (promised.is_none() || done >= limits::LEVELS as Value) => {
                     // It took nothing, and never will; what is left over is reported by the caller.

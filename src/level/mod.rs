@@ -25,7 +25,7 @@ pub(crate) struct Level {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Datum {
     One(Value),
-    Many(Arc<[Value]>),
+    Many(Arc<Vec<Value>>),
 }
 
 impl Datum {

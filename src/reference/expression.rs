@@ -28,13 +28,12 @@ impl<'a, O: Oracle> Machine<'a, O> {
         Ok(match &expr.op {
             Op::Const(_) | Op::Local(_) | Op::Single(_) => self.eval(expr)?,
             Op::Given(id) => self.given(*id, span)?.values()[0],
-            Op::Choice(piece) => {
-                let index = (self.eval(piece)? as usize).wrapping_sub(self.choices.0);
-                self.present(
-                    self.choices.1.get(index).copied().unwrap_or(NONE),
-                    "this piece has no choice in the move",
-                    span,
-                )?
+            Op::Choice(member) => {
+                let member = self.eval(member)?;
+                match self.choices.and_then(|(choosers, choices)| choices.get(choosers.code(member)? as usize)) {
+                    Some(&choice) => choice,
+                    None => self.present(NONE, "the move makes no choice for this", span)?,
+                }
             }
             Op::Read(place) => {
                 let slot = self.slot(place)?;

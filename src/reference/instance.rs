@@ -28,6 +28,8 @@ pub(crate) struct Instance {
     /// Every move with every choice of its parameters, in declared order.
     pub actions: Vec<Action>,
     pub(super) arguments: Vec<Value>,
+    /// For each move, the members that its last parameter makes a choice for, if it does.
+    pub(super) choosers: Vec<Domain>,
     pub start: State,
 }
 
@@ -78,6 +80,7 @@ impl Instance {
             links: FxHashMap::default(),
             actions: Vec::new(),
             arguments: Vec::new(),
+            choosers: Vec::new(),
             start: Vec::new(),
         }
     }

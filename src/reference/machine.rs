@@ -81,8 +81,8 @@ pub(crate) struct Machine<'a, O = Whole> {
     pub(super) locals: Vec<Value>,
     /// Members of the sets being walked, and arguments on their way to a call.
     pub(super) stack: Vec<Value>,
-    /// For the move in hand: the first piece that has a choice, and the choices.
-    pub(super) choices: (usize, &'a [Value]),
+    /// For the move in hand: the members that have a choice, and their choices.
+    pub(super) choices: Option<(&'a Domain, &'a [Value])>,
     pub(super) held: Option<Vec<Held>>,
     /// How many `try`, `settle` and hook blocks are running.
     pub(super) trying: u32,
@@ -168,7 +168,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
             refusal: Refusal { reason: Reason::Guard, span: rules.span, cell: NONE },
             locals: vec![0; rules.locals],
             stack: Vec::new(),
-            choices: (0, &[]),
+            choices: None,
             held: None,
             trying: 0,
             settling: 0,
@@ -233,8 +233,9 @@ impl<'a, O: Oracle> Machine<'a, O> {
         for (parameter, &value) in rule.parameters.iter().zip(arguments) {
             self.locals[parameter.local] = value;
         }
-        if let Some((kind, _)) = rule.choices {
-            self.choices = (self.instance.kinds[kind].start, &arguments[rule.parameters.len()..]);
+        if rule.choices.is_some() {
+            let choosers = &self.instance.choosers[self.instance.actions[action].rule];
+            self.choices = Some((choosers, &arguments[rule.parameters.len()..]));
         }
         (rule, arguments)
     }

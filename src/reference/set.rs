@@ -19,6 +19,13 @@ impl<O: Oracle> Machine<'_, O> {
                 self.stack.push(member);
             }
             SetOp::Join(parts) => parts.iter().try_for_each(|part| self.list(part).map(drop))?,
+            SetOp::Map(binders, member) => {
+                let mut members = Vec::new();
+                self.each(&binders.bound, binders.filter.as_ref(), &mut |machine| {
+                    machine.eval(member).map(|member| members.push(member)).map(|()| true)
+                })?;
+                self.stack.extend(members);
+            }
             SetOp::Range(low, high) => {
                 let (low, high) = (self.eval(low)?, self.eval(high)?);
                 if high > low && high.abs_diff(low) >= limits::MEMBERS as u64 {

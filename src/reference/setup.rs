@@ -147,11 +147,17 @@ impl Instance {
     }
 
     fn list_actions(&mut self) -> Setup {
-        let (mut actions, mut arguments) = (Vec::new(), Vec::new());
+        let (mut actions, mut arguments, mut choosers) = (Vec::new(), Vec::new(), Vec::new());
         let mut machine = Machine::new(self);
         for (index, rule) in self.rules.moves.iter().enumerate() {
-            let choices =
-                rule.choices.iter().flat_map(|(kind, parameter)| self.kinds[*kind].clone().map(move |_| parameter));
+            let members = rule
+                .choices
+                .as_ref()
+                .map(|(set, _)| machine.finish(|machine| machine.domain(set, false)))
+                .transpose()?;
+            choosers.push(members.unwrap_or(Domain::Range(0, 0)));
+            let count = choosers[index].size().min(limits::SLOTS as u64) as usize;
+            let choices = rule.choices.iter().flat_map(|(_, parameter)| std::iter::repeat_n(parameter, count));
             let parameters: Vec<&Parameter> = rule.parameters.iter().chain(choices).collect();
             let mut record = |chosen: &[Value]| {
                 actions.push(Action { rule: index, arguments: arguments.len()..arguments.len() + chosen.len() });
@@ -165,7 +171,7 @@ impl Instance {
                 return Err(too_many("ways to move", limits::MOVE_INSTANCES, rule.span, help));
             }
         }
-        (self.actions, self.arguments) = (actions, arguments);
+        (self.actions, self.arguments, self.choosers) = (actions, arguments, choosers);
         Ok(())
     }
 

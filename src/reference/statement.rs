@@ -18,11 +18,13 @@ impl<O: Oracle> Machine<'_, O> {
             Effect::Assign(place, value) | Effect::Update(place, value) => {
                 let (slot, value) = (self.slot(place)?, self.eval(value)?);
                 self.check_range(place.variable, slot, value, span)?;
-                match (&mut self.held, &statement.effect) {
-                    (Some(held), Effect::Assign(..)) => held.push(Held::Assign { slot, value }),
-                    _ => self.set(slot, value)?,
+                if matches!(statement.effect, Effect::Assign(..)) {
+                    self.assign(slot, value)?
+                } else {
+                    self.set(slot, value)?
                 }
             }
+            Effect::Fill(variable, set) => self.fill(*variable, set)?,
             Effect::Charge(charge) => self.charge(charge)?,
             Effect::Let(local, value) => self.locals[*local] = self.eval(value)?,
             Effect::Step(piece, heading) => {
@@ -85,6 +87,26 @@ impl<O: Oracle> Machine<'_, O> {
                 self.printed = printed + "\n";
             }
         }
+        Ok(())
+    }
+
+    /// Writes a slot, or inside `together` holds the write back.
+    fn assign(&mut self, slot: usize, value: Value) -> Flow<()> {
+        let Some(held) = &mut self.held else { return self.set(slot, value) };
+        held.push(Held::Assign { slot, value });
+        Ok(())
+    }
+
+    fn fill(&mut self, variable: usize, set: &Set) -> Flow<()> {
+        let first = self.list(set)?;
+        let slots = self.instance.arrays[variable].slots.clone();
+        self.burn(slots.len() as u64 / 4, set.span)?;
+        slots.into_iter().try_for_each(|slot| self.assign(slot, 0))?;
+        for index in first..self.stack.len() {
+            let slot = self.slot(&Place { variable, indices: vec![Expr::constant(self.stack[index], set.span)] })?;
+            self.assign(slot, 1)?;
+        }
+        self.stack.truncate(first);
         Ok(())
     }
 

@@ -18,7 +18,7 @@ pub(crate) enum Op {
     Given(usize),
     /// Each local name of a puzzle has an index of its own; there is no recursion to clash.
     Local(usize),
-    /// The choice that the move makes for one piece.
+    /// The choice that the move makes for one member of a set.
     Choice(Box<Expr>),
     Read(Place),
     /// The size of the grid along an axis.
@@ -141,6 +141,7 @@ pub(crate) struct Set {
 pub(crate) enum SetOp {
     One(Expr),
     Join(Vec<Set>),
+    Map(Box<Binders>, Expr),
     Range(Expr, Expr),
     Given(usize),
     /// The members of a set variable.
@@ -201,6 +202,8 @@ pub(crate) enum Effect {
     Assign(Place, Expr),
     /// `+=`, `-=`, `add` and `remove … from`, which take effect at once.
     Update(Place, Expr),
+    /// `=` on a set variable.
+    Fill(usize, Set),
     Charge(Charge),
     Let(usize, Expr),
     Step(Expr, Expr),

@@ -21,10 +21,20 @@ pub(crate) struct FormatStep {
 
 #[derive(Debug)]
 pub(crate) enum Reading {
-    Fields { optional: bool, fields: Vec<Field> },
-    Repeat { count: Option<Expr>, until: Option<String>, by_line: bool, body: Vec<FormatStep> },
+    Fields {
+        optional: bool,
+        fields: Vec<Field>,
+    },
+    Repeat {
+        count: Option<Expr>,
+        until: Option<String>,
+        by_line: bool,
+        body: Vec<FormatStep>,
+    },
     Grid(GridFormat),
     Put(Value, Vec<Expr>),
+    /// Adds a value to the end of a list.
+    Gather(Expr, usize),
     If(Expr, Vec<FormatStep>, Vec<FormatStep>),
     Level,
 }

@@ -200,8 +200,8 @@ pub(crate) struct Move {
     pub name: String,
     pub span: Span,
     pub parameters: Vec<Parameter>,
-    /// A last parameter with one choice for each piece of a kind: that kind, and the parameter.
-    pub choices: Option<(usize, Parameter)>,
+    /// A last parameter with one choice for each member of a set: that set, and the parameter.
+    pub choices: Option<(Set, Parameter)>,
     pub guard: Option<Expr>,
     pub cost: Option<Charge>,
     pub label: Option<Text>,
@@ -265,5 +265,13 @@ impl Rules {
             Some((_, of)) => *of == Type::Decimal,
             None => self.counters[self.objectives[0]].is_decimal,
         }
+    }
+}
+
+impl Needs {
+    pub fn absorb(&mut self, other: &Self) {
+        self.givens.extend(&other.givens);
+        self.absolute |= other.absolute;
+        self.ordered |= other.ordered;
     }
 }

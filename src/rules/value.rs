@@ -60,6 +60,22 @@ pub(crate) const COMPASS: [(&str, &str, Value); 11] = [
 /// Numbers that serve as symbols lie above every character.
 const NUMBERS: Value = 1 << 32;
 
+/// Words lie above those: six bits for each letter, the first the highest, so that they sort.
+const WORDS: Value = 1 << 61;
+const WORD_LETTERS: &[u8; 63] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz";
+pub(crate) const LONGEST_WORD: usize = 10;
+
+/// The symbol for a short word of ASCII letters, digits and `_`. One letter is that character.
+pub(crate) fn word_symbol(word: &str) -> Option<Value> {
+    let code = |letter: u8| WORD_LETTERS.iter().position(|&known| known == letter).map(|index| index as Value + 1);
+    let packed = word.bytes().take(LONGEST_WORD).try_fold(0, |packed, letter| Some(packed << 6 | code(letter)?))?;
+    match word.len() {
+        1 => word.bytes().next().map(Value::from),
+        2..=LONGEST_WORD => Some(WORDS + (packed << (6 * (LONGEST_WORD - word.len())))),
+        _ => None,
+    }
+}
+
 pub(crate) fn symbol_value(symbol: Symbol) -> Value {
     match symbol {
         Symbol::Character(character) => character as Value,
@@ -74,7 +90,7 @@ pub(crate) fn symbol_character(symbol: Value) -> Option<char> {
 /// The number that a symbol spells, be it a digit or a whole number.
 pub(crate) fn symbol_number(symbol: Value) -> Option<i64> {
     match symbol {
-        NUMBERS.. => Some(symbol - NUMBERS),
+        NUMBERS..WORDS => Some(symbol - NUMBERS),
         _ => symbol_character(symbol)?.to_digit(10).map(i64::from),
     }
 }
@@ -83,6 +99,10 @@ pub(crate) fn symbol_text(symbol: Value) -> String {
     match (symbol_character(symbol), symbol_number(symbol)) {
         (Some(character), _) => character.to_string(),
         (_, Some(number)) => number.to_string(),
+        _ if symbol >= WORDS => {
+            let codes = (0..LONGEST_WORD).rev().map(|place| (symbol >> (6 * place) & 63) as usize);
+            codes.map_while(|code| code.checked_sub(1)).map(|index| char::from(WORD_LETTERS[index])).collect()
+        }
         _ => "none".into(),
     }
 }

@@ -90,7 +90,7 @@ fn declaration(node: &Node) -> Built<Declaration> {
         Rule::start => Declaration::Start(body(node)?),
         Rule::never => Declaration::Never(inner(node)?),
         Rule::check => Declaration::Check(inner(node)?, string(node)?),
-        Rule::goal => Declaration::Goal(inner(node)?),
+        Rule::goal => Declaration::Goal(inner(node)?, node.has(Rule::ALSO)),
         Rule::minimize => Declaration::Minimize(names().collect()),
         Rule::maximize => Declaration::Maximize(inner(node)?),
         Rule::input => Declaration::Input(input_block(node.get(Rule::input_block)?)?),
@@ -123,8 +123,9 @@ fn clause(node: &Node, rule: Rule) -> Built<Option<Expr>> {
 
 fn parameters(node: &Node) -> Built<Vec<Parameter>> {
     let parameter = |part: Node| {
-        let each = part.all(Rule::name).nth(1).map(|kind| kind.word());
-        Ok(Parameter { name: part.name()?, each, domain: inner(&part)? })
+        let mut sets = exprs(&part)?;
+        let domain = sets.pop().ok_or_else(|| part.unforeseen())?;
+        Ok(Parameter { name: part.name()?, each: sets.pop(), domain })
     };
     node.all(Rule::parameters).flat_map(|list| list.parts()).map(parameter).collect()
 }

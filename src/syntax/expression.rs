@@ -110,6 +110,8 @@ pub(super) fn operand(node: Node) -> Built<Expr> {
 pub(super) fn primary(node: &Node) -> Built<Expr> {
     let kind = match node.rule() {
         Rule::group => return Ok(Expr { span: node.span(), ..inner(node)? }),
+        Rule::list if node.has(Rule::FOR) => ExprKind::Map(Box::new(binders(node)?), Box::new(inner(node)?)),
+        Rule::word_symbol => ExprKind::Word(node.text().trim_matches('\'').to_owned()),
         Rule::list => ExprKind::List(exprs(node)?),
         Rule::decimal => ExprKind::Decimal(literal::decimal(node)?),
         Rule::integer => ExprKind::Integer(literal::integer(node)?),
@@ -165,7 +167,7 @@ fn build(kind: ExprKind, span: Span) -> Built<Expr> {
         ExprKind::Match(subject, arms) => {
             subject.height.max(tallest(arms.iter().flat_map(|(pattern, value)| pattern.iter().chain([value]))))
         }
-        ExprKind::Fold(_, binders, body) => {
+        ExprKind::Fold(_, binders, body) | ExprKind::Map(binders, body) => {
             let sets = binders.bound.iter().map(|(_, set)| set);
             binders.bound.len() + tallest(sets.chain(&binders.filter).chain([&**body]))
         }

@@ -92,6 +92,7 @@ fn input_step(node: &Node) -> Built<InputStep> {
             fill: node.find(Rule::symbol).as_ref().map(literal::symbol_range).transpose()?,
         },
         Rule::put => InputKind::Put(literal::symbol_range(&node.get(Rule::symbol)?)?, exprs(node)?),
+        Rule::gather => InputKind::Gather(inner(node)?, node.name()?),
         Rule::branch_input => InputKind::If(inner(node)?, body(0)?, body(1)?),
         _ => InputKind::Level,
     };

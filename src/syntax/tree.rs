@@ -54,7 +54,8 @@ pub(crate) enum Declaration {
     Start(Block),
     Never(Expr),
     Check(Expr, Name),
-    Goal(Expr),
+    /// With `true`, it adds to another goal.
+    Goal(Expr, bool),
     Minimize(Vec<Name>),
     Maximize(Expr),
     Input(Vec<InputStep>),
@@ -87,7 +88,7 @@ impl Declaration {
             Self::Start(_) => ("start", None),
             Self::Never(_) => ("never", None),
             Self::Check(..) => ("check", None),
-            Self::Goal(_) => ("goal", None),
+            Self::Goal(..) => ("goal", None),
             Self::Minimize(_) => ("minimize", None),
             Self::Maximize(_) => ("maximize", None),
             Self::Input(_) => ("input", None),
@@ -197,8 +198,8 @@ pub(crate) struct Variable {
 #[derive(Debug)]
 pub(crate) struct Parameter {
     pub name: Name,
-    /// The kind of piece, if there is one choice for each of them.
-    pub each: Option<Name>,
+    /// A set, if there is one choice for each of its members.
+    pub each: Option<Expr>,
     pub domain: Expr,
 }
 
@@ -248,6 +249,7 @@ pub(crate) enum InputKind {
     Repeat { count: Option<Expr>, until: Option<Name>, by_line: bool, body: Vec<InputStep> },
     Grid { extents: Vec<Option<Expr>>, flat: bool, fill: Option<SymbolRange> },
     Put(SymbolRange, Vec<Expr>),
+    Gather(Expr, Name),
     If(Expr, Vec<InputStep>, Vec<InputStep>),
     Level,
 }
@@ -310,11 +312,15 @@ pub(crate) enum ExprKind {
     /// In billionths.
     Decimal(i64),
     Symbol(char),
+    /// A symbol of several letters.
+    Word(String),
     Bool(bool),
     None,
     Name(String),
     Template(Vec<Fragment>),
     List(Vec<Expr>),
+    /// `[value for x in set]`.
+    Map(Box<Binders>, Box<Expr>),
     Not(Box<Expr>),
     Negate(Box<Expr>),
     Binary(Operator, Box<Expr>, Box<Expr>),
