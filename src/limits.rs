@@ -12,7 +12,7 @@ pub(crate) const BRACKETS: usize = 64;
 pub(crate) const DEPTH: usize = 256;
 /// Definitions that each need the next, and files that each `use` the next.
 pub(crate) const CHAIN: usize = 64;
-/// Declarations other than levels, symbol ranges, members of one enum, and local names in scope.
+/// Declarations other than levels, global names, symbol ranges, and local names in scope.
 pub(crate) const NAMES: usize = 4096;
 /// Errors reported for one file.
 pub(crate) const ERRORS: usize = 100;

@@ -209,7 +209,10 @@ impl Checker<'_> {
         if !ATTRIBUTES.iter().any(|(known, _)| *known == word) {
             let own = self.names_where(|_| true).into_iter().filter(|own| self.unary_names.contains(own.as_str()));
             let known: Vec<String> = own.chain(ATTRIBUTES.iter().map(|(word, _)| (*word).to_owned())).collect();
-            let help = format!("declare it, as in `var {word}[robot]: 0..9` or `def {word}(c: cell) = …`");
+            let help = match self.sort_of(word) {
+                Some("member") => format!("a member of an enum stands alone: write just `{word}`"),
+                _ => format!("declare it, as in `var {word}[robot]: 0..9` or `def {word}(c: cell) = …`"),
+            };
             return self.unknown_among("attribute", word, name.span, &known, &help);
         }
         let (expr, of) = match term? {

@@ -1,7 +1,7 @@
 //! Fitting a term to what its place needs, and saying in words why it does not fit.
 
 use super::{Checked, Checker};
-use crate::diagnostic::{Code, Span};
+use crate::diagnostic::{Code, Span, with_article};
 use crate::rules::*;
 use crate::syntax::{DECIMAL_ONE, tree};
 
@@ -74,6 +74,9 @@ impl Checker<'_> {
             (Some(Type::Symbol), Type::Int) => "`.number` gives the number that a symbol spells",
             (Some(Type::Decimal), Type::Int) => "only costs and values that are compared may be decimals",
             (Some(Type::Cell), Type::Piece(_)) => "`crate at c` gives the piece on a cell",
+            (None, Type::Piece(_)) if hint.starts_with("a tile") => {
+                "tiles never move or go; declare it with `pieces`, or keep track of it in a `var taken: set of …`"
+            }
             (None, _) => &hint,
             _ => "",
         };
@@ -103,9 +106,30 @@ impl Checker<'_> {
         match self.term(written)? {
             Term::Set(set, of) => Ok((set, of)),
             other => {
-                let help = "a set is a range such as `0..9`, a list such as `[north, south]`, or the name of a tile, an enum or `pieces`";
+                let help = match other {
+                    Term::Value(_, Type::Int) => "write a range, such as `0..9`, which includes both ends",
+                    _ => {
+                        "a set is a range such as `0..9`, a list such as `[north, south]`, or the name of a tile, an enum or `pieces`"
+                    }
+                };
                 self.wrong_type("a set", &self.describe_term(&other), written.span, help)
             }
+        }
+    }
+
+    /// The set that a parameter, a variable or an index runs through.
+    pub(super) fn domain(&mut self, written: &tree::Expr) -> Checked<(Set, Type)> {
+        if let tree::ExprKind::Name(name) = &written.kind
+            && self.sort_of(name) == Some("piece")
+        {
+            let help = format!("use `{name}` directly, or list it with others, as in `[{name}]`");
+            return self.wrong_type("a set", "one piece", written.span, &help);
+        }
+        match self.set(written)? {
+            (_, Type::Nothing) => {
+                self.wrong_type("a set of values", "a set of nothing", written.span, "list its members")
+            }
+            set => Ok(set),
         }
     }
 
@@ -136,7 +160,9 @@ impl Checker<'_> {
             Term::Value(..) => String::new(),
             Term::Set(Set { op: SetOp::Tile(id), .. }, _) => {
                 let name = &self.rules.tiles[*id].name;
-                format!("a tile's name stands for all of its cells; to test for it, write `p on {name}`")
+                format!(
+                    "a tile's name stands for all of its cells; to test for it, write `p on {name}`, and for its first cell, `{name}[0]`"
+                )
             }
             Term::Set(Set { op: SetOp::Pieces(Some(kind)), .. }, _) => {
                 let name = &self.rules.kinds[*kind].name;
@@ -145,7 +171,10 @@ impl Checker<'_> {
                 )
             }
             Term::Set(..) => "pick one member with `for`, `all`, `any`, `first` or a move's parameter".into(),
-            Term::Text(_) => "text can only be printed; put values into it with braces, as in \"{cost} moves\"".into(),
+            Term::Text(_) => {
+                "text is only for printing, as in \"{cost} moves\"; a symbol takes single quotes, and a name none"
+                    .into()
+            }
         }
     }
 
@@ -176,11 +205,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn describe(&self, of: Type) -> String {
-        match self.noun(of) {
-            noun if of == Type::Nothing => noun,
-            noun if noun.trim_start_matches('`').starts_with(['a', 'e', 'i', 'o']) => format!("an {noun}"),
-            noun => format!("a {noun}"),
-        }
+        if of == Type::Nothing { self.noun(of) } else { with_article(&self.noun(of)) }
     }
 
     pub(super) fn describe_set(&self, of: Type) -> String {

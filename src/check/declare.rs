@@ -25,9 +25,6 @@ impl<'a> Checker<'a> {
                 }
                 Declaration::Enum(name, members) => {
                     let id = self.rules.enums.len();
-                    if let Some(extra) = members.get(limits::NAMES) {
-                        self.report(super::scope::too_many("members in one enum", extra.span));
-                    }
                     for (index, member) in members.iter().enumerate() {
                         self.declare(
                             member,
@@ -271,7 +268,7 @@ impl<'a> Checker<'a> {
             }
             Declaration::Variable(written) => {
                 let axes = every(written.axes.iter().map(|(name, set)| self.axis(name.as_ref(), set)));
-                (variable.domain, variable.of) = self.set(&written.domain)?;
+                (variable.domain, variable.of) = self.domain(&written.domain)?;
                 variable.axes = axes?;
             }
             _ => {}
@@ -282,7 +279,7 @@ impl<'a> Checker<'a> {
     fn axis(&mut self, name: Option<&Name>, written: &tree::Expr) -> Checked<(usize, Set, Type)> {
         // One index may not depend on another: an array is a box.
         let outer = std::mem::take(&mut self.locals);
-        let set = self.set(written);
+        let set = self.domain(written);
         self.locals = outer;
         let local = self.bind(name, set.as_ref().map(|(_, of)| *of).map_err(|reported| *reported), Role::Fixed);
         set.map(|(set, of)| (local, set, of))
@@ -309,6 +306,11 @@ impl<'a> Checker<'a> {
                 true => {
                     let members = checker.set_of(written, axes[0].1)?;
                     Ok(Op::Member(Box::new(Op::Local(axes[0].0).at(written.span)), Box::new(members)).at(written.span))
+                }
+                false if !axes.is_empty() && matches!(written.kind, tree::ExprKind::List(_)) => {
+                    let help =
+                        "name the index, and pick from the list with it: `var a[i in 0..2]: 0..9 = [4, 1, 7][i]`";
+                    checker.wrong_type("the value of one element", "a list", written.span, help)
                 }
                 false => checker.value(written, of),
             })

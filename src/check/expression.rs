@@ -184,13 +184,6 @@ impl Checker<'_> {
         })
     }
 
-    /// The variable with indices that `written` names, if it names one.
-    pub(super) fn array_named(&mut self, name: &str) -> Option<usize> {
-        let id = *self.names.get(name)?;
-        let is_variable = self.index.entries[self.globals[id].entry].sort == "var";
-        (is_variable && !self.locals.iter().any(|local| local.name == name)).then_some(id)
-    }
-
     fn indexed(&mut self, subject: &tree::Expr, indices: &[tree::Expr], span: Span) -> Checked<Term> {
         let indices: Vec<&tree::Expr> = indices.iter().collect();
         if let ExprKind::Name(name) = &subject.kind {
@@ -198,7 +191,7 @@ impl Checker<'_> {
                 let piece = self.arguments(name, "index value", &[index], &indices, span)?.remove(0);
                 return Ok(Term::Value(Op::Choice(Box::new(piece)).at(span), of?));
             }
-            if self.array_named(name).is_some() {
+            if self.sort_of(name) == Some("var") {
                 return self.element(name, subject.span, &indices, span);
             }
         }

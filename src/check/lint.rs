@@ -125,7 +125,8 @@ impl Checker<'_> {
                 Diagnostic::new(Code::AlwaysFalse, "this condition is always false")
                     .label(condition.span, "it can never hold")
                     .help(
-                        "no variable leaves its range, and no piece is on a solid tile; or should an `and` be an `or`?",
+                        "a variable never leaves its range, a piece is never on a solid tile, and a cell's symbol is its tile's; \
+                         or should an `and` be an `or`?",
                     ),
             );
         }
@@ -168,6 +169,12 @@ impl Checker<'_> {
         })
     }
 
+    /// Whether a cell's symbol is compared with one that no tile has, such as a piece's.
+    fn is_foreign_symbol(&self, sides: &[Expr; 2]) -> bool {
+        let (Op::Unary(Unary::CellSymbol, _), Op::Const(symbol)) = (&sides[0].op, &sides[1].op) else { return false };
+        self.rules.spelling(*symbol).is_none_or(|spelling| spelling.piece.is_some())
+    }
+
     fn interval(&self, expr: &Expr) -> Interval {
         let truth = |may_fail: bool, may_hold: bool| (i128::from(!may_fail), i128::from(may_hold));
         match &expr.op {
@@ -181,6 +188,7 @@ impl Checker<'_> {
                 let (low, high) = self.interval(inner);
                 truth(high > 0, low <= 0)
             }
+            Op::Equal(sides) if self.is_foreign_symbol(sides) => (0, 0),
             Op::Equal(sides) => {
                 let (a, b) = (self.interval(&sides[0]), self.interval(&sides[1]));
                 truth(a != b || a.0 != a.1, a.0 <= b.1 && b.0 <= a.1)

@@ -20,6 +20,7 @@ mod operator;
 mod rule;
 mod scope;
 mod statement;
+mod unknown;
 
 pub(crate) use assemble::{Finder, PuzzleFile};
 pub(crate) use builtin::{ATTRIBUTES, BUILT_INS};
@@ -92,7 +93,7 @@ struct Checker<'a> {
     purposeful: Vec<usize>,
     /// Whether a rule reads the symbol of a cell, and so can tell tiles apart without naming them.
     reads_symbols: bool,
-    /// Whether there are more local names or symbols than can be kept.
+    /// Whether there are more names or symbols than can be kept.
     is_overwhelmed: bool,
     globals: Vec<Global<'a>>,
     names: FxHashMap<&'a str, usize>,

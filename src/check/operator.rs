@@ -82,17 +82,12 @@ impl Checker<'_> {
     /// The kind of piece that `written` names; `Some(None)` for `piece`, which is every kind.
     fn kind_in(&mut self, written: &tree::Expr) -> Option<Option<usize>> {
         let ExprKind::Name(name) = &written.kind else { return None };
-        if self.locals.iter().any(|local| local.name == *name) {
-            return None;
-        }
-        let is_kind = |id: &usize| self.index.entries[self.globals[*id].entry].sort.starts_with("piece");
-        match self.names.get(name.as_str()).map(is_kind) {
-            Some(true) => match self.global(name, written.span) {
+        match self.sort_of(name) {
+            Some("piece" | "pieces") => match self.global(name, written.span) {
                 Some(Ok(Meaning::Kind(id))) => Some(Some(id)),
                 _ => None,
             },
-            Some(false) => None,
-            None => (name == "piece").then_some(None),
+            _ => (name == "piece" && !self.is_declared(name)).then_some(None),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The puzzle as a whole: its moves, goal and objectives, and the order in which all is checked.
 
 use super::scope::{Meaning, Phase, Progress, Role};
+use super::statement::START;
 use super::{Checked, Checker, Reported, every};
 use crate::diagnostic::{Code, Diagnostic, Span, nearest, quoted};
 use crate::limits;
@@ -11,6 +12,9 @@ impl<'a> Checker<'a> {
     pub(super) fn puzzle(&mut self, items: &'a [Item]) {
         self.collect(items);
         self.declare_fields();
+        if self.is_overwhelmed {
+            return;
+        }
         self.singular(items);
         self.preamble(items);
         let (mut tiles, mut kinds) = (0.., 0..);
@@ -135,7 +139,7 @@ impl<'a> Checker<'a> {
                 self.rules.after.push(body);
             }
             Declaration::Start(body) => {
-                let body = self.apart(|checker| checker.block(body)).0?;
+                let body = self.apart(|checker| checker.within(Phase::State, START, |checker| checker.block(body))).0?;
                 self.rules.start.push(body);
             }
             Declaration::Never(condition) => {
@@ -194,7 +198,7 @@ impl<'a> Checker<'a> {
                     self.error(Code::TooLarge, message, parameter.name.span, &label, "split it into smaller moves");
             }
             let set =
-                self.within(Phase::Level, "the set of a move's parameter", |checker| checker.set(&parameter.domain));
+                self.within(Phase::Level, "the set of a move's parameter", |checker| checker.domain(&parameter.domain));
             let each = parameter.each.as_ref().map(|each| match index == last {
                 true => self.choosers(each),
                 false => self.misplaced_choices(each),

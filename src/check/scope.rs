@@ -1,8 +1,8 @@
 //! What names mean, and what may be used where.
 
 use super::builtin::is_built_in;
-use super::{BUILT_INS, Checked, Checker, Entry, Reported};
-use crate::diagnostic::{Code, Diagnostic, Span, nearest, quoted};
+use super::{Checked, Checker, Entry, Reported};
+use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::limits;
 use crate::rules::{Needs, Type, Value};
 use crate::syntax::tree::{self, Name};
@@ -127,6 +127,10 @@ impl<'a> Checker<'a> {
             let first = self.index.entries[self.globals[first].entry].declared;
             return self.duplicate(&quoted(&name.text), name.span, first);
         }
+        if self.globals.len() == limits::NAMES {
+            self.is_overwhelmed = true;
+            self.report(too_many("names", name.span));
+        }
         let entry = self.enter(name, sort, extent);
         self.names.insert(&name.text, self.globals.len());
         self.globals.push(Global { entry, progress, is_read: false, is_written: false });
@@ -169,6 +173,12 @@ impl<'a> Checker<'a> {
     /// Whether the author has given `name` a meaning, which hides any built-in one.
     pub(super) fn is_declared(&self, name: &str) -> bool {
         self.names.contains_key(name) || self.locals.iter().any(|local| local.name == name)
+    }
+
+    /// The keyword that declares the global `name`, unless a local hides it.
+    pub(super) fn sort_of(&self, name: &str) -> Option<&str> {
+        let id = self.names.get(name).filter(|_| self.locals.iter().all(|local| local.name != name))?;
+        Some(&self.index.entries[self.globals[*id].entry].sort)
     }
 
     /// The meaning of a global that is read here.
@@ -262,63 +272,6 @@ impl<'a> Checker<'a> {
             label,
             help,
         )
-    }
-
-    /// Reports a name that means nothing here, with the nearest one that would.
-    pub(super) fn unknown<T>(&mut self, name: &str, span: Span) -> Checked<T> {
-        let locals = self.locals.iter().rev().map(|local| local.name.clone());
-        let words = BUILT_INS.iter().map(|(word, _)| *word).chain(["true", "false", "none"]);
-        // Keywords that a slip turns into something that parses as a name.
-        let words = words.chain(["not", "any"].into_iter().filter(|word| *word != name));
-        let known: Vec<String> = locals.chain(self.names_where(|_| true)).chain(words.map(str::to_owned)).collect();
-        let help = match name {
-            "it" | "here" | "heading" => "this name exists only inside `on enter` and `on leave`",
-            "True" | "False" => "write `true` and `false` in lower case",
-            "null" | "nil" => "write `none`",
-            "left" | "right" => "across the page is `west` and `east`; `d.left` and `d.right` turn a direction",
-            "range" => "a range is written `1..3`, and includes both ends",
-            "len" | "length" => "`s.size` is the number of members of a set",
-            _ if self.move_names.contains_key(name) => "that is a move; put what moves share in an `action`",
-            _ => "declare it with `tile`, `piece`, `flag`, `var`, `param` or `def`",
-        };
-        self.unknown_among("name", name, span, &known, help)
-    }
-
-    pub(super) fn unknown_among<T>(
-        &mut self,
-        sort: &str,
-        name: &str,
-        span: Span,
-        known: &[String],
-        help: &str,
-    ) -> Checked<T> {
-        if self.doubtful.contains(name) || self.is_overwhelmed || self.diagnostics.len() > 2 * limits::ERRORS {
-            return Err(Reported);
-        }
-        if let Some(&removal) = self.superseded.get(name).filter(|_| !self.names.contains_key(name)) {
-            // The broken declaration may be the one that replaces this use.
-            if removal.file != span.file && !self.doubtful.is_empty() {
-                return Err(Reported);
-            }
-            let error =
-                Diagnostic::new(Code::UnknownName, format!("{} has been removed, but is still used", quoted(name)));
-            let error = error.label(span, "used here").label(removal, "removed here");
-            return Err(self.report(error.help("keep it, or `replace` or `remove` what uses it too")));
-        } else if let Some(&other) = self.names.get(name) {
-            let Entry { sort: other, declared, .. } = &self.index.entries[self.globals[other].entry];
-            let error = Diagnostic::new(Code::WrongType, format!("{} is no {sort}", quoted(name)));
-            let error = error.label(span, "used here").label(*declared, format!("declared by `{other}` here"));
-            return Err(self.report(error.help(help)));
-        }
-        let near = nearest(name, known.iter().map(String::as_str).filter(|known| !known.is_empty()));
-        let error = Diagnostic::new(Code::UnknownName, format!("there is no {sort} {}", quoted(name)));
-        Err(self.report(error.label(span, "not declared").help(help).suggest(span, near)))
-    }
-
-    /// The global names whose sort passes `test`, in declared order.
-    pub(super) fn names_where(&self, test: impl Fn(&str) -> bool) -> Vec<String> {
-        let entries = self.globals.iter().map(|global| &self.index.entries[global.entry]);
-        entries.filter(|entry| test(&entry.sort)).map(|entry| entry.name.clone()).collect()
     }
 }
 

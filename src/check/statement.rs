@@ -6,6 +6,9 @@ use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::rules::*;
 use crate::syntax::tree::{self, ExprKind, Operator, StatementKind};
 
+/// The place, in words, where no move is being made.
+pub(super) const START: &str = "`start`";
+
 /// What an assignment can change.
 enum Target {
     Local(usize, Type),
@@ -62,6 +65,15 @@ impl Checker<'_> {
             }
             StatementKind::Repeat(count, body) => {
                 let (count, body) = (self.value(count, Type::Int), block(self, body));
+                if let Ok(Expr { op: Op::Const(..0), span }) = count {
+                    return self.error(
+                        Code::BadLiteral,
+                        "a count cannot be negative".into(),
+                        span,
+                        "below zero",
+                        "a count is 0 or more",
+                    );
+                }
                 Effect::Repeat(count?, body?)
             }
             StatementKind::Assign(target, operator, value) => {
@@ -99,7 +111,12 @@ impl Checker<'_> {
                 }
                 _ => {
                     let actions = self.names_where(|sort| sort == "action");
-                    let help = "only an `action` can be called as a statement; `step`, `require` and the like take no brackets";
+                    let help = match self.move_names.contains_key(name.text.as_str()) {
+                        true => "that is a move; put what moves share in an `action`, and call that",
+                        false => {
+                            "only an `action` can be called as a statement; `step`, `require` and the like take no brackets"
+                        }
+                    };
                     return self.unknown_among("action", &name.text, name.span, &actions, help);
                 }
             },
@@ -256,6 +273,16 @@ impl Checker<'_> {
                     help,
                 )
             }
+            Target::Counter(_) if self.context.place == START => {
+                let help = "totals count from the first move; leave this out";
+                self.error(
+                    Code::Misplaced,
+                    "`start` cannot add to a counter".into(),
+                    span,
+                    "this would not be counted",
+                    help,
+                )
+            }
             Target::Counter(id) if operator == Some(Operator::Add) => Ok(Effect::Charge(self.charge(id, value)?)),
             Target::Counter(_) => {
                 let help = "use `+=`; to replace a move's cost of 1, write `cost N` before its block";
@@ -269,6 +296,18 @@ impl Checker<'_> {
         if matches!(amount.op, Op::Const(..0)) {
             let help = "costs only grow; to reward something, count it in a `var` and `maximize` that";
             return self.error(Code::NegativeCost, "a cost cannot be negative".into(), amount.span, "below zero", help);
+        }
+        if let Op::Binary(Binary::Divide, sides) = &amount.op
+            && matches!((&sides[0].op, &sides[1].op), (Op::Const(a), Op::Const(b)) if a.checked_rem(*b) != Some(0))
+        {
+            let help = "`/` gives a whole number; write a decimal, such as `0.5`";
+            return self.error(
+                Code::BadLiteral,
+                "this fraction would be rounded down".into(),
+                amount.span,
+                "not exact",
+                help,
+            );
         }
         let is_decimal = of == Type::Decimal;
         self.rules.counters[counter].is_decimal |= is_decimal;

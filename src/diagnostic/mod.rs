@@ -10,7 +10,7 @@ mod suggest;
 pub(crate) use code::Code;
 pub(crate) use render::{Style, excerpts, printable};
 pub(crate) use source::{FileId, Source, Sources, Span};
-pub(crate) use suggest::{either, near_misses, nearest, plural, quoted};
+pub(crate) use suggest::{either, near_misses, nearest, plural, quoted, with_article};
 
 /// An error or a warning. It is boxed, so that a `Result` that carries one stays small.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -43,6 +43,11 @@ pub(crate) fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// "a tile", "an action".
+pub(crate) fn with_article(noun: &str) -> String {
+    format!("{} {noun}", if noun.trim_start_matches('`').starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" })
+}
+
 /// "a, b or c".
 pub(crate) fn either(choices: &[String]) -> String {
     match choices {

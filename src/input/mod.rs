@@ -89,11 +89,18 @@ pub(crate) fn written(rules: &Arc<Rules>, settings: &Settings, sources: &Sources
             errors.push(reader::not_one_level(written.span, levels.len()));
         }
         errors.sort_by_key(Diagnostic::span);
+        // The help for a file does not fit a drawing.
+        let explain = |error: Diagnostic| match error.code {
+            Code::LeftoverInput | Code::InputEndsEarly if format.is_none() => {
+                error.help("a `level` draws one grid, and a blank line ends it")
+            }
+            _ => error,
+        };
         match levels.pop() {
             Some(level) if errors.is_empty() => {
                 Ok(Level { name: written.name.clone().unwrap_or((index + 1).to_string()), span: written.span, ..level })
             }
-            _ => Err(errors),
+            _ => Err(errors.into_iter().map(explain).collect()),
         }
     });
     Levels { entries: entries.collect(), errors: Vec::new() }

@@ -89,7 +89,7 @@ fn declaration(node: &Node) -> Built<Declaration> {
         Rule::after_move => Declaration::After(body(node)?),
         Rule::start => Declaration::Start(body(node)?),
         Rule::never => Declaration::Never(inner(node)?),
-        Rule::check => Declaration::Check(inner(node)?, string(node)?),
+        Rule::check => Declaration::Check(inner(node)?, literal::message(&node.get(Rule::string)?)?),
         Rule::goal => Declaration::Goal(inner(node)?, node.has(Rule::ALSO)),
         Rule::minimize => Declaration::Minimize(names().collect()),
         Rule::maximize => Declaration::Maximize(inner(node)?),

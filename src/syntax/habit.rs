@@ -2,7 +2,7 @@
 //!
 //! A guess that depends on its place is offered only if the declaration parses further with it.
 
-use super::recovery::{Broken, Failure};
+use super::recovery::{Broken, Failure, indent};
 use super::token::{Token, TokenKind};
 use super::vocabulary::keywords;
 use crate::diagnostic::{Code, Diagnostic, Span, near_misses, quoted};
@@ -73,7 +73,11 @@ pub(super) fn recognise(broken: &Broken, at: usize, failure: &Failure) -> Option
     let touching: Vec<&Token> = touching.copied().collect();
     let mut guesses = recent.first().filter(|_| at < line.end).map_or(Vec::new(), |token| quoting(token, failure));
     guesses.extend(recent.iter().take(4).flat_map(|token| swaps(token)));
-    guesses.extend(misspellings(&recent));
+    // A keyword that the grammar took is what the author meant.
+    let is_doubtful = |token: &&&Token| {
+        tokens.get(at).is_some_and(|found| found.span == token.span) || !keywords().any(|word| word == token.text)
+    };
+    guesses.extend(misspellings(&recent.iter().filter(is_doubtful).copied().collect::<Vec<_>>()));
     touching
         .iter()
         .find_map(|token| sign(broken.file, token))
@@ -152,6 +156,12 @@ fn layout(broken: &Broken, at: usize, failure: &Failure) -> Option<Diagnostic> {
             )
             .fix(span, "//"),
         });
+    } else if at == 0
+        && matches!(token.text, "+" | "-" | "*" | "/" | "==" | "!=" | "<" | ">" | "<=" | ">=")
+        && indent(broken.file, token) > 0
+    {
+        let help = "move it to the end of the line before; only `and` and `or` can begin a line";
+        return Some(report("a line cannot begin with this operator", token.span, "the line before has ended", help));
     } else if token.text == "{" && at == line.start && at > 0 {
         return Some(report(
             "a block begins on the line that it belongs to",

@@ -62,6 +62,16 @@ pub(super) fn string(node: &Node) -> Built<Name> {
     Ok(Name { text: unescape(node, &node.text()[1..node.text().len() - 1])?, span: node.span() })
 }
 
+/// A string that is printed as it stands, though it looks like one that may hold values.
+pub(super) fn message(node: &Node) -> Built<Name> {
+    match node.text().replace("\\{", "").contains('{') {
+        true => {
+            Err(bad(node, "this message cannot hold values", "leave the braces out, or write `\\{` for a plain one"))
+        }
+        false => string(node),
+    }
+}
+
 /// A string to look for in the input.
 pub(super) fn words(node: &Node) -> Built<Name> {
     let words = string(node)?;

@@ -161,6 +161,11 @@ fn unexpected(broken: &Broken, at: usize, failure: &Failure) -> Diagnostic {
     let clause = phrase.iter().skip(1).rev().take(8).find_map(|token| shape(CLAUSES, token));
     let own = first.and_then(|first| shape(shapes, first));
     let help = match (own.filter(|(word, _)| *word == "if").or(clause).or(own), first) {
+        (Some(("minimize", _)), _) => {
+            "`minimize` ranks counters, as in `minimize pushes, moves`; for the least value of `x`, write `maximize -x`"
+                .into()
+        }
+        (Some(("then", example)), _) => format!("a choice between values is written like this: {example}"),
         (Some((word, example)), _) => format!("`{word}` is written like this: {example}"),
         (None, Some(first)) if in_block && shape(DECLARATIONS, first).is_some() => {
             let error = Diagnostic::new(Code::Syntax, format!("`{}` cannot be inside a block", first.text));
@@ -170,6 +175,16 @@ fn unexpected(broken: &Broken, at: usize, failure: &Failure) -> Diagnostic {
             if !in_block && [STATEMENTS, INPUT_STEPS].iter().any(|shapes| shape(shapes, first).is_some()) =>
         {
             format!("`{}` belongs between the braces of a rule, or of `input`", first.text)
+        }
+        _ if in_block
+            && !is_format
+            && phrase.len() == 1
+            && found.is_none_or(|token| matches!(token.text, "}" | ";")) =>
+        {
+            format!(
+                "call an action with brackets, as in `{0}()`, and set a flag with `{0} = true`",
+                phrase[0].text.chars().take(40).collect::<String>()
+            )
         }
         _ if is_format => "an input format is made of `read`, `grid`, `put`, `level` and loops".into(),
         _ if in_block => "a statement is an assignment such as `lit = true`, a call of an action such as `pay(1)`, \
@@ -216,6 +231,12 @@ fn wanted(failure: &Failure, in_branch: bool) -> String {
     let words: Vec<&str> = vocabulary::keywords().filter(|word| failure.expects(word) && !is_operator(word)).collect();
     let is_open = !failure.expects(";");
     let mut choices: Vec<String> = signs.map(quoted).collect();
+    if is_open
+        && [")", "]", "}"].iter().any(|closer| failure.expects(closer))
+        && (failure.expects(",") || !failure.expects("=="))
+    {
+        choices.insert(0, quoted(","));
+    }
     let literals = [("'", "a symbol such as '#'"), ("\"", "text in double quotes"), ("0..9", "a number")];
     choices.extend(literals.iter().find(|(sign, _)| failure.expects(sign)).map(|(_, kind)| (*kind).to_owned()));
     if choices.is_empty() && is_open && words.len() <= 3 {

@@ -27,7 +27,7 @@ fn never_and_the_goal_see_only_the_end_of_a_turn() {
 
 #[test]
 fn the_start_runs_once_costs_nothing_and_fires_no_hook_where_a_piece_stands() {
-    answers(&[MAZE, WALK, "start { step p east; cost += 5 }"], "@.X", "cost 1: E");
+    answers(&[MAZE, WALK, "action pay { cost += 5 }; start { step p east; pay() }"], "@.X", "cost 1: E");
     answers(&[MAZE, WALK, "start { step p east }; after move { require false }"], "@X", "cost 0: no moves");
     answers(&["tile exit 'X' on enter { require false }; piece p '@' on exit", WALK], "@", "cost 0: no moves");
     fails(&[MAZE, WALK, "start { step p west }"], "@X", "E046");

@@ -66,7 +66,7 @@ fn chains() {
 #[test]
 fn names() {
     assert_refused(check(&damaged("", &numbered("flag fN\n", 4100))), "E005", "too many declarations");
-    assert_refused(check(&damaged("", &format!("enum e {{ {} }}", numbered("mN, ", 4100)))), "E005", "members");
+    assert_refused(check(&damaged("", &format!("enum e {{ {} }}", numbered("mN, ", 4100)))), "E005", "too many names");
     assert_refused(check(&damaged("", &format!("tile t {}99999", numbered("N, ", 4100)))), "E005", "symbols");
     assert_refused(
         check(&damaged("", &format!("start {{\n{}}}", numbered("let vN = 1\n", 4100)))),

@@ -17,6 +17,11 @@ fn what_would_silently_do_something_else_is_refused() {
         ("fuel -= 1", "fuel = fuel / 0", "E062 12:17", "division by zero"),
         ("fuel -= 1", "fuel = match fuel { 1: 2, 1: 3 }", "E013 12:29", "this arm"),
         ("0 {", "0 cost -1 {", "E061 10:44", "cannot be negative"),
+        ("", "start { cost += 5 }", "E023 19:9", "would not be counted"),
+        ("0 {", "0 cost 1 / 2 {", "E004 10:44", "rounded down"),
+        ("fuel -= 1", "repeat -1 { fuel -= 1 }", "E004 12:10", "cannot be negative"),
+        ("", "move m(n: []) {}", "E021 19:11", "a set of nothing"),
+        ("", "check width > 2 else \"it is {width}\"", "E004 19:22", "cannot hold values"),
         ("", "counter cost", "E013 19:9", "built-in counter"),
         ("", "counter turns\nminimize turns", "E028 19:9", "nothing adds"),
         ("", "minimize cost, cost", "E013 19:16", "twice"),
@@ -35,6 +40,11 @@ fn help_says_what_was_meant() {
         ("step hero d", "step hero left", "E020 11:13", "`west` and `east`"),
         ("step hero d", "hero += d", "E024 11:3", "move a piece with `step`"),
         ("fuel -= 1", "fuel -= powered", "E021 12:11", "cannot subtract a truth value from a whole number"),
+        ("step hero d", "remove pellet", "E021 11:10", "tiles never move"),
+        ("", "never here on exit", "E020 19:7", "only inside `on enter`"),
+        ("", "never count(ghost) > 1", "E020 19:7", "takes no brackets"),
+        ("", "var a[0..1]: 0..9 = [4, 1]", "E021 19:21", "name the index"),
+        ("", "move m(p: hero) {}", "E021 19:11", "`[hero]`"),
         ("cost 6", "fuel 6", "E021 18:12", "declared by `var` here"),
         ("", "tile ghost 'A'", "E013 19:6", "first declared here"),
     ]);
@@ -69,6 +79,7 @@ fn warnings() {
         ("fuel > 0", "fuel < 2 and fuel > 5", "W003 10:30", "always false"),
         ("fuel > 0", "fuel > 0 and powered and not powered", "W003 10:30", "always false"),
         ("on exit", "on exit and hero on wall", "W003 14:6", "always false"),
+        ("", "never hero.cell.symbol == 'C'", "W003 19:7", "always false"),
         ("", "never fuel < 0", "W003 19:7", "always false"),
     ]);
 }

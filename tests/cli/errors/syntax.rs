@@ -54,6 +54,7 @@ fn habits_are_named() {
         ("step hero d", "step hero d # go", "E002 11:15", "comments begin with `//`"),
         ("step hero d", "while true { break }", "E002 11:16", "no `break`"),
         ("0 {", "0\n{", "E002 11:1", "move it up"),
+        ("", "never fuel > 3\n  + 1", "E002 20:3", "end of the line before"),
         ("on exit", "at (5, -1)", "E002 14:14", "cell(x, y)"),
         ("", "import \"pacman\"", "E002 19:1", "write `use`"),
         ("\"one\" \"\"\"", "\"one\"", "E002 17:3", "grid goes between"),
@@ -86,6 +87,9 @@ fn other_mistakes_say_what_was_expected() {
         ("step hero d", "flag lit", "E001 11:3", "cannot be inside a block"),
         ("", "require powered", "E001 19:1", "belongs between the braces"),
         ("{cost}", "{cost:3}", "E001 15:20", "do not hold a value"),
+        ("", "minimize -fuel", "E001 19:10", "maximize -x"),
+        ("", "enum mood {\n  calm\n  cross\n}", "E001 21:3", "expected `,` or `}`"),
+        ("fuel -= 1", "pay", "E001 12:3", "`pay()`"),
         ("0..9", "0..1_000", "E004 9:14", "is not a number"),
         ("", "input { read n: int; level grid n n }", "E001 19:35", "level grid n by n"),
     ]);
