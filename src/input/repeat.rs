@@ -167,7 +167,7 @@ impl Reader<'_> {
             let is_row = self.rules.has_grid() && self.is_row(line);
             // Lines past a grid that is not the body's own belong to that grid.
             is_hopeless |= is_row && !has_grid && !is_numbers(line);
-            if !is_hopeless && !(is_row && has_grid) && self.begins(body) {
+            if !(is_hopeless || is_row && has_grid) && self.begins(body) {
                 return false;
             }
             has_skipped |= !is_row;
