@@ -140,6 +140,9 @@ impl<'a> Checker<'a> {
         let help = match first.file == second.file {
             true if what == "`goal`" => "a puzzle has one goal; join the two with `and` or `or`",
             true => "rename one, merge the two, or delete one",
+            false if what == "`goal`" => {
+                "write `replace goal` to change the inherited goal, or `goal also` to add to it"
+            }
             false => "to change an inherited declaration, begin this one with `replace`",
         };
         let error = Diagnostic::new(Code::Duplicate, format!("{what} is declared twice"));

@@ -79,6 +79,9 @@ impl Draft<'_> {
     }
 
     fn miscount(&self, name: &str, symbol: Value, quota: Quota, spans: &[Span]) -> Option<Diagnostic> {
+        if (quota.least..=quota.most).contains(&spans.len()) {
+            return None;
+        }
         let wanted = match (quota.least, quota.most) {
             (least, most) if least == most => format!("exactly {least}"),
             (least, _) if spans.len() < least => format!("at least {least}"),
@@ -95,10 +98,9 @@ impl Draft<'_> {
                 .iter()
                 .fold(error.label(extra, "one too many"), |error, first| error.label(*first, "the first is here"))
                 .help("take the extra ones out; if these are two levels, put a blank line between them"),
-            None if spans.len() < quota.least => {
+            None => {
                 error.label(self.span, "in the grid that begins here").help(format!("write it in the grid as {symbol}"))
             }
-            None => return None,
         };
         Some(error.label(quota.span, format!("{wanted} in each level")))
     }
@@ -106,6 +108,14 @@ impl Draft<'_> {
 
 /// A limb that no chain of limbs joins to the first cell.
 fn detached(limbs: &[Value]) -> Option<Value> {
+    // In reading order, nearly every limb touches an earlier one to its west, to its north or below it.
+    let is_earlier = |cell: Value| cell == 0 || limbs.binary_search(&cell).is_ok();
+    if limbs
+        .iter()
+        .all(|limb| [point(1, 0, 0), point(0, 1, 0), point(0, 0, 1)].iter().any(|step| is_earlier(limb - step)))
+    {
+        return None;
+    }
     let (mut apart, mut reached): (FxHashSet<Value>, _) = (limbs.iter().copied().collect(), vec![0]);
     while let Some(cell) = reached.pop().filter(|_| !apart.is_empty()) {
         reached.extend(COMPASS[..6].iter().map(|(.., offset)| cell + offset).filter(|next| apart.remove(next)));

@@ -97,14 +97,18 @@ impl<'a> Draft<'a> {
             }
         }
         for at in special {
-            self.write(first + at, row.slice(at..at + 1));
+            // The first cell of a plain tile teaches the table its symbol.
+            match self.plain[usize::from(row.text.as_bytes()[at])] {
+                0 => self.write(first + at, row.slice(at..at + 1)),
+                entry => Arc::make_mut(&mut self.board).set(first + at, entry.into()),
+            }
         }
     }
 
     /// Sets an existing cell from a character, or from a word of a grid of numbers.
     pub fn write(&mut self, index: usize, written: Text) {
         let mut characters = written.text.chars();
-        let number = written.text.parse().ok().filter(|_| self.rules.grid.numeric);
+        let number = if self.rules.grid.numeric { written.text.parse().ok() } else { None };
         let symbol = match (number, characters.next(), characters.next()) {
             (Some(number), ..) => symbol_value(crate::syntax::tree::Symbol::Number(number)),
             (None, Some(only), None) => only as Value,

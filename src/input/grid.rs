@@ -106,6 +106,11 @@ impl<'a> Reader<'a> {
                 rest.run(|character| !matches!(character, ' ' | '\t') && !separates(character))
             };
             let mut taken = run;
+            if count == 0 && run.text.len() == volume && run.text.is_ascii() && !self.rules.grid.numeric {
+                draft.push_ascii(0, run);
+                self.cursor.pass(run);
+                return Ok(draft);
+            }
             for cell in self.cells(run).take(if whole { volume - count } else { usize::MAX }) {
                 if count < volume {
                     draft.pad(count + 1, None);

@@ -108,6 +108,7 @@ pub(super) const INPUT_STEPS: Shapes = &[
     ("repeat", "repeat n { … }"),
     ("each", "each line { … }"),
     ("ignore", "ignore \"^;\""),
+    ("add", "add x to columns"),
     ("put", "put '#' at x, y"),
     ("if", "if n > 0 { … } else { … }"),
 ];
