@@ -1,36 +1,61 @@
 //! A small language for puzzles, and a solver that proves its answers optimal.
+//!
+//! ```
+//! use daedal::{Options, Puzzle};
+//!
+//! let sokoban = Puzzle::shipped("sokoban").unwrap();
+//! for level in sokoban.read("mine.xsb", "######\n#@ $.#\n######\n") {
+//!     assert_eq!(level?.solve(&Options::default())?.to_string(), "rR\n");
+//! }
+//! # Ok::<(), daedal::Error>(())
+//! ```
+//!
+//! [`Puzzle`] checks rules and reads levels. A [`Level`] can be solved, or walked with petgraph as
+//! a [`StateGraph`]. [`Search`] runs the engine on a graph of your own. With
+//! `default-features = false`, the command and its terminal and editor dependencies are left out.
 
-#![allow(dead_code, unused_imports)]
+#![warn(missing_docs)]
+// The stages also serve the command and the editor, so without those some of each is idle.
+#![cfg_attr(not(feature = "lsp"), allow(dead_code, unused_imports))]
 
-mod analysis;
+// text ─syntax→ tree ─check→ rules ─┬─compile→ state graph ─search→ outcome ─output→ text
+//        input text ─input→ level ──┘   (`reference` gives the meaning; `solve` picks the way)
 mod check;
 mod compile;
-mod diagnostic;
 mod input;
 mod level;
-mod limits;
 mod output;
 mod reference;
-mod render;
 mod rules;
 mod search;
-mod shipped;
 mod solve;
 mod syntax;
-#[cfg(test)]
-mod trials;
 
+// What every stage uses.
+mod diagnostic;
+mod limits;
+mod shipped;
+
+// What is built on the stages.
+#[cfg(feature = "cli")]
+mod analysis;
+mod api;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 #[cfg(feature = "cli")]
 mod files;
 #[cfg(feature = "cli")]
 mod format;
 #[cfg(feature = "lsp")]
 mod lsp;
-
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
+mod render;
+#[cfg(test)]
+mod trials;
 
+pub use api::{Answer, Error, Level, Puzzle, Report};
+pub use compile::{Packed, StateGraph, Transition};
 pub use petgraph;
 pub use rules::Number;
 pub use search::{Algorithm, Search, Shortest};

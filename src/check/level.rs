@@ -2,13 +2,29 @@
 
 use super::scope::{Meaning, Phase, Progress};
 use super::{Checked, Checker, Reported, every};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span, nearest, quoted};
 use crate::limits;
 use crate::rules::*;
 use crate::syntax::{self, tree, tree::Name};
 
-/// Checks the text of a `--set` as a value for `given`. A failure says what was expected.
-pub(crate) fn check_setting(rules: &Rules, given: usize, text: &str) -> Result<Term, String> {
+/// Checks a value given from outside for the `param` called `name`. A failure says what is wrong.
+pub(crate) fn check_setting(rules: &Rules, name: &str, value: &str) -> Result<(usize, Term), String> {
+    let parameters = || rules.givens.iter().enumerate().filter(|(_, given)| given.default.is_some());
+    let Some((id, _)) = parameters().find(|(_, given)| given.name == name.trim()) else {
+        let names: Vec<&str> = parameters().map(|(_, given)| given.name.as_str()).collect();
+        let hint = match nearest(name, names.iter().copied()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None if names.is_empty() => "it has none".into(),
+            None => format!("it has {}", names.join(", ")),
+        };
+        return Err(format!("this puzzle has no `param` {}; {hint}", quoted(name)));
+    };
+    let term = plain_value(rules, id, value.trim());
+    term.map(|term| (id, term)).map_err(|wanted| format!("`--set {name}` needs {wanted}, not {}", quoted(value)))
+}
+
+/// Reads `text` as a value for `given`. A failure says what was expected.
+fn plain_value(rules: &Rules, given: usize, text: &str) -> Result<Term, String> {
     let Given { of, is_list, .. } = rules.givens[given];
     let span = Span::default();
     let mut constants = Vec::new();

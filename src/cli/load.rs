@@ -145,19 +145,7 @@ impl Loaded {
 fn parse_setting(rules: &Rules, setting: &str) -> Run<(usize, Term)> {
     let (name, value) =
         setting.split_once('=').ok_or(Abort::Usage(format!("`--set` takes NAME=VALUE, not {}", quoted(setting))))?;
-    let parameters = || rules.givens.iter().enumerate().filter(|(_, given)| given.default.is_some());
-    let Some((id, _)) = parameters().find(|(_, given)| given.name == name.trim()) else {
-        let names: Vec<&str> = parameters().map(|(_, given)| given.name.as_str()).collect();
-        let hint = match nearest(name, names.iter().copied()) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None if names.is_empty() => "it has none".into(),
-            None => format!("it has {}", names.join(", ")),
-        };
-        return Err(Abort::Usage(format!("this puzzle has no `param` {}; {hint}", quoted(name))));
-    };
-    let term = check::check_setting(rules, id, value.trim());
-    term.map(|term| (id, term))
-        .map_err(|wanted| Abort::Usage(format!("`--set {name}` needs {wanted}, not {}", quoted(value))))
+    check::check_setting(rules, name, value).map_err(Abort::Usage)
 }
 
 /// What `PUZZLE` names. A shipped puzzle's name means what it does in a `use`: the file of that name

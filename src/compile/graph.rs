@@ -7,9 +7,33 @@ use super::{Interpreter, Packed, Program};
 use crate::search::{self, Algorithm, Cost, Edge, Ending, Fault, Progress, Space, Stop, Watch};
 use petgraph::visit::GraphBase;
 
-/// The graph of a program whose states fit `W` words, where `W` is the one that `with_width` picks.
+/// A level's states and moves, as a `petgraph` graph that is expanded as it is walked.
+///
+/// A node is a state packed into `W` words. Play stops at a goal, unless the puzzle has a
+/// `maximize`. This is the graph that the solver searches.
+///
+/// ```
+/// use daedal::petgraph::algo::astar;
+/// use daedal::petgraph::visit::{Bfs, EdgeRef, IntoEdges, Walker};
+///
+/// let level = daedal::Puzzle::shipped("hanoi").unwrap().levels().remove(0)?;
+/// let graph = level.graph::<1>().unwrap();
+/// assert_eq!(Bfs::new(graph, graph.start()).iter(graph).count(), 27);
+///
+/// let first_moves: Vec<String> = graph.edges(graph.start()).map(|edge| graph.label(edge)).collect();
+/// assert_eq!(first_moves, ["1>2", "1>3"]);
+///
+/// let is_goal = |state| graph.is_goal(state);
+/// let (cost, states) = astar(graph, graph.start(), is_goal, |edge| edge.weight().as_f64(), |_| 0.0).unwrap();
+/// assert_eq!((cost, graph.picture(states[7]).as_str()), (7.0, "peg = [1: 3, 2: 3, 3: 3]\n"));
+/// assert!(!graph.has_met_error());
+/// # Ok::<(), daedal::Error>(())
+/// ```
 #[derive(Clone, Copy)]
-pub(crate) struct Graph<'p, const W: usize>(pub &'p Program);
+pub struct StateGraph<'p, const W: usize>(
+    /// Unless it is interpreted, `W` must be the width that `with_width` picks for it.
+    pub(crate) &'p Program,
+);
 
 pub(crate) struct Scratch<'a> {
     program: &'a Program,
@@ -33,7 +57,7 @@ fn narrow<const W: usize>(word: u64) -> Packed<W> {
     Packed(std::array::from_fn(|index| if index == 0 { word } else { 0 }))
 }
 
-impl<const W: usize> Graph<'_, W> {
+impl<const W: usize> StateGraph<'_, W> {
     /// False only if the state is surely no goal.
     #[inline(always)]
     fn may_be_goal(&self, state: &Packed<W>) -> bool {
@@ -65,7 +89,7 @@ impl<const W: usize> Graph<'_, W> {
     }
 
     /// The single moves along a path, with whole walks spelled out.
-    pub fn steps(&self, path: &[Packed<W>]) -> Vec<Edge<Packed<W>>> {
+    pub(crate) fn steps(&self, path: &[Packed<W>]) -> Vec<Edge<Packed<W>>> {
         let edges = search::edges_along(self, path);
         if self.0.walks.is_empty() {
             return edges;
@@ -81,12 +105,12 @@ impl<const W: usize> Graph<'_, W> {
     }
 }
 
-impl<const W: usize> GraphBase for Graph<'_, W> {
+impl<const W: usize> GraphBase for StateGraph<'_, W> {
     type NodeId = Packed<W>;
     type EdgeId = (Packed<W>, u32);
 }
 
-impl<const W: usize> Space for Graph<'_, W> {
+impl<const W: usize> Space for StateGraph<'_, W> {
     type Scratch<'a>
         = Scratch<'a>
     where
@@ -215,7 +239,7 @@ impl<const W: usize> Space for Graph<'_, W> {
 
 /// The single moves that one collapsed edge may stand for: those of its walker, up to its end.
 struct Leg<'p, const W: usize> {
-    graph: Graph<'p, W>,
+    graph: StateGraph<'p, W>,
     from: Packed<W>,
     edge: Edge<Packed<W>>,
 }
@@ -264,7 +288,7 @@ impl<const W: usize> Space for Leg<'_, W> {
 }
 
 /// For work that is too short to need limits.
-pub(crate) struct Unwatched;
+pub(super) struct Unwatched;
 
 impl Watch for Unwatched {
     fn check(&mut self, _: &Progress) -> Result<(), Stop> {

@@ -15,17 +15,19 @@ mod tables;
 mod task;
 #[cfg(test)]
 mod tests;
+mod visit;
 mod walks;
 
 pub(crate) use bound::{Blueprint, Bounds, Landmarks};
 pub(crate) use cost::CostScale;
-pub(crate) use graph::{Graph, Unwatched};
+pub use graph::StateGraph;
 pub(crate) use ground::{Failure, Mode};
 pub(crate) use interpreter::{Interpreter, slot_layout};
 pub use layout::Packed;
 pub(crate) use layout::{Layout, Source};
 pub(crate) use program::{Compiled, Program};
 pub(crate) use task::Formula;
+pub use visit::Transition;
 
 /// Evaluates `$body` with the constant `$width` set to a number of words that is at least `$words`.
 macro_rules! with_width {

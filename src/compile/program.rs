@@ -12,7 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::reference::{Instance, State};
 use crate::rules::{NONE, Type, Value};
 use crate::search::Watch;
-use std::sync::Arc;
+use std::sync::{Arc, atomic::AtomicBool};
 
 /// A level's moves as tables. Levels that differ only in their starts and goals can share one.
 pub(crate) struct Compiled {
@@ -65,12 +65,24 @@ pub(crate) struct Program {
     pub landmarks: Option<(Arc<Landmarks>, u32)>,
     /// States of at most this many bits are kept in a flat table.
     pub dense_bits: usize,
+    /// Whether one of petgraph's algorithms has come to an error in the rules.
+    pub(super) has_met_error: AtomicBool,
 }
 
 impl Program {
     fn new(instance: &Arc<Instance>, moves: Moves, formula: Formula) -> Self {
         let (instance, costs) = (Arc::clone(instance), CostScale::new(instance));
-        Self { instance, costs, moves, formula, walks: Vec::new(), bounds: None, landmarks: None, dense_bits: 0 }
+        Self {
+            instance,
+            costs,
+            moves,
+            formula,
+            walks: Vec::new(),
+            bounds: None,
+            landmarks: None,
+            dense_bits: 0,
+            has_met_error: false.into(),
+        }
     }
 
     /// Runs the evaluator for each move. It needs no preparation, and keeps moves that change nothing.

@@ -5,7 +5,6 @@ use crate::limits::OBJECTIVES;
 use crate::rules::Value;
 use petgraph::algo::astar;
 use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::EdgeRef;
 use rustc_hash::FxHashMap;
 
 /// The totals of the ranked objectives. They compare in order.

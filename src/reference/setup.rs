@@ -35,7 +35,8 @@ impl Instance {
             }
         }
         self.start = self.pieces.iter().map(|piece| piece.cell).collect();
-        self.domains = vec![Arc::new(Domain::Places(Arc::clone(&self.level.board))); self.pieces.len()];
+        let anywhere = Arc::new(Domain::Places(Arc::clone(&self.level.board)));
+        self.domains = vec![anywhere; self.pieces.len()];
         for (kind, members) in rules.kinds.iter().zip(self.kinds.clone()) {
             let Some(position) = kind.position.as_ref().filter(|position| !matches!(position.op, Op::Const(NONE)))
             else {

@@ -2,7 +2,7 @@
 
 use super::strategy::{End, Step};
 use super::{Monitor, Outcome, Stats, replay};
-use crate::compile::{Graph, Packed, Program, with_width};
+use crate::compile::{Packed, Program, StateGraph, with_width};
 use crate::diagnostic::Diagnostic;
 use crate::reference::Replay;
 use crate::rules::Number;
@@ -52,12 +52,12 @@ impl<'a, 'm> Attempts<'a, 'm> {
         let is_ranked = program.instance.rules.maximize.is_some();
         (self.monitor.tables, self.monitor.budget, self.monitor.costs) =
             (program.bytes(), budget, (!is_ranked).then(|| program.costs.clone()));
-        let result = with_width!(program.layout().words(), W => self.search_graph(Graph::<W>(program), algorithm));
+        let result = with_width!(program.layout().words(), W => self.search_graph(StateGraph::<W>(program), algorithm));
         (self.monitor.budget, self.monitor.costs) = (u64::MAX, None);
         result
     }
 
-    fn search_graph<const W: usize>(&mut self, graph: Graph<W>, algorithm: Algorithm) -> Step {
+    fn search_graph<const W: usize>(&mut self, graph: StateGraph<W>, algorithm: Algorithm) -> Step {
         let program = graph.0;
         let (ending, progress) = search::run(&graph, algorithm, self.monitor);
         let is_guided = matches!(algorithm, Algorithm::AStar | Algorithm::IdaStar);
@@ -94,7 +94,7 @@ impl<'a, 'm> Attempts<'a, 'm> {
 }
 
 /// Replays a path with the reference evaluator, which must agree on every move and on the cost.
-fn prove<const W: usize>(graph: Graph<W>, path: &[Packed<W>], is_faulty: bool) -> Result<Replay, Diagnostic> {
+fn prove<const W: usize>(graph: StateGraph<W>, path: &[Packed<W>], is_faulty: bool) -> Result<Replay, Diagnostic> {
     let (program, steps) = (graph.0, graph.steps(path));
     let solution =
         replay(&program.instance, steps.len(), |turn, state| program.action(steps[turn].label, state), is_faulty)?;

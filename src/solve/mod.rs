@@ -12,6 +12,7 @@ pub(crate) use monitor::Monitor;
 pub(crate) use ordered::in_order;
 pub use session::{Engine, Options};
 pub(crate) use session::{Report, Session};
+pub(crate) use sharing::Sharing;
 
 use crate::diagnostic::Diagnostic;
 use crate::reference::{self, Instance, Machine, Replay, engine::Finding};

@@ -57,25 +57,31 @@ pub(crate) struct Report<'a> {
     pub elapsed: Duration,
 }
 
+type Reporter = Box<dyn Fn(&Report) + Send + Sync>;
+
 pub(crate) struct Session {
     pub options: Options,
     /// Set from outside to stop every search.
     pub interrupt: Arc<AtomicBool>,
-    pub reporter: Option<Box<dyn Fn(&Report) + Send + Sync>>,
+    pub reporter: Option<Reporter>,
     /// The bytes held by all searches.
     pub(super) memory: AtomicUsize,
     /// How many levels are being solved now.
     pub(super) busy: AtomicUsize,
-    pub(super) sharing: Sharing,
+    pub(super) sharing: Arc<Sharing>,
     floor: RwLock<()>,
 }
 
 impl Session {
     /// `levels` are all those of the input, whichever of them will be solved.
     pub fn new<'a>(options: Options, rules: &Rules, levels: impl IntoIterator<Item = &'a Level>) -> Self {
+        Self::sharing(options, Arc::new(Sharing::new(rules, &levels.into_iter().collect::<Vec<_>>())))
+    }
+
+    pub fn sharing(options: Options, sharing: Arc<Sharing>) -> Self {
         Self {
             options,
-            sharing: Sharing::new(rules, &levels.into_iter().collect::<Vec<_>>()),
+            sharing,
             interrupt: Arc::default(),
             reporter: None,
             memory: 0.into(),

@@ -54,7 +54,7 @@ struct KeptBounds {
 }
 
 #[derive(Default)]
-pub(super) struct Sharing {
+pub(crate) struct Sharing {
     /// The givens that moves and costs depend on, and those that the goal does too.
     moving: BTreeSet<usize>,
     winning: BTreeSet<usize>,
@@ -90,7 +90,7 @@ impl Sharing {
         )
     }
 
-    pub fn family(&self, level: &Level) -> Option<&Family> {
+    pub(super) fn family(&self, level: &Level) -> Option<&Family> {
         if self.families.is_empty() { None } else { self.families.get(&self.family_key(level)) }
     }
 
@@ -103,12 +103,12 @@ impl Sharing {
     }
 
     /// How many levels, this one included, are likely to use its bounds.
-    pub fn peers(&self, level: &Level) -> usize {
+    pub(super) fn peers(&self, level: &Level) -> usize {
         self.likenesses.get(&self.likeness(board_likeness(level), level)).copied().unwrap_or(1)
     }
 
     /// The bounds of a blueprint, built now or kept from a level with the same task and goal.
-    pub fn bounds(
+    pub(super) fn bounds(
         &self,
         program: &Program,
         compiled: &Arc<Compiled>,

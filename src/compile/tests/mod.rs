@@ -4,7 +4,7 @@
 
 mod random;
 
-use super::{Bounds, Compiled, Graph, Landmarks, Mode, Packed, Program, Unwatched, with_width};
+use super::{Bounds, Compiled, Landmarks, Mode, Packed, Program, StateGraph, graph::Unwatched, with_width};
 use crate::check::{self, PuzzleFile};
 use crate::diagnostic::{Sources, Style};
 use crate::reference::engine::{self, Finding};
@@ -103,7 +103,7 @@ fn result_of(instance: &Instance, length: usize, action: impl Fn(usize, &[Value]
 }
 
 /// In every reachable state the graph has the evaluator's moves, in its order, and its score.
-fn assert_same_graph<const W: usize>(graph: Graph<W>, oracle: &Oracle) {
+fn assert_same_graph<const W: usize>(graph: StateGraph<W>, oracle: &Oracle) {
     let (program, instance) = (graph.0, &graph.0.instance);
     let (mut scratch, mut edges, mut after) = (graph.scratch(), Vec::new(), instance.start.clone());
     for (state, truth) in &oracle.states {
@@ -125,7 +125,7 @@ fn assert_same_graph<const W: usize>(graph: Graph<W>, oracle: &Oracle) {
 }
 
 /// No bound is above the true cost. Returns how many states get one above 0.
-fn assert_admissible<const W: usize>(graph: Graph<W>, oracle: &Oracle) -> usize {
+fn assert_admissible<const W: usize>(graph: StateGraph<W>, oracle: &Oracle) -> usize {
     let (instance, mut bounds) = (&graph.0.instance, Vec::new());
     graph.bounds(
         oracle.distances.keys().map(|state| graph.0.layout().pack(instance, state)),
@@ -142,7 +142,7 @@ fn assert_admissible<const W: usize>(graph: Graph<W>, oracle: &Oracle) -> usize 
 }
 
 /// Each algorithm that suits finds the reference engine's optimum.
-fn assert_optimal<const W: usize>(graph: Graph<W>, oracle: &Oracle) {
+fn assert_optimal<const W: usize>(graph: StateGraph<W>, oracle: &Oracle) {
     let (program, rules) = (graph.0, &graph.0.instance.rules);
     let suits = |algorithm: &Algorithm| match algorithm {
         Algorithm::Bfs => rules.has_uniform_cost() && program.walks.is_empty(),
@@ -204,14 +204,14 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
     }
     for (mode, mut program) in programs {
         count(&format!("{mode:?}"));
-        let optimal = |program: &Program| with_width!(program.layout().words(), W => assert_optimal(Graph::<W>(program), &oracle));
+        let optimal = |program: &Program| with_width!(program.layout().words(), W => assert_optimal(StateGraph::<W>(program), &oracle));
         // A labelled state need not be in the evaluator's order, so only whole searches compare.
         let admissible = |program: &Program| {
             mode != Some(Mode::Labelled)
-                && with_width!(program.layout().words(), W => assert_admissible(Graph::<W>(program), &oracle)) > 0
+                && with_width!(program.layout().words(), W => assert_admissible(StateGraph::<W>(program), &oracle)) > 0
         };
         if mode != Some(Mode::Labelled) {
-            with_width!(program.layout().words(), W => assert_same_graph(Graph::<W>(&program), &oracle));
+            with_width!(program.layout().words(), W => assert_same_graph(StateGraph::<W>(&program), &oracle));
         }
         for dense_bits in [16, 0] {
             program.dense_bits = dense_bits;

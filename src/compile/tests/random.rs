@@ -158,7 +158,7 @@ fn grid(rng: &mut Rng, (width, height): (usize, usize), ground: &[char], needed:
 /// The text of a puzzle with one level.
 pub fn puzzle(seed: u64) -> String {
     let rng = &mut Rng::with_seed(seed);
-    if seed % 8 == 0 {
+    if seed.is_multiple_of(8) {
         return vaults(rng);
     }
     let (symbols, pieces, goals) = pick(rng, PIECES);

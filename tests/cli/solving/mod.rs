@@ -1,1 +1,154 @@
-//! Tests of the solving.
+//! The solver as a whole: what it picks for hard levels, its limits, and its threads.
+
+use crate::run::{Folder, Output, puzzle};
+use serde_json::Value;
+
+/// Too many states for the first, plain search.
+const WAREHOUSE: &str = "\
+#########
+#   #   #
+# $ $ $ #
+#  . .  #
+## #@# ##
+#  . .  #
+#   $   #
+#########
+";
+
+const FIFTEEN: &str = "5 1 7 3 9 2 11 4 13 6 15 8 0 10 14 12\n";
+
+fn solve(puzzle: &str, input: &str, flags: &[&str]) -> Output {
+    Folder::new().pipe(&[&["solve", puzzle, "-", "--json"], flags].concat(), input)
+}
+
+fn only_answer(output: &Output) -> Value {
+    let mut answers = output.records("answer");
+    assert_eq!(answers.len(), 1, "{output:?}");
+    answers.remove(0)
+}
+
+fn open_field(side: usize, row: impl Fn(usize, usize) -> char) -> String {
+    (0..side).map(|y| (0..side).map(|x| row(x, y)).chain(['\n']).collect::<String>()).collect()
+}
+
+#[test]
+fn a_hard_warehouse_gets_collapsed_walks_and_crowd_tables() {
+    let (own, plain) = (
+        only_answer(&solve("sokoban", WAREHOUSE, &[])),
+        only_answer(&solve("sokoban", WAREHOUSE, &["--algorithm", "bfs"])),
+    );
+    assert_eq!((&own["status"], &own["value"]), (&"solved".into(), &plain["value"]));
+    assert_eq!((&own["stats"]["moves"], &plain["stats"]["moves"]), (&"collapsed".into(), &"tabled".into()));
+    assert!(own["stats"]["bounds"][0].as_str().unwrap().starts_with("crowd tables"));
+    assert!(own["stats"]["stored"].as_u64().unwrap() * 10 < plain["stats"]["stored"].as_u64().unwrap());
+}
+
+#[test]
+fn a_renamed_variant_is_searched_in_the_same_way() {
+    let text = Folder::new().run(&["list", "sokoban"]).stdout;
+    let renamed =
+        text.replace("crate", "barrel").replace("player", "cooper").replace("push", "roll").replace("target", "spot");
+    let folder = Folder::new().with("barrels.puzzle", renamed + "\nmove rest { }\n");
+    let variant = only_answer(&folder.pipe(&["solve", "barrels.puzzle", "-", "--json"], WAREHOUSE));
+    assert_eq!(variant["stats"], only_answer(&solve("sokoban", WAREHOUSE, &[]))["stats"]);
+}
+
+#[test]
+fn the_output_is_the_same_at_any_number_of_threads() {
+    let boards = format!("{FIFTEEN}14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15\n{FIFTEEN}");
+    let run = |threads| solve("sliding-tiles", &boards, &["--threads", threads, "--level", "2"]).stdout;
+    let alone = run("1");
+    assert!(alone.contains("pattern tables"), "{alone}");
+    assert_eq!(run("3"), alone);
+}
+
+#[test]
+fn a_batch_that_threads_share_gives_the_same_path() {
+    let text = "var a: 0..59\nvar b: 0..59\nvar c: 0..59\nmove x when a < 59 { a += 1 }\nmove y when b < 59 { b += 1 }\n\
+                move z when c < 59 { c += 1 }\ngoal a + b + c == 130 and a > b\nlevel\n";
+    let run =
+        |threads| only_answer(&puzzle("solve", text, &["--json", "--algorithm", "dijkstra", "--threads", threads]));
+    let alone = run("1");
+    assert_eq!(alone["value"], 130);
+    assert_eq!(run("4"), alone);
+}
+
+#[test]
+fn a_large_board_gets_one_table_for_every_cell() {
+    let field = open_field(120, |x, y| match (x, y) {
+        (0, 0) => 'C',
+        (119, 0) => '@',
+        (0, 119) => 'X',
+        (_, 60) => 'A',
+        _ => '.',
+    });
+    let answer = only_answer(&solve("pacman", &format!("1\n120\n{field}"), &[]));
+    assert_eq!((&answer["value"], &answer["stats"]["moves"]), (&(3 * 119).into(), &"local".into()));
+}
+
+#[test]
+fn many_queries_on_one_map_get_landmarks_whichever_are_chosen() {
+    let map = open_field(24, |x, y| if x % 6 == 3 && (x + y) % 11 != 0 { 'T' } else { '.' });
+    let rows: String = (0..20).map(|y| format!("0 m 24 24 0 {y} 23 {} 0\n", 23 - y)).collect();
+    let input = format!("type octile\nheight 24\nwidth 24\nmap\n{map}version 1\n{rows}");
+    let all = solve("octile", &input, &[]);
+    assert_eq!(all.values(), solve("octile", &input, &["--engine", "reference"]).values());
+    assert_eq!(all.records("answer")[6]["stats"]["bounds"][0], "landmarks");
+    assert_eq!(only_answer(&solve("octile", &input, &["--level", "7"])), all.records("answer")[6]);
+}
+
+#[test]
+fn walkers_in_separate_vaults_are_each_collapsed() {
+    let rooms = [
+        "@.......a.......B.......c",
+        "@.......b.......C.......d",
+        "@.......e.......D.......f",
+        "@.......g.......F.......h",
+    ];
+    let answer = only_answer(&solve("keys-and-doors", &(rooms.join(&format!("\n{}\n", "#".repeat(25))) + "\n"), &[]));
+    assert_eq!((&answer["value"], &answer["stats"]["moves"]), (&96.into(), &"collapsed".into()));
+}
+
+#[test]
+fn a_limit_gives_unknown_and_a_true_bound() {
+    // Two tiles are swapped, so there is no solution, but there are far too many states to show it.
+    let swapped = "0 2 1 3 4 5 6 7 8 9 10 11 12 13 14 15\n";
+    for (flags, reason) in [(["--time-limit", "50ms"], "time"), (["--memory-limit", "200K"], "memory")] {
+        let output = solve("sliding-tiles", swapped, &flags);
+        let answer = only_answer(&output);
+        assert_eq!(
+            (output.status, &answer["status"], &answer["reason"], &answer["value"]),
+            (3, &"unknown".into(), &reason.into(), &Value::Null)
+        );
+    }
+    let stopped = only_answer(&solve("sokoban", WAREHOUSE, &["--algorithm", "bfs", "--memory-limit", "500K"]));
+    let optimum = only_answer(&solve("sokoban", WAREHOUSE, &[]))["value"].as_u64().unwrap();
+    assert!((1..=optimum).contains(&stopped["bound"].as_u64().unwrap()), "{stopped}");
+}
+
+#[test]
+fn deepening_takes_over_when_memory_runs_out() {
+    let board = "14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15\n";
+    let answer = only_answer(&solve("sliding-tiles", board, &["--memory-limit", "2M"]));
+    assert_eq!((&answer["value"], &answer["stats"]["algorithm"]), (&45.into(), &"idastar".into()));
+}
+
+#[test]
+fn bounds_do_not_turn_an_error_into_a_proof() {
+    let text = "var n: 0..3\nvar m: 0..1\nmove up { n += 1 }\nmove flip when n == 9 - m * 3 { m = 1 }\nmove other { m = 1 - m }\n\
+                goal n == 2 and m == 1 and n + m == 7\nlevel\n";
+    for algorithm in ["bfs", "astar", "idastar"] {
+        let output = puzzle("solve", text, &["--json", "--algorithm", algorithm]);
+        let errors: Vec<_> =
+            output.records("diagnostic").into_iter().filter(|report| report["severity"] == "error").collect();
+        assert_eq!((output.status, &errors[0]["code"]), (1, &"E060".into()), "{algorithm}");
+    }
+}
+
+#[test]
+fn costs_too_large_to_rank_are_an_error_and_never_a_wrong_answer() {
+    let text =
+        "var n: 0..3\nmove up when n < 3 { n += 1; fuel += 2000000000 }\ngoal n == 3\nminimize moves, fuel\nlevel\n";
+    assert_eq!(puzzle("solve", text, &["--json"]).records("diagnostic")[0]["code"], "E064");
+    assert_eq!(puzzle("solve", &text.replace("moves, fuel", "fuel"), &["--json"]).values(), ["6000000000"]);
+}
