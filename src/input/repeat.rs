@@ -47,12 +47,13 @@ impl Reader<'_> {
                     break;
                 }
                 Ok(()) => {}
+                Err(error) if self.levels.entries.len() >= limits::LEVELS => return Err(error),
                 // Finding the place again may have passed over a level.
                 Err(_) if line.is_none() && was_lost => break,
                 Err(error) if line.is_none() => {
                     return Err(promised.map_or(error, |times| too_few(done, times, last, read_at, declared)));
                 }
-                Err(error) if self.levels.entries.len() >= limits::LEVELS => return Err(error),
+
                 Err(error) if by_line => {
                     // What is wrong with the line's grid often explains what is left over after it.
                     let earlier = self

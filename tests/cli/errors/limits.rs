@@ -106,3 +106,26 @@ fn only_so_many_reports_are_drawn() {
     assert_eq!(output.stderr.matches("error[E041]").count(), 100);
     assert!(output.stderr.contains("and 50 more"));
 }
+
+#[test]
+fn the_size_of_an_input() {
+    let folder = Folder::new().with("crates.txt", format!("#@{}", "$".repeat(70_000)));
+    assert_refused(folder.run(&["check", "sokoban", "crates.txt", "--json"]), "E005", "too many pieces");
+    std::fs::File::create(folder.path().join("huge.txt")).unwrap().set_len((1 << 30) + 1).unwrap();
+    assert_refused(folder.run(&["check", "ice", "huge.txt", "--json"]), "E005", "1024 MiB");
+}
+
+#[test]
+#[ignore = "reaching these limits takes seconds each, and a gigabyte of memory"]
+fn the_largest_limits() {
+    let doubled = format!("def d0 = fuel\n{}never d60 < 0", numbered("def dM = dN + dN\n", 60));
+    assert_refused(check(&damaged("", &doubled)), "E063", "steps in one move");
+    let wordy = format!("def d0 = \"{}\"\n{}", "x".repeat(100_000), numbered("def dM = \"{dN}{dN}\"\n", 13));
+    let output = puzzle("solve", &(damaged("\"{cost} moves\"", "d13") + &wordy), &[]);
+    assert!(output.stderr.starts_with("error[E005]: this text is too long"), "{}", &output.stderr[..200]);
+    let crates = format!("#{}\n", "$".repeat(4200)).repeat(1000);
+    assert_refused(Folder::new().pipe(&["check", "sokoban", "-", "--json"], crates), "E005", "counted tiles");
+    let endless = "flag lit\nmove light { lit = true }\ngoal lit\ninput { read n: int; repeat n { level } }";
+    let arguments = ["check", "p.puzzle", "-", "--json", "--level", "1"];
+    assert_refused(Folder::new().with("p.puzzle", endless).pipe(&arguments, "4000001"), "E005", "4000000 levels");
+}
