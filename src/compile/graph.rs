@@ -2,6 +2,7 @@
 
 use super::bound::Lookups;
 use super::program::Moves;
+use super::state_test::StateTest;
 use super::walks::Flood;
 use super::{Interpreter, Packed, Program};
 use crate::search::{self, Algorithm, Cost, Edge, Ending, Fault, Progress, Space, Stop, Watch};
@@ -76,16 +77,38 @@ impl<const W: usize> StateGraph<'_, W> {
         scratch: &mut Scratch,
         edges: &mut Vec<Edge<Packed<W>>>,
     ) -> Result<(), Fault> {
+        let first = edges.len();
         let mut push = |target, cost, label| edges.push(Edge { target, cost, label });
         match &self.0.moves {
             Moves::Interpreted(_) => {
                 scratch.interpreter().each_move(&state, |target, cost, action, _| push(target, cost, action as u32))
             }
-            Moves::Tables(compiled, _) => compiled.tables.each_move(&state, &mut scratch.operators, push),
+            Moves::Tables(compiled, _) => {
+                compiled.tables.each_move(&state, &mut scratch.operators, push)?;
+                compiled.permit.as_ref().map_or(Ok(()), |permit| Self::drop_forbidden(permit, scratch, edges, first))
+            }
             Moves::Local(_, local) => {
                 local.each_move(state.0[0], |target, cost, label| push(narrow(target), cost, label))
             }
         }
+    }
+
+    /// Takes out the edges, from `first` on, whose targets `never` forbids.
+    fn drop_forbidden(
+        (test, is_partial): &(StateTest, bool),
+        scratch: &mut Scratch,
+        edges: &mut Vec<Edge<Packed<W>>>,
+        first: usize,
+    ) -> Result<(), Fault> {
+        let mut kept = first;
+        for index in first..edges.len() {
+            let edge = edges[index];
+            edges[kept] = edge;
+            kept +=
+                usize::from(test.holds(&edge.target) && (!is_partial || scratch.interpreter().allows(&edge.target)?));
+        }
+        edges.truncate(kept);
+        Ok(())
     }
 
     /// The single moves along a path, with whole walks spelled out.
@@ -202,7 +225,7 @@ impl<const W: usize> Space for StateGraph<'_, W> {
         let mut edges = Vec::new();
         for (index, state) in states.iter().enumerate() {
             match &self.0.moves {
-                Moves::Tables(compiled, _) if self.0.walks.is_empty() => {
+                Moves::Tables(compiled, _) if self.0.walks.is_empty() && compiled.permit.is_none() => {
                     compiled.tables.each_move(state, &mut scratch.operators, |target, _, _| targets.push(target))
                 }
                 _ => self

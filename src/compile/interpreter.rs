@@ -47,6 +47,16 @@ impl<'a> Interpreter<'a> {
         self.machine.score().map_err(|_| Fault)
     }
 
+    /// Whether no `never` holds in a state.
+    pub fn allows<const W: usize>(&mut self, state: &Packed<W>) -> Result<bool, Fault> {
+        self.load(state);
+        match self.machine.check_never() {
+            Ok(()) => Ok(true),
+            Err(Halt::Blocked) => Ok(false),
+            Err(_) => Err(Fault),
+        }
+    }
+
     /// Calls `visit` for each legal move from `state`, in declared order, with where it leads, its
     /// cost, its action, and the machine that has just made it. The layout must be of slots.
     #[inline]

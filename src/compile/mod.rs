@@ -3,7 +3,6 @@
 mod bound;
 mod cost;
 mod distances;
-mod goal;
 mod graph;
 mod ground;
 mod interpreter;
@@ -11,6 +10,7 @@ mod layout;
 mod local;
 mod matcher;
 mod program;
+mod state_test;
 mod tables;
 mod task;
 #[cfg(test)]
@@ -21,7 +21,7 @@ mod walks;
 pub(crate) use bound::{Blueprint, Bounds, Landmarks};
 pub(crate) use cost::CostScale;
 pub use graph::StateGraph;
-pub(crate) use ground::{Failure, Mode};
+pub(crate) use ground::{Failure, Form, Mode};
 pub(crate) use interpreter::{Interpreter, slot_layout};
 pub use layout::Packed;
 pub(crate) use layout::{Layout, Source};

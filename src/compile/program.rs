@@ -1,9 +1,9 @@
 //! Everything that a state graph needs, whatever the width of its states.
 
 use super::bound::{Blueprint, Bounds, Landmarks};
-use super::goal::GoalTest;
-use super::ground::{self, Failure, Grounded, Mode};
+use super::ground::{self, Failure, Form, Grounded, Mode};
 use super::local::Local;
+use super::state_test::StateTest;
 use super::tables::Tables;
 use super::task::{Formula, Task};
 use super::walks::{self, Walks};
@@ -18,6 +18,8 @@ use std::sync::{Arc, atomic::AtomicBool};
 pub(crate) struct Compiled {
     pub(super) grounded: Grounded,
     pub(super) tables: Tables,
+    /// If `never` was deferred: a test that it allows a state, and whether the evaluator must be asked too.
+    pub(super) permit: Option<(StateTest, bool)>,
 }
 
 impl Compiled {
@@ -25,12 +27,14 @@ impl Compiled {
     pub fn new(
         instance: &Instance,
         starts: &[State],
-        mode: Mode,
+        form: Form,
         budget: usize,
         watch: &mut dyn Watch,
     ) -> Result<Self, Failure> {
-        let grounded = ground::ground(instance, starts, mode, budget, watch)?;
-        Ok(Self { tables: Tables::new(&grounded.task), grounded })
+        let grounded = ground::ground(instance, starts, form, budget, watch)?;
+        let permitted = form.defers_never.then(|| grounded.formula(instance, &instance.rules.never, false, watch));
+        let permit = permitted.map(|formula| (StateTest::new(&grounded.task.layout, &formula), formula.is_partial));
+        Ok(Self { tables: Tables::new(&grounded.task), permit, grounded })
     }
 
     pub fn task(&self) -> &Task {
@@ -48,7 +52,7 @@ impl Compiled {
 /// How the moves from a state are found.
 pub(super) enum Moves {
     Interpreted(Layout),
-    Tables(Arc<Compiled>, GoalTest),
+    Tables(Arc<Compiled>, StateTest),
     Local(Task, Local),
 }
 
@@ -96,18 +100,18 @@ impl Program {
 
     /// `compiled` must cover the start of `instance`.
     pub fn tabled(instance: &Arc<Instance>, compiled: Arc<Compiled>, watch: &mut dyn Watch) -> Self {
-        let formula = compiled.grounded.formula(instance, watch);
-        let goal = GoalTest::new(&compiled.task().layout, &formula);
+        let formula = compiled.grounded.goal(instance, watch);
+        let goal = StateTest::new(&compiled.task().layout, &formula);
         Self::new(instance, Moves::Tables(compiled, goal), formula)
     }
 
     /// One table for every cell, if the rules allow it.
     pub fn local(instance: &Arc<Instance>, watch: &mut dyn Watch) -> Option<Self> {
         let starts = std::slice::from_ref(&instance.start);
-        let grounded = Mode::Local
+        let grounded = Form::from(Mode::Local)
             .suits(instance)
-            .then(|| ground::ground(instance, starts, Mode::Local, 20_000, watch).ok())??;
-        let formula = grounded.formula(instance, watch);
+            .then(|| ground::ground(instance, starts, Mode::Local.into(), 20_000, watch).ok())??;
+        let formula = grounded.goal(instance, watch);
         let local = Local::new(&grounded.task, &formula)?;
         Some(Self::new(instance, Moves::Local(grounded.task, local), formula))
     }
@@ -144,7 +148,7 @@ impl Program {
         Some(
             wanted.any(|other| Some(other) != first) && task.groups.is_empty()
                 || task.pivot.is_some()
-                || Mode::Labelled.suits(&self.instance),
+                || Form::from(Mode::Labelled).suits(&self.instance),
         )
     }
 
@@ -157,14 +161,19 @@ impl Program {
 
     /// Whether its bounds may have kept a search from an error in the rules.
     pub fn may_hide_faults(&self) -> bool {
-        let may_fault = self.formula.is_partial || self.compiled().is_some_and(|compiled| compiled.task().may_fault);
+        let may_fault = self.formula.is_partial
+            || self
+                .compiled()
+                .is_some_and(|compiled| compiled.task().may_fault || matches!(compiled.permit, Some((_, true))));
         may_fault && (self.bounds.is_some() || self.landmarks.is_some())
     }
 
     /// Makes whole walks into single edges, if that is safe and worth it. Says whether it did.
     pub fn collapse(&mut self) -> bool {
-        let Some(task) =
-            self.compiled().filter(|_| self.instance.rules.maximize.is_none()).map(|compiled| compiled.task())
+        let Some(task) = self
+            .compiled()
+            .filter(|compiled| self.instance.rules.maximize.is_none() && compiled.permit.is_none())
+            .map(|compiled| compiled.task())
         else {
             return false;
         };

@@ -139,10 +139,10 @@ impl Task {
     }
 }
 
-/// A goal in terms of a task's variables.
+/// A goal, or another condition on one state, in terms of a task's variables.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Formula {
-    /// Every goal state satisfies each clause: all the literals of at least one of its cubes.
+    /// Every state that meets it satisfies each clause: all the literals of at least one of its cubes.
     pub clauses: Vec<Vec<Vec<Literal>>>,
     /// The clauses are not the whole of it: a state that satisfies them must still be evaluated.
     pub is_partial: bool,

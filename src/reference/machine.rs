@@ -199,7 +199,13 @@ impl<'a, O: Oracle> Machine<'a, O> {
     }
 
     /// One turn: guard, cost, body, clocks, `after`, `never`. The slots are left unsorted.
+    #[inline]
     pub fn turn(&mut self, action: usize) -> Flow<()> {
+        self.advance(action).and_then(|()| self.check_never())
+    }
+
+    /// A turn, up to `never`.
+    pub fn advance(&mut self, action: usize) -> Flow<()> {
         let (instance, rules) = (self.instance, self.rules);
         let (rule, arguments) = self.choose(action);
         for (parameter, &value) in rule.parameters.iter().zip(arguments) {
@@ -223,8 +229,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
             let time = self.get(slot)?;
             self.set(slot, (time + 1) % instance.domains[slot].size() as Value)?;
         }
-        rules.after.iter().try_for_each(|block| self.run(block))?;
-        self.check_never()
+        rules.after.iter().try_for_each(|block| self.run(block))
     }
 
     /// Gives the parameters of an action's move their values.
@@ -240,11 +245,15 @@ impl<'a, O: Oracle> Machine<'a, O> {
         (rule, arguments)
     }
 
+    pub fn local(&self, local: usize) -> Value {
+        self.locals[local]
+    }
+
     pub fn bind(&mut self, local: usize, value: Value) {
         self.locals[local] = value;
     }
 
-    pub(super) fn check_never(&mut self) -> Flow<()> {
+    pub fn check_never(&mut self) -> Flow<()> {
         for condition in &self.rules.never {
             if self.test(condition)? {
                 return self.refuse(Reason::Never, condition.span, NONE);

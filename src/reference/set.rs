@@ -155,7 +155,7 @@ impl<O: Oracle> Machine<'_, O> {
     }
 
     /// Runs `visit` for each choice of the binders that passes `filter`. Says whether it got to the end.
-    pub(super) fn each(&mut self, bound: &[(usize, Set)], filter: Option<&Expr>, visit: Visit<Self>) -> Flow<bool> {
+    pub fn each(&mut self, bound: &[(usize, Set)], filter: Option<&Expr>, visit: Visit<Self>) -> Flow<bool> {
         let [(local, set), inner @ ..] = bound else {
             return if self.passes(filter)? { visit(self) } else { Ok(true) };
         };

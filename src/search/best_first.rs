@@ -138,7 +138,7 @@ impl<'a, S: Space> Worker<'a, S> {
 /// The priority of a node from which no goal can be reached.
 const HOPELESS: Cost = Cost::MAX;
 /// The fewest nodes that are worth starting a thread for.
-const SHARE: usize = 192;
+const SHARE: usize = 128;
 /// The nodes whose children are looked up together.
 const PART: usize = 16;
 
@@ -159,7 +159,7 @@ pub(super) fn search<S: Space>(
     let Some(priority) = bounds.pop().unwrap_or(Some(0)) else { return Ending::Exhausted };
     known.accept(space, &Offer { node: space.start(), cost: 0, priority, parent: 0 });
     open.push(priority, 0);
-    let mut best: Option<(i64, u32)> = None;
+    let (mut best, mut level_children): (Option<(i64, u32)>, usize) = (None, 0);
     let overflow_bits = space.overflow_bits();
 
     while let Some(least) = open.least() {
@@ -171,9 +171,11 @@ pub(super) fn search<S: Space>(
         if let Err(stop) = watch.check(progress) {
             return Ending::Stopped(stop, best.map(|(_, index)| known.path_to(index)));
         }
-        // A batch stays small beside the search, so that little is wasted in the last one.
+        // A batch stays small beside the search, so that little is wasted in the last one. If
+        // children often have their parents' priority, the last priority takes many batches.
         batch.clear();
-        let size = (progress.expanded as usize / 128).clamp(1, 4096);
+        let size = (progress.expanded as usize / if level_children * 4 > known.records.len() { 128 } else { 4 })
+            .clamp(1, 4096);
         while let Some(index) = if batch.len() < size { open.pop() } else { None } {
             if !std::mem::take(&mut known.records[index as usize].is_open) {
                 continue;
@@ -215,6 +217,7 @@ pub(super) fn search<S: Space>(
                     if offer.cost & overflow_bits != 0 {
                         return Ending::Stopped(Stop::Overflow, None);
                     } else if let Some(index) = known.accept(space, offer) {
+                        level_children += usize::from(offer.priority <= least);
                         open.push(offer.priority, index);
                     }
                 }

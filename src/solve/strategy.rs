@@ -8,7 +8,7 @@
 use super::attempt::Attempts;
 use super::sharing::Family;
 use super::{Monitor, Outcome, Session};
-use crate::compile::{Compiled, Failure, Landmarks, Mode, Program};
+use crate::compile::{Compiled, Failure, Form, Landmarks, Mode, Program};
 use crate::diagnostic::Diagnostic;
 use crate::reference::{Instance, State};
 use crate::search::{Algorithm, Stop};
@@ -29,7 +29,7 @@ const PLAIN: (u64, u64) = (1 << 15, 1 << 20);
 /// The entries allowed in one table of bounds, each time that more are tried.
 const TABLE_SIZES: [usize; 3] = [1 << 16, 1 << 20, 1 << 24];
 /// About how many entries can be filled in the time of one expansion.
-const ENTRIES_PER_EXPANSION: usize = 16;
+const ENTRIES_PER_EXPANSION: usize = 32;
 /// When memory runs out, iterative deepening may expand this many times the states that were stored.
 const DEEPENING: u64 = 16;
 
@@ -81,7 +81,11 @@ impl Strategy<'_, '_> {
                     Some(_) => 0,
                     None => program.promise().map_or(u64::MAX, |is_high| if is_high { PLAIN.0 } else { PLAIN.1 }),
                 };
-                self.attempts.search(&mut program, self.plain, budget)?;
+                match self.attempts.search(&mut program, self.plain, budget) {
+                    // A guided search may need less.
+                    Err(End::Stopped(Stop::Memory)) if budget != u64::MAX => {}
+                    result => result?,
+                }
                 self.guided(program, Algorithm::AStar, true)
             }
         }
@@ -117,11 +121,17 @@ impl Strategy<'_, '_> {
 
     fn compile(&mut self, starts: &[State], budget: usize) -> Result<Compiled, Failure> {
         let instance = self.instance;
-        let mut compile = |mode| Compiled::new(instance, starts, mode, budget, self.attempts.watch());
-        match Mode::Crowds.suits(instance).then(|| compile(Mode::Crowds)) {
-            None | Some(Err(Failure::TooLarge | Failure::Unsupported)) => compile(Mode::Sorted),
-            Some(result) => result,
+        let forms =
+            [false, true].map(|defers_never| [Mode::Crowds, Mode::Sorted].map(|mode| Form { mode, defers_never }));
+        let mut failure = Failure::Unsupported;
+        for form in forms.into_iter().flatten().filter(|form| form.suits(instance)) {
+            match Compiled::new(instance, starts, form, budget, self.attempts.watch()) {
+                Err(Failure::Unsupported) => {}
+                Err(Failure::TooLarge) => failure = Failure::TooLarge,
+                result => return result,
+            }
         }
+        Err(failure)
     }
 
     fn with_family(&mut self, family: &Family) -> Result<Option<Program>, Stop> {
@@ -178,9 +188,9 @@ impl Strategy<'_, '_> {
     fn with_separate_walkers(&mut self) -> Option<Program> {
         let (instance, watch) = (self.instance, self.attempts.watch());
         let starts = std::slice::from_ref(&instance.start);
-        let compiled = Mode::Labelled
+        let compiled = Form::from(Mode::Labelled)
             .suits(instance)
-            .then(|| Compiled::new(instance, starts, Mode::Labelled, COMPILING[1].1, watch).ok())??;
+            .then(|| Compiled::new(instance, starts, Mode::Labelled.into(), COMPILING[1].1, watch).ok())??;
         let mut program = Program::tabled(instance, Arc::new(compiled), watch);
         (program.has_separate_pieces() && program.collapse()).then_some(program)
     }

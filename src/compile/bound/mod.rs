@@ -5,6 +5,7 @@
 //! objective only, and leave out faulty operators.
 
 mod backward;
+mod indexer;
 mod landmarks;
 mod pattern;
 mod selection;
@@ -18,9 +19,9 @@ use super::{CostScale, Packed};
 use crate::rules::gcd;
 use crate::search::{Cost, Stop, Watch};
 use backward::HOPELESS;
+use indexer::{Indexer, LANES};
 use pattern::Pattern;
 use selection::Selection;
-use symmetry::Symmetry;
 use tokens::{Followed, Tokens};
 
 /// How tables count costs: in whole units, rounded down, so that an operator costs at most 255.
@@ -68,8 +69,11 @@ pub(crate) struct Bounds {
     patterns: Vec<Pattern>,
     /// Whether the patterns share out the costs, and so add up.
     is_additive: bool,
-    /// The patterns are also looked up for the state as each of these shows it.
-    symmetries: Vec<Symmetry>,
+    /// The patterns are looked up for the state as it is, and then for each of its mirror images.
+    views: usize,
+    /// The pattern of each lookup, and what works out the indices, [`LANES`] lookups at a time.
+    lookups: Vec<usize>,
+    indexers: Vec<Indexer>,
     tokens: Option<Tokens>,
     unit: Cost,
 }
@@ -93,7 +97,9 @@ impl Bounds {
         let mut bounds = Self {
             patterns: Vec::new(),
             is_additive: selection.is_additive,
-            symmetries: Vec::new(),
+            views: 1,
+            lookups: Vec::new(),
+            indexers: Vec::new(),
             tokens: None,
             unit: unit.size << unit.shift,
         };
@@ -103,9 +109,15 @@ impl Bounds {
             let pattern = Pattern::new(task, formula, variables, share, &mut backward::Beside(bounds.bytes(), watch))?;
             bounds.patterns.push(pattern);
         }
+        let mut views = vec![symmetry::identity(task)];
         if bounds.patterns.len() > 1 {
-            bounds.symmetries = Symmetry::find(task, formula);
+            views.extend(symmetry::find(task, formula));
         }
+        let lanes: Vec<_> =
+            views.iter().flat_map(|view| bounds.patterns.iter().map(move |pattern| (pattern, view))).collect();
+        bounds.indexers = lanes.chunks(LANES).map(|lanes| Indexer::new(&task.layout, lanes)).collect();
+        bounds.lookups = (0..lanes.len()).map(|lane| lane % bounds.patterns.len()).collect();
+        bounds.views = views.len();
         if let Some(followed) = blueprint.crowd {
             bounds.tokens =
                 Some(Tokens::new(task, formula, followed, unit, &mut backward::Beside(bounds.bytes(), watch))?);
@@ -123,9 +135,9 @@ impl Bounds {
     ) {
         // All the entries are found before any is read, so that their cache misses overlap.
         for state in states.clone() {
-            lookups.places.extend(self.patterns.iter().map(|pattern| pattern.entry(&state)));
-            for image in self.symmetries.iter().map(|symmetry| symmetry.image(&state)) {
-                lookups.places.extend(self.patterns.iter().map(|pattern| pattern.entry(&image)));
+            for (indexer, patterns) in self.indexers.iter().zip(self.lookups.chunks(LANES)) {
+                let places = patterns.iter().zip(indexer.indices(&state));
+                lookups.places.extend(places.map(|(&pattern, index)| &self.patterns[pattern].table[index as usize]));
             }
         }
         lookups.entries.clear();
@@ -142,22 +154,23 @@ impl Bounds {
             }
         });
         bounds.extend(states.map(|state| {
-            let units = opinions.by_ref().take(1 + self.symmetries.len()).max().unwrap_or(0);
+            let units = opinions.by_ref().take(self.views).max().unwrap_or(0);
             let crowd = self.tokens.as_ref().map_or(Some(0), |tokens| tokens.at(&state));
             crowd.filter(|_| units != u32::MAX).map(|crowd| Cost::from(units.max(crowd)).saturating_mul(self.unit))
         }));
     }
 
     pub fn bytes(&self) -> usize {
-        self.patterns.iter().map(Pattern::bytes).sum::<usize>() + self.tokens.as_ref().map_or(0, Tokens::bytes)
+        self.patterns.iter().map(|pattern| 2 * pattern.table.len()).sum::<usize>()
+            + self.tokens.as_ref().map_or(0, Tokens::bytes)
     }
 
     /// A few words on each sort of table.
     pub fn describe(&self) -> Vec<String> {
-        let sizes: Vec<String> = self.patterns.iter().map(|pattern| pattern.variables.to_string()).collect();
+        let sizes: Vec<String> = self.patterns.iter().map(|pattern| pattern.variables.len().to_string()).collect();
         let patterns = (!sizes.is_empty())
             .then(|| format!("pattern tables of {} variables", sizes.join(if self.is_additive { "+" } else { "|" })));
-        let mirrored = (!self.symmetries.is_empty()).then(|| "their mirror images".to_owned());
+        let mirrored = (self.views > 1).then(|| "their mirror images".to_owned());
         patterns
             .into_iter()
             .chain(mirrored)

@@ -1,7 +1,7 @@
 //! A pattern table: the exact cost to go when all but a few variables are ignored.
 
 use super::backward;
-use crate::compile::layout::{Field, Layout, Packed};
+use crate::compile::layout::{Layout, Packed};
 use crate::compile::matcher::Matcher;
 use crate::compile::tables::imprint;
 use crate::compile::task::{Formula, Literal, Operator, Task, allow, fixed};
@@ -9,10 +9,9 @@ use crate::rules::NONE;
 use crate::search::{Stop, Watch};
 
 pub(super) struct Pattern {
-    pub variables: usize,
-    /// Runs of a state's bits, each with its place in the index.
-    runs: Vec<(Field, u8)>,
-    table: Vec<u16>,
+    /// Each of its variables, with where its code lies in an index of the table.
+    pub variables: Vec<(u32, u8)>,
+    pub table: Vec<u16>,
 }
 
 /// An operator run backwards in the projection.
@@ -126,8 +125,8 @@ impl Pattern {
         cost: impl Fn(&Operator) -> u8,
         watch: &mut dyn Watch,
     ) -> Result<Self, Stop> {
-        let originals = || variables.iter().map(|&variable| &task.layout.variables[variable as usize]);
-        let layout = Layout::new(originals().map(|variable| (variable.source, variable.domain.clone())));
+        let originals = variables.iter().map(|&variable| &task.layout.variables[variable as usize]);
+        let layout = Layout::new(originals.map(|variable| (variable.source, variable.domain.clone())));
         let projection = Projection { task, variables };
         let mut reverses = Vec::new();
         task.operators
@@ -151,26 +150,13 @@ impl Pattern {
             });
         })?;
 
-        let mut runs: Vec<(Field, u8)> = Vec::new();
-        for (original, own) in originals().zip(&layout.variables) {
-            let follows = |(run, _): &&mut (Field, u8)| {
-                run.word == original.field.word
-                    && u32::from(run.shift) + run.mask.count_ones() == u32::from(original.field.shift)
-            };
-            match runs.last_mut().filter(follows) {
-                Some((run, _)) => run.mask |= original.field.mask << run.mask.count_ones(),
-                None => runs.push((original.field, own.field.shift)),
-            }
-        }
-        Ok(Self { variables: variables.len(), runs, table })
-    }
-
-    #[inline(always)]
-    pub fn entry<const W: usize>(&self, state: &Packed<W>) -> &u16 {
-        &self.table[self.runs.iter().fold(0, |index, (run, place)| index | run.get(state) << place) as usize]
-    }
-
-    pub fn bytes(&self) -> usize {
-        2 * self.table.len()
+        Ok(Self {
+            variables: variables
+                .iter()
+                .zip(&layout.variables)
+                .map(|(&variable, own)| (variable, own.field.shift))
+                .collect(),
+            table,
+        })
     }
 }

@@ -5,7 +5,6 @@
 //! cells by geometry, and each piece to the one whose goal is the image of its own. It is kept
 //! only if it maps the operators, with their costs, and the goal exactly onto themselves.
 
-use crate::compile::layout::{Field, Packed};
 use crate::compile::task::{Formula, Literal, Task};
 use crate::rules::{NONE, Value, coordinates, point};
 
@@ -13,66 +12,44 @@ use crate::rules::{NONE, Value, coordinates, point};
 const MOST_SYMMETRIES: usize = 3;
 const MOST_OPERATORS: usize = 1 << 16;
 
-pub(super) struct Symmetry {
-    /// For each variable: its field, its image's word, and each code's image in place there.
-    parts: Vec<(Field, usize, Vec<u64>)>,
+/// For each variable, the variable that it becomes and what each code becomes.
+pub(super) type Mapping = Vec<(u32, Vec<u32>)>;
+
+/// The mapping that changes nothing.
+pub(super) fn identity(task: &Task) -> Mapping {
+    (0..task.exclusive.len() as u32).map(|variable| (variable, (0..task.size(variable)).collect())).collect()
 }
 
-/// For each variable, the variable that it becomes and what each code becomes.
-type Mapping = Vec<(u32, Vec<u32>)>;
-
-impl Symmetry {
-    pub fn find(task: &Task, formula: &Formula) -> Vec<Self> {
-        let places = || (0..task.exclusive.len() as u32).filter(|&variable| task.exclusive[variable as usize]);
-        let cells = places()
-            .flat_map(|variable| task.layout.variables[variable as usize].domain.values())
-            .filter(|&cell| cell != NONE);
-        let ends = |axis: usize| {
-            cells
-                .clone()
-                .map(|cell| coordinates(cell)[axis])
-                .fold((i64::MAX, 0), |(low, high), at| (at.min(low), at.max(high)))
-        };
-        if task.operators.len() > MOST_OPERATORS || !task.groups.is_empty() || cells.clone().next().is_none() {
-            return Vec::new();
-        }
-        let ((left, right), (top, bottom)) = (ends(0), ends(1));
-        let identity: Mapping =
-            (0..task.exclusive.len() as u32).map(|variable| (variable, (0..task.size(variable)).collect())).collect();
-        let original = shape(task, formula, &identity);
-        let candidates = (1..8).filter_map(|flips| {
-            mapping(task, formula, |cell| {
-                let [x, y, z] = coordinates(cell);
-                let (x, y) = (
-                    if flips & 1 == 0 { x - left } else { right - x },
-                    if flips & 2 == 0 { y - top } else { bottom - y },
-                );
-                if flips & 4 == 0 { point(left + x, top + y, z) } else { point(left + y, top + x, z) }
-            })
-        });
-        let part = |(source, (image, codes)): (&crate::compile::layout::Variable, (u32, Vec<u32>))| {
-            let target = task.layout.variables[image as usize].field;
-            (
-                source.field,
-                usize::from(target.word),
-                codes.into_iter().map(|code| u64::from(code) << target.shift).collect(),
-            )
-        };
-        let proved = candidates.filter(|mapping| *mapping != identity && shape(task, formula, mapping) == original);
-        proved
-            .take(MOST_SYMMETRIES)
-            .map(|mapping| Self { parts: task.layout.variables.iter().zip(mapping).map(part).collect() })
-            .collect()
+/// Some symmetries other than the identity.
+pub(super) fn find(task: &Task, formula: &Formula) -> Vec<Mapping> {
+    let places = || (0..task.exclusive.len() as u32).filter(|&variable| task.exclusive[variable as usize]);
+    let cells = places()
+        .flat_map(|variable| task.layout.variables[variable as usize].domain.values())
+        .filter(|&cell| cell != NONE);
+    let ends = |axis: usize| {
+        cells
+            .clone()
+            .map(|cell| coordinates(cell)[axis])
+            .fold((i64::MAX, 0), |(low, high), at| (at.min(low), at.max(high)))
+    };
+    if task.operators.len() > MOST_OPERATORS || !task.groups.is_empty() || cells.clone().next().is_none() {
+        return Vec::new();
     }
-
-    #[inline]
-    pub fn image<const W: usize>(&self, state: &Packed<W>) -> Packed<W> {
-        let mut image = Packed([0; W]);
-        for (field, word, codes) in &self.parts {
-            image.0[word % W] |= codes[field.get(state) as usize];
-        }
-        image
-    }
+    let ((left, right), (top, bottom)) = (ends(0), ends(1));
+    let identity = identity(task);
+    let original = shape(task, formula, &identity);
+    let candidates = (1..8).filter_map(|flips| {
+        mapping(task, formula, |cell| {
+            let [x, y, z] = coordinates(cell);
+            let (x, y) =
+                (if flips & 1 == 0 { x - left } else { right - x }, if flips & 2 == 0 { y - top } else { bottom - y });
+            if flips & 4 == 0 { point(left + x, top + y, z) } else { point(left + y, top + x, z) }
+        })
+    });
+    candidates
+        .filter(|mapping| *mapping != identity && shape(task, formula, mapping) == original)
+        .take(MOST_SYMMETRIES)
+        .collect()
 }
 
 /// What `turn` would do to the variables, if it gives each a different image of the same size.

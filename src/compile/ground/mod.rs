@@ -8,13 +8,14 @@
 //! the work and the bits both follow what is reachable, ignoring how values depend on each other.
 
 mod assemble;
+mod formula;
 mod inquiry;
 mod reached;
 
-use super::task::{Formula, Task};
-use super::{CostScale, Source};
+use super::CostScale;
+use super::task::Task;
 use crate::reference::{Flow, Halt, Instance, Machine, State, UNKNOWN};
-use crate::rules::{Expr, Fold, NONE, Op, SetOp, Type, Value};
+use crate::rules::{NONE, Type, Value};
 use crate::search::{Cost, Progress, Stop, Watch};
 use assemble::Assembler;
 use inquiry::{Fact, Inquiry};
@@ -37,7 +38,7 @@ pub(crate) enum Mode {
 
 impl Mode {
     /// Whether the rules mean the same in this mode, and it differs from `Sorted`.
-    pub fn suits(self, instance: &Instance) -> bool {
+    fn suits(self, instance: &Instance) -> bool {
         let rules = &instance.rules;
         let pieces_in = |parameters: &[crate::rules::Parameter]| {
             parameters.iter().filter(|parameter| matches!(parameter.of, Type::Piece(_))).count()
@@ -82,6 +83,29 @@ fn makes_a_crowd(instance: &Instance, kind: usize) -> bool {
         && open() <= (members.len() * 48).clamp(512, 2048)
 }
 
+/// How a level is to be grounded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Form {
+    pub mode: Mode,
+    /// Operators take no notice of `never`, which is tested on their results instead. One that
+    /// looks at many variables would split each operator into a great many.
+    pub defers_never: bool,
+}
+
+impl Form {
+    pub fn suits(self, instance: &Instance) -> bool {
+        let can_defer =
+            !instance.rules.never.is_empty() && !instance.rules.dynamics.ordered && self.mode != Mode::Local;
+        self.mode.suits(instance) && (can_defer || !self.defers_never)
+    }
+}
+
+impl From<Mode> for Form {
+    fn from(mode: Mode) -> Self {
+        Self { mode, defers_never: false }
+    }
+}
+
 /// Why there is no task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Failure {
@@ -115,7 +139,7 @@ const FUEL: u64 = 1 << 17;
 pub(crate) fn ground(
     instance: &Instance,
     starts: &[State],
-    mode: Mode,
+    Form { mode, defers_never }: Form,
     budget: usize,
     watch: &mut dyn Watch,
 ) -> Result<Grounded, Failure> {
@@ -142,7 +166,7 @@ pub(crate) fn ground(
     let mut explorer = Explorer::new(instance, inquiry, budget);
     let (mut runs, mut facts) = (Vec::new(), Vec::new());
     explorer.explore(roots, watch, |machine, root| {
-        let is_faulty = match machine.turn(root) {
+        let is_faulty = match if defers_never { machine.advance(root) } else { machine.turn(root) } {
             Err(Halt::Fault) => true,
             other => other.map(|()| false)?,
         };
@@ -215,76 +239,3 @@ impl<'a> Explorer<'a> {
         Ok(())
     }
 }
-
-impl Grounded {
-    /// The goal of `instance`, which must be a level that the task was made for. Each part is put
-    /// in the task's terms if that is cheap.
-    pub fn formula(&self, instance: &Instance, watch: &mut dyn Watch) -> Formula {
-        let rules = &instance.rules;
-        let mut formula = Formula { clauses: Vec::new(), is_partial: rules.maximize.is_some() };
-        if self.mode == Mode::Local && rules.goal_needs.absolute {
-            return Formula { is_partial: true, ..formula };
-        }
-        let values: u64 = self
-            .task
-            .layout
-            .variables
-            .iter()
-            .filter(|variable| !matches!(variable.source, Source::Anchor(_)))
-            .map(|variable| variable.domain.size())
-            .sum();
-        let crowd =
-            self.task.layout.variables.iter().filter(|variable| matches!(variable.source, Source::Crowd(..))).count();
-        let budget = 2000 + 4 * values as usize + crowd * crowd / 4;
-        let assembler = Assembler::over(instance, &self.reached, &self.task.layout, self.task.sensors.clone());
-        for (condition, member) in rules.goal.iter().flat_map(|part| self.split(instance, part)) {
-            let mut explorer =
-                Explorer::new(instance, Inquiry::new(instance, Arc::clone(&self.reached), false), budget);
-            let (mut cubes, mut is_faulty, mut is_expressible) = (Vec::new(), false, true);
-            let explored = explorer.explore([0], watch, |machine, _| {
-                let holds = match member {
-                    Some((local, piece, filter)) => {
-                        machine.bind(local, piece);
-                        machine.passes(filter).and_then(|passes| Ok(!passes || machine.test(condition)?))
-                    }
-                    None => machine.test(condition),
-                };
-                is_faulty |= holds == Err(Halt::Fault);
-                if holds? {
-                    is_expressible &= assembler.can_express(&machine.oracle.facts);
-                    cubes.extend(is_expressible.then(|| assembler.conditions(&machine.oracle.facts)).flatten());
-                }
-                Ok(())
-            });
-            formula.is_partial |= is_faulty || !is_expressible || explored.is_err();
-            if is_faulty {
-                // The later parts must not hide this one's errors.
-                break;
-            } else if explored.is_ok() && is_expressible {
-                cubes.sort();
-                formula.clauses.push(cubes);
-            }
-        }
-        formula
-    }
-
-    /// A part of the goal as it is or, if it is about all pieces of a kind, once for each of them:
-    /// their possibilities then add up instead of multiplying.
-    fn split<'r>(&self, instance: &Instance, part: &'r Expr) -> Vec<(&'r Expr, Option<Member<'r>>)> {
-        if let Op::Fold(Fold::All, binders, body) = &part.op
-            && let [(local, set)] = &binders.bound[..]
-            && let SetOp::Pieces(Some(kind)) = set.op
-            && !self.reached.crowds[kind]
-            && !instance.rules.kinds[kind].removable
-        {
-            return instance.kinds[kind]
-                .clone()
-                .map(|piece| (&**body, Some((*local, piece as Value, binders.filter.as_ref()))))
-                .collect();
-        }
-        vec![(part, None)]
-    }
-}
-
-/// A binder's local, the piece that it stands for, and the binder's filter.
-type Member<'r> = (usize, Value, Option<&'r Expr>);

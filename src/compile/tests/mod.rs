@@ -4,7 +4,7 @@
 
 mod random;
 
-use super::{Bounds, Compiled, Landmarks, Mode, Packed, Program, StateGraph, graph::Unwatched, with_width};
+use super::{Bounds, Compiled, Form, Landmarks, Mode, Packed, Program, StateGraph, graph::Unwatched, with_width};
 use crate::check::{self, PuzzleFile};
 use crate::diagnostic::{Sources, Style};
 use crate::reference::engine::{self, Finding};
@@ -195,12 +195,16 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
 
     let mut programs = vec![(None, Program::interpreted(&instance).unwrap())];
     programs.extend(Program::local(&instance, &mut Unwatched).map(|program| (Some(Mode::Local), program)));
-    for mode in [Mode::Crowds, Mode::Sorted, Mode::Labelled].into_iter().filter(|mode| mode.suits(&instance)) {
-        let compiled =
-            Compiled::new(&instance, std::slice::from_ref(&instance.start), mode, 50_000, &mut Unwatched).ok();
-        programs.extend(
-            compiled.map(|compiled| (Some(mode), Program::tabled(&instance, Arc::new(compiled), &mut Unwatched))),
-        );
+    let forms = [false, true]
+        .map(|defers_never| [Mode::Crowds, Mode::Sorted, Mode::Labelled].map(|mode| Form { mode, defers_never }));
+    for form in forms.into_iter().flatten().filter(|form| form.suits(&instance)) {
+        let Ok(compiled) =
+            Compiled::new(&instance, std::slice::from_ref(&instance.start), form, 50_000, &mut Unwatched)
+        else {
+            continue;
+        };
+        count(if form.defers_never { "deferred never" } else { "whole turns" });
+        programs.push((Some(form.mode), Program::tabled(&instance, Arc::new(compiled), &mut Unwatched)));
     }
     for (mode, mut program) in programs {
         count(&format!("{mode:?}"));
@@ -267,7 +271,15 @@ fn every_technique_agrees_with_the_reference_on_random_rules() {
     seeds(500).for_each(|seed| assert_agreement(&random::puzzle(seed), &mut tally));
     println!("{tally:?}");
     let verdicts = ["solved", "unsolvable", "faulty"];
-    let forms = ["Some(Crowds)", "Some(Sorted)", "Some(Labelled)", "Some(Local)", "collapsed", "several walkers"];
+    let forms = [
+        "Some(Crowds)",
+        "Some(Sorted)",
+        "Some(Labelled)",
+        "Some(Local)",
+        "deferred never",
+        "collapsed",
+        "several walkers",
+    ];
     for what in
         [&verdicts[..], &forms, &["pattern tables", "their mirror images", "crowd tables", "landmarks"]].concat()
     {

@@ -124,6 +124,8 @@ const EXTRAS: &[&str] = &[
     "move recall cost 3 { place hero at cell(0, 0) }",
     "grid wrap",
     "never lit and count == 2",
+    "never any d in direction, n in 1..2 where lit: hero + d * n on exit and count < n",
+    "never 3 / (3 - count) == 3 and hero.x == 0",
 ];
 
 const GOALS: &[&str] =

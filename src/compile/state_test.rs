@@ -1,18 +1,18 @@
-//! A goal's formula as a quick test on packed states.
+//! A formula as a quick test on packed states.
 
 use super::matcher::Matcher;
 use super::tables::imprint;
 use super::task::Formula;
 use super::{Layout, Packed, with_width};
 
-pub(super) struct GoalTest {
+pub(super) struct StateTest {
     /// The clauses that are plain equalities, all at once.
     mask: Vec<u64>,
     value: Vec<u64>,
     others: Vec<Matcher>,
 }
 
-impl GoalTest {
+impl StateTest {
     pub fn new(layout: &Layout, formula: &Formula) -> Self {
         let width = with_width!(layout.words(), W => W);
         let mut test = Self { mask: vec![0; width], value: vec![0; width], others: Vec::new() };
