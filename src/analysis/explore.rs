@@ -167,7 +167,7 @@ impl<'a> Explored<'a> {
         moves: &[(Packed<W>, DeedId)],
         table: &mut Table<Packed<W>>,
     ) {
-        table.warm(moves.iter().map(|(target, _)| *target));
+        moves.iter().for_each(|(target, _)| table.warm(target));
         for (target, _) in moves {
             if table.insert(*target).1 {
                 self.graph.add_node(());

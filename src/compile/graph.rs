@@ -197,6 +197,7 @@ impl<const W: usize> Space for StateGraph<'_, W> {
             None => bounds.extend(states.clone().map(|_| Some(0))),
         }
         if let Some((landmarks, target)) = &self.0.landmarks {
+            states.clone().for_each(|state| landmarks.warm(&state));
             for (bound, state) in bounds[first..].iter_mut().zip(states) {
                 *bound = bound.zip(landmarks.at(&state, *target)).map(|(a, b)| a.max(b));
             }

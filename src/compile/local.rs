@@ -12,7 +12,7 @@ use super::task::{Formula, Literal, Task};
 use crate::level::{Board, Cells};
 use crate::reference::Domain;
 use crate::rules::{Value, coordinates};
-use crate::search::{Cost, Fault};
+use crate::search::{Cost, Fault, prefetch};
 use std::sync::Arc;
 
 /// The most operators that are worth testing in every state.
@@ -189,7 +189,12 @@ impl Local {
     /// fan-out of each and `MOST_FAN_OUT` more, and returns how many there are. Which moves apply cannot be predicted, so
     /// every result is written, and only those that apply are kept.
     #[inline(always)]
-    pub fn fill<N>(&self, states: impl Iterator<Item = u64>, targets: &mut [N], node: impl Fn(u64) -> N) -> usize {
+    pub fn fill<N>(
+        &self,
+        states: impl Iterator<Item = u64> + Clone,
+        targets: &mut [N],
+        node: impl Fn(u64) -> N,
+    ) -> usize {
         let Moves { block, outcomes, .. } = &self.moves[0];
         match (block.senses.len(), outcomes.len()) {
             (4, 4) => self.fill_by(&block.senses[..4], &outcomes[..4], states, targets, node),
@@ -203,12 +208,17 @@ impl Local {
         &self,
         senses: &[(usize, [u64; 256])],
         outcomes: &[Outcome],
-        states: impl Iterator<Item = u64>,
+        states: impl Iterator<Item = u64> + Clone,
         targets: &mut [N],
         node: impl Fn(u64) -> N,
     ) -> usize {
         let (block, cells, mut count) = (&self.moves[0].block, self.cells(), 0);
+        let mut ahead = states.clone().skip(12);
         for state in states {
+            if let Some(later) = ahead.next() {
+                let place = (later & self.place_mask) as usize;
+                senses.iter().for_each(|(offset, _)| prefetch(&cells[place.wrapping_add(*offset)]));
+            }
             let held = block.holding_by(senses, cells, (state & self.place_mask) as usize, state);
             let (room, mut kept) = (&mut targets[count..count + MOST_FAN_OUT], 0);
             for outcome in outcomes {

@@ -4,8 +4,10 @@
 //! can be shared among threads; the results are then filed in order, by one. A bound need only
 //! be admissible: a node that is reached more cheaply is opened again.
 
+use super::crew::{Crew, Signals};
 use super::radix::RadixHeap;
-use super::{Cost, Edge, Ending, Progress, Space, Stop, Table, Watch};
+use super::{Cost, Edge, Ending, Progress, Space, Stop, Table, Watch, prefetch};
+use std::sync::{Mutex, PoisonError, RwLock};
 
 /// The cheapest known way to a node.
 #[derive(Clone, Copy)]
@@ -74,73 +76,99 @@ impl<N: Copy + Eq + std::hash::Hash> Known<N> {
     }
 }
 
-/// One thread's share of a batch.
-struct Worker<'a, S: Space + 'a> {
-    scratch: S::Scratch<'a>,
-    edges: Vec<Edge<S::NodeId>>,
-    offers: Vec<Offer<S::NodeId>>,
-    bounds: Vec<Option<Cost>>,
+/// What some nodes of a batch lead to.
+struct Yield<N> {
+    offers: Vec<Offer<N>>,
     /// The first node that could not be expanded.
     faulty: Option<u32>,
 }
 
-impl<'a, S: Space> Worker<'a, S> {
-    fn new(space: &'a S) -> Self {
-        Self { scratch: space.scratch(), edges: Vec::new(), offers: Vec::new(), bounds: Vec::new(), faulty: None }
-    }
-
-    fn expand(&mut self, space: &'a S, known: &Known<S::NodeId>, batch: &[u32], guided: bool) {
-        self.offers.clear();
-        // Each pass is a short loop of independent loads, so that their cache misses overlap.
-        for part in batch.chunks(PART) {
-            let first = self.offers.len();
-            let mut grandparents = [known.table.nodes[0]; PART];
-            for (grandparent, &parent) in grandparents.iter_mut().zip(part) {
-                *grandparent = known.table.nodes[known.records[parent as usize].parent as usize];
-            }
-            for (&parent, grandparent) in part.iter().zip(&grandparents) {
-                self.edges.clear();
-                if space.expand(known.table.nodes[parent as usize], &mut self.scratch, &mut self.edges).is_err() {
-                    self.faulty = Some(parent);
-                    return;
-                }
-                let so_far = known.records[parent as usize].cost;
-                let offer = |edge: &Edge<_>| Offer {
-                    node: edge.target,
-                    cost: so_far.saturating_add(edge.cost),
-                    priority: 0,
-                    parent,
-                };
-                // Going straight back is never an improvement, and needs no looking up.
-                self.offers.extend(self.edges.iter().filter(|edge| edge.target != *grandparent).map(offer));
-            }
-            known.table.warm(self.offers[first..].iter().map(|offer| offer.node));
-            let mut kept = first;
-            for index in first..self.offers.len() {
-                let offer = self.offers[index];
-                self.offers[kept] = offer;
-                kept += usize::from(
-                    known.find(space, offer.node).is_none_or(|old| offer.cost < known.records[old as usize].cost),
-                );
-            }
-            self.offers.truncate(kept);
-            if guided {
-                space.bounds(self.offers[first..].iter().map(|offer| offer.node), &mut self.scratch, &mut self.bounds);
-            }
-            self.bounds.resize(kept - first, Some(0));
-            for (offer, bound) in self.offers[first..].iter_mut().zip(self.bounds.drain(..)) {
-                offer.priority = bound.map_or(HOPELESS, |bound| offer.cost.saturating_add(bound).min(HOPELESS - 1));
-            }
-        }
+impl<N> Default for Yield<N> {
+    fn default() -> Self {
+        Self { offers: Vec::new(), faulty: None }
     }
 }
 
-/// The priority of a node from which no goal can be reached.
-const HOPELESS: Cost = Cost::MAX;
-/// The fewest nodes that are worth starting a thread for.
-const SHARE: usize = 128;
-/// The nodes whose children are looked up together.
-const PART: usize = 16;
+/// One thread's means of expanding nodes.
+struct Worker<'a, S: Space + 'a> {
+    space: &'a S,
+    guided: bool,
+    scratch: S::Scratch<'a>,
+    edges: Vec<Edge<S::NodeId>>,
+    bounds: Vec<Option<Cost>>,
+}
+
+impl<'a, S: Space> Worker<'a, S> {
+    fn new(space: &'a S, guided: bool) -> Self {
+        Self { space, guided, scratch: space.scratch(), edges: Vec::new(), bounds: Vec::new() }
+    }
+
+    /// Expands at most [`PART`] nodes. Each pass asks for what the next will read, so that the
+    /// cache misses overlap.
+    fn expand(&mut self, known: &Known<S::NodeId>, part: &[u32], Yield { offers, faulty }: &mut Yield<S::NodeId>) {
+        let (space, nodes, records) = (self.space, &known.table.nodes, &known.records);
+        part.iter().for_each(|&parent| prefetch(&nodes[records[parent as usize].parent as usize]));
+        offers.clear();
+        for &parent in part {
+            self.edges.clear();
+            if space.expand(nodes[parent as usize], &mut self.scratch, &mut self.edges).is_err() {
+                *faulty = Some(parent);
+                return;
+            }
+            // Going straight back is never an improvement, and needs no looking up.
+            let record = records[parent as usize];
+            for edge in self.edges.iter().filter(|edge| edge.target != nodes[record.parent as usize]) {
+                known.table.warm(&edge.target);
+                offers.push(Offer {
+                    node: edge.target,
+                    cost: record.cost.saturating_add(edge.cost),
+                    priority: 0,
+                    parent,
+                });
+            }
+        }
+        let mut kept = 0;
+        for index in 0..offers.len() {
+            let offer = offers[index];
+            offers[kept] = offer;
+            kept +=
+                usize::from(known.find(space, offer.node).is_none_or(|old| offer.cost < records[old as usize].cost));
+        }
+        offers.truncate(kept);
+        self.prioritize(offers);
+    }
+
+    /// Gives each offer its priority, and drops those from which no goal can be reached.
+    fn prioritize(&mut self, offers: &mut Vec<Offer<S::NodeId>>) {
+        if self.guided {
+            self.space.bounds(offers.iter().map(|offer| offer.node), &mut self.scratch, &mut self.bounds);
+        }
+        let mut bounds = self.bounds.drain(..);
+        offers.retain_mut(|offer| {
+            bounds.next().unwrap_or(Some(0)).map(|bound| offer.priority = offer.cost.saturating_add(bound)).is_some()
+        });
+    }
+}
+
+/// The nodes that are expanded together, and that a thread takes at a time.
+const PART: usize = 32;
+/// The most nodes in a batch.
+const BATCH: usize = 4096;
+
+/// What the threads share. Only the leader writes to it, and only between batches.
+struct Shared<N> {
+    known: Known<N>,
+    batch: Vec<u32>,
+    /// One for each part of the batch.
+    yields: Vec<Mutex<Yield<N>>>,
+}
+
+impl<N: Copy + Eq + std::hash::Hash> Shared<N> {
+    fn expand_part<S: Space<NodeId = N>>(&self, worker: &mut Worker<S>, part: usize) {
+        let nodes = &self.batch[part * PART..self.batch.len().min((part + 1) * PART)];
+        worker.expand(&self.known, nodes, &mut self.yields[part].lock().unwrap_or_else(PoisonError::into_inner));
+    }
+}
 
 /// With `guided`, the space's bound steers the search.
 pub(super) fn search<S: Space>(
@@ -149,81 +177,101 @@ pub(super) fn search<S: Space>(
     watch: &mut dyn Watch,
     progress: &mut Progress,
 ) -> Ending<S::NodeId> {
-    let flat = vec![0; space.dense_size().unwrap_or(0)];
-    let mut known = Known { table: Table::new(), flat, records: Vec::new() };
-    let (mut open, mut workers, mut batch) = (RadixHeap::new(), vec![Worker::new(space)], Vec::new());
-    let Worker { scratch, bounds, .. } = &mut workers[0];
-    if guided {
-        space.bounds(std::iter::once(space.start()), scratch, bounds);
+    let known = Known { table: Table::new(), flat: vec![0; space.dense_size().unwrap_or(0)], records: Vec::new() };
+    let (shared, signals) = (RwLock::new(Shared { known, batch: Vec::new(), yields: Vec::new() }), Signals::default());
+    std::thread::scope(|scope| lead(Worker::new(space, guided), &shared, Crew::new(scope, &signals), watch, progress))
+}
+
+fn lead<'scope, 'env, S: Space>(
+    mut worker: Worker<'env, S>,
+    shared: &'env RwLock<Shared<S::NodeId>>,
+    mut crew: Crew<'scope, 'env>,
+    watch: &mut dyn Watch,
+    progress: &mut Progress,
+) -> Ending<S::NodeId> {
+    let (space, guided, overflow_bits) = (worker.space, worker.guided, worker.space.overflow_bits());
+    let (read, write) = (
+        move || shared.read().unwrap_or_else(PoisonError::into_inner),
+        || shared.write().unwrap_or_else(PoisonError::into_inner),
+    );
+    let (mut held, mut open) = (write(), RadixHeap::new());
+    let mut start = vec![Offer { node: space.start(), cost: 0, priority: 0, parent: 0 }];
+    worker.prioritize(&mut start);
+    for offer in &start {
+        held.known.accept(space, offer);
+        open.push(offer.priority, 0);
     }
-    let Some(priority) = bounds.pop().unwrap_or(Some(0)) else { return Ending::Exhausted };
-    known.accept(space, &Offer { node: space.start(), cost: 0, priority, parent: 0 });
-    open.push(priority, 0);
     let (mut best, mut level_children): (Option<(i64, u32)>, usize) = (None, 0);
-    let overflow_bits = space.overflow_bits();
 
     while let Some(least) = open.least() {
-        progress.bound = least;
-        progress.stored = known.records.len() as u64;
-
+        let Shared { known, batch, yields } = &mut *held;
+        (progress.bound, progress.stored) = (least, known.records.len() as u64);
         progress.bytes =
-            known.table.bytes() + known.records.len() * size_of::<Record>() + open.bytes() + known.flat.len() * 4;
+            known.table.bytes() + known.records.len() * size_of::<Record>() + known.flat.len() * 4 + open.bytes();
         if let Err(stop) = watch.check(progress) {
             return Ending::Stopped(stop, best.map(|(_, index)| known.path_to(index)));
         }
         // A batch stays small beside the search, so that little is wasted in the last one. If
         // children often have their parents' priority, the last priority takes many batches.
+        let size = progress.expanded as usize / if level_children * 4 > known.records.len() { 128 } else { 4 };
         batch.clear();
-        let size = (progress.expanded as usize / if level_children * 4 > known.records.len() { 128 } else { 4 })
-            .clamp(1, 4096);
-        while let Some(index) = if batch.len() < size { open.pop() } else { None } {
-            if !std::mem::take(&mut known.records[index as usize].is_open) {
-                continue;
-            }
-            match space.score(known.table.nodes[index as usize], &mut workers[0].scratch) {
+        batch.extend(
+            std::iter::from_fn(|| open.pop())
+                .take(size.clamp(1, BATCH))
+                .inspect(|&index| prefetch(&known.table.nodes[index as usize])),
+        );
+        batch.retain(|&index| std::mem::take(&mut known.records[index as usize].is_open));
+        for &index in &*batch {
+            match space.score(known.table.nodes[index as usize], &mut worker.scratch) {
                 Err(_) => return Ending::Faulted(known.path_to(index)),
                 Ok(Some(_)) if !space.ranks_goals() => return Ending::Found(known.path_to(index)),
                 Ok(Some(score)) if best.is_none_or(|(best, _)| score > best) => best = Some((score, index)),
                 Ok(_) => {}
             }
-            batch.push(index);
         }
         progress.expanded += batch.len() as u64;
 
-        let threads = if batch.len() < 2 * SHARE { 1 } else { (1 + watch.spare_threads()).min(batch.len() / SHARE) };
-        workers.resize_with(workers.len().max(threads), || Worker::new(space));
-        if let [own, others @ ..] = &mut workers[..threads] {
-            let (known, share) =
-                (&known, |index: usize| &batch[batch.len() * index / threads..batch.len() * (index + 1) / threads]);
-            if others.is_empty() {
-                own.expand(space, known, &batch, guided);
-            } else {
-                std::thread::scope(|scope| {
-                    for (worker, index) in others.iter_mut().zip(1..) {
-                        scope.spawn(move || worker.expand(space, known, share(index), guided));
-                    }
-                    own.expand(space, known, share(0), guided);
-                });
+        let parts = batch.len().div_ceil(PART);
+        yields.resize_with(yields.len().max(parts), Mutex::default);
+        match if parts > 2 { watch.spare_threads().min(parts / 2) } else { 0 } {
+            0 => yields
+                .iter_mut()
+                .zip(batch.chunks(PART))
+                .for_each(|(own, part)| worker.expand(known, part, unlocked(own))),
+            helpers => {
+                drop(held);
+                let hire = || {
+                    let mut helper = Worker::new(space, guided);
+                    move |part| read().expand_part(&mut helper, part)
+                };
+                crew.share(parts, helpers, hire, |part| read().expand_part(&mut worker, part));
+                held = write();
             }
         }
-        for worker in &workers[..threads] {
-            if let Some(faulty) = worker.faulty {
+
+        let Shared { known, yields, .. } = &mut *held;
+        for part in 0..parts {
+            if let Some(next) = yields[..parts].get_mut(part + 1) {
+                unlocked(next).offers.iter().for_each(|offer| known.table.warm(&offer.node));
+            }
+            let Yield { offers, faulty } = unlocked(&mut yields[part]);
+            if let Some(faulty) = *faulty {
                 return Ending::Faulted(known.path_to(faulty));
             }
-            for offers in worker.offers.chunks(64) {
-                let offers = offers.iter().filter(|offer| offer.priority != HOPELESS);
-                known.table.warm(offers.clone().map(|offer| offer.node));
-                for offer in offers {
-                    if offer.cost & overflow_bits != 0 {
-                        return Ending::Stopped(Stop::Overflow, None);
-                    } else if let Some(index) = known.accept(space, offer) {
-                        level_children += usize::from(offer.priority <= least);
-                        open.push(offer.priority, index);
-                    }
+            for offer in offers {
+                if offer.cost & overflow_bits != 0 {
+                    return Ending::Stopped(Stop::Overflow, None);
+                } else if let Some(index) = known.accept(space, offer) {
+                    level_children += usize::from(offer.priority <= least);
+                    open.push(offer.priority, index);
                 }
             }
         }
     }
-    progress.stored = known.records.len() as u64;
-    best.map_or(Ending::Exhausted, |(_, index)| Ending::Found(known.path_to(index)))
+    progress.stored = held.known.records.len() as u64;
+    best.map_or(Ending::Exhausted, |(_, index)| Ending::Found(held.known.path_to(index)))
+}
+
+fn unlocked<T>(own: &mut Mutex<T>) -> &mut T {
+    own.get_mut().unwrap_or_else(PoisonError::into_inner)
 }

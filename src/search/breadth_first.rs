@@ -5,6 +5,9 @@
 
 use super::{Ending, Path, Progress, Space, Table, Watch};
 
+/// How many nodes ahead the memory that they will need is asked for.
+const AHEAD: usize = 16;
+
 /// The nodes met so far, in order.
 trait Visited<S: Space> {
     fn count(&self) -> usize;
@@ -25,8 +28,12 @@ impl<S: Space> Visited<S> for Table<S::NodeId> {
 
     fn admit(&mut self, _: &S, nodes: &mut Vec<S::NodeId>) {
         let first = self.nodes.len();
-        self.warm(nodes.iter().copied());
-        nodes.drain(..).for_each(|node| _ = self.insert(node));
+        nodes.iter().take(AHEAD).for_each(|node| self.warm(node));
+        for (index, &node) in nodes.iter().enumerate() {
+            nodes.get(index + AHEAD).inspect(|later| self.warm(later));
+            self.insert(node);
+        }
+        nodes.clear();
         nodes.extend(&self.nodes[first..]);
     }
 
@@ -54,6 +61,9 @@ impl<S: Space> Visited<S> for Flat {
         // Whether a node is new cannot be predicted, so this does not branch on it.
         let (mut kept, seen, all) = (0, &mut self.seen[..], &mut nodes[..]);
         for index in 0..all.len() {
+            if let Some(&later) = all.get(index + 4 * AHEAD) {
+                super::prefetch(&seen[space.number(later) as usize / 64]);
+            }
             let node = all[index];
             let number = space.number(node);
             let (word, bit) = (&mut seen[number as usize / 64], 1 << (number % 64));

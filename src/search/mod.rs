@@ -6,12 +6,15 @@
 mod adapter;
 mod best_first;
 mod breadth_first;
+mod crew;
 mod deepening;
+mod prefetch;
 mod radix;
 mod space;
 mod table;
 
 pub use adapter::{Search, Shortest};
+pub(crate) use prefetch::prefetch;
 pub(crate) use space::{Cost, Edge, Fault, Space};
 pub(crate) use table::Table;
 

@@ -29,13 +29,11 @@ impl<N: Copy + Eq + Hash> Table<N> {
         (mixer.finish() >> 32) as u32
     }
 
-    /// Starts loading the slots of `nodes`, so that their cache misses overlap.
+    /// Starts loading the slot of `node`, which will soon be looked for.
     #[inline]
-    pub fn warm(&self, nodes: impl Iterator<Item = N>) {
+    pub fn warm(&self, node: &N) {
         if self.slots.len() > CACHED {
-            std::hint::black_box(
-                nodes.fold(0, |sum, node| sum ^ self.slots[(Self::hash(&node) >> self.shift) as usize]),
-            );
+            super::prefetch(&self.slots[(Self::hash(node) >> self.shift) as usize]);
         }
     }
 

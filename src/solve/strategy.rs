@@ -29,7 +29,7 @@ const PLAIN: (u64, u64) = (1 << 15, 1 << 20);
 /// The entries allowed in one table of bounds, each time that more are tried.
 const TABLE_SIZES: [usize; 3] = [1 << 16, 1 << 20, 1 << 24];
 /// About how many entries can be filled in the time of one expansion.
-const ENTRIES_PER_EXPANSION: usize = 32;
+const ENTRIES_PER_EXPANSION: usize = 16;
 /// When memory runs out, iterative deepening may expand this many times the states that were stored.
 const DEEPENING: u64 = 16;
 
@@ -205,7 +205,9 @@ impl Strategy<'_, '_> {
             let Some(compiled) = program.compiled().cloned() else { break };
             if round > 0 || program.landmarks.is_some() {
                 let peers = self.session.sharing.peers(&self.instance.level);
-                self.attempts.search(program, algorithm, (entries / ENTRIES_PER_EXPANSION / peers) as u64)?;
+                // Peers share the cost, and the more there are, the surer it is that one will need the tables.
+                let budget = entries / ENTRIES_PER_EXPANSION / peers / peers.isqrt();
+                self.attempts.search(program, algorithm, budget as u64)?;
             }
             match self.session.sharing.bounds(program, &compiled, blueprint.clone(), self.attempts.watch()) {
                 Ok(bounds) => (program.bounds, built) = (Some(bounds), Some(blueprint)),

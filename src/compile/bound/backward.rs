@@ -1,6 +1,6 @@
 //! Fills a table with the cost from each abstract state to a goal.
 
-use crate::search::{Progress, Stop, Watch};
+use crate::search::{Progress, Stop, Watch, prefetch};
 
 /// The entry of a state from which no goal can be reached. Larger costs are cut to just below it.
 pub(super) const HOPELESS: u16 = u16::MAX;
@@ -20,7 +20,7 @@ pub(super) fn fill(
     let mut buckets: Vec<Vec<u32>> = vec![Vec::new(); 256];
     buckets[0] = goals;
     let (mut cost, mut rounds) = (0_u16, 0_u32);
-    let (mut batch, mut steps, mut improved) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut steps, mut improved) = (Vec::new(), Vec::new());
     while waiting > 0 {
         let bucket = &mut buckets[usize::from(cost) % 256];
         if bucket.is_empty() {
@@ -29,10 +29,18 @@ pub(super) fn fill(
             continue;
         }
         // A batch at a time, so that the cache misses in the table overlap.
-        let first = bucket.len().saturating_sub(256);
+        let first = bucket.len().saturating_sub(128);
         waiting -= bucket.len() - first;
-        batch.extend(bucket.drain(first..).map(|state| (state, table[state as usize])));
-        batch.drain(..).filter(|&(_, entry)| entry == cost).for_each(|(state, _)| predecessors(state, &mut steps));
+        let batch = &bucket[first..];
+        for (index, &state) in batch.iter().enumerate() {
+            batch.get(index + 8).inspect(|&&later| prefetch(&table[later as usize]));
+            if table[state as usize] == cost {
+                let known = steps.len();
+                predecessors(state, &mut steps);
+                steps[known..].iter().for_each(|&(earlier, _)| prefetch(&table[earlier as usize]));
+            }
+        }
+        bucket.truncate(first);
         // Whether a step is an improvement cannot be predicted, so this does not branch on it.
         improved.resize(improved.len().max(steps.len()), (0, 0));
         let mut count = 0;

@@ -6,7 +6,7 @@
 use crate::compile::distances::{Distances, UNREACHED};
 use crate::compile::layout::{Field, Packed};
 use crate::compile::task::{Formula, Task, fixed};
-use crate::search::{Cost, Progress, Stop, Watch};
+use crate::search::{Cost, Progress, Stop, Watch, prefetch};
 
 const COLUMNS: usize = 16;
 /// Stands for no way at all. Real distances are below half of it.
@@ -99,6 +99,12 @@ impl Landmarks {
     /// The one place where the goal wants the pivot, if there is one.
     pub fn target(&self, formula: &Formula) -> Option<u32> {
         formula.clauses.iter().find_map(|clause| if let [cube] = &clause[..] { fixed(cube, self.pivot) } else { None })
+    }
+
+    /// Starts loading what `at` will read.
+    #[inline]
+    pub fn warm<const W: usize>(&self, state: &Packed<W>) {
+        self.rows[self.field.get(state) as usize].iter().step_by(COLUMNS / 2).for_each(prefetch);
     }
 
     #[inline]

@@ -17,7 +17,7 @@ pub(crate) use landmarks::Landmarks;
 use super::task::{Formula, Task};
 use super::{CostScale, Packed};
 use crate::rules::gcd;
-use crate::search::{Cost, Stop, Watch};
+use crate::search::{Cost, Stop, Watch, prefetch};
 use backward::HOPELESS;
 use indexer::{Indexer, LANES};
 use pattern::Pattern;
@@ -137,7 +137,11 @@ impl Bounds {
         for state in states.clone() {
             for (indexer, patterns) in self.indexers.iter().zip(self.lookups.chunks(LANES)) {
                 let places = patterns.iter().zip(indexer.indices(&state));
-                lookups.places.extend(places.map(|(&pattern, index)| &self.patterns[pattern].table[index as usize]));
+                lookups.places.extend(
+                    places
+                        .map(|(&pattern, index)| &self.patterns[pattern].table[index as usize])
+                        .inspect(|place| prefetch(*place)),
+                );
             }
         }
         lookups.entries.clear();
