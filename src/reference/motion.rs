@@ -104,7 +104,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
         let members = self.instance.kinds[kind].clone();
         let mut positions = self.slots[members.clone()].iter().zip(members);
         match self.rules.kinds[kind].joined {
-            true => positions.find(|&(&position, piece)| self.instance.covers(piece, position, cell)),
+            true => positions.find(|&(&position, piece)| position >= 0 && self.instance.covers(piece, position, cell)),
             false => positions.find(|&(&position, _)| position == cell),
         }
         .map(|(_, piece)| piece)
@@ -120,13 +120,14 @@ impl<'a, O: Oracle> Machine<'a, O> {
         Ok(NONE)
     }
 
-    /// Puts down a piece that has been lifted off the grid, if there is room for it.
-    pub(super) fn land(&mut self, piece: usize, position: Value, span: Span) -> Flow<()> {
+    /// Puts down a piece that has been lifted off the grid, if there is room for it. If nothing has
+    /// moved since it was lifted `from` somewhere, the cells that it had there are known to be clear.
+    pub(super) fn land(&mut self, piece: usize, from: Value, position: Value, span: Span) -> Flow<()> {
         let (instance, kinds) = (self.instance, &self.rules.kinds);
         if position == NONE {
             return self.refuse(Reason::Edge, span, NONE);
         }
-        for cell in instance.footprint(piece, position) {
+        for cell in instance.footprint(piece, position).filter(|&cell| !instance.covers(piece, from, cell)) {
             match self.square(cell)? {
                 Square { tile: usize::MAX, .. } => return self.refuse(Reason::Edge, span, NONE),
                 &Square { solid: true, tile, .. } => return self.refuse(Reason::Solid { tile }, span, cell),
@@ -175,7 +176,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
             return Ok(());
         }
         let stride = self.set_out(piece, heading, span)?;
-        self.land(stride.piece, stride.to, span)?;
+        self.land(stride.piece, stride.from, stride.to, span)?;
         self.arrive(stride)
     }
 
@@ -202,7 +203,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
             overlaps && kinds[instance.pieces[a.piece].kind].solid
         };
         for (index, stride) in strides.iter().enumerate() {
-            self.land(stride.piece, stride.to, stride.span)?;
+            self.land(stride.piece, NONE, stride.to, stride.span)?;
             let passes = |other: &Stride| {
                 other.heading != stride.heading && displaces(stride, other) && displaces(other, stride)
             };
@@ -258,7 +259,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
 
     pub(super) fn place(&mut self, piece: Value, cell: Value, span: Span) -> Flow<()> {
         let from = self.lift(piece, span)?;
-        self.land(piece as usize, cell, span)?;
+        self.land(piece as usize, from, cell, span)?;
         self.events.push(Event::Moved { piece: piece as usize, from, to: cell, heading: None });
         Ok(())
     }

@@ -44,7 +44,7 @@ impl Instance {
             };
             let mut machine = Machine::new(self);
             let cell = machine.evaluate(position)?;
-            let landed = machine.land(members.start, cell, position.span);
+            let landed = machine.land(members.start, NONE, cell, position.span);
             machine.impossible_start(landed)?;
             self.start[members.start] = cell;
         }

@@ -199,7 +199,7 @@ fn lead<'scope, 'env, S: Space>(
     worker.prioritize(&mut start);
     for offer in &start {
         held.known.accept(space, offer);
-        open.push(offer.priority, 0);
+        open.push(offer.priority, offer.priority, 0);
     }
     let (mut best, mut level_children): (Option<(i64, u32)>, usize) = (None, 0);
 
@@ -263,7 +263,7 @@ fn lead<'scope, 'env, S: Space>(
                     return Ending::Stopped(Stop::Overflow, None);
                 } else if let Some(index) = known.accept(space, offer) {
                     level_children += usize::from(offer.priority <= least);
-                    open.push(offer.priority, index);
+                    open.push(offer.priority, offer.priority - offer.cost, index);
                 }
             }
         }

@@ -21,11 +21,16 @@ struct Frame<N> {
 pub(super) fn search<S: Space>(space: &S, watch: &mut dyn Watch, progress: &mut Progress) -> Ending<S::NodeId> {
     let mut scratch = space.scratch();
     let entry_bytes = size_of::<Option<(S::NodeId, Cost)>>();
-    let (mut limit, mut bounds) = (Some(0), Vec::new());
+    let (mut limit, mut bounds, mut entries) = (Some(0), Vec::new(), 1024);
     while let Some(allowed) = limit.take() {
         progress.bound = allowed;
-        let entries = (progress.expanded as usize * 4).clamp(1024, CACHE_BYTES / entry_bytes);
-        let mut cache = vec![None; entries.next_power_of_two()];
+        // The cache grows with the work, while there is room for twice as much.
+        while entries < (progress.expanded as usize * 4).min(CACHE_BYTES / entry_bytes)
+            && watch.check(&Progress { bytes: 4 * entries * entry_bytes, ..*progress }).is_ok()
+        {
+            entries *= 2;
+        }
+        let mut cache = vec![None; entries];
         let mut path: Vec<Frame<S::NodeId>> = Vec::new();
         let mut edges = vec![Edge { target: space.start(), cost: 0, label: 0 }];
         while let Some(edge) = edges.pop() {

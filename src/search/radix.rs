@@ -2,15 +2,25 @@
 
 use super::Cost;
 
-/// A radix heap. Bucket `b` holds the keys whose highest bit of difference from `floor` is `b - 1`.
-/// Among equal keys the newest comes first, which leads A* deep.
+/// A radix heap. Bucket `b` holds the keys whose highest bit of difference from `floor` is `b`.
+///
+/// Of the items that wait for one key, those with the least `rest` come first; those that arrive
+/// while it is the floor come before them, newest first. Both lead A* deep.
 pub(super) struct RadixHeap {
     floor: Cost,
     level: Vec<u32>,
-    buckets: [Vec<(Cost, u32)>; 64],
+    buckets: [Vec<Entry>; 64],
     /// A bit for each bucket that is not empty.
     filled: u64,
     length: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    key: Cost,
+    /// Orders as `rest` does, roughly.
+    rank: u32,
+    item: u32,
 }
 
 impl RadixHeap {
@@ -20,19 +30,20 @@ impl RadixHeap {
 
     /// Adds an item. A key below the floor is raised to it.
     #[inline]
-    pub fn push(&mut self, key: Cost, item: u32) {
+    pub fn push(&mut self, key: Cost, rest: Cost, item: u32) {
         self.length += 1;
-        self.file(key, item);
+        if key <= self.floor {
+            self.level.push(item)
+        } else {
+            self.file(Entry { key, rank: (rest as f32).to_bits(), item })
+        }
     }
 
     #[inline]
-    fn file(&mut self, key: Cost, item: u32) {
-        if key <= self.floor {
-            return self.level.push(item);
-        }
-        let bucket = (key ^ self.floor).ilog2();
+    fn file(&mut self, entry: Entry) {
+        let bucket = (entry.key ^ self.floor).ilog2();
         self.filled |= 1 << bucket;
-        self.buckets[bucket as usize].push((key, item));
+        self.buckets[bucket as usize].push(entry);
     }
 
     /// The least key, unless the heap is empty. Items with that key are then ready to `pop`.
@@ -42,8 +53,15 @@ impl RadixHeap {
             let index = self.filled.trailing_zeros() as usize;
             let mut bucket = std::mem::take(self.buckets.get_mut(index)?);
             self.filled &= self.filled - 1;
-            self.floor = bucket.iter().map(|(key, _)| *key).min()?;
-            bucket.drain(..).for_each(|(key, item)| self.file(key, item));
+            self.floor = bucket.iter().map(|entry| entry.key).min()?;
+            bucket.retain(|&entry| {
+                if entry.key != self.floor {
+                    self.file(entry);
+                }
+                entry.key == self.floor
+            });
+            bucket.sort_by_key(|entry| std::cmp::Reverse(entry.rank));
+            self.level.extend(bucket.drain(..).map(|entry| entry.item));
             bucket.shrink_to(1 << 16);
             self.buckets[index] = bucket;
         }

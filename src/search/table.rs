@@ -58,7 +58,7 @@ impl<N: Copy + Eq + Hash> Table<N> {
     }
 
     /// The index of `node`, and whether it is new.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, node: N) -> (u32, bool) {
         let hash = Self::hash(&node);
         match self.probe(&node, hash) {

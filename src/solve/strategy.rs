@@ -30,8 +30,9 @@ const PLAIN: (u64, u64) = (1 << 15, 1 << 20);
 const TABLE_SIZES: [usize; 3] = [1 << 16, 1 << 20, 1 << 24];
 /// About how many entries can be filled in the time of one expansion.
 const ENTRIES_PER_EXPANSION: usize = 16;
-/// When memory runs out, iterative deepening may expand this many times the states that were stored.
-const DEEPENING: u64 = 16;
+/// When memory runs out, iterative deepening may expand this many times the states that were stored,
+/// and at least so many.
+const DEEPENING: (u64, u64) = (16, 1 << 20);
 
 /// Why there is nothing more to try.
 pub(super) enum End {
@@ -169,7 +170,7 @@ impl Strategy<'_, '_> {
         }
         let result = match self.climb(&mut program, algorithm) {
             Err(End::Stopped(Stop::Memory)) if is_own_choice && program.bounds.is_some() => {
-                let budget = self.attempts.stored().saturating_mul(DEEPENING);
+                let budget = self.attempts.stored().saturating_mul(DEEPENING.0).max(DEEPENING.1);
                 self.attempts.search(&mut program, Algorithm::IdaStar, budget).and(Err(End::Stopped(Stop::Memory)))
             }
             result => result,
