@@ -1,8 +1,10 @@
 //! The `daedal` command.
 
 #[cfg(target_os = "linux")]
-mod huge_pages;
+mod allocator;
 
 fn main() -> std::process::ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    allocator::keep_freed_memory();
     daedal::cli::main()
 }

@@ -5,7 +5,7 @@ use super::program::Moves;
 use super::state_test::StateTest;
 use super::walks::Flood;
 use super::{Interpreter, Packed, Program};
-use crate::search::{self, Algorithm, Cost, Edge, Ending, Fault, Progress, Space, Stop, Watch};
+use crate::search::{self, Algorithm, Cost, Edge, Ending, Fault, Nodes, Progress, Space, Stop, Watch};
 use petgraph::visit::GraphBase;
 
 /// A level's states and moves, as a `petgraph` graph that is expanded as it is walked.
@@ -70,7 +70,7 @@ impl<const W: usize> StateGraph<'_, W> {
     }
 
     /// Appends one edge for each single move.
-    #[inline]
+    #[inline(always)]
     fn single_moves(
         &self,
         state: Packed<W>,
@@ -210,10 +210,23 @@ impl<const W: usize> Space for StateGraph<'_, W> {
 
     fn successors<'a>(
         &'a self,
-        states: &[Packed<W>],
+        parents: &Nodes<Packed<W>>,
         scratch: &mut Scratch<'a>,
-        targets: &mut Vec<Packed<W>>,
+        children: &mut Nodes<Packed<W>>,
     ) -> Result<(), usize> {
+        let (states, targets) = (&parents.nodes, &mut children.nodes);
+        if let Moves::Local(_, local) = &self.0.moves
+            && let Some(ground) = local.ground.as_ref().filter(|_| self.dense_size().is_some())
+        {
+            let first = targets.len();
+            targets.resize(first + states.len() * ground.strides.len(), narrow(0));
+            for (room, state) in targets[first..].chunks_exact_mut(ground.strides.len()).zip(states) {
+                room.iter_mut()
+                    .zip(&ground.strides)
+                    .for_each(|(target, &stride)| *target = narrow(state.0[0].wrapping_add(stride)));
+            }
+            return Ok(());
+        }
         if let Moves::Local(_, local) = &self.0.moves
             && let Some(fan_out) = local.fan_out()
         {
@@ -227,11 +240,12 @@ impl<const W: usize> Space for StateGraph<'_, W> {
         for (index, state) in states.iter().enumerate() {
             match &self.0.moves {
                 Moves::Tables(compiled, _) if self.0.walks.is_empty() && compiled.permit.is_none() => {
-                    compiled.tables.each_move(state, &mut scratch.operators, |target, _, _| targets.push(target))
+                    let hint = parents.hints.get(index).copied().unwrap_or(0);
+                    compiled.tables.successors((state, hint), &mut scratch.operators, children)
                 }
                 _ => self
                     .expand(*state, scratch, &mut edges)
-                    .map(|()| targets.extend(edges.drain(..).map(|edge| edge.target))),
+                    .map(|()| children.nodes.extend(edges.drain(..).map(|edge| edge.target))),
             }
             .map_err(|Fault| index)?;
         }
@@ -248,6 +262,12 @@ impl<const W: usize> Space for StateGraph<'_, W> {
     fn dense_size(&self) -> Option<usize> {
         let bits = self.0.layout().bits;
         (bits <= self.0.dense_bits).then(|| 1_usize.checked_shl(bits as u32)).flatten()
+    }
+
+    fn fence(&self, seen: &mut [u64]) {
+        if let Moves::Local(_, local) = &self.0.moves {
+            local.ground.iter().for_each(|ground| ground.fence(local.cells(), seen));
+        }
     }
 
     #[inline(always)]

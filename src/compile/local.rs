@@ -7,13 +7,14 @@
 use super::Layout;
 use super::layout::Field;
 use super::matcher::fill_table;
+use super::open_ground::OpenGround;
 use super::tables::imprint;
 use super::task::{Formula, Literal, Task};
 use crate::level::{Board, Cells};
 use crate::reference::Domain;
 use crate::rules::{Value, coordinates};
 use crate::search::{Cost, Fault, prefetch};
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 /// The most operators that are worth testing in every state.
 const MOST_OPERATORS: usize = 1024;
@@ -27,6 +28,9 @@ pub(crate) struct Local {
     moves: Vec<Moves>,
     /// For each clause of the goal, its cubes.
     goal: Vec<Vec<Block>>,
+    /// No goal has a place outside these.
+    goal_places: Range<u64>,
+    pub(super) ground: Option<OpenGround>,
 }
 
 /// Up to 64 conjunctions.
@@ -107,6 +111,23 @@ fn stride(board: &Board, offset: Value) -> u64 {
     ((z * height + y) * width + x) as u64
 }
 
+fn narrow_cells(board: &Board) -> &[u8] {
+    match &board.cells {
+        Cells::Narrow(cells) => cells,
+        Cells::Wide(_) => &[],
+    }
+}
+
+/// From the first to the last place whose own tile a goal allows.
+fn goal_places(task: &Task, formula: &Formula, board: &Board) -> Range<u64> {
+    let own = task.layout.variables.len() + task.sensors.iter().take_while(|&&offset| offset != 0).count();
+    let (allowed, cells) = (formula.allowed(own as u32, 256), narrow_cells(board));
+    let has_any = |cells: &[u8]| cells.iter().fold(false, |any, &entry| any | allowed[..256][usize::from(entry)]);
+    let first = cells.chunks(64).position(has_any).map_or(cells.len(), |chunk| chunk * 64);
+    let last = cells[first..].chunks(64).rposition(has_any).map_or(first, |chunk| first + chunk * 64 + 64);
+    first as u64 + 1..last as u64 + 1
+}
+
 impl Local {
     /// Nothing if the task has too many operators or bits.
     pub fn new(task: &Task, formula: &Formula) -> Option<Self> {
@@ -143,17 +164,16 @@ impl Local {
         };
         Some(Self {
             moves: moves.collect(),
+            goal_places: goal_places(task, formula, board),
+            ground: OpenGround::new(task, |offset| stride(board, offset)),
             goal: formula.clauses.iter().map(clause).collect(),
             place_mask: layout.variables[0].field.mask,
             board: Arc::clone(board),
         })
     }
 
-    fn cells(&self) -> &[u8] {
-        match &self.board.cells {
-            Cells::Narrow(cells) => cells,
-            Cells::Wide(_) => &[],
-        }
+    pub(super) fn cells(&self) -> &[u8] {
+        narrow_cells(&self.board)
     }
 
     pub fn bytes(&self) -> usize {
@@ -239,15 +259,16 @@ impl Local {
                 held | block.holding_by(senses, cells, (state & self.place_mask) as usize, state)
             })
         };
-        self.goal.iter().all(|clause| {
-            clause.iter().any(|block| {
-                0 != if block.senses.len() == 1 {
-                    held_by(block, &block.senses[..1])
-                } else {
-                    held_by(block, &block.senses)
-                }
+        states.clone().any(|state| self.goal_places.contains(&(state & self.place_mask)))
+            && self.goal.iter().all(|clause| {
+                clause.iter().any(|block| {
+                    0 != if block.senses.len() == 1 {
+                        held_by(block, &block.senses[..1])
+                    } else {
+                        held_by(block, &block.senses)
+                    }
+                })
             })
-        })
     }
 
     #[inline(always)]

@@ -41,7 +41,7 @@ struct Block {
     probes: Range<u32>,
 }
 
-const LANES: usize = 4;
+pub(super) const LANES: usize = 4;
 
 #[derive(Debug)]
 struct Wide {
@@ -252,12 +252,24 @@ impl Matcher {
 
     /// Calls `visit` with the seat of each conjunction that holds.
     #[inline(always)]
-    pub fn each<const W: usize>(&self, state: &Packed<W>, mut visit: impl FnMut(usize)) {
+    pub fn each<const W: usize>(&self, state: &Packed<W>, visit: impl FnMut(usize)) {
+        self.each_among(state, |_| u64::MAX, visit);
+    }
+
+    /// The same, for some seats only. `among` gives a bit for each of the 64 from a given one on.
+    #[inline(always)]
+    pub fn each_among<const W: usize>(
+        &self,
+        state: &Packed<W>,
+        among: impl Fn(usize) -> u64 + Copy,
+        mut visit: impl FnMut(usize),
+    ) {
         for (wide, first) in self.wide.iter().zip((0..).step_by(64 * LANES)) {
             let held = wide.lookups.iter().fold(wide.all, |held, lookup| {
                 let allowed = &wide.tables[lookup.entry(state)];
                 std::array::from_fn(|lane| held[lane] & allowed[lane])
             });
+            let held: [u64; LANES] = std::array::from_fn(|lane| held[lane] & among(first + lane * 64));
             // One loop for all the lanes, as the end of each loop is a branch that cannot be predicted.
             let (mut held, mut lanes) =
                 (held, (0..LANES).fold(0_u32, |lanes, lane| lanes | u32::from(held[lane] != 0) << lane));
@@ -273,9 +285,9 @@ impl Matcher {
         while bucket.blocks.is_empty() && bucket.keys.len() == 1 {
             bucket = self.child(bucket.keys.start, state);
         }
-        self.each_in_blocks(bucket, state, &mut visit);
+        self.each_in_blocks(bucket, state, among, &mut visit);
         if !bucket.keys.is_empty() {
-            self.each_below(bucket, state, &mut visit);
+            self.each_below(bucket, state, among, &mut visit);
         }
     }
 
@@ -285,27 +297,53 @@ impl Matcher {
         &self.buckets[first as usize + field.get(state) as usize]
     }
 
-    fn each_below<const W: usize>(&self, bucket: &Bucket, state: &Packed<W>, visit: &mut impl FnMut(usize)) {
+    fn each_below<const W: usize>(
+        &self,
+        bucket: &Bucket,
+        state: &Packed<W>,
+        among: impl Fn(usize) -> u64 + Copy,
+        visit: &mut impl FnMut(usize),
+    ) {
         for child in bucket.keys.clone().map(|key| self.child(key, state)) {
-            self.each_in_blocks(child, state, visit);
+            self.each_in_blocks(child, state, among, visit);
             if !child.keys.is_empty() {
-                self.each_below(child, state, visit);
+                self.each_below(child, state, among, visit);
             }
         }
     }
 
     #[inline(always)]
-    fn each_in_blocks<const W: usize>(&self, bucket: &Bucket, state: &Packed<W>, visit: &mut impl FnMut(usize)) {
+    fn each_in_blocks<const W: usize>(
+        &self,
+        bucket: &Bucket,
+        state: &Packed<W>,
+        among: impl Fn(usize) -> u64 + Copy,
+        visit: &mut impl FnMut(usize),
+    ) {
         for block in &self.blocks[bucket.blocks.start as usize..bucket.blocks.end as usize] {
-            let lookups = &self.lookups[block.lookups.start as usize..block.lookups.end as usize];
-            let mut held = lookups.iter().fold(block.all, |held, lookup| held & self.tables[lookup.entry(state)]);
-            for probe in &self.probes[block.probes.start as usize..block.probes.end as usize] {
-                held &= if probe.field.get(state) == probe.code { probe.if_equal } else { probe.otherwise };
-            }
+            let mut held = self.held(block, state) & among(block.first_seat as usize);
             while held != 0 {
                 visit((block.first_seat + held.trailing_zeros()) as usize);
                 held &= held - 1;
             }
+        }
+    }
+
+    #[inline(always)]
+    fn held<const W: usize>(&self, block: &Block, state: &Packed<W>) -> u64 {
+        let lookups = &self.lookups[block.lookups.start as usize..block.lookups.end as usize];
+        let held = lookups.iter().fold(block.all, |held, lookup| held & self.tables[lookup.entry(state)]);
+        self.probes[block.probes.start as usize..block.probes.end as usize].iter().fold(held, |held, probe| {
+            held & if probe.field.get(state) == probe.code { probe.if_equal } else { probe.otherwise }
+        })
+    }
+
+    /// A bit for each seat whose conjunction holds, if they are all in one block.
+    #[inline(always)]
+    pub fn summary<const W: usize>(&self, state: &Packed<W>) -> Option<u64> {
+        match &self.blocks[..] {
+            [only] if self.keys.is_empty() && self.wide.is_empty() => Some(self.held(only, state)),
+            _ => None,
         }
     }
 

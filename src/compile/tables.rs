@@ -2,9 +2,10 @@
 
 use super::layout::{Field, Packed};
 use super::matcher::Matcher;
+use super::sequels::Sequels;
 use super::task::{Literal, Task};
 use super::{Layout, with_width};
-use crate::search::{Cost, Fault};
+use crate::search::{Cost, Fault, Nodes};
 
 pub(crate) struct Tables {
     matcher: Matcher,
@@ -16,6 +17,7 @@ pub(crate) struct Tables {
     /// For each operator, whether it is faulty. Empty if none is.
     faulty: Vec<bool>,
     groups: Vec<Vec<Vec<Field>>>,
+    sequels: Option<Sequels>,
 }
 
 /// Writes equalities into a mask and a value, word by word.
@@ -44,6 +46,7 @@ impl Tables {
         Self {
             matcher,
             records,
+            sequels: Sequels::new(task, &seats),
             seats,
             faulty: if task.may_fault {
                 operators.iter().map(|operator| operator.is_faulty).collect()
@@ -79,6 +82,33 @@ impl Tables {
             }
             let (next, cost) = self.apply(operator, state);
             visit(next, cost, operator);
+        }
+        Ok(())
+    }
+
+    /// Appends the results of the operators that apply, in order. Where it can, it leaves out those
+    /// that [`Sequels`] shows to be of no use after the state's hint, and gives each result a hint.
+    #[inline(always)]
+    pub fn successors<const W: usize>(
+        &self,
+        (state, hint): (&Packed<W>, u32),
+        found: &mut Vec<u32>,
+        children: &mut Nodes<Packed<W>>,
+    ) -> Result<(), Fault> {
+        let Some(sequels) = &self.sequels else {
+            return self.each_move(state, found, |target, _, _| children.nodes.push(target));
+        };
+        let mut push = |seat: usize| {
+            children.nodes.push(self.patch(seat, state).0);
+            children.hints.push(seat as u32 + 1);
+        };
+        if self.matcher.is_ordered {
+            self.matcher.each_among(state, sequels.after(hint), push);
+        } else {
+            found.clear();
+            self.matcher.each_among(state, sequels.after(hint), |seat| found.push(self.matcher.members[seat]));
+            found.sort_unstable();
+            found.iter().for_each(|&operator| push(self.seats[operator as usize] as usize));
         }
         Ok(())
     }

@@ -11,20 +11,26 @@ pub(crate) enum Domain {
     Range(Value, u64),
     /// `NONE`, then every place in the board's box.
     Places(Arc<Board>),
+    /// The values and, unless they are few, the number of each.
     List(Vec<Value>, FxHashMap<Value, u64>),
 }
+
+/// So few values are quicker to go through than to hash.
+const FEW: usize = 8;
 
 impl Domain {
     /// The distinct ones of `values`, in order.
     pub fn list(values: impl IntoIterator<Item = Value>) -> Self {
-        let (mut distinct, mut codes) = (Vec::new(), FxHashMap::default());
+        let mut list = Self::List(Vec::new(), FxHashMap::default());
         for value in values {
-            codes.entry(value).or_insert_with(|| {
+            if let (None, Self::List(distinct, codes)) = (list.code(value), &mut list) {
                 distinct.push(value);
-                distinct.len() as u64 - 1
-            });
+                if distinct.len() > FEW {
+                    codes.extend(distinct.iter().copied().zip(0..).skip(codes.len()));
+                }
+            }
         }
-        Self::List(distinct, codes)
+        list
     }
 
     pub fn size(&self) -> u64 {
@@ -42,6 +48,9 @@ impl Domain {
             Self::Range(first, count) => Some(value.abs_diff(*first)).filter(|code| value >= *first && code < count),
             Self::Places(_) if value == NONE => Some(0),
             Self::Places(board) => board.index(value).map(|index| index as u64 + 1),
+            Self::List(values, _) if values.len() <= FEW => {
+                values.iter().position(|&own| own == value).map(|code| code as u64)
+            }
             Self::List(_, codes) => codes.get(&value).copied(),
         }
     }

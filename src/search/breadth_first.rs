@@ -3,7 +3,8 @@
 //! No parent is stored. The queue is kept whole, with a note for each batch of where its
 //! children begin; a node's parent is found again by expanding that one batch.
 
-use super::{Ending, Path, Progress, Space, Table, Watch};
+use super::{Ending, Nodes, Path, Progress, Space, Table, Watch};
+use std::collections::VecDeque;
 
 /// How many nodes ahead the memory that they will need is asked for.
 const AHEAD: usize = 16;
@@ -12,8 +13,9 @@ const AHEAD: usize = 16;
 trait Visited<S: Space> {
     fn count(&self) -> usize;
     fn get(&self, space: &S, index: usize) -> S::NodeId;
-    /// Adds `nodes`, and keeps in the list only those that were new.
-    fn admit(&mut self, space: &S, nodes: &mut Vec<S::NodeId>);
+    /// Adds `nodes`, and keeps in the list only those that were new. Each of those is, at the
+    /// last, told to `moved` with its old place and its new one.
+    fn admit(&mut self, space: &S, nodes: &mut Vec<S::NodeId>, moved: impl FnMut(usize, usize));
     fn bytes(&self) -> usize;
 }
 
@@ -26,11 +28,12 @@ impl<S: Space> Visited<S> for Table<S::NodeId> {
         self.nodes[index]
     }
 
-    fn admit(&mut self, _: &S, nodes: &mut Vec<S::NodeId>) {
+    fn admit(&mut self, _: &S, nodes: &mut Vec<S::NodeId>, mut moved: impl FnMut(usize, usize)) {
         let first = self.nodes.len();
         nodes.iter().take(AHEAD).for_each(|node| self.warm(node));
         for (index, &node) in nodes.iter().enumerate() {
             nodes.get(index + AHEAD).inspect(|later| self.warm(later));
+            moved(index, self.nodes.len() - first);
             self.insert(node);
         }
         nodes.clear();
@@ -57,17 +60,19 @@ impl<S: Space> Visited<S> for Flat {
         space.numbered(self.queue[index])
     }
 
-    fn admit(&mut self, space: &S, nodes: &mut Vec<S::NodeId>) {
+    fn admit(&mut self, space: &S, nodes: &mut Vec<S::NodeId>, mut moved: impl FnMut(usize, usize)) {
         // Whether a node is new cannot be predicted, so this does not branch on it.
         let (mut kept, seen, all) = (0, &mut self.seen[..], &mut nodes[..]);
+        let is_large = seen.len() > 1 << 20;
         for index in 0..all.len() {
-            if let Some(&later) = all.get(index + 4 * AHEAD) {
+            if is_large && let Some(&later) = all.get(index + 4 * AHEAD) {
                 super::prefetch(&seen[space.number(later) as usize / 64]);
             }
             let node = all[index];
             let number = space.number(node);
             let (word, bit) = (&mut seen[number as usize / 64], 1 << (number % 64));
             all[kept] = node;
+            moved(index, kept);
             kept += usize::from(*word & bit == 0);
             *word |= bit;
         }
@@ -82,7 +87,12 @@ impl<S: Space> Visited<S> for Flat {
 
 pub(super) fn search<S: Space>(space: &S, watch: &mut dyn Watch, progress: &mut Progress) -> Ending<S::NodeId> {
     match space.dense_size() {
-        Some(size) => sweep(space, Flat { seen: vec![0; size.div_ceil(64)], queue: Vec::new() }, watch, progress),
+        Some(size) => {
+            let (mut seen, start) = (vec![0; size.div_ceil(64)], space.number(space.start()));
+            space.fence(&mut seen);
+            seen[start as usize / 64] &= !(1 << (start % 64));
+            sweep(space, Flat { seen, queue: Vec::new() }, watch, progress)
+        }
         None => sweep(space, Table::new(), watch, progress),
     }
 }
@@ -94,7 +104,9 @@ fn sweep<S: Space>(
     progress: &mut Progress,
 ) -> Ending<S::NodeId> {
     let mut scratch = space.scratch();
-    let (mut parents, mut children) = (Vec::new(), vec![space.start()]);
+    let (mut parents, mut children) = (Nodes::new(Vec::new()), Nodes::new(vec![space.start()]));
+    // The hints of the nodes that are yet to be expanded, if the graph gives any.
+    let mut waiting = VecDeque::<u32>::new();
     // For each batch: its first node, and its first child.
     let mut batches: Vec<(u32, u32)> = Vec::new();
     let (mut next, mut layer_end, mut best) = (0, 1, None);
@@ -104,9 +116,15 @@ fn sweep<S: Space>(
     progress.bound = edge_cost;
     let ending = 'search: loop {
         let first_child = visited.count();
-        visited.admit(space, &mut children);
+        let Nodes { nodes, hints } = &mut children;
+        if hints.is_empty() {
+            visited.admit(space, nodes, |_, _| {});
+        } else {
+            visited.admit(space, nodes, |from, to| hints[to] = hints[from]);
+            waiting.extend(&hints[..nodes.len()]);
+        }
         progress.stored = visited.count() as u64;
-        for (index, &child) in (first_child..).zip(if space.may_hold_goal(&children) { &children[..] } else { &[] }) {
+        for (index, &child) in (first_child..).zip(if space.may_hold_goal(nodes) { &nodes[..] } else { &[] }) {
             match space.score(child, &mut scratch) {
                 Err(_) => break 'search Err(index),
                 Ok(Some(score)) if best.is_none_or(|(best, _)| score > best) => best = Some((score, index)),
@@ -122,7 +140,7 @@ fn sweep<S: Space>(
             layer_end = visited.count();
             progress.bound = progress.bound.saturating_add(edge_cost);
         }
-        progress.bytes = visited.bytes() + batches.len() * 8;
+        progress.bytes = visited.bytes() + batches.len() * 8 + waiting.capacity() * 4;
         if let Err(stop) = watch.check(progress) {
             break Ok(Some(stop));
         }
@@ -130,7 +148,8 @@ fn sweep<S: Space>(
         let end = layer_end.min(next + (next / 256).clamp(4, 256));
         batches.push((next as u32, visited.count() as u32));
         parents.clear();
-        parents.extend((next..end).map(|index| visited.get(space, index)));
+        parents.nodes.extend((next..end).map(|index| visited.get(space, index)));
+        parents.hints.extend(waiting.drain(..waiting.len().min(end - next)));
         children.clear();
         if let Err(offset) = space.successors(&parents, &mut scratch, &mut children) {
             break Err(next + offset);
@@ -148,15 +167,16 @@ fn sweep<S: Space>(
 }
 
 fn trace<S: Space>(space: &S, visited: &impl Visited<S>, batches: &[(u32, u32)], mut index: usize) -> Path<S::NodeId> {
-    let (mut scratch, mut children) = (space.scratch(), Vec::new());
+    let (mut scratch, mut parents, mut children) =
+        (space.scratch(), Nodes::new(vec![space.start()]), Nodes::new(Vec::new()));
     let mut path = vec![visited.get(space, index)];
     while index > 0 {
         let child = visited.get(space, index);
         let batch = batches.partition_point(|&(_, first_child)| first_child as usize <= index) - 1;
         let leads_there = |&parent: &usize| {
             children.clear();
-            space.successors(&[visited.get(space, parent)], &mut scratch, &mut children).is_ok()
-                && children.contains(&child)
+            parents.nodes[0] = visited.get(space, parent);
+            space.successors(&parents, &mut scratch, &mut children).is_ok() && children.nodes.contains(&child)
         };
         index = (batches[batch].0 as usize..index).find(leads_there).unwrap_or(0);
         path.push(visited.get(space, index));

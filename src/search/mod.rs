@@ -15,7 +15,7 @@ mod table;
 
 pub use adapter::{Search, Shortest};
 pub(crate) use prefetch::prefetch;
-pub(crate) use space::{Cost, Edge, Fault, Space};
+pub(crate) use space::{Cost, Edge, Fault, Nodes, Space};
 pub(crate) use table::Table;
 
 /// A way to search.

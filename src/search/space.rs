@@ -13,6 +13,24 @@ pub(crate) struct Edge<N> {
     pub label: u32,
 }
 
+/// A batch of nodes for breadth-first search.
+pub(crate) struct Nodes<N> {
+    pub nodes: Vec<N>,
+    /// Empty, or for each node something that the graph wants to know of the edge that led there.
+    pub hints: Vec<u32>,
+}
+
+impl<N> Nodes<N> {
+    pub fn new(nodes: Vec<N>) -> Self {
+        Self { nodes, hints: Vec::new() }
+    }
+
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        self.hints.clear();
+    }
+}
+
 /// A node that the graph cannot expand or score.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fault;
@@ -60,17 +78,20 @@ pub(crate) trait Space: GraphBase<NodeId: Eq + Hash + Send + Sync> + Sync {
         1 << 63
     }
 
-    /// Appends the targets of the edges out of all `nodes`, in order. A fault names its node.
+    /// Appends the targets of the edges out of all `parents`, in order. A fault names its node.
+    ///
+    /// Given hints, it may leave out an edge that is on no node's first shortest path. It may also
+    /// add nodes that `fence` rules out.
     fn successors<'a>(
         &'a self,
-        nodes: &[Self::NodeId],
+        parents: &Nodes<Self::NodeId>,
         scratch: &mut Self::Scratch<'a>,
-        targets: &mut Vec<Self::NodeId>,
+        children: &mut Nodes<Self::NodeId>,
     ) -> Result<(), usize> {
         let mut edges = Vec::new();
-        for (index, &node) in nodes.iter().enumerate() {
+        for (index, &node) in parents.nodes.iter().enumerate() {
             self.expand(node, scratch, &mut edges).map_err(|Fault| index)?;
-            targets.extend(edges.drain(..).map(|edge| edge.target));
+            children.nodes.extend(edges.drain(..).map(|edge| edge.target));
         }
         Ok(())
     }
@@ -84,6 +105,9 @@ pub(crate) trait Space: GraphBase<NodeId: Eq + Hash + Send + Sync> + Sync {
     fn dense_size(&self) -> Option<usize> {
         None
     }
+
+    /// May set, in a clear table with a bit for each number, those of nodes that no edge leads to.
+    fn fence(&self, _seen: &mut [u64]) {}
 
     /// A node's number. Asked only if there is a `dense_size`.
     fn number(&self, _node: Self::NodeId) -> u32 {

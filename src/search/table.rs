@@ -19,7 +19,7 @@ const CACHED: usize = 1 << 15;
 
 impl<N: Copy + Eq + Hash> Table<N> {
     pub fn new() -> Self {
-        Self { slots: vec![0; 1 << 10], shift: 32 - 10, nodes: Vec::new() }
+        Self { slots: vec![0; 1 << 11], shift: 32 - 11, nodes: Vec::new() }
     }
 
     #[inline]

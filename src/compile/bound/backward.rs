@@ -7,15 +7,18 @@ pub(super) const HOPELESS: u16 = u16::MAX;
 
 /// Dial's algorithm, from the goals backwards. `predecessors` appends each state that leads to the
 /// given one, with the cost of that step.
+///
+/// It is also given a bit for each settled state among the 64 that share that one's `state / 64`.
+/// It may return others of those that lead to the state for nothing, once it has done the same for them.
 pub(super) fn fill(
     size: usize,
     goals: Vec<u32>,
     watch: &mut dyn Watch,
-    mut predecessors: impl FnMut(u32, &mut Vec<(u32, u8)>),
+    mut predecessors: impl FnMut(u32, u64, &mut Vec<(u32, u8)>) -> u64,
 ) -> Result<Vec<u16>, Stop> {
-    let mut waiting = goals.len();
-    watch.check(&Progress { bytes: 2 * size + 4 * waiting, ..Progress::default() })?;
-    let mut table = vec![HOPELESS; size];
+    let (mut waiting, bytes) = (goals.len(), 2 * size + size / 8);
+    watch.check(&Progress { bytes: bytes + 4 * waiting, ..Progress::default() })?;
+    let (mut table, mut settled) = (vec![HOPELESS; size], vec![0_u64; size.div_ceil(64)]);
     goals.iter().for_each(|&goal| table[goal as usize] = 0);
     let mut buckets: Vec<Vec<u32>> = vec![Vec::new(); 256];
     buckets[0] = goals;
@@ -31,17 +34,27 @@ pub(super) fn fill(
         // A batch at a time, so that the cache misses in the table overlap.
         let first = bucket.len().saturating_sub(128);
         waiting -= bucket.len() - first;
-        let batch = &bucket[first..];
-        for (index, &state) in batch.iter().enumerate() {
-            batch.get(index + 8).inspect(|&&later| prefetch(&table[later as usize]));
-            if table[state as usize] == cost {
-                let known = steps.len();
-                predecessors(state, &mut steps);
-                steps[known..].iter().for_each(|&(earlier, _)| prefetch(&table[earlier as usize]));
+        bucket[first..].iter().for_each(|&state| prefetch(&settled[state as usize / 64]));
+        for state in bucket.drain(first..) {
+            let word = &mut settled[state as usize / 64];
+            if *word >> (state % 64) & 1 == 0 {
+                let mut others = predecessors(state, *word, &mut steps);
+                *word |= others | 1 << (state % 64);
+                while others != 0 {
+                    table[(state & !63 | others.trailing_zeros()) as usize] = cost;
+                    others &= others - 1;
+                }
             }
         }
-        bucket.truncate(first);
-        // Whether a step is an improvement cannot be predicted, so this does not branch on it.
+        // Whether a step is of use cannot be predicted, so neither pass branches on it.
+        let mut count = 0;
+        for index in 0..steps.len() {
+            let step @ (state, _) = steps[index];
+            steps[count] = step;
+            count += usize::from(settled[state as usize / 64] >> (state % 64) & 1 == 0);
+        }
+        steps.truncate(count);
+        steps.iter().for_each(|&(state, _)| prefetch(&table[state as usize]));
         improved.resize(improved.len().max(steps.len()), (0, 0));
         let mut count = 0;
         for (state, step) in steps.drain(..) {
@@ -54,7 +67,7 @@ pub(super) fn fill(
         waiting += count;
         rounds += 1;
         if rounds % 64 == 0 {
-            watch.check(&Progress { bytes: 2 * size + 8 * waiting, ..Progress::default() })?;
+            watch.check(&Progress { bytes: bytes + 8 * waiting, ..Progress::default() })?;
         }
     }
     Ok(table)

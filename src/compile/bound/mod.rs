@@ -11,6 +11,7 @@ mod pattern;
 mod selection;
 mod symmetry;
 mod tokens;
+mod undo;
 
 pub(crate) use landmarks::Landmarks;
 

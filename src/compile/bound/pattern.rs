@@ -1,9 +1,8 @@
 //! A pattern table: the exact cost to go when all but a few variables are ignored.
 
 use super::backward;
+use super::undo::{Reverse, Undoer};
 use crate::compile::layout::{Layout, Packed};
-use crate::compile::matcher::Matcher;
-use crate::compile::tables::imprint;
 use crate::compile::task::{Formula, Literal, Operator, Task, allow, fixed};
 use crate::rules::NONE;
 use crate::search::{Stop, Watch};
@@ -14,26 +13,17 @@ pub(super) struct Pattern {
     pub table: Vec<u16>,
 }
 
-/// An operator run backwards in the projection.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Reverse {
-    after: Vec<Literal>,
-    /// What the changed variables were before.
-    before: Vec<Literal>,
-    cost: u8,
-}
-
 /// The task as seen through a pattern, whose variables are numbered from 0.
 struct Projection<'a> {
     task: &'a Task,
     variables: &'a [u32],
+    /// For each of the task's variables, its number in the pattern.
+    numbers: Vec<Option<u32>>,
 }
 
 impl Projection<'_> {
     fn literals(&self, literals: &[Literal]) -> Vec<Literal> {
-        let own = |literal: &Literal| {
-            Some(Literal { variable: self.variables.binary_search(&literal.variable).ok()? as u32, ..*literal })
-        };
+        let own = |literal: &Literal| Some(Literal { variable: self.numbers[literal.variable as usize]?, ..*literal });
         literals.iter().filter_map(own).collect()
     }
 
@@ -117,7 +107,7 @@ impl Projection<'_> {
 }
 
 impl Pattern {
-    /// `variables` are sorted, and need at most 32 bits. `cost` gives this table's share of an operator's.
+    /// `variables` need at most 32 bits. `cost` gives this table's share of an operator's.
     pub fn new(
         task: &Task,
         formula: &Formula,
@@ -127,7 +117,9 @@ impl Pattern {
     ) -> Result<Self, Stop> {
         let originals = variables.iter().map(|&variable| &task.layout.variables[variable as usize]);
         let layout = Layout::new(originals.map(|variable| (variable.source, variable.domain.clone())));
-        let projection = Projection { task, variables };
+        let mut numbers = vec![None; task.layout.variables.len()];
+        (0..).zip(variables).for_each(|(number, &variable)| numbers[variable as usize] = Some(number));
+        let projection = Projection { task, variables, numbers };
         let mut reverses = Vec::new();
         task.operators
             .iter()
@@ -135,21 +127,10 @@ impl Pattern {
             .for_each(|operator| projection.reverse(operator, cost(operator), &mut reverses));
         reverses.sort_unstable();
         reverses.dedup_by(|later, cheapest| (&later.after, &later.before) == (&cheapest.after, &cheapest.before));
-        let matcher = Matcher::new(&layout, reverses.len(), |index| &reverses[index].after);
-        let undo = |reverse: &Reverse| {
-            let (mut changed, mut before) = ([0], [0]);
-            imprint(&layout, &reverse.before, &mut changed, &mut before);
-            (!changed[0] as u32, before[0] as u32, reverse.cost)
-        };
-        let undoes: Vec<(u32, u32, u8)> =
-            matcher.members.iter().map(|&index| undo(&reverses[index as usize])).collect();
-        let table = backward::fill(1 << layout.bits, projection.goals(&layout, formula), watch, |state, steps| {
-            matcher.each(&Packed([state.into()]), |seat| {
-                let (kept, before, cost) = undoes[seat];
-                steps.push((state & kept | before, cost));
-            });
+        let (mut undoer, goals) = (Undoer::new(&layout, &reverses), projection.goals(&layout, formula));
+        let table = backward::fill(1 << layout.bits, goals, watch, |state, settled, steps| {
+            undoer.predecessors(state, settled, steps)
         })?;
-
         Ok(Self {
             variables: variables
                 .iter()

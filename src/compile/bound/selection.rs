@@ -10,7 +10,7 @@ const MOST_REVERSES: u64 = 1 << 21;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Selection {
-    /// Each is sorted. Only the pivot is in more than one.
+    /// Only the pivot is in more than one, and it comes first. The rest are sorted.
     pub patterns: Vec<Vec<u32>>,
     pub is_additive: bool,
     pivot: Option<u32>,
@@ -57,7 +57,9 @@ impl Selection {
         if let [only] = &mut patterns[..] {
             widen(task, only, &eligible, fits);
         }
-        patterns.iter_mut().for_each(|pattern| pattern.sort_unstable());
+        patterns
+            .iter_mut()
+            .for_each(|pattern| pattern.sort_unstable_by_key(|&variable| (Some(variable) != pivot, variable)));
         patterns.retain(|pattern| reverses(task, pattern) <= MOST_REVERSES);
 
         // Where most moves only walk, whichever pattern got those costs would be the only one of use.

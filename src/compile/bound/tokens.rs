@@ -182,7 +182,7 @@ impl Yard {
             (0..count).filter(|&rank| choices[rank][..together].iter().all(|&cell| self.homes[usize::from(cell)]));
         let places = || (0..self.shoves.len()).filter(|&place| self.final_places[place]);
         let goals = at_home.flat_map(|rank| places().map(move |place| (place * count + rank) as u32)).collect();
-        let table = backward::fill(count * self.shoves.len(), goals, watch, |state, steps| {
+        let table = backward::fill(count * self.shoves.len(), goals, watch, |state, _, steps| {
             let (place, rank) = (state / count as u32, state % count as u32);
             let choice = &choices[rank as usize][..together];
             for shove in self.shoves[place as usize]
@@ -210,6 +210,7 @@ impl Yard {
                 };
                 steps.push((shove.from_place * count as u32 + rank, cost));
             }
+            0
         })?;
         Ok(Choices { ranks, count, table })
     }

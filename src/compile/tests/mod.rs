@@ -10,7 +10,7 @@ use crate::diagnostic::{Sources, Style};
 use crate::reference::engine::{self, Finding};
 use crate::reference::{Instance, Machine, Replay, State};
 use crate::rules::Value;
-use crate::search::{self, Algorithm, Cost, Ending, Space};
+use crate::search::{self, Algorithm, Cost, Ending, Nodes, Space};
 use crate::solve::{Options, Session};
 use crate::{input, shipped};
 use rustc_hash::FxHashMap;
@@ -118,10 +118,38 @@ fn assert_same_graph<const W: usize>(graph: StateGraph<W>, oracle: &Oracle) {
             edges.iter().filter(|edge| edge.target != packed).map(spell).collect()
         });
         assert_eq!(moves, truth.moves, "the moves from {state:?}");
-        let mut targets = Vec::new();
-        assert_eq!(graph.successors(&[packed], &mut scratch, &mut targets).is_ok(), moves.is_some());
-        assert!(moves.is_none() || targets.iter().eq(edges.iter().map(|edge| &edge.target)));
+        let mut targets = Nodes::new(Vec::new());
+        assert_eq!(graph.successors(&Nodes::new(vec![packed]), &mut scratch, &mut targets).is_ok(), moves.is_some());
+        assert!(moves.is_none() || targets.nodes.iter().eq(edges.iter().map(|edge| &edge.target)));
     }
+}
+
+/// How many states breadth-first search stores, and those on the path that it finds.
+fn sweep<const W: usize>(graph: StateGraph<W>) -> (u64, Vec<State>) {
+    let (instance, (ending, progress)) = (&graph.0.instance, search::run(&graph, Algorithm::Bfs, &mut Unwatched));
+    let unpack = |packed: &Packed<W>| {
+        let mut state = instance.start.clone();
+        graph.0.layout().unpack(instance, packed, &mut state);
+        state
+    };
+    match ending {
+        Ending::Found(path) | Ending::Faulted(path) => (progress.stored, path.iter().map(unpack).collect()),
+        _ => (progress.stored, Vec::new()),
+    }
+}
+
+/// The short cut that breadth-first search takes near the start, if any.
+fn short_cut<const W: usize>(graph: StateGraph<W>) -> Option<&'static str> {
+    let after = |parents: &Nodes<Packed<W>>| {
+        let mut children = Nodes::new(Vec::new());
+        graph.successors(parents, &mut graph.scratch(), &mut children).ok().map(|()| children)
+    };
+    let (children, mut edges) = (after(&Nodes::new(vec![graph.start()]))?, Vec::new());
+    graph.expand(graph.start(), &mut graph.scratch(), &mut edges).ok()?;
+    if children.nodes.len() > edges.len() {
+        return Some("open ground");
+    }
+    (after(&children)?.nodes.len() < after(&Nodes::new(children.nodes))?.nodes.len()).then_some("sequels")
 }
 
 /// No bound is above the true cost. Returns how many states get one above 0.
@@ -194,6 +222,8 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
     count(oracle.optimum.map_or("faulty", |optimum| optimum.map_or("unsolvable", |_| "solved")));
 
     let mut programs = vec![(None, Program::interpreted(&instance).unwrap())];
+    let swept = |program: &Program| with_width!(program.layout().words(), W => sweep(StateGraph::<W>(program)));
+    let plain_sweep = swept(&programs[0].1);
     programs.extend(Program::local(&instance, &mut Unwatched).map(|program| (Some(Mode::Local), program)));
     let forms = [false, true]
         .map(|defers_never| [Mode::Crowds, Mode::Sorted, Mode::Labelled].map(|mode| Form { mode, defers_never }));
@@ -220,6 +250,12 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
         for dense_bits in [16, 0] {
             program.dense_bits = dense_bits;
             optimal(&program);
+            if mode != Some(Mode::Labelled) {
+                assert_eq!(swept(&program), plain_sweep, "breadth-first search on {mode:?}");
+                with_width!(program.layout().words(), W => short_cut(StateGraph::<W>(&program)))
+                    .into_iter()
+                    .for_each(&mut count);
+            }
         }
         let Some(compiled) = program.compiled().cloned().filter(|_| instance.rules.maximize.is_none()) else {
             continue;
@@ -279,12 +315,24 @@ fn every_technique_agrees_with_the_reference_on_random_rules() {
         "deferred never",
         "collapsed",
         "several walkers",
+        "open ground",
+        "sequels",
     ];
     for what in
         [&verdicts[..], &forms, &["pattern tables", "their mirror images", "crowd tables", "landmarks"]].concat()
     {
         assert!(tally.get(what).is_some_and(|&times| times >= 2), "too few cases of {what}: {tally:?}");
     }
+}
+
+#[test]
+fn sequels_hold_for_operators_that_are_filed_in_a_tree() {
+    let text = "grid 9 by 7\ntile floor\npiece a at cell(0, 0)\npiece b at cell(8, 6)\n\
+        directions north, south, east, west, northeast, southwest\n\
+        move go(p: [a, b], d: direction) { step p d }\ngoal a.x == 8 and b.x == 0 and a.y > b.y\nlevel\n";
+    let mut tally = Tally::new();
+    assert_agreement(text, &mut tally);
+    assert!(tally.contains_key("sequels"), "{tally:?}");
 }
 
 #[test]

@@ -13,6 +13,16 @@ const PAGE: usize = 4096;
 
 struct HugePages;
 
+/// Has glibc keep what one level frees for the next, which saves the kernel clearing it again.
+#[cfg(target_env = "gnu")]
+pub fn keep_freed_memory() {
+    // SAFETY: these only tune when memory is given back, and no other thread has started.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 16 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 128 << 20);
+    }
+}
+
 fn advise(block: *mut u8, size: usize) -> *mut u8 {
     if size >= LARGE && !block.is_null() {
         let offset = block.addr() % PAGE;
