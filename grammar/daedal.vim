@@ -10,7 +10,7 @@ syntax keyword daedalStatement if then else match for while repeat settle try to
 syntax keyword daedalStatement place require add remove from to print expect with as
 syntax keyword daedalOperator and or not in on at all any count sum min max first
 syntax keyword daedalModifier 3d alike color cost enter exactly joined least leave most passable period ragged set
-syntax keyword daedalModifier shape solid wrap solvable unsolvable unique no dead ends needs wins fails prints
+syntax keyword daedalModifier shape solid spaced wrap solvable unsolvable unique no dead ends needs wins fails prints
 syntax keyword daedalModifier solved unknown read maybe many each line until ignore unless put flat by of
 syntax keyword daedalConstant true false none width height depth north south east west up down northeast northwest
 syntax keyword daedalConstant southeast southwest stay it here heading moves value path

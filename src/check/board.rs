@@ -66,7 +66,7 @@ impl Checker<'_> {
                 .help("give each tile and piece symbols of its own; a range can be split, as in 'a'..'n', 'p'..'z'");
             self.report(error);
         }
-        self.rules.grid.numeric |= matches!(range.first, Symbol::Number(_));
+        self.rules.grid.spaced |= matches!(range.first, Symbol::Number(_));
         self.rules.spellings.push(Spelling { first, last, tile, piece, span: range.span });
     }
 

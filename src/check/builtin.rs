@@ -32,6 +32,7 @@ pub(crate) const BUILT_INS: &[(&str, &str)] = &[
     ("cost", "the total cost of the moves"),
     ("moves", "the number of moves"),
     ("value", "the optimum of the first objective"),
+    ("level", "in output, the number of the level, from 1"),
     ("path", "the labels of the solution's moves"),
     ("route", "`route(p)`: the steps of one piece along the solution"),
     ("offset", "`offset(x, y)`: a direction of any length"),
@@ -94,6 +95,7 @@ impl Checker<'_> {
                 let of = if self.rules.optimum_is_decimal() { Type::Decimal } else { Type::Int };
                 (Phase::Answer, value(Op::Optimum, of))
             }
+            ("level", _) => (Phase::Output, value(Op::LevelNumber, Type::Int)),
             ("path", _) => (Phase::Answer, Term::Text(Text::List(Items::Path, " "))),
             ("int" | "decimal" | "symbol", _) => {
                 let help = "give the values that it may take, as in `0..99` or `'a'..'z'`";

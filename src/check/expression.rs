@@ -6,7 +6,7 @@ use super::scope::{Meaning, Phase, Role, Signature};
 use super::{Checked, Checker, Reported, every};
 use crate::diagnostic::{Code, Span, nearest, plural, quoted};
 use crate::rules::*;
-use crate::syntax::tree::{self, ExprKind, Fragment, Name};
+use crate::syntax::tree::{self, ExprKind, Name};
 
 impl Checker<'_> {
     pub(super) fn term(&mut self, written: &tree::Expr) -> Checked<Term> {
@@ -247,41 +247,5 @@ impl Checker<'_> {
             Fold::Min | Fold::Max => Term::Value(folded.apply(Unary::Found), of),
             _ => Term::Value(folded, of),
         })
-    }
-
-    fn fragment(&mut self, fragment: &Fragment) -> Checked<Text> {
-        const SEPARATORS: [(&str, &str); 3] = [("joined", ""), ("commas", ", "), ("lines", "\n")];
-        let (value, filters) = match fragment {
-            Fragment::Wording(wording) => return Ok(Text::Wording(wording.clone())),
-            Fragment::Hole(value, filters) => (value, filters),
-        };
-        let mut text = self.text(value)?;
-        for filter in filters {
-            let separator = SEPARATORS.iter().find(|(name, _)| *name == filter.text);
-            text = match (filter.text.as_str(), separator, text) {
-                ("upper", _, text) => Text::Upper(Box::new(text)),
-                ("lower", _, text) => Text::Lower(Box::new(text)),
-                (_, Some((_, separator)), Text::List(items, _)) => Text::List(items, separator),
-                (_, Some(_), _) => {
-                    return self.wrong_type(
-                        "a set or `path`",
-                        "one piece of text",
-                        value.span,
-                        "put this filter first, on a list",
-                    );
-                }
-                (name, None, _) => {
-                    let known = ["upper", "lower", "joined", "commas", "lines"].map(str::to_owned);
-                    return self.unknown_among(
-                        "filter",
-                        name,
-                        filter.span,
-                        &known,
-                        "the filters are upper, lower, joined, commas and lines",
-                    );
-                }
-            };
-        }
-        Ok(text)
     }
 }

@@ -57,7 +57,7 @@ impl<'a> Checker<'a> {
         if let Some(FieldKind::Word) = self.skipped(kind) {
             return Ok(Type::Symbol);
         } else if self.skipped(kind).is_some() {
-            let help = "leave out the name to skip it, or keep its words with `many word`";
+            let help = "leave out the name to skip it, or keep it as a list with `many word` or `many symbol`";
             return self.error(
                 Code::WrongType,
                 "a whole line of the input cannot be kept".into(),

@@ -20,6 +20,7 @@ mod operator;
 mod rule;
 mod scope;
 mod statement;
+mod template;
 mod unknown;
 
 pub(crate) use assemble::{Finder, PuzzleFile};

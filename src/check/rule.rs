@@ -78,6 +78,7 @@ impl<'a> Checker<'a> {
                 Declaration::Grid(grid) => {
                     let own = &mut self.rules.grid;
                     (own.layered, own.wrap, own.ragged) = (grid.layered, grid.wrap, grid.ragged);
+                    own.spaced |= grid.spaced;
                 }
                 Declaration::Minimize(names) => {
                     self.rules.objectives = self.objectives(names, item.span).unwrap_or(vec![COST]);
@@ -174,7 +175,7 @@ impl<'a> Checker<'a> {
             Declaration::Output(verdict, body) => {
                 let (phase, place) = match verdict {
                     tree::Verdict::Solved => (Phase::Answer, "`when solved`"),
-                    _ => (Phase::State, "the output for a level with no answer"),
+                    _ => (Phase::Output, "the output for a level with no answer"),
                 };
                 self.rules.outputs[*verdict as usize] =
                     Some(self.within(phase, place, |checker| checker.output(body))?);

@@ -16,6 +16,8 @@ pub(super) enum Phase {
     Input,
     Level,
     State,
+    /// When any verdict is printed.
+    Output,
     Answer,
 }
 
@@ -261,6 +263,9 @@ impl<'a> Checker<'a> {
                 "this is known only once a level is solved",
                 "print it in `when solved`; for a count that rules can read, use a `var`",
             ),
+            Phase::Output => {
+                ("this is only for printing", "use it in `when solved`, `when unsolvable` or `when unknown`")
+            }
             Phase::State => (
                 "this changes during play",
                 "use a set or value that is fixed for the level, and test the rest with `when` or `require`",

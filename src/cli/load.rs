@@ -136,7 +136,9 @@ impl Loaded {
     /// Fails if a command that needs levels was given none.
     pub fn require_levels(&self, subject: &Subject) -> Run {
         match self.entries.is_empty() && subject.inputs.is_empty() {
-            true => Err(Abort::Usage("this puzzle has no `level` of its own; add one, or name an input file".into())),
+            true => Err(Abort::Usage(
+                "this puzzle has no `level` of its own; add one, or name an input file (`-` is standard input)".into(),
+            )),
             false => Ok(()),
         }
     }

@@ -105,15 +105,9 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Sets an existing cell from a character, or from a word of a grid of numbers.
+    /// Sets an existing cell from a character, or from a word of a spaced grid.
     pub fn write(&mut self, index: usize, written: Text) {
-        let mut characters = written.text.chars();
-        let number = if self.rules.grid.numeric { written.text.parse().ok() } else { None };
-        let symbol = match (number, characters.next(), characters.next()) {
-            (Some(number), ..) => symbol_value(crate::syntax::tree::Symbol::Number(number)),
-            (None, Some(only), None) => only as Value,
-            _ => NONE,
-        };
+        let symbol = self.rules.symbol_written(written.text).unwrap_or(NONE);
         if !self.put(index, symbol, written.span)
             && self.unknown.len() < 5
             && !self.unknown.iter().any(|seen| seen == written.text)
@@ -163,13 +157,16 @@ impl<'a> Draft<'a> {
         known.sort_by_key(|spelling| spelling.span);
         let known = format!("the symbols are {}", known.into_iter().map(range).collect::<Vec<_>>().join(" "));
         let (name, cause) = match character {
-            ' ' => ("a space".into(), "write the cells of a row with nothing between them; "),
+            ' ' => ("a space".into(), "write the cells of a row with nothing between them, or declare `grid spaced`; "),
             '\t' => ("a tab".into(), "a tab has no fixed width, so it cannot be part of a row; "),
             '\u{A0}' => ("a no-break space".into(), "copying from a web page can turn spaces into these; "),
-            ',' if rules.grid.numeric => ("an empty cell".into(), "a value is missing between two commas; "),
+            ',' if rules.grid.spaced => ("an empty cell".into(), "a value is missing between two commas; "),
             ',' | ';' | '"' => (quoted(written.text), "a grid is plain rows of symbols, not a spreadsheet's cells; "),
-            _ if rules.grid.numeric => {
-                (quoted(written.text), "this puzzle's cells are numbers, with blanks or commas between them; ")
+            _ if rules.grid.spaced && written.characters().all(|part| rules.symbol_written(part.text).is_some()) => {
+                (quoted(written.text), "put blanks between the cells, or quote the puzzle's digits, as in '0'..'9'; ")
+            }
+            _ if rules.grid.spaced => {
+                (quoted(written.text), "this puzzle's cells have blanks or commas between them; ")
             }
             _ if character.is_ascii_graphic() => (quoted(written.text), ""),
             _ => (format!("{} (U+{:04X})", quoted(written.text), character as u32), ""),

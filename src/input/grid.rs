@@ -53,7 +53,7 @@ impl<'a> Reader<'a> {
             let error = if length < 1 {
                 Diagnostic::new(Code::GridShape, format!("a grid cannot be {length} cells across"))
                     .label(read.unwrap_or(span), "for this grid")
-                    .help("a grid has at least one cell each way")
+                    .help("a grid has at least one cell each way; if zeros end the input, use `repeat until \"0 0\"`")
             } else if length > limits::SIDE || volume > limits::CELLS {
                 too_large(read.unwrap_or(span))
             } else {
@@ -80,7 +80,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn cells(&self, row: Text<'a>) -> Box<dyn Iterator<Item = Text<'a>> + 'a> {
-        if self.rules.grid.numeric { Box::new(row.words()) } else { Box::new(row.characters()) }
+        if self.rules.grid.spaced { Box::new(row.words()) } else { Box::new(row.characters()) }
     }
 
     pub(super) fn space_is_tile(&self) -> bool {
@@ -93,20 +93,20 @@ impl<'a> Reader<'a> {
         while let Some(rest) = if count < volume { self.cursor.content() } else { None } {
             let mut rest = if self.space_is_tile() { rest } else { rest.trimmed() };
             let separates = |character: char| {
-                character == ',' && !self.rules.grid.numeric && self.rules.spelling(',' as Value).is_none()
+                character == ',' && !self.rules.grid.spaced && self.rules.spelling(',' as Value).is_none()
             };
             if rest.text.starts_with(separates) && self.cursor.position.1 > 0 {
                 rest = rest.after(1).trimmed();
             }
             // A run of characters that is too long is not cut short.
-            let whole = self.rules.grid.numeric || self.space_is_tile();
+            let whole = self.rules.grid.spaced || self.space_is_tile();
             let run = if whole {
                 rest
             } else {
                 rest.run(|character| !matches!(character, ' ' | '\t') && !separates(character))
             };
             let mut taken = run;
-            if count == 0 && run.text.len() == volume && run.text.is_ascii() && !self.rules.grid.numeric {
+            if count == 0 && run.text.len() == volume && run.text.is_ascii() && !self.rules.grid.spaced {
                 draft.push_ascii(0, run);
                 self.cursor.pass(run);
                 return Ok(draft);
@@ -133,7 +133,7 @@ impl<'a> Reader<'a> {
                 _ if count == size[0] && self.cursor.confined => {
                     "write the whole grid on one line, with nothing between its rows"
                 }
-                _ if self.rules.grid.numeric => "check for a missing number, and that the size is set to match",
+                _ if self.rules.grid.spaced => "check for a missing cell, and that the size is set to match",
                 _ => "check for a missing or doubled symbol",
             });
             // A foreign symbol says more than the count that it upsets.

@@ -98,7 +98,8 @@ pub(crate) fn written(rules: &Arc<Rules>, settings: &Settings, sources: &Sources
         };
         match levels.pop() {
             Some(level) if errors.is_empty() => {
-                Ok(Level { name: written.name.clone().unwrap_or((index + 1).to_string()), span: written.span, ..level })
+                let name = written.name.clone().unwrap_or((index + 1).to_string());
+                Ok(Level { number: index + 1, name, span: written.span, ..level })
             }
             _ => Err(errors.into_iter().map(explain).collect()),
         }

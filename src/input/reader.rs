@@ -51,6 +51,7 @@ impl<'a> Reader<'a> {
     ) -> Levels {
         let board = Arc::new(Board::empty(rules.tiles.len(), false));
         let level = Level {
+            number: 0,
             name: String::new(),
             span: rules.span,
             board,
@@ -81,7 +82,7 @@ impl<'a> Reader<'a> {
             .inspect(|()| reader.skip_titles(steps))
             .map(|()| reader.empty_lists(steps))
             .and_then(|()| reader.steps(steps))
-            .and_then(|()| reader.expect_end(declared));
+            .and_then(|()| reader.expect_end(steps, declared));
         // What was read last may never have become a level.
         let unused = reader.draft.filter(|_| reader.is_fresh).map_or(Vec::new(), |draft| draft.errors);
         reader.levels.errors.extend(unused.into_iter().chain(reader.pending).chain(result.err()));
@@ -243,7 +244,8 @@ impl<'a> Reader<'a> {
 
     fn level(&mut self, declared: Option<Span>) -> Read<()> {
         let mut level = self.instance.level.clone();
-        level.name = (self.levels.entries.len() + 1).to_string();
+        level.number = self.levels.entries.len() + 1;
+        level.name = level.number.to_string();
         level.span = self.opening.unwrap_or(self.cursor.last());
         if self.levels.entries.len() >= limits::LEVELS {
             let error = Diagnostic::new(Code::TooLarge, format!("this input has more than {} levels", limits::LEVELS));
@@ -295,11 +297,15 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn expect_end(&mut self, declared: Option<Span>) -> Read<()> {
+    fn expect_end(&mut self, steps: &[FormatStep], declared: Option<Span>) -> Read<()> {
         self.take_surplus();
         match self.cursor.content() {
             Some(rest) => {
-                let error = leftover(rest.trimmed(), "the input", declared);
+                let mut error = leftover(rest.trimmed(), "the input", declared);
+                if !steps.iter().any(|step| matches!(step.reading, Reading::Repeat { .. })) {
+                    error =
+                        error.help("check the sizes before it; to read many levels, put the steps in `repeat { … }`");
+                }
                 Err(self.promise.into_iter().fold(error, |error, count| error.label(count, "the count is here")))
             }
             None if self.levels.entries.is_empty() && self.levels.errors.is_empty() && !self.is_closed => {

@@ -24,7 +24,7 @@ impl<'a> Reader<'a> {
     /// Reads the grid that begins with the line at `span`.
     pub(super) fn drawn(&mut self, wanted: &Wanted, span: Span, declared: Option<Span>) -> Read<Draft<'a>> {
         if let Some(first) = self.cursor.line().map(Text::trimmed).filter(|_| !self.cursor.confined) {
-            if self.cursor.position.1 > 0 && !self.is_row(first) && !self.rules.grid.numeric {
+            if self.cursor.position.1 > 0 && !self.is_row(first) && !self.rules.grid.spaced {
                 return Err(leftover(first, "this line", declared).help("the grid begins on the next line"));
             } else if self.is_count(first) && wanted.iter().any(Option::is_some) {
                 let error = Diagnostic::new(
@@ -32,7 +32,10 @@ impl<'a> Reader<'a> {
                     format!("expected a grid, but found {}", quoted(first.text)),
                 )
                 .label(first.span, "this is not a row")
-                .help("check for a missing grid, or for a number too many");
+                .help(match first.words().all(|word| self.is_row(word) && word.text.len() == 1) {
+                    true => "if it is a row with blanks between its cells, declare `grid spaced`",
+                    false => "check for a missing grid, or for a number too many",
+                });
                 return Err(declared.into_iter().fold(error, |error, span| error.label(span, "read here")));
             }
         }
@@ -42,6 +45,7 @@ impl<'a> Reader<'a> {
             None => self.assemble(&layers, wanted[0], span),
         };
         if !draft.errors.is_empty() {
+            self.blame_swap(&layers, wanted, &mut draft);
             self.blame_words(&layers, &mut draft);
         }
         Ok(draft)
@@ -53,7 +57,7 @@ impl<'a> Reader<'a> {
 
     /// Whether a line is made only of this puzzle's symbols.
     pub(super) fn is_row(&self, line: Text) -> bool {
-        !self.rules.grid.numeric && line.trimmed().text.chars().all(|character| self.is_symbol(character))
+        !self.rules.grid.spaced && line.trimmed().text.chars().all(|character| self.is_symbol(character))
     }
 
     /// Whether a line looks like a title or a comment, and not like a row with a slip in it.
@@ -71,7 +75,20 @@ impl<'a> Reader<'a> {
 
     /// Whether a line is a number that cannot be a row, and so begins whatever the format reads next.
     fn is_count(&self, line: Text) -> bool {
-        self.reads_fields && !self.rules.grid.numeric && is_numbers(line) && !self.is_row(line)
+        self.reads_fields && !self.rules.grid.spaced && is_numbers(line) && !self.is_row(line)
+    }
+
+    /// Rows that are all as long as the grid should be high suggest that its sizes are swapped.
+    fn blame_swap(&self, layers: &Layers<'a>, wanted: &Wanted, draft: &mut Draft) {
+        if let [Some(width), Some(height), _] = wanted
+            && width.length != height.length
+            && self.measure(layers).iter().all(|row| row.width == height.length)
+            && let Some(error) = draft.errors.pop_if(|error| error.code == Code::GridShape)
+        {
+            draft
+                .errors
+                .push(error.help("in `grid W by H` the width comes first; are the two sizes the other way round?"));
+        }
     }
 
     /// A line of words in a grid is one mistake, not one for each letter.
@@ -81,7 +98,7 @@ impl<'a> Reader<'a> {
             let second = rows().nth(1).map_or(0, |row| row.trimmed().text.len());
             let is_short = first.trimmed().text.len() * 2 <= second
                 && rows().skip(1).all(|row| row.trimmed().text.len() == second);
-            !self.rules.grid.numeric
+            !self.rules.grid.spaced
                 && is_numbers(*first)
                 && (is_short || !self.is_row(*first) && rows().skip(1).all(|row| self.is_row(row)))
         };
@@ -172,23 +189,24 @@ impl<'a> Reader<'a> {
     }
 
     fn measure(&self, layers: &Layers<'a>) -> Vec<Row<'a>> {
-        let (grid, spaced) = (&self.rules.grid, self.space_is_tile());
+        let (grid, has_space) = (&self.rules.grid, self.space_is_tile());
         // Where a space is a tile, only tabs can be indentation.
-        let indent = |row: &Text| if spaced { row.run(|character| character == '\t').text.len() } else { row.indent() };
+        let indent =
+            |row: &Text| if has_space { row.run(|character| character == '\t').text.len() } else { row.indent() };
         let margin = layers.iter().flatten().map(indent).min().unwrap_or(0);
         let measure = |row: &Text<'a>| {
-            let cells = if spaced { row.after(margin) } else { row.trimmed() };
-            let gap = if grid.ragged && !grid.numeric && !spaced { row.indent() - margin } else { 0 };
+            let cells = if has_space { row.after(margin) } else { row.trimmed() };
+            let gap = if grid.ragged && !grid.spaced && !has_space { row.indent() - margin } else { 0 };
             let count =
-                if cells.text.is_ascii() && !grid.numeric { cells.text.len() } else { self.cells(cells).count() };
+                if cells.text.is_ascii() && !grid.spaced { cells.text.len() } else { self.cells(cells).count() };
             Row { cells, gap, width: gap + count }
         };
         layers.iter().flatten().map(measure).collect()
     }
 
     fn assemble(&self, layers: &Layers<'a>, wanted: Option<Extent>, span: Span) -> Draft<'a> {
-        let (grid, spaced, rows) = (&self.rules.grid, self.space_is_tile(), self.measure(layers));
-        let may_be_short = grid.ragged || spaced;
+        let (grid, has_space, rows) = (&self.rules.grid, self.space_is_tile(), self.measure(layers));
+        let may_be_short = grid.ragged || has_space;
         let width = match wanted {
             Some(wanted) => wanted.length,
             None if may_be_short => rows.iter().map(|row| row.width).max().unwrap_or(0),
@@ -202,7 +220,7 @@ impl<'a> Reader<'a> {
         for (index, row) in rows.iter().enumerate() {
             let first = index * width;
             draft.pad(first + row.gap, None);
-            if row.cells.text.is_ascii() && !grid.numeric {
+            if row.cells.text.is_ascii() && !grid.spaced {
                 draft.push_ascii(first + row.gap, row.cells);
             } else {
                 draft.pad(first + row.width, None);
@@ -212,7 +230,7 @@ impl<'a> Reader<'a> {
             if draft.errors.is_empty() && (row.width > width || row.width < width && !may_be_short) {
                 draft.errors.push(wrong_width(row, &rows, width, wanted));
             }
-            draft.pad(first + width, (spaced && !grid.ragged).then_some(' ' as Value));
+            draft.pad(first + width, (has_space && !grid.ragged).then_some(' ' as Value));
         }
         draft
     }

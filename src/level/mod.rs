@@ -11,7 +11,9 @@ use std::sync::Arc;
 /// One problem to solve. Levels that share a grid share its storage.
 #[derive(Clone, Debug)]
 pub(crate) struct Level {
-    /// Its name in the puzzle file, or else its number from 1.
+    /// Its place in the input, from 1.
+    pub number: usize,
+    /// Its name in the puzzle file, or else its number.
     pub name: String,
     /// Where it begins.
     pub span: Span,

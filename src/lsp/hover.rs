@@ -5,9 +5,8 @@ use super::analysis::Analysis;
 use super::vocabulary::{self, HOOK_NAMES, look_up};
 use crate::check::{ATTRIBUTES, BUILT_INS};
 use crate::diagnostic::{Span, printable};
-use crate::rules::{Rules, symbol_value};
+use crate::rules::Rules;
 use crate::syntax::token::TokenKind;
-use crate::syntax::tree::Symbol;
 use serde_json::{Value, json};
 
 /// The lines of a declaration that are quoted.
@@ -75,10 +74,9 @@ fn cell(analysis: &Analysis, cursor: usize) -> Option<(Span, String)> {
     let cells = cells(rules, row.text);
     let x = cells.iter().position(|(start, written)| (*start..start + written.len()).contains(&(at - row.start)))?;
     let (start, written) = cells[x];
-    let spelling = rules.spelling(symbol(rules, written)?)?;
+    let spelling = rules.spelling(rules.symbol_written(written)?)?;
     // An input also holds words and numbers, and only its format knows where its grid begins.
-    let is_symbol =
-        |(_, written): &(usize, &str)| symbol(rules, written).and_then(|code| rules.spelling(code)).is_some();
+    let is_symbol = |(_, written): &(usize, &str)| rules.symbol_written(written).is_some();
     let mut run =
         cells.split(|(_, written)| *written == " ").find(|run| run.contains(&cells[x])).unwrap_or_default().iter();
     let place = match (through_input, rules.grid.layered) {
@@ -124,7 +122,7 @@ fn rows(text: &str) -> Vec<Row<'_>> {
 
 /// Each cell of a row: its offset, and what is written for it.
 fn cells<'a>(rules: &Rules, row: &'a str) -> Vec<(usize, &'a str)> {
-    if rules.grid.numeric {
+    if rules.grid.spaced {
         let words = row.split([' ', '\t', ',']).scan(0, |next, word| {
             let start = *next;
             *next += word.len() + 1;
@@ -136,9 +134,4 @@ fn cells<'a>(rules: &Rules, row: &'a str) -> Vec<(usize, &'a str)> {
     let visible = row.match_indices(|character| character != '\u{FE0F}');
     let keeps_indent = rules.grid.ragged || rules.spelling(' ' as crate::rules::Value).is_some();
     visible.skip_while(|(_, written)| !keeps_indent && matches!(*written, " " | "\t")).collect()
-}
-
-fn symbol(rules: &Rules, written: &str) -> Option<crate::rules::Value> {
-    let number = written.parse().ok().filter(|_| rules.grid.numeric).map(Symbol::Number);
-    number.or_else(|| written.parse().ok().map(Symbol::Character)).map(symbol_value)
 }

@@ -7,7 +7,7 @@ const MEANINGS: &[(&str, &str)] = &[
     ("replace", "`replace tile …`: takes the place of an inherited declaration"),
     ("remove", "drops an inherited declaration; in a block, takes a piece off the grid or a member out of a set"),
     ("param", "`param size = 8`: a constant that `--set` or a level's `with` may change"),
-    ("grid", "the grid's size and kind (`3d`, `wrap`, `ragged`); in `input`, reads a grid"),
+    ("grid", "the grid's size and kind (`3d`, `wrap`, `ragged`, `spaced`); in `input`, reads a grid"),
     ("directions", "`directions north, south`: the members of `direction`, and how they are printed"),
     ("link", "says where a cell plus a direction leads, in place of the next cell"),
     ("tile", "`tile wall '#' solid`: a kind of cell, with its symbols and hooks"),

@@ -68,7 +68,7 @@ pub(crate) fn json(instance: &Instance, outcome: &Outcome) -> Value {
     let status = ["solved", "unsolvable", "unknown"][outcome.verdict as usize];
     let value = solution.map(|solution| number(solution.value(rules)));
     let mut record = json!({
-        "type": "answer", "level": instance.level.name, "status": status,
+        "type": "answer", "level": instance.level.name, "number": instance.level.number, "status": status,
         "value": value.as_ref().filter(|_| outcome.verdict == Verdict::Solved),
         "moves": solution.map(|solution| &solution.labels),
     });
@@ -88,7 +88,7 @@ pub(crate) fn json(instance: &Instance, outcome: &Outcome) -> Value {
         }
         .into();
         record["bound"] = outcome.bound.map(number).into();
-        record["best"] = value.into();
+        record["best_found"] = value.into();
     }
     record["stats"] = json!({
         "expanded": stats.expanded, "stored": stats.stored, "algorithm": stats.algorithm, "moves": stats.moves,

@@ -42,6 +42,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
             Op::Extent(axis) => instance.board().size[*axis] as Value,
             Op::Total(counter) => self.solution.map_or(0, |solution| solution.totals[*counter]),
             Op::Optimum => self.solution.map_or(0, |solution| solution.optimum),
+            Op::LevelNumber => instance.level.number as Value,
             Op::Position(piece) => match self.eval(piece)? {
                 NONE => NONE,
                 piece => self.get(piece as usize)?,

@@ -40,7 +40,7 @@ impl Instance {
                 .unwrap_or_else(|| if square.symbol == NONE { ".".into() } else { symbol_text(square.symbol) }),
         };
         let glyphs: Vec<String> = (0..board.volume()).map(|index| glyph(board.cell(index))).collect();
-        let widest = glyphs.iter().map(|glyph| glyph.width()).max().unwrap_or(1) + usize::from(self.rules.grid.numeric);
+        let widest = glyphs.iter().map(|glyph| glyph.width()).max().unwrap_or(1) + usize::from(self.rules.grid.spaced);
         let row = |y: usize, z: usize| {
             let cells = glyphs[(z * height + y) * width..][..width].iter();
             cells.map(|glyph| " ".repeat(widest - glyph.width()) + glyph).collect::<String>()

@@ -82,6 +82,9 @@ impl<O: Oracle> Machine<'_, O> {
             Text::Wording(wording) => *out += wording,
             Text::Join(parts) => parts.iter().try_for_each(|part| self.write(part, out, span))?,
             Text::Value(expr, of) => *out += &self.instance.show(self.eval(expr)?, *of, &self.slots),
+            Text::Places(expr, is_decimal, places) => {
+                *out += &Number::new(self.eval(expr)?, *is_decimal).with_places(*places)
+            }
             Text::List(items, separator) => *out += &self.items(items)?.join(separator),
             Text::Upper(inner) | Text::Lower(inner) => {
                 let mut plain = String::new();

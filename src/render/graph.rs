@@ -113,7 +113,7 @@ impl<'a> Diagram<'a> {
             let costs: Map<_, _> = names.zip(arrow.costs.iter().copied().map(number)).collect();
             json!({ "from": arrow.from, "to": arrow.to, "move": arrow.label, "costs": costs, "best": arrow.is_best })
         };
-        let mut record = json!({ "type": "graph", "level": instance.level.name });
+        let mut record = json!({ "type": "graph", "level": instance.level.name, "number": instance.level.number });
         record["nodes"] = explored.graph.node_indices().map(node).collect();
         record["edges"] = self.arrows.iter().map(edge).collect();
         record

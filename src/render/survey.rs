@@ -68,7 +68,7 @@ pub(crate) fn survey_json(instance: &Instance, survey: &Survey) -> Value {
         json!({ "kind": sort, "name": name, "use": word(need), "in_best": best.filter(|_| solution.is_some()) })
     };
     json!({
-        "type": "analysis", "level": instance.level.name,
+        "type": "analysis", "level": instance.level.name, "number": instance.level.number,
         "complete": survey.stop.is_none(), "reason": survey.stop.map(reason),
         "states": survey.states, "edges": survey.edges, "goals": survey.goals,
         "dead_ends": survey.dead_ends,

@@ -27,6 +27,7 @@ pub(crate) enum Op {
     Total(usize),
     /// The value of the first objective.
     Optimum,
+    LevelNumber,
     /// The only piece of a kind.
     Single(usize),
     /// The first cell of a piece, or none.
@@ -165,6 +166,8 @@ pub(crate) enum Text {
     Value(Expr, Type),
     /// Items, with a separator between them.
     List(Items, &'static str),
+    /// A number, whether it is a decimal, and the digits to show after its point.
+    Places(Expr, bool, u32),
     Upper(Box<Text>),
     Lower(Box<Text>),
     Select(Box<Select<Text>>),

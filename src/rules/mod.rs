@@ -11,6 +11,7 @@ pub use value::Number;
 pub(crate) use value::*;
 
 use crate::diagnostic::Span;
+use crate::syntax::tree::Symbol;
 use std::collections::BTreeSet;
 
 /// The counter of moves made.
@@ -78,8 +79,8 @@ pub(crate) struct Grid {
     pub layered: bool,
     pub wrap: bool,
     pub ragged: bool,
-    /// Cells are written as numbers, with blanks between them.
-    pub numeric: bool,
+    /// Blanks or commas stand between the cells of a row, as they must if any is a number.
+    pub spaced: bool,
     /// The size of the grid of a level that has no text; empty if none is declared.
     pub size: Vec<Expr>,
 }
@@ -246,6 +247,13 @@ pub(crate) enum Claim {
 }
 
 impl Rules {
+    /// The symbol that is written for one cell of a grid. Of `7` and `'7'` it is the one that has a meaning.
+    pub fn symbol_written(&self, written: &str) -> Option<Value> {
+        let number = written.parse().ok().filter(|_| self.grid.spaced).map(Symbol::Number).map(symbol_value);
+        let character = written.parse().ok().map(Symbol::Character).map(symbol_value);
+        number.into_iter().chain(character).find(|&symbol| self.spelling(symbol).is_some())
+    }
+
     pub fn spelling(&self, symbol: Value) -> Option<&Spelling> {
         self.spellings.iter().find(|spelling| (spelling.first..=spelling.last).contains(&symbol))
     }

@@ -57,8 +57,9 @@ pub(crate) const COMPASS: [(&str, &str, Value); 11] = [
     ("stay", "wait", 0),
 ];
 
-/// Numbers that serve as symbols lie above every character.
-const NUMBERS: Value = 1 << 32;
+/// Numbers that serve as symbols lie above every character, on both sides of this.
+const ZERO: Value = 1 << 33;
+const NUMBERS: Value = ZERO + i32::MIN as Value;
 
 /// Words lie above those: six bits for each letter, the first the highest, so that they sort.
 const WORDS: Value = 1 << 61;
@@ -79,7 +80,7 @@ pub(crate) fn word_symbol(word: &str) -> Option<Value> {
 pub(crate) fn symbol_value(symbol: Symbol) -> Value {
     match symbol {
         Symbol::Character(character) => character as Value,
-        Symbol::Number(number) => NUMBERS + Value::from(number),
+        Symbol::Number(number) => ZERO + Value::from(number),
     }
 }
 
@@ -90,7 +91,7 @@ pub(crate) fn symbol_character(symbol: Value) -> Option<char> {
 /// The number that a symbol spells, be it a digit or a whole number.
 pub(crate) fn symbol_number(symbol: Value) -> Option<i64> {
     match symbol {
-        NUMBERS..WORDS => Some(symbol - NUMBERS),
+        NUMBERS..WORDS => Some(symbol - ZERO),
         _ => symbol_character(symbol)?.to_digit(10).map(i64::from),
     }
 }
@@ -135,14 +136,22 @@ impl Number {
     pub fn as_f64(self) -> f64 {
         self.billionths as f64 / DECIMAL_ONE as f64
     }
+
+    /// With just `places` digits after the point, at most nine. A half is rounded away from 0.
+    pub(crate) fn with_places(self, places: u32) -> String {
+        let (unit, one) = (10_u128.pow(9 - places), 10_u128.pow(places));
+        let size = (self.billionths.unsigned_abs() + unit / 2) / unit;
+        let sign = if self.billionths < 0 && size > 0 { "-" } else { "" };
+        match places as usize {
+            0 => format!("{sign}{size}"),
+            digits => format!("{sign}{}.{:0digits$}", size / one, size % one),
+        }
+    }
 }
 
 impl std::fmt::Display for Number {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let (size, one) = (self.billionths.unsigned_abs(), DECIMAL_ONE as u128);
-        let sign = if self.billionths < 0 { "-" } else { "" };
-        let text = format!("{sign}{}.{:09}", size / one, size % one);
-        out.pad(text.trim_end_matches('0').trim_end_matches('.'))
+        out.pad(self.with_places(9).trim_end_matches('0').trim_end_matches('.'))
     }
 }
 

@@ -46,6 +46,7 @@ fn declaration(node: &Node) -> Built<Declaration> {
                 layered,
                 wrap: node.option(Rule::WRAP)?,
                 ragged: node.option(Rule::RAGGED)?,
+                spaced: node.option(Rule::SPACED)?,
                 size,
             })
         }

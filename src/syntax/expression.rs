@@ -148,7 +148,11 @@ pub(super) fn primary(node: &Node) -> Built<Expr> {
 
 fn fragment(node: Node) -> Built<Fragment> {
     Ok(match node.rule() {
-        Rule::hole => Fragment::Hole(inner(&node)?, node.all(Rule::name).map(|filter| filter.word()).collect()),
+        Rule::hole => {
+            let filter =
+                |part: Node| Ok((part.name()?, part.find(Rule::integer).as_ref().map(literal::integer).transpose()?));
+            Fragment::Hole(inner(&node)?, node.all(Rule::filter).map(filter).collect::<Built<_>>()?)
+        }
         _ => Fragment::Wording(literal::unescape(&node, node.text())?),
     })
 }

@@ -25,7 +25,7 @@ const SIGNS: &[(&[&str], &str, &str)] = &[
 /// Spellings that have no direct counterpart, with what to do instead.
 const FOREIGN: &[(&[&str], &str)] = &[
     (&["*=", "/="], "write it out, as in `n = n * 2`"),
-    (&["**", "^"], "there are no powers; multiply, or look the value up in a list"),
+    (&["**", "^"], "there are no powers or bit operations; look a value up in a list, and keep bits in a `set of`"),
     (&["?"], "write `if a then b else c`"),
     (&["return"], "a `def` is one value, as in `def twice(n: int) = n * 2`; to give a move up, write `require false`"),
     (&["break", "continue"], "put the test in the loop's condition, or after `where`"),

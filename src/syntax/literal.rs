@@ -22,7 +22,7 @@ fn bad(node: &Node, message: &str, help: &str) -> Diagnostic {
 }
 
 pub(super) fn integer<T: std::str::FromStr>(node: &Node) -> Built<T> {
-    let help = "whole numbers go up to about 9 × 10¹⁸, and those in a grid to about 4 × 10⁹";
+    let help = "whole numbers go up to about 9 × 10¹⁸, and those in a grid to about 2 × 10⁹";
     node.text().parse().map_err(|_| bad(node, "this number is too large", help))
 }
 
@@ -42,7 +42,10 @@ pub(super) fn character(node: &Node) -> Built<char> {
 /// A `symbol_range`, or a lone `symbol`.
 pub(super) fn symbol_range(node: &Node) -> Built<SymbolRange> {
     let read = |part: Option<Node>| match part.unwrap_or_else(|| node.clone()) {
-        part if part.rule() == Rule::integer => integer(&part).map(Symbol::Number),
+        part if part.rule() == Rule::signed => {
+            let size: i32 = integer(&part.get(Rule::integer)?)?;
+            Ok(Symbol::Number(if part.has(Rule::minus) { -size } else { size }))
+        }
         part => character(&part).map(Symbol::Character),
     };
     let (first, last) = (read(node.parts().next())?, read(node.parts().next_back())?);

@@ -116,6 +116,7 @@ pub(crate) struct Grid {
     pub layered: bool,
     pub wrap: bool,
     pub ragged: bool,
+    pub spaced: bool,
     pub size: Vec<Expr>,
 }
 
@@ -137,7 +138,7 @@ pub(crate) struct Link {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Symbol {
     Character(char),
-    Number(u32),
+    Number(i32),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -336,8 +337,8 @@ pub(crate) enum ExprKind {
 #[derive(Debug)]
 pub(crate) enum Fragment {
     Wording(String),
-    /// A value and its filters.
-    Hole(Expr, Vec<Name>),
+    /// A value and its filters, each perhaps with a number.
+    Hole(Expr, Vec<(Name, Option<u64>)>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 /// Words and signs that the seeds seldom have, with blanks between them.
 const ODDITIES: &str = "0 1 -1 255 256 65536 250000 4294967296 9223372036854775807 -9223372036854775807 0.5 \
     9000000000.5 none true stay [] () {} \"\" \"\"\" \" ' '\\'' \\ { } ( ) [ ] , ; : .. = - % / * # /* “ ” é 壁 🧱 \u{FE0F} \
-    \u{301} \u{202E} \u{FEFF} \u{A0} \x1B \r \t \n \n\n wrap ragged 3d flat any many maybe of until joined alike passable \
+    \u{301} \u{202E} \u{FEFF} \u{A0} \x1B \r \t \n \n\n wrap ragged spaced 3d flat any many maybe of until joined alike passable \
     replace remove first piece cell int decimal symbol line word path value width try settle together swapping";
 
 /// Inputs for the shipped puzzles that have formats of their own, and for the formats below.

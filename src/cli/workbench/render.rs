@@ -61,7 +61,7 @@ impl Render {
         console.raise(if outcome.verdict == Verdict::Unknown { Status::Unknown } else { Status::Answered });
         if console.json {
             let mut record = output::json(&instance, &outcome);
-            record["file"] = file.into();
+            record["output"] = file.into();
             console.record(&record);
             return Ok(());
         }

@@ -149,10 +149,11 @@ impl Trial<'_> {
             .map(|(id, counter)| (counter.name.clone(), number(replay.total(rules, id))));
         let shortfall = best.and_then(|best| self.shortfall(rules, best));
         json!({
-            "type": "verification", "level": self.instance.level.name, "status": self.status(), "moves": replay.labels,
+            "type": "verification", "level": self.instance.level.name, "number": self.instance.level.number,
+            "status": self.status(), "moves": replay.labels,
             "value": self.outcome.as_ref().map(|_| number(replay.value(rules))),
             "totals": totals.collect::<serde_json::Map<_, _>>(),
-            "best": best.map(|best| number(best.value(rules))),
+            "optimum": best.map(|best| number(best.value(rules))),
             "optimal": best.map(|_| shortfall.is_none()),
             "gap": shortfall.map(|shortfall| json!({ "objective": shortfall.name, "amount": number(shortfall.gap) })),
         })

@@ -15,6 +15,27 @@ fn grids() {
 }
 
 #[test]
+fn spaced_and_negative_cells() {
+    answers(&[MAZE, WALK, "grid spaced; tile toll '0'..'9' on enter { cost += here.number }"], "@ 7 X", "cost 9: E E");
+    let tolls = "tile toll -9..9 on enter { cost += abs(here.number) }; tile pit -2000000000 solid";
+    answers(&[MAZE, WALK, tolls], "@ -3 X\n-2000000000 1 -1", "cost 5: E E");
+    fails(&[MAZE, WALK, tolls], "@ -10 X", "E040");
+    fails(&[MAZE, WALK, "grid spaced"], "@.X", "E040");
+}
+
+#[test]
+fn output_numbers_levels_and_rounds() {
+    let wording =
+        "when solved print \"#{level}: {cost | places 2} {-0.005 | places 2} {-0.4 | places 0} {9.95 | places 1}\"
+        when unsolvable print \"#{level}: no\"";
+    prints(&[MAZE, WALK, wording], "@#X\n\n@X", "#1: no\n#2: 1.00 -0.01 0 10.0");
+    fails(&[MAZE, WALK, "never level == 2"], "@X", "E023");
+    for filter in ["places", "places 10", "upper 2"] {
+        fails(&[MAZE, WALK, &format!("when solved print \"{{cost | {filter}}}\"")], "@X", "E022");
+    }
+}
+
+#[test]
 fn directions_and_links() {
     let directions = "directions southeast, east as \"r\", leap = offset(2, -1)";
     answers(&[MAZE, WALK, directions], "@###X\n#..##", "cost 3: SE r leap");

@@ -31,6 +31,26 @@ fn assert_reads(puzzle: &str, cases: &[(&str, &str, &str, &str)]) {
 }
 
 #[test]
+fn contest_formats_name_the_likely_slip() {
+    let puzzle = |tiles: &str, format: &str| {
+        format!(
+            "tile ground {tiles}\npiece p at cell(0, 0)\nmove go {{ step p east }}\ngoal p.x == 1\ninput {{ {format} }}\n"
+        )
+    };
+    let sized = "read w: int, h: int; level grid w by h";
+    assert_reads(
+        &puzzle("'0'..'1'", sized),
+        &[
+            ("2 3\n000\n000\n", "E041 3:1", "other way round", ""),
+            ("3 1\n0 1 0\n", "E043 2:1", "`grid spaced`", ""),
+            ("2 1\n00\n2 1\n00\n", "E045 3:1", "`repeat {", "1=1"),
+            ("0 0\n", "E041 1:1", "repeat until", ""),
+        ],
+    );
+    assert_reads(&puzzle("0..1", sized), &[("3 1\n010\n", "E040 2:1", "quote the puzzle's digits", "")]);
+}
+
+#[test]
 fn counted_mazes() {
     let middle = |maze: &str| format!("3\n{MAZE}{maze}{MAZE}");
     let edited = |old: &str, new: &str| middle(&MAZE.replacen(old, new, 1));
