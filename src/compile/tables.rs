@@ -98,18 +98,12 @@ impl Tables {
         let Some(sequels) = &self.sequels else {
             return self.each_move(state, found, |target, _, _| children.nodes.push(target));
         };
-        let mut push = |seat: usize| {
-            children.nodes.push(self.patch(seat, state).0);
-            children.hints.push(seat as u32 + 1);
-        };
-        if self.matcher.is_ordered {
-            self.matcher.each_among(state, sequels.after(hint), push);
-        } else {
-            found.clear();
-            self.matcher.each_among(state, sequels.after(hint), |seat| found.push(self.matcher.members[seat]));
-            found.sort_unstable();
-            found.iter().for_each(|&operator| push(self.seats[operator as usize] as usize));
+        let (first, Nodes { nodes, hints }) = (children.hints.len(), children);
+        self.matcher.each_among(state, sequels.after(hint), |seat| hints.push(seat as u32 + 1));
+        if !self.matcher.is_ordered {
+            hints[first..].sort_unstable_by_key(|&hint| self.matcher.members[hint as usize - 1]);
         }
+        nodes.extend(hints[first..].iter().map(|&hint| self.patch(hint as usize - 1, state).0));
         Ok(())
     }
 
