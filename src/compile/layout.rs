@@ -111,6 +111,11 @@ impl Layout {
         Self::new(instance.domains.iter().enumerate().map(|(slot, domain)| (Source::Slot(slot), Arc::clone(domain))))
     }
 
+    /// How many variables have more than one code.
+    pub fn varying(&self) -> usize {
+        self.variables.iter().filter(|variable| variable.domain.size() > 1).count()
+    }
+
     /// The words that a state needs.
     pub fn words(&self) -> usize {
         self.bits.div_ceil(64).max(1)

@@ -5,13 +5,14 @@
 //! word, whose lowest bits are the piece's place on a copy of the board with a void margin.
 
 use super::Layout;
+use super::goal_places::goal_places;
 use super::layout::Field;
 use super::matcher::fill_table;
 use super::open_ground::OpenGround;
 use super::tables::imprint;
 use super::task::{Formula, Literal, Task};
 use crate::level::{Board, Cells};
-use crate::reference::Domain;
+use crate::reference::{Domain, Instance};
 use crate::rules::{Value, coordinates};
 use crate::search::{Cost, Fault, prefetch};
 use std::{ops::Range, sync::Arc};
@@ -28,9 +29,9 @@ pub(crate) struct Local {
     moves: Vec<Moves>,
     /// For each clause of the goal, its cubes.
     goal: Vec<Vec<Block>>,
-    /// No goal has a place outside these.
-    goal_places: Range<u64>,
-    pub(super) ground: Option<OpenGround>,
+    /// No goal is on a cell whose index is outside these.
+    goal_places: Range<usize>,
+    pub(super) ground: Option<Box<OpenGround>>,
 }
 
 /// Up to 64 conjunctions.
@@ -118,19 +119,9 @@ fn narrow_cells(board: &Board) -> &[u8] {
     }
 }
 
-/// From the first to the last place whose own tile a goal allows.
-fn goal_places(task: &Task, formula: &Formula, board: &Board) -> Range<u64> {
-    let own = task.layout.variables.len() + task.sensors.iter().take_while(|&&offset| offset != 0).count();
-    let (allowed, cells) = (formula.allowed(own as u32, 256), narrow_cells(board));
-    let has_any = |cells: &[u8]| cells.iter().fold(false, |any, &entry| any | allowed[..256][usize::from(entry)]);
-    let first = cells.chunks(64).position(has_any).map_or(cells.len(), |chunk| chunk * 64);
-    let last = cells[first..].chunks(64).rposition(has_any).map_or(first, |chunk| first + chunk * 64 + 64);
-    first as u64 + 1..last as u64 + 1
-}
-
 impl Local {
     /// Nothing if the task has too many operators or bits.
-    pub fn new(task: &Task, formula: &Formula) -> Option<Self> {
+    pub fn new(instance: &Instance, task: &Task, formula: &Formula) -> Option<Self> {
         let layout: &Layout = &task.layout;
         let Domain::Places(board) = &*layout.variables[0].domain else { return None };
         let cubes: usize = formula.clauses.iter().map(Vec::len).sum();
@@ -164,8 +155,8 @@ impl Local {
         };
         Some(Self {
             moves: moves.collect(),
-            goal_places: goal_places(task, formula, board),
-            ground: OpenGround::new(task, |offset| stride(board, offset)),
+            goal_places: goal_places(instance, task, formula, board, narrow_cells(board)),
+            ground: OpenGround::new(task, |offset| stride(board, offset)).map(Box::new),
             goal: formula.clauses.iter().map(clause).collect(),
             place_mask: layout.variables[0].field.mask,
             board: Arc::clone(board),
@@ -259,7 +250,7 @@ impl Local {
                 held | block.holding_by(senses, cells, (state & self.place_mask) as usize, state)
             })
         };
-        states.clone().any(|state| self.goal_places.contains(&(state & self.place_mask)))
+        states.clone().any(|state| self.goal_places.contains(&((state & self.place_mask) as usize - 1)))
             && self.goal.iter().all(|clause| {
                 clause.iter().any(|block| {
                     0 != if block.senses.len() == 1 {
@@ -274,6 +265,7 @@ impl Local {
     #[inline(always)]
     pub fn may_be_goal(&self, state: u64) -> bool {
         let (cells, place) = (self.cells(), (state & self.place_mask) as usize);
-        self.goal.iter().all(|clause| clause.iter().any(|block| block.holding(cells, place, state) != 0))
+        self.goal_places.contains(&(place - 1))
+            && self.goal.iter().all(|clause| clause.iter().any(|block| block.holding(cells, place, state) != 0))
     }
 }

@@ -3,6 +3,7 @@
 mod bound;
 mod cost;
 mod distances;
+mod goal_places;
 mod graph;
 mod ground;
 mod interpreter;

@@ -17,7 +17,7 @@ pub(super) struct OpenGround {
 impl OpenGround {
     /// Nothing unless the local `task` is such a maze. `stride` gives what an offset adds to a state.
     pub fn new(task: &Task, stride: impl Fn(Value) -> u64) -> Option<Self> {
-        if task.varying() > 1 || task.may_fault {
+        if task.layout.varying() > 1 || task.may_fault {
             return None;
         }
         // For each action: where it goes, and what it cannot enter.

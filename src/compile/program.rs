@@ -53,7 +53,7 @@ impl Compiled {
 pub(super) enum Moves {
     Interpreted(Layout),
     Tables(Arc<Compiled>, StateTest),
-    Local(Task, Local),
+    Local(Box<Task>, Local),
 }
 
 /// One level, compiled.
@@ -112,8 +112,8 @@ impl Program {
             .suits(instance)
             .then(|| ground::ground(instance, starts, Mode::Local.into(), 20_000, watch).ok())??;
         let formula = grounded.goal(instance, watch);
-        let local = Local::new(&grounded.task, &formula)?;
-        Some(Self::new(instance, Moves::Local(grounded.task, local), formula))
+        let local = Local::new(instance, &grounded.task, &formula)?;
+        Some(Self::new(instance, Moves::Local(Box::new(grounded.task), local), formula))
     }
 
     pub fn layout(&self) -> &Layout {
@@ -140,7 +140,7 @@ impl Program {
     /// A quick guess at whether collapsed walks or bounds would save much; nothing if neither can.
     pub fn promise(&self) -> Option<bool> {
         let task = self.compiled().filter(|_| self.instance.rules.maximize.is_none())?.task();
-        if task.varying() < 2 {
+        if task.layout.varying() < 2 {
             return None;
         }
         let mut wanted = self.formula.clauses.iter().flatten().flatten().map(|literal| literal.variable);
@@ -188,7 +188,7 @@ impl Program {
     pub fn blueprint(&self, entries: usize) -> Option<Blueprint> {
         let task = self.compiled().filter(|_| self.instance.rules.maximize.is_none())?.task();
         // Solving a task of one variable backwards is no quicker than solving it.
-        if task.varying() < 2 {
+        if task.layout.varying() < 2 {
             return None;
         }
         let members = |kind: usize| {

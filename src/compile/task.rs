@@ -98,11 +98,6 @@ impl Task {
         self.groups.iter().flatten().flatten().any(|&member| member == variable)
     }
 
-    /// How many variables have more than one code.
-    pub fn varying(&self) -> usize {
-        self.layout.variables.iter().filter(|variable| variable.domain.size() > 1).count()
-    }
-
     /// Works out `pivot` from the rest.
     pub(super) fn find_pivot(&self) -> Option<u32> {
         let mut tests = vec![0; self.layout.variables.len() + self.sensors.len()];

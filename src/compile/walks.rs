@@ -77,7 +77,7 @@ pub(super) fn collapse(task: &Task, formula: &Formula, start: impl Fn(Field) -> 
     let only_walks =
         |operator: &&Operator| matches!(task.effects(operator), [only] if walkers.contains(&only.variable));
     if walkers.is_empty()
-        || task.varying() == walkers.len()
+        || task.layout.varying() == walkers.len()
         || task.operators.iter().filter(only_walks).count() * 4 < task.operators.len()
     {
         return Vec::new();

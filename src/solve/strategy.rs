@@ -108,6 +108,10 @@ impl Strategy<'_, '_> {
         {
             return Ok(program);
         }
+        // With one variable, each operator would serve just one state.
+        if interpreted.layout().varying() < 2 {
+            return Ok(interpreted);
+        }
         for (moves, budget) in COMPILING {
             self.attempts.search(&mut interpreted, algorithm, moves / instance.actions.len().max(1) as u64)?;
             match self.compile(std::slice::from_ref(&instance.start), budget) {

@@ -128,8 +128,17 @@ const EXTRAS: &[&str] = &[
     "never 3 / (3 - count) == 3 and hero.x == 0",
 ];
 
-const GOALS: &[&str] =
-    &["hero on exit", "hero on exit", "hero on exit and lit", "count == 2", "hero at cell(0, 0)", "lit or count == 3"];
+const GOALS: &[&str] = &[
+    "hero on exit",
+    "hero on exit",
+    "hero on exit and lit",
+    "count == 2",
+    "hero at cell(0, 0)",
+    "lit or count == 3",
+    "hero at cell(2, 1) or hero == cell(1, 2) or hero at cell(9, 9)",
+    "not hero at cell(0, 1) and hero on exit",
+    "count == 1 or hero at cell(1, 1)",
+];
 
 const OBJECTIVES: &[&str] = &[
     "",

@@ -88,6 +88,17 @@ fn a_large_board_gets_one_table_for_every_cell() {
 }
 
 #[test]
+fn a_large_plain_maze_gives_the_first_path_to_a_named_cell() {
+    let field = open_field(120, |x, y| if x == 60 && y != 100 { '#' } else { '.' });
+    let rules = "tile wall '#' solid\ntile floor '.'\npiece p at cell(0, 0)\nmove walk(d: direction) { step p d }\n\
+                 goal p at cell(119, 0) or p at cell(119, 1)\n";
+    let answer = only_answer(&Folder::new().with("p.puzzle", rules).pipe(&["solve", "p.puzzle", "-", "--json"], field));
+    let path: String = answer["moves"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
+    assert_eq!(path, [("S", 100), ("E", 61), ("N", 99), ("E", 58)].map(|(step, times)| step.repeat(times)).concat());
+    assert_eq!(answer["stats"]["moves"], "local");
+}
+
+#[test]
 fn many_queries_on_one_map_get_landmarks_whichever_are_chosen() {
     let map = open_field(24, |x, y| if x % 6 == 3 && (x + y) % 11 != 0 { 'T' } else { '.' });
     let rows: String = (0..20).map(|y| format!("0 m 24 24 0 {y} 23 {} 0\n", 23 - y)).collect();
