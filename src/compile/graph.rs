@@ -25,8 +25,8 @@ use petgraph::visit::GraphBase;
 /// assert_eq!(first_moves, ["1>2", "1>3"]);
 ///
 /// let is_goal = |state| graph.is_goal(state);
-/// let (cost, states) = astar(graph, graph.start(), is_goal, |edge| edge.weight().as_f64(), |_| 0.0).unwrap();
-/// assert_eq!((cost, graph.picture(states[7]).as_str()), (7.0, "peg = [1: 3, 2: 3, 3: 3]\n"));
+/// let (cost, states) = astar(graph, graph.start(), is_goal, |edge| *edge.weight(), |_| 0.into()).unwrap();
+/// assert_eq!((cost, graph.picture(states[7]).as_str()), (7.into(), "peg = [1: 3, 2: 3, 3: 3]\n"));
 /// assert!(!graph.has_met_error());
 /// # Ok::<(), daedal::Error>(())
 /// ```

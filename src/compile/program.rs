@@ -179,7 +179,7 @@ impl Program {
         };
         self.walks = with_width!(task.layout.words(), W => {
             let start = task.layout.pack::<W>(&self.instance, &self.instance.start);
-            walks::collapse(task, &self.formula, |field| field.get(&start) as u32)
+            walks::collapse(task, &self.formula, self.costs.overflow_bits, |field| field.get(&start) as u32)
         });
         !self.walks.is_empty()
     }

@@ -72,7 +72,12 @@ pub(super) struct Flood {
 }
 
 /// The walks of a task, if collapsing them is safe and likely to save states.
-pub(super) fn collapse(task: &Task, formula: &Formula, start: impl Fn(Field) -> u32) -> Vec<Walks> {
+pub(super) fn collapse(
+    task: &Task,
+    formula: &Formula,
+    overflow_bits: Cost,
+    start: impl Fn(Field) -> u32,
+) -> Vec<Walks> {
     let walkers = walkers(task, formula);
     let only_walks =
         |operator: &&Operator| matches!(task.effects(operator), [only] if walkers.contains(&only.variable));
@@ -80,6 +85,12 @@ pub(super) fn collapse(task: &Task, formula: &Formula, start: impl Fn(Field) -> 
         || task.layout.varying() == walkers.len()
         || task.operators.iter().filter(only_walks).count() * 4 < task.operators.len()
     {
+        return Vec::new();
+    }
+    // An edge's cost is checked only once it is whole, so no total may overflow on the way.
+    let dearest = task.operators.iter().fold(0, |bits, operator| bits | operator.cost);
+    let doublings = walkers.iter().map(|&walker| task.size(walker).ilog2() + 2).max().unwrap_or(0);
+    if (0..=doublings).any(|times| dearest << times & overflow_bits != 0) {
         return Vec::new();
     }
     let walks = |&walker: &u32| {
@@ -156,6 +167,9 @@ impl Walks {
         let field = task.layout.variables[walker as usize].field;
         let mut walks =
             Self { field, stops: Vec::new(), strolls: Vec::new(), events: Vec::new(), tests: Vec::new(), pace: None };
+        // Sorting may take back a change to interchangeable pieces.
+        let is_grouped: Vec<bool> =
+            (0..task.exclusive.len() as u32).map(|variable| task.is_grouped(variable)).collect();
         let mut events_always_change = true;
         for (mut ways, may_win) in ways.into_iter().zip(may_win) {
             ways.sort_by_key(|&(operator, ..)| !task.operators[operator as usize].is_faulty);
@@ -168,7 +182,10 @@ impl Walks {
                     walks.strolls.push(hop);
                 } else {
                     events_always_change &= hop.is_faulty
-                        || changes.any(|effect| !allow(task.conditions(operator), effect.variable, effect.code));
+                        || changes.any(|effect| {
+                            !is_grouped[effect.variable as usize]
+                                && !allow(task.conditions(operator), effect.variable, effect.code)
+                        });
                     walks.events.push(hop);
                 }
             }
@@ -178,7 +195,7 @@ impl Walks {
                 may_win,
             });
         }
-        let pace = walks.strolls.first().map(|hop| hop.cost).filter(|pace| pace.checked_mul(size.into()).is_some());
+        let pace = walks.strolls.first().map(|hop| hop.cost);
         walks.pace = pace.filter(|&pace| events_always_change && walks.strolls.iter().all(|hop| hop.cost == pace));
         walks
     }

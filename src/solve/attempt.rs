@@ -26,6 +26,11 @@ impl<'a, 'm> Attempts<'a, 'm> {
         self.monitor
     }
 
+    /// Whether `stop` is a want of memory that the level would have met alone too.
+    pub fn is_own_shortage(&self, stop: Stop) -> bool {
+        stop == Stop::Memory && !self.monitor.was_crowded()
+    }
+
     pub fn stored(&self) -> u64 {
         self.stats.stored
     }

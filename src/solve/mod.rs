@@ -16,9 +16,8 @@ pub(crate) use sharing::Sharing;
 
 use crate::diagnostic::Diagnostic;
 use crate::reference::{self, Instance, Machine, Replay, engine::Finding};
-use crate::rules::Number;
+use crate::rules::{Number, Verdict};
 use crate::search::{Progress, Stop, Watch};
-use crate::syntax::tree::Verdict;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -72,9 +71,12 @@ impl Session {
             outcome.stats.time = monitor.elapsed();
             Ok((outcome, monitor.was_crowded()))
         };
-        // A level that ran short of memory beside others gets a second try alone.
+        // A level that ran short of memory beside others may have given up, or gone another way
+        // than it would alone, so it gets a second try.
         match self.beside_others(attempt)? {
-            (outcome, true) if outcome.stop == Some(Stop::Memory) => self.alone(attempt).map(|(outcome, _)| outcome),
+            (outcome, true) if matches!(outcome.stop, None | Some(Stop::Memory)) => {
+                self.alone(attempt).map(|(outcome, _)| outcome)
+            }
             (outcome, _) => Ok(outcome),
         }
     }

@@ -11,8 +11,8 @@ use super::{Monitor, Outcome, Session};
 use crate::compile::{Compiled, Failure, Form, Landmarks, Mode, Program};
 use crate::diagnostic::Diagnostic;
 use crate::reference::{Instance, State};
+use crate::rules::Verdict;
 use crate::search::{Algorithm, Stop};
-use crate::syntax::tree::Verdict;
 use std::sync::Arc;
 
 /// The work allowed for compiling, each with the moves that may be interpreted first.
@@ -146,7 +146,7 @@ impl Strategy<'_, '_> {
                 family.levels.iter().filter_map(|level| Instance::new(Arc::clone(rules), level.clone()).ok());
             let starts: Vec<State> = instances.map(|instance| instance.start).collect();
             match self.compile(&starts, (starts.len() * FAMILY_COMPILING.0).min(FAMILY_COMPILING.1)) {
-                Err(Failure::Stopped(stop)) if stop != Stop::Memory => Err(stop),
+                Err(Failure::Stopped(stop)) if !self.attempts.is_own_shortage(stop) => Err(stop),
                 result => Ok(result.ok().map(Arc::new)),
             }
         })?;
@@ -157,8 +157,10 @@ impl Strategy<'_, '_> {
             let build = || {
                 Ok(Landmarks::new(compiled.task(), program.costs.leading_shift(), self.attempts.watch())?.map(Arc::new))
             };
-            let landmarks =
-                family.landmarks.get(build).or_else(|stop| if stop == Stop::Memory { Ok(None) } else { Err(stop) })?;
+            let landmarks = family
+                .landmarks
+                .get(build)
+                .or_else(|stop| if self.attempts.is_own_shortage(stop) { Ok(None) } else { Err(stop) })?;
             program.landmarks =
                 landmarks.and_then(|landmarks| landmarks.target(&program.formula).map(|target| (landmarks, target)));
         }

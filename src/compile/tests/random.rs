@@ -103,6 +103,12 @@ const PIECES: &[(&str, &str, &[&str])] = &[
         &["all t in twin: t on exit"],
     ),
     (
+        "$$",
+        "pieces twin '$' on floor\nafter move { if hero.x == 1 {\n\
+         together swapping { for a in twin, b in twin where a != b { step a (b - a) } } } }",
+        &["hero on exit", "hero at cell(2, 2)"],
+    ),
+    (
         "M",
         "piece ghost 'M' on floor passable\nafter move { try { step ghost offset(sign(hero.x - ghost.x), 0) } }\nnever ghost at hero",
         &["ghost on exit"],
