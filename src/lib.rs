@@ -18,8 +18,8 @@
 // The stages also serve the command and the editor, so without those some of each is idle.
 #![cfg_attr(not(feature = "lsp"), allow(dead_code, unused_imports))]
 
-// text ─syntax→ tree ─check→ rules ─┬─compile→ state graph ─search→ outcome ─output→ text
-//        input text ─input→ level ──┘   (`reference` gives the meaning; `solve` picks the way)
+// text ─syntax→ tree ─check→ rules ─┬─reference→ instance ─compile→ state graph
+//        input text ─input→ level ──┘     ─search→ path ─solve→ outcome ─output→ text
 mod check;
 mod compile;
 mod input;
@@ -54,10 +54,9 @@ mod render;
 #[cfg(test)]
 mod trials;
 
-pub use api::{Answer, Error, Level, Puzzle, Report};
+pub use api::{Answer, Error, Level, Place, Puzzle, Report};
 pub use compile::{Packed, StateGraph, Transition};
 pub use petgraph;
-pub use rules::Number;
+pub use rules::{Number, Verdict};
 pub use search::{Algorithm, Search, Shortest};
 pub use solve::{Engine, Options};
-pub use syntax::tree::Verdict;

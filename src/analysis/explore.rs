@@ -253,7 +253,7 @@ impl Register {
             known: FxHashMap::default(),
             latest: vec![None; instance.actions.len()],
             scratch: Deed::default(),
-            is_hookless: instance.rules.tiles.iter().map(|tile| tile.enter.is_none() && tile.leave.is_none()).collect(),
+            is_hookless: instance.rules.tiles.iter().map(|tile| !tile.has_hook()).collect(),
         }
     }
 

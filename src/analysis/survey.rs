@@ -54,7 +54,7 @@ impl Survey {
             };
             Ok((mechanic, need))
         };
-        let hooked = rules.tiles.iter().enumerate().filter(|(_, tile)| tile.enter.is_some() || tile.leave.is_some());
+        let hooked = rules.tiles.iter().enumerate().filter(|(_, tile)| tile.has_hook());
         let mechanics = (0..rules.moves.len()).map(Mechanic::Move).chain(hooked.map(|(id, _)| Mechanic::Tile(id)));
         // Which goals have the best value is not known until all have been seen.
         let knows_goals = is_complete || rules.maximize.is_none();

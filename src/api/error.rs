@@ -16,10 +16,23 @@ pub struct Report {
 /// let error = daedal::Puzzle::parse("mine", "use \"pacman\"\nnever powerd").unwrap_err();
 /// let report = &error.reports()[0];
 /// assert_eq!((report.code(), report.help()), ("E020", Some("did you mean `powered`?")));
-/// assert_eq!(report.place(), Some(("mine", 2, 7)));
+/// let place = report.place().unwrap();
+/// assert_eq!((place.file, place.line, place.column), ("mine", 2, 7));
 /// ```
 #[derive(Clone)]
 pub struct Error(Vec<Report>);
+
+/// Where a mistake is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place<'a> {
+    /// The name that the text was given.
+    pub file: &'a str,
+    /// From 1.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
+}
 
 impl Report {
     pub(crate) fn new(diagnostic: Diagnostic, sources: &Sources) -> Self {
@@ -41,12 +54,12 @@ impl Report {
         self.diagnostic.help.as_deref()
     }
 
-    /// The file's name, the line and the column, both from 1.
-    pub fn place(&self) -> Option<(&str, usize, usize)> {
+    /// Where it is, unless it is about no text.
+    pub fn place(&self) -> Option<Place<'_>> {
         let span = self.diagnostic.span()?;
         let source = self.sources.get(span.file);
         let (line, column) = source.position(span.start());
-        Some((&source.name, line, column))
+        Some(Place { file: &source.name, line, column })
     }
 }
 
@@ -55,8 +68,7 @@ impl Error {
         Self(diagnostics.into_iter().map(|diagnostic| Report::new(diagnostic, sources)).collect())
     }
 
-    /// The mistakes, in source order. A level that is spoiled only by a grid that it shares with
-    /// an earlier level has none of its own.
+    /// The mistakes, in source order. There is at least one.
     pub fn reports(&self) -> &[Report] {
         &self.0
     }

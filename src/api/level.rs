@@ -4,9 +4,8 @@ use super::Error;
 use crate::compile::{Program, StateGraph};
 use crate::diagnostic::Sources;
 use crate::reference::Instance;
-use crate::rules::{Number, Rules};
+use crate::rules::{Number, Rules, Verdict};
 use crate::solve::{Options, Session, Sharing};
-use crate::syntax::tree::Verdict;
 use std::fmt;
 use std::sync::Arc;
 
@@ -29,6 +28,7 @@ pub struct Answer {
     value: Option<Number>,
     bound: Option<Number>,
     moves: Vec<String>,
+    totals: Vec<(String, Number)>,
     text: String,
 }
 
@@ -59,6 +59,7 @@ impl Level {
     /// let answer = level.solve(&options)?;
     /// assert_eq!(answer.verdict(), Verdict::Solved);
     /// assert_eq!(answer.value().unwrap().as_integer(), Some(6));
+    /// assert_eq!((answer.best_found(), answer.total("moves")), (Some(6.into()), Some(6.into())));
     /// assert_eq!(answer.to_string(), "PacMan can escape in 6 moves.\n");
     /// # Ok::<(), daedal::Error>(())
     /// ```
@@ -71,6 +72,18 @@ impl Level {
             verdict: outcome.verdict,
             value: outcome.solution.as_ref().map(|solution| solution.value(&instance.rules)),
             bound: outcome.bound,
+            totals: outcome
+                .solution
+                .iter()
+                .flat_map(|solution| {
+                    instance
+                        .rules
+                        .counters
+                        .iter()
+                        .enumerate()
+                        .map(|(id, counter)| (counter.name.clone(), solution.total(&instance.rules, id)))
+                })
+                .collect(),
             moves: outcome.solution.map(|solution| solution.labels).unwrap_or_default(),
         })
     }
@@ -98,9 +111,19 @@ impl Answer {
         self.verdict
     }
 
-    /// The first objective of the solution. Only under [`Verdict::Solved`] is it the optimum.
+    /// The optimum of the first objective, if the level is solved.
     pub fn value(&self) -> Option<Number> {
+        self.value.filter(|_| self.verdict == Verdict::Solved)
+    }
+
+    /// The first objective of the solution, even of one that is not proved best.
+    pub fn best_found(&self) -> Option<Number> {
         self.value
+    }
+
+    /// The solution's total of `moves`, `cost` or a counter.
+    pub fn total(&self, name: &str) -> Option<Number> {
+        self.totals.iter().find(|(counter, _)| counter == name).map(|(_, total)| *total)
     }
 
     /// If a limit stopped the search: no solution's first objective is less than this.

@@ -4,6 +4,6 @@ mod error;
 mod level;
 mod puzzle;
 
-pub use error::{Error, Report};
+pub use error::{Error, Place, Report};
 pub use level::{Answer, Level};
 pub use puzzle::Puzzle;

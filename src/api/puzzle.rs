@@ -37,7 +37,7 @@ pub struct Puzzle {
 impl Puzzle {
     /// Checks the text of a puzzle, in UTF-8 or UTF-16. Reports call it `name`. Its `use` can name
     /// only shipped puzzles.
-    pub fn parse(name: &str, text: impl Into<Vec<u8>>) -> Result<Self, Error> {
+    pub fn parse(name: &str, text: impl AsRef<[u8]>) -> Result<Self, Error> {
         Self::parse_with(name, text, |_| None)
     }
 
@@ -50,11 +50,11 @@ impl Puzzle {
     /// ```
     pub fn parse_with(
         name: &str,
-        text: impl Into<Vec<u8>>,
+        text: impl AsRef<[u8]>,
         find: impl Fn(&str) -> Option<Vec<u8>>,
     ) -> Result<Self, Error> {
         let file = |name: &str, bytes| PuzzleFile { name: name.into(), identity: name.into(), bytes };
-        Self::check(file(name, text.into()), &|_, name| Some(file(name, find(name)?)))
+        Self::check(file(name, text.as_ref().into()), &|_, name| Some(Ok(file(name, find(name)?))))
     }
 
     /// The shipped puzzle of this name, if there is one.
@@ -103,12 +103,12 @@ impl Puzzle {
     /// puzzle.set("size", "2")?;
     /// let levels = puzzle.read("boards.txt", "1 0 2 3\n1 1 2 3\n");
     /// assert_eq!(levels[0].as_ref().unwrap().solve(&Options::default())?.moves(), ["W"]);
-    /// assert_eq!(levels[1].as_ref().unwrap_err().reports()[0].place().unwrap().1, 2);
+    /// assert_eq!(levels[1].as_ref().unwrap_err().reports()[0].place().unwrap().line, 2);
     /// # Ok::<(), daedal::Error>(())
     /// ```
-    pub fn read(&self, name: &str, text: impl Into<Vec<u8>>) -> Vec<Result<Level, Error>> {
+    pub fn read(&self, name: &str, text: impl AsRef<[u8]>) -> Vec<Result<Level, Error>> {
         let mut sources = self.sources.clone();
-        let levels = match sources.add(name, text.into(), limits::INPUT_BYTES) {
+        let levels = match sources.add(name, text.as_ref().into(), limits::INPUT_BYTES) {
             Ok(file) => input::read(&self.rules, &self.settings, &sources, &[sources.whole(file)]),
             Err(error) => Levels { entries: Vec::new(), errors: vec![error] },
         };

@@ -21,8 +21,9 @@ impl PuzzleFile {
     }
 }
 
-/// Finds a file, given the name of the file that uses it and the path that it wrote.
-pub(crate) type Finder<'a> = &'a dyn Fn(&str, &str) -> Option<PuzzleFile>;
+/// Finds a file, given the name of the file that uses it and the path that it wrote. One that is
+/// there but cannot be read is an error.
+pub(crate) type Finder<'a> = &'a dyn Fn(&str, &str) -> Option<Result<PuzzleFile, Diagnostic>>;
 
 /// Every declaration in force.
 #[derive(Default)]
@@ -95,6 +96,10 @@ impl Assembler<'_> {
 
     fn import(&mut self, user: &str, path: &Name) {
         let nearby = if user.starts_with(shipped::FOLDER) { None } else { (self.find)(user, &path.text) };
+        let nearby = match nearby.transpose() {
+            Ok(nearby) => nearby,
+            Err(error) => return self.give_up(error.label(path.span, "needed here")),
+        };
         // A file may build on the shipped puzzle whose name it shares.
         let is_itself = |file: &PuzzleFile| self.open.last().is_some_and(|(identity, _)| *identity == file.identity);
         let found = match (nearby, PuzzleFile::shipped(&path.text)) {

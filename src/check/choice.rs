@@ -1,6 +1,6 @@
 //! Lists, `if` and `match`: expressions whose parts must agree on one type.
 
-use super::coerce::{common, convert_set};
+use super::coerce::common;
 use super::scope::{Meaning, Phase};
 use super::{Checked, Checker, Reported, every};
 use crate::diagnostic::{Code, Span};
@@ -46,18 +46,8 @@ impl Checker<'_> {
             }
         }))?;
         let of = self.unify(parts.iter().map(|(set, of)| (*of, set.span)))?;
-        if of == Type::Cell && parts.iter().any(|(_, from)| matches!(from, Type::Piece(_))) {
-            self.uses(Phase::State, "a piece's cell", span)?;
-        }
         let parts = every(parts.into_iter().map(|(set, from)| self.fit_set(set, from, of)))?;
         Ok(Term::Set(Set { op: SetOp::Join(parts), span }, of))
-    }
-
-    fn fit_set(&mut self, set: Set, from: Type, to: Type) -> Checked<Set> {
-        let span = set.span;
-        convert_set(set, from, to)
-            .ok_or(())
-            .or_else(|()| self.wrong_type(&self.describe_set(to), &self.describe_set(from), span, ""))
     }
 
     /// The one type that all of `types` convert to.

@@ -1,9 +1,10 @@
 //! Fitting a term to what its place needs, and saying in words why it does not fit.
 
+use super::scope::Phase;
 use super::{Checked, Checker};
 use crate::diagnostic::{Code, Span, with_article};
 use crate::rules::*;
-use crate::syntax::{DECIMAL_ONE, tree};
+use crate::syntax::tree;
 
 /// The type that values of both types convert to, if there is one.
 pub(super) fn common(a: Type, b: Type) -> Option<Type> {
@@ -32,14 +33,15 @@ pub(super) fn convert(expr: Expr, from: Type, to: Type) -> Option<Expr> {
             let missing = Op::Equal(Box::new([expr, Expr::constant(NONE, span)])).at(span);
             Some(Op::Not(Box::new(missing)).at(span))
         }
-        (Type::Piece(from), Type::Piece(to), _) => (from == to || from.is_none() || to.is_none()).then_some(expr),
+        (Type::Piece(None), Type::Piece(Some(kind)), _) => Some(expr.apply(Unary::OfKind(kind))),
+        (Type::Piece(_), Type::Piece(None), _) => Some(expr),
         (Type::Nothing, Type::Cell | Type::Piece(_), _) => Some(expr),
         _ => (from == to).then_some(expr),
     }
 }
 
 /// `set` as a set of `to`. Only a written list has members that can be converted.
-pub(super) fn convert_set(set: Set, from: Type, to: Type) -> Option<Set> {
+fn convert_set(set: Set, from: Type, to: Type) -> Option<Set> {
     let op = match set.op {
         op if from == to || matches!((from, to), (Type::Piece(_), Type::Piece(_))) => op,
         SetOp::One(member) => SetOp::One(convert(member, from, to)?),
@@ -63,8 +65,12 @@ impl Checker<'_> {
 
     pub(super) fn fit(&mut self, term: Term, span: Span, to: Type) -> Checked<Expr> {
         let (found, hint) = (self.describe_term(&term), self.hint(&term));
+        let is_tile = matches!(term, Term::Set(Set { op: SetOp::Tile(_), .. }, _));
         let (from, converted) = match term {
-            Term::Value(expr, from) => (Some(from), convert(expr, from, to)),
+            Term::Value(expr, from) => {
+                self.converts(from, to, span)?;
+                (Some(from), convert(expr, from, to))
+            }
             _ => (None, None),
         };
         let help = match (from, to) {
@@ -74,7 +80,7 @@ impl Checker<'_> {
             (Some(Type::Symbol), Type::Int) => "`.number` gives the number that a symbol spells",
             (Some(Type::Decimal), Type::Int) => "only costs and values that are compared may be decimals",
             (Some(Type::Cell), Type::Piece(_)) => "`crate at c` gives the piece on a cell",
-            (None, Type::Piece(_)) if hint.starts_with("a tile") => {
+            (None, Type::Piece(_)) if is_tile => {
                 "tiles never move or go; declare it with `pieces`, or keep track of it in a `var taken: set of …`"
             }
             (None, _) => &hint,
@@ -83,6 +89,14 @@ impl Checker<'_> {
         match converted {
             Some(expr) => Ok(expr),
             None => self.wrong_type(&self.describe(to), &found, span, help),
+        }
+    }
+
+    /// Notes what a conversion reads: which piece is meant may be fixed, but never where it is.
+    pub(super) fn converts(&mut self, from: Type, to: Type, span: Span) -> Checked<()> {
+        match (from, to) {
+            (Type::Piece(_), Type::Cell) => self.uses(Phase::State, "a piece's cell", span),
+            _ => Ok(()),
         }
     }
 
@@ -135,9 +149,14 @@ impl Checker<'_> {
 
     pub(super) fn set_of(&mut self, written: &tree::Expr, to: Type) -> Checked<Set> {
         let (set, from) = self.set(written)?;
+        self.fit_set(set, from, to)
+    }
+
+    pub(super) fn fit_set(&mut self, set: Set, from: Type, to: Type) -> Checked<Set> {
+        let span = set.span;
         match convert_set(set, from, to) {
-            Some(set) => Ok(set),
-            None => self.wrong_type(&self.describe_set(to), &self.describe_set(from), written.span, ""),
+            Some(set) => self.converts(from, to, span).map(|()| set),
+            None => self.wrong_type(&self.describe_set(to), &self.describe_set(from), span, ""),
         }
     }
 

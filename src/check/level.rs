@@ -1,66 +1,14 @@
-//! Levels written in the puzzle file, their `expect` clauses, and values set from outside.
+//! Levels written in the puzzle file, and their `expect` clauses.
 
-use super::scope::{Meaning, Phase, Progress};
+use super::scope::{Meaning, Phase};
 use super::{Checked, Checker, Reported, every};
-use crate::diagnostic::{Code, Diagnostic, Span, nearest, quoted};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits;
 use crate::rules::*;
-use crate::syntax::{self, tree, tree::Name};
-
-/// Checks a value given from outside for the `param` called `name`. A failure says what is wrong.
-pub(crate) fn check_setting(rules: &Rules, name: &str, value: &str) -> Result<(usize, Term), String> {
-    let parameters = || rules.givens.iter().enumerate().filter(|(_, given)| given.default.is_some());
-    let Some((id, _)) = parameters().find(|(_, given)| given.name == name.trim()) else {
-        let names: Vec<&str> = parameters().map(|(_, given)| given.name.as_str()).collect();
-        let hint = match nearest(name, names.iter().copied()) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None if names.is_empty() => "it has none".into(),
-            None => format!("it has {}", names.join(", ")),
-        };
-        return Err(format!("this puzzle has no `param` {}; {hint}", quoted(name)));
-    };
-    let term = plain_value(rules, id, value.trim());
-    term.map(|term| (id, term)).map_err(|wanted| format!("`--set {name}` needs {wanted}, not {}", quoted(value)))
-}
-
-/// Reads `text` as a value for `given`. A failure says what was expected.
-fn plain_value(rules: &Rules, given: usize, text: &str) -> Result<Term, String> {
-    let Given { of, is_list, .. } = rules.givens[given];
-    let span = Span::default();
-    let mut constants = Vec::new();
-    if let Type::Enum(id) = of {
-        let members = rules.enums[id].members.iter().zip(0..);
-        constants.extend(members.map(|(member, value)| (Name { text: member.clone(), span }, value)));
-    }
-    let mut checker = Checker::default();
-    checker.rules.grid.layered = rules.grid.layered;
-    checker.rules.enums = rules.enums.clone();
-    checker.rules.counters = rules.counters.clone();
-    checker.rules.objectives = vec![COST];
-    for (name, value) in &constants {
-        checker.declare(name, "member", span, Progress::Done(Ok(Meaning::Constant(*value, of))));
-    }
-    // The shell eats quotes and dislikes brackets, so both may be left out.
-    let spellings = [text.to_owned(), format!("[{text}]"), format!("'{text}'")];
-    let term = spellings.iter().find_map(|text| checker.setting(&syntax::parse_expression(text)?, of, is_list).ok());
-    // The text is in no file, so nothing that could fail later, and need a place, is let through.
-    fn is_literal(set: &Set) -> bool {
-        match &set.op {
-            SetOp::One(member) => matches!(member.op, Op::Const(_)),
-            SetOp::Join(parts) => parts.iter().all(is_literal),
-            _ => false,
-        }
-    }
-    let plain = term.filter(|term| match term {
-        Term::Value(value, _) => matches!(value.op, Op::Const(_)),
-        Term::Set(set, _) => is_literal(set),
-        Term::Text(_) => false,
-    });
-    plain.ok_or_else(|| if is_list { checker.describe_set(of) } else { checker.describe(of) })
-}
+use crate::syntax::tree;
 
 impl Checker<'_> {
-    fn setting(&mut self, written: &tree::Expr, of: Type, is_list: bool) -> Checked<Term> {
+    pub(super) fn setting(&mut self, written: &tree::Expr, of: Type, is_list: bool) -> Checked<Term> {
         self.within(Phase::Literal, "a level's `with`", |checker| match is_list {
             true => Ok(Term::Set(checker.set_of(written, of)?, of)),
             false => Ok(Term::Value(checker.value(written, of)?, of)),
@@ -84,6 +32,11 @@ impl Checker<'_> {
             Ok((id, self.setting(value, self.rules.givens[id].of, self.rules.givens[id].is_list)?))
         }));
         let claims = every(level.claims.iter().map(|(claim, span)| Ok((self.claim(claim)?, *span))));
+        if let Some(blank) = level.name.as_ref().filter(|name| name.text.trim().is_empty()) {
+            let error =
+                Diagnostic::new(Code::BadLiteral, "a level's name cannot be blank").label(blank.span, "written here");
+            self.report(error.help("give it a name, or leave this out"));
+        }
         let name = level.name.as_ref().map(|name| name.text.clone());
         if let Some(first) = name.clone().and_then(|name| self.level_names.insert(name, span)) {
             self.duplicate("a level with this name", span, first);

@@ -56,8 +56,7 @@ impl Checker<'_> {
                 Meaning::Tile(id) => {
                     let tile = &self.rules.tiles[*id];
                     let is_drawn = tile.look.color.is_some() || tile.look.shape.is_some();
-                    let acts =
-                        tile.solid || tile.enter.is_some() || tile.leave.is_some() || is_drawn || self.reads_symbols;
+                    let acts = tile.solid || tile.has_hook() || is_drawn || self.reads_symbols;
                     // Rules can reach a tile through `.arrow` or `.number` without naming it.
                     let speaks = symbol_arrow(tile.symbol) != 0 || symbol_number(tile.symbol).is_some();
                     if acts || speaks || !std::mem::replace(&mut has_floor, true) {

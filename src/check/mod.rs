@@ -16,9 +16,11 @@ mod index;
 mod level;
 mod lint;
 mod look;
+mod moves;
 mod operator;
 mod rule;
 mod scope;
+mod setting;
 mod statement;
 mod template;
 mod unknown;
@@ -26,7 +28,7 @@ mod unknown;
 pub(crate) use assemble::{Finder, PuzzleFile};
 pub(crate) use builtin::{ATTRIBUTES, BUILT_INS};
 pub(crate) use index::{Entry, Index};
-pub(crate) use level::check_setting;
+pub(crate) use setting::check_setting;
 
 use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::rules::{Needs, Rules};
@@ -98,7 +100,7 @@ struct Checker<'a> {
     is_overwhelmed: bool,
     globals: Vec<Global<'a>>,
     names: FxHashMap<&'a str, usize>,
-    /// The entry in the index of each move, by name.
+    /// Each move's number and its entry in the index, by name.
     move_names: FxHashMap<&'a str, (usize, usize)>,
     /// The arrays with one index and the definitions with one parameter, which may follow a dot.
     unary_names: FxHashSet<&'a str>,

@@ -184,8 +184,9 @@ impl Checker<'_> {
             (O::Remainder, T::Int, T::Int) => plain(Binary::Remainder, [a, b], a),
             _ => None,
         };
-        if matches!((a, b), (T::Piece(_), T::Direction | T::Cell | T::Nothing) | (T::Cell | T::Nothing, T::Piece(_))) {
-            self.uses(Phase::State, "a piece's cell", span)?;
+        // Only a comparison of two pieces takes them as pieces, and not as cells.
+        if result.is_some() && !matches!((operator, a, b), (O::Equal | O::Unequal, T::Piece(_), T::Piece(_))) {
+            self.converts(a, T::Cell, span).and_then(|()| self.converts(b, T::Cell, span))?;
         }
         result.ok_or_else(|| {
             let help = match (operator, a, b) {

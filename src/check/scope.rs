@@ -1,6 +1,6 @@
 //! What names mean, and what may be used where.
 
-use super::builtin::is_built_in;
+use super::builtin::{ATTRIBUTES, is_built_in};
 use super::{Checked, Checker, Entry, Reported};
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::limits;
@@ -199,7 +199,7 @@ impl<'a> Checker<'a> {
         let Entry { name, declared, .. } = &self.index.entries[entry];
         let root = self.rules.span.file;
         let is_inherited = span.file != root && declared.file == root && !self.superseded.contains_key(name.as_str());
-        if is_inherited && is_built_in(name) {
+        if is_inherited && (is_built_in(name) || ATTRIBUTES.iter().any(|(word, _)| word == name)) {
             let error =
                 Diagnostic::new(Code::Duplicate, format!("`{name}` hides a built-in name that inherited rules use"))
                     .label(*declared, "declared here")

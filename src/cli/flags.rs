@@ -85,7 +85,7 @@ impl Effort {
                 Some("the reference engine has one algorithm, so it takes no `--algorithm`")
             }
             Some(Algorithm::Bfs) if !rules.has_uniform_cost() => {
-                Some("`bfs` needs every move to cost the same; use `dijkstra` or `astar`")
+                Some("`bfs` needs every move to cost 1, with no `cost` or counter added; use `dijkstra` or `astar`")
             }
             Some(Algorithm::IdaStar) if rules.maximize.is_some() => Some("`idastar` cannot `maximize`; use `dijkstra`"),
             _ => None,
@@ -137,6 +137,7 @@ fn size(text: &str) -> Result<usize, String> {
     let bare = lower.strip_suffix("ib").or(lower.strip_suffix('b')).unwrap_or(&lower);
     let units = [("", 0), ("k", 10), ("m", 20), ("g", 30), ("t", 40)].map(|(name, power)| (name, 2_f64.powi(power)));
     quantity(bare, &units)
+        .filter(|_| lower.ends_with(char::is_alphabetic))
         .map(|bytes| (bytes as usize).min(usize::MAX / 8))
         .ok_or("write a size such as 500M or 2G".into())
 }

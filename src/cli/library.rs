@@ -1,7 +1,7 @@
 //! `daedal list`, `new` and `explain`: what is built into the program.
 
 use super::console::Console;
-use super::{Abort, Run, load};
+use super::{Abort, Run, paths};
 use crate::check::{self, PuzzleFile};
 use crate::diagnostic::{Code, Diagnostic, Sources, nearest, quoted};
 use crate::{files, shipped};
@@ -118,7 +118,7 @@ fn create(name: &str, from: Option<&str>, console: &mut Console) -> Run {
     written.map_err(|error| {
         let (message, help) = match error.kind() {
             std::io::ErrorKind::AlreadyExists => (format!("`{path}` already exists"), "choose another name"),
-            _ => (format!("cannot write `{path}`: {}", load::reason(&error)), "check the folder"),
+            _ => (format!("cannot write `{path}`: {}", crate::files::reason(&error)), "check the folder"),
         };
         console.abort(&Diagnostic::new(Code::Unreadable, message).help(help), &Sources::default())
     })?;
@@ -129,7 +129,7 @@ fn create(name: &str, from: Option<&str>, console: &mut Console) -> Run {
 /// A `use` of `base` for the file at `path`, and a copy of its first level.
 fn variant(base: &str, path: &str, console: &mut Console) -> Run<String> {
     let mut sources = Sources::default();
-    let file = load::open_puzzle(base).map_err(|error| console.abort(&error, &sources))?;
+    let file = paths::open_puzzle(base).map_err(|error| console.abort(&error, &sources))?;
     let import = import(base, &file, path).ok_or_else(|| {
         Abort::Usage(format!("a `use` in `{path}` would not find `{}`; choose another folder, or rename it", file.name))
     })?;
@@ -144,7 +144,8 @@ fn variant(base: &str, path: &str, console: &mut Console) -> Run<String> {
 
 /// What the file at `user` must write to `use` `file`, which the command line called `base`.
 fn import(base: &str, file: &PuzzleFile, user: &str) -> Option<String> {
-    let found = |path: &str| files::find_import(user, path).map(|found| found.identity);
+    let found =
+        |path: &str| files::find_import(user, path).map(|found| found.map(|found| found.identity).unwrap_or_default());
     if file.name.starts_with(shipped::FOLDER) {
         return found(base).is_none().then(|| base.into());
     }

@@ -2,17 +2,16 @@
 
 use super::console::Console;
 use super::flags::Subject;
+use super::paths::{open_puzzle, read_argument};
 use super::{Abort, Run};
-use crate::check::{self, PuzzleFile};
-use crate::diagnostic::{Code, Diagnostic, Sources, nearest, plural, quoted};
-use crate::files::{self, find_import, puzzle_file, read_at_most, read_file};
+use crate::diagnostic::{Diagnostic, Sources, nearest, plural, quoted};
+use crate::files::{self, find_import};
 use crate::input::{self, Levels};
 use crate::level::Level;
 use crate::reference::Instance;
 use crate::rules::{Rules, Term};
-use crate::{compile, limits, shipped};
-use std::io;
-use std::path::Path;
+use crate::{check, compile, limits};
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// A checked puzzle and its levels.
@@ -69,7 +68,7 @@ impl Subject {
                 .and_then(|(name, bytes)| sources.add(name, bytes, limits::INPUT_BYTES));
             texts.push(file.map(|file| sources.whole(file)).map_err(|error| console.abort(&error, sources))?);
         }
-        let levels = match self.inputs[..] {
+        let mut levels = match self.inputs[..] {
             [] => input::written(&rules, &settings, sources),
             _ if rules.format.is_none() && !rules.has_grid() => {
                 return Err(Abort::Usage("this puzzle has no tiles and no `input` block, so it reads no input".into()));
@@ -77,6 +76,13 @@ impl Subject {
             _ => input::read(&rules, &settings, sources, &texts),
         };
         let chosen = self.choose(&rules, &levels)?;
+        // A mistake that spoils many levels is reported with the first of them.
+        let mut reported = FxHashSet::default();
+        for &index in &chosen {
+            if let Err(errors) = &mut levels.entries[index] {
+                errors.retain(|error| reported.insert((error.span(), error.message.clone())));
+            }
+        }
         for (id, _) in settings.iter().filter(|_| self.inputs.is_empty()) {
             let sets_it = |&&index: &&usize| rules.levels[index].settings.iter().any(|(other, _)| other == id);
             if let count @ 1.. = chosen.iter().filter(sets_it).count() {
@@ -147,65 +153,5 @@ impl Loaded {
 fn parse_setting(rules: &Rules, setting: &str) -> Run<(usize, Term)> {
     let (name, value) =
         setting.split_once('=').ok_or(Abort::Usage(format!("`--set` takes NAME=VALUE, not {}", quoted(setting))))?;
-    check::check_setting(rules, name, value).map_err(Abort::Usage)
-}
-
-/// What `PUZZLE` names. A shipped puzzle's name means what it does in a `use`: the file of that name
-/// with `.puzzle`, or else the shipped one. Anything else is a path, which may lack its `.puzzle`.
-pub(super) fn open_puzzle(path: &str) -> Result<PuzzleFile, Diagnostic> {
-    let extended = || files::regular_puzzle_file(Path::new(&format!("{path}.puzzle")));
-    if let Some(shipped) = PuzzleFile::shipped(path) {
-        return Ok(extended().unwrap_or(shipped));
-    }
-    puzzle_file(Path::new(path)).or_else(|error| {
-        let stem = path.trim_end_matches(".puzzle");
-        let near = shipped::names().find(|name| *name == stem).or_else(|| nearest(stem, shipped::names()));
-        let help = near.map(|near| format!("did you mean the shipped puzzle `{near}`?"));
-        extended().ok_or_else(|| {
-            unreadable(path, &error).help(help.unwrap_or("give a puzzle file, or a name from `daedal list`".into()))
-        })
-    })
-}
-
-/// The name to report a file by, and its contents. `-` is standard input.
-pub(super) fn read_argument(path: &str, most: usize) -> Result<(&str, Vec<u8>), Diagnostic> {
-    let (name, bytes) = match path {
-        "-" => ("<stdin>", read_at_most(io::stdin(), 0, most)),
-        _ => (path, read_file(Path::new(path), most)),
-    };
-    Ok((name, bytes.map_err(|error| unreadable(path, &error))?))
-}
-
-pub(super) fn unreadable(path: &str, error: &io::Error) -> Diagnostic {
-    let code = if error.kind() == io::ErrorKind::FileTooLarge { Code::TooLarge } else { Code::Unreadable };
-    Diagnostic::new(code, format!("cannot read `{path}`: {}", reason(error))).help("check the path")
-}
-
-/// An error of the operating system, in words that fit after a colon.
-pub(super) fn reason(error: &io::Error) -> String {
-    let mut reason = error.to_string().split(" (os error").next().unwrap_or_default().to_owned();
-    reason.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
-    reason
-}
-
-/// The `.puzzle` files at or below each of `paths`, sorted within a folder.
-/// It is an error if there are none, since a check of nothing would pass.
-pub(super) fn puzzle_paths(paths: &[String]) -> Result<Vec<String>, Diagnostic> {
-    Some(walk(paths)?).filter(|found| !found.is_empty()).ok_or_else(|| {
-        Diagnostic::new(Code::Unreadable, format!("there is no puzzle file in `{}`", paths.join("`, `")))
-            .help("a folder, and those below it, are searched for files whose names end in `.puzzle`")
-    })
-}
-
-fn walk(paths: &[String]) -> Result<Vec<String>, Diagnostic> {
-    let mut found = Vec::new();
-    for path in paths {
-        if Path::new(path).is_dir() {
-            let inside = files::listing(Path::new(path)).map_err(|error| unreadable(path, &error))?;
-            found.extend(walk(&inside.iter().map(|path| path.display().to_string()).collect::<Vec<_>>())?);
-        } else {
-            found.push(path.clone());
-        }
-    }
-    Ok(found)
+    check::check_setting(rules, name, value).map_err(|complaint| Abort::Usage(format!("`--set`: {complaint}")))
 }

@@ -1,11 +1,13 @@
-//! The `daedal` command. Only this and the language server touch files, terminals or the process.
+//! The `daedal` command. Only this, `files` and the language server touch files, terminals or the process.
 
+mod answers;
 mod check;
 mod console;
 mod flags;
 mod host;
 mod library;
 mod load;
+mod paths;
 mod solve;
 mod test;
 mod tooling;

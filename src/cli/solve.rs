@@ -1,16 +1,17 @@
 //! `daedal solve`.
 
+use super::Run;
+use super::answers::{Answer, answer_each};
 use super::console::{Console, Status, json_line};
 use super::flags::{Effort, Subject};
-use super::{Run, load::Loaded};
 use crate::analysis::{Best, Count, Explored, Obstacles};
-use crate::diagnostic::{Diagnostic, Sources, Style, plural, printable};
+use crate::diagnostic::{Diagnostic, Sources, Style, printable};
 use crate::output::{self, solution_text, stop_text};
 use crate::reference::{Instance, Replay};
 use crate::render::{Film, Why, storyboard};
+use crate::rules::Verdict;
 use crate::search::Stop;
-use crate::solve::{Outcome, Session, in_order};
-use crate::syntax::tree::Verdict;
+use crate::solve::{Outcome, Session};
 use std::sync::Arc;
 
 /// Solve each level, and print its answer
@@ -40,14 +41,6 @@ pub(super) struct Solve {
     stats: bool,
     #[command(flatten)]
     effort: Effort,
-}
-
-/// What one level adds to standard output, to standard error and to the exit status.
-pub(super) struct Answer {
-    /// It must be safe to print.
-    pub output: String,
-    pub remarks: String,
-    pub status: Status,
 }
 
 /// All that has been found out about one level.
@@ -160,32 +153,4 @@ impl Solve {
         }
         Ok(json_line(&record))
     }
-}
-
-/// Works on the chosen levels, several at once, and writes out their answers and errors in order.
-pub(super) fn answer_each(
-    loaded: &Loaded,
-    session: &Session,
-    console: &mut Console,
-    answer: impl Fn(&Arc<Instance>) -> Result<Answer, Diagnostic> + Sync,
-) {
-    let mut done = 0;
-    let work = |&index: &usize| answer(&loaded.instance(index)?).map_err(|error| vec![error]);
-    in_order(&loaded.chosen, session.options.threads, work, |result| {
-        done += 1;
-        match result {
-            Ok(answer) => {
-                console.raise(answer.status);
-                console.write(&answer.output);
-                console.remark(&answer.remarks);
-            }
-            Err(errors) => loaded.report(&errors, console),
-        }
-        !session.is_interrupted()
-    });
-    if done < loaded.chosen.len() {
-        console.raise(Status::Unknown);
-        console.remark(&format!("interrupted, with {} not begun\n", plural(loaded.chosen.len() - done, "level")));
-    }
-    loaded.report(&loaded.errors, console);
 }

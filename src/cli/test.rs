@@ -2,8 +2,8 @@
 
 use super::console::{Console, Status};
 use super::flags::{Effort, Subject};
-use super::load::{self, Loaded};
 use super::{Abort, Run};
+use super::{load::Loaded, paths};
 use crate::analysis::{Ruling, examine, never_applied};
 use crate::diagnostic::{Sources, Span};
 use crate::output::{level_title, stop_text};
@@ -43,7 +43,7 @@ struct Tally {
 
 impl Test {
     pub fn run(&self, console: &mut Console) -> Run {
-        let paths = load::puzzle_paths(&self.paths).map_err(|error| console.abort(&error, &Sources::default()))?;
+        let paths = paths::puzzle_paths(&self.paths).map_err(|error| console.abort(&error, &Sources::default()))?;
         let mut tally = Tally::default();
         for path in paths {
             let (set, level) = (self.set.clone(), self.level.clone());

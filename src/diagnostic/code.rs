@@ -31,7 +31,7 @@ codes! {
     BadLiteral = "E004",
     /// One of the limits is passed.
     TooLarge = "E005",
-    /// A file is missing, or is not text.
+    /// A file cannot be read or written, or is not text.
     Unreadable = "E006",
     /// A `use` names no file and no shipped puzzle.
     MissingImport = "E010",

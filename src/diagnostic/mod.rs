@@ -3,6 +3,8 @@
 mod code;
 mod decode;
 mod excerpt;
+#[cfg(feature = "cli")]
+mod record;
 mod render;
 mod source;
 mod suggest;

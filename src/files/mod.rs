@@ -3,12 +3,13 @@
 pub(crate) mod ledger;
 
 use crate::check::PuzzleFile;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 /// Finds what a `use` names, beside the file that it is in.
-pub(crate) fn find_import(user: &str, path: &str) -> Option<PuzzleFile> {
+pub(crate) fn find_import(user: &str, path: &str) -> Option<Result<PuzzleFile, Diagnostic>> {
     import_paths(user, path).iter().find_map(|path| regular_puzzle_file(path))
 }
 
@@ -24,10 +25,10 @@ pub(crate) fn import_paths(user: &str, path: &str) -> Vec<PathBuf> {
     names.into_iter().flatten().map(|name| folder.join(name)).collect()
 }
 
-/// Like [`puzzle_file`], but it never waits on a pipe or a device.
-pub(crate) fn regular_puzzle_file(path: &Path) -> Option<PuzzleFile> {
+/// Like [`puzzle_file`], but it never waits on a pipe or a device: those count as absent.
+pub(crate) fn regular_puzzle_file(path: &Path) -> Option<Result<PuzzleFile, Diagnostic>> {
     ledger::note(path);
-    path.is_file().then(|| puzzle_file(path).ok())?
+    path.is_file().then(|| puzzle_file(path).map_err(|error| unreadable(&path.display().to_string(), &error)))
 }
 
 pub(crate) fn puzzle_file(path: &Path) -> io::Result<PuzzleFile> {
@@ -72,4 +73,16 @@ fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut inside: Vec<_> = std::fs::read_dir(folder)?.flatten().filter(is_wanted).map(|entry| entry.path()).collect();
     inside.sort();
     Ok(inside)
+}
+
+pub(crate) fn unreadable(path: &str, error: &io::Error) -> Diagnostic {
+    let code = if error.kind() == io::ErrorKind::FileTooLarge { Code::TooLarge } else { Code::Unreadable };
+    Diagnostic::new(code, format!("cannot read `{path}`: {}", reason(error))).help("check the path")
+}
+
+/// An error of the operating system, in words that fit after a colon.
+pub(crate) fn reason(error: &io::Error) -> String {
+    let mut reason = error.to_string().split(" (os error").next().unwrap_or_default().to_owned();
+    reason.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+    reason
 }

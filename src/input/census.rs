@@ -8,20 +8,23 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 impl Draft<'_> {
-    /// The pieces on the board, if it is sound.
+    /// The pieces on a board that was read with no mistake, if they and its tiles are right in number.
     pub fn pieces(&mut self) -> Result<Arc<[Piece]>, Vec<Diagnostic>> {
-        if !self.errors.is_empty() {
-            return Err(self.errors.clone());
-        } else if let Some(pieces) = &self.pieces {
+        if let Some(pieces) = &self.pieces {
             return Ok(Arc::clone(pieces));
         }
         let mut errors = Vec::new();
         let mut found = self.gather(&mut errors);
         for (id, tile) in self.rules.tiles.iter().enumerate() {
-            let spans = self.marks.values().filter(|mark| mark.spelling.tile == id).map(|mark| mark.span);
-            errors.extend(
-                tile.quota.and_then(|quota| self.miscount(&tile.name, tile.symbol, quota, &spans.collect::<Vec<_>>())),
-            );
+            let Some(quota) = tile.quota else { continue };
+            let mut spans: Vec<Span> =
+                self.marks.values().filter(|mark| mark.spelling.tile == id).map(|mark| mark.span).collect();
+            // Cells that were filled in are written nowhere.
+            if self.padding == Some(id) {
+                let is_own = |&index: &usize| self.board.legend[self.board.entry_at(index) as usize].tile == id;
+                spans.resize((0..self.board.volume()).filter(is_own).count(), self.span);
+            }
+            errors.extend(self.miscount(&tile.name, tile.symbol, quota, &spans));
         }
         for (id, kind) in self.rules.kinds.iter().enumerate().filter(|(_, kind)| kind.position.is_none()) {
             let spans = found.iter().filter(|(piece, _)| piece.kind == id).map(|(_, span)| *span);

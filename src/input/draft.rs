@@ -22,12 +22,14 @@ pub(super) struct Draft<'a> {
     /// The grid's first row.
     pub span: Span,
     pub errors: Vec<Diagnostic>,
-    /// Whether a level has been given its mistakes.
-    pub is_reported: bool,
+    /// How many of those a level has been given.
+    pub given: usize,
     /// It is a line or two of words, and no level at all.
     pub is_stray: bool,
     /// The symbol that it was made full of, if it was.
     pub fill: Option<Value>,
+    /// The tile of the cells that were filled in.
+    pub padding: Option<usize>,
     entries: FxHashMap<(usize, Value), u32>,
     /// The entry for each ASCII symbol that is known to need no mark; else `VOID`.
     plain: [u8; 256],
@@ -46,9 +48,10 @@ impl<'a> Draft<'a> {
             board: Arc::new(board),
             span,
             errors: Vec::new(),
-            is_reported: false,
+            given: 0,
             is_stray: false,
             fill: None,
+            padding: None,
             entries,
             plain: [0; 256],
             marks,
@@ -69,12 +72,14 @@ impl<'a> Draft<'a> {
     /// Makes the board `length` cells long. New ones are of the tile written `symbol`, or else void.
     pub fn pad(&mut self, length: usize, symbol: Option<Value>) {
         let tile = symbol.map(|symbol| self.rules.spelling(symbol).map_or(0, |spelling| spelling.tile));
+        self.padding = tile.or(self.padding);
         let entry = tile.zip(symbol).map_or(VOID, |(tile, symbol)| self.entry(tile, symbol));
         Arc::make_mut(&mut self.board).extend_to(length, entry);
     }
 
     /// Makes every cell of an empty draft a plain one of `tile`.
     pub fn fill_with(&mut self, tile: usize) {
+        self.padding = Some(tile);
         let (entry, volume) = (self.entry(tile, self.rules.tiles[tile].symbol), self.board.volume());
         Arc::make_mut(&mut self.board).extend_to(volume, entry);
     }
@@ -122,11 +127,8 @@ impl<'a> Draft<'a> {
         let Some(&spelling) = self.rules.spelling(symbol) else { return false };
         let tile = &self.rules.tiles[spelling.tile];
         let entry = self.entry(spelling.tile, if spelling.piece.is_some() { tile.symbol } else { symbol });
-        let board = Arc::make_mut(&mut self.board);
-        board.set(index, entry);
-        if self.pieces.take().is_some() {
-            board.touch();
-        }
+        Arc::make_mut(&mut self.board).set(index, entry);
+        self.pieces = None;
         if spelling.piece.is_none() && tile.quota.is_none() {
             self.marks.remove(&index);
             if let (Ok(byte @ 0..128), Ok(entry)) = (u8::try_from(symbol), u8::try_from(entry)) {

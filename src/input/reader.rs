@@ -25,8 +25,11 @@ pub(super) struct Reader<'a> {
     pub origins: Vec<Option<Span>>,
     /// Whether the format reads words or numbers anywhere, and not only grids.
     pub reads_fields: bool,
-    /// Mistakes in what has been read for the next level, past which reading went on.
+    /// Mistakes in lists, past which reading went on. They spoil each level that comes after them,
+    /// up to the end of the turn of the loop that they were in.
     pub pending: Vec<Diagnostic>,
+    /// How many of those a level has been given.
+    pending_given: usize,
     /// Where the count of the last finished `repeat` was read.
     pub promise: Option<Span>,
     /// Whether a count or an `until` has said that there are no more levels.
@@ -69,6 +72,7 @@ impl<'a> Reader<'a> {
             origins: vec![None; rules.givens.len()],
             reads_fields: any_step(steps, |reading| matches!(reading, Reading::Fields { .. })),
             pending: Vec::new(),
+            pending_given: 0,
             promise: None,
             is_closed: false,
             draft: None,
@@ -84,8 +88,9 @@ impl<'a> Reader<'a> {
             .and_then(|()| reader.steps(steps))
             .and_then(|()| reader.expect_end(steps, declared));
         // What was read last may never have become a level.
-        let unused = reader.draft.filter(|_| reader.is_fresh).map_or(Vec::new(), |draft| draft.errors);
-        reader.levels.errors.extend(unused.into_iter().chain(reader.pending).chain(result.err()));
+        reader.drop_draft();
+        reader.drop_pending(0);
+        reader.levels.errors.extend(result.err());
         reader.levels.in_order()
     }
 
@@ -157,7 +162,11 @@ impl<'a> Reader<'a> {
             Reading::Repeat { count, until, by_line, body } => {
                 self.repeat(count.as_ref(), until.as_deref(), *by_line, body, step.span)?
             }
-            Reading::Grid(format) => (self.draft, self.is_fresh) = (Some(self.grid(format, step.span)?), true),
+            Reading::Grid(format) => {
+                let draft = self.grid(format, step.span)?;
+                self.drop_draft();
+                (self.draft, self.is_fresh) = (Some(draft), true);
+            }
             Reading::Put(symbol, place) => self.put(*symbol, place, step.span)?,
             Reading::If(condition, then, otherwise) => {
                 self.steps(if self.evaluate(condition)? != 0 { then } else { otherwise })?
@@ -252,32 +261,29 @@ impl<'a> Reader<'a> {
             return Err(error.label(level.span, "the limit is passed here").help("split the input"));
         }
         let is_fresh = std::mem::take(&mut self.is_fresh);
-        let (mut pending, opening) = (std::mem::take(&mut self.pending), self.opening);
-
+        let (mut errors, opening) = (hand_out(&self.pending, &mut self.pending_given), self.opening);
         let entry = match self.rules.has_grid().then(|| self.draft(declared)).transpose()? {
-            None if pending.is_empty() => Ok(level),
-            None => Err(pending),
+            None if errors.is_empty() => Ok(level),
+            None => Err(errors),
             Some(draft) if draft.is_stray => {
-                let errors = std::mem::take(&mut draft.errors);
+                errors.append(&mut draft.errors);
                 self.levels.errors.extend(errors);
                 return Ok(());
             }
             Some(draft) => {
-                draft.errors.append(&mut pending);
-                draft.errors.sort_by_key(Diagnostic::span);
+                errors.extend(hand_out(&draft.errors, &mut draft.given));
+                errors.sort_by_key(Diagnostic::span);
                 // A level on a shared grid is where its own values are.
                 let is_own = is_fresh && opening.is_none_or(|opening| opening <= draft.span);
                 let (board, span) = (Arc::clone(&draft.board), if is_own { draft.span } else { level.span });
-                match draft.is_reported && !is_fresh && !draft.errors.is_empty() {
-                    true => Err(Vec::new()),
-                    false => draft.pieces().map(|pieces| Level { board, pieces, span, ..level }),
+                if errors.is_empty() {
+                    draft.pieces().map(|pieces| Level { board, pieces, span, ..level })
+                } else {
+                    Err(errors)
                 }
             }
         };
-        // A grid that many levels share has its mistakes reported once.
-        let is_repeat = !is_fresh && self.draft.as_ref().is_some_and(|draft| draft.is_reported);
-        self.draft.iter_mut().for_each(|draft| draft.is_reported = entry.is_err());
-        self.levels.entries.push(entry.map_err(|errors| if is_repeat { Vec::new() } else { errors }));
+        self.levels.entries.push(entry);
         self.opening = None;
         // The declared grid's size may depend on what is read next.
         if std::mem::take(&mut self.is_implied) {
@@ -289,12 +295,33 @@ impl<'a> Reader<'a> {
     /// Gives the level being read its place among the others, with its mistakes so far.
     pub fn abandon_level(&mut self, error: Diagnostic) {
         let draft = self.draft.as_mut().filter(|_| std::mem::take(&mut self.is_fresh));
-        let mut errors = draft.map_or(Vec::new(), |draft| draft.errors.clone());
-        errors.extend(self.pending.drain(..).chain([error]));
+        let mut errors = draft.map_or(Vec::new(), |draft| hand_out(&draft.errors, &mut draft.given));
+        errors.extend(hand_out(&self.pending, &mut self.pending_given).into_iter().chain([error]));
         self.levels.entries.push(Err(errors));
         if std::mem::take(&mut self.is_implied) {
             self.draft = None;
         }
+    }
+
+    /// Makes a mistake spoil every later level on the grid in hand, which may lack a symbol for it.
+    pub fn spoil_draft(&mut self, error: &Diagnostic) {
+        if let Some(draft) = self.draft.as_mut().filter(|draft| draft.errors.len() < limits::ERRORS) {
+            draft.errors.push(error.clone());
+            draft.given += usize::from(draft.given + 1 == draft.errors.len());
+        }
+    }
+
+    /// Forgets the grid in hand, and reports those of its mistakes that no level has been given.
+    fn drop_draft(&mut self) {
+        if let Some(draft) = self.draft.take() {
+            self.levels.errors.extend(draft.errors.into_iter().skip(draft.given));
+        }
+    }
+
+    /// The same, for the pending mistakes after the first `kept`.
+    pub fn drop_pending(&mut self, kept: usize) {
+        self.levels.errors.extend(self.pending.drain(kept..).skip(self.pending_given.saturating_sub(kept)));
+        self.pending_given = self.pending_given.min(kept);
     }
 
     fn expect_end(&mut self, steps: &[FormatStep], declared: Option<Span>) -> Read<()> {
@@ -326,6 +353,11 @@ impl<'a> Reader<'a> {
             declared.into_iter().fold(error.help(help), |error, span| error.label(span, "read here"))
         })
     }
+}
+
+/// The mistakes for one level: those that no level has been `given` yet, or else the last again.
+fn hand_out(errors: &[Diagnostic], given: &mut usize) -> Vec<Diagnostic> {
+    errors[std::mem::replace(given, errors.len()).min(errors.len().saturating_sub(1))..].to_vec()
 }
 
 pub(super) fn leftover(rest: Text, what: &str, declared: Option<Span>) -> Diagnostic {

@@ -22,7 +22,8 @@ impl Reader<'_> {
         // Where levels are a few numbers, a word among them is more likely a slip than a title.
         let has_grid = any_step(body, |reading| matches!(reading, Reading::Grid(_)));
         let has_titles = makes_levels && !by_line && has_grid;
-        let (mut done, mut was_lost) = (0, false);
+        let adds_to_grid = !has_grid && any_step(body, |reading| matches!(reading, Reading::Put(..)));
+        let (mut done, mut was_lost, pending) = (0, false, self.pending.len());
         while promised.map_or_else(|| self.cursor.content().is_some(), |times| done < times) {
             if until.is_some_and(|until| self.literal(until)) {
                 self.is_closed = true;
@@ -38,9 +39,17 @@ impl Reader<'_> {
             if makes_levels {
                 self.opening = None;
                 self.empty_lists(body);
+                self.drop_pending(pending);
             }
             match if by_line { self.line(body, declared) } else { self.steps(body) } {
-                Ok(()) if self.cursor.position == here && (promised.is_none() || done >= limits::LEVELS as Value) => {
+                Ok(()) if self.cursor.position == here && done >= limits::LEVELS as Value && promised.is_some() => {
+                    let error =
+                        Diagnostic::new(Code::TooLarge, format!("this repeats more than {done} times without reading"));
+                    return Err(error
+                        .label(read_at.or(declared).unwrap_or(last), "the count is here")
+                        .help("repeat it fewer times"));
+                }
+                Ok(()) if self.cursor.position == here && promised.is_none() => {
                     // It took nothing, and never will; what is left over is reported by the caller.
                     self.cursor.position = start;
                     self.levels.entries.truncate(first);
@@ -63,6 +72,9 @@ impl Reader<'_> {
                         .into_iter()
                         .find_map(|entry| entry.err()?.into_iter().next());
                     let error = earlier.filter(|earlier| earlier.code == Code::UnknownSymbol).unwrap_or(error);
+                    if adds_to_grid && makes_levels && !line.is_some_and(|line| self.is_prose(line)) {
+                        self.spoil_draft(&error);
+                    }
                     self.bad_line(
                         error,
                         line.filter(|_| self.levels.entries.is_empty() || !makes_levels),
@@ -88,6 +100,9 @@ impl Reader<'_> {
                 }
             }
             done += 1;
+        }
+        if makes_levels {
+            self.drop_pending(pending);
         }
         self.is_closed |= makes_levels && promised.is_some();
         self.promise = read_at;

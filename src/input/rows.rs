@@ -215,6 +215,9 @@ impl<'a> Reader<'a> {
         let size = [width, layers[0].len(), layers.len()];
         if size.iter().any(|&side| side as i64 > limits::SIDE) || size.iter().product::<usize>() > limits::CELLS {
             return Draft::spoiled(self.rules, span, too_large(span));
+        } else if width == 0 {
+            let error = Diagnostic::new(Code::GridShape, "this row has no cells").label(span, "expected a cell");
+            return Draft::spoiled(self.rules, span, error.help("delete the line, or write its cells"));
         }
         let mut draft = Draft::new(self.rules, size, span);
         for (index, row) in rows.iter().enumerate() {
@@ -230,7 +233,12 @@ impl<'a> Reader<'a> {
             if draft.errors.is_empty() && (row.width > width || row.width < width && !may_be_short) {
                 draft.errors.push(wrong_width(row, &rows, width, wanted));
             }
-            draft.pad(first + width, (has_space && !grid.ragged).then_some(' ' as Value));
+            // Blanks at the end of a line are cells too, though editors drop them.
+            let blank = (has_space && !grid.ragged).then_some(' ' as Value);
+            draft.pad(first + width, blank);
+            if blank.and_then(|blank| self.rules.spelling(blank)).is_some_and(|spelling| spelling.piece.is_some()) {
+                (row.width..width).for_each(|at| _ = draft.put(first + at, ' ' as Value, row.cells.span));
+            }
         }
         draft
     }

@@ -68,6 +68,7 @@ impl Board {
 
     /// A copy with `margin` void cells added at both ends of each axis. The legend must be narrow.
     pub fn padded(&self, margin: [usize; 3]) -> Self {
+        debug_assert!(matches!(self.cells, Cells::Narrow(_)));
         let size = [0, 1, 2].map(|axis| self.size[axis] + 2 * margin[axis]);
         let mut padded = vec![VOID as u8; size.iter().product()];
         if let Cells::Narrow(cells) = &self.cells {
@@ -82,11 +83,6 @@ impl Board {
             cells: Cells::Narrow(padded),
             ..Self::empty(self.lists.len() - 1, false)
         }
-    }
-
-    /// Forgets the lists of cells, after a change.
-    pub fn touch(&mut self) {
-        self.lists.fill_with(OnceLock::new);
     }
 
     /// A cell's place in reading order, if it is inside the box.

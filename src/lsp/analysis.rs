@@ -45,7 +45,7 @@ impl Analysis {
         let named = |name: String| sources.files().find(|&file| file != root && sources.get(file).name == name);
         let follow = |item: &Item| match &item.declaration {
             Declaration::Use(path) if path.span.file == root => {
-                let nearby = find(&sources.get(root).name, &path.text).and_then(|file| named(file.name));
+                let nearby = find(&sources.get(root).name, &path.text).and_then(|file| named(file.ok()?.name));
                 Some((path.span, nearby.or_else(|| named(PuzzleFile::shipped(&path.text)?.name))?))
             }
             _ => None,

@@ -94,7 +94,7 @@ fn names(analysis: &Analysis, context: &[Token]) -> Vec<Offer> {
         (entry.name.clone(), entry.sort.clone(), detail)
     }));
     offers.extend(described(BUILT_INS, "constant"));
-    offers.extend(keywords(vocabulary::keywords()));
+    offers.extend(keywords(crate::syntax::keywords()));
     offers
 }
 

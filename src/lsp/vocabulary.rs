@@ -56,12 +56,6 @@ pub(super) fn look_up(table: &[(&str, &'static str)], word: &str) -> Option<&'st
     table.iter().find(|(known, _)| *known == word).map(|(_, meaning)| *meaning)
 }
 
-/// Every keyword, from the grammar itself. One may come twice.
-pub(super) fn keywords() -> impl Iterator<Item = &'static str> {
-    let rules = include_str!("../../grammar/daedal.pest").lines().filter_map(|line| line.split_once("= @{ \""));
-    rules.filter_map(|(_, rest)| rest.strip_suffix("\" ~ !name_char }"))
-}
-
 /// The protocol's `SymbolKind` and `CompletionItemKind`.
 pub(super) struct Kinds {
     pub symbol: u8,
@@ -75,7 +69,7 @@ pub(super) fn kinds(sort: &str) -> Kinds {
         "tile" => (23, 22),
         "piece" | "pieces" => (5, 7),
         "move" => (6, 2),
-        "def" | "action" | "function" => (12, 3),
+        "def" | "action" => (12, 3),
         "flag" | "var" | "clock" | "counter" | "local" => (13, 6),
         "param" | "read" | "constant" => (14, 21),
         "enum" => (10, 13),

@@ -86,21 +86,23 @@ impl Workspace {
 
     /// Checks any file, open or not.
     pub fn analyse(&self, name: &str, overlay: &Overlay) -> Option<Analysis> {
-        Some(self.analyse_bytes(name, self.bytes(name, overlay)?, overlay))
+        Some(self.analyse_bytes(name, self.bytes(name, overlay)?.ok()?, overlay))
     }
 
     fn analyse_bytes(&self, name: &str, bytes: Vec<u8>, overlay: &Overlay) -> Analysis {
         let find = |user: &str, path: &str| {
             let mut names = files::import_paths(user, path).into_iter().map(|path| files::identity(&path));
-            names.find_map(|name| Some(PuzzleFile { bytes: self.bytes(&name, overlay)?, identity: name.clone(), name }))
+            names.find_map(|name| {
+                Some(self.bytes(&name, overlay)?.map(|bytes| PuzzleFile { bytes, identity: name.clone(), name }))
+            })
         };
         Analysis::new(name, bytes, &find)
     }
 
-    fn bytes(&self, name: &str, overlay: &Overlay) -> Option<Vec<u8>> {
+    fn bytes(&self, name: &str, overlay: &Overlay) -> Option<Result<Vec<u8>, crate::diagnostic::Diagnostic>> {
         let unsaved = overlay.get(name).map(|text| text.clone().into_bytes());
         let unsaved = unsaved.or_else(|| self.open(name).map(Document::bytes));
-        unsaved.or_else(|| Some(files::regular_puzzle_file(Path::new(name))?.bytes))
+        unsaved.map(Ok).or_else(|| Some(files::regular_puzzle_file(Path::new(name))?.map(|file| file.bytes)))
     }
 
     fn open(&self, name: &str) -> Option<&Document> {

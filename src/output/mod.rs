@@ -1,12 +1,16 @@
-//! Outcomes as text for people, and as JSON.
+//! Outcomes as text for people.
+
+#[cfg(feature = "cli")]
+mod record;
+
+#[cfg(feature = "cli")]
+pub(crate) use record::{json, number, stop_word, totals};
 
 use crate::diagnostic::Diagnostic;
 use crate::reference::{Instance, Machine, Replay};
-use crate::rules::{Number, Rules};
+use crate::rules::{Rules, Verdict};
 use crate::search::Stop;
 use crate::solve::{Outcome, Stats};
-use crate::syntax::tree::Verdict;
-use serde_json::{Value, json};
 
 /// The answer by the puzzle's own output block, or else in the default words. It ends with a line end.
 pub(crate) fn text(instance: &Instance, outcome: &Outcome) -> Result<String, Diagnostic> {
@@ -17,12 +21,16 @@ pub(crate) fn text(instance: &Instance, outcome: &Outcome) -> Result<String, Dia
             .print(block, solution)
             .map_err(|error| error.label(instance.level.span, "while printing this level"));
     }
-    let summary = match (&outcome.solution, outcome.verdict) {
+    Ok(format!("{}: {}\n", level_title(&instance.level.name), summary(rules, outcome)))
+}
+
+/// The verdict in the default words.
+pub(crate) fn summary(rules: &Rules, outcome: &Outcome) -> String {
+    match (&outcome.solution, outcome.verdict) {
         (Some(solution), Verdict::Solved) => solution_text(rules, solution),
         (_, Verdict::Unknown) => format!("unknown: {}", shortfall(rules, outcome)),
         _ => "unsolvable".into(),
-    };
-    Ok(format!("{}: {summary}\n", level_title(&instance.level.name)))
+    }
 }
 
 /// "level 3", or a level's own name.
@@ -60,45 +68,6 @@ pub(crate) fn stop_text(stop: Option<Stop>) -> &'static str {
         Some(Stop::Interrupt) => "interrupted",
         _ => "a limit was reached",
     }
-}
-
-/// The `answer` record.
-pub(crate) fn json(instance: &Instance, outcome: &Outcome) -> Value {
-    let (rules, solution, stats) = (&instance.rules, outcome.solution.as_ref(), &outcome.stats);
-    let status = ["solved", "unsolvable", "unknown"][outcome.verdict as usize];
-    let value = solution.map(|solution| number(solution.value(rules)));
-    let mut record = json!({
-        "type": "answer", "level": instance.level.name, "number": instance.level.number, "status": status,
-        "value": value.as_ref().filter(|_| outcome.verdict == Verdict::Solved),
-        "moves": solution.map(|solution| &solution.labels),
-    });
-    if let Some(solution) = solution {
-        let totals = rules
-            .counters
-            .iter()
-            .enumerate()
-            .map(|(id, counter)| (counter.name.clone(), number(solution.total(rules, id))));
-        record["totals"] = Value::Object(totals.collect());
-    }
-    if let Some(stop) = outcome.stop {
-        record["reason"] = match stop {
-            Stop::Time => "time",
-            Stop::Interrupt => "interrupt",
-            _ => "memory",
-        }
-        .into();
-        record["bound"] = outcome.bound.map(number).into();
-        record["best_found"] = value.into();
-    }
-    record["stats"] = json!({
-        "expanded": stats.expanded, "stored": stats.stored, "algorithm": stats.algorithm, "moves": stats.moves,
-        "bounds": stats.bounds, "state_bits": stats.state_bits,
-    });
-    record
-}
-
-pub(crate) fn number(number: Number) -> Value {
-    number.as_integer().map_or_else(|| number.as_f64().into(), Value::from)
 }
 
 /// One line for `--stats`.

@@ -5,7 +5,6 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::level::Datum;
 use crate::limits;
 use crate::rules::*;
-use crate::syntax::DECIMAL_ONE;
 
 impl<'a, O: Oracle> Machine<'a, O> {
     #[inline]
@@ -223,6 +222,14 @@ impl<'a, O: Oracle> Machine<'a, O> {
             Unary::Arrow => symbol_arrow(value),
             Unary::Open => Value::from(!self.square(value)?.solid),
             Unary::Free => Value::from(!self.square(value)?.solid && self.any_at(value, |kind| kind.solid)? == NONE),
+            Unary::OfKind(kind) => match instance.pieces.get(value as usize).filter(|piece| piece.kind != kind) {
+                Some(piece) => {
+                    let [found, wanted] = [piece.kind, kind].map(|kind| &self.rules.kinds[kind].name);
+                    let help = format!("test for it first, as in `if p in {wanted}`");
+                    self.fail(Code::OutOfRange, format!("this piece is a `{found}`, not a `{wanted}`"), span, &help)?
+                }
+                None => value,
+            },
             Unary::Found => self.present(value, "no member of the set qualifies", span)?,
         })
     }

@@ -5,7 +5,6 @@ use super::{Flow, Halt, Machine, Oracle, Reason};
 use crate::diagnostic::{Code, Span};
 use crate::limits;
 use crate::rules::*;
-use crate::syntax::DECIMAL_ONE;
 
 impl<O: Oracle> Machine<'_, O> {
     pub(super) fn run(&mut self, block: &Block) -> Flow<()> {

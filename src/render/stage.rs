@@ -47,7 +47,7 @@ impl<'a> Stage<'a> {
         }
         let is_bare = |&id: &usize| {
             let tile = &rules.tiles[id];
-            !tile.solid && tile.enter.is_none() && tile.leave.is_none() && tile.quota.is_none()
+            !tile.solid && !tile.has_hook() && tile.quota.is_none()
         };
         let underfoot = rules.spellings.iter().find(|spelling| spelling.piece.is_some()).map(|spelling| spelling.tile);
         let extent =
@@ -121,11 +121,7 @@ impl<'a> Stage<'a> {
         board.cells_of(None).iter().map(move |&cell| {
             let acts = |square: &&Square| {
                 let tile = &tiles[square.tile];
-                tile.solid
-                    || tile.enter.is_some()
-                    || tile.leave.is_some()
-                    || tile.look.color.is_some()
-                    || tile.look.shape.is_some()
+                tile.solid || tile.has_hook() || tile.look.color.is_some() || tile.look.shape.is_some()
             };
             (cell, board.square(cell).filter(|square| acts(square) || !self.sketch.starts_marked(cell)))
         })

@@ -5,7 +5,6 @@ use crate::analysis::{Mechanic, Need, Sketch, Survey};
 use crate::output::{level_title, number, solution_text, stop_text};
 use crate::reference::Instance;
 use crate::rules::Rules;
-use crate::search::Stop;
 use serde_json::{Value, json};
 
 pub(crate) fn survey_text(instance: &Instance, survey: &Survey) -> String {
@@ -69,7 +68,7 @@ pub(crate) fn survey_json(instance: &Instance, survey: &Survey) -> Value {
     };
     json!({
         "type": "analysis", "level": instance.level.name, "number": instance.level.number,
-        "complete": survey.stop.is_none(), "reason": survey.stop.map(reason),
+        "complete": survey.stop.is_none(), "reason": survey.stop.map(crate::output::stop_word),
         "states": survey.states, "edges": survey.edges, "goals": survey.goals,
         "dead_ends": survey.dead_ends,
         "dead_end_moves": survey.first_dead_end.as_ref().map(|way| &way.labels),
@@ -79,14 +78,6 @@ pub(crate) fn survey_json(instance: &Instance, survey: &Survey) -> Value {
         "bottlenecks": solution.map(|_| &survey.bottlenecks),
         "mechanics": survey.mechanics.iter().map(mechanic).collect::<Vec<_>>(),
     })
-}
-
-fn reason(stop: Stop) -> &'static str {
-    match stop {
-        Stop::Time => "time",
-        Stop::Interrupt => "interrupt",
-        _ => "memory",
-    }
 }
 
 fn describe(rules: &Rules, mechanic: Mechanic) -> (&'static str, &str) {

@@ -73,6 +73,8 @@ pub(crate) enum Unary {
     Arrow,
     Open,
     Free,
+    /// The piece itself; an error if it is of another kind than this.
+    OfKind(usize),
     /// Gives up where a `first` found nothing and its type has no `none`.
     Found,
 }

@@ -4,7 +4,8 @@ mod code;
 mod format;
 mod value;
 
-pub(crate) use crate::syntax::tree::Quota;
+pub use crate::syntax::tree::Verdict;
+pub(crate) use crate::syntax::{DECIMAL_ONE, tree::Quota};
 pub(crate) use code::*;
 pub(crate) use format::*;
 pub use value::Number;
@@ -113,6 +114,12 @@ pub(crate) struct Tile {
     pub look: Look,
     pub enter: Option<Hook>,
     pub leave: Option<Hook>,
+}
+
+impl Tile {
+    pub fn has_hook(&self) -> bool {
+        self.enter.is_some() || self.leave.is_some()
+    }
 }
 
 #[derive(Debug)]

@@ -116,7 +116,7 @@ pub(crate) fn symbol_arrow(symbol: Value) -> Value {
 }
 
 /// An exact number: a total, or the value of an objective.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Number {
     billionths: i128,
 }
@@ -129,7 +129,7 @@ impl Number {
     /// The number, if it is whole.
     pub fn as_integer(self) -> Option<i64> {
         let one = i128::from(DECIMAL_ONE);
-        (self.billionths % one == 0).then(|| (self.billionths / one) as i64)
+        (self.billionths / one).try_into().ok().filter(|_| self.billionths % one == 0)
     }
 
     /// The nearest floating-point number.
@@ -146,6 +146,20 @@ impl Number {
             0 => format!("{sign}{size}"),
             digits => format!("{sign}{}.{:0digits$}", size / one, size % one),
         }
+    }
+}
+
+impl From<i64> for Number {
+    fn from(whole: i64) -> Self {
+        Self::new(whole, false)
+    }
+}
+
+impl std::ops::Add for Number {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { billionths: self.billionths + other.billionths }
     }
 }
 

@@ -29,6 +29,7 @@ pub struct Search<'a, G: IntoEdges> {
 
 /// What a [`Search`] found.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Shortest<N> {
     /// A path that is proved to be cheapest.
     Found {
@@ -40,6 +41,7 @@ pub enum Shortest<N> {
     /// It is proved that no goal can be reached.
     NoPath,
     /// The search reached its limit, or a cost passed 2⁶³.
+    #[non_exhaustive]
     Unknown {
         /// No path costs less.
         at_least: u64,

@@ -14,7 +14,7 @@ pub(crate) mod tree;
 mod vocabulary;
 
 pub(crate) use literal::{DECIMAL_ONE, parse_decimal};
-pub(crate) use vocabulary::DECLARATION_WORDS;
+pub(crate) use vocabulary::{DECLARATION_WORDS, keywords};
 
 use crate::diagnostic::{Code, Diagnostic, FileId, Span};
 use crate::limits;
@@ -87,7 +87,7 @@ pub(crate) fn parse(file: FileId, text: &str, errors: &mut Vec<Diagnostic>) -> t
     tree
 }
 
-/// Parses the value of a `--set`.
+/// Parses a text that is one expression and in no file, such as the value of a `--set`.
 pub(crate) fn parse_expression(text: &str) -> Option<tree::Expr> {
     let tokens = token::scan(FileId::default(), text).ok()?;
     let pair = Grammar::parse(Rule::expr, text).ok()?.next()?;

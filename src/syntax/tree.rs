@@ -16,7 +16,7 @@ pub(crate) struct File {
     /// The words of the declarations that did not parse. They may have been declared there, so
     /// they are not reported as unknown.
     pub doubtful: Vec<String>,
-    /// A limit stopped the parser before the end.
+    /// Part of the file was not read, so any name may have been declared there.
     pub abandoned: bool,
 }
 

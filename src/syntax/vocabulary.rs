@@ -40,7 +40,7 @@ pub(super) const RESERVED: &[&str] =
     &["and", "or", "not", "in", "on", "at", "if", "then", "else", "match", "true", "false", "none"];
 
 /// Every keyword of the grammar.
-pub(super) fn keywords() -> impl Iterator<Item = &'static str> {
+pub(crate) fn keywords() -> impl Iterator<Item = &'static str> {
     static KEYWORDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
         let rules = include_str!("../../grammar/daedal.pest").lines();
         rules.filter_map(|rule| rule.split_once("= @{ \"")?.1.strip_suffix("\" ~ !name_char }")).collect()

@@ -1,7 +1,7 @@
 //! `daedal fmt`.
 
 use crate::cli::console::{Console, Status};
-use crate::cli::{Abort, Run, load};
+use crate::cli::{Abort, Run, paths};
 use crate::diagnostic::{Code, Diagnostic, Sources};
 use crate::format::{Saved, format};
 use crate::limits;
@@ -32,7 +32,7 @@ impl Fmt {
                 "`-` prints the formatted text, so it takes no `--json` and no other path".into(),
             ));
         }
-        for path in load::puzzle_paths(&self.paths).map_err(|error| console.abort(&error, &Sources::default()))? {
+        for path in paths::puzzle_paths(&self.paths).map_err(|error| console.abort(&error, &Sources::default()))? {
             let mut sources = Sources::default();
             let errors = self.format(&path, &mut sources, console).err().unwrap_or_default();
             errors.iter().for_each(|error| console.report(error, &sources));
@@ -41,7 +41,7 @@ impl Fmt {
     }
 
     fn format(&self, path: &str, sources: &mut Sources, console: &mut Console) -> Result<(), Vec<Diagnostic>> {
-        let (name, bytes) = load::read_argument(path, limits::PUZZLE_BYTES).map_err(|error| vec![error])?;
+        let (name, bytes) = paths::read_argument(path, limits::PUZZLE_BYTES).map_err(|error| vec![error])?;
         let file = sources.add(name, bytes.clone(), limits::PUZZLE_BYTES).map_err(|error| vec![error])?;
         let (text, formatted) = (&sources.get(file).text, format(file, sources)?);
         let saved = Saved::detect(&bytes, text).bytes(&formatted);
@@ -58,7 +58,7 @@ impl Fmt {
             console.raise(Status::Failed);
         } else if differs {
             replace(Path::new(path), &saved).map_err(|error| {
-                let message = format!("cannot write `{path}`: {}", load::reason(&error));
+                let message = format!("cannot write `{path}`: {}", crate::files::reason(&error));
                 vec![Diagnostic::new(Code::Unreadable, message).help("it is unchanged; check it and its folder")]
             })?;
         }

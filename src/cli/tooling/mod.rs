@@ -35,12 +35,13 @@ impl Command {
     pub fn run(self, console: &mut Console) -> Run {
         match self {
             Self::Fmt(command) => command.run(console),
+            _ if console.json => Err(super::Abort::Usage("this command has no `--json` form".into())),
             #[cfg(feature = "lsp")]
             Self::Lsp { .. } => match crate::lsp::serve() {
                 Ok(true) => Ok(()),
                 Ok(false) => Err(super::Abort::Reported),
                 Err(error) => {
-                    console.remark(&format!("error: cannot serve the editor: {}\n", super::load::reason(&error)));
+                    console.remark(&format!("error: cannot serve the editor: {}\n", crate::files::reason(&error)));
                     Err(super::Abort::Reported)
                 }
             },

@@ -2,9 +2,9 @@
 
 use crate::analysis::Explored;
 use crate::cli::Run;
+use crate::cli::answers::{Answer, answer_each};
 use crate::cli::console::{Console, Status, json_line};
 use crate::cli::flags::{Effort, Subject};
-use crate::cli::solve::{Answer, answer_each};
 use crate::diagnostic::{Code, Diagnostic, plural};
 use crate::output::{level_title, stop_text};
 use crate::render::Diagram;

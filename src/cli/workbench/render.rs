@@ -5,10 +5,10 @@ use crate::cli::console::{Console, Status};
 use crate::cli::flags::{Effort, Subject};
 use crate::cli::{Abort, Run};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::output::{self, level_title, solution_text};
+use crate::output::{self, level_title};
 use crate::reference::Replay;
 use crate::render::{Film, page, poster};
-use crate::syntax::tree::Verdict;
+use crate::rules::Verdict;
 use std::path::PathBuf;
 
 /// Draw a level's solution as an SVG picture, or as an HTML page that steps through it
@@ -44,11 +44,7 @@ impl Render {
         let session = self.effort.session(&loaded)?;
         let instance = chosen_level(&loaded, &self.subject, 0, console)?;
         let drawn = session.solve(&instance).and_then(|outcome| {
-            let summary = match (outcome.verdict, &outcome.solution) {
-                (Verdict::Solved, Some(solution)) => solution_text(&instance.rules, solution),
-                (Verdict::Unknown, _) => format!("unknown: {}", output::shortfall(&instance.rules, &outcome)),
-                _ => "unsolvable".into(),
-            };
+            let summary = output::summary(&instance.rules, &outcome);
             let start = Replay::new(&instance);
             let drawing = draw(&Film::new(&instance, outcome.solution.as_ref().unwrap_or(&start))?, &summary)?;
             std::fs::write(&self.output, drawing).map_err(|error| {

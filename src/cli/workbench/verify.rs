@@ -142,17 +142,12 @@ impl Trial<'_> {
     /// The `verification` record.
     fn json(&self) -> serde_json::Value {
         let (rules, replay, best) = (&self.instance.rules, &self.reading.replay, self.best());
-        let totals = rules
-            .counters
-            .iter()
-            .enumerate()
-            .map(|(id, counter)| (counter.name.clone(), number(replay.total(rules, id))));
         let shortfall = best.and_then(|best| self.shortfall(rules, best));
         json!({
             "type": "verification", "level": self.instance.level.name, "number": self.instance.level.number,
             "status": self.status(), "moves": replay.labels,
             "value": self.outcome.as_ref().map(|_| number(replay.value(rules))),
-            "totals": totals.collect::<serde_json::Map<_, _>>(),
+            "totals": output::totals(rules, replay),
             "optimum": best.map(|best| number(best.value(rules))),
             "optimal": best.map(|_| shortfall.is_none()),
             "gap": shortfall.map(|shortfall| json!({ "objective": shortfall.name, "amount": number(shortfall.gap) })),

@@ -36,6 +36,35 @@ fn output_numbers_levels_and_rounds() {
 }
 
 #[test]
+fn a_set_that_is_fixed_for_the_level_cannot_ask_where_a_piece_is() {
+    let ahead = "def ahead(c: cell) = c + east; def apart(a: crate, b: crate) = a - b";
+    for set in ["neighbours(c)", "1..distance(c, exit[0])", "[ahead(c)]", "[apart(c, c)]", "[c, exit[0]]", "[c + east]"]
+    {
+        fails(
+            &[MAZE, WALK, CRATES, ahead, &format!("move go(c: crate, t: {set}) {{ require t == t }}")],
+            "@$X",
+            "E023",
+        );
+    }
+}
+
+#[test]
+fn a_piece_of_another_kind_is_not_taken_for_the_one_declared() {
+    let sink = "action sink(c: crate) { remove c }";
+    fails(&[MAZE, WALK, CRATES, sink, "tile pit 'o' on enter { sink(it) }"], "$@oX", "E060");
+    answers(
+        &[MAZE, WALK, CRATES, sink, "tile pit 'o' on enter { if it in crate { sink(it) } }"],
+        "$@oX",
+        "cost 2: E E",
+    );
+}
+
+#[test]
+fn a_variant_cannot_hide_an_attribute_from_its_base() {
+    fails(&["use \"rush-hour\"; def x(c: piece) = 4"], "ooooooooooBoAAooBooooooooooooooooooo", "E013");
+}
+
+#[test]
 fn directions_and_links() {
     let directions = "directions southeast, east as \"r\", leap = offset(2, -1)";
     answers(&[MAZE, WALK, directions], "@###X\n#..##", "cost 3: SE r leap");

@@ -50,6 +50,41 @@ fn contest_formats_name_the_likely_slip() {
     assert_reads(&puzzle("0..1", sized), &[("3 1\n010\n", "E040 2:1", "quote the puzzle's digits", "")]);
 }
 
+const WALKER: &str =
+    "tile floor '.'\ntile rock '#' solid\npiece p '@' on floor\nmove walk(d: direction) { step p d }\n";
+
+#[test]
+fn a_mistake_spoils_just_the_levels_that_depend_on_it() {
+    let list = "each line until \"end\" { read n: int; add n to xs }";
+    let reads = |format: &str, case| assert_reads(&format!("{WALKER}goal p.x in xs\ninput {{ {format} }}\n"), &[case]);
+    let own_lists = "@...\n\n1\nend\n2\n2x\nend\n3\nend\n";
+    reads(&format!("grid; repeat {{ {list}; level }}"), (own_lists, "E043 6:1", "", "1=1 3=3"));
+    reads(&format!("{list}; repeat {{ level grid }}"), ("3\n1x\nend\n@...\n\n@...\n", "E043 2:1", "", ""));
+    let rocks = "grid; add 2 to xs; each line { read x: int; put '#' at x, 0; level }";
+    reads(rocks, ("@...\n\n3\n1x\n3\n", "E043 4:1", "", "1=2"));
+}
+
+#[test]
+fn each_level_on_a_bad_shared_grid_fails_when_chosen() {
+    let rules = format!("{WALKER}goal p.x == n\ninput {{ grid; repeat {{ read n: int; level }} }}\n");
+    let folder = Folder::new().with("p.puzzle", rules).with("in.txt", "@.?.\n\n1\n2\n3\n");
+    for (command, levels) in [("solve", "1-"), ("solve", "2"), ("check", "2-3")] {
+        let output = folder.run(&[command, "p.puzzle", "in.txt", "--json", "--level", levels]);
+        assert_eq!((output.status, places(&output).as_str()), (1, "E040 1:3"), "{command} {levels}");
+    }
+}
+
+#[test]
+fn cells_that_are_not_written_still_count() {
+    let goal = "move walk(d: direction) { step p d }\ngoal p.x == 0\n";
+    assert_reads(&format!("tile floor '.'\npiece p ' ' on floor\n{goal}"), &[("...\n..\n", "", "", "1=2")]);
+    let declared = format!(
+        "grid n by 1\ntile floor at least 3\npiece p at cell(1, 0)\n{goal}input {{ each line {{ read n: int; level }} }}"
+    );
+    assert_reads(&declared, &[("3\n2\n", "E042 2:1", "has 2 of", "1=1")]);
+    assert_reads(&format!("tile floor 0..1\npiece p at cell(0, 0)\n{goal}"), &[(",\n", "E041 1:1", "no cells", "")]);
+}
+
 #[test]
 fn counted_mazes() {
     let middle = |maze: &str| format!("3\n{MAZE}{maze}{MAZE}");

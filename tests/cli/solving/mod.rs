@@ -39,7 +39,7 @@ fn a_hard_warehouse_gets_collapsed_walks_and_crowd_tables() {
         only_answer(&solve("sokoban", WAREHOUSE, &["--algorithm", "bfs"])),
     );
     assert_eq!((&own["status"], &own["value"]), (&"solved".into(), &plain["value"]));
-    assert_eq!((&own["stats"]["moves"], &plain["stats"]["moves"]), (&"collapsed".into(), &"tabled".into()));
+    assert_eq!((&own["stats"]["form"], &plain["stats"]["form"]), (&"collapsed".into(), &"tabled".into()));
     assert!(own["stats"]["bounds"][0].as_str().unwrap().starts_with("crowd tables"));
     assert!(own["stats"]["stored"].as_u64().unwrap() * 10 < plain["stats"]["stored"].as_u64().unwrap());
 }
@@ -84,7 +84,7 @@ fn a_large_board_gets_one_table_for_every_cell() {
         _ => '.',
     });
     let answer = only_answer(&solve("pacman", &format!("1\n120\n{field}"), &[]));
-    assert_eq!((&answer["value"], &answer["stats"]["moves"]), (&(3 * 119).into(), &"local".into()));
+    assert_eq!((&answer["value"], &answer["stats"]["form"]), (&(3 * 119).into(), &"local".into()));
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn a_large_plain_maze_gives_the_first_path_to_a_named_cell() {
     let answer = only_answer(&Folder::new().with("p.puzzle", rules).pipe(&["solve", "p.puzzle", "-", "--json"], field));
     let path: String = answer["moves"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
     assert_eq!(path, [("S", 100), ("E", 61), ("N", 99), ("E", 58)].map(|(step, times)| step.repeat(times)).concat());
-    assert_eq!(answer["stats"]["moves"], "local");
+    assert_eq!(answer["stats"]["form"], "local");
 }
 
 #[test]
@@ -118,7 +118,32 @@ fn walkers_in_separate_vaults_are_each_collapsed() {
         "@.......g.......F.......h",
     ];
     let answer = only_answer(&solve("keys-and-doors", &(rooms.join(&format!("\n{}\n", "#".repeat(25))) + "\n"), &[]));
-    assert_eq!((&answer["value"], &answer["stats"]["moves"]), (&96.into(), &"collapsed".into()));
+    assert_eq!((&answer["value"], &answer["stats"]["form"]), (&96.into(), &"collapsed".into()));
+}
+
+#[test]
+fn a_step_that_only_swaps_like_pieces_is_still_a_step() {
+    let text = "tile wall '#' solid\ntile floor '.'\ntile exit 'X'\ntile trap 'T' on enter { dead = true }\n\
+        tile plate 'P' on enter { together swapping { for g in guard { step g (if g.x == 0 then east else west) } } }\n\
+        piece p '@' on floor\npieces guard 'G' on floor\nflag dead\nmove walk(d: direction) when not dead { step p d }\n\
+        goal p on exit\nlevel \"\"\"\nGG#######\n#########\n@...P...X\n....#....\nT...#....\n\"\"\"\n";
+    let answer = only_answer(&puzzle("solve", text, &["--json", "--algorithm", "astar"]));
+    assert_eq!((&answer["value"], &answer["stats"]["form"]), (&8.into(), &"collapsed".into()));
+}
+
+#[test]
+fn a_long_walk_does_not_carry_one_total_into_the_next() {
+    let text = "tile wall '#' solid\ntile floor '.'\ntile exit 'X'\ntile mud '~' on enter { cost += 14000 }\n\
+        tile toll 'T' on enter { tolls += 1; turns += 1 }\ntile key 'k' on enter { has = true }\npiece p '@' on floor\nflag has\n\
+        move walk(d: [east, south, north]) when d == east or (d == south) == (p.x == 0) { step p d }\n\
+        goal p on exit and has\nminimize tolls, cost, turns, moves\nlevel \"\"\"\n@~~~~~.kX\n.#####.##\n...T...##\n\"\"\"\n";
+    assert_eq!(puzzle("solve", text, &["--json", "--engine", "reference"]).values(), ["0"]);
+    for algorithm in ["astar", "idastar"] {
+        assert_eq!(
+            puzzle("solve", text, &["--json", "--algorithm", algorithm]).records("diagnostic")[0]["code"],
+            "E064"
+        );
+    }
 }
 
 #[test]

@@ -93,7 +93,7 @@ fn wrong_usage_exits_with_2_and_prints_no_answer() {
         ("solve hanoi --memory-limit 2X", "such as 500M"),
         ("solve hanoi --threads 0", "--threads"),
         ("solve hanoi -", "reads no input"),
-        ("solve heavy-cart --algorithm bfs", "cost the same"),
+        ("solve heavy-cart --algorithm bfs", "cost 1"),
         ("solve pacman - --watch", "standard input"),
         ("fmt - a.puzzle", "no other path"),
         ("completions cmd", "bash"),
@@ -110,7 +110,7 @@ fn wrong_usage_exits_with_2_and_prints_no_answer() {
 #[test]
 fn an_error_outranks_a_limit() {
     let folder = Folder::new().with("a.txt", "2\n5\nC.X..\n.....\n.....\n.....\n.....\n1\n?\n");
-    let status = |level| folder.run(&["solve", "pacman", "a.txt", "--memory-limit", "1", "--level", level]).status;
+    let status = |level| folder.run(&["solve", "pacman", "a.txt", "--memory-limit", "1B", "--level", level]).status;
     assert_eq!(["1", "1-2"].map(status), [3, 1]);
 }
 

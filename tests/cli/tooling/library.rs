@@ -97,3 +97,20 @@ fn use_looks_beside_the_file_that_says_it() {
         assert_eq!(folder.run(&["solve", "link.puzzle", "--json"]).values(), ["2"]);
     }
 }
+
+#[test]
+fn a_file_that_cannot_be_read_does_not_give_way_to_the_shipped_puzzle() {
+    let folder = Folder::new().with("ice.puzzle", " ".repeat(17 << 20)).with("mine.puzzle", "use \"ice\"\n");
+    for puzzle in ["ice", "mine"] {
+        let output = folder.run(&["check", puzzle]);
+        assert_eq!((output.status, output.stderr.contains("cannot read")), (1, true), "{output:?}");
+    }
+}
+
+#[test]
+fn a_setting_may_be_a_range_or_a_declared_direction() {
+    let rules = "directions east, leap = offset(2, 1)\nparam d = east\nparam xs = [1]\nflag done\nmove go { done = true }\n\
+                 goal done\nwhen solved print \"{d.x} {xs}\"\nlevel\n";
+    assert_eq!(crate::run::puzzle("solve", rules, &["--set", "d=leap", "--set", "xs=2..4"]).stdout, "2 2 3 4\n");
+    assert_eq!(crate::run::puzzle("solve", rules, &["--memory-limit", "500"]).status, 2);
+}

@@ -2,8 +2,8 @@
 
 use super::game::{Game, Outlook};
 use crate::reference::{Instance, State};
+use crate::rules::Verdict;
 use crate::solve::{Options, Session};
-use crate::syntax::tree::Verdict;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::JoinHandle;

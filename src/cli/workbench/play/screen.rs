@@ -85,9 +85,7 @@ fn board(game: &Game, state: &[Value], (columns, rows): (usize, usize)) -> Vec<L
             (Some(piece), _) => (instance.glyph(piece, square.tile), Ink::Tint(instance.pieces[piece].kind)),
             (None, Some(sign)) => (sign.trim().into(), Ink::Plain),
             _ if tile.solid => (symbol, Ink::Faint),
-            _ if tile.enter.is_some() || tile.leave.is_some() || tile.quota.is_some() => {
-                (symbol, Ink::Tint(rules.kinds.len() + square.tile))
-            }
+            _ if tile.has_hook() || tile.quota.is_some() => (symbol, Ink::Tint(rules.kinds.len() + square.tile)),
             _ => (symbol, Ink::Plain),
         };
         (text, if game.cursor == Some(cell) || piece.is_some() && piece == selected { Ink::Chosen } else { ink })
