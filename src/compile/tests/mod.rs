@@ -2,6 +2,7 @@
 //!
 //! `DAEDAL_SEEDS` sets how many random puzzles are tried.
 
+mod freeform;
 mod random;
 
 use super::{Bounds, Compiled, Form, Landmarks, Mode, Packed, Program, StateGraph, graph::Unwatched, with_width};
@@ -322,6 +323,16 @@ fn every_technique_agrees_with_the_reference_on_random_rules() {
         [&verdicts[..], &forms, &["pattern tables", "their mirror images", "crowd tables", "landmarks"]].concat()
     {
         assert!(tally.get(what).is_some_and(|&times| times >= 2), "too few cases of {what}: {tally:?}");
+    }
+}
+
+#[test]
+fn every_technique_agrees_with_the_reference_on_freeform_rules() {
+    let mut tally = Tally::new();
+    seeds(500).step_by(2).for_each(|seed| assert_agreement(&freeform::puzzle(seed), &mut tally));
+    println!("{tally:?}");
+    for what in ["solved", "unsolvable", "faulty", "Some(Crowds)", "Some(Local)", "collapsed", "pattern tables"] {
+        assert!(tally.contains_key(what), "no case of {what}: {tally:?}");
     }
 }
 

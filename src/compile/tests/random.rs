@@ -157,12 +157,12 @@ const OBJECTIVES: &[&str] = &[
     "maximize count",
 ];
 
-fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
 }
 
 /// A grid with each of `needed` once, on a ground drawn from `ground`. `=` is a piece of two cells.
-fn grid(rng: &mut Rng, (width, height): (usize, usize), ground: &[char], needed: &str) -> String {
+pub fn grid(rng: &mut Rng, (width, height): (usize, usize), ground: &[char], needed: &str) -> String {
     let mut cells: Vec<char> = (0..width * height).map(|_| pick(rng, ground)).collect();
     let mut places: Vec<usize> = (if needed.contains('=') { 2 } else { 0 }..cells.len()).collect();
     rng.shuffle(&mut places);
