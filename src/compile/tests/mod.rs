@@ -18,8 +18,9 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// Levels with more states than this are passed over.
+/// Levels with more states than this, or whose loops take more turns in all, are passed over.
 const MOST_STATES: usize = 4000;
+const MOST_TURNS: u64 = 1 << 20;
 
 /// How often each technique was really used.
 type Tally = BTreeMap<String, usize>;
@@ -56,22 +57,28 @@ impl Oracle {
     fn new(instance: &Instance) -> Option<Self> {
         let (costs, mut machine) = (super::CostScale::new(instance), Machine::new(instance));
         let (mut states, mut pending) = (FxHashMap::default(), vec![instance.start.clone()]);
+        let mut turns = 0;
         while let Some(state) = pending.pop() {
             if states.contains_key(&state) {
                 continue;
-            } else if states.len() == MOST_STATES {
+            } else if states.len() == MOST_STATES || turns > MOST_TURNS {
                 return None;
             }
             machine.load(&state);
             let score = machine.score().ok();
             let mut play = |action| {
-                Some(machine.play(&state, action).ok()?.ok().map(|next| (action, next, costs.pack(&machine.tally))))
+                let played = machine.play(&state, action);
+                turns += crate::limits::FUEL - machine.fuel;
+                Some(played.ok()?.ok().map(|next| (action, next, costs.pack(&machine.tally))))
             };
             let moves: Option<Vec<_>> = (0..instance.actions.len()).map(&mut play).collect();
             let moves = moves
                 .map(|moves| moves.into_iter().flatten().filter(|(_, next, _)| *next != state).collect::<Vec<_>>());
             pending.extend(moves.iter().flatten().map(|(_, next, _)| next.clone()));
             states.insert(state, Truth { score, moves });
+        }
+        if turns > MOST_TURNS {
+            return None;
         }
         // Bellman and Ford's method, for its plainness.
         let goals = states.iter().filter(|(_, truth)| matches!(truth.score, Some(Some(_))));
