@@ -19,7 +19,7 @@ use std::collections::{BTreeMap, VecDeque};
 pub(crate) struct Best<'e> {
     explored: &'e Explored<'e>,
     /// Each node holds the fewest moves from it to a goal, and each edge its index in the whole graph.
-    graph: DiGraph<u32, EdgeIndex>,
+    graph: DiGraph<u32, Way>,
     start: NodeIndex,
 }
 
@@ -33,6 +33,12 @@ impl std::ops::Add for Total {
     fn add(self, other: Self) -> Self {
         Self(self.0.saturating_add(other.0))
     }
+}
+
+/// An edge of the whole graph. Of those with one label and one result, only the first counts.
+struct Way {
+    edge: EdgeIndex,
+    is_counted: bool,
 }
 
 impl<'e> Best<'e> {
@@ -65,12 +71,22 @@ impl<'e> Best<'e> {
                     kept[source.index()] = graph.add_node(graph[target] + 1);
                     queue.push_back(source);
                 }
-                for edge in distinct(explored, parallel) {
-                    graph.add_edge(kept[source.index()], target, edge);
+                let mut counted = distinct(explored, parallel).into_iter().peekable();
+                for &(_, edge) in parallel {
+                    graph.add_edge(
+                        kept[source.index()],
+                        target,
+                        Way { edge, is_counted: counted.next_if_eq(&edge).is_some() },
+                    );
                 }
             }
         }
         Ok(Some(Self { explored, graph, start: kept[0] }))
+    }
+
+    /// The edges that count out of a node, each with where it leads.
+    fn onward(&self, node: NodeIndex) -> impl Iterator<Item = (EdgeIndex, NodeIndex)> {
+        self.graph.edges(node).filter(|way| way.weight().is_counted).map(|way| (way.weight().edge, way.target()))
     }
 
     /// How many best solutions there are.
@@ -81,7 +97,7 @@ impl<'e> Best<'e> {
         for node in order {
             // Taking each count away once it is passed on keeps few long numbers in memory.
             let here = std::mem::replace(&mut ways[node.index()], Count::ZERO);
-            self.graph.neighbors(node).for_each(|next| ways[next.index()].add(&here));
+            self.onward(node).for_each(|(_, next)| ways[next.index()].add(&here));
             if self.graph[node] == 0 {
                 total.add(&here);
             }
@@ -103,7 +119,7 @@ impl<'e> Best<'e> {
                     continue;
                 };
                 let (_, _, node, length) = tree[index];
-                let mut onward: Vec<_> = self.graph.edges(node).map(|edge| (*edge.weight(), edge.target())).collect();
+                let mut onward: Vec<_> = self.onward(node).collect();
                 // A node's edges were added to the whole graph last first.
                 onward.sort_unstable();
                 for (edge, target) in onward {
@@ -131,7 +147,7 @@ impl<'e> Best<'e> {
 
     /// Whether some best solution uses `mechanic`, and whether every one does.
     pub fn uses(&self, mechanic: Mechanic) -> (bool, bool) {
-        let uses = |edge: &EdgeIndex| self.explored.uses(self.explored.deed(&self.explored.graph[*edge]), mechanic);
+        let uses = |way: &Way| self.explored.uses(self.explored.deed(&self.explored.graph[way.edge]), mechanic);
         let without = EdgeFiltered::from_fn(&self.graph, |edge| !uses(edge.weight()));
         let can_do_without = Bfs::new(&without, self.start).iter(&without).any(|node| self.graph[node] == 0);
         (self.graph.edge_weights().any(uses), !can_do_without)

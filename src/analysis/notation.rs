@@ -95,6 +95,7 @@ impl Reading {
                 let (ending, end) = match refusal {
                     _ if at == text.len() => (if score.is_some() { Ending::Goal } else { Ending::Short }, at),
                     _ if is_over => (Ending::Overrun, text.trim_end().len()),
+                    Some((end, _)) if runs_into_nonsense(text, end, &labels) => (Ending::Unknown, word_end(text, at)),
                     Some((end, refusal)) => (Ending::Refused(refusal), end),
                     None => stranger(text, at, &labels),
                 };
@@ -229,8 +230,19 @@ fn stranger(text: &str, at: usize, labels: &[(usize, String)]) -> (Ending, usize
     };
     match labels.iter().filter_map(|(_, label)| like(label)).max() {
         Some(end) => (Ending::Elsewhere, end),
-        None => (Ending::Unknown, at + rest.find(char::is_whitespace).unwrap_or(rest.len())),
+        None => (Ending::Unknown, word_end(text, at)),
     }
+}
+
+fn word_end(text: &str, at: usize) -> usize {
+    text[at..].find(char::is_whitespace).map_or(text.len(), |length| at + length)
+}
+
+/// Whether the word goes on at `end` with what is no label, as `North` does after `N`.
+fn runs_into_nonsense(text: &str, end: usize, labels: &[(usize, String)]) -> bool {
+    text[end..].starts_with(|next| !is_separator(next))
+        && matches(text, end, labels).1.iter().all(|&(_, further)| further == end)
+        && stranger(text, end, labels).0 == Ending::Unknown
 }
 
 /// Splits text into runs of digits and runs of anything else, and says which are digits.

@@ -3,6 +3,7 @@
 use crate::diagnostic::{Code, Diagnostic, FileId, Sources, Span, nearest, quoted};
 use crate::syntax::{self, tree::*};
 use crate::{limits, shipped};
+use rustc_hash::FxHashSet;
 
 /// A puzzle file's contents.
 pub(crate) struct PuzzleFile {
@@ -34,6 +35,8 @@ pub(super) struct Assembly {
     pub doubtful: Vec<String>,
     /// The names that `replace` or `remove` took out, each with the words that did so.
     pub superseded: Vec<(String, Span)>,
+    /// Each file, with each one that it uses, directly or not.
+    pub heritage: FxHashSet<(FileId, FileId)>,
     /// A whole file is missing, so no name can be trusted to be unknown.
     pub hopeless: bool,
 }
@@ -45,7 +48,7 @@ struct Assembler<'a> {
     assembly: Assembly,
     /// The files being read, outermost first, each with the `use` that led to it.
     open: Vec<(String, Option<Span>)>,
-    done: Vec<String>,
+    done: Vec<(String, FileId)>,
 }
 
 pub(super) fn assemble(
@@ -86,12 +89,17 @@ impl Assembler<'_> {
                 Declaration::Use(_) => {}
                 Declaration::Level(_) | Declaration::Title(_) if used_at.is_some() => {}
                 _ if self.assembly.hopeless => {}
+                Declaration::Goal(_, true) if item.replaces => {
+                    let error = Diagnostic::new(Code::Misplaced, "`goal also` cannot replace anything")
+                        .label(item.head, "this only adds");
+                    self.errors.push(error.help("leave out `replace`, or write the whole goal with `replace goal`"));
+                }
                 Declaration::Remove(..) => self.supersede(item),
                 _ if item.replaces => self.supersede(item),
                 _ => self.assembly.items.push(item),
             }
         }
-        self.done.extend(self.open.pop().map(|(identity, _)| identity));
+        self.done.extend(self.open.pop().map(|(identity, _)| (identity, id)));
     }
 
     fn import(&mut self, user: &str, path: &Name) {
@@ -127,8 +135,16 @@ impl Assembler<'_> {
                     .label(path.span, format!("more than {} so far", limits::CHAIN))
                     .help("merge some of them"),
             );
-        } else if !self.done.contains(&file.identity) {
-            self.include(file, Some(path.span));
+        } else {
+            let identity = file.identity.clone();
+            if self.done.iter().all(|(done, _)| *done != identity) {
+                self.include(file, Some(path.span));
+            }
+            let Some(&(_, used)) = self.done.iter().find(|(done, _)| *done == identity) else { return };
+            let heritage = &mut self.assembly.heritage;
+            let further = heritage.iter().filter(|(heir, _)| *heir == used).map(|&(_, base)| base);
+            let bases: Vec<FileId> = further.chain([used]).collect();
+            heritage.extend(bases.into_iter().map(|base| (path.span.file, base)));
         }
     }
 
@@ -166,7 +182,11 @@ impl Assembler<'_> {
             wanted = near.map(str::to_owned).or(wanted);
             self.assembly.doubtful.extend(wanted.clone());
         }
-        let is_target = |other: &Item| comparable(other) && name_of(other) == wanted.as_deref();
+        // What may appear many times is taken only from the files that this one uses.
+        let heritage = &self.assembly.heritage;
+        let is_own =
+            |other: &Item| !other.declaration.may_repeat() || heritage.contains(&(item.span.file, other.span.file));
+        let is_target = |other: &Item| comparable(other) && name_of(other) == wanted.as_deref() && is_own(other);
         let place = items.iter().position(is_target).unwrap_or(items.len());
         items.retain(|other| !is_target(other));
         self.assembly.superseded.extend(wanted.map(|name| (name, item.head)));

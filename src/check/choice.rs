@@ -69,6 +69,18 @@ impl Checker<'_> {
         let patterns = arms.iter().map_while(|(pattern, _)| pattern.as_ref());
         let patterns: Vec<_> =
             patterns.map(|pattern| self.value(pattern, subject.as_ref().map_err(|_| Reported)?.1)).collect();
+        if let (Ok((_, Type::Piece(_))), Some(none)) =
+            (&subject, patterns.iter().flatten().find(|pattern| matches!(pattern.op, Op::Const(NONE))))
+        {
+            let help = "test first with `if p == none`, which also holds for a piece that is off the grid";
+            return self.error(
+                Code::Misplaced,
+                "a piece cannot be matched with `none`".into(),
+                none.span,
+                "this arm",
+                help,
+            );
+        }
         let mut seen = FxHashMap::default();
         for pattern in patterns.iter().flatten() {
             if let Op::Const(value) = pattern.op

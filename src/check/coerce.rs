@@ -30,6 +30,7 @@ pub(super) fn convert(expr: Expr, from: Type, to: Type) -> Option<Expr> {
         (Type::Piece(_), Type::Cell, _) => Some(Op::Position(Box::new(expr)).at(span)),
         // `crate at c` is a condition too, and so is a definition that gives a piece or none.
         (Type::Piece(_), Type::Bool, Op::KindAt(..) | Op::PieceAt(_) | Op::Call(_)) => {
+            let expr = if let Op::Call(_) = expr.op { Op::Position(Box::new(expr)).at(span) } else { expr };
             let missing = Op::Equal(Box::new([expr, Expr::constant(NONE, span)])).at(span);
             Some(Op::Not(Box::new(missing)).at(span))
         }

@@ -205,9 +205,16 @@ impl Checker<'_> {
             }
         }
         let (set, of) = self.set(subject)?;
-        self.needs.ordered |= matches!(of, Type::Piece(_));
+        self.picks_by_order(of, span)?;
         let position = self.arguments("a list", "index value", &[Type::Int], &indices, span)?.remove(0);
         Ok(Term::Value(Op::Nth(Box::new(set), Box::new(position)).at(span), of))
+    }
+
+    /// Notes that one member of a set is picked by its place in it. Pieces change places in play.
+    fn picks_by_order(&mut self, of: Type, span: Span) -> Checked<()> {
+        let Type::Piece(_) = of else { return Ok(()) };
+        self.needs.ordered = true;
+        self.uses(Phase::State, "the order of pieces", span)
     }
 
     pub(super) fn element(&mut self, name: &str, at: Span, indices: &[&tree::Expr], span: Span) -> Checked<Term> {
@@ -238,6 +245,9 @@ impl Checker<'_> {
             Fold::All | Fold::Any | Fold::First => (self.condition(body)?, Type::Bool),
         };
         let (binders, first) = binders?;
+        if fold == Fold::First {
+            self.picks_by_order(first, span)?;
+        }
         let folded = Op::Fold(fold, Box::new(binders), Box::new(body)).at(span);
         Ok(match fold {
             Fold::First if convert(Expr::constant(NONE, span), Type::Nothing, first).is_some() => {

@@ -30,7 +30,7 @@ pub(crate) use builtin::{ATTRIBUTES, BUILT_INS};
 pub(crate) use index::{Entry, Index};
 pub(crate) use setting::check_setting;
 
-use crate::diagnostic::{Diagnostic, Sources, Span};
+use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
 use crate::rules::{Needs, Rules};
 use crate::{limits, syntax::tree};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -49,7 +49,7 @@ pub(crate) struct Outcome {
 pub(crate) fn check(root: PuzzleFile, find: Finder, sources: &mut Sources) -> Outcome {
     let mut diagnostics = Vec::new();
     let assembly = assemble::assemble(root, find, sources, &mut diagnostics);
-    let mut checker = Checker { diagnostics, ..Checker::default() };
+    let mut checker = Checker { diagnostics, heritage: assembly.heritage, ..Checker::default() };
     checker.doubtful = assembly.doubtful.iter().map(String::as_str).collect();
     checker.superseded = assembly.superseded.iter().map(|(name, span)| (name.as_str(), *span)).collect();
     if !assembly.hopeless {
@@ -90,6 +90,8 @@ struct Checker<'a> {
     doubtful: FxHashSet<&'a str>,
     /// Where each inherited name was replaced or removed.
     superseded: FxHashMap<&'a str, Span>,
+    /// Each file, with each one that it uses.
+    heritage: FxHashSet<(FileId, FileId)>,
     /// Where each named level is.
     level_names: FxHashMap<String, Span>,
     /// The entries in the index of the locals that are pointless unless they are read.

@@ -57,8 +57,7 @@ impl<'a> Checker<'a> {
         let mut seen: Vec<(&str, Span)> = Vec::new();
         for item in items {
             let (sort, None) = item.declaration.identity() else { continue };
-            let adds_to_goal = matches!(item.declaration, Declaration::Goal(_, true));
-            if adds_to_goal || matches!(sort, "link" | "after move" | "start" | "never" | "check" | "level") {
+            if item.declaration.may_repeat() {
                 continue;
             }
             match seen.iter().find(|(other, _)| *other == sort) {

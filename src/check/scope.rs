@@ -197,8 +197,9 @@ impl<'a> Checker<'a> {
         let entry = self.globals[id].entry;
         self.index.mentions.push((span, entry));
         let Entry { name, declared, .. } = &self.index.entries[entry];
-        let root = self.rules.span.file;
-        let is_inherited = span.file != root && declared.file == root && !self.superseded.contains_key(name.as_str());
+        let is_inherited = span.file != declared.file
+            && !self.heritage.contains(&(span.file, declared.file))
+            && !self.superseded.contains_key(name.as_str());
         if is_inherited && (is_built_in(name) || ATTRIBUTES.iter().any(|(word, _)| word == name)) {
             let error =
                 Diagnostic::new(Code::Duplicate, format!("`{name}` hides a built-in name that inherited rules use"))

@@ -23,11 +23,7 @@ impl<'a> Reader<'a> {
                 Datum::Many(values.into())
             }
         };
-        if let Some(id) = field.given {
-            self.instance.level.givens[id] = Some(datum);
-            self.origins[id] = self.last_value;
-        }
-        Ok(())
+        field.given.map_or(Ok(()), |id| self.keep(id, datum))
     }
 
     /// Passes `literal` if it comes next. Any run of blanks in it stands for any other.
@@ -57,7 +53,12 @@ impl<'a> Reader<'a> {
         {
             return Ok(0);
         }
-        let is_symbol = matches!(field.kind, FieldKind::Value(Type::Symbol, _));
+        let comma = ',' as Value;
+        let is_symbol = match &field.kind {
+            FieldKind::Value(Type::Symbol, Some(allowed)) => Machine::new(&self.instance).includes(allowed, comma)?,
+            FieldKind::Value(Type::Symbol, None) => self.rules.spelling(comma).is_some(),
+            _ => false,
+        };
         if let Some(rest) = self.cursor.content().map(Text::trimmed)
             && self.cursor.position.1 > 0
             && rest.text.starts_with(',')
@@ -145,8 +146,15 @@ impl<'a> Reader<'a> {
             ),
             _ => {
                 let labels = rules.direction_labels.iter().map(|(offset, label)| (label.as_str(), *offset));
-                let mut known = labels.chain(COMPASS.iter().map(|(word, _, offset)| (*word, *offset)));
-                (name, known.find(|(label, _)| *label == name.text).map(|(_, offset)| offset))
+                let known = labels.chain(COMPASS.iter().map(|(word, _, offset)| (*word, *offset)));
+                // Labels such as `^` need nothing between them.
+                let fits = |(label, _): &(&str, Value)| {
+                    !label.is_empty() && word.text.starts_with(label) && label.len() >= name.text.len()
+                };
+                match known.filter(fits).min_by_key(|(label, _)| std::cmp::Reverse(label.len())) {
+                    Some((label, offset)) => (word.slice(0..label.len()), Some(offset)),
+                    None => (name, None),
+                }
             }
         }
     }

@@ -8,6 +8,7 @@ mod draft;
 mod field;
 mod grid;
 mod reader;
+mod recovery;
 mod repeat;
 mod rows;
 

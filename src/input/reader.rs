@@ -25,8 +25,7 @@ pub(super) struct Reader<'a> {
     pub origins: Vec<Option<Span>>,
     /// Whether the format reads words or numbers anywhere, and not only grids.
     pub reads_fields: bool,
-    /// Mistakes in lists, past which reading went on. They spoil each level that comes after them,
-    /// up to the end of the turn of the loop that they were in.
+    /// Mistakes in lists, past which reading went on. They spoil each later level that may depend on them.
     pub pending: Vec<Diagnostic>,
     /// How many of those a level has been given.
     pending_given: usize,
@@ -34,11 +33,13 @@ pub(super) struct Reader<'a> {
     pub promise: Option<Span>,
     /// Whether a count or an `until` has said that there are no more levels.
     pub is_closed: bool,
-    draft: Option<Draft<'a>>,
+    pub draft: Option<Draft<'a>>,
     /// Whether the draft has not yet been part of a level.
     is_fresh: bool,
-    /// Whether the draft is the puzzle's declared grid, which lasts for one level.
-    is_implied: bool,
+    /// Whether the draft is the puzzle's declared grid.
+    pub is_implied: bool,
+    /// The parameters that have their defaults, which may depend on others.
+    defaulted: Vec<usize>,
     /// Where the text of the next level began.
     pub opening: Option<Span>,
     pub levels: Levels,
@@ -78,6 +79,7 @@ impl<'a> Reader<'a> {
             draft: None,
             is_fresh: false,
             is_implied: false,
+            defaulted: Vec::new(),
             opening: None,
             levels,
         };
@@ -98,14 +100,33 @@ impl<'a> Reader<'a> {
     fn set_parameters<'s>(&mut self, settings: impl Iterator<Item = &'s (usize, Term)> + Clone) -> Read<()> {
         for (id, given) in self.rules.givens.iter().enumerate() {
             let setting = settings.clone().filter(|(other, _)| *other == id).last().map(|(_, term)| term);
-            let mut machine = Machine::new(&self.instance);
-            self.instance.level.givens[id] = match setting.or(given.default.as_ref()) {
-                Some(Term::Value(value, _)) => Some(Datum::One(machine.evaluate(value)?)),
-                Some(Term::Set(set, _)) => Some(Datum::Many(machine.members(set)?.into())),
-                _ => None,
-            };
+            self.defaulted.extend((setting.is_none() && given.default.is_some()).then_some(id));
+            self.give(id, setting.or(given.default.as_ref()))?;
         }
         Ok(())
+    }
+
+    fn give(&mut self, id: usize, term: Option<&Term>) -> Read<()> {
+        let mut machine = Machine::new(&self.instance);
+        self.instance.level.givens[id] = match term {
+            Some(Term::Value(value, _)) => Some(Datum::One(machine.evaluate(value)?)),
+            Some(Term::Set(set, _)) => Some(Datum::Many(machine.members(set)?.into())),
+            _ => None,
+        };
+        Ok(())
+    }
+
+    /// Keeps a value that has been read. If it is a parameter's, the defaults of others follow it.
+    pub fn keep(&mut self, id: usize, datum: Datum) -> Read<()> {
+        let givens = &self.rules.givens;
+        (self.instance.level.givens[id], self.origins[id]) = (Some(datum), self.last_value);
+        if givens[id].default.is_none() {
+            return Ok(());
+        }
+        self.defaulted.retain(|&other| other != id);
+        let followed =
+            self.defaulted.clone().into_iter().try_for_each(|other| self.give(other, givens[other].default.as_ref()));
+        followed.map_err(|error| error.lead(self.cursor.last(), "with the input read up to here"))
     }
 
     pub fn evaluate(&self, expr: &Expr) -> Read<Value> {
@@ -260,7 +281,7 @@ impl<'a> Reader<'a> {
             let error = Diagnostic::new(Code::TooLarge, format!("this input has more than {} levels", limits::LEVELS));
             return Err(error.label(level.span, "the limit is passed here").help("split the input"));
         }
-        let is_fresh = std::mem::take(&mut self.is_fresh);
+        let (is_fresh, had_draft) = (std::mem::take(&mut self.is_fresh), self.draft.is_some());
         let (mut errors, opening) = (hand_out(&self.pending, &mut self.pending_given), self.opening);
         let entry = match self.rules.has_grid().then(|| self.draft(declared)).transpose()? {
             None if errors.is_empty() => Ok(level),
@@ -286,33 +307,28 @@ impl<'a> Reader<'a> {
         self.levels.entries.push(entry);
         self.opening = None;
         // The declared grid's size may depend on what is read next.
-        if std::mem::take(&mut self.is_implied) {
-            self.draft = None;
+        if !had_draft {
+            self.drop_draft();
         }
         Ok(())
     }
 
-    /// Gives the level being read its place among the others, with its mistakes so far.
-    pub fn abandon_level(&mut self, error: Diagnostic) {
+    /// Gives the level being read its place among the others, with its mistakes so far. If what was
+    /// being read `lasts`, the levels after it are spoiled too.
+    pub fn abandon_level(&mut self, error: Diagnostic, lasts: bool) {
         let draft = self.draft.as_mut().filter(|_| std::mem::take(&mut self.is_fresh));
         let mut errors = draft.map_or(Vec::new(), |draft| hand_out(&draft.errors, &mut draft.given));
-        errors.extend(hand_out(&self.pending, &mut self.pending_given).into_iter().chain([error]));
+        errors.extend(hand_out(&self.pending, &mut self.pending_given));
+        if lasts && self.pending.is_empty() {
+            (self.pending, self.pending_given) = (vec![error.clone()], 1);
+        }
+        errors.push(error);
         self.levels.entries.push(Err(errors));
-        if std::mem::take(&mut self.is_implied) {
-            self.draft = None;
-        }
-    }
-
-    /// Makes a mistake spoil every later level on the grid in hand, which may lack a symbol for it.
-    pub fn spoil_draft(&mut self, error: &Diagnostic) {
-        if let Some(draft) = self.draft.as_mut().filter(|draft| draft.errors.len() < limits::ERRORS) {
-            draft.errors.push(error.clone());
-            draft.given += usize::from(draft.given + 1 == draft.errors.len());
-        }
     }
 
     /// Forgets the grid in hand, and reports those of its mistakes that no level has been given.
-    fn drop_draft(&mut self) {
+    pub fn drop_draft(&mut self) {
+        self.is_implied = false;
         if let Some(draft) = self.draft.take() {
             self.levels.errors.extend(draft.errors.into_iter().skip(draft.given));
         }

@@ -84,6 +84,10 @@ pub(crate) struct Machine<'a, O = Whole> {
     /// For the move in hand: the members that have a choice, and their choices.
     pub(super) choices: Option<(&'a Domain, &'a [Value])>,
     pub(super) held: Option<Vec<Held>>,
+    /// Whether the `together` that holds them is `swapping`.
+    pub(super) swapping: bool,
+    /// Whether pieces that are off the grid count as members of their kinds.
+    pub(super) counts_absent: bool,
     /// How many `try`, `settle` and hook blocks are running.
     pub(super) trying: u32,
     pub(super) settling: u32,
@@ -170,6 +174,8 @@ impl<'a, O: Oracle> Machine<'a, O> {
             stack: Vec::new(),
             choices: None,
             held: None,
+            swapping: false,
+            counts_absent: false,
             trying: 0,
             settling: 0,
             hooks: 0,

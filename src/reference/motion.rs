@@ -52,7 +52,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
         if self.oracle.is_crowd(kind) {
             return Ok(self.get(piece)? != NONE);
         }
-        Ok(!self.rules.kinds[kind].removable || !self.holds(piece, NONE)?)
+        Ok(!self.rules.kinds[kind].removable || self.counts_absent || !self.holds(piece, NONE)?)
     }
 
     pub(super) fn is_at(&mut self, piece: usize, cell: Value) -> Flow<bool> {

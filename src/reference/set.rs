@@ -192,7 +192,11 @@ impl<O: Oracle> Machine<'_, O> {
                 Fold::First if value != 0 => machine.locals[*local],
                 Fold::First => NONE,
             };
-            Ok(result == neutral || !matches!(fold, Fold::All | Fold::Any | Fold::First))
+            Ok(match fold {
+                Fold::All | Fold::Any => result == neutral,
+                Fold::First => value == 0,
+                _ => true,
+            })
         };
         let filter = binders.filter.as_ref();
         match set.op {

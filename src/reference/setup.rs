@@ -108,6 +108,15 @@ impl Instance {
                 machine.finish(|machine| machine.check_range(id, slot, value, span))?;
             }
             self.arrays.push(array);
+            // A set's first value is tested for each possible member, which would miss any other.
+            if let Some(Expr { op: Op::Member(_, members), .. }) = variable.initial.as_ref().filter(|_| variable.is_set)
+            {
+                let mut machine = Machine::new(self);
+                for member in machine.members(members)? {
+                    let place = Place { variable: id, indices: vec![Expr::constant(member, members.span)] };
+                    machine.finish(|machine| machine.slot(&place))?;
+                }
+            }
         }
         self.groups = self.interchangeable();
         Ok(())
@@ -221,11 +230,12 @@ impl Machine<'_> {
                 return Ok(Domain::Range(low, if low > high { 0 } else { high.abs_diff(low) + 1 }));
             }
             SetOp::Cells if with_none => return Ok(Domain::Places(Arc::clone(&instance.level.board))),
-            SetOp::Pieces(kind) => kind
-                .map_or(0..instance.pieces.len(), |kind| instance.kinds[kind].clone())
-                .map(|piece| piece as Value)
-                .collect(),
-            _ => self.list(set).map(|first| self.stack.split_off(first))?,
+            _ => {
+                self.counts_absent = true;
+                let listed = self.list(set);
+                self.counts_absent = false;
+                self.stack.split_off(listed?)
+            }
         };
         Ok(Domain::list(with_none.then_some(NONE).into_iter().chain(members)))
     }

@@ -69,9 +69,13 @@ impl<O: Oracle> Machine<'_, O> {
                     self.run(otherwise)?;
                 }
             }
+            Effect::Together { swapping, .. } if self.held.is_some() && *swapping != self.swapping => {
+                let help = "their steps are made as one, so write `swapping` on both or on neither";
+                return self.fail(Code::Misplaced, "this `together` is inside one of the other sort", span, help);
+            }
             Effect::Together { body, .. } if self.held.is_some() => self.run(body)?,
             Effect::Together { swapping, body } => {
-                self.held = Some(Vec::new());
+                (self.held, self.swapping) = (Some(Vec::new()), *swapping);
                 let result = self.run(body);
                 let held = self.held.take().unwrap_or_default();
                 result.and_then(|()| self.release(&held, *swapping))?;

@@ -64,6 +64,20 @@ pub(crate) enum Declaration {
 }
 
 impl Declaration {
+    /// Whether a puzzle may have many of this sort, though they have no names.
+    pub fn may_repeat(&self) -> bool {
+        matches!(
+            self,
+            Self::Link(_)
+                | Self::After(_)
+                | Self::Start(_)
+                | Self::Never(_)
+                | Self::Check(..)
+                | Self::Level(_)
+                | Self::Goal(_, true)
+        )
+    }
+
     /// The keywords that begin it, and the name that it declares.
     pub fn identity(&self) -> (&str, Option<&Name>) {
         match self {

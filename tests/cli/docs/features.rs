@@ -65,6 +65,46 @@ fn a_variant_cannot_hide_an_attribute_from_its_base() {
 }
 
 #[test]
+fn a_fixed_set_has_pieces_that_are_off_the_grid_but_not_their_order() {
+    let late = "piece b at none; move spawn { place b at cell(1, 0) }; goal b on exit";
+    for set in ["piece", "[piece]", "[q for q in piece]"] {
+        answers(&[MAZE, late, &format!("move go(r: {set}) as \"go\" {{ step r east }}")], "@.X", "cost 2: spawn go");
+    }
+    fails(&[MAZE, WALK, CRATES, "move take(c: [crate[0]]) { remove c }"], "@$$X", "E023");
+}
+
+#[test]
+fn none_is_not_lost_in_choices() {
+    let words = "piece ghost at none; def g = ghost
+        when solved print \"{if g then 1 else 0} {first c in [p + north, p + west]: true}\"";
+    prints(&[MAZE, WALK, words], "@X", "0 none");
+    fails(&[MAZE, WALK, "when solved print match p { none: 1, else: 0 }"], "@X", "E023");
+}
+
+#[test]
+fn what_would_be_dropped_in_silence_is_an_error() {
+    fails(&[MAZE, WALK, "var s: set of 1..3 = [1, 7]"], "@X", "E060");
+    fails(&[MAZE, WALK, "move both { together { together swapping { step p east } } }"], "@.X", "E023");
+    fails(&["use \"ice\"; replace goal also true"], "SE", "E023");
+}
+
+#[test]
+fn a_variant_leaves_the_rules_of_its_siblings_alone() {
+    let mut folder = crate::run::Folder::new()
+        .with(
+            "base.puzzle",
+            "var x: 0..4\nmove up(n: 1..2) when x + n < 5 { x += n }\nnever x == 1\ngoal abs(x) == 4\n",
+        )
+        .with("a.puzzle", "use \"base\"\nnever x == 2\n")
+        .with("b.puzzle", "use \"base\"\nreplace never x == 9\n")
+        .with("c.puzzle", "def abs(n: int) = 4\n");
+    for (first, second, values) in [("a", "b", &["3"][..]), ("b", "a", &["3"]), ("a", "c", &[])] {
+        folder = folder.with("p.puzzle", format!("use \"{first}\"\nuse \"{second}\"\nlevel\n"));
+        assert_eq!(folder.run(&["solve", "p.puzzle", "--json"]).values(), values, "{first} and {second}");
+    }
+}
+
+#[test]
 fn directions_and_links() {
     let directions = "directions southeast, east as \"r\", leap = offset(2, -1)";
     answers(&[MAZE, WALK, directions], "@###X\n#..##", "cost 3: SE r leap");

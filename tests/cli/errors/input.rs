@@ -62,6 +62,12 @@ fn a_mistake_spoils_just_the_levels_that_depend_on_it() {
     reads(&format!("{list}; repeat {{ level grid }}"), ("3\n1x\nend\n@...\n\n@...\n", "E043 2:1", "", ""));
     let rocks = "grid; add 2 to xs; each line { read x: int; put '#' at x, 0; level }";
     reads(rocks, ("@...\n\n3\n1x\n3\n", "E043 4:1", "", "1=2"));
+    reads(&rocks.replace("each line", "repeat"), ("@...\n\n3\none\n3\n", "E043 4:1", "", "1=2"));
+    let mixed =
+        "grid; add 2 to xs; each line { read k: symbol, x: int; if k == 'w' { put '#' at x, 0 } else { level } }";
+    reads(mixed, ("@...\n\nq 0\nw l\nq 0\n", "E043 4:3", "", "1=2"));
+    let counted = "grid; repeat { read n: int; repeat n { read a: int; add a to xs }; level }";
+    reads(counted, ("@...\n\n3\nx\n1\n3\n1\n2\n", "E043 4:1", "the rest was not read", ""));
 }
 
 #[test]
@@ -83,6 +89,36 @@ fn cells_that_are_not_written_still_count() {
     );
     assert_reads(&declared, &[("3\n2\n", "E042 2:1", "has 2 of", "1=1")]);
     assert_reads(&format!("tile floor 0..1\npiece p at cell(0, 0)\n{goal}"), &[(",\n", "E041 1:1", "no cells", "")]);
+}
+
+#[test]
+fn the_declared_grid_keeps_what_was_put_on_it_before_a_loop() {
+    let rules = "grid 3 by 2\ntile floor '.'\ntile rock '#' solid\npiece p at cell(0, 0)\nmove walk(d: direction) { step p d }\ngoal p at cell(2, 0)\n";
+    let rock = "read x: int, y: int; put '#' at x, y";
+    assert_reads(
+        &format!("{rules}input {{ {rock}; each line {{ read int; level }} }}"),
+        &[("1 0\n7\n8\n", "", "", "1=4 2=4")],
+    );
+    assert_reads(&format!("{rules}input {{ each line {{ {rock}; level }} }}"), &[("1 0\n1 1\n", "", "", "1=4 2=2")]);
+}
+
+#[test]
+fn fields_follow_commas_labels_and_parameters() {
+    let reads = |more: &str, fields: &str, cost: &str, case| {
+        let rules = format!(
+            "{more}\nflag f\nmove m cost {cost} {{ f = true }}\ngoal f\ninput {{ each line {{ read {fields}; level }} }}"
+        );
+        assert_reads(&rules, &[case]);
+    };
+    reads("", "s: many symbol", "s.size", ("a,b, c\n", "", "", "1=3"));
+    reads("", "s: many ['a', ',']", "s.size", ("a,a\n", "", "", "1=3"));
+    reads("param n = 3\nparam twice = n * 2", "n: int", "twice", ("5\n7\n", "", "", "1=10 2=14"));
+    reads(
+        "directions north as \"^\", east as \">\"",
+        "s: many direction",
+        "sum d in s: d.x",
+        ("^>> east\n", "", "", "1=3"),
+    );
 }
 
 #[test]
@@ -239,7 +275,15 @@ fn lists_of_coordinates() {
 fn a_line_of_data_is_not_mistaken_for_the_next_level() {
     let puzzle = "var n: 0..9\nmove up_one when n < 9 { n += 1 }\ngoal n == xs[0]
         input { repeat { read k: int; read xs: k of int; level } }";
-    assert_reads(puzzle, &[("x\n1 2 3\n1\n7\n", "E043 1:1", "whole number", "2=7")]);
+    assert_reads(
+        puzzle,
+        &[
+            ("x\n1 2 3\n1\n7\n", "E043 1:1", "whole number", "2=7"),
+            ("x\n2\n1\n7\n", "E043 1:1", "not read", ""),
+            ("1\nx\n1\n7\n", "E043 2:1", "whole number", "2=7"),
+            ("x 2\n1 7\n", "E043 1:1", "whole number", "2=7"),
+        ],
+    );
 }
 
 #[test]

@@ -90,3 +90,10 @@ fn play_refuses_without_a_terminal() {
     assert_eq!((output.status, output.stdout.as_str()), (2, ""));
     assert_has(&output.stderr, "needs a terminal");
 }
+
+#[test]
+fn moves_that_look_alike_count_once_but_each_is_used() {
+    let record = analysis("flag f\nmove a as \"x\" { f = true }\nmove b as \"x\" { f = true }\ngoal f\nlevel\n", &[]);
+    assert_eq!(record["optimal_solutions"], 1);
+    assert_eq!([0, 1].map(|index| &record["mechanics"][index]["in_best"]), ["some"; 2]);
+}

@@ -109,3 +109,9 @@ fn there_is_no_warning_unless_it_is_certain_and_of_the_tested_file() {
         Folder::new().with("base.puzzle", idle).with("p.puzzle", with_level("use \"base\"", "CX", "expect cost 1"));
     assert_eq!(folder.run(&["test", "p.puzzle", "--deny-warnings"]).status, 0);
 }
+
+#[test]
+fn a_word_that_only_begins_like_a_refused_move_is_a_slip() {
+    let level = |moves| format!("use \"ice\"\nlevel \"\"\"\nSE\n\"\"\" expect fails \"{moves}\"\n");
+    assert_eq!(["N", "NS", "North"].map(|moves| crate::run::puzzle("test", &level(moves), &[]).status), [0, 0, 1]);
+}
