@@ -153,7 +153,7 @@ impl<const W: usize> Space for StateGraph<'_, W> {
         self.0.layout().pack(&self.0.instance, &self.0.instance.start)
     }
 
-    #[inline]
+    #[inline(always)]
     fn expand<'a>(
         &'a self,
         state: Packed<W>,

@@ -21,16 +21,17 @@ const FEW: usize = 8;
 impl Domain {
     /// The distinct ones of `values`, in order.
     pub fn list(values: impl IntoIterator<Item = Value>) -> Self {
-        let mut list = Self::List(Vec::new(), FxHashMap::default());
+        let (mut distinct, mut codes) = (Vec::new(), FxHashMap::default());
         for value in values {
-            if let (None, Self::List(distinct, codes)) = (list.code(value), &mut list) {
-                distinct.push(value);
-                if distinct.len() > FEW {
-                    codes.extend(distinct.iter().copied().zip(0..).skip(codes.len()));
-                }
+            if distinct.len() == FEW && codes.is_empty() {
+                codes.extend(distinct.iter().copied().zip(0..));
             }
+            let next = distinct.len() as u64;
+            let is_new =
+                if codes.is_empty() { !distinct.contains(&value) } else { *codes.entry(value).or_insert(next) == next };
+            distinct.extend(is_new.then_some(value));
         }
-        list
+        Self::List(distinct, codes)
     }
 
     pub fn size(&self) -> u64 {

@@ -37,7 +37,7 @@ struct Known<N> {
 }
 
 impl<N: Copy + Eq + std::hash::Hash> Known<N> {
-    #[inline]
+    #[inline(always)]
     fn find(&self, space: &impl Space<NodeId = N>, node: N) -> Option<u32> {
         if self.flat.is_empty() {
             self.table.find(&node)
@@ -47,7 +47,7 @@ impl<N: Copy + Eq + std::hash::Hash> Known<N> {
     }
 
     /// Records an offer if it is still an improvement, and then gives its node's index.
-    #[inline]
+    #[inline(always)]
     fn accept(&mut self, space: &impl Space<NodeId = N>, offer: &Offer<N>) -> Option<u32> {
         let index = match self.flat.get_mut(space.number(offer.node) as usize) {
             None => self.table.insert(offer.node).0,

@@ -137,12 +137,11 @@ impl Bounds {
         // All the entries are found before any is read, so that their cache misses overlap.
         for state in states.clone() {
             for (indexer, patterns) in self.indexers.iter().zip(self.lookups.chunks(LANES)) {
-                let places = patterns.iter().zip(indexer.indices(&state));
-                lookups.places.extend(
-                    places
-                        .map(|(&pattern, index)| &self.patterns[pattern].table[index as usize])
-                        .inspect(|place| prefetch(*place)),
-                );
+                for (&pattern, &index) in patterns.iter().zip(&indexer.indices(&state)) {
+                    let place = &self.patterns[pattern].table[index as usize];
+                    prefetch(place);
+                    lookups.places.push(place);
+                }
             }
         }
         lookups.entries.clear();
