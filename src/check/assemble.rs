@@ -49,6 +49,8 @@ struct Assembler<'a> {
     /// The files being read, outermost first, each with the `use` that led to it.
     open: Vec<(String, Option<Span>)>,
     done: Vec<(String, FileId)>,
+    /// What has been replaced or removed.
+    gone: Vec<Item>,
 }
 
 pub(super) fn assemble(
@@ -57,8 +59,15 @@ pub(super) fn assemble(
     sources: &mut Sources,
     errors: &mut Vec<Diagnostic>,
 ) -> Assembly {
-    let mut assembler =
-        Assembler { sources, errors, find, assembly: Assembly::default(), open: Vec::new(), done: Vec::new() };
+    let mut assembler = Assembler {
+        sources,
+        errors,
+        find,
+        assembly: Assembly::default(),
+        open: Vec::new(),
+        done: Vec::new(),
+        gone: Vec::new(),
+    };
     assembler.include(root, None);
     assembler.assembly
 }
@@ -170,9 +179,17 @@ impl Assembler<'_> {
         fn name_of(item: &Item) -> Option<&str> {
             item.declaration.identity().1.map(|name| name.text.as_str())
         }
-        let items = &mut self.assembly.items;
+        // What may appear many times is taken only from the files that this one uses.
+        let (items, heritage) = (&mut self.assembly.items, &self.assembly.heritage);
+        let is_own =
+            |other: &Item| !other.declaration.may_repeat() || heritage.contains(&(item.span.file, other.span.file));
+        let gone = self.gone.iter().filter(|other| other.declaration.may_repeat());
         let mut wanted = name.map(|name| name.text.clone());
-        if !items.iter().any(|other| comparable(other) && name_of(other) == wanted.as_deref()) {
+        if !items
+            .iter()
+            .chain(gone)
+            .any(|other| comparable(other) && is_own(other) && name_of(other) == wanted.as_deref())
+        {
             let names = items.iter().filter(|other| comparable(other)).filter_map(name_of);
             let near = name.and_then(|name| nearest(&name.text, names));
             let word = wanted.as_deref().unwrap_or(sort.split(' ').next().unwrap_or(sort));
@@ -182,13 +199,9 @@ impl Assembler<'_> {
             wanted = near.map(str::to_owned).or(wanted);
             self.assembly.doubtful.extend(wanted.clone());
         }
-        // What may appear many times is taken only from the files that this one uses.
-        let heritage = &self.assembly.heritage;
-        let is_own =
-            |other: &Item| !other.declaration.may_repeat() || heritage.contains(&(item.span.file, other.span.file));
         let is_target = |other: &Item| comparable(other) && name_of(other) == wanted.as_deref() && is_own(other);
         let place = items.iter().position(is_target).unwrap_or(items.len());
-        items.retain(|other| !is_target(other));
+        self.gone.extend(items.extract_if(.., |other| is_target(other)));
         self.assembly.superseded.extend(wanted.map(|name| (name, item.head)));
         if !is_removal {
             items.insert(place, item);

@@ -190,18 +190,22 @@ impl Checker<'_> {
     }
 
     /// Whether `name` after a dot means the author's own array or definition of one argument.
-    pub(super) fn is_own_attribute(&mut self, name: &str) -> bool {
-        let Some(global) = self.names.get(name).map(|id| &self.globals[*id]) else { return false };
-        let takes_one = self.unary_names.contains(name);
-        takes_one
-            || !ATTRIBUTES.iter().any(|(word, _)| *word == name)
-                && matches!(&*self.index.entries[global.entry].sort, "var" | "def")
+    pub(super) fn is_own_attribute(&self, name: &Name) -> bool {
+        let word = name.text.as_str();
+        let Some(&id) = self.names.get(word) else { return false };
+        match ATTRIBUTES.iter().any(|(known, _)| *known == word) {
+            true => self.unary_names.contains(word) && !self.is_out_of_sight(id, name.span),
+            false => {
+                self.unary_names.contains(word)
+                    || matches!(&*self.index.entries[self.globals[id].entry].sort, "var" | "def")
+            }
+        }
     }
 
     /// `subject.name`: an element of the author's array, a call of their `def`, or an attribute.
     pub(super) fn member(&mut self, subject: &tree::Expr, name: &Name, span: Span) -> Checked<Term> {
         let word = name.text.as_str();
-        if self.is_own_attribute(word) {
+        if self.is_own_attribute(name) {
             return match self.index.entries[self.globals[self.names[word]].entry].sort.as_str() {
                 "var" => self.element(word, name.span, &[subject], span),
                 _ => self.call(name, &[subject], span),

@@ -1,6 +1,6 @@
 //! What names mean, and what may be used where.
 
-use super::builtin::{ATTRIBUTES, is_built_in};
+use super::builtin::is_built_in;
 use super::{Checked, Checker, Entry, Reported};
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::limits;
@@ -193,14 +193,19 @@ impl<'a> Checker<'a> {
         Some(self.mention(id, span))
     }
 
+    /// Whether the file that `span` is in was written with no knowledge of a global.
+    pub(super) fn is_out_of_sight(&self, id: usize, span: Span) -> bool {
+        let Entry { name, declared, .. } = &self.index.entries[self.globals[id].entry];
+        span.file != declared.file
+            && !self.heritage.contains(&(span.file, declared.file))
+            && !self.superseded.contains_key(name.as_str())
+    }
+
     pub(super) fn mention(&mut self, id: usize, span: Span) -> Checked<Meaning> {
         let entry = self.globals[id].entry;
         self.index.mentions.push((span, entry));
         let Entry { name, declared, .. } = &self.index.entries[entry];
-        let is_inherited = span.file != declared.file
-            && !self.heritage.contains(&(span.file, declared.file))
-            && !self.superseded.contains_key(name.as_str());
-        if is_inherited && (is_built_in(name) || ATTRIBUTES.iter().any(|(word, _)| word == name)) {
+        if self.is_out_of_sight(id, span) && is_built_in(name) {
             let error =
                 Diagnostic::new(Code::Duplicate, format!("`{name}` hides a built-in name that inherited rules use"))
                     .label(*declared, "declared here")

@@ -204,9 +204,7 @@ impl Checker<'_> {
                 let ExprKind::Name(name) = &array.kind else { return Err(Reported) };
                 (name, array.span, indices.iter().collect())
             }
-            ExprKind::Member(subject, name) if self.is_own_attribute(&name.text) => {
-                (&name.text, name.span, vec![subject])
-            }
+            ExprKind::Member(subject, name) if self.is_own_attribute(name) => (&name.text, name.span, vec![subject]),
             _ => {
                 self.term(written)?;
                 let help = "only a variable can change; move a piece with `step` or `place … at`";

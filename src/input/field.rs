@@ -23,7 +23,10 @@ impl<'a> Reader<'a> {
                 Datum::Many(values.into())
             }
         };
-        field.given.map_or(Ok(()), |id| self.keep(id, datum))
+        if let Some(id) = field.given {
+            self.keep(id, datum);
+        }
+        Ok(())
     }
 
     /// Passes `literal` if it comes next. Any run of blanks in it stands for any other.

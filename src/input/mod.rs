@@ -6,6 +6,7 @@ mod census;
 mod cursor;
 mod draft;
 mod field;
+mod givens;
 mod grid;
 mod reader;
 mod recovery;

@@ -38,8 +38,8 @@ pub(super) struct Reader<'a> {
     is_fresh: bool,
     /// Whether the draft is the puzzle's declared grid.
     pub is_implied: bool,
-    /// The parameters that have their defaults, which may depend on others.
-    defaulted: Vec<usize>,
+    /// The parameters that nothing outside the input sets.
+    pub defaulted: Vec<usize>,
     /// Where the text of the next level began.
     pub opening: Option<Span>,
     pub levels: Levels,
@@ -96,39 +96,6 @@ impl<'a> Reader<'a> {
         reader.levels.in_order()
     }
 
-    /// Gives each parameter its last setting, or else its default.
-    fn set_parameters<'s>(&mut self, settings: impl Iterator<Item = &'s (usize, Term)> + Clone) -> Read<()> {
-        for (id, given) in self.rules.givens.iter().enumerate() {
-            let setting = settings.clone().filter(|(other, _)| *other == id).last().map(|(_, term)| term);
-            self.defaulted.extend((setting.is_none() && given.default.is_some()).then_some(id));
-            self.give(id, setting.or(given.default.as_ref()))?;
-        }
-        Ok(())
-    }
-
-    fn give(&mut self, id: usize, term: Option<&Term>) -> Read<()> {
-        let mut machine = Machine::new(&self.instance);
-        self.instance.level.givens[id] = match term {
-            Some(Term::Value(value, _)) => Some(Datum::One(machine.evaluate(value)?)),
-            Some(Term::Set(set, _)) => Some(Datum::Many(machine.members(set)?.into())),
-            _ => None,
-        };
-        Ok(())
-    }
-
-    /// Keeps a value that has been read. If it is a parameter's, the defaults of others follow it.
-    pub fn keep(&mut self, id: usize, datum: Datum) -> Read<()> {
-        let givens = &self.rules.givens;
-        (self.instance.level.givens[id], self.origins[id]) = (Some(datum), self.last_value);
-        if givens[id].default.is_none() {
-            return Ok(());
-        }
-        self.defaulted.retain(|&other| other != id);
-        let followed =
-            self.defaulted.clone().into_iter().try_for_each(|other| self.give(other, givens[other].default.as_ref()));
-        followed.map_err(|error| error.lead(self.cursor.last(), "with the input read up to here"))
-    }
-
     pub fn evaluate(&self, expr: &Expr) -> Read<Value> {
         Machine::new(&self.instance)
             .evaluate(expr)
@@ -174,9 +141,10 @@ impl<'a> Reader<'a> {
         }
         match &step.reading {
             Reading::Fields { optional, fields } => {
-                let before = optional.then(|| (self.cursor.position, self.instance.level.givens.clone()));
+                let before =
+                    optional.then(|| (self.cursor.position, self.instance.level.givens.clone(), self.origins.clone()));
                 match (fields.iter().try_for_each(|field| self.field(field)), before) {
-                    (Err(_), Some(before)) => (self.cursor.position, self.instance.level.givens) = before,
+                    (Err(_), Some(before)) => (self.cursor.position, self.instance.level.givens, self.origins) = before,
                     (result, _) => result?,
                 }
             }
@@ -273,6 +241,7 @@ impl<'a> Reader<'a> {
     }
 
     fn level(&mut self, declared: Option<Span>) -> Read<()> {
+        self.follow_defaults().map_err(|error| error.lead(self.cursor.last(), "with the input read up to here"))?;
         let mut level = self.instance.level.clone();
         level.number = self.levels.entries.len() + 1;
         level.name = level.number.to_string();
@@ -315,11 +284,12 @@ impl<'a> Reader<'a> {
 
     /// Gives the level being read its place among the others, with its mistakes so far. If what was
     /// being read `lasts`, the levels after it are spoiled too.
-    pub fn abandon_level(&mut self, error: Diagnostic, lasts: bool) {
+    pub fn abandon_level(&mut self, mut error: Diagnostic, lasts: bool) {
         let draft = self.draft.as_mut().filter(|_| std::mem::take(&mut self.is_fresh));
         let mut errors = draft.map_or(Vec::new(), |draft| hand_out(&draft.errors, &mut draft.given));
         errors.extend(hand_out(&self.pending, &mut self.pending_given));
         if lasts && self.pending.is_empty() {
+            error = error.note("later levels may depend on this, so they are not answered");
             (self.pending, self.pending_given) = (vec![error.clone()], 1);
         }
         errors.push(error);

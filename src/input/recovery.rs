@@ -57,8 +57,14 @@ impl Reader<'_> {
     }
 
     /// Goes on to the next line that reads as the beginning of `body`, or else to the end. Says
-    /// whether it got to the end past something other than rows.
-    pub(super) fn find_next(&mut self, body: &[FormatStep], has_grid: bool, after_heading: bool) -> bool {
+    /// whether it got to the end past something other than rows. Step number `failed` had the mistake.
+    pub(super) fn find_next(
+        &mut self,
+        body: &[FormatStep],
+        failed: usize,
+        has_grid: bool,
+        after_heading: bool,
+    ) -> bool {
         let (mut has_skipped, mut is_hopeless) = (false, false);
         while let Some(line) = self.cursor.content() {
             let is_row = self.rules.has_grid() && self.is_row(line);
@@ -68,7 +74,7 @@ impl Reader<'_> {
                 // The line under a heading may be that level's list, however long it was meant to be.
                 let may_be_list =
                     after_heading && !has_skipped && body[1..].iter().any(reads_list) && self.begins(&body[..1]);
-                is_hopeless = may_be_list || self.continues(body);
+                is_hopeless = may_be_list || self.continues(&body[failed..]);
                 if !is_hopeless {
                     return false;
                 }

@@ -21,18 +21,10 @@ impl Reader<'_> {
         // Where levels are a few numbers, a word among them is more likely a slip than a title.
         let has_grid = any_step(body, |reading| matches!(reading, Reading::Grid(_)));
         let has_titles = makes_levels && !by_line && has_grid;
-        let (had_draft, pending) = (self.draft.is_some(), self.pending.len());
+        let pending = self.pending.len();
         // What one turn reads may be needed by the levels of later turns.
-        let lasts = had_draft && !has_grid && any_step(body, |reading| matches!(reading, Reading::Put(..)))
-            || may_skip_level(body);
-        let forget_turn = |reader: &mut Self| {
-            if makes_levels && !lasts {
-                reader.drop_pending(pending);
-            }
-            if makes_levels && !lasts && !had_draft && reader.is_implied {
-                reader.drop_draft();
-            }
-        };
+        let puts = !has_grid && any_step(body, |reading| matches!(reading, Reading::Put(..)));
+        let lasts = puts && self.draft.is_some() || reads_for_later(body);
         let (mut done, mut was_lost) = (0, false);
         while promised.map_or_else(|| self.cursor.content().is_some(), |times| done < times) {
             if until.is_some_and(|until| self.literal(until)) {
@@ -50,8 +42,12 @@ impl Reader<'_> {
                 self.opening = None;
                 self.empty_lists(body);
             }
-            forget_turn(self);
-            match if by_line { self.line(body, declared) } else { self.steps(body) } {
+            let (had_draft, mut reached) = (self.draft.is_some(), 0);
+            let result = match by_line {
+                true => self.line(body, declared),
+                false => body.iter().try_for_each(|step| self.steps(std::slice::from_ref(step)).map(|()| reached += 1)),
+            };
+            match result {
                 Ok(()) if self.cursor.position == here && done >= limits::LEVELS as Value && promised.is_some() => {
                     let error =
                         Diagnostic::new(Code::TooLarge, format!("this repeats more than {done} times without reading"));
@@ -96,7 +92,7 @@ impl Reader<'_> {
                     }
                     // After the last of its levels, what comes next is for the format around this loop.
                     let is_last = promised == Some(done + 1) && !has_grid;
-                    let is_lost = !is_last && self.find_next(body, has_grid, is_in_heading);
+                    let is_lost = !is_last && self.find_next(body, reached, has_grid, is_in_heading);
                     self.abandon_level(
                         match is_lost {
                             true => {
@@ -110,8 +106,13 @@ impl Reader<'_> {
                 }
             }
             done += 1;
+            if makes_levels && !lasts {
+                self.drop_pending(pending);
+            }
+            if self.is_implied && !had_draft && self.levels.entries.len() > first {
+                self.drop_draft();
+            }
         }
-        forget_turn(self);
         self.is_closed |= makes_levels && promised.is_some();
         self.promise = read_at;
         Ok(())
@@ -136,13 +137,18 @@ impl Reader<'_> {
     }
 }
 
-/// Whether some turns of a loop make a level, and others only read what later levels use.
-fn may_skip_level(body: &[FormatStep]) -> bool {
+/// Whether some turns of a loop make no level, and read what the levels of later ones use.
+fn reads_for_later(body: &[FormatStep]) -> bool {
     let makes_levels = |steps: &[FormatStep]| any_step(steps, |reading| matches!(reading, Reading::Level));
+    let is_kept = |reading: &Reading| match reading {
+        Reading::Fields { fields, .. } => fields.iter().any(|field| field.given.is_some()),
+        other => matches!(other, Reading::Grid(_) | Reading::Put(..)),
+    };
+    let puts = body.iter().any(|step| matches!(step.reading, Reading::Put(..)));
     body.iter().any(|step| match &step.reading {
-        Reading::If(_, then, otherwise) => {
-            makes_levels(then) != makes_levels(otherwise) || may_skip_level(then) || may_skip_level(otherwise)
-        }
+        Reading::If(_, then, otherwise) => [(then, otherwise), (otherwise, then)].into_iter().any(|(one, other)| {
+            reads_for_later(one) || makes_levels(other) && !makes_levels(one) && (puts || any_step(one, is_kept))
+        }),
         _ => false,
     })
 }

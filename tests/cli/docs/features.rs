@@ -61,7 +61,11 @@ fn a_piece_of_another_kind_is_not_taken_for_the_one_declared() {
 
 #[test]
 fn a_variant_cannot_hide_an_attribute_from_its_base() {
-    fails(&["use \"rush-hour\"; def x(c: piece) = 4"], "ooooooooooBoAAooBooooooooooooooooooo", "E013");
+    answers(
+        &["use \"rush-hour\"; def x(c: piece) = 4; never red.x == 0"],
+        "ooooooooooBoAAooBooooooooooooooooooo",
+        "cost 2: BN1 AE4",
+    );
 }
 
 #[test]

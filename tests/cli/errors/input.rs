@@ -100,6 +100,18 @@ fn the_declared_grid_keeps_what_was_put_on_it_before_a_loop() {
         &[("1 0\n7\n8\n", "", "", "1=4 2=4")],
     );
     assert_reads(&format!("{rules}input {{ each line {{ {rock}; level }} }}"), &[("1 0\n1 1\n", "", "", "1=4 2=2")]);
+    let guarded = format!("{rules}input {{ repeat {{ read n: int; if n > 0 {{ {rock}; level }} }} }}");
+    assert_reads(
+        &guarded,
+        &[("1\n1 0\n1\n1 1\n0\n", "", "", "1=4 2=2"), ("1\n1 O\n1\n1 1\n0\n", "E043 2:3", "", "2=2")],
+    );
+    let queries = format!("{rules}input {{ each line {{ read n: int; if n > 0 {{ {rock} }} else {{ level }} }} }}");
+    assert_reads(&queries, &[("0\n1 1 0\n0\n0\n", "", "", "1=2 2=4 3=4")]);
+    let two_pairs = format!("{rules}input {{ repeat {{ read int, int; {rock}; level }} }}");
+    assert_reads(
+        &two_pairs,
+        &[("0 0\n1 O\n0 0\n1 0\n", "E043 2:3", "", "2=4"), ("0 O\n1 1\n0 0\n1 0\n", "E043 1:3", "not read", "")],
+    );
 }
 
 #[test]
@@ -113,6 +125,14 @@ fn fields_follow_commas_labels_and_parameters() {
     reads("", "s: many symbol", "s.size", ("a,b, c\n", "", "", "1=3"));
     reads("", "s: many ['a', ',']", "s.size", ("a,a\n", "", "", "1=3"));
     reads("param n = 3\nparam twice = n * 2", "n: int", "twice", ("5\n7\n", "", "", "1=10 2=14"));
+    reads(
+        "param n = 3\nparam less = n - 1",
+        "n: int; maybe read less: int, \"!\"; maybe read int",
+        "less",
+        ("5 1\n9\n", "", "", "1=4 2=8"),
+    );
+    let total = "param n = 1\nparam xs = [3]\nparam total = sum i in 0..n - 1: xs[i]";
+    reads(total, "n: int, xs: n of int", "total", ("3 1 2 3\n", "", "", "1=6"));
     reads(
         "directions north as \"^\", east as \">\"",
         "s: many direction",
