@@ -12,6 +12,7 @@ mod local;
 mod matcher;
 mod open_ground;
 mod program;
+mod roads;
 mod sequels;
 mod state_test;
 mod tables;

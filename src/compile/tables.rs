@@ -2,6 +2,7 @@
 
 use super::layout::{Field, Packed};
 use super::matcher::Matcher;
+use super::roads::Roads;
 use super::sequels::Sequels;
 use super::task::{Literal, Task};
 use super::{Layout, with_width};
@@ -18,6 +19,7 @@ pub(crate) struct Tables {
     faulty: Vec<bool>,
     groups: Vec<Vec<Vec<Field>>>,
     sequels: Option<Sequels>,
+    roads: Option<Roads>,
 }
 
 /// Writes equalities into a mask and a value, word by word.
@@ -47,6 +49,7 @@ impl Tables {
             matcher,
             records,
             sequels: Sequels::new(task, &seats),
+            roads: Roads::new(task),
             seats,
             faulty: if task.may_fault {
                 operators.iter().map(|operator| operator.is_faulty).collect()
@@ -66,7 +69,10 @@ impl Tables {
         mut visit: impl FnMut(Packed<W>, Cost, u32),
     ) -> Result<(), Fault> {
         let members = &self.matcher.members;
-        if self.matcher.is_ordered && self.faulty.is_empty() && self.groups.is_empty() {
+        if let Some(roads) = &self.roads {
+            roads.each_move(state, visit);
+            return Ok(());
+        } else if self.matcher.is_ordered && self.faulty.is_empty() && self.groups.is_empty() {
             self.matcher.each(state, |seat| {
                 let (next, cost) = self.patch(seat, state);
                 visit(next, cost, members[seat]);

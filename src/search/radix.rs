@@ -60,7 +60,7 @@ impl RadixHeap {
                 }
                 entry.key == self.floor
             });
-            bucket.sort_by_key(|entry| std::cmp::Reverse(entry.rank));
+            bucket.sort_unstable_by_key(|entry| std::cmp::Reverse(entry.rank));
             self.level.extend(bucket.drain(..).map(|entry| entry.item));
             bucket.shrink_to(1 << 16);
             self.buckets[index] = bucket;

@@ -203,18 +203,25 @@ impl Strategy<'_, '_> {
     }
 
     fn climb(&mut self, program: &mut Program, algorithm: Algorithm) -> Step {
-        let mut built = None;
+        // Peers share the cost, and the more there are, the surer it is that one will need the tables.
+        let peers = self.session.sharing.peers(&self.instance.level);
+        let patience = |entries: usize| entries / ENTRIES_PER_EXPANSION / peers / peers.isqrt();
+        let (mut built, mut least_patience) = (None, usize::MAX);
         for (round, entries) in TABLE_SIZES.into_iter().enumerate() {
             let Some(blueprint) = program.blueprint(entries).filter(|blueprint| Some(blueprint) != built.as_ref())
             else {
                 continue;
             };
             let Some(compiled) = program.compiled().cloned() else { break };
-            if round > 0 || program.landmarks.is_some() {
-                let peers = self.session.sharing.peers(&self.instance.level);
-                // Peers share the cost, and the more there are, the surer it is that one will need the tables.
-                let budget = entries / ENTRIES_PER_EXPANSION / peers / peers.isqrt();
-                self.attempts.search(program, algorithm, budget as u64)?;
+            // Tables that would be outgrown before they had paid for themselves are not built.
+            let is_brief = |&larger: &usize| {
+                patience(larger) < entries / ENTRIES_PER_EXPANSION && program.blueprint(larger).is_some()
+            };
+            if round > 0 && TABLE_SIZES.get(round + 1).is_some_and(is_brief) {
+                least_patience = patience(entries);
+                continue;
+            } else if round > 0 || program.landmarks.is_some() {
+                self.attempts.search(program, algorithm, patience(entries).min(least_patience) as u64)?;
             }
             match self.session.sharing.bounds(program, &compiled, blueprint.clone(), self.attempts.watch()) {
                 Ok(bounds) => (program.bounds, built) = (Some(bounds), Some(blueprint)),

@@ -34,7 +34,10 @@ pub(super) fn fill(
         // A batch at a time, so that the cache misses in the table overlap.
         let first = bucket.len().saturating_sub(128);
         waiting -= bucket.len() - first;
-        bucket[first..].iter().for_each(|&state| prefetch(&settled[state as usize / 64]));
+        for &state in &bucket[first..] {
+            prefetch(&settled[state as usize / 64]);
+            prefetch(&table[state as usize]);
+        }
         for state in bucket.drain(first..) {
             let word = &mut settled[state as usize / 64];
             if *word >> (state % 64) & 1 == 0 {
