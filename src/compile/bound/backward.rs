@@ -49,6 +49,7 @@ pub(super) fn fill(
                 }
             }
         }
+        steps.iter().for_each(|&(state, _)| prefetch(&settled[state as usize / 64]));
         // Whether a step is of use cannot be predicted, so neither pass branches on it.
         let mut count = 0;
         for index in 0..steps.len() {

@@ -10,7 +10,7 @@ use crate::compile::task::{Literal, allow, fixed};
 use rustc_hash::FxHashMap;
 
 /// The most regions that are remembered.
-const MOST_REGIONS: usize = 100_000;
+const MOST_REGIONS: usize = 1 << 18;
 
 /// An operator run backwards in a projection.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -36,8 +36,10 @@ pub(super) struct Undoer {
     /// For each seat: the walker's code after, and a bit for its code before.
     walks: (Matcher, Vec<(u32, u64)>),
     others: (Matcher, Vec<Undo>),
-    /// Many rows allow the same walks. For those and a code of the walker: its region.
-    regions: FxHashMap<(u64, u32), u64>,
+    /// Many rows allow the same walks. For each such set: where its regions begin.
+    firsts: FxHashMap<u64, u32>,
+    /// The region of each code of the walker, or 0 until it is needed.
+    regions: Vec<u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -77,15 +79,25 @@ impl Undoer {
         let steps = of_walks.members.iter().filter_map(|&index| walks[index as usize].as_walk());
         let steps = steps.map(|(after, before)| (after, 1 << before)).collect();
         let undoes = of_others.members.iter().map(|&index| undo(others[index as usize])).collect();
-        Self { walker, walks: (of_walks, steps), others: (of_others, undoes), regions: FxHashMap::default() }
+        Self {
+            walker,
+            walks: (of_walks, steps),
+            others: (of_others, undoes),
+            firsts: FxHashMap::default(),
+            regions: Vec::new(),
+        }
     }
 
     /// A bit for each code of the walker from which it can get to `code` for nothing.
     #[inline]
     fn region(&mut self, row: &Packed<1>, code: u32) -> u64 {
         let ((matcher, steps), regions) = (&self.walks, &mut self.regions);
-        let key = matcher.summary(row).map(|walks| (walks, code));
-        if let Some(&known) = key.and_then(|key| regions.get(&key)) {
+        let place = matcher.summary(row).filter(|_| regions.len() < MOST_REGIONS).map(|walks| {
+            let first = *self.firsts.entry(walks).or_insert(regions.len() as u32);
+            regions.resize(regions.len().max((first + self.walker) as usize + 1), 0);
+            (first + code) as usize
+        });
+        if let Some(known @ 1..) = place.map(|place| regions[place]) {
             return known;
         }
         let (mut sources, mut region, mut pending) = ([0; 64], 1 << code, 1_u64 << code);
@@ -95,7 +107,7 @@ impl Undoer {
             region |= new;
             pending = pending & (pending - 1) | new;
         }
-        regions.extend(key.filter(|_| regions.len() < MOST_REGIONS).map(|key| (key, region)));
+        place.into_iter().for_each(|place| regions[place] = region);
         region
     }
 
