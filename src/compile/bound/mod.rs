@@ -5,6 +5,7 @@
 //! objective only, and leave out faulty operators.
 
 mod backward;
+mod entries;
 mod indexer;
 mod landmarks;
 mod pattern;
@@ -18,8 +19,8 @@ pub(crate) use landmarks::Landmarks;
 use super::task::{Formula, Task};
 use super::{CostScale, Packed};
 use crate::rules::gcd;
-use crate::search::{Cost, Stop, Watch, prefetch};
-use backward::HOPELESS;
+use crate::search::{Cost, Stop, Watch};
+use entries::{Entries, HOPELESS};
 use indexer::{Indexer, LANES};
 use pattern::Pattern;
 use selection::Selection;
@@ -82,7 +83,7 @@ pub(crate) struct Bounds {
 /// Working memory for looking bounds up.
 #[derive(Default)]
 pub(crate) struct Lookups<'a> {
-    places: Vec<&'a u16>,
+    places: Vec<(&'a Entries, u32)>,
     entries: Vec<u16>,
 }
 
@@ -138,14 +139,14 @@ impl Bounds {
         for state in states.clone() {
             for (indexer, patterns) in self.indexers.iter().zip(self.lookups.chunks(LANES)) {
                 for (&pattern, &index) in patterns.iter().zip(&indexer.indices(&state)) {
-                    let place = &self.patterns[pattern].table[index as usize];
-                    prefetch(place);
-                    lookups.places.push(place);
+                    let table = &self.patterns[pattern].table;
+                    table.warm(index);
+                    lookups.places.push((table, index));
                 }
             }
         }
         lookups.entries.clear();
-        lookups.entries.extend(lookups.places.drain(..).copied());
+        lookups.entries.extend(lookups.places.drain(..).map(|(table, index)| table.get(index)));
         let mut opinions = lookups.entries.chunks(self.patterns.len().max(1)).map(|entries| {
             let (sum, most) =
                 entries.iter().fold((0, 0), |(sum, most), &units| (sum + u32::from(units), units.max(most)));
@@ -165,7 +166,7 @@ impl Bounds {
     }
 
     pub fn bytes(&self) -> usize {
-        self.patterns.iter().map(|pattern| 2 * pattern.table.len()).sum::<usize>()
+        self.patterns.iter().map(|pattern| pattern.table.bytes()).sum::<usize>()
             + self.tokens.as_ref().map_or(0, Tokens::bytes)
     }
 

@@ -1,6 +1,7 @@
 //! A pattern table: the exact cost to go when all but a few variables are ignored.
 
 use super::backward;
+use super::entries::Entries;
 use super::undo::{Reverse, Undoer};
 use crate::compile::layout::{Layout, Packed};
 use crate::compile::task::{Formula, Literal, Operator, Task, allow, fixed};
@@ -10,7 +11,7 @@ use crate::search::{Stop, Watch};
 pub(super) struct Pattern {
     /// Each of its variables, with where its code lies in an index of the table.
     pub variables: Vec<(u32, u8)>,
-    pub table: Vec<u16>,
+    pub table: Entries,
 }
 
 /// The task as seen through a pattern, whose variables are numbered from 0.

@@ -7,7 +7,8 @@
 //! counts, and it exposes members that block each other for good.
 
 use super::Unit;
-use super::backward::{self, HOPELESS};
+use super::backward;
+use super::entries::HOPELESS;
 use crate::compile::Source;
 use crate::compile::layout::{Field, Packed};
 use crate::compile::task::{Formula, Operator, Task, allow, fixed};
@@ -212,7 +213,7 @@ impl Yard {
             }
             0
         })?;
-        Ok(Choices { ranks, count, table })
+        Ok(Choices { ranks, count, table: table.into_wide() })
     }
 }
 
