@@ -170,8 +170,8 @@ impl Assembler<'_> {
         let comparable = |other: &Item| {
             let (other_sort, other_name) = other.declaration.identity();
             let same_class = match name {
-                Some(_) if is_removal => sort.trim_end_matches('s') == other_sort.trim_end_matches('s'),
-                Some(_) => other_name.is_some() && (sort == "move") == (other_sort == "move"),
+                Some(_) if is_removal => sort == other_sort || sort.is_piece() && other_sort.is_piece(),
+                Some(_) => other_name.is_some() && (sort == Sort::Move) == (other_sort == Sort::Move),
                 None => sort == other_sort,
             };
             same_class && other.span.file != item.span.file
@@ -192,8 +192,8 @@ impl Assembler<'_> {
         {
             let names = items.iter().filter(|other| comparable(other)).filter_map(name_of);
             let near = name.and_then(|name| nearest(&name.text, names));
-            let word = wanted.as_deref().unwrap_or(sort.split(' ').next().unwrap_or(sort));
-            if !self.assembly.doubtful.iter().any(|doubtful| doubtful == word) {
+            let word = wanted.as_deref().or(sort.words().split(' ').next());
+            if !self.assembly.doubtful.iter().any(|doubtful| Some(doubtful.as_str()) == word) {
                 self.errors.push(nothing_inherited(&item, is_removal, near));
             }
             wanted = near.map(str::to_owned).or(wanted);
@@ -212,7 +212,7 @@ impl Assembler<'_> {
 fn nothing_inherited(item: &Item, is_removal: bool, near: Option<&str>) -> Diagnostic {
     let (sort, name) = item.declaration.identity();
     let verb = if is_removal { "remove" } else { "replace" };
-    let what = name.map_or(sort.to_owned(), |name| format!("{sort} {}", name.text));
+    let what = name.map_or(sort.to_string(), |name| format!("{sort} {}", name.text));
     let span = name.map_or(item.head, |name| name.span);
     Diagnostic::new(Code::NothingToReplace, format!("there is no {} to {verb}", quoted(&what)))
         .label(span, "no file that this one uses declares it")

@@ -5,7 +5,7 @@ use super::{Checked, Checker, every};
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::limits;
 use crate::rules::*;
-use crate::syntax::tree::{self, Name, Symbol, SymbolRange};
+use crate::syntax::tree::{self, Name, Sort, Symbol, SymbolRange};
 
 impl Checker<'_> {
     pub(super) fn add_tile(&mut self, tile: &tree::Tile) -> usize {
@@ -183,7 +183,7 @@ impl Checker<'_> {
                 )
             }
             None => {
-                let tiles = self.names_where(|sort| sort == "tile");
+                let tiles = self.names_where(|sort| sort == Sort::Tile);
                 self.unknown_among("tile", &name.text, name.span, &tiles, "declare it, as in `tile floor '.'`")
             }
         }

@@ -4,7 +4,7 @@ use super::scope::Phase;
 use super::{Checked, Checker, every};
 use crate::diagnostic::{Code, Span, quoted};
 use crate::rules::*;
-use crate::syntax::tree::{self, Name};
+use crate::syntax::tree::{self, Name, Sort};
 
 /// Each built-in name, and what it is.
 pub(crate) const BUILT_INS: &[(&str, &str)] = &[
@@ -195,10 +195,7 @@ impl Checker<'_> {
         let Some(&id) = self.names.get(word) else { return false };
         match ATTRIBUTES.iter().any(|(known, _)| *known == word) {
             true => self.unary_names.contains(word) && !self.is_out_of_sight(id, name.span),
-            false => {
-                self.unary_names.contains(word)
-                    || matches!(&*self.index.entries[self.globals[id].entry].sort, "var" | "def")
-            }
+            false => self.unary_names.contains(word) || matches!(self.global_sort(id), Sort::Var | Sort::Def),
         }
     }
 
@@ -206,8 +203,8 @@ impl Checker<'_> {
     pub(super) fn member(&mut self, subject: &tree::Expr, name: &Name, span: Span) -> Checked<Term> {
         let word = name.text.as_str();
         if self.is_own_attribute(name) {
-            return match self.index.entries[self.globals[self.names[word]].entry].sort.as_str() {
-                "var" => self.element(word, name.span, &[subject], span),
+            return match self.global_sort(self.names[word]) {
+                Sort::Var => self.element(word, name.span, &[subject], span),
                 _ => self.call(name, &[subject], span),
             };
         }
@@ -216,7 +213,7 @@ impl Checker<'_> {
             let own = self.names_where(|_| true).into_iter().filter(|own| self.unary_names.contains(own.as_str()));
             let known: Vec<String> = own.chain(ATTRIBUTES.iter().map(|(word, _)| (*word).to_owned())).collect();
             let help = match self.sort_of(word) {
-                Some("member") => format!("a member of an enum stands alone: write just `{word}`"),
+                Some(Sort::Member) => format!("a member of an enum stands alone: write just `{word}`"),
                 _ => format!("declare it, as in `var {word}[robot]: 0..9` or `def {word}(c: cell) = …`"),
             };
             return self.unknown_among("attribute", word, name.span, &known, &help);

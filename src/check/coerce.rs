@@ -4,7 +4,7 @@ use super::scope::Phase;
 use super::{Checked, Checker};
 use crate::diagnostic::{Code, Span, with_article};
 use crate::rules::*;
-use crate::syntax::tree;
+use crate::syntax::tree::{self, Sort};
 
 /// The type that values of both types convert to, if there is one.
 pub(super) fn common(a: Type, b: Type) -> Option<Type> {
@@ -135,7 +135,7 @@ impl Checker<'_> {
     /// The set that a parameter, a variable or an index runs through.
     pub(super) fn domain(&mut self, written: &tree::Expr) -> Checked<(Set, Type)> {
         if let tree::ExprKind::Name(name) = &written.kind
-            && self.sort_of(name) == Some("piece")
+            && self.sort_of(name) == Some(Sort::Piece)
         {
             let help = format!("use `{name}` directly, or list it with others, as in `[{name}]`");
             return self.wrong_type("a set", "one piece", written.span, &help);

@@ -5,7 +5,7 @@ use super::{Checked, Checker, every};
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::limits;
 use crate::rules::*;
-use crate::syntax::tree::{self, Declaration, Item, Name};
+use crate::syntax::tree::{self, Declaration, Item, Name, Sort};
 
 impl<'a> Checker<'a> {
     /// Enters every global name, so that declarations may come in any order.
@@ -28,7 +28,7 @@ impl<'a> Checker<'a> {
                     for (index, member) in members.iter().enumerate() {
                         self.declare(
                             member,
-                            "member",
+                            Sort::Member,
                             item.span,
                             known(Meaning::Constant(index as Value, Type::Enum(id))),
                         );
@@ -46,7 +46,7 @@ impl<'a> Checker<'a> {
                     for direction in directions.iter().filter(|direction| direction.offset.is_some()) {
                         self.declare(
                             &direction.name,
-                            "direction",
+                            Sort::Direction,
                             item.span,
                             Progress::Pending(Pending::Direction(direction)),
                         );
@@ -73,7 +73,10 @@ impl<'a> Checker<'a> {
                 _ => 0,
             };
             if let Some(name) = name {
-                if matches!((sort, name.text.as_str(), arity), ("counter", "cost" | "moves", _) | ("var", "cost", 0)) {
+                if matches!(
+                    (sort, name.text.as_str(), arity),
+                    (Sort::Counter, "cost" | "moves", _) | (Sort::Var, "cost", 0)
+                ) {
                     let error = Diagnostic::new(Code::Duplicate, format!("`{}` is a built-in counter", name.text))
                         .label(name.span, "this would hide it, and would not be minimised");
                     self.report(error.help("choose another name; `cost += 2` adds to the built-in cost"));

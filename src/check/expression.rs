@@ -6,7 +6,7 @@ use super::scope::{Meaning, Phase, Role, Signature};
 use super::{Checked, Checker, Reported, every};
 use crate::diagnostic::{Code, Span, nearest, plural, quoted};
 use crate::rules::*;
-use crate::syntax::tree::{self, ExprKind, Name};
+use crate::syntax::tree::{self, ExprKind, Name, Sort};
 
 impl Checker<'_> {
     pub(super) fn term(&mut self, written: &tree::Expr) -> Checked<Term> {
@@ -162,7 +162,7 @@ impl Checker<'_> {
 
     pub(super) fn call(&mut self, name: &Name, arguments: &[&tree::Expr], span: Span) -> Checked<Term> {
         // A variable named `distance` need not hide the function.
-        let is_routine = |id: &usize| matches!(&*self.index.entries[self.globals[*id].entry].sort, "def" | "action");
+        let is_routine = |id: &usize| matches!(self.global_sort(*id), Sort::Def | Sort::Action);
         if !self.names.get(name.text.as_str()).is_some_and(is_routine) {
             return self.function(name, arguments, span);
         }
@@ -191,7 +191,7 @@ impl Checker<'_> {
                 let piece = self.arguments(name, "index value", &[index], &indices, span)?.remove(0);
                 return Ok(Term::Value(Op::Choice(Box::new(piece)).at(span), of?));
             }
-            if self.sort_of(name) == Some("var") {
+            if self.sort_of(name) == Some(Sort::Var) {
                 return self.element(name, subject.span, &indices, span);
             }
         }
@@ -199,7 +199,7 @@ impl Checker<'_> {
             && !self.is_declared(name)
         {
             // Of names that are equally near, the one that can be indexed is meant.
-            let arrays = self.names_where(|sort| sort == "var");
+            let arrays = self.names_where(|sort| sort == Sort::Var);
             if nearest(name, arrays.iter().map(String::as_str)).is_some() && !is_built_in(name) {
                 return self.unknown_among("name", name, subject.span, &arrays, "");
             }

@@ -4,7 +4,7 @@ use super::scope::{Meaning, Pending, Phase, Progress};
 use super::{Checked, Checker, Reported, every};
 use crate::diagnostic::{Code, Span, quoted};
 use crate::rules::*;
-use crate::syntax::tree::{self, ExprKind, InputKind, InputStep, SymbolRange};
+use crate::syntax::tree::{self, ExprKind, InputKind, InputStep, Sort, SymbolRange};
 
 impl<'a> Checker<'a> {
     /// Declares the names that `read` gives values to. One name may be read in several places.
@@ -37,10 +37,8 @@ impl<'a> Checker<'a> {
     /// Enters the collected fields. A field with the name of a `param` overrides it.
     pub(super) fn declare_fields(&mut self) {
         for (name, pending, span) in std::mem::take(&mut self.field_declarations) {
-            let sort =
-                self.names.get(name.text.as_str()).map(|id| self.index.entries[self.globals[*id].entry].sort.as_str());
-            if !matches!(sort, Some("read" | "param")) {
-                self.declare(name, "read", span, Progress::Pending(pending));
+            if !self.names.get(name.text.as_str()).is_some_and(|&id| self.global_sort(id).is_given()) {
+                self.declare(name, Sort::Read, span, Progress::Pending(pending));
             }
         }
     }
@@ -71,7 +69,8 @@ impl<'a> Checker<'a> {
             && !super::builtin::is_built_in(name)
         {
             let built_in = ["int", "decimal", "symbol", "word", "line", "direction", "bool"].map(str::to_owned);
-            let known = [&built_in[..], &self.names_where(|sort| matches!(sort, "enum" | "def" | "param"))].concat();
+            let known = [&built_in[..], &self.names_where(|sort| matches!(sort, Sort::Enum | Sort::Def | Sort::Param))]
+                .concat();
             return self.unknown_among(
                 "type",
                 name,

@@ -1,6 +1,7 @@
 //! Where each name is declared and used, for the editor. It is built even for a broken file.
 
 use crate::diagnostic::Span;
+use crate::syntax::tree::Sort;
 
 #[derive(Debug, Default)]
 pub(crate) struct Index {
@@ -13,8 +14,7 @@ pub(crate) struct Index {
 #[derive(Debug)]
 pub(crate) struct Entry {
     pub name: String,
-    /// The keyword that declares it, or `direction`, `member`, `read` or `local`.
-    pub sort: String,
+    pub sort: Sort,
     /// The name in its declaration.
     pub declared: Span,
     /// The whole declaration; for a local, the one that it lies in.

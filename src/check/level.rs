@@ -5,7 +5,7 @@ use super::{Checked, Checker, Reported, every};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits;
 use crate::rules::*;
-use crate::syntax::tree;
+use crate::syntax::tree::{self, Sort};
 
 impl Checker<'_> {
     pub(super) fn setting(&mut self, written: &tree::Expr, of: Type, is_list: bool) -> Checked<Term> {
@@ -20,7 +20,7 @@ impl Checker<'_> {
         self.distinct(level.settings.iter().map(|(name, _)| name));
         let settings = every(level.settings.iter().map(|(name, value)| {
             let Some(Meaning::Given(id)) = self.global(&name.text, name.span).transpose()? else {
-                let known = self.names_where(|sort| sort == "param" || sort == "read");
+                let known = self.names_where(Sort::is_given);
                 return self.unknown_among(
                     "parameter",
                     &name.text,
@@ -92,7 +92,7 @@ impl Checker<'_> {
                 let Some(Meaning::Tile(id)) = self.global(&name.text, name.span).transpose()? else {
                     let mut known: Vec<String> = self.move_names.keys().map(|name| (*name).to_owned()).collect();
                     known.sort();
-                    known.extend(self.names_where(|sort| sort == "tile"));
+                    known.extend(self.names_where(|sort| sort == Sort::Tile));
                     return self.unknown_among(
                         "move or tile",
                         &name.text,

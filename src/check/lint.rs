@@ -5,7 +5,7 @@ use super::scope::{Meaning, Progress};
 use super::{Checked, Checker, Entry};
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::rules::*;
-use crate::syntax::tree;
+use crate::syntax::tree::{self, Sort};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The least and the greatest value that something can have.
@@ -24,11 +24,11 @@ impl Checker<'_> {
             let Progress::Done(Ok(meaning)) = &global.progress else { continue };
             let entry = &self.index.entries[global.entry];
             let name = quoted(&entry.name);
-            let noun = match entry.sort.as_str() {
-                "def" => "definition",
-                "var" => "variable",
-                "param" => "parameter",
-                sort => sort,
+            let noun = match entry.sort {
+                Sort::Def => "definition",
+                Sort::Var => "variable",
+                Sort::Param => "parameter",
+                sort => sort.words(),
             };
             let unused = |help: &str| {
                 Diagnostic::new(Code::Unused, format!("the {noun} {name} is never used"))

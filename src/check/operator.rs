@@ -5,7 +5,7 @@ use super::scope::{Meaning, Phase};
 use super::{Checked, Checker};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::rules::*;
-use crate::syntax::tree::{self, ExprKind, Name, Operator};
+use crate::syntax::tree::{self, ExprKind, Name, Operator, Sort};
 
 impl Checker<'_> {
     pub(super) fn negation(&mut self, operand: &tree::Expr, span: Span) -> Checked<Term> {
@@ -83,7 +83,7 @@ impl Checker<'_> {
     fn kind_in(&mut self, written: &tree::Expr) -> Option<Option<usize>> {
         let ExprKind::Name(name) = &written.kind else { return None };
         match self.sort_of(name) {
-            Some("piece" | "pieces") => match self.global(name, written.span) {
+            Some(Sort::Piece | Sort::Pieces) => match self.global(name, written.span) {
                 Some(Ok(Meaning::Kind(id))) => Some(Some(id)),
                 _ => None,
             },

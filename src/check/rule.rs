@@ -6,7 +6,7 @@ use super::{Checked, Checker, Reported, every};
 use crate::diagnostic::{Code, Diagnostic, Span, nearest, quoted};
 use crate::limits;
 use crate::rules::*;
-use crate::syntax::tree::{self, Declaration, Item, Name};
+use crate::syntax::tree::{self, Declaration, Item, Name, Sort};
 
 impl<'a> Checker<'a> {
     pub(super) fn puzzle(&mut self, items: &'a [Item]) {
@@ -27,7 +27,7 @@ impl<'a> Checker<'a> {
                 _ => checker.rule(item),
             });
         }
-        self.resolve_all(|sort| sort != "def");
+        self.resolve_all(|sort| sort != Sort::Def);
         for id in 0..self.variables.len() {
             // A first value is part of the start, and not of how things move.
             let _ = self.apart(|checker| checker.initial_value(id));
@@ -44,9 +44,9 @@ impl<'a> Checker<'a> {
         self.rules.variables = self.variables.iter_mut().filter_map(|(_, variable)| variable.take()).collect();
     }
 
-    fn resolve_all(&mut self, wanted: fn(&str) -> bool) {
+    fn resolve_all(&mut self, wanted: fn(Sort) -> bool) {
         for id in 0..self.globals.len() {
-            if wanted(&self.index.entries[self.globals[id].entry].sort) {
+            if wanted(self.global_sort(id)) {
                 let _ = self.resolve(id);
             }
         }
@@ -54,14 +54,14 @@ impl<'a> Checker<'a> {
 
     /// Reports a second declaration of what a puzzle has only one of.
     fn singular(&mut self, items: &[Item]) {
-        let mut seen: Vec<(&str, Span)> = Vec::new();
+        let mut seen: Vec<(Sort, Span)> = Vec::new();
         for item in items {
             let (sort, None) = item.declaration.identity() else { continue };
             if item.declaration.may_repeat() {
                 continue;
             }
             match seen.iter().find(|(other, _)| *other == sort) {
-                Some(&(_, first)) => self.duplicate(&quoted(sort), item.head, first),
+                Some(&(_, first)) => self.duplicate(&quoted(sort.words()), item.head, first),
                 None => seen.push((sort, item.head)),
             }
         }
@@ -104,7 +104,7 @@ impl<'a> Checker<'a> {
                     "cost" => return Ok(COST),
                     _ => {
                         let meaning = self.add_counter(name);
-                        self.declare(name, "minimize", extent, Progress::Done(Ok(meaning)));
+                        self.declare(name, Sort::Minimize, extent, Progress::Done(Ok(meaning)));
                     }
                 }
             }
@@ -194,15 +194,19 @@ impl<'a> Checker<'a> {
         if !self.doubtful.is_empty() {
             return;
         }
-        let has = |wanted: &str| items.iter().any(|item| item.declaration.identity().0 == wanted);
+        let has = |wanted: Sort| items.iter().any(|item| item.declaration.identity().0 == wanted);
         let gridded = items.iter().any(|item| matches!(item.declaration, Declaration::Grid(_) | Declaration::Piece(_)));
         let needed = [
-            ("move", true, "say how the state changes, as in `move walk(d: direction) { step player d }`"),
-            ("goal", true, "say what wins, as in `goal player on exit`"),
-            ("tile", gridded && self.diagnostics.is_empty(), "say what the grid is made of, as in `tile floor '.'`"),
+            (Sort::Move, true, "say how the state changes, as in `move walk(d: direction) { step player d }`"),
+            (Sort::Goal, true, "say what wins, as in `goal player on exit`"),
+            (
+                Sort::Tile,
+                gridded && self.diagnostics.is_empty(),
+                "say what the grid is made of, as in `tile floor '.'`",
+            ),
         ];
         let last = items.iter().map(|item| item.head).filter(|head| head.file == self.rules.span.file).max();
-        for (sort, _, help) in needed.into_iter().filter(|(sort, is_needed, _)| *is_needed && !has(sort)) {
+        for (sort, _, help) in needed.into_iter().filter(|(sort, is_needed, _)| *is_needed && !has(*sort)) {
             let error = Diagnostic::new(Code::Incomplete, format!("this puzzle has no `{sort}`")).help(help);
             self.report(error.label(last.unwrap_or(self.rules.span), "expected one before the end of the file"));
         }
@@ -210,7 +214,7 @@ impl<'a> Checker<'a> {
         if self.diagnostics.iter().any(|report| matches!(report.code, Code::UnknownName | Code::Duplicate)) {
             return;
         }
-        let counters = [self.names_where(|sort| sort == "counter"), vec!["moves".into(), "cost".into()]].concat();
+        let counters = [self.names_where(|sort| sort == Sort::Counter), vec!["moves".into(), "cost".into()]].concat();
         for global in self.globals.iter().filter(|global| !global.is_written) {
             let entry = &self.index.entries[global.entry];
             let is_ranked = matches!(global.progress, Progress::Done(Ok(Meaning::Counter(id))) if self.rules.objectives.contains(&id));

@@ -5,7 +5,7 @@ use super::{Checked, Checker, Entry, Reported};
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::limits;
 use crate::rules::{Needs, Type, Value};
-use crate::syntax::tree::{self, Name};
+use crate::syntax::tree::{self, Name, Sort};
 
 /// When a value becomes known. Code may use only what is known by the time that it runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -117,14 +117,14 @@ impl<'a> Checker<'a> {
         Err(self.report(Diagnostic::new(code, message).label(span, label).help(help)))
     }
 
-    pub(super) fn enter(&mut self, name: &Name, sort: &str, extent: Span) -> usize {
+    pub(super) fn enter(&mut self, name: &Name, sort: Sort, extent: Span) -> usize {
         let (name, declared) = (name.text.clone(), name.span);
-        self.index.entries.push(Entry { name, sort: sort.into(), declared, extent, detail: None });
+        self.index.entries.push(Entry { name, sort, declared, extent, detail: None });
         self.index.entries.len() - 1
     }
 
     /// Adds a global name, unless it is taken.
-    pub(super) fn declare(&mut self, name: &'a Name, sort: &str, extent: Span, progress: Progress<'a>) {
+    pub(super) fn declare(&mut self, name: &'a Name, sort: Sort, extent: Span, progress: Progress<'a>) {
         if let Some(&first) = self.names.get(name.text.as_str()) {
             let first = self.index.entries[self.globals[first].entry].declared;
             return self.duplicate(&quoted(&name.text), name.span, first);
@@ -160,7 +160,7 @@ impl<'a> Checker<'a> {
         }
         let id = self.rules.locals;
         self.rules.locals += 1;
-        let entry = name.map(|name| self.enter(name, "local", self.context.extent));
+        let entry = name.map(|name| self.enter(name, Sort::Local, self.context.extent));
         if let (Some(entry), Ok(of)) = (entry, of) {
             self.index.entries[entry].detail = Some(self.describe(of));
         }
@@ -180,10 +180,14 @@ impl<'a> Checker<'a> {
         self.names.contains_key(name) || self.locals.iter().any(|local| local.name == name)
     }
 
-    /// The keyword that declares the global `name`, unless a local hides it.
-    pub(super) fn sort_of(&self, name: &str) -> Option<&str> {
+    /// The sort of the global `name`, unless a local hides it.
+    pub(super) fn sort_of(&self, name: &str) -> Option<Sort> {
         let id = self.names.get(name).filter(|_| self.locals.iter().all(|local| local.name != name))?;
-        Some(&self.index.entries[self.globals[*id].entry].sort)
+        Some(self.global_sort(*id))
+    }
+
+    pub(super) fn global_sort(&self, id: usize) -> Sort {
+        self.index.entries[self.globals[id].entry].sort
     }
 
     /// The meaning of a global that is read here.

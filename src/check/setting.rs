@@ -5,6 +5,7 @@ use super::scope::{Meaning, Progress};
 use crate::diagnostic::{Span, nearest, quoted};
 use crate::limits;
 use crate::rules::*;
+use crate::syntax::tree::Sort;
 use crate::syntax::{self, tree::Name};
 
 /// Checks a value given from outside for the `param` called `name`. A failure says what is wrong.
@@ -42,7 +43,7 @@ fn plain_value(rules: &Rules, given: usize, text: &str) -> Result<Term, String> 
     checker.rules.counters = rules.counters.clone();
     checker.rules.objectives = vec![COST];
     for (name, value) in &constants {
-        checker.declare(name, "member", span, Progress::Done(Ok(Meaning::Constant(*value, of))));
+        checker.declare(name, Sort::Member, span, Progress::Done(Ok(Meaning::Constant(*value, of))));
     }
     // The shell eats quotes and dislikes brackets, so both may be left out.
     let spellings = [text.to_owned(), format!("[{text}]"), format!("'{text}'")];

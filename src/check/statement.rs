@@ -4,7 +4,7 @@ use super::scope::{Local, Meaning, Role};
 use super::{Checked, Checker, Reported, every};
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::rules::*;
-use crate::syntax::tree::{self, ExprKind, Operator, StatementKind};
+use crate::syntax::tree::{self, ExprKind, Operator, Sort, StatementKind};
 
 /// The place, in words, where no move is being made.
 pub(super) const START: &str = "`start`";
@@ -110,7 +110,7 @@ impl Checker<'_> {
                     Effect::Perform(self.invoke(name, &signature, &arguments.iter().collect::<Vec<_>>(), span)?)
                 }
                 _ => {
-                    let actions = self.names_where(|sort| sort == "action");
+                    let actions = self.names_where(|sort| sort == Sort::Action);
                     let help = match self.move_names.contains_key(name.text.as_str()) {
                         true => "that is a move; put what moves share in an `action`, and call that",
                         false => {
@@ -130,7 +130,7 @@ impl Checker<'_> {
             None => self.names.get(name.text.as_str()).map(|id| self.globals[*id].entry),
         };
         let Some(first) = entry.map(|entry| &self.index.entries[entry]) else { return };
-        if matches!(first.sort.as_str(), "local" | "var" | "flag") && first.declared.file >= name.span.file {
+        if matches!(first.sort, Sort::Local | Sort::Var | Sort::Flag) && first.declared.file >= name.span.file {
             let error = Diagnostic::new(Code::Duplicate, format!("this `let` would hide {}", quoted(&name.text)))
                 .label(name.span, "declared again here")
                 .label(first.declared, "first declared here");
@@ -165,7 +165,8 @@ impl Checker<'_> {
                 _ if super::builtin::is_built_in(name) => self.fixed(name, span, "it is built in"),
                 _ => {
                     // Of names that are equally near, one that can change is meant.
-                    let changing = self.names_where(|sort| matches!(sort, "var" | "flag" | "counter" | "minimize"));
+                    let changing = self
+                        .names_where(|sort| matches!(sort, Sort::Var | Sort::Flag | Sort::Counter | Sort::Minimize));
                     let lets =
                         self.locals.iter().filter(|local| local.role == Role::Mutable).map(|local| local.name.clone());
                     let known: Vec<String> = lets.chain(changing).chain(["cost".into()]).collect();

@@ -3,6 +3,7 @@
 use super::{BUILT_INS, Checked, Checker, Entry, Reported};
 use crate::diagnostic::{Code, Diagnostic, Span, nearest, quoted, with_article};
 use crate::limits;
+use crate::syntax::tree::Sort;
 
 impl Checker<'_> {
     /// Reports a name that means nothing here, with the nearest one that would.
@@ -56,9 +57,9 @@ impl Checker<'_> {
     }
 
     /// The global names whose sort passes `test`, in declared order.
-    pub(super) fn names_where(&self, test: impl Fn(&str) -> bool) -> Vec<String> {
+    pub(super) fn names_where(&self, test: impl Fn(Sort) -> bool) -> Vec<String> {
         let entries = self.globals.iter().map(|global| &self.index.entries[global.entry]);
-        entries.filter(|entry| test(&entry.sort)).map(|entry| entry.name.clone()).collect()
+        entries.filter(|entry| test(entry.sort)).map(|entry| entry.name.clone()).collect()
     }
 }
 

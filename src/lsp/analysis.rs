@@ -5,7 +5,7 @@ use crate::check::{self, Entry, Finder, Index, PuzzleFile};
 use crate::diagnostic::{Diagnostic, FileId, Source, Sources, Span};
 use crate::rules::Rules;
 use crate::syntax::token::{self, Token};
-use crate::syntax::tree::{Declaration, Item, Name};
+use crate::syntax::tree::{Declaration, Item, Name, Sort};
 use crate::{limits, shipped, syntax};
 use serde_json::Value;
 use std::sync::Arc;
@@ -103,7 +103,7 @@ impl Analysis {
 /// What `replace` and `remove` know a declaration by: its name, and whether it is a move.
 pub(super) fn key(item: &Item) -> Option<(&Name, bool)> {
     let (sort, name) = item.declaration.identity();
-    Some((name?, sort == "move"))
+    Some((name?, sort == Sort::Move))
 }
 
 pub(super) fn is_shipped(name: &str) -> bool {

@@ -1,18 +1,19 @@
 //! What may be typed at the cursor. It goes by tokens, since the text there is seldom complete.
 
-use super::vocabulary::{self, HOOK_NAMES};
+use super::vocabulary::{self, HOOK_NAMES, Kind};
 use super::{Query, analysis::Analysis};
 use crate::check::{ATTRIBUTES, BUILT_INS};
 use crate::diagnostic::Span;
+use crate::syntax::DECLARATION_WORDS;
 use crate::syntax::token::{Token, TokenKind};
-use crate::syntax::{DECLARATION_WORDS, tree::Declaration};
+use crate::syntax::tree::{Declaration, Sort};
 use crate::{files, shipped};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use std::path::Path;
 
-/// A word, its sort and a few words about it.
-type Offer = (String, String, Option<String>);
+/// A word, its kind and a few words about it.
+type Offer = (String, Kind, Option<String>);
 
 pub(super) fn complete(query: &Query) -> Option<Vec<Value>> {
     let (analysis, cursor) = (&query.document.analysis, query.cursor()?);
@@ -43,9 +44,9 @@ pub(super) fn complete(query: &Query) -> Option<Vec<Value>> {
     };
     let (range, mut seen) = (analysis.range(Span::new(analysis.root, start, cursor)), BTreeSet::new());
     let items = offers.into_iter().filter(|(word, ..)| seen.insert(word.clone())).enumerate();
-    let item = |(rank, (word, sort, detail)): (usize, Offer)| {
+    let item = |(rank, (word, kind, detail)): (usize, Offer)| {
         json!({
-            "label": word, "kind": vocabulary::kinds(&sort).completion, "detail": detail.unwrap_or(sort),
+            "label": word, "kind": kind.completion, "detail": detail.unwrap_or(kind.words.into()),
             "sortText": format!("{rank:05}"), "textEdit": { "range": range, "newText": word },
         })
     };
@@ -82,18 +83,21 @@ fn names(analysis: &Analysis, context: &[Token]) -> Vec<Offer> {
         _ => None,
     });
     let locals = bound.rev().filter(|name| name.starts_with(pest::unicode::XID_START));
-    let mut offers: Vec<Offer> = locals.map(|name| (name.into(), "local".into(), None)).collect();
+    let mut offers: Vec<Offer> = locals.map(|name| (name.into(), Sort::Local.into(), None)).collect();
     if context.windows(2).any(|pair| pair[0].text == "on" && matches!(pair[1].text, "enter" | "leave")) {
-        offers.extend(described(HOOK_NAMES, "local"));
+        offers.extend(described(HOOK_NAMES, Sort::Local.into()));
     }
     let wants_move = context.last().is_some_and(|last| matches!(last.text, "needs" | "move"));
-    let entries =
-        analysis.index.entries.iter().filter(|entry| entry.sort != "local" && (wants_move || entry.sort != "move"));
+    let entries = analysis
+        .index
+        .entries
+        .iter()
+        .filter(|entry| entry.sort != Sort::Local && (wants_move || entry.sort != Sort::Move));
     offers.extend(entries.map(|entry| {
         let detail = entry.detail.as_ref().map(|detail| format!("{}: {detail}", entry.sort));
-        (entry.name.clone(), entry.sort.clone(), detail)
+        (entry.name.clone(), entry.sort.into(), detail)
     }));
-    offers.extend(described(BUILT_INS, "constant"));
+    offers.extend(described(BUILT_INS, Kind::CONSTANT));
     offers.extend(keywords(crate::syntax::keywords()));
     offers
 }
@@ -101,11 +105,13 @@ fn names(analysis: &Analysis, context: &[Token]) -> Vec<Offer> {
 /// What may follow a dot: an attribute, an array with one index, or a definition with one parameter.
 fn members(analysis: &Analysis) -> Vec<Offer> {
     let own = analysis.items.iter().filter_map(|item| match &item.declaration {
-        Declaration::Variable(variable) if variable.axes.len() == 1 => Some((&variable.name, "var")),
-        Declaration::Definition(name, parameters, _) if parameters.len() == 1 => Some((name, "def")),
+        Declaration::Variable(variable) if variable.axes.len() == 1 => Some((&variable.name, Sort::Var)),
+        Declaration::Definition(name, parameters, _) if parameters.len() == 1 => Some((name, Sort::Def)),
         _ => None,
     });
-    own.map(|(name, sort)| (name.text.clone(), sort.into(), None)).chain(described(ATTRIBUTES, "attribute")).collect()
+    own.map(|(name, sort)| (name.text.clone(), sort.into(), None))
+        .chain(described(ATTRIBUTES, Kind::ATTRIBUTE))
+        .collect()
 }
 
 /// What the file `user` may `use`.
@@ -114,13 +120,13 @@ fn puzzles(user: &str) -> Vec<Offer> {
     let others = beside.iter().filter(|path| path.is_file() && *path != Path::new(user));
     let own = others.filter_map(|path| path.file_stem()?.to_str()).map(|name| (name, "a file beside this one"));
     let all = own.chain(shipped::names().map(|name| (name, "a shipped puzzle")));
-    all.map(|(name, detail)| (name.into(), "puzzle".into(), Some(detail.into()))).collect()
+    all.map(|(name, detail)| (name.into(), Sort::Puzzle.into(), Some(detail.into()))).collect()
 }
 
 fn keywords<'a>(words: impl Iterator<Item = &'a str>) -> Vec<Offer> {
-    words.map(|word| (word.into(), "keyword".into(), vocabulary::meaning(word).map(Into::into))).collect()
+    words.map(|word| (word.into(), Kind::KEYWORD, vocabulary::meaning(word).map(Into::into))).collect()
 }
 
-fn described(table: &[(&str, &str)], sort: &str) -> Vec<Offer> {
-    table.iter().map(|&(word, meaning)| (word.into(), sort.into(), Some(meaning.into()))).collect()
+fn described(table: &[(&str, &str)], kind: Kind) -> Vec<Offer> {
+    table.iter().map(|&(word, meaning)| (word.into(), kind, Some(meaning.into()))).collect()
 }

@@ -7,6 +7,7 @@ use crate::check::{ATTRIBUTES, BUILT_INS};
 use crate::diagnostic::{Span, printable};
 use crate::rules::Rules;
 use crate::syntax::token::TokenKind;
+use crate::syntax::tree::Sort;
 use serde_json::{Value, json};
 
 /// The lines of a declaration that are quoted.
@@ -24,7 +25,7 @@ fn name(analysis: &Analysis, cursor: usize) -> Option<(Span, String)> {
     }
     let (span, entry) = analysis.entry_at(cursor)?;
     let detail = entry.detail.as_ref().map(|detail| format!("`{}`: {detail}", entry.name));
-    let declaration = (entry.sort != "local" || detail.is_none()).then(|| quote(analysis, entry.extent));
+    let declaration = (entry.sort != Sort::Local || detail.is_none()).then(|| quote(analysis, entry.extent));
     Some((span, detail.into_iter().chain(declaration).collect::<Vec<_>>().join("\n\n")))
 }
 

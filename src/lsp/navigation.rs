@@ -1,9 +1,9 @@
 //! Definitions, references and the outline of a document.
 
 use super::analysis::{Analysis, key};
-use super::{Query, occurrences, place, vocabulary};
+use super::{Query, occurrences, place, vocabulary::Kind};
 use crate::diagnostic::{Span, printable};
-use crate::syntax::tree::{Declaration, Item};
+use crate::syntax::tree::{Declaration, Item, Sort};
 use serde_json::{Value, json};
 
 pub(super) fn definition(query: &Query) -> Option<Value> {
@@ -30,29 +30,30 @@ pub(super) fn references(query: &Query) -> Option<Vec<Value>> {
 
 pub(super) fn symbols(query: &Query) -> Value {
     let analysis = &query.document.analysis;
-    let symbol = |name: &str, sort: &str, whole: Span, head: Span| {
+    let symbol = |name: &str, kind: Kind, whole: Span, head: Span| {
         json!({
-            "name": printable(name), "detail": sort, "kind": vocabulary::kinds(sort).symbol,
+            "name": printable(name), "detail": kind.words, "kind": kind.symbol,
             "range": analysis.range(whole), "selectionRange": analysis.range(head),
         })
     };
     let outline = |item: &Item| {
-        let (sort, name) = match &item.declaration {
-            Declaration::Remove(_, name) => ("remove", name.as_ref()),
-            Declaration::Title(name) | Declaration::Use(name) => (item.declaration.identity().0, Some(name)),
-            Declaration::Level(level) => ("level", level.name.as_ref()),
-            other => other.identity(),
+        let (sort, declared) = item.declaration.identity();
+        let (kind, name) = match &item.declaration {
+            Declaration::Remove(..) => (Kind::REMOVAL, declared),
+            Declaration::Title(name) | Declaration::Use(name) => (sort.into(), Some(name)),
+            Declaration::Level(level) => (sort.into(), level.name.as_ref()),
+            _ => (sort.into(), declared),
         };
         let mut outer = match name.filter(|name| !name.text.trim().is_empty()) {
-            Some(name) => symbol(&name.text, sort, item.span, name.span),
-            None => symbol(item.declaration.identity().0, sort, item.span, item.head),
+            Some(name) => symbol(&name.text, kind, item.span, name.span),
+            None => symbol(sort.words(), kind, item.span, item.head),
         };
         let inner = analysis.index.entries.iter().filter(|entry| {
             let is_inside = entry.declared.file == analysis.root && item.span.range().contains(&entry.declared.start());
-            is_inside && matches!(&*entry.sort, "member" | "direction" | "read")
+            is_inside && matches!(entry.sort, Sort::Member | Sort::Direction | Sort::Read)
         });
         outer["children"] =
-            inner.map(|entry| symbol(&entry.name, &entry.sort, entry.declared, entry.declared)).collect();
+            inner.map(|entry| symbol(&entry.name, entry.sort.into(), entry.declared, entry.declared)).collect();
         outer
     };
     analysis.own_items().map(outline).collect()

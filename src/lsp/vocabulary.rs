@@ -1,5 +1,7 @@
 //! What the editor says about the language's own words.
 
+use crate::syntax::tree::Sort;
+
 /// The words that say most about a puzzle, and what each does.
 const MEANINGS: &[(&str, &str)] = &[
     ("puzzle", "`puzzle \"Title\"`: the puzzle's title"),
@@ -56,27 +58,36 @@ pub(super) fn look_up(table: &[(&str, &'static str)], word: &str) -> Option<&'st
     table.iter().find(|(known, _)| *known == word).map(|(_, meaning)| *meaning)
 }
 
-/// The protocol's `SymbolKind` and `CompletionItemKind`.
-pub(super) struct Kinds {
+/// How the editor shows a word: a few words on what it is, and the protocol's `SymbolKind` and `CompletionItemKind`.
+#[derive(Clone, Copy)]
+pub(super) struct Kind {
+    pub words: &'static str,
     pub symbol: u8,
     pub completion: u8,
 }
 
-/// The icons for a sort of declaration.
-pub(super) fn kinds(sort: &str) -> Kinds {
-    let (symbol, completion) = match sort {
-        "puzzle" | "use" => (2, 9),
-        "tile" => (23, 22),
-        "piece" | "pieces" => (5, 7),
-        "move" => (6, 2),
-        "def" | "action" => (12, 3),
-        "flag" | "var" | "clock" | "counter" | "local" => (13, 6),
-        "param" | "read" | "constant" => (14, 21),
-        "enum" => (10, 13),
-        "member" | "direction" => (22, 20),
-        "attribute" => (7, 10),
-        "level" => (19, 12),
-        _ => (20, 14),
-    };
-    Kinds { symbol, completion }
+impl Kind {
+    pub const ATTRIBUTE: Self = Self { words: "attribute", symbol: 7, completion: 10 };
+    pub const CONSTANT: Self = Self { words: "constant", symbol: 14, completion: 21 };
+    pub const KEYWORD: Self = Self { words: "keyword", symbol: 20, completion: 14 };
+    pub const REMOVAL: Self = Self { words: "remove", ..Self::KEYWORD };
+}
+
+impl From<Sort> for Kind {
+    fn from(sort: Sort) -> Self {
+        let (symbol, completion) = match sort {
+            Sort::Puzzle | Sort::Use => (2, 9),
+            Sort::Tile => (23, 22),
+            Sort::Piece | Sort::Pieces => (5, 7),
+            Sort::Move => (6, 2),
+            Sort::Def | Sort::Action => (12, 3),
+            Sort::Flag | Sort::Var | Sort::Clock | Sort::Counter | Sort::Local => (13, 6),
+            Sort::Param | Sort::Read => (Self::CONSTANT.symbol, Self::CONSTANT.completion),
+            Sort::Enum => (10, 13),
+            Sort::Member | Sort::Direction => (22, 20),
+            Sort::Level => (19, 12),
+            _ => (Self::KEYWORD.symbol, Self::KEYWORD.completion),
+        };
+        Self { words: sort.words(), symbol, completion }
+    }
 }

@@ -18,7 +18,7 @@ pub(super) fn item(node: Node) -> Built<Item> {
     }
     let head = match declaration.identity() {
         (_, Some(name)) => span.to(name.span),
-        (words, None) if part.text().starts_with(words) => span.to(part.span().part(0, words.len())),
+        (sort, None) if part.text().starts_with(sort.words()) => span.to(part.span().part(0, sort.words().len())),
         _ => span,
     };
     Ok(Item { head, span, replaces: node.has(Rule::REPLACE), declaration })
@@ -29,7 +29,8 @@ fn declaration(node: &Node) -> Built<Declaration> {
     Ok(match node.rule() {
         Rule::removal => {
             let words = node.parts().skip(1).filter(|part| part.rule() != Rule::name);
-            Declaration::Remove(words.map(|word| word.text()).collect::<Vec<_>>().join(" "), names().next())
+            let sort = Sort::from_words(&words.map(|word| word.text()).collect::<Vec<_>>().join(" "));
+            Declaration::Remove(sort.ok_or_else(|| node.unforeseen())?, names().next())
         }
         Rule::title => Declaration::Title(string(node)?),
         Rule::import => Declaration::Use(string(node)?),

@@ -8,6 +8,7 @@ mod mistake;
 mod node;
 mod recovery;
 pub(crate) mod role;
+mod sort;
 mod statement;
 pub(crate) mod token;
 pub(crate) mod tree;

@@ -1,5 +1,6 @@
 //! The syntax tree: what was written, with no name resolved.
 
+pub(crate) use super::sort::Sort;
 use crate::diagnostic::Span;
 
 /// A word or a string, with its place.
@@ -34,8 +35,7 @@ pub(crate) struct Item {
 pub(crate) enum Declaration {
     Title(Name),
     Use(Name),
-    /// The keywords of what is removed, such as `tile` or `when solved`, and its name.
-    Remove(String, Option<Name>),
+    Remove(Sort, Option<Name>),
     Param(Name, Expr),
     Grid(Grid),
     Directions(Vec<Direction>),
@@ -78,38 +78,38 @@ impl Declaration {
         )
     }
 
-    /// The keywords that begin it, and the name that it declares.
-    pub fn identity(&self) -> (&str, Option<&Name>) {
+    /// Its sort, and the name that it declares.
+    pub fn identity(&self) -> (Sort, Option<&Name>) {
         match self {
-            Self::Title(_) => ("puzzle", None),
-            Self::Use(_) => ("use", None),
-            Self::Remove(sort, name) => (sort, name.as_ref()),
-            Self::Param(name, _) => ("param", Some(name)),
-            Self::Grid(_) => ("grid", None),
-            Self::Directions(_) => ("directions", None),
-            Self::Link(_) => ("link", None),
-            Self::Tile(tile) => ("tile", Some(&tile.name)),
-            Self::Piece(piece) => (if piece.many { "pieces" } else { "piece" }, Some(&piece.name)),
-            Self::Flag(name, _) => ("flag", Some(name)),
-            Self::Variable(variable) => ("var", Some(&variable.name)),
-            Self::Enum(name, _) => ("enum", Some(name)),
-            Self::Clock(name, _) => ("clock", Some(name)),
-            Self::Counter(name) => ("counter", Some(name)),
-            Self::Definition(name, ..) => ("def", Some(name)),
-            Self::Action(name, ..) => ("action", Some(name)),
-            Self::Move(rule) => ("move", Some(&rule.name)),
-            Self::After(_) => ("after move", None),
-            Self::Start(_) => ("start", None),
-            Self::Never(_) => ("never", None),
-            Self::Check(..) => ("check", None),
-            Self::Goal(..) => ("goal", None),
-            Self::Minimize(_) => ("minimize", None),
-            Self::Maximize(_) => ("maximize", None),
-            Self::Input(_) => ("input", None),
-            Self::Output(Verdict::Solved, _) => ("when solved", None),
-            Self::Output(Verdict::Unsolvable, _) => ("when unsolvable", None),
-            Self::Output(Verdict::Unknown, _) => ("when unknown", None),
-            Self::Level(_) => ("level", None),
+            Self::Title(_) => (Sort::Puzzle, None),
+            Self::Use(_) => (Sort::Use, None),
+            Self::Remove(sort, name) => (*sort, name.as_ref()),
+            Self::Param(name, _) => (Sort::Param, Some(name)),
+            Self::Grid(_) => (Sort::Grid, None),
+            Self::Directions(_) => (Sort::Directions, None),
+            Self::Link(_) => (Sort::Link, None),
+            Self::Tile(tile) => (Sort::Tile, Some(&tile.name)),
+            Self::Piece(piece) => (if piece.many { Sort::Pieces } else { Sort::Piece }, Some(&piece.name)),
+            Self::Flag(name, _) => (Sort::Flag, Some(name)),
+            Self::Variable(variable) => (Sort::Var, Some(&variable.name)),
+            Self::Enum(name, _) => (Sort::Enum, Some(name)),
+            Self::Clock(name, _) => (Sort::Clock, Some(name)),
+            Self::Counter(name) => (Sort::Counter, Some(name)),
+            Self::Definition(name, ..) => (Sort::Def, Some(name)),
+            Self::Action(name, ..) => (Sort::Action, Some(name)),
+            Self::Move(rule) => (Sort::Move, Some(&rule.name)),
+            Self::After(_) => (Sort::AfterMove, None),
+            Self::Start(_) => (Sort::Start, None),
+            Self::Never(_) => (Sort::Never, None),
+            Self::Check(..) => (Sort::Check, None),
+            Self::Goal(..) => (Sort::Goal, None),
+            Self::Minimize(_) => (Sort::Minimize, None),
+            Self::Maximize(_) => (Sort::Maximize, None),
+            Self::Input(_) => (Sort::Input, None),
+            Self::Output(Verdict::Solved, _) => (Sort::WhenSolved, None),
+            Self::Output(Verdict::Unsolvable, _) => (Sort::WhenUnsolvable, None),
+            Self::Output(Verdict::Unknown, _) => (Sort::WhenUnknown, None),
+            Self::Level(_) => (Sort::Level, None),
         }
     }
 }

@@ -1,0 +1,82 @@
+//! The sorts of thing that a puzzle declares.
+
+use std::fmt;
+
+macro_rules! sorts {
+    ($($sort:ident $words:literal,)*) => {
+        /// What a declaration or a name is. The last four are declared inside another declaration.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Sort {
+            $($sort,)*
+        }
+
+        impl Sort {
+            /// The keywords that begin such a declaration, or else a word for such a name.
+            pub fn words(self) -> &'static str {
+                match self {
+                    $(Self::$sort => $words,)*
+                }
+            }
+
+            pub(super) fn from_words(words: &str) -> Option<Self> {
+                match words {
+                    $($words => Some(Self::$sort),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+sorts! {
+    Puzzle "puzzle",
+    Use "use",
+    Param "param",
+    Grid "grid",
+    Directions "directions",
+    Link "link",
+    Tile "tile",
+    Piece "piece",
+    Pieces "pieces",
+    Flag "flag",
+    Var "var",
+    Enum "enum",
+    Clock "clock",
+    Counter "counter",
+    Def "def",
+    Action "action",
+    Move "move",
+    AfterMove "after move",
+    Start "start",
+    Never "never",
+    Check "check",
+    Goal "goal",
+    Minimize "minimize",
+    Maximize "maximize",
+    Input "input",
+    WhenSolved "when solved",
+    WhenUnsolvable "when unsolvable",
+    WhenUnknown "when unknown",
+    Level "level",
+    Member "member",
+    Direction "direction",
+    Read "read",
+    Local "local",
+}
+
+impl Sort {
+    pub fn is_piece(self) -> bool {
+        matches!(self, Self::Piece | Self::Pieces)
+    }
+
+    /// Whether a level gives it a value.
+    pub fn is_given(self) -> bool {
+        matches!(self, Self::Param | Self::Read)
+    }
+}
+
+impl fmt::Display for Sort {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.words())
+    }
+}
