@@ -1,58 +1,8 @@
 //! A place in the input, which is a list of lines from one or more files.
 
+use super::text::{self, Text};
 use crate::diagnostic::{Code, Diagnostic, Sources, Span};
 use regex_lite::Regex;
-
-/// Some input, with its place.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Text<'a> {
-    pub text: &'a str,
-    pub span: Span,
-}
-
-impl<'a> Text<'a> {
-    pub fn slice(self, range: std::ops::Range<usize>) -> Self {
-        Self { span: self.span.part(range.start, range.len()), text: &self.text[range] }
-    }
-
-    pub fn after(self, bytes: usize) -> Self {
-        self.slice(bytes..self.text.len())
-    }
-
-    /// The bytes of blank at its start.
-    pub fn indent(self) -> usize {
-        self.text.len() - self.text.trim_start_matches([' ', '\t']).len()
-    }
-
-    pub fn trimmed(self) -> Self {
-        self.after(self.indent())
-    }
-
-    /// Its first run of characters that `belongs` accepts.
-    pub fn run(self, belongs: impl Fn(char) -> bool) -> Self {
-        self.slice(0..self.text.find(|character| !belongs(character)).unwrap_or(self.text.len()))
-    }
-
-    /// Its words, which blanks or commas separate.
-    pub fn words(mut self) -> impl Iterator<Item = Text<'a>> {
-        let separates = |character| matches!(character, ' ' | '\t' | ',');
-        std::iter::from_fn(move || {
-            self = self.trimmed();
-            self = self.after(usize::from(self.text.starts_with(','))).trimmed();
-            // A second comma stands for the value that is missing before it.
-            let word =
-                if self.text.starts_with(',') { self.slice(0..1) } else { self.run(|character| !separates(character)) };
-            self = self.after(word.text.len());
-            (!word.text.is_empty()).then_some(word)
-        })
-    }
-
-    /// Its characters, less the invisible mark that may follow an emoji.
-    pub fn characters(self) -> impl Iterator<Item = Text<'a>> {
-        let visible = self.text.char_indices().filter(|(_, character)| *character != '\u{FE0F}');
-        visible.map(move |(at, character)| self.slice(at..at + character.len_utf8()))
-    }
-}
 
 /// A line, and a byte in it.
 pub(super) type Position = (usize, usize);
@@ -70,21 +20,9 @@ pub(super) struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     /// With `dedent`, the indentation that all lines share is dropped.
     pub fn new(sources: &'a Sources, texts: &[Span], ignored: &[(Regex, bool)], dedent: bool) -> Self {
-        let mut lines = Vec::new();
-        for &span in texts {
-            let (whole, mut start) = (Text { text: sources.text(span), span }, 0);
-            for line in whole.text.split('\n') {
-                // Files joined with `cat` keep their byte-order marks.
-                let mark = if line.starts_with('\u{FEFF}') { 3 } else { 0 };
-                let kept = line[mark..].trim_end_matches([' ', '\t', '\x0C']);
-                lines.push(whole.slice(start + mark..start + mark + kept.len()));
-                start += line.len() + 1;
-            }
-            lines.push(whole.after(whole.text.len()));
-        }
-        let shared = lines.iter().filter(|line| dedent && !line.text.is_empty()).map(|line| line.indent()).min();
-        if let Some(margin) = shared {
-            lines.iter_mut().for_each(|line| *line = line.after(margin.min(line.text.len())));
+        let mut lines: Vec<Text> = texts.iter().flat_map(|&span| Text::new(sources, span).lines()).collect();
+        if dedent {
+            text::dedent(&mut lines);
         }
         let mut first_ignored = None;
         for line in lines.iter_mut().filter(|line| !line.text.is_empty()) {

@@ -1,6 +1,6 @@
 //! A board being filled in from symbols.
 
-use super::cursor::Text;
+use super::text::Text;
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::level::{Board, Cells, Piece, Square, VOID};
 use crate::limits;

@@ -1,7 +1,7 @@
 //! Reads words and numbers.
 
-use super::cursor::Text;
 use super::reader::{Read, Reader};
+use super::text::Text;
 use crate::diagnostic::{Code, Diagnostic, either, quoted};
 use crate::level::Datum;
 use crate::reference::Machine;

@@ -1,6 +1,5 @@
 //! Reads one grid: its size, and its cells where no line ends mark the rows.
 
-use super::cursor::Text;
 use super::draft::Draft;
 use super::reader::{Read, Reader};
 use crate::diagnostic::{Code, Diagnostic, Span, plural};
@@ -79,10 +78,6 @@ impl<'a> Reader<'a> {
         draft
     }
 
-    pub(super) fn cells(&self, row: Text<'a>) -> Box<dyn Iterator<Item = Text<'a>> + 'a> {
-        if self.rules.grid.spaced { Box::new(row.words()) } else { Box::new(row.characters()) }
-    }
-
     pub(super) fn space_is_tile(&self) -> bool {
         self.rules.spelling(' ' as Value).is_some()
     }
@@ -111,7 +106,7 @@ impl<'a> Reader<'a> {
                 self.cursor.pass(run);
                 return Ok(draft);
             }
-            for cell in self.cells(run).take(if whole { volume - count } else { usize::MAX }) {
+            for cell in run.cells(self.rules).take(if whole { volume - count } else { usize::MAX }) {
                 if count < volume {
                     draft.pad(count + 1, None);
                     draft.write(count, cell);

@@ -12,6 +12,7 @@ mod reader;
 mod recovery;
 mod repeat;
 mod rows;
+pub(crate) mod text;
 
 use crate::diagnostic::{Code, Diagnostic, Sources, Span};
 use crate::level::Level;

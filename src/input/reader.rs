@@ -1,9 +1,10 @@
 //! Follows the steps of a format through the input.
 
 use super::Levels;
-use super::cursor::{Cursor, Position, Text};
+use super::cursor::{Cursor, Position};
 use super::draft::Draft;
 use super::grid::lengths;
+use super::text::Text;
 use crate::diagnostic::{Code, Diagnostic, Span, plural, quoted};
 use crate::level::{Board, Datum, Level};
 use crate::limits;

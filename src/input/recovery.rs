@@ -1,8 +1,8 @@
 //! Finds the next level after a mistake, and tells titles and surplus rows from data.
 
-use super::cursor::Text;
 use super::reader::{Read, Reader};
 use super::rows::{SKIP_IT, is_numbers};
+use super::text::Text;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::rules::*;

@@ -1,7 +1,7 @@
 //! The loops of a format, and what a mistake in one turn costs.
 
-use super::cursor::Text;
 use super::reader::{Read, Reader, leftover};
+use super::text::Text;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits;
 use crate::rules::*;

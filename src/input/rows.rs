@@ -1,9 +1,9 @@
 //! Reads a grid that is drawn in rows and layers, and tells its rows from the lines around them.
 
-use super::cursor::Text;
 use super::draft::{Draft, other_case};
 use super::grid::{Extent, Wanted, too_large};
 use super::reader::{Read, Reader, leftover};
+use super::text::Text;
 use crate::diagnostic::{Code, Diagnostic, Span, plural, quoted};
 use crate::limits;
 use crate::rules::Value;
@@ -198,7 +198,7 @@ impl<'a> Reader<'a> {
             let cells = if has_space { row.after(margin) } else { row.trimmed() };
             let gap = if grid.ragged && !grid.spaced && !has_space { row.indent() - margin } else { 0 };
             let count =
-                if cells.text.is_ascii() && !grid.spaced { cells.text.len() } else { self.cells(cells).count() };
+                if cells.text.is_ascii() && !grid.spaced { cells.text.len() } else { cells.cells(self.rules).count() };
             Row { cells, gap, width: gap + count }
         };
         layers.iter().flatten().map(measure).collect()
@@ -227,7 +227,7 @@ impl<'a> Reader<'a> {
                 draft.push_ascii(first + row.gap, row.cells);
             } else {
                 draft.pad(first + row.width, None);
-                self.cells(row.cells).enumerate().for_each(|(at, cell)| draft.write(first + row.gap + at, cell));
+                row.cells.cells(self.rules).enumerate().for_each(|(at, cell)| draft.write(first + row.gap + at, cell));
             }
             // A foreign symbol explains a wrong width, and one wrong width often the next.
             if draft.errors.is_empty() && (row.width > width || row.width < width && !may_be_short) {

@@ -5,7 +5,7 @@ use super::analysis::Analysis;
 use super::vocabulary::{self, HOOK_NAMES, look_up};
 use crate::check::{ATTRIBUTES, BUILT_INS};
 use crate::diagnostic::{Span, printable};
-use crate::rules::Rules;
+use crate::input::text::{self, Text};
 use crate::syntax::token::TokenKind;
 use crate::syntax::tree::Sort;
 use serde_json::{Value, json};
@@ -69,22 +69,20 @@ fn cell(analysis: &Analysis, cursor: usize) -> Option<(Span, String)> {
     let rules = analysis.rules.as_ref()?;
     let mut texts = rules.levels.iter().filter_map(|level| Some((level.text?, level.through_input)));
     let (whole, through_input) = texts.find(|(text, _)| text.range().contains(&cursor))?;
-    let (text, at) = (analysis.sources.text(whole), cursor - whole.start());
-    let rows = rows(text);
-    let row = rows.iter().find(|row| (row.start..row.start + row.text.len()).contains(&at))?;
-    let cells = cells(rules, row.text);
-    let x = cells.iter().position(|(start, written)| (*start..start + written.len()).contains(&(at - row.start)))?;
-    let (start, written) = cells[x];
-    let spelling = rules.spelling(rules.symbol_written(written)?)?;
+    let (y, z, row) =
+        rows(Text::new(&analysis.sources, whole)).into_iter().find(|(.., row)| row.span.range().contains(&cursor))?;
+    let keeps_indent = rules.grid.ragged || rules.spelling(' ' as crate::rules::Value).is_some();
+    let cells: Vec<Text> = if keeps_indent { row } else { row.trimmed() }.cells(rules).collect();
+    let is_pointed_at = |cell: &Text| cell.span.range().contains(&cursor);
+    let x = cells.iter().position(is_pointed_at)?;
+    let spelling = rules.spelling(rules.symbol_written(cells[x].text)?)?;
     // An input also holds words and numbers, and only its format knows where its grid begins.
-    let is_symbol = |(_, written): &(usize, &str)| rules.symbol_written(written).is_some();
-    let mut run =
-        cells.split(|(_, written)| *written == " ").find(|run| run.contains(&cells[x])).unwrap_or_default().iter();
+    let run = cells.split(|cell| cell.text == " ").find(|run| run.iter().any(is_pointed_at)).unwrap_or_default();
     let place = match (through_input, rules.grid.layered) {
-        (true, _) if !run.all(is_symbol) => return None,
+        (true, _) if run.iter().any(|cell| rules.symbol_written(cell.text).is_none()) => return None,
         (true, _) => String::new(),
-        (false, true) => format!(" at `cell({x}, {}, {})`", row.y, row.z),
-        (false, false) => format!(" at `cell({x}, {})`", row.y),
+        (false, true) => format!(" at `cell({x}, {y}, {z})`"),
+        (false, false) => format!(" at `cell({x}, {y})`"),
     };
     let (tile, kind) = (&rules.tiles[spelling.tile], spelling.piece.map(|(kind, _)| &rules.kinds[kind]));
     let piece = kind.map(|kind| format!("`{}` on ", kind.name)).unwrap_or_default();
@@ -93,46 +91,13 @@ fn cell(analysis: &Analysis, cursor: usize) -> Option<(Span, String)> {
         analysis.items.iter().find(|item| item.span.file == span.file && item.span.range().contains(&span.start()))
     });
     let quotes: String = items.map(|item| format!("\n\n{}", quote(analysis, item.span))).collect();
-    Some((whole.part(row.start + start, written.len()), format!("{piece}`{}`{place}{quotes}", tile.name)))
+    Some((cells[x].span, format!("{piece}`{}`{place}{quotes}", tile.name)))
 }
 
-/// A line of a level's text, less the indentation that all share.
-struct Row<'a> {
-    start: usize,
-    text: &'a str,
-    y: usize,
-    z: usize,
-}
-
-fn rows(text: &str) -> Vec<Row<'_>> {
-    let lines = || text.split('\n').map(|line| (line.len() + 1, line.trim_end_matches([' ', '\t'])));
-    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let margin = lines().filter(|(_, line)| !line.is_empty()).map(|(_, line)| indent(line)).min().unwrap_or(0);
-    let (mut rows, mut start, mut y, mut z) = (Vec::new(), 0, 0, 0);
-    for (length, line) in lines() {
-        if !line.is_empty() {
-            rows.push(Row { start: start + margin, text: &line[margin..], y, z });
-            y += 1;
-        } else if y > 0 {
-            (y, z) = (0, z + 1);
-        }
-        start += length;
-    }
-    rows
-}
-
-/// Each cell of a row: its offset, and what is written for it.
-fn cells<'a>(rules: &Rules, row: &'a str) -> Vec<(usize, &'a str)> {
-    if rules.grid.spaced {
-        let words = row.split([' ', '\t', ',']).scan(0, |next, word| {
-            let start = *next;
-            *next += word.len() + 1;
-            Some((start, word))
-        });
-        return words.filter(|(_, word)| !word.is_empty()).collect();
-    }
-    // An invisible mark may follow an emoji.
-    let visible = row.match_indices(|character| character != '\u{FE0F}');
-    let keeps_indent = rules.grid.ragged || rules.spelling(' ' as crate::rules::Value).is_some();
-    visible.skip_while(|(_, written)| !keeps_indent && matches!(*written, " " | "\t")).collect()
+/// The rows of a level's text, each after its `y` and `z`.
+fn rows(level: Text<'_>) -> Vec<(usize, usize, Text<'_>)> {
+    let mut lines: Vec<Text> = level.lines().collect();
+    text::dedent(&mut lines);
+    let layers = lines.split(|line| line.text.is_empty()).filter(|layer| !layer.is_empty());
+    layers.enumerate().flat_map(|(z, layer)| layer.iter().enumerate().map(move |(y, &row)| (y, z, row))).collect()
 }
