@@ -10,7 +10,7 @@ use super::walks::{self, Walks};
 use super::{CostScale, Layout, slot_layout, with_width};
 use crate::diagnostic::Diagnostic;
 use crate::reference::{Instance, State};
-use crate::rules::{NONE, Type, Value};
+use crate::rules::{NONE, Value};
 use crate::search::Watch;
 use std::sync::{Arc, atomic::AtomicBool};
 
@@ -209,14 +209,12 @@ impl Program {
             return Some(action);
         }
         // The operator names its piece by cell; the evaluator may know that one by another number.
-        let (rule, arguments) = instance.action(action);
-        let place = rule.parameters.iter().position(|parameter| matches!(parameter.of, Type::Piece(_)))?;
-        let named = arguments[place] as usize;
+        let (place, named) = ground::piece_argument(instance, action)?;
         let group = instance.groups.iter().find(|group| group.iter().any(|member| member[0] == named));
         let piece = group.map_or(Some(named), |group| {
             group.iter().map(|member| member[0]).find(|&piece| state[piece] == operator.subject)
         })?;
-        let mut wanted = arguments.to_vec();
+        let mut wanted = instance.action(action).1.to_vec();
         wanted[place] = piece as Value;
         (0..instance.actions.len()).find(|&other| {
             instance.actions[other].rule == instance.actions[action].rule && instance.action(other).1 == wanted

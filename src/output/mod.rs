@@ -72,6 +72,13 @@ pub(crate) fn stop_text(stop: Option<Stop>) -> &'static str {
 
 /// One line for `--stats`.
 pub(crate) fn stats_text(level: &str, stats: &Stats) -> String {
+    if stats.algorithm.is_empty() {
+        return format!(
+            "{}: stopped while preparing to search, {:.3} s\n",
+            level_title(level),
+            stats.time.as_secs_f64()
+        );
+    }
     let bounds = if stats.bounds.is_empty() { "none".into() } else { stats.bounds.join(", ") };
     format!(
         "{}: {} on {} moves, {}-bit states; bounds: {bounds}; {} expanded, {} stored, {:.3} s\n",

@@ -269,7 +269,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
     }
 
     #[inline]
-    pub(super) fn get(&mut self, slot: usize) -> Flow<Value> {
+    pub fn get(&mut self, slot: usize) -> Flow<Value> {
         if O::PARTIAL && self.slots[slot] == UNKNOWN {
             self.slots[slot] = self.oracle.value(slot)?;
         }

@@ -52,6 +52,8 @@ impl Oracle for Whole {
 impl<O: Oracle> Machine<'_, O> {
     /// Visits the members of a crowd that make a difference to a fold, without asking about the
     /// rest: a cell is asked about only if a member on it would not give `neutral`.
+    ///
+    /// They do not come in the evaluator's order, which decides whether an error is met before the fold stops.
     pub(super) fn each_of_crowd(
         &mut self,
         (kind, local): (usize, usize),
@@ -62,7 +64,9 @@ impl<O: Oracle> Machine<'_, O> {
         let members = instance.kinds[kind].clone();
         let mut offer = |machine: &mut Self, piece: Value| {
             machine.locals[local] = piece;
-            if piece != NONE && machine.passes(filter)? { visit(machine) } else { Ok(true) }
+            let passes = if piece == NONE { Ok(false) } else { machine.passes(filter) };
+            let result = passes.and_then(|passes| if passes { visit(machine) } else { Ok(true) });
+            result.map_err(|halt| if halt == Halt::Fault { Halt::Unsupported } else { halt })
         };
         let placed: Vec<(usize, Value)> =
             members.clone().map(|piece| (piece, self.slots[piece])).filter(|(_, cell)| *cell >= 0).collect();

@@ -3,7 +3,7 @@
 use super::strategy::{End, Step};
 use super::{Monitor, Outcome, Stats, replay};
 use crate::compile::{Packed, Program, StateGraph, with_width};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::reference::Replay;
 use crate::rules::Number;
 use crate::search::{self, Algorithm, Ending, Stop, Watch};
@@ -78,7 +78,11 @@ impl<'a, 'm> Attempts<'a, 'm> {
         let solution = match ending {
             Ending::Exhausted => None,
             Ending::Found(path) => Some(prove(graph, &path, false).map_err(End::Error)?),
-            Ending::Faulted(path) => Some(prove(graph, &path, true).map_err(End::Error)?),
+            Ending::Faulted(path) => {
+                let end =
+                    |error: Diagnostic| if error.code == Code::Internal { End::FalseAlarm } else { End::Error(error) };
+                Some(prove(graph, &path, true).map_err(end)?)
+            }
             Ending::Stopped(Stop::Overflow, _) => return Err(End::Error(program.instance.cost_overflow())),
             Ending::Stopped(stop, path) => {
                 self.bound = self

@@ -34,11 +34,14 @@ const ENTRIES_PER_EXPANSION: usize = 16;
 /// and at least so many.
 const DEEPENING: (u64, u64) = (16, 1 << 20);
 
-/// Why there is nothing more to try.
+/// Why a search goes no further.
 pub(super) enum End {
     Decided(Box<Outcome>),
     Stopped(Stop),
     Error(Diagnostic),
+    /// The tables hold an error that the evaluator does not meet. They may take interchangeable
+    /// pieces in another order, and an `any` or an `all` then stops at another one.
+    FalseAlarm,
 }
 
 /// Work that goes on unless it ends.
@@ -55,11 +58,15 @@ struct Strategy<'a, 'm> {
 pub(super) fn solve(session: &Session, instance: &Arc<Instance>, monitor: &mut Monitor) -> Result<Outcome, Diagnostic> {
     let plain = if instance.rules.has_uniform_cost() { Algorithm::Bfs } else { Algorithm::Dijkstra };
     let mut strategy = Strategy { session, instance, attempts: Attempts::new(monitor), plain };
-    match strategy.run() {
+    let ended = match strategy.run() {
+        Err(End::FalseAlarm) => strategy.attempts.search(&mut Program::interpreted(instance)?, plain, u64::MAX),
+        ended => ended,
+    };
+    match ended {
         Err(End::Decided(outcome)) => Ok(*outcome),
         Err(End::Stopped(stop)) => Ok(strategy.attempts.unknown(stop)),
         Err(End::Error(error)) => Err(error),
-        Ok(()) => Err(instance.internal_error("every way to search gave up")),
+        Ok(()) | Err(End::FalseAlarm) => Err(instance.internal_error("every way to search gave up")),
     }
 }
 

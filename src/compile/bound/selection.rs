@@ -5,6 +5,8 @@ use crate::compile::task::{Formula, Operator, Task, fixed};
 use crate::rules::{NONE, Value, coordinates};
 
 const MOST_PATTERNS: usize = 12;
+/// More variables than all the patterns have room for. Grouping them takes quadratic time.
+const MOST_WANTED: usize = 512;
 /// The most operators, once run backwards, that a pattern may have.
 const MOST_REVERSES: u64 = 1 << 21;
 
@@ -37,8 +39,12 @@ impl Selection {
             };
             allowed.contains(&false).then_some((variable, cell))
         };
-        let mut wanted: Vec<(u32, Value)> =
-            eligible.iter().filter(|&&variable| formula.mentions(variable)).filter_map(home).collect();
+        let mut wanted: Vec<(u32, Value)> = eligible
+            .iter()
+            .filter(|&&variable| formula.mentions(variable))
+            .filter_map(home)
+            .take(MOST_WANTED)
+            .collect();
         let room = entries.ilog2();
         let pivot = task.pivot.filter(|&pivot| bits(pivot) <= room);
         let pivot_is_wanted = wanted.iter().any(|(variable, _)| Some(*variable) == pivot);
@@ -81,22 +87,26 @@ impl Selection {
     }
 }
 
+fn distance(a: Value, b: Value) -> i64 {
+    if a.min(b) == NONE { 0 } else { coordinates(a - b).iter().map(|part| part.abs()).sum() }
+}
+
 /// Takes from `wanted` the most outlying variable, then those whose cells are nearest to the ones
 /// taken, while they fit. Pieces that end close together get in each other's way the most.
 fn cluster(wanted: &mut Vec<(u32, Value)>, mut pattern: Vec<u32>, fits: impl Fn(&[u32], u32) -> bool) -> Vec<u32> {
-    let apart = |cell: Value, others: &[(u32, Value)]| -> i64 {
-        let distance = |other: Value| {
-            if cell.min(other) == NONE { 0 } else { coordinates(cell - other).iter().map(|part| part.abs()).sum() }
-        };
-        others.iter().map(|(_, other)| distance(*other)).sum()
-    };
-    let mut taken = Vec::new();
-    let mut next = (0..wanted.len()).max_by_key(|&index| apart(wanted[index].1, wanted));
+    // For each: how far it is in all from those taken, and from those left.
+    let from_all = |&(_, cell): &(u32, Value)| (0, wanted.iter().map(|&(_, other)| distance(cell, other)).sum());
+    let mut apart: Vec<(i64, i64)> = wanted.iter().map(from_all).collect();
+    let mut next = (0..wanted.len()).max_by_key(|&index| apart[index].1);
     while let Some(index) = next {
-        pattern.push(wanted[index].0);
-        taken.push(wanted.remove(index));
+        let ((variable, taken), _) = (wanted.remove(index), apart.remove(index));
+        pattern.push(variable);
+        for (&(_, cell), (from_taken, from_left)) in wanted.iter().zip(&mut apart) {
+            *from_taken += distance(cell, taken);
+            *from_left -= distance(cell, taken);
+        }
         let candidates = (0..wanted.len()).rev().filter(|&index| fits(&pattern, wanted[index].0));
-        next = candidates.min_by_key(|&index| (apart(wanted[index].1, &taken), -apart(wanted[index].1, wanted)));
+        next = candidates.min_by_key(|&index| (apart[index].0, -apart[index].1));
     }
     pattern
 }

@@ -1,11 +1,11 @@
 //! Numbers the variables and their values, and turns the facts of each run into literals.
 
 use super::inquiry::{CENTRE, Fact};
-use super::{Failure, Mode, Run, reached::Reached};
+use super::{Failure, Mode, Run, piece_argument, reached::Reached};
 use crate::compile::task::{Literal, Operator, Task, fixed};
 use crate::compile::{Layout, Source};
 use crate::reference::{Domain, Instance};
-use crate::rules::{NONE, Type, Value, coordinates, point};
+use crate::rules::{NONE, Value, coordinates, point};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -83,9 +83,7 @@ impl<'a> Assembler<'a> {
 
     /// The place and the value of an action's parameter that is a piece known only by its cell.
     fn nameless_piece(&self, action: usize) -> Option<(usize, usize)> {
-        let (rule, arguments) = self.instance.action(action);
-        let place = rule.parameters.iter().position(|parameter| matches!(parameter.of, Type::Piece(_)))?;
-        let piece = usize::try_from(arguments[place]).ok()?;
+        let (place, piece) = piece_argument(self.instance, action)?;
         (self.reached.mode == Mode::Labelled || self.crowd_of(piece).is_some()).then_some((place, piece))
     }
 

@@ -2,7 +2,7 @@
 
 use super::assemble::Assembler;
 use super::inquiry::Inquiry;
-use super::{Explorer, Grounded, Mode};
+use super::{Explorer, Failure, Grounded, Mode};
 use crate::compile::Source;
 use crate::compile::task::Formula;
 use crate::reference::{Halt, Instance, Machine, Oracle, UNKNOWN};
@@ -63,7 +63,7 @@ impl Grounded {
             formula.is_partial |= !is_whole;
             failures += usize::from(!is_whole);
             // Later cases must not hide this one's errors, and are not worth many more failures.
-            if is_faulty || failures > 8 {
+            if is_faulty || explored == Err(Failure::Unsupported) || failures > 8 {
                 break;
             } else if is_whole && !cubes.iter().any(Vec::is_empty) {
                 cubes.sort();

@@ -56,6 +56,7 @@ impl Mode {
                     && !rules.goal_needs.ordered
                     && !instance.groups.is_empty()
                     && instance.groups.iter().all(is_bare)
+                    && !overlaps_show_order(instance)
             }
             Self::Local => {
                 let is_lone = matches!(&instance.pieces[..], [only] if only.limbs.is_empty() && !rules.kinds[only.kind].removable);
@@ -68,6 +69,14 @@ impl Mode {
             }
         }
     }
+}
+
+/// Whether interchangeable pieces can share a cell and still differ. `at` gives the first of them.
+fn overlaps_show_order(instance: &Instance) -> bool {
+    instance.groups.iter().any(|group| {
+        let piece = &instance.pieces[group[0][0]];
+        !instance.rules.kinds[piece.kind].solid && (group[0].len() > 1 || !piece.limbs.is_empty())
+    })
 }
 
 /// Whether a kind's pieces are all alike, and the board is small enough for a bit a cell.
@@ -94,8 +103,9 @@ pub(crate) struct Form {
 
 impl Form {
     pub fn suits(self, instance: &Instance) -> bool {
-        let can_defer =
-            !instance.rules.never.is_empty() && !instance.rules.dynamics.ordered && self.mode != Mode::Local;
+        // A deferred `never` sees the pieces once they are sorted, and not in the order that the move did.
+        let order_is_free = !instance.rules.dynamics.ordered && !overlaps_show_order(instance);
+        let can_defer = !instance.rules.never.is_empty() && order_is_free && self.mode != Mode::Local;
         self.mode.suits(instance) && (can_defer || !self.defers_never)
     }
 }
@@ -166,6 +176,10 @@ pub(crate) fn ground(
     let mut explorer = Explorer::new(instance, inquiry, budget);
     let (mut runs, mut facts) = (Vec::new(), Vec::new());
     explorer.explore(roots, watch, |machine, root| {
+        // The evaluator may know the piece by another number, so the operator must name its cell.
+        if let Some((_, piece)) = piece_argument(instance, root).filter(|_| mode == Mode::Labelled) {
+            machine.get(piece)?;
+        }
         let is_faulty = match if defers_never { machine.advance(root) } else { machine.turn(root) } {
             Err(Halt::Fault) => true,
             other => other.map(|()| false)?,
@@ -186,6 +200,13 @@ pub(crate) fn ground(
     let reached = explorer.machine.oracle.reached;
     let task = Assembler::task(instance, &reached, &runs, &facts, budget)?;
     Ok(Grounded { task, mode, reached })
+}
+
+/// The place among an action's arguments of the first that is a piece, and that piece.
+pub(super) fn piece_argument(instance: &Instance, action: usize) -> Option<(usize, usize)> {
+    let (rule, arguments) = instance.action(action);
+    let place = rule.parameters.iter().position(|parameter| matches!(parameter.of, Type::Piece(_)))?;
+    Some((place, usize::try_from(arguments[place]).ok()?))
 }
 
 /// Walks the tree of questions.

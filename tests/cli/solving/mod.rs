@@ -1,5 +1,7 @@
 //! The solver as a whole: what it picks for hard levels, its limits, and its threads.
 
+mod like_pieces;
+
 use crate::run::{Folder, Output, puzzle};
 use serde_json::Value;
 

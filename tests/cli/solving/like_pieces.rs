@@ -1,0 +1,42 @@
+//! Rules that can tell in which order interchangeable pieces are met, which the compact forms change.
+
+use crate::run::puzzle;
+
+const TILES: &str = "tile wall '#' solid\ntile floor '.'\ntile pad 'o'\ntile mark '1'..'9'\n";
+
+/// Each way to search gives `expected`, which is a value or an error's code.
+fn assert_result(rules: &str, grid: &str, expected: &str) {
+    let text = format!("{TILES}{rules}\nlevel \"\"\"\n{grid}\n\"\"\"\n");
+    for flags in [["--engine", "reference"], ["--engine", "compiled"], ["--algorithm", "astar"]] {
+        let output = puzzle("solve", &text, &[&flags[..], &["--json"]].concat());
+        let errors = output.records("diagnostic").into_iter().filter(|report| report["severity"] == "error");
+        let found: Vec<_> = errors.map(|error| error["code"].as_str().unwrap().into()).chain(output.values()).collect();
+        assert_eq!(found.first().map(String::as_str), Some(expected), "{flags:?}: {output:?}");
+    }
+}
+
+#[test]
+fn a_wide_never_finds_the_same_piece_on_a_shared_cell() {
+    let rules = "pieces ghost 'g' on floor passable\nvar angry[g in ghost]: bool = g.x == 0\nvar lit[1..20]: bool\n\
+        move walk(g: ghost, d: direction) { step g d }\n\
+        move light(i: 1..20) when i == 1 or lit[max(i - 1, 1)] { lit[i] = true }\n\
+        never (all g in ghost: g on pad) and not (ghost at pad[0]).angry\nnever (count i in 1..20: lit[i]) == 20\n\
+        goal all g in ghost: g on pad";
+    assert_result(rules, "gog", "2");
+}
+
+#[test]
+fn any_meets_an_error_only_before_it_stops() {
+    let rules = "pieces box '$' on floor, '*' on mark\ngoal box at pad[0]\n\
+        move push(b: box) { step b east; require any c in box: c.cell.number > 0 }";
+    assert_result(rules, "*##$.o", "2");
+    assert_result(rules, "$##$1#o", "E065");
+    assert_result(&rules.replace("any c in box", "any c in box, e in box"), "*##$.o", "2");
+}
+
+#[test]
+fn a_move_names_its_piece_though_it_never_asks_where_that_is() {
+    let rules = "pieces robot 'R' on floor\nflag rung\nmove walk(r: robot, d: direction) { step r d }\n\
+        move ring(r: robot) when not (r at pad[0]) and robot at pad[0] { rung = true }\ngoal rung";
+    assert_result(rules, "R##\n.#R\n.##\no##", "4");
+}
