@@ -93,10 +93,24 @@ fn input_step(node: &Node) -> Built<InputStep> {
         },
         Rule::put => InputKind::Put(literal::symbol_range(&node.get(Rule::symbol)?)?, exprs(node)?),
         Rule::gather => InputKind::Gather(inner(node)?, node.name()?),
-        Rule::branch_input => InputKind::If(inner(node)?, body(0)?, body(1)?),
+        Rule::branch_input => input_branch(node, 0)?,
         _ => InputKind::Level,
     };
     Ok(InputStep { kind, span: node.span() })
+}
+
+/// An `if` from one of its arms on. Each `else if` lies one deeper.
+fn input_branch(node: &Node, arm: usize) -> Built<InputKind> {
+    let body = |index| node.all(Rule::input_block).nth(index).map_or(Ok(Vec::new()), input_block);
+    let mut tests = node.all(Rule::expr).skip(arm);
+    let (test, then) = (expr(tests.next().ok_or_else(|| node.unforeseen())?)?, body(arm)?);
+    let otherwise = match tests.next() {
+        Some(next) => {
+            vec![InputStep { kind: input_branch(&node.clone().deeper()?, arm + 1)?, span: next.span().to(node.span()) }]
+        }
+        None => body(arm + 1)?,
+    };
+    Ok(InputKind::If(test, then, otherwise))
 }
 
 fn field(node: Node) -> Built<Field> {

@@ -28,6 +28,8 @@ fn loops_and_branches() {
     prints(&[ECHO, &echo("repeat until \"0 0\" { read n: int; level }")], "1 2\n0 3\n0 0", "1\n2\n0\n3");
     prints(&[ECHO, &echo("each line { read word; maybe read n: int; level }")], "a\n\nb 5\nc", "0\n5\n5");
     prints(&[ECHO, &echo("ignore \"^;\"; repeat 2 { read n: int; if n > 1 { level } }")], "; 9\n1 2", "2");
+    let arms = "if k == 1 { read n: int } else if k == 2 { read int, n: int }\nelse if k == 3 { } else { read word }";
+    prints(&[ECHO, &echo(&format!("each line {{ read k: int; {arms}; level }}"))], "1 5\n2 6 7\n3\n4 x", "5\n7\n7\n7");
 }
 
 #[test]
