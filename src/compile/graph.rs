@@ -1,10 +1,12 @@
 //! The state graph: a `petgraph` graph of packed states that is expanded as it is walked.
 
 use super::bound::Lookups;
+use super::ignorance::{self, Ignorant};
 use super::program::Moves;
 use super::state_test::StateTest;
 use super::walks::Flood;
-use super::{Interpreter, Packed, Program};
+use super::{Interpreter, Packed, Program, Source};
+use crate::reference::Machine;
 use crate::search::{self, Algorithm, Cost, Edge, Ending, Fault, Nodes, Progress, Space, Stop, Watch};
 use petgraph::visit::GraphBase;
 
@@ -40,6 +42,7 @@ pub(crate) struct Scratch<'a> {
     program: &'a Program,
     /// Made when it is first needed.
     interpreter: Option<Interpreter<'a>>,
+    ignorant: Option<Machine<'a, Ignorant<'a>>>,
     operators: Vec<u32>,
     flood: Flood,
     lookups: Lookups<'a>,
@@ -49,6 +52,13 @@ impl<'a> Scratch<'a> {
     fn interpreter(&mut self) -> &mut Interpreter<'a> {
         let program = self.program;
         self.interpreter.get_or_insert_with(|| Interpreter::new(&program.instance, program.layout(), &program.costs))
+    }
+
+    /// Whether one run of the evaluator shows that no walk from `state` leads to a goal.
+    fn cannot_walk_to_goal<const W: usize>(&mut self, state: &Packed<W>, walker: Source) -> bool {
+        let (program, Source::Slot(slot)) = (self.program, walker) else { return false };
+        let machine = self.ignorant.get_or_insert_with(|| ignorance::machine(&program.instance, &[]));
+        ignorance::is_no_goal(machine, program.layout(), (state, slot))
     }
 }
 
@@ -143,6 +153,7 @@ impl<const W: usize> Space for StateGraph<'_, W> {
         Scratch {
             program: self.0,
             interpreter: None,
+            ignorant: None,
             operators: Vec::new(),
             flood: Flood::default(),
             lookups: Lookups::default(),
@@ -165,7 +176,12 @@ impl<const W: usize> Space for StateGraph<'_, W> {
         };
         let mut flood = std::mem::take(&mut scratch.flood);
         let result = (0..).zip(&self.0.walks).try_for_each(|(walker, walks)| {
-            let wins = |state: &Packed<W>| !matches!(self.score(*state, scratch), Ok(None));
+            let mut is_in_vain = (!self.0.formula.is_partial).then_some(false);
+            let wins = |state: &Packed<W>| {
+                self.may_be_goal(state)
+                    && !*is_in_vain.get_or_insert_with(|| scratch.cannot_walk_to_goal(state, walks.source))
+                    && !matches!(self.score(*state, scratch), Ok(None))
+            };
             walks.expand((&compiled.tables, walker), &state, &mut flood, wins, edges)
         });
         scratch.flood = flood;

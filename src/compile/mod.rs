@@ -6,6 +6,7 @@ mod distances;
 mod goal_places;
 mod graph;
 mod ground;
+mod ignorance;
 mod interpreter;
 mod layout;
 mod local;

@@ -146,7 +146,7 @@ impl Program {
         let mut wanted = self.formula.clauses.iter().flatten().flatten().map(|literal| literal.variable);
         let first = wanted.next();
         Some(
-            wanted.any(|other| Some(other) != first) && task.groups.is_empty()
+            wanted.any(|other| Some(other) != first) && (task.groups.is_empty() || task.order_is_free)
                 || task.pivot.is_some()
                 || Form::from(Mode::Labelled).suits(&self.instance),
         )

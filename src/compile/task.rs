@@ -60,6 +60,8 @@ pub(crate) struct Task {
     pub literals: Vec<Literal>,
     /// Interchangeable pieces that are sorted after each move: for each piece, its variables.
     pub groups: Vec<Vec<Vec<u32>>>,
+    /// Whether play would go the same way if they were never sorted. Bounds can then follow single ones.
+    pub order_is_free: bool,
     /// For each variable, whether it is the cell of a solid piece. No two such are ever equal.
     pub exclusive: Vec<bool>,
     /// In a local task: the offsets of the cells that operators look at. Each is a variable,
@@ -96,6 +98,11 @@ impl Task {
 
     pub fn is_grouped(&self, variable: u32) -> bool {
         self.groups.iter().flatten().flatten().any(|&member| member == variable)
+    }
+
+    /// Whether a bound may take it that only operators change a variable.
+    pub fn can_follow(&self, variable: u32) -> bool {
+        self.order_is_free || !self.is_grouped(variable)
     }
 
     /// Works out `pivot` from the rest.

@@ -10,7 +10,7 @@
 //! needs, and if the goal does not care where walkers stop. Only then are several collapsed.
 
 use super::distances::Distances;
-use super::layout::{Field, Packed};
+use super::layout::{Field, Packed, Source, Variable};
 use super::tables::Tables;
 use super::task::{Formula, Literal, Operator, Task, allow, fixed};
 use crate::search::{Cost, Edge, Fault};
@@ -19,6 +19,7 @@ use std::ops::Range;
 /// The moves of one walker, by its place.
 pub(super) struct Walks {
     pub field: Field,
+    pub source: Source,
     stops: Vec<Stop>,
     strolls: Vec<Hop>,
     events: Vec<Hop>,
@@ -164,9 +165,16 @@ impl Walks {
         };
         let ways = contract(task, walker, &ways, &may_win, start).unwrap_or(ways);
 
-        let field = task.layout.variables[walker as usize].field;
-        let mut walks =
-            Self { field, stops: Vec::new(), strolls: Vec::new(), events: Vec::new(), tests: Vec::new(), pace: None };
+        let Variable { field, source, .. } = task.layout.variables[walker as usize];
+        let mut walks = Self {
+            field,
+            source,
+            stops: Vec::new(),
+            strolls: Vec::new(),
+            events: Vec::new(),
+            tests: Vec::new(),
+            pace: None,
+        };
         // Sorting may take back a change to interchangeable pieces.
         let is_grouped: Vec<bool> =
             (0..task.exclusive.len() as u32).map(|variable| task.is_grouped(variable)).collect();

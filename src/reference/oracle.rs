@@ -53,7 +53,7 @@ impl<O: Oracle> Machine<'_, O> {
     /// Visits the members of a crowd that make a difference to a fold, without asking about the
     /// rest: a cell is asked about only if a member on it would not give `neutral`.
     ///
-    /// They do not come in the evaluator's order, which decides whether an error is met before the fold stops.
+    /// They do not come in the evaluator's order, so an error is only one that some order may meet.
     pub(super) fn each_of_crowd(
         &mut self,
         (kind, local): (usize, usize),
@@ -62,40 +62,49 @@ impl<O: Oracle> Machine<'_, O> {
     ) -> Flow<bool> {
         let (instance, board) = (self.instance, self.instance.board());
         let members = instance.kinds[kind].clone();
+        let worth = |machine: &mut Self, piece: Value| {
+            machine.locals[local] = piece;
+            if machine.passes(filter)? { machine.eval(body) } else { Ok(neutral) }
+        };
         let mut offer = |machine: &mut Self, piece: Value| {
             machine.locals[local] = piece;
-            let passes = if piece == NONE { Ok(false) } else { machine.passes(filter) };
-            let result = passes.and_then(|passes| if passes { visit(machine) } else { Ok(true) });
-            result.map_err(|halt| if halt == Halt::Fault { Halt::Unsupported } else { halt })
+            if piece != NONE && machine.passes(filter)? { visit(machine) } else { Ok(true) }
         };
         let placed: Vec<(usize, Value)> =
             members.clone().map(|piece| (piece, self.slots[piece])).filter(|(_, cell)| *cell >= 0).collect();
+        // If one of these ends the fold, the rest are still looked over for errors, as they may come before it.
+        let mut is_going = true;
         for &(piece, _) in &placed {
-            if !offer(self, piece as Value)? {
-                return Ok(false);
-            }
+            is_going =
+                if is_going { offer(self, piece as Value)? } else { worth(self, piece as Value).map(|_| false)? };
         }
         let is_open = |cell: &&Value| board.square(**cell).is_some_and(|square| !square.solid);
         for &cell in board.cells_of(None).iter().filter(is_open) {
             if placed.iter().any(|(_, taken)| *taken == cell) {
                 continue;
             }
-            let is_known = members.clone().any(|piece| self.slots[piece] == cell);
-            if let Some(spare) = members.clone().find(|&piece| !is_known && self.slots[piece] == UNKNOWN) {
-                (self.slots[spare], self.locals[local]) = (cell, spare as Value);
-                let result = self.passes(filter).and_then(|passes| if passes { self.eval(body) } else { Ok(neutral) });
-                self.slots[spare] = UNKNOWN;
-                match result {
-                    Ok(value) if value == neutral => continue,
-                    Ok(_) | Err(Halt::Fault) => {}
-                    Err(halt) => return Err(halt),
+            let known = members.clone().find(|&piece| self.slots[piece] == cell);
+            let result = match (known, members.clone().find(|&piece| self.slots[piece] == UNKNOWN)) {
+                (Some(piece), _) => worth(self, piece as Value),
+                (None, Some(spare)) => {
+                    self.slots[spare] = cell;
+                    let result = worth(self, spare as Value);
+                    self.slots[spare] = UNKNOWN;
+                    result
                 }
+                (None, None) => continue,
+            };
+            match result {
+                Ok(value) if value == neutral || !is_going => continue,
+                Ok(_) => {}
+                Err(Halt::Fault) if is_going => {}
+                Err(halt) => return Err(halt),
             }
             let piece = self.kind_at(kind, cell)?;
             if !offer(self, piece)? {
                 return Ok(false);
             }
         }
-        Ok(true)
+        Ok(is_going)
     }
 }

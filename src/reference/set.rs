@@ -132,6 +132,12 @@ impl<O: Oracle> Machine<'_, O> {
     }
 
     pub(super) fn size(&mut self, set: &Set) -> Flow<Value> {
+        if let SetOp::Pieces(Some(kind)) = set.op
+            && self.oracle.is_crowd(kind)
+            && !self.rules.kinds[kind].removable
+        {
+            return Ok(self.instance.kinds[kind].len() as Value);
+        }
         let first = self.list(set)?;
         Ok(self.stack.drain(first..).len() as Value)
     }
@@ -203,7 +209,8 @@ impl<O: Oracle> Machine<'_, O> {
             SetOp::Pieces(Some(kind))
                 if self.oracle.is_crowd(kind) && binders.bound.len() == 1 && fold != Fold::First =>
             {
-                self.each_of_crowd((kind, *local), (filter, body, neutral), &mut visit)?
+                let visited = self.each_of_crowd((kind, *local), (filter, body, neutral), &mut visit);
+                visited.map_err(|halt| if halt == Halt::Fault { Halt::Unsupported } else { halt })?
             }
             _ => self.each(&binders.bound, filter, &mut visit)?,
         };

@@ -51,18 +51,18 @@ impl Unit {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Blueprint {
     selection: Selection,
-    crowd: Option<Followed>,
+    crowds: Vec<Followed>,
 }
 
 impl Blueprint {
     /// The best tables of at most `entries` entries each.
     pub fn new(task: &Task, formula: &Formula, members: impl Fn(usize) -> usize, entries: usize) -> Self {
-        let crowd = tokens::choose(task, formula, members, entries);
-        Self { selection: Selection::new(task, formula, crowd.map(|crowd| crowd.kind), entries), crowd }
+        let crowds = tokens::choose(task, formula, members, entries);
+        Self { selection: Selection::new(task, formula, &crowds, entries), crowds }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.selection.patterns.is_empty() && self.crowd.is_none()
+        self.selection.patterns.is_empty() && self.crowds.is_empty()
     }
 }
 
@@ -76,7 +76,7 @@ pub(crate) struct Bounds {
     /// The pattern of each lookup, and what works out the indices, [`LANES`] lookups at a time.
     lookups: Vec<usize>,
     indexers: Vec<Indexer>,
-    tokens: Option<Tokens>,
+    tokens: Vec<Tokens>,
     unit: Cost,
 }
 
@@ -102,7 +102,7 @@ impl Bounds {
             views: 1,
             lookups: Vec::new(),
             indexers: Vec::new(),
-            tokens: None,
+            tokens: Vec::new(),
             unit: unit.size << unit.shift,
         };
         for (index, variables) in selection.patterns.iter().enumerate() {
@@ -120,9 +120,9 @@ impl Bounds {
         bounds.indexers = lanes.chunks(LANES).map(|lanes| Indexer::new(&task.layout, lanes)).collect();
         bounds.lookups = (0..lanes.len()).map(|lane| lane % bounds.patterns.len()).collect();
         bounds.views = views.len();
-        if let Some(followed) = blueprint.crowd {
-            bounds.tokens =
-                Some(Tokens::new(task, formula, followed, unit, &mut backward::Beside(bounds.bytes(), watch))?);
+        for &followed in &blueprint.crowds {
+            let tokens = Tokens::new(task, formula, followed, unit, &mut backward::Beside(bounds.bytes(), watch))?;
+            bounds.tokens.push(tokens);
         }
         Ok(bounds)
     }
@@ -160,14 +160,16 @@ impl Bounds {
         });
         bounds.extend(states.map(|state| {
             let units = opinions.by_ref().take(self.views).max().unwrap_or(0);
-            let crowd = self.tokens.as_ref().map_or(Some(0), |tokens| tokens.at(&state));
-            crowd.filter(|_| units != u32::MAX).map(|crowd| Cost::from(units.max(crowd)).saturating_mul(self.unit))
+            let (sum, most) = self.tokens.iter().try_fold((0, units), |(sum, most), tokens| {
+                tokens.at(&state).map(|(singly, jointly)| (sum + singly, most.max(jointly)))
+            })?;
+            (most != u32::MAX).then(|| Cost::from(most.max(sum)).saturating_mul(self.unit))
         }));
     }
 
     pub fn bytes(&self) -> usize {
         self.patterns.iter().map(|pattern| pattern.table.bytes()).sum::<usize>()
-            + self.tokens.as_ref().map_or(0, Tokens::bytes)
+            + self.tokens.iter().map(Tokens::bytes).sum::<usize>()
     }
 
     /// A few words on each sort of table.
@@ -179,7 +181,7 @@ impl Bounds {
         patterns
             .into_iter()
             .chain(mirrored)
-            .chain(self.tokens.as_ref().map(|tokens| format!("crowd tables of {} pieces", tokens.together)))
+            .chain(self.tokens.iter().map(|tokens| format!("crowd tables of {} pieces", tokens.together)))
             .collect()
     }
 }

@@ -1,5 +1,6 @@
 //! Chooses the variables of each pattern table, and shares out the costs.
 
+use super::tokens::Followed;
 use crate::compile::Source;
 use crate::compile::task::{Formula, Operator, Task, fixed};
 use crate::rules::{NONE, Value, coordinates};
@@ -19,14 +20,13 @@ pub(super) struct Selection {
 }
 
 impl Selection {
-    /// Groups the variables that the goal restricts, leaving out the bits of the crowd of `kind`.
-    pub fn new(task: &Task, formula: &Formula, crowd: Option<usize>, entries: usize) -> Self {
+    /// Groups the variables that the goal restricts, leaving out the bits of the `followed` crowds.
+    pub fn new(task: &Task, formula: &Formula, followed: &[Followed], entries: usize) -> Self {
         let variables = &task.layout.variables;
         let bits = |variable: u32| variables[variable as usize].field.mask.count_ones();
         let is_eligible = |&variable: &u32| {
-            let is_followed =
-                matches!(variables[variable as usize].source, Source::Crowd(kind, _) if Some(kind) == crowd);
-            bits(variable) > 0 && !is_followed && !task.is_grouped(variable)
+            let is_followed = matches!(variables[variable as usize].source, Source::Crowd(kind, _) if followed.iter().any(|crowd| crowd.kind == kind));
+            bits(variable) > 0 && !is_followed && task.can_follow(variable)
         };
         let eligible: Vec<u32> = (0..variables.len() as u32).filter(is_eligible).collect();
         // Each variable that the goal restricts, with a cell that it has to do with, if any.

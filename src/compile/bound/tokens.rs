@@ -10,14 +10,16 @@ use super::Unit;
 use super::backward;
 use super::entries::HOPELESS;
 use crate::compile::Source;
-use crate::compile::layout::{Field, Packed};
-use crate::compile::task::{Formula, Operator, Task, allow, fixed};
+use crate::compile::layout::{Field, Packed, Variable};
+use crate::compile::task::{Formula, Literal, Operator, Task, allow, fixed};
 use crate::search::{Progress, Stop, Watch};
+use std::ops::Range;
 
 /// The most members followed at once, and the most choices of them that are tried for one state.
 const MOST_TOGETHER: usize = 5;
 const MOST_CHOICES: usize = 130;
-/// The most members of a crowd that the tables are used for.
+/// The most crowds, and the most members of one, that the tables are used for.
+const MOST_CROWDS: usize = 6;
 const MOST_MEMBERS: usize = 64;
 
 /// In place of the number of a cell from which a member can never get home.
@@ -56,54 +58,64 @@ struct Shove {
     /// Cells that are empty after it.
     emptied: Vec<u16>,
     cost: u8,
+    /// How many members it moves, of any crowd.
+    sharers: usize,
 }
 
 fn binomial(n: usize, k: usize) -> usize {
     (0..k).fold(1_usize, |product, i| product.saturating_mul(n.saturating_sub(i)) / (i + 1))
 }
 
+fn crowd_of(variable: &Variable) -> Option<usize> {
+    if let Source::Crowd(kind, _) = variable.source { Some(kind) } else { None }
+}
+
 /// The variables of a crowd, which are numbered together.
-fn cells(task: &Task, kind: usize) -> std::ops::Range<u32> {
-    let is_own =
-        |variable: &crate::compile::layout::Variable| matches!(variable.source, Source::Crowd(own, _) if own == kind);
+fn cells(task: &Task, kind: usize) -> Range<u32> {
+    let is_own = |variable: &Variable| crowd_of(variable) == Some(kind);
     let first = task.layout.variables.iter().position(is_own).unwrap_or(0) as u32;
     first..first + task.layout.variables.iter().filter(|variable| is_own(variable)).count() as u32
 }
 
-/// A crowd that the goal is about and that keeps its size, and how many of it fit a table.
+/// How many cells of a crowd an operator empties, and how many it fills.
+fn turnover(task: &Task, operator: &Operator, cells: &Range<u32>) -> [usize; 2] {
+    let effects = || task.effects(operator).iter().filter(|effect| cells.contains(&effect.variable));
+    [0, 1].map(|code| effects().filter(|effect| effect.code == code).count())
+}
+
+/// Whether the goal names a cell for each of so many members. None can then be spared, or be anywhere else.
+fn needs_all(formula: &Formula, cells: Range<u32>, members: usize) -> bool {
+    cells.filter(|&cell| !formula.allowed(cell, 2)[0]).count() >= members
+}
+
+/// The crowds that the goal is about and that keep their sizes on any way to it, and how many of each fit a table.
 pub(super) fn choose(
     task: &Task,
     formula: &Formula,
     members: impl Fn(usize) -> usize,
     entries: usize,
-) -> Option<Followed> {
-    let mut kinds: Vec<usize> = task
-        .layout
-        .variables
-        .iter()
-        .filter_map(|variable| if let Source::Crowd(kind, _) = variable.source { Some(kind) } else { None })
-        .collect();
+) -> Vec<Followed> {
+    let mut kinds: Vec<usize> = task.layout.variables.iter().filter_map(crowd_of).collect();
     kinds.dedup();
-    let kind = kinds.into_iter().find(|&kind| {
+    let suits = |&kind: &usize| {
         let cells = cells(task, kind);
-        let filled = |operator: &Operator, code| {
-            task.effects(operator)
-                .iter()
-                .filter(|effect| cells.contains(&effect.variable) && effect.code == code)
-                .count()
-        };
+        let turnovers = || task.operators.iter().map(|operator| turnover(task, operator, &cells));
         members(kind) <= MOST_MEMBERS
             && cells.clone().any(|cell| formula.mentions(cell))
-            && task.operators.iter().all(|operator| filled(operator, 0) == filled(operator, 1))
-    })?;
-    let places = task.pivot.map_or(1, |pivot| task.size(pivot) as usize);
-    // About a quarter of the cells usually turn out to be dead, and get no entries.
-    let live = cells(task, kind).len() * 3 / 4;
-    let fits = |&together: &usize| {
-        binomial(live, together).saturating_mul(places) <= entries && binomial(members(kind), together) <= MOST_CHOICES
+            && turnovers().all(|[emptied, filled]| filled <= emptied)
+            && (turnovers().all(|[emptied, filled]| filled == emptied)
+                || needs_all(formula, cells.clone(), members(kind)))
     };
-    let together = (2..=MOST_TOGETHER.min(members(kind))).take_while(fits).last().unwrap_or(1);
-    Some(Followed { kind, members: members(kind), together })
+    let places = task.pivot.map_or(1, |pivot| task.size(pivot) as usize);
+    let follow = |kind: usize| {
+        // About a quarter of the cells usually turn out to be dead, and get no entries.
+        let (live, members) = (cells(task, kind).len() * 3 / 4, members(kind));
+        let fits = |&together: &usize| {
+            binomial(live, together).saturating_mul(places) <= entries && binomial(members, together) <= MOST_CHOICES
+        };
+        Followed { kind, members, together: (2..=MOST_TOGETHER.min(members)).take_while(fits).last().unwrap_or(1) }
+    };
+    kinds.into_iter().filter(suits).take(MOST_CROWDS).map(follow).collect()
 }
 
 /// The smaller task.
@@ -120,19 +132,24 @@ impl Yard {
     fn new(task: &Task, formula: &Formula, (kind, members): (usize, usize), numbers: &[u16], unit: Unit) -> Self {
         let (cells, pivot) = (cells(task, kind), task.pivot);
         let number = |variable: u32| numbers[(variable - cells.start) as usize];
-        let allowed: Vec<Vec<bool>> = cells.clone().map(|cell| formula.allowed(cell, 2)).collect();
-        // If the goal names a cell for every member, none is left for any other cell.
-        let all_named = allowed.iter().filter(|codes| !codes[0]).count() >= members;
-        let homes = allowed
-            .iter()
+        let all_named = needs_all(formula, cells.clone(), members);
+        let homes = cells
+            .clone()
+            .map(|cell| formula.allowed(cell, 2))
             .zip(numbers)
             .filter(|(_, number)| **number != DEAD)
             .map(|(codes, _)| codes[1] && !(all_named && codes[0]))
             .collect();
         let final_places = pivot.map_or(vec![true], |pivot| formula.allowed(pivot, task.size(pivot)));
         let mut shoves: Vec<Vec<Shove>> = final_places.iter().map(|_| Vec::new()).collect();
-        for operator in task.operators.iter().filter(|operator| !operator.is_faulty) {
+        let loses_none =
+            |operator: &Operator| matches!(turnover(task, operator, &cells), [emptied, filled] if emptied == filled);
+        for operator in task.operators.iter().filter(|operator| !operator.is_faulty && loses_none(operator)) {
             let (conditions, effects) = (task.conditions(operator), task.effects(operator));
+            let is_arrival = |effect: &&Literal| {
+                effect.code == 1 && crowd_of(&task.layout.variables[effect.variable as usize]).is_some()
+            };
+            let sharers = effects.iter().filter(is_arrival).count();
             let cells = &cells;
             let written = |code| {
                 effects
@@ -154,6 +171,7 @@ impl Yard {
                     moved: written(1).zip(written(0)).collect(),
                     emptied: emptied.clone(),
                     cost: unit.count(operator.cost),
+                    sharers,
                 };
                 shoves[to_place as usize].push(shove);
             }
@@ -204,11 +222,8 @@ impl Yard {
                     before.sort_unstable();
                     before.iter().zip(&ranks).map(|(&cell, ranks)| ranks[usize::from(cell)]).sum()
                 };
-                let cost = if own_costs {
-                    (usize::from(shove.cost) * moved / shove.moved.len().max(1)) as u8
-                } else {
-                    shove.cost
-                };
+                let cost =
+                    if own_costs { (usize::from(shove.cost) * moved / shove.sharers.max(1)) as u8 } else { shove.cost };
                 steps.push((shove.from_place * count as u32 + rank, cost));
             }
             0
@@ -272,8 +287,9 @@ impl Tokens {
         })
     }
 
+    /// The sum over single members, which adds to that of any other crowd, and the worst choice of several.
     #[inline]
-    pub fn at<const W: usize>(&self, state: &Packed<W>) -> Option<u32> {
+    pub fn at<const W: usize>(&self, state: &Packed<W>) -> Option<(u32, u32)> {
         let place = self.pivot.get(state) as usize;
         let singly = self.singly.row(place);
         let (mut cells, mut count, mut sum) = ([0; MOST_MEMBERS], 0, 0);
@@ -288,7 +304,7 @@ impl Tokens {
             }
         }
         let worst = self.jointly.worst(self.jointly.row(place), &cells[..count], self.together, 0);
-        (worst != HOPELESS).then_some(sum.max(worst.into()))
+        (worst != HOPELESS).then_some((sum, worst.into()))
     }
 
     pub fn bytes(&self) -> usize {

@@ -1,7 +1,7 @@
 //! Numbers the variables and their values, and turns the facts of each run into literals.
 
 use super::inquiry::{CENTRE, Fact};
-use super::{Failure, Mode, Run, piece_argument, reached::Reached};
+use super::{Failure, Mode, Run, moves_ignore_order, piece_argument, reached::Reached};
 use crate::compile::task::{Literal, Operator, Task, fixed};
 use crate::compile::{Layout, Source};
 use crate::reference::{Domain, Instance};
@@ -73,7 +73,10 @@ impl<'a> Assembler<'a> {
         operators.sort_by(|a, b| key(a).cmp(&key(b)).then_with(|| conditions(a).cmp(conditions(b))));
         let sensors = assembler.sensors;
         let may_fault = operators.iter().any(|operator| operator.is_faulty);
-        let task = Task { layout, operators, literals, groups, exclusive, sensors, pivot: None, may_fault };
+        // The order can also decide whether an error is met.
+        let order_is_free = moves_ignore_order(instance) && !instance.rules.goal_needs.ordered && !may_fault;
+        let task =
+            Task { layout, operators, literals, groups, order_is_free, exclusive, sensors, pivot: None, may_fault };
         Ok(Task { pivot: task.find_pivot(), ..task })
     }
 

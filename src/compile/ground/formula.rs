@@ -3,9 +3,9 @@
 use super::assemble::Assembler;
 use super::inquiry::Inquiry;
 use super::{Explorer, Failure, Grounded, Mode};
-use crate::compile::Source;
 use crate::compile::task::Formula;
-use crate::reference::{Halt, Instance, Machine, Oracle, UNKNOWN};
+use crate::compile::{Source, ignorance};
+use crate::reference::{Halt, Instance};
 use crate::rules::{Expr, Fold, Op, Value};
 use crate::search::Watch;
 use std::sync::Arc;
@@ -76,19 +76,11 @@ impl Grounded {
     /// A condition as it is or, if it asks the same of every member of some fixed sets, one case
     /// for each: their possibilities then add up instead of multiplying.
     fn split<'r>(&self, instance: &Instance, condition: &'r Expr, wanted: bool) -> Vec<Case<'r>> {
-        /// Knows nothing of the state, so that only fixed sets can be listed.
-        struct Ignorant<'a>(&'a [bool]);
-        impl Oracle for Ignorant<'_> {
-            fn is_crowd(&self, kind: usize) -> bool {
-                self.0[kind]
-            }
-        }
         if let Op::Fold(fold, binders, body) = &condition.op
             && *fold == if wanted { Fold::All } else { Fold::Any }
             && self.mode != Mode::Local
         {
-            let mut machine =
-                Machine::with_oracle(instance, Ignorant(&self.reached.crowds), vec![UNKNOWN; instance.start.len()]);
+            let mut machine = ignorance::machine(instance, &self.reached.crowds);
             let mut cases = Vec::new();
             let listed = machine.each(&binders.bound, None, &mut |machine| {
                 let locals = binders.bound.iter().map(|(local, _)| (*local, machine.local(*local))).collect();

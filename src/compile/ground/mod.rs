@@ -45,7 +45,7 @@ impl Mode {
         };
         let order_is_free = || {
             let is_simple = |rule: &crate::rules::Move| rule.choices.is_none() && pieces_in(&rule.parameters) <= 1;
-            !rules.dynamics.ordered && rules.moves.iter().all(is_simple)
+            moves_ignore_order(instance) && rules.moves.iter().all(is_simple)
         };
         match self {
             Self::Sorted => true,
@@ -56,7 +56,6 @@ impl Mode {
                     && !rules.goal_needs.ordered
                     && !instance.groups.is_empty()
                     && instance.groups.iter().all(is_bare)
-                    && !overlaps_show_order(instance)
             }
             Self::Local => {
                 let is_lone = matches!(&instance.pieces[..], [only] if only.limbs.is_empty() && !rules.kinds[only.kind].removable);
@@ -71,12 +70,14 @@ impl Mode {
     }
 }
 
-/// Whether interchangeable pieces can share a cell and still differ. `at` gives the first of them.
-fn overlaps_show_order(instance: &Instance) -> bool {
-    instance.groups.iter().any(|group| {
+/// Whether no move can tell the order of interchangeable pieces, unless by an error.
+fn moves_ignore_order(instance: &Instance) -> bool {
+    // `at` gives the first of the pieces that share a cell, and they may differ in a field or an anchor.
+    let shows_order = |group: &Vec<Vec<usize>>| {
         let piece = &instance.pieces[group[0][0]];
         !instance.rules.kinds[piece.kind].solid && (group[0].len() > 1 || !piece.limbs.is_empty())
-    })
+    };
+    !instance.rules.dynamics.ordered && !instance.groups.iter().any(shows_order)
 }
 
 /// Whether a kind's pieces are all alike, and the board is small enough for a bit a cell.
@@ -104,8 +105,7 @@ pub(crate) struct Form {
 impl Form {
     pub fn suits(self, instance: &Instance) -> bool {
         // A deferred `never` sees the pieces once they are sorted, and not in the order that the move did.
-        let order_is_free = !instance.rules.dynamics.ordered && !overlaps_show_order(instance);
-        let can_defer = !instance.rules.never.is_empty() && order_is_free && self.mode != Mode::Local;
+        let can_defer = !instance.rules.never.is_empty() && moves_ignore_order(instance) && self.mode != Mode::Local;
         self.mode.suits(instance) && (can_defer || !self.defers_never)
     }
 }

@@ -56,6 +56,8 @@ const DECLARATIONS: &[&str] = &[
     "move act(#c: pad, #n: 0..1) { <do> }",
     "move act(#d: direction) { step (box at hero + $d) $d; step hero $d }",
     "move act(#d: direction) { step (box at hero + $d) $d; step hero $d; <do> }",
+    "pieces drum 'D' on floor\nmove act(#d: direction) { step (drum at hero + $d) $d; step hero $d; <do> }\n\
+        goal also all #p in drum: $p on pad",
     "after move { <do> }",
     "never <test> and <test>",
     "goal also <test>",
@@ -109,11 +111,20 @@ pub fn puzzle(seed: u64) -> String {
     writer.scope = scope(["hero", "hero.cell", "west", "n"]);
     for index in 0..writer.rng.usize(1..4) {
         let form = pick(&mut writer.rng, DECLARATIONS).replace("act", &format!("act{index}"));
+        if form.contains("drum") && lines.iter().any(|line| line.contains("drum")) {
+            continue;
+        }
         lines.push(writer.fill(&form, 2));
     }
     let goal = pick(
         &mut writer.rng,
-        &["hero on exit", "all b in box: b on exit", "hero on exit and <test>", "<test> and <test>"],
+        &[
+            "hero on exit",
+            "all b in box: b on exit",
+            "all c in exit: box at c",
+            "hero on exit and <test>",
+            "<test> and <test>",
+        ],
     );
     let extra =
         pick(&mut writer.rng, &["", "", "", "grid wrap", "maximize <num>", "minimize moves", "minimize cost, moves"]);
@@ -127,8 +138,9 @@ pub fn puzzle(seed: u64) -> String {
         ("worn", "var worn[box]: bool"),
     ];
     let state: Vec<&str> = state.iter().filter(|(name, _)| rules.contains(name)).map(|(_, line)| *line).collect();
+    let drums = if rules.contains("drum") { "DD" } else { "" };
     let size = (writer.rng.usize(4..6), 3);
-    let level = grid(&mut writer.rng, size, &['.', '.', '.', '.', '.', '#'], &format!("@EEoo{symbols}"));
+    let level = grid(&mut writer.rng, size, &['.', '.', '.', '.', '.', '#'], &format!("@EEoo{symbols}{drums}"));
     format!(
         "tile wall '#' solid\ntile floor '.'\ntile exit 'E'\npiece hero '@' on floor\nvar n: 0..2\ncounter extra\n{}\n\
          move walk(d: direction) {{ step hero d }}\n{rules}\nlevel \"\"\"\n{level}\"\"\"\n",

@@ -4,6 +4,7 @@
 
 mod freeform;
 mod random;
+mod variants;
 
 use super::{Bounds, Compiled, Form, Landmarks, Mode, Packed, Program, StateGraph, graph::Unwatched, with_width};
 use crate::check::{self, PuzzleFile};
@@ -277,7 +278,11 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
                 Bounds::new(compiled.task(), &program.formula, &program.costs, &blueprint, &mut Unwatched).unwrap(),
             ));
             if admissible(&program) {
-                program.describe_bounds().iter().for_each(|bound| count(bound.split(" of").next().unwrap()));
+                let bounds = program.describe_bounds();
+                bounds.iter().for_each(|bound| count(bound.split(" of").next().unwrap()));
+                if bounds.iter().filter(|bound| bound.starts_with("crowd")).count() > 1 {
+                    count("several crowds");
+                }
             }
             optimal(&program);
         }

@@ -40,3 +40,13 @@ fn a_move_names_its_piece_though_it_never_asks_where_that_is() {
         move ring(r: robot) when not (r at pad[0]) and robot at pad[0] { rung = true }\ngoal rung";
     assert_result(rules, "R##\n.#R\n.##\no##", "4");
 }
+
+#[test]
+fn like_pieces_among_others_of_their_kind_get_bounds() {
+    let text = "use \"sliding-tiles\"\nremove check\nreplace goal all b in block: b.number == b.y + 1\n\
+        level \"\"\"\n3 2 3\n2 0 1\n1 2 1\n\"\"\"\n";
+    let answer = |flags: [&str; 2]| super::only_answer(&puzzle("solve", text, &[&flags[..], &["--json"]].concat()));
+    let (guided, plain) = (answer(["--algorithm", "astar"]), answer(["--engine", "reference"]));
+    assert_eq!((&guided["status"], &guided["value"]), (&"solved".into(), &plain["value"]));
+    assert!(guided["stats"]["expanded"].as_u64().unwrap() * 5 < plain["stats"]["expanded"].as_u64().unwrap());
+}
