@@ -64,7 +64,11 @@ impl<O: Oracle> Machine<'_, O> {
         let members = instance.kinds[kind].clone();
         let worth = |machine: &mut Self, piece: Value| {
             machine.locals[local] = piece;
-            if machine.passes(filter)? { machine.eval(body) } else { Ok(neutral) }
+            let depth = machine.stack.len();
+            let value = machine.passes(filter).and_then(|passes| if passes { machine.eval(body) } else { Ok(neutral) });
+            // An error for a member that is not really there is passed over, and must leave nothing behind.
+            machine.stack.truncate(depth);
+            value
         };
         let mut offer = |machine: &mut Self, piece: Value| {
             machine.locals[local] = piece;

@@ -72,12 +72,9 @@ impl Mode {
 
 /// Whether no move can tell the order of interchangeable pieces, unless by an error.
 fn moves_ignore_order(instance: &Instance) -> bool {
-    // `at` gives the first of the pieces that share a cell, and they may differ in a field or an anchor.
-    let shows_order = |group: &Vec<Vec<usize>>| {
-        let piece = &instance.pieces[group[0][0]];
-        !instance.rules.kinds[piece.kind].solid && (group[0].len() > 1 || !piece.limbs.is_empty())
-    };
-    !instance.rules.dynamics.ordered && !instance.groups.iter().any(shows_order)
+    // Of the pieces that share a cell, `at` gives the first.
+    let can_overlap = |group: &Vec<Vec<usize>>| !instance.rules.kinds[instance.pieces[group[0][0]].kind].solid;
+    !instance.rules.dynamics.ordered && !instance.groups.iter().any(can_overlap)
 }
 
 /// Whether a kind's pieces are all alike, and the board is small enough for a bit a cell.

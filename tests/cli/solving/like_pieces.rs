@@ -26,6 +26,25 @@ fn a_wide_never_finds_the_same_piece_on_a_shared_cell() {
 }
 
 #[test]
+fn bounds_allow_for_which_piece_is_first_on_a_shared_cell() {
+    let twins = "pieces box '$' on floor passable\ngoal all b in box: b on pad\n\
+        move hop(p: box) { require box at p + east; step p east; require (box at p.cell) == p; step p east }";
+    assert_result(twins, "$$..oo", "4");
+    let shapes = "pieces box 'A'..'C' on floor joined alike passable\ngoal all b in box: b.width == 2 or b on pad\n\
+        move go(p: box, d: [east, west]) when p.width == 1 { step p d }\n\
+        move drop when box at cell(1, 0) and (box at cell(1, 0)).width == 1 { place (box at cell(1, 0)) at pad[0] }";
+    assert_result(shapes, "ABBC\n...o", "5");
+}
+
+#[test]
+fn an_error_where_no_piece_can_be_spoils_no_argument() {
+    let rules = "piece hero '@' on floor\npieces box '$' on floor\ndef same(n: int) = n\ngoal hero on pad\n\
+        move walk(d: direction) { try { step (box at hero + d) d }; step hero d\n\
+        require same(count b in box: any k in 5..6: k / distance(b, hero) > 0) == 2 }";
+    assert_result(rules, "@.$.\n.$.o", "4");
+}
+
+#[test]
 fn any_meets_an_error_only_before_it_stops() {
     let rules = "pieces box '$' on floor, '*' on mark\ngoal box at pad[0]\n\
         move push(b: box) { step b east; require any c in box: c.cell.number > 0 }";
