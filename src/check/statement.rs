@@ -29,7 +29,10 @@ impl Checker<'_> {
 
     fn statements(&mut self, written: &tree::Block, printing: bool) -> Checked<Block> {
         let statement = |checker: &mut Self, statement: &tree::Statement| {
-            Ok(Statement { effect: checker.effect(statement, printing)?, span: statement.span })
+            let outer = std::mem::take(&mut checker.needs.absolute);
+            let effect = checker.effect(statement, printing);
+            let is_absolute = std::mem::replace(&mut checker.needs.absolute, outer);
+            Ok(Statement { effect: effect?, is_absolute, span: statement.span })
         };
         self.scoped(|checker| every(written.iter().map(|written| statement(checker, written))))
     }

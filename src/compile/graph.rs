@@ -97,8 +97,14 @@ impl<const W: usize> StateGraph<'_, W> {
                 compiled.tables.each_move(&state, &mut scratch.operators, push)?;
                 compiled.permit.as_ref().map_or(Ok(()), |permit| Self::drop_forbidden(permit, scratch, edges, first))
             }
-            Moves::Local(_, local) => {
-                local.each_move(state.0[0], |target, cost, label| push(narrow(target), cost, label))
+            Moves::Local(grounded, local) => {
+                local.each_move(state.0[0], |target, cost, label| push(narrow(target), cost, label)).or_else(|Fault| {
+                    // The table may only have a gap here.
+                    edges.truncate(first);
+                    scratch.interpreter().each_move(&state, |target, cost, action, _| {
+                        edges.push(Edge { target, cost, label: (grounded.task.operators.len() + action) as u32 });
+                    })
+                })
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Moves found by running the evaluator on each state. It serves any rules whatever.
 
-use super::{CostScale, Layout, Packed};
+use super::{CostScale, Layout, Packed, Source};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::reference::{Halt, Instance, Machine, State};
@@ -58,7 +58,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Calls `visit` for each legal move from `state`, in declared order, with where it leads, its
-    /// cost, its action, and the machine that has just made it. The layout must be of slots.
+    /// cost, its action, and the machine that has just made it. The layout must have no crowds.
     #[inline]
     pub fn each_move<const W: usize>(
         &mut self,
@@ -74,7 +74,8 @@ impl<'a> Interpreter<'a> {
                     let mut next = *state;
                     let mut store = |slot: usize, value| {
                         let variable = &variables[slot];
-                        variable.field.set(&mut next, variable.domain.code(value).unwrap_or(0));
+                        let margin = if let Source::Anchor(margin) = variable.source { margin } else { 0 };
+                        variable.field.set(&mut next, variable.domain.code(value + margin).unwrap_or(0));
                     };
                     machine.trail.iter().for_each(|&(slot, _)| store(slot, machine.slots[slot]));
                     if !instance.groups.is_empty() {

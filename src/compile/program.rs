@@ -53,7 +53,8 @@ impl Compiled {
 pub(super) enum Moves {
     Interpreted(Layout),
     Tables(Arc<Compiled>, StateTest),
-    Local(Box<Task>, Local),
+    /// Labels past those of the operators are actions, which the interpreter made.
+    Local(Box<Grounded>, Local),
 }
 
 /// One level, compiled.
@@ -113,14 +114,14 @@ impl Program {
             .then(|| ground::ground(instance, starts, Mode::Local.into(), 20_000, watch).ok())??;
         let formula = grounded.goal(instance, watch);
         let local = Local::new(instance, &grounded.task, &formula)?;
-        Some(Self::new(instance, Moves::Local(Box::new(grounded.task), local), formula))
+        Some(Self::new(instance, Moves::Local(Box::new(grounded), local), formula))
     }
 
     pub fn layout(&self) -> &Layout {
         match &self.moves {
             Moves::Interpreted(layout) => layout,
             Moves::Tables(compiled, _) => &compiled.task().layout,
-            Moves::Local(task, _) => &task.layout,
+            Moves::Local(grounded, _) => &grounded.task.layout,
         }
     }
 
@@ -129,6 +130,11 @@ impl Program {
             Moves::Tables(compiled, _) => Some(compiled),
             _ => None,
         }
+    }
+
+    /// Whether it is a local table that leaves some states to the interpreter.
+    pub fn has_gaps(&self) -> bool {
+        matches!(&self.moves, Moves::Local(grounded, _) if grounded.has_gaps)
     }
 
     /// Whether the state is little more than one piece's place, so that most states are reachable.
@@ -202,7 +208,10 @@ impl Program {
         let operator = match &self.moves {
             Moves::Interpreted(_) => return Some(label as usize),
             Moves::Tables(compiled, _) => &compiled.task().operators[label as usize],
-            Moves::Local(task, _) => &task.operators[label as usize],
+            Moves::Local(grounded, _) => match (label as usize).checked_sub(grounded.task.operators.len()) {
+                Some(action) => return Some(action),
+                None => &grounded.task.operators[label as usize],
+            },
         };
         let (instance, action) = (&self.instance, operator.action as usize);
         if operator.subject == NONE {

@@ -36,6 +36,11 @@ pub(crate) trait Oracle {
         Ok(board.entry(cell))
     }
 
+    /// Whether cells are the real ones, and not only right relative to each other.
+    fn knows_places(&self) -> bool {
+        true
+    }
+
     /// Whether the pieces of `kind` are known only by the cells that they cover, and so have no order.
     fn is_crowd(&self, _kind: usize) -> bool {
         false

@@ -12,6 +12,9 @@ impl<O: Oracle> Machine<'_, O> {
     }
 
     fn execute(&mut self, statement: &Statement) -> Flow<()> {
+        if statement.is_absolute && !self.oracle.knows_places() {
+            return Err(Halt::Unsupported);
+        }
         let span = statement.span;
         match &statement.effect {
             Effect::Assign(place, value) | Effect::Update(place, value) => {

@@ -198,6 +198,8 @@ pub(crate) type Block = Vec<Statement>;
 #[derive(Debug)]
 pub(crate) struct Statement {
     pub effect: Effect,
+    /// It can tell where on the grid it is, leaving aside the statements inside it.
+    pub is_absolute: bool,
     pub span: Span,
 }
 

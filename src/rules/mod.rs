@@ -69,7 +69,8 @@ pub(crate) struct Rules {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Needs {
     pub givens: BTreeSet<usize>,
-    /// It can tell where on the grid it is, and not only what lies around a piece.
+    /// It can tell where on the grid it is, and not only what lies around a piece. Its statements
+    /// do not count here: each says so for itself.
     pub absolute: bool,
     /// It depends on the order of the pieces of a kind.
     pub ordered: bool,

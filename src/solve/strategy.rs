@@ -112,6 +112,8 @@ impl Strategy<'_, '_> {
         let is_mostly_place = interpreted.layout().bits <= volume.max(1).ilog2() as usize + 10;
         if (volume > LARGE_BOARD.1 || volume > LARGE_BOARD.0 && is_mostly_place)
             && let Some(program) = Program::local(instance, self.attempts.watch())
+            // Its gaps may be everywhere, so it must not take the place of tables that could be built.
+            && (!program.has_gaps() || volume > LARGE_BOARD.1 || interpreted.layout().varying() < 2)
         {
             return Ok(program);
         }

@@ -1,25 +1,11 @@
 //! Conditions on one state, such as the goal, in a task's terms.
 
-use super::assemble::Assembler;
-use super::inquiry::Inquiry;
-use super::{Explorer, Failure, Grounded, Mode};
+use super::survey::{Cube, Gap, Surveyor};
+use super::{Grounded, Mode, total};
 use crate::compile::task::Formula;
-use crate::compile::{Source, ignorance};
-use crate::reference::{Halt, Instance};
-use crate::rules::{Expr, Fold, Op, Value};
+use crate::reference::Instance;
+use crate::rules::{Expr, Fold, Op};
 use crate::search::Watch;
-use std::sync::Arc;
-
-/// The most cases that one condition is split into.
-const MOST_CASES: usize = 4096;
-
-/// A condition that must have a certain truth value, for certain values of some locals, unless a
-/// filter rules those out.
-struct Case<'r> {
-    condition: &'r Expr,
-    locals: Vec<(usize, Value)>,
-    filter: Option<&'r Expr>,
-}
 
 impl Grounded {
     /// The goal of `instance`, which must be a level that the task was made for.
@@ -34,63 +20,34 @@ impl Grounded {
 
     /// That each of `parts` has the truth value `wanted`. A part that is not cheap to express is left out.
     pub fn formula(&self, instance: &Instance, parts: &[Expr], wanted: bool, watch: &mut dyn Watch) -> Formula {
-        let variables = || self.task.layout.variables.iter();
-        let values: u64 = variables()
-            .filter(|variable| !matches!(variable.source, Source::Anchor(_)))
-            .map(|variable| variable.domain.size())
-            .sum();
-        let crowd = variables().filter(|variable| matches!(variable.source, Source::Crowd(..))).count();
-        let budget = 2000 + 4 * values as usize + crowd * crowd / 4;
-        let assembler = Assembler::over(instance, &self.reached, &self.task.layout, self.task.sensors.clone());
-        let (mut formula, mut failures) = (Formula::default(), 0);
-        for case in parts.iter().flat_map(|part| self.split(instance, part, wanted)) {
-            let mut explorer =
-                Explorer::new(instance, Inquiry::new(instance, Arc::clone(&self.reached), false), budget);
-            let (mut cubes, mut is_faulty, mut is_expressible) = (Vec::new(), false, true);
-            let explored = explorer.explore([0], watch, |machine, _| {
-                case.locals.iter().for_each(|&(local, value)| machine.bind(local, value));
-                let holds = machine
-                    .passes(case.filter)
-                    .and_then(|passes| Ok(!passes || machine.test(case.condition)? == wanted));
-                is_faulty |= holds == Err(Halt::Fault);
-                if holds? {
-                    is_expressible &= assembler.can_express(&machine.oracle.facts);
-                    cubes.extend(is_expressible.then(|| assembler.conditions(&machine.oracle.facts)).flatten());
+        let (mut surveyor, mut clauses, mut failures) = (Surveyor::new(self, instance, watch), Vec::new(), 0);
+        'parts: for part in parts {
+            if let Some(own) = wanted.then(|| total::at_extreme(&mut surveyor, part)).flatten() {
+                clauses.extend(own);
+                continue;
+            }
+            // If it asks the same of every member of some fixed sets, it is one case for each: their
+            // possibilities then add up instead of multiplying.
+            let split = match &part.op {
+                Op::Fold(fold, binders, body) if *fold == if wanted { Fold::All } else { Fold::Any } => {
+                    surveyor.cases(binders).map(|cases| (cases, &**body))
                 }
-                Ok(())
-            });
-            let is_whole = explored.is_ok() && is_expressible && !is_faulty;
-            formula.is_partial |= !is_whole;
-            failures += usize::from(!is_whole);
-            // Later cases must not hide this one's errors, and are not worth many more failures.
-            if is_faulty || explored == Err(Failure::Unsupported) || failures > 8 {
-                break;
-            } else if is_whole && !cubes.iter().any(Vec::is_empty) {
-                cubes.sort();
-                formula.clauses.push(cubes);
+                _ => None,
+            };
+            let (cases, condition) = split.unwrap_or_else(|| (vec![Default::default()], part));
+            for case in cases {
+                let clause = surveyor.clause(&case, condition, wanted);
+                failures += usize::from(clause.is_err());
+                match clause {
+                    Ok(cubes) => clauses.push(cubes),
+                    // Later cases must not hide this one's errors, and are not worth many more failures.
+                    Err(gap) if gap == Gap::MayFault || failures > 8 => break 'parts,
+                    Err(_) => {}
+                }
             }
         }
-        formula
-    }
-
-    /// A condition as it is or, if it asks the same of every member of some fixed sets, one case
-    /// for each: their possibilities then add up instead of multiplying.
-    fn split<'r>(&self, instance: &Instance, condition: &'r Expr, wanted: bool) -> Vec<Case<'r>> {
-        if let Op::Fold(fold, binders, body) = &condition.op
-            && *fold == if wanted { Fold::All } else { Fold::Any }
-            && self.mode != Mode::Local
-        {
-            let mut machine = ignorance::machine(instance, &self.reached.crowds);
-            let mut cases = Vec::new();
-            let listed = machine.each(&binders.bound, None, &mut |machine| {
-                let locals = binders.bound.iter().map(|(local, _)| (*local, machine.local(*local))).collect();
-                cases.push(Case { condition: body, locals, filter: binders.filter.as_ref() });
-                Ok(cases.len() <= MOST_CASES)
-            });
-            if listed == Ok(true) {
-                return cases;
-            }
-        }
-        vec![Case { condition, locals: Vec::new(), filter: None }]
+        clauses.retain(|cubes: &Vec<Cube>| !cubes.iter().any(Vec::is_empty));
+        clauses.iter_mut().for_each(|cubes| cubes.sort());
+        Formula { clauses, is_partial: failures > 0 }
     }
 }

@@ -274,6 +274,10 @@ impl Oracle for Inquiry<'_> {
         Ok(answer.value as u32)
     }
 
+    fn knows_places(&self) -> bool {
+        self.reached.mode != Mode::Local
+    }
+
     fn is_crowd(&self, kind: usize) -> bool {
         self.reached.crowds[kind]
     }

@@ -11,6 +11,8 @@ mod assemble;
 mod formula;
 mod inquiry;
 mod reached;
+mod survey;
+mod total;
 
 use super::CostScale;
 use super::task::Task;
@@ -127,6 +129,8 @@ pub(crate) enum Failure {
 pub(crate) struct Grounded {
     pub task: Task,
     pub mode: Mode,
+    /// Some faulty operators of a local task only stand for what it cannot express, such as a teleporter.
+    pub has_gaps: bool,
     reached: Arc<Reached>,
 }
 
@@ -140,6 +144,8 @@ struct Run {
 
 /// Loop turns allowed in one run. A longer move is left to the interpreter.
 const FUEL: u64 = 1 << 17;
+/// The most values of one variable that a local task with gaps allows for.
+const MOST_VALUES: u64 = 256;
 
 /// Grounds the moves of `instance` for every state that can follow one of `starts`.
 /// `budget` limits the work, in runs of the evaluator.
@@ -171,7 +177,7 @@ pub(crate) fn ground(
     };
     let roots: Vec<usize> = (0..instance.actions.len()).filter(is_root).collect();
     let mut explorer = Explorer::new(instance, inquiry, budget);
-    let (mut runs, mut facts) = (Vec::new(), Vec::new());
+    let (mut runs, mut facts, mut has_gaps) = (Vec::new(), Vec::new(), false);
     explorer.explore(roots, watch, |machine, root| {
         // The evaluator may know the piece by another number, so the operator must name its cell.
         if let Some((_, piece)) = piece_argument(instance, root).filter(|_| mode == Mode::Labelled) {
@@ -179,6 +185,12 @@ pub(crate) fn ground(
         }
         let is_faulty = match if defers_never { machine.advance(root) } else { machine.turn(root) } {
             Err(Halt::Fault) => true,
+            Err(Halt::Unsupported) if mode == Mode::Local => {
+                if !std::mem::replace(&mut has_gaps, true) {
+                    publish_all(instance, &mut machine.oracle)?;
+                }
+                true
+            }
             other => other.map(|()| false)?,
         };
         let first = facts.len();
@@ -196,7 +208,18 @@ pub(crate) fn ground(
     })?;
     let reached = explorer.machine.oracle.reached;
     let task = Assembler::task(instance, &reached, &runs, &facts, budget)?;
-    Ok(Grounded { task, mode, reached })
+    Ok(Grounded { task, mode, has_gaps, reached })
+}
+
+/// Allows for a move that may give any value to any variable of a local task.
+fn publish_all(instance: &Instance, inquiry: &mut Inquiry) -> Flow<()> {
+    for (slot, domain) in instance.domains.iter().enumerate().skip(1) {
+        if domain.size() > MOST_VALUES {
+            return Err(Halt::Unsupported);
+        }
+        domain.values().for_each(|value| inquiry.publish(slot, value));
+    }
+    Ok(())
 }
 
 /// The place among an action's arguments of the first that is a piece, and that piece.

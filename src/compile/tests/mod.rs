@@ -247,6 +247,9 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
     }
     for (mode, mut program) in programs {
         count(&format!("{mode:?}"));
+        if program.has_gaps() {
+            count("gaps");
+        }
         let optimal = |program: &Program| with_width!(program.layout().words(), W => assert_optimal(StateGraph::<W>(program), &oracle));
         // A labelled state need not be in the evaluator's order, so only whole searches compare.
         let admissible = |program: &Program| {
@@ -329,6 +332,7 @@ fn every_technique_agrees_with_the_reference_on_random_rules() {
         "collapsed",
         "several walkers",
         "open ground",
+        "gaps",
         "sequels",
     ];
     for what in

@@ -6,16 +6,20 @@ use fastrand::Rng;
 const SECOND_KIND: &str = "pieces drum 'D' on floor\ngoal also all d in drum: d on target\n";
 
 /// The rules, the symbols that a level needs, and the technique that should be used.
-fn variants() -> [(String, &'static str, &'static str); 7] {
+fn variants() -> [(String, &'static str, &'static str); 10] {
     let alone = "move roll(d: direction) { step (drum at player + d) d; step player d }";
     let both = "move shove(d: direction) { step (drum at player + d) d; step (crate at player + d.left) d.left }";
     let hole = "tile hole 'o' on enter { if it != player { remove it } }\nreplace goal all t in target: crate at t";
+    let visits = "var seen: set of target\nreplace tile target '.' on enter { add here to seen }";
     [
         ("replace pieces crate '$', 'b' on floor".into(), "@$$b...", "pattern tables"),
         (format!("{SECOND_KIND}{alone}"), "@$$DD....", "several crowds"),
         (format!("{SECOND_KIND}{alone}\n{both}"), "@$$DD....", "several crowds"),
         (hole.into(), "@$$..o", "crowd tables"),
         (hole.into(), "@$$$..o", "solved"),
+        ("replace goal 0 >= (count c in crate: c not on target)".into(), "@$$..", "crowd tables"),
+        ("replace goal (sum t in target: if crate at t then 2 else -1) >= 4".into(), "@$$..", "crowd tables"),
+        (format!("{visits}\nreplace goal seen.size == target.size"), "@$...", "pattern tables"),
         ("replace goal (count c in crate: c on target) == crate.size".into(), "@$$..", "crowd tables"),
         (
             "replace goal (first c in crate: true) on target and (free(target[1]) or player.x == 0)".into(),
