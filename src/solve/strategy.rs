@@ -178,11 +178,6 @@ impl Strategy<'_, '_> {
 
     /// Searches with collapsed walks and ever larger tables of bounds.
     fn guided(&mut self, mut program: Program, algorithm: Algorithm, is_own_choice: bool) -> Step {
-        if !program.collapse()
-            && let Some(separate) = self.with_separate_walkers()
-        {
-            program = separate;
-        }
         let result = match self.climb(&mut program, algorithm) {
             Err(End::Stopped(Stop::Memory)) if is_own_choice && program.bounds.is_some() => {
                 let budget = self.attempts.stored().saturating_mul(DEEPENING.0).max(DEEPENING.1);
@@ -212,6 +207,18 @@ impl Strategy<'_, '_> {
     }
 
     fn climb(&mut self, program: &mut Program, algorithm: Algorithm) -> Step {
+        // Landmarks may be enough, and all else takes each level time in proportion to the operators.
+        if let (Some(_), Some(_), Some(compiled)) = (&program.landmarks, program.promise(), program.compiled()) {
+            match self.attempts.search(program, algorithm, compiled.task().operators.len() as u64 / 2) {
+                Err(End::Stopped(Stop::Memory)) => {}
+                result => result?,
+            }
+        }
+        if !program.collapse()
+            && let Some(separate) = self.with_separate_walkers()
+        {
+            *program = separate;
+        }
         // Peers share the cost, and the more there are, the surer it is that one will need the tables.
         let peers = self.session.sharing.peers(&self.instance.level);
         let patience = |entries: usize| entries / ENTRIES_PER_EXPANSION / peers / peers.isqrt();

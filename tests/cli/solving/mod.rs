@@ -90,6 +90,21 @@ fn a_large_board_gets_one_table_for_every_cell() {
 }
 
 #[test]
+fn a_teleporter_and_ice_do_not_cost_a_large_board_its_table() {
+    let rules = "tile floor '.'\ntile exit 'X'\ntile ice '*' on enter { try { step it heading } }\n\
+        tile pad 'o' on enter { place it at first c in pad: c != here }\npiece p at cell(0, 0)\n\
+        move walk(d: direction) { step p d }\ngoal p on exit\n";
+    let field = open_field(120, |x, y| match (x, y) {
+        (0, 3) | (100, 119) => 'o',
+        (102..=117, 119) => '*',
+        (119, 119) => 'X',
+        _ => '.',
+    });
+    let answer = only_answer(&Folder::new().with("p.puzzle", rules).pipe(&["solve", "p.puzzle", "-", "--json"], field));
+    assert_eq!((&answer["value"], &answer["stats"]["form"]), (&6.into(), &"local".into()));
+}
+
+#[test]
 fn a_large_plain_maze_gives_the_first_path_to_a_named_cell() {
     let field = open_field(120, |x, y| if x == 60 && y != 100 { '#' } else { '.' });
     let rules = "tile wall '#' solid\ntile floor '.'\npiece p at cell(0, 0)\nmove walk(d: direction) { step p d }\n\
