@@ -124,7 +124,7 @@ pub fn puzzle(seed: u64) -> String {
             "all c in exit: box at c",
             "(count #p in box: <test>) == 0",
             "(count #p in box: <test>) >= box.size",
-            "(sum #c in exit where <test>: <num>) <= <num>",
+            "<num> >= (sum #c in exit where <test>: <num>)",
             "seen.size == 2",
             "hero on exit and <test>",
             "<test> and <test>",
@@ -132,7 +132,7 @@ pub fn puzzle(seed: u64) -> String {
     );
     let extra =
         pick(&mut writer.rng, &["", "", "", "grid wrap", "maximize <num>", "minimize moves", "minimize cost, moves"]);
-    lines.push(writer.fill(&format!("goal {goal}\n{extra}"), 2));
+    lines.extend([writer.fill(&format!("goal {goal}"), 2), writer.fill(extra, 2)]);
     let rules = lines.join("\n");
     // State that no rule uses would only keep the compact forms from being tried.
     let state = [
