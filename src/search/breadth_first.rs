@@ -13,8 +13,8 @@ const AHEAD: usize = 16;
 trait Visited<S: Space> {
     fn count(&self) -> usize;
     fn get(&self, space: &S, index: usize) -> S::NodeId;
-    /// Adds `nodes`, and keeps in the list only those that were new. Each of those is, at the
-    /// last, told to `moved` with its old place and its new one.
+    /// Adds `nodes`, and keeps in the list only those that were new. Whenever one of those changes
+    /// place, `moved` is told the old place and the new one.
     fn admit(&mut self, space: &S, nodes: &mut Vec<S::NodeId>, moved: impl FnMut(usize, usize));
     fn bytes(&self) -> usize;
 }
@@ -62,12 +62,20 @@ impl<S: Space> Visited<S> for Flat {
 
     fn admit(&mut self, space: &S, nodes: &mut Vec<S::NodeId>, mut moved: impl FnMut(usize, usize)) {
         // Whether a node is new cannot be predicted, so this does not branch on it.
-        let (mut kept, seen, all) = (0, &mut self.seen[..], &mut nodes[..]);
-        let is_large = seen.len() > 1 << 20;
-        for index in 0..all.len() {
-            if is_large && let Some(&later) = all.get(index + 4 * AHEAD) {
-                super::prefetch(&seen[space.number(later) as usize / 64]);
+        let seen = &mut self.seen[..];
+        // Unless the table is tiny, most are sifted out by reading alone, as no read then waits for a write.
+        if seen.len() >= 1 << 8 {
+            let (mut kept, all) = (0, &mut nodes[..]);
+            for index in 0..all.len() {
+                let (node, number) = (all[index], space.number(all[index]));
+                all[kept] = node;
+                moved(index, kept);
+                kept += usize::from(seen[number as usize / 64] >> (number % 64) & 1 == 0);
             }
+            nodes.truncate(kept);
+        }
+        let (mut kept, all) = (0, &mut nodes[..]);
+        for index in 0..all.len() {
             let node = all[index];
             let number = space.number(node);
             let (word, bit) = (&mut seen[number as usize / 64], 1 << (number % 64));

@@ -1,6 +1,6 @@
 //! A hint to the processor's cache.
 
-/// Starts loading `place`, without waiting for it. `docs/performance.md` gives the gain.
+/// Starts loading `place`, without waiting for it. The cache misses of a batch can then overlap.
 #[inline(always)]
 pub(crate) fn prefetch<T>(place: &T) {
     // SAFETY: the instruction needs only SSE, which every x86-64 has, and it changes no memory.
