@@ -78,15 +78,11 @@ impl<'a> Reader<'a> {
         draft
     }
 
-    pub(super) fn space_is_tile(&self) -> bool {
-        self.rules.spelling(' ' as Value).is_some()
-    }
-
     fn flat(&mut self, size: [usize; 3], span: Span, declared: Option<Span>) -> Read<Draft<'a>> {
         let mut draft = Draft::new(self.rules, size, span);
         let (volume, mut count) = (draft.board.volume(), 0);
         while let Some(rest) = if count < volume { self.cursor.content() } else { None } {
-            let mut rest = if self.space_is_tile() { rest } else { rest.trimmed() };
+            let mut rest = if self.rules.space_is_tile() { rest } else { rest.trimmed() };
             let separates = |character: char| {
                 character == ',' && !self.rules.grid.spaced && self.rules.spelling(',' as Value).is_none()
             };
@@ -94,7 +90,7 @@ impl<'a> Reader<'a> {
                 rest = rest.after(1).trimmed();
             }
             // A run of characters that is too long is not cut short.
-            let whole = self.rules.grid.spaced || self.space_is_tile();
+            let whole = self.rules.grid.spaced || self.rules.space_is_tile();
             let run = if whole {
                 rest
             } else {

@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
         let is_wrong_case = foreign().all(|character| other_case(character).is_some_and(|other| self.is_symbol(other)));
         let is_word = |word: &str| word.len() > 2 && word.chars().all(char::is_alphabetic);
         let has_words = foreign().any(|character| character != ' ')
-            && !self.space_is_tile()
+            && !self.rules.space_is_tile()
             && line.split_once(' ').is_some_and(|(first, _)| is_word(first));
         let is_foreign = foreign().count() >= 3.max(line.chars().take(200).count() / 2) && !is_wrong_case;
         has_words || is_foreign && foreign().filter(|character| character.is_alphabetic()).count() >= 2
@@ -156,7 +156,7 @@ impl<'a> Reader<'a> {
     /// Takes one or more rows: as many as are wanted, or all before the next blank line.
     fn rows(&mut self, wanted: &Wanted) -> Vec<Text<'a>> {
         let [width, height, _] = wanted.map(|extent| extent.map(|extent| extent.length));
-        let blank_is_row = height.is_some() && self.space_is_tile() && !self.rules.grid.ragged;
+        let blank_is_row = height.is_some() && self.rules.space_is_tile() && !self.rules.grid.ragged;
         // The first blank line, where the rows end after all unless those beyond it make up the height.
         let (mut rows, mut gap) = (Vec::new(), None);
         while let Some(row) = self.cursor.line().filter(|_| height != Some(rows.len())) {
@@ -189,7 +189,7 @@ impl<'a> Reader<'a> {
     }
 
     fn measure(&self, layers: &Layers<'a>) -> Vec<Row<'a>> {
-        let (grid, has_space) = (&self.rules.grid, self.space_is_tile());
+        let (grid, has_space) = (&self.rules.grid, self.rules.space_is_tile());
         // Where a space is a tile, only tabs can be indentation.
         let indent =
             |row: &Text| if has_space { row.run(|character| character == '\t').text.len() } else { row.indent() };
@@ -205,7 +205,7 @@ impl<'a> Reader<'a> {
     }
 
     fn assemble(&self, layers: &Layers<'a>, wanted: Option<Extent>, span: Span) -> Draft<'a> {
-        let (grid, has_space, rows) = (&self.rules.grid, self.space_is_tile(), self.measure(layers));
+        let (grid, has_space, rows) = (&self.rules.grid, self.rules.space_is_tile(), self.measure(layers));
         let may_be_short = grid.ragged || has_space;
         let width = match wanted {
             Some(wanted) => wanted.length,

@@ -71,7 +71,7 @@ fn cell(analysis: &Analysis, cursor: usize) -> Option<(Span, String)> {
     let (whole, through_input) = texts.find(|(text, _)| text.range().contains(&cursor))?;
     let (y, z, row) =
         rows(Text::new(&analysis.sources, whole)).into_iter().find(|(.., row)| row.span.range().contains(&cursor))?;
-    let keeps_indent = rules.grid.ragged || rules.spelling(' ' as crate::rules::Value).is_some();
+    let keeps_indent = rules.grid.ragged || rules.space_is_tile();
     let cells: Vec<Text> = if keeps_indent { row } else { row.trimmed() }.cells(rules).collect();
     let is_pointed_at = |cell: &Text| cell.span.range().contains(&cursor);
     let x = cells.iter().position(is_pointed_at)?;

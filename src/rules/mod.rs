@@ -266,6 +266,10 @@ impl Rules {
         self.spellings.iter().find(|spelling| (spelling.first..=spelling.last).contains(&symbol))
     }
 
+    pub fn space_is_tile(&self) -> bool {
+        self.spelling(' ' as Value).is_some()
+    }
+
     pub fn has_grid(&self) -> bool {
         !self.tiles.is_empty()
     }

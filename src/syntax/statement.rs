@@ -70,8 +70,12 @@ pub(super) fn input_block(node: Node) -> Built<Vec<InputStep>> {
     Ok(steps)
 }
 
+/// The steps in one of a node's blocks; none if it has no such block.
+fn input_body(node: &Node, index: usize) -> Built<Vec<InputStep>> {
+    node.all(Rule::input_block).nth(index).map_or(Ok(Vec::new()), input_block)
+}
+
 fn input_step(node: &Node) -> Built<InputStep> {
-    let body = |index| node.all(Rule::input_block).nth(index).map_or(Ok(Vec::new()), input_block);
     let kind = match node.rule() {
         Rule::ignore => {
             InputKind::Ignore { unless: node.has(Rule::UNLESS), pattern: literal::raw_string(&node.get(Rule::string)?) }
@@ -84,7 +88,7 @@ fn input_step(node: &Node) -> Built<InputStep> {
             count: exprs(node)?.pop(),
             until: node.find(Rule::string).as_ref().map(literal::words).transpose()?,
             by_line: node.rule() == Rule::each_line,
-            body: body(0)?,
+            body: input_body(node, 0)?,
         },
         Rule::read_grid => InputKind::Grid {
             extents: node.all(Rule::extent).map(|extent| Ok(exprs(&extent)?.pop())).collect::<Built<_>>()?,
@@ -101,14 +105,13 @@ fn input_step(node: &Node) -> Built<InputStep> {
 
 /// An `if` from one of its arms on. Each `else if` lies one deeper.
 fn input_branch(node: &Node, arm: usize) -> Built<InputKind> {
-    let body = |index| node.all(Rule::input_block).nth(index).map_or(Ok(Vec::new()), input_block);
     let mut tests = node.all(Rule::expr).skip(arm);
-    let (test, then) = (expr(tests.next().ok_or_else(|| node.unforeseen())?)?, body(arm)?);
+    let (test, then) = (expr(tests.next().ok_or_else(|| node.unforeseen())?)?, input_body(node, arm)?);
     let otherwise = match tests.next() {
         Some(next) => {
             vec![InputStep { kind: input_branch(&node.clone().deeper()?, arm + 1)?, span: next.span().to(node.span()) }]
         }
-        None => body(arm + 1)?,
+        None => input_body(node, arm + 1)?,
     };
     Ok(InputKind::If(test, then, otherwise))
 }

@@ -1,6 +1,6 @@
 //! Chooses the variables of each pattern table, and shares out the costs.
 
-use super::tokens::Followed;
+use super::tokens::{Followed, crowd_of};
 use crate::compile::Source;
 use crate::compile::task::{Formula, Operator, Task, fixed};
 use crate::rules::{NONE, Value, coordinates};
@@ -25,7 +25,8 @@ impl Selection {
         let variables = &task.layout.variables;
         let bits = |variable: u32| variables[variable as usize].field.mask.count_ones();
         let is_eligible = |&variable: &u32| {
-            let is_followed = matches!(variables[variable as usize].source, Source::Crowd(kind, _) if followed.iter().any(|crowd| crowd.kind == kind));
+            let kind = crowd_of(&variables[variable as usize]);
+            let is_followed = followed.iter().any(|crowd| Some(crowd.kind) == kind);
             bits(variable) > 0 && !is_followed && task.can_follow(variable)
         };
         let eligible: Vec<u32> = (0..variables.len() as u32).filter(is_eligible).collect();

@@ -66,7 +66,7 @@ fn binomial(n: usize, k: usize) -> usize {
     (0..k).fold(1_usize, |product, i| product.saturating_mul(n.saturating_sub(i)) / (i + 1))
 }
 
-fn crowd_of(variable: &Variable) -> Option<usize> {
+pub(super) fn crowd_of(variable: &Variable) -> Option<usize> {
     if let Source::Crowd(kind, _) = variable.source { Some(kind) } else { None }
 }
 

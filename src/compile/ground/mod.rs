@@ -180,7 +180,9 @@ pub(crate) fn ground(
     let (mut runs, mut facts, mut has_gaps) = (Vec::new(), Vec::new(), false);
     explorer.explore(roots, watch, |machine, root| {
         // The evaluator may know the piece by another number, so the operator must name its cell.
-        if let Some((_, piece)) = piece_argument(instance, root).filter(|_| mode == Mode::Labelled) {
+        if mode == Mode::Labelled
+            && let Some((_, piece)) = piece_argument(instance, root)
+        {
             machine.get(piece)?;
         }
         let is_faulty = match if defers_never { machine.advance(root) } else { machine.turn(root) } {
