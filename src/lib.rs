@@ -21,7 +21,9 @@
 // text ─syntax→ tree ─check→ rules ─┬─reference→ instance ─compile→ state graph
 //        input text ─input→ level ──┘     ─search→ path ─solve→ outcome ─output→ text
 mod check;
-mod compile;
+mod graph;
+mod ground;
+mod heuristics;
 mod input;
 mod level;
 mod output;
@@ -29,6 +31,8 @@ mod reference;
 mod rules;
 mod search;
 mod solve;
+mod state;
+mod successors;
 mod syntax;
 
 // What every stage uses.
@@ -47,16 +51,17 @@ pub mod cli;
 mod files;
 #[cfg(feature = "cli")]
 mod format;
+#[cfg(test)]
+mod fuzz;
 #[cfg(feature = "lsp")]
 mod lsp;
 #[cfg(feature = "cli")]
 mod render;
-#[cfg(test)]
-mod trials;
 
 pub use api::{Answer, Error, Level, Place, Puzzle, Report};
-pub use compile::{Packed, StateGraph, Transition};
+pub use graph::{StateGraph, Transition};
 pub use petgraph;
 pub use rules::{Number, Verdict};
 pub use search::{Algorithm, Search, Shortest};
 pub use solve::{Engine, Options};
+pub use state::Packed;

@@ -1,6 +1,6 @@
 //! The best solutions of a level, all at once: how many there are, and each in turn.
 
-use super::explore::{DeedId, follow};
+use super::explore::{LabelId, follow};
 use super::{Count, Explored, Mechanic};
 use crate::diagnostic::Diagnostic;
 use crate::reference::{Machine, Replay};
@@ -60,7 +60,7 @@ impl<'e> Best<'e> {
         while let Some(node) = queue.pop_front() {
             let (target, mut tight) = (kept[node.index()], Vec::new());
             for edge in whole.edges_directed(node, Incoming) {
-                let through = distances[edge.source().index()].saturating_add(explored.deed(edge.weight()).cost);
+                let through = distances[edge.source().index()].saturating_add(explored.edge_label(edge.weight()).cost);
                 if through == distances[node.index()] {
                     tight.push((edge.source(), edge.id()));
                 }
@@ -147,7 +147,7 @@ impl<'e> Best<'e> {
 
     /// Whether some best solution uses `mechanic`, and whether every one does.
     pub fn uses(&self, mechanic: Mechanic) -> (bool, bool) {
-        let uses = |way: &Way| self.explored.uses(self.explored.deed(&self.explored.graph[way.edge]), mechanic);
+        let uses = |way: &Way| self.explored.uses(self.explored.edge_label(&self.explored.graph[way.edge]), mechanic);
         let without = EdgeFiltered::from_fn(&self.graph, |edge| !uses(edge.weight()));
         let can_do_without = Bfs::new(&without, self.start).iter(&without).any(|node| self.graph[node] == 0);
         (self.graph.edge_weights().any(uses), !can_do_without)
@@ -157,15 +157,15 @@ impl<'e> Best<'e> {
 impl Explored<'_> {
     /// Makes the moves of a path from the start.
     pub fn replay(&self, path: &[EdgeIndex]) -> Result<Replay, Diagnostic> {
-        follow(self.instance, path.iter().map(|&edge| self.deed(&self.graph[edge]).action))
+        follow(self.instance, path.iter().map(|&edge| self.edge_label(&self.graph[edge]).action))
     }
 }
 
 /// The cost of the cheapest way to each node.
 fn distances(explored: &Explored) -> Vec<Cost> {
-    let (graph, cost) = (&explored.graph, |deed: &DeedId| explored.deed(deed).cost);
+    let (graph, cost) = (&explored.graph, |edge_label: &LabelId| explored.edge_label(edge_label).cost);
     let mut distances = vec![Cost::MAX; graph.node_count()];
-    if explored.deeds.windows(2).all(|pair| pair[0].cost == pair[1].cost) {
+    if explored.edge_labels.windows(2).all(|pair| pair[0].cost == pair[1].cost) {
         // The edges are stored breadth first, so one pass over them is a breadth-first search.
         distances[0] = 0;
         for edge in graph.raw_edges() {
@@ -186,7 +186,7 @@ fn distinct(explored: &Explored, parallel: &[(NodeIndex, EdgeIndex)]) -> Vec<Edg
     if edges.len() > 1 {
         let (mut machine, mut labels) = (Machine::new(explored.instance), rustc_hash::FxHashSet::default());
         machine.load(&explored.state(parallel[0].0));
-        let mut label = |edge: EdgeIndex| machine.label(explored.deed(&explored.graph[edge]).action);
+        let mut label = |edge: EdgeIndex| machine.label(explored.edge_label(&explored.graph[edge]).action);
         edges.retain(|&edge| label(edge).map_or(true, |label| labels.insert(label)));
     }
     edges

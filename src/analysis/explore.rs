@@ -1,11 +1,12 @@
 //! The state graph of one level, materialised as a `petgraph::Graph`.
 
-use crate::compile::{CostScale, Interpreter, Layout, Packed, slot_layout, with_width};
 use crate::diagnostic::Diagnostic;
 use crate::reference::{Event, Instance, Machine, Replay, State};
 use crate::rules::{NONE, Value};
 use crate::search::{Cost, Progress, Stop, Table, Watch};
 use crate::solve::{Monitor, Session};
+use crate::state::{CostScale, Layout, Packed, slot_layout, with_width};
+use crate::successors::Interpreter;
 use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, Edge, NodeIndex};
 use petgraph::visit::EdgeRef;
@@ -22,7 +23,7 @@ const BATCH: usize = 1 << 12;
 /// declared order. Play stops at a goal, which so has no edges out, except under `maximize`.
 pub(crate) struct Explored<'a> {
     pub instance: &'a Instance,
-    pub graph: DiGraph<(), DeedId>,
+    pub graph: DiGraph<(), LabelId>,
     /// In order. Under `maximize`, only those of the best value, unless the graph is incomplete.
     pub goals: Vec<NodeIndex>,
     /// The nodes from this one on have not been looked at.
@@ -30,7 +31,7 @@ pub(crate) struct Explored<'a> {
     /// What left the graph incomplete.
     pub stop: Option<Stop>,
     pub(super) costs: CostScale,
-    pub(super) deeds: Vec<Deed>,
+    pub(super) edge_labels: Vec<EdgeLabel>,
     unpack: Box<dyn Fn(usize) -> State + 'a>,
     /// Keeps the graph's memory booked for as long as it lives.
     monitor: Monitor<'a>,
@@ -38,7 +39,7 @@ pub(crate) struct Explored<'a> {
 
 /// All that an edge does but change the state. Few differ, so an edge holds only a number for it.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Deed {
+pub(crate) struct EdgeLabel {
     pub action: usize,
     pub cost: Cost,
     /// The tiles that it uses, in order.
@@ -46,7 +47,7 @@ pub(crate) struct Deed {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct DeedId(u32);
+pub(crate) struct LabelId(u32);
 
 /// Something that a solution may use.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -88,14 +89,14 @@ impl<'a> Explored<'a> {
             expanded: 0,
             stop: None,
             costs: CostScale::new(instance),
-            deeds: Vec::new(),
+            edge_labels: Vec::new(),
             unpack: Box::new(|_| State::new()),
             monitor: session.monitor(&instance.level.name),
         };
         let mut register = Register::new(instance);
         let expanded =
             with_width!(layout.words(), W => explored.expand::<W>(layout, &mut register, most_states, is_shallow));
-        explored.deeds = register.deeds;
+        explored.edge_labels = register.edge_labels;
         match expanded {
             Ok(()) => Ok(explored),
             Err(faulty) => Err(explored.way_to(faulty)?.find_fault(&mut Machine::new(instance))),
@@ -128,7 +129,8 @@ impl<'a> Explored<'a> {
             if table.nodes.len() > most_states {
                 self.stop = Some(Stop::Budget);
             } else if self.expanded.is_multiple_of(period) {
-                self.stop = self.check_limits(table.bytes() + register.deeds.len() * 4 * size_of::<Deed>()).err();
+                self.stop =
+                    self.check_limits(table.bytes() + register.edge_labels.len() * 4 * size_of::<EdgeLabel>()).err();
             }
             if self.stop.is_some() {
                 break;
@@ -164,7 +166,7 @@ impl<'a> Explored<'a> {
     fn connect<const W: usize>(
         &mut self,
         node: NodeIndex,
-        moves: &[(Packed<W>, DeedId)],
+        moves: &[(Packed<W>, LabelId)],
         table: &mut Table<Packed<W>>,
     ) {
         moves.iter().for_each(|(target, _)| table.warm(target));
@@ -174,8 +176,8 @@ impl<'a> Explored<'a> {
             }
         }
         // petgraph lists the newest edge first.
-        for (target, deed) in moves.iter().rev() {
-            self.graph.add_edge(node, table.insert(*target).0.into(), *deed);
+        for (target, edge_label) in moves.iter().rev() {
+            self.graph.add_edge(node, table.insert(*target).0.into(), *edge_label);
         }
     }
 
@@ -184,7 +186,7 @@ impl<'a> Explored<'a> {
         if nodes.max(edges) > u32::MAX as usize / 2 {
             return Err(Stop::Memory);
         }
-        let bytes = tables + nodes * BYTES_PER_STATE + edges * size_of::<Edge<DeedId>>();
+        let bytes = tables + nodes * BYTES_PER_STATE + edges * size_of::<Edge<LabelId>>();
         self.monitor.check(&Progress { expanded: self.expanded as u64, stored: nodes as u64, bytes, bound: 0 })
     }
 
@@ -192,24 +194,24 @@ impl<'a> Explored<'a> {
         (self.unpack)(node.index())
     }
 
-    pub fn deed(&self, id: &DeedId) -> &Deed {
-        &self.deeds[id.0 as usize]
+    pub fn edge_label(&self, id: &LabelId) -> &EdgeLabel {
+        &self.edge_labels[id.0 as usize]
     }
 
     pub fn is_goal(&self, node: NodeIndex) -> bool {
         self.goals.binary_search(&node).is_ok()
     }
 
-    pub(super) fn uses(&self, deed: &Deed, mechanic: Mechanic) -> bool {
+    pub(super) fn uses(&self, edge_label: &EdgeLabel, mechanic: Mechanic) -> bool {
         match mechanic {
-            Mechanic::Move(rule) => self.instance.actions[deed.action].rule == rule,
-            Mechanic::Tile(tile) => deed.tiles.contains(&tile),
+            Mechanic::Move(rule) => self.instance.actions[edge_label.action].rule == rule,
+            Mechanic::Tile(tile) => edge_label.tiles.contains(&tile),
         }
     }
 
     /// Whether any legal move in the graph uses `mechanic`.
     pub fn ever_uses(&self, mechanic: Mechanic) -> bool {
-        self.deeds.iter().any(|deed| self.uses(deed, mechanic))
+        self.edge_labels.iter().any(|edge_label| self.uses(edge_label, mechanic))
     }
 
     /// The fewest moves from the start to `node`.
@@ -219,7 +221,7 @@ impl<'a> Explored<'a> {
         while let Some(edge) = self.graph.edges_directed(node, Incoming).filter(|edge| edge.source() < node).last() {
             let parent = edge.source();
             let first = self.graph.edges(parent).find(|edge| edge.target() == node).unwrap_or(edge);
-            actions.push(self.deed(first.weight()).action);
+            actions.push(self.edge_label(first.weight()).action);
             node = parent;
         }
         follow(self.instance, actions.into_iter().rev())
@@ -236,50 +238,50 @@ pub(crate) fn follow(instance: &Instance, actions: impl IntoIterator<Item = usiz
     Ok(replay)
 }
 
-/// Numbers the deeds as they turn up.
+/// Numbers the edge_labels as they turn up.
 struct Register {
-    deeds: Vec<Deed>,
-    known: FxHashMap<Deed, DeedId>,
-    /// For each action, its last deed, which is most often its next too.
-    latest: Vec<Option<DeedId>>,
-    scratch: Deed,
+    edge_labels: Vec<EdgeLabel>,
+    known: FxHashMap<EdgeLabel, LabelId>,
+    /// For each action, its last edge_label, which is most often its next too.
+    latest: Vec<Option<LabelId>>,
+    scratch: EdgeLabel,
     is_hookless: Vec<bool>,
 }
 
 impl Register {
     fn new(instance: &Instance) -> Self {
         Self {
-            deeds: Vec::new(),
+            edge_labels: Vec::new(),
             known: FxHashMap::default(),
             latest: vec![None; instance.actions.len()],
-            scratch: Deed::default(),
+            scratch: EdgeLabel::default(),
             is_hookless: instance.rules.tiles.iter().map(|tile| !tile.has_hook()).collect(),
         }
     }
 
-    /// The deed of the move that `machine` has just made.
-    fn identify(&mut self, action: usize, cost: Cost, machine: &Machine) -> DeedId {
-        let (instance, deed) = (machine.instance, &mut self.scratch);
-        (deed.action, deed.cost) = (action, cost);
-        deed.tiles.clear();
+    /// The edge_label of the move that `machine` has just made.
+    fn identify(&mut self, action: usize, cost: Cost, machine: &Machine) -> LabelId {
+        let (instance, edge_label) = (machine.instance, &mut self.scratch);
+        (edge_label.action, edge_label.cost) = (action, cost);
+        edge_label.tiles.clear();
         for event in &machine.events {
             match *event {
-                Event::Hook { tile } => deed.tiles.push(tile),
+                Event::Hook { tile } => edge_label.tiles.push(tile),
                 Event::Moved { to: NONE, .. } => {}
                 Event::Moved { piece, from, to, .. } => {
                     let entered = instance.footprint(piece, to).filter(|&cell| !instance.covers(piece, from, cell));
                     let tiles = entered.filter_map(|cell| instance.board().square(cell)).map(|square| square.tile);
-                    deed.tiles.extend(tiles.filter(|&tile| self.is_hookless[tile]));
+                    edge_label.tiles.extend(tiles.filter(|&tile| self.is_hookless[tile]));
                 }
             }
         }
-        deed.tiles.sort_unstable();
-        deed.tiles.dedup();
-        let repeated = self.latest[action].filter(|id| self.deeds[id.0 as usize] == *deed);
-        let id = repeated.or_else(|| self.known.get(deed).copied()).unwrap_or_else(|| {
-            let id = DeedId(self.deeds.len() as u32);
-            self.deeds.push(deed.clone());
-            self.known.insert(deed.clone(), id);
+        edge_label.tiles.sort_unstable();
+        edge_label.tiles.dedup();
+        let repeated = self.latest[action].filter(|id| self.edge_labels[id.0 as usize] == *edge_label);
+        let id = repeated.or_else(|| self.known.get(edge_label).copied()).unwrap_or_else(|| {
+            let id = LabelId(self.edge_labels.len() as u32);
+            self.edge_labels.push(edge_label.clone());
+            self.known.insert(edge_label.clone(), id);
             id
         });
         *self.latest[action].insert(id)

@@ -22,7 +22,7 @@ pub(crate) struct Obstacles {
     /// For each kind of piece, the cells that one of them covers between moves.
     pub reach: Vec<FxHashSet<Value>>,
     /// The most telling first.
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<Obstruction>,
     /// The cells that some legal move takes a piece onto, if only in passing.
     entered: FxHashSet<Value>,
 }
@@ -36,7 +36,7 @@ pub(crate) struct Part {
 }
 
 /// A rule that refuses moves.
-pub(crate) struct Block {
+pub(crate) struct Obstruction {
     pub reason: Reason,
     pub span: Span,
     pub times: usize,
@@ -115,10 +115,10 @@ impl Obstacles {
             let seals = reason == Reason::Require && cells.iter().any(is_unreached);
             cells.retain(|cell| !seals || is_unreached(cell));
             cells.sort_unstable();
-            self.blocks.push(Block { reason, span, times, cells, seals });
+            self.blocks.push(Obstruction { reason, span, times, cells, seals });
         }
         // Walls and edges stop moves in every level, so they say least about this one.
-        let interest = |block: &Block| match block.reason {
+        let interest = |block: &Obstruction| match block.reason {
             Reason::Require if block.seals => (0, 0),
             Reason::Require => (1, 0),
             Reason::Never => (1, 1),

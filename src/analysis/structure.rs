@@ -61,7 +61,7 @@ impl Explored<'_> {
 
     /// A solution of fewest moves that does not use `mechanic`, if the graph holds one.
     pub fn solution_without(&self, mechanic: Mechanic) -> Result<Option<Replay>, Diagnostic> {
-        let is_allowed = |deed| !self.uses(self.deed(deed), mechanic);
+        let is_allowed = |edge_label| !self.uses(self.edge_label(edge_label), mechanic);
         let without = EdgeFiltered::from_fn(&self.graph, |edge| is_allowed(edge.weight()));
         let mut search = Bfs::new(&without, NodeIndex::new(0));
         let mut parents = vec![NodeIndex::end(); self.graph.node_count()];
@@ -76,7 +76,7 @@ impl Explored<'_> {
             while node.index() > 0 {
                 let parent = parents[node.index()];
                 let edge = self.graph.edges(parent).find(|edge| edge.target() == node && is_allowed(edge.weight()));
-                actions.extend(edge.map(|edge| self.deed(edge.weight()).action));
+                actions.extend(edge.map(|edge| self.edge_label(edge.weight()).action));
                 node = parent;
             }
             return follow(self.instance, actions.into_iter().rev()).map(Some);

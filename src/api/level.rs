@@ -1,8 +1,8 @@
 //! A level that is ready to solve, and its answer.
 
 use super::Error;
-use crate::compile::{Program, StateGraph};
 use crate::diagnostic::Sources;
+use crate::graph::{Program, StateGraph};
 use crate::reference::Instance;
 use crate::rules::{Number, Rules, Verdict};
 use crate::solve::{Options, Session, Sharing};

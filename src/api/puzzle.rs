@@ -64,7 +64,7 @@ impl Puzzle {
 
     fn check(file: PuzzleFile, find: check::Finder) -> Result<Self, Error> {
         let mut sources = Sources::default();
-        let check::Outcome { rules, diagnostics, .. } = check::check(file, find, &mut sources);
+        let check::CheckedPuzzle { rules, diagnostics, .. } = check::check(file, find, &mut sources);
         let Some(rules) = rules else { return Err(Error::new(diagnostics, &sources)) };
         let warnings = diagnostics.into_iter().map(|warning| Report::new(warning, &sources)).collect();
         Ok(Self { rules: Arc::new(rules), sources, settings: Vec::new(), warnings })

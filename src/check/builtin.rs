@@ -78,7 +78,7 @@ impl Checker<'_> {
         let value = |op: Op, of| Term::Value(op.at(span), of);
         let set = |op, of| Term::Set(Set { op, span }, of);
         if let Some((.., offset)) = COMPASS.iter().find(|(word, ..)| *word == name) {
-            return Ok(value(Op::Const(self.compass(name, *offset, span)?), Type::Direction));
+            return Ok(value(Op::Literal(self.compass(name, *offset, span)?), Type::Direction));
         }
         let (phase, term) = match (name, EXTENTS.iter().position(|word| *word == name)) {
             (_, Some(axis)) => (Phase::Level, value(Op::Extent(axis), Type::Int)),

@@ -70,7 +70,7 @@ impl Checker<'_> {
         let patterns: Vec<_> =
             patterns.map(|pattern| self.value(pattern, subject.as_ref().map_err(|_| Reported)?.1)).collect();
         if let (Ok((_, Type::Piece(_))), Some(none)) =
-            (&subject, patterns.iter().flatten().find(|pattern| matches!(pattern.op, Op::Const(NONE))))
+            (&subject, patterns.iter().flatten().find(|pattern| matches!(pattern.op, Op::Literal(NONE))))
         {
             let help = "test first with `if p == none`, which also holds for a piece that is off the grid";
             return self.error(
@@ -83,7 +83,7 @@ impl Checker<'_> {
         }
         let mut seen = FxHashMap::default();
         for pattern in patterns.iter().flatten() {
-            if let Op::Const(value) = pattern.op
+            if let Op::Literal(value) = pattern.op
                 && let Some(first) = seen.insert(value, pattern.span)
             {
                 self.duplicate("this arm", pattern.span, first);

@@ -23,7 +23,7 @@ pub(super) fn common(a: Type, b: Type) -> Option<Type> {
 pub(super) fn convert(expr: Expr, from: Type, to: Type) -> Option<Expr> {
     let span = expr.span;
     match (from, to, &expr.op) {
-        (Type::Int, Type::Decimal, Op::Const(value)) if value.abs() < DECIMAL_ONE => {
+        (Type::Int, Type::Decimal, Op::Literal(value)) if value.abs() < DECIMAL_ONE => {
             Some(Expr::constant(value * DECIMAL_ONE, span))
         }
         (Type::Int, Type::Decimal, _) => Some(expr.apply(Unary::ToDecimal)),

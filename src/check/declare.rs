@@ -30,7 +30,7 @@ impl<'a> Checker<'a> {
                             member,
                             Sort::Member,
                             item.span,
-                            known(Meaning::Constant(index as Value, Type::Enum(id))),
+                            known(Meaning::Literal(index as Value, Type::Enum(id))),
                         );
                     }
                     let members = members.iter().map(|member| member.text.clone()).collect();
@@ -109,7 +109,7 @@ impl<'a> Checker<'a> {
         self.resolving -= 1;
         (self.context, self.locals) = outer;
         if let Pending::Variable(_) = pending {
-            self.rules.dynamics.givens.extend(needs.givens);
+            self.rules.dynamics.constants.extend(needs.constants);
         }
         self.index.entries[entry].detail = meaning.as_ref().ok().and_then(|meaning| self.detail(meaning));
         self.globals[id].progress = Progress::Done(meaning.clone());
@@ -118,8 +118,10 @@ impl<'a> Checker<'a> {
 
     fn detail(&self, meaning: &Meaning) -> Option<String> {
         Some(match meaning {
-            Meaning::Given(id) if self.rules.givens[*id].is_list => self.describe_set(self.rules.givens[*id].of),
-            Meaning::Given(id) => self.describe(self.rules.givens[*id].of),
+            Meaning::Constant(id) if self.rules.constants[*id].is_list => {
+                self.describe_set(self.rules.constants[*id].of)
+            }
+            Meaning::Constant(id) => self.describe(self.rules.constants[*id].of),
             Meaning::Definition(signature) => self.describe_term(&self.rules.definitions[signature.id].body),
             Meaning::Variable(id) => match self.variables[*id].1.as_ref()? {
                 set if set.is_set => self.describe_set(set.axes[0].2),
@@ -154,7 +156,7 @@ impl<'a> Checker<'a> {
                 let (_, of) = self.within(Phase::Input, "an input format", |checker| checker.single(member))?;
                 Ok(self.add_given(name, of, true, None))
             }
-            Pending::Direction(direction) => Ok(Meaning::Constant(self.custom_offset(direction)?, Type::Direction)),
+            Pending::Direction(direction) => Ok(Meaning::Literal(self.custom_offset(direction)?, Type::Direction)),
             Pending::Variable(id) => {
                 let item = self.variables[id].0;
                 let variable = self.within(Phase::Level, "a variable's range", |checker| checker.variable(item))?;
@@ -179,8 +181,8 @@ impl<'a> Checker<'a> {
     }
 
     fn add_given(&mut self, name: &Name, of: Type, is_list: bool, default: Option<Term>) -> Meaning {
-        self.rules.givens.push(Given { name: name.text.clone(), span: name.span, of, is_list, default });
-        Meaning::Given(self.rules.givens.len() - 1)
+        self.rules.constants.push(Constant { name: name.text.clone(), span: name.span, of, is_list, default });
+        Meaning::Constant(self.rules.constants.len() - 1)
     }
 
     fn signature(&mut self, id: usize, parameters: Vec<Type>, span: Span) -> Checked<Signature> {

@@ -75,7 +75,7 @@ impl Checker<'_> {
         let value = |op: Op, of| Term::Value(op.at(span), of);
         let set = |op, of| Term::Set(Set { op, span }, of);
         let (phase, term) = match meaning? {
-            Meaning::Constant(constant, of) => (Phase::Literal, value(Op::Const(constant), of)),
+            Meaning::Literal(constant, of) => (Phase::Literal, value(Op::Literal(constant), of)),
             Meaning::Enum(id) => {
                 let last = self.rules.enums[id].members.len() as Value - 1;
                 (Phase::Literal, Term::Set(Set::numbers(0, last, span), Type::Enum(id)))
@@ -89,10 +89,11 @@ impl Checker<'_> {
             }
             // Which piece it is stays fixed, but to use it is nearly always to ask where it is.
             Meaning::Kind(id) => (Phase::State, value(Op::Single(id), Type::Piece(Some(id)))),
-            Meaning::Given(id) => {
-                self.needs.givens.insert(id);
-                let given = &self.rules.givens[id];
-                let term = if given.is_list { set(SetOp::Given(id), given.of) } else { value(Op::Given(id), given.of) };
+            Meaning::Constant(id) => {
+                self.needs.constants.insert(id);
+                let given = &self.rules.constants[id];
+                let term =
+                    if given.is_list { set(SetOp::Constant(id), given.of) } else { value(Op::Constant(id), given.of) };
                 (if given.default.is_some() { Phase::Parameter } else { Phase::Input }, term)
             }
             Meaning::Variable(id) => match self.variables[id].1.as_ref().ok_or(Reported)? {

@@ -210,10 +210,10 @@ impl<'a> Checker<'a> {
                 Reading::If(test?, then?, otherwise?)
             }
             InputKind::Gather(member, name) => {
-                let Meaning::Given(id) = self.mention(self.names[name.text.as_str()], name.span)? else {
+                let Meaning::Constant(id) = self.mention(self.names[name.text.as_str()], name.span)? else {
                     return Err(Reported);
                 };
-                let Given { of, is_list, .. } = self.rules.givens[id];
+                let Constant { of, is_list, .. } = self.rules.constants[id];
                 if !is_list {
                     return self.wrong_type("a list", &self.describe(of), name.span, "give the list a name of its own");
                 }
@@ -259,7 +259,7 @@ impl<'a> Checker<'a> {
             None => Quantity::One,
         };
         let given = name.as_ref().map(|name| match self.mention(self.names[name.text.as_str()], name.span)? {
-            Meaning::Given(id) => Ok(id),
+            Meaning::Constant(id) => Ok(id),
             _ => Err(Reported),
         });
         let given = given.transpose()?;
@@ -271,7 +271,7 @@ impl<'a> Checker<'a> {
         let allowed = if is_open || self.skipped(written).is_some() { None } else { Some(self.set(written)?.0) };
         let is_list = !matches!(quantity, Quantity::One);
         if let Some(first) =
-            given.map(|id| &self.rules.givens[id]).filter(|first| (first.of, first.is_list) != (of, is_list))
+            given.map(|id| &self.rules.constants[id]).filter(|first| (first.of, first.is_list) != (of, is_list))
         {
             let describe = |of, is_list| if is_list { self.describe_set(of) } else { self.describe(of) };
             let (wanted, found) = (describe(first.of, first.is_list), describe(of, is_list));

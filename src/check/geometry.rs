@@ -25,7 +25,7 @@ impl Checker<'_> {
             let built_in = COMPASS.iter().find(|(word, ..)| *word == name.text);
             let (offset, usual) = match (&direction.offset, built_in) {
                 (Some(_), _) => match self.global(&name.text, name.span) {
-                    Some(Ok(Meaning::Constant(offset, _))) => (offset, name.text.as_str()),
+                    Some(Ok(Meaning::Literal(offset, _))) => (offset, name.text.as_str()),
                     _ => return Err(Reported),
                 },
                 (None, Some((word, label, offset))) => (self.compass(word, *offset, name.span)?, *label),
@@ -65,7 +65,7 @@ impl Checker<'_> {
     pub(super) fn custom_offset(&mut self, direction: &tree::Direction) -> Checked<Value> {
         fn known(expr: &Expr) -> Option<Value> {
             match &expr.op {
-                Op::Const(value) => Some(*value),
+                Op::Literal(value) => Some(*value),
                 Op::Offset(parts) => {
                     let part =
                         |axis: usize| parts.get(axis).map_or(Some(0), known).filter(|part| part.abs() <= limits::SIDE);

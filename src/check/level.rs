@@ -19,7 +19,7 @@ impl Checker<'_> {
         let span = level.name.as_ref().map_or(head, |name| head.to(name.span));
         self.distinct(level.settings.iter().map(|(name, _)| name));
         let settings = every(level.settings.iter().map(|(name, value)| {
-            let Some(Meaning::Given(id)) = self.global(&name.text, name.span).transpose()? else {
+            let Some(Meaning::Constant(id)) = self.global(&name.text, name.span).transpose()? else {
                 let known = self.names_where(Sort::is_given);
                 return self.unknown_among(
                     "parameter",
@@ -29,7 +29,7 @@ impl Checker<'_> {
                     "`with` sets a `param`, or a name that `input` reads",
                 );
             };
-            Ok((id, self.setting(value, self.rules.givens[id].of, self.rules.givens[id].is_list)?))
+            Ok((id, self.setting(value, self.rules.constants[id].of, self.rules.constants[id].is_list)?))
         }));
         let claims = every(level.claims.iter().map(|(claim, span)| Ok((self.claim(claim)?, *span))));
         if let Some(blank) = level.name.as_ref().filter(|name| name.text.trim().is_empty()) {

@@ -67,7 +67,7 @@ impl Checker<'_> {
                     )
                 }
                 Meaning::Variable(_) if global.is_written => unused("it is set, but no rule or output reads it"),
-                Meaning::Given(id) if self.rules.givens[*id].default.is_none() => continue,
+                Meaning::Constant(id) if self.rules.constants[*id].default.is_none() => continue,
                 Meaning::Enum(id)
                     if self.rules.enums[*id]
                         .members
@@ -76,7 +76,7 @@ impl Checker<'_> {
                 {
                     continue;
                 }
-                Meaning::Constant(..) | Meaning::Kind(_) => continue,
+                Meaning::Literal(..) | Meaning::Kind(_) => continue,
                 _ => unused("use it, or delete it"),
             });
         }
@@ -170,14 +170,14 @@ impl Checker<'_> {
 
     /// Whether a cell's symbol is compared with one that no tile has, such as a piece's.
     fn is_foreign_symbol(&self, sides: &[Expr; 2]) -> bool {
-        let (Op::Unary(Unary::CellSymbol, _), Op::Const(symbol)) = (&sides[0].op, &sides[1].op) else { return false };
+        let (Op::Unary(Unary::CellSymbol, _), Op::Literal(symbol)) = (&sides[0].op, &sides[1].op) else { return false };
         self.rules.spelling(*symbol).is_none_or(|spelling| spelling.piece.is_some())
     }
 
     fn interval(&self, expr: &Expr) -> Interval {
         let truth = |may_fail: bool, may_hold: bool| (i128::from(!may_fail), i128::from(may_hold));
         match &expr.op {
-            Op::Const(value) => (i128::from(*value), i128::from(*value)),
+            Op::Literal(value) => (i128::from(*value), i128::from(*value)),
             Op::Read(place) => match self.variables[place.variable].1.as_ref().map(|variable| &variable.domain.op) {
                 Some(SetOp::Range(low, high)) => (self.interval(low).0, self.interval(high).1),
                 _ => ANYTHING,

@@ -37,7 +37,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scope::{Context, Global, Local};
 
 /// All that checking a puzzle gives.
-pub(crate) struct Outcome {
+pub(crate) struct CheckedPuzzle {
     /// Present if there is no error.
     pub rules: Option<Rules>,
     /// In source order. Warnings come only when there is no error.
@@ -46,7 +46,7 @@ pub(crate) struct Outcome {
 }
 
 /// Reads `root` and the files that it uses into `sources`, and checks them.
-pub(crate) fn check(root: PuzzleFile, find: Finder, sources: &mut Sources) -> Outcome {
+pub(crate) fn check(root: PuzzleFile, find: Finder, sources: &mut Sources) -> CheckedPuzzle {
     let mut diagnostics = Vec::new();
     let assembly = assemble::assemble(root, find, sources, &mut diagnostics);
     let mut checker = Checker { diagnostics, heritage: assembly.heritage, ..Checker::default() };
@@ -67,7 +67,7 @@ pub(crate) fn check(root: PuzzleFile, find: Finder, sources: &mut Sources) -> Ou
     diagnostics.sort_by_key(Diagnostic::span);
     diagnostics.dedup();
     diagnostics.truncate(limits::ERRORS);
-    Outcome { rules: sound.then_some(rules), diagnostics, index }
+    CheckedPuzzle { rules: sound.then_some(rules), diagnostics, index }
 }
 
 /// A mistake that has been reported already.

@@ -115,7 +115,7 @@ impl Checker<'_> {
         };
         let start = self.fit(start?, first.span, of)?;
         let end = self.fit(end?, last.span, of)?;
-        if matches!((&start.op, &end.op), (Op::Const(low), Op::Const(high)) if low > high) {
+        if matches!((&start.op, &end.op), (Op::Literal(low), Op::Literal(high)) if low > high) {
             let help = "write the lower end first; for an empty set, write `[]`";
             return self.error(Code::BadLiteral, "this range runs backwards".into(), span, "it has no members", help);
         }
@@ -131,7 +131,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<(Expr, Type)> {
         use {Operator as O, Type as T};
-        if matches!((operator, &right.0.op), (O::Divide | O::Remainder, Op::Const(0))) {
+        if matches!((operator, &right.0.op), (O::Divide | O::Remainder, Op::Literal(0))) {
             let help = "divide by something else";
             return self.error(Code::DivisionByZero, "division by zero".into(), right.0.span, "this is 0", help);
         }
@@ -223,7 +223,7 @@ impl Checker<'_> {
 
 fn negate(expr: Expr, span: Span) -> Expr {
     match expr.op {
-        Op::Const(value) if value != Value::MAX => Expr::constant(-value, span),
+        Op::Literal(value) if value != Value::MAX => Expr::constant(-value, span),
         _ => Expr { span, ..expr.apply(Unary::Negate) },
     }
 }

@@ -38,11 +38,11 @@ pub(super) struct Context {
 /// What a global name stands for.
 #[derive(Clone, Debug)]
 pub(super) enum Meaning {
-    Constant(Value, Type),
+    Literal(Value, Type),
     Enum(usize),
     Tile(usize),
     Kind(usize),
-    Given(usize),
+    Constant(usize),
     Variable(usize),
     Counter(usize),
     Definition(Signature),

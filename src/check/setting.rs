@@ -10,7 +10,7 @@ use crate::syntax::{self, tree::Name};
 
 /// Checks a value given from outside for the `param` called `name`. A failure says what is wrong.
 pub(crate) fn check_setting(rules: &Rules, name: &str, value: &str) -> Result<(usize, Term), String> {
-    let parameters = || rules.givens.iter().enumerate().filter(|(_, given)| given.default.is_some());
+    let parameters = || rules.constants.iter().enumerate().filter(|(_, given)| given.default.is_some());
     let Some((id, _)) = parameters().find(|(_, given)| given.name == name.trim()) else {
         let names: Vec<&str> = parameters().map(|(_, given)| given.name.as_str()).collect();
         let hint = match nearest(name, names.iter().copied()) {
@@ -26,7 +26,7 @@ pub(crate) fn check_setting(rules: &Rules, name: &str, value: &str) -> Result<(u
 
 /// Reads `text` as a value for `given`. A failure says what was expected.
 fn plain_value(rules: &Rules, given: usize, text: &str) -> Result<Term, String> {
-    let Given { of, is_list, .. } = rules.givens[given];
+    let Constant { of, is_list, .. } = rules.constants[given];
     let span = Span::default();
     let mut constants = Vec::new();
     if let Type::Enum(id) = of {
@@ -43,7 +43,7 @@ fn plain_value(rules: &Rules, given: usize, text: &str) -> Result<Term, String> 
     checker.rules.counters = rules.counters.clone();
     checker.rules.objectives = vec![COST];
     for (name, value) in &constants {
-        checker.declare(name, Sort::Member, span, Progress::Done(Ok(Meaning::Constant(*value, of))));
+        checker.declare(name, Sort::Member, span, Progress::Done(Ok(Meaning::Literal(*value, of))));
     }
     // The shell eats quotes and dislikes brackets, so both may be left out.
     let spellings = [text.to_owned(), format!("[{text}]"), format!("'{text}'")];
@@ -51,16 +51,16 @@ fn plain_value(rules: &Rules, given: usize, text: &str) -> Result<Term, String> 
     // The text is in no file, so nothing that could fail later, and need a place, is let through.
     fn is_literal(set: &Set) -> bool {
         match &set.op {
-            SetOp::One(member) => matches!(member.op, Op::Const(_)),
+            SetOp::One(member) => matches!(member.op, Op::Literal(_)),
             SetOp::Range(low, high) => {
-                matches!((&low.op, &high.op), (Op::Const(low), Op::Const(high)) if high.abs_diff(*low) < limits::MEMBERS as u64 / 4)
+                matches!((&low.op, &high.op), (Op::Literal(low), Op::Literal(high)) if high.abs_diff(*low) < limits::MEMBERS as u64 / 4)
             }
             SetOp::Join(parts) => parts.iter().all(is_literal),
             _ => false,
         }
     }
     let plain = term.filter(|term| match term {
-        Term::Value(value, _) => matches!(value.op, Op::Const(_)),
+        Term::Value(value, _) => matches!(value.op, Op::Literal(_)),
         Term::Set(set, _) => is_literal(set),
         Term::Text(_) => false,
     });

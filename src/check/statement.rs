@@ -68,7 +68,7 @@ impl Checker<'_> {
             }
             StatementKind::Repeat(count, body) => {
                 let (count, body) = (self.value(count, Type::Int), block(self, body));
-                if let Ok(Expr { op: Op::Const(..0), span }) = count {
+                if let Ok(Expr { op: Op::Literal(..0), span }) = count {
                     return self.error(
                         Code::BadLiteral,
                         "a count cannot be negative".into(),
@@ -295,12 +295,12 @@ impl Checker<'_> {
 
     pub(super) fn charge(&mut self, counter: usize, amount: &tree::Expr) -> Checked<Charge> {
         let (amount, of) = self.number(amount)?;
-        if matches!(amount.op, Op::Const(..0)) {
+        if matches!(amount.op, Op::Literal(..0)) {
             let help = "costs only grow; to reward something, count it in a `var` and `maximize` that";
             return self.error(Code::NegativeCost, "a cost cannot be negative".into(), amount.span, "below zero", help);
         }
         if let Op::Binary(Binary::Divide, sides) = &amount.op
-            && matches!((&sides[0].op, &sides[1].op), (Op::Const(a), Op::Const(b)) if a.checked_rem(*b) != Some(0))
+            && matches!((&sides[0].op, &sides[1].op), (Op::Literal(a), Op::Literal(b)) if a.checked_rem(*b) != Some(0))
         {
             let help = "`/` gives a whole number; write a decimal, such as `0.5`";
             return self.error(

@@ -10,7 +10,7 @@ use crate::input::{self, Levels};
 use crate::level::Level;
 use crate::reference::Instance;
 use crate::rules::{Rules, Term};
-use crate::{check, compile, limits};
+use crate::{check, limits, state};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -86,7 +86,7 @@ impl Subject {
         for (id, _) in settings.iter().filter(|_| self.inputs.is_empty()) {
             let sets_it = |&&index: &&usize| rules.levels[index].settings.iter().any(|(other, _)| other == id);
             if let count @ 1.. = chosen.iter().filter(sets_it).count() {
-                let (name, levels) = (&rules.givens[*id].name, plural(count, "level"));
+                let (name, levels) = (&rules.constants[*id].name, plural(count, "level"));
                 console.remark(&format!("note: `with {name}` wins over `--set {name}` in {levels}\n"));
             }
         }
@@ -131,7 +131,7 @@ impl Loaded {
     pub fn instance(&self, index: usize) -> Result<Arc<Instance>, Vec<Diagnostic>> {
         let instance =
             Instance::new(Arc::clone(&self.rules), self.entries[index].clone()?).map_err(|error| vec![error])?;
-        compile::slot_layout(&instance).map_err(|error| vec![error])?;
+        state::slot_layout(&instance).map_err(|error| vec![error])?;
         Ok(Arc::new(instance))
     }
 

@@ -8,7 +8,7 @@ use crate::analysis::{Best, Count, Explored, Obstacles};
 use crate::diagnostic::{Diagnostic, Sources, Style, printable};
 use crate::output::{self, solution_text, stop_text};
 use crate::reference::{Instance, Replay};
-use crate::render::{Film, Why, storyboard};
+use crate::render::{Playback, Why, storyboard};
 use crate::rules::Verdict;
 use crate::search::Stop;
 use crate::solve::{Outcome, Session};
@@ -107,7 +107,11 @@ impl Solve {
         let mut text = output::text(instance, outcome)?;
         let line = |solution| format!("  {}\n", solution_text(rules, solution));
         let drawing = |solution| {
-            if self.show { Film::new(instance, solution).map(|film| storyboard(&film)) } else { Ok(String::new()) }
+            if self.show {
+                Playback::new(instance, solution).map(|playback| storyboard(&playback))
+            } else {
+                Ok(String::new())
+            }
         };
         match (&findings.all, &outcome.solution) {
             (_, None) => {}
@@ -145,8 +149,8 @@ impl Solve {
             record["solutions"] = all.map(|(_, listed)| listed.iter().map(labels).collect::<Vec<_>>()).into();
         }
         if let Some(solution) = findings.outcome.solution.as_ref().filter(|_| self.show) {
-            let film = Film::new(instance, solution)?;
-            record["pictures"] = film.frames.iter().map(|frame| film.sketch.picture(&frame.state)).collect();
+            let playback = Playback::new(instance, solution)?;
+            record["pictures"] = playback.frames.iter().map(|frame| playback.sketch.picture(&frame.state)).collect();
         }
         if let Some(obstacles) = &findings.obstacles {
             record["why"] = Why { instance, obstacles, sources }.json();

@@ -179,7 +179,7 @@ impl<'a> Reader<'a> {
             }
             FieldKind::Value(..) => "a direction".into(),
         };
-        field.given.map_or(noun.clone(), |id| format!("{noun} for `{}`", self.rules.givens[id].name))
+        field.given.map_or(noun.clone(), |id| format!("{noun} for `{}`", self.rules.constants[id].name))
     }
 
     fn unexpected(&self, found: Text<'a>, field: &Field) -> Diagnostic {

@@ -1,6 +1,6 @@
 //! Reads one grid: its size, and its cells where no line ends mark the rows.
 
-use super::draft::Draft;
+use super::builder::BoardBuilder;
 use super::reader::{Read, Reader};
 use crate::diagnostic::{Code, Diagnostic, Span, plural};
 use crate::limits;
@@ -27,8 +27,8 @@ impl Extent {
 pub(super) type Wanted = [Option<Extent>; 3];
 
 impl<'a> Reader<'a> {
-    /// Reads a grid. A mistake inside it spoils the draft; only one that loses the place is an `Err`.
-    pub(super) fn grid(&mut self, format: &GridFormat, declared: Option<Span>) -> Read<Draft<'a>> {
+    /// Reads a grid. A mistake inside it spoils the builder; only one that loses the place is an `Err`.
+    pub(super) fn grid(&mut self, format: &GridFormat, declared: Option<Span>) -> Read<BoardBuilder<'a>> {
         let here = if format.fill.is_some() { None } else { self.cursor.content().map(|row| row.trimmed().span) };
         let span = here.unwrap_or_else(|| self.cursor.last());
         let wanted = self.extents(format.extents.iter().map(Option::as_ref), span)?;
@@ -64,23 +64,23 @@ impl<'a> Reader<'a> {
         Ok(wanted)
     }
 
-    fn filled(&self, size: [usize; 3], symbol: Value, span: Span) -> Draft<'a> {
-        let mut draft = Draft::new(self.rules, size, span);
-        let volume = draft.board.volume();
-        draft.pad(volume, Some(symbol));
-        draft.fill = Some(symbol);
+    fn filled(&self, size: [usize; 3], symbol: Value, span: Span) -> BoardBuilder<'a> {
+        let mut builder = BoardBuilder::new(self.rules, size, span);
+        let volume = builder.board.volume();
+        builder.pad(volume, Some(symbol));
+        builder.fill = Some(symbol);
         let counted = |spelling: &crate::rules::Spelling| {
             spelling.piece.is_some() || self.rules.tiles[spelling.tile].quota.is_some()
         };
         if self.rules.spelling(symbol).is_some_and(counted) {
-            (0..volume).for_each(|index| _ = draft.put(index, symbol, span));
+            (0..volume).for_each(|index| _ = builder.put(index, symbol, span));
         }
-        draft
+        builder
     }
 
-    fn flat(&mut self, size: [usize; 3], span: Span, declared: Option<Span>) -> Read<Draft<'a>> {
-        let mut draft = Draft::new(self.rules, size, span);
-        let (volume, mut count) = (draft.board.volume(), 0);
+    fn flat(&mut self, size: [usize; 3], span: Span, declared: Option<Span>) -> Read<BoardBuilder<'a>> {
+        let mut builder = BoardBuilder::new(self.rules, size, span);
+        let (volume, mut count) = (builder.board.volume(), 0);
         while let Some(rest) = if count < volume { self.cursor.content() } else { None } {
             let mut rest = if self.rules.space_is_tile() { rest } else { rest.trimmed() };
             let separates = |character: char| {
@@ -98,14 +98,14 @@ impl<'a> Reader<'a> {
             };
             let mut taken = run;
             if count == 0 && run.text.len() == volume && run.text.is_ascii() && !self.rules.grid.spaced {
-                draft.push_ascii(0, run);
+                builder.push_ascii(0, run);
                 self.cursor.pass(run);
-                return Ok(draft);
+                return Ok(builder);
             }
             for cell in run.cells(self.rules).take(if whole { volume - count } else { usize::MAX }) {
                 if count < volume {
-                    draft.pad(count + 1, None);
-                    draft.write(count, cell);
+                    builder.pad(count + 1, None);
+                    builder.write(count, cell);
                 }
                 (count, taken) = (count + 1, if whole { cell } else { run });
             }
@@ -128,10 +128,10 @@ impl<'a> Reader<'a> {
                 _ => "check for a missing or doubled symbol",
             });
             // A foreign symbol says more than the count that it upsets.
-            let error = draft.errors.into_iter().next().unwrap_or(error);
+            let error = builder.errors.into_iter().next().unwrap_or(error);
             return Err(declared.into_iter().fold(error, |error, span| error.label(span, "its size is set here")));
         }
-        Ok(draft)
+        Ok(builder)
     }
 }
 

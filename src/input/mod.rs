@@ -2,12 +2,12 @@
 //!
 //! A mistake costs only the level that it is in, as long as the next one can still be found.
 
-mod census;
+mod builder;
+mod constants;
 mod cursor;
-mod draft;
 mod field;
-mod givens;
 mod grid;
+mod pieces;
 mod reader;
 mod recovery;
 mod repeat;

@@ -1,8 +1,8 @@
 //! Follows the steps of a format through the input.
 
 use super::Levels;
+use super::builder::BoardBuilder;
 use super::cursor::{Cursor, Position};
-use super::draft::Draft;
 use super::grid::lengths;
 use super::text::Text;
 use crate::diagnostic::{Code, Diagnostic, Span, plural, quoted};
@@ -34,10 +34,10 @@ pub(super) struct Reader<'a> {
     pub promise: Option<Span>,
     /// Whether a count or an `until` has said that there are no more levels.
     pub is_closed: bool,
-    pub draft: Option<Draft<'a>>,
-    /// Whether the draft has not yet been part of a level.
+    pub builder: Option<BoardBuilder<'a>>,
+    /// Whether the builder has not yet been part of a level.
     is_fresh: bool,
-    /// Whether the draft is the puzzle's declared grid.
+    /// Whether the builder is the puzzle's declared grid.
     pub is_implied: bool,
     /// The parameters that nothing outside the input sets.
     pub defaulted: Vec<usize>,
@@ -61,7 +61,7 @@ impl<'a> Reader<'a> {
             span: rules.span,
             board,
             pieces: Arc::new([]),
-            givens: vec![None; rules.givens.len()],
+            constants: vec![None; rules.constants.len()],
         };
         let instance = Instance::bare(Arc::clone(rules), level);
         let levels = Levels::default();
@@ -71,13 +71,13 @@ impl<'a> Reader<'a> {
             instance,
             last_value: None,
             grid_end: None,
-            origins: vec![None; rules.givens.len()],
+            origins: vec![None; rules.constants.len()],
             reads_fields: any_step(steps, |reading| matches!(reading, Reading::Fields { .. })),
             pending: Vec::new(),
             pending_given: 0,
             promise: None,
             is_closed: false,
-            draft: None,
+            builder: None,
             is_fresh: false,
             is_implied: false,
             defaulted: Vec::new(),
@@ -105,7 +105,7 @@ impl<'a> Reader<'a> {
 
     /// Where the input gives the value of `expr`, if that is a name which it has read.
     pub fn origin(&self, expr: &Expr) -> Option<Span> {
-        if let Op::Given(id) = expr.op { self.origins[id] } else { None }
+        if let Op::Constant(id) = expr.op { self.origins[id] } else { None }
     }
 
     pub fn count(&self, expr: &Expr) -> Read<Value> {
@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
     pub fn empty_lists(&mut self, steps: &[FormatStep]) {
         for step in steps {
             match &step.reading {
-                Reading::Gather(_, id) => self.instance.level.givens[*id] = Some(Datum::Many(Arc::default())),
+                Reading::Gather(_, id) => self.instance.level.constants[*id] = Some(Datum::Many(Arc::default())),
                 Reading::Repeat { body, .. } => self.empty_lists(body),
                 Reading::If(_, then, otherwise) => {
                     [then, otherwise].into_iter().for_each(|body| self.empty_lists(body))
@@ -142,10 +142,12 @@ impl<'a> Reader<'a> {
         }
         match &step.reading {
             Reading::Fields { optional, fields } => {
-                let before =
-                    optional.then(|| (self.cursor.position, self.instance.level.givens.clone(), self.origins.clone()));
+                let before = optional
+                    .then(|| (self.cursor.position, self.instance.level.constants.clone(), self.origins.clone()));
                 match (fields.iter().try_for_each(|field| self.field(field)), before) {
-                    (Err(_), Some(before)) => (self.cursor.position, self.instance.level.givens, self.origins) = before,
+                    (Err(_), Some(before)) => {
+                        (self.cursor.position, self.instance.level.constants, self.origins) = before
+                    }
                     (result, _) => result?,
                 }
             }
@@ -153,9 +155,9 @@ impl<'a> Reader<'a> {
                 self.repeat(count.as_ref(), until.as_deref(), *by_line, body, step.span)?
             }
             Reading::Grid(format) => {
-                let draft = self.grid(format, step.span)?;
+                let builder = self.grid(format, step.span)?;
                 self.drop_draft();
-                (self.draft, self.is_fresh) = (Some(draft), true);
+                (self.builder, self.is_fresh) = (Some(builder), true);
             }
             Reading::Put(symbol, place) => self.put(*symbol, place, step.span)?,
             Reading::If(condition, then, otherwise) => {
@@ -163,7 +165,7 @@ impl<'a> Reader<'a> {
             }
             Reading::Gather(member, id) => {
                 let member = self.evaluate(member)?;
-                if let Some(Datum::Many(list)) = &mut self.instance.level.givens[*id] {
+                if let Some(Datum::Many(list)) = &mut self.instance.level.constants[*id] {
                     if list.len() >= limits::MEMBERS {
                         let error = Diagnostic::new(
                             Code::TooLarge,
@@ -182,10 +184,10 @@ impl<'a> Reader<'a> {
     }
 
     /// The grid in hand: the last one read, or else the one that the puzzle declares.
-    fn draft(&mut self, declared: Option<Span>) -> Read<&mut Draft<'a>> {
+    fn builder(&mut self, declared: Option<Span>) -> Read<&mut BoardBuilder<'a>> {
         let (rules, span) = (self.rules, self.opening.unwrap_or(self.cursor.last()));
-        if let Some(draft) = self.draft.take() {
-            return Ok(self.draft.insert(draft));
+        if let Some(builder) = self.builder.take() {
+            return Ok(self.builder.insert(builder));
         } else if rules.grid.size.is_empty() {
             return Err(Diagnostic::new(Code::MissingValue, "there is no grid yet")
                 .label(span, "with the input read up to here")
@@ -194,10 +196,10 @@ impl<'a> Reader<'a> {
         }
         let size = lengths(&self.extents(rules.grid.size.iter().map(Some), span)?);
         let floor = rules.tiles.iter().position(|tile| !tile.solid).unwrap_or(0);
-        let mut draft = Draft::new(rules, size, span);
-        draft.fill_with(floor);
+        let mut builder = BoardBuilder::new(rules, size, span);
+        builder.fill_with(floor);
         self.is_implied = true;
-        Ok(self.draft.insert(draft))
+        Ok(self.builder.insert(builder))
     }
 
     fn put(&mut self, symbol: Value, place: &[Expr], declared: Option<Span>) -> Read<()> {
@@ -206,15 +208,15 @@ impl<'a> Reader<'a> {
             *part = self.evaluate(expr)?;
         }
         let span = self.cursor.last();
-        let draft = self.draft(declared)?;
+        let builder = self.builder(declared)?;
         let [x, y, z] = parts.map(|part| part.clamp(-1, limits::SIDE));
         let is_piece = |spelling: &Spelling| spelling.piece.is_some();
-        let error = match draft.board.index(point(x, y, z)).map(|index| (index, draft.marks.get(&index))) {
+        let error = match builder.board.index(point(x, y, z)).map(|index| (index, builder.marks.get(&index))) {
             // A grid that is made full of pieces is there to be written over.
             Some((_, Some(first)))
-                if Some(first.symbol) != draft.fill
+                if Some(first.symbol) != builder.fill
                     && is_piece(&first.spelling)
-                    && draft.rules.spelling(symbol).is_some_and(is_piece) =>
+                    && builder.rules.spelling(symbol).is_some_and(is_piece) =>
             {
                 Diagnostic::new(Code::UnexpectedInput, "two pieces are put on one cell")
                     .label(span, "the second")
@@ -222,21 +224,21 @@ impl<'a> Reader<'a> {
                     .help("give each piece a cell of its own")
             }
             Some((index, _)) => {
-                draft.put(index, symbol, span);
+                builder.put(index, symbol, span);
                 return Ok(());
             }
             None => {
                 let list = |parts: &[String]| parts[..place.len()].to_vec();
                 let (cell, size) =
-                    (list(&parts.map(|part| part.to_string())), list(&draft.board.size.map(|side| side.to_string())));
+                    (list(&parts.map(|part| part.to_string())), list(&builder.board.size.map(|side| side.to_string())));
                 Diagnostic::new(Code::UnexpectedInput, format!("({}) is outside the grid", cell.join(", ")))
                     .label(span, "read from here")
                     .help(format!("the grid is {}, and coordinates count from 0", size.join(" by ")))
             }
         };
         // A grid that could not be read has no size to be outside of.
-        if draft.board.volume() > 0 && draft.errors.len() < limits::ERRORS {
-            draft.errors.push(declared.into_iter().fold(error, |error, span| error.label(span, "placed here")));
+        if builder.board.volume() > 0 && builder.errors.len() < limits::ERRORS {
+            builder.errors.push(declared.into_iter().fold(error, |error, span| error.label(span, "placed here")));
         }
         Ok(())
     }
@@ -251,24 +253,24 @@ impl<'a> Reader<'a> {
             let error = Diagnostic::new(Code::TooLarge, format!("this input has more than {} levels", limits::LEVELS));
             return Err(error.label(level.span, "the limit is passed here").help("split the input"));
         }
-        let (is_fresh, had_draft) = (std::mem::take(&mut self.is_fresh), self.draft.is_some());
+        let (is_fresh, had_draft) = (std::mem::take(&mut self.is_fresh), self.builder.is_some());
         let (mut errors, opening) = (hand_out(&self.pending, &mut self.pending_given), self.opening);
-        let entry = match self.rules.has_grid().then(|| self.draft(declared)).transpose()? {
+        let entry = match self.rules.has_grid().then(|| self.builder(declared)).transpose()? {
             None if errors.is_empty() => Ok(level),
             None => Err(errors),
-            Some(draft) if draft.is_stray => {
-                errors.append(&mut draft.errors);
+            Some(builder) if builder.is_stray => {
+                errors.append(&mut builder.errors);
                 self.levels.errors.extend(errors);
                 return Ok(());
             }
-            Some(draft) => {
-                errors.extend(hand_out(&draft.errors, &mut draft.given));
+            Some(builder) => {
+                errors.extend(hand_out(&builder.errors, &mut builder.given));
                 errors.sort_by_key(Diagnostic::span);
                 // A level on a shared grid is where its own values are.
-                let is_own = is_fresh && opening.is_none_or(|opening| opening <= draft.span);
-                let (board, span) = (Arc::clone(&draft.board), if is_own { draft.span } else { level.span });
+                let is_own = is_fresh && opening.is_none_or(|opening| opening <= builder.span);
+                let (board, span) = (Arc::clone(&builder.board), if is_own { builder.span } else { level.span });
                 if errors.is_empty() {
-                    draft.pieces().map(|pieces| Level { board, pieces, span, ..level })
+                    builder.pieces().map(|pieces| Level { board, pieces, span, ..level })
                 } else {
                     Err(errors)
                 }
@@ -286,8 +288,8 @@ impl<'a> Reader<'a> {
     /// Gives the level being read its place among the others, with its mistakes so far. If what was
     /// being read `lasts`, the levels after it are spoiled too.
     pub fn abandon_level(&mut self, mut error: Diagnostic, lasts: bool) {
-        let draft = self.draft.as_mut().filter(|_| std::mem::take(&mut self.is_fresh));
-        let mut errors = draft.map_or(Vec::new(), |draft| hand_out(&draft.errors, &mut draft.given));
+        let builder = self.builder.as_mut().filter(|_| std::mem::take(&mut self.is_fresh));
+        let mut errors = builder.map_or(Vec::new(), |builder| hand_out(&builder.errors, &mut builder.given));
         errors.extend(hand_out(&self.pending, &mut self.pending_given));
         if lasts && self.pending.is_empty() {
             error = error.note("later levels may depend on this, so they are not answered");
@@ -300,8 +302,8 @@ impl<'a> Reader<'a> {
     /// Forgets the grid in hand, and reports those of its mistakes that no level has been given.
     pub fn drop_draft(&mut self) {
         self.is_implied = false;
-        if let Some(draft) = self.draft.take() {
-            self.levels.errors.extend(draft.errors.into_iter().skip(draft.given));
+        if let Some(builder) = self.builder.take() {
+            self.levels.errors.extend(builder.errors.into_iter().skip(builder.given));
         }
     }
 

@@ -24,7 +24,7 @@ impl Reader<'_> {
         let pending = self.pending.len();
         // What one turn reads may be needed by the levels of later turns.
         let puts = !has_grid && any_step(body, |reading| matches!(reading, Reading::Put(..)));
-        let lasts = puts && self.draft.is_some() || reads_for_later(body);
+        let lasts = puts && self.builder.is_some() || reads_for_later(body);
         let (mut done, mut was_lost) = (0, false);
         while promised.map_or_else(|| self.cursor.content().is_some(), |times| done < times) {
             if until.is_some_and(|until| self.literal(until)) {
@@ -42,7 +42,7 @@ impl Reader<'_> {
                 self.opening = None;
                 self.empty_lists(body);
             }
-            let (had_draft, mut reached) = (self.draft.is_some(), 0);
+            let (had_draft, mut reached) = (self.builder.is_some(), 0);
             let result = match by_line {
                 true => self.line(body, declared),
                 false => body.iter().try_for_each(|step| self.steps(std::slice::from_ref(step)).map(|()| reached += 1)),

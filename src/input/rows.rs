@@ -1,6 +1,6 @@
 //! Reads a grid that is drawn in rows and layers, and tells its rows from the lines around them.
 
-use super::draft::{Draft, other_case};
+use super::builder::{BoardBuilder, other_case};
 use super::grid::{Extent, Wanted, too_large};
 use super::reader::{Read, Reader, leftover};
 use super::text::Text;
@@ -22,7 +22,7 @@ struct Row<'a> {
 
 impl<'a> Reader<'a> {
     /// Reads the grid that begins with the line at `span`.
-    pub(super) fn drawn(&mut self, wanted: &Wanted, span: Span, declared: Option<Span>) -> Read<Draft<'a>> {
+    pub(super) fn drawn(&mut self, wanted: &Wanted, span: Span, declared: Option<Span>) -> Read<BoardBuilder<'a>> {
         if let Some(first) = self.cursor.line().map(Text::trimmed).filter(|_| !self.cursor.confined) {
             if self.cursor.position.1 > 0 && !self.is_row(first) && !self.rules.grid.spaced {
                 return Err(leftover(first, "this line", declared).help("the grid begins on the next line"));
@@ -40,15 +40,15 @@ impl<'a> Reader<'a> {
             }
         }
         let (layers, error) = self.layers(wanted);
-        let mut draft = match error {
-            Some(error) => Draft::spoiled(self.rules, span, error),
+        let mut builder = match error {
+            Some(error) => BoardBuilder::spoiled(self.rules, span, error),
             None => self.assemble(&layers, wanted[0], span),
         };
-        if !draft.errors.is_empty() {
-            self.blame_swap(&layers, wanted, &mut draft);
-            self.blame_words(&layers, &mut draft);
+        if !builder.errors.is_empty() {
+            self.blame_swap(&layers, wanted, &mut builder);
+            self.blame_words(&layers, &mut builder);
         }
-        Ok(draft)
+        Ok(builder)
     }
 
     fn is_symbol(&self, character: char) -> bool {
@@ -79,20 +79,20 @@ impl<'a> Reader<'a> {
     }
 
     /// Rows that are all as long as the grid should be high suggest that its sizes are swapped.
-    fn blame_swap(&self, layers: &Layers<'a>, wanted: &Wanted, draft: &mut Draft) {
+    fn blame_swap(&self, layers: &Layers<'a>, wanted: &Wanted, builder: &mut BoardBuilder) {
         if let [Some(width), Some(height), _] = wanted
             && width.length != height.length
             && self.measure(layers).iter().all(|row| row.width == height.length)
-            && let Some(error) = draft.errors.pop_if(|error| error.code == Code::GridShape)
+            && let Some(error) = builder.errors.pop_if(|error| error.code == Code::GridShape)
         {
-            draft
+            builder
                 .errors
                 .push(error.help("in `grid W by H` the width comes first; are the two sizes the other way round?"));
         }
     }
 
     /// A line of words in a grid is one mistake, not one for each letter.
-    fn blame_words(&self, layers: &Layers<'a>, draft: &mut Draft) {
+    fn blame_words(&self, layers: &Layers<'a>, builder: &mut BoardBuilder) {
         let rows = || layers.iter().flatten().copied();
         let is_size = |first: &Text| {
             let second = rows().nth(1).map_or(0, |row| row.trimmed().text.len());
@@ -110,8 +110,8 @@ impl<'a> Reader<'a> {
             (None, None) => return,
         };
         let error = Diagnostic::new(Code::UnknownSymbol, "this line is not a row of a grid");
-        draft.errors = vec![error.label(row.trimmed().span, label).help(help)];
-        draft.is_stray = !self.reads_fields && rows().all(|other| other.span == row.span || self.is_prose(other));
+        builder.errors = vec![error.label(row.trimmed().span, label).help(help)];
+        builder.is_stray = !self.reads_fields && rows().all(|other| other.span == row.span || self.is_prose(other));
     }
 
     /// The rows of each layer, and the first thing wrong with their number.
@@ -204,7 +204,7 @@ impl<'a> Reader<'a> {
         layers.iter().flatten().map(measure).collect()
     }
 
-    fn assemble(&self, layers: &Layers<'a>, wanted: Option<Extent>, span: Span) -> Draft<'a> {
+    fn assemble(&self, layers: &Layers<'a>, wanted: Option<Extent>, span: Span) -> BoardBuilder<'a> {
         let (grid, has_space, rows) = (&self.rules.grid, self.rules.space_is_tile(), self.measure(layers));
         let may_be_short = grid.ragged || has_space;
         let width = match wanted {
@@ -214,33 +214,36 @@ impl<'a> Reader<'a> {
         };
         let size = [width, layers[0].len(), layers.len()];
         if size.iter().any(|&side| side as i64 > limits::SIDE) || size.iter().product::<usize>() > limits::CELLS {
-            return Draft::spoiled(self.rules, span, too_large(span));
+            return BoardBuilder::spoiled(self.rules, span, too_large(span));
         } else if width == 0 {
             let error = Diagnostic::new(Code::GridShape, "this row has no cells").label(span, "expected a cell");
-            return Draft::spoiled(self.rules, span, error.help("delete the line, or write its cells"));
+            return BoardBuilder::spoiled(self.rules, span, error.help("delete the line, or write its cells"));
         }
-        let mut draft = Draft::new(self.rules, size, span);
+        let mut builder = BoardBuilder::new(self.rules, size, span);
         for (index, row) in rows.iter().enumerate() {
             let first = index * width;
-            draft.pad(first + row.gap, None);
+            builder.pad(first + row.gap, None);
             if row.cells.text.is_ascii() && !grid.spaced {
-                draft.push_ascii(first + row.gap, row.cells);
+                builder.push_ascii(first + row.gap, row.cells);
             } else {
-                draft.pad(first + row.width, None);
-                row.cells.cells(self.rules).enumerate().for_each(|(at, cell)| draft.write(first + row.gap + at, cell));
+                builder.pad(first + row.width, None);
+                row.cells
+                    .cells(self.rules)
+                    .enumerate()
+                    .for_each(|(at, cell)| builder.write(first + row.gap + at, cell));
             }
             // A foreign symbol explains a wrong width, and one wrong width often the next.
-            if draft.errors.is_empty() && (row.width > width || row.width < width && !may_be_short) {
-                draft.errors.push(wrong_width(row, &rows, width, wanted));
+            if builder.errors.is_empty() && (row.width > width || row.width < width && !may_be_short) {
+                builder.errors.push(wrong_width(row, &rows, width, wanted));
             }
             // Blanks at the end of a line are cells too, though editors drop them.
             let blank = (has_space && !grid.ragged).then_some(' ' as Value);
-            draft.pad(first + width, blank);
+            builder.pad(first + width, blank);
             if blank.and_then(|blank| self.rules.spelling(blank)).is_some_and(|spelling| spelling.piece.is_some()) {
-                (row.width..width).for_each(|at| _ = draft.put(first + at, ' ' as Value, row.cells.span));
+                (row.width..width).for_each(|at| _ = builder.put(first + at, ' ' as Value, row.cells.span));
             }
         }
-        draft
+        builder
     }
 }
 

@@ -21,7 +21,7 @@ pub(crate) struct Level {
     /// The pieces written in the grid, by kind, then by symbol, then in reading order.
     pub pieces: Arc<[Piece]>,
     /// The value of each parameter and input name. One that was not read has none.
-    pub givens: Vec<Option<Datum>>,
+    pub constants: Vec<Option<Datum>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

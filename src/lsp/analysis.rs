@@ -39,7 +39,7 @@ impl Analysis {
 
     fn check(file: PuzzleFile, find: Finder) -> Self {
         let (mut sources, root) = (Sources::default(), FileId::default());
-        let check::Outcome { rules, diagnostics, index } = check::check(file, find, &mut sources);
+        let check::CheckedPuzzle { rules, diagnostics, index } = check::check(file, find, &mut sources);
         let parse = |file| syntax::parse(file, &sources.get(file).text, &mut Vec::new()).items;
         let items: Vec<Item> = sources.files().flat_map(parse).collect();
         let named = |name: String| sources.files().find(|&file| file != root && sources.get(file).name == name);

@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::reference::Instance;
 use crate::rules::{Rules, Verdict};
 use crate::solve::{Options, Outcome, Session};
-use crate::{compile, input, output};
+use crate::{input, output, state};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
@@ -97,7 +97,7 @@ fn solve(job: &Job, rules: &Arc<Rules>, sources: &Sources, report: impl Fn(Vec<D
             session.options.time_limit = Some(SHORT_TIME);
         }
         let outcome = Instance::new(Arc::clone(rules), level.clone()).and_then(|instance| {
-            compile::slot_layout(&instance)?;
+            state::slot_layout(&instance)?;
             session.solve(&Arc::new(instance))
         });
         match outcome {

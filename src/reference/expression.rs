@@ -15,7 +15,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
     #[inline]
     pub fn eval(&mut self, expr: &Expr) -> Flow<Value> {
         match expr.op {
-            Op::Const(value) => Ok(value),
+            Op::Literal(value) => Ok(value),
             Op::Local(local) => Ok(self.locals[local]),
             Op::Single(kind) => Ok(self.instance.kinds[kind].start as Value),
             _ => self.compound(expr),
@@ -25,8 +25,8 @@ impl<'a, O: Oracle> Machine<'a, O> {
     fn compound(&mut self, expr: &Expr) -> Flow<Value> {
         let (instance, span) = (self.instance, expr.span);
         Ok(match &expr.op {
-            Op::Const(_) | Op::Local(_) | Op::Single(_) => self.eval(expr)?,
-            Op::Given(id) => self.given(*id, span)?.values()[0],
+            Op::Literal(_) | Op::Local(_) | Op::Single(_) => self.eval(expr)?,
+            Op::Constant(id) => self.constant(*id, span)?.values()[0],
             Op::Choice(member) => {
                 let member = self.eval(member)?;
                 match self.choices.and_then(|(choosers, choices)| choices.get(choosers.code(member)? as usize)) {
@@ -103,9 +103,9 @@ impl<'a, O: Oracle> Machine<'a, O> {
         })
     }
 
-    pub(super) fn given(&mut self, id: usize, span: Span) -> Flow<&'a Datum> {
-        self.instance.level.givens[id].as_ref().ok_or_else(|| {
-            let Given { name, span: declared, .. } = &self.rules.givens[id];
+    pub(super) fn constant(&mut self, id: usize, span: Span) -> Flow<&'a Datum> {
+        self.instance.level.constants[id].as_ref().ok_or_else(|| {
+            let Constant { name, span: declared, .. } = &self.rules.constants[id];
             self.fault = Some(
                 Diagnostic::new(Code::MissingValue, format!("this level has no value for `{name}`"))
                     .label(span, "needed here")

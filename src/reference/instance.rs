@@ -67,7 +67,7 @@ pub(crate) struct Action {
 }
 
 impl Instance {
-    /// An instance with no pieces or variables, enough to evaluate what depends on givens alone.
+    /// An instance with no pieces or variables, enough to evaluate what depends on constants alone.
     pub fn bare(rules: Arc<Rules>, level: Level) -> Self {
         Self {
             rules,

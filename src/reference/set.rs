@@ -34,8 +34,8 @@ impl<O: Oracle> Machine<'_, O> {
                 }
                 self.stack.extend(low..=high);
             }
-            SetOp::Given(id) => {
-                let members = self.given(*id, set.span)?.values();
+            SetOp::Constant(id) => {
+                let members = self.constant(*id, set.span)?.values();
                 self.stack.extend(members);
             }
             SetOp::Variable(id) => {
@@ -145,7 +145,7 @@ impl<O: Oracle> Machine<'_, O> {
     pub(super) fn nth(&mut self, set: &Set, index: &Expr) -> Flow<Value> {
         let (position, first) = (self.eval(index)?, self.stack.len());
         let members = match set.op {
-            SetOp::Given(id) => self.given(id, set.span)?.values(),
+            SetOp::Constant(id) => self.constant(id, set.span)?.values(),
             _ => self.list(set).map(|_| &self.stack[first..])?,
         };
         let (found, count) = (usize::try_from(position).ok().and_then(|at| members.get(at)).copied(), members.len());

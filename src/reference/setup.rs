@@ -38,7 +38,7 @@ impl Instance {
         let anywhere = Arc::new(Domain::Places(Arc::clone(&self.level.board)));
         self.domains = vec![anywhere; self.pieces.len()];
         for (kind, members) in rules.kinds.iter().zip(self.kinds.clone()) {
-            let Some(position) = kind.position.as_ref().filter(|position| !matches!(position.op, Op::Const(NONE)))
+            let Some(position) = kind.position.as_ref().filter(|position| !matches!(position.op, Op::Literal(NONE)))
             else {
                 continue;
             };

@@ -37,7 +37,7 @@ impl<'a> Diagram<'a> {
         for node in graph.node_indices() {
             let state = explored.state(node);
             for edge in graph.edges(node) {
-                let (action, is_best) = (explored.deed(edge.weight()).action, best_edges.contains(&edge.id()));
+                let (action, is_best) = (explored.edge_label(edge.weight()).action, best_edges.contains(&edge.id()));
                 machine.load(&state);
                 let label = machine.label(action)?;
                 machine.play(&state, action).map(drop)?;

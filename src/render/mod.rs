@@ -2,23 +2,23 @@
 //!
 //! Text from a puzzle is escaped for each format, and never becomes markup.
 
-mod film;
 mod graph;
 mod page;
 mod palette;
-mod poster;
-mod stage;
+mod playback;
+mod scene;
 mod storyboard;
 mod survey;
+mod svg;
 mod trail;
 mod why;
 
-pub(crate) use film::{Film, Frame};
 pub(crate) use graph::Diagram;
 pub(crate) use page::page;
-pub(crate) use poster::poster;
+pub(crate) use playback::{Frame, Playback};
 pub(crate) use storyboard::storyboard;
 pub(crate) use survey::{survey_json, survey_text};
+pub(crate) use svg::svg;
 pub(crate) use why::Why;
 
 /// Puts `margin` before each line that is not empty, and a line end after each line.

@@ -1,7 +1,7 @@
 //! A solution as text: its path on the board, or the boards in turn.
 
-use super::film::{Film, Hop, shorten};
 use super::indent;
+use super::playback::{Hop, Playback, shorten};
 use crate::diagnostic::printable;
 use crate::rules::{COMPASS, Value};
 use rustc_hash::FxHashMap;
@@ -14,37 +14,38 @@ const GAP: usize = 3;
 const ARROWS: [char; 10] = ['↑', '↓', '→', '←', '⇑', '⇓', '↗', '↖', '↘', '↙'];
 
 /// Every line is indented, and ends with a line end.
-pub(crate) fn storyboard(film: &Film) -> String {
-    let sketch = &film.sketch;
-    let caption = |frame: usize| film.caption(frame.saturating_sub(1)..frame);
-    let frames = film.frames.iter().enumerate();
+pub(crate) fn storyboard(playback: &Playback) -> String {
+    let sketch = &playback.sketch;
+    let caption = |frame: usize| playback.caption(frame.saturating_sub(1)..frame);
+    let frames = playback.frames.iter().enumerate();
     if !sketch.instance.rules.has_grid() {
-        let widest = (0..film.frames.len()).map(|frame| caption(frame).width()).max().unwrap_or(0);
+        let widest = (0..playback.frames.len()).map(|frame| caption(frame).width()).max().unwrap_or(0);
         let rows =
             frames.map(|(index, frame)| pad(&caption(index), widest + GAP) + &sketch.captions(&frame.state).join(", "));
         return indent(&rows.collect::<Vec<_>>().join("\n"), "  ");
     }
-    let panels = match film.is_one_path() {
-        true => legs(film),
+    let panels = match playback.is_one_path() {
+        true => legs(playback),
         false => frames.map(|(index, frame)| format!("{}\n{}", caption(index), sketch.picture(&frame.state))).collect(),
     };
     indent(&(side_by_side(&panels) + &sketch.legend().join("  ")), "  ")
 }
 
 /// The path, with a new board wherever it would run over itself.
-fn legs(film: &Film) -> Vec<String> {
+fn legs(playback: &Playback) -> Vec<String> {
     let (mut panels, mut first) = (Vec::new(), 0);
     let mut trail: FxHashMap<Value, char> = FxHashMap::default();
-    for turn in 0..=film.moves() {
-        let is_last = turn == film.moves();
-        if is_last || film.hops(turn..turn + 1).any(|hop| trail.contains_key(&hop.to)) {
-            let board = film.sketch.annotated(&film.frames[turn].state, |cell| trail.get(&cell).map(char::to_string));
+    for turn in 0..=playback.moves() {
+        let is_last = turn == playback.moves();
+        if is_last || playback.hops(turn..turn + 1).any(|hop| trail.contains_key(&hop.to)) {
+            let board =
+                playback.sketch.annotated(&playback.frames[turn].state, |cell| trail.get(&cell).map(char::to_string));
             let width = board.lines().map(UnicodeWidthStr::width).max().unwrap_or(0).max(24);
-            panels.push(format!("{}\n{board}", shorten(&film.caption(first..turn), width)));
+            panels.push(format!("{}\n{board}", shorten(&playback.caption(first..turn), width)));
             (trail, first) = (FxHashMap::default(), turn);
         }
         if !is_last {
-            trail.extend(film.hops(turn..turn + 1).map(|hop| (hop.from, arrow(hop, turn))));
+            trail.extend(playback.hops(turn..turn + 1).map(|hop| (hop.from, arrow(hop, turn))));
         }
     }
     panels

@@ -13,9 +13,9 @@ pub(crate) struct Expr {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Op {
-    Const(Value),
+    Literal(Value),
     /// A parameter, or a value read from the input.
-    Given(usize),
+    Constant(usize),
     /// Each local name of a puzzle has an index of its own; there is no recursion to clash.
     Local(usize),
     /// The choice that the move makes for one member of a set.
@@ -146,7 +146,7 @@ pub(crate) enum SetOp {
     Join(Vec<Set>),
     Map(Box<Binders>, Expr),
     Range(Expr, Expr),
-    Given(usize),
+    Constant(usize),
     /// The members of a set variable.
     Variable(usize),
     Cells,
@@ -247,7 +247,7 @@ impl Op {
 
 impl Expr {
     pub fn constant(value: Value, span: Span) -> Self {
-        Op::Const(value).at(span)
+        Op::Literal(value).at(span)
     }
 
     pub fn apply(self, function: Unary) -> Self {

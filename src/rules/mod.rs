@@ -35,7 +35,7 @@ pub(crate) struct Rules {
     pub spellings: Vec<Spelling>,
     pub enums: Vec<Enum>,
     /// Each comes after those that its default needs.
-    pub givens: Vec<Given>,
+    pub constants: Vec<Constant>,
     pub variables: Vec<Variable>,
     pub counters: Vec<Counter>,
     pub definitions: Vec<Routine<Term>>,
@@ -68,7 +68,7 @@ pub(crate) struct Rules {
 /// What some code depends on, through every `def` and `action` that it uses.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Needs {
-    pub givens: BTreeSet<usize>,
+    pub constants: BTreeSet<usize>,
     /// It can tell where on the grid it is, and not only what lies around a piece. Its statements
     /// do not count here: each says so for itself.
     pub absolute: bool,
@@ -165,7 +165,7 @@ pub(crate) struct Enum {
 
 /// A value that is fixed for a level: a `param`, or something read from the input.
 #[derive(Debug)]
-pub(crate) struct Given {
+pub(crate) struct Constant {
     pub name: String,
     pub span: Span,
     pub of: Type,
@@ -290,7 +290,7 @@ impl Rules {
 
 impl Needs {
     pub fn absorb(&mut self, other: &Self) {
-        self.givens.extend(&other.givens);
+        self.constants.extend(&other.constants);
         self.absolute |= other.absolute;
         self.ordered |= other.ordered;
     }

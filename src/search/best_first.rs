@@ -4,7 +4,7 @@
 //! can be shared among threads; the results are then filed in order, by one. A bound need only
 //! be admissible: a node that is reached more cheaply is opened again.
 
-use super::crew::{Crew, Signals};
+use super::pool::{Signals, ThreadPool};
 use super::radix::RadixHeap;
 use super::{Cost, Edge, Ending, Progress, Space, Stop, Table, Watch, prefetch};
 use std::sync::{Mutex, PoisonError, RwLock};
@@ -21,7 +21,7 @@ const _: () = assert!(size_of::<Record>() == 16);
 
 /// A way to a node that is better than any known when its batch began.
 #[derive(Clone, Copy)]
-struct Offer<N> {
+struct Successor<N> {
     node: N,
     cost: Cost,
     priority: Cost,
@@ -46,21 +46,21 @@ impl<N: Copy + Eq + std::hash::Hash> Known<N> {
         }
     }
 
-    /// Records an offer if it is still an improvement, and then gives its node's index.
+    /// Records a successor if it is still an improvement, and then gives its node's index.
     #[inline(always)]
-    fn accept(&mut self, space: &impl Space<NodeId = N>, offer: &Offer<N>) -> Option<u32> {
-        let index = match self.flat.get_mut(space.number(offer.node) as usize) {
-            None => self.table.insert(offer.node).0,
+    fn accept(&mut self, space: &impl Space<NodeId = N>, successor: &Successor<N>) -> Option<u32> {
+        let index = match self.flat.get_mut(space.number(successor.node) as usize) {
+            None => self.table.insert(successor.node).0,
             Some(entry @ 0) => {
-                self.table.nodes.push(offer.node);
+                self.table.nodes.push(successor.node);
                 *entry = self.table.nodes.len() as u32;
                 *entry - 1
             }
             Some(entry) => *entry - 1,
         };
-        let record = Record { cost: offer.cost, parent: offer.parent, is_open: true };
+        let record = Record { cost: successor.cost, parent: successor.parent, is_open: true };
         match self.records.get_mut(index as usize) {
-            Some(old) if old.cost <= offer.cost => return None,
+            Some(old) if old.cost <= successor.cost => return None,
             Some(old) => *old = record,
             None => self.records.push(record),
         }
@@ -78,14 +78,14 @@ impl<N: Copy + Eq + std::hash::Hash> Known<N> {
 
 /// What some nodes of a batch lead to.
 struct Yield<N> {
-    offers: Vec<Offer<N>>,
+    successors: Vec<Successor<N>>,
     /// The first node that could not be expanded.
     faulty: Option<u32>,
 }
 
 impl<N> Default for Yield<N> {
     fn default() -> Self {
-        Self { offers: Vec::new(), faulty: None }
+        Self { successors: Vec::new(), faulty: None }
     }
 }
 
@@ -105,10 +105,10 @@ impl<'a, S: Space> Worker<'a, S> {
 
     /// Expands at most [`PART`] nodes. Each pass asks for what the next will read, so that the
     /// cache misses overlap.
-    fn expand(&mut self, known: &Known<S::NodeId>, part: &[u32], Yield { offers, faulty }: &mut Yield<S::NodeId>) {
+    fn expand(&mut self, known: &Known<S::NodeId>, part: &[u32], Yield { successors, faulty }: &mut Yield<S::NodeId>) {
         let (space, nodes, records) = (self.space, &known.table.nodes, &known.records);
         part.iter().for_each(|&parent| prefetch(&nodes[records[parent as usize].parent as usize]));
-        offers.clear();
+        successors.clear();
         for &parent in part {
             self.edges.clear();
             if space.expand(nodes[parent as usize], &mut self.scratch, &mut self.edges).is_err() {
@@ -119,7 +119,7 @@ impl<'a, S: Space> Worker<'a, S> {
             let record = records[parent as usize];
             for edge in self.edges.iter().filter(|edge| edge.target != nodes[record.parent as usize]) {
                 known.table.warm(&edge.target);
-                offers.push(Offer {
+                successors.push(Successor {
                     node: edge.target,
                     cost: record.cost.saturating_add(edge.cost),
                     priority: 0,
@@ -128,24 +128,29 @@ impl<'a, S: Space> Worker<'a, S> {
             }
         }
         let mut kept = 0;
-        for index in 0..offers.len() {
-            let offer = offers[index];
-            offers[kept] = offer;
-            kept +=
-                usize::from(known.find(space, offer.node).is_none_or(|old| offer.cost < records[old as usize].cost));
+        for index in 0..successors.len() {
+            let successor = successors[index];
+            successors[kept] = successor;
+            kept += usize::from(
+                known.find(space, successor.node).is_none_or(|old| successor.cost < records[old as usize].cost),
+            );
         }
-        offers.truncate(kept);
-        self.prioritize(offers);
+        successors.truncate(kept);
+        self.prioritize(successors);
     }
 
-    /// Gives each offer its priority, and drops those from which no goal can be reached.
-    fn prioritize(&mut self, offers: &mut Vec<Offer<S::NodeId>>) {
+    /// Gives each successor its priority, and drops those from which no goal can be reached.
+    fn prioritize(&mut self, successors: &mut Vec<Successor<S::NodeId>>) {
         if self.guided {
-            self.space.bounds(offers.iter().map(|offer| offer.node), &mut self.scratch, &mut self.bounds);
+            self.space.bounds(successors.iter().map(|successor| successor.node), &mut self.scratch, &mut self.bounds);
         }
         let mut bounds = self.bounds.drain(..);
-        offers.retain_mut(|offer| {
-            bounds.next().unwrap_or(Some(0)).map(|bound| offer.priority = offer.cost.saturating_add(bound)).is_some()
+        successors.retain_mut(|successor| {
+            bounds
+                .next()
+                .unwrap_or(Some(0))
+                .map(|bound| successor.priority = successor.cost.saturating_add(bound))
+                .is_some()
         });
     }
 }
@@ -179,13 +184,15 @@ pub(super) fn search<S: Space>(
 ) -> Ending<S::NodeId> {
     let known = Known { table: Table::new(), flat: vec![0; space.dense_size().unwrap_or(0)], records: Vec::new() };
     let (shared, signals) = (RwLock::new(Shared { known, batch: Vec::new(), yields: Vec::new() }), Signals::default());
-    std::thread::scope(|scope| lead(Worker::new(space, guided), &shared, Crew::new(scope, &signals), watch, progress))
+    std::thread::scope(|scope| {
+        lead(Worker::new(space, guided), &shared, ThreadPool::new(scope, &signals), watch, progress)
+    })
 }
 
 fn lead<'scope, 'env, S: Space>(
     mut worker: Worker<'env, S>,
     shared: &'env RwLock<Shared<S::NodeId>>,
-    mut crew: Crew<'scope, 'env>,
+    mut pool: ThreadPool<'scope, 'env>,
     watch: &mut dyn Watch,
     progress: &mut Progress,
 ) -> Ending<S::NodeId> {
@@ -195,11 +202,11 @@ fn lead<'scope, 'env, S: Space>(
         || shared.write().unwrap_or_else(PoisonError::into_inner),
     );
     let (mut held, mut open) = (write(), RadixHeap::new());
-    let mut start = vec![Offer { node: space.start(), cost: 0, priority: 0, parent: 0 }];
+    let mut start = vec![Successor { node: space.start(), cost: 0, priority: 0, parent: 0 }];
     worker.prioritize(&mut start);
-    for offer in &start {
-        held.known.accept(space, offer);
-        open.push(offer.priority, offer.priority, 0);
+    for successor in &start {
+        held.known.accept(space, successor);
+        open.push(successor.priority, successor.priority, 0);
     }
     let (mut best, mut level_children): (Option<(i64, u32)>, usize) = (None, 0);
 
@@ -240,11 +247,11 @@ fn lead<'scope, 'env, S: Space>(
                 .for_each(|(own, part)| worker.expand(known, part, unlocked(own))),
             helpers => {
                 drop(held);
-                let hire = || {
+                let spawn = || {
                     let mut helper = Worker::new(space, guided);
                     move |part| read().expand_part(&mut helper, part)
                 };
-                crew.share(parts, helpers, hire, |part| read().expand_part(&mut worker, part));
+                pool.share(parts, helpers, spawn, |part| read().expand_part(&mut worker, part));
                 held = write();
             }
         }
@@ -252,18 +259,18 @@ fn lead<'scope, 'env, S: Space>(
         let Shared { known, yields, .. } = &mut *held;
         for part in 0..parts {
             if let Some(next) = yields[..parts].get_mut(part + 1) {
-                unlocked(next).offers.iter().for_each(|offer| known.table.warm(&offer.node));
+                unlocked(next).successors.iter().for_each(|successor| known.table.warm(&successor.node));
             }
-            let Yield { offers, faulty } = unlocked(&mut yields[part]);
+            let Yield { successors, faulty } = unlocked(&mut yields[part]);
             if let Some(faulty) = *faulty {
                 return Ending::Faulted(known.path_to(faulty));
             }
-            for offer in offers {
-                if offer.cost & overflow_bits != 0 {
+            for successor in successors {
+                if successor.cost & overflow_bits != 0 {
                     return Ending::Stopped(Stop::Overflow, None);
-                } else if let Some(index) = known.accept(space, offer) {
-                    level_children += usize::from(offer.priority <= least);
-                    open.push(offer.priority, offer.priority - offer.cost, index);
+                } else if let Some(index) = known.accept(space, successor) {
+                    level_children += usize::from(successor.priority <= least);
+                    open.push(successor.priority, successor.priority - successor.cost, index);
                 }
             }
         }

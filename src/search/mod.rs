@@ -6,14 +6,16 @@
 mod adapter;
 mod best_first;
 mod breadth_first;
-mod crew;
 mod deepening;
+mod distances;
+mod pool;
 mod prefetch;
 mod radix;
 mod space;
 mod table;
 
 pub use adapter::{Search, Shortest};
+pub(crate) use distances::{Distances, UNREACHED};
 pub(crate) use prefetch::prefetch;
 pub(crate) use space::{Cost, Edge, Fault, Nodes, Space};
 pub(crate) use table::Table;
@@ -74,6 +76,15 @@ pub(crate) trait Watch {
     /// How many more threads the search may use for the next batch.
     fn spare_threads(&self) -> usize {
         0
+    }
+}
+
+/// For work that is too short to need limits.
+pub(crate) struct Unwatched;
+
+impl Watch for Unwatched {
+    fn check(&mut self, _: &Progress) -> Result<(), Stop> {
+        Ok(())
     }
 }
 

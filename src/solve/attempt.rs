@@ -2,11 +2,12 @@
 
 use super::strategy::{End, Step};
 use super::{Monitor, Outcome, Stats, replay};
-use crate::compile::{Packed, Program, StateGraph, with_width};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::graph::{Program, StateGraph};
 use crate::reference::Replay;
 use crate::rules::Number;
 use crate::search::{self, Algorithm, Ending, Stop, Watch};
+use crate::state::{Packed, with_width};
 
 pub(super) struct Attempts<'a, 'm> {
     monitor: &'a mut Monitor<'m>,

@@ -1,8 +1,8 @@
 //! Holds the work on one level to its limits.
 
 use super::{Report, Session};
-use crate::compile::CostScale;
 use crate::search::{Progress, Stop, Watch};
+use crate::state::CostScale;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 

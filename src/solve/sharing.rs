@@ -4,7 +4,9 @@
 //! table is the very one that a level would have built for itself. So sharing only saves work: no
 //! answer depends on which levels are chosen, or on which thread gets where first.
 
-use crate::compile::{Blueprint, Bounds, Compiled, Formula, Landmarks, Program};
+use crate::graph::{Compiled, Program};
+use crate::ground::Formula;
+use crate::heuristics::{Differential, HeuristicPlan, PatternHeuristic};
 use crate::level::Level;
 use crate::rules::{Rules, Type};
 use crate::search::{Stop, Watch};
@@ -41,7 +43,7 @@ impl<T: Clone> Shared<T> {
 pub(super) struct Family {
     pub levels: Vec<Level>,
     pub compiled: Shared<Option<Arc<Compiled>>>,
-    pub landmarks: Shared<Option<Arc<Landmarks>>>,
+    pub landmarks: Shared<Option<Arc<Differential>>>,
 }
 
 /// The addresses of a level's board and pieces, and the values that its moves depend on.
@@ -49,13 +51,13 @@ type FamilyKey = (usize, usize, Vec<Option<crate::level::Datum>>);
 
 struct KeptBounds {
     compiled: Arc<Compiled>,
-    recipe: (Formula, Blueprint),
-    bounds: Shared<Arc<Bounds>>,
+    recipe: (Formula, HeuristicPlan),
+    bounds: Shared<Arc<PatternHeuristic>>,
 }
 
 #[derive(Default)]
 pub(crate) struct Sharing {
-    /// The givens that moves and costs depend on, and those that the goal does too.
+    /// The constants that moves and costs depend on, and those that the goal does too.
     moving: BTreeSet<usize>,
     winning: BTreeSet<usize>,
     families: FxHashMap<FamilyKey, Family>,
@@ -66,9 +68,9 @@ pub(crate) struct Sharing {
 
 impl Sharing {
     pub fn new(rules: &Rules, levels: &[&Level]) -> Self {
-        let decimals = (0..rules.givens.len()).filter(|&id| rules.givens[id].of == Type::Decimal);
-        let moving: BTreeSet<usize> = rules.dynamics.givens.iter().copied().chain(decimals).collect();
-        let mut sharing = Self { winning: &moving | &rules.goal_needs.givens, moving, ..Self::default() };
+        let decimals = (0..rules.constants.len()).filter(|&id| rules.constants[id].of == Type::Decimal);
+        let moving: BTreeSet<usize> = rules.dynamics.constants.iter().copied().chain(decimals).collect();
+        let mut sharing = Self { winning: &moving | &rules.goal_needs.constants, moving, ..Self::default() };
         for same_board in levels.chunk_by(|a, b| Arc::ptr_eq(&a.board, &b.board)).filter(|_| levels.len() > 1) {
             let board = board_likeness(same_board[0]);
             for level in same_board {
@@ -86,7 +88,7 @@ impl Sharing {
         (
             Arc::as_ptr(&level.board).addr(),
             Arc::as_ptr(&level.pieces).addr(),
-            self.moving.iter().map(|&id| level.givens[id].clone()).collect(),
+            self.moving.iter().map(|&id| level.constants[id].clone()).collect(),
         )
     }
 
@@ -98,8 +100,8 @@ impl Sharing {
     /// hash will do.
     fn likeness(&self, board: u64, level: &Level) -> u64 {
         let roster: Vec<_> = level.pieces.iter().map(|piece| (piece.kind, piece.symbol, &piece.limbs)).collect();
-        let givens: Vec<_> = self.winning.iter().map(|&id| &level.givens[id]).collect();
-        FxBuildHasher.hash_one((board, roster, givens))
+        let constants: Vec<_> = self.winning.iter().map(|&id| &level.constants[id]).collect();
+        FxBuildHasher.hash_one((board, roster, constants))
     }
 
     /// How many levels, this one included, are likely to use its bounds.
@@ -107,15 +109,15 @@ impl Sharing {
         self.likenesses.get(&self.likeness(board_likeness(level), level)).copied().unwrap_or(1)
     }
 
-    /// The bounds of a blueprint, built now or kept from a level with the same task and goal.
+    /// The bounds of a plan, built now or kept from a level with the same task and goal.
     pub(super) fn bounds(
         &self,
         program: &Program,
         compiled: &Arc<Compiled>,
-        blueprint: Blueprint,
+        plan: HeuristicPlan,
         watch: &mut dyn Watch,
-    ) -> Result<Arc<Bounds>, Stop> {
-        let recipe = (program.formula.clone(), blueprint);
+    ) -> Result<Arc<PatternHeuristic>, Stop> {
+        let recipe = (program.formula.clone(), plan);
         let entry = {
             let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
             let found =
@@ -129,7 +131,8 @@ impl Sharing {
             entry
         };
         entry.bounds.get(|| {
-            Bounds::new(compiled.task(), &program.formula, &program.costs, &entry.recipe.1, watch).map(Arc::new)
+            PatternHeuristic::new(compiled.task(), &program.formula, &program.costs, &entry.recipe.1, watch)
+                .map(Arc::new)
         })
     }
 }

@@ -8,8 +8,10 @@
 use super::attempt::Attempts;
 use super::sharing::Family;
 use super::{Monitor, Outcome, Session};
-use crate::compile::{Compiled, Failure, Form, Landmarks, Mode, Program};
 use crate::diagnostic::Diagnostic;
+use crate::graph::{Compiled, Program};
+use crate::ground::{Failure, Form, Mode};
+use crate::heuristics::Differential;
 use crate::reference::{Instance, State};
 use crate::rules::Verdict;
 use crate::search::{Algorithm, Stop};
@@ -136,7 +138,7 @@ impl Strategy<'_, '_> {
     fn compile(&mut self, starts: &[State], budget: usize) -> Result<Compiled, Failure> {
         let instance = self.instance;
         let forms =
-            [false, true].map(|defers_never| [Mode::Crowds, Mode::Sorted].map(|mode| Form { mode, defers_never }));
+            [false, true].map(|defers_never| [Mode::Occupancy, Mode::Sorted].map(|mode| Form { mode, defers_never }));
         let mut failure = Failure::Unsupported;
         for form in forms.into_iter().flatten().filter(|form| form.suits(instance)) {
             match Compiled::new(instance, starts, form, budget, self.attempts.watch()) {
@@ -164,7 +166,8 @@ impl Strategy<'_, '_> {
         let mut program = Program::tabled(self.instance, Arc::clone(&compiled), self.attempts.watch());
         if family.levels.len() >= MANY_QUERIES && rules.maximize.is_none() {
             let build = || {
-                Ok(Landmarks::new(compiled.task(), program.costs.leading_shift(), self.attempts.watch())?.map(Arc::new))
+                Ok(Differential::new(compiled.task(), program.costs.leading_shift(), self.attempts.watch())?
+                    .map(Arc::new))
             };
             let landmarks = family
                 .landmarks
@@ -185,7 +188,7 @@ impl Strategy<'_, '_> {
             }
             result => result,
         };
-        // Bounds know nothing of errors, so they may have cut off the way to one. "Unsolvable" must not hide that.
+        // Heuristics know nothing of errors, so they may have cut off the way to one. "Unsolvable" must not hide that.
         if matches!(&result, Err(End::Decided(outcome)) if outcome.verdict == Verdict::Unsolvable)
             && program.may_hide_faults()
         {
@@ -207,7 +210,7 @@ impl Strategy<'_, '_> {
     }
 
     fn climb(&mut self, program: &mut Program, algorithm: Algorithm) -> Step {
-        // Landmarks may be enough, and all else takes each level time in proportion to the operators.
+        // The differential heuristic may be enough, and all else takes each level time in proportion to the operators.
         if let (Some(_), Some(_), Some(compiled)) = (&program.landmarks, program.promise(), program.compiled()) {
             match self.attempts.search(program, algorithm, compiled.task().operators.len() as u64 / 2) {
                 Err(End::Stopped(Stop::Memory)) => {}
@@ -224,23 +227,21 @@ impl Strategy<'_, '_> {
         let patience = |entries: usize| entries / ENTRIES_PER_EXPANSION / peers / peers.isqrt();
         let (mut built, mut least_patience) = (None, usize::MAX);
         for (round, entries) in TABLE_SIZES.into_iter().enumerate() {
-            let Some(blueprint) = program.blueprint(entries).filter(|blueprint| Some(blueprint) != built.as_ref())
-            else {
+            let Some(plan) = program.plan(entries).filter(|plan| Some(plan) != built.as_ref()) else {
                 continue;
             };
             let Some(compiled) = program.compiled().cloned() else { break };
             // Tables that would be outgrown before they had paid for themselves are not built.
-            let is_brief = |&larger: &usize| {
-                patience(larger) < entries / ENTRIES_PER_EXPANSION && program.blueprint(larger).is_some()
-            };
+            let is_brief =
+                |&larger: &usize| patience(larger) < entries / ENTRIES_PER_EXPANSION && program.plan(larger).is_some();
             if round > 0 && TABLE_SIZES.get(round + 1).is_some_and(is_brief) {
                 least_patience = patience(entries);
                 continue;
             } else if round > 0 || program.landmarks.is_some() {
                 self.attempts.search(program, algorithm, patience(entries).min(least_patience) as u64)?;
             }
-            match self.session.sharing.bounds(program, &compiled, blueprint.clone(), self.attempts.watch()) {
-                Ok(bounds) => (program.bounds, built) = (Some(bounds), Some(blueprint)),
+            match self.session.sharing.bounds(program, &compiled, plan.clone(), self.attempts.watch()) {
+                Ok(bounds) => (program.bounds, built) = (Some(bounds), Some(plan)),
                 Err(Stop::Memory) => break,
                 Err(stop) => return Err(End::Stopped(stop)),
             }

@@ -7,7 +7,7 @@ use crate::cli::{Abort, Run};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::output::{self, level_title};
 use crate::reference::Replay;
-use crate::render::{Film, page, poster};
+use crate::render::{Playback, page, svg};
 use crate::rules::Verdict;
 use std::path::PathBuf;
 
@@ -32,7 +32,7 @@ impl Render {
         let file = self.output.display().to_string();
         let draw = match self.output.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref()
         {
-            Some("svg") => poster,
+            Some("svg") => svg,
             Some("html" | "htm") => page,
             _ => {
                 return Err(Abort::Usage(format!(
@@ -46,7 +46,7 @@ impl Render {
         let drawn = session.solve(&instance).and_then(|outcome| {
             let summary = output::summary(&instance.rules, &outcome);
             let start = Replay::new(&instance);
-            let drawing = draw(&Film::new(&instance, outcome.solution.as_ref().unwrap_or(&start))?, &summary)?;
+            let drawing = draw(&Playback::new(&instance, outcome.solution.as_ref().unwrap_or(&start))?, &summary)?;
             std::fs::write(&self.output, drawing).map_err(|error| {
                 Diagnostic::new(Code::Unreadable, format!("cannot write `{file}`: {}", error.kind()))
                     .help("check the path")

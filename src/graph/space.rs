@@ -1,0 +1,354 @@
+//! The state graph: a `petgraph` graph of packed states that is expanded as it is walked.
+
+use super::Program;
+use super::program::Moves;
+use crate::ground::{Ignorant, ignorance};
+use crate::heuristics::Lookups;
+use crate::reference::Machine;
+use crate::search::{self, Algorithm, Cost, Edge, Ending, Fault, Nodes, Space, Unwatched};
+use crate::state::{Packed, Source};
+use crate::successors::{Flood, Interpreter, StateTest};
+use petgraph::visit::GraphBase;
+
+/// A level's states and moves, as a `petgraph` graph that is expanded as it is walked.
+///
+/// A node is a state packed into `W` words. Play stops at a goal, unless the puzzle has a
+/// `maximize`. This is the graph that the solver searches.
+///
+/// ```
+/// use daedal::petgraph::algo::astar;
+/// use daedal::petgraph::visit::{Bfs, EdgeRef, IntoEdges, Walker};
+///
+/// let level = daedal::Puzzle::shipped("hanoi").unwrap().levels().remove(0)?;
+/// let graph = level.graph::<1>().unwrap();
+/// assert_eq!(Bfs::new(graph, graph.start()).iter(graph).count(), 27);
+///
+/// let first_moves: Vec<String> = graph.edges(graph.start()).map(|edge| graph.label(edge)).collect();
+/// assert_eq!(first_moves, ["1>2", "1>3"]);
+///
+/// let is_goal = |state| graph.is_goal(state);
+/// let (cost, states) = astar(graph, graph.start(), is_goal, |edge| *edge.weight(), |_| 0.into()).unwrap();
+/// assert_eq!((cost, graph.picture(states[7]).as_str()), (7.into(), "peg = [1: 3, 2: 3, 3: 3]\n"));
+/// assert!(!graph.has_met_error());
+/// # Ok::<(), daedal::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct StateGraph<'p, const W: usize>(
+    /// Unless it is interpreted, `W` must be the width that `with_width` picks for it.
+    pub(crate) &'p Program,
+);
+
+pub(crate) struct Scratch<'a> {
+    program: &'a Program,
+    /// Made when it is first needed.
+    interpreter: Option<Interpreter<'a>>,
+    ignorant: Option<Machine<'a, Ignorant<'a>>>,
+    operators: Vec<u32>,
+    flood: Flood,
+    lookups: Lookups<'a>,
+}
+
+impl<'a> Scratch<'a> {
+    fn interpreter(&mut self) -> &mut Interpreter<'a> {
+        let program = self.program;
+        self.interpreter.get_or_insert_with(|| Interpreter::new(&program.instance, program.layout(), &program.costs))
+    }
+
+    /// Whether one run of the evaluator shows that no walk from `state` leads to a goal.
+    fn cannot_walk_to_goal<const W: usize>(&mut self, state: &Packed<W>, walker: Source) -> bool {
+        let (program, Source::Slot(slot)) = (self.program, walker) else { return false };
+        let machine = self.ignorant.get_or_insert_with(|| ignorance::machine(&program.instance, &[]));
+        ignorance::is_no_goal(machine, program.layout(), (state, slot))
+    }
+}
+
+/// A state whose first word is `word`.
+#[inline(always)]
+fn narrow<const W: usize>(word: u64) -> Packed<W> {
+    Packed(std::array::from_fn(|index| if index == 0 { word } else { 0 }))
+}
+
+impl<const W: usize> StateGraph<'_, W> {
+    /// False only if the state is surely no goal.
+    #[inline(always)]
+    fn may_be_goal(&self, state: &Packed<W>) -> bool {
+        match &self.0.moves {
+            Moves::Interpreted(_) => true,
+            Moves::Tables(_, goal) => goal.holds(state),
+            Moves::Local(_, local) => local.may_be_goal(state.0[0]),
+        }
+    }
+
+    /// Appends one edge for each single move.
+    #[inline(always)]
+    fn single_moves(
+        &self,
+        state: Packed<W>,
+        scratch: &mut Scratch,
+        edges: &mut Vec<Edge<Packed<W>>>,
+    ) -> Result<(), Fault> {
+        let first = edges.len();
+        let mut push = |target, cost, label| edges.push(Edge { target, cost, label });
+        match &self.0.moves {
+            Moves::Interpreted(_) => {
+                scratch.interpreter().each_move(&state, |target, cost, action, _| push(target, cost, action as u32))
+            }
+            Moves::Tables(compiled, _) => {
+                compiled.tables.each_move(&state, &mut scratch.operators, push)?;
+                compiled.permit.as_ref().map_or(Ok(()), |permit| Self::drop_forbidden(permit, scratch, edges, first))
+            }
+            Moves::Local(grounded, local) => {
+                local.each_move(state.0[0], |target, cost, label| push(narrow(target), cost, label)).or_else(|Fault| {
+                    // The table may only have a gap here.
+                    edges.truncate(first);
+                    scratch.interpreter().each_move(&state, |target, cost, action, _| {
+                        edges.push(Edge { target, cost, label: (grounded.task.operators.len() + action) as u32 });
+                    })
+                })
+            }
+        }
+    }
+
+    /// Takes out the edges, from `first` on, whose targets `never` forbids.
+    fn drop_forbidden(
+        (test, is_partial): &(StateTest, bool),
+        scratch: &mut Scratch,
+        edges: &mut Vec<Edge<Packed<W>>>,
+        first: usize,
+    ) -> Result<(), Fault> {
+        let mut kept = first;
+        for index in first..edges.len() {
+            let edge = edges[index];
+            edges[kept] = edge;
+            kept +=
+                usize::from(test.holds(&edge.target) && (!is_partial || scratch.interpreter().allows(&edge.target)?));
+        }
+        edges.truncate(kept);
+        Ok(())
+    }
+
+    /// The single moves along a path, with whole walks spelled out.
+    pub(crate) fn steps(&self, path: &[Packed<W>]) -> Vec<Edge<Packed<W>>> {
+        let edges = search::edges_along(self, path);
+        if self.0.walks.is_empty() {
+            return edges;
+        }
+        let spell = |(&from, edge): (&Packed<W>, &Edge<Packed<W>>)| {
+            let leg = Leg { graph: *self, from, edge: *edge };
+            match search::run(&leg, Algorithm::Dijkstra, &mut Unwatched).0 {
+                Ending::Found(path) => search::edges_along(&leg, &path),
+                _ => Vec::new(),
+            }
+        };
+        path.iter().zip(&edges).flat_map(spell).collect()
+    }
+}
+
+impl<const W: usize> GraphBase for StateGraph<'_, W> {
+    type NodeId = Packed<W>;
+    type EdgeId = (Packed<W>, u32);
+}
+
+impl<const W: usize> Space for StateGraph<'_, W> {
+    type Scratch<'a>
+        = Scratch<'a>
+    where
+        Self: 'a;
+
+    fn scratch(&self) -> Scratch<'_> {
+        Scratch {
+            program: self.0,
+            interpreter: None,
+            ignorant: None,
+            operators: Vec::new(),
+            flood: Flood::default(),
+            lookups: Lookups::default(),
+        }
+    }
+
+    fn start(&self) -> Packed<W> {
+        self.0.layout().pack(&self.0.instance, &self.0.instance.start)
+    }
+
+    #[inline(always)]
+    fn expand<'a>(
+        &'a self,
+        state: Packed<W>,
+        scratch: &mut Scratch<'a>,
+        edges: &mut Vec<Edge<Packed<W>>>,
+    ) -> Result<(), Fault> {
+        let (Moves::Tables(compiled, _), false) = (&self.0.moves, self.0.walks.is_empty()) else {
+            return self.single_moves(state, scratch, edges);
+        };
+        let mut flood = std::mem::take(&mut scratch.flood);
+        let result = (0..).zip(&self.0.walks).try_for_each(|(walker, walks)| {
+            let mut is_in_vain = (!self.0.formula.is_partial).then_some(false);
+            let wins = |state: &Packed<W>| {
+                self.may_be_goal(state)
+                    && !*is_in_vain.get_or_insert_with(|| scratch.cannot_walk_to_goal(state, walks.source))
+                    && !matches!(self.score(*state, scratch), Ok(None))
+            };
+            walks.expand((&compiled.tables, walker), &state, &mut flood, wins, edges)
+        });
+        scratch.flood = flood;
+        result
+    }
+
+    #[inline]
+    fn score<'a>(&'a self, state: Packed<W>, scratch: &mut Scratch<'a>) -> Result<Option<i64>, Fault> {
+        match self.may_be_goal(&state) {
+            true if self.0.formula.is_partial => scratch.interpreter().score(&state),
+            is_goal => Ok(is_goal.then_some(0)),
+        }
+    }
+
+    fn ranks_goals(&self) -> bool {
+        self.0.instance.rules.maximize.is_some()
+    }
+
+    #[inline]
+    fn bounds<'a>(
+        &'a self,
+        states: impl Iterator<Item = Packed<W>> + Clone,
+        scratch: &mut Scratch<'a>,
+        bounds: &mut Vec<Option<Cost>>,
+    ) {
+        let first = bounds.len();
+        match &self.0.bounds {
+            Some(tables) => tables.extend(states.clone(), &mut scratch.lookups, bounds),
+            None => bounds.extend(states.clone().map(|_| Some(0))),
+        }
+        if let Some((landmarks, target)) = &self.0.landmarks {
+            states.clone().for_each(|state| landmarks.warm(&state));
+            for (bound, state) in bounds[first..].iter_mut().zip(states) {
+                *bound = bound.zip(landmarks.at(&state, *target)).map(|(a, b)| a.max(b));
+            }
+        }
+    }
+
+    fn overflow_bits(&self) -> Cost {
+        self.0.costs.overflow_bits
+    }
+
+    fn successors<'a>(
+        &'a self,
+        parents: &Nodes<Packed<W>>,
+        scratch: &mut Scratch<'a>,
+        children: &mut Nodes<Packed<W>>,
+    ) -> Result<(), usize> {
+        let (states, targets) = (&parents.nodes, &mut children.nodes);
+        if let Moves::Local(_, local) = &self.0.moves
+            && let Some(ground) = local.ground.as_ref().filter(|_| self.dense_size().is_some())
+        {
+            let first = targets.len();
+            targets.resize(first + states.len() * ground.strides.len(), narrow(0));
+            for (room, state) in targets[first..].chunks_exact_mut(ground.strides.len()).zip(states) {
+                room.iter_mut()
+                    .zip(&ground.strides)
+                    .for_each(|(target, &stride)| *target = narrow(state.0[0].wrapping_add(stride)));
+            }
+            return Ok(());
+        }
+        if let Moves::Local(_, local) = &self.0.moves
+            && let Some(fan_out) = local.fan_out()
+        {
+            let first = targets.len();
+            targets.resize(first + states.len() * fan_out + crate::successors::MOST_FAN_OUT, narrow(0));
+            let count = local.fill(states.iter().map(|state| state.0[0]), &mut targets[first..], narrow);
+            targets.truncate(first + count);
+            return Ok(());
+        }
+        let mut edges = Vec::new();
+        for (index, state) in states.iter().enumerate() {
+            match &self.0.moves {
+                Moves::Tables(compiled, _) if self.0.walks.is_empty() && compiled.permit.is_none() => {
+                    let hint = parents.hints.get(index).copied().unwrap_or(0);
+                    compiled.tables.successors((state, hint), &mut scratch.operators, children)
+                }
+                _ => self
+                    .expand(*state, scratch, &mut edges)
+                    .map(|()| children.nodes.extend(edges.drain(..).map(|edge| edge.target))),
+            }
+            .map_err(|Fault| index)?;
+        }
+        Ok(())
+    }
+
+    fn may_hold_goal(&self, states: &[Packed<W>]) -> bool {
+        match &self.0.moves {
+            Moves::Local(_, local) => local.may_hold_goal(states.iter().map(|state| state.0[0])),
+            _ => states.iter().any(|state| self.may_be_goal(state)),
+        }
+    }
+
+    fn dense_size(&self) -> Option<usize> {
+        let bits = self.0.layout().bits;
+        (bits <= self.0.dense_bits).then(|| 1_usize.checked_shl(bits as u32)).flatten()
+    }
+
+    fn fence(&self, seen: &mut [u64]) {
+        if let Moves::Local(_, local) = &self.0.moves {
+            local.ground.iter().for_each(|ground| ground.fence(local.cells(), seen));
+        }
+    }
+
+    #[inline(always)]
+    fn number(&self, state: Packed<W>) -> u32 {
+        state.0[0] as u32
+    }
+
+    #[inline(always)]
+    fn numbered(&self, number: u32) -> Packed<W> {
+        narrow(number.into())
+    }
+}
+
+/// The single moves that one collapsed edge may stand for: those of its walker, up to its end.
+struct Leg<'p, const W: usize> {
+    graph: StateGraph<'p, W>,
+    from: Packed<W>,
+    edge: Edge<Packed<W>>,
+}
+
+impl<const W: usize> GraphBase for Leg<'_, W> {
+    type NodeId = Packed<W>;
+    type EdgeId = (Packed<W>, u32);
+}
+
+impl<const W: usize> Space for Leg<'_, W> {
+    type Scratch<'a>
+        = Scratch<'a>
+    where
+        Self: 'a;
+
+    fn scratch(&self) -> Scratch<'_> {
+        self.graph.scratch()
+    }
+
+    fn start(&self) -> Packed<W> {
+        self.from
+    }
+
+    fn expand<'a>(
+        &'a self,
+        state: Packed<W>,
+        scratch: &mut Scratch<'a>,
+        edges: &mut Vec<Edge<Packed<W>>>,
+    ) -> Result<(), Fault> {
+        let (field, mut back) = (self.graph.0.walks[self.edge.label as usize].field, state);
+        field.set(&mut back, field.get(&self.from));
+        let first = edges.len();
+        // As in the flood, a walk ends where something else changes, at a goal and at an error.
+        if back == self.from
+            && matches!(self.graph.score(state, scratch), Ok(None))
+            && self.graph.single_moves(state, scratch, edges).is_err()
+        {
+            edges.truncate(first);
+        }
+        Ok(())
+    }
+
+    fn score<'a>(&'a self, state: Packed<W>, _: &mut Scratch<'a>) -> Result<Option<i64>, Fault> {
+        Ok((state == self.edge.target).then_some(0))
+    }
+}

@@ -1,0 +1,49 @@
+//! Dijkstra's algorithm on a small numbered graph, for use again and again.
+
+use crate::search::Cost;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+pub(crate) const UNREACHED: Cost = Cost::MAX;
+
+/// The cheapest known cost of each node, from one source. Starting again takes time in proportion
+/// to the nodes that were reached.
+#[derive(Default)]
+pub(crate) struct Distances {
+    pub costs: Vec<Cost>,
+    /// The nodes reached, in order of first sight.
+    pub reached: Vec<u32>,
+    heap: BinaryHeap<Reverse<(Cost, u32)>>,
+}
+
+impl Distances {
+    pub fn begin(&mut self, nodes: usize, source: u32) {
+        self.reached.drain(..).for_each(|node| self.costs[node as usize] = UNREACHED);
+        self.costs.resize(self.costs.len().max(nodes), UNREACHED);
+        self.heap.clear();
+        self.offer(source, 0);
+    }
+
+    #[inline]
+    pub fn offer(&mut self, node: u32, cost: Cost) {
+        let known = &mut self.costs[node as usize];
+        if cost < *known {
+            if *known == UNREACHED {
+                self.reached.push(node);
+            }
+            *known = cost;
+            self.heap.push(Reverse((cost, node)));
+        }
+    }
+
+    /// The nearest node that has not been settled, and its cost.
+    #[inline]
+    pub fn settle(&mut self) -> Option<(u32, Cost)> {
+        loop {
+            let Reverse((cost, node)) = self.heap.pop()?;
+            if cost == self.costs[node as usize] {
+                return Some((node, cost));
+            }
+        }
+    }
+}
