@@ -28,7 +28,13 @@ fn advise(block: *mut u8, size: usize) -> *mut u8 {
         let offset = block.addr() % PAGE;
         // SAFETY: the range is the pages of a live block. The advice changes how they are backed,
         // never what they hold, and a kernel that refuses it changes nothing.
-        unsafe { libc::madvise(block.wrapping_sub(offset).cast(), size + offset, libc::MADV_HUGEPAGE) };
+        unsafe {
+            libc::madvise(
+                block.wrapping_sub(offset).cast(),
+                size + offset,
+                libc::MADV_HUGEPAGE,
+            )
+        };
     }
     block
 }

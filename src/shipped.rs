@@ -37,7 +37,10 @@ pub(crate) const PUZZLES: &[(&str, &str)] = shipped![
 pub(crate) const FOLDER: &str = "<shipped>/";
 
 pub(crate) fn text(name: &str) -> Option<&'static str> {
-    PUZZLES.iter().find(|(shipped, _)| *shipped == name).map(|(_, text)| *text)
+    PUZZLES
+        .iter()
+        .find(|(shipped, _)| *shipped == name)
+        .map(|(_, text)| *text)
 }
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {

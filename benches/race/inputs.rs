@@ -34,9 +34,16 @@ pub fn vault(side: usize, keys: u8, seed: u64) -> String {
     let (mut trail, mut dug) = (vec![(start, start)], Vec::new());
     cells[start * side + start] = b'@';
     while let Some(&(x, y)) = trail.last() {
-        let beyond = [(x + 2, y), (x.wrapping_sub(2), y), (x, y + 2), (x, y.wrapping_sub(2))];
-        let fresh: Vec<_> =
-            beyond.into_iter().filter(|&(x, y)| x < side - 1 && y < side - 1 && cells[y * side + x] == b'#').collect();
+        let beyond = [
+            (x + 2, y),
+            (x.wrapping_sub(2), y),
+            (x, y + 2),
+            (x, y.wrapping_sub(2)),
+        ];
+        let fresh: Vec<_> = beyond
+            .into_iter()
+            .filter(|&(x, y)| x < side - 1 && y < side - 1 && cells[y * side + x] == b'#')
+            .collect();
         let Some((next_x, next_y)) = rng.choice(fresh) else {
             trail.pop();
             continue;
@@ -54,10 +61,20 @@ pub fn vault(side: usize, keys: u8, seed: u64) -> String {
     spots.sort_unstable();
     let (mut unused, mut doorless) = (b'a'..b'a' + keys, Vec::new());
     for spot in spots {
-        let key = if doorless.is_empty() || rng.bool() { unused.next() } else { None };
+        let key = if doorless.is_empty() || rng.bool() {
+            unused.next()
+        } else {
+            None
+        };
         doorless.extend(key);
-        cells[dug[spot]] =
-            key.unwrap_or_else(|| doorless.swap_remove(rng.usize(..doorless.len())).to_ascii_uppercase());
+        cells[dug[spot]] = key.unwrap_or_else(|| {
+            doorless
+                .swap_remove(rng.usize(..doorless.len()))
+                .to_ascii_uppercase()
+        });
     }
-    cells.chunks(side).map(|row| String::from_utf8_lossy(row) + "\n").collect()
+    cells
+        .chunks(side)
+        .map(|row| String::from_utf8_lossy(row) + "\n")
+        .collect()
 }

@@ -19,33 +19,66 @@ struct Run {
 
 fn run(program: &Path, arguments: &[&str]) -> Run {
     let is_measured = cfg!(target_os = "linux") && Path::new("/usr/bin/time").exists();
-    let mut command = Command::new(if is_measured { Path::new("/usr/bin/time") } else { program });
+    let mut command = Command::new(if is_measured {
+        Path::new("/usr/bin/time")
+    } else {
+        program
+    });
     if is_measured {
         command.args(["-f", "%M"]).arg(program);
     }
     let began = Instant::now();
-    let done = command.args(arguments).output().expect("the program should start");
-    let (seconds, remarks) = (began.elapsed().as_secs_f64(), String::from_utf8_lossy(&done.stderr));
-    assert!(done.status.success(), "{} failed: {remarks}", program.display());
-    let memory = remarks.lines().last().and_then(|line| line.parse::<f64>().ok()).map(|kibibytes| kibibytes / 1024.0);
-    Run { output: String::from_utf8_lossy(&done.stdout).into(), seconds, memory }
+    let done = command
+        .args(arguments)
+        .output()
+        .expect("the program should start");
+    let (seconds, remarks) = (
+        began.elapsed().as_secs_f64(),
+        String::from_utf8_lossy(&done.stderr),
+    );
+    assert!(
+        done.status.success(),
+        "{} failed: {remarks}",
+        program.display()
+    );
+    let memory = remarks
+        .lines()
+        .last()
+        .and_then(|line| line.parse::<f64>().ok())
+        .map(|kibibytes| kibibytes / 1024.0);
+    Run {
+        output: String::from_utf8_lossy(&done.stdout).into(),
+        seconds,
+        memory,
+    }
 }
 
 /// The puzzle and the input of a workload such as `maze=140` or `sokoban=levels.xsb`.
 fn workload(text: &str) -> (&str, String) {
     let (name, argument) = text.split_once('=').unwrap_or((text, ""));
-    let side = |usual| if argument.is_empty() { usual } else { argument.parse().expect("a side, as a number") };
+    let side = |usual| {
+        if argument.is_empty() {
+            usual
+        } else {
+            argument.parse().expect("a side, as a number")
+        }
+    };
     match name {
         "maze" => ("maze-bot", inputs::maze(side(300))),
-        "vaults" => {
-            ("keys-and-doors", (1..=6).map(|seed| inputs::vault(side(81) | 1, 20, seed)).collect::<Vec<_>>().join("\n"))
-        }
+        "vaults" => (
+            "keys-and-doors",
+            (1..=6)
+                .map(|seed| inputs::vault(side(81) | 1, 20, seed))
+                .collect::<Vec<_>>()
+                .join("\n"),
+        ),
         _ => (
             name,
             argument
                 .split(',')
                 .map(|path| {
-                    std::fs::read_to_string(path).unwrap_or_else(|error| panic!("cannot read `{path}`: {error}"))
+                    std::fs::read_to_string(path)
+                        .unwrap_or_else(|error| panic!("cannot read `{path}`: {error}"))
                 })
                 .collect(),
         ),
@@ -56,13 +89,24 @@ fn race(name: &str, rounds: usize) {
     let (puzzle, input) = workload(name);
     let file = tempfile::NamedTempFile::new().expect("a temporary file");
     std::fs::write(&file, input).expect("room for the input");
-    let (path, own) = (file.path().to_string_lossy(), std::env::current_exe().expect("the benchmark's own path"));
+    let (path, own) = (
+        file.path().to_string_lossy(),
+        std::env::current_exe().expect("the benchmark's own path"),
+    );
     let round = |_| {
-        let ours = run(Path::new(env!("CARGO_BIN_EXE_daedal")), &["solve", puzzle, &path, "--json", "--threads", "1"]);
+        let ours = run(
+            Path::new(env!("CARGO_BIN_EXE_daedal")),
+            &["solve", puzzle, &path, "--json", "--threads", "1"],
+        );
         let theirs = run(&own, &["--handwritten", puzzle, &path]);
-        let value = |line| serde_json::from_str::<serde_json::Value>(line).expect("a JSON line")["value"].as_f64();
+        let value = |line| {
+            serde_json::from_str::<serde_json::Value>(line).expect("a JSON line")["value"].as_f64()
+        };
         assert!(
-            ours.output.lines().map(value).eq(theirs.output.lines().map(|line| line.parse().ok())),
+            ours.output
+                .lines()
+                .map(value)
+                .eq(theirs.output.lines().map(|line| line.parse().ok())),
             "the two disagree on {name}"
         );
         (ours, theirs)
@@ -72,18 +116,36 @@ fn race(name: &str, rounds: usize) {
     results.sort_by(|a, b| speed(a).total_cmp(&speed(b)));
     let median = &results[rounds / 2];
     let show = |run: &Run| {
-        format!("{:.2} s{}", run.seconds, run.memory.map(|peak| format!(", {peak:.0} MiB")).unwrap_or_default())
+        format!(
+            "{:.2} s{}",
+            run.seconds,
+            run.memory
+                .map(|peak| format!(", {peak:.0} MiB"))
+                .unwrap_or_default()
+        )
     };
-    println!("{name}: speed {:.2}; {} against {}", speed(median), show(&median.0), show(&median.1));
+    println!(
+        "{name}: speed {:.2}; {} against {}",
+        speed(median),
+        show(&median.0),
+        show(&median.1)
+    );
 }
 
 fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let arguments: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench")
+        .collect();
     let (rounds, names) = match &arguments[..] {
         [flag, rest @ ..] if flag == "--handwritten" => return handwritten::run(rest),
-        [flag, rounds, names @ ..] if flag == "--rounds" => (rounds.parse().expect("a number of rounds"), names),
+        [flag, rounds, names @ ..] if flag == "--rounds" => {
+            (rounds.parse().expect("a number of rounds"), names)
+        }
         names => (3, names),
     };
     let usual = ["maze".to_owned(), "vaults".to_owned()];
-    (if names.is_empty() { &usual[..] } else { names }).iter().for_each(|name| race(name, usize::max(rounds, 1)));
+    (if names.is_empty() { &usual[..] } else { names })
+        .iter()
+        .for_each(|name| race(name, usize::max(rounds, 1)));
 }

@@ -48,19 +48,35 @@ impl<'e> Best<'e> {
             return Ok(None);
         }
         let (whole, distances) = (&explored.graph, distances(explored));
-        let least = explored.goals.iter().map(|goal| distances[goal.index()]).min().unwrap_or(0);
-        let is_spoilt = |&distance: &Cost| distance <= least && distance & explored.costs.overflow_bits != 0;
+        let least = explored
+            .goals
+            .iter()
+            .map(|goal| distances[goal.index()])
+            .min()
+            .unwrap_or(0);
+        let is_spoilt =
+            |&distance: &Cost| distance <= least && distance & explored.costs.overflow_bits != 0;
         if distances.iter().any(is_spoilt) {
             return Err(explored.instance.cost_overflow());
         }
-        let (mut graph, mut kept) = (DiGraph::default(), vec![NodeIndex::end(); whole.node_count()]);
-        let mut queue: VecDeque<NodeIndex> =
-            explored.goals.iter().copied().filter(|goal| distances[goal.index()] == least).collect();
-        queue.iter().for_each(|goal| kept[goal.index()] = graph.add_node(0));
+        let (mut graph, mut kept) = (
+            DiGraph::default(),
+            vec![NodeIndex::end(); whole.node_count()],
+        );
+        let mut queue: VecDeque<NodeIndex> = explored
+            .goals
+            .iter()
+            .copied()
+            .filter(|goal| distances[goal.index()] == least)
+            .collect();
+        queue
+            .iter()
+            .for_each(|goal| kept[goal.index()] = graph.add_node(0));
         while let Some(node) = queue.pop_front() {
             let (target, mut tight) = (kept[node.index()], Vec::new());
             for edge in whole.edges_directed(node, Incoming) {
-                let through = distances[edge.source().index()].saturating_add(explored.edge_label(edge.weight()).cost);
+                let through = distances[edge.source().index()]
+                    .saturating_add(explored.edge_label(edge.weight()).cost);
                 if through == distances[node.index()] {
                     tight.push((edge.source(), edge.id()));
                 }
@@ -76,28 +92,41 @@ impl<'e> Best<'e> {
                     graph.add_edge(
                         kept[source.index()],
                         target,
-                        Way { edge, is_counted: counted.next_if_eq(&edge).is_some() },
+                        Way {
+                            edge,
+                            is_counted: counted.next_if_eq(&edge).is_some(),
+                        },
                     );
                 }
             }
         }
-        Ok(Some(Self { explored, graph, start: kept[0] }))
+        Ok(Some(Self {
+            explored,
+            graph,
+            start: kept[0],
+        }))
     }
 
     /// The edges that count out of a node, each with where it leads.
     fn onward(&self, node: NodeIndex) -> impl Iterator<Item = (EdgeIndex, NodeIndex)> {
-        self.graph.edges(node).filter(|way| way.weight().is_counted).map(|way| (way.weight().edge, way.target()))
+        self.graph
+            .edges(node)
+            .filter(|way| way.weight().is_counted)
+            .map(|way| (way.weight().edge, way.target()))
     }
 
     /// How many best solutions there are.
     pub fn count(&self) -> Count {
-        let Ok(order) = toposort(&self.graph, None) else { return Count::Infinite };
+        let Ok(order) = toposort(&self.graph, None) else {
+            return Count::Infinite;
+        };
         let (mut ways, mut total) = (vec![Count::ZERO; order.len()], Count::ZERO);
         ways[self.start.index()] = Count::one();
         for node in order {
             // Taking each count away once it is passed on keeps few long numbers in memory.
             let here = std::mem::replace(&mut ways[node.index()], Count::ZERO);
-            self.onward(node).for_each(|(_, next)| ways[next.index()].add(&here));
+            self.onward(node)
+                .for_each(|(_, next)| ways[next.index()].add(&here));
             if self.graph[node] == 0 {
                 total.add(&here);
             }
@@ -123,12 +152,18 @@ impl<'e> Best<'e> {
                 // A node's edges were added to the whole graph last first.
                 onward.sort_unstable();
                 for (edge, target) in onward {
-                    waiting.entry(length + 1 + self.graph[target]).or_default().push(tree.len());
+                    waiting
+                        .entry(length + 1 + self.graph[target])
+                        .or_default()
+                        .push(tree.len());
                     tree.push((index, edge, target, length + 1));
                 }
                 if self.graph[node] == 0 {
                     let back = std::iter::successors(Some(index), |&index| Some(tree[index].0));
-                    let mut path: Vec<_> = back.take(length as usize).map(|index| tree[index].1).collect();
+                    let mut path: Vec<_> = back
+                        .take(length as usize)
+                        .map(|index| tree[index].1)
+                        .collect();
                     path.reverse();
                     return Some(path);
                 }
@@ -147,9 +182,16 @@ impl<'e> Best<'e> {
 
     /// Whether some best solution uses `mechanic`, and whether every one does.
     pub fn uses(&self, mechanic: Mechanic) -> (bool, bool) {
-        let uses = |way: &Way| self.explored.uses(self.explored.edge_label(&self.explored.graph[way.edge]), mechanic);
+        let uses = |way: &Way| {
+            self.explored.uses(
+                self.explored.edge_label(&self.explored.graph[way.edge]),
+                mechanic,
+            )
+        };
         let without = EdgeFiltered::from_fn(&self.graph, |edge| !uses(edge.weight()));
-        let can_do_without = Bfs::new(&without, self.start).iter(&without).any(|node| self.graph[node] == 0);
+        let can_do_without = Bfs::new(&without, self.start)
+            .iter(&without)
+            .any(|node| self.graph[node] == 0);
         (self.graph.edge_weights().any(uses), !can_do_without)
     }
 }
@@ -157,15 +199,25 @@ impl<'e> Best<'e> {
 impl Explored<'_> {
     /// Makes the moves of a path from the start.
     pub fn replay(&self, path: &[EdgeIndex]) -> Result<Replay, Diagnostic> {
-        follow(self.instance, path.iter().map(|&edge| self.edge_label(&self.graph[edge]).action))
+        follow(
+            self.instance,
+            path.iter()
+                .map(|&edge| self.edge_label(&self.graph[edge]).action),
+        )
     }
 }
 
 /// The cost of the cheapest way to each node.
 fn distances(explored: &Explored) -> Vec<Cost> {
-    let (graph, cost) = (&explored.graph, |edge_label: &LabelId| explored.edge_label(edge_label).cost);
+    let (graph, cost) = (&explored.graph, |edge_label: &LabelId| {
+        explored.edge_label(edge_label).cost
+    });
     let mut distances = vec![Cost::MAX; graph.node_count()];
-    if explored.edge_labels.windows(2).all(|pair| pair[0].cost == pair[1].cost) {
+    if explored
+        .edge_labels
+        .windows(2)
+        .all(|pair| pair[0].cost == pair[1].cost)
+    {
         // The edges are stored breadth first, so one pass over them is a breadth-first search.
         distances[0] = 0;
         for edge in graph.raw_edges() {
@@ -173,7 +225,9 @@ fn distances(explored: &Explored) -> Vec<Cost> {
             distances[edge.target().index()] = through.min(distances[edge.target().index()]);
         }
     } else {
-        for (node, total) in dijkstra(graph, NodeIndex::new(0), None, |edge| Total(cost(edge.weight()))) {
+        for (node, total) in dijkstra(graph, NodeIndex::new(0), None, |edge| {
+            Total(cost(edge.weight()))
+        }) {
             distances[node.index()] = total.0;
         }
     }
@@ -184,9 +238,13 @@ fn distances(explored: &Explored) -> Vec<Cost> {
 fn distinct(explored: &Explored, parallel: &[(NodeIndex, EdgeIndex)]) -> Vec<EdgeIndex> {
     let mut edges: Vec<EdgeIndex> = parallel.iter().map(|&(_, edge)| edge).collect();
     if edges.len() > 1 {
-        let (mut machine, mut labels) = (Machine::new(explored.instance), rustc_hash::FxHashSet::default());
+        let (mut machine, mut labels) = (
+            Machine::new(explored.instance),
+            rustc_hash::FxHashSet::default(),
+        );
         machine.load(&explored.state(parallel[0].0));
-        let mut label = |edge: EdgeIndex| machine.label(explored.edge_label(&explored.graph[edge]).action);
+        let mut label =
+            |edge: EdgeIndex| machine.label(explored.edge_label(&explored.graph[edge]).action);
         edges.retain(|&edge| label(edge).map_or(true, |label| labels.insert(label)));
     }
     edges

@@ -30,23 +30,40 @@ pub(crate) fn examine(
     instance: &Arc<Instance>,
     claims: &[(Claim, Span)],
 ) -> Result<Examination, Diagnostic> {
-    let needs_graph =
-        |claim: &Claim| matches!(claim, Claim::Unique | Claim::NoDeadEnds | Claim::NeedsMove(_) | Claim::NeedsTile(_));
+    let needs_graph = |claim: &Claim| {
+        matches!(
+            claim,
+            Claim::Unique | Claim::NoDeadEnds | Claim::NeedsMove(_) | Claim::NeedsTile(_)
+        )
+    };
     let needs_answer = |claim: &Claim| match claim {
         Claim::Wins(..) | Claim::Fails(..) => instance.rules.maximize.is_some(),
         other => !needs_graph(other),
     };
-    let outcome = claims.iter().any(|(claim, _)| needs_answer(claim)).then(|| session.solve(instance)).transpose()?;
-    let mut structural = claims.iter().map(|(claim, _)| claim).filter(|claim| needs_graph(claim)).peekable();
+    let outcome = claims
+        .iter()
+        .any(|(claim, _)| needs_answer(claim))
+        .then(|| session.solve(instance))
+        .transpose()?;
+    let mut structural = claims
+        .iter()
+        .map(|(claim, _)| claim)
+        .filter(|claim| needs_graph(claim))
+        .peekable();
     let explored = match structural.peek() {
         None => None,
-        Some(_) => Some(match structural.all(|claim| matches!(claim, Claim::Unique)) {
-            true => Explored::for_best(session, instance)?,
-            false => Explored::new(session, instance, usize::MAX)?,
-        }),
+        Some(_) => Some(
+            match structural.all(|claim| matches!(claim, Claim::Unique)) {
+                true => Explored::for_best(session, instance)?,
+                false => Explored::new(session, instance, usize::MAX)?,
+            },
+        ),
     };
     let rule = |(claim, span): &(Claim, Span)| {
-        let case = Case { instance, span: *span };
+        let case = Case {
+            instance,
+            span: *span,
+        };
         match (claim, &explored, &outcome) {
             (Claim::Wins(text, place), ..) => case.moves(text, *place, true, outcome.as_ref()),
             (Claim::Fails(text, place), ..) => case.moves(text, *place, false, outcome.as_ref()),
@@ -56,8 +73,16 @@ pub(crate) fn examine(
         }
     };
     let rulings = claims.iter().map(rule).collect::<Result<_, _>>()?;
-    let solution = outcome.iter().flat_map(|outcome| &outcome.solution).flat_map(|solution| &solution.actions);
-    Ok(Examination { rulings, applied: solution.map(|&action| instance.actions[action].rule).collect() })
+    let solution = outcome
+        .iter()
+        .flat_map(|outcome| &outcome.solution)
+        .flat_map(|solution| &solution.actions);
+    Ok(Examination {
+        rulings,
+        applied: solution
+            .map(|&action| instance.actions[action].rule)
+            .collect(),
+    })
 }
 
 /// One claim about one level.
@@ -68,18 +93,25 @@ struct Case<'a> {
 
 impl Case<'_> {
     fn failure(&self, finding: &str, label: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(Code::ExpectationFailed, format!("{}: {finding}", level_title(&self.instance.level.name)))
-            .label(self.span, label)
-            .help("mend the level or the rules, or else change what is expected")
+        Diagnostic::new(
+            Code::ExpectationFailed,
+            format!("{}: {finding}", level_title(&self.instance.level.name)),
+        )
+        .label(self.span, label)
+        .help("mend the level or the rules, or else change what is expected")
     }
 
     fn showing(&self, failure: Diagnostic, what: &str, solution: &Replay) -> Diagnostic {
-        failure.note(format!("{what} has {}", solution_text(&self.instance.rules, solution)))
+        failure.note(format!(
+            "{what} has {}",
+            solution_text(&self.instance.rules, solution)
+        ))
     }
 
     fn unsolvable(&self) -> Ruling {
         Ruling::Fails(
-            self.failure("there is no solution", "this needs one").help("`daedal solve --why` says what is in the way"),
+            self.failure("there is no solution", "this needs one")
+                .help("`daedal solve --why` says what is in the way"),
         )
     }
 
@@ -87,12 +119,18 @@ impl Case<'_> {
     fn answer(&self, claim: &Claim, outcome: &Outcome) -> Result<Ruling, Diagnostic> {
         let rules = &self.instance.rules;
         let compare = |name: &str, found: Number, wanted: Number| {
-            (found != wanted)
-                .then(|| self.failure(&format!("expected {name} {wanted}, found {found}"), format!("it is {found}")))
+            (found != wanted).then(|| {
+                self.failure(
+                    &format!("expected {name} {wanted}, found {found}"),
+                    format!("it is {found}"),
+                )
+            })
         };
         let failure = match (claim, &outcome.solution) {
             (Claim::Solvable, Some(_)) => None,
-            (Claim::Unsolvable, Some(_)) => Some(self.failure("there is a solution", "this does not hold")),
+            (Claim::Unsolvable, Some(_)) => {
+                Some(self.failure("there is a solution", "this does not hold"))
+            }
             _ if outcome.verdict == Verdict::Unknown => return Ok(Ruling::Undecided(outcome.stop)),
             (Claim::Unsolvable, None) => None,
             (Claim::Prints(wanted), _) => {
@@ -102,16 +140,22 @@ impl Case<'_> {
                     failure.note(format!("what is printed:\n{}", printed.trim_end()))
                 })
             }
-            (Claim::Total(counter, wanted), Some(solution)) => {
-                compare(&rules.counters[*counter].name, solution.total(rules, *counter), *wanted)
+            (Claim::Total(counter, wanted), Some(solution)) => compare(
+                &rules.counters[*counter].name,
+                solution.total(rules, *counter),
+                *wanted,
+            ),
+            (Claim::Optimum(wanted), Some(solution)) => {
+                compare("value", solution.value(rules), *wanted)
             }
-            (Claim::Optimum(wanted), Some(solution)) => compare("value", solution.value(rules), *wanted),
             _ => return Ok(self.unsolvable()),
         };
         Ok(match (failure, &outcome.solution) {
             (None, _) => Ruling::Holds,
             (Some(failure), None) => Ruling::Fails(failure),
-            (Some(failure), Some(solution)) => Ruling::Fails(self.showing(failure, "the solution found", solution)),
+            (Some(failure), Some(solution)) => {
+                Ruling::Fails(self.showing(failure, "the solution found", solution))
+            }
         })
     }
 
@@ -121,7 +165,10 @@ impl Case<'_> {
         let avoid = |mechanic, name: &str| {
             let knows_goals = is_complete || rules.maximize.is_none();
             let solution = explored.solution_without(mechanic)?.filter(|_| knows_goals);
-            let failure = self.failure(&format!("it can be solved without `{name}`"), "this does not hold");
+            let failure = self.failure(
+                &format!("it can be solved without `{name}`"),
+                "this does not hold",
+            );
             Ok(solution.map(|solution| self.showing(failure, "one such solution", &solution)))
         };
         let failure = match *claim {
@@ -140,22 +187,45 @@ impl Case<'_> {
 
     fn dead_end(&self, explored: &Explored) -> Result<Option<Diagnostic>, Diagnostic> {
         let dead_ends = explored.dead_ends();
-        let Some(&nearest) = dead_ends.first() else { return Ok(None) };
-        let (way, hedge) = (explored.way_to(nearest)?, if explored.stop.is_some() { "at least " } else { "" });
+        let Some(&nearest) = dead_ends.first() else {
+            return Ok(None);
+        };
+        let (way, hedge) = (
+            explored.way_to(nearest)?,
+            if explored.stop.is_some() {
+                "at least "
+            } else {
+                ""
+            },
+        );
         let finding = format!("it has {hedge}{}", plural(dead_ends.len(), "dead end"));
         let note = format!(
             "the shortest way into one is {}\n{}",
             way.labels.join(" "),
             Sketch::new(self.instance).picture(&way.end)
         );
-        Ok(Some(self.failure(&finding, "this does not hold").note(note.trim_end())))
+        Ok(Some(
+            self.failure(&finding, "this does not hold")
+                .note(note.trim_end()),
+        ))
     }
 
     fn second_solution(&self, explored: &Explored) -> Result<Option<Diagnostic>, Diagnostic> {
-        let Some(best) = Best::new(explored)? else { return Ok(None) };
-        let [one, another] = &best.solutions().take(2).collect::<Result<Vec<_>, _>>()?[..] else { return Ok(None) };
-        let failure = self.failure(&format!("it has {}", best.count().of("best solution")), "this does not hold");
-        Ok(Some(self.showing(self.showing(failure, "one", one), "another", another)))
+        let Some(best) = Best::new(explored)? else {
+            return Ok(None);
+        };
+        let [one, another] = &best.solutions().take(2).collect::<Result<Vec<_>, _>>()?[..] else {
+            return Ok(None);
+        };
+        let failure = self.failure(
+            &format!("it has {}", best.count().of("best solution")),
+            "this does not hold",
+        );
+        Ok(Some(self.showing(
+            self.showing(failure, "one", one),
+            "another",
+            another,
+        )))
     }
 
     /// A `wins` or a `fails`. Under `maximize` there is an outcome, and only its value wins.
@@ -171,25 +241,39 @@ impl Case<'_> {
         let inside_quotes = place.part(1, place.range().len().saturating_sub(2));
         let misstep = reading.misstep(instance, text, inside_quotes);
         let ranked = outcome.filter(|_| rules.maximize.is_some() && reading.ending == Ending::Goal);
-        let better = ranked.and_then(|outcome| outcome.solution.as_ref()).filter(|best| best.optimum > replay.optimum);
+        let better = ranked
+            .and_then(|outcome| outcome.solution.as_ref())
+            .filter(|best| best.optimum > replay.optimum);
         Ok(Ruling::Fails(match (reading.ending, misstep, better) {
             // A slip of the pen must not pass for moves that fail.
             (Ending::Unknown, Some(misstep), _) => misstep,
             (_, Some(misstep), _) if should_win => misstep,
             (Ending::Short, ..) if should_win => self
                 .failure("these moves do not reach the goal", "this does not hold")
-                .note(format!("they end at\n{}", Sketch::new(instance).picture(&replay.end)).trim_end()),
+                .note(
+                    format!(
+                        "they end at\n{}",
+                        Sketch::new(instance).picture(&replay.end)
+                    )
+                    .trim_end(),
+                ),
             (_, _, Some(best)) if should_win => {
                 let finding = format!("these moves reach only the value {}", replay.value(rules));
-                self.showing(self.failure(&finding, "this does not hold"), "the solution found", best)
+                self.showing(
+                    self.failure(&finding, "this does not hold"),
+                    "the solution found",
+                    best,
+                )
             }
             (_, _, Some(_)) => return Ok(Ruling::Holds),
             _ if ranked.is_some_and(|outcome| outcome.stop.is_some()) => {
                 return Ok(Ruling::Undecided(ranked.and_then(|outcome| outcome.stop)));
             }
-            (Ending::Goal | Ending::Overrun, ..) if !should_win => {
-                self.showing(self.failure("these moves win", "this does not hold"), "the win", replay)
-            }
+            (Ending::Goal | Ending::Overrun, ..) if !should_win => self.showing(
+                self.failure("these moves win", "this does not hold"),
+                "the win",
+                replay,
+            ),
             _ => return Ok(Ruling::Holds),
         }))
     }

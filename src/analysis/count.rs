@@ -37,29 +37,41 @@ impl Count {
     /// The count, if every reader of JSON can hold it exactly.
     pub fn small(&self) -> Option<u64> {
         match self {
-            Self::Finite(digits) if digits.len() <= 1 => Some(digits.iter().sum()).filter(|&count| count <= 1 << 53),
+            Self::Finite(digits) if digits.len() <= 1 => {
+                Some(digits.iter().sum()).filter(|&count| count <= 1 << 53)
+            }
             _ => None,
         }
     }
 
     /// A number if it is small, and otherwise a string: its digits, or "infinite".
     pub fn to_json(&self) -> serde_json::Value {
-        self.small().map_or_else(|| self.to_string().into(), Into::into)
+        self.small()
+            .map_or_else(|| self.to_string().into(), Into::into)
     }
 
     /// "1 best solution", "infinitely many best solutions".
     pub fn of(&self, noun: &str) -> String {
         match self {
             Self::Infinite => format!("infinitely many {noun}s"),
-            _ => format!("{self} {noun}{}", if self.small() == Some(1) { "" } else { "s" }),
+            _ => format!(
+                "{self} {noun}{}",
+                if self.small() == Some(1) { "" } else { "s" }
+            ),
         }
     }
 }
 
 impl fmt::Display for Count {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self::Finite(digits) = self else { return out.write_str("infinite") };
+        let Self::Finite(digits) = self else {
+            return out.write_str("infinite");
+        };
         write!(out, "{}", digits.last().unwrap_or(&0))?;
-        digits.iter().rev().skip(1).try_for_each(|digit| write!(out, "{digit:0DIGITS$}"))
+        digits
+            .iter()
+            .rev()
+            .skip(1)
+            .try_for_each(|digit| write!(out, "{digit:0DIGITS$}"))
     }
 }

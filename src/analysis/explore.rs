@@ -60,7 +60,11 @@ pub(crate) enum Mechanic {
 impl<'a> Explored<'a> {
     /// Builds the graph. With more than `most_states` it stops, giving [`Stop::Budget`] as the reason.
     /// An error is one in the rules, with the shortest way to it.
-    pub fn new(session: &'a Session, instance: &'a Instance, most_states: usize) -> Result<Self, Diagnostic> {
+    pub fn new(
+        session: &'a Session,
+        instance: &'a Instance,
+        most_states: usize,
+    ) -> Result<Self, Diagnostic> {
         Self::build(session, instance, most_states, false)
     }
 
@@ -94,12 +98,13 @@ impl<'a> Explored<'a> {
             monitor: session.monitor(&instance.level.name),
         };
         let mut register = Register::new(instance);
-        let expanded =
-            with_width!(layout.words(), W => explored.expand::<W>(layout, &mut register, most_states, is_shallow));
+        let expanded = with_width!(layout.words(), W => explored.expand::<W>(layout, &mut register, most_states, is_shallow));
         explored.edge_labels = register.edge_labels;
         match expanded {
             Ok(()) => Ok(explored),
-            Err(faulty) => Err(explored.way_to(faulty)?.find_fault(&mut Machine::new(instance))),
+            Err(faulty) => Err(explored
+                .way_to(faulty)?
+                .find_fault(&mut Machine::new(instance))),
         }
     }
 
@@ -129,8 +134,11 @@ impl<'a> Explored<'a> {
             if table.nodes.len() > most_states {
                 self.stop = Some(Stop::Budget);
             } else if self.expanded.is_multiple_of(period) {
-                self.stop =
-                    self.check_limits(table.bytes() + register.edge_labels.len() * 4 * size_of::<EdgeLabel>()).err();
+                self.stop = self
+                    .check_limits(
+                        table.bytes() + register.edge_labels.len() * 4 * size_of::<EdgeLabel>(),
+                    )
+                    .err();
             }
             if self.stop.is_some() {
                 break;
@@ -138,8 +146,11 @@ impl<'a> Explored<'a> {
             let node = NodeIndex::new(self.expanded);
             let score = interpreter.score(&state).map_err(|_| node)?;
             scores.extend(score.map(|score| (node, score)));
-            let is_over =
-                if is_shallow { !scores.is_empty() } else { score.is_some() && instance.rules.maximize.is_none() };
+            let is_over = if is_shallow {
+                !scores.is_empty()
+            } else {
+                score.is_some() && instance.rules.maximize.is_none()
+            };
             if !is_over {
                 let note = |target, cost, action, machine: &Machine| {
                     moves.push((target, register.identify(action, cost, machine)));
@@ -152,7 +163,11 @@ impl<'a> Explored<'a> {
         }
         let best = scores.iter().map(|&(_, score)| score).max();
         let counts = |&(_, score): &(NodeIndex, Value)| self.stop.is_some() || Some(score) == best;
-        self.goals = scores.into_iter().filter(counts).map(|(node, _)| node).collect();
+        self.goals = scores
+            .into_iter()
+            .filter(counts)
+            .map(|(node, _)| node)
+            .collect();
 
         let states = table.nodes;
         self.unpack = Box::new(move |index| {
@@ -177,7 +192,8 @@ impl<'a> Explored<'a> {
         }
         // petgraph lists the newest edge first.
         for (target, edge_label) in moves.iter().rev() {
-            self.graph.add_edge(node, table.insert(*target).0.into(), *edge_label);
+            self.graph
+                .add_edge(node, table.insert(*target).0.into(), *edge_label);
         }
     }
 
@@ -187,7 +203,12 @@ impl<'a> Explored<'a> {
             return Err(Stop::Memory);
         }
         let bytes = tables + nodes * BYTES_PER_STATE + edges * size_of::<Edge<LabelId>>();
-        self.monitor.check(&Progress { expanded: self.expanded as u64, stored: nodes as u64, bytes, bound: 0 })
+        self.monitor.check(&Progress {
+            expanded: self.expanded as u64,
+            stored: nodes as u64,
+            bytes,
+            bound: 0,
+        })
     }
 
     pub fn state(&self, node: NodeIndex) -> State {
@@ -211,16 +232,27 @@ impl<'a> Explored<'a> {
 
     /// Whether any legal move in the graph uses `mechanic`.
     pub fn ever_uses(&self, mechanic: Mechanic) -> bool {
-        self.edge_labels.iter().any(|edge_label| self.uses(edge_label, mechanic))
+        self.edge_labels
+            .iter()
+            .any(|edge_label| self.uses(edge_label, mechanic))
     }
 
     /// The fewest moves from the start to `node`.
     pub fn way_to(&self, node: NodeIndex) -> Result<Replay, Diagnostic> {
         let (mut actions, mut node) = (Vec::new(), node);
         // The first edge into a node is the one by which it was found.
-        while let Some(edge) = self.graph.edges_directed(node, Incoming).filter(|edge| edge.source() < node).last() {
+        while let Some(edge) = self
+            .graph
+            .edges_directed(node, Incoming)
+            .filter(|edge| edge.source() < node)
+            .last()
+        {
             let parent = edge.source();
-            let first = self.graph.edges(parent).find(|edge| edge.target() == node).unwrap_or(edge);
+            let first = self
+                .graph
+                .edges(parent)
+                .find(|edge| edge.target() == node)
+                .unwrap_or(edge);
             actions.push(self.edge_label(first.weight()).action);
             node = parent;
         }
@@ -229,10 +261,15 @@ impl<'a> Explored<'a> {
 }
 
 /// Makes moves that are known to be legal.
-pub(crate) fn follow(instance: &Instance, actions: impl IntoIterator<Item = usize>) -> Result<Replay, Diagnostic> {
+pub(crate) fn follow(
+    instance: &Instance,
+    actions: impl IntoIterator<Item = usize>,
+) -> Result<Replay, Diagnostic> {
     let (mut replay, mut machine) = (Replay::new(instance), Machine::new(instance));
     for action in actions {
-        replay.push(&mut machine, action)?.map_err(|_| instance.internal_error("a legal move was refused"))?;
+        replay
+            .push(&mut machine, action)?
+            .map_err(|_| instance.internal_error("a legal move was refused"))?;
     }
     replay.wins(&mut machine)?;
     Ok(replay)
@@ -255,7 +292,12 @@ impl Register {
             known: FxHashMap::default(),
             latest: vec![None; instance.actions.len()],
             scratch: EdgeLabel::default(),
-            is_hookless: instance.rules.tiles.iter().map(|tile| !tile.has_hook()).collect(),
+            is_hookless: instance
+                .rules
+                .tiles
+                .iter()
+                .map(|tile| !tile.has_hook())
+                .collect(),
         }
     }
 
@@ -268,22 +310,33 @@ impl Register {
             match *event {
                 Event::Hook { tile } => edge_label.tiles.push(tile),
                 Event::Moved { to: NONE, .. } => {}
-                Event::Moved { piece, from, to, .. } => {
-                    let entered = instance.footprint(piece, to).filter(|&cell| !instance.covers(piece, from, cell));
-                    let tiles = entered.filter_map(|cell| instance.board().square(cell)).map(|square| square.tile);
-                    edge_label.tiles.extend(tiles.filter(|&tile| self.is_hookless[tile]));
+                Event::Moved {
+                    piece, from, to, ..
+                } => {
+                    let entered = instance
+                        .footprint(piece, to)
+                        .filter(|&cell| !instance.covers(piece, from, cell));
+                    let tiles = entered
+                        .filter_map(|cell| instance.board().square(cell))
+                        .map(|square| square.tile);
+                    edge_label
+                        .tiles
+                        .extend(tiles.filter(|&tile| self.is_hookless[tile]));
                 }
             }
         }
         edge_label.tiles.sort_unstable();
         edge_label.tiles.dedup();
-        let repeated = self.latest[action].filter(|id| self.edge_labels[id.0 as usize] == *edge_label);
-        let id = repeated.or_else(|| self.known.get(edge_label).copied()).unwrap_or_else(|| {
-            let id = LabelId(self.edge_labels.len() as u32);
-            self.edge_labels.push(edge_label.clone());
-            self.known.insert(edge_label.clone(), id);
-            id
-        });
+        let repeated =
+            self.latest[action].filter(|id| self.edge_labels[id.0 as usize] == *edge_label);
+        let id = repeated
+            .or_else(|| self.known.get(edge_label).copied())
+            .unwrap_or_else(|| {
+                let id = LabelId(self.edge_labels.len() as u32);
+                self.edge_labels.push(edge_label.clone());
+                self.known.insert(edge_label.clone(), id);
+                id
+            });
         *self.latest[action].insert(id)
     }
 }

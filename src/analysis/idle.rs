@@ -23,7 +23,9 @@ pub(crate) fn never_applied(
             if suspects.is_empty() {
                 return Vec::new();
             }
-            let Ok(explored) = Explored::new(session, instance, most_states) else { return Vec::new() };
+            let Ok(explored) = Explored::new(session, instance, most_states) else {
+                return Vec::new();
+            };
             suspects.retain(|&rule| !explored.ever_uses(Mechanic::Move(rule)));
             match explored.stop {
                 None => {}
@@ -35,10 +37,15 @@ pub(crate) fn never_applied(
     let rules = instances.first().map(|instance| &instance.rules);
     let warning = |rule: usize| {
         let rule = &rules?.moves[rule];
-        let warning =
-            Diagnostic::new(Code::NeverApplied, format!("the move `{}` never applies in any level", rule.name))
-                .label(rule.span, "it is refused in every state that play can reach")
-                .help("look for a mistake in its conditions, add a level that needs it, or delete it");
+        let warning = Diagnostic::new(
+            Code::NeverApplied,
+            format!("the move `{}` never applies in any level", rule.name),
+        )
+        .label(
+            rule.span,
+            "it is refused in every state that play can reach",
+        )
+        .help("look for a mistake in its conditions, add a level that needs it, or delete it");
         Some(warning)
     };
     suspects.into_iter().filter_map(warning).collect()

@@ -53,23 +53,37 @@ impl Reading {
     /// Of the ways to read `text`, the best that wins, or else the one that gets furthest.
     pub fn new(instance: &Instance, text: &str) -> Result<Self, Diagnostic> {
         let (rules, mut machine) = (&instance.rules, Machine::new(instance));
-        let mut prefixes = vec![Prefix { parent: 0, action: 0, state: instance.start.clone() }];
+        let mut prefixes = vec![Prefix {
+            parent: 0,
+            action: 0,
+            state: instance.start.clone(),
+        }];
         let replay = |prefixes: &[Prefix], last: usize| {
             let back = std::iter::successors(Some(last), |&index| Some(prefixes[index].parent));
-            let actions: Vec<usize> = back.take_while(|&index| index > 0).map(|index| prefixes[index].action).collect();
+            let actions: Vec<usize> = back
+                .take_while(|&index| index > 0)
+                .map(|index| prefixes[index].action)
+                .collect();
             follow(instance, actions.into_iter().rev())
         };
-        let first = if text.trim() == "no moves" { text.len() } else { 0 };
+        let first = if text.trim() == "no moves" {
+            text.len()
+        } else {
+            0
+        };
         let mut queue = BinaryHeap::from([Reverse((first, [0; OBJECTIVES], 0))]);
         let mut seen = FxHashSet::default();
-        let mut best: ((usize, Option<Value>), usize, Ending, Range<usize>) = ((0, None), 0, Ending::Short, 0..0);
+        let mut best: ((usize, Option<Value>), usize, Ending, Range<usize>) =
+            ((0, None), 0, Ending::Short, 0..0);
         while let Some(Reverse((at, totals, index))) = queue.pop() {
             let state = prefixes[index].state.clone();
             if !seen.insert((at, state.clone())) {
                 continue;
             }
             machine.load(&state);
-            let Ok(score) = machine.score() else { return Err(replay(&prefixes, index)?.find_fault(&mut machine)) };
+            let Ok(score) = machine.score() else {
+                return Err(replay(&prefixes, index)?.find_fault(&mut machine));
+            };
             let is_over = score.is_some() && rules.maximize.is_none();
             let labels = labels(&mut machine);
             let (at, matches) = matches(text, at, &labels);
@@ -77,75 +91,139 @@ impl Reading {
             for &(action, end) in matches.iter().filter(|_| !is_over) {
                 match machine.play(&state, action) {
                     Ok(Ok(state)) => {
-                        let spent = |rank: usize| rules.objectives.get(rank).map_or(0, |&id| machine.tally[id]);
+                        let spent = |rank: usize| {
+                            rules
+                                .objectives
+                                .get(rank)
+                                .map_or(0, |&id| machine.tally[id])
+                        };
                         let totals: [Value; OBJECTIVES] =
                             std::array::from_fn(|rank| spent(rank).saturating_add(totals[rank]));
                         queue.push(Reverse((end, totals, prefixes.len())));
-                        prefixes.push(Prefix { parent: index, action, state });
+                        prefixes.push(Prefix {
+                            parent: index,
+                            action,
+                            state,
+                        });
                     }
                     Ok(Err(refusal)) => refusals.extend((end > at).then_some((end, refusal))),
                     Err(fault) => {
-                        return Err(replay(&prefixes, index)?.push(&mut machine, action).err().unwrap_or(fault));
+                        return Err(replay(&prefixes, index)?
+                            .push(&mut machine, action)
+                            .err()
+                            .unwrap_or(fault));
                     }
                 }
             }
             let rank = (at + 1, score.filter(|_| at == text.len()));
             if rank > best.0 {
-                let refusal = refusals.into_iter().max_by_key(|(end, refusal)| (*end, refusal_weight(refusal)));
+                let refusal = refusals
+                    .into_iter()
+                    .max_by_key(|(end, refusal)| (*end, refusal_weight(refusal)));
                 let (ending, end) = match refusal {
-                    _ if at == text.len() => (if score.is_some() { Ending::Goal } else { Ending::Short }, at),
+                    _ if at == text.len() => (
+                        if score.is_some() {
+                            Ending::Goal
+                        } else {
+                            Ending::Short
+                        },
+                        at,
+                    ),
                     _ if is_over => (Ending::Overrun, text.trim_end().len()),
-                    Some((end, _)) if runs_into_nonsense(text, end, &labels) => (Ending::Unknown, word_end(text, at)),
+                    Some((end, _)) if runs_into_nonsense(text, end, &labels) => {
+                        (Ending::Unknown, word_end(text, at))
+                    }
                     Some((end, refusal)) => (Ending::Refused(refusal), end),
                     None => stranger(text, at, &labels),
                 };
                 best = (rank, index, ending, at..end);
             }
             if prefixes.len().saturating_sub(text.len()) * (state.len() + 16) > MOST_VALUES {
-                return Err(Diagnostic::new(Code::TooLarge, "these moves can be read in too many ways")
-                    .label(instance.level.span, "in this level")
-                    .help("give different moves different labels, with `as`"));
+                return Err(Diagnostic::new(
+                    Code::TooLarge,
+                    "these moves can be read in too many ways",
+                )
+                .label(instance.level.span, "in this level")
+                .help("give different moves different labels, with `as`"));
             }
         }
-        Ok(Self { replay: replay(&prefixes, best.1)?, ending: best.2, range: best.3 })
+        Ok(Self {
+            replay: replay(&prefixes, best.1)?,
+            ending: best.2,
+            range: best.3,
+        })
     }
 
     /// The report on a move that could not be made. `span` is where `text` is written.
     pub fn misstep(&self, instance: &Instance, text: &str, span: Span) -> Option<Diagnostic> {
         let (written, made) = (&text[self.range.clone()], self.replay.labels.len());
         // Escapes make the text shorter than it is written.
-        let span = if span.range().len() == text.len() { span.part(self.range.start, self.range.len()) } else { span };
+        let span = if span.range().len() == text.len() {
+            span.part(self.range.start, self.range.len())
+        } else {
+            span
+        };
         let report = |complaint: &str, label: &str| {
-            Diagnostic::new(Code::IllegalMove, format!("move {}, {}, {complaint}", made + 1, quoted(written)))
-                .label(span, label)
+            Diagnostic::new(
+                Code::IllegalMove,
+                format!("move {}, {}, {complaint}", made + 1, quoted(written)),
+            )
+            .label(span, label)
         };
         let legal = legal_moves(instance, &self.replay.end);
-        let mut listed: Vec<String> = legal.iter().take(MOST_LISTED).map(|(_, label)| format!("`{label}`")).collect();
-        listed.extend((legal.len() > MOST_LISTED).then(|| format!("and {} more", legal.len() - MOST_LISTED)));
+        let mut listed: Vec<String> = legal
+            .iter()
+            .take(MOST_LISTED)
+            .map(|(_, label)| format!("`{label}`"))
+            .collect();
+        listed.extend(
+            (legal.len() > MOST_LISTED).then(|| format!("and {} more", legal.len() - MOST_LISTED)),
+        );
         let choices = match legal.is_empty() {
             true => "no move is allowed here".into(),
             false => format!("the moves allowed here: {}", listed.join(", ")),
         };
         let report = match self.ending {
             Ending::Goal | Ending::Short => return None,
-            Ending::Overrun => {
-                Diagnostic::new(Code::IllegalMove, format!("the level is already won after {}", plural(made, "move")))
-                    .label(span, "these come too late")
-                    .help("play stops at a goal; leave them out")
-            }
+            Ending::Overrun => Diagnostic::new(
+                Code::IllegalMove,
+                format!("the level is already won after {}", plural(made, "move")),
+            )
+            .label(span, "these come too late")
+            .help("play stops at a goal; leave them out"),
             Ending::Refused(refusal) => report("is not allowed", "this move")
                 .label(refusal.span, instance.explain_refusal(&refusal))
                 .help(choices),
             Ending::Elsewhere => report("does not exist in this state", "this move").help(choices),
             Ending::Unknown => {
-                let near =
-                    nearest(written, legal.iter().map(|(_, label)| label.as_str()).filter(|label| label.len() > 2));
-                report("is not a move of this puzzle", "no move is written like this")
-                    .help(near.map_or(choices, |near| format!("did you mean `{near}`?")))
+                let near = nearest(
+                    written,
+                    legal
+                        .iter()
+                        .map(|(_, label)| label.as_str())
+                        .filter(|label| label.len() > 2),
+                );
+                report(
+                    "is not a move of this puzzle",
+                    "no move is written like this",
+                )
+                .help(near.map_or(choices, |near| format!("did you mean `{near}`?")))
             }
         };
-        let when = if made == 0 { "at the start".into() } else { format!("after {}", plural(made, "move")) };
-        Some(report.note(format!("{when}\n{}", Sketch::new(instance).picture(&self.replay.end)).trim_end()))
+        let when = if made == 0 {
+            "at the start".into()
+        } else {
+            format!("after {}", plural(made, "move"))
+        };
+        Some(
+            report.note(
+                format!(
+                    "{when}\n{}",
+                    Sketch::new(instance).picture(&self.replay.end)
+                )
+                .trim_end(),
+            ),
+        )
     }
 }
 
@@ -154,7 +232,11 @@ impl Instance {
     pub fn explain_refusal(&self, refusal: &Refusal) -> String {
         match refusal.cell {
             NONE => self.explain(refusal.reason),
-            cell => format!("{} at {}", self.explain(refusal.reason), self.show(cell, Type::Cell, &[])),
+            cell => format!(
+                "{} at {}",
+                self.explain(refusal.reason),
+                self.show(cell, Type::Cell, &[])
+            ),
         }
     }
 }
@@ -182,7 +264,9 @@ pub(crate) fn legal_moves(instance: &Instance, state: &[Value]) -> Vec<(usize, S
 /// Each action's label in the loaded state, as it is printed. One that has none there is left out.
 fn labels(machine: &mut Machine) -> Vec<(usize, String)> {
     let actions = 0..machine.instance.actions.len();
-    actions.filter_map(|action| Some((action, printable(&machine.label(action).ok()?)))).collect()
+    actions
+        .filter_map(|action| Some((action, printable(&machine.label(action).ok()?))))
+        .collect()
 }
 
 fn is_separator(character: char) -> bool {
@@ -194,11 +278,17 @@ fn matches(text: &str, mut at: usize, labels: &[(usize, String)]) -> (usize, Vec
     loop {
         at = text.len() - text[at..].trim_start().len();
         let end_of = |label: &str| {
-            let rest =
-                label.split_whitespace().try_fold(&text[at..], |rest, word| rest.trim_start().strip_prefix(word));
+            let rest = label
+                .split_whitespace()
+                .try_fold(&text[at..], |rest, word| {
+                    rest.trim_start().strip_prefix(word)
+                });
             rest.map(|rest| text.len() - rest.len())
         };
-        let mut found: Vec<_> = labels.iter().filter_map(|(action, label)| Some((*action, end_of(label)?))).collect();
+        let mut found: Vec<_> = labels
+            .iter()
+            .filter_map(|(action, label)| Some((*action, end_of(label)?)))
+            .collect();
         if text[at..].starts_with(',') && found.iter().all(|&(_, end)| end == at) {
             at += 1;
             continue;
@@ -219,7 +309,8 @@ fn stranger(text: &str, at: usize, labels: &[(usize, String)]) -> (Ending, usize
     let like = |label: &str| {
         let mut rest = rest;
         for (is_number, run) in runs(label.trim()) {
-            let after_number = rest.trim_start_matches(|character: char| character.is_ascii_digit());
+            let after_number =
+                rest.trim_start_matches(|character: char| character.is_ascii_digit());
             rest = if is_number {
                 Some(after_number).filter(|after| after.len() < rest.len())
             } else {
@@ -235,13 +326,18 @@ fn stranger(text: &str, at: usize, labels: &[(usize, String)]) -> (Ending, usize
 }
 
 fn word_end(text: &str, at: usize) -> usize {
-    text[at..].find(char::is_whitespace).map_or(text.len(), |length| at + length)
+    text[at..]
+        .find(char::is_whitespace)
+        .map_or(text.len(), |length| at + length)
 }
 
 /// Whether the word goes on at `end` with what is no label, as `North` does after `N`.
 fn runs_into_nonsense(text: &str, end: usize, labels: &[(usize, String)]) -> bool {
     text[end..].starts_with(|next| !is_separator(next))
-        && matches(text, end, labels).1.iter().all(|&(_, further)| further == end)
+        && matches(text, end, labels)
+            .1
+            .iter()
+            .all(|&(_, further)| further == end)
         && stranger(text, end, labels).0 == Ending::Unknown
 }
 
@@ -249,7 +345,9 @@ fn runs_into_nonsense(text: &str, end: usize, labels: &[(usize, String)]) -> boo
 fn runs(mut text: &str) -> impl Iterator<Item = (bool, &str)> {
     std::iter::from_fn(move || {
         let is_number = text.chars().next()?.is_ascii_digit();
-        let end = text.find(|character: char| character.is_ascii_digit() != is_number).unwrap_or(text.len());
+        let end = text
+            .find(|character: char| character.is_ascii_digit() != is_number)
+            .unwrap_or(text.len());
         let run;
         (run, text) = text.split_at(end);
         Some((is_number, run))

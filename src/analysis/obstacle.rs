@@ -48,8 +48,15 @@ pub(crate) struct Obstruction {
 
 impl Obstacles {
     pub fn new(session: &Session, instance: &Instance) -> Result<Self, Diagnostic> {
-        let (explored, rules) = (Explored::new(session, instance, MOST_STATES)?, &instance.rules);
-        let part = |part: &Expr| Part { span: part.span, is_ever_met: false, nearest: None };
+        let (explored, rules) = (
+            Explored::new(session, instance, MOST_STATES)?,
+            &instance.rules,
+        );
+        let part = |part: &Expr| Part {
+            span: part.span,
+            is_ever_met: false,
+            nearest: None,
+        };
         let mut found = Self {
             states: 0,
             stop: explored.stop,
@@ -73,16 +80,31 @@ impl Obstacles {
         Ok(found)
     }
 
-    fn visit(&mut self, machine: &mut Machine, state: &[Value], refusals: &mut FxHashMap<Refusal, usize>) {
+    fn visit(
+        &mut self,
+        machine: &mut Machine,
+        state: &[Value],
+        refusals: &mut FxHashMap<Refusal, usize>,
+    ) {
         let instance = machine.instance;
         self.states += 1;
         machine.load(state);
-        for (part, condition) in self.parts.iter_mut().zip(&instance.rules.goal).filter(|(part, _)| !part.is_ever_met) {
+        for (part, condition) in self
+            .parts
+            .iter_mut()
+            .zip(&instance.rules.goal)
+            .filter(|(part, _)| !part.is_ever_met)
+        {
             // A part may have no value unless those before it hold, and is then not met.
             part.is_ever_met = machine.evaluate(condition).is_ok_and(|value| value != 0);
             part.nearest = part.nearest.max(passing(machine, condition));
         }
-        for (index, piece) in instance.pieces.iter().enumerate().filter(|&(index, _)| state[index] != NONE) {
+        for (index, piece) in instance
+            .pieces
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| state[index] != NONE)
+        {
             self.reach[piece.kind].extend(instance.footprint(index, state[index]));
         }
         for action in 0..instance.actions.len() {
@@ -110,12 +132,23 @@ impl Obstacles {
             *times += count;
             cells.extend(Some(refusal.cell).filter(|&cell| cell != NONE));
         }
-        let is_unreached = |cell: &Value| self.reach.iter().chain([&self.entered]).all(|cells| !cells.contains(cell));
+        let is_unreached = |cell: &Value| {
+            self.reach
+                .iter()
+                .chain([&self.entered])
+                .all(|cells| !cells.contains(cell))
+        };
         for ((reason, span), (times, mut cells)) in rules {
             let seals = reason == Reason::Require && cells.iter().any(is_unreached);
             cells.retain(|cell| !seals || is_unreached(cell));
             cells.sort_unstable();
-            self.blocks.push(Obstruction { reason, span, times, cells, seals });
+            self.blocks.push(Obstruction {
+                reason,
+                span,
+                times,
+                cells,
+                seals,
+            });
         }
         // Walls and edges stop moves in every level, so they say least about this one.
         let interest = |block: &Obstruction| match block.reason {
@@ -129,20 +162,40 @@ impl Obstacles {
             Reason::Edge => (3, 0),
             Reason::Absent => (4, 0),
         };
-        self.blocks.sort_by_key(|block| (interest(block).0, Reverse(block.times), block.span, interest(block).1));
-        let enough = self.blocks.first().map_or(0, |first| [1, 2, 2, 3, 4][interest(first).0]);
+        self.blocks.sort_by_key(|block| {
+            (
+                interest(block).0,
+                Reverse(block.times),
+                block.span,
+                interest(block).1,
+            )
+        });
+        let enough = self
+            .blocks
+            .first()
+            .map_or(0, |first| [1, 2, 2, 3, 4][interest(first).0]);
         self.blocks.retain(|block| interest(block).0 <= enough);
     }
 }
 
 /// For an `all` over one set: how many of its members pass in the loaded state, and how many there are.
 fn passing(machine: &mut Machine, condition: &Expr) -> Option<(usize, usize)> {
-    let Op::Fold(Fold::All, binders, body) = &condition.op else { return None };
-    let [(local, set)] = &binders.bound[..] else { return None };
+    let Op::Fold(Fold::All, binders, body) = &condition.op else {
+        return None;
+    };
+    let [(local, set)] = &binders.bound[..] else {
+        return None;
+    };
     let (mut passed, mut count) = (0, 0);
     for member in machine.members(set).ok()? {
         machine.bind(*local, member);
-        if binders.filter.as_ref().map_or(Ok(1), |filter| machine.evaluate(filter)).ok()? != 0 {
+        if binders
+            .filter
+            .as_ref()
+            .map_or(Ok(1), |filter| machine.evaluate(filter))
+            .ok()?
+            != 0
+        {
             count += 1;
             passed += usize::from(machine.evaluate(body).ok()? != 0);
         }

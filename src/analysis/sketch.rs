@@ -27,16 +27,27 @@ impl<'a> Sketch<'a> {
     pub fn new(instance: &'a Instance) -> Self {
         let variables = &instance.rules.variables;
         let is_per_cell = |&id: &usize| matches!(variables[id].axes[..], [(_, _, Type::Cell)]);
-        Self { instance, overlays: (0..variables.len()).filter(is_per_cell).collect() }
+        Self {
+            instance,
+            overlays: (0..variables.len()).filter(is_per_cell).collect(),
+        }
     }
 
     fn mark(&self, state: &[Value], cell: Value, overlay: usize) -> Option<Mark> {
         let (instance, id) = (self.instance, self.overlays[overlay]);
         let (array, of) = (&instance.arrays[id], instance.rules.variables[id].of);
         let slot = array.slots.start + array.axes[0].code(cell)? as usize;
-        let blank = if of == Type::Bool { 0 } else { instance.domains[slot].value(0) };
+        let blank = if of == Type::Bool {
+            0
+        } else {
+            instance.domains[slot].value(0)
+        };
         let text = || (of != Type::Bool).then(|| instance.show(state[slot], of, state));
-        (state[slot] != blank).then(|| Mark { cell, overlay, text: text() })
+        (state[slot] != blank).then(|| Mark {
+            cell,
+            overlay,
+            text: text(),
+        })
     }
 
     /// The first mark on a cell.
@@ -45,10 +56,15 @@ impl<'a> Sketch<'a> {
     }
 
     pub fn marks(&self, state: &[Value]) -> impl Iterator<Item = Mark> {
-        self.overlays.iter().enumerate().flat_map(move |(overlay, &id)| {
-            let cells = self.instance.arrays[id].axes[0].values().filter(|&cell| cell != NONE);
-            cells.filter_map(move |cell| self.mark(state, cell, overlay))
-        })
+        self.overlays
+            .iter()
+            .enumerate()
+            .flat_map(move |(overlay, &id)| {
+                let cells = self.instance.arrays[id].axes[0]
+                    .values()
+                    .filter(|&cell| cell != NONE);
+                cells.filter_map(move |cell| self.mark(state, cell, overlay))
+            })
     }
 
     /// Whether a cell starts with a mark. Its symbol then most likely stands for that first value,
@@ -61,7 +77,13 @@ impl<'a> Sketch<'a> {
     pub fn sign(&self, state: &[Value], cell: Value) -> Option<String> {
         match self.mark_at(state, cell) {
             // Wide cells are written with no gap between them.
-            Some(Mark { text: Some(text), .. }) => Some(if text.width() > 1 { format!(" {text}") } else { text }),
+            Some(Mark {
+                text: Some(text), ..
+            }) => Some(if text.width() > 1 {
+                format!(" {text}")
+            } else {
+                text
+            }),
             Some(Mark { overlay, .. }) => Some(SIGNS[overlay % SIGNS.len()].into()),
             None => self.starts_marked(cell).then(|| ".".into()),
         }
@@ -69,22 +91,32 @@ impl<'a> Sketch<'a> {
 
     /// What the signs stand for, as in "● lit".
     pub fn legend(&self) -> Vec<String> {
-        let variables = self.overlays.iter().map(|&id| &self.instance.rules.variables[id]).zip(SIGNS.iter().cycle());
+        let variables = self
+            .overlays
+            .iter()
+            .map(|&id| &self.instance.rules.variables[id])
+            .zip(SIGNS.iter().cycle());
         let signed = variables.filter(|(variable, _)| variable.of == Type::Bool);
-        signed.map(|(variable, sign)| format!("{sign} {}", variable.name)).collect()
+        signed
+            .map(|(variable, sign)| format!("{sign} {}", variable.name))
+            .collect()
     }
 
     /// The variables that the board does not show, each as `name = value`.
     pub fn captions(&self, state: &[Value]) -> Vec<String> {
         let variables = self.instance.variables(state).into_iter().enumerate();
         let beside = variables.filter(|(id, _)| !self.overlays.contains(id));
-        beside.map(|(_, (name, value))| format!("{name} = {value}")).collect()
+        beside
+            .map(|(_, (name, value))| format!("{name} = {value}"))
+            .collect()
     }
 
     /// The board and then the captions, with no line end after the last. `extra` may draw on any
     /// cell that has no piece.
     pub fn annotated(&self, state: &[Value], extra: impl Fn(Value) -> Option<String>) -> String {
-        let board = self.instance.draw(state, |cell| extra(cell).or_else(|| self.sign(state, cell)));
+        let board = self
+            .instance
+            .draw(state, |cell| extra(cell).or_else(|| self.sign(state, cell)));
         (board + &self.captions(state).join("\n")).trim_end().into()
     }
 

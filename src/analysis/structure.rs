@@ -13,17 +13,24 @@ impl Explored<'_> {
     pub fn dead_ends(&self) -> Vec<NodeIndex> {
         let backwards = Reversed(&self.graph);
         let unexplored = self.graph.node_indices().skip(self.expanded);
-        let mut search =
-            Bfs { stack: self.goals.iter().copied().chain(unexplored).collect(), discovered: backwards.visit_map() };
+        let mut search = Bfs {
+            stack: self.goals.iter().copied().chain(unexplored).collect(),
+            discovered: backwards.visit_map(),
+        };
         for &node in &search.stack {
             search.discovered.visit(node);
         }
         let mut alive = 0;
         // Once every state has been found, the edges that are left can add nothing.
-        while alive + search.stack.len() < self.graph.node_count() && search.next(backwards).is_some() {
+        while alive + search.stack.len() < self.graph.node_count()
+            && search.next(backwards).is_some()
+        {
             alive += 1;
         }
-        self.graph.node_indices().filter(|node| !search.discovered.is_visited(node)).collect()
+        self.graph
+            .node_indices()
+            .filter(|node| !search.discovered.is_visited(node))
+            .collect()
     }
 
     /// The states that every solution passes through, the start and the goal aside, each as the
@@ -34,12 +41,19 @@ impl Explored<'_> {
     /// when no flood has got beyond it by its turn. That is one pass and a word for each state.
     pub fn bottlenecks(&self, path: &[EdgeIndex]) -> Vec<usize> {
         const UNSEEN: u32 = u32::MAX;
-        let later = path.iter().map(|edge| self.graph.raw_edges()[edge.index()].target());
+        let later = path
+            .iter()
+            .map(|edge| self.graph.raw_edges()[edge.index()].target());
         let nodes: Vec<NodeIndex> = std::iter::once(NodeIndex::new(0)).chain(later).collect();
         // How far along the path each state is; 0 for one off it that has been flooded.
         let mut progress = vec![UNSEEN; self.graph.node_count()];
-        nodes.iter().zip(0..).for_each(|(node, moves)| progress[node.index()] = moves);
-        self.goals.iter().for_each(|goal| progress[goal.index()] = path.len() as u32);
+        nodes
+            .iter()
+            .zip(0..)
+            .for_each(|(node, moves)| progress[node.index()] = moves);
+        self.goals
+            .iter()
+            .for_each(|goal| progress[goal.index()] = path.len() as u32);
         let (mut found, mut furthest) = (Vec::new(), 0);
         for (moves, &node) in nodes.iter().enumerate().take(path.len()) {
             if moves > 0 && furthest == moves {
@@ -67,15 +81,23 @@ impl Explored<'_> {
         let mut parents = vec![NodeIndex::end(); self.graph.node_count()];
         loop {
             let waiting = search.stack.len();
-            let Some(mut node) = search.next(&without) else { return Ok(None) };
-            search.stack.range(waiting - 1..).for_each(|found| parents[found.index()] = node);
+            let Some(mut node) = search.next(&without) else {
+                return Ok(None);
+            };
+            search
+                .stack
+                .range(waiting - 1..)
+                .for_each(|found| parents[found.index()] = node);
             if !self.is_goal(node) {
                 continue;
             }
             let mut actions = Vec::new();
             while node.index() > 0 {
                 let parent = parents[node.index()];
-                let edge = self.graph.edges(parent).find(|edge| edge.target() == node && is_allowed(edge.weight()));
+                let edge = self
+                    .graph
+                    .edges(parent)
+                    .find(|edge| edge.target() == node && is_allowed(edge.weight()));
                 actions.extend(edge.map(|edge| self.edge_label(edge.weight()).action));
                 node = parent;
             }

@@ -29,7 +29,10 @@ pub(crate) enum Need {
     /// No legal move from any reachable state uses it.
     NeverUsed,
     /// Some solution does without it.
-    Optional { in_some_best: bool, in_every_best: bool },
+    Optional {
+        in_some_best: bool,
+        in_every_best: bool,
+    },
     /// Every solution uses it.
     Needed,
     /// Some legal move uses it, and the level has no solution or the graph is incomplete.
@@ -45,17 +48,31 @@ impl Survey {
         let best = Best::new(explored)?;
         let path = best.as_ref().map(Best::first_path);
         let need = |mechanic| {
-            let need = match (explored.ever_uses(mechanic), best.as_ref().map(|best| best.uses(mechanic))) {
+            let need = match (
+                explored.ever_uses(mechanic),
+                best.as_ref().map(|best| best.uses(mechanic)),
+            ) {
                 (false, _) if is_complete => Need::NeverUsed,
                 (false, _) => Need::Unknown,
                 (true, None) => Need::Used,
-                (true, Some((_, true))) if explored.solution_without(mechanic)?.is_none() => Need::Needed,
-                (true, Some((in_some_best, in_every_best))) => Need::Optional { in_some_best, in_every_best },
+                (true, Some((_, true))) if explored.solution_without(mechanic)?.is_none() => {
+                    Need::Needed
+                }
+                (true, Some((in_some_best, in_every_best))) => Need::Optional {
+                    in_some_best,
+                    in_every_best,
+                },
             };
             Ok((mechanic, need))
         };
-        let hooked = rules.tiles.iter().enumerate().filter(|(_, tile)| tile.has_hook());
-        let mechanics = (0..rules.moves.len()).map(Mechanic::Move).chain(hooked.map(|(id, _)| Mechanic::Tile(id)));
+        let hooked = rules
+            .tiles
+            .iter()
+            .enumerate()
+            .filter(|(_, tile)| tile.has_hook());
+        let mechanics = (0..rules.moves.len())
+            .map(Mechanic::Move)
+            .chain(hooked.map(|(id, _)| Mechanic::Tile(id)));
         // Which goals have the best value is not known until all have been seen.
         let knows_goals = is_complete || rules.maximize.is_none();
         Ok(Self {
@@ -64,10 +81,19 @@ impl Survey {
             edges: explored.graph.edge_count(),
             goals: if knows_goals { explored.goals.len() } else { 0 },
             dead_ends: dead_ends.len(),
-            first_dead_end: dead_ends.first().map(|&node| explored.way_to(node)).transpose()?,
+            first_dead_end: dead_ends
+                .first()
+                .map(|&node| explored.way_to(node))
+                .transpose()?,
             best_count: is_complete.then(|| best.as_ref().map_or(Count::ZERO, Best::count)),
-            solution: path.as_ref().map(|path| explored.replay(path)).transpose()?,
-            bottlenecks: path.as_ref().map(|path| explored.bottlenecks(path)).unwrap_or_default(),
+            solution: path
+                .as_ref()
+                .map(|path| explored.replay(path))
+                .transpose()?,
+            bottlenecks: path
+                .as_ref()
+                .map(|path| explored.bottlenecks(path))
+                .unwrap_or_default(),
             mechanics: mechanics.map(need).collect::<Result<_, Diagnostic>>()?,
         })
     }

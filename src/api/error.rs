@@ -36,7 +36,10 @@ pub struct Place<'a> {
 
 impl Report {
     pub(crate) fn new(diagnostic: Diagnostic, sources: &Sources) -> Self {
-        Self { diagnostic, sources: sources.clone() }
+        Self {
+            diagnostic,
+            sources: sources.clone(),
+        }
     }
 
     /// Its stable code, such as `E020` or `W001`.
@@ -59,13 +62,25 @@ impl Report {
         let span = self.diagnostic.span()?;
         let source = self.sources.get(span.file);
         let (line, column) = source.position(span.start());
-        Some(Place { file: &source.name, line, column })
+        Some(Place {
+            file: &source.name,
+            line,
+            column,
+        })
     }
 }
 
 impl Error {
-    pub(crate) fn new(diagnostics: impl IntoIterator<Item = Diagnostic>, sources: &Sources) -> Self {
-        Self(diagnostics.into_iter().map(|diagnostic| Report::new(diagnostic, sources)).collect())
+    pub(crate) fn new(
+        diagnostics: impl IntoIterator<Item = Diagnostic>,
+        sources: &Sources,
+    ) -> Self {
+        Self(
+            diagnostics
+                .into_iter()
+                .map(|diagnostic| Report::new(diagnostic, sources))
+                .collect(),
+        )
     }
 
     /// The mistakes, in source order. There is at least one.
@@ -82,7 +97,9 @@ impl fmt::Display for Report {
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.iter().try_for_each(|report| writeln!(out, "{report}"))
+        self.0
+            .iter()
+            .try_for_each(|report| writeln!(out, "{report}"))
     }
 }
 

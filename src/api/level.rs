@@ -33,9 +33,13 @@ pub struct Answer {
 }
 
 impl Level {
-    pub(super) fn new(rules: &Arc<Rules>, level: crate::level::Level, company: &Arc<Company>) -> Result<Self, Error> {
-        let program =
-            Instance::new(Arc::clone(rules), level).and_then(|instance| Program::interpreted(&Arc::new(instance)));
+    pub(super) fn new(
+        rules: &Arc<Rules>,
+        level: crate::level::Level,
+        company: &Arc<Company>,
+    ) -> Result<Self, Error> {
+        let program = Instance::new(Arc::clone(rules), level)
+            .and_then(|instance| Program::interpreted(&Arc::new(instance)));
         Ok(Self {
             program: program.map_err(|error| Error::new([error], &company.sources))?,
             company: Arc::clone(company),
@@ -64,13 +68,19 @@ impl Level {
     /// # Ok::<(), daedal::Error>(())
     /// ```
     pub fn solve(&self, options: &Options) -> Result<Answer, Error> {
-        let (instance, wrong) = (&self.program.instance, |error| Error::new([error], &self.company.sources));
-        let outcome =
-            Session::sharing(options.clone(), Arc::clone(&self.company.sharing)).solve(instance).map_err(wrong)?;
+        let (instance, wrong) = (&self.program.instance, |error| {
+            Error::new([error], &self.company.sources)
+        });
+        let outcome = Session::sharing(options.clone(), Arc::clone(&self.company.sharing))
+            .solve(instance)
+            .map_err(wrong)?;
         Ok(Answer {
             text: crate::output::text(instance, &outcome).map_err(wrong)?,
             verdict: outcome.verdict,
-            value: outcome.solution.as_ref().map(|solution| solution.value(&instance.rules)),
+            value: outcome
+                .solution
+                .as_ref()
+                .map(|solution| solution.value(&instance.rules)),
             bound: outcome.bound,
             totals: outcome
                 .solution
@@ -81,10 +91,15 @@ impl Level {
                         .counters
                         .iter()
                         .enumerate()
-                        .map(|(id, counter)| (counter.name.clone(), solution.total(&instance.rules, id)))
+                        .map(|(id, counter)| {
+                            (counter.name.clone(), solution.total(&instance.rules, id))
+                        })
                 })
                 .collect(),
-            moves: outcome.solution.map(|solution| solution.labels).unwrap_or_default(),
+            moves: outcome
+                .solution
+                .map(|solution| solution.labels)
+                .unwrap_or_default(),
         })
     }
 
@@ -101,7 +116,9 @@ impl Level {
 
 impl fmt::Debug for Level {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.debug_struct("Level").field("name", &self.name()).finish_non_exhaustive()
+        out.debug_struct("Level")
+            .field("name", &self.name())
+            .finish_non_exhaustive()
     }
 }
 
@@ -123,7 +140,10 @@ impl Answer {
 
     /// The solution's total of `moves`, `cost` or a counter.
     pub fn total(&self, name: &str) -> Option<Number> {
-        self.totals.iter().find(|(counter, _)| counter == name).map(|(_, total)| *total)
+        self.totals
+            .iter()
+            .find(|(counter, _)| counter == name)
+            .map(|(_, total)| *total)
     }
 
     /// If a limit stopped the search: no solution's first objective is less than this.

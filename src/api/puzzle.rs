@@ -53,8 +53,14 @@ impl Puzzle {
         text: impl AsRef<[u8]>,
         find: impl Fn(&str) -> Option<Vec<u8>>,
     ) -> Result<Self, Error> {
-        let file = |name: &str, bytes| PuzzleFile { name: name.into(), identity: name.into(), bytes };
-        Self::check(file(name, text.as_ref().into()), &|_, name| Some(Ok(file(name, find(name)?))))
+        let file = |name: &str, bytes| PuzzleFile {
+            name: name.into(),
+            identity: name.into(),
+            bytes,
+        };
+        Self::check(file(name, text.as_ref().into()), &|_, name| {
+            Some(Ok(file(name, find(name)?)))
+        })
     }
 
     /// The shipped puzzle of this name, if there is one.
@@ -64,10 +70,22 @@ impl Puzzle {
 
     fn check(file: PuzzleFile, find: check::Finder) -> Result<Self, Error> {
         let mut sources = Sources::default();
-        let check::CheckedPuzzle { rules, diagnostics, .. } = check::check(file, find, &mut sources);
-        let Some(rules) = rules else { return Err(Error::new(diagnostics, &sources)) };
-        let warnings = diagnostics.into_iter().map(|warning| Report::new(warning, &sources)).collect();
-        Ok(Self { rules: Arc::new(rules), sources, settings: Vec::new(), warnings })
+        let check::CheckedPuzzle {
+            rules, diagnostics, ..
+        } = check::check(file, find, &mut sources);
+        let Some(rules) = rules else {
+            return Err(Error::new(diagnostics, &sources));
+        };
+        let warnings = diagnostics
+            .into_iter()
+            .map(|warning| Report::new(warning, &sources))
+            .collect();
+        Ok(Self {
+            rules: Arc::new(rules),
+            sources,
+            settings: Vec::new(),
+            warnings,
+        })
     }
 
     /// What its `puzzle` line says.
@@ -83,14 +101,22 @@ impl Puzzle {
     /// Gives a `param` another value, written as for `--set`, in the levels read from now on.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let setting = check::check_setting(&self.rules, name, value);
-        let wrong = |complaint| Error::new([Diagnostic::new(Code::WrongArguments, complaint)], &self.sources);
+        let wrong = |complaint| {
+            Error::new(
+                [Diagnostic::new(Code::WrongArguments, complaint)],
+                &self.sources,
+            )
+        };
         self.settings.push(setting.map_err(wrong)?);
         Ok(())
     }
 
     /// The levels written in the puzzle itself.
     pub fn levels(&self) -> Vec<Result<Level, Error>> {
-        self.hand_out(input::written(&self.rules, &self.settings, &self.sources), self.sources.clone())
+        self.hand_out(
+            input::written(&self.rules, &self.settings, &self.sources),
+            self.sources.clone(),
+        )
     }
 
     /// Reads the levels of an input, in the puzzle's format. Reports call it `name`. A bad level
@@ -109,14 +135,25 @@ impl Puzzle {
     pub fn read(&self, name: &str, text: impl AsRef<[u8]>) -> Vec<Result<Level, Error>> {
         let mut sources = self.sources.clone();
         let levels = match sources.add(name, text.as_ref().into(), limits::INPUT_BYTES) {
-            Ok(file) => input::read(&self.rules, &self.settings, &sources, &[sources.whole(file)]),
-            Err(error) => Levels { entries: Vec::new(), errors: vec![error] },
+            Ok(file) => input::read(
+                &self.rules,
+                &self.settings,
+                &sources,
+                &[sources.whole(file)],
+            ),
+            Err(error) => Levels {
+                entries: Vec::new(),
+                errors: vec![error],
+            },
         };
         self.hand_out(levels, sources)
     }
 
     fn hand_out(&self, levels: Levels, sources: Sources) -> Vec<Result<Level, Error>> {
-        let sharing = Arc::new(Sharing::new(&self.rules, &levels.entries.iter().flatten().collect::<Vec<_>>()));
+        let sharing = Arc::new(Sharing::new(
+            &self.rules,
+            &levels.entries.iter().flatten().collect::<Vec<_>>(),
+        ));
         let company = Arc::new(Company { sources, sharing });
         let wrong = |errors: Vec<Diagnostic>| Error::new(errors, &company.sources);
         let rest = (!levels.errors.is_empty()).then_some(Err(levels.errors));
@@ -131,6 +168,8 @@ impl Puzzle {
 
 impl std::fmt::Debug for Puzzle {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.debug_struct("Puzzle").field("title", &self.title()).finish_non_exhaustive()
+        out.debug_struct("Puzzle")
+            .field("title", &self.title())
+            .finish_non_exhaustive()
     }
 }

@@ -18,7 +18,11 @@ impl PuzzleFile {
     pub fn shipped(name: &str) -> Option<Self> {
         let bytes = shipped::text(name)?.into();
         let name = format!("{}{name}.puzzle", shipped::FOLDER);
-        Some(Self { identity: name.clone(), name, bytes })
+        Some(Self {
+            identity: name.clone(),
+            name,
+            bytes,
+        })
     }
 }
 
@@ -74,7 +78,10 @@ pub(super) fn assemble(
 
 impl Assembler<'_> {
     fn include(&mut self, file: PuzzleFile, used_at: Option<Span>) {
-        let id = match self.sources.add(&file.name, file.bytes, limits::PUZZLE_BYTES) {
+        let id = match self
+            .sources
+            .add(&file.name, file.bytes, limits::PUZZLE_BYTES)
+        {
             Ok(id) => id,
             Err(error) => return self.give_up(error),
         };
@@ -89,7 +96,14 @@ impl Assembler<'_> {
         }
         self.assembly.root = id;
         let declarations = |item: &&Item| !matches!(item.declaration, Declaration::Level(_));
-        if let Some(extra) = self.assembly.items.iter().chain(&tree.items).filter(declarations).nth(limits::NAMES) {
+        if let Some(extra) = self
+            .assembly
+            .items
+            .iter()
+            .chain(&tree.items)
+            .filter(declarations)
+            .nth(limits::NAMES)
+        {
             let error = super::scope::too_many("declarations", extra.head);
             self.give_up(error);
         }
@@ -99,26 +113,40 @@ impl Assembler<'_> {
                 Declaration::Level(_) | Declaration::Title(_) if used_at.is_some() => {}
                 _ if self.assembly.hopeless => {}
                 Declaration::Goal(_, true) if item.replaces => {
-                    let error = Diagnostic::new(Code::Misplaced, "`goal also` cannot replace anything")
-                        .label(item.head, "this only adds");
-                    self.errors.push(error.help("leave out `replace`, or write the whole goal with `replace goal`"));
+                    let error =
+                        Diagnostic::new(Code::Misplaced, "`goal also` cannot replace anything")
+                            .label(item.head, "this only adds");
+                    self.errors.push(
+                        error.help(
+                            "leave out `replace`, or write the whole goal with `replace goal`",
+                        ),
+                    );
                 }
                 Declaration::Remove(..) => self.supersede(item),
                 _ if item.replaces => self.supersede(item),
                 _ => self.assembly.items.push(item),
             }
         }
-        self.done.extend(self.open.pop().map(|(identity, _)| (identity, id)));
+        self.done
+            .extend(self.open.pop().map(|(identity, _)| (identity, id)));
     }
 
     fn import(&mut self, user: &str, path: &Name) {
-        let nearby = if user.starts_with(shipped::FOLDER) { None } else { (self.find)(user, &path.text) };
+        let nearby = if user.starts_with(shipped::FOLDER) {
+            None
+        } else {
+            (self.find)(user, &path.text)
+        };
         let nearby = match nearby.transpose() {
             Ok(nearby) => nearby,
             Err(error) => return self.give_up(error.label(path.span, "needed here")),
         };
         // A file may build on the shipped puzzle whose name it shares.
-        let is_itself = |file: &PuzzleFile| self.open.last().is_some_and(|(identity, _)| *identity == file.identity);
+        let is_itself = |file: &PuzzleFile| {
+            self.open
+                .last()
+                .is_some_and(|(identity, _)| *identity == file.identity)
+        };
         let found = match (nearby, PuzzleFile::shipped(&path.text)) {
             (Some(file), Some(shipped)) if is_itself(&file) => Some(shipped),
             (nearby, shipped) => nearby.or(shipped),
@@ -126,18 +154,32 @@ impl Assembler<'_> {
         let Some(file) = found else {
             let inside = path.span.part(1, path.span.range().len() - 2);
             return self.give_up(
-                Diagnostic::new(Code::MissingImport, format!("cannot find the puzzle {}", quoted(&path.text)))
-                    .label(path.span, "no such file beside this one, and no such shipped puzzle")
-                    .help("give a path from this file's folder, or a name from `daedal list`")
-                    .suggest(inside, nearest(&path.text, shipped::names())),
+                Diagnostic::new(
+                    Code::MissingImport,
+                    format!("cannot find the puzzle {}", quoted(&path.text)),
+                )
+                .label(
+                    path.span,
+                    "no such file beside this one, and no such shipped puzzle",
+                )
+                .help("give a path from this file's folder, or a name from `daedal list`")
+                .suggest(inside, nearest(&path.text, shipped::names())),
             );
         };
-        if let Some(first) = self.open.iter().position(|(identity, _)| *identity == file.identity) {
+        if let Some(first) = self
+            .open
+            .iter()
+            .position(|(identity, _)| *identity == file.identity)
+        {
             let cycle = Diagnostic::new(Code::ImportCycle, "this `use` goes round in a circle")
                 .label(path.span, "this file is already being read")
                 .help("move what the files share into another, and `use` that from each");
-            let earlier = self.open[first + 1..].iter().filter_map(|(_, used_at)| *used_at);
-            self.give_up(earlier.fold(cycle, |cycle, span| cycle.label(span, "the circle goes through here")));
+            let earlier = self.open[first + 1..]
+                .iter()
+                .filter_map(|(_, used_at)| *used_at);
+            self.give_up(earlier.fold(cycle, |cycle, span| {
+                cycle.label(span, "the circle goes through here")
+            }));
         } else if self.open.len() >= limits::CHAIN {
             self.give_up(
                 Diagnostic::new(Code::TooLarge, "too many files each `use` the next")
@@ -149,9 +191,14 @@ impl Assembler<'_> {
             if self.done.iter().all(|(done, _)| *done != identity) {
                 self.include(file, Some(path.span));
             }
-            let Some(&(_, used)) = self.done.iter().find(|(done, _)| *done == identity) else { return };
+            let Some(&(_, used)) = self.done.iter().find(|(done, _)| *done == identity) else {
+                return;
+            };
             let heritage = &mut self.assembly.heritage;
-            let further = heritage.iter().filter(|(heir, _)| *heir == used).map(|&(_, base)| base);
+            let further = heritage
+                .iter()
+                .filter(|(heir, _)| *heir == used)
+                .map(|&(_, base)| base);
             let bases: Vec<FileId> = further.chain([used]).collect();
             heritage.extend(bases.into_iter().map(|base| (path.span.file, base)));
         }
@@ -170,8 +217,12 @@ impl Assembler<'_> {
         let comparable = |other: &Item| {
             let (other_sort, other_name) = other.declaration.identity();
             let same_class = match name {
-                Some(_) if is_removal => sort == other_sort || sort.is_piece() && other_sort.is_piece(),
-                Some(_) => other_name.is_some() && (sort == Sort::Move) == (other_sort == Sort::Move),
+                Some(_) if is_removal => {
+                    sort == other_sort || sort.is_piece() && other_sort.is_piece()
+                }
+                Some(_) => {
+                    other_name.is_some() && (sort == Sort::Move) == (other_sort == Sort::Move)
+                }
                 None => sort == other_sort,
             };
             same_class && other.span.file != item.span.file
@@ -181,28 +232,45 @@ impl Assembler<'_> {
         }
         // What may appear many times is taken only from the files that this one uses.
         let (items, heritage) = (&mut self.assembly.items, &self.assembly.heritage);
-        let is_own =
-            |other: &Item| !other.declaration.may_repeat() || heritage.contains(&(item.span.file, other.span.file));
-        let gone = self.gone.iter().filter(|other| other.declaration.may_repeat());
+        let is_own = |other: &Item| {
+            !other.declaration.may_repeat() || heritage.contains(&(item.span.file, other.span.file))
+        };
+        let gone = self
+            .gone
+            .iter()
+            .filter(|other| other.declaration.may_repeat());
         let mut wanted = name.map(|name| name.text.clone());
         if !items
             .iter()
             .chain(gone)
             .any(|other| comparable(other) && is_own(other) && name_of(other) == wanted.as_deref())
         {
-            let names = items.iter().filter(|other| comparable(other)).filter_map(name_of);
+            let names = items
+                .iter()
+                .filter(|other| comparable(other))
+                .filter_map(name_of);
             let near = name.and_then(|name| nearest(&name.text, names));
             let word = wanted.as_deref().or(sort.words().split(' ').next());
-            if !self.assembly.doubtful.iter().any(|doubtful| Some(doubtful.as_str()) == word) {
+            if !self
+                .assembly
+                .doubtful
+                .iter()
+                .any(|doubtful| Some(doubtful.as_str()) == word)
+            {
                 self.errors.push(nothing_inherited(&item, is_removal, near));
             }
             wanted = near.map(str::to_owned).or(wanted);
             self.assembly.doubtful.extend(wanted.clone());
         }
-        let is_target = |other: &Item| comparable(other) && name_of(other) == wanted.as_deref() && is_own(other);
+        let is_target = |other: &Item| {
+            comparable(other) && name_of(other) == wanted.as_deref() && is_own(other)
+        };
         let place = items.iter().position(is_target).unwrap_or(items.len());
-        self.gone.extend(items.extract_if(.., |other| is_target(other)));
-        self.assembly.superseded.extend(wanted.map(|name| (name, item.head)));
+        self.gone
+            .extend(items.extract_if(.., |other| is_target(other)));
+        self.assembly
+            .superseded
+            .extend(wanted.map(|name| (name, item.head)));
         if !is_removal {
             items.insert(place, item);
         }
@@ -214,8 +282,15 @@ fn nothing_inherited(item: &Item, is_removal: bool, near: Option<&str>) -> Diagn
     let verb = if is_removal { "remove" } else { "replace" };
     let what = name.map_or(sort.to_string(), |name| format!("{sort} {}", name.text));
     let span = name.map_or(item.head, |name| name.span);
-    Diagnostic::new(Code::NothingToReplace, format!("there is no {} to {verb}", quoted(&what)))
-        .label(span, "no file that this one uses declares it")
-        .help(if is_removal { "delete this line" } else { "to add something new, leave out `replace`" })
-        .suggest(span, near)
+    Diagnostic::new(
+        Code::NothingToReplace,
+        format!("there is no {} to {verb}", quoted(&what)),
+    )
+    .label(span, "no file that this one uses declares it")
+    .help(if is_removal {
+        "delete this line"
+    } else {
+        "to add something new, leave out `replace`"
+    })
+    .suggest(span, near)
 }

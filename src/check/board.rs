@@ -9,7 +9,10 @@ use crate::syntax::tree::{self, Name, Sort, Symbol, SymbolRange};
 
 impl Checker<'_> {
     pub(super) fn add_tile(&mut self, tile: &tree::Tile) -> usize {
-        let (id, is_first) = (self.rules.tiles.len(), !self.names.contains_key(tile.name.text.as_str()));
+        let (id, is_first) = (
+            self.rules.tiles.len(),
+            !self.names.contains_key(tile.name.text.as_str()),
+        );
         // A second declaration is reported as such, and not for its symbols too.
         for range in tile.symbols.iter().filter(|_| is_first) {
             self.spell(range, id, None);
@@ -18,7 +21,10 @@ impl Checker<'_> {
         self.rules.tiles.push(Tile {
             name: tile.name.text.clone(),
             span: tile.name.span,
-            symbol: tile.symbols.first().map_or(NONE, |range| symbol_value(range.first)),
+            symbol: tile
+                .symbols
+                .first()
+                .map_or(NONE, |range| symbol_value(range.first)),
             solid: tile.solid,
             quota: tile.traits.quota,
             look,
@@ -29,7 +35,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn add_kind(&mut self, piece: &tree::Piece) -> usize {
-        let one = Quota { least: 1, most: 1, span: piece.name.span };
+        let one = Quota {
+            least: 1,
+            most: 1,
+            span: piece.name.span,
+        };
         let look = self.look(&piece.traits);
         self.rules.kinds.push(Kind {
             name: piece.name.text.clone(),
@@ -39,7 +49,11 @@ impl Checker<'_> {
             alike: piece.alike,
             solid: !piece.passable,
             removable: false,
-            quota: if piece.many { piece.traits.quota } else { Some(one) },
+            quota: if piece.many {
+                piece.traits.quota
+            } else {
+                Some(one)
+            },
             look,
             position: None,
         });
@@ -50,10 +64,17 @@ impl Checker<'_> {
         let (first, last) = (symbol_value(range.first), symbol_value(range.last));
         if self.rules.spellings.len() >= limits::NAMES {
             if !std::mem::replace(&mut self.is_overwhelmed, true) {
-                self.report(super::scope::too_many("symbols and ranges of symbols", range.span));
+                self.report(super::scope::too_many(
+                    "symbols and ranges of symbols",
+                    range.span,
+                ));
             }
             return;
-        } else if let Some(other) = self.rules.spellings.iter().find(|other| other.first <= last && first <= other.last)
+        } else if let Some(other) = self
+            .rules
+            .spellings
+            .iter()
+            .find(|other| other.first <= last && first <= other.last)
         {
             let symbol = quoted(&symbol_text(first.max(other.first)));
             let (earlier, later) = match other.span.file == range.span.file {
@@ -67,27 +88,49 @@ impl Checker<'_> {
             self.report(error);
         }
         self.rules.grid.spaced |= matches!(range.first, Symbol::Number(_));
-        self.rules.spellings.push(Spelling { first, last, tile, piece, span: range.span });
+        self.rules.spellings.push(Spelling {
+            first,
+            last,
+            tile,
+            piece,
+            span: range.span,
+        });
     }
 
     pub(super) fn hooks(&mut self, id: usize, tile: &tree::Tile) {
         if tile.solid && (tile.enter.is_some() || tile.leave.is_some()) {
             let error = Diagnostic::new(Code::Misplaced, "a solid tile cannot have a hook")
                 .label(tile.name.span, "no piece ever enters or leaves this");
-            self.report(error.help("for a door, leave out `solid`, and write `on enter { require unlocked }`"));
+            self.report(
+                error.help(
+                    "for a door, leave out `solid`, and write `on enter { require unlocked }`",
+                ),
+            );
         }
         let mut hook = |body: &Option<tree::Block>| {
             self.scoped(|checker| {
                 let body = body.as_ref()?;
                 let only_kind = (checker.rules.kinds.len() == 1).then_some(0);
-                let names = [("it", Type::Piece(only_kind)), ("here", Type::Cell), ("heading", Type::Direction)];
+                let names = [
+                    ("it", Type::Piece(only_kind)),
+                    ("here", Type::Cell),
+                    ("heading", Type::Direction),
+                ];
                 let locals = names.map(|(name, of)| {
                     let local = checker.bind(None, Ok(of), Role::Fixed);
-                    checker.locals.iter_mut().last().into_iter().for_each(|local| local.name = name.into());
+                    checker
+                        .locals
+                        .iter_mut()
+                        .last()
+                        .into_iter()
+                        .for_each(|local| local.name = name.into());
                     local
                 });
                 let body = checker.within(Phase::State, "a hook", |checker| checker.block(body));
-                Some(Hook { locals, body: body.ok()? })
+                Some(Hook {
+                    locals,
+                    body: body.ok()?,
+                })
             })
         };
         let (enter, leave) = (hook(&tile.enter), hook(&tile.leave));
@@ -101,28 +144,37 @@ impl Checker<'_> {
             [only] => Some(symbol_value(only.last) - symbol_value(only.first)),
             _ => None,
         };
-        let is_first = self.rules.kinds[..id].iter().all(|kind| kind.name != name.text);
-        let spelled = every(piece.spellings.iter().filter(|_| is_first).map(|(ranges, under)| {
-            let tile = self.tile_named(under)?;
-            let main = &piece.spellings[0].0;
-            for range in ranges {
-                // `'+' on target` spells the same piece as `'@' on floor`.
-                let same = length(ranges).is_some() && length(ranges) == length(main);
-                let known_as = if same { main[0].first } else { range.first };
-                self.spell(range, tile, Some((id, symbol_value(known_as))));
-            }
-            if self.rules.tiles[tile].solid {
-                let message = format!("{} cannot start on a solid tile", quoted(&name.text));
-                return self.error(
-                    Code::BadStart,
-                    message,
-                    under.span,
-                    "this tile is solid",
-                    "name the floor that it stands on",
-                );
-            }
-            Ok(())
-        }));
+        let is_first = self.rules.kinds[..id]
+            .iter()
+            .all(|kind| kind.name != name.text);
+        let spelled = every(
+            piece
+                .spellings
+                .iter()
+                .filter(|_| is_first)
+                .map(|(ranges, under)| {
+                    let tile = self.tile_named(under)?;
+                    let main = &piece.spellings[0].0;
+                    for range in ranges {
+                        // `'+' on target` spells the same piece as `'@' on floor`.
+                        let same = length(ranges).is_some() && length(ranges) == length(main);
+                        let known_as = if same { main[0].first } else { range.first };
+                        self.spell(range, tile, Some((id, symbol_value(known_as))));
+                    }
+                    if self.rules.tiles[tile].solid {
+                        let message =
+                            format!("{} cannot start on a solid tile", quoted(&name.text));
+                        return self.error(
+                            Code::BadStart,
+                            message,
+                            under.span,
+                            "this tile is solid",
+                            "name the floor that it stands on",
+                        );
+                    }
+                    Ok(())
+                }),
+        );
         if let Some(quota) = piece.traits.quota.filter(|_| !piece.many) {
             let help = "for any other number, declare it with `pieces`";
             return self.error(
@@ -135,8 +187,14 @@ impl Checker<'_> {
         }
         if piece.alike && !piece.many || piece.joined && piece.spellings.is_empty() {
             let (word, help) = match piece.alike && !piece.many {
-                true => ("alike", "it says that several `pieces` differ only in how they are drawn"),
-                false => ("joined", "it makes one piece of the cells that share a symbol"),
+                true => (
+                    "alike",
+                    "it says that several `pieces` differ only in how they are drawn",
+                ),
+                false => (
+                    "joined",
+                    "it makes one piece of the cells that share a symbol",
+                ),
             };
             return self.error(
                 Code::Misplaced,
@@ -150,19 +208,33 @@ impl Checker<'_> {
             Some(position) if piece.many || !piece.spellings.is_empty() => {
                 let message = "`at` places one piece that has no symbol".into();
                 let help = "write either `piece hero '@' on floor` or `piece hero at cell(0, 0)`";
-                return self.error(Code::Misplaced, message, position.span, "not allowed here", help);
+                return self.error(
+                    Code::Misplaced,
+                    message,
+                    position.span,
+                    "not allowed here",
+                    help,
+                );
             }
             Some(written) => {
                 // Where a piece starts is no part of how it moves.
                 let check = |checker: &mut Self| checker.value(written, Type::Cell);
-                let (position, _) = self.apart(|checker| checker.within(Phase::Level, "a piece's first cell", check));
+                let (position, _) = self
+                    .apart(|checker| checker.within(Phase::Level, "a piece's first cell", check));
                 self.rules.kinds[id].removable |= matches!(written.kind, tree::ExprKind::None);
                 self.rules.kinds[id].position = Some(position?);
             }
             None if piece.spellings.is_empty() => {
                 let message = format!("{} has no place to start", quoted(&name.text));
-                let help = "give it a symbol, as in `'@' on floor`, or a cell, as in `at cell(0, 0)`";
-                return self.error(Code::Incomplete, message, name.span, "it needs a symbol or a cell", help);
+                let help =
+                    "give it a symbol, as in `'@' on floor`, or a cell, as in `at cell(0, 0)`";
+                return self.error(
+                    Code::Incomplete,
+                    message,
+                    name.span,
+                    "it needs a symbol or a cell",
+                    help,
+                );
             }
             None => {}
         }
@@ -184,7 +256,13 @@ impl Checker<'_> {
             }
             None => {
                 let tiles = self.names_where(|sort| sort == Sort::Tile);
-                self.unknown_among("tile", &name.text, name.span, &tiles, "declare it, as in `tile floor '.'`")
+                self.unknown_among(
+                    "tile",
+                    &name.text,
+                    name.span,
+                    &tiles,
+                    "declare it, as in `tile floor '.'`",
+                )
             }
         }
     }

@@ -9,7 +9,10 @@ use crate::syntax::tree::{self, Name, Sort};
 /// Each built-in name, and what it is.
 pub(crate) const BUILT_INS: &[(&str, &str)] = &[
     ("direction", "the set of the puzzle's directions"),
-    ("cell", "the set of all cells; `cell(x, y)` is one of them, or `none`"),
+    (
+        "cell",
+        "the set of all cells; `cell(x, y)` is one of them, or `none`",
+    ),
     ("piece", "the set of all pieces"),
     ("bool", "the set of `false` and `true`"),
     ("int", "the type of whole numbers"),
@@ -34,12 +37,27 @@ pub(crate) const BUILT_INS: &[(&str, &str)] = &[
     ("value", "the optimum of the first objective"),
     ("level", "in output, the number of the level, from 1"),
     ("path", "the labels of the solution's moves"),
-    ("route", "`route(p)`: the steps of one piece along the solution"),
+    (
+        "route",
+        "`route(p)`: the steps of one piece along the solution",
+    ),
     ("offset", "`offset(x, y)`: a direction of any length"),
-    ("open", "`open(c)`: the cell is on the grid and its tile is not solid"),
-    ("free", "`free(c)`: the cell is open and no solid piece covers it"),
-    ("neighbours", "`neighbours(c)`: the cells one direction away"),
-    ("distance", "`distance(a, b)`: the Manhattan distance between two cells"),
+    (
+        "open",
+        "`open(c)`: the cell is on the grid and its tile is not solid",
+    ),
+    (
+        "free",
+        "`free(c)`: the cell is open and no solid piece covers it",
+    ),
+    (
+        "neighbours",
+        "`neighbours(c)`: the cells one direction away",
+    ),
+    (
+        "distance",
+        "`distance(a, b)`: the Manhattan distance between two cells",
+    ),
     ("abs", "`abs(n)`: the size of a number"),
     ("sign", "`sign(n)`: -1, 0 or 1"),
     ("min", "`min(a, b)`: the least of its arguments"),
@@ -50,10 +68,22 @@ pub(crate) const BUILT_INS: &[(&str, &str)] = &[
 
 /// Each name that may follow a dot, and what it gives.
 pub(crate) const ATTRIBUTES: &[(&str, &str)] = &[
-    ("x", "the column of a cell or piece, from 0; the eastward part of a direction"),
-    ("y", "the row of a cell or piece, from 0; the southward part of a direction"),
-    ("z", "the layer of a cell or piece, from 0; the upward part of a direction"),
-    ("symbol", "the symbol of a cell's tile, or the one that a piece is written with"),
+    (
+        "x",
+        "the column of a cell or piece, from 0; the eastward part of a direction",
+    ),
+    (
+        "y",
+        "the row of a cell or piece, from 0; the southward part of a direction",
+    ),
+    (
+        "z",
+        "the layer of a cell or piece, from 0; the upward part of a direction",
+    ),
+    (
+        "symbol",
+        "the symbol of a cell's tile, or the one that a piece is written with",
+    ),
     ("number", "the number that a symbol spells"),
     ("letter", "a symbol in lower case"),
     ("arrow", "the direction in which a symbol points, or `stay`"),
@@ -78,12 +108,18 @@ impl Checker<'_> {
         let value = |op: Op, of| Term::Value(op.at(span), of);
         let set = |op, of| Term::Set(Set { op, span }, of);
         if let Some((.., offset)) = COMPASS.iter().find(|(word, ..)| *word == name) {
-            return Ok(value(Op::Literal(self.compass(name, *offset, span)?), Type::Direction));
+            return Ok(value(
+                Op::Literal(self.compass(name, *offset, span)?),
+                Type::Direction,
+            ));
         }
         let (phase, term) = match (name, EXTENTS.iter().position(|word| *word == name)) {
             (_, Some(axis)) => (Phase::Level, value(Op::Extent(axis), Type::Int)),
             ("direction", _) => (Phase::Literal, set(SetOp::Directions, Type::Direction)),
-            ("bool", _) => (Phase::Literal, Term::Set(Set::numbers(0, 1, span), Type::Bool)),
+            ("bool", _) => (
+                Phase::Literal,
+                Term::Set(Set::numbers(0, 1, span), Type::Bool),
+            ),
             ("cell", _) => {
                 self.needs.absolute = true;
                 (Phase::Level, set(SetOp::Cells, Type::Cell))
@@ -92,7 +128,11 @@ impl Checker<'_> {
             ("moves", _) => (Phase::Answer, self.total(MOVES, span)),
             ("cost", _) => (Phase::Answer, self.total(COST, span)),
             ("value", _) => {
-                let of = if self.rules.optimum_is_decimal() { Type::Decimal } else { Type::Int };
+                let of = if self.rules.optimum_is_decimal() {
+                    Type::Decimal
+                } else {
+                    Type::Int
+                };
                 (Phase::Answer, value(Op::Optimum, of))
             }
             ("level", _) => (Phase::Output, value(Op::LevelNumber, Type::Int)),
@@ -124,13 +164,29 @@ impl Checker<'_> {
         Ok(term)
     }
 
-    pub(super) fn function(&mut self, name: &Name, given: &[&tree::Expr], span: Span) -> Checked<Term> {
+    pub(super) fn function(
+        &mut self,
+        name: &Name,
+        given: &[&tree::Expr],
+        span: Span,
+    ) -> Checked<Term> {
         let word = name.text.as_str();
         let (phase, wanted): (_, &[Type]) = match word {
             "min" | "max" | "abs" | "sign" => return self.numeric_function(word, given, span),
             "cell" | "offset" => {
-                let parts = if self.rules.grid.layered && (word == "cell" || given.len() == 3) { 3 } else { 2 };
-                (if word == "cell" { Phase::Level } else { Phase::Literal }, &[Type::Int; 3][..parts])
+                let parts = if self.rules.grid.layered && (word == "cell" || given.len() == 3) {
+                    3
+                } else {
+                    2
+                };
+                (
+                    if word == "cell" {
+                        Phase::Level
+                    } else {
+                        Phase::Literal
+                    },
+                    &[Type::Int; 3][..parts],
+                )
             }
             "open" | "neighbours" => (Phase::Level, &[Type::Cell]),
             "free" => (Phase::State, &[Type::Cell]),
@@ -156,7 +212,12 @@ impl Checker<'_> {
         let mut arguments = self.arguments(word, "argument", wanted, given, span)?;
         self.uses(phase, word, name.span)?;
         self.needs.absolute |= matches!(word, "cell" | "distance");
-        let mut pair = |function| Op::Binary(function, Box::new([arguments.remove(0), arguments.remove(0)]));
+        let mut pair = |function| {
+            Op::Binary(
+                function,
+                Box::new([arguments.remove(0), arguments.remove(0)]),
+            )
+        };
         let (op, of) = match word {
             "distance" => (pair(Binary::Distance), Type::Int),
             "gcd" => (pair(Binary::Gcd), Type::Int),
@@ -165,26 +226,60 @@ impl Checker<'_> {
             "offset" => (Op::Offset(arguments), Type::Direction),
             "open" => (arguments.remove(0).apply(Unary::Open).op, Type::Bool),
             "free" => (arguments.remove(0).apply(Unary::Free).op, Type::Bool),
-            "neighbours" => return Ok(Term::Set(Set { op: SetOp::Neighbours(arguments.remove(0)), span }, Type::Cell)),
-            _ => return Ok(Term::Text(Text::List(Items::Route(arguments.remove(0)), " "))),
+            "neighbours" => {
+                return Ok(Term::Set(
+                    Set {
+                        op: SetOp::Neighbours(arguments.remove(0)),
+                        span,
+                    },
+                    Type::Cell,
+                ));
+            }
+            _ => {
+                return Ok(Term::Text(Text::List(
+                    Items::Route(arguments.remove(0)),
+                    " ",
+                )));
+            }
         };
         Ok(Term::Value(op.at(span), of))
     }
 
     fn numeric_function(&mut self, word: &str, given: &[&tree::Expr], span: Span) -> Checked<Term> {
-        let count = if matches!(word, "min" | "max") { given.len().clamp(2, 16) } else { 1 };
+        let count = if matches!(word, "min" | "max") {
+            given.len().clamp(2, 16)
+        } else {
+            1
+        };
         let typed = every(given.iter().map(|argument| self.number(argument)))?;
-        let of = if typed.iter().any(|(_, of)| *of == Type::Decimal) { Type::Decimal } else { Type::Int };
+        let of = if typed.iter().any(|(_, of)| *of == Type::Decimal) {
+            Type::Decimal
+        } else {
+            Type::Int
+        };
         if count != given.len() {
             self.arguments(word, "argument", &vec![of; count], given, span)?;
         }
-        let mut numbers = every(typed.into_iter().map(|(number, from)| self.fit(Term::Value(number, from), span, of)))?;
+        let mut numbers = every(
+            typed
+                .into_iter()
+                .map(|(number, from)| self.fit(Term::Value(number, from), span, of)),
+        )?;
         let first = numbers.remove(0);
-        let function = if word == "min" { Binary::Min } else { Binary::Max };
+        let function = if word == "min" {
+            Binary::Min
+        } else {
+            Binary::Max
+        };
         let (result, of) = match word {
             "abs" => (first.apply(Unary::Abs), of),
             "sign" => (first.apply(Unary::Sign), Type::Int),
-            _ => (numbers.into_iter().fold(first, |a, b| Op::Binary(function, Box::new([a, b])).at(span)), of),
+            _ => (
+                numbers.into_iter().fold(first, |a, b| {
+                    Op::Binary(function, Box::new([a, b])).at(span)
+                }),
+                of,
+            ),
         };
         Ok(Term::Value(Expr { span, ..result }, of))
     }
@@ -192,15 +287,25 @@ impl Checker<'_> {
     /// Whether `name` after a dot means the author's own array or definition of one argument.
     pub(super) fn is_own_attribute(&self, name: &Name) -> bool {
         let word = name.text.as_str();
-        let Some(&id) = self.names.get(word) else { return false };
+        let Some(&id) = self.names.get(word) else {
+            return false;
+        };
         match ATTRIBUTES.iter().any(|(known, _)| *known == word) {
             true => self.unary_names.contains(word) && !self.is_out_of_sight(id, name.span),
-            false => self.unary_names.contains(word) || matches!(self.global_sort(id), Sort::Var | Sort::Def),
+            false => {
+                self.unary_names.contains(word)
+                    || matches!(self.global_sort(id), Sort::Var | Sort::Def)
+            }
         }
     }
 
     /// `subject.name`: an element of the author's array, a call of their `def`, or an attribute.
-    pub(super) fn member(&mut self, subject: &tree::Expr, name: &Name, span: Span) -> Checked<Term> {
+    pub(super) fn member(
+        &mut self,
+        subject: &tree::Expr,
+        name: &Name,
+        span: Span,
+    ) -> Checked<Term> {
         let word = name.text.as_str();
         if self.is_own_attribute(name) {
             return match self.global_sort(self.names[word]) {
@@ -210,16 +315,27 @@ impl Checker<'_> {
         }
         let term = self.term(subject);
         if !ATTRIBUTES.iter().any(|(known, _)| *known == word) {
-            let own = self.names_where(|_| true).into_iter().filter(|own| self.unary_names.contains(own.as_str()));
-            let known: Vec<String> = own.chain(ATTRIBUTES.iter().map(|(word, _)| (*word).to_owned())).collect();
+            let own = self
+                .names_where(|_| true)
+                .into_iter()
+                .filter(|own| self.unary_names.contains(own.as_str()));
+            let known: Vec<String> = own
+                .chain(ATTRIBUTES.iter().map(|(word, _)| (*word).to_owned()))
+                .collect();
             let help = match self.sort_of(word) {
-                Some(Sort::Member) => format!("a member of an enum stands alone: write just `{word}`"),
-                _ => format!("declare it, as in `var {word}[robot]: 0..9` or `def {word}(c: cell) = …`"),
+                Some(Sort::Member) => {
+                    format!("a member of an enum stands alone: write just `{word}`")
+                }
+                _ => format!(
+                    "declare it, as in `var {word}[robot]: 0..9` or `def {word}(c: cell) = …`"
+                ),
             };
             return self.unknown_among("attribute", word, name.span, &known, &help);
         }
         let (expr, of) = match term? {
-            Term::Set(set, _) if word == "size" => return Ok(Term::Value(Op::Size(Box::new(set)).at(span), Type::Int)),
+            Term::Set(set, _) if word == "size" => {
+                return Ok(Term::Value(Op::Size(Box::new(set)).at(span), Type::Int));
+            }
             Term::Value(expr, of) => (Expr { span, ..expr }, of),
             other => return self.no_attribute(&other, name),
         };
@@ -231,21 +347,47 @@ impl Checker<'_> {
         }
         self.needs.absolute |= axis.is_some() && of != Type::Direction;
         let (result, of) = match (word, of, axis, extent) {
-            (_, Type::Cell | Type::Direction, Some(axis), _) => (expr.apply(Unary::Coordinate(axis)), Type::Int),
-            (_, Type::Piece(_), Some(axis), _) => (position(expr).apply(Unary::Coordinate(axis)), Type::Int),
+            (_, Type::Cell | Type::Direction, Some(axis), _) => {
+                (expr.apply(Unary::Coordinate(axis)), Type::Int)
+            }
+            (_, Type::Piece(_), Some(axis), _) => {
+                (position(expr).apply(Unary::Coordinate(axis)), Type::Int)
+            }
             (_, Type::Piece(_), _, Some(axis)) => (expr.apply(Unary::PieceExtent(axis)), Type::Int),
             ("cell", Type::Piece(_), ..) => (position(expr), Type::Cell),
-            ("cells", Type::Piece(_), ..) => return Ok(Term::Set(Set { op: SetOp::Covered(expr), span }, Type::Cell)),
+            ("cells", Type::Piece(_), ..) => {
+                return Ok(Term::Set(
+                    Set {
+                        op: SetOp::Covered(expr),
+                        span,
+                    },
+                    Type::Cell,
+                ));
+            }
             ("left", Type::Direction, ..) => (expr.apply(Unary::Left), of),
             ("right", Type::Direction, ..) => (expr.apply(Unary::Right), of),
             (_, Type::Piece(Some(kind)), ..)
-                if !self.rules.kinds[kind].many && matches!(word, "number" | "arrow" | "letter") =>
+                if !self.rules.kinds[kind].many
+                    && matches!(word, "number" | "arrow" | "letter") =>
             {
-                let message = format!("`.{word}` of a piece is read from its own symbol, not from the tile under it");
-                let help = format!("write `.cell.{word}` for the tile, or `.symbol.{word}` for the piece");
-                return self.error(Code::WrongType, message, name.span, "which is meant?", &help);
+                let message = format!(
+                    "`.{word}` of a piece is read from its own symbol, not from the tile under it"
+                );
+                let help =
+                    format!("write `.cell.{word}` for the tile, or `.symbol.{word}` for the piece");
+                return self.error(
+                    Code::WrongType,
+                    message,
+                    name.span,
+                    "which is meant?",
+                    &help,
+                );
             }
-            ("symbol" | "number" | "letter" | "arrow", Type::Cell | Type::Piece(_) | Type::Symbol, ..) => {
+            (
+                "symbol" | "number" | "letter" | "arrow",
+                Type::Cell | Type::Piece(_) | Type::Symbol,
+                ..,
+            ) => {
                 self.reads_symbols |= of == Type::Cell;
                 let symbol = match of {
                     Type::Cell => expr.apply(Unary::CellSymbol),
@@ -265,8 +407,17 @@ impl Checker<'_> {
     }
 
     fn no_attribute<T>(&mut self, subject: &Term, name: &Name) -> Checked<T> {
-        let meaning = ATTRIBUTES.iter().find(|(word, _)| *word == name.text).map_or("", |(_, meaning)| meaning);
+        let meaning = ATTRIBUTES
+            .iter()
+            .find(|(word, _)| *word == name.text)
+            .map_or("", |(_, meaning)| meaning);
         let message = format!("{} has no `.{}`", self.describe_term(subject), name.text);
-        self.error(Code::WrongType, message, name.span, "asked for here", &format!("`.{}` is {meaning}", name.text))
+        self.error(
+            Code::WrongType,
+            message,
+            name.span,
+            "asked for here",
+            &format!("`.{}` is {meaning}", name.text),
+        )
     }
 }

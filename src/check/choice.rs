@@ -46,8 +46,18 @@ impl Checker<'_> {
             }
         }))?;
         let of = self.unify(parts.iter().map(|(set, of)| (*of, set.span)))?;
-        let parts = every(parts.into_iter().map(|(set, from)| self.fit_set(set, from, of)))?;
-        Ok(Term::Set(Set { op: SetOp::Join(parts), span }, of))
+        let parts = every(
+            parts
+                .into_iter()
+                .map(|(set, from)| self.fit_set(set, from, of)),
+        )?;
+        Ok(Term::Set(
+            Set {
+                op: SetOp::Join(parts),
+                span,
+            },
+            of,
+        ))
     }
 
     /// The one type that all of `types` convert to.
@@ -55,7 +65,12 @@ impl Checker<'_> {
         let first = types.next().map_or(Type::Nothing, |(of, _)| of);
         types.try_fold(first, |so_far, (of, span)| match common(so_far, of) {
             Some(both) => Ok(both),
-            None => self.wrong_type(&self.describe(so_far), &self.describe(of), span, "these must all be of one type"),
+            None => self.wrong_type(
+                &self.describe(so_far),
+                &self.describe(of),
+                span,
+                "these must all be of one type",
+            ),
         })
     }
 
@@ -67,12 +82,18 @@ impl Checker<'_> {
     ) -> Checked<Term> {
         let subject = self.single(subject);
         let patterns = arms.iter().map_while(|(pattern, _)| pattern.as_ref());
-        let patterns: Vec<_> =
-            patterns.map(|pattern| self.value(pattern, subject.as_ref().map_err(|_| Reported)?.1)).collect();
-        if let (Ok((_, Type::Piece(_))), Some(none)) =
-            (&subject, patterns.iter().flatten().find(|pattern| matches!(pattern.op, Op::Literal(NONE))))
-        {
-            let help = "test first with `if p == none`, which also holds for a piece that is off the grid";
+        let patterns: Vec<_> = patterns
+            .map(|pattern| self.value(pattern, subject.as_ref().map_err(|_| Reported)?.1))
+            .collect();
+        if let (Ok((_, Type::Piece(_))), Some(none)) = (
+            &subject,
+            patterns
+                .iter()
+                .flatten()
+                .find(|pattern| matches!(pattern.op, Op::Literal(NONE))),
+        ) {
+            let help =
+                "test first with `if p == none`, which also holds for a piece that is off the grid";
             return self.error(
                 Code::Misplaced,
                 "a piece cannot be matched with `none`".into(),
@@ -98,7 +119,12 @@ impl Checker<'_> {
                 "put `else` last",
             );
         }
-        self.select(subject, patterns, &arms.iter().map(|(_, result)| result).collect::<Vec<_>>(), span)
+        self.select(
+            subject,
+            patterns,
+            &arms.iter().map(|(_, result)| result).collect::<Vec<_>>(),
+            span,
+        )
     }
 
     /// A choice among `results`: one for each pattern, then perhaps one for all else.
@@ -114,16 +140,31 @@ impl Checker<'_> {
             patterns: Vec<Expr>,
             mut results: Vec<T>,
         ) -> Box<Select<T>> {
-            let otherwise = if results.len() > patterns.len() { results.pop() } else { None };
-            Box::new(Select { subject, subject_type, arms: patterns.into_iter().zip(results).collect(), otherwise })
+            let otherwise = if results.len() > patterns.len() {
+                results.pop()
+            } else {
+                None
+            };
+            Box::new(Select {
+                subject,
+                subject_type,
+                arms: patterns.into_iter().zip(results).collect(),
+                otherwise,
+            })
         }
         let terms = every(results.iter().map(|result| self.term(result)))?;
         let (subject, patterns) = (subject?, every(patterns)?);
-        let (mut values, mut sets, mut texts, mut types) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let (sort, wanted) = (std::mem::discriminant(&terms[0]), self.describe_term(&terms[0]));
+        let (mut values, mut sets, mut texts, mut types) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (sort, wanted) = (
+            std::mem::discriminant(&terms[0]),
+            self.describe_term(&terms[0]),
+        );
         for (term, written) in terms.into_iter().zip(results) {
             match term {
-                _ if std::mem::discriminant(&term) != sort => return self.mismatch(&term, written.span, &wanted),
+                _ if std::mem::discriminant(&term) != sort => {
+                    return self.mismatch(&term, written.span, &wanted);
+                }
                 Term::Value(expr, of) => values.push((expr, of)),
                 Term::Set(set, of) => sets.push((set, of)),
                 Term::Text(text) => texts.push(text),
@@ -131,8 +172,16 @@ impl Checker<'_> {
         }
         // `if far then crate at c else false` is a condition.
         let is_condition = values.iter().any(|(_, of)| *of == Type::Bool);
-        types.extend(values.iter().map(|(expr, of)| (if is_condition { Type::Bool } else { *of }, expr.span)));
-        types.extend(sets.iter().filter(|(_, of)| *of != Type::Nothing).map(|(set, of)| (*of, set.span)));
+        types.extend(
+            values
+                .iter()
+                .map(|(expr, of)| (if is_condition { Type::Bool } else { *of }, expr.span)),
+        );
+        types.extend(
+            sets.iter()
+                .filter(|(_, of)| *of != Type::Nothing)
+                .map(|(set, of)| (*of, set.span)),
+        );
         let of = self.unify(types.into_iter())?;
         Ok(if !values.is_empty() {
             let values = every(values.into_iter().map(|(expr, from)| {
@@ -141,8 +190,17 @@ impl Checker<'_> {
             }))?;
             Term::Value(Op::Select(choose(subject, patterns, values)).at(span), of)
         } else if !sets.is_empty() {
-            let sets = every(sets.into_iter().map(|(set, from)| self.fit_set(set, from, of)))?;
-            Term::Set(Set { op: SetOp::Select(choose(subject, patterns, sets)), span }, of)
+            let sets = every(
+                sets.into_iter()
+                    .map(|(set, from)| self.fit_set(set, from, of)),
+            )?;
+            Term::Set(
+                Set {
+                    op: SetOp::Select(choose(subject, patterns, sets)),
+                    span,
+                },
+                of,
+            )
         } else {
             Term::Text(Text::Select(choose(subject, patterns, texts)))
         })

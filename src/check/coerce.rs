@@ -30,7 +30,11 @@ pub(super) fn convert(expr: Expr, from: Type, to: Type) -> Option<Expr> {
         (Type::Piece(_), Type::Cell, _) => Some(Op::Position(Box::new(expr)).at(span)),
         // `crate at c` is a condition too, and so is a definition that gives a piece or none.
         (Type::Piece(_), Type::Bool, Op::KindAt(..) | Op::PieceAt(_) | Op::Call(_)) => {
-            let expr = if let Op::Call(_) = expr.op { Op::Position(Box::new(expr)).at(span) } else { expr };
+            let expr = if let Op::Call(_) = expr.op {
+                Op::Position(Box::new(expr)).at(span)
+            } else {
+                expr
+            };
             let missing = Op::Equal(Box::new([expr, Expr::constant(NONE, span)])).at(span);
             Some(Op::Not(Box::new(missing)).at(span))
         }
@@ -46,9 +50,12 @@ fn convert_set(set: Set, from: Type, to: Type) -> Option<Set> {
     let op = match set.op {
         op if from == to || matches!((from, to), (Type::Piece(_), Type::Piece(_))) => op,
         SetOp::One(member) => SetOp::One(convert(member, from, to)?),
-        SetOp::Join(parts) => {
-            SetOp::Join(parts.into_iter().map(|part| convert_set(part, from, to)).collect::<Option<_>>()?)
-        }
+        SetOp::Join(parts) => SetOp::Join(
+            parts
+                .into_iter()
+                .map(|part| convert_set(part, from, to))
+                .collect::<Option<_>>()?,
+        ),
         _ => return None,
     };
     Some(Set { op, span: set.span })
@@ -66,7 +73,16 @@ impl Checker<'_> {
 
     pub(super) fn fit(&mut self, term: Term, span: Span, to: Type) -> Checked<Expr> {
         let (found, hint) = (self.describe_term(&term), self.hint(&term));
-        let is_tile = matches!(term, Term::Set(Set { op: SetOp::Tile(_), .. }, _));
+        let is_tile = matches!(
+            term,
+            Term::Set(
+                Set {
+                    op: SetOp::Tile(_),
+                    ..
+                },
+                _
+            )
+        );
         let (from, converted) = match term {
             Term::Value(expr, from) => {
                 self.converts(from, to, span)?;
@@ -76,10 +92,14 @@ impl Checker<'_> {
         };
         let help = match (from, to) {
             (Some(Type::Int), Type::Bool) => "compare it, as in `n > 0`",
-            (Some(Type::Cell | Type::Piece(_)), Type::Bool) => "test it, as in `p on exit` or `p != none`",
+            (Some(Type::Cell | Type::Piece(_)), Type::Bool) => {
+                "test it, as in `p on exit` or `p != none`"
+            }
             (Some(Type::Bool), Type::Int) => "write `if condition then 1 else 0`",
             (Some(Type::Symbol), Type::Int) => "`.number` gives the number that a symbol spells",
-            (Some(Type::Decimal), Type::Int) => "only costs and values that are compared may be decimals",
+            (Some(Type::Decimal), Type::Int) => {
+                "only costs and values that are compared may be decimals"
+            }
             (Some(Type::Cell), Type::Piece(_)) => "`crate at c` gives the piece on a cell",
             (None, Type::Piece(_)) if is_tile => {
                 "tiles never move or go; declare it with `pieces`, or keep track of it in a `var taken: set of …`"
@@ -122,7 +142,9 @@ impl Checker<'_> {
             Term::Set(set, of) => Ok((set, of)),
             other => {
                 let help = match other {
-                    Term::Value(_, Type::Int) => "write a range, such as `0..9`, which includes both ends",
+                    Term::Value(_, Type::Int) => {
+                        "write a range, such as `0..9`, which includes both ends"
+                    }
                     _ => {
                         "a set is a range such as `0..9`, a list such as `[north, south]`, or the name of a tile, an enum or `pieces`"
                     }
@@ -141,9 +163,12 @@ impl Checker<'_> {
             return self.wrong_type("a set", "one piece", written.span, &help);
         }
         match self.set(written)? {
-            (_, Type::Nothing) => {
-                self.wrong_type("a set of values", "a set of nothing", written.span, "list its members")
-            }
+            (_, Type::Nothing) => self.wrong_type(
+                "a set of values",
+                "a set of nothing",
+                written.span,
+                "list its members",
+            ),
             set => Ok(set),
         }
     }
@@ -198,8 +223,18 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn wrong_type<T>(&mut self, wanted: &str, found: &str, span: Span, help: &str) -> Checked<T> {
-        let help = if help.is_empty() { format!("put {wanted} here") } else { help.into() };
+    pub(super) fn wrong_type<T>(
+        &mut self,
+        wanted: &str,
+        found: &str,
+        span: Span,
+        help: &str,
+    ) -> Checked<T> {
+        let help = if help.is_empty() {
+            format!("put {wanted} here")
+        } else {
+            help.into()
+        };
         self.error(
             Code::WrongType,
             format!("expected {wanted}, but this is {found}"),
@@ -225,11 +260,19 @@ impl Checker<'_> {
     }
 
     pub(super) fn describe(&self, of: Type) -> String {
-        if of == Type::Nothing { self.noun(of) } else { with_article(&self.noun(of)) }
+        if of == Type::Nothing {
+            self.noun(of)
+        } else {
+            with_article(&self.noun(of))
+        }
     }
 
     pub(super) fn describe_set(&self, of: Type) -> String {
-        if of == Type::Nothing { "a set of nothing".into() } else { format!("a set of {}s", self.noun(of)) }
+        if of == Type::Nothing {
+            "a set of nothing".into()
+        } else {
+            format!("a set of {}s", self.noun(of))
+        }
     }
 
     pub(super) fn describe_term(&self, term: &Term) -> String {

@@ -10,13 +10,20 @@ use crate::syntax::tree::{self, Declaration, Item, Name, Sort};
 impl<'a> Checker<'a> {
     /// Enters every global name, so that declarations may come in any order.
     pub(super) fn collect(&mut self, items: &'a [Item]) {
-        self.rules.counters =
-            ["moves", "cost"].map(|name| Counter { name: name.into(), is_decimal: false, is_charged: false }).into();
+        self.rules.counters = ["moves", "cost"]
+            .map(|name| Counter {
+                name: name.into(),
+                is_decimal: false,
+                is_charged: false,
+            })
+            .into();
         for item in items {
             let (sort, name) = item.declaration.identity();
             let known = |meaning| Progress::Done(Ok(meaning));
             let progress = match &item.declaration {
-                Declaration::Param(name, default) => Progress::Pending(Pending::Param(name, default)),
+                Declaration::Param(name, default) => {
+                    Progress::Pending(Pending::Param(name, default))
+                }
                 Declaration::Tile(tile) => known(Meaning::Tile(self.add_tile(tile))),
                 Declaration::Piece(piece) => known(Meaning::Kind(self.add_kind(piece))),
                 Declaration::Flag(..) | Declaration::Variable(_) | Declaration::Clock(..) => {
@@ -34,16 +41,24 @@ impl<'a> Checker<'a> {
                         );
                     }
                     let members = members.iter().map(|member| member.text.clone()).collect();
-                    self.rules.enums.push(Enum { name: name.text.clone(), members });
+                    self.rules.enums.push(Enum {
+                        name: name.text.clone(),
+                        members,
+                    });
                     known(Meaning::Enum(id))
                 }
                 Declaration::Counter(name) => known(self.add_counter(name)),
                 Declaration::Definition(_, parameters, body) => {
                     Progress::Pending(Pending::Definition(parameters, body))
                 }
-                Declaration::Action(_, parameters, body) => Progress::Pending(Pending::Action(parameters, body)),
+                Declaration::Action(_, parameters, body) => {
+                    Progress::Pending(Pending::Action(parameters, body))
+                }
                 Declaration::Directions(directions) => {
-                    for direction in directions.iter().filter(|direction| direction.offset.is_some()) {
+                    for direction in directions
+                        .iter()
+                        .filter(|direction| direction.offset.is_some())
+                    {
                         self.declare(
                             &direction.name,
                             Sort::Direction,
@@ -58,7 +73,10 @@ impl<'a> Checker<'a> {
                     continue;
                 }
                 Declaration::Move(rule) => {
-                    let place = (self.move_names.len(), self.enter(&rule.name, sort, item.span));
+                    let place = (
+                        self.move_names.len(),
+                        self.enter(&rule.name, sort, item.span),
+                    );
                     if let Some((_, first)) = self.move_names.insert(&rule.name.text, place) {
                         let what = format!("the move {}", quoted(&rule.name.text));
                         self.duplicate(&what, rule.name.span, self.index.entries[first].declared);
@@ -77,9 +95,14 @@ impl<'a> Checker<'a> {
                     (sort, name.text.as_str(), arity),
                     (Sort::Counter, "cost" | "moves", _) | (Sort::Var, "cost", 0)
                 ) {
-                    let error = Diagnostic::new(Code::Duplicate, format!("`{}` is a built-in counter", name.text))
-                        .label(name.span, "this would hide it, and would not be minimised");
-                    self.report(error.help("choose another name; `cost += 2` adds to the built-in cost"));
+                    let error = Diagnostic::new(
+                        Code::Duplicate,
+                        format!("`{}` is a built-in counter", name.text),
+                    )
+                    .label(name.span, "this would hide it, and would not be minimised");
+                    self.report(
+                        error.help("choose another name; `cost += 2` adds to the built-in cost"),
+                    );
                 }
                 if arity == 1 && !self.names.contains_key(name.text.as_str()) {
                     self.unary_names.insert(&name.text);
@@ -90,7 +113,11 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn add_counter(&mut self, name: &Name) -> Meaning {
-        self.rules.counters.push(Counter { name: name.text.clone(), is_decimal: false, is_charged: false });
+        self.rules.counters.push(Counter {
+            name: name.text.clone(),
+            is_decimal: false,
+            is_charged: false,
+        });
         Meaning::Counter(self.rules.counters.len() - 1)
     }
 
@@ -102,8 +129,14 @@ impl<'a> Checker<'a> {
         };
         self.globals[id].progress = Progress::Busy;
         let entry = self.globals[id].entry;
-        let fresh = Context { extent: self.index.entries[entry].extent, ..Context::default() };
-        let outer = (std::mem::replace(&mut self.context, fresh), std::mem::take(&mut self.locals));
+        let fresh = Context {
+            extent: self.index.entries[entry].extent,
+            ..Context::default()
+        };
+        let outer = (
+            std::mem::replace(&mut self.context, fresh),
+            std::mem::take(&mut self.locals),
+        );
         self.resolving += 1;
         let (meaning, needs) = self.apart(|checker| checker.meaning(pending, entry));
         self.resolving -= 1;
@@ -111,7 +144,10 @@ impl<'a> Checker<'a> {
         if let Pending::Variable(_) = pending {
             self.rules.dynamics.constants.extend(needs.constants);
         }
-        self.index.entries[entry].detail = meaning.as_ref().ok().and_then(|meaning| self.detail(meaning));
+        self.index.entries[entry].detail = meaning
+            .as_ref()
+            .ok()
+            .and_then(|meaning| self.detail(meaning));
         self.globals[id].progress = Progress::Done(meaning.clone());
         meaning
     }
@@ -122,7 +158,9 @@ impl<'a> Checker<'a> {
                 self.describe_set(self.rules.constants[*id].of)
             }
             Meaning::Constant(id) => self.describe(self.rules.constants[*id].of),
-            Meaning::Definition(signature) => self.describe_term(&self.rules.definitions[signature.id].body),
+            Meaning::Definition(signature) => {
+                self.describe_term(&self.rules.definitions[signature.id].body)
+            }
             Meaning::Variable(id) => match self.variables[*id].1.as_ref()? {
                 set if set.is_set => self.describe_set(set.axes[0].2),
                 variable => self.describe(variable.of),
@@ -135,9 +173,13 @@ impl<'a> Checker<'a> {
         let span = self.index.entries[entry].declared;
         match pending {
             Pending::Param(name, default) => {
-                let term = self.within(Phase::Parameter, "a `param`", |checker| checker.term(default))?;
+                let term = self.within(Phase::Parameter, "a `param`", |checker| {
+                    checker.term(default)
+                })?;
                 let (of, is_list) = match term {
-                    Term::Value(_, of) | Term::Set(_, of) if of != Type::Nothing => (of, matches!(term, Term::Set(..))),
+                    Term::Value(_, of) | Term::Set(_, of) if of != Type::Nothing => {
+                        (of, matches!(term, Term::Set(..)))
+                    }
                     _ => {
                         return self.mismatch(
                             &term,
@@ -148,18 +190,29 @@ impl<'a> Checker<'a> {
                 };
                 Ok(self.add_given(name, of, is_list, Some(term)))
             }
-            Pending::Field { name, kind, is_list } => {
+            Pending::Field {
+                name,
+                kind,
+                is_list,
+            } => {
                 let of = self.field_type(kind)?;
                 Ok(self.add_given(name, of, is_list, None))
             }
             Pending::Gathered(name, member) => {
-                let (_, of) = self.within(Phase::Input, "an input format", |checker| checker.single(member))?;
+                let (_, of) = self.within(Phase::Input, "an input format", |checker| {
+                    checker.single(member)
+                })?;
                 Ok(self.add_given(name, of, true, None))
             }
-            Pending::Direction(direction) => Ok(Meaning::Literal(self.custom_offset(direction)?, Type::Direction)),
+            Pending::Direction(direction) => Ok(Meaning::Literal(
+                self.custom_offset(direction)?,
+                Type::Direction,
+            )),
             Pending::Variable(id) => {
                 let item = self.variables[id].0;
-                let variable = self.within(Phase::Level, "a variable's range", |checker| checker.variable(item))?;
+                let variable = self.within(Phase::Level, "a variable's range", |checker| {
+                    checker.variable(item)
+                })?;
                 self.variables[id].1 = Some(variable);
                 Ok(Meaning::Variable(id))
             }
@@ -168,20 +221,34 @@ impl<'a> Checker<'a> {
                 let body = self.within(Phase::Answer, "a `def`", |checker| checker.term(body));
                 let ((parameters, types), body) = (parameters?, body?);
                 self.rules.definitions.push(Routine { parameters, body });
-                self.signature(self.rules.definitions.len() - 1, types, span).map(Meaning::Definition)
+                self.signature(self.rules.definitions.len() - 1, types, span)
+                    .map(Meaning::Definition)
             }
             Pending::Action(parameters, body) => {
                 let parameters = self.routine_parameters(parameters);
                 let body = self.within(Phase::State, "an `action`", |checker| checker.block(body));
                 let ((parameters, types), body) = (parameters?, body?);
                 self.rules.actions.push(Routine { parameters, body });
-                self.signature(self.rules.actions.len() - 1, types, span).map(Meaning::Action)
+                self.signature(self.rules.actions.len() - 1, types, span)
+                    .map(Meaning::Action)
             }
         }
     }
 
-    fn add_given(&mut self, name: &Name, of: Type, is_list: bool, default: Option<Term>) -> Meaning {
-        self.rules.constants.push(Constant { name: name.text.clone(), span: name.span, of, is_list, default });
+    fn add_given(
+        &mut self,
+        name: &Name,
+        of: Type,
+        is_list: bool,
+        default: Option<Term>,
+    ) -> Meaning {
+        self.rules.constants.push(Constant {
+            name: name.text.clone(),
+            span: name.span,
+            of,
+            is_list,
+            default,
+        });
         Meaning::Constant(self.rules.constants.len() - 1)
     }
 
@@ -190,11 +257,20 @@ impl<'a> Checker<'a> {
             return self.chain_too_long(span);
         }
         let (phase, chain) = (self.context.reached, self.context.chain + 1);
-        Ok(Signature { id, parameters, phase, chain, needs: self.needs.clone() })
+        Ok(Signature {
+            id,
+            parameters,
+            phase,
+            chain,
+            needs: self.needs.clone(),
+        })
     }
 
     /// Binds the parameters of a `def` or an `action`. Their sets give only their types.
-    fn routine_parameters(&mut self, parameters: &[tree::Parameter]) -> Checked<(Vec<usize>, Vec<Type>)> {
+    fn routine_parameters(
+        &mut self,
+        parameters: &[tree::Parameter],
+    ) -> Checked<(Vec<usize>, Vec<Type>)> {
         self.distinct(parameters.iter().map(|parameter| &parameter.name));
         let bound = every(parameters.iter().map(|parameter| {
             let of = match &parameter.each {
@@ -208,8 +284,15 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn misplaced_choices<T>(&mut self, each: &tree::Expr) -> Checked<T> {
-        let message = "only the last parameter of a move can have a choice for each member of a set".into();
-        self.error(Code::Misplaced, message, each.span, "not allowed here", "write `move tick(d[robot]: direction)`")
+        let message =
+            "only the last parameter of a move can have a choice for each member of a set".into();
+        self.error(
+            Code::Misplaced,
+            message,
+            each.span,
+            "not allowed here",
+            "write `move tick(d[robot]: direction)`",
+        )
     }
 
     pub(super) fn distinct<'n>(&mut self, names: impl IntoIterator<Item = &'n Name>) {
@@ -225,11 +308,17 @@ impl<'a> Checker<'a> {
     pub(super) fn type_of(&mut self, written: &tree::Expr) -> Checked<Type> {
         match &written.kind {
             tree::ExprKind::Name(name) if !self.is_declared(name) && name == "int" => Ok(Type::Int),
-            tree::ExprKind::Name(name) if !self.is_declared(name) && name == "decimal" => Ok(Type::Decimal),
-            tree::ExprKind::Name(name) if !self.is_declared(name) && name == "symbol" => Ok(Type::Symbol),
+            tree::ExprKind::Name(name) if !self.is_declared(name) && name == "decimal" => {
+                Ok(Type::Decimal)
+            }
+            tree::ExprKind::Name(name) if !self.is_declared(name) && name == "symbol" => {
+                Ok(Type::Symbol)
+            }
             _ => {
                 let outer = self.context;
-                let (set, _) = self.apart(|checker| checker.within(Phase::Answer, "", |checker| checker.set(written)));
+                let (set, _) = self.apart(|checker| {
+                    checker.within(Phase::Answer, "", |checker| checker.set(written))
+                });
                 self.context = outer;
                 Ok(set?.1)
             }
@@ -238,7 +327,9 @@ impl<'a> Checker<'a> {
 
     /// A variable with all but its first value, which may need other variables.
     fn variable(&mut self, item: &Item) -> Checked<Variable> {
-        let (_, Some(name)) = item.declaration.identity() else { return Err(super::Reported) };
+        let (_, Some(name)) = item.declaration.identity() else {
+            return Err(super::Reported);
+        };
         let span = name.span;
         let mut variable = Variable {
             name: name.text.clone(),
@@ -253,8 +344,15 @@ impl<'a> Checker<'a> {
         match &item.declaration {
             Declaration::Clock(_, period) => {
                 let (period, span) = (self.value(period, Type::Int)?, period.span);
-                let last = Op::Binary(Binary::Subtract, Box::new([period, Expr::constant(1, span)])).at(span);
-                variable.domain = Set { op: SetOp::Range(Expr::constant(0, span), last), span };
+                let last = Op::Binary(
+                    Binary::Subtract,
+                    Box::new([period, Expr::constant(1, span)]),
+                )
+                .at(span);
+                variable.domain = Set {
+                    op: SetOp::Range(Expr::constant(0, span), last),
+                    span,
+                };
                 (variable.of, variable.is_clock) = (Type::Int, true);
             }
             Declaration::Variable(written) if written.is_set => {
@@ -272,7 +370,12 @@ impl<'a> Checker<'a> {
                 variable.is_set = true;
             }
             Declaration::Variable(written) => {
-                let axes = every(written.axes.iter().map(|(name, set)| self.axis(name.as_ref(), set)));
+                let axes = every(
+                    written
+                        .axes
+                        .iter()
+                        .map(|(name, set)| self.axis(name.as_ref(), set)),
+                );
                 (variable.domain, variable.of) = self.domain(&written.domain)?;
                 variable.axes = axes?;
             }
@@ -286,20 +389,36 @@ impl<'a> Checker<'a> {
         let outer = std::mem::take(&mut self.locals);
         let set = self.domain(written);
         self.locals = outer;
-        let local = self.bind(name, set.as_ref().map(|(_, of)| *of).map_err(|reported| *reported), Role::Fixed);
+        let local = self.bind(
+            name,
+            set.as_ref()
+                .map(|(_, of)| *of)
+                .map_err(|reported| *reported),
+            Role::Fixed,
+        );
         set.map(|(set, of)| (local, set, of))
     }
 
     /// Checks the first value of a variable whose type is known.
     pub(super) fn initial_value(&mut self, id: usize) -> Checked<()> {
-        let (item, Some(variable)) = &self.variables[id] else { return Ok(()) };
+        let (item, Some(variable)) = &self.variables[id] else {
+            return Ok(());
+        };
         let (written, names) = match &item.declaration {
             Declaration::Flag(_, Some(written)) => (written, &[][..]),
-            Declaration::Variable(tree::Variable { initial: Some(written), axes, .. }) => (written, &axes[..]),
+            Declaration::Variable(tree::Variable {
+                initial: Some(written),
+                axes,
+                ..
+            }) => (written, &axes[..]),
             _ => return Ok(()),
         };
         let (of, is_set) = (variable.of, variable.is_set);
-        let axes: Vec<(usize, Type)> = variable.axes.iter().map(|(local, _, of)| (*local, *of)).collect();
+        let axes: Vec<(usize, Type)> = variable
+            .axes
+            .iter()
+            .map(|(local, _, of)| (*local, *of))
+            .collect();
         self.context.extent = item.span;
         let initial = self.scoped(|checker| {
             for ((name, _), &(id, of)) in names.iter().zip(&axes) {

@@ -26,14 +26,20 @@ impl Checker<'_> {
             ExprKind::Bool(value) => constant(Value::from(*value), Type::Bool),
             ExprKind::None => constant(NONE, Type::Nothing),
             ExprKind::Name(name) => self.name(name, span),
-            ExprKind::Template(fragments) => {
-                Ok(Term::Text(Text::Join(every(fragments.iter().map(|fragment| self.fragment(fragment)))?)))
-            }
+            ExprKind::Template(fragments) => Ok(Term::Text(Text::Join(every(
+                fragments.iter().map(|fragment| self.fragment(fragment)),
+            )?))),
             ExprKind::List(items) => self.list(items, span),
             ExprKind::Map(binders, member) => {
                 let (binders, member) = (self.binders(binders, true), self.single(member));
                 let ((binders, _), (member, of)) = (binders?, member?);
-                Ok(Term::Set(Set { op: SetOp::Map(Box::new(binders), member), span }, of))
+                Ok(Term::Set(
+                    Set {
+                        op: SetOp::Map(Box::new(binders), member),
+                        span,
+                    },
+                    of,
+                ))
             }
             ExprKind::Word(word) => match word_symbol(word).filter(|_| self.reads_words) {
                 Some(symbol) => constant(symbol, Type::Symbol),
@@ -41,19 +47,35 @@ impl Checker<'_> {
                     let help = format!(
                         "text goes in double quotes; a symbol may be a word, of up to {LONGEST_WORD} letters, only where `input` reads a `word`"
                     );
-                    self.error(Code::BadLiteral, "a symbol is one character".into(), span, "this has more", &help)
+                    self.error(
+                        Code::BadLiteral,
+                        "a symbol is one character".into(),
+                        span,
+                        "this has more",
+                        &help,
+                    )
                 }
             },
-            ExprKind::Not(operand) => Ok(Term::Value(Op::Not(Box::new(self.condition(operand)?)).at(span), Type::Bool)),
+            ExprKind::Not(operand) => Ok(Term::Value(
+                Op::Not(Box::new(self.condition(operand)?)).at(span),
+                Type::Bool,
+            )),
             ExprKind::Negate(operand) => self.negation(operand, span),
             ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, span),
             ExprKind::Member(subject, name) => self.member(subject, name, span),
             ExprKind::Index(subject, indices) => self.indexed(subject, indices, span),
-            ExprKind::Call(name, arguments) => self.call(name, &arguments.iter().collect::<Vec<_>>(), span),
+            ExprKind::Call(name, arguments) => {
+                self.call(name, &arguments.iter().collect::<Vec<_>>(), span)
+            }
             ExprKind::If(parts) => {
                 let [test, then, otherwise] = &**parts;
                 let subject = self.condition(test).map(|test| (test, Type::Bool));
-                self.select(subject, vec![Ok(Expr::constant(1, span))], &[then, otherwise], span)
+                self.select(
+                    subject,
+                    vec![Ok(Expr::constant(1, span))],
+                    &[then, otherwise],
+                    span,
+                )
             }
             ExprKind::Match(subject, arms) => self.selection(subject, arms, span),
             ExprKind::Fold(fold, binders, body) => self.fold(*fold, binders, body, span),
@@ -67,34 +89,56 @@ impl Checker<'_> {
                     format!("{} has one value for each member of its set", quoted(name)),
                     format!("write `{name}[p]`"),
                 );
-                return self.error(Code::WrongArguments, message, span, "say which member", &help);
+                return self.error(
+                    Code::WrongArguments,
+                    message,
+                    span,
+                    "say which member",
+                    &help,
+                );
             }
             return Ok(Term::Value(Op::Local(local.id).at(span), local.of?));
         }
-        let Some(meaning) = self.global(name, span) else { return self.built_in(name, span) };
+        let Some(meaning) = self.global(name, span) else {
+            return self.built_in(name, span);
+        };
         let value = |op: Op, of| Term::Value(op.at(span), of);
         let set = |op, of| Term::Set(Set { op, span }, of);
         let (phase, term) = match meaning? {
             Meaning::Literal(constant, of) => (Phase::Literal, value(Op::Literal(constant), of)),
             Meaning::Enum(id) => {
                 let last = self.rules.enums[id].members.len() as Value - 1;
-                (Phase::Literal, Term::Set(Set::numbers(0, last, span), Type::Enum(id)))
+                (
+                    Phase::Literal,
+                    Term::Set(Set::numbers(0, last, span), Type::Enum(id)),
+                )
             }
             Meaning::Tile(id) => {
                 self.needs.absolute = true;
                 (Phase::Level, set(SetOp::Tile(id), Type::Cell))
             }
-            Meaning::Kind(id) if self.rules.kinds[id].many => {
-                (Phase::Level, set(SetOp::Pieces(Some(id)), Type::Piece(Some(id))))
-            }
+            Meaning::Kind(id) if self.rules.kinds[id].many => (
+                Phase::Level,
+                set(SetOp::Pieces(Some(id)), Type::Piece(Some(id))),
+            ),
             // Which piece it is stays fixed, but to use it is nearly always to ask where it is.
             Meaning::Kind(id) => (Phase::State, value(Op::Single(id), Type::Piece(Some(id)))),
             Meaning::Constant(id) => {
                 self.needs.constants.insert(id);
                 let given = &self.rules.constants[id];
-                let term =
-                    if given.is_list { set(SetOp::Constant(id), given.of) } else { value(Op::Constant(id), given.of) };
-                (if given.default.is_some() { Phase::Parameter } else { Phase::Input }, term)
+                let term = if given.is_list {
+                    set(SetOp::Constant(id), given.of)
+                } else {
+                    value(Op::Constant(id), given.of)
+                };
+                (
+                    if given.default.is_some() {
+                        Phase::Parameter
+                    } else {
+                        Phase::Input
+                    },
+                    term,
+                )
             }
             Meaning::Variable(id) => match self.variables[id].1.as_ref().ok_or(Reported)? {
                 variable if variable.is_set => {
@@ -102,11 +146,22 @@ impl Checker<'_> {
                     self.needs.absolute |= of == Type::Cell;
                     (Phase::State, set(SetOp::Variable(id), of))
                 }
-                _ => return self.place(id, &[], span).map(|(place, of)| value(Op::Read(place), of)),
+                _ => {
+                    return self
+                        .place(id, &[], span)
+                        .map(|(place, of)| value(Op::Read(place), of));
+                }
             },
             Meaning::Counter(id) => (Phase::Answer, self.total(id, span)),
             Meaning::Definition(_) | Meaning::Action(_) => {
-                return self.call(&Name { text: name.into(), span }, &[], span);
+                return self.call(
+                    &Name {
+                        text: name.into(),
+                        span,
+                    },
+                    &[],
+                    span,
+                );
             }
         };
         self.uses(phase, name, span)?;
@@ -114,19 +169,34 @@ impl Checker<'_> {
     }
 
     pub(super) fn total(&self, counter: usize, span: Span) -> Term {
-        let of = if self.rules.counters[counter].is_decimal { Type::Decimal } else { Type::Int };
+        let of = if self.rules.counters[counter].is_decimal {
+            Type::Decimal
+        } else {
+            Type::Int
+        };
         Term::Value(Op::Total(counter).at(span), of)
     }
 
     /// An element of a variable, and its type.
-    pub(super) fn place(&mut self, id: usize, indices: &[&tree::Expr], span: Span) -> Checked<(Place, Type)> {
+    pub(super) fn place(
+        &mut self,
+        id: usize,
+        indices: &[&tree::Expr],
+        span: Span,
+    ) -> Checked<(Place, Type)> {
         let variable = self.variables[id].1.as_ref().ok_or(Reported)?;
         let (name, of) = (variable.name.clone(), variable.of);
         let axes: Vec<Type> = variable.axes.iter().map(|(.., of)| *of).collect();
         self.needs.absolute |= of == Type::Cell || axes.contains(&Type::Cell);
         self.uses(Phase::State, &name, span)?;
         let indices = self.arguments(&name, "index value", &axes, indices, span)?;
-        Ok((Place { variable: id, indices }, of))
+        Ok((
+            Place {
+                variable: id,
+                indices,
+            },
+            of,
+        ))
     }
 
     pub(super) fn arguments(
@@ -138,13 +208,26 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Vec<Expr>> {
         if wanted.len() != given.len() {
-            let message = format!("{} takes {}, but has {}", quoted(name), plural(wanted.len(), noun), given.len());
+            let message = format!(
+                "{} takes {}, but has {}",
+                quoted(name),
+                plural(wanted.len(), noun),
+                given.len()
+            );
             let types: Vec<String> = wanted.iter().map(|of| self.describe(*of)).collect();
-            let help =
-                if types.is_empty() { "leave them out".into() } else { format!("give it {}", types.join(", then ")) };
+            let help = if types.is_empty() {
+                "leave them out".into()
+            } else {
+                format!("give it {}", types.join(", then "))
+            };
             return self.error(Code::WrongArguments, message, span, "used here", &help);
         }
-        every(given.iter().zip(wanted).map(|(written, of)| self.value(written, *of)))
+        every(
+            given
+                .iter()
+                .zip(wanted)
+                .map(|(written, of)| self.value(written, *of)),
+        )
     }
 
     pub(super) fn invoke(
@@ -156,18 +239,34 @@ impl Checker<'_> {
     ) -> Checked<Call> {
         self.needs.absorb(&signature.needs);
         self.context.chain = self.context.chain.max(signature.chain);
-        let arguments = self.arguments(&name.text, "argument", &signature.parameters, arguments, span);
+        let arguments = self.arguments(
+            &name.text,
+            "argument",
+            &signature.parameters,
+            arguments,
+            span,
+        );
         self.uses(signature.phase, &name.text, name.span)?;
-        Ok(Call { callee: signature.id, arguments: arguments? })
+        Ok(Call {
+            callee: signature.id,
+            arguments: arguments?,
+        })
     }
 
-    pub(super) fn call(&mut self, name: &Name, arguments: &[&tree::Expr], span: Span) -> Checked<Term> {
+    pub(super) fn call(
+        &mut self,
+        name: &Name,
+        arguments: &[&tree::Expr],
+        span: Span,
+    ) -> Checked<Term> {
         // A variable named `distance` need not hide the function.
         let is_routine = |id: &usize| matches!(self.global_sort(*id), Sort::Def | Sort::Action);
         if !self.names.get(name.text.as_str()).is_some_and(is_routine) {
             return self.function(name, arguments, span);
         }
-        let Some(Meaning::Definition(signature)) = self.global(&name.text, name.span).transpose()? else {
+        let Some(Meaning::Definition(signature)) =
+            self.global(&name.text, name.span).transpose()?
+        else {
             let message = format!("{} is an action, and has no value", quoted(&name.text));
             return self.error(
                 Code::WrongType,
@@ -180,16 +279,34 @@ impl Checker<'_> {
         let call = self.invoke(name, &signature, arguments, span)?;
         Ok(match &self.rules.definitions[signature.id].body {
             Term::Value(_, of) => Term::Value(Op::Call(call).at(span), *of),
-            Term::Set(_, of) => Term::Set(Set { op: SetOp::Call(call), span }, *of),
+            Term::Set(_, of) => Term::Set(
+                Set {
+                    op: SetOp::Call(call),
+                    span,
+                },
+                *of,
+            ),
             Term::Text(_) => Term::Text(Text::Call(call)),
         })
     }
 
-    fn indexed(&mut self, subject: &tree::Expr, indices: &[tree::Expr], span: Span) -> Checked<Term> {
+    fn indexed(
+        &mut self,
+        subject: &tree::Expr,
+        indices: &[tree::Expr],
+        span: Span,
+    ) -> Checked<Term> {
         let indices: Vec<&tree::Expr> = indices.iter().collect();
         if let ExprKind::Name(name) = &subject.kind {
-            if let Some(super::Local { role: Role::Choices(index), of, .. }) = self.local(name, subject.span) {
-                let piece = self.arguments(name, "index value", &[index], &indices, span)?.remove(0);
+            if let Some(super::Local {
+                role: Role::Choices(index),
+                of,
+                ..
+            }) = self.local(name, subject.span)
+            {
+                let piece = self
+                    .arguments(name, "index value", &[index], &indices, span)?
+                    .remove(0);
                 return Ok(Term::Value(Op::Choice(Box::new(piece)).at(span), of?));
             }
             if self.sort_of(name) == Some(Sort::Var) {
@@ -207,8 +324,13 @@ impl Checker<'_> {
         }
         let (set, of) = self.set(subject)?;
         self.picks_by_order(of, span)?;
-        let position = self.arguments("a list", "index value", &[Type::Int], &indices, span)?.remove(0);
-        Ok(Term::Value(Op::Nth(Box::new(set), Box::new(position)).at(span), of))
+        let position = self
+            .arguments("a list", "index value", &[Type::Int], &indices, span)?
+            .remove(0);
+        Ok(Term::Value(
+            Op::Nth(Box::new(set), Box::new(position)).at(span),
+            of,
+        ))
     }
 
     /// Notes that one member of a set is picked by its place in it. Pieces change places in play.
@@ -218,27 +340,60 @@ impl Checker<'_> {
         self.uses(Phase::State, "the order of pieces", span)
     }
 
-    pub(super) fn element(&mut self, name: &str, at: Span, indices: &[&tree::Expr], span: Span) -> Checked<Term> {
-        let Some(Meaning::Variable(id)) = self.global(name, at).transpose()? else { return Err(Reported) };
-        self.place(id, indices, span).map(|(place, of)| Term::Value(Op::Read(place).at(span), of))
+    pub(super) fn element(
+        &mut self,
+        name: &str,
+        at: Span,
+        indices: &[&tree::Expr],
+        span: Span,
+    ) -> Checked<Term> {
+        let Some(Meaning::Variable(id)) = self.global(name, at).transpose()? else {
+            return Err(Reported);
+        };
+        self.place(id, indices, span)
+            .map(|(place, of)| Term::Value(Op::Read(place).at(span), of))
     }
 
     /// Brings the binders into scope. Also gives the type of the first.
-    pub(super) fn binders(&mut self, written: &tree::Binders, in_order: bool) -> Checked<(Binders, Type)> {
+    pub(super) fn binders(
+        &mut self,
+        written: &tree::Binders,
+        in_order: bool,
+    ) -> Checked<(Binders, Type)> {
         self.distinct(written.bound.iter().map(|(name, _)| name));
         let bound = every(written.bound.iter().map(|(name, set)| {
             let set = self.set(set);
-            let local = self.bind(Some(name), set.as_ref().map(|(_, of)| *of).map_err(|_| Reported), Role::Fixed);
+            let local = self.bind(
+                Some(name),
+                set.as_ref().map(|(_, of)| *of).map_err(|_| Reported),
+                Role::Fixed,
+            );
             let (set, of) = set?;
             self.needs.ordered |= in_order && matches!(of, Type::Piece(_));
             Ok(((local, set), of))
         }));
-        let filter = written.filter.as_ref().map(|filter| self.condition(filter)).transpose();
+        let filter = written
+            .filter
+            .as_ref()
+            .map(|filter| self.condition(filter))
+            .transpose();
         let (bound, types): (_, Vec<Type>) = bound?.into_iter().unzip();
-        Ok((Binders { bound, filter: filter? }, types[0]))
+        Ok((
+            Binders {
+                bound,
+                filter: filter?,
+            },
+            types[0],
+        ))
     }
 
-    fn fold(&mut self, fold: Fold, binders: &tree::Binders, body: &tree::Expr, span: Span) -> Checked<Term> {
+    fn fold(
+        &mut self,
+        fold: Fold,
+        binders: &tree::Binders,
+        body: &tree::Expr,
+        span: Span,
+    ) -> Checked<Term> {
         let binders = self.binders(binders, fold == Fold::First);
         let (body, of) = match fold {
             Fold::Sum | Fold::Min | Fold::Max => self.number(body)?,

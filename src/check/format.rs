@@ -12,19 +12,34 @@ impl<'a> Checker<'a> {
         for step in steps {
             match &step.kind {
                 InputKind::Repeat { body, .. } => self.collect_fields(body),
-                InputKind::If(_, then, otherwise) => {
-                    [then, otherwise].into_iter().for_each(|body| self.collect_fields(body))
-                }
+                InputKind::If(_, then, otherwise) => [then, otherwise]
+                    .into_iter()
+                    .for_each(|body| self.collect_fields(body)),
                 InputKind::Gather(member, name) => {
-                    self.field_declarations.push((name, Pending::Gathered(name, member), step.span))
+                    self.field_declarations
+                        .push((name, Pending::Gathered(name, member), step.span))
                 }
                 InputKind::Read { fields, .. } => {
                     for field in fields {
-                        let tree::Field::Value { name: Some(name), many, count, kind, span } = field else { continue };
-                        self.reads_words |= matches!(&kind.kind, ExprKind::Name(kind) if kind == "word");
+                        let tree::Field::Value {
+                            name: Some(name),
+                            many,
+                            count,
+                            kind,
+                            span,
+                        } = field
+                        else {
+                            continue;
+                        };
+                        self.reads_words |=
+                            matches!(&kind.kind, ExprKind::Name(kind) if kind == "word");
                         self.field_declarations.push((
                             name,
-                            Pending::Field { name, kind, is_list: *many || count.is_some() },
+                            Pending::Field {
+                                name,
+                                kind,
+                                is_list: *many || count.is_some(),
+                            },
                             *span,
                         ));
                     }
@@ -37,7 +52,11 @@ impl<'a> Checker<'a> {
     /// Enters the collected fields. A field with the name of a `param` overrides it.
     pub(super) fn declare_fields(&mut self) {
         for (name, pending, span) in std::mem::take(&mut self.field_declarations) {
-            if !self.names.get(name.text.as_str()).is_some_and(|&id| self.global_sort(id).is_given()) {
+            if !self
+                .names
+                .get(name.text.as_str())
+                .is_some_and(|&id| self.global_sort(id).is_given())
+            {
                 self.declare(name, Sort::Read, span, Progress::Pending(pending));
             }
         }
@@ -45,8 +64,12 @@ impl<'a> Checker<'a> {
 
     fn skipped(&self, kind: &tree::Expr) -> Option<FieldKind> {
         match &kind.kind {
-            ExprKind::Name(name) if name == "word" && !self.is_declared(name) => Some(FieldKind::Word),
-            ExprKind::Name(name) if name == "line" && !self.is_declared(name) => Some(FieldKind::Line),
+            ExprKind::Name(name) if name == "word" && !self.is_declared(name) => {
+                Some(FieldKind::Word)
+            }
+            ExprKind::Name(name) if name == "line" && !self.is_declared(name) => {
+                Some(FieldKind::Line)
+            }
             _ => None,
         }
     }
@@ -68,9 +91,21 @@ impl<'a> Checker<'a> {
             && !self.is_declared(name)
             && !super::builtin::is_built_in(name)
         {
-            let built_in = ["int", "decimal", "symbol", "word", "line", "direction", "bool"].map(str::to_owned);
-            let known = [&built_in[..], &self.names_where(|sort| matches!(sort, Sort::Enum | Sort::Def | Sort::Param))]
-                .concat();
+            let built_in = [
+                "int",
+                "decimal",
+                "symbol",
+                "word",
+                "line",
+                "direction",
+                "bool",
+            ]
+            .map(str::to_owned);
+            let known = [
+                &built_in[..],
+                &self.names_where(|sort| matches!(sort, Sort::Enum | Sort::Def | Sort::Param)),
+            ]
+            .concat();
             return self.unknown_among(
                 "type",
                 name,
@@ -82,15 +117,21 @@ impl<'a> Checker<'a> {
         match self.type_of(kind)? {
             of @ (Type::Cell | Type::Piece(_) | Type::Nothing) => {
                 let help = "read its coordinates as numbers, and write `cell(x, y)` in the rules";
-                self.wrong_type("something that can be read", &self.describe_set(of), kind.span, help)
+                self.wrong_type(
+                    "something that can be read",
+                    &self.describe_set(of),
+                    kind.span,
+                    help,
+                )
             }
             of => Ok(of),
         }
     }
 
     pub(super) fn format(&mut self, steps: &[InputStep], head: Span) -> Checked<Format> {
-        let (ignores, rest): (Vec<_>, Vec<_>) =
-            steps.iter().partition(|step| matches!(step.kind, InputKind::Ignore { .. }));
+        let (ignores, rest): (Vec<_>, Vec<_>) = steps
+            .iter()
+            .partition(|step| matches!(step.kind, InputKind::Ignore { .. }));
         let ignored = every(ignores.into_iter().map(|step| {
             let InputKind::Ignore { unless, pattern } = &step.kind else { return Err(Reported) };
             regex_lite::Regex::new(&pattern.text).map(|regex| (regex, *unless)).or_else(|error| {
@@ -104,7 +145,9 @@ impl<'a> Checker<'a> {
                 )
             })
         }));
-        let steps = self.within(Phase::Input, "an input format", |checker| checker.steps(rest))?;
+        let steps = self.within(Phase::Input, "an input format", |checker| {
+            checker.steps(rest)
+        })?;
         if !self.doubtful.is_empty() {
             // The step that seems to be missing may be on a broken line.
             return Err(Reported);
@@ -131,28 +174,57 @@ impl<'a> Checker<'a> {
                 help,
             );
         }
-        Ok(Format { ignored: ignored?, steps, span: Some(head) })
+        Ok(Format {
+            ignored: ignored?,
+            steps,
+            span: Some(head),
+        })
     }
 
-    fn steps<'s>(&mut self, steps: impl IntoIterator<Item = &'s InputStep>) -> Checked<Vec<FormatStep>> {
-        every(steps.into_iter().map(|step| Ok(FormatStep { reading: self.reading(step)?, span: Some(step.span) })))
+    fn steps<'s>(
+        &mut self,
+        steps: impl IntoIterator<Item = &'s InputStep>,
+    ) -> Checked<Vec<FormatStep>> {
+        every(steps.into_iter().map(|step| {
+            Ok(FormatStep {
+                reading: self.reading(step)?,
+                span: Some(step.span),
+            })
+        }))
     }
 
     fn reading(&mut self, step: &InputStep) -> Checked<Reading> {
         let axes = if self.rules.grid.layered { 3 } else { 2 };
         let whole = |checker: &mut Self, number: &Option<tree::Expr>| {
-            number.as_ref().map(|number| checker.value(number, Type::Int)).transpose()
+            number
+                .as_ref()
+                .map(|number| checker.value(number, Type::Int))
+                .transpose()
         };
         Ok(match &step.kind {
             InputKind::Ignore { .. } => {
-                let (message, help) =
-                    ("`ignore` applies to the whole input".into(), "move it out to the top of `input`");
-                return self.error(Code::Misplaced, message, step.span, "not allowed inside a block", help);
+                let (message, help) = (
+                    "`ignore` applies to the whole input".into(),
+                    "move it out to the top of `input`",
+                );
+                return self.error(
+                    Code::Misplaced,
+                    message,
+                    step.span,
+                    "not allowed inside a block",
+                    help,
+                );
             }
-            InputKind::Read { optional, fields } => {
-                Reading::Fields { optional: *optional, fields: every(fields.iter().map(|field| self.field(field)))? }
-            }
-            InputKind::Repeat { count, until, by_line, body } => {
+            InputKind::Read { optional, fields } => Reading::Fields {
+                optional: *optional,
+                fields: every(fields.iter().map(|field| self.field(field)))?,
+            },
+            InputKind::Repeat {
+                count,
+                until,
+                by_line,
+                body,
+            } => {
                 let (count, body) = (whole(self, count), self.steps(body));
                 Reading::Repeat {
                     count: count?,
@@ -174,12 +246,18 @@ impl<'a> Checker<'a> {
                     help,
                 );
             }
-            InputKind::Grid { extents, flat, fill } => {
-                let mut checked = every(extents.iter().map(|extent| whole(self, extent)))?.into_iter();
+            InputKind::Grid {
+                extents,
+                flat,
+                fill,
+            } => {
+                let mut checked =
+                    every(extents.iter().map(|extent| whole(self, extent)))?.into_iter();
                 let sized = extents.len() == axes && extents.iter().all(Option::is_some);
-                if (*flat || fill.is_some()) && !sized || !extents.is_empty() && extents.len() != axes {
-                    let help =
-                        "write `grid W by H`, or `grid W by H by D` after `grid 3d`; `flat` and `of` cannot take `any`";
+                if (*flat || fill.is_some()) && !sized
+                    || !extents.is_empty() && extents.len() != axes
+                {
+                    let help = "write `grid W by H`, or `grid W by H by D` after `grid 3d`; `flat` and `of` cannot take `any`";
                     return self.error(
                         Code::WrongArguments,
                         format!("this grid needs {axes} sizes"),
@@ -188,7 +266,10 @@ impl<'a> Checker<'a> {
                         help,
                     );
                 }
-                let fill = fill.as_ref().map(|fill| self.known_symbol(fill)).transpose()?;
+                let fill = fill
+                    .as_ref()
+                    .map(|fill| self.known_symbol(fill))
+                    .transpose()?;
                 Reading::Grid(GridFormat {
                     extents: std::array::from_fn(|_| checked.next().flatten()),
                     flat: *flat,
@@ -206,16 +287,27 @@ impl<'a> Checker<'a> {
                 Reading::Put(self.known_symbol(symbol)?, place?)
             }
             InputKind::If(test, then, otherwise) => {
-                let (test, then, otherwise) = (self.condition(test), self.steps(then), self.steps(otherwise));
+                let (test, then, otherwise) = (
+                    self.condition(test),
+                    self.steps(then),
+                    self.steps(otherwise),
+                );
                 Reading::If(test?, then?, otherwise?)
             }
             InputKind::Gather(member, name) => {
-                let Meaning::Constant(id) = self.mention(self.names[name.text.as_str()], name.span)? else {
+                let Meaning::Constant(id) =
+                    self.mention(self.names[name.text.as_str()], name.span)?
+                else {
                     return Err(Reported);
                 };
                 let Constant { of, is_list, .. } = self.rules.constants[id];
                 if !is_list {
-                    return self.wrong_type("a list", &self.describe(of), name.span, "give the list a name of its own");
+                    return self.wrong_type(
+                        "a list",
+                        &self.describe(of),
+                        name.span,
+                        "give the list a name of its own",
+                    );
                 }
                 Reading::Gather(self.value(member, of)?, id)
             }
@@ -229,7 +321,10 @@ impl<'a> Checker<'a> {
             Some(_) => Ok(symbol),
             None if !self.doubtful.is_empty() || !self.diagnostics.is_empty() => Err(Reported),
             None => {
-                let message = format!("no tile or piece is written {}", quoted(&symbol_text(symbol)));
+                let message = format!(
+                    "no tile or piece is written {}",
+                    quoted(&symbol_text(symbol))
+                );
                 self.error(
                     Code::UnknownSymbol,
                     message,
@@ -251,32 +346,68 @@ impl<'a> Checker<'a> {
                     span: text.span,
                 });
             }
-            tree::Field::Value { name, many, count, kind, span } => (name, *many, count, kind, *span),
+            tree::Field::Value {
+                name,
+                many,
+                count,
+                kind,
+                span,
+            } => (name, *many, count, kind, *span),
         };
         let quantity = match count {
             Some(count) => Quantity::Exactly(self.value(count, Type::Int)?),
             None if many => Quantity::RestOfLine,
             None => Quantity::One,
         };
-        let given = name.as_ref().map(|name| match self.mention(self.names[name.text.as_str()], name.span)? {
-            Meaning::Constant(id) => Ok(id),
-            _ => Err(Reported),
+        let given = name.as_ref().map(|name| {
+            match self.mention(self.names[name.text.as_str()], name.span)? {
+                Meaning::Constant(id) => Ok(id),
+                _ => Err(Reported),
+            }
         });
         let given = given.transpose()?;
         if let (Some(kind), None) = (self.skipped(written), given) {
-            return Ok(Field { kind, given, quantity, span });
+            return Ok(Field {
+                kind,
+                given,
+                quantity,
+                span,
+            });
         }
         let of = self.field_type(written)?;
         let is_open = matches!(&written.kind, ExprKind::Name(name) if !self.is_declared(name) && matches!(&**name, "int" | "decimal" | "symbol"));
-        let allowed = if is_open || self.skipped(written).is_some() { None } else { Some(self.set(written)?.0) };
+        let allowed = if is_open || self.skipped(written).is_some() {
+            None
+        } else {
+            Some(self.set(written)?.0)
+        };
         let is_list = !matches!(quantity, Quantity::One);
-        if let Some(first) =
-            given.map(|id| &self.rules.constants[id]).filter(|first| (first.of, first.is_list) != (of, is_list))
+        if let Some(first) = given
+            .map(|id| &self.rules.constants[id])
+            .filter(|first| (first.of, first.is_list) != (of, is_list))
         {
-            let describe = |of, is_list| if is_list { self.describe_set(of) } else { self.describe(of) };
+            let describe = |of, is_list| {
+                if is_list {
+                    self.describe_set(of)
+                } else {
+                    self.describe(of)
+                }
+            };
             let (wanted, found) = (describe(first.of, first.is_list), describe(of, is_list));
-            return self.wrong_type(&wanted, &found, span, "a name has one type, wherever it is read");
+            return self.wrong_type(
+                &wanted,
+                &found,
+                span,
+                "a name has one type, wherever it is read",
+            );
         }
-        Ok(Field { kind: self.skipped(written).unwrap_or(FieldKind::Value(of, allowed)), given, quantity, span })
+        Ok(Field {
+            kind: self
+                .skipped(written)
+                .unwrap_or(FieldKind::Value(of, allowed)),
+            given,
+            quantity,
+            span,
+        })
     }
 }

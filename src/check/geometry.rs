@@ -10,10 +10,11 @@ use rustc_hash::FxHashMap;
 
 impl Checker<'_> {
     pub(super) fn grid(&mut self, grid: &tree::Grid) -> Checked<()> {
-        let sides = grid
-            .size
-            .iter()
-            .map(|side| self.within(Phase::Input, "a grid's size", |checker| checker.value(side, Type::Int)));
+        let sides = grid.size.iter().map(|side| {
+            self.within(Phase::Input, "a grid's size", |checker| {
+                checker.value(side, Type::Int)
+            })
+        });
         self.rules.grid.size = every(sides)?;
         Ok(())
     }
@@ -67,18 +68,30 @@ impl Checker<'_> {
             match &expr.op {
                 Op::Literal(value) => Some(*value),
                 Op::Offset(parts) => {
-                    let part =
-                        |axis: usize| parts.get(axis).map_or(Some(0), known).filter(|part| part.abs() <= limits::SIDE);
+                    let part = |axis: usize| {
+                        parts
+                            .get(axis)
+                            .map_or(Some(0), known)
+                            .filter(|part| part.abs() <= limits::SIDE)
+                    };
                     Some(point(part(0)?, part(1)?, part(2)?))
                 }
                 _ => None,
             }
         }
         let written = direction.offset.as_ref().ok_or(Reported)?;
-        let offset = self.within(Phase::Literal, "a direction", |checker| checker.value(written, Type::Direction))?;
+        let offset = self.within(Phase::Literal, "a direction", |checker| {
+            checker.value(written, Type::Direction)
+        })?;
         known(&offset).ok_or(()).or_else(|()| {
             let help = "write it with plain numbers, as in `offset(1, -2)`";
-            self.error(Code::BadLiteral, "this is not a fixed offset".into(), written.span, "expected an offset", help)
+            self.error(
+                Code::BadLiteral,
+                "this is not a fixed offset".into(),
+                written.span,
+                "expected an offset",
+                help,
+            )
         })
     }
 
@@ -93,16 +106,28 @@ impl Checker<'_> {
                 help,
             );
         };
-        let bound = every([(from, Type::Cell), (along, Type::Direction)].map(|(parameter, of)| {
-            let set = match &parameter.each {
-                Some(each) => self.misplaced_choices(each),
-                None => self.set_of(&parameter.domain, of),
-            };
-            let local = self.bind(Some(&parameter.name), Ok(of), Role::Fixed);
-            Ok((local, set?))
-        }));
-        let filter = link.guard.as_ref().map(|guard| self.condition(guard)).transpose();
+        let bound = every(
+            [(from, Type::Cell), (along, Type::Direction)].map(|(parameter, of)| {
+                let set = match &parameter.each {
+                    Some(each) => self.misplaced_choices(each),
+                    None => self.set_of(&parameter.domain, of),
+                };
+                let local = self.bind(Some(&parameter.name), Ok(of), Role::Fixed);
+                Ok((local, set?))
+            }),
+        );
+        let filter = link
+            .guard
+            .as_ref()
+            .map(|guard| self.condition(guard))
+            .transpose();
         let target = self.value(&link.target, Type::Cell)?;
-        Ok(Link { binders: Binders { bound: bound?, filter: filter? }, target })
+        Ok(Link {
+            binders: Binders {
+                bound: bound?,
+                filter: filter?,
+            },
+            target,
+        })
     }
 }

@@ -8,18 +8,28 @@ use crate::rules::*;
 use crate::syntax::tree::{self, Sort};
 
 impl Checker<'_> {
-    pub(super) fn setting(&mut self, written: &tree::Expr, of: Type, is_list: bool) -> Checked<Term> {
-        self.within(Phase::Literal, "a level's `with`", |checker| match is_list {
-            true => Ok(Term::Set(checker.set_of(written, of)?, of)),
-            false => Ok(Term::Value(checker.value(written, of)?, of)),
-        })
+    pub(super) fn setting(
+        &mut self,
+        written: &tree::Expr,
+        of: Type,
+        is_list: bool,
+    ) -> Checked<Term> {
+        self.within(
+            Phase::Literal,
+            "a level's `with`",
+            |checker| match is_list {
+                true => Ok(Term::Set(checker.set_of(written, of)?, of)),
+                false => Ok(Term::Value(checker.value(written, of)?, of)),
+            },
+        )
     }
 
     pub(super) fn level(&mut self, level: &tree::Level, head: Span) -> Checked<WrittenLevel> {
         let span = level.name.as_ref().map_or(head, |name| head.to(name.span));
         self.distinct(level.settings.iter().map(|(name, _)| name));
         let settings = every(level.settings.iter().map(|(name, value)| {
-            let Some(Meaning::Constant(id)) = self.global(&name.text, name.span).transpose()? else {
+            let Some(Meaning::Constant(id)) = self.global(&name.text, name.span).transpose()?
+            else {
                 let known = self.names_where(Sort::is_given);
                 return self.unknown_among(
                     "parameter",
@@ -29,24 +39,44 @@ impl Checker<'_> {
                     "`with` sets a `param`, or a name that `input` reads",
                 );
             };
-            Ok((id, self.setting(value, self.rules.constants[id].of, self.rules.constants[id].is_list)?))
+            Ok((
+                id,
+                self.setting(
+                    value,
+                    self.rules.constants[id].of,
+                    self.rules.constants[id].is_list,
+                )?,
+            ))
         }));
-        let claims = every(level.claims.iter().map(|(claim, span)| Ok((self.claim(claim)?, *span))));
-        if let Some(blank) = level.name.as_ref().filter(|name| name.text.trim().is_empty()) {
-            let error =
-                Diagnostic::new(Code::BadLiteral, "a level's name cannot be blank").label(blank.span, "written here");
+        let claims = every(
+            level
+                .claims
+                .iter()
+                .map(|(claim, span)| Ok((self.claim(claim)?, *span))),
+        );
+        if let Some(blank) = level
+            .name
+            .as_ref()
+            .filter(|name| name.text.trim().is_empty())
+        {
+            let error = Diagnostic::new(Code::BadLiteral, "a level's name cannot be blank")
+                .label(blank.span, "written here");
             self.report(error.help("give it a name, or leave this out"));
         }
         let name = level.name.as_ref().map(|name| name.text.clone());
-        if let Some(first) = name.clone().and_then(|name| self.level_names.insert(name, span)) {
+        if let Some(first) = name
+            .clone()
+            .and_then(|name| self.level_names.insert(name, span))
+        {
             self.duplicate("a level with this name", span, first);
         }
 
         let needs_text = self.rules.has_grid() && self.rules.grid.size.is_empty();
         let problem = match level.text {
-            None if needs_text => {
-                Some(("this level has no grid", "draw it between `\"\"\"` marks, or declare `grid 8 by 8`"))
-            }
+            None if needs_text => Some((
+                "this level has no grid",
+                "draw it between `\"\"\"` marks, or declare `grid 8 by 8`",
+            )),
             Some(_) if !self.rules.has_grid() && !level.through_input => Some((
                 "this level has a grid, and the puzzle has no tiles",
                 "declare the tiles, or write `input` before the text",
@@ -62,7 +92,11 @@ impl Checker<'_> {
                     .all(|report| !report.is_error() || report.code == Code::Incomplete)
         };
         if let Some((message, help)) = problem.filter(|_| is_sound()) {
-            self.report(Diagnostic::new(Code::Incomplete, message).label(span, "in this level").help(help));
+            self.report(
+                Diagnostic::new(Code::Incomplete, message)
+                    .label(span, "in this level")
+                    .help(help),
+            );
         }
         Ok(WrittenLevel {
             name,
@@ -89,8 +123,13 @@ impl Checker<'_> {
                     self.index.mentions.push((name.span, entry));
                     return Ok(Claim::NeedsMove(id));
                 }
-                let Some(Meaning::Tile(id)) = self.global(&name.text, name.span).transpose()? else {
-                    let mut known: Vec<String> = self.move_names.keys().map(|name| (*name).to_owned()).collect();
+                let Some(Meaning::Tile(id)) = self.global(&name.text, name.span).transpose()?
+                else {
+                    let mut known: Vec<String> = self
+                        .move_names
+                        .keys()
+                        .map(|name| (*name).to_owned())
+                        .collect();
                     known.sort();
                     known.extend(self.names_where(|sort| sort == Sort::Tile));
                     return self.unknown_among(
@@ -109,13 +148,20 @@ impl Checker<'_> {
                     tree::ExprKind::Decimal(value) => Number::new(value, true),
                     _ => return Err(Reported),
                 };
-                match (self.global(&name.text, name.span).transpose()?, name.text.as_str()) {
+                match (
+                    self.global(&name.text, name.span).transpose()?,
+                    name.text.as_str(),
+                ) {
                     (Some(Meaning::Counter(id)), _) => Claim::Total(id, number),
                     (_, "moves") => Claim::Total(MOVES, number),
                     (_, "cost") => Claim::Total(COST, number),
                     (_, "value") => Claim::Optimum(number),
                     _ => {
-                        let counters = self.rules.counters.iter().map(|counter| counter.name.clone());
+                        let counters = self
+                            .rules
+                            .counters
+                            .iter()
+                            .map(|counter| counter.name.clone());
                         let known: Vec<String> = counters.chain(["value".into()]).collect();
                         return self.unknown_among(
                             "total",

@@ -18,10 +18,15 @@ impl Checker<'_> {
     pub(super) fn lint(&mut self) {
         // A plain tile that no rule names is the floor, but a puzzle needs only one floor.
         let is_drawn = |tile: usize| self.rules.tiles[tile].symbol != NONE;
-        let mut has_floor =
-            self.rules.spellings.iter().any(|spelling| spelling.piece.is_some() && is_drawn(spelling.tile));
+        let mut has_floor = self
+            .rules
+            .spellings
+            .iter()
+            .any(|spelling| spelling.piece.is_some() && is_drawn(spelling.tile));
         for global in &self.globals {
-            let Progress::Done(Ok(meaning)) = &global.progress else { continue };
+            let Progress::Done(Ok(meaning)) = &global.progress else {
+                continue;
+            };
             let entry = &self.index.entries[global.entry];
             let name = quoted(&entry.name);
             let noun = match entry.sort {
@@ -80,13 +85,24 @@ impl Checker<'_> {
                 _ => unused("use it, or delete it"),
             });
         }
-        let mentioned: FxHashSet<usize> = self.index.mentions.iter().map(|(_, entry)| *entry).collect();
-        for entry in self.purposeful.iter().filter(|entry| !mentioned.contains(entry)) {
+        let mentioned: FxHashSet<usize> = self
+            .index
+            .mentions
+            .iter()
+            .map(|(_, entry)| *entry)
+            .collect();
+        for entry in self
+            .purposeful
+            .iter()
+            .filter(|entry| !mentioned.contains(entry))
+        {
             let Entry { name, declared, .. } = &self.index.entries[*entry];
             if !name.starts_with('_') {
-                let warning = Diagnostic::new(Code::Unused, format!("{} is never used", quoted(name)));
+                let warning =
+                    Diagnostic::new(Code::Unused, format!("{} is never used", quoted(name)));
                 let help = "use it or delete it; if this is meant, begin its name with `_`";
-                self.diagnostics.push(warning.label(*declared, "declared here").help(help));
+                self.diagnostics
+                    .push(warning.label(*declared, "declared here").help(help));
             }
         }
     }
@@ -102,7 +118,15 @@ impl Checker<'_> {
 
     /// Refuses a first value that is outside a variable's range in every level.
     pub(super) fn fits_range(&mut self, id: usize, initial: &Expr) -> Checked<()> {
-        let Some(Variable { name, domain: Set { op: SetOp::Range(low, high), span }, .. }) = &self.variables[id].1
+        let Some(Variable {
+            name,
+            domain:
+                Set {
+                    op: SetOp::Range(low, high),
+                    span,
+                },
+            ..
+        }) = &self.variables[id].1
         else {
             return Ok(());
         };
@@ -110,10 +134,12 @@ impl Checker<'_> {
         if most >= self.interval(low).0 && least <= self.interval(high).1 {
             return Ok(());
         }
-        let error =
-            Diagnostic::new(Code::OutOfRange, format!("the first value of {} is outside its range", quoted(name)))
-                .label(initial.span, "the first value")
-                .label(*span, "the range");
+        let error = Diagnostic::new(
+            Code::OutOfRange,
+            format!("the first value of {} is outside its range", quoted(name)),
+        )
+        .label(initial.span, "the first value")
+        .label(*span, "the range");
         Err(self.report(error.help("widen the range, or start inside it")))
     }
 
@@ -156,7 +182,8 @@ impl Checker<'_> {
                     Op::Or(_) => self.is_impossible(part),
                     Op::Not(inner) => narrow(inner, (0, 0)),
                     Op::Equal(sides) => {
-                        narrow(&sides[0], self.interval(&sides[1])) || narrow(&sides[1], self.interval(&sides[0]))
+                        narrow(&sides[0], self.interval(&sides[1]))
+                            || narrow(&sides[1], self.interval(&sides[0]))
                     }
                     Op::Binary(order @ (Binary::Less | Binary::AtMost), sides) => {
                         let gap = i128::from(*order == Binary::Less);
@@ -170,15 +197,24 @@ impl Checker<'_> {
 
     /// Whether a cell's symbol is compared with one that no tile has, such as a piece's.
     fn is_foreign_symbol(&self, sides: &[Expr; 2]) -> bool {
-        let (Op::Unary(Unary::CellSymbol, _), Op::Literal(symbol)) = (&sides[0].op, &sides[1].op) else { return false };
-        self.rules.spelling(*symbol).is_none_or(|spelling| spelling.piece.is_some())
+        let (Op::Unary(Unary::CellSymbol, _), Op::Literal(symbol)) = (&sides[0].op, &sides[1].op)
+        else {
+            return false;
+        };
+        self.rules
+            .spelling(*symbol)
+            .is_none_or(|spelling| spelling.piece.is_some())
     }
 
     fn interval(&self, expr: &Expr) -> Interval {
         let truth = |may_fail: bool, may_hold: bool| (i128::from(!may_fail), i128::from(may_hold));
         match &expr.op {
             Op::Literal(value) => (i128::from(*value), i128::from(*value)),
-            Op::Read(place) => match self.variables[place.variable].1.as_ref().map(|variable| &variable.domain.op) {
+            Op::Read(place) => match self.variables[place.variable]
+                .1
+                .as_ref()
+                .map(|variable| &variable.domain.op)
+            {
                 Some(SetOp::Range(low, high)) => (self.interval(low).0, self.interval(high).1),
                 _ => ANYTHING,
             },

@@ -25,23 +25,54 @@ const COLOURS: &str = "\
 impl Checker<'_> {
     pub(super) fn look(&mut self, traits: &Traits) -> Look {
         let is_colour = |text: &str| match text.strip_prefix('#') {
-            Some(digits) => matches!(digits.len(), 3 | 6) && digits.bytes().all(|byte| byte.is_ascii_hexdigit()),
+            Some(digits) => {
+                matches!(digits.len(), 3 | 6) && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+            }
             None => COLOURS.split(' ').any(|known| known == text),
         };
         let mut refuse = |name: &Name, sort: &str, help: String, near| {
-            let error = Diagnostic::new(Code::BadLiteral, format!("{} is not a {sort}", quoted(&name.text)));
+            let error = Diagnostic::new(
+                Code::BadLiteral,
+                format!("{} is not a {sort}", quoted(&name.text)),
+            );
             let inside = name.span.part(1, name.span.range().len() - 2);
-            self.report(error.label(name.span, format!("expected a {sort}")).help(help).suggest(inside, near));
+            self.report(
+                error
+                    .label(name.span, format!("expected a {sort}"))
+                    .help(help)
+                    .suggest(inside, near),
+            );
         };
-        if let Some(color) = traits.color.as_ref().filter(|color| !is_colour(&color.text)) {
+        if let Some(color) = traits
+            .color
+            .as_ref()
+            .filter(|color| !is_colour(&color.text))
+        {
             let help = "write a CSS colour name such as \"teal\", or \"#1a7f8e\"".into();
-            refuse(color, "colour", help, nearest(&color.text, COLOURS.split(' ')));
+            refuse(
+                color,
+                "colour",
+                help,
+                nearest(&color.text, COLOURS.split(' ')),
+            );
         }
-        if let Some(shape) = traits.shape.as_ref().filter(|shape| !SHAPES.contains(&shape.text.as_str())) {
+        if let Some(shape) = traits
+            .shape
+            .as_ref()
+            .filter(|shape| !SHAPES.contains(&shape.text.as_str()))
+        {
             let shapes: Vec<String> = SHAPES.iter().map(|shape| format!("\"{shape}\"")).collect();
-            refuse(shape, "shape", format!("choose {}", either(&shapes)), nearest(&shape.text, SHAPES.iter().copied()));
+            refuse(
+                shape,
+                "shape",
+                format!("choose {}", either(&shapes)),
+                nearest(&shape.text, SHAPES.iter().copied()),
+            );
         }
         let text = |name: &Option<Name>| name.as_ref().map(|name| name.text.clone());
-        Look { color: text(&traits.color), shape: text(&traits.shape) }
+        Look {
+            color: text(&traits.color),
+            shape: text(&traits.shape),
+        }
     }
 }

@@ -49,9 +49,17 @@ pub(crate) struct CheckedPuzzle {
 pub(crate) fn check(root: PuzzleFile, find: Finder, sources: &mut Sources) -> CheckedPuzzle {
     let mut diagnostics = Vec::new();
     let assembly = assemble::assemble(root, find, sources, &mut diagnostics);
-    let mut checker = Checker { diagnostics, heritage: assembly.heritage, ..Checker::default() };
+    let mut checker = Checker {
+        diagnostics,
+        heritage: assembly.heritage,
+        ..Checker::default()
+    };
     checker.doubtful = assembly.doubtful.iter().map(String::as_str).collect();
-    checker.superseded = assembly.superseded.iter().map(|(name, span)| (name.as_str(), *span)).collect();
+    checker.superseded = assembly
+        .superseded
+        .iter()
+        .map(|(name, span)| (name.as_str(), *span))
+        .collect();
     if !assembly.hopeless {
         checker.rules.span = sources.whole(assembly.root).part(0, 0);
         checker.puzzle(&assembly.items);
@@ -60,14 +68,27 @@ pub(crate) fn check(root: PuzzleFile, find: Finder, sources: &mut Sources) -> Ch
     if sound {
         checker.lint();
     }
-    let Checker { mut diagnostics, rules, index, .. } = checker;
+    let Checker {
+        mut diagnostics,
+        rules,
+        index,
+        ..
+    } = checker;
     // A warning about an inherited part is for that file's author.
-    let own = |warning: &Diagnostic| warning.span().is_some_and(|span| span.file == assembly.root);
+    let own = |warning: &Diagnostic| {
+        warning
+            .span()
+            .is_some_and(|span| span.file == assembly.root)
+    };
     diagnostics.retain(|diagnostic| diagnostic.is_error() || sound && own(diagnostic));
     diagnostics.sort_by_key(Diagnostic::span);
     diagnostics.dedup();
     diagnostics.truncate(limits::ERRORS);
-    CheckedPuzzle { rules: sound.then_some(rules), diagnostics, index }
+    CheckedPuzzle {
+        rules: sound.then_some(rules),
+        diagnostics,
+        index,
+    }
 }
 
 /// A mistake that has been reported already.

@@ -11,35 +11,77 @@ impl Checker<'_> {
     pub(super) fn move_rule(&mut self, written: &tree::Move) -> Checked<Move> {
         self.distinct(written.parameters.iter().map(|parameter| &parameter.name));
         let last = written.parameters.len().saturating_sub(1);
-        let parameters = every(written.parameters.iter().enumerate().map(|(index, parameter)| {
-            if index == limits::CHAIN {
-                let (message, label) = ("this move has too many parameters".into(), format!("more than {index}"));
-                let _: Checked<()> =
-                    self.error(Code::TooLarge, message, parameter.name.span, &label, "split it into smaller moves");
-            }
-            let set =
-                self.within(Phase::Level, "the set of a move's parameter", |checker| checker.domain(&parameter.domain));
-            let each = parameter.each.as_ref().map(|each| match index == last {
-                true => self.choosers(each),
-                false => self.misplaced_choices(each),
-            });
-            let each = each.transpose();
-            let of = each.as_ref().and(set.as_ref()).map(|(_, of)| *of).map_err(|_| Reported);
-            let role = if let Ok(Some((_, index))) = each { Role::Choices(index) } else { Role::Fixed };
-            let local = self.bind(Some(&parameter.name), of, role);
-            self.purposeful.push(self.index.entries.len() - 1);
-            Ok((each?.map(|(set, _)| set), Parameter { local, domain: set?.0, of: of? }))
-        }));
-        let guard = written.guard.as_ref().map(|guard| self.condition(guard).inspect(|guard| self.guard_lint(guard)));
+        let parameters = every(
+            written
+                .parameters
+                .iter()
+                .enumerate()
+                .map(|(index, parameter)| {
+                    if index == limits::CHAIN {
+                        let (message, label) = (
+                            "this move has too many parameters".into(),
+                            format!("more than {index}"),
+                        );
+                        let _: Checked<()> = self.error(
+                            Code::TooLarge,
+                            message,
+                            parameter.name.span,
+                            &label,
+                            "split it into smaller moves",
+                        );
+                    }
+                    let set =
+                        self.within(Phase::Level, "the set of a move's parameter", |checker| {
+                            checker.domain(&parameter.domain)
+                        });
+                    let each = parameter.each.as_ref().map(|each| match index == last {
+                        true => self.choosers(each),
+                        false => self.misplaced_choices(each),
+                    });
+                    let each = each.transpose();
+                    let of = each
+                        .as_ref()
+                        .and(set.as_ref())
+                        .map(|(_, of)| *of)
+                        .map_err(|_| Reported);
+                    let role = if let Ok(Some((_, index))) = each {
+                        Role::Choices(index)
+                    } else {
+                        Role::Fixed
+                    };
+                    let local = self.bind(Some(&parameter.name), of, role);
+                    self.purposeful.push(self.index.entries.len() - 1);
+                    Ok((
+                        each?.map(|(set, _)| set),
+                        Parameter {
+                            local,
+                            domain: set?.0,
+                            of: of?,
+                        },
+                    ))
+                }),
+        );
+        let guard = written.guard.as_ref().map(|guard| {
+            self.condition(guard)
+                .inspect(|guard| self.guard_lint(guard))
+        });
         let cost = written.cost.as_ref().map(|cost| self.charge(COST, cost));
-        let label = written.label.as_ref().map(|label| self.apart(|checker| checker.text(label)).0);
+        let label = written
+            .label
+            .as_ref()
+            .map(|label| self.apart(|checker| checker.text(label)).0);
         let body = self.block(&written.body)?;
         let mut parameters = parameters?;
-        let choices = parameters.pop_if(|(each, _)| each.is_some()).and_then(|(each, last)| Some((each?, last)));
+        let choices = parameters
+            .pop_if(|(each, _)| each.is_some())
+            .and_then(|(each, last)| Some((each?, last)));
         Ok(Move {
             name: written.name.text.clone(),
             span: written.name.span,
-            parameters: parameters.into_iter().map(|(_, parameter)| parameter).collect(),
+            parameters: parameters
+                .into_iter()
+                .map(|(_, parameter)| parameter)
+                .collect(),
             choices,
             guard: guard.transpose()?,
             cost: cost.transpose()?,
@@ -51,7 +93,9 @@ impl Checker<'_> {
     /// The set whose members each get a choice. It does not see the other parameters.
     fn choosers(&mut self, written: &tree::Expr) -> Checked<(Set, Type)> {
         let outer = std::mem::take(&mut self.locals);
-        let set = self.within(Phase::Level, "the set of a move's parameter", |checker| checker.set(written));
+        let set = self.within(Phase::Level, "the set of a move's parameter", |checker| {
+            checker.set(written)
+        });
         self.locals = outer;
         set
     }

@@ -28,7 +28,11 @@ impl Checker<'_> {
             Operator::And | Operator::Or => {
                 let (left, right) = (self.condition(left), self.condition(right));
                 let sides = Box::new([left?, right?]);
-                if operator == Operator::And { Op::And(sides) } else { Op::Or(sides) }
+                if operator == Operator::And {
+                    Op::And(sides)
+                } else {
+                    Op::Or(sides)
+                }
             }
             Operator::In | Operator::NotIn => self.membership(left, right)?,
             Operator::On | Operator::NotOn => self.standing(left, right)?,
@@ -41,19 +45,38 @@ impl Checker<'_> {
             }
         };
         let negated = matches!(operator, Operator::NotIn | Operator::NotOn);
-        Ok(Term::Value(if negated { Op::Not(Box::new(test.at(span))) } else { test }.at(span), Type::Bool))
+        Ok(Term::Value(
+            if negated {
+                Op::Not(Box::new(test.at(span)))
+            } else {
+                test
+            }
+            .at(span),
+            Type::Bool,
+        ))
     }
 
     fn membership(&mut self, member: &tree::Expr, set: &tree::Expr) -> Checked<Op> {
         let term = self.term(member);
         let (set, of) = match (self.kind_in(set), &term) {
-            (Some(kind), Ok(Term::Value(_, Type::Piece(_)))) => {
-                (Set { op: SetOp::Pieces(kind), span: set.span }, Type::Piece(None))
-            }
+            (Some(kind), Ok(Term::Value(_, Type::Piece(_)))) => (
+                Set {
+                    op: SetOp::Pieces(kind),
+                    span: set.span,
+                },
+                Type::Piece(None),
+            ),
             _ => self.set(set)?,
         };
-        let of = if let Type::Piece(_) = of { Type::Piece(None) } else { of };
-        Ok(Op::Member(Box::new(self.fit(term?, member.span, of)?), Box::new(set)))
+        let of = if let Type::Piece(_) = of {
+            Type::Piece(None)
+        } else {
+            of
+        };
+        Ok(Op::Member(
+            Box::new(self.fit(term?, member.span, of)?),
+            Box::new(set),
+        ))
     }
 
     fn standing(&mut self, subject: &tree::Expr, tile: &tree::Expr) -> Checked<Op> {
@@ -68,7 +91,10 @@ impl Checker<'_> {
                 help,
             );
         };
-        let id = self.tile_named(&Name { text: text.clone(), span: tile.span })?;
+        let id = self.tile_named(&Name {
+            text: text.clone(),
+            span: tile.span,
+        })?;
         self.uses(Phase::Level, text, tile.span)?;
         Ok(match term? {
             Term::Value(piece, Type::Piece(_)) => {
@@ -81,7 +107,9 @@ impl Checker<'_> {
 
     /// The kind of piece that `written` names; `Some(None)` for `piece`, which is every kind.
     fn kind_in(&mut self, written: &tree::Expr) -> Option<Option<usize>> {
-        let ExprKind::Name(name) = &written.kind else { return None };
+        let ExprKind::Name(name) = &written.kind else {
+            return None;
+        };
         match self.sort_of(name) {
             Some(Sort::Piece | Sort::Pieces) => match self.global(name, written.span) {
                 Some(Ok(Meaning::Kind(id))) => Some(Some(id)),
@@ -96,7 +124,9 @@ impl Checker<'_> {
         let (op, kind) = match self.kind_in(who) {
             Some(kind) => (Op::KindAt(kind, Box::new(cell?)), kind),
             None => match self.term(who)? {
-                Term::Value(piece, Type::Piece(kind)) => (Op::PieceAt(Box::new([piece, cell?])), kind),
+                Term::Value(piece, Type::Piece(kind)) => {
+                    (Op::PieceAt(Box::new([piece, cell?])), kind)
+                }
                 other => {
                     let help = "compare two cells with `==`, and test for a tile with `c on tile`";
                     return self.wrong_type("a piece", &self.describe_term(&other), who.span, help);
@@ -117,9 +147,21 @@ impl Checker<'_> {
         let end = self.fit(end?, last.span, of)?;
         if matches!((&start.op, &end.op), (Op::Literal(low), Op::Literal(high)) if low > high) {
             let help = "write the lower end first; for an empty set, write `[]`";
-            return self.error(Code::BadLiteral, "this range runs backwards".into(), span, "it has no members", help);
+            return self.error(
+                Code::BadLiteral,
+                "this range runs backwards".into(),
+                span,
+                "it has no members",
+                help,
+            );
         }
-        Ok(Term::Set(Set { op: SetOp::Range(start, end), span }, of))
+        Ok(Term::Set(
+            Set {
+                op: SetOp::Range(start, end),
+                span,
+            },
+            of,
+        ))
     }
 
     /// Applies an operator of arithmetic or comparison.
@@ -131,9 +173,18 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<(Expr, Type)> {
         use {Operator as O, Type as T};
-        if matches!((operator, &right.0.op), (O::Divide | O::Remainder, Op::Literal(0))) {
+        if matches!(
+            (operator, &right.0.op),
+            (O::Divide | O::Remainder, Op::Literal(0))
+        ) {
             let help = "divide by something else";
-            return self.error(Code::DivisionByZero, "division by zero".into(), right.0.span, "this is 0", help);
+            return self.error(
+                Code::DivisionByZero,
+                "division by zero".into(),
+                right.0.span,
+                "this is 0",
+                help,
+            );
         }
         let is_place = |of| matches!(of, T::Cell | T::Piece(_));
         let (a, b) = (left.1, right.1);
@@ -141,14 +192,31 @@ impl Checker<'_> {
         let both = common(a, b);
         let numeric = both.filter(|of| matches!(of, T::Int | T::Decimal));
         let ordered = both.filter(|of| matches!(of, T::Int | T::Decimal | T::Symbol | T::Enum(_)));
-        let operands =
-            |types: [Type; 2]| Some([convert(left.0.clone(), a, types[0])?, convert(right.0.clone(), b, types[1])?]);
-        let apply = |function, [x, y]: [Expr; 2], of| (Op::Binary(function, Box::new([x, y])).at(span), of);
+        let operands = |types: [Type; 2]| {
+            Some([
+                convert(left.0.clone(), a, types[0])?,
+                convert(right.0.clone(), b, types[1])?,
+            ])
+        };
+        let apply =
+            |function, [x, y]: [Expr; 2], of| (Op::Binary(function, Box::new([x, y])).at(span), of);
         let plain = |function, types, of| Some(apply(function, operands(types)?, of));
-        let swapped = |function, types, of| operands(types).map(|[x, y]| apply(function, [y, x], of));
+        let swapped =
+            |function, types, of| operands(types).map(|[x, y]| apply(function, [y, x], of));
         let directed = |function, types, of| {
             let [x, y] = operands(types)?;
-            Some(apply(function, [x, if operator == O::Subtract { negate(y, spans.1) } else { y }], of))
+            Some(apply(
+                function,
+                [
+                    x,
+                    if operator == O::Subtract {
+                        negate(y, spans.1)
+                    } else {
+                        y
+                    },
+                ],
+                of,
+            ))
         };
         let result = match (operator, a, b) {
             (O::Equal | O::Unequal, T::Piece(Some(x)), T::Piece(Some(y))) if x != y => None,
@@ -159,9 +227,18 @@ impl Checker<'_> {
                 } else {
                     both
                 };
-                let equal = of.and_then(|of| operands([of; 2])).map(|sides| Op::Equal(Box::new(sides)).at(span));
+                let equal = of
+                    .and_then(|of| operands([of; 2]))
+                    .map(|sides| Op::Equal(Box::new(sides)).at(span));
                 equal.map(|equal| {
-                    (if operator == O::Equal { equal } else { Op::Not(Box::new(equal)).at(span) }, T::Bool)
+                    (
+                        if operator == O::Equal {
+                            equal
+                        } else {
+                            Op::Not(Box::new(equal)).at(span)
+                        },
+                        T::Bool,
+                    )
                 })
             }
             (O::Less, ..) => ordered.and_then(|of| plain(Binary::Less, [of; 2], T::Bool)),
@@ -171,8 +248,12 @@ impl Checker<'_> {
             (O::Add | O::Subtract, T::Cell | T::Piece(_), T::Direction) => {
                 directed(Binary::Shift, [T::Cell, b], T::Cell)
             }
-            (O::Add | O::Subtract, T::Direction, T::Direction) => directed(Binary::Combine, [a, b], a),
-            (O::Subtract, ..) if is_place(a) && is_place(b) => plain(Binary::Between, [T::Cell; 2], T::Direction),
+            (O::Add | O::Subtract, T::Direction, T::Direction) => {
+                directed(Binary::Combine, [a, b], a)
+            }
+            (O::Subtract, ..) if is_place(a) && is_place(b) => {
+                plain(Binary::Between, [T::Cell; 2], T::Direction)
+            }
             (O::Add, ..) => numeric.and_then(|of| plain(Binary::Add, [of; 2], of)),
             (O::Subtract, ..) => numeric.and_then(|of| plain(Binary::Subtract, [of; 2], of)),
             (O::Multiply, T::Direction, T::Int) => plain(Binary::Scale, [a, b], a),
@@ -185,8 +266,14 @@ impl Checker<'_> {
             _ => None,
         };
         // Only a comparison of two pieces takes them as pieces, and not as cells.
-        if result.is_some() && !matches!((operator, a, b), (O::Equal | O::Unequal, T::Piece(_), T::Piece(_))) {
-            self.converts(a, T::Cell, span).and_then(|()| self.converts(b, T::Cell, span))?;
+        if result.is_some()
+            && !matches!(
+                (operator, a, b),
+                (O::Equal | O::Unequal, T::Piece(_), T::Piece(_))
+            )
+        {
+            self.converts(a, T::Cell, span)
+                .and_then(|()| self.converts(b, T::Cell, span))?;
         }
         result.ok_or_else(|| {
             let help = match (operator, a, b) {
@@ -224,6 +311,9 @@ impl Checker<'_> {
 fn negate(expr: Expr, span: Span) -> Expr {
     match expr.op {
         Op::Literal(value) if value != Value::MAX => Expr::constant(-value, span),
-        _ => Expr { span, ..expr.apply(Unary::Negate) },
+        _ => Expr {
+            span,
+            ..expr.apply(Unary::Negate)
+        },
     }
 }

@@ -22,8 +22,13 @@ impl<'a> Checker<'a> {
             self.context.extent = item.span;
             // A mistake has been reported, and the rules will not be used.
             let _ = self.scoped(|checker| match &item.declaration {
-                Declaration::Tile(tile) => tiles.next().map(|id| checker.hooks(id, tile)).ok_or(Reported),
-                Declaration::Piece(piece) => checker.placement(kinds.next().ok_or(Reported)?, piece),
+                Declaration::Tile(tile) => tiles
+                    .next()
+                    .map(|id| checker.hooks(id, tile))
+                    .ok_or(Reported),
+                Declaration::Piece(piece) => {
+                    checker.placement(kinds.next().ok_or(Reported)?, piece)
+                }
                 _ => checker.rule(item),
             });
         }
@@ -41,7 +46,11 @@ impl<'a> Checker<'a> {
         }
         self.resolve_all(|_| true);
         self.complete(items);
-        self.rules.variables = self.variables.iter_mut().filter_map(|(_, variable)| variable.take()).collect();
+        self.rules.variables = self
+            .variables
+            .iter_mut()
+            .filter_map(|(_, variable)| variable.take())
+            .collect();
     }
 
     fn resolve_all(&mut self, wanted: fn(Sort) -> bool) {
@@ -56,7 +65,9 @@ impl<'a> Checker<'a> {
     fn singular(&mut self, items: &[Item]) {
         let mut seen: Vec<(Sort, Span)> = Vec::new();
         for item in items {
-            let (sort, None) = item.declaration.identity() else { continue };
+            let (sort, None) = item.declaration.identity() else {
+                continue;
+            };
             if item.declaration.may_repeat() {
                 continue;
             }
@@ -86,15 +97,23 @@ impl<'a> Checker<'a> {
             }
         }
         let count = if self.rules.grid.layered { 6 } else { 4 };
-        self.rules.directions = COMPASS[..count].iter().map(|(.., offset)| *offset).collect();
+        self.rules.directions = COMPASS[..count]
+            .iter()
+            .map(|(.., offset)| *offset)
+            .collect();
     }
 
     /// The counters that `minimize` names. A new name declares one.
     fn objectives(&mut self, names: &'a [Name], extent: Span) -> Checked<Vec<usize>> {
         if let Some(extra) = names.get(limits::OBJECTIVES) {
             let label = format!("at most {} can be ranked", limits::OBJECTIVES);
-            let _: Checked<()> =
-                self.error(Code::TooLarge, "too many objectives".into(), extra.span, &label, "drop the last ones");
+            let _: Checked<()> = self.error(
+                Code::TooLarge,
+                "too many objectives".into(),
+                extra.span,
+                &label,
+                "drop the last ones",
+            );
         }
         self.distinct(names);
         every(names.iter().map(|name| {
@@ -114,7 +133,13 @@ impl<'a> Checker<'a> {
                     let help = "`minimize` ranks totals that moves add to, such as `pushes += 1`; \
                                 for the least final value of `x`, write `maximize -x`";
                     let message = format!("{} is not a counter", quoted(&name.text));
-                    self.error(Code::WrongType, message, name.span, "expected a counter", help)
+                    self.error(
+                        Code::WrongType,
+                        message,
+                        name.span,
+                        "expected a counter",
+                        help,
+                    )
                 }
             }
         }))
@@ -127,7 +152,9 @@ impl<'a> Checker<'a> {
             Declaration::Grid(grid) => self.grid(grid)?,
             Declaration::Directions(directions) => self.directions(directions)?,
             Declaration::Link(link) => {
-                let link = self.within(Phase::Level, "a link", |checker| checker.link(link, item.head))?;
+                let link = self.within(Phase::Level, "a link", |checker| {
+                    checker.link(link, item.head)
+                })?;
                 self.rules.links.push(link);
             }
             Declaration::Move(written) => {
@@ -139,7 +166,11 @@ impl<'a> Checker<'a> {
                 self.rules.after.push(body);
             }
             Declaration::Start(body) => {
-                let body = self.apart(|checker| checker.within(Phase::State, START, |checker| checker.block(body))).0?;
+                let body = self
+                    .apart(|checker| {
+                        checker.within(Phase::State, START, |checker| checker.block(body))
+                    })
+                    .0?;
                 self.rules.start.push(body);
             }
             Declaration::Never(condition) => {
@@ -190,40 +221,86 @@ impl<'a> Checker<'a> {
 
     /// Reports what the puzzle lacks.
     fn complete(&mut self, items: &[Item]) {
-        self.rules.direction_labels.extend(COMPASS.iter().map(|(_, label, offset)| (*offset, (*label).to_owned())));
+        self.rules.direction_labels.extend(
+            COMPASS
+                .iter()
+                .map(|(_, label, offset)| (*offset, (*label).to_owned())),
+        );
         if !self.doubtful.is_empty() {
             return;
         }
-        let has = |wanted: Sort| items.iter().any(|item| item.declaration.identity().0 == wanted);
-        let gridded = items.iter().any(|item| matches!(item.declaration, Declaration::Grid(_) | Declaration::Piece(_)));
+        let has = |wanted: Sort| {
+            items
+                .iter()
+                .any(|item| item.declaration.identity().0 == wanted)
+        };
+        let gridded = items.iter().any(|item| {
+            matches!(
+                item.declaration,
+                Declaration::Grid(_) | Declaration::Piece(_)
+            )
+        });
         let needed = [
-            (Sort::Move, true, "say how the state changes, as in `move walk(d: direction) { step player d }`"),
-            (Sort::Goal, true, "say what wins, as in `goal player on exit`"),
+            (
+                Sort::Move,
+                true,
+                "say how the state changes, as in `move walk(d: direction) { step player d }`",
+            ),
+            (
+                Sort::Goal,
+                true,
+                "say what wins, as in `goal player on exit`",
+            ),
             (
                 Sort::Tile,
                 gridded && self.diagnostics.is_empty(),
                 "say what the grid is made of, as in `tile floor '.'`",
             ),
         ];
-        let last = items.iter().map(|item| item.head).filter(|head| head.file == self.rules.span.file).max();
-        for (sort, _, help) in needed.into_iter().filter(|(sort, is_needed, _)| *is_needed && !has(*sort)) {
-            let error = Diagnostic::new(Code::Incomplete, format!("this puzzle has no `{sort}`")).help(help);
-            self.report(error.label(last.unwrap_or(self.rules.span), "expected one before the end of the file"));
+        let last = items
+            .iter()
+            .map(|item| item.head)
+            .filter(|head| head.file == self.rules.span.file)
+            .max();
+        for (sort, _, help) in needed
+            .into_iter()
+            .filter(|(sort, is_needed, _)| *is_needed && !has(*sort))
+        {
+            let error = Diagnostic::new(Code::Incomplete, format!("this puzzle has no `{sort}`"))
+                .help(help);
+            self.report(error.label(
+                last.unwrap_or(self.rules.span),
+                "expected one before the end of the file",
+            ));
         }
         // A mistake may have hidden the statement that adds to a counter.
-        if self.diagnostics.iter().any(|report| matches!(report.code, Code::UnknownName | Code::Duplicate)) {
+        if self
+            .diagnostics
+            .iter()
+            .any(|report| matches!(report.code, Code::UnknownName | Code::Duplicate))
+        {
             return;
         }
-        let counters = [self.names_where(|sort| sort == Sort::Counter), vec!["moves".into(), "cost".into()]].concat();
+        let counters = [
+            self.names_where(|sort| sort == Sort::Counter),
+            vec!["moves".into(), "cost".into()],
+        ]
+        .concat();
         for global in self.globals.iter().filter(|global| !global.is_written) {
             let entry = &self.index.entries[global.entry];
             let is_ranked = matches!(global.progress, Progress::Done(Ok(Meaning::Counter(id))) if self.rules.objectives.contains(&id));
             if is_ranked {
                 self.diagnostics.push(
-                    Diagnostic::new(Code::IdleCounter, format!("nothing adds to {}", quoted(&entry.name)))
-                        .label(entry.declared, "this would always be 0")
-                        .help(format!("write `{} += 1` in a move or a hook", entry.name))
-                        .suggest(entry.declared, nearest(&entry.name, counters.iter().map(String::as_str))),
+                    Diagnostic::new(
+                        Code::IdleCounter,
+                        format!("nothing adds to {}", quoted(&entry.name)),
+                    )
+                    .label(entry.declared, "this would always be 0")
+                    .help(format!("write `{} += 1` in a move or a hook", entry.name))
+                    .suggest(
+                        entry.declared,
+                        nearest(&entry.name, counters.iter().map(String::as_str)),
+                    ),
                 );
             }
         }
@@ -233,7 +310,9 @@ impl<'a> Checker<'a> {
 /// Adds the operands of a chain of `and` to `parts`, in order.
 pub(super) fn split_conjunction(condition: Expr, parts: &mut Vec<Expr>) {
     match condition.op {
-        Op::And(sides) => sides.into_iter().for_each(|side| split_conjunction(side, parts)),
+        Op::And(sides) => sides
+            .into_iter()
+            .for_each(|side| split_conjunction(side, parts)),
         _ => parts.push(condition),
     }
 }

@@ -113,18 +113,37 @@ impl<'a> Checker<'a> {
         Reported
     }
 
-    pub(super) fn error<T>(&mut self, code: Code, message: String, span: Span, label: &str, help: &str) -> Checked<T> {
+    pub(super) fn error<T>(
+        &mut self,
+        code: Code,
+        message: String,
+        span: Span,
+        label: &str,
+        help: &str,
+    ) -> Checked<T> {
         Err(self.report(Diagnostic::new(code, message).label(span, label).help(help)))
     }
 
     pub(super) fn enter(&mut self, name: &Name, sort: Sort, extent: Span) -> usize {
         let (name, declared) = (name.text.clone(), name.span);
-        self.index.entries.push(Entry { name, sort, declared, extent, detail: None });
+        self.index.entries.push(Entry {
+            name,
+            sort,
+            declared,
+            extent,
+            detail: None,
+        });
         self.index.entries.len() - 1
     }
 
     /// Adds a global name, unless it is taken.
-    pub(super) fn declare(&mut self, name: &'a Name, sort: Sort, extent: Span, progress: Progress<'a>) {
+    pub(super) fn declare(
+        &mut self,
+        name: &'a Name,
+        sort: Sort,
+        extent: Span,
+        progress: Progress<'a>,
+    ) {
         if let Some(&first) = self.names.get(name.text.as_str()) {
             let first = self.index.entries[self.globals[first].entry].declared;
             return self.duplicate(&quoted(&name.text), name.span, first);
@@ -135,7 +154,12 @@ impl<'a> Checker<'a> {
         }
         let entry = self.enter(name, sort, extent);
         self.names.insert(&name.text, self.globals.len());
-        self.globals.push(Global { entry, progress, is_read: false, is_written: false });
+        self.globals.push(Global {
+            entry,
+            progress,
+            is_read: false,
+            is_written: false,
+        });
     }
 
     pub(super) fn duplicate(&mut self, what: &str, second: Span, first: Span) {
@@ -148,7 +172,12 @@ impl<'a> Checker<'a> {
             false => "to change an inherited declaration, begin this one with `replace`",
         };
         let error = Diagnostic::new(Code::Duplicate, format!("{what} is declared twice"));
-        self.report(error.label(second, "declared again here").label(first, "first declared here").help(help));
+        self.report(
+            error
+                .label(second, "declared again here")
+                .label(first, "first declared here")
+                .help(help),
+        );
     }
 
     /// Brings a local into scope, and returns its id.
@@ -165,13 +194,25 @@ impl<'a> Checker<'a> {
             self.index.entries[entry].detail = Some(self.describe(of));
         }
         self.locals.truncate(limits::NAMES);
-        self.locals.push(Local { name: name.map(|name| name.text.clone()).unwrap_or_default(), id, of, role, entry });
+        self.locals.push(Local {
+            name: name.map(|name| name.text.clone()).unwrap_or_default(),
+            id,
+            of,
+            role,
+            entry,
+        });
         id
     }
 
     pub(super) fn local(&mut self, name: &str, span: Span) -> Option<Local> {
-        let local = self.locals.iter().rfind(|local| local.name == name)?.clone();
-        self.index.mentions.extend(local.entry.map(|entry| (span, entry)));
+        let local = self
+            .locals
+            .iter()
+            .rfind(|local| local.name == name)?
+            .clone();
+        self.index
+            .mentions
+            .extend(local.entry.map(|entry| (span, entry)));
         Some(local)
     }
 
@@ -182,7 +223,10 @@ impl<'a> Checker<'a> {
 
     /// The sort of the global `name`, unless a local hides it.
     pub(super) fn sort_of(&self, name: &str) -> Option<Sort> {
-        let id = self.names.get(name).filter(|_| self.locals.iter().all(|local| local.name != name))?;
+        let id = self
+            .names
+            .get(name)
+            .filter(|_| self.locals.iter().all(|local| local.name != name))?;
         Some(self.global_sort(*id))
     }
 
@@ -210,13 +254,20 @@ impl<'a> Checker<'a> {
         self.index.mentions.push((span, entry));
         let Entry { name, declared, .. } = &self.index.entries[entry];
         if self.is_out_of_sight(id, span) && is_built_in(name) {
-            let error =
-                Diagnostic::new(Code::Duplicate, format!("`{name}` hides a built-in name that inherited rules use"))
-                    .label(*declared, "declared here")
-                    .label(span, "this means the built-in one")
-                    .help("choose another name");
+            let error = Diagnostic::new(
+                Code::Duplicate,
+                format!("`{name}` hides a built-in name that inherited rules use"),
+            )
+            .label(*declared, "declared here")
+            .label(span, "this means the built-in one")
+            .help("choose another name");
             self.globals[id].progress = Progress::Done(Err(Reported));
-            self.superseded.insert(self.names.get_key_value(name.as_str()).map_or("", |(name, _)| name), span);
+            self.superseded.insert(
+                self.names
+                    .get_key_value(name.as_str())
+                    .map_or("", |(name, _)| name),
+                span,
+            );
             return Err(self.report(error));
         }
         if let Progress::Busy = self.globals[id].progress {
@@ -226,7 +277,9 @@ impl<'a> Checker<'a> {
                 .help("Daedal has no recursion; use a loop, or `all`, `any` or `sum` over a set");
             return Err(self.report(error));
         }
-        if self.resolving > limits::CHAIN && matches!(self.globals[id].progress, Progress::Pending(_)) {
+        if self.resolving > limits::CHAIN
+            && matches!(self.globals[id].progress, Progress::Pending(_))
+        {
             self.globals[id].progress = Progress::Done(Err(Reported));
             return self.chain_too_long(span);
         }
@@ -235,7 +288,13 @@ impl<'a> Checker<'a> {
 
     pub(super) fn chain_too_long<T>(&mut self, span: Span) -> Checked<T> {
         let label = format!("more than {} in a row", limits::CHAIN);
-        self.error(Code::TooLarge, "too many definitions each need the next".into(), span, &label, "merge some of them")
+        self.error(
+            Code::TooLarge,
+            "too many definitions each need the next".into(),
+            span,
+            &label,
+            "merge some of them",
+        )
     }
 
     /// Runs `check` with the locals that it binds going out of scope afterwards.
@@ -247,7 +306,12 @@ impl<'a> Checker<'a> {
     }
 
     /// Runs `check` in a place that may use only what is known by `allowed`.
-    pub(super) fn within<T>(&mut self, allowed: Phase, place: &'static str, check: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn within<T>(
+        &mut self,
+        allowed: Phase,
+        place: &'static str,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = self.context;
         (self.context.allowed, self.context.place) = (allowed, place);
         let result = check(self);
@@ -273,14 +337,18 @@ impl<'a> Checker<'a> {
                 "this is known only once a level is solved",
                 "print it in `when solved`; for a count that rules can read, use a `var`",
             ),
-            Phase::Output => {
-                ("this is only for printing", "use it in `when solved`, `when unsolvable` or `when unknown`")
-            }
+            Phase::Output => (
+                "this is only for printing",
+                "use it in `when solved`, `when unsolvable` or `when unknown`",
+            ),
             Phase::State => (
                 "this changes during play",
                 "use a set or value that is fixed for the level, and test the rest with `when` or `require`",
             ),
-            Phase::Level => ("this depends on the level's grid", "use a number, a `param`, or a value read earlier"),
+            Phase::Level => (
+                "this depends on the level's grid",
+                "use a number, a `param`, or a value read earlier",
+            ),
             _ => ("this is not known yet", "write the value out"),
         };
         self.error(
@@ -295,6 +363,9 @@ impl<'a> Checker<'a> {
 
 pub(super) fn too_many(what: &str, span: Span) -> Diagnostic {
     Diagnostic::new(Code::TooLarge, format!("this puzzle has too many {what}"))
-        .label(span, format!("the limit of {} is passed here", limits::NAMES))
+        .label(
+            span,
+            format!("the limit of {} is passed here", limits::NAMES),
+        )
         .help("use arrays, ranges and parameters in place of many near-copies")
 }

@@ -9,8 +9,18 @@ use crate::syntax::tree::Sort;
 use crate::syntax::{self, tree::Name};
 
 /// Checks a value given from outside for the `param` called `name`. A failure says what is wrong.
-pub(crate) fn check_setting(rules: &Rules, name: &str, value: &str) -> Result<(usize, Term), String> {
-    let parameters = || rules.constants.iter().enumerate().filter(|(_, given)| given.default.is_some());
+pub(crate) fn check_setting(
+    rules: &Rules,
+    name: &str,
+    value: &str,
+) -> Result<(usize, Term), String> {
+    let parameters = || {
+        rules
+            .constants
+            .iter()
+            .enumerate()
+            .filter(|(_, given)| given.default.is_some())
+    };
     let Some((id, _)) = parameters().find(|(_, given)| given.name == name.trim()) else {
         let names: Vec<&str> = parameters().map(|(_, given)| given.name.as_str()).collect();
         let hint = match nearest(name, names.iter().copied()) {
@@ -18,10 +28,14 @@ pub(crate) fn check_setting(rules: &Rules, name: &str, value: &str) -> Result<(u
             None if names.is_empty() => "it has none".into(),
             None => format!("it has {}", names.join(", ")),
         };
-        return Err(format!("this puzzle has no `param` {}; {hint}", quoted(name)));
+        return Err(format!(
+            "this puzzle has no `param` {}; {hint}",
+            quoted(name)
+        ));
     };
     let term = plain_value(rules, id, value.trim());
-    term.map(|term| (id, term)).map_err(|wanted| format!("`{name}` needs {wanted}, not {}", quoted(value)))
+    term.map(|term| (id, term))
+        .map_err(|wanted| format!("`{name}` needs {wanted}, not {}", quoted(value)))
 }
 
 /// Reads `text` as a value for `given`. A failure says what was expected.
@@ -31,11 +45,26 @@ fn plain_value(rules: &Rules, given: usize, text: &str) -> Result<Term, String> 
     let mut constants = Vec::new();
     if let Type::Enum(id) = of {
         let members = rules.enums[id].members.iter().zip(0..);
-        constants.extend(members.map(|(member, value)| (Name { text: member.clone(), span }, value)));
+        constants.extend(members.map(|(member, value)| {
+            (
+                Name {
+                    text: member.clone(),
+                    span,
+                },
+                value,
+            )
+        }));
     }
     if of == Type::Direction {
-        constants
-            .extend(rules.direction_labels.iter().map(|(offset, label)| (Name { text: label.clone(), span }, *offset)));
+        constants.extend(rules.direction_labels.iter().map(|(offset, label)| {
+            (
+                Name {
+                    text: label.clone(),
+                    span,
+                },
+                *offset,
+            )
+        }));
     }
     let mut checker = Checker::default();
     checker.rules.grid.layered = rules.grid.layered;
@@ -43,11 +72,20 @@ fn plain_value(rules: &Rules, given: usize, text: &str) -> Result<Term, String> 
     checker.rules.counters = rules.counters.clone();
     checker.rules.objectives = vec![COST];
     for (name, value) in &constants {
-        checker.declare(name, Sort::Member, span, Progress::Done(Ok(Meaning::Literal(*value, of))));
+        checker.declare(
+            name,
+            Sort::Member,
+            span,
+            Progress::Done(Ok(Meaning::Literal(*value, of))),
+        );
     }
     // The shell eats quotes and dislikes brackets, so both may be left out.
     let spellings = [text.to_owned(), format!("[{text}]"), format!("'{text}'")];
-    let term = spellings.iter().find_map(|text| checker.setting(&syntax::parse_expression(text)?, of, is_list).ok());
+    let term = spellings.iter().find_map(|text| {
+        checker
+            .setting(&syntax::parse_expression(text)?, of, is_list)
+            .ok()
+    });
     // The text is in no file, so nothing that could fail later, and need a place, is let through.
     fn is_literal(set: &Set) -> bool {
         match &set.op {
@@ -64,5 +102,11 @@ fn plain_value(rules: &Rules, given: usize, text: &str) -> Result<Term, String> 
         Term::Set(set, _) => is_literal(set),
         Term::Text(_) => false,
     });
-    plain.ok_or_else(|| if is_list { checker.describe_set(of) } else { checker.describe(of) })
+    plain.ok_or_else(|| {
+        if is_list {
+            checker.describe_set(of)
+        } else {
+            checker.describe(of)
+        }
+    })
 }

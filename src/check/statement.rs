@@ -32,7 +32,11 @@ impl Checker<'_> {
             let outer = std::mem::take(&mut checker.needs.absolute);
             let effect = checker.effect(statement, printing);
             let is_absolute = std::mem::replace(&mut checker.needs.absolute, outer);
-            Ok(Statement { effect: effect?, is_absolute, span: statement.span })
+            Ok(Statement {
+                effect: effect?,
+                is_absolute,
+                span: statement.span,
+            })
         };
         self.scoped(|checker| every(written.iter().map(|written| statement(checker, written))))
     }
@@ -42,17 +46,24 @@ impl Checker<'_> {
         let block = |checker: &mut Self, body| checker.statements(body, printing);
         Ok(match &statement.kind {
             StatementKind::Let(name, value) => {
-                let value =
-                    self.single(value).map(|(value, of)| (value, if of == Type::Nothing { Type::Cell } else { of }));
+                let value = self
+                    .single(value)
+                    .map(|(value, of)| (value, if of == Type::Nothing { Type::Cell } else { of }));
                 self.refuse_hiding(name);
-                let local =
-                    self.bind(Some(name), value.as_ref().map(|(_, of)| *of).map_err(|_| Reported), Role::Mutable);
+                let local = self.bind(
+                    Some(name),
+                    value.as_ref().map(|(_, of)| *of).map_err(|_| Reported),
+                    Role::Mutable,
+                );
                 self.purposeful.push(self.index.entries.len() - 1);
                 Effect::Let(local, value?.0)
             }
             StatementKind::If(arms, otherwise) => {
                 let arms = every(arms.iter().map(|(test, body)| {
-                    let (test, body) = (self.condition(test).inspect(|test| self.guard_lint(test)), block(self, body));
+                    let (test, body) = (
+                        self.condition(test).inspect(|test| self.guard_lint(test)),
+                        block(self, body),
+                    );
                     Ok((test?, body?))
                 }));
                 let otherwise = block(self, otherwise);
@@ -63,12 +74,19 @@ impl Checker<'_> {
                 Ok(Effect::For(binders?.0, body?))
             })?,
             StatementKind::While(test, body) => {
-                let (test, body) = (self.condition(test).inspect(|test| self.guard_lint(test)), block(self, body));
+                let (test, body) = (
+                    self.condition(test).inspect(|test| self.guard_lint(test)),
+                    block(self, body),
+                );
                 Effect::While(test?, body?)
             }
             StatementKind::Repeat(count, body) => {
                 let (count, body) = (self.value(count, Type::Int), block(self, body));
-                if let Ok(Expr { op: Op::Literal(..0), span }) = count {
+                if let Ok(Expr {
+                    op: Op::Literal(..0),
+                    span,
+                }) = count
+                {
                     return self.error(
                         Code::BadLiteral,
                         "a count cannot be negative".into(),
@@ -85,11 +103,18 @@ impl Checker<'_> {
             StatementKind::Print(text) if printing => Effect::Print(self.text(text)?),
             StatementKind::Print(_) => {
                 let help = "print in `when solved`, or give the move a label with `as \"…\"`";
-                return self.error(Code::Misplaced, "a rule cannot print".into(), span, "not allowed here", help);
+                return self.error(
+                    Code::Misplaced,
+                    "a rule cannot print".into(),
+                    span,
+                    "not allowed here",
+                    help,
+                );
             }
             _ if printing => return self.changes_nothing(span),
             StatementKind::Step(piece, direction) => {
-                let (piece, direction) = (self.piece(piece), self.value(direction, Type::Direction));
+                let (piece, direction) =
+                    (self.piece(piece), self.value(direction, Type::Direction));
                 Effect::Step(piece?, direction?)
             }
             StatementKind::Place(piece, cell) => {
@@ -105,24 +130,32 @@ impl Checker<'_> {
                 let (body, otherwise) = (self.block(body), self.block(otherwise));
                 Effect::Try(body?, otherwise?)
             }
-            StatementKind::Together { swapping, body } => {
-                Effect::Together { swapping: *swapping, body: self.block(body)? }
-            }
-            StatementKind::Perform(name, arguments) => match self.global(&name.text, name.span).transpose()? {
-                Some(Meaning::Action(signature)) => {
-                    Effect::Perform(self.invoke(name, &signature, &arguments.iter().collect::<Vec<_>>(), span)?)
-                }
-                _ => {
-                    let actions = self.names_where(|sort| sort == Sort::Action);
-                    let help = match self.move_names.contains_key(name.text.as_str()) {
-                        true => "that is a move; put what moves share in an `action`, and call that",
-                        false => {
-                            "only an `action` can be called as a statement; `step`, `require` and the like take no brackets"
-                        }
-                    };
-                    return self.unknown_among("action", &name.text, name.span, &actions, help);
-                }
+            StatementKind::Together { swapping, body } => Effect::Together {
+                swapping: *swapping,
+                body: self.block(body)?,
             },
+            StatementKind::Perform(name, arguments) => {
+                match self.global(&name.text, name.span).transpose()? {
+                    Some(Meaning::Action(signature)) => Effect::Perform(self.invoke(
+                        name,
+                        &signature,
+                        &arguments.iter().collect::<Vec<_>>(),
+                        span,
+                    )?),
+                    _ => {
+                        let actions = self.names_where(|sort| sort == Sort::Action);
+                        let help = match self.move_names.contains_key(name.text.as_str()) {
+                            true => {
+                                "that is a move; put what moves share in an `action`, and call that"
+                            }
+                            false => {
+                                "only an `action` can be called as a statement; `step`, `require` and the like take no brackets"
+                            }
+                        };
+                        return self.unknown_among("action", &name.text, name.span, &actions, help);
+                    }
+                }
+            }
         })
     }
 
@@ -130,20 +163,36 @@ impl Checker<'_> {
     fn refuse_hiding(&mut self, name: &tree::Name) {
         let entry = match self.locals.iter().rfind(|local| local.name == name.text) {
             Some(local) => local.entry.filter(|_| local.role == Role::Mutable),
-            None => self.names.get(name.text.as_str()).map(|id| self.globals[*id].entry),
+            None => self
+                .names
+                .get(name.text.as_str())
+                .map(|id| self.globals[*id].entry),
         };
-        let Some(first) = entry.map(|entry| &self.index.entries[entry]) else { return };
-        if matches!(first.sort, Sort::Local | Sort::Var | Sort::Flag) && first.declared.file >= name.span.file {
-            let error = Diagnostic::new(Code::Duplicate, format!("this `let` would hide {}", quoted(&name.text)))
-                .label(name.span, "declared again here")
-                .label(first.declared, "first declared here");
+        let Some(first) = entry.map(|entry| &self.index.entries[entry]) else {
+            return;
+        };
+        if matches!(first.sort, Sort::Local | Sort::Var | Sort::Flag)
+            && first.declared.file >= name.span.file
+        {
+            let error = Diagnostic::new(
+                Code::Duplicate,
+                format!("this `let` would hide {}", quoted(&name.text)),
+            )
+            .label(name.span, "declared again here")
+            .label(first.declared, "first declared here");
             self.report(error.help("to change it, leave out `let`; otherwise choose another name"));
         }
     }
 
     fn changes_nothing<T>(&mut self, span: Span) -> Checked<T> {
         let help = "output may use `print`, `let`, `if` and loops";
-        self.error(Code::Misplaced, "output cannot change the puzzle".into(), span, "not allowed here", help)
+        self.error(
+            Code::Misplaced,
+            "output cannot change the puzzle".into(),
+            span,
+            "not allowed here",
+            help,
+        )
     }
 
     fn piece(&mut self, written: &tree::Expr) -> Checked<Expr> {
@@ -152,11 +201,19 @@ impl Checker<'_> {
 
     fn removal(&mut self, written: &tree::Expr) -> Checked<Effect> {
         let term = self.term(written)?;
-        let only = if let Term::Value(_, Type::Piece(kind)) = term { kind } else { None };
+        let only = if let Term::Value(_, Type::Piece(kind)) = term {
+            kind
+        } else {
+            None
+        };
         for (id, kind) in self.rules.kinds.iter_mut().enumerate() {
             kind.removable |= only.is_none_or(|only| only == id);
         }
-        Ok(Effect::Remove(self.fit(term, written.span, Type::Piece(None))?))
+        Ok(Effect::Remove(self.fit(
+            term,
+            written.span,
+            Type::Piece(None),
+        )?))
     }
 
     /// The variable or counter that `name` is, noting that it changes.
@@ -164,51 +221,103 @@ impl Checker<'_> {
         let Some(&id) = self.names.get(name) else {
             return match name {
                 "cost" => Ok(Meaning::Counter(COST)),
-                "moves" => self.fixed(name, span, "it counts moves by itself; to charge more, write `cost += 1`"),
+                "moves" => self.fixed(
+                    name,
+                    span,
+                    "it counts moves by itself; to charge more, write `cost += 1`",
+                ),
                 _ if super::builtin::is_built_in(name) => self.fixed(name, span, "it is built in"),
                 _ => {
                     // Of names that are equally near, one that can change is meant.
-                    let changing = self
-                        .names_where(|sort| matches!(sort, Sort::Var | Sort::Flag | Sort::Counter | Sort::Minimize));
-                    let lets =
-                        self.locals.iter().filter(|local| local.role == Role::Mutable).map(|local| local.name.clone());
+                    let changing = self.names_where(|sort| {
+                        matches!(
+                            sort,
+                            Sort::Var | Sort::Flag | Sort::Counter | Sort::Minimize
+                        )
+                    });
+                    let lets = self
+                        .locals
+                        .iter()
+                        .filter(|local| local.role == Role::Mutable)
+                        .map(|local| local.name.clone());
                     let known: Vec<String> = lets.chain(changing).chain(["cost".into()]).collect();
-                    let help =
-                        "declare it with `flag`, `var` or `counter`, or with `let` for a value inside this block";
+                    let help = "declare it with `flag`, `var` or `counter`, or with `let` for a value inside this block";
                     self.unknown_among("variable", name, span, &known, help)
                 }
             };
         };
         self.globals[id].is_written = true;
         match self.mention(id, span)? {
-            Meaning::Variable(id) if self.variables[id].1.as_ref().is_some_and(|variable| variable.is_clock) => {
-                self.fixed(name, span, "a clock advances by itself; for a time that rules set, use a `var`")
+            Meaning::Variable(id)
+                if self.variables[id]
+                    .1
+                    .as_ref()
+                    .is_some_and(|variable| variable.is_clock) =>
+            {
+                self.fixed(
+                    name,
+                    span,
+                    "a clock advances by itself; for a time that rules set, use a `var`",
+                )
             }
             meaning @ (Meaning::Variable(_) | Meaning::Counter(_)) => Ok(meaning),
-            Meaning::Kind(_) => self.fixed(name, span, "move a piece with `step`, `place … at` or `remove`"),
-            _ => self.fixed(name, span, "only a `var`, a `flag` or a name from `let` can change"),
+            Meaning::Kind(_) => self.fixed(
+                name,
+                span,
+                "move a piece with `step`, `place … at` or `remove`",
+            ),
+            _ => self.fixed(
+                name,
+                span,
+                "only a `var`, a `flag` or a name from `let` can change",
+            ),
         }
     }
 
     fn fixed<T>(&mut self, name: &str, span: Span, help: &str) -> Checked<T> {
-        self.error(Code::NotAssignable, format!("{} cannot be changed", quoted(name)), span, "changed here", help)
+        self.error(
+            Code::NotAssignable,
+            format!("{} cannot be changed", quoted(name)),
+            span,
+            "changed here",
+            help,
+        )
     }
 
     fn target(&mut self, written: &tree::Expr) -> Checked<Target> {
         let (name, at, indices): (&str, _, Vec<&tree::Expr>) = match &written.kind {
             ExprKind::Name(name) => match self.local(name, written.span) {
-                Some(local) if local.role == Role::Mutable => return Ok(Target::Local(local.id, local.of?)),
-                Some(Local { of: Ok(Type::Piece(_)), .. }) => {
-                    return self.fixed(name, written.span, "move a piece with `step`, `place … at` or `remove`");
+                Some(local) if local.role == Role::Mutable => {
+                    return Ok(Target::Local(local.id, local.of?));
                 }
-                Some(_) => return self.fixed(name, written.span, "copy it with `let`, and change the copy"),
+                Some(Local {
+                    of: Ok(Type::Piece(_)),
+                    ..
+                }) => {
+                    return self.fixed(
+                        name,
+                        written.span,
+                        "move a piece with `step`, `place … at` or `remove`",
+                    );
+                }
+                Some(_) => {
+                    return self.fixed(
+                        name,
+                        written.span,
+                        "copy it with `let`, and change the copy",
+                    );
+                }
                 None => (name, written.span, Vec::new()),
             },
             ExprKind::Index(array, indices) if matches!(array.kind, ExprKind::Name(_)) => {
-                let ExprKind::Name(name) = &array.kind else { return Err(Reported) };
+                let ExprKind::Name(name) = &array.kind else {
+                    return Err(Reported);
+                };
                 (name, array.span, indices.iter().collect())
             }
-            ExprKind::Member(subject, name) if self.is_own_attribute(name) => (&name.text, name.span, vec![subject]),
+            ExprKind::Member(subject, name) if self.is_own_attribute(name) => {
+                (&name.text, name.span, vec![subject])
+            }
             _ => {
                 self.term(written)?;
                 let help = "only a variable can change; move a piece with `step` or `place … at`";
@@ -223,16 +332,19 @@ impl Checker<'_> {
         };
         match self.written_to(name, at)? {
             Meaning::Variable(id)
-                if indices.is_empty() && self.variables[id].1.as_ref().is_some_and(|set| set.is_set) =>
+                if indices.is_empty()
+                    && self.variables[id].1.as_ref().is_some_and(|set| set.is_set) =>
             {
                 let of = self.variables[id].1.as_ref().ok_or(Reported)?.axes[0].2;
                 self.needs.absolute |= of == Type::Cell;
                 Ok(Target::Set(id, of))
             }
-            Meaning::Variable(id) => self.place(id, &indices, written.span).map(|(place, of)| Target::Place(place, of)),
-            Meaning::Counter(id) => {
-                self.arguments(name, "index value", &[], &indices, written.span).map(|_| Target::Counter(id))
-            }
+            Meaning::Variable(id) => self
+                .place(id, &indices, written.span)
+                .map(|(place, of)| Target::Place(place, of)),
+            Meaning::Counter(id) => self
+                .arguments(name, "index value", &[], &indices, written.span)
+                .map(|_| Target::Counter(id)),
             _ => Err(Reported),
         }
     }
@@ -253,7 +365,8 @@ impl Checker<'_> {
             None => self.value(value, of),
             Some(operator) => {
                 let amount = self.single(value)?;
-                let (sum, from) = self.operate(operator, (current.at(target.span), of), amount, span)?;
+                let (sum, from) =
+                    self.operate(operator, (current.at(target.span), of), amount, span)?;
                 self.fit(Term::Value(sum, from), value.span, of)
             }
         };
@@ -262,9 +375,15 @@ impl Checker<'_> {
             _ if printing => self.changes_nothing(span),
             Target::Place(place, of) => {
                 let value = new_value(Op::Read(place.clone()), of)?;
-                Ok(if operator.is_some() { Effect::Update(place, value) } else { Effect::Assign(place, value) })
+                Ok(if operator.is_some() {
+                    Effect::Update(place, value)
+                } else {
+                    Effect::Assign(place, value)
+                })
             }
-            Target::Set(id, of) if operator.is_none() => Ok(Effect::Fill(id, self.set_of(value, of)?)),
+            Target::Set(id, of) if operator.is_none() => {
+                Ok(Effect::Fill(id, self.set_of(value, of)?))
+            }
             Target::Set(..) => {
                 let help = "write `add x to s`, `remove x from s`, or `s = [a, b]`";
                 self.error(
@@ -285,10 +404,19 @@ impl Checker<'_> {
                     help,
                 )
             }
-            Target::Counter(id) if operator == Some(Operator::Add) => Ok(Effect::Charge(self.charge(id, value)?)),
+            Target::Counter(id) if operator == Some(Operator::Add) => {
+                Ok(Effect::Charge(self.charge(id, value)?))
+            }
             Target::Counter(_) => {
-                let help = "use `+=`; to replace a move's cost of 1, write `cost N` before its block";
-                self.error(Code::NotAssignable, "a counter can only be added to".into(), span, "changed here", help)
+                let help =
+                    "use `+=`; to replace a move's cost of 1, write `cost N` before its block";
+                self.error(
+                    Code::NotAssignable,
+                    "a counter can only be added to".into(),
+                    span,
+                    "changed here",
+                    help,
+                )
             }
         }
     }
@@ -296,8 +424,15 @@ impl Checker<'_> {
     pub(super) fn charge(&mut self, counter: usize, amount: &tree::Expr) -> Checked<Charge> {
         let (amount, of) = self.number(amount)?;
         if matches!(amount.op, Op::Literal(..0)) {
-            let help = "costs only grow; to reward something, count it in a `var` and `maximize` that";
-            return self.error(Code::NegativeCost, "a cost cannot be negative".into(), amount.span, "below zero", help);
+            let help =
+                "costs only grow; to reward something, count it in a `var` and `maximize` that";
+            return self.error(
+                Code::NegativeCost,
+                "a cost cannot be negative".into(),
+                amount.span,
+                "below zero",
+                help,
+            );
         }
         if let Op::Binary(Binary::Divide, sides) = &amount.op
             && matches!((&sides[0].op, &sides[1].op), (Op::Literal(a), Op::Literal(b)) if a.checked_rem(*b) != Some(0))
@@ -314,19 +449,34 @@ impl Checker<'_> {
         let is_decimal = of == Type::Decimal;
         self.rules.counters[counter].is_decimal |= is_decimal;
         self.rules.counters[counter].is_charged = true;
-        Ok(Charge { counter, amount, is_decimal })
+        Ok(Charge {
+            counter,
+            amount,
+            is_decimal,
+        })
     }
 
     /// `add member to set`, or `remove member from set`.
-    fn inclusion(&mut self, member: &tree::Expr, set: &tree::Expr, included: bool, span: Span) -> Checked<Effect> {
+    fn inclusion(
+        &mut self,
+        member: &tree::Expr,
+        set: &tree::Expr,
+        included: bool,
+        span: Span,
+    ) -> Checked<Effect> {
         let meaning = match &set.kind {
             ExprKind::Name(name) => self.written_to(name, set.span).map(Some),
             _ => Ok(None),
         };
         match meaning {
-            Ok(Some(Meaning::Variable(id))) if self.variables[id].1.as_ref().is_some_and(|set| set.is_set) => {
+            Ok(Some(Meaning::Variable(id)))
+                if self.variables[id].1.as_ref().is_some_and(|set| set.is_set) =>
+            {
                 let (place, _) = self.place(id, &[member], span)?;
-                Ok(Effect::Update(place, Expr::constant(Value::from(included), span)))
+                Ok(Effect::Update(
+                    place,
+                    Expr::constant(Value::from(included), span),
+                ))
             }
             Ok(_) => {
                 let help = "declare one as in `var seen: set of cell`; add to a number with `+=`";

@@ -38,7 +38,10 @@ pub(super) fn answer_each(
     });
     if done < loaded.chosen.len() {
         console.raise(Status::Unknown);
-        console.remark(&format!("interrupted, with {} not begun\n", plural(loaded.chosen.len() - done, "level")));
+        console.remark(&format!(
+            "interrupted, with {} not begun\n",
+            plural(loaded.chosen.len() - done, "level")
+        ));
     }
     loaded.report(&loaded.errors, console);
 }

@@ -6,7 +6,9 @@ use crate::diagnostic::plural;
 
 /// Report errors and warnings without solving
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  daedal check mine.puzzle --deny-warnings\n  daedal check sokoban levels.xsb")]
+#[command(
+    after_help = "Examples:\n  daedal check mine.puzzle --deny-warnings\n  daedal check sokoban levels.xsb"
+)]
 pub(super) struct Check {
     #[command(flatten)]
     subject: Subject,
@@ -20,7 +22,11 @@ impl Check {
         }
         loaded.report(&loaded.errors, console);
         if console.status == Status::Answered && !console.json {
-            console.remark(&format!("ok: {} and {}\n", self.subject.puzzle, plural(loaded.chosen.len(), "level")));
+            console.remark(&format!(
+                "ok: {} and {}\n",
+                self.subject.puzzle,
+                plural(loaded.chosen.len(), "level")
+            ));
         }
         Ok(())
     }

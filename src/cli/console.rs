@@ -44,7 +44,13 @@ impl Console {
             Color::Auto if !unwanted && is_interactive() => Style::Colored,
             _ => Style::Plain,
         };
-        Self { json, style, status: Status::Answered, deny_warnings: false, errors: 0 }
+        Self {
+            json,
+            style,
+            status: Status::Answered,
+            deny_warnings: false,
+            errors: 0,
+        }
     }
 
     pub fn raise(&mut self, status: Status) {
@@ -70,7 +76,9 @@ impl Console {
         wipe_progress();
         match stdout().write_all(bytes).and_then(|()| stdout().flush()) {
             Ok(()) => {}
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(self.code().into()),
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+                std::process::exit(self.code().into())
+            }
             Err(error) => {
                 self.remark(&format!("error: cannot write the output: {error}\n"));
                 std::process::exit(1);
@@ -160,7 +168,11 @@ pub(super) fn is_interactive() -> bool {
 /// Shows a line that the next output replaces.
 pub(super) fn show_progress(line: &str) {
     let width = crossterm::terminal::size().map_or(80, |(columns, _)| usize::from(columns).max(20));
-    let line: String = printable(line).chars().filter(|character| *character != '\n').take(width - 1).collect();
+    let line: String = printable(line)
+        .chars()
+        .filter(|character| *character != '\n')
+        .take(width - 1)
+        .collect();
     SHOWING_PROGRESS.store(true, Relaxed);
     let _ = write!(stderr(), "\r{line}\x1b[K");
 }

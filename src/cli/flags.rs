@@ -84,10 +84,12 @@ impl Effort {
             Some(_) if engine == Engine::Reference => {
                 Some("the reference engine has one algorithm, so it takes no `--algorithm`")
             }
-            Some(Algorithm::Bfs) if !rules.has_uniform_cost() => {
-                Some("`bfs` needs every move to cost 1, with no `cost` or counter added; use `dijkstra` or `astar`")
+            Some(Algorithm::Bfs) if !rules.has_uniform_cost() => Some(
+                "`bfs` needs every move to cost 1, with no `cost` or counter added; use `dijkstra` or `astar`",
+            ),
+            Some(Algorithm::IdaStar) if rules.maximize.is_some() => {
+                Some("`idastar` cannot `maximize`; use `dijkstra`")
             }
-            Some(Algorithm::IdaStar) if rules.maximize.is_some() => Some("`idastar` cannot `maximize`; use `dijkstra`"),
             _ => None,
         };
         if let Some(reason) = unfit {
@@ -96,7 +98,10 @@ impl Effort {
         let usual = Options::default();
         let options = Options {
             time_limit: self.time_limit,
-            memory_limit: self.memory_limit.or_else(host::spare_memory).unwrap_or(usual.memory_limit),
+            memory_limit: self
+                .memory_limit
+                .or_else(host::spare_memory)
+                .unwrap_or(usual.memory_limit),
             threads: self.threads.map_or(usual.threads, usize::from),
             engine,
             algorithm,
@@ -105,7 +110,10 @@ impl Effort {
         session.interrupt = host::interrupt();
         if console::is_interactive() {
             session.reporter = Some(Box::new(|report: &Report| {
-                let bound = report.bound.map(|bound| format!(", at least {bound}")).unwrap_or_default();
+                let bound = report
+                    .bound
+                    .map(|bound| format!(", at least {bound}"))
+                    .unwrap_or_default();
                 let (millions, seconds) = (report.expanded as f64 / 1e6, report.elapsed.as_secs());
                 let level = level_title(report.level);
                 console::show_progress(&format!(
@@ -121,12 +129,24 @@ impl Effort {
 /// A number and the unit after it, as a multiple of the first of `units`.
 fn quantity(text: &str, units: &[(&str, f64)]) -> Option<f64> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let (_, scale) = units.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
+    let (_, scale) = units
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
     Some(number.trim().parse::<f64>().ok()? * scale).filter(|amount| *amount >= 0.0)
 }
 
 fn duration(text: &str) -> Result<Duration, String> {
-    let seconds = quantity(text, &[("s", 1.0), ("", 1.0), ("ms", 0.001), ("m", 60.0), ("min", 60.0), ("h", 3600.0)]);
+    let seconds = quantity(
+        text,
+        &[
+            ("s", 1.0),
+            ("", 1.0),
+            ("ms", 0.001),
+            ("m", 60.0),
+            ("min", 60.0),
+            ("h", 3600.0),
+        ],
+    );
     seconds
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
         .ok_or("write a time such as 500ms, 10s, 2m or 1h".into())
@@ -134,8 +154,12 @@ fn duration(text: &str) -> Result<Duration, String> {
 
 fn size(text: &str) -> Result<usize, String> {
     let lower = text.to_ascii_lowercase();
-    let bare = lower.strip_suffix("ib").or(lower.strip_suffix('b')).unwrap_or(&lower);
-    let units = [("", 0), ("k", 10), ("m", 20), ("g", 30), ("t", 40)].map(|(name, power)| (name, 2_f64.powi(power)));
+    let bare = lower
+        .strip_suffix("ib")
+        .or(lower.strip_suffix('b'))
+        .unwrap_or(&lower);
+    let units = [("", 0), ("k", 10), ("m", 20), ("g", 30), ("t", 40)]
+        .map(|(name, power)| (name, 2_f64.powi(power)));
     quantity(bare, &units)
         .filter(|_| lower.ends_with(char::is_alphabetic))
         .map(|bytes| (bytes as usize).min(usize::MAX / 8))
@@ -143,7 +167,9 @@ fn size(text: &str) -> Result<usize, String> {
 }
 
 fn shard(text: &str) -> Result<(usize, usize), String> {
-    let parts = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    let parts = text
+        .split_once('/')
+        .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
     parts
         .filter(|(index, count)| (1..=*count).contains(index))
         .ok_or("write I/N, with I from 1 to N, such as 2/8".into())

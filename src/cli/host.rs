@@ -35,10 +35,17 @@ pub(super) fn spare_memory() -> Option<usize> {
     let available = figure("/proc/meminfo", "MemAvailable:").map(|kibibytes| kibibytes << 10);
     // Address space goes faster than memory: a list reserves up to twice what it fills.
     let mapped = figure("/proc/self/status", "VmSize:").unwrap_or(0) << 10;
-    let addressable = figure("/proc/self/limits", "Max address space").map(|limit| limit.saturating_sub(mapped) / 2);
+    let addressable = figure("/proc/self/limits", "Max address space")
+        .map(|limit| limit.saturating_sub(mapped) / 2);
     let resident = figure("/proc/self/status", "VmRSS:").unwrap_or(0) << 10;
-    let contained = container_limits().into_iter().map(|limit| limit.saturating_sub(resident));
-    let least = available.into_iter().chain(addressable).chain(contained).min()?;
+    let contained = container_limits()
+        .into_iter()
+        .map(|limit| limit.saturating_sub(resident));
+    let least = available
+        .into_iter()
+        .chain(addressable)
+        .chain(contained)
+        .min()?;
     usize::try_from(least / 4 * 3).ok()
 }
 
@@ -53,7 +60,9 @@ fn container_limits() -> Vec<u64> {
             _ => continue,
         };
         let folders = std::path::Path::new(path).ancestors();
-        limits.extend(folders.filter_map(|folder| figure(&format!("{root}{}/{file}", folder.display()), "")));
+        limits.extend(
+            folders.filter_map(|folder| figure(&format!("{root}{}/{file}", folder.display()), "")),
+        );
     }
     limits
 }
@@ -61,5 +70,10 @@ fn container_limits() -> Vec<u64> {
 /// The number after `label` in a file.
 fn figure(path: &str, label: &str) -> Option<u64> {
     let text = read_to_string(path).ok()?;
-    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+    text.lines()
+        .find_map(|line| line.strip_prefix(label))?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
 }

@@ -60,10 +60,18 @@ impl Command {
             Self::List { name: Some(name) } => show(&name, console)?,
             Self::New { name, from } => create(&name, from.as_deref(), console)?,
             Self::Explain { code } => {
-                let known = Code::ALL.iter().find(|known| known.as_str().eq_ignore_ascii_case(&code));
-                let unknown =
-                    || Abort::Usage(format!("{} is not an error code; they look like E020 or W001", quoted(&code)));
-                let text = known.and_then(|code| code.explanation()).ok_or_else(unknown)?;
+                let known = Code::ALL
+                    .iter()
+                    .find(|known| known.as_str().eq_ignore_ascii_case(&code));
+                let unknown = || {
+                    Abort::Usage(format!(
+                        "{} is not an error code; they look like E020 or W001",
+                        quoted(&code)
+                    ))
+                };
+                let text = known
+                    .and_then(|code| code.explanation())
+                    .ok_or_else(unknown)?;
                 match console.json {
                     true => {
                         console.record(&json!({ "type": "explanation", "code": code.to_uppercase(), "text": text }))
@@ -79,9 +87,15 @@ impl Command {
 fn list(console: &mut Console) {
     for (name, text) in shipped::PUZZLES {
         let header = header(text);
-        let summary = header.split_inclusive(". ").next().unwrap_or_default().trim_end();
+        let summary = header
+            .split_inclusive(". ")
+            .next()
+            .unwrap_or_default()
+            .trim_end();
         match console.json {
-            true => console.record(&json!({ "type": "puzzle", "name": name, "description": header })),
+            true => {
+                console.record(&json!({ "type": "puzzle", "name": name, "description": header }))
+            }
             false => console.print(&format!("{name:<16}{summary}\n")),
         }
     }
@@ -91,10 +105,15 @@ fn show(name: &str, console: &mut Console) -> Run {
     let Some(text) = shipped::text(name) else {
         let near = nearest(name, shipped::names()).map(|near| format!("did you mean `{near}`?"));
         let hint = near.unwrap_or("`daedal list` shows them".into());
-        return Err(Abort::Usage(format!("there is no shipped puzzle {}; {hint}", quoted(name))));
+        return Err(Abort::Usage(format!(
+            "there is no shipped puzzle {}; {hint}",
+            quoted(name)
+        )));
     };
     match console.json {
-        true => console.record(&json!({ "type": "puzzle", "name": name, "description": header(text), "text": text })),
+        true => console.record(
+            &json!({ "type": "puzzle", "name": name, "description": header(text), "text": text }),
+        ),
         false => console.print(text),
     }
     Ok(())
@@ -102,25 +121,48 @@ fn show(name: &str, console: &mut Console) -> Run {
 
 /// The comment that a puzzle begins with, as one line.
 fn header(text: &str) -> String {
-    text.lines().map_while(|line| line.strip_prefix("// ")).collect::<Vec<_>>().join(" ")
+    text.lines()
+        .map_while(|line| line.strip_prefix("// "))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn create(name: &str, from: Option<&str>, console: &mut Console) -> Run {
     let stem = name.strip_suffix(".puzzle").unwrap_or(name);
-    let title = stem.rsplit(std::path::is_separator).next().unwrap_or_default();
+    let title = stem
+        .rsplit(std::path::is_separator)
+        .next()
+        .unwrap_or_default();
     if title.trim_matches('.').is_empty() || name.contains(char::is_control) {
-        return Err(Abort::Usage(format!("{} cannot name a puzzle; try one such as `maze`", quoted(name))));
+        return Err(Abort::Usage(format!(
+            "{} cannot name a puzzle; try one such as `maze`",
+            quoted(name)
+        )));
     }
     let path = format!("{stem}.puzzle");
-    let body = from.map_or(Ok(format!("\n{STARTER}")), |base| variant(base, &path, console))?;
-    let text = format!("// Say here what the puzzle is.\npuzzle {}\n{body}", literal(title));
-    let written = std::fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
+    let body = from.map_or(Ok(format!("\n{STARTER}")), |base| {
+        variant(base, &path, console)
+    })?;
+    let text = format!(
+        "// Say here what the puzzle is.\npuzzle {}\n{body}",
+        literal(title)
+    );
+    let written =
+        std::fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
     written.map_err(|error| {
         let (message, help) = match error.kind() {
-            std::io::ErrorKind::AlreadyExists => (format!("`{path}` already exists"), "choose another name"),
-            _ => (format!("cannot write `{path}`: {}", crate::files::reason(&error)), "check the folder"),
+            std::io::ErrorKind::AlreadyExists => {
+                (format!("`{path}` already exists"), "choose another name")
+            }
+            _ => (
+                format!("cannot write `{path}`: {}", crate::files::reason(&error)),
+                "check the folder",
+            ),
         };
-        console.abort(&Diagnostic::new(Code::Unreadable, message).help(help), &Sources::default())
+        console.abort(
+            &Diagnostic::new(Code::Unreadable, message).help(help),
+            &Sources::default(),
+        )
     })?;
     console.remark(&format!("wrote {path}; try `daedal solve {path}`\n"));
     Ok(())
@@ -131,21 +173,33 @@ fn variant(base: &str, path: &str, console: &mut Console) -> Run<String> {
     let mut sources = Sources::default();
     let file = paths::open_puzzle(base).map_err(|error| console.abort(&error, &sources))?;
     let import = import(base, &file, path).ok_or_else(|| {
-        Abort::Usage(format!("a `use` in `{path}` would not find `{}`; choose another folder, or rename it", file.name))
+        Abort::Usage(format!(
+            "a `use` in `{path}` would not find `{}`; choose another folder, or rename it",
+            file.name
+        ))
     })?;
     let checked = check::check(file, &files::find_import, &mut sources);
-    let errors = checked.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+    let errors = checked
+        .diagnostics
+        .iter()
+        .filter(|diagnostic| diagnostic.is_error());
     errors.for_each(|error| console.report(error, &sources));
     let rules = checked.rules.ok_or(Abort::Reported)?;
-    let level = rules.levels.first().map(|level| format!("\n{}\n", sources.text(level.extent))).unwrap_or_default();
+    let level = rules
+        .levels
+        .first()
+        .map(|level| format!("\n{}\n", sources.text(level.extent)))
+        .unwrap_or_default();
     let advice = "// Add declarations here, or begin one with `replace` or `remove` to change what is inherited.";
     Ok(format!("use {}\n\n{advice}\n{level}", literal(&import)))
 }
 
 /// What the file at `user` must write to `use` `file`, which the command line called `base`.
 fn import(base: &str, file: &PuzzleFile, user: &str) -> Option<String> {
-    let found =
-        |path: &str| files::find_import(user, path).map(|found| found.map(|found| found.identity).unwrap_or_default());
+    let found = |path: &str| {
+        files::find_import(user, path)
+            .map(|found| found.map(|found| found.identity).unwrap_or_default())
+    };
     if file.name.starts_with(shipped::FOLDER) {
         return found(base).is_none().then(|| base.into());
     }
@@ -155,12 +209,23 @@ fn import(base: &str, file: &PuzzleFile, user: &str) -> Option<String> {
         return Some(base.into());
     };
     let climb = |(height, above): (usize, &Path)| {
-        let parts = Path::new(&file.identity).strip_prefix(above).ok()?.iter().map(|part| part.to_string_lossy());
+        let parts = Path::new(&file.identity)
+            .strip_prefix(above)
+            .ok()?
+            .iter()
+            .map(|part| part.to_string_lossy());
         Some("../".repeat(height) + &parts.collect::<Vec<_>>().join("/"))
     };
-    let path = folder.ancestors().enumerate().find_map(climb).unwrap_or(file.identity.clone());
+    let path = folder
+        .ancestors()
+        .enumerate()
+        .find_map(climb)
+        .unwrap_or(file.identity.clone());
     let spellings = [path.strip_suffix(".puzzle").unwrap_or(&path), &path];
-    spellings.into_iter().find(|path| found(path).as_ref() == Some(&file.identity)).map(Into::into)
+    spellings
+        .into_iter()
+        .find(|path| found(path).as_ref() == Some(&file.identity))
+        .map(Into::into)
 }
 
 fn literal(text: &str) -> String {

@@ -16,7 +16,9 @@ pub(super) fn open_puzzle(path: &str) -> Result<PuzzleFile, Diagnostic> {
     }
     puzzle_file(Path::new(path)).or_else(|error| {
         let stem = path.trim_end_matches(".puzzle");
-        let near = shipped::names().find(|name| *name == stem).or_else(|| nearest(stem, shipped::names()));
+        let near = shipped::names()
+            .find(|name| *name == stem)
+            .or_else(|| nearest(stem, shipped::names()));
         let help = near.map(|near| format!("did you mean the shipped puzzle `{near}`?"));
         extended().unwrap_or_else(|| {
             Err(unreadable(path, &error)
@@ -37,18 +39,31 @@ pub(super) fn read_argument(path: &str, most: usize) -> Result<(&str, Vec<u8>), 
 /// The `.puzzle` files at or below each of `paths`, sorted within a folder.
 /// It is an error if there are none, since a check of nothing would pass.
 pub(super) fn puzzle_paths(paths: &[String]) -> Result<Vec<String>, Diagnostic> {
-    Some(walk(paths)?).filter(|found| !found.is_empty()).ok_or_else(|| {
-        Diagnostic::new(Code::Unreadable, format!("there is no puzzle file in `{}`", paths.join("`, `")))
-            .help("a folder, and those below it, are searched for files whose names end in `.puzzle`")
-    })
+    Some(walk(paths)?)
+        .filter(|found| !found.is_empty())
+        .ok_or_else(|| {
+            Diagnostic::new(
+                Code::Unreadable,
+                format!("there is no puzzle file in `{}`", paths.join("`, `")),
+            )
+            .help(
+                "a folder, and those below it, are searched for files whose names end in `.puzzle`",
+            )
+        })
 }
 
 fn walk(paths: &[String]) -> Result<Vec<String>, Diagnostic> {
     let mut found = Vec::new();
     for path in paths {
         if Path::new(path).is_dir() {
-            let inside = files::listing(Path::new(path)).map_err(|error| unreadable(path, &error))?;
-            found.extend(walk(&inside.iter().map(|path| path.display().to_string()).collect::<Vec<_>>())?);
+            let inside =
+                files::listing(Path::new(path)).map_err(|error| unreadable(path, &error))?;
+            found.extend(walk(
+                &inside
+                    .iter()
+                    .map(|path| path.display().to_string())
+                    .collect::<Vec<_>>(),
+            )?);
         } else {
             found.push(path.clone());
         }

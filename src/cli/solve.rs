@@ -70,7 +70,11 @@ impl Solve {
                 } else {
                     String::new()
                 },
-                status: if is_cut_short { Status::Unknown } else { Status::Answered },
+                status: if is_cut_short {
+                    Status::Unknown
+                } else {
+                    Status::Answered
+                },
             })
         });
         Ok(())
@@ -83,17 +87,28 @@ impl Solve {
             Verdict::Solved => {
                 let explored = Explored::for_best(session, instance)?;
                 Some(match Best::new(&explored)? {
-                    Some(best) => {
-                        Ok((best.count(), best.solutions().take(self.max_solutions).collect::<Result<_, _>>()?))
-                    }
-                    None => Err(explored.stop.ok_or_else(|| instance.internal_error("the state graph has no goal"))?),
+                    Some(best) => Ok((
+                        best.count(),
+                        best.solutions()
+                            .take(self.max_solutions)
+                            .collect::<Result<_, _>>()?,
+                    )),
+                    None => Err(explored
+                        .stop
+                        .ok_or_else(|| instance.internal_error("the state graph has no goal"))?),
                 })
             }
             _ => Some(outcome.stop.map_or(Ok((Count::ZERO, Vec::new())), Err)),
         };
         let is_puzzling = self.why && outcome.verdict == Verdict::Unsolvable;
-        let obstacles = is_puzzling.then(|| Obstacles::new(session, instance)).transpose()?;
-        Ok(Findings { outcome, all, obstacles })
+        let obstacles = is_puzzling
+            .then(|| Obstacles::new(session, instance))
+            .transpose()?;
+        Ok(Findings {
+            outcome,
+            all,
+            obstacles,
+        })
     }
 
     fn text(
@@ -129,31 +144,60 @@ impl Solve {
             }
             (all, Some(solution)) => {
                 // The puzzle's own wording may not give the moves.
-                text.extend((self.show && rules.outputs[outcome.verdict as usize].is_some()).then(|| line(solution)));
+                text.extend(
+                    (self.show && rules.outputs[outcome.verdict as usize].is_some())
+                        .then(|| line(solution)),
+                );
                 text += &drawing(solution)?;
                 if let &Some(Err(stop)) = all {
-                    text += &format!("  the best solutions were not counted: {}\n", stop_text(Some(stop)));
+                    text += &format!(
+                        "  the best solutions were not counted: {}\n",
+                        stop_text(Some(stop))
+                    );
                 }
             }
         }
-        let why = findings.obstacles.as_ref().map(|obstacles| Why { instance, obstacles, sources }.text(style));
+        let why = findings.obstacles.as_ref().map(|obstacles| {
+            Why {
+                instance,
+                obstacles,
+                sources,
+            }
+            .text(style)
+        });
         Ok(printable(&text) + &why.unwrap_or_default())
     }
 
-    fn json(&self, instance: &Instance, findings: &Findings, sources: &Sources) -> Result<String, Diagnostic> {
+    fn json(
+        &self,
+        instance: &Instance,
+        findings: &Findings,
+        sources: &Sources,
+    ) -> Result<String, Diagnostic> {
         let mut record = output::json(instance, &findings.outcome);
         if let Some(all) = &findings.all {
             let all = all.as_ref().ok();
             record["optimal_solutions"] = all.map(|(count, _)| count.to_json()).into();
             let labels = |solution: &Replay| solution.labels.clone();
-            record["solutions"] = all.map(|(_, listed)| listed.iter().map(labels).collect::<Vec<_>>()).into();
+            record["solutions"] = all
+                .map(|(_, listed)| listed.iter().map(labels).collect::<Vec<_>>())
+                .into();
         }
         if let Some(solution) = findings.outcome.solution.as_ref().filter(|_| self.show) {
             let playback = Playback::new(instance, solution)?;
-            record["pictures"] = playback.frames.iter().map(|frame| playback.sketch.picture(&frame.state)).collect();
+            record["pictures"] = playback
+                .frames
+                .iter()
+                .map(|frame| playback.sketch.picture(&frame.state))
+                .collect();
         }
         if let Some(obstacles) = &findings.obstacles {
-            record["why"] = Why { instance, obstacles, sources }.json();
+            record["why"] = Why {
+                instance,
+                obstacles,
+                sources,
+            }
+            .json();
         }
         Ok(json_line(&record))
     }

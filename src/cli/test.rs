@@ -43,14 +43,22 @@ struct Tally {
 
 impl Test {
     pub fn run(&self, console: &mut Console) -> Run {
-        let paths = paths::puzzle_paths(&self.paths).map_err(|error| console.abort(&error, &Sources::default()))?;
+        let paths = paths::puzzle_paths(&self.paths)
+            .map_err(|error| console.abort(&error, &Sources::default()))?;
         let mut tally = Tally::default();
         for path in paths {
             let (set, level) = (self.set.clone(), self.level.clone());
-            let subject = Subject { set, level, deny_warnings: self.deny_warnings, ..Subject::file(&path) };
+            let subject = Subject {
+                set,
+                level,
+                deny_warnings: self.deny_warnings,
+                ..Subject::file(&path)
+            };
             let loaded = match subject.load(console) {
                 Ok(loaded) => loaded,
-                Err(Abort::Usage(message)) => return Err(Abort::Usage(format!("{path}: {message}"))),
+                Err(Abort::Usage(message)) => {
+                    return Err(Abort::Usage(format!("{path}: {message}")));
+                }
                 Err(Abort::Reported) => {
                     tally.failed += 1;
                     continue;
@@ -68,37 +76,64 @@ impl Test {
         Ok(())
     }
 
-    fn test_file(&self, loaded: &Loaded, session: &Session, tally: &mut Tally, console: &mut Console) {
+    fn test_file(
+        &self,
+        loaded: &Loaded,
+        session: &Session,
+        tally: &mut Tally,
+        console: &mut Console,
+    ) {
         let rules = &loaded.rules;
         // Levels are not inherited, so theirs is the file under test.
-        let is_own = |span: Span| rules.levels.first().is_some_and(|level| level.span.file == span.file);
-        let mut suspects: Vec<usize> = (0..rules.moves.len()).filter(|&rule| is_own(rules.moves[rule].span)).collect();
+        let is_own = |span: Span| {
+            rules
+                .levels
+                .first()
+                .is_some_and(|level| level.span.file == span.file)
+        };
+        let mut suspects: Vec<usize> = (0..rules.moves.len())
+            .filter(|&rule| is_own(rules.moves[rule].span))
+            .collect();
         let mut instances = Vec::new();
         let work = |&index: &usize| {
             let examined = loaded.instance(index).and_then(|instance| {
-                Ok((examine(session, &instance, &rules.levels[index].claims).map_err(|error| vec![error])?, instance))
+                Ok((
+                    examine(session, &instance, &rules.levels[index].claims)
+                        .map_err(|error| vec![error])?,
+                    instance,
+                ))
             });
             (index, examined)
         };
-        in_order(&loaded.chosen, session.options.threads, work, |(index, examined)| {
-            let level = &rules.levels[index];
-            let name = level.name.clone().unwrap_or_else(|| (index + 1).to_string());
-            match examined {
-                Ok((examination, instance)) => {
-                    for (ruling, (_, span)) in examination.rulings.iter().zip(&level.claims) {
-                        tally.add(Some(ruling), &name, *span, &loaded.sources, console);
+        in_order(
+            &loaded.chosen,
+            session.options.threads,
+            work,
+            |(index, examined)| {
+                let level = &rules.levels[index];
+                let name = level
+                    .name
+                    .clone()
+                    .unwrap_or_else(|| (index + 1).to_string());
+                match examined {
+                    Ok((examination, instance)) => {
+                        for (ruling, (_, span)) in examination.rulings.iter().zip(&level.claims) {
+                            tally.add(Some(ruling), &name, *span, &loaded.sources, console);
+                        }
+                        suspects.retain(|rule| !examination.applied.contains(rule));
+                        instances.push(instance);
                     }
-                    suspects.retain(|rule| !examination.applied.contains(rule));
-                    instances.push(instance);
+                    Err(errors) => {
+                        loaded.report(&errors, console);
+                        level.claims.iter().for_each(|(_, span)| {
+                            tally.add(None, &name, *span, &loaded.sources, console)
+                        });
+                        tally.failed += usize::from(level.claims.is_empty());
+                    }
                 }
-                Err(errors) => {
-                    loaded.report(&errors, console);
-                    level.claims.iter().for_each(|(_, span)| tally.add(None, &name, *span, &loaded.sources, console));
-                    tally.failed += usize::from(level.claims.is_empty());
-                }
-            }
-            !session.is_interrupted()
-        });
+                !session.is_interrupted()
+            },
+        );
         loaded.report(&loaded.errors, console);
         if instances.len() == rules.levels.len() && self.set.is_empty() {
             let warnings = never_applied(session, &instances, suspects);
@@ -110,7 +145,14 @@ impl Test {
 
 impl Tally {
     /// Counts and reports one claim. It has no ruling if an error in its level has been reported.
-    fn add(&mut self, ruling: Option<&Ruling>, level: &str, claim: Span, sources: &Sources, console: &mut Console) {
+    fn add(
+        &mut self,
+        ruling: Option<&Ruling>,
+        level: &str,
+        claim: Span,
+        sources: &Sources,
+        console: &mut Console,
+    ) {
         let (count, status) = match ruling {
             Some(Ruling::Holds) => (&mut self.passed, "passed"),
             Some(Ruling::Undecided(_)) => (&mut self.undecided, "undecided"),
@@ -129,14 +171,21 @@ impl Tally {
             Some(Ruling::Fails(failure)) => console.report(failure, sources),
             Some(&Ruling::Undecided(stop)) => {
                 let (place, reason) = (format!("{}:{line}:{column}", source.name), stop_text(stop));
-                console.remark(&format!("{place}: {}: `{text}` is undecided: {reason}\n", level_title(level)));
+                console.remark(&format!(
+                    "{place}: {}: `{text}` is undecided: {reason}\n",
+                    level_title(level)
+                ));
             }
             _ => {}
         }
     }
 
     fn conclude(&self, console: &mut Console) {
-        let Self { passed, failed, undecided } = *self;
+        let Self {
+            passed,
+            failed,
+            undecided,
+        } = *self;
         console.raise(match (failed, undecided) {
             (0, 0) => Status::Answered,
             (0, _) => Status::Unknown,
@@ -145,7 +194,11 @@ impl Tally {
         if console.json {
             console.record(&json!({ "type": "summary", "passed": passed, "failed": failed, "undecided": undecided }));
         } else {
-            let rest = if undecided > 0 { format!(", {undecided} undecided") } else { String::new() };
+            let rest = if undecided > 0 {
+                format!(", {undecided} undecided")
+            } else {
+                String::new()
+            };
             console.print(&format!("{passed} passed, {failed} failed{rest}\n"));
         }
     }

@@ -20,7 +20,10 @@ pub(super) fn decode(bytes: Vec<u8>) -> (String, Option<Flaw>) {
         text.remove(0);
     }
     if text.contains('\r') {
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+        text = text
+            .replace("\r\r\n", "\n")
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
     }
     // DOS editors end a file with Ctrl-Z.
     if whole && text.ends_with('\u{1A}') {
@@ -69,7 +72,9 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Decoded {
 
 fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> Decoded {
     let units = bytes.as_chunks().0.iter();
-    let text: String = units.map_while(|&four| char::from_u32(unit(four))).collect();
+    let text: String = units
+        .map_while(|&four| char::from_u32(unit(four)))
+        .collect();
     let whole = text.chars().count() * 4 == bytes.len();
     (text, whole)
 }

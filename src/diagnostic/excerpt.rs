@@ -30,8 +30,12 @@ impl Excerpt {
         let line_of = |label: &Label| source.line_of(label.span.start());
         let starts = source.line_starts();
         let last = source.line_of(source.text.len().saturating_sub(1));
-        let around = |line: usize| line.saturating_sub(MARGIN)..=(line + MARGIN).min(last).max(line);
-        let numbers: BTreeSet<usize> = labels.iter().flat_map(|label| around(line_of(label))).collect();
+        let around =
+            |line: usize| line.saturating_sub(MARGIN)..=(line + MARGIN).min(last).max(line);
+        let numbers: BTreeSet<usize> = labels
+            .iter()
+            .flat_map(|label| around(line_of(label)))
+            .collect();
         let column_of = |label: &Label| source.position(label.span.start()).1 - 1;
         let mut excerpt = Self {
             name: super::printable(&source.name),
@@ -42,15 +46,25 @@ impl Excerpt {
         };
         for number in numbers {
             // Neighbouring lines are cropped alike, so that a grid stays aligned.
-            let closest = labels.iter().min_by_key(|label| line_of(label).abs_diff(number));
+            let closest = labels
+                .iter()
+                .min_by_key(|label| line_of(label).abs_diff(number));
             let focus = closest.map_or(0, |label| column_of(label));
-            let skipped = if focus < WIDTH - 20 { 0 } else { focus - WIDTH / 2 };
+            let skipped = if focus < WIDTH - 20 {
+                0
+            } else {
+                focus - WIDTH / 2
+            };
             let places = excerpt.push_line(source.line(number), skipped);
             let place = |offset: usize| {
                 let index = places.partition_point(|&(from, _)| from < offset - starts[number]);
                 places[index.min(places.len() - 1)].1
             };
-            for (index, label) in labels.iter().enumerate().filter(|(_, label)| line_of(label) == number) {
+            for (index, label) in labels
+                .iter()
+                .enumerate()
+                .filter(|(_, label)| line_of(label) == number)
+            {
                 let (start, end) = (place(label.span.start()), place(label.span.end()));
                 let text = Some(super::printable(&label.text));
                 excerpt.labels.push(match index {
@@ -91,12 +105,18 @@ impl SourceCode for Excerpt {
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         let line_at = |offset: usize| self.text[..offset].matches('\n').count();
         let (first, last) = (line_at(span.offset()), line_at(span.offset() + span.len()));
-        let (first, last) = (first.saturating_sub(before), (last + after).min(self.numbers.len() - 1));
+        let (first, last) = (
+            first.saturating_sub(before),
+            (last + after).min(self.numbers.len() - 1),
+        );
         let mut lengths = self.text.split_inclusive('\n').map(str::len);
         let start: usize = lengths.by_ref().take(first).sum();
         let length: usize = lengths.take(last + 1 - first).sum();
         // The header asks for a label alone, to learn its line and column.
-        let primary = self.labels.iter().any(|label| label.primary() && label.inner() == span);
+        let primary = self
+            .labels
+            .iter()
+            .any(|label| label.primary() && label.inner() == span);
         let column = match before {
             0 if primary => self.column,
             0 => self.text[start..span.offset()].chars().count(),

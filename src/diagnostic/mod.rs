@@ -52,13 +52,22 @@ impl Diagnostic {
     }
 
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
-        self.0.labels.push(Label { span, text: text.into() });
+        self.0.labels.push(Label {
+            span,
+            text: text.into(),
+        });
         self
     }
 
     /// Makes `span` the place of the mistake, ahead of the labels so far.
     pub fn lead(mut self, span: Span, text: impl Into<String>) -> Self {
-        self.0.labels.insert(0, Label { span, text: text.into() });
+        self.0.labels.insert(
+            0,
+            Label {
+                span,
+                text: text.into(),
+            },
+        );
         self
     }
 
@@ -73,7 +82,10 @@ impl Diagnostic {
     }
 
     pub fn fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
-        self.0.fix = Some(Label { span, text: replacement.into() });
+        self.0.fix = Some(Label {
+            span,
+            text: replacement.into(),
+        });
         self
     }
 

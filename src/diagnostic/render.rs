@@ -27,7 +27,10 @@ impl Diagnostic {
             let text = printable(text).replace('\n', "\n        ");
             report += &format!("  {} {text}\n", paint("36", kind));
         }
-        report.lines().map(|line| format!("{}\n", line.trim_end())).collect()
+        report
+            .lines()
+            .map(|line| format!("{}\n", line.trim_end()))
+            .collect()
     }
 
     pub(super) fn severity(&self) -> &'static str {
@@ -36,26 +39,40 @@ impl Diagnostic {
 }
 
 /// The lines that `labels` point at, framed, with the labels under them.
-pub(crate) fn excerpts(labels: &[Label], is_error: bool, sources: &Sources, style: Style) -> String {
+pub(crate) fn excerpts(
+    labels: &[Label],
+    is_error: bool,
+    sources: &Sources,
+    style: Style,
+) -> String {
     let mut by_file: Vec<Vec<&Label>> = Vec::new();
     for label in labels {
-        match by_file.iter_mut().find(|group| group[0].span.file == label.span.file) {
+        match by_file
+            .iter_mut()
+            .find(|group| group[0].span.file == label.span.file)
+        {
             Some(group) => group.push(label),
             None => by_file.push(vec![label]),
         }
     }
-    let excerpts = by_file.iter().map(|group| Excerpt::new(sources.get(group[0].span.file), group));
+    let excerpts = by_file
+        .iter()
+        .map(|group| Excerpt::new(sources.get(group[0].span.file), group));
     let theme = match style {
         Style::Plain => GraphicalTheme::unicode_nocolor(),
         Style::Colored => GraphicalTheme::unicode(),
     };
-    let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_links(false);
+    let handler = GraphicalReportHandler::new_themed(theme)
+        .with_wrap_lines(false)
+        .with_links(false);
     let draw = |excerpt: Excerpt| {
         let mut drawn = String::new();
         // Writing to a string cannot fail, and an excerpt holds all its labels.
         let _ = handler.render_report(&mut drawn, &Snippet(excerpt, is_error));
         // What comes before the frame is the snippet's empty message.
-        let frame = drawn.find('╭').and_then(|corner| drawn[..corner].rfind('\n'));
+        let frame = drawn
+            .find('╭')
+            .and_then(|corner| drawn[..corner].rfind('\n'));
         drawn.split_off(frame.map_or(0, |end| end + 1))
     };
     excerpts.map(draw).collect()
@@ -63,7 +80,15 @@ pub(crate) fn excerpts(labels: &[Label], is_error: bool, sources: &Sources, styl
 
 /// Text from a file with nothing in it that a terminal would obey.
 pub(crate) fn printable(text: &str) -> String {
-    text.chars().map(|character| if character == '\n' { character } else { visible(character) }).collect()
+    text.chars()
+        .map(|character| {
+            if character == '\n' {
+                character
+            } else {
+                visible(character)
+            }
+        })
+        .collect()
 }
 
 /// A stand-in for a character that would move the cursor or reorder the text.
@@ -71,7 +96,9 @@ pub(super) fn visible(character: char) -> char {
     match character {
         '\t' => character,
         '\0'..='\x1F' => char::from_u32(0x2400 + character as u32).unwrap_or(' '),
-        '\x7F'..='\u{9F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}' => '\u{FFFD}',
+        '\x7F'..='\u{9F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}' => {
+            '\u{FFFD}'
+        }
         _ => character,
     }
 }
@@ -90,7 +117,11 @@ impl std::error::Error for Snippet {}
 
 impl miette::Diagnostic for Snippet {
     fn severity(&self) -> Option<Severity> {
-        Some(if self.1 { Severity::Error } else { Severity::Warning })
+        Some(if self.1 {
+            Severity::Error
+        } else {
+            Severity::Warning
+        })
     }
 
     fn source_code(&self) -> Option<&dyn SourceCode> {

@@ -17,7 +17,11 @@ pub(crate) struct Span {
 
 impl Span {
     pub fn new(file: FileId, start: usize, end: usize) -> Self {
-        Self { file, start: start as u32, end: end as u32 }
+        Self {
+            file,
+            start: start as u32,
+            end: end as u32,
+        }
     }
 
     pub fn start(self) -> usize {
@@ -34,12 +38,19 @@ impl Span {
 
     /// From the start of this span to the end of `last`.
     pub fn to(self, last: Span) -> Self {
-        Self { end: last.end, ..self }
+        Self {
+            end: last.end,
+            ..self
+        }
     }
 
     /// The `length` bytes that begin `offset` bytes into this span.
     pub fn part(self, offset: usize, length: usize) -> Self {
-        Self::new(self.file, self.start() + offset, self.start() + offset + length)
+        Self::new(
+            self.file,
+            self.start() + offset,
+            self.start() + offset + length,
+        )
     }
 }
 
@@ -73,7 +84,10 @@ impl Source {
     /// The line and the column of a byte, both from 1, the column in characters.
     pub fn position(&self, offset: usize) -> (usize, usize) {
         let line = self.line_of(offset);
-        (line + 1, self.text[self.line_starts()[line]..offset].chars().count() + 1)
+        (
+            line + 1,
+            self.text[self.line_starts()[line]..offset].chars().count() + 1,
+        )
     }
 }
 
@@ -83,14 +97,25 @@ pub(crate) struct Sources(Vec<Arc<Source>>);
 
 impl Sources {
     /// Decodes and keeps a file of at most `most` bytes.
-    pub fn add(&mut self, name: &str, mut bytes: Vec<u8>, most: usize) -> Result<FileId, Diagnostic> {
+    pub fn add(
+        &mut self,
+        name: &str,
+        mut bytes: Vec<u8>,
+        most: usize,
+    ) -> Result<FileId, Diagnostic> {
         let oversized = bytes.len() > most;
         if oversized {
             bytes.truncate(100);
         }
         let (text, flaw) = decode(bytes);
         let file = FileId(self.0.len() as u32);
-        let span = |at: usize| Span::new(file, at, at + text[at..].chars().next().map_or(0, char::len_utf8));
+        let span = |at: usize| {
+            Span::new(
+                file,
+                at,
+                at + text[at..].chars().next().map_or(0, char::len_utf8),
+            )
+        };
         let result = match flaw {
             _ if oversized => Err(Diagnostic::new(Code::TooLarge, "this file is too large")
                 .label(span(0), format!("the limit is {} MiB", most >> 20))
@@ -100,7 +125,11 @@ impl Sources {
                 .help(flaw.help)),
             None => Ok(file),
         };
-        self.0.push(Arc::new(Source { name: name.to_owned(), text, line_starts: OnceLock::new() }));
+        self.0.push(Arc::new(Source {
+            name: name.to_owned(),
+            text,
+            line_starts: OnceLock::new(),
+        }));
         result
     }
 

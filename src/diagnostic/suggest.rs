@@ -1,12 +1,20 @@
 //! Near misses, and the small wording that messages share.
 
 /// The candidate that `word` is most likely a slip for, if any is close enough.
-pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    near_misses(word, candidates).first().map(|(_, candidate)| *candidate)
+pub(crate) fn nearest<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    near_misses(word, candidates)
+        .first()
+        .map(|(_, candidate)| *candidate)
 }
 
 /// The candidates that `word` may be a slip for, each with its number of edits, the likeliest first.
-pub(crate) fn near_misses<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<(usize, &'a str)> {
+pub(crate) fn near_misses<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Vec<(usize, &'a str)> {
     let length = word.chars().take(65).count();
     if length > 64 {
         return Vec::new();
@@ -24,8 +32,17 @@ pub(crate) fn near_misses<'a>(word: &str, candidates: impl IntoIterator<Item = &
     misses.sort_by_key(|&(distance, candidate)| {
         let same_letters = word.chars().all(|letter| candidate.contains(letter))
             && candidate.chars().all(|letter| word.contains(letter));
-        let shared = candidate.chars().zip(word.chars()).take_while(|(a, b)| a == b).count();
-        (distance, !same_letters, std::cmp::Reverse(shared), candidate.len())
+        let shared = candidate
+            .chars()
+            .zip(word.chars())
+            .take_while(|(a, b)| a == b)
+            .count();
+        (
+            distance,
+            !same_letters,
+            std::cmp::Reverse(shared),
+            candidate.len(),
+        )
     });
     misses
 }
@@ -45,7 +62,17 @@ pub(crate) fn plural(count: usize, noun: &str) -> String {
 
 /// "a tile", "an action".
 pub(crate) fn with_article(noun: &str) -> String {
-    format!("{} {noun}", if noun.trim_start_matches('`').starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" })
+    format!(
+        "{} {noun}",
+        if noun
+            .trim_start_matches('`')
+            .starts_with(['a', 'e', 'i', 'o'])
+        {
+            "an"
+        } else {
+            "a"
+        }
+    )
 }
 
 /// "a, b or c".

@@ -21,7 +21,9 @@ impl Stamp {
     pub fn of(path: &Path) -> Self {
         match path.metadata() {
             Ok(facts) if facts.is_dir() => Self::Folder(super::entries(path).unwrap_or_default()),
-            Ok(facts) if facts.is_file() => Self::File(facts.len(), facts.modified().ok(), facts.permissions()),
+            Ok(facts) if facts.is_file() => {
+                Self::File(facts.len(), facts.modified().ok(), facts.permissions())
+            }
             _ => Self::Missing,
         }
     }

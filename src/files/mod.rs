@@ -10,35 +10,59 @@ use std::path::{Path, PathBuf};
 
 /// Finds what a `use` names, beside the file that it is in.
 pub(crate) fn find_import(user: &str, path: &str) -> Option<Result<PuzzleFile, Diagnostic>> {
-    import_paths(user, path).iter().find_map(|path| regular_puzzle_file(path))
+    import_paths(user, path)
+        .iter()
+        .find_map(|path| regular_puzzle_file(path))
 }
 
 /// Where a `use` of `path` in the file `user` looks, in order.
 pub(crate) fn import_paths(user: &str, path: &str) -> Vec<PathBuf> {
     // A link's neighbours are those of the file that it leads to.
     let user = Path::new(user);
-    let target = user.is_symlink().then(|| user.canonicalize().ok()).flatten();
-    let folder = target.as_deref().unwrap_or(user).parent().unwrap_or(Path::new(""));
+    let target = user
+        .is_symlink()
+        .then(|| user.canonicalize().ok())
+        .flatten();
+    let folder = target
+        .as_deref()
+        .unwrap_or(user)
+        .parent()
+        .unwrap_or(Path::new(""));
     // A bare name is never a file without the extension, which is more likely to be an input.
     let has_extension = Path::new(path).extension().is_some();
-    let names = [Some(format!("{path}.puzzle")), has_extension.then(|| path.into())];
-    names.into_iter().flatten().map(|name| folder.join(name)).collect()
+    let names = [
+        Some(format!("{path}.puzzle")),
+        has_extension.then(|| path.into()),
+    ];
+    names
+        .into_iter()
+        .flatten()
+        .map(|name| folder.join(name))
+        .collect()
 }
 
 /// Like [`puzzle_file`], but it never waits on a pipe or a device: those count as absent.
 pub(crate) fn regular_puzzle_file(path: &Path) -> Option<Result<PuzzleFile, Diagnostic>> {
     ledger::note(path);
-    path.is_file().then(|| puzzle_file(path).map_err(|error| unreadable(&path.display().to_string(), &error)))
+    path.is_file()
+        .then(|| puzzle_file(path).map_err(|error| unreadable(&path.display().to_string(), &error)))
 }
 
 pub(crate) fn puzzle_file(path: &Path) -> io::Result<PuzzleFile> {
     let bytes = read_file(path, limits::PUZZLE_BYTES)?;
-    Ok(PuzzleFile { name: path.display().to_string(), identity: identity(path), bytes })
+    Ok(PuzzleFile {
+        name: path.display().to_string(),
+        identity: identity(path),
+        bytes,
+    })
 }
 
 /// The same for every way of naming one file.
 pub(crate) fn identity(path: &Path) -> String {
-    path.canonicalize().unwrap_or(path.into()).display().to_string()
+    path.canonicalize()
+        .unwrap_or(path.into())
+        .display()
+        .to_string()
 }
 
 /// Reads a file, or one byte more than `most` of it.
@@ -56,7 +80,10 @@ pub(crate) fn read_file(path: &Path, most: usize) -> io::Result<Vec<u8>> {
 
 pub(crate) fn read_at_most(source: impl Read, expected: usize, most: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(expected + 1);
-    source.take(most as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    source
+        .take(most as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map(|_| bytes)
 }
 
 /// The `.puzzle` files and the folders in a folder, sorted. Hidden and linked folders are left out.
@@ -66,23 +93,46 @@ pub(crate) fn listing(folder: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let is_wanted = |entry: &std::fs::DirEntry| match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-        true => !entry.file_name().to_string_lossy().starts_with('.'),
-        false => entry.path().extension().is_some_and(|extension| extension == "puzzle") && entry.path().is_file(),
-    };
-    let mut inside: Vec<_> = std::fs::read_dir(folder)?.flatten().filter(is_wanted).map(|entry| entry.path()).collect();
+    let is_wanted =
+        |entry: &std::fs::DirEntry| match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            true => !entry.file_name().to_string_lossy().starts_with('.'),
+            false => {
+                entry
+                    .path()
+                    .extension()
+                    .is_some_and(|extension| extension == "puzzle")
+                    && entry.path().is_file()
+            }
+        };
+    let mut inside: Vec<_> = std::fs::read_dir(folder)?
+        .flatten()
+        .filter(is_wanted)
+        .map(|entry| entry.path())
+        .collect();
     inside.sort();
     Ok(inside)
 }
 
 pub(crate) fn unreadable(path: &str, error: &io::Error) -> Diagnostic {
-    let code = if error.kind() == io::ErrorKind::FileTooLarge { Code::TooLarge } else { Code::Unreadable };
+    let code = if error.kind() == io::ErrorKind::FileTooLarge {
+        Code::TooLarge
+    } else {
+        Code::Unreadable
+    };
     Diagnostic::new(code, format!("cannot read `{path}`: {}", reason(error))).help("check the path")
 }
 
 /// An error of the operating system, in words that fit after a colon.
 pub(crate) fn reason(error: &io::Error) -> String {
-    let mut reason = error.to_string().split(" (os error").next().unwrap_or_default().to_owned();
-    reason.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+    let mut reason = error
+        .to_string()
+        .split(" (os error")
+        .next()
+        .unwrap_or_default()
+        .to_owned();
+    reason
+        .get_mut(..1)
+        .into_iter()
+        .for_each(str::make_ascii_lowercase);
     reason
 }

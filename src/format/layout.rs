@@ -35,11 +35,16 @@ pub(super) fn lay_out(lines: &[Line]) -> String {
             continue;
         };
         subject = subject.max(index);
-        while lines.get(subject).is_some_and(|line| line.first().filter(is_code).is_none()) {
+        while lines
+            .get(subject)
+            .is_some_and(|line| line.first().filter(is_code).is_none())
+        {
             subject += 1;
         }
         let leader = lines.get(subject).map(|line| &line[0]);
-        let depth = leader.map_or(0, |leader| place.depth(leader) + usize::from(subject > index && leader.nesting < 0));
+        let depth = leader.map_or(0, |leader| {
+            place.depth(leader) + usize::from(subject > index && leader.nesting < 0)
+        });
         if std::mem::take(&mut skips) && first.nesting >= 0 {
             text.push('\n');
         }
@@ -52,8 +57,13 @@ pub(super) fn lay_out(lines: &[Line]) -> String {
         text.push('\n');
         // A hook on a line of its own carries its block with it.
         let is_hook = first.text == "on";
-        line.iter().filter(is_code).for_each(|atom| place.pass(atom, depth, is_hook));
-        may_skip = line.iter().rfind(is_code).is_none_or(|last| last.nesting <= 0);
+        line.iter()
+            .filter(is_code)
+            .for_each(|atom| place.pass(atom, depth, is_hook));
+        may_skip = line
+            .iter()
+            .rfind(is_code)
+            .is_none_or(|last| last.nesting <= 0);
     }
     text
 }
@@ -66,7 +76,12 @@ impl Place {
         match frame {
             Some(frame) if first.nesting < 0 => frame.depth,
             Some(frame) if !frame.is_block => inside,
-            _ if first.begins || first.text == ";" || first.text == "else" && self.follows_block => inside,
+            _ if first.begins
+                || first.text == ";"
+                || first.text == "else" && self.follows_block =>
+            {
+                inside
+            }
             _ => self.statement + 1,
         }
     }
@@ -78,8 +93,16 @@ impl Place {
             self.statement = depth;
         }
         if atom.nesting > 0 {
-            let depth = if atom.opens_block && !is_hook { self.statement } else { depth };
-            self.frames.push(Frame { depth, is_block: atom.opens_block, statement: self.statement });
+            let depth = if atom.opens_block && !is_hook {
+                self.statement
+            } else {
+                depth
+            };
+            self.frames.push(Frame {
+                depth,
+                is_block: atom.opens_block,
+                statement: self.statement,
+            });
         } else if let Some(frame) = self.frames.pop_if(|_| atom.nesting < 0) {
             (self.statement, self.follows_block) = (frame.statement, frame.is_block);
         }
@@ -92,7 +115,9 @@ fn gap(left: &Atom, right: &Atom) -> &'static str {
         _ if right.kind == TokenKind::Comment => "  ",
         ("-", "-") => " ",
         ("-", _) if left.is_prefix => "",
-        ("(" | "[" | "." | "..", _) | (_, ")" | "]" | "." | ".." | "," | ";" | ":") | ("{", "}") => "",
+        ("(" | "[" | "." | "..", _)
+        | (_, ")" | "]" | "." | ".." | "," | ";" | ":")
+        | ("{", "}") => "",
         (_, "(" | "[") if !right.is_prefix => "",
         _ => " ",
     }

@@ -31,14 +31,22 @@ pub(crate) fn format(file: FileId, sources: &Sources) -> Result<String, Vec<Diag
     let before = lines(file, &sources.get(file).text)?;
     let formatted = layout::lay_out(&before);
     let is_filled = |line: &&Line| !line.is_empty();
-    let is_same = |after: Vec<Line>| after.iter().filter(is_filled).eq(before.iter().filter(is_filled));
+    let is_same = |after: Vec<Line>| {
+        after
+            .iter()
+            .filter(is_filled)
+            .eq(before.iter().filter(is_filled))
+    };
     if lines(file, &formatted).is_ok_and(is_same) {
         return Ok(formatted);
     }
     Err(vec![
-        Diagnostic::new(Code::Internal, "formatting would change the meaning of this file")
-            .label(Span::new(file, 0, 0), "so it is left alone")
-            .help("this is a bug in Daedal; please report it, with the file"),
+        Diagnostic::new(
+            Code::Internal,
+            "formatting would change the meaning of this file",
+        )
+        .label(Span::new(file, 0, 0), "so it is left alone")
+        .help("this is a bug in Daedal; please report it, with the file"),
     ])
 }
 
@@ -48,11 +56,19 @@ fn lines(file: FileId, text: &str) -> Result<Vec<Line<'_>>, Vec<Diagnostic>> {
     if errors.iter().any(Diagnostic::is_error) {
         return Err(errors);
     }
-    let mut roles: Vec<_> = tree.items.iter().flat_map(|item| roles(text, item)).collect();
+    let mut roles: Vec<_> = tree
+        .items
+        .iter()
+        .flat_map(|item| roles(text, item))
+        .collect();
     roles.sort_by_key(|(offset, _)| *offset);
     let atom = |token: &token::Token<'_>| {
         let here = &roles[roles.partition_point(|(offset, _)| *offset < token.span.start())..];
-        let has = |role| here.iter().take(2).any(|found| *found == (token.span.start(), role));
+        let has = |role| {
+            here.iter()
+                .take(2)
+                .any(|found| *found == (token.span.start(), role))
+        };
         Atom {
             kind: token.kind,
             text: text[token.span.range()].trim_end_matches([' ', '\t']),
@@ -63,5 +79,8 @@ fn lines(file: FileId, text: &str) -> Result<Vec<Line<'_>>, Vec<Diagnostic>> {
         }
     };
     let tokens = token::scan(file, text).map_err(|error| vec![error])?;
-    Ok(tokens.split(|token| token.kind == TokenKind::Newline).map(|line| line.iter().map(atom).collect()).collect())
+    Ok(tokens
+        .split(|token| token.kind == TokenKind::Newline)
+        .map(|line| line.iter().map(atom).collect())
+        .collect())
 }

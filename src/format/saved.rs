@@ -26,11 +26,22 @@ impl Saved {
             Encoding::Utf32(u32::to_be_bytes),
         ];
         let line = text.split_inclusive('\n').next().unwrap_or_default();
-        let mut best = (0, Self { encoding: Encoding::Utf8, mark: "", line_end: "\n" });
+        let mut best = (
+            0,
+            Self {
+                encoding: Encoding::Utf8,
+                mark: "",
+                line_end: "\n",
+            },
+        );
         for encoding in encodings {
             for mark in ["", "\u{FEFF}"] {
                 for line_end in ["\n", "\r\n", "\r\r\n", "\r"] {
-                    let saved = Self { encoding, mark, line_end };
+                    let saved = Self {
+                        encoding,
+                        mark,
+                        line_end,
+                    };
                     let start = saved.bytes(line);
                     if start.len() > best.0 && bytes.starts_with(&start) {
                         best = (start.len(), saved);

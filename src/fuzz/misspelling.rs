@@ -13,8 +13,15 @@ fn words(text: &str) -> Vec<Range<usize>> {
             TokenKind::Word => found.push(token.span.range()),
             TokenKind::String => {
                 for (at, _) in token.text.match_indices('{') {
-                    let (start, hole) = (token.span.start() + at + 1, token.text[at + 1..].split('}').next().unwrap());
-                    found.extend(words(hole).into_iter().map(|word| start + word.start..start + word.end));
+                    let (start, hole) = (
+                        token.span.start() + at + 1,
+                        token.text[at + 1..].split('}').next().unwrap(),
+                    );
+                    found.extend(
+                        words(hole)
+                            .into_iter()
+                            .map(|word| start + word.start..start + word.end),
+                    );
                 }
             }
             _ => {}
@@ -43,21 +50,42 @@ fn every_word_of_every_shipped_puzzle() {
         let (outcome, sources) = super::check(text.as_bytes());
         let declares = |word: &Range<usize>| {
             let mut declared = outcome.index.entries.iter().map(|entry| entry.declared);
-            declared.any(|span| span.range() == *word && sources.get(span.file).name == "trial.puzzle")
+            declared
+                .any(|span| span.range() == *word && sources.get(span.file).name == "trial.puzzle")
         };
         for range in words(text).into_iter().filter(|word| !declares(word)) {
             tried += 1;
-            let (word, line) = (&text[range.clone()], text[..range.start].matches('\n').count() + 1);
+            let (word, line) = (
+                &text[range.clone()],
+                text[..range.start].matches('\n').count() + 1,
+            );
             let wrong = slip(word, tried);
-            let (outcome, sources) =
-                super::check([&text[..range.start], &wrong, &text[range.end..]].concat().as_bytes());
-            let reports: Vec<_> = outcome.diagnostics.iter().map(|report| report.to_json(&sources)).collect();
-            if !matches!(&reports[..], [only] if only["line"] == line && only["fix"]["text"] == word) {
-                let said: Vec<_> = outcome.diagnostics.iter().map(|report| (&report.message, &report.help)).collect();
+            let (outcome, sources) = super::check(
+                [&text[..range.start], &wrong, &text[range.end..]]
+                    .concat()
+                    .as_bytes(),
+            );
+            let reports: Vec<_> = outcome
+                .diagnostics
+                .iter()
+                .map(|report| report.to_json(&sources))
+                .collect();
+            if !matches!(&reports[..], [only] if only["line"] == line && only["fix"]["text"] == word)
+            {
+                let said: Vec<_> = outcome
+                    .diagnostics
+                    .iter()
+                    .map(|report| (&report.message, &report.help))
+                    .collect();
                 failures.push(format!("{name}:{line}: {word} as {wrong}: {said:?}"));
             }
         }
     }
     assert!(tried > 1000, "only {tried} words were tried");
-    assert!(failures.is_empty(), "{} of {tried}:\n{}", failures.len(), failures.join("\n"));
+    assert!(
+        failures.is_empty(),
+        "{} of {tried}:\n{}",
+        failures.len(),
+        failures.join("\n")
+    );
 }

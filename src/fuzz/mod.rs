@@ -9,6 +9,10 @@ use crate::diagnostic::Sources;
 /// Checks a puzzle that may use only shipped ones.
 fn check(bytes: &[u8]) -> (CheckedPuzzle, Sources) {
     let mut sources = Sources::default();
-    let file = PuzzleFile { name: "trial.puzzle".into(), identity: "trial".into(), bytes: bytes.into() };
+    let file = PuzzleFile {
+        name: "trial.puzzle".into(),
+        identity: "trial".into(),
+        bytes: bytes.into(),
+    };
     (check::check(file, &|_, _| None, &mut sources), sources)
 }

@@ -22,10 +22,19 @@ const ODDITIES: &str = "0 1 -1 255 256 65536 250000 4294967296 92233720368547758
 const INPUTS: &[(&str, &str)] = &[
     ("pacman", "2\n4\n####\n#CX#\n#A@#\n####\n3\nC.A\n.@.\n..X\n"),
     ("maze-bot", "2\nB#\n..\n\n#E\n..\n1\nB.E\n"),
-    ("sokoban", "; 1\n\n #####\n##@$.#\n######\nTitle: two\n####\n#+$ #\n#   #\n####\n"),
-    ("rush-hour", "02 ooooooooooBoAAooBooooooooooooooooooo 9\nooooooooooooAAooxooooooooooooooooooo\n"),
+    (
+        "sokoban",
+        "; 1\n\n #####\n##@$.#\n######\nTitle: two\n####\n#+$ #\n#   #\n####\n",
+    ),
+    (
+        "rush-hour",
+        "02 ooooooooooBoAAooBooooooooooooooooooo 9\nooooooooooooAAooxooooooooooooooooooo\n",
+    ),
     ("sliding-tiles", "1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15\n"),
-    ("octile", "type octile\nheight 2\nwidth 3\nmap\n.T.\n...\nversion 1\n0\ta.map\t3\t2\t0\t0\t2\t0\t4.0\n"),
+    (
+        "octile",
+        "type octile\nheight 2\nwidth 3\nmap\n.T.\n...\nversion 1\n0\ta.map\t3\t2\t0\t0\t2\t0\t4.0\n",
+    ),
     ("keys-and-doors", "#a@Ab#\n\n@.\n.a\n"),
     ("klotski", "aKKb\naKKb\n....\n"),
 ];
@@ -64,7 +73,10 @@ input {
 
 /// Puzzles, each with an input.
 fn seeds() -> Vec<(&'static str, &'static str)> {
-    let input = |name: &str, text: &'static str| match INPUTS.iter().find(|(known, _)| name.starts_with(known)) {
+    let input = |name: &str, text: &'static str| match INPUTS
+        .iter()
+        .find(|(known, _)| name.starts_with(known))
+    {
         Some((_, input)) => *input,
         None => text.split("\"\"\"").nth(1).unwrap_or("1\n"),
     };
@@ -73,10 +85,21 @@ fn seeds() -> Vec<(&'static str, &'static str)> {
         include_str!("../../docs/cookbook.md"),
         include_str!("../../docs/language.md"),
     ];
-    let blocks = pages.iter().flat_map(|page| page.split("```daedal").skip(1));
-    let examples = blocks.filter_map(|block| Some(("", block.split_once('\n')?.1.split_once("```")?.0)));
-    let puzzles = shipped::PUZZLES.iter().copied().cycle().take(3 * shipped::PUZZLES.len()).chain(examples);
-    puzzles.map(|(name, text)| (text, input(name, text))).chain([RARITIES; 12]).collect()
+    let blocks = pages
+        .iter()
+        .flat_map(|page| page.split("```daedal").skip(1));
+    let examples =
+        blocks.filter_map(|block| Some(("", block.split_once('\n')?.1.split_once("```")?.0)));
+    let puzzles = shipped::PUZZLES
+        .iter()
+        .copied()
+        .cycle()
+        .take(3 * shipped::PUZZLES.len())
+        .chain(examples);
+    puzzles
+        .map(|(name, text)| (text, input(name, text)))
+        .chain([RARITIES; 12])
+        .collect()
 }
 
 /// `text` with one word, line or byte changed, perhaps to something from `other`.
@@ -84,10 +107,23 @@ fn mutate(text: &[u8], other: &str, random: &mut Rng) -> Vec<u8> {
     let lossy = String::from_utf8_lossy(text);
     let tokens = |text| token::scan(FileId::default(), text).unwrap_or_default();
     let (own, foreign) = (tokens(&lossy), tokens(other));
-    let (Some(&target), Some(&donor)) = (random.choice(&own), random.choice(&foreign)) else { return other.into() };
-    let splice = |range: std::ops::Range<usize>, new: &str| [&lossy[..range.start], new, &lossy[range.end..]].concat();
-    let (range, oddity) = (target.span.range(), random.choice(ODDITIES.split(' ').collect::<Vec<_>>()).unwrap());
-    let alike: Vec<&str> = own.iter().filter(|token| token.kind == target.kind).map(|token| token.text).collect();
+    let (Some(&target), Some(&donor)) = (random.choice(&own), random.choice(&foreign)) else {
+        return other.into();
+    };
+    let splice = |range: std::ops::Range<usize>, new: &str| {
+        [&lossy[..range.start], new, &lossy[range.end..]].concat()
+    };
+    let (range, oddity) = (
+        target.span.range(),
+        random
+            .choice(ODDITIES.split(' ').collect::<Vec<_>>())
+            .unwrap(),
+    );
+    let alike: Vec<&str> = own
+        .iter()
+        .filter(|token| token.kind == target.kind)
+        .map(|token| token.text)
+        .collect();
     let mut lines: Vec<&str> = lossy.split_inclusive('\n').collect();
     let (line, any_line) = (random.usize(..lines.len()), random.usize(..lines.len()));
     match random.u8(..16) {
@@ -98,7 +134,12 @@ fn mutate(text: &[u8], other: &str, random: &mut Rng) -> Vec<u8> {
         8 => return splice(range.end..range.end, &format!(" {oddity} ")).into(),
         9 => _ = lines.remove(line),
         10 => lines.insert(line, lines[any_line]),
-        11 | 12 => lines.insert(line, random.choice(other.split_inclusive('\n').collect::<Vec<_>>()).unwrap()),
+        11 | 12 => lines.insert(
+            line,
+            random
+                .choice(other.split_inclusive('\n').collect::<Vec<_>>())
+                .unwrap(),
+        ),
         _ => {
             let (mut bytes, at) = (text.to_vec(), random.usize(..text.len()));
             match random.u8(..8) {
@@ -116,8 +157,14 @@ fn mutate(text: &[u8], other: &str, random: &mut Rng) -> Vec<u8> {
 
 fn inspect(report: &Diagnostic, sources: &Sources) {
     let drawn = report.render(sources, Style::Plain);
-    assert!(report.code != Code::Internal && report.help.is_some(), "{drawn}");
-    assert!(report.to_json(sources)["line"].is_u64() && drawn.contains('╭'), "{drawn}");
+    assert!(
+        report.code != Code::Internal && report.help.is_some(),
+        "{drawn}"
+    );
+    assert!(
+        report.to_json(sources)["line"].is_u64() && drawn.contains('╭'),
+        "{drawn}"
+    );
     assert!(
         !drawn.contains(|character: char| character.is_control() && !matches!(character, '\n' | '\t')),
         "{drawn:?}"
@@ -131,17 +178,30 @@ fn play(instance: Instance, random: &mut Rng) -> Result<(), Diagnostic> {
         replay.wins(&mut machine)?;
         let _ = replay.push(&mut machine, random.usize(..instance.actions.len()))?;
     }
-    let options = Options { time_limit: Some(Duration::from_millis(5)), threads: 1, ..Options::default() };
-    let (session, instance) = (Session::new(options, &instance.rules, [&instance.level]), Arc::new(instance));
+    let options = Options {
+        time_limit: Some(Duration::from_millis(5)),
+        threads: 1,
+        ..Options::default()
+    };
+    let (session, instance) = (
+        Session::new(options, &instance.rules, [&instance.level]),
+        Arc::new(instance),
+    );
     output::text(&instance, &session.solve(&instance)?).map(drop)
 }
 
 /// Takes a puzzle and an input as far as they go. Says whether a level was played.
 fn exercise(puzzle: &[u8], text: &[u8], random: &mut Rng) -> bool {
     let (checked, mut sources) = super::check(puzzle);
-    checked.diagnostics.iter().for_each(|report| inspect(report, &sources));
+    checked
+        .diagnostics
+        .iter()
+        .for_each(|report| inspect(report, &sources));
     let Some(rules) = checked.rules.map(Arc::new) else {
-        assert!(checked.diagnostics.iter().any(Diagnostic::is_error), "refused in silence");
+        assert!(
+            checked.diagnostics.iter().any(Diagnostic::is_error),
+            "refused in silence"
+        );
         return false;
     };
     let levels = match sources.add("levels.txt", text.into(), limits::INPUT_BYTES) {
@@ -149,43 +209,72 @@ fn exercise(puzzle: &[u8], text: &[u8], random: &mut Rng) -> bool {
             input::written(&rules, &[], &sources)
         }
         Ok(file) => input::read(&rules, &[], &sources, &[sources.whole(file)]),
-        Err(error) => input::Levels { entries: Vec::new(), errors: vec![error] },
+        Err(error) => input::Levels {
+            entries: Vec::new(),
+            errors: vec![error],
+        },
     };
     let (mut reports, mut sound) = (levels.errors, Vec::new());
     for entry in levels.entries.into_iter().take(20) {
-        match entry.and_then(|level| Instance::new(Arc::clone(&rules), level).map_err(|error| vec![error])) {
+        match entry
+            .and_then(|level| Instance::new(Arc::clone(&rules), level).map_err(|error| vec![error]))
+        {
             Ok(instance) => sound.push(instance),
             Err(errors) => reports.extend(errors),
         }
     }
-    let played = random.choice(sound).map(|instance| reports.extend(play(instance, random).err()));
+    let played = random
+        .choice(sound)
+        .map(|instance| reports.extend(play(instance, random).err()));
     reports.iter().for_each(|report| inspect(report, &sources));
     played.is_some()
 }
 
 #[test]
 fn damaged_puzzles_and_inputs() {
-    let setting = |name| std::env::var(name).ok().map(|number| number.parse::<u64>().unwrap());
+    let setting = |name| {
+        std::env::var(name)
+            .ok()
+            .map(|number| number.parse::<u64>().unwrap())
+    };
     let (seconds, seeds, start) = (setting("FUZZ_SECONDS"), seeds(), Instant::now());
     let (mut cases, mut played, mut failures) = (0, 0, 0);
     while seconds.map_or(cases < 2000, |seconds| start.elapsed().as_secs() < seconds) {
         let mut random = Rng::with_seed(setting("FUZZ_SEED").unwrap_or(0) << 32 | cases);
-        let ((puzzle, text), other) = (*random.choice(&seeds).unwrap(), *random.choice(&seeds).unwrap());
+        let ((puzzle, text), other) = (
+            *random.choice(&seeds).unwrap(),
+            *random.choice(&seeds).unwrap(),
+        );
         let (mut puzzle, mut text) = (puzzle.as_bytes().to_vec(), text.as_bytes().to_vec());
-        let (damaged, donor) = if random.u8(..3) == 0 { (&mut text, other.1) } else { (&mut puzzle, other.0) };
+        let (damaged, donor) = if random.u8(..3) == 0 {
+            (&mut text, other.1)
+        } else {
+            (&mut puzzle, other.0)
+        };
         for _ in 0..[1, 1, 1, 2, 2, 5][random.usize(..6)] {
             *damaged = mutate(damaged, donor, &mut random);
         }
         let began = Instant::now();
-        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| exercise(&puzzle, &text, &mut random)));
+        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            exercise(&puzzle, &text, &mut random)
+        }));
         if result.is_err() || seconds.is_some() && began.elapsed().as_secs() >= 20 {
             let [puzzle, text] = [&puzzle, &text].map(|bytes| String::from_utf8_lossy(bytes));
-            println!("case {cases} took {:?}:\n{puzzle}\nwith the input {text:?}\n", began.elapsed());
+            println!(
+                "case {cases} took {:?}:\n{puzzle}\nwith the input {text:?}\n",
+                began.elapsed()
+            );
         }
         (cases, failures) = (cases + 1, failures + usize::from(result.is_err()));
         played += u64::from(result.unwrap_or(false));
     }
-    println!("{cases} cases in {:?}; {played} reached play", start.elapsed());
+    println!(
+        "{cases} cases in {:?}; {played} reached play",
+        start.elapsed()
+    );
     assert_eq!(failures, 0);
-    assert!(played > cases / 20, "only {played} of {cases} cases reached play");
+    assert!(
+        played > cases / 20,
+        "only {played} of {cases} cases reached play"
+    );
 }

@@ -28,9 +28,20 @@ impl Compiled {
         watch: &mut dyn Watch,
     ) -> Result<Self, Failure> {
         let grounded = ground::ground(instance, starts, form, budget, watch)?;
-        let permitted = form.defers_never.then(|| grounded.formula(instance, &instance.rules.never, false, watch));
-        let permit = permitted.map(|formula| (StateTest::new(&grounded.task.layout, &formula), formula.is_partial));
-        Ok(Self { tables: Tables::new(&grounded.task), permit, grounded })
+        let permitted = form
+            .defers_never
+            .then(|| grounded.formula(instance, &instance.rules.never, false, watch));
+        let permit = permitted.map(|formula| {
+            (
+                StateTest::new(&grounded.task.layout, &formula),
+                formula.is_partial,
+            )
+        });
+        Ok(Self {
+            tables: Tables::new(&grounded.task),
+            permit,
+            grounded,
+        })
     }
 
     pub fn task(&self) -> &Task {
@@ -91,12 +102,19 @@ impl Program {
         Ok(Self::new(
             instance,
             Moves::Interpreted(slot_layout(instance)?),
-            Formula { clauses: Vec::new(), is_partial: true },
+            Formula {
+                clauses: Vec::new(),
+                is_partial: true,
+            },
         ))
     }
 
     /// `compiled` must cover the start of `instance`.
-    pub fn tabled(instance: &Arc<Instance>, compiled: Arc<Compiled>, watch: &mut dyn Watch) -> Self {
+    pub fn tabled(
+        instance: &Arc<Instance>,
+        compiled: Arc<Compiled>,
+        watch: &mut dyn Watch,
+    ) -> Self {
         let formula = compiled.grounded.goal(instance, watch);
         let goal = StateTest::new(&compiled.task().layout, &formula);
         Self::new(instance, Moves::Tables(compiled, goal), formula)
@@ -110,7 +128,11 @@ impl Program {
             .then(|| ground::ground(instance, starts, Mode::Local.into(), 20_000, watch).ok())??;
         let formula = grounded.goal(instance, watch);
         let local = Local::new(instance, &grounded.task, &formula)?;
-        Some(Self::new(instance, Moves::Local(Box::new(grounded), local), formula))
+        Some(Self::new(
+            instance,
+            Moves::Local(Box::new(grounded), local),
+            formula,
+        ))
     }
 
     pub fn layout(&self) -> &Layout {
@@ -135,20 +157,36 @@ impl Program {
 
     /// Whether the state is little more than one piece's place, so that most states are reachable.
     pub fn is_mostly_place(&self) -> bool {
-        let widest = self.layout().variables.iter().map(|variable| variable.field.mask.count_ones()).max();
-        !matches!(self.moves, Moves::Interpreted(_)) && self.layout().bits <= widest.unwrap_or(0) as usize + 6
+        let widest = self
+            .layout()
+            .variables
+            .iter()
+            .map(|variable| variable.field.mask.count_ones())
+            .max();
+        !matches!(self.moves, Moves::Interpreted(_))
+            && self.layout().bits <= widest.unwrap_or(0) as usize + 6
     }
 
     /// A quick guess at whether collapsed walks or bounds would save much; nothing if neither can.
     pub fn promise(&self) -> Option<bool> {
-        let task = self.compiled().filter(|_| self.instance.rules.maximize.is_none())?.task();
+        let task = self
+            .compiled()
+            .filter(|_| self.instance.rules.maximize.is_none())?
+            .task();
         if task.layout.varying() < 2 {
             return None;
         }
-        let mut wanted = self.formula.clauses.iter().flatten().flatten().map(|literal| literal.variable);
+        let mut wanted = self
+            .formula
+            .clauses
+            .iter()
+            .flatten()
+            .flatten()
+            .map(|literal| literal.variable);
         let first = wanted.next();
         Some(
-            wanted.any(|other| Some(other) != first) && (task.groups.is_empty() || task.order_is_free)
+            wanted.any(|other| Some(other) != first)
+                && (task.groups.is_empty() || task.order_is_free)
                 || task.pivot.is_some()
                 || Form::from(Mode::Labelled).suits(&self.instance),
         )
@@ -156,17 +194,23 @@ impl Program {
 
     /// Whether no two pieces can ever be on the same cell, even at different times.
     pub fn has_separate_pieces(&self) -> bool {
-        let places = self.layout().variables.iter().take(self.instance.pieces.len());
+        let places = self
+            .layout()
+            .variables
+            .iter()
+            .take(self.instance.pieces.len());
         let mut cells = rustc_hash::FxHashSet::default();
-        places.flat_map(|variable| variable.domain.values()).all(|cell| cells.insert(cell))
+        places
+            .flat_map(|variable| variable.domain.values())
+            .all(|cell| cells.insert(cell))
     }
 
     /// Whether its bounds may have kept a search from an error in the rules.
     pub fn may_hide_faults(&self) -> bool {
         let may_fault = self.formula.is_partial
-            || self
-                .compiled()
-                .is_some_and(|compiled| compiled.task().may_fault || matches!(compiled.permit, Some((_, true))));
+            || self.compiled().is_some_and(|compiled| {
+                compiled.task().may_fault || matches!(compiled.permit, Some((_, true)))
+            });
         may_fault && (self.bounds.is_some() || self.landmarks.is_some())
     }
 
@@ -188,15 +232,22 @@ impl Program {
 
     /// The best tables of bounds with at most `entries` entries each.
     pub fn plan(&self, entries: usize) -> Option<HeuristicPlan> {
-        let task = self.compiled().filter(|_| self.instance.rules.maximize.is_none())?.task();
+        let task = self
+            .compiled()
+            .filter(|_| self.instance.rules.maximize.is_none())?
+            .task();
         // Solving a task of one variable backwards is no quicker than solving it.
         if task.layout.varying() < 2 {
             return None;
         }
         let members = |kind: usize| {
-            self.instance.start[self.instance.kinds[kind].clone()].iter().filter(|&&cell| cell != NONE).count()
+            self.instance.start[self.instance.kinds[kind].clone()]
+                .iter()
+                .filter(|&&cell| cell != NONE)
+                .count()
         };
-        Some(HeuristicPlan::new(task, &self.formula, members, entries)).filter(|plan| !plan.is_empty())
+        Some(HeuristicPlan::new(task, &self.formula, members, entries))
+            .filter(|plan| !plan.is_empty())
     }
 
     /// The evaluator's action for the label of an edge that is not a walk, made from `state`.
@@ -204,10 +255,12 @@ impl Program {
         let operator = match &self.moves {
             Moves::Interpreted(_) => return Some(label as usize),
             Moves::Tables(compiled, _) => &compiled.task().operators[label as usize],
-            Moves::Local(grounded, _) => match (label as usize).checked_sub(grounded.task.operators.len()) {
-                Some(action) => return Some(action),
-                None => &grounded.task.operators[label as usize],
-            },
+            Moves::Local(grounded, _) => {
+                match (label as usize).checked_sub(grounded.task.operators.len()) {
+                    Some(action) => return Some(action),
+                    None => &grounded.task.operators[label as usize],
+                }
+            }
         };
         let (instance, action) = (&self.instance, operator.action as usize);
         if operator.subject == NONE {
@@ -215,14 +268,21 @@ impl Program {
         }
         // The operator names its piece by cell; the evaluator may know that one by another number.
         let (place, named) = ground::piece_argument(instance, action)?;
-        let group = instance.groups.iter().find(|group| group.iter().any(|member| member[0] == named));
+        let group = instance
+            .groups
+            .iter()
+            .find(|group| group.iter().any(|member| member[0] == named));
         let piece = group.map_or(Some(named), |group| {
-            group.iter().map(|member| member[0]).find(|&piece| state[piece] == operator.subject)
+            group
+                .iter()
+                .map(|member| member[0])
+                .find(|&piece| state[piece] == operator.subject)
         })?;
         let mut wanted = instance.action(action).1.to_vec();
         wanted[place] = piece as Value;
         (0..instance.actions.len()).find(|&other| {
-            instance.actions[other].rule == instance.actions[action].rule && instance.action(other).1 == wanted
+            instance.actions[other].rule == instance.actions[action].rule
+                && instance.action(other).1 == wanted
         })
     }
 
@@ -235,7 +295,10 @@ impl Program {
         };
         moves
             + self.bounds.as_ref().map_or(0, |bounds| bounds.bytes())
-            + self.landmarks.as_ref().map_or(0, |(landmarks, _)| landmarks.bytes())
+            + self
+                .landmarks
+                .as_ref()
+                .map_or(0, |(landmarks, _)| landmarks.bytes())
     }
 
     /// How moves are found, in a word or two.

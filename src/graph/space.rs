@@ -51,13 +51,19 @@ pub(crate) struct Scratch<'a> {
 impl<'a> Scratch<'a> {
     fn interpreter(&mut self) -> &mut Interpreter<'a> {
         let program = self.program;
-        self.interpreter.get_or_insert_with(|| Interpreter::new(&program.instance, program.layout(), &program.costs))
+        self.interpreter.get_or_insert_with(|| {
+            Interpreter::new(&program.instance, program.layout(), &program.costs)
+        })
     }
 
     /// Whether one run of the evaluator shows that no walk from `state` leads to a goal.
     fn cannot_walk_to_goal<const W: usize>(&mut self, state: &Packed<W>, walker: Source) -> bool {
-        let (program, Source::Slot(slot)) = (self.program, walker) else { return false };
-        let machine = self.ignorant.get_or_insert_with(|| ignorance::machine(&program.instance, &[]));
+        let (program, Source::Slot(slot)) = (self.program, walker) else {
+            return false;
+        };
+        let machine = self
+            .ignorant
+            .get_or_insert_with(|| ignorance::machine(&program.instance, &[]));
         ignorance::is_no_goal(machine, program.layout(), (state, slot))
     }
 }
@@ -65,7 +71,9 @@ impl<'a> Scratch<'a> {
 /// A state whose first word is `word`.
 #[inline(always)]
 fn narrow<const W: usize>(word: u64) -> Packed<W> {
-    Packed(std::array::from_fn(|index| if index == 0 { word } else { 0 }))
+    Packed(std::array::from_fn(
+        |index| if index == 0 { word } else { 0 },
+    ))
 }
 
 impl<const W: usize> StateGraph<'_, W> {
@@ -88,23 +96,45 @@ impl<const W: usize> StateGraph<'_, W> {
         edges: &mut Vec<Edge<Packed<W>>>,
     ) -> Result<(), Fault> {
         let first = edges.len();
-        let mut push = |target, cost, label| edges.push(Edge { target, cost, label });
+        let mut push = |target, cost, label| {
+            edges.push(Edge {
+                target,
+                cost,
+                label,
+            })
+        };
         match &self.0.moves {
-            Moves::Interpreted(_) => {
-                scratch.interpreter().each_move(&state, |target, cost, action, _| push(target, cost, action as u32))
-            }
+            Moves::Interpreted(_) => scratch
+                .interpreter()
+                .each_move(&state, |target, cost, action, _| {
+                    push(target, cost, action as u32)
+                }),
             Moves::Tables(compiled, _) => {
-                compiled.tables.each_move(&state, &mut scratch.operators, push)?;
-                compiled.permit.as_ref().map_or(Ok(()), |permit| Self::drop_forbidden(permit, scratch, edges, first))
+                compiled
+                    .tables
+                    .each_move(&state, &mut scratch.operators, push)?;
+                compiled.permit.as_ref().map_or(Ok(()), |permit| {
+                    Self::drop_forbidden(permit, scratch, edges, first)
+                })
             }
             Moves::Local(grounded, local) => {
-                local.each_move(state.0[0], |target, cost, label| push(narrow(target), cost, label)).or_else(|Fault| {
-                    // The table may only have a gap here.
-                    edges.truncate(first);
-                    scratch.interpreter().each_move(&state, |target, cost, action, _| {
-                        edges.push(Edge { target, cost, label: (grounded.task.operators.len() + action) as u32 });
+                local
+                    .each_move(state.0[0], |target, cost, label| {
+                        push(narrow(target), cost, label)
                     })
-                })
+                    .or_else(|Fault| {
+                        // The table may only have a gap here.
+                        edges.truncate(first);
+                        scratch
+                            .interpreter()
+                            .each_move(&state, |target, cost, action, _| {
+                                edges.push(Edge {
+                                    target,
+                                    cost,
+                                    label: (grounded.task.operators.len() + action) as u32,
+                                });
+                            })
+                    })
             }
         }
     }
@@ -120,8 +150,10 @@ impl<const W: usize> StateGraph<'_, W> {
         for index in first..edges.len() {
             let edge = edges[index];
             edges[kept] = edge;
-            kept +=
-                usize::from(test.holds(&edge.target) && (!is_partial || scratch.interpreter().allows(&edge.target)?));
+            kept += usize::from(
+                test.holds(&edge.target)
+                    && (!is_partial || scratch.interpreter().allows(&edge.target)?),
+            );
         }
         edges.truncate(kept);
         Ok(())
@@ -134,7 +166,11 @@ impl<const W: usize> StateGraph<'_, W> {
             return edges;
         }
         let spell = |(&from, edge): (&Packed<W>, &Edge<Packed<W>>)| {
-            let leg = Leg { graph: *self, from, edge: *edge };
+            let leg = Leg {
+                graph: *self,
+                from,
+                edge: *edge,
+            };
             match search::run(&leg, Algorithm::Dijkstra, &mut Unwatched).0 {
                 Ending::Found(path) => search::edges_along(&leg, &path),
                 _ => Vec::new(),
@@ -167,7 +203,9 @@ impl<const W: usize> Space for StateGraph<'_, W> {
     }
 
     fn start(&self) -> Packed<W> {
-        self.0.layout().pack(&self.0.instance, &self.0.instance.start)
+        self.0
+            .layout()
+            .pack(&self.0.instance, &self.0.instance.start)
     }
 
     #[inline(always)]
@@ -185,7 +223,8 @@ impl<const W: usize> Space for StateGraph<'_, W> {
             let mut is_in_vain = (!self.0.formula.is_partial).then_some(false);
             let wins = |state: &Packed<W>| {
                 self.may_be_goal(state)
-                    && !*is_in_vain.get_or_insert_with(|| scratch.cannot_walk_to_goal(state, walks.source))
+                    && !*is_in_vain
+                        .get_or_insert_with(|| scratch.cannot_walk_to_goal(state, walks.source))
                     && !matches!(self.score(*state, scratch), Ok(None))
             };
             walks.expand((&compiled.tables, walker), &state, &mut flood, wins, edges)
@@ -195,7 +234,11 @@ impl<const W: usize> Space for StateGraph<'_, W> {
     }
 
     #[inline]
-    fn score<'a>(&'a self, state: Packed<W>, scratch: &mut Scratch<'a>) -> Result<Option<i64>, Fault> {
+    fn score<'a>(
+        &'a self,
+        state: Packed<W>,
+        scratch: &mut Scratch<'a>,
+    ) -> Result<Option<i64>, Fault> {
         match self.may_be_goal(&state) {
             true if self.0.formula.is_partial => scratch.interpreter().score(&state),
             is_goal => Ok(is_goal.then_some(0)),
@@ -221,7 +264,9 @@ impl<const W: usize> Space for StateGraph<'_, W> {
         if let Some((landmarks, target)) = &self.0.landmarks {
             states.clone().for_each(|state| landmarks.warm(&state));
             for (bound, state) in bounds[first..].iter_mut().zip(states) {
-                *bound = bound.zip(landmarks.at(&state, *target)).map(|(a, b)| a.max(b));
+                *bound = bound
+                    .zip(landmarks.at(&state, *target))
+                    .map(|(a, b)| a.max(b));
             }
         }
     }
@@ -238,14 +283,22 @@ impl<const W: usize> Space for StateGraph<'_, W> {
     ) -> Result<(), usize> {
         let (states, targets) = (&parents.nodes, &mut children.nodes);
         if let Moves::Local(_, local) = &self.0.moves
-            && let Some(ground) = local.ground.as_ref().filter(|_| self.dense_size().is_some())
+            && let Some(ground) = local
+                .ground
+                .as_ref()
+                .filter(|_| self.dense_size().is_some())
         {
             let first = targets.len();
             targets.resize(first + states.len() * ground.strides.len(), narrow(0));
-            for (room, state) in targets[first..].chunks_exact_mut(ground.strides.len()).zip(states) {
+            for (room, state) in targets[first..]
+                .chunks_exact_mut(ground.strides.len())
+                .zip(states)
+            {
                 room.iter_mut()
                     .zip(&ground.strides)
-                    .for_each(|(target, &stride)| *target = narrow(state.0[0].wrapping_add(stride)));
+                    .for_each(|(target, &stride)| {
+                        *target = narrow(state.0[0].wrapping_add(stride))
+                    });
             }
             return Ok(());
         }
@@ -253,21 +306,34 @@ impl<const W: usize> Space for StateGraph<'_, W> {
             && let Some(fan_out) = local.fan_out()
         {
             let first = targets.len();
-            targets.resize(first + states.len() * fan_out + crate::successors::MOST_FAN_OUT, narrow(0));
-            let count = local.fill(states.iter().map(|state| state.0[0]), &mut targets[first..], narrow);
+            targets.resize(
+                first + states.len() * fan_out + crate::successors::MOST_FAN_OUT,
+                narrow(0),
+            );
+            let count = local.fill(
+                states.iter().map(|state| state.0[0]),
+                &mut targets[first..],
+                narrow,
+            );
             targets.truncate(first + count);
             return Ok(());
         }
         let mut edges = Vec::new();
         for (index, state) in states.iter().enumerate() {
             match &self.0.moves {
-                Moves::Tables(compiled, _) if self.0.walks.is_empty() && compiled.permit.is_none() => {
+                Moves::Tables(compiled, _)
+                    if self.0.walks.is_empty() && compiled.permit.is_none() =>
+                {
                     let hint = parents.hints.get(index).copied().unwrap_or(0);
-                    compiled.tables.successors((state, hint), &mut scratch.operators, children)
+                    compiled
+                        .tables
+                        .successors((state, hint), &mut scratch.operators, children)
                 }
-                _ => self
-                    .expand(*state, scratch, &mut edges)
-                    .map(|()| children.nodes.extend(edges.drain(..).map(|edge| edge.target))),
+                _ => self.expand(*state, scratch, &mut edges).map(|()| {
+                    children
+                        .nodes
+                        .extend(edges.drain(..).map(|edge| edge.target))
+                }),
             }
             .map_err(|Fault| index)?;
         }
@@ -283,12 +349,17 @@ impl<const W: usize> Space for StateGraph<'_, W> {
 
     fn dense_size(&self) -> Option<usize> {
         let bits = self.0.layout().bits;
-        (bits <= self.0.dense_bits).then(|| 1_usize.checked_shl(bits as u32)).flatten()
+        (bits <= self.0.dense_bits)
+            .then(|| 1_usize.checked_shl(bits as u32))
+            .flatten()
     }
 
     fn fence(&self, seen: &mut [u64]) {
         if let Moves::Local(_, local) = &self.0.moves {
-            local.ground.iter().for_each(|ground| ground.fence(local.cells(), seen));
+            local
+                .ground
+                .iter()
+                .for_each(|ground| ground.fence(local.cells(), seen));
         }
     }
 

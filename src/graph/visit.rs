@@ -5,7 +5,9 @@ use crate::rules::Number;
 use crate::search::Space;
 use crate::state::Packed;
 use crate::successors::Interpreter;
-use petgraph::visit::{Data, EdgeRef, GraphProp, GraphRef, IntoEdgeReferences, IntoEdges, IntoNeighbors, Visitable};
+use petgraph::visit::{
+    Data, EdgeRef, GraphProp, GraphRef, IntoEdgeReferences, IntoEdges, IntoNeighbors, Visitable,
+};
 use std::collections::HashSet;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -26,19 +28,26 @@ impl<'p, const W: usize> StateGraph<'p, W> {
 
     /// Whether the goal holds in a state.
     pub fn is_goal(&self, state: Packed<W>) -> bool {
-        self.noting_errors(self.score(state, &mut self.scratch()).ok()).flatten().is_some()
+        self.noting_errors(self.score(state, &mut self.scratch()).ok())
+            .flatten()
+            .is_some()
     }
 
     /// How a move is printed.
     pub fn label(&self, transition: Transition<W>) -> String {
         let mut machine = self.interpreter_at(transition.source).machine;
-        let label = self.0.action(transition.label, &machine.slots).and_then(|action| machine.label(action).ok());
+        let label = self
+            .0
+            .action(transition.label, &machine.slots)
+            .and_then(|action| machine.label(action).ok());
         self.noting_errors(label).unwrap_or_default()
     }
 
     /// A state as text: the board with its pieces, then the variables.
     pub fn picture(&self, state: Packed<W>) -> String {
-        self.0.instance.picture(&self.interpreter_at(state).machine.slots)
+        self.0
+            .instance
+            .picture(&self.interpreter_at(state).machine.slots)
     }
 
     /// Whether a walk has met a state in which the rules are in error. petgraph cannot be told of
@@ -110,7 +119,11 @@ impl<const W: usize> IntoEdges for StateGraph<'_, W> {
     fn edges(self, source: Packed<W>) -> Self::Edges {
         let mut edges = Vec::new();
         let is_over = !self.ranks_goals() && self.is_goal(source);
-        if !is_over && self.noting_errors(self.expand(source, &mut self.scratch(), &mut edges).ok()).is_none() {
+        if !is_over
+            && self
+                .noting_errors(self.expand(source, &mut self.scratch(), &mut edges).ok())
+                .is_none()
+        {
             edges.clear();
         }
         let transition = |edge: crate::search::Edge<_>| Transition {
@@ -119,7 +132,11 @@ impl<const W: usize> IntoEdges for StateGraph<'_, W> {
             cost: self.0.costs.leading(edge.cost),
             label: edge.label,
         };
-        edges.into_iter().map(transition).collect::<Vec<_>>().into_iter()
+        edges
+            .into_iter()
+            .map(transition)
+            .collect::<Vec<_>>()
+            .into_iter()
     }
 }
 
@@ -127,7 +144,10 @@ impl<const W: usize> IntoNeighbors for StateGraph<'_, W> {
     type Neighbors = std::vec::IntoIter<Packed<W>>;
 
     fn neighbors(self, source: Packed<W>) -> Self::Neighbors {
-        self.edges(source).map(|edge| edge.target).collect::<Vec<_>>().into_iter()
+        self.edges(source)
+            .map(|edge| edge.target)
+            .collect::<Vec<_>>()
+            .into_iter()
     }
 }
 
@@ -138,6 +158,9 @@ impl<const W: usize> IntoEdgeReferences for StateGraph<'_, W> {
 
     fn edge_references(self) -> Self::EdgeReferences {
         let mut walk = petgraph::visit::Bfs::new(self, self.start());
-        std::iter::from_fn(|| walk.next(self)).flat_map(|state| self.edges(state)).collect::<Vec<_>>().into_iter()
+        std::iter::from_fn(|| walk.next(self))
+            .flat_map(|state| self.edges(state))
+            .collect::<Vec<_>>()
+            .into_iter()
     }
 }

@@ -20,7 +20,12 @@ pub(super) struct Assembler<'a> {
 }
 
 impl<'a> Assembler<'a> {
-    pub fn over(instance: &'a Instance, reached: &'a Reached, layout: &'a Layout, sensors: Vec<Value>) -> Self {
+    pub fn over(
+        instance: &'a Instance,
+        reached: &'a Reached,
+        layout: &'a Layout,
+        sensors: Vec<Value>,
+    ) -> Self {
         let (mut slots, mut cells) = (vec![usize::MAX; instance.start.len()], FxHashMap::default());
         for (index, variable) in layout.variables.iter().enumerate() {
             match variable.source {
@@ -29,7 +34,14 @@ impl<'a> Assembler<'a> {
                 Source::Anchor(_) => {}
             }
         }
-        Self { instance, reached, layout, slots, cells, sensors }
+        Self {
+            instance,
+            reached,
+            layout,
+            slots,
+            cells,
+            sensors,
+        }
     }
 
     pub fn task(
@@ -39,7 +51,11 @@ impl<'a> Assembler<'a> {
         facts: &[Fact],
         budget: usize,
     ) -> Result<Task, Failure> {
-        let sensors = if reached.mode == Mode::Local { sensors(facts) } else { Vec::new() };
+        let sensors = if reached.mode == Mode::Local {
+            sensors(facts)
+        } else {
+            Vec::new()
+        };
         let layout = layout(instance, reached, &sensors);
         if layout.bits > crate::limits::STATE_BITS {
             return Err(Failure::Unsupported);
@@ -52,14 +68,24 @@ impl<'a> Assembler<'a> {
                 return Err(Failure::TooLarge);
             }
         }
-        let variables = |member: &Vec<usize>| member.iter().map(|&slot| assembler.slots[slot] as u32).collect();
-        let sorted = instance
-            .groups
-            .iter()
-            .filter(|group| reached.mode != Mode::Labelled && assembler.bitset_kind(group[0][0]).is_none());
-        let groups = sorted.map(|group| group.iter().map(variables).collect()).collect();
-        let is_solid =
-            |slot: usize| instance.pieces.get(slot).is_some_and(|piece| instance.rules.kinds[piece.kind].solid);
+        let variables = |member: &Vec<usize>| {
+            member
+                .iter()
+                .map(|&slot| assembler.slots[slot] as u32)
+                .collect()
+        };
+        let sorted = instance.groups.iter().filter(|group| {
+            reached.mode != Mode::Labelled && assembler.bitset_kind(group[0][0]).is_none()
+        });
+        let groups = sorted
+            .map(|group| group.iter().map(variables).collect())
+            .collect();
+        let is_solid = |slot: usize| {
+            instance
+                .pieces
+                .get(slot)
+                .is_some_and(|piece| instance.rules.kinds[piece.kind].solid)
+        };
         let exclusive = layout
             .variables
             .iter()
@@ -67,27 +93,56 @@ impl<'a> Assembler<'a> {
             .collect();
         // Declared order; and within an action, an order that does not depend on where play starts.
         let ranks = assembler.ranks();
-        let conditions =
-            |operator: &Operator| &literals[operator.conditions.start as usize..operator.conditions.end as usize];
-        let key = |operator: &Operator| (ranks[operator.action as usize], operator.subject, operator.action);
-        operators.sort_by(|a, b| key(a).cmp(&key(b)).then_with(|| conditions(a).cmp(conditions(b))));
+        let conditions = |operator: &Operator| {
+            &literals[operator.conditions.start as usize..operator.conditions.end as usize]
+        };
+        let key = |operator: &Operator| {
+            (
+                ranks[operator.action as usize],
+                operator.subject,
+                operator.action,
+            )
+        };
+        operators.sort_by(|a, b| {
+            key(a)
+                .cmp(&key(b))
+                .then_with(|| conditions(a).cmp(conditions(b)))
+        });
         let sensors = assembler.sensors;
         let may_fault = operators.iter().any(|operator| operator.is_faulty);
         // The order can also decide whether an error is met.
-        let order_is_free = moves_ignore_order(instance) && !instance.rules.goal_needs.ordered && !may_fault;
-        let task =
-            Task { layout, operators, literals, groups, order_is_free, exclusive, sensors, pivot: None, may_fault };
-        Ok(Task { pivot: task.find_pivot(), ..task })
+        let order_is_free =
+            moves_ignore_order(instance) && !instance.rules.goal_needs.ordered && !may_fault;
+        let task = Task {
+            layout,
+            operators,
+            literals,
+            groups,
+            order_is_free,
+            exclusive,
+            sensors,
+            pivot: None,
+            may_fault,
+        };
+        Ok(Task {
+            pivot: task.find_pivot(),
+            ..task
+        })
     }
 
     fn bitset_kind(&self, slot: usize) -> Option<usize> {
-        self.instance.pieces.get(slot).map(|piece| piece.kind).filter(|&kind| self.reached.crowds[kind])
+        self.instance
+            .pieces
+            .get(slot)
+            .map(|piece| piece.kind)
+            .filter(|&kind| self.reached.crowds[kind])
     }
 
     /// The place and the value of an action's parameter that is a piece known only by its cell.
     fn nameless_piece(&self, action: usize) -> Option<(usize, usize)> {
         let (place, piece) = piece_argument(self.instance, action)?;
-        (self.reached.mode == Mode::Labelled || self.bitset_kind(piece).is_some()).then_some((place, piece))
+        (self.reached.mode == Mode::Labelled || self.bitset_kind(piece).is_some())
+            .then_some((place, piece))
     }
 
     /// For each action, the first that differs from it only from its crowd parameter on. The
@@ -103,7 +158,8 @@ impl<'a> Assembler<'a> {
             ))
         };
         for action in 0..self.instance.actions.len() {
-            let follows = action > 0 && beginning(action).is_some_and(|own| Some(own) == beginning(action - 1));
+            let follows = action > 0
+                && beginning(action).is_some_and(|own| Some(own) == beginning(action - 1));
             ranks.push(if follows { ranks[action - 1] } else { action });
         }
         ranks
@@ -117,16 +173,28 @@ impl<'a> Assembler<'a> {
         }
         let (middle, mut drift) = (literals.len(), 0);
         let began_at = |piece: usize| {
-            facts
-                .iter()
-                .find_map(|fact| if let Fact::Is(slot, cell) = *fact { (slot == piece).then_some(cell) } else { None })
+            facts.iter().find_map(|fact| {
+                if let Fact::Is(slot, cell) = *fact {
+                    (slot == piece).then_some(cell)
+                } else {
+                    None
+                }
+            })
         };
         let mut effects: Vec<Literal> = Vec::new();
         for fact in facts {
-            let &Fact::Becomes(slot, value) = fact else { continue };
+            let &Fact::Becomes(slot, value) = fact else {
+                continue;
+            };
             if let Some(kind) = self.bitset_kind(slot) {
-                let bit = |cell: Option<Value>, code| Some(Literal::is(*self.cells.get(&(kind, cell?))?, code));
-                effects.extend(bit(began_at(slot), 0).into_iter().chain(bit(Some(value), 1)));
+                let bit = |cell: Option<Value>, code| {
+                    Some(Literal::is(*self.cells.get(&(kind, cell?))?, code))
+                };
+                effects.extend(
+                    bit(began_at(slot), 0)
+                        .into_iter()
+                        .chain(bit(Some(value), 1)),
+                );
             } else if self.slots[slot] == usize::MAX {
                 drift = value - CENTRE;
             } else {
@@ -137,7 +205,8 @@ impl<'a> Assembler<'a> {
         effects.sort_by_key(|effect| (effect.variable, std::cmp::Reverse(effect.code)));
         effects.dedup_by_key(|effect| effect.variable);
         effects.retain(|effect| {
-            self.size(effect.variable) > 1 && fixed(&literals[first..middle], effect.variable) != Some(effect.code)
+            self.size(effect.variable) > 1
+                && fixed(&literals[first..middle], effect.variable) != Some(effect.code)
         });
         if effects.is_empty() && drift == 0 && !run.is_faulty {
             literals.truncate(first);
@@ -149,36 +218,55 @@ impl<'a> Assembler<'a> {
             effects: middle as u32..literals.len() as u32,
             cost: run.cost,
             action: run.root as u32,
-            subject: self.nameless_piece(run.root).and_then(|(_, piece)| began_at(piece)).unwrap_or(NONE),
+            subject: self
+                .nameless_piece(run.root)
+                .and_then(|(_, piece)| began_at(piece))
+                .unwrap_or(NONE),
             drift,
             is_faulty: run.is_faulty,
         })
     }
 
     fn size(&self, variable: u32) -> u64 {
-        self.layout.variables.get(variable as usize).map_or(u64::MAX, |variable| variable.domain.size())
+        self.layout
+            .variables
+            .get(variable as usize)
+            .map_or(u64::MAX, |variable| variable.domain.size())
     }
 
     /// Nothing if the slot never has that value.
     fn literal(&self, slot: usize, value: Value, equal: bool) -> Option<Literal> {
         let variable = self.slots[slot];
-        Some(Literal { equal, ..Literal::is(variable, self.layout.variables[variable].domain.code(value)?) })
+        Some(Literal {
+            equal,
+            ..Literal::is(
+                variable,
+                self.layout.variables[variable].domain.code(value)?,
+            )
+        })
     }
 
     /// Whether the facts look only at cells that the task has sensors for.
     pub fn can_express(&self, facts: &[Fact]) -> bool {
-        facts.iter().all(|fact| !matches!(fact, Fact::Entry(offset, _) if !self.sensors.contains(offset)))
+        facts
+            .iter()
+            .all(|fact| !matches!(fact, Fact::Entry(offset, _) if !self.sensors.contains(offset)))
     }
 
     /// What the facts say of the state before, unless no state is like that.
     pub fn conditions(&self, facts: &[Fact]) -> Option<Vec<Literal>> {
         let mut literals = Vec::new();
-        self.push_conditions(facts, &mut literals).then_some(literals)
+        self.push_conditions(facts, &mut literals)
+            .then_some(literals)
     }
 
     fn push_conditions(&self, facts: &[Fact], literals: &mut Vec<Literal>) -> bool {
         let first = literals.len();
-        let bit = |kind, cell, code| self.cells.get(&(kind, cell)).map(|&variable| Literal::is(variable, code));
+        let bit = |kind, cell, code| {
+            self.cells
+                .get(&(kind, cell))
+                .map(|&variable| Literal::is(variable, code))
+        };
         for fact in facts {
             match *fact {
                 Fact::Is(slot, value) => match self.bitset_kind(slot) {
@@ -186,7 +274,9 @@ impl<'a> Assembler<'a> {
                     None => literals.extend(self.literal(slot, value, true)),
                 },
                 Fact::IsNot(slot, value) => literals.extend(self.literal(slot, value, false)),
-                Fact::Vacant(kind, cell) if self.reached.crowds[kind] => literals.extend(bit(kind, cell, 0)),
+                Fact::Vacant(kind, cell) if self.reached.crowds[kind] => {
+                    literals.extend(bit(kind, cell, 0))
+                }
                 // A piece whose cell was learned later was checked against this then, so for it
                 // these literals hold too.
                 Fact::Vacant(kind, cell) => {
@@ -199,8 +289,9 @@ impl<'a> Assembler<'a> {
                 }
                 Fact::Entry(offset, entry) => {
                     let sensor = self.sensors.iter().position(|&sensor| sensor == offset);
-                    literals
-                        .extend(sensor.map(|sensor| Literal::is(self.layout.variables.len() + sensor, entry.into())));
+                    literals.extend(sensor.map(|sensor| {
+                        Literal::is(self.layout.variables.len() + sensor, entry.into())
+                    }));
                 }
                 Fact::Becomes(..) => {}
             }
@@ -212,12 +303,17 @@ impl<'a> Assembler<'a> {
     /// matter. Says whether the literals can all hold.
     fn simplify(&self, literals: &mut Vec<Literal>, first: usize) -> bool {
         literals[first..].sort_unstable_by_key(|literal| {
-            u64::from(literal.variable) << 33 | u64::from(!literal.equal) << 32 | u64::from(literal.code)
+            u64::from(literal.variable) << 33
+                | u64::from(!literal.equal) << 32
+                | u64::from(literal.code)
         });
         let (mut kept, mut next) = (first, first);
         while let Some(&head) = literals.get(next) {
             let (start, size) = (kept, self.size(head.variable));
-            while let Some(&literal) = literals.get(next).filter(|literal| literal.variable == head.variable) {
+            while let Some(&literal) = literals
+                .get(next)
+                .filter(|literal| literal.variable == head.variable)
+            {
                 next += 1;
                 if head.equal && !literal.admits(head.code) {
                     return false;
@@ -226,14 +322,20 @@ impl<'a> Assembler<'a> {
                     kept += 1;
                 }
             }
-            let left = if head.equal { 1 } else { size - (kept - start) as u64 };
+            let left = if head.equal {
+                1
+            } else {
+                size - (kept - start) as u64
+            };
             if left == 0 {
                 return false;
             } else if size == 1 {
                 kept = start;
             } else if left == 1 && !head.equal {
-                let code =
-                    (0..).zip(&literals[start..kept]).take_while(|(code, literal)| literal.code == *code).count();
+                let code = (0..)
+                    .zip(&literals[start..kept])
+                    .take_while(|(code, literal)| literal.code == *code)
+                    .count();
                 literals[start] = Literal::is(head.variable as usize, code as u64);
                 kept = start + 1;
             }
@@ -245,7 +347,13 @@ impl<'a> Assembler<'a> {
 
 /// The offsets that a local task looks at or goes to. The piece's own cell is always one.
 fn sensors(facts: &[Fact]) -> Vec<Value> {
-    let offsets = facts.iter().filter_map(|fact| if let Fact::Entry(offset, _) = fact { Some(*offset) } else { None });
+    let offsets = facts.iter().filter_map(|fact| {
+        if let Fact::Entry(offset, _) = fact {
+            Some(*offset)
+        } else {
+            None
+        }
+    });
     let mut sensors: Vec<Value> = offsets.chain([0]).collect();
     sensors.sort_unstable();
     sensors.dedup();
@@ -261,8 +369,13 @@ fn layout(instance: &Instance, reached: &Reached, sensors: &[Value]) -> Layout {
         values.sort_unstable();
         match instance.pieces.get(slot).map(|piece| piece.kind) {
             Some(_) if reached.mode == Mode::Local => {
-                let margin = [0, 1, 2]
-                    .map(|axis| sensors.iter().map(|&offset| coordinates(offset)[axis].abs()).max().unwrap_or(0));
+                let margin = [0, 1, 2].map(|axis| {
+                    sensors
+                        .iter()
+                        .map(|&offset| coordinates(offset)[axis].abs())
+                        .max()
+                        .unwrap_or(0)
+                });
                 let board = instance.board().padded(margin.map(|cells| cells as usize));
                 parts.push((
                     Source::Anchor(point(margin[0], margin[1], margin[2])),
@@ -270,7 +383,9 @@ fn layout(instance: &Instance, reached: &Reached, sensors: &[Value]) -> Layout {
                 ));
             }
             Some(kind) if reached.crowds[kind] => {
-                let cells = values.into_iter().filter(|_| slot == instance.kinds[kind].start);
+                let cells = values
+                    .into_iter()
+                    .filter(|_| slot == instance.kinds[kind].start);
                 parts.extend(cells.map(|cell| (Source::Occupancy(kind, cell), Arc::clone(&bit))));
             }
             _ => parts.push((Source::Slot(slot), Arc::new(Domain::list(values)))),

@@ -13,7 +13,11 @@ pub(crate) struct Ignorant<'a> {
 
 impl Oracle for Ignorant<'_> {
     fn occupant(&mut self, kind: usize, _: Value, slots: &[Value]) -> Flow<Option<(usize, Value)>> {
-        if slots[self.instance.kinds[kind].clone()].contains(&UNKNOWN) { Err(Halt::Unsupported) } else { Ok(None) }
+        if slots[self.instance.kinds[kind].clone()].contains(&UNKNOWN) {
+            Err(Halt::Unsupported)
+        } else {
+            Ok(None)
+        }
     }
 
     fn is_crowd(&self, kind: usize) -> bool {
@@ -23,7 +27,11 @@ impl Oracle for Ignorant<'_> {
 
 /// A machine that knows nothing of the state.
 pub(crate) fn machine<'a>(instance: &'a Instance, crowds: &'a [bool]) -> Machine<'a, Ignorant<'a>> {
-    Machine::with_oracle(instance, Ignorant { instance, crowds }, vec![UNKNOWN; instance.start.len()])
+    Machine::with_oracle(
+        instance,
+        Ignorant { instance, crowds },
+        vec![UNKNOWN; instance.start.len()],
+    )
 }
 
 /// Whether `state` is no goal, and would be none whatever `slot` held.
@@ -36,5 +44,11 @@ pub(crate) fn is_no_goal<const W: usize>(
     layout.unpack(instance, state, &mut machine.slots);
     machine.slots[slot] = UNKNOWN;
     machine.begin();
-    instance.rules.goal.iter().map(|part| machine.test(part)).find(|holds| *holds != Ok(true)) == Some(Ok(false))
+    instance
+        .rules
+        .goal
+        .iter()
+        .map(|part| machine.test(part))
+        .find(|holds| *holds != Ok(true))
+        == Some(Ok(false))
 }

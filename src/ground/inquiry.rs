@@ -58,13 +58,21 @@ struct Tree {
 impl Tree {
     fn grow(&mut self, parent: u32, piece: usize, value: Value) {
         self.unexplored.push(self.nodes.len() as u32);
-        self.nodes.push(Node { parent, piece: piece as u32, value });
+        self.nodes.push(Node {
+            parent,
+            piece: piece as u32,
+            value,
+        });
     }
 
     fn wake(&mut self, topic: Topic, piece: usize, value: Value) {
         for &parent in self.waiting.get(&topic).into_iter().flatten() {
             self.unexplored.push(self.nodes.len() as u32);
-            self.nodes.push(Node { parent, piece: piece as u32, value });
+            self.nodes.push(Node {
+                parent,
+                piece: piece as u32,
+                value,
+            });
         }
     }
 }
@@ -83,11 +91,21 @@ pub(super) struct Inquiry<'a> {
 
 impl<'a> Inquiry<'a> {
     pub fn new(instance: &'a Instance, reached: Arc<Reached>, is_growing: bool) -> Self {
-        Self { instance, reached, is_growing, tree: Tree::default(), script: Vec::new(), node: 0, facts: Vec::new() }
+        Self {
+            instance,
+            reached,
+            is_growing,
+            tree: Tree::default(),
+            script: Vec::new(),
+            node: 0,
+            facts: Vec::new(),
+        }
     }
 
     pub fn plant(&mut self, roots: impl IntoIterator<Item = usize>) {
-        roots.into_iter().for_each(|root| self.tree.grow(NO_PARENT, 0, root as Value));
+        roots
+            .into_iter()
+            .for_each(|root| self.tree.grow(NO_PARENT, 0, root as Value));
     }
 
     pub fn size(&self) -> usize {
@@ -109,12 +127,18 @@ impl<'a> Inquiry<'a> {
 
     /// Notes that a slot can hold a value, and gives that answer to the questions that wait for it.
     pub fn publish(&mut self, slot: usize, value: Value) {
-        let is_in_crowd = self.instance.pieces.get(slot).is_some_and(|piece| self.reached.crowds[piece.kind]);
+        let is_in_crowd = self
+            .instance
+            .pieces
+            .get(slot)
+            .is_some_and(|piece| self.reached.crowds[piece.kind]);
         if self.is_anchor(slot) || is_in_crowd && value == NONE || self.reached.has(slot, value) {
             return;
         }
         let (tree, reached) = (&mut self.tree, Arc::make_mut(&mut self.reached));
-        reached.add(self.instance, slot, value, |kind, cell, piece| tree.wake(Topic::Cover(kind, cell), piece, value));
+        reached.add(self.instance, slot, value, |kind, cell, piece| {
+            tree.wake(Topic::Cover(kind, cell), piece, value)
+        });
         let keeper = reached.keeper(slot);
         tree.wake(Topic::Value(keeper), 0, value);
         tree.wake(Topic::Equal(keeper, value), 0, 1);
@@ -130,18 +154,26 @@ impl<'a> Inquiry<'a> {
 
     /// The next answer of the script. Past its end, `branch` gives the present node a child for
     /// each answer known now, and names what more to wait for; one child is then taken at once.
-    fn ask(&mut self, branch: impl FnOnce(&Reached, &mut dyn FnMut(usize, Value)) -> Option<Topic>) -> Flow<Node> {
+    fn ask(
+        &mut self,
+        branch: impl FnOnce(&Reached, &mut dyn FnMut(usize, Value)) -> Option<Topic>,
+    ) -> Flow<Node> {
         if let Some(answer) = self.script.pop() {
             return Ok(answer);
         }
         let (tree, parent) = (&mut self.tree, self.node);
         let before = tree.nodes.len();
-        if let Some(topic) =
-            branch(&self.reached, &mut |piece, value| tree.grow(parent, piece, value)).filter(|_| self.is_growing)
+        if let Some(topic) = branch(&self.reached, &mut |piece, value| {
+            tree.grow(parent, piece, value)
+        })
+        .filter(|_| self.is_growing)
         {
             tree.waiting.entry(topic).or_default().push(parent);
         }
-        self.node = (tree.nodes.len() > before).then(|| tree.unexplored.pop()).flatten().ok_or(Halt::Impossible)?;
+        self.node = (tree.nodes.len() > before)
+            .then(|| tree.unexplored.pop())
+            .flatten()
+            .ok_or(Halt::Impossible)?;
         Ok(tree.nodes[self.node as usize])
     }
 
@@ -150,7 +182,8 @@ impl<'a> Inquiry<'a> {
         let instance = self.instance;
         self.facts.iter().any(|fact| match *fact {
             Fact::Is(piece, position) if piece < instance.pieces.len() => {
-                instance.covers(piece, position, cell) && instance.rules.kinds[instance.pieces[piece].kind].solid
+                instance.covers(piece, position, cell)
+                    && instance.rules.kinds[instance.pieces[piece].kind].solid
             }
             _ => false,
         })
@@ -161,9 +194,10 @@ impl<'a> Inquiry<'a> {
         let instance = self.instance;
         let clashes = |piece: &crate::level::Piece| {
             let is_solid = instance.rules.kinds[piece.kind].solid;
-            instance
-                .footprint(slot, value)
-                .any(|cell| self.facts.contains(&Fact::Vacant(piece.kind, cell)) || is_solid && self.is_taken(cell))
+            instance.footprint(slot, value).any(|cell| {
+                self.facts.contains(&Fact::Vacant(piece.kind, cell))
+                    || is_solid && self.is_taken(cell)
+            })
         };
         if !self.facts.is_empty()
             && (self.facts.contains(&Fact::IsNot(slot, value))
@@ -187,7 +221,10 @@ impl Oracle for Inquiry<'_> {
             return Ok(CENTRE);
         }
         let answer = self.ask(|reached, offer| {
-            reached.values(slot).iter().for_each(|&value| offer(0, value));
+            reached
+                .values(slot)
+                .iter()
+                .for_each(|&value| offer(0, value));
             Some(Topic::Value(reached.keeper(slot)))
         })?;
         self.learn(slot, answer.value)
@@ -196,7 +233,12 @@ impl Oracle for Inquiry<'_> {
     fn equals(&mut self, slot: usize, value: Value) -> Flow<bool> {
         if self.is_anchor(slot) {
             return Ok(value == CENTRE);
-        } else if self.instance.pieces.get(slot).is_some_and(|piece| self.reached.crowds[piece.kind]) {
+        } else if self
+            .instance
+            .pieces
+            .get(slot)
+            .is_some_and(|piece| self.reached.crowds[piece.kind])
+        {
             return Err(Halt::Unsupported);
         } else if self.facts.contains(&Fact::IsNot(slot, value)) {
             return Ok(false);
@@ -208,7 +250,11 @@ impl Oracle for Inquiry<'_> {
                 .into_iter()
                 .filter(|(can, _)| *can)
                 .for_each(|(_, answer)| offer(0, answer));
-            if can_equal { (!can_differ).then_some(Topic::Varies(keeper)) } else { Some(Topic::Equal(keeper, value)) }
+            if can_equal {
+                (!can_differ).then_some(Topic::Varies(keeper))
+            } else {
+                Some(Topic::Equal(keeper, value))
+            }
         })?;
         if answer.value == 0 {
             self.facts.push(Fact::IsNot(slot, value));
@@ -217,8 +263,16 @@ impl Oracle for Inquiry<'_> {
         self.learn(slot, value).map(|_| true)
     }
 
-    fn occupant(&mut self, kind: usize, cell: Value, slots: &[Value]) -> Flow<Option<(usize, Value)>> {
-        let Some(spare) = self.instance.kinds[kind].clone().find(|&piece| slots[piece] == UNKNOWN) else {
+    fn occupant(
+        &mut self,
+        kind: usize,
+        cell: Value,
+        slots: &[Value],
+    ) -> Flow<Option<(usize, Value)>> {
+        let Some(spare) = self.instance.kinds[kind]
+            .clone()
+            .find(|&piece| slots[piece] == UNKNOWN)
+        else {
             return Ok(None);
         };
         if self.is_anchor(spare) {
@@ -228,15 +282,23 @@ impl Oracle for Inquiry<'_> {
         }
         let answer = self.ask(|reached, offer| {
             offer(0, NONE);
-            reached.covers(kind, cell).iter().for_each(|&(piece, position)| offer(piece, position));
+            reached
+                .covers(kind, cell)
+                .iter()
+                .for_each(|&(piece, position)| offer(piece, position));
             Some(Topic::Cover(kind, cell))
         })?;
-        let piece = if self.reached.crowds[kind] { spare } else { answer.piece as usize };
+        let piece = if self.reached.crowds[kind] {
+            spare
+        } else {
+            answer.piece as usize
+        };
         if answer.value == NONE {
             self.facts.push(Fact::Vacant(kind, cell));
             Ok(None)
         } else if slots[piece] == UNKNOWN {
-            self.learn(piece, answer.value).map(|position| Some((piece, position)))
+            self.learn(piece, answer.value)
+                .map(|position| Some((piece, position)))
         } else {
             Err(Halt::Impossible)
         }

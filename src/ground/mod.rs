@@ -47,15 +47,22 @@ impl Mode {
     fn suits(self, instance: &Instance) -> bool {
         let rules = &instance.rules;
         let pieces_in = |parameters: &[crate::rules::Parameter]| {
-            parameters.iter().filter(|parameter| matches!(parameter.of, Type::Piece(_))).count()
+            parameters
+                .iter()
+                .filter(|parameter| matches!(parameter.of, Type::Piece(_)))
+                .count()
         };
         let order_is_free = || {
-            let is_simple = |rule: &crate::rules::Move| rule.choices.is_none() && pieces_in(&rule.parameters) <= 1;
+            let is_simple = |rule: &crate::rules::Move| {
+                rule.choices.is_none() && pieces_in(&rule.parameters) <= 1
+            };
             moves_ignore_order(instance) && rules.moves.iter().all(is_simple)
         };
         match self {
             Self::Sorted => true,
-            Self::Occupancy => order_is_free() && (0..rules.kinds.len()).any(|kind| makes_a_crowd(instance, kind)),
+            Self::Occupancy => {
+                order_is_free() && (0..rules.kinds.len()).any(|kind| makes_a_crowd(instance, kind))
+            }
             Self::Labelled => {
                 let is_bare = |group: &Vec<Vec<usize>>| group[0].len() == 1;
                 order_is_free()
@@ -79,16 +86,22 @@ impl Mode {
 /// Whether no move can tell the order of interchangeable pieces, unless by an error.
 fn moves_ignore_order(instance: &Instance) -> bool {
     // Of the pieces that share a cell, `at` gives the first.
-    let can_overlap = |group: &Vec<Vec<usize>>| !instance.rules.kinds[instance.pieces[group[0][0]].kind].solid;
+    let can_overlap =
+        |group: &Vec<Vec<usize>>| !instance.rules.kinds[instance.pieces[group[0][0]].kind].solid;
     !instance.rules.dynamics.ordered && !instance.groups.iter().any(can_overlap)
 }
 
 /// Whether a kind's pieces are all alike, and the board is small enough for a bit a cell.
 fn makes_a_crowd(instance: &Instance, kind: usize) -> bool {
     let members = &instance.kinds[kind];
-    let is_whole_kind = |group: &Vec<Vec<usize>>| group.len() == members.len() && group[0] == [members.start];
+    let is_whole_kind =
+        |group: &Vec<Vec<usize>>| group.len() == members.len() && group[0] == [members.start];
     let board = instance.board();
-    let open = || (0..board.volume()).filter(|&index| !board.legend[board.entry_at(index) as usize].solid).count();
+    let open = || {
+        (0..board.volume())
+            .filter(|&index| !board.legend[board.entry_at(index) as usize].solid)
+            .count()
+    };
     instance.rules.kinds[kind].solid
         && instance.groups.iter().any(is_whole_kind)
         && instance.pieces[members.start].limbs.is_empty()
@@ -108,14 +121,19 @@ pub(crate) struct Form {
 impl Form {
     pub fn suits(self, instance: &Instance) -> bool {
         // A deferred `never` sees the pieces once they are sorted, and not in the order that the move did.
-        let can_defer = !instance.rules.never.is_empty() && moves_ignore_order(instance) && self.mode != Mode::Local;
+        let can_defer = !instance.rules.never.is_empty()
+            && moves_ignore_order(instance)
+            && self.mode != Mode::Local;
         self.mode.suits(instance) && (can_defer || !self.defers_never)
     }
 }
 
 impl From<Mode> for Form {
     fn from(mode: Mode) -> Self {
-        Self { mode, defers_never: false }
+        Self {
+            mode,
+            defers_never: false,
+        }
     }
 }
 
@@ -161,10 +179,18 @@ pub(crate) fn ground(
     watch: &mut dyn Watch,
 ) -> Result<Grounded, Failure> {
     let costs = CostScale::new(instance);
-    let crowds = (0..instance.kinds.len()).map(|kind| mode == Mode::Occupancy && makes_a_crowd(instance, kind));
-    let mut inquiry = Inquiry::new(instance, Arc::new(Reached::new(instance, mode, crowds.collect())), true);
+    let crowds = (0..instance.kinds.len())
+        .map(|kind| mode == Mode::Occupancy && makes_a_crowd(instance, kind));
+    let mut inquiry = Inquiry::new(
+        instance,
+        Arc::new(Reached::new(instance, mode, crowds.collect())),
+        true,
+    );
     for start in starts {
-        start.iter().enumerate().for_each(|(slot, &value)| inquiry.publish(slot, value));
+        start
+            .iter()
+            .enumerate()
+            .for_each(|(slot, &value)| inquiry.publish(slot, value));
     }
     // Any member of a crowd stands for them all.
     let is_spare = |(parameter, &value): (&crate::rules::Parameter, &Value)| {
@@ -173,7 +199,9 @@ pub(crate) fn ground(
             .get(value as usize)
             .filter(|_| matches!(parameter.of, Type::Piece(_)))
             .map(|piece| piece.kind);
-        kind.is_some_and(|kind| inquiry.reached.crowds[kind] && value as usize != instance.kinds[kind].start)
+        kind.is_some_and(|kind| {
+            inquiry.reached.crowds[kind] && value as usize != instance.kinds[kind].start
+        })
     };
     let is_root = |&action: &usize| {
         let (rule, arguments) = instance.action(action);
@@ -189,7 +217,11 @@ pub(crate) fn ground(
         {
             machine.get(piece)?;
         }
-        let is_faulty = match if defers_never { machine.advance(root) } else { machine.turn(root) } {
+        let is_faulty = match if defers_never {
+            machine.advance(root)
+        } else {
+            machine.turn(root)
+        } {
             Err(Halt::Fault) => true,
             Err(Halt::Unsupported) if mode == Mode::Local => {
                 if !std::mem::replace(&mut has_gaps, true) {
@@ -209,12 +241,22 @@ pub(crate) fn ground(
                 machine.oracle.publish(slot, machine.slots[slot]);
             }
         }
-        runs.push(Run { root, facts: first..facts.len(), cost: costs.pack(&machine.tally), is_faulty });
+        runs.push(Run {
+            root,
+            facts: first..facts.len(),
+            cost: costs.pack(&machine.tally),
+            is_faulty,
+        });
         Ok(())
     })?;
     let reached = explorer.machine.oracle.reached;
     let task = Assembler::task(instance, &reached, &runs, &facts, budget)?;
-    Ok(Grounded { task, mode, has_gaps, reached })
+    Ok(Grounded {
+        task,
+        mode,
+        has_gaps,
+        reached,
+    })
 }
 
 /// Allows for a move that may give any value to any variable of a local task.
@@ -223,7 +265,9 @@ fn publish_all(instance: &Instance, inquiry: &mut Inquiry) -> Flow<()> {
         if domain.size() > MOST_VALUES {
             return Err(Halt::Unsupported);
         }
-        domain.values().for_each(|value| inquiry.publish(slot, value));
+        domain
+            .values()
+            .for_each(|value| inquiry.publish(slot, value));
     }
     Ok(())
 }
@@ -231,7 +275,10 @@ fn publish_all(instance: &Instance, inquiry: &mut Inquiry) -> Flow<()> {
 /// The place among an action's arguments of the first that is a piece, and that piece.
 pub(super) fn piece_argument(instance: &Instance, action: usize) -> Option<(usize, usize)> {
     let (rule, arguments) = instance.action(action);
-    let place = rule.parameters.iter().position(|parameter| matches!(parameter.of, Type::Piece(_)))?;
+    let place = rule
+        .parameters
+        .iter()
+        .position(|parameter| matches!(parameter.of, Type::Piece(_)))?;
     Some((place, usize::try_from(arguments[place]).ok()?))
 }
 
@@ -243,7 +290,10 @@ struct Explorer<'a> {
 
 impl<'a> Explorer<'a> {
     fn new(instance: &'a Instance, inquiry: Inquiry<'a>, budget: usize) -> Self {
-        Self { machine: Machine::with_oracle(instance, inquiry, vec![UNKNOWN; instance.start.len()]), budget }
+        Self {
+            machine: Machine::with_oracle(instance, inquiry, vec![UNKNOWN; instance.start.len()]),
+            budget,
+        }
     }
 
     /// Calls `run` once for each path from each root.
@@ -280,7 +330,12 @@ impl<'a> Explorer<'a> {
             next_check -= 1;
             if next_check == 0 {
                 next_check = 4096;
-                watch.check(&Progress { bytes: work * 200, ..Progress::default() }).map_err(Failure::Stopped)?;
+                watch
+                    .check(&Progress {
+                        bytes: work * 200,
+                        ..Progress::default()
+                    })
+                    .map_err(Failure::Stopped)?;
             }
         }
         Ok(())

@@ -27,11 +27,17 @@ impl Reached {
         let mut keeper: Vec<usize> = (0..count).collect();
         for group in instance.groups.iter().filter(|_| mode != Mode::Labelled) {
             for member in group {
-                member.iter().zip(&group[0]).for_each(|(&slot, &first)| keeper[slot] = first);
+                member
+                    .iter()
+                    .zip(&group[0])
+                    .for_each(|(&slot, &first)| keeper[slot] = first);
             }
         }
         let mut kept = vec![Vec::new(); count];
-        keeper.iter().enumerate().for_each(|(slot, &keeper)| kept[keeper].push(slot));
+        keeper
+            .iter()
+            .enumerate()
+            .for_each(|(slot, &keeper)| kept[keeper].push(slot));
         Self {
             mode,
             crowds,
@@ -71,10 +77,23 @@ impl Reached {
         let keeper = self.keeper[slot];
         self.known.insert((keeper, value));
         self.values[keeper].push(value);
-        let Some(kind) = instance.pieces.get(slot).filter(|_| value != NONE).map(|piece| piece.kind) else { return };
-        for &piece in self.kept[keeper].iter().take(if self.crowds[kind] { 1 } else { usize::MAX }) {
+        let Some(kind) = instance
+            .pieces
+            .get(slot)
+            .filter(|_| value != NONE)
+            .map(|piece| piece.kind)
+        else {
+            return;
+        };
+        for &piece in self.kept[keeper]
+            .iter()
+            .take(if self.crowds[kind] { 1 } else { usize::MAX })
+        {
             for cell in instance.footprint(piece, value) {
-                self.covers.entry((kind, cell)).or_default().push((piece, value));
+                self.covers
+                    .entry((kind, cell))
+                    .or_default()
+                    .push((piece, value));
                 covered(kind, cell, piece);
             }
         }

@@ -33,7 +33,9 @@ pub(super) struct Case<'r> {
 impl Case<'_> {
     /// Gives the locals their values, and says whether they pass the filter.
     pub fn enter(&self, machine: &mut Machine<Inquiry>) -> Flow<bool> {
-        self.locals.iter().for_each(|&(local, value)| machine.bind(local, value));
+        self.locals
+            .iter()
+            .for_each(|&(local, value)| machine.bind(local, value));
         machine.passes(self.filter)
     }
 }
@@ -55,14 +57,29 @@ impl<'a> Surveyor<'a> {
             .filter(|variable| !matches!(variable.source, Source::Anchor(_)))
             .map(|variable| variable.domain.size())
             .sum();
-        let crowd = variables().filter(|variable| matches!(variable.source, Source::Occupancy(..))).count();
-        let assembler = Assembler::over(instance, &grounded.reached, &task.layout, task.sensors.clone());
-        Self { grounded, instance, assembler, budget: 2000 + 4 * values as usize + crowd * crowd / 4, watch }
+        let crowd = variables()
+            .filter(|variable| matches!(variable.source, Source::Occupancy(..)))
+            .count();
+        let assembler = Assembler::over(
+            instance,
+            &grounded.reached,
+            &task.layout,
+            task.sensors.clone(),
+        );
+        Self {
+            grounded,
+            instance,
+            assembler,
+            budget: 2000 + 4 * values as usize + crowd * crowd / 4,
+            watch,
+        }
     }
 
     /// The value of `expr`, if it is the same in every state and needs no look at one.
     pub fn constant(&self, expr: &Expr) -> Option<Value> {
-        ignorance::machine(self.instance, &self.grounded.reached.crowds).eval(expr).ok()
+        ignorance::machine(self.instance, &self.grounded.reached.crowds)
+            .eval(expr)
+            .ok()
     }
 
     /// The turns of a fold, if its sets are fixed and not too large.
@@ -70,10 +87,20 @@ impl<'a> Surveyor<'a> {
         if self.grounded.mode == Mode::Local {
             return None;
         }
-        let (mut machine, mut cases) = (ignorance::machine(self.instance, &self.grounded.reached.crowds), Vec::new());
+        let (mut machine, mut cases) = (
+            ignorance::machine(self.instance, &self.grounded.reached.crowds),
+            Vec::new(),
+        );
         let listed = machine.each(&binders.bound, None, &mut |machine| {
-            let locals = binders.bound.iter().map(|(local, _)| (*local, machine.local(*local))).collect();
-            cases.push(Case { locals, filter: binders.filter.as_ref() });
+            let locals = binders
+                .bound
+                .iter()
+                .map(|(local, _)| (*local, machine.local(*local)))
+                .collect();
+            cases.push(Case {
+                locals,
+                filter: binders.filter.as_ref(),
+            });
             Ok(cases.len() <= MOST_CASES)
         });
         (listed == Ok(true)).then_some(cases)
@@ -85,12 +112,19 @@ impl<'a> Surveyor<'a> {
         evaluate: impl Fn(&mut Machine<Inquiry>) -> Flow<Option<Value>>,
     ) -> Result<Vec<(Value, Cube)>, Gap> {
         let inquiry = Inquiry::new(self.instance, Arc::clone(&self.grounded.reached), false);
-        let (assembler, mut explorer) = (&self.assembler, Explorer::new(self.instance, inquiry, self.budget));
+        let (assembler, mut explorer) = (
+            &self.assembler,
+            Explorer::new(self.instance, inquiry, self.budget),
+        );
         let (mut outcomes, mut is_faulty, mut is_expressible) = (Vec::new(), false, true);
         let explored = explorer.explore([0], self.watch, |machine, _| {
-            if let Some(value) = evaluate(machine).inspect_err(|halt| is_faulty |= *halt == Halt::Fault)? {
+            if let Some(value) =
+                evaluate(machine).inspect_err(|halt| is_faulty |= *halt == Halt::Fault)?
+            {
                 is_expressible &= assembler.can_express(&machine.oracle.facts);
-                let cube = is_expressible.then(|| assembler.conditions(&machine.oracle.facts)).flatten();
+                let cube = is_expressible
+                    .then(|| assembler.conditions(&machine.oracle.facts))
+                    .flatten();
                 outcomes.extend(cube.map(|cube| (value, cube)));
             }
             Ok(())
@@ -104,9 +138,15 @@ impl<'a> Surveyor<'a> {
     }
 
     /// The states in which `condition` has the truth value `wanted`, or `case` is ruled out.
-    pub fn clause(&mut self, case: &Case, condition: &Expr, wanted: bool) -> Result<Vec<Cube>, Gap> {
-        let outcomes =
-            self.outcomes(|machine| Ok((!case.enter(machine)? || machine.test(condition)? == wanted).then_some(1)))?;
+    pub fn clause(
+        &mut self,
+        case: &Case,
+        condition: &Expr,
+        wanted: bool,
+    ) -> Result<Vec<Cube>, Gap> {
+        let outcomes = self.outcomes(|machine| {
+            Ok((!case.enter(machine)? || machine.test(condition)? == wanted).then_some(1))
+        })?;
         Ok(outcomes.into_iter().map(|(_, cube)| cube).collect())
     }
 }

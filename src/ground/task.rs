@@ -15,7 +15,11 @@ pub(crate) struct Literal {
 
 impl Literal {
     pub fn is(variable: usize, code: u64) -> Self {
-        Self { variable: variable as u32, code: code as u32, equal: true }
+        Self {
+            variable: variable as u32,
+            code: code as u32,
+            equal: true,
+        }
     }
 
     pub fn admits(self, code: u32) -> bool {
@@ -25,12 +29,17 @@ impl Literal {
 
 /// The code that `literals` give a variable, if they give it one.
 pub(crate) fn fixed(literals: &[Literal], variable: u32) -> Option<u32> {
-    literals.iter().find(|literal| literal.variable == variable && literal.equal).map(|literal| literal.code)
+    literals
+        .iter()
+        .find(|literal| literal.variable == variable && literal.equal)
+        .map(|literal| literal.code)
 }
 
 /// Whether `literals` let a variable have a code.
 pub(crate) fn allow(literals: &[Literal], variable: u32, code: u32) -> bool {
-    literals.iter().all(|literal| literal.variable != variable || literal.admits(code))
+    literals
+        .iter()
+        .all(|literal| literal.variable != variable || literal.admits(code))
 }
 
 /// One way in which one move can go.
@@ -93,11 +102,17 @@ impl Task {
     }
 
     pub fn value(&self, variable: u32, code: u32) -> Value {
-        self.layout.variables[variable as usize].domain.value(code.into())
+        self.layout.variables[variable as usize]
+            .domain
+            .value(code.into())
     }
 
     pub fn is_grouped(&self, variable: u32) -> bool {
-        self.groups.iter().flatten().flatten().any(|&member| member == variable)
+        self.groups
+            .iter()
+            .flatten()
+            .flatten()
+            .any(|&member| member == variable)
     }
 
     /// Whether a bound may take it that only operators change a variable.
@@ -108,14 +123,20 @@ impl Task {
     /// Works out `pivot` from the rest.
     pub(crate) fn find_pivot(&self) -> Option<u32> {
         let mut tests = vec![0; self.layout.variables.len() + self.sensors.len()];
-        for literal in
-            self.operators.iter().flat_map(|operator| self.conditions(operator)).filter(|literal| literal.equal)
+        for literal in self
+            .operators
+            .iter()
+            .flat_map(|operator| self.conditions(operator))
+            .filter(|literal| literal.equal)
         {
             tests[literal.variable as usize] += 1;
         }
-        let is_central =
-            |&variable: &u32| self.operators.len() - tests[variable as usize] <= self.operators.len().min(64) / 8;
-        let candidates = (0..self.layout.variables.len() as u32).rev().filter(is_central);
+        let is_central = |&variable: &u32| {
+            self.operators.len() - tests[variable as usize] <= self.operators.len().min(64) / 8
+        };
+        let candidates = (0..self.layout.variables.len() as u32)
+            .rev()
+            .filter(is_central);
         candidates
             .filter(|&variable| self.size(variable) > 2 && !self.is_grouped(variable))
             .max_by_key(|&variable| self.size(variable))
@@ -128,10 +149,25 @@ impl Task {
             (a.cost, a.is_faulty, self.conditions(a), self.effects(a))
                 == (b.cost, b.is_faulty, other.conditions(b), other.effects(b))
         };
-        (ours.len(), self.operators.len(), &self.groups, &self.exclusive)
-            == (theirs.len(), other.operators.len(), &other.groups, &other.exclusive)
-            && ours.iter().zip(theirs).all(|(a, b)| a.source == b.source && a.domain.values().eq(b.domain.values()))
-            && self.operators.iter().zip(&other.operators).all(same_operator)
+        (
+            ours.len(),
+            self.operators.len(),
+            &self.groups,
+            &self.exclusive,
+        ) == (
+            theirs.len(),
+            other.operators.len(),
+            &other.groups,
+            &other.exclusive,
+        ) && ours
+            .iter()
+            .zip(theirs)
+            .all(|(a, b)| a.source == b.source && a.domain.values().eq(b.domain.values()))
+            && self
+                .operators
+                .iter()
+                .zip(&other.operators)
+                .all(same_operator)
     }
 
     /// About the memory that the task and the tables made from it take.
@@ -152,22 +188,35 @@ pub(crate) struct Formula {
 
 impl Formula {
     pub fn mentions(&self, variable: u32) -> bool {
-        self.clauses.iter().flatten().flatten().any(|literal| literal.variable == variable)
+        self.clauses
+            .iter()
+            .flatten()
+            .flatten()
+            .any(|literal| literal.variable == variable)
     }
 
     /// For each of a variable's `size` codes, whether a goal state might have it.
     pub fn allowed(&self, variable: u32, size: u32) -> Vec<bool> {
         let mut allowed = vec![true; size as usize];
-        let restricts = |cube: &Vec<Literal>| cube.iter().any(|literal| literal.variable == variable);
-        for clause in self.clauses.iter().filter(|clause| clause.iter().all(restricts)) {
+        let restricts =
+            |cube: &Vec<Literal>| cube.iter().any(|literal| literal.variable == variable);
+        for clause in self
+            .clauses
+            .iter()
+            .filter(|clause| clause.iter().all(restricts))
+        {
             let mut possible = vec![false; size as usize];
             for cube in clause {
                 match fixed(cube, variable) {
                     Some(code) => possible[code as usize] = true,
-                    None => (0..size).for_each(|code| possible[code as usize] |= allow(cube, variable, code)),
+                    None => (0..size)
+                        .for_each(|code| possible[code as usize] |= allow(cube, variable, code)),
                 }
             }
-            allowed.iter_mut().zip(possible).for_each(|(allowed, possible)| *allowed &= possible);
+            allowed
+                .iter_mut()
+                .zip(possible)
+                .for_each(|(allowed, possible)| *allowed &= possible);
         }
         allowed
     }

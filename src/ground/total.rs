@@ -20,16 +20,28 @@ pub(super) fn at_extreme(surveyor: &mut Surveyor, condition: &Expr) -> Option<Ve
     let comparison = compare(surveyor, condition)?;
     let terms: Result<Vec<_>, _> = match &comparison.total.op {
         Op::Size(set) => {
-            let SetOp::Variable(id) = set.op else { return None };
+            let SetOp::Variable(id) = set.op else {
+                return None;
+            };
             let slots = surveyor.instance.arrays[id].slots.clone();
-            slots.map(|slot| surveyor.outcomes(|machine| machine.get(slot).map(Some))).collect()
+            slots
+                .map(|slot| surveyor.outcomes(|machine| machine.get(slot).map(Some)))
+                .collect()
         }
         Op::Fold(fold, binders, body) => {
             let Some(cases) = surveyor.cases(binders) else {
-                return (*fold == Fold::Count).then(|| none_or_all(surveyor, &comparison, binders, body))?;
+                return (*fold == Fold::Count)
+                    .then(|| none_or_all(surveyor, &comparison, binders, body))?;
             };
             let term = |case: &Case| {
-                surveyor.outcomes(|machine| if case.enter(machine)? { machine.eval(body) } else { Ok(0) }.map(Some))
+                surveyor.outcomes(|machine| {
+                    if case.enter(machine)? {
+                        machine.eval(body)
+                    } else {
+                        Ok(0)
+                    }
+                    .map(Some)
+                })
             };
             cases.iter().map(term).collect()
         }
@@ -41,7 +53,13 @@ pub(super) fn at_extreme(surveyor: &mut Surveyor, condition: &Expr) -> Option<Ve
         for outcomes in &terms {
             let end = outcomes.iter().map(|(value, _)| *value).reduce(pick)?;
             total = total.checked_add(end)?;
-            clauses.push(outcomes.iter().filter(|(value, _)| *value == end).map(|(_, cube)| cube.clone()).collect());
+            clauses.push(
+                outcomes
+                    .iter()
+                    .filter(|(value, _)| *value == end)
+                    .map(|(_, cube)| cube.clone())
+                    .collect(),
+            );
         }
         (total == comparison.constant).then_some(clauses)
     };
@@ -55,10 +73,20 @@ fn compare<'r>(surveyor: &Surveyor, condition: &'r Expr) -> Option<Comparison<'r
         Op::Binary(Binary::AtMost, sides) => (sides, false),
         _ => return None,
     };
-    let is_total = |&side: &usize| matches!(sides[side].op, Op::Size(_) | Op::Fold(Fold::Count | Fold::Sum, ..));
+    let is_total = |&side: &usize| {
+        matches!(
+            sides[side].op,
+            Op::Size(_) | Op::Fold(Fold::Count | Fold::Sum, ..)
+        )
+    };
     (0..2).filter(is_total).find_map(|side| {
         let (is_ceiling, is_floor) = (is_equation || side == 0, is_equation || side == 1);
-        Some(Comparison { total: &sides[side], constant: surveyor.constant(&sides[1 - side])?, is_ceiling, is_floor })
+        Some(Comparison {
+            total: &sides[side],
+            constant: surveyor.constant(&sides[1 - side])?,
+            is_ceiling,
+            is_floor,
+        })
     })
 }
 
@@ -79,5 +107,8 @@ fn none_or_all(
         _ => return None,
     };
     let condition = Op::Fold(fold, Box::new(binders.clone()), Box::new(body.clone())).at(body.span);
-    surveyor.clause(&Case::default(), &condition, wanted).ok().map(|clause| vec![clause])
+    surveyor
+        .clause(&Case::default(), &condition, wanted)
+        .ok()
+        .map(|clause| vec![clause])
 }

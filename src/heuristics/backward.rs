@@ -23,11 +23,17 @@ pub(super) fn fill(
     mut predecessors: impl FnMut(u32, u64, &mut Vec<(u32, u8)>) -> u64,
 ) -> Result<Entries, Stop> {
     let mut check = |table: usize, waiting: usize| {
-        watch.check(&Progress { bytes: table + size / 4 + 8 * waiting, ..Progress::default() })
+        watch.check(&Progress {
+            bytes: table + size / 4 + 8 * waiting,
+            ..Progress::default()
+        })
     };
     let mut waiting = goals.len();
     check(size, waiting)?;
-    let (mut table, mut marks) = (Entries::hopeless(size), vec![Marks::default(); size.div_ceil(64)]);
+    let (mut table, mut marks) = (
+        Entries::hopeless(size),
+        vec![Marks::default(); size.div_ceil(64)],
+    );
     let mut buckets: Vec<Vec<u32>> = vec![Vec::new(); 256];
     buckets[0] = goals;
     let (mut cost, mut rounds, mut steps) = (0_u16, 0_u32, Vec::new());
@@ -59,18 +65,22 @@ pub(super) fn fill(
                 }
             }
         }
-        steps.iter().for_each(|&(state, _)| prefetch(&marks[state as usize / 64]));
+        steps
+            .iter()
+            .for_each(|&(state, _)| prefetch(&marks[state as usize / 64]));
         // Whether a step is of use cannot be predicted, so this does not branch on it.
         let mut count = 0;
         for index in 0..steps.len() {
             let step @ (state, price) = steps[index];
             let Marks { settled, claimed } = &mut marks[state as usize / 64];
             steps[count] = step;
-            count += usize::from(if price == 0 { *settled } else { *claimed } >> (state % 64) & 1 == 0);
+            count +=
+                usize::from(if price == 0 { *settled } else { *claimed } >> (state % 64) & 1 == 0);
             *claimed |= u64::from(price <= 1) << (state % 64);
         }
         for (state, price) in steps.drain(..).take(count) {
-            buckets[usize::from(cost.saturating_add(price.into()).min(DEAD_END - 1)) % 256].push(state);
+            buckets[usize::from(cost.saturating_add(price.into()).min(DEAD_END - 1)) % 256]
+                .push(state);
         }
         waiting += count;
         rounds += 1;
@@ -86,7 +96,10 @@ pub(super) struct Beside<'a>(pub usize, pub &'a mut dyn Watch);
 
 impl Watch for Beside<'_> {
     fn check(&mut self, progress: &Progress) -> Result<(), Stop> {
-        self.1.check(&Progress { bytes: progress.bytes + self.0, ..*progress })
+        self.1.check(&Progress {
+            bytes: progress.bytes + self.0,
+            ..*progress
+        })
     }
 }
 
@@ -99,26 +112,49 @@ mod tests {
     #[test]
     fn entries_are_true_costs_until_they_are_cut() {
         let (mut rng, mut highest) = (fastrand::Rng::with_seed(1), Vec::new());
-        for prices in [0..=1, 1..=1, 0..=3, 1..=9, 200..=255].iter().cycle().take(100) {
+        for prices in [0..=1, 1..=1, 0..=3, 1..=9, 200..=255]
+            .iter()
+            .cycle()
+            .take(100)
+        {
             let (size, mut graph) = (rng.u32(2..1200), DiGraph::<(), u8>::new());
             let nodes: Vec<_> = (0..size).map(|_| graph.add_node(())).collect();
             for (from, stride) in (0..size - 2).flat_map(|from| [(from, 1), (from, 2), (from, 3)]) {
-                let to =
-                    if stride == 1 { from + 1 } else { rng.u32(from.saturating_sub(9)..from + stride).min(size - 2) };
+                let to = if stride == 1 {
+                    from + 1
+                } else {
+                    rng.u32(from.saturating_sub(9)..from + stride).min(size - 2)
+                };
                 graph.add_edge(from.into(), to.into(), rng.u8(prices.clone()));
             }
             let table = fill(size as usize, vec![0], &mut Unwatched, |state, _, steps| {
-                steps.extend(graph.edges(state.into()).map(|edge| (edge.target().index() as u32, *edge.weight())));
+                steps.extend(
+                    graph
+                        .edges(state.into())
+                        .map(|edge| (edge.target().index() as u32, *edge.weight())),
+                );
                 0
             });
-            let truth = petgraph::algo::dijkstra(&graph, nodes[0], None, |edge| u32::from(*edge.weight()));
-            let cut = |node| truth.get(node).map_or(DEAD_END, |&cost| cost.min(u32::from(DEAD_END) - 1) as u16);
+            let truth =
+                petgraph::algo::dijkstra(&graph, nodes[0], None, |edge| u32::from(*edge.weight()));
+            let cut = |node| {
+                truth
+                    .get(node)
+                    .map_or(DEAD_END, |&cost| cost.min(u32::from(DEAD_END) - 1) as u16)
+            };
             let table = table.unwrap();
-            assert!((0..size).map(|state| table.get(state)).eq(nodes.iter().map(cut)));
+            assert!(
+                (0..size)
+                    .map(|state| table.get(state))
+                    .eq(nodes.iter().map(cut))
+            );
             highest.extend(truth.into_values().max());
         }
         for sort in [0..255, 255..65_535, 65_535..u32::MAX] {
-            assert!(highest.iter().any(|cost| sort.contains(cost)), "no table ended in {sort:?}");
+            assert!(
+                highest.iter().any(|cost| sort.contains(cost)),
+                "no table ended in {sort:?}"
+            );
         }
     }
 }

@@ -41,7 +41,9 @@ impl Map {
     fn measure(&self, source: u32, distances: &mut Distances) {
         distances.begin(self.firsts.len() - 1, source);
         while let Some((place, so_far)) = distances.settle() {
-            for &(_, to, cost) in &self.arcs[self.firsts[place as usize]..self.firsts[place as usize + 1]] {
+            for &(_, to, cost) in
+                &self.arcs[self.firsts[place as usize]..self.firsts[place as usize + 1]]
+            {
                 distances.offer(to, so_far + cost);
             }
         }
@@ -50,19 +52,35 @@ impl Map {
 
 impl Differential {
     /// Nothing if the task has no pivot, or an operator moves it from nowhere in particular.
-    pub fn new(task: &Task, leading_shift: u32, watch: &mut dyn Watch) -> Result<Option<Self>, Stop> {
-        let Some(pivot) = task.pivot else { return Ok(None) };
+    pub fn new(
+        task: &Task,
+        leading_shift: u32,
+        watch: &mut dyn Watch,
+    ) -> Result<Option<Self>, Stop> {
+        let Some(pivot) = task.pivot else {
+            return Ok(None);
+        };
         let places = task.size(pivot) as usize;
         let mut arcs = Vec::new();
         for operator in &task.operators {
             let cost = operator.cost >> leading_shift << leading_shift;
-            match (fixed(task.conditions(operator), pivot), fixed(task.effects(operator), pivot)) {
+            match (
+                fixed(task.conditions(operator), pivot),
+                fixed(task.effects(operator), pivot),
+            ) {
                 (_, None) => {}
-                (Some(from), Some(to)) if cost < (FAR / 2) as Cost / places as Cost => arcs.push((from, to, cost)),
+                (Some(from), Some(to)) if cost < (FAR / 2) as Cost / places as Cost => {
+                    arcs.push((from, to, cost))
+                }
                 _ => return Ok(None),
             }
         }
-        let backwards = Map::new(places, arcs.iter().map(|&(from, to, cost)| (to, from, cost)).collect());
+        let backwards = Map::new(
+            places,
+            arcs.iter()
+                .map(|&(from, to, cost)| (to, from, cost))
+                .collect(),
+        );
         let forwards = Map::new(places, arcs);
         let is_symmetric = forwards.arcs == backwards.arcs;
 
@@ -72,12 +90,16 @@ impl Differential {
         for fifth in 0..5 {
             if reached(&nearest) * 2 < places {
                 forwards.measure((places * fifth / 5) as u32, &mut distances);
-                nearest = std::cmp::max_by_key(nearest, distances.costs.clone(), |costs| reached(costs));
+                nearest =
+                    std::cmp::max_by_key(nearest, distances.costs.clone(), |costs| reached(costs));
             }
         }
         let (mut rows, mut landmark) = (vec![[0; COLUMNS]; places], 0);
         for column in 0..COLUMNS {
-            watch.check(&Progress { bytes: places * 160 + forwards.arcs.len() * 32, ..Progress::default() })?;
+            watch.check(&Progress {
+                bytes: places * 160 + forwards.arcs.len() * 32,
+                ..Progress::default()
+            })?;
             let is_outward = is_symmetric || column % 2 == 0;
             if is_outward {
                 landmark = (0..places)
@@ -85,25 +107,44 @@ impl Differential {
                     .max_by_key(|&place| nearest[place])
                     .unwrap_or(0);
             }
-            if is_outward { &forwards } else { &backwards }.measure(landmark as u32, &mut distances);
+            if is_outward { &forwards } else { &backwards }
+                .measure(landmark as u32, &mut distances);
             for ((row, nearest), &cost) in rows.iter_mut().zip(&mut nearest).zip(&distances.costs) {
                 let distance = cost.min(FAR as Cost) as i64;
                 row[column] = if is_outward { distance } else { -distance };
-                *nearest = if *nearest == UNREACHED { UNREACHED } else { cost.min(*nearest) };
+                *nearest = if *nearest == UNREACHED {
+                    UNREACHED
+                } else {
+                    cost.min(*nearest)
+                };
             }
         }
-        Ok(Some(Self { pivot, field: task.layout.variables[pivot as usize].field, rows, is_symmetric }))
+        Ok(Some(Self {
+            pivot,
+            field: task.layout.variables[pivot as usize].field,
+            rows,
+            is_symmetric,
+        }))
     }
 
     /// The one place where the goal wants the pivot, if there is one.
     pub fn target(&self, formula: &Formula) -> Option<u32> {
-        formula.clauses.iter().find_map(|clause| if let [cube] = &clause[..] { fixed(cube, self.pivot) } else { None })
+        formula.clauses.iter().find_map(|clause| {
+            if let [cube] = &clause[..] {
+                fixed(cube, self.pivot)
+            } else {
+                None
+            }
+        })
     }
 
     /// Starts loading what `at` will read.
     #[inline]
     pub fn warm<const W: usize>(&self, state: &Packed<W>) {
-        self.rows[self.field.get(state) as usize].iter().step_by(COLUMNS / 2).for_each(prefetch);
+        self.rows[self.field.get(state) as usize]
+            .iter()
+            .step_by(COLUMNS / 2)
+            .for_each(prefetch);
     }
 
     #[inline]
@@ -112,7 +153,11 @@ impl Differential {
             .iter()
             .zip(&self.rows[self.field.get(state) as usize])
             .map(|(there, here)| there - here);
-        let bound = if self.is_symmetric { rises.map(i64::abs).fold(0, i64::max) } else { rises.fold(0, i64::max) };
+        let bound = if self.is_symmetric {
+            rises.map(i64::abs).fold(0, i64::max)
+        } else {
+            rises.fold(0, i64::max)
+        };
         (bound < FAR / 2).then_some(bound as Cost)
     }
 

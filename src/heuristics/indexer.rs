@@ -29,8 +29,9 @@ impl Indexer {
             if (0..LANES).all(|lane| part(0, lane).is_none()) {
                 continue;
             }
-            let parts = (0..=field.mask as usize)
-                .map(|code| std::array::from_fn::<_, LANES, _>(|lane| part(code, lane).unwrap_or(0)));
+            let parts = (0..=field.mask as usize).map(|code| {
+                std::array::from_fn::<_, LANES, _>(|lane| part(code, lane).unwrap_or(0))
+            });
             let has_room = |(run, _): &&mut (Field, Vec<[u32; LANES]>)| {
                 let bits = run.mask.count_ones();
                 run.word == field.word
@@ -40,7 +41,9 @@ impl Indexer {
             match runs.last_mut().filter(has_room) {
                 Some((run, lower)) => {
                     run.mask |= field.mask << run.mask.count_ones();
-                    *lower = parts.flat_map(|high| lower.iter().map(move |low| either(*low, &high))).collect();
+                    *lower = parts
+                        .flat_map(|high| lower.iter().map(move |low| either(*low, &high)))
+                        .collect();
                 }
                 None => runs.push((field, parts.collect())),
             }
@@ -50,7 +53,9 @@ impl Indexer {
 
     #[inline(always)]
     pub fn indices<const W: usize>(&self, state: &Packed<W>) -> [u32; LANES] {
-        self.runs.iter().fold([0; LANES], |indices, (run, parts)| either(indices, &parts[run.get(state) as usize]))
+        self.runs.iter().fold([0; LANES], |indices, (run, parts)| {
+            either(indices, &parts[run.get(state) as usize])
+        })
     }
 }
 

@@ -36,10 +36,21 @@ struct Unit {
 impl Unit {
     fn new(task: &Task, costs: &CostScale) -> Self {
         let shift = costs.leading_shift();
-        let leading =
-            || task.operators.iter().filter(|operator| !operator.is_faulty).map(|operator| operator.cost >> shift);
+        let leading = || {
+            task.operators
+                .iter()
+                .filter(|operator| !operator.is_faulty)
+                .map(|operator| operator.cost >> shift)
+        };
         let (common, most) = (leading().fold(0, gcd).max(1), leading().max().unwrap_or(0));
-        Self { shift, size: if most / common <= 255 { common } else { most.div_ceil(255) } }
+        Self {
+            shift,
+            size: if most / common <= 255 {
+                common
+            } else {
+                most.div_ceil(255)
+            },
+        }
     }
 
     fn count(self, cost: Cost) -> u8 {
@@ -56,9 +67,17 @@ pub(crate) struct HeuristicPlan {
 
 impl HeuristicPlan {
     /// The best tables of at most `entries` entries each.
-    pub fn new(task: &Task, formula: &Formula, members: impl Fn(usize) -> usize, entries: usize) -> Self {
+    pub fn new(
+        task: &Task,
+        formula: &Formula,
+        members: impl Fn(usize) -> usize,
+        entries: usize,
+    ) -> Self {
         let crowds = occupancy::choose(task, formula, members, entries);
-        Self { collection: PatternCollection::new(task, formula, &crowds, entries), crowds }
+        Self {
+            collection: PatternCollection::new(task, formula, &crowds, entries),
+            crowds,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -106,24 +125,46 @@ impl PatternHeuristic {
             unit: unit.size << unit.shift,
         };
         for (index, variables) in collection.patterns.iter().enumerate() {
-            let share =
-                |operator: &_| if collection.pays(task, operator, index) { unit.count(operator.cost) } else { 0 };
-            let pattern =
-                PatternDatabase::new(task, formula, variables, share, &mut backward::Beside(bounds.bytes(), watch))?;
+            let share = |operator: &_| {
+                if collection.pays(task, operator, index) {
+                    unit.count(operator.cost)
+                } else {
+                    0
+                }
+            };
+            let pattern = PatternDatabase::new(
+                task,
+                formula,
+                variables,
+                share,
+                &mut backward::Beside(bounds.bytes(), watch),
+            )?;
             bounds.patterns.push(pattern);
         }
         let mut views = vec![symmetry::identity(task)];
         if bounds.patterns.len() > 1 {
             views.extend(symmetry::find(task, formula));
         }
-        let lanes: Vec<_> =
-            views.iter().flat_map(|view| bounds.patterns.iter().map(move |pattern| (pattern, view))).collect();
-        bounds.indexers = lanes.chunks(LANES).map(|lanes| Indexer::new(&task.layout, lanes)).collect();
-        bounds.lookups = (0..lanes.len()).map(|lane| lane % bounds.patterns.len()).collect();
+        let lanes: Vec<_> = views
+            .iter()
+            .flat_map(|view| bounds.patterns.iter().map(move |pattern| (pattern, view)))
+            .collect();
+        bounds.indexers = lanes
+            .chunks(LANES)
+            .map(|lanes| Indexer::new(&task.layout, lanes))
+            .collect();
+        bounds.lookups = (0..lanes.len())
+            .map(|lane| lane % bounds.patterns.len())
+            .collect();
         bounds.views = views.len();
         for &followed in &plan.crowds {
-            let occupancy =
-                OccupancyDatabase::new(task, formula, followed, unit, &mut backward::Beside(bounds.bytes(), watch))?;
+            let occupancy = OccupancyDatabase::new(
+                task,
+                formula,
+                followed,
+                unit,
+                &mut backward::Beside(bounds.bytes(), watch),
+            )?;
             bounds.occupancy.push(occupancy);
         }
         Ok(bounds)
@@ -148,42 +189,75 @@ impl PatternHeuristic {
             }
         }
         lookups.entries.clear();
-        lookups.entries.extend(lookups.places.drain(..).map(|(table, index)| table.get(index)));
-        let mut opinions = lookups.entries.chunks(self.patterns.len().max(1)).map(|entries| {
-            let (sum, most) =
-                entries.iter().fold((0, 0), |(sum, most), &units| (sum + u32::from(units), units.max(most)));
-            if most == DEAD_END {
-                u32::MAX
-            } else if self.is_additive {
-                sum
-            } else {
-                most.into()
-            }
-        });
+        lookups.entries.extend(
+            lookups
+                .places
+                .drain(..)
+                .map(|(table, index)| table.get(index)),
+        );
+        let mut opinions = lookups
+            .entries
+            .chunks(self.patterns.len().max(1))
+            .map(|entries| {
+                let (sum, most) = entries.iter().fold((0, 0), |(sum, most), &units| {
+                    (sum + u32::from(units), units.max(most))
+                });
+                if most == DEAD_END {
+                    u32::MAX
+                } else if self.is_additive {
+                    sum
+                } else {
+                    most.into()
+                }
+            });
         bounds.extend(states.map(|state| {
             let units = opinions.by_ref().take(self.views).max().unwrap_or(0);
-            let (sum, most) = self.occupancy.iter().try_fold((0, units), |(sum, most), occupancy| {
-                occupancy.at(&state).map(|(singly, jointly)| (sum + singly, most.max(jointly)))
-            })?;
+            let (sum, most) =
+                self.occupancy
+                    .iter()
+                    .try_fold((0, units), |(sum, most), occupancy| {
+                        occupancy
+                            .at(&state)
+                            .map(|(singly, jointly)| (sum + singly, most.max(jointly)))
+                    })?;
             (most != u32::MAX).then(|| Cost::from(most.max(sum)).saturating_mul(self.unit))
         }));
     }
 
     pub fn bytes(&self) -> usize {
-        self.patterns.iter().map(|pattern| pattern.table.bytes()).sum::<usize>()
-            + self.occupancy.iter().map(OccupancyDatabase::bytes).sum::<usize>()
+        self.patterns
+            .iter()
+            .map(|pattern| pattern.table.bytes())
+            .sum::<usize>()
+            + self
+                .occupancy
+                .iter()
+                .map(OccupancyDatabase::bytes)
+                .sum::<usize>()
     }
 
     /// A few words on each sort of table.
     pub fn describe(&self) -> Vec<String> {
-        let sizes: Vec<String> = self.patterns.iter().map(|pattern| pattern.variables.len().to_string()).collect();
-        let patterns = (!sizes.is_empty())
-            .then(|| format!("pattern tables of {} variables", sizes.join(if self.is_additive { "+" } else { "|" })));
+        let sizes: Vec<String> = self
+            .patterns
+            .iter()
+            .map(|pattern| pattern.variables.len().to_string())
+            .collect();
+        let patterns = (!sizes.is_empty()).then(|| {
+            format!(
+                "pattern tables of {} variables",
+                sizes.join(if self.is_additive { "+" } else { "|" })
+            )
+        });
         let mirrored = (self.views > 1).then(|| "their mirror images".to_owned());
         patterns
             .into_iter()
             .chain(mirrored)
-            .chain(self.occupancy.iter().map(|occupancy| format!("crowd tables of {} pieces", occupancy.together)))
+            .chain(
+                self.occupancy
+                    .iter()
+                    .map(|occupancy| format!("crowd tables of {} pieces", occupancy.together)),
+            )
             .collect()
     }
 }

@@ -62,23 +62,40 @@ struct AbstractOperator {
 }
 
 fn binomial(n: usize, k: usize) -> usize {
-    (0..k).fold(1_usize, |product, i| product.saturating_mul(n.saturating_sub(i)) / (i + 1))
+    (0..k).fold(1_usize, |product, i| {
+        product.saturating_mul(n.saturating_sub(i)) / (i + 1)
+    })
 }
 
 pub(super) fn bitset_kind(variable: &Variable) -> Option<usize> {
-    if let Source::Occupancy(kind, _) = variable.source { Some(kind) } else { None }
+    if let Source::Occupancy(kind, _) = variable.source {
+        Some(kind)
+    } else {
+        None
+    }
 }
 
 /// The variables of a crowd, which are numbered together.
 fn cells(task: &Task, kind: usize) -> Range<u32> {
     let is_own = |variable: &Variable| bitset_kind(variable) == Some(kind);
     let first = task.layout.variables.iter().position(is_own).unwrap_or(0) as u32;
-    first..first + task.layout.variables.iter().filter(|variable| is_own(variable)).count() as u32
+    first
+        ..first
+            + task
+                .layout
+                .variables
+                .iter()
+                .filter(|variable| is_own(variable))
+                .count() as u32
 }
 
 /// How many cells of a crowd an operator empties, and how many it fills.
 fn turnover(task: &Task, operator: &Operator, cells: &Range<u32>) -> [usize; 2] {
-    let effects = || task.effects(operator).iter().filter(|effect| cells.contains(&effect.variable));
+    let effects = || {
+        task.effects(operator)
+            .iter()
+            .filter(|effect| cells.contains(&effect.variable))
+    };
     [0, 1].map(|code| effects().filter(|effect| effect.code == code).count())
 }
 
@@ -94,11 +111,20 @@ pub(super) fn choose(
     members: impl Fn(usize) -> usize,
     entries: usize,
 ) -> Vec<Followed> {
-    let mut kinds: Vec<usize> = task.layout.variables.iter().filter_map(bitset_kind).collect();
+    let mut kinds: Vec<usize> = task
+        .layout
+        .variables
+        .iter()
+        .filter_map(bitset_kind)
+        .collect();
     kinds.dedup();
     let suits = |&kind: &usize| {
         let cells = cells(task, kind);
-        let turnovers = || task.operators.iter().map(|operator| turnover(task, operator, &cells));
+        let turnovers = || {
+            task.operators
+                .iter()
+                .map(|operator| turnover(task, operator, &cells))
+        };
         members(kind) <= MOST_MEMBERS
             && cells.clone().any(|cell| formula.mentions(cell))
             && turnovers().all(|[emptied, filled]| filled <= emptied)
@@ -110,11 +136,24 @@ pub(super) fn choose(
         // About a quarter of the cells usually turn out to be dead, and get no entries.
         let (live, members) = (cells(task, kind).len() * 3 / 4, members(kind));
         let fits = |&together: &usize| {
-            binomial(live, together).saturating_mul(places) <= entries && binomial(members, together) <= MOST_CHOICES
+            binomial(live, together).saturating_mul(places) <= entries
+                && binomial(members, together) <= MOST_CHOICES
         };
-        Followed { kind, members, together: (2..=MOST_TOGETHER.min(members)).take_while(fits).last().unwrap_or(1) }
+        Followed {
+            kind,
+            members,
+            together: (2..=MOST_TOGETHER.min(members))
+                .take_while(fits)
+                .last()
+                .unwrap_or(1),
+        }
     };
-    kinds.into_iter().filter(suits).take(MOST_CROWDS).map(follow).collect()
+    kinds
+        .into_iter()
+        .filter(suits)
+        .take(MOST_CROWDS)
+        .map(follow)
+        .collect()
 }
 
 /// The smaller task.
@@ -128,7 +167,13 @@ struct AbstractTask {
 
 impl AbstractTask {
     /// `numbers` gives each of the crowd's cells a number, or `DEAD`.
-    fn new(task: &Task, formula: &Formula, (kind, members): (usize, usize), numbers: &[u16], unit: Unit) -> Self {
+    fn new(
+        task: &Task,
+        formula: &Formula,
+        (kind, members): (usize, usize),
+        numbers: &[u16],
+        unit: Unit,
+    ) -> Self {
         let (cells, pivot) = (cells(task, kind), task.pivot);
         let number = |variable: u32| numbers[(variable - cells.start) as usize];
         let all_named = needs_all(formula, cells.clone(), members);
@@ -139,14 +184,20 @@ impl AbstractTask {
             .filter(|(_, number)| **number != DEAD)
             .map(|(codes, _)| codes[1] && !(all_named && codes[0]))
             .collect();
-        let final_places = pivot.map_or(vec![true], |pivot| formula.allowed(pivot, task.size(pivot)));
-        let mut by_target: Vec<Vec<AbstractOperator>> = final_places.iter().map(|_| Vec::new()).collect();
-        let loses_none =
-            |operator: &Operator| matches!(turnover(task, operator, &cells), [emptied, filled] if emptied == filled);
-        for operator in task.operators.iter().filter(|operator| !operator.is_faulty && loses_none(operator)) {
+        let final_places =
+            pivot.map_or(vec![true], |pivot| formula.allowed(pivot, task.size(pivot)));
+        let mut by_target: Vec<Vec<AbstractOperator>> =
+            final_places.iter().map(|_| Vec::new()).collect();
+        let loses_none = |operator: &Operator| matches!(turnover(task, operator, &cells), [emptied, filled] if emptied == filled);
+        for operator in task
+            .operators
+            .iter()
+            .filter(|operator| !operator.is_faulty && loses_none(operator))
+        {
             let (conditions, effects) = (task.conditions(operator), task.effects(operator));
             let is_arrival = |effect: &&Literal| {
-                effect.code == 1 && bitset_kind(&task.layout.variables[effect.variable as usize]).is_some()
+                effect.code == 1
+                    && bitset_kind(&task.layout.variables[effect.variable as usize]).is_some()
             };
             let sharers = effects.iter().filter(is_arrival).count();
             let cells = &cells;
@@ -157,14 +208,22 @@ impl AbstractTask {
                     .map(|effect| number(effect.variable))
             };
             let stays_empty = conditions.iter().filter(|literal| {
-                cells.contains(&literal.variable) && literal.code == 0 && fixed(effects, literal.variable).is_none()
+                cells.contains(&literal.variable)
+                    && literal.code == 0
+                    && fixed(effects, literal.variable).is_none()
             });
-            let emptied: Vec<u16> = written(0).chain(stays_empty.map(|literal| number(literal.variable))).collect();
+            let emptied: Vec<u16> = written(0)
+                .chain(stays_empty.map(|literal| number(literal.variable)))
+                .collect();
             let places = pivot
                 .and_then(|pivot| fixed(conditions, pivot))
                 .map_or(0..by_target.len() as u32, |place| place..place + 1);
-            for from_place in places.filter(|&place| pivot.is_none_or(|pivot| allow(conditions, pivot, place))) {
-                let to_place = pivot.and_then(|pivot| fixed(effects, pivot)).unwrap_or(from_place);
+            for from_place in
+                places.filter(|&place| pivot.is_none_or(|pivot| allow(conditions, pivot, place)))
+            {
+                let to_place = pivot
+                    .and_then(|pivot| fixed(effects, pivot))
+                    .unwrap_or(from_place);
                 let step = AbstractOperator {
                     from_place,
                     moved: written(1).zip(written(0)).collect(),
@@ -175,14 +234,24 @@ impl AbstractTask {
                 by_target[to_place as usize].push(step);
             }
         }
-        Self { by_target, homes, final_places }
+        Self {
+            by_target,
+            homes,
+            final_places,
+        }
     }
 
     /// With `own_costs`, a step costs only its share for the followed members that it moves.
-    fn solve(&self, together: usize, own_costs: bool, watch: &mut dyn Watch) -> Result<Choices, Stop> {
+    fn solve(
+        &self,
+        together: usize,
+        own_costs: bool,
+        watch: &mut dyn Watch,
+    ) -> Result<Choices, Stop> {
         let live = self.homes.len();
-        let ranks: Vec<Vec<u32>> =
-            (1..=together).map(|k| (0..live).map(|cell| binomial(cell, k) as u32).collect()).collect();
+        let ranks: Vec<Vec<u32>> = (1..=together)
+            .map(|k| (0..live).map(|cell| binomial(cell, k) as u32).collect())
+            .collect();
         let count = binomial(live, together);
         watch.check(&Progress {
             bytes: count * (2 * self.by_target.len() + 2 * MOST_TOGETHER),
@@ -192,45 +261,68 @@ impl AbstractTask {
         let mut choices = vec![[DEAD; MOST_TOGETHER]];
         for index in 0..together {
             let extend = |cell: usize| {
-                choices[..binomial(cell, index).min(choices.len())].iter().map(move |&(mut choice)| {
-                    choice[index] = cell as u16;
-                    choice
-                })
+                choices[..binomial(cell, index).min(choices.len())]
+                    .iter()
+                    .map(move |&(mut choice)| {
+                        choice[index] = cell as u16;
+                        choice
+                    })
             };
             choices = (0..live).flat_map(extend).collect();
         }
-        let at_home =
-            (0..count).filter(|&rank| choices[rank][..together].iter().all(|&cell| self.homes[usize::from(cell)]));
-        let places = || (0..self.by_target.len()).filter(|&place| self.final_places[place]);
-        let goals = at_home.flat_map(|rank| places().map(move |place| (place * count + rank) as u32)).collect();
-        let table = backward::fill(count * self.by_target.len(), goals, watch, |state, _, steps| {
-            let (place, rank) = (state / count as u32, state % count as u32);
-            let choice = &choices[rank as usize][..together];
-            for step in self.by_target[place as usize]
+        let at_home = (0..count).filter(|&rank| {
+            choices[rank][..together]
                 .iter()
-                .filter(|step| !step.emptied.iter().any(|cell| choice.contains(cell)))
-            {
-                let (mut before, mut moved) = (choices[rank as usize], 0);
-                for (to, from) in &step.moved {
-                    if let Some(index) = choice.iter().position(|cell| cell == to) {
-                        (before[index], moved) = (*from, moved + 1);
+                .all(|&cell| self.homes[usize::from(cell)])
+        });
+        let places = || (0..self.by_target.len()).filter(|&place| self.final_places[place]);
+        let goals = at_home
+            .flat_map(|rank| places().map(move |place| (place * count + rank) as u32))
+            .collect();
+        let table = backward::fill(
+            count * self.by_target.len(),
+            goals,
+            watch,
+            |state, _, steps| {
+                let (place, rank) = (state / count as u32, state % count as u32);
+                let choice = &choices[rank as usize][..together];
+                for step in self.by_target[place as usize]
+                    .iter()
+                    .filter(|step| !step.emptied.iter().any(|cell| choice.contains(cell)))
+                {
+                    let (mut before, mut moved) = (choices[rank as usize], 0);
+                    for (to, from) in &step.moved {
+                        if let Some(index) = choice.iter().position(|cell| cell == to) {
+                            (before[index], moved) = (*from, moved + 1);
+                        }
                     }
+                    let rank = if moved == 0 {
+                        rank
+                    } else if before[..together].contains(&DEAD) {
+                        continue;
+                    } else {
+                        before.sort_unstable();
+                        before
+                            .iter()
+                            .zip(&ranks)
+                            .map(|(&cell, ranks)| ranks[usize::from(cell)])
+                            .sum()
+                    };
+                    let cost = if own_costs {
+                        (usize::from(step.cost) * moved / step.sharers.max(1)) as u8
+                    } else {
+                        step.cost
+                    };
+                    steps.push((step.from_place * count as u32 + rank, cost));
                 }
-                let rank = if moved == 0 {
-                    rank
-                } else if before[..together].contains(&DEAD) {
-                    continue;
-                } else {
-                    before.sort_unstable();
-                    before.iter().zip(&ranks).map(|(&cell, ranks)| ranks[usize::from(cell)]).sum()
-                };
-                let cost =
-                    if own_costs { (usize::from(step.cost) * moved / step.sharers.max(1)) as u8 } else { step.cost };
-                steps.push((step.from_place * count as u32 + rank, cost));
-            }
-            0
-        })?;
-        Ok(Choices { ranks, count, table: table.into_wide() })
+                0
+            },
+        )?;
+        Ok(Choices {
+            ranks,
+            count,
+            table: table.into_wide(),
+        })
     }
 }
 
@@ -239,11 +331,20 @@ impl Choices {
     fn worst(&self, row: &[u16], cells: &[u16], left: usize, index: u32) -> u16 {
         let ranks = &self.ranks[left - 1];
         if left == 1 {
-            return cells.iter().map(|&cell| row[(index + ranks[usize::from(cell)]) as usize]).max().unwrap_or(0);
+            return cells
+                .iter()
+                .map(|&cell| row[(index + ranks[usize::from(cell)]) as usize])
+                .max()
+                .unwrap_or(0);
         }
         let mut worst = 0;
         for last in left - 1..cells.len() {
-            worst = worst.max(self.worst(row, &cells[..last], left - 1, index + ranks[usize::from(cells[last])]));
+            worst = worst.max(self.worst(
+                row,
+                &cells[..last],
+                left - 1,
+                index + ranks[usize::from(cells[last])],
+            ));
             if worst == DEAD_END {
                 break;
             }
@@ -260,17 +361,30 @@ impl OccupancyDatabase {
     pub fn new(
         task: &Task,
         formula: &Formula,
-        Followed { kind, members, together }: Followed,
+        Followed {
+            kind,
+            members,
+            together,
+        }: Followed,
         unit: Unit,
         watch: &mut dyn Watch,
     ) -> Result<Self, Stop> {
         let cells = cells(task, kind);
         let everywhere: Vec<u16> = (0..cells.len() as u16).collect();
-        let alone = AbstractTask::new(task, formula, (kind, members), &everywhere, unit).solve(1, true, watch)?;
+        let alone = AbstractTask::new(task, formula, (kind, members), &everywhere, unit)
+            .solve(1, true, watch)?;
         let mut live = 0..;
-        let is_live = |cell: usize| alone.table.iter().skip(cell).step_by(alone.count).any(|&cost| cost != DEAD_END);
-        let numbers: Vec<u16> =
-            (0..cells.len()).map(|cell| is_live(cell).then(|| live.next()).flatten().unwrap_or(DEAD)).collect();
+        let is_live = |cell: usize| {
+            alone
+                .table
+                .iter()
+                .skip(cell)
+                .step_by(alone.count)
+                .any(|&cost| cost != DEAD_END)
+        };
+        let numbers: Vec<u16> = (0..cells.len())
+            .map(|cell| is_live(cell).then(|| live.next()).flatten().unwrap_or(DEAD))
+            .collect();
         let abstraction = AbstractTask::new(task, formula, (kind, members), &numbers, unit);
         let mut words = vec![(0, [DEAD; 64]); task.layout.words()];
         for (variable, &number) in cells.zip(&numbers) {
@@ -279,7 +393,10 @@ impl OccupancyDatabase {
             *bits |= 1 << field.shift;
             numbers[usize::from(field.shift)] = number;
         }
-        let pivot = task.pivot.map(|pivot| task.layout.variables[pivot as usize].field).unwrap_or_default();
+        let pivot = task
+            .pivot
+            .map(|pivot| task.layout.variables[pivot as usize].field)
+            .unwrap_or_default();
         Ok(Self {
             together,
             pivot,
@@ -299,13 +416,19 @@ impl OccupancyDatabase {
             let mut members = word & bits;
             while members != 0 {
                 let cell = numbers[members.trailing_zeros() as usize % 64];
-                sum += u32::from(*singly.get(usize::from(cell)).filter(|&&cost| cost != DEAD_END)?);
+                sum += u32::from(
+                    *singly
+                        .get(usize::from(cell))
+                        .filter(|&&cost| cost != DEAD_END)?,
+                );
                 cells[count] = cell;
                 count += 1;
                 members &= members - 1;
             }
         }
-        let worst = self.jointly.worst(self.jointly.row(place), &cells[..count], self.together, 0);
+        let worst = self
+            .jointly
+            .worst(self.jointly.row(place), &cells[..count], self.together, 0);
         (worst != DEAD_END).then_some((sum, worst.into()))
     }
 

@@ -24,7 +24,9 @@ impl Reverse {
     /// If it is free and changes only the first variable: that one's codes after and before.
     fn as_walk(&self) -> Option<(u32, u32)> {
         let is_walk = self.cost == 0 && self.before.len() == 1;
-        fixed(&self.after, 0).zip(fixed(&self.before, 0)).filter(|_| is_walk)
+        fixed(&self.after, 0)
+            .zip(fixed(&self.before, 0))
+            .filter(|_| is_walk)
     }
 }
 
@@ -55,8 +57,9 @@ impl Regression {
         let mask = layout.variables[0].field.mask as u32;
         let has_walker = mask < 64 && reverses.iter().any(|reverse| reverse.as_walk().is_some());
         let walker = if has_walker { mask } else { 0 };
-        let (walks, others): (Vec<_>, Vec<_>) =
-            reverses.iter().partition(|reverse| has_walker && reverse.as_walk().is_some());
+        let (walks, others): (Vec<_>, Vec<_>) = reverses
+            .iter()
+            .partition(|reverse| has_walker && reverse.as_walk().is_some());
         let generator = |reverses: &[&Reverse]| {
             Generator::new(layout, reverses.len(), |index| {
                 let after = &reverses[index].after;
@@ -75,9 +78,16 @@ impl Regression {
             }
         };
         let (of_walks, of_others) = (generator(&walks), generator(&others));
-        let steps = of_walks.members.iter().filter_map(|&index| walks[index as usize].as_walk());
+        let steps = of_walks
+            .members
+            .iter()
+            .filter_map(|&index| walks[index as usize].as_walk());
         let steps = steps.map(|(after, before)| (after, 1 << before)).collect();
-        let undoes = of_others.members.iter().map(|&index| undo(others[index as usize])).collect();
+        let undoes = of_others
+            .members
+            .iter()
+            .map(|&index| undo(others[index as usize]))
+            .collect();
         Self {
             walker,
             walks: (of_walks, steps),
@@ -91,16 +101,21 @@ impl Regression {
     #[inline]
     fn region(&mut self, row: &Packed<1>, code: u32) -> u64 {
         let ((generator, steps), regions) = (&self.walks, &mut self.regions);
-        let place = generator.summary(row).filter(|_| regions.len() < MOST_REGIONS).map(|walks| {
-            let first = *self.firsts.entry(walks).or_insert(regions.len() as u32);
-            regions.resize(regions.len().max((first + self.walker) as usize + 1), 0);
-            (first + code) as usize
-        });
+        let place = generator
+            .summary(row)
+            .filter(|_| regions.len() < MOST_REGIONS)
+            .map(|walks| {
+                let first = *self.firsts.entry(walks).or_insert(regions.len() as u32);
+                regions.resize(regions.len().max((first + self.walker) as usize + 1), 0);
+                (first + code) as usize
+            });
         if let Some(known @ 1..) = place.map(|place| regions[place]) {
             return known;
         }
         let (mut sources, mut region, mut pending) = ([0; 64], 1 << code, 1_u64 << code);
-        generator.each(row, |position| sources[steps[position].0 as usize] |= steps[position].1);
+        generator.each(row, |position| {
+            sources[steps[position].0 as usize] |= steps[position].1
+        });
         while pending != 0 {
             let new = sources[pending.trailing_zeros() as usize] & !region;
             region |= new;
@@ -115,10 +130,19 @@ impl Regression {
     pub fn predecessors(&mut self, state: u32, settled: u64, steps: &mut Vec<(u32, u8)>) -> u64 {
         let row = state & !self.walker;
         let packed = Packed([row.into()]);
-        let region = if self.walker == 0 { 1 } else { self.region(&packed, state - row) & !(settled >> (row % 64)) };
+        let region = if self.walker == 0 {
+            1
+        } else {
+            self.region(&packed, state - row) & !(settled >> (row % 64))
+        };
         let (generator, undoes) = &self.others;
         generator.each(&packed, |position| {
-            let (Undo { kept, before, cost, .. }, mut codes) = (undoes[position], undoes[position].codes & region);
+            let (
+                Undo {
+                    kept, before, cost, ..
+                },
+                mut codes,
+            ) = (undoes[position], undoes[position].codes & region);
             // There is seldom more than one code, and whether there is one cannot be predicted.
             loop {
                 steps.push(((row | codes.trailing_zeros()) & kept | before, cost));

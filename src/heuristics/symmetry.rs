@@ -17,12 +17,15 @@ pub(super) type Mapping = Vec<(u32, Vec<u32>)>;
 
 /// The mapping that changes nothing.
 pub(super) fn identity(task: &Task) -> Mapping {
-    (0..task.exclusive.len() as u32).map(|variable| (variable, (0..task.size(variable)).collect())).collect()
+    (0..task.exclusive.len() as u32)
+        .map(|variable| (variable, (0..task.size(variable)).collect()))
+        .collect()
 }
 
 /// Some symmetries other than the identity.
 pub(super) fn find(task: &Task, formula: &Formula) -> Vec<Mapping> {
-    let places = || (0..task.exclusive.len() as u32).filter(|&variable| task.exclusive[variable as usize]);
+    let places =
+        || (0..task.exclusive.len() as u32).filter(|&variable| task.exclusive[variable as usize]);
     let cells = places()
         .flat_map(|variable| task.layout.variables[variable as usize].domain.values())
         .filter(|&cell| cell != NONE);
@@ -32,7 +35,10 @@ pub(super) fn find(task: &Task, formula: &Formula) -> Vec<Mapping> {
             .map(|cell| coordinates(cell)[axis])
             .fold((i64::MAX, 0), |(low, high), at| (at.min(low), at.max(high)))
     };
-    if task.operators.len() > MOST_OPERATORS || !task.groups.is_empty() || cells.clone().next().is_none() {
+    if task.operators.len() > MOST_OPERATORS
+        || !task.groups.is_empty()
+        || cells.clone().next().is_none()
+    {
         return Vec::new();
     }
     let ((left, right), (top, bottom)) = (ends(0), ends(1));
@@ -41,9 +47,15 @@ pub(super) fn find(task: &Task, formula: &Formula) -> Vec<Mapping> {
     let candidates = (1..8).filter_map(|flips| {
         mapping(task, formula, |cell| {
             let [x, y, z] = coordinates(cell);
-            let (x, y) =
-                (if flips & 1 == 0 { x - left } else { right - x }, if flips & 2 == 0 { y - top } else { bottom - y });
-            if flips & 4 == 0 { point(left + x, top + y, z) } else { point(left + y, top + x, z) }
+            let (x, y) = (
+                if flips & 1 == 0 { x - left } else { right - x },
+                if flips & 2 == 0 { y - top } else { bottom - y },
+            );
+            if flips & 4 == 0 {
+                point(left + x, top + y, z)
+            } else {
+                point(left + y, top + x, z)
+            }
         })
     });
     candidates
@@ -56,16 +68,20 @@ pub(super) fn find(task: &Task, formula: &Formula) -> Vec<Mapping> {
 fn mapping(task: &Task, formula: &Formula, turn: impl Fn(Value) -> Value) -> Option<Mapping> {
     let variables = || 0..task.exclusive.len() as u32;
     let home = |variable: u32| {
-        let mut allowed =
-            (0..).zip(formula.allowed(variable, task.size(variable))).filter(|(_, is_allowed)| *is_allowed);
-        let only = allowed.next().filter(|_| task.exclusive[variable as usize] && allowed.next().is_none())?;
+        let mut allowed = (0..)
+            .zip(formula.allowed(variable, task.size(variable)))
+            .filter(|(_, is_allowed)| *is_allowed);
+        let only = allowed
+            .next()
+            .filter(|_| task.exclusive[variable as usize] && allowed.next().is_none())?;
         Some(task.value(variable, only.0)).filter(|&cell| cell != NONE)
     };
     let homes: Vec<Option<Value>> = variables().map(home).collect();
     let mut is_taken = vec![false; homes.len()];
     let image = |variable: u32| {
-        let image = homes[variable as usize]
-            .map_or(Some(variable as usize), |cell| homes.iter().position(|&other| other == Some(turn(cell))))?;
+        let image = homes[variable as usize].map_or(Some(variable as usize), |cell| {
+            homes.iter().position(|&other| other == Some(turn(cell)))
+        })?;
         let code = |code: u32| match task.value(variable, code) {
             cell if task.exclusive[variable as usize] => task.layout.variables[image]
                 .domain
@@ -73,8 +89,15 @@ fn mapping(task: &Task, formula: &Formula, turn: impl Fn(Value) -> Value) -> Opt
                 .map(|code| code as u32),
             _ => Some(code),
         };
-        let is_sound = !std::mem::replace(&mut is_taken[image], true) && task.size(image as u32) == task.size(variable);
-        Some((image as u32, (0..task.size(variable)).map(code).collect::<Option<_>>().filter(|_| is_sound)?))
+        let is_sound = !std::mem::replace(&mut is_taken[image], true)
+            && task.size(image as u32) == task.size(variable);
+        Some((
+            image as u32,
+            (0..task.size(variable))
+                .map(code)
+                .collect::<Option<_>>()
+                .filter(|_| is_sound)?,
+        ))
     };
     variables().map(image).collect()
 }
@@ -90,11 +113,28 @@ fn shape(task: &Task, formula: &Formula, mapping: &Mapping) -> impl Eq + use<> {
     let map = |literals: &[Literal]| {
         sorted(literals.iter().map(|literal| {
             let (variable, codes) = &mapping[literal.variable as usize];
-            Literal { variable: *variable, code: codes[literal.code as usize], equal: literal.equal }
+            Literal {
+                variable: *variable,
+                code: codes[literal.code as usize],
+                equal: literal.equal,
+            }
         }))
     };
     let operators = task.operators.iter().map(|operator| {
-        (map(task.conditions(operator)), map(task.effects(operator)), operator.cost, operator.is_faulty)
+        (
+            map(task.conditions(operator)),
+            map(task.effects(operator)),
+            operator.cost,
+            operator.is_faulty,
+        )
     });
-    (sorted(operators), sorted(formula.clauses.iter().map(|clause| sorted(clause.iter().map(|cube| map(cube))))))
+    (
+        sorted(operators),
+        sorted(
+            formula
+                .clauses
+                .iter()
+                .map(|clause| sorted(clause.iter().map(|cube| map(cube)))),
+        ),
+    )
 }

@@ -61,26 +61,45 @@ impl<'a> BoardBuilder<'a> {
     }
 
     pub fn spoiled(rules: &'a Rules, span: Span, error: Diagnostic) -> Self {
-        Self { errors: vec![error], ..Self::new(rules, [0; 3], span) }
+        Self {
+            errors: vec![error],
+            ..Self::new(rules, [0; 3], span)
+        }
     }
 
     fn entry(&mut self, tile: usize, symbol: Value) -> u32 {
-        let square = Square { tile, symbol, solid: self.rules.tiles[tile].solid };
-        *self.entries.entry((tile, symbol)).or_insert_with(|| Arc::make_mut(&mut self.board).introduce(square))
+        let square = Square {
+            tile,
+            symbol,
+            solid: self.rules.tiles[tile].solid,
+        };
+        *self
+            .entries
+            .entry((tile, symbol))
+            .or_insert_with(|| Arc::make_mut(&mut self.board).introduce(square))
     }
 
     /// Makes the board `length` cells long. New ones are of the tile written `symbol`, or else void.
     pub fn pad(&mut self, length: usize, symbol: Option<Value>) {
-        let tile = symbol.map(|symbol| self.rules.spelling(symbol).map_or(0, |spelling| spelling.tile));
+        let tile = symbol.map(|symbol| {
+            self.rules
+                .spelling(symbol)
+                .map_or(0, |spelling| spelling.tile)
+        });
         self.padding = tile.or(self.padding);
-        let entry = tile.zip(symbol).map_or(VOID, |(tile, symbol)| self.entry(tile, symbol));
+        let entry = tile
+            .zip(symbol)
+            .map_or(VOID, |(tile, symbol)| self.entry(tile, symbol));
         Arc::make_mut(&mut self.board).extend_to(length, entry);
     }
 
     /// Makes every cell of an empty builder a plain one of `tile`.
     pub fn fill_with(&mut self, tile: usize) {
         self.padding = Some(tile);
-        let (entry, volume) = (self.entry(tile, self.rules.tiles[tile].symbol), self.board.volume());
+        let (entry, volume) = (
+            self.entry(tile, self.rules.tiles[tile].symbol),
+            self.board.volume(),
+        );
         Arc::make_mut(&mut self.board).extend_to(volume, entry);
     }
 
@@ -124,9 +143,18 @@ impl<'a> BoardBuilder<'a> {
 
     /// Sets an existing cell. Says whether the symbol has a meaning.
     pub fn put(&mut self, index: usize, symbol: Value, span: Span) -> bool {
-        let Some(&spelling) = self.rules.spelling(symbol) else { return false };
+        let Some(&spelling) = self.rules.spelling(symbol) else {
+            return false;
+        };
         let tile = &self.rules.tiles[spelling.tile];
-        let entry = self.entry(spelling.tile, if spelling.piece.is_some() { tile.symbol } else { symbol });
+        let entry = self.entry(
+            spelling.tile,
+            if spelling.piece.is_some() {
+                tile.symbol
+            } else {
+                symbol
+            },
+        );
         Arc::make_mut(&mut self.board).set(index, entry);
         self.pieces = None;
         if spelling.piece.is_none() && tile.quota.is_none() {
@@ -135,11 +163,23 @@ impl<'a> BoardBuilder<'a> {
                 self.plain[usize::from(byte)] = entry;
             }
         } else if self.marks.len() < limits::MARKS {
-            self.marks.insert(index, Mark { symbol, spelling, span });
+            self.marks.insert(
+                index,
+                Mark {
+                    symbol,
+                    spelling,
+                    span,
+                },
+            );
         } else if self.errors.is_empty() {
-            let error = Diagnostic::new(Code::TooLarge, "this grid has too many pieces or counted tiles");
+            let error = Diagnostic::new(
+                Code::TooLarge,
+                "this grid has too many pieces or counted tiles",
+            );
             self.errors.push(
-                error.label(span, "the limit is passed here").help("use plain tiles for what there are millions of"),
+                error
+                    .label(span, "the limit is passed here")
+                    .help("use plain tiles for what there are millions of"),
             );
         }
         true
@@ -150,44 +190,82 @@ impl<'a> BoardBuilder<'a> {
         let character = written.text.chars().next().unwrap_or(' ');
         let twin = other_case(character).filter(|_| written.text.len() == character.len_utf8());
         let twin = twin.and_then(|other| Some((other, rules.spelling(other as Value)?)));
-        let range = |spelling: &Spelling| match (symbol_text(spelling.first), symbol_text(spelling.last)) {
-            (first, _) if first == " " => "space".into(),
-            (first, last) if first == last => first,
-            (first, last) => format!("{first}..{last}"),
-        };
+        let range =
+            |spelling: &Spelling| match (symbol_text(spelling.first), symbol_text(spelling.last)) {
+                (first, _) if first == " " => "space".into(),
+                (first, last) if first == last => first,
+                (first, last) => format!("{first}..{last}"),
+            };
         let mut known: Vec<&Spelling> = rules.spellings.iter().take(30).collect();
         known.sort_by_key(|spelling| spelling.span);
-        let known = format!("the symbols are {}", known.into_iter().map(range).collect::<Vec<_>>().join(" "));
+        let known = format!(
+            "the symbols are {}",
+            known.into_iter().map(range).collect::<Vec<_>>().join(" ")
+        );
         let (name, cause) = match character {
-            ' ' => ("a space".into(), "write the cells of a row with nothing between them, or declare `grid spaced`; "),
-            '\t' => ("a tab".into(), "a tab has no fixed width, so it cannot be part of a row; "),
-            '\u{A0}' => ("a no-break space".into(), "copying from a web page can turn spaces into these; "),
-            ',' if rules.grid.spaced => ("an empty cell".into(), "a value is missing between two commas; "),
-            ',' | ';' | '"' => (quoted(written.text), "a grid is plain rows of symbols, not a spreadsheet's cells; "),
-            _ if rules.grid.spaced && written.characters().all(|part| rules.symbol_written(part.text).is_some()) => {
-                (quoted(written.text), "put blanks between the cells, or quote the puzzle's digits, as in '0'..'9'; ")
+            ' ' => (
+                "a space".into(),
+                "write the cells of a row with nothing between them, or declare `grid spaced`; ",
+            ),
+            '\t' => (
+                "a tab".into(),
+                "a tab has no fixed width, so it cannot be part of a row; ",
+            ),
+            '\u{A0}' => (
+                "a no-break space".into(),
+                "copying from a web page can turn spaces into these; ",
+            ),
+            ',' if rules.grid.spaced => (
+                "an empty cell".into(),
+                "a value is missing between two commas; ",
+            ),
+            ',' | ';' | '"' => (
+                quoted(written.text),
+                "a grid is plain rows of symbols, not a spreadsheet's cells; ",
+            ),
+            _ if rules.grid.spaced
+                && written
+                    .characters()
+                    .all(|part| rules.symbol_written(part.text).is_some()) =>
+            {
+                (
+                    quoted(written.text),
+                    "put blanks between the cells, or quote the puzzle's digits, as in '0'..'9'; ",
+                )
             }
-            _ if rules.grid.spaced => {
-                (quoted(written.text), "this puzzle's cells have blanks or commas between them; ")
-            }
+            _ if rules.grid.spaced => (
+                quoted(written.text),
+                "this puzzle's cells have blanks or commas between them; ",
+            ),
             _ if character.is_ascii_graphic() => (quoted(written.text), ""),
-            _ => (format!("{} (U+{:04X})", quoted(written.text), character as u32), ""),
+            _ => (
+                format!("{} (U+{:04X})", quoted(written.text), character as u32),
+                "",
+            ),
         };
-        let error = Diagnostic::new(Code::UnknownSymbol, format!("{name} is not a symbol of this puzzle"))
-            .label(written.span, "unknown symbol");
+        let error = Diagnostic::new(
+            Code::UnknownSymbol,
+            format!("{name} is not a symbol of this puzzle"),
+        )
+        .label(written.span, "unknown symbol");
         match (twin, rules.spellings.first()) {
             (Some((other, spelling)), _) => error
                 .label(spelling.span, format!("`{other}` is declared here"))
-                .help(format!("upper and lower case differ; did you mean `{other}`?"))
+                .help(format!(
+                    "upper and lower case differ; did you mean `{other}`?"
+                ))
                 .fix(written.span, other),
-            (None, Some(first)) => {
-                error.label(first.span, "the symbols are declared from here on").help(format!("{cause}{known}"))
-            }
+            (None, Some(first)) => error
+                .label(first.span, "the symbols are declared from here on")
+                .help(format!("{cause}{known}")),
             (None, None) => error.help("give a tile a symbol, as in `tile floor '.'`"),
         }
     }
 }
 
 pub(super) fn other_case(character: char) -> Option<char> {
-    character.to_lowercase().chain(character.to_uppercase()).find(|other| *other != character)
+    character
+        .to_lowercase()
+        .chain(character.to_uppercase())
+        .find(|other| *other != character)
 }

@@ -7,10 +7,18 @@ use crate::rules::Term;
 
 impl Reader<'_> {
     /// Gives each parameter its last setting, or else its default.
-    pub(super) fn set_parameters<'s>(&mut self, settings: impl Iterator<Item = &'s (usize, Term)> + Clone) -> Read<()> {
+    pub(super) fn set_parameters<'s>(
+        &mut self,
+        settings: impl Iterator<Item = &'s (usize, Term)> + Clone,
+    ) -> Read<()> {
         for (id, given) in self.rules.constants.iter().enumerate() {
-            let setting = settings.clone().filter(|(other, _)| *other == id).last().map(|(_, term)| term);
-            self.defaulted.extend((setting.is_none() && given.default.is_some()).then_some(id));
+            let setting = settings
+                .clone()
+                .filter(|(other, _)| *other == id)
+                .last()
+                .map(|(_, term)| term);
+            self.defaulted
+                .extend((setting.is_none() && given.default.is_some()).then_some(id));
             self.give(id, setting.or(given.default.as_ref()))?;
         }
         Ok(())
@@ -38,7 +46,11 @@ impl Reader<'_> {
     /// If a parameter has been read, works out again the defaults of those that have not.
     pub(super) fn follow_defaults(&mut self) -> Read<()> {
         let (constants, mut result) = (&self.rules.constants, Ok(()));
-        if constants.iter().zip(&self.origins).any(|(given, origin)| given.default.is_some() && origin.is_some()) {
+        if constants
+            .iter()
+            .zip(&self.origins)
+            .any(|(given, origin)| given.default.is_some() && origin.is_some())
+        {
             for id in self.defaulted.clone() {
                 if self.origins[id].is_none() {
                     self.instance.level.constants[id] = None;

@@ -19,19 +19,35 @@ pub(super) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     /// With `dedent`, the indentation that all lines share is dropped.
-    pub fn new(sources: &'a Sources, texts: &[Span], ignored: &[(Regex, bool)], dedent: bool) -> Self {
-        let mut lines: Vec<Text> = texts.iter().flat_map(|&span| Text::new(sources, span).lines()).collect();
+    pub fn new(
+        sources: &'a Sources,
+        texts: &[Span],
+        ignored: &[(Regex, bool)],
+        dedent: bool,
+    ) -> Self {
+        let mut lines: Vec<Text> = texts
+            .iter()
+            .flat_map(|&span| Text::new(sources, span).lines())
+            .collect();
         if dedent {
             text::dedent(&mut lines);
         }
         let mut first_ignored = None;
         for line in lines.iter_mut().filter(|line| !line.text.is_empty()) {
-            if ignored.iter().any(|(pattern, unless)| pattern.is_match(line.text) != *unless) {
+            if ignored
+                .iter()
+                .any(|(pattern, unless)| pattern.is_match(line.text) != *unless)
+            {
                 first_ignored.get_or_insert(line.span);
                 *line = line.slice(0..0);
             }
         }
-        Self { lines, position: (0, 0), confined: false, ignored: first_ignored }
+        Self {
+            lines,
+            position: (0, 0),
+            confined: false,
+            ignored: first_ignored,
+        }
     }
 
     /// What is left of the present line, unless the input is over.
@@ -41,7 +57,9 @@ impl<'a> Cursor<'a> {
 
     /// What has been read of the present line.
     pub fn passed(&self) -> &'a str {
-        self.lines.get(self.position.0).map_or("", |line| &line.text[..self.position.1])
+        self.lines
+            .get(self.position.0)
+            .map_or("", |line| &line.text[..self.position.1])
     }
 
     pub fn next_line(&mut self) {
@@ -67,13 +85,19 @@ impl<'a> Cursor<'a> {
     /// The last thing that was read; for reports of what should have come after it.
     pub fn last(&self) -> Span {
         let seen = &self.lines[..self.lines.len().min(self.position.0 + 1)];
-        let line = seen.iter().rfind(|line| !line.text.is_empty()).or(seen.first());
+        let line = seen
+            .iter()
+            .rfind(|line| !line.text.is_empty())
+            .or(seen.first());
         line.map(|line| line.trimmed().span).unwrap_or_default()
     }
 
     /// The error for an input with nothing in it to read, if this is one. Its format is at `declared`.
     pub fn emptiness(&self, declared: Option<Span>) -> Option<Diagnostic> {
-        let start = self.lines.first().filter(|_| self.lines.iter().all(|line| line.text.is_empty()))?;
+        let start = self
+            .lines
+            .first()
+            .filter(|_| self.lines.iter().all(|line| line.text.is_empty()))?;
         let error = match self.ignored {
             Some(line) => Diagnostic::new(Code::InputEndsEarly, "every line of the input is ignored")
                 .label(line, "taken for a title or a comment")
@@ -82,17 +106,27 @@ impl<'a> Cursor<'a> {
                 .label(start.span, "expected a level")
                 .help("check the path, and that the file was saved"),
         };
-        Some(declared.into_iter().fold(error, |error, span| error.label(span, "the format is here")))
+        Some(
+            declared
+                .into_iter()
+                .fold(error, |error, span| error.label(span, "the format is here")),
+        )
     }
 
     /// Whether nothing has been read since `earlier`, which is the start of a line.
     pub fn is_blank_since(&self, earlier: Position) -> bool {
-        let between = self.lines.get(earlier.0..self.position.0).unwrap_or_default();
+        let between = self
+            .lines
+            .get(earlier.0..self.position.0)
+            .unwrap_or_default();
         self.position.1 == 0 && between.iter().all(|line| line.text.is_empty())
     }
 
     /// Whether the present line is the first with anything on it.
     pub fn is_first(&self) -> bool {
-        self.lines.iter().take(self.position.0).all(|line| line.text.is_empty())
+        self.lines
+            .iter()
+            .take(self.position.0)
+            .all(|line| line.text.is_empty())
     }
 }

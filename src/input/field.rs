@@ -12,12 +12,19 @@ impl<'a> Reader<'a> {
     pub(super) fn field(&mut self, field: &Field) -> Read<()> {
         let datum = match &field.quantity {
             Quantity::One => Datum::One(self.item(field)?),
-            Quantity::Exactly(count) => {
-                Datum::Many((0..self.count(count)?).map(|_| self.item(field)).collect::<Read<Vec<_>>>()?.into())
-            }
+            Quantity::Exactly(count) => Datum::Many(
+                (0..self.count(count)?)
+                    .map(|_| self.item(field))
+                    .collect::<Read<Vec<_>>>()?
+                    .into(),
+            ),
             Quantity::RestOfLine => {
                 let mut values = vec![self.item(field)?];
-                while self.cursor.line().is_some_and(|rest| !matches!(rest.text, "" | ",")) {
+                while self
+                    .cursor
+                    .line()
+                    .is_some_and(|rest| !matches!(rest.text, "" | ","))
+                {
                     values.push(self.item(field)?);
                 }
                 Datum::Many(values.into())
@@ -33,12 +40,22 @@ impl<'a> Reader<'a> {
     pub(super) fn literal(&mut self, literal: &str) -> bool {
         let start = self.cursor.position;
         let matched = literal.split_whitespace().all(|word| {
-            let Some(rest) = self.cursor.content().map(Text::trimmed) else { return false };
-            let same_run =
-                |a: char, b: char| a.is_alphabetic() && b.is_alphabetic() || a.is_numeric() && b.is_numeric();
-            let is_cut =
-                |after: &str| word.chars().next_back().zip(after.chars().next()).is_some_and(|(a, b)| same_run(a, b));
-            let found = rest.text.strip_prefix(word).is_some_and(|after| !is_cut(after));
+            let Some(rest) = self.cursor.content().map(Text::trimmed) else {
+                return false;
+            };
+            let same_run = |a: char, b: char| {
+                a.is_alphabetic() && b.is_alphabetic() || a.is_numeric() && b.is_numeric()
+            };
+            let is_cut = |after: &str| {
+                word.chars()
+                    .next_back()
+                    .zip(after.chars().next())
+                    .is_some_and(|(a, b)| same_run(a, b))
+            };
+            let found = rest
+                .text
+                .strip_prefix(word)
+                .is_some_and(|after| !is_cut(after));
             if found {
                 self.cursor.pass(rest.slice(0..word.len()));
             }
@@ -58,7 +75,9 @@ impl<'a> Reader<'a> {
         }
         let comma = ',' as Value;
         let is_symbol = match &field.kind {
-            FieldKind::Value(Type::Symbol, Some(allowed)) => Machine::new(&self.instance).includes(allowed, comma)?,
+            FieldKind::Value(Type::Symbol, Some(allowed)) => {
+                Machine::new(&self.instance).includes(allowed, comma)?
+            }
             FieldKind::Value(Type::Symbol, None) => self.rules.spelling(comma).is_some(),
             _ => false,
         };
@@ -84,17 +103,27 @@ impl<'a> Reader<'a> {
             FieldKind::Value(of, _) => self.parse(word, *of, field.given.is_some()),
         };
         // `1-3` is not 1 and then -3.
-        let touches =
-            self.last_value.is_some_and(|last| last.file == word.span.file && last.end() == word.span.start());
+        let touches = self
+            .last_value
+            .is_some_and(|last| last.file == word.span.file && last.end() == word.span.start());
         let is_cut = touches && word.text.starts_with(['-', '+']) && self.follows_digit();
-        let Some(value) = value.filter(|_| !is_cut) else { return Err(self.unexpected(word, field)) };
+        let Some(value) = value.filter(|_| !is_cut) else {
+            return Err(self.unexpected(word, field));
+        };
         if let FieldKind::Value(of, Some(allowed)) = &field.kind
             && !Machine::new(&self.instance).includes(allowed, value)?
         {
-            return Err(Diagnostic::new(Code::UnexpectedInput, format!("{} is not allowed here", quoted(taken.text)))
-                .label(taken.span, self.allowance(allowed, *of).unwrap_or("out of range".into()))
-                .label(allowed.span, "what is allowed")
-                .help("mend the input, or widen what the puzzle allows"));
+            return Err(Diagnostic::new(
+                Code::UnexpectedInput,
+                format!("{} is not allowed here", quoted(taken.text)),
+            )
+            .label(
+                taken.span,
+                self.allowance(allowed, *of)
+                    .unwrap_or("out of range".into()),
+            )
+            .label(allowed.span, "what is allowed")
+            .help("mend the input, or widen what the puzzle allows"));
         }
         self.cursor.pass(taken);
         self.last_value = Some(taken.span);
@@ -105,14 +134,26 @@ impl<'a> Reader<'a> {
     fn allowance(&self, allowed: &Set, of: Type) -> Option<String> {
         let mut machine = (of == Type::Int).then(|| Machine::new(&self.instance))?;
         if let SetOp::Range(low, high) = &allowed.op {
-            return Some(format!("it must be in {}..{}", machine.evaluate(low).ok()?, machine.evaluate(high).ok()?));
+            return Some(format!(
+                "it must be in {}..{}",
+                machine.evaluate(low).ok()?,
+                machine.evaluate(high).ok()?
+            ));
         }
-        let members = machine.members(allowed).ok().filter(|members| (1..=5).contains(&members.len()))?;
-        Some(format!("it must be {}", either(&members.iter().map(Value::to_string).collect::<Vec<_>>())))
+        let members = machine
+            .members(allowed)
+            .ok()
+            .filter(|members| (1..=5).contains(&members.len()))?;
+        Some(format!(
+            "it must be {}",
+            either(&members.iter().map(Value::to_string).collect::<Vec<_>>())
+        ))
     }
 
     fn follows_digit(&self) -> bool {
-        self.cursor.passed().ends_with(|last: char| last.is_ascii_digit())
+        self.cursor
+            .passed()
+            .ends_with(|last: char| last.is_ascii_digit())
     }
 
     /// The value that `word` begins with, and the text that spells it.
@@ -121,21 +162,47 @@ impl<'a> Reader<'a> {
         let name = word.run(|character| character.is_alphanumeric() || character == '_');
         let sign = usize::from(word.text.starts_with(['-', '+']));
         let number = word.slice(
-            0..sign + word.after(sign).run(|character| character.is_ascii_digit() || character == '.').text.len(),
+            0..sign
+                + word
+                    .after(sign)
+                    .run(|character| character.is_ascii_digit() || character == '.')
+                    .text
+                    .len(),
         );
         let is_whole = !word.text[number.text.len()..].starts_with(char::is_alphabetic)
             || word.text[number.text.len()..].starts_with('x')
                 && word.text.ends_with(|last: char| last.is_ascii_digit());
         let first = word.characters().next().unwrap_or(word);
         match of {
-            Type::Int => (number, number.text.parse().ok().filter(|&value| is_whole && value > NONE + 1)),
+            Type::Int => (
+                number,
+                number
+                    .text
+                    .parse()
+                    .ok()
+                    .filter(|&value| is_whole && value > NONE + 1),
+            ),
             Type::Decimal if is_kept => (number, parse_decimal(number.text).filter(|_| is_whole)),
             // One that is skipped need not be exact.
             Type::Decimal => {
                 let number = word.run(|character| character != ',');
-                (number, number.text.parse::<f64>().ok().map(|_| parse_decimal(number.text).unwrap_or(0)))
+                (
+                    number,
+                    number
+                        .text
+                        .parse::<f64>()
+                        .ok()
+                        .map(|_| parse_decimal(number.text).unwrap_or(0)),
+                )
             }
-            Type::Symbol => (first, first.text.chars().next().map(|character| character as Value)),
+            Type::Symbol => (
+                first,
+                first
+                    .text
+                    .chars()
+                    .next()
+                    .map(|character| character as Value),
+            ),
             Type::Bool => (
                 name,
                 ["false", "true", "0", "1"]
@@ -145,16 +212,28 @@ impl<'a> Reader<'a> {
             ),
             Type::Enum(id) => (
                 name,
-                rules.enums[id].members.iter().position(|member| member == name.text).map(|index| index as Value),
+                rules.enums[id]
+                    .members
+                    .iter()
+                    .position(|member| member == name.text)
+                    .map(|index| index as Value),
             ),
             _ => {
-                let labels = rules.direction_labels.iter().map(|(offset, label)| (label.as_str(), *offset));
+                let labels = rules
+                    .direction_labels
+                    .iter()
+                    .map(|(offset, label)| (label.as_str(), *offset));
                 let known = labels.chain(COMPASS.iter().map(|(word, _, offset)| (*word, *offset)));
                 // Labels such as `^` need nothing between them.
                 let fits = |(label, _): &(&str, Value)| {
-                    !label.is_empty() && word.text.starts_with(label) && label.len() >= name.text.len()
+                    !label.is_empty()
+                        && word.text.starts_with(label)
+                        && label.len() >= name.text.len()
                 };
-                match known.filter(fits).min_by_key(|(label, _)| std::cmp::Reverse(label.len())) {
+                match known
+                    .filter(fits)
+                    .min_by_key(|(label, _)| std::cmp::Reverse(label.len()))
+                {
                     Some((label, offset)) => (word.slice(0..label.len()), Some(offset)),
                     None => (name, None),
                 }
@@ -171,15 +250,23 @@ impl<'a> Reader<'a> {
             FieldKind::Word => "a word".into(),
             FieldKind::Line => "a line".into(),
             FieldKind::Value(Type::Int, _) => "a whole number".into(),
-            FieldKind::Value(Type::Decimal, _) => "a number with at most nine decimal places".into(),
+            FieldKind::Value(Type::Decimal, _) => {
+                "a number with at most nine decimal places".into()
+            }
             FieldKind::Value(Type::Symbol, _) => "a symbol".into(),
             FieldKind::Value(Type::Bool, _) => "`true` or `false`".into(),
-            FieldKind::Value(Type::Enum(id), _) => {
-                either(&self.rules.enums[*id].members.iter().map(|member| quoted(member)).collect::<Vec<_>>())
-            }
+            FieldKind::Value(Type::Enum(id), _) => either(
+                &self.rules.enums[*id]
+                    .members
+                    .iter()
+                    .map(|member| quoted(member))
+                    .collect::<Vec<_>>(),
+            ),
             FieldKind::Value(..) => "a direction".into(),
         };
-        field.given.map_or(noun.clone(), |id| format!("{noun} for `{}`", self.rules.constants[id].name))
+        field.given.map_or(noun.clone(), |id| {
+            format!("{noun} for `{}`", self.rules.constants[id].name)
+        })
     }
 
     fn unexpected(&self, found: Text<'a>, field: &Field) -> Diagnostic {
@@ -190,10 +277,14 @@ impl<'a> Reader<'a> {
             FieldKind::Literal(literal) if literal.to_lowercase() == found.text.to_lowercase() => {
                 "upper and lower case differ"
             }
-            FieldKind::Value(Type::Int, _) if digits.len() > 18 && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
+            FieldKind::Value(Type::Int, _)
+                if digits.len() > 18 && digits.bytes().all(|byte| byte.is_ascii_digit()) =>
+            {
                 "whole numbers go up to about 9 × 10¹⁸"
             }
-            _ if found.text.starts_with(';') && !begins_line => "separate values with blanks or commas, not semicolons",
+            _ if found.text.starts_with(';') && !begins_line => {
+                "separate values with blanks or commas, not semicolons"
+            }
             _ if found.text.starts_with(',') => "a value is missing before this comma",
             FieldKind::Value(Type::Int, _)
                 if digits.starts_with(char::is_numeric)
@@ -209,11 +300,16 @@ impl<'a> Reader<'a> {
             _ if self.cursor.line().is_some_and(|line| self.is_row(line)) => {
                 "this looks like a row of a grid; check that no number is missing before it, and that the last size was right"
             }
-            _ => "the puzzle's `input` block says what must come here; several files are read in the order given",
+            _ => {
+                "the puzzle's `input` block says what must come here; several files are read in the order given"
+            }
         };
-        Diagnostic::new(Code::UnexpectedInput, format!("expected {wanted}, but found {}", quoted(found.text)))
-            .label(found.span, format!("expected {wanted}"))
-            .label(field.span, "read here")
-            .help(help)
+        Diagnostic::new(
+            Code::UnexpectedInput,
+            format!("expected {wanted}, but found {}", quoted(found.text)),
+        )
+        .label(found.span, format!("expected {wanted}"))
+        .label(field.span, "read here")
+        .help(help)
     }
 }

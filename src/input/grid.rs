@@ -18,7 +18,9 @@ pub(super) struct Extent {
 impl Extent {
     /// Adds to `error` the places that ask for this length.
     pub fn cite(self, error: Diagnostic) -> Diagnostic {
-        let error = self.read.into_iter().fold(error, |error, read| error.label(read, "the size is given here"));
+        let error = self.read.into_iter().fold(error, |error, read| {
+            error.label(read, "the size is given here")
+        });
         error.label(self.declared, format!("this is {}", self.length))
     }
 }
@@ -28,8 +30,16 @@ pub(super) type Wanted = [Option<Extent>; 3];
 
 impl<'a> Reader<'a> {
     /// Reads a grid. A mistake inside it spoils the builder; only one that loses the place is an `Err`.
-    pub(super) fn grid(&mut self, format: &GridFormat, declared: Option<Span>) -> Read<BoardBuilder<'a>> {
-        let here = if format.fill.is_some() { None } else { self.cursor.content().map(|row| row.trimmed().span) };
+    pub(super) fn grid(
+        &mut self,
+        format: &GridFormat,
+        declared: Option<Span>,
+    ) -> Read<BoardBuilder<'a>> {
+        let here = if format.fill.is_some() {
+            None
+        } else {
+            self.cursor.content().map(|row| row.trimmed().span)
+        };
         let span = here.unwrap_or_else(|| self.cursor.last());
         let wanted = self.extents(format.extents.iter().map(Option::as_ref), span)?;
         let size = lengths(&wanted);
@@ -43,7 +53,11 @@ impl<'a> Reader<'a> {
         self.drawn(&wanted, span, declared)
     }
 
-    pub(super) fn extents<'e>(&mut self, extents: impl Iterator<Item = Option<&'e Expr>>, span: Span) -> Read<Wanted> {
+    pub(super) fn extents<'e>(
+        &mut self,
+        extents: impl Iterator<Item = Option<&'e Expr>>,
+        span: Span,
+    ) -> Read<Wanted> {
         let (mut wanted, mut volume) = ([None; 3], 1_usize);
         for (slot, extent) in wanted.iter_mut().zip(extents) {
             let Some(extent) = extent else { continue };
@@ -56,7 +70,11 @@ impl<'a> Reader<'a> {
             } else if length > limits::SIDE || volume > limits::CELLS {
                 too_large(read.unwrap_or(span))
             } else {
-                *slot = Some(Extent { length: length as usize, declared: extent.span, read });
+                *slot = Some(Extent {
+                    length: length as usize,
+                    declared: extent.span,
+                    read,
+                });
                 continue;
             };
             return Err(error.label(extent.span, format!("this is {length}")));
@@ -78,13 +96,28 @@ impl<'a> Reader<'a> {
         builder
     }
 
-    fn flat(&mut self, size: [usize; 3], span: Span, declared: Option<Span>) -> Read<BoardBuilder<'a>> {
+    fn flat(
+        &mut self,
+        size: [usize; 3],
+        span: Span,
+        declared: Option<Span>,
+    ) -> Read<BoardBuilder<'a>> {
         let mut builder = BoardBuilder::new(self.rules, size, span);
         let (volume, mut count) = (builder.board.volume(), 0);
-        while let Some(rest) = if count < volume { self.cursor.content() } else { None } {
-            let mut rest = if self.rules.space_is_tile() { rest } else { rest.trimmed() };
+        while let Some(rest) = if count < volume {
+            self.cursor.content()
+        } else {
+            None
+        } {
+            let mut rest = if self.rules.space_is_tile() {
+                rest
+            } else {
+                rest.trimmed()
+            };
             let separates = |character: char| {
-                character == ',' && !self.rules.grid.spaced && self.rules.spelling(',' as Value).is_none()
+                character == ','
+                    && !self.rules.grid.spaced
+                    && self.rules.spelling(',' as Value).is_none()
             };
             if rest.text.starts_with(separates) && self.cursor.position.1 > 0 {
                 rest = rest.after(1).trimmed();
@@ -97,19 +130,30 @@ impl<'a> Reader<'a> {
                 rest.run(|character| !matches!(character, ' ' | '\t') && !separates(character))
             };
             let mut taken = run;
-            if count == 0 && run.text.len() == volume && run.text.is_ascii() && !self.rules.grid.spaced {
+            if count == 0
+                && run.text.len() == volume
+                && run.text.is_ascii()
+                && !self.rules.grid.spaced
+            {
                 builder.push_ascii(0, run);
                 self.cursor.pass(run);
                 return Ok(builder);
             }
-            for cell in run.cells(self.rules).take(if whole { volume - count } else { usize::MAX }) {
+            for cell in run
+                .cells(self.rules)
+                .take(if whole { volume - count } else { usize::MAX })
+            {
                 if count < volume {
                     builder.pad(count + 1, None);
                     builder.write(count, cell);
                 }
                 (count, taken) = (count + 1, if whole { cell } else { run });
             }
-            self.cursor.pass(if run.text.is_empty() { rest.characters().next().unwrap_or(rest) } else { taken });
+            self.cursor.pass(if run.text.is_empty() {
+                rest.characters().next().unwrap_or(rest)
+            } else {
+                taken
+            });
             if self.cursor.confined && !whole && run.text.len() > 1 {
                 break;
             }
@@ -117,30 +161,39 @@ impl<'a> Reader<'a> {
         if count != volume {
             let error = Diagnostic::new(
                 Code::GridShape,
-                format!("this grid has {}, and needs {volume}", plural(count, "cell")),
+                format!(
+                    "this grid has {}, and needs {volume}",
+                    plural(count, "cell")
+                ),
             )
             .label(span, "the grid begins here")
             .help(match count {
                 _ if count == size[0] && self.cursor.confined => {
                     "write the whole grid on one line, with nothing between its rows"
                 }
-                _ if self.rules.grid.spaced => "check for a missing cell, and that the size is set to match",
+                _ if self.rules.grid.spaced => {
+                    "check for a missing cell, and that the size is set to match"
+                }
                 _ => "check for a missing or doubled symbol",
             });
             // A foreign symbol says more than the count that it upsets.
             let error = builder.errors.into_iter().next().unwrap_or(error);
-            return Err(declared.into_iter().fold(error, |error, span| error.label(span, "its size is set here")));
+            return Err(declared.into_iter().fold(error, |error, span| {
+                error.label(span, "its size is set here")
+            }));
         }
         Ok(builder)
     }
 }
 
 pub(super) fn too_large(span: Span) -> Diagnostic {
-    Diagnostic::new(Code::TooLarge, "this grid is too large").label(span, "for this grid").help(format!(
-        "a grid has at most {} cells along a side, and {} in all",
-        limits::SIDE,
-        limits::CELLS
-    ))
+    Diagnostic::new(Code::TooLarge, "this grid is too large")
+        .label(span, "for this grid")
+        .help(format!(
+            "a grid has at most {} cells along a side, and {} in all",
+            limits::SIDE,
+            limits::CELLS
+        ))
 }
 
 /// The size of a grid; a side that is not asked for is 1.

@@ -38,24 +38,52 @@ impl Levels {
     /// Moves each mistake that belongs to no level ahead of the mistakes in later levels.
     fn in_order(mut self) -> Self {
         let mut loose = std::mem::take(&mut self.errors).into_iter().peekable();
-        for errors in self.entries.iter_mut().filter_map(|entry| entry.as_mut().err()) {
+        for errors in self
+            .entries
+            .iter_mut()
+            .filter_map(|entry| entry.as_mut().err())
+        {
             let first = errors.first().and_then(Diagnostic::span);
-            errors.splice(..0, std::iter::from_fn(|| loose.next_if(|error| error.span() < first)));
+            errors.splice(
+                ..0,
+                std::iter::from_fn(|| loose.next_if(|error| error.span() < first)),
+            );
         }
-        Self { errors: loose.collect(), ..self }
+        Self {
+            errors: loose.collect(),
+            ..self
+        }
     }
 }
 
 /// Reads `texts` in order, as one input.
-pub(crate) fn read(rules: &Arc<Rules>, settings: &Settings, sources: &Sources, texts: &[Span]) -> Levels {
+pub(crate) fn read(
+    rules: &Arc<Rules>,
+    settings: &Settings,
+    sources: &Sources,
+    texts: &[Span],
+) -> Levels {
     // Only a very large input need have its lines counted.
     if texts.iter().map(|text| text.range().len()).sum::<usize>() > limits::LINES {
-        let ends = |text: &Span| sources.text(*text).bytes().filter(|byte| *byte == b'\n').count();
+        let ends = |text: &Span| {
+            sources
+                .text(*text)
+                .bytes()
+                .filter(|byte| *byte == b'\n')
+                .count()
+        };
         if texts.iter().map(ends).sum::<usize>() > limits::LINES {
-            let error = Diagnostic::new(Code::TooLarge, format!("this input has more than {} lines", limits::LINES));
+            let error = Diagnostic::new(
+                Code::TooLarge,
+                format!("this input has more than {} lines", limits::LINES),
+            );
             return Levels {
                 entries: Vec::new(),
-                errors: vec![error.label(texts[0].part(0, 0), "it begins here").help("split it")],
+                errors: vec![
+                    error
+                        .label(texts[0].part(0, 0), "it begins here")
+                        .help("split it"),
+                ],
             };
         }
     }
@@ -64,23 +92,55 @@ pub(crate) fn read(rules: &Arc<Rules>, settings: &Settings, sources: &Sources, t
     let cursor = Cursor::new(sources, texts, &format.ignored, false);
     // A format may make a level of nothing, as from an empty list, but an empty file is more likely a failed export.
     match cursor.emptiness(format.span) {
-        Some(error) => Levels { entries: Vec::new(), errors: vec![error] },
+        Some(error) => Levels {
+            entries: Vec::new(),
+            errors: vec![error],
+        },
         None => Reader::read(rules, settings.iter(), cursor, &format.steps, format.span),
     }
 }
 
 /// The levels written in the puzzle file, one entry for each.
 pub(crate) fn written(rules: &Arc<Rules>, settings: &Settings, sources: &Sources) -> Levels {
-    let step = |reading| FormatStep { reading, span: None };
-    let (drawn, plain) = ([step(Reading::Grid(GridFormat::default())), step(Reading::Level)], [step(Reading::Level)]);
+    let step = |reading| FormatStep {
+        reading,
+        span: None,
+    };
+    let (drawn, plain) = (
+        [
+            step(Reading::Grid(GridFormat::default())),
+            step(Reading::Level),
+        ],
+        [step(Reading::Level)],
+    );
     let entries = rules.levels.iter().enumerate().map(|(index, written)| {
         let format = rules.format.as_ref().filter(|_| written.through_input);
-        let steps = format.map_or(if written.text.is_some() { &drawn[..] } else { &plain[..] }, |format| &format.steps);
+        let steps = format.map_or(
+            if written.text.is_some() {
+                &drawn[..]
+            } else {
+                &plain[..]
+            },
+            |format| &format.steps,
+        );
         let text = [written.text.unwrap_or(written.span.part(0, 0))];
-        let cursor = Cursor::new(sources, &text, format.map_or(&[], |format| &format.ignored), true);
+        let cursor = Cursor::new(
+            sources,
+            &text,
+            format.map_or(&[], |format| &format.ignored),
+            true,
+        );
         let settings = settings.iter().chain(&written.settings);
-        let Levels { entries, mut errors } =
-            Reader::read(rules, settings, cursor, steps, format.and_then(|format| format.span));
+        let Levels {
+            entries,
+            mut errors,
+        } = Reader::read(
+            rules,
+            settings,
+            cursor,
+            steps,
+            format.and_then(|format| format.span),
+        );
         let mut levels = Vec::new();
         for entry in entries {
             match entry {
@@ -102,10 +162,18 @@ pub(crate) fn written(rules: &Arc<Rules>, settings: &Settings, sources: &Sources
         match levels.pop() {
             Some(level) if errors.is_empty() => {
                 let name = written.name.clone().unwrap_or((index + 1).to_string());
-                Ok(Level { number: index + 1, name, span: written.span, ..level })
+                Ok(Level {
+                    number: index + 1,
+                    name,
+                    span: written.span,
+                    ..level
+                })
             }
             _ => Err(errors.into_iter().map(explain).collect()),
         }
     });
-    Levels { entries: entries.collect(), errors: Vec::new() }
+    Levels {
+        entries: entries.collect(),
+        errors: Vec::new(),
+    }
 }

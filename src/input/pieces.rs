@@ -17,71 +17,131 @@ impl BoardBuilder<'_> {
         let mut found = self.gather(&mut errors);
         for (id, tile) in self.rules.tiles.iter().enumerate() {
             let Some(quota) = tile.quota else { continue };
-            let mut spans: Vec<Span> =
-                self.marks.values().filter(|mark| mark.spelling.tile == id).map(|mark| mark.span).collect();
+            let mut spans: Vec<Span> = self
+                .marks
+                .values()
+                .filter(|mark| mark.spelling.tile == id)
+                .map(|mark| mark.span)
+                .collect();
             // Cells that were filled in are written nowhere.
             if self.padding == Some(id) {
-                let is_own = |&index: &usize| self.board.legend[self.board.entry_at(index) as usize].tile == id;
+                let is_own = |&index: &usize| {
+                    self.board.legend[self.board.entry_at(index) as usize].tile == id
+                };
                 spans.resize((0..self.board.volume()).filter(is_own).count(), self.span);
             }
             errors.extend(self.miscount(&tile.name, tile.symbol, quota, &spans));
         }
-        for (id, kind) in self.rules.kinds.iter().enumerate().filter(|(_, kind)| kind.position.is_none()) {
-            let spans = found.iter().filter(|(piece, _)| piece.kind == id).map(|(_, span)| *span);
-            errors.extend(
-                kind.quota.and_then(|quota| {
-                    self.miscount(&kind.name, self.first_symbol(id), quota, &spans.collect::<Vec<_>>())
-                }),
-            );
+        for (id, kind) in self
+            .rules
+            .kinds
+            .iter()
+            .enumerate()
+            .filter(|(_, kind)| kind.position.is_none())
+        {
+            let spans = found
+                .iter()
+                .filter(|(piece, _)| piece.kind == id)
+                .map(|(_, span)| *span);
+            errors.extend(kind.quota.and_then(|quota| {
+                self.miscount(
+                    &kind.name,
+                    self.first_symbol(id),
+                    quota,
+                    &spans.collect::<Vec<_>>(),
+                )
+            }));
         }
         if !errors.is_empty() {
             errors.sort_by_key(Diagnostic::span);
             return Err(errors);
         }
         found.sort_by_key(|(piece, _)| (piece.kind, piece.symbol, piece.cell));
-        Ok(Arc::clone(self.pieces.insert(found.into_iter().map(|(piece, _)| piece).collect())))
+        Ok(Arc::clone(self.pieces.insert(
+            found.into_iter().map(|(piece, _)| piece).collect(),
+        )))
     }
 
     fn first_symbol(&self, kind: usize) -> Value {
         let own = |spelling: &&Spelling| spelling.piece.is_some_and(|(other, _)| other == kind);
-        self.rules.spellings.iter().find(own).map_or(NONE, |spelling| spelling.first)
+        self.rules
+            .spellings
+            .iter()
+            .find(own)
+            .map_or(NONE, |spelling| spelling.first)
     }
 
     /// The pieces in reading order, each with the place of its first cell.
     fn gather(&self, errors: &mut Vec<Diagnostic>) -> Vec<(Piece, Span)> {
         let (mut found, mut joined): (Vec<(Piece, Span)>, _) = (Vec::new(), FxHashMap::default());
         for (&index, mark) in &self.marks {
-            let Some((kind, known_as)) = mark.spelling.piece else { continue };
-            let (cell, glyph) = (self.board.cell(index), known_as + mark.symbol - mark.spelling.first);
+            let Some((kind, known_as)) = mark.spelling.piece else {
+                continue;
+            };
+            let (cell, glyph) = (
+                self.board.cell(index),
+                known_as + mark.symbol - mark.spelling.first,
+            );
             let declared = &self.rules.kinds[kind];
-            let owner = if declared.joined { *joined.entry((kind, glyph)).or_insert(found.len()) } else { found.len() };
+            let owner = if declared.joined {
+                *joined.entry((kind, glyph)).or_insert(found.len())
+            } else {
+                found.len()
+            };
             match found.get_mut(owner) {
                 Some((piece, _)) => piece.limbs.push(cell - piece.cell),
                 None => {
-                    let symbol = if declared.alike { self.first_symbol(kind) } else { glyph };
-                    found.push((Piece { kind, symbol, glyph, cell, limbs: Vec::new() }, mark.span));
+                    let symbol = if declared.alike {
+                        self.first_symbol(kind)
+                    } else {
+                        glyph
+                    };
+                    found.push((
+                        Piece {
+                            kind,
+                            symbol,
+                            glyph,
+                            cell,
+                            limbs: Vec::new(),
+                        },
+                        mark.span,
+                    ));
                 }
             }
         }
         for (piece, span) in &found {
-            let Some(stray) = detached(&piece.limbs).and_then(|limb| self.board.index(piece.cell + limb)) else {
+            let Some(stray) =
+                detached(&piece.limbs).and_then(|limb| self.board.index(piece.cell + limb))
+            else {
                 continue;
             };
             errors.push(
                 Diagnostic::new(
                     Code::GridShape,
-                    format!("the cells of {} do not touch", quoted(&symbol_text(piece.glyph))),
+                    format!(
+                        "the cells of {} do not touch",
+                        quoted(&symbol_text(piece.glyph))
+                    ),
                 )
                 .label(self.marks[&stray].span, "this cell is apart")
                 .label(*span, "from this one")
-                .label(self.rules.kinds[piece.kind].span, "each symbol of this kind is one piece")
+                .label(
+                    self.rules.kinds[piece.kind].span,
+                    "each symbol of this kind is one piece",
+                )
                 .help("give each piece a symbol of its own"),
             );
         }
         found
     }
 
-    fn miscount(&self, name: &str, symbol: Value, quota: Quota, spans: &[Span]) -> Option<Diagnostic> {
+    fn miscount(
+        &self,
+        name: &str,
+        symbol: Value,
+        quota: Quota,
+        spans: &[Span],
+    ) -> Option<Diagnostic> {
         if (quota.least..=quota.most).contains(&spans.len()) {
             return None;
         }
@@ -113,15 +173,22 @@ impl BoardBuilder<'_> {
 fn detached(limbs: &[Value]) -> Option<Value> {
     // In reading order, nearly every limb touches an earlier one to its west, to its north or below it.
     let is_earlier = |cell: Value| cell == 0 || limbs.binary_search(&cell).is_ok();
-    if limbs
-        .iter()
-        .all(|limb| [point(1, 0, 0), point(0, 1, 0), point(0, 0, 1)].iter().any(|step| is_earlier(limb - step)))
-    {
+    if limbs.iter().all(|limb| {
+        [point(1, 0, 0), point(0, 1, 0), point(0, 0, 1)]
+            .iter()
+            .any(|step| is_earlier(limb - step))
+    }) {
         return None;
     }
-    let (mut apart, mut reached): (FxHashSet<Value>, _) = (limbs.iter().copied().collect(), vec![0]);
+    let (mut apart, mut reached): (FxHashSet<Value>, _) =
+        (limbs.iter().copied().collect(), vec![0]);
     while let Some(cell) = reached.pop().filter(|_| !apart.is_empty()) {
-        reached.extend(COMPASS[..6].iter().map(|(.., offset)| cell + offset).filter(|next| apart.remove(next)));
+        reached.extend(
+            COMPASS[..6]
+                .iter()
+                .map(|(.., offset)| cell + offset)
+                .filter(|next| apart.remove(next)),
+        );
     }
     apart.into_iter().min()
 }

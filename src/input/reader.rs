@@ -105,16 +105,26 @@ impl<'a> Reader<'a> {
 
     /// Where the input gives the value of `expr`, if that is a name which it has read.
     pub fn origin(&self, expr: &Expr) -> Option<Span> {
-        if let Op::Constant(id) = expr.op { self.origins[id] } else { None }
+        if let Op::Constant(id) = expr.op {
+            self.origins[id]
+        } else {
+            None
+        }
     }
 
     pub fn count(&self, expr: &Expr) -> Read<Value> {
         match self.evaluate(expr)? {
             count @ 0.. => Ok(count),
-            count => Err(Diagnostic::new(Code::UnexpectedInput, format!("a count cannot be {count}"))
-                .label(self.origin(expr).unwrap_or(self.cursor.last()), "read from here")
-                .label(expr.span, "used as a count here")
-                .help("a count is 0 or more")),
+            count => Err(Diagnostic::new(
+                Code::UnexpectedInput,
+                format!("a count cannot be {count}"),
+            )
+            .label(
+                self.origin(expr).unwrap_or(self.cursor.last()),
+                "read from here",
+            )
+            .label(expr.span, "used as a count here")
+            .help("a count is 0 or more")),
         }
     }
 
@@ -126,11 +136,13 @@ impl<'a> Reader<'a> {
     pub fn empty_lists(&mut self, steps: &[FormatStep]) {
         for step in steps {
             match &step.reading {
-                Reading::Gather(_, id) => self.instance.level.constants[*id] = Some(Datum::Many(Arc::default())),
-                Reading::Repeat { body, .. } => self.empty_lists(body),
-                Reading::If(_, then, otherwise) => {
-                    [then, otherwise].into_iter().for_each(|body| self.empty_lists(body))
+                Reading::Gather(_, id) => {
+                    self.instance.level.constants[*id] = Some(Datum::Many(Arc::default()))
                 }
+                Reading::Repeat { body, .. } => self.empty_lists(body),
+                Reading::If(_, then, otherwise) => [then, otherwise]
+                    .into_iter()
+                    .for_each(|body| self.empty_lists(body)),
                 _ => {}
             }
         }
@@ -142,18 +154,33 @@ impl<'a> Reader<'a> {
         }
         match &step.reading {
             Reading::Fields { optional, fields } => {
-                let before = optional
-                    .then(|| (self.cursor.position, self.instance.level.constants.clone(), self.origins.clone()));
-                match (fields.iter().try_for_each(|field| self.field(field)), before) {
+                let before = optional.then(|| {
+                    (
+                        self.cursor.position,
+                        self.instance.level.constants.clone(),
+                        self.origins.clone(),
+                    )
+                });
+                match (
+                    fields.iter().try_for_each(|field| self.field(field)),
+                    before,
+                ) {
                     (Err(_), Some(before)) => {
-                        (self.cursor.position, self.instance.level.constants, self.origins) = before
+                        (
+                            self.cursor.position,
+                            self.instance.level.constants,
+                            self.origins,
+                        ) = before
                     }
                     (result, _) => result?,
                 }
             }
-            Reading::Repeat { count, until, by_line, body } => {
-                self.repeat(count.as_ref(), until.as_deref(), *by_line, body, step.span)?
-            }
+            Reading::Repeat {
+                count,
+                until,
+                by_line,
+                body,
+            } => self.repeat(count.as_ref(), until.as_deref(), *by_line, body, step.span)?,
             Reading::Grid(format) => {
                 let builder = self.grid(format, step.span)?;
                 self.drop_draft();
@@ -161,7 +188,11 @@ impl<'a> Reader<'a> {
             }
             Reading::Put(symbol, place) => self.put(*symbol, place, step.span)?,
             Reading::If(condition, then, otherwise) => {
-                self.steps(if self.evaluate(condition)? != 0 { then } else { otherwise })?
+                self.steps(if self.evaluate(condition)? != 0 {
+                    then
+                } else {
+                    otherwise
+                })?
             }
             Reading::Gather(member, id) => {
                 let member = self.evaluate(member)?;
@@ -211,7 +242,11 @@ impl<'a> Reader<'a> {
         let builder = self.builder(declared)?;
         let [x, y, z] = parts.map(|part| part.clamp(-1, limits::SIDE));
         let is_piece = |spelling: &Spelling| spelling.piece.is_some();
-        let error = match builder.board.index(point(x, y, z)).map(|index| (index, builder.marks.get(&index))) {
+        let error = match builder
+            .board
+            .index(point(x, y, z))
+            .map(|index| (index, builder.marks.get(&index)))
+        {
             // A grid that is made full of pieces is there to be written over.
             Some((_, Some(first)))
                 if Some(first.symbol) != builder.fill
@@ -229,33 +264,59 @@ impl<'a> Reader<'a> {
             }
             None => {
                 let list = |parts: &[String]| parts[..place.len()].to_vec();
-                let (cell, size) =
-                    (list(&parts.map(|part| part.to_string())), list(&builder.board.size.map(|side| side.to_string())));
-                Diagnostic::new(Code::UnexpectedInput, format!("({}) is outside the grid", cell.join(", ")))
-                    .label(span, "read from here")
-                    .help(format!("the grid is {}, and coordinates count from 0", size.join(" by ")))
+                let (cell, size) = (
+                    list(&parts.map(|part| part.to_string())),
+                    list(&builder.board.size.map(|side| side.to_string())),
+                );
+                Diagnostic::new(
+                    Code::UnexpectedInput,
+                    format!("({}) is outside the grid", cell.join(", ")),
+                )
+                .label(span, "read from here")
+                .help(format!(
+                    "the grid is {}, and coordinates count from 0",
+                    size.join(" by ")
+                ))
             }
         };
         // A grid that could not be read has no size to be outside of.
         if builder.board.volume() > 0 && builder.errors.len() < limits::ERRORS {
-            builder.errors.push(declared.into_iter().fold(error, |error, span| error.label(span, "placed here")));
+            builder.errors.push(
+                declared
+                    .into_iter()
+                    .fold(error, |error, span| error.label(span, "placed here")),
+            );
         }
         Ok(())
     }
 
     fn level(&mut self, declared: Option<Span>) -> Read<()> {
-        self.follow_defaults().map_err(|error| error.lead(self.cursor.last(), "with the input read up to here"))?;
+        self.follow_defaults()
+            .map_err(|error| error.lead(self.cursor.last(), "with the input read up to here"))?;
         let mut level = self.instance.level.clone();
         level.number = self.levels.entries.len() + 1;
         level.name = level.number.to_string();
         level.span = self.opening.unwrap_or(self.cursor.last());
         if self.levels.entries.len() >= limits::LEVELS {
-            let error = Diagnostic::new(Code::TooLarge, format!("this input has more than {} levels", limits::LEVELS));
-            return Err(error.label(level.span, "the limit is passed here").help("split the input"));
+            let error = Diagnostic::new(
+                Code::TooLarge,
+                format!("this input has more than {} levels", limits::LEVELS),
+            );
+            return Err(error
+                .label(level.span, "the limit is passed here")
+                .help("split the input"));
         }
         let (is_fresh, had_draft) = (std::mem::take(&mut self.is_fresh), self.builder.is_some());
-        let (mut errors, opening) = (hand_out(&self.pending, &mut self.pending_given), self.opening);
-        let entry = match self.rules.has_grid().then(|| self.builder(declared)).transpose()? {
+        let (mut errors, opening) = (
+            hand_out(&self.pending, &mut self.pending_given),
+            self.opening,
+        );
+        let entry = match self
+            .rules
+            .has_grid()
+            .then(|| self.builder(declared))
+            .transpose()?
+        {
             None if errors.is_empty() => Ok(level),
             None => Err(errors),
             Some(builder) if builder.is_stray => {
@@ -268,9 +329,17 @@ impl<'a> Reader<'a> {
                 errors.sort_by_key(Diagnostic::span);
                 // A level on a shared grid is where its own values are.
                 let is_own = is_fresh && opening.is_none_or(|opening| opening <= builder.span);
-                let (board, span) = (Arc::clone(&builder.board), if is_own { builder.span } else { level.span });
+                let (board, span) = (
+                    Arc::clone(&builder.board),
+                    if is_own { builder.span } else { level.span },
+                );
                 if errors.is_empty() {
-                    builder.pieces().map(|pieces| Level { board, pieces, span, ..level })
+                    builder.pieces().map(|pieces| Level {
+                        board,
+                        pieces,
+                        span,
+                        ..level
+                    })
                 } else {
                     Err(errors)
                 }
@@ -288,8 +357,13 @@ impl<'a> Reader<'a> {
     /// Gives the level being read its place among the others, with its mistakes so far. If what was
     /// being read `lasts`, the levels after it are spoiled too.
     pub fn abandon_level(&mut self, mut error: Diagnostic, lasts: bool) {
-        let builder = self.builder.as_mut().filter(|_| std::mem::take(&mut self.is_fresh));
-        let mut errors = builder.map_or(Vec::new(), |builder| hand_out(&builder.errors, &mut builder.given));
+        let builder = self
+            .builder
+            .as_mut()
+            .filter(|_| std::mem::take(&mut self.is_fresh));
+        let mut errors = builder.map_or(Vec::new(), |builder| {
+            hand_out(&builder.errors, &mut builder.given)
+        });
         errors.extend(hand_out(&self.pending, &mut self.pending_given));
         if lasts && self.pending.is_empty() {
             error = error.note("later levels may depend on this, so they are not answered");
@@ -303,13 +377,19 @@ impl<'a> Reader<'a> {
     pub fn drop_draft(&mut self) {
         self.is_implied = false;
         if let Some(builder) = self.builder.take() {
-            self.levels.errors.extend(builder.errors.into_iter().skip(builder.given));
+            self.levels
+                .errors
+                .extend(builder.errors.into_iter().skip(builder.given));
         }
     }
 
     /// The same, for the pending mistakes after the first `kept`.
     pub fn drop_pending(&mut self, kept: usize) {
-        self.levels.errors.extend(self.pending.drain(kept..).skip(self.pending_given.saturating_sub(kept)));
+        self.levels.errors.extend(
+            self.pending
+                .drain(kept..)
+                .skip(self.pending_given.saturating_sub(kept)),
+        );
         self.pending_given = self.pending_given.min(kept);
     }
 
@@ -318,13 +398,21 @@ impl<'a> Reader<'a> {
         match self.cursor.content() {
             Some(rest) => {
                 let mut error = leftover(rest.trimmed(), "the input", declared);
-                if !steps.iter().any(|step| matches!(step.reading, Reading::Repeat { .. })) {
+                if !steps
+                    .iter()
+                    .any(|step| matches!(step.reading, Reading::Repeat { .. }))
+                {
                     error =
                         error.help("check the sizes before it; to read many levels, put the steps in `repeat { … }`");
                 }
-                Err(self.promise.into_iter().fold(error, |error, count| error.label(count, "the count is here")))
+                Err(self.promise.into_iter().fold(error, |error, count| {
+                    error.label(count, "the count is here")
+                }))
             }
-            None if self.levels.entries.is_empty() && self.levels.errors.is_empty() && !self.is_closed => {
+            None if self.levels.entries.is_empty()
+                && self.levels.errors.is_empty()
+                && !self.is_closed =>
+            {
                 Err(self.ends_early("a level", declared))
             }
             None => Ok(()),
@@ -333,13 +421,21 @@ impl<'a> Reader<'a> {
 
     pub fn ends_early(&self, wanted: &str, declared: Option<Span>) -> Diagnostic {
         let (message, help) = match self.cursor.confined {
-            true => ("this line ends too soon", "the puzzle's `input` block says what a line must hold"),
-            false => ("the input ends too soon", "check that the file is whole, and that every file it needs is given"),
+            true => (
+                "this line ends too soon",
+                "the puzzle's `input` block says what a line must hold",
+            ),
+            false => (
+                "the input ends too soon",
+                "check that the file is whole, and that every file it needs is given",
+            ),
         };
         self.cursor.emptiness(declared).unwrap_or_else(|| {
             let error = Diagnostic::new(Code::InputEndsEarly, message)
                 .label(self.cursor.last(), format!("expected {wanted} after this"));
-            declared.into_iter().fold(error.help(help), |error, span| error.label(span, "read here"))
+            declared.into_iter().fold(error.help(help), |error, span| {
+                error.label(span, "read here")
+            })
         })
     }
 }
@@ -352,15 +448,23 @@ fn hand_out(errors: &[Diagnostic], given: &mut usize) -> Vec<Diagnostic> {
 pub(super) fn leftover(rest: Text, what: &str, declared: Option<Span>) -> Diagnostic {
     let error = Diagnostic::new(
         Code::LeftoverInput,
-        format!("{what} goes on with {} after its format has ended", quoted(rest.text)),
+        format!(
+            "{what} goes on with {} after its format has ended",
+            quoted(rest.text)
+        ),
     )
     .label(rest.span, "this is left over")
     .help("if it belongs there, check the counts and sizes before it; otherwise delete it");
-    declared.into_iter().fold(error, |error, span| error.label(span, "the format is here"))
+    declared
+        .into_iter()
+        .fold(error, |error, span| error.label(span, "the format is here"))
 }
 
 pub(super) fn not_one_level(span: Span, count: usize) -> Diagnostic {
-    Diagnostic::new(Code::LeftoverInput, format!("the text of this `level` holds {}", plural(count, "level")))
-        .label(span, "expected exactly one")
-        .help("write one `level` for each, or put them in an input file")
+    Diagnostic::new(
+        Code::LeftoverInput,
+        format!("the text of this `level` holds {}", plural(count, "level")),
+    )
+    .label(span, "expected exactly one")
+    .help("write one `level` for each, or put them in an input file")
 }

@@ -34,8 +34,18 @@ pub(crate) struct Board {
 
 impl Board {
     pub fn empty(tiles: usize, wrap: bool) -> Self {
-        let legend = vec![Square { tile: usize::MAX, symbol: NONE, solid: true }];
-        Self { size: [0; 3], wrap, legend, cells: Cells::Narrow(Vec::new()), lists: vec![OnceLock::new(); tiles + 1] }
+        let legend = vec![Square {
+            tile: usize::MAX,
+            symbol: NONE,
+            solid: true,
+        }];
+        Self {
+            size: [0; 3],
+            wrap,
+            legend,
+            cells: Cells::Narrow(Vec::new()),
+            lists: vec![OnceLock::new(); tiles + 1],
+        }
     }
 
     pub fn volume(&self) -> usize {
@@ -73,7 +83,10 @@ impl Board {
         let mut padded = vec![VOID as u8; size.iter().product()];
         if let Cells::Narrow(cells) = &self.cells {
             for (index, row) in cells.chunks(self.size[0]).enumerate() {
-                let (y, z) = (index % self.size[1] + margin[1], index / self.size[1] + margin[2]);
+                let (y, z) = (
+                    index % self.size[1] + margin[1],
+                    index / self.size[1] + margin[2],
+                );
                 padded[(z * size[1] + y) * size[0] + margin[0]..][..row.len()].copy_from_slice(row);
             }
         }
@@ -95,7 +108,11 @@ impl Board {
 
     pub fn cell(&self, index: usize) -> Value {
         let [width, height, _] = self.size;
-        point((index % width) as i64, (index / width % height) as i64, (index / width / height) as i64)
+        point(
+            (index % width) as i64,
+            (index / width % height) as i64,
+            (index / width / height) as i64,
+        )
     }
 
     #[inline]
@@ -114,7 +131,9 @@ impl Board {
 
     /// What a cell is made of, if there is such a cell.
     pub fn square(&self, cell: Value) -> Option<&Square> {
-        Some(self.entry(cell)).filter(|&entry| entry != VOID).map(|entry| &self.legend[entry as usize])
+        Some(self.entry(cell))
+            .filter(|&entry| entry != VOID)
+            .map(|entry| &self.legend[entry as usize])
     }
 
     /// `cell + offset`, carried round the edges if the grid wraps. It may be no cell.
@@ -131,8 +150,13 @@ impl Board {
     /// The cells of one tile, or all cells, in reading order.
     pub fn cells_of(&self, tile: Option<usize>) -> &[Value] {
         self.lists[tile.unwrap_or(self.lists.len() - 1)].get_or_init(|| {
-            let wanted = |entry: u32| entry != VOID && tile.is_none_or(|tile| self.legend[entry as usize].tile == tile);
-            (0..self.volume()).filter(|&index| wanted(self.entry_at(index))).map(|index| self.cell(index)).collect()
+            let wanted = |entry: u32| {
+                entry != VOID && tile.is_none_or(|tile| self.legend[entry as usize].tile == tile)
+            };
+            (0..self.volume())
+                .filter(|&index| wanted(self.entry_at(index)))
+                .map(|index| self.cell(index))
+                .collect()
         })
     }
 }

@@ -25,7 +25,11 @@ pub(super) struct Analysis {
 
 impl Analysis {
     pub fn new(name: &str, bytes: Vec<u8>, find: Finder) -> Self {
-        let root = PuzzleFile { name: name.into(), identity: name.into(), bytes: bytes.clone() };
+        let root = PuzzleFile {
+            name: name.into(),
+            identity: name.into(),
+            bytes: bytes.clone(),
+        };
         contained(|| Self::check(root, find)).unwrap_or_else(|| Self::unchecked(name, bytes))
     }
 
@@ -34,24 +38,52 @@ impl Analysis {
         let mut sources = Sources::default();
         let diagnostics = Vec::from_iter(sources.add(name, bytes, limits::PUZZLE_BYTES).err());
         let (root, index) = Default::default();
-        Self { sources, root, rules: None, diagnostics, index, items: Vec::new(), uses: Vec::new() }
+        Self {
+            sources,
+            root,
+            rules: None,
+            diagnostics,
+            index,
+            items: Vec::new(),
+            uses: Vec::new(),
+        }
     }
 
     fn check(file: PuzzleFile, find: Finder) -> Self {
         let (mut sources, root) = (Sources::default(), FileId::default());
-        let check::CheckedPuzzle { rules, diagnostics, index } = check::check(file, find, &mut sources);
+        let check::CheckedPuzzle {
+            rules,
+            diagnostics,
+            index,
+        } = check::check(file, find, &mut sources);
         let parse = |file| syntax::parse(file, &sources.get(file).text, &mut Vec::new()).items;
         let items: Vec<Item> = sources.files().flat_map(parse).collect();
-        let named = |name: String| sources.files().find(|&file| file != root && sources.get(file).name == name);
+        let named = |name: String| {
+            sources
+                .files()
+                .find(|&file| file != root && sources.get(file).name == name)
+        };
         let follow = |item: &Item| match &item.declaration {
             Declaration::Use(path) if path.span.file == root => {
-                let nearby = find(&sources.get(root).name, &path.text).and_then(|file| named(file.ok()?.name));
-                Some((path.span, nearby.or_else(|| named(PuzzleFile::shipped(&path.text)?.name))?))
+                let nearby = find(&sources.get(root).name, &path.text)
+                    .and_then(|file| named(file.ok()?.name));
+                Some((
+                    path.span,
+                    nearby.or_else(|| named(PuzzleFile::shipped(&path.text)?.name))?,
+                ))
             }
             _ => None,
         };
         let uses = items.iter().filter_map(follow).collect();
-        Self { sources, root, rules: rules.map(Arc::new), diagnostics, index, items, uses }
+        Self {
+            sources,
+            root,
+            rules: rules.map(Arc::new),
+            diagnostics,
+            index,
+            items,
+            uses,
+        }
     }
 
     pub fn source(&self) -> &Source {
@@ -79,24 +111,40 @@ impl Analysis {
         fn contents(source: &Source) -> (&str, &str) {
             (&source.name, &source.text)
         }
-        self.sources.iter().map(contents).eq(other.sources.iter().map(contents))
+        self.sources
+            .iter()
+            .map(contents)
+            .eq(other.sources.iter().map(contents))
     }
 
     /// The declared name that the cursor touches in the root, and its entry.
     pub fn entry_at(&self, offset: usize) -> Option<(Span, &Entry)> {
         let Index { entries, mentions } = &self.index;
         let declarations = entries.iter().map(|entry| (entry.declared, entry));
-        let mut all = declarations.chain(mentions.iter().map(|&(span, entry)| (span, &entries[entry])));
+        let mut all = declarations.chain(
+            mentions
+                .iter()
+                .map(|&(span, entry)| (span, &entries[entry])),
+        );
         all.find(|(span, _)| span.file == self.root && place::touches(*span, offset))
     }
 
     /// The `replace` or `remove` whose name the cursor touches, and the declaration that it undoes.
     pub fn superseded_at(&self, offset: usize) -> Option<(&Name, &Item)> {
-        let supersedes = |item: &&Item| item.replaces || matches!(item.declaration, Declaration::Remove(..));
+        let supersedes =
+            |item: &&Item| item.replaces || matches!(item.declaration, Declaration::Remove(..));
         let mut keys = self.own_items().filter(supersedes).filter_map(key);
         let (name, is_move) = keys.find(|(name, _)| place::touches(name.span, offset))?;
-        let is_same = |item: &&Item| key(item).is_some_and(|other| (&other.0.text, other.1) == (&name.text, is_move));
-        Some((name, self.items.iter().filter(is_same).find(|item| item.span.file != self.root)?))
+        let is_same = |item: &&Item| {
+            key(item).is_some_and(|other| (&other.0.text, other.1) == (&name.text, is_move))
+        };
+        Some((
+            name,
+            self.items
+                .iter()
+                .filter(is_same)
+                .find(|item| item.span.file != self.root)?,
+        ))
     }
 }
 

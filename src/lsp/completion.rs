@@ -30,20 +30,35 @@ pub(super) fn complete(query: &Query) -> Option<Vec<Value>> {
     });
     let context = declaration(&tokens, text[..start].ends_with([' ', '\t']));
     let offers = match present.filter(|token| token.kind != TokenKind::Word) {
-        Some(path) if path.text.starts_with('"') && matches!(context, [only] if only.text == "use") => {
+        Some(path)
+            if path.text.starts_with('"') && matches!(context, [only] if only.text == "use") =>
+        {
             start = path.span.start() + 1;
             puzzles(&query.document.name)
         }
         Some(other) if !is_in_hole(&text[other.span.start()..]) => Vec::new(),
         None if text.ends_with('"') => Vec::new(),
         _ if is_member => members(analysis),
-        _ if matches!(context, [] | [Token { text: "replace" | "remove", .. }]) => {
+        _ if matches!(
+            context,
+            [] | [Token {
+                text: "replace" | "remove",
+                ..
+            }]
+        ) =>
+        {
             keywords(DECLARATION_WORDS.iter().copied())
         }
         _ => names(analysis, context),
     };
-    let (range, mut seen) = (analysis.range(Span::new(analysis.root, start, cursor)), BTreeSet::new());
-    let items = offers.into_iter().filter(|(word, ..)| seen.insert(word.clone())).enumerate();
+    let (range, mut seen) = (
+        analysis.range(Span::new(analysis.root, start, cursor)),
+        BTreeSet::new(),
+    );
+    let items = offers
+        .into_iter()
+        .filter(|(word, ..)| seen.insert(word.clone()))
+        .enumerate();
     let item = |(rank, (word, kind, detail)): (usize, Offer)| {
         json!({
             "label": word, "kind": kind.completion, "detail": detail.unwrap_or(kind.words.into()),
@@ -66,35 +81,58 @@ fn declaration<'a>(tokens: &'a [Token<'a>], is_indented: bool) -> &'a [Token<'a>
     for (index, token) in tokens.iter().enumerate() {
         let before = index.checked_sub(1).map(|before| &tokens[before]);
         // A bracket left open does not swallow the declarations at the margin after it.
-        let is_at_margin = before.is_some_and(|before| before.text == "\n" && before.span.end() == token.span.start());
+        let is_at_margin = before
+            .is_some_and(|before| before.text == "\n" && before.span.end() == token.span.start());
         if is_at_margin && DECLARATION_WORDS.contains(&token.text) {
             (start, depth) = (index, 0);
         }
         depth = depth.saturating_add_signed(token.nesting());
     }
-    let is_over = depth == 0 && tokens.last().is_some_and(|last| last.text == ";" || last.text == "\n" && !is_indented);
+    let is_over = depth == 0
+        && tokens
+            .last()
+            .is_some_and(|last| last.text == ";" || last.text == "\n" && !is_indented);
     if is_over { &[] } else { &tokens[start..] }
 }
 
 fn names(analysis: &Analysis, context: &[Token]) -> Vec<Offer> {
-    let bound = context.windows(3).filter_map(|three| match [0, 1, 2].map(|index| three[index].text) {
-        ["let", name, _] | ["(" | "," | "\n", name, ":"] => Some(name),
-        ["for" | "all" | "any" | "count" | "sum" | "min" | "max" | "first" | "," | "[", name, "in"] => Some(name),
-        _ => None,
-    });
-    let locals = bound.rev().filter(|name| name.starts_with(pest::unicode::XID_START));
-    let mut offers: Vec<Offer> = locals.map(|name| (name.into(), Sort::Local.into(), None)).collect();
-    if context.windows(2).any(|pair| pair[0].text == "on" && matches!(pair[1].text, "enter" | "leave")) {
+    let bound =
+        context
+            .windows(3)
+            .filter_map(|three| match [0, 1, 2].map(|index| three[index].text) {
+                ["let", name, _] | ["(" | "," | "\n", name, ":"] => Some(name),
+                [
+                    "for" | "all" | "any" | "count" | "sum" | "min" | "max" | "first" | "," | "[",
+                    name,
+                    "in",
+                ] => Some(name),
+                _ => None,
+            });
+    let locals = bound
+        .rev()
+        .filter(|name| name.starts_with(pest::unicode::XID_START));
+    let mut offers: Vec<Offer> = locals
+        .map(|name| (name.into(), Sort::Local.into(), None))
+        .collect();
+    if context
+        .windows(2)
+        .any(|pair| pair[0].text == "on" && matches!(pair[1].text, "enter" | "leave"))
+    {
         offers.extend(described(HOOK_NAMES, Sort::Local.into()));
     }
-    let wants_move = context.last().is_some_and(|last| matches!(last.text, "needs" | "move"));
+    let wants_move = context
+        .last()
+        .is_some_and(|last| matches!(last.text, "needs" | "move"));
     let entries = analysis
         .index
         .entries
         .iter()
         .filter(|entry| entry.sort != Sort::Local && (wants_move || entry.sort != Sort::Move));
     offers.extend(entries.map(|entry| {
-        let detail = entry.detail.as_ref().map(|detail| format!("{}: {detail}", entry.sort));
+        let detail = entry
+            .detail
+            .as_ref()
+            .map(|detail| format!("{}: {detail}", entry.sort));
         (entry.name.clone(), entry.sort.into(), detail)
     }));
     offers.extend(described(BUILT_INS, Kind::CONSTANT));
@@ -104,11 +142,18 @@ fn names(analysis: &Analysis, context: &[Token]) -> Vec<Offer> {
 
 /// What may follow a dot: an attribute, an array with one index, or a definition with one parameter.
 fn members(analysis: &Analysis) -> Vec<Offer> {
-    let own = analysis.items.iter().filter_map(|item| match &item.declaration {
-        Declaration::Variable(variable) if variable.axes.len() == 1 => Some((&variable.name, Sort::Var)),
-        Declaration::Definition(name, parameters, _) if parameters.len() == 1 => Some((name, Sort::Def)),
-        _ => None,
-    });
+    let own = analysis
+        .items
+        .iter()
+        .filter_map(|item| match &item.declaration {
+            Declaration::Variable(variable) if variable.axes.len() == 1 => {
+                Some((&variable.name, Sort::Var))
+            }
+            Declaration::Definition(name, parameters, _) if parameters.len() == 1 => {
+                Some((name, Sort::Def))
+            }
+            _ => None,
+        });
     own.map(|(name, sort)| (name.text.clone(), sort.into(), None))
         .chain(described(ATTRIBUTES, Kind::ATTRIBUTE))
         .collect()
@@ -116,17 +161,36 @@ fn members(analysis: &Analysis) -> Vec<Offer> {
 
 /// What the file `user` may `use`.
 fn puzzles(user: &str) -> Vec<Offer> {
-    let beside = Path::new(user).parent().and_then(|folder| files::listing(folder).ok()).unwrap_or_default();
-    let others = beside.iter().filter(|path| path.is_file() && *path != Path::new(user));
-    let own = others.filter_map(|path| path.file_stem()?.to_str()).map(|name| (name, "a file beside this one"));
+    let beside = Path::new(user)
+        .parent()
+        .and_then(|folder| files::listing(folder).ok())
+        .unwrap_or_default();
+    let others = beside
+        .iter()
+        .filter(|path| path.is_file() && *path != Path::new(user));
+    let own = others
+        .filter_map(|path| path.file_stem()?.to_str())
+        .map(|name| (name, "a file beside this one"));
     let all = own.chain(shipped::names().map(|name| (name, "a shipped puzzle")));
-    all.map(|(name, detail)| (name.into(), Sort::Puzzle.into(), Some(detail.into()))).collect()
+    all.map(|(name, detail)| (name.into(), Sort::Puzzle.into(), Some(detail.into())))
+        .collect()
 }
 
 fn keywords<'a>(words: impl Iterator<Item = &'a str>) -> Vec<Offer> {
-    words.map(|word| (word.into(), Kind::KEYWORD, vocabulary::meaning(word).map(Into::into))).collect()
+    words
+        .map(|word| {
+            (
+                word.into(),
+                Kind::KEYWORD,
+                vocabulary::meaning(word).map(Into::into),
+            )
+        })
+        .collect()
 }
 
 fn described(table: &[(&str, &str)], kind: Kind) -> Vec<Offer> {
-    table.iter().map(|&(word, meaning)| (word.into(), kind, Some(meaning.into()))).collect()
+    table
+        .iter()
+        .map(|&(word, meaning)| (word.into(), kind, Some(meaning.into())))
+        .collect()
 }

@@ -5,9 +5,14 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 fn folder() -> Option<PathBuf> {
-    let variable = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    let cache =
-        variable("XDG_CACHE_HOME").or(variable("LOCALAPPDATA")).or_else(|| Some(env::home_dir()?.join(".cache")));
+    let variable = |name| {
+        env::var_os(name)
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute())
+    };
+    let cache = variable("XDG_CACHE_HOME")
+        .or(variable("LOCALAPPDATA"))
+        .or_else(|| Some(env::home_dir()?.join(".cache")));
     Some(cache?.join("daedal").join(env!("CARGO_PKG_VERSION")))
 }
 
@@ -30,5 +35,9 @@ pub(super) fn copy(name: &str) -> Option<PathBuf> {
 /// The name in reports of the shipped file that `path` is the copy of, if it is one.
 pub(super) fn original(path: &Path) -> Option<String> {
     let is_copy = files::identity(path.parent()?) == files::identity(&folder()?);
-    is_copy.then_some(format!("{}{}", shipped::FOLDER, path.file_name()?.display()))
+    is_copy.then_some(format!(
+        "{}{}",
+        shipped::FOLDER,
+        path.file_name()?.display()
+    ))
 }

@@ -43,7 +43,9 @@ pub(crate) fn serve() -> io::Result<bool> {
         loop {
             let event = match Message::read(&mut io::stdin().lock()) {
                 Ok(Some(message)) => Event::Message(message),
-                Err(error) if error.kind() == ErrorKind::InvalidData => Event::Garbled(error.to_string()),
+                Err(error) if error.kind() == ErrorKind::InvalidData => {
+                    Event::Garbled(error.to_string())
+                }
                 Ok(None) | Err(_) => break,
             };
             // The send fails only once the server has ended, and the process with it.
@@ -60,7 +62,9 @@ pub(crate) fn serve() -> io::Result<bool> {
                 Event::Message(Message::Notification(note)) if note.method == "exit" => {
                     return server.flush().map(|()| server.is_shut_down());
                 }
-                Event::Message(Message::Notification(note)) => server.take_note(&note.method, &note.params),
+                Event::Message(Message::Notification(note)) => {
+                    server.take_note(&note.method, &note.params)
+                }
                 Event::Message(Message::Request(request)) => server.respond(request),
                 Event::Message(Message::Response(_)) => {}
                 Event::Garbled(reason) => server.log(&format!("a message was skipped: {reason}")),
@@ -88,7 +92,12 @@ impl Query<'_> {
 
     /// The bytes that the request is about, or else all.
     fn selection(&self) -> std::ops::RangeInclusive<usize> {
-        let end = |which: &str| place::offset(self.document.analysis.source(), &self.params["range"][which]);
+        let end = |which: &str| {
+            place::offset(
+                self.document.analysis.source(),
+                &self.params["range"][which],
+            )
+        };
         end("start").unwrap_or(0)..=end("end").unwrap_or(usize::MAX)
     }
 }

@@ -8,7 +8,10 @@ use serde_json::{Value, json};
 
 pub(super) fn definition(query: &Query) -> Option<Value> {
     let (analysis, cursor) = (&query.document.analysis, query.cursor()?);
-    let used = analysis.uses.iter().find(|(path, _)| place::touches(*path, cursor));
+    let used = analysis
+        .uses
+        .iter()
+        .find(|(path, _)| place::touches(*path, cursor));
     let target = used
         .map(|&(_, file)| Span::new(file, 0, 0))
         .or_else(|| Some(key(analysis.superseded_at(cursor)?.1)?.0.span))
@@ -23,9 +26,25 @@ pub(super) fn references(query: &Query) -> Option<Vec<Value>> {
         let mut declared = analysis.index.entries.iter().map(|entry| entry.declared);
         declared.any(|span| span.start() == *offset && analysis.name(span.file) == file)
     };
-    let wanted = |id| wants_all || !found.analyses.iter().any(|analysis| is_declaration(id, analysis));
-    let places = found.places.iter().filter(|(id, _)| wanted(id)).map(|(_, place)| place);
-    Some(places.filter_map(|&(span, analysis)| query.workspace.location(&found.analyses[analysis], span)).collect())
+    let wanted = |id| {
+        wants_all
+            || !found
+                .analyses
+                .iter()
+                .any(|analysis| is_declaration(id, analysis))
+    };
+    let places = found
+        .places
+        .iter()
+        .filter(|(id, _)| wanted(id))
+        .map(|(_, place)| place);
+    Some(
+        places
+            .filter_map(|&(span, analysis)| {
+                query.workspace.location(&found.analyses[analysis], span)
+            })
+            .collect(),
+    )
 }
 
 pub(super) fn symbols(query: &Query) -> Value {
@@ -49,11 +68,20 @@ pub(super) fn symbols(query: &Query) -> Value {
             None => symbol(sort.words(), kind, item.span, item.head),
         };
         let inner = analysis.index.entries.iter().filter(|entry| {
-            let is_inside = entry.declared.file == analysis.root && item.span.range().contains(&entry.declared.start());
+            let is_inside = entry.declared.file == analysis.root
+                && item.span.range().contains(&entry.declared.start());
             is_inside && matches!(entry.sort, Sort::Member | Sort::Direction | Sort::Read)
         });
-        outer["children"] =
-            inner.map(|entry| symbol(&entry.name, entry.sort.into(), entry.declared, entry.declared)).collect();
+        outer["children"] = inner
+            .map(|entry| {
+                symbol(
+                    &entry.name,
+                    entry.sort.into(),
+                    entry.declared,
+                    entry.declared,
+                )
+            })
+            .collect();
         outer
     };
     analysis.own_items().map(outline).collect()

@@ -15,8 +15,13 @@ pub(super) fn range(source: &Source, span: Span) -> Value {
 
 /// The byte at a position. One past the end of its line or of the text is taken to be at that end.
 pub(super) fn offset(source: &Source, position: &Value) -> Option<usize> {
-    let (line, mut units) = (usize::try_from(position["line"].as_u64()?).ok()?, position["character"].as_u64()?);
-    let Some(start) = source.line_starts().get(line) else { return Some(source.text.len()) };
+    let (line, mut units) = (
+        usize::try_from(position["line"].as_u64()?).ok()?,
+        position["character"].as_u64()?,
+    );
+    let Some(start) = source.line_starts().get(line) else {
+        return Some(source.text.len());
+    };
     let passed = source.line(line).chars().map_while(|character| {
         units = units.checked_sub(character.len_utf16() as u64)?;
         Some(character.len_utf8())
@@ -32,7 +37,10 @@ pub(super) fn touches(span: Span, offset: usize) -> bool {
 /// The path of a `file` URI on this machine.
 pub(super) fn path_of(uri: &str) -> Option<PathBuf> {
     let rest = uri.strip_prefix("file:")?;
-    let rest = rest.strip_prefix("//localhost").or(rest.strip_prefix("//")).unwrap_or(rest);
+    let rest = rest
+        .strip_prefix("//localhost")
+        .or(rest.strip_prefix("//"))
+        .unwrap_or(rest);
     let mut parts = rest.split('%');
     let mut bytes = Vec::from(parts.next().filter(|first| first.starts_with('/'))?);
     for part in parts {
@@ -42,7 +50,11 @@ pub(super) fn path_of(uri: &str) -> Option<PathBuf> {
     }
     let path = String::from_utf8(bytes).ok()?;
     // There the path begins with its drive.
-    Some(if cfg!(windows) { path[1..].into() } else { path.into() })
+    Some(if cfg!(windows) {
+        path[1..].into()
+    } else {
+        path.into()
+    })
 }
 
 pub(super) fn uri_of(path: &Path) -> String {

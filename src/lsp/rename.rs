@@ -15,7 +15,9 @@ pub(super) fn prepare(query: &Query) -> Result<Value, String> {
 
 pub(super) fn rename(query: &Query) -> Result<Value, String> {
     let new = query.params["newName"].as_str().unwrap_or_default();
-    if !syntax::parse_expression(new).is_some_and(|parsed| matches!(parsed.kind, ExprKind::Name(name) if name == new)) {
+    if !syntax::parse_expression(new)
+        .is_some_and(|parsed| matches!(parsed.kind, ExprKind::Name(name) if name == new))
+    {
         return Err(format!("{} cannot be a name", printable(&quoted(new))));
     }
     let (_, Occurrences { analyses, places }) = gather(query)?;
@@ -23,7 +25,9 @@ pub(super) fn rename(query: &Query) -> Result<Value, String> {
     // From the back, so that no edit moves the place of another.
     for ((file, _), &(span, analysis)) in places.iter().rev() {
         let analysis = &analyses[analysis];
-        let text = overlay.entry(file.clone()).or_insert_with(|| analysis.sources.get(span.file).text.clone());
+        let text = overlay
+            .entry(file.clone())
+            .or_insert_with(|| analysis.sources.get(span.file).text.clone());
         text.replace_range(span.range(), new);
         let uri = query.workspace.uri(file).unwrap_or_default();
         if let Value::Array(edits) = changes.entry(uri).or_insert(json!([])) {
@@ -32,11 +36,24 @@ pub(super) fn rename(query: &Query) -> Result<Value, String> {
     }
     for before in &analyses {
         let file = before.name(before.root);
-        let after = query.workspace.analyse(file, &overlay).ok_or(format!("cannot read {file}"))?;
-        if let Some(error) = after.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
-            return Err(printable(&format!("that would break {file}: {}", error.message)));
+        let after = query
+            .workspace
+            .analyse(file, &overlay)
+            .ok_or(format!("cannot read {file}"))?;
+        if let Some(error) = after
+            .diagnostics
+            .iter()
+            .find(|diagnostic| diagnostic.is_error())
+        {
+            return Err(printable(&format!(
+                "that would break {file}: {}",
+                error.message
+            )));
         } else if bindings(before) != bindings(&after) {
-            return Err(printable(&format!("{} already means something else in {file}", quoted(new))));
+            return Err(printable(&format!(
+                "{} already means something else in {file}",
+                quoted(new)
+            )));
         }
     }
     Ok(json!({ "changes": changes }))
@@ -44,16 +61,24 @@ pub(super) fn rename(query: &Query) -> Result<Value, String> {
 
 /// The name at the cursor and its occurrences, if they can be trusted to be all and may be changed.
 fn gather(query: &Query) -> Result<(Span, Occurrences), String> {
-    let origin = occurrences::name_at(query).ok_or("only a name that a puzzle declares can be renamed")?;
+    let origin =
+        occurrences::name_at(query).ok_or("only a name that a puzzle declares can be renamed")?;
     let found = occurrences::find(query, origin);
     let name = quoted(query.document.analysis.sources.text(origin));
     if let Some((file, _)) = found.places.keys().find(|(file, _)| is_shipped(file)) {
-        return Err(format!("{name} is declared in {file}, which cannot be changed"));
+        return Err(format!(
+            "{name} is declared in {file}, which cannot be changed"
+        ));
     }
-    match found.analyses.iter().find(|analysis| analysis.rules.is_none()) {
-        Some(broken) => {
-            Err(printable(&format!("mend {} first; its errors may hide a use of {name}", broken.name(broken.root))))
-        }
+    match found
+        .analyses
+        .iter()
+        .find(|analysis| analysis.rules.is_none())
+    {
+        Some(broken) => Err(printable(&format!(
+            "mend {} first; its errors may hide a use of {name}",
+            broken.name(broken.root)
+        ))),
         None => Ok((origin, found)),
     }
 }

@@ -46,19 +46,29 @@ impl Server {
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
-        self.outbox.drain(..).try_for_each(|message| message.write(&mut io::stdout().lock()))
+        self.outbox
+            .drain(..)
+            .try_for_each(|message| message.write(&mut io::stdout().lock()))
     }
 
     pub fn log(&mut self, message: &str) {
-        self.notify("window/logMessage", json!({ "type": 1, "message": message }));
+        self.notify(
+            "window/logMessage",
+            json!({ "type": 1, "message": message }),
+        );
     }
 
     pub fn respond(&mut self, request: Request) {
         self.catch_up();
         let reply = match (self.stage, request.method.as_str()) {
             (Stage::Unborn, "initialize") => Ok(self.initialize(&request.params)),
-            (Stage::Unborn, _) => Err((ErrorCode::ServerNotInitialized, "send `initialize` first".into())),
-            (Stage::ShutDown, _) | (_, "initialize") => Err((ErrorCode::InvalidRequest, "too late for that".into())),
+            (Stage::Unborn, _) => Err((
+                ErrorCode::ServerNotInitialized,
+                "send `initialize` first".into(),
+            )),
+            (Stage::ShutDown, _) | (_, "initialize") => {
+                Err((ErrorCode::InvalidRequest, "too late for that".into()))
+            }
             (_, "shutdown") => {
                 self.stage = Stage::ShutDown;
                 self.release_waiting();
@@ -75,8 +85,14 @@ impl Server {
 
     fn initialize(&mut self, params: &Value) -> Value {
         (self.stage, self.client) = (Stage::Running, params["capabilities"].clone());
-        let folders = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
-        let uris = folders.chain([&params["rootUri"]]).filter_map(Value::as_str);
+        let folders = params["workspaceFolders"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|folder| &folder["uri"]);
+        let uris = folders
+            .chain([&params["rootUri"]])
+            .filter_map(Value::as_str);
         self.workspace.folders = uris.filter_map(place::path_of).collect();
         let mut capabilities = json!({
             "positionEncoding": "utf-16",
@@ -116,40 +132,74 @@ impl Server {
             "formatting" => |query| Ok(query.document.formatting().into()),
             "codeLens" => |query| Ok(hints::lenses(query)),
             "inlayHint" => |query| Ok(hints::inlays(query)),
-            _ => return Err((ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
+            _ => {
+                return Err((
+                    ErrorCode::MethodNotFound,
+                    format!("`{method}` is not supported"),
+                ));
+            }
         };
-        let Some(document) = self.document(params) else { return Ok(Value::Null) };
-        let query = Query { workspace: &self.workspace, document, params };
-        let reply =
-            contained(|| handler(&query)).ok_or((ErrorCode::InternalError, "this is a bug in Daedal".into()))?;
+        let Some(document) = self.document(params) else {
+            return Ok(Value::Null);
+        };
+        let query = Query {
+            workspace: &self.workspace,
+            document,
+            params,
+        };
+        let reply = contained(|| handler(&query))
+            .ok_or((ErrorCode::InternalError, "this is a bug in Daedal".into()))?;
         reply.map_err(|reason| (ErrorCode::RequestFailed, reason))
     }
 
     fn document(&self, params: &Value) -> Option<&Document> {
-        self.workspace.documents.get(params["textDocument"]["uri"].as_str()?)
+        self.workspace
+            .documents
+            .get(params["textDocument"]["uri"].as_str()?)
     }
 
     pub fn take_note(&mut self, method: &str, params: &Value) {
         let document = &params["textDocument"];
-        let (uri, version) = (document["uri"].as_str().unwrap_or_default(), document["version"].as_i64());
-        let last_change = params["contentChanges"].as_array().and_then(|changes| changes.last());
+        let (uri, version) = (
+            document["uri"].as_str().unwrap_or_default(),
+            document["version"].as_i64(),
+        );
+        let last_change = params["contentChanges"]
+            .as_array()
+            .and_then(|changes| changes.last());
         let text = last_change.unwrap_or(document)["text"].as_str();
         match (method, text) {
             _ if self.stage != Stage::Running => {}
-            ("initialized", _) if self.client["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true => {
+            ("initialized", _)
+                if self.client["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"]
+                    == true =>
+            {
                 let options = json!({ "watchers": [{ "globPattern": "**/*.puzzle" }] });
-                let watch =
-                    json!({ "id": "puzzles", "method": "workspace/didChangeWatchedFiles", "registerOptions": options });
-                self.ask("client/registerCapability", json!({ "registrations": [watch] }));
+                let watch = json!({ "id": "puzzles", "method": "workspace/didChangeWatchedFiles", "registerOptions": options });
+                self.ask(
+                    "client/registerCapability",
+                    json!({ "registrations": [watch] }),
+                );
             }
-            ("textDocument/didOpen" | "textDocument/didChange", Some(text)) => self.workspace.write(uri, version, text),
+            ("textDocument/didOpen" | "textDocument/didChange", Some(text)) => {
+                self.workspace.write(uri, version, text)
+            }
             ("textDocument/didClose", _) => {
                 self.workspace.close(uri);
-                self.notify("textDocument/publishDiagnostics", json!({ "uri": uri, "diagnostics": [] }));
+                self.notify(
+                    "textDocument/publishDiagnostics",
+                    json!({ "uri": uri, "diagnostics": [] }),
+                );
             }
-            ("textDocument/didSave" | "workspace/didChangeWatchedFiles", _) => self.workspace.is_stale = true,
+            ("textDocument/didSave" | "workspace/didChangeWatchedFiles", _) => {
+                self.workspace.is_stale = true
+            }
             ("$/cancelRequest", _) => {
-                if let Some(index) = self.waiting.iter().position(|request| json!(request.id) == params["id"]) {
+                if let Some(index) = self
+                    .waiting
+                    .iter()
+                    .position(|request| json!(request.id) == params["id"])
+                {
                     let id = self.waiting.remove(index).id;
                     self.reply(id, Err((ErrorCode::RequestCanceled, "cancelled".into())));
                 }
@@ -161,7 +211,10 @@ impl Server {
     /// Checks what has changed, reports on it and sets the solver to work.
     pub fn catch_up(&mut self) {
         for uri in self.workspace.refresh() {
-            self.workspace.documents.entry(uri.clone()).and_modify(|document| self.solver.take_on(document));
+            self.workspace
+                .documents
+                .entry(uri.clone())
+                .and_modify(|document| self.solver.take_on(document));
             self.publish(&uri);
         }
         self.release_waiting();
@@ -169,15 +222,31 @@ impl Server {
 
     pub fn take_news(&mut self, news: News) {
         let documents = &mut self.workspace.documents;
-        let Some(document) = documents.values_mut().find(|document| document.job.is_same(&news.job)) else { return };
-        let (uri, has_errors, is_done) = (document.uri.clone(), !news.errors.is_empty(), news.answers.is_some());
+        let Some(document) = documents
+            .values_mut()
+            .find(|document| document.job.is_same(&news.job))
+        else {
+            return;
+        };
+        let (uri, has_errors, is_done) = (
+            document.uri.clone(),
+            !news.errors.is_empty(),
+            news.answers.is_some(),
+        );
         document.level_errors.extend(news.errors);
         document.answers = news.answers;
         if has_errors {
             self.publish(&uri);
         }
-        let kind = if self.takes_inlay_hints() { "inlayHint" } else { "codeLens" };
-        let is_awaited = self.waiting.iter().any(|request| request.params["textDocument"]["uri"] == uri);
+        let kind = if self.takes_inlay_hints() {
+            "inlayHint"
+        } else {
+            "codeLens"
+        };
+        let is_awaited = self
+            .waiting
+            .iter()
+            .any(|request| request.params["textDocument"]["uri"] == uri);
         if is_done && !is_awaited && self.client["workspace"][kind]["refreshSupport"] == true {
             self.ask(&format!("workspace/{kind}/refresh"), Value::Null);
         }
@@ -185,7 +254,9 @@ impl Server {
 
     fn release_waiting(&mut self) {
         for request in std::mem::take(&mut self.waiting) {
-            let is_unsolved = self.document(&request.params).is_some_and(|document| document.answers.is_none());
+            let is_unsolved = self
+                .document(&request.params)
+                .is_some_and(|document| document.answers.is_none());
             match is_unsolved && self.stage == Stage::Running {
                 true => self.waiting.push(request),
                 false => self.reply(request.id.clone(), self.answer(&request)),
@@ -206,12 +277,19 @@ impl Server {
     }
 
     fn notify(&mut self, method: &str, params: Value) {
-        self.outbox.push(Message::Notification(Notification { method: method.into(), params }));
+        self.outbox.push(Message::Notification(Notification {
+            method: method.into(),
+            params,
+        }));
     }
 
     /// Makes a request whose answer does not matter.
     fn ask(&mut self, method: &str, params: Value) {
         self.requests_made += 1;
-        self.outbox.push(Message::Request(Request { id: self.requests_made.into(), method: method.into(), params }));
+        self.outbox.push(Message::Request(Request {
+            id: self.requests_made.into(),
+            method: method.into(),
+            params,
+        }));
     }
 }

@@ -63,8 +63,15 @@ impl Solver {
         let (sender, jobs) = mpsc::channel::<(Job, Arc<Rules>, Sources)>();
         std::thread::Builder::new().spawn(move || {
             for (job, rules, sources) in jobs.iter().filter(|(job, ..)| job.is_wanted()) {
-                let tell = |errors, answers| _ = events.send(Event::News(News { job: job.clone(), errors, answers }));
-                let answers = contained(|| solve(&job, &rules, &sources, |errors| tell(errors, None)));
+                let tell = |errors, answers| {
+                    _ = events.send(Event::News(News {
+                        job: job.clone(),
+                        errors,
+                        answers,
+                    }))
+                };
+                let answers =
+                    contained(|| solve(&job, &rules, &sources, |errors| tell(errors, None)));
                 tell(Vec::new(), Some(answers.unwrap_or_default()));
             }
         })?;
@@ -75,20 +82,39 @@ impl Solver {
     pub fn take_on(&self, document: &mut Document) {
         std::mem::take(&mut document.job).cancel();
         document.level_errors.clear();
-        let work = document
-            .analysis
-            .rules
-            .clone()
-            .map(|rules| (document.job.clone(), rules, document.analysis.sources.clone()));
+        let work = document.analysis.rules.clone().map(|rules| {
+            (
+                document.job.clone(),
+                rules,
+                document.analysis.sources.clone(),
+            )
+        });
         let is_begun = work.is_some_and(|work| self.0.send(work).is_ok());
         document.answers = (!is_begun).then(Vec::new);
     }
 }
 
-fn solve(job: &Job, rules: &Arc<Rules>, sources: &Sources, report: impl Fn(Vec<Diagnostic>)) -> Vec<Answer> {
+fn solve(
+    job: &Job,
+    rules: &Arc<Rules>,
+    sources: &Sources,
+    report: impl Fn(Vec<Diagnostic>),
+) -> Vec<Answer> {
     let entries = input::written(rules, &[], sources).entries;
-    report(entries.iter().filter_map(|entry| entry.as_ref().err()).flatten().cloned().collect());
-    let options = Options { time_limit: Some(LEVEL_TIME), memory_limit: MEMORY, threads: 1, ..Options::default() };
+    report(
+        entries
+            .iter()
+            .filter_map(|entry| entry.as_ref().err())
+            .flatten()
+            .cloned()
+            .collect(),
+    );
+    let options = Options {
+        time_limit: Some(LEVEL_TIME),
+        memory_limit: MEMORY,
+        threads: 1,
+        ..Options::default()
+    };
     let mut session = Session::new(options, rules, entries.iter().flatten());
     session.interrupt = Arc::clone(&job.cancelled);
     let (began, mut answers) = (Instant::now(), Vec::new());
@@ -118,5 +144,9 @@ fn answer(rules: &Rules, span: Span, outcome: &Outcome) -> Answer {
         (_, Verdict::Unknown) => ("unknown".into(), output::shortfall(rules, outcome)),
         _ => ("unsolvable".into(), String::new()),
     };
-    Answer { span, summary, detail }
+    Answer {
+        span,
+        summary,
+        detail,
+    }
 }

@@ -5,40 +5,115 @@ use crate::syntax::tree::Sort;
 /// The words that say most about a puzzle, and what each does.
 const MEANINGS: &[(&str, &str)] = &[
     ("puzzle", "`puzzle \"Title\"`: the puzzle's title"),
-    ("use", "`use \"sokoban\"`: inherits the rules, input and output of a file or a shipped puzzle"),
-    ("replace", "`replace tile …`: takes the place of an inherited declaration"),
-    ("remove", "drops an inherited declaration; in a block, takes a piece off the grid or a member out of a set"),
-    ("param", "`param size = 8`: a constant that `--set` or a level's `with` may change"),
-    ("grid", "the grid's size and kind (`3d`, `wrap`, `ragged`, `spaced`); in `input`, reads a grid"),
-    ("directions", "`directions north, south`: the members of `direction`, and how they are printed"),
-    ("link", "says where a cell plus a direction leads, in place of the next cell"),
-    ("tile", "`tile wall '#' solid`: a kind of cell, with its symbols and hooks"),
+    (
+        "use",
+        "`use \"sokoban\"`: inherits the rules, input and output of a file or a shipped puzzle",
+    ),
+    (
+        "replace",
+        "`replace tile …`: takes the place of an inherited declaration",
+    ),
+    (
+        "remove",
+        "drops an inherited declaration; in a block, takes a piece off the grid or a member out of a set",
+    ),
+    (
+        "param",
+        "`param size = 8`: a constant that `--set` or a level's `with` may change",
+    ),
+    (
+        "grid",
+        "the grid's size and kind (`3d`, `wrap`, `ragged`, `spaced`); in `input`, reads a grid",
+    ),
+    (
+        "directions",
+        "`directions north, south`: the members of `direction`, and how they are printed",
+    ),
+    (
+        "link",
+        "says where a cell plus a direction leads, in place of the next cell",
+    ),
+    (
+        "tile",
+        "`tile wall '#' solid`: a kind of cell, with its symbols and hooks",
+    ),
     ("piece", "`piece player '@' on floor`: one thing that moves"),
-    ("pieces", "`pieces crate '$' on floor`: any number of things that move"),
-    ("flag", "`flag powered`: a truth value in the state, false at first"),
-    ("var", "`var fuel: 0..9 = 9`: a variable, an array or a set in the state"),
+    (
+        "pieces",
+        "`pieces crate '$' on floor`: any number of things that move",
+    ),
+    (
+        "flag",
+        "`flag powered`: a truth value in the state, false at first",
+    ),
+    (
+        "var",
+        "`var fuel: 0..9 = 9`: a variable, an array or a set in the state",
+    ),
     ("enum", "`enum colour { red, blue }`: a set of named values"),
-    ("clock", "`clock time period 4`: counts the moves, and starts again after its period"),
-    ("counter", "`counter pushes`: a total that moves add to; it is not part of the state"),
+    (
+        "clock",
+        "`clock time period 4`: counts the moves, and starts again after its period",
+    ),
+    (
+        "counter",
+        "`counter pushes`: a total that moves add to; it is not part of the state",
+    ),
     ("def", "`def near(c: cell) = …`: a name for an expression"),
-    ("action", "`action chase(d: direction) { … }`: a name for some statements"),
-    ("move", "`move walk(d: direction) { … }`: what the player may do; it happens whole or not at all"),
+    (
+        "action",
+        "`action chase(d: direction) { … }`: a name for some statements",
+    ),
+    (
+        "move",
+        "`move walk(d: direction) { … }`: what the player may do; it happens whole or not at all",
+    ),
     ("after", "`after move { … }`: runs after every move"),
     ("start", "`start { … }`: runs once, before the first move"),
-    ("never", "`never CONDITION`: no move may end in such a state"),
-    ("check", "`check CONDITION else \"message\"`: refuses a level where this does not hold"),
+    (
+        "never",
+        "`never CONDITION`: no move may end in such a state",
+    ),
+    (
+        "check",
+        "`check CONDITION else \"message\"`: refuses a level where this does not hold",
+    ),
     ("goal", "`goal CONDITION`: the states that win"),
-    ("minimize", "`minimize pushes, moves`: the totals to keep low, most important first"),
-    ("maximize", "`maximize VALUE`: the goal state with the greatest value wins"),
+    (
+        "minimize",
+        "`minimize pushes, moves`: the totals to keep low, most important first",
+    ),
+    (
+        "maximize",
+        "`maximize VALUE`: the goal state with the greatest value wins",
+    ),
     ("input", "`input { … }`: how input files are laid out"),
-    ("when", "a move's guard; `when solved`, `unsolvable` or `unknown` says what to print"),
-    ("level", "a level to solve or test; in `input`, ends one level"),
+    (
+        "when",
+        "a move's guard; `when solved`, `unsolvable` or `unknown` says what to print",
+    ),
+    (
+        "level",
+        "a level to solve or test; in `input`, ends one level",
+    ),
     ("expect", "what `daedal test` checks about a level"),
-    ("step", "`step PIECE DIRECTION`: moves a piece and runs hooks; if it is blocked, the move fails"),
+    (
+        "step",
+        "`step PIECE DIRECTION`: moves a piece and runs hooks; if it is blocked, the move fails",
+    ),
     ("place", "`place PIECE at CELL`: puts a piece on a cell"),
-    ("require", "`require CONDITION`: the move fails unless this holds"),
-    ("settle", "`settle { … }`: runs again and again until nothing changes"),
-    ("try", "`try { … } else { … }`: if the block fails, undoes it and goes on"),
+    (
+        "require",
+        "`require CONDITION`: the move fails unless this holds",
+    ),
+    (
+        "settle",
+        "`settle { … }`: runs again and again until nothing changes",
+    ),
+    (
+        "try",
+        "`try { … } else { … }`: if the block fails, undoes it and goes on",
+    ),
     ("together", "`together { … }`: its steps happen at once"),
     ("solid", "no piece may enter this tile"),
 ];
@@ -55,7 +130,10 @@ pub(super) fn meaning(keyword: &str) -> Option<&'static str> {
 }
 
 pub(super) fn look_up(table: &[(&str, &'static str)], word: &str) -> Option<&'static str> {
-    table.iter().find(|(known, _)| *known == word).map(|(_, meaning)| *meaning)
+    table
+        .iter()
+        .find(|(known, _)| *known == word)
+        .map(|(_, meaning)| *meaning)
 }
 
 /// How the editor shows a word: a few words on what it is, and the protocol's `SymbolKind` and `CompletionItemKind`.
@@ -67,10 +145,25 @@ pub(super) struct Kind {
 }
 
 impl Kind {
-    pub const ATTRIBUTE: Self = Self { words: "attribute", symbol: 7, completion: 10 };
-    pub const CONSTANT: Self = Self { words: "constant", symbol: 14, completion: 21 };
-    pub const KEYWORD: Self = Self { words: "keyword", symbol: 20, completion: 14 };
-    pub const REMOVAL: Self = Self { words: "remove", ..Self::KEYWORD };
+    pub const ATTRIBUTE: Self = Self {
+        words: "attribute",
+        symbol: 7,
+        completion: 10,
+    };
+    pub const CONSTANT: Self = Self {
+        words: "constant",
+        symbol: 14,
+        completion: 21,
+    };
+    pub const KEYWORD: Self = Self {
+        words: "keyword",
+        symbol: 20,
+        completion: 14,
+    };
+    pub const REMOVAL: Self = Self {
+        words: "remove",
+        ..Self::KEYWORD
+    };
 }
 
 impl From<Sort> for Kind {
@@ -88,6 +181,10 @@ impl From<Sort> for Kind {
             Sort::Level => (19, 12),
             _ => (Self::KEYWORD.symbol, Self::KEYWORD.completion),
         };
-        Self { words: sort.words(), symbol, completion }
+        Self {
+            words: sort.words(),
+            symbol,
+            completion,
+        }
     }
 }

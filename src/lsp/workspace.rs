@@ -45,7 +45,8 @@ pub(super) type Overlay = BTreeMap<String, String>;
 impl Workspace {
     pub fn write(&mut self, uri: &str, version: Option<i64>, text: &str) {
         let document = self.documents.entry(uri.into()).or_insert_with(|| {
-            let name = |path: PathBuf| library::original(&path).unwrap_or_else(|| files::identity(&path));
+            let name =
+                |path: PathBuf| library::original(&path).unwrap_or_else(|| files::identity(&path));
             let name = place::path_of(uri).map_or(uri.into(), name);
             Document {
                 uri: uri.into(),
@@ -59,11 +60,18 @@ impl Workspace {
                 answers: None,
             }
         });
-        (document.version, document.text, document.is_edited, self.is_stale) = (version, text.into(), true, true);
+        (
+            document.version,
+            document.text,
+            document.is_edited,
+            self.is_stale,
+        ) = (version, text.into(), true, true);
     }
 
     pub fn close(&mut self, uri: &str) {
-        self.documents.remove(uri).inspect(|document| document.job.cancel());
+        self.documents
+            .remove(uri)
+            .inspect(|document| document.job.cancel());
         self.is_stale = true;
     }
 
@@ -72,11 +80,15 @@ impl Workspace {
         if !std::mem::take(&mut self.is_stale) {
             return Vec::new();
         }
-        let analyse = |document: &Document| self.analyse_bytes(&document.name, document.bytes(), &Overlay::new());
+        let analyse = |document: &Document| {
+            self.analyse_bytes(&document.name, document.bytes(), &Overlay::new())
+        };
         let fresh: Vec<Analysis> = self.documents.values().map(analyse).collect();
         let mut changed = Vec::new();
         for (document, analysis) in self.documents.values_mut().zip(fresh) {
-            if std::mem::take(&mut document.is_edited) || !analysis.has_same_sources(&document.analysis) {
+            if std::mem::take(&mut document.is_edited)
+                || !analysis.has_same_sources(&document.analysis)
+            {
                 document.analysis = analysis;
                 changed.push(document.uri.clone());
             }
@@ -91,22 +103,36 @@ impl Workspace {
 
     fn analyse_bytes(&self, name: &str, bytes: Vec<u8>, overlay: &Overlay) -> Analysis {
         let find = |user: &str, path: &str| {
-            let mut names = files::import_paths(user, path).into_iter().map(|path| files::identity(&path));
+            let mut names = files::import_paths(user, path)
+                .into_iter()
+                .map(|path| files::identity(&path));
             names.find_map(|name| {
-                Some(self.bytes(&name, overlay)?.map(|bytes| PuzzleFile { bytes, identity: name.clone(), name }))
+                Some(self.bytes(&name, overlay)?.map(|bytes| PuzzleFile {
+                    bytes,
+                    identity: name.clone(),
+                    name,
+                }))
             })
         };
         Analysis::new(name, bytes, &find)
     }
 
-    fn bytes(&self, name: &str, overlay: &Overlay) -> Option<Result<Vec<u8>, crate::diagnostic::Diagnostic>> {
+    fn bytes(
+        &self,
+        name: &str,
+        overlay: &Overlay,
+    ) -> Option<Result<Vec<u8>, crate::diagnostic::Diagnostic>> {
         let unsaved = overlay.get(name).map(|text| text.clone().into_bytes());
         let unsaved = unsaved.or_else(|| self.open(name).map(Document::bytes));
-        unsaved.map(Ok).or_else(|| Some(files::regular_puzzle_file(Path::new(name))?.map(|file| file.bytes)))
+        unsaved
+            .map(Ok)
+            .or_else(|| Some(files::regular_puzzle_file(Path::new(name))?.map(|file| file.bytes)))
     }
 
     fn open(&self, name: &str) -> Option<&Document> {
-        self.documents.values().find(|document| document.name == name)
+        self.documents
+            .values()
+            .find(|document| document.name == name)
     }
 
     pub fn uri(&self, name: &str) -> Option<String> {
@@ -125,14 +151,23 @@ impl Workspace {
     /// uses, that lie beside any of these, or that are in the workspace's folders.
     pub fn puzzles_around(&self, document: &Document) -> BTreeSet<String> {
         let used = document.analysis.sources.iter().map(|source| &source.name);
-        let mut names: BTreeSet<String> = used.chain(self.documents.values().map(|open| &open.name)).cloned().collect();
-        let parents = names.iter().filter_map(|name| Path::new(name).parent()).filter(|folder| folder.is_absolute());
-        let beside =
-            parents.flat_map(|folder| files::listing(folder).unwrap_or_default()).filter(|path| path.is_file());
+        let mut names: BTreeSet<String> = used
+            .chain(self.documents.values().map(|open| &open.name))
+            .cloned()
+            .collect();
+        let parents = names
+            .iter()
+            .filter_map(|name| Path::new(name).parent())
+            .filter(|folder| folder.is_absolute());
+        let beside = parents
+            .flat_map(|folder| files::listing(folder).unwrap_or_default())
+            .filter(|path| path.is_file());
         let mut queue: VecDeque<PathBuf> = beside.chain(self.folders.iter().cloned()).collect();
         for _ in 0..SEARCHED {
             match queue.pop_front() {
-                Some(folder) if folder.is_dir() => queue.extend(files::listing(&folder).unwrap_or_default()),
+                Some(folder) if folder.is_dir() => {
+                    queue.extend(files::listing(&folder).unwrap_or_default())
+                }
                 Some(file) => _ = names.insert(files::identity(&file)),
                 None => break,
             }
@@ -145,15 +180,25 @@ impl Document {
     /// Its text with every position kept: decoding would drop a byte-order mark, and join odd line ends.
     fn bytes(&self) -> Vec<u8> {
         let text = self.text.replace("\r\n", "\n").replace('\r', "\n");
-        text.strip_prefix('\u{FEFF}').map_or(text.clone(), |rest| format!(" {rest}")).into_bytes()
+        text.strip_prefix('\u{FEFF}')
+            .map_or(text.clone(), |rest| format!(" {rest}"))
+            .into_bytes()
     }
 
     /// The edits that format it, unless it has a syntax error.
     pub fn formatting(&self) -> Option<Vec<Value>> {
         let mut sources = Sources::default();
-        let file = sources.add(&self.name, self.text.clone().into_bytes(), limits::PUZZLE_BYTES).ok()?;
+        let file = sources
+            .add(
+                &self.name,
+                self.text.clone().into_bytes(),
+                limits::PUZZLE_BYTES,
+            )
+            .ok()?;
         let (text, formatted) = (&sources.get(file).text, format(file, &sources).ok()?);
-        let range = self.analysis.range(self.analysis.sources.whole(self.analysis.root));
+        let range = self
+            .analysis
+            .range(self.analysis.sources.whole(self.analysis.root));
         let edit = json!({ "range": range, "newText": Saved::detect(self.text.as_bytes(), text).text(&formatted) });
         Some(Vec::from_iter((formatted != *text).then_some(edit)))
     }

@@ -16,12 +16,19 @@ use crate::solve::{Outcome, Stats};
 pub(crate) fn text(instance: &Instance, outcome: &Outcome) -> Result<String, Diagnostic> {
     let rules = &instance.rules;
     if let Some(block) = &rules.outputs[outcome.verdict as usize] {
-        let solution = outcome.solution.as_ref().filter(|_| outcome.verdict == Verdict::Solved);
+        let solution = outcome
+            .solution
+            .as_ref()
+            .filter(|_| outcome.verdict == Verdict::Solved);
         return Machine::new(instance)
             .print(block, solution)
             .map_err(|error| error.label(instance.level.span, "while printing this level"));
     }
-    Ok(format!("{}: {}\n", level_title(&instance.level.name), summary(rules, outcome)))
+    Ok(format!(
+        "{}: {}\n",
+        level_title(&instance.level.name),
+        summary(rules, outcome)
+    ))
 }
 
 /// The verdict in the default words.
@@ -35,25 +42,49 @@ pub(crate) fn summary(rules: &Rules, outcome: &Outcome) -> String {
 
 /// "level 3", or a level's own name.
 pub(crate) fn level_title(name: &str) -> String {
-    if name.bytes().all(|byte| byte.is_ascii_digit()) { format!("level {name}") } else { name.into() }
+    if name.bytes().all(|byte| byte.is_ascii_digit()) {
+        format!("level {name}")
+    } else {
+        name.into()
+    }
 }
 
 /// A solution's objectives and its moves, as in "cost 2: E S".
 pub(crate) fn solution_text(rules: &Rules, solution: &Replay) -> String {
-    let value = rules.maximize.as_ref().map(|_| format!("value {}", solution.value(rules)));
-    let totals = rules
-        .objectives
-        .iter()
-        .map(|&counter| format!("{} {}", rules.counters[counter].name, solution.total(rules, counter)));
-    let moves = if solution.labels.is_empty() { "no moves".into() } else { solution.labels.join(" ") };
-    format!("{}: {moves}", value.into_iter().chain(totals).collect::<Vec<_>>().join(", "))
+    let value = rules
+        .maximize
+        .as_ref()
+        .map(|_| format!("value {}", solution.value(rules)));
+    let totals = rules.objectives.iter().map(|&counter| {
+        format!(
+            "{} {}",
+            rules.counters[counter].name,
+            solution.total(rules, counter)
+        )
+    });
+    let moves = if solution.labels.is_empty() {
+        "no moves".into()
+    } else {
+        solution.labels.join(" ")
+    };
+    format!(
+        "{}: {moves}",
+        value
+            .into_iter()
+            .chain(totals)
+            .collect::<Vec<_>>()
+            .join(", ")
+    )
 }
 
 /// What stopped a search, and what it had learned by then.
 pub(crate) fn shortfall(rules: &Rules, outcome: &Outcome) -> String {
     let mut text = stop_text(outcome.stop).to_owned();
     if let Some(bound) = outcome.bound {
-        text += &format!("; any solution has {} {bound} or more", rules.counters[rules.objectives[0]].name);
+        text += &format!(
+            "; any solution has {} {bound} or more",
+            rules.counters[rules.objectives[0]].name
+        );
     }
     if let Some(solution) = &outcome.solution {
         text += &format!("; the best found has {}", solution_text(rules, solution));
@@ -79,7 +110,11 @@ pub(crate) fn stats_text(level: &str, stats: &Stats) -> String {
             stats.time.as_secs_f64()
         );
     }
-    let bounds = if stats.bounds.is_empty() { "none".into() } else { stats.bounds.join(", ") };
+    let bounds = if stats.bounds.is_empty() {
+        "none".into()
+    } else {
+        stats.bounds.join(", ")
+    };
     format!(
         "{}: {} on {} moves, {}-bit states; bounds: {bounds}; {} expanded, {} stored, {:.3} s\n",
         level_title(level),

@@ -32,13 +32,16 @@ pub(crate) fn json(instance: &Instance, outcome: &Outcome) -> Value {
 }
 
 pub(crate) fn number(number: Number) -> Value {
-    number.as_integer().map_or_else(|| number.as_f64().into(), Value::from)
+    number
+        .as_integer()
+        .map_or_else(|| number.as_f64().into(), Value::from)
 }
 
 /// Each counter's total, by name.
 pub(crate) fn totals(rules: &Rules, solution: &Replay) -> Value {
-    let total =
-        |(id, counter): (usize, &crate::rules::Counter)| (counter.name.clone(), number(solution.total(rules, id)));
+    let total = |(id, counter): (usize, &crate::rules::Counter)| {
+        (counter.name.clone(), number(solution.total(rules, id)))
+    };
     Value::Object(rules.counters.iter().enumerate().map(total).collect())
 }
 

@@ -27,8 +27,11 @@ impl Domain {
                 codes.extend(distinct.iter().copied().zip(0..));
             }
             let next = distinct.len() as u64;
-            let is_new =
-                if codes.is_empty() { !distinct.contains(&value) } else { *codes.entry(value).or_insert(next) == next };
+            let is_new = if codes.is_empty() {
+                !distinct.contains(&value)
+            } else {
+                *codes.entry(value).or_insert(next) == next
+            };
             distinct.extend(is_new.then_some(value));
         }
         Self::List(distinct, codes)
@@ -46,12 +49,15 @@ impl Domain {
     #[inline]
     pub fn code(&self, value: Value) -> Option<u64> {
         match self {
-            Self::Range(first, count) => Some(value.abs_diff(*first)).filter(|code| value >= *first && code < count),
+            Self::Range(first, count) => {
+                Some(value.abs_diff(*first)).filter(|code| value >= *first && code < count)
+            }
             Self::Places(_) if value == NONE => Some(0),
             Self::Places(board) => board.index(value).map(|index| index as u64 + 1),
-            Self::List(values, _) if values.len() <= FEW => {
-                values.iter().position(|&own| own == value).map(|code| code as u64)
-            }
+            Self::List(values, _) if values.len() <= FEW => values
+                .iter()
+                .position(|&own| own == value)
+                .map(|code| code as u64),
             Self::List(_, codes) => codes.get(&value).copied(),
         }
     }

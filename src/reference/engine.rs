@@ -15,7 +15,9 @@ impl std::ops::Add for Totals {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self(std::array::from_fn(|rank| self.0[rank].saturating_add(other.0[rank])))
+        Self(std::array::from_fn(|rank| {
+            self.0[rank].saturating_add(other.0[rank])
+        }))
     }
 }
 
@@ -44,9 +46,10 @@ pub(crate) fn solve<Stop>(
     'states: while next < graph.node_count() {
         let node = NodeIndex::new(next);
         next += 1;
-        if let Err(stop) =
-            watch(next, graph.node_count() * (16 * instance.start.len() + 200) + graph.edge_count() * 100)
-        {
+        if let Err(stop) = watch(
+            next,
+            graph.node_count() * (16 * instance.start.len() + 200) + graph.edge_count() * 100,
+        ) {
             return (Finding::Stopped(stop), graph.node_count());
         }
         let state = graph[node].0.clone();
@@ -65,19 +68,39 @@ pub(crate) fn solve<Stop>(
                 break 'states;
             };
             let Ok(after) = result else { continue };
-            let totals =
-                std::array::from_fn(|rank| rules.objectives.get(rank).map_or(0, |&counter| machine.tally[counter]));
-            let target = *nodes.entry(after).or_insert_with_key(|after| graph.add_node((after.clone(), None)));
+            let totals = std::array::from_fn(|rank| {
+                rules
+                    .objectives
+                    .get(rank)
+                    .map_or(0, |&counter| machine.tally[counter])
+            });
+            let target = *nodes
+                .entry(after)
+                .or_insert_with_key(|after| graph.add_node((after.clone(), None)));
             graph.add_edge(node, target, (action, Totals(totals)));
         }
     }
     let best = graph.node_weights().filter_map(|(_, score)| *score).max();
-    let is_wanted = |node: NodeIndex| faulty.map_or(best.is_some() && graph[node].1 == best, |faulty| faulty == node);
-    let path = astar(&graph, start, is_wanted, |edge| edge.weight().1, |_| Totals::default());
+    let is_wanted = |node: NodeIndex| {
+        faulty.map_or(best.is_some() && graph[node].1 == best, |faulty| {
+            faulty == node
+        })
+    };
+    let path = astar(
+        &graph,
+        start,
+        is_wanted,
+        |edge| edge.weight().1,
+        |_| Totals::default(),
+    );
     let actions: Option<Vec<usize>> = path.map(|(_, nodes)| {
         let cheapest = |pair: &[NodeIndex]| {
-            let edges = graph.edges_connecting(pair[0], pair[1]).map(|edge| *edge.weight());
-            edges.min_by_key(|(action, totals)| (totals.0, *action)).map(|(action, _)| action)
+            let edges = graph
+                .edges_connecting(pair[0], pair[1])
+                .map(|edge| *edge.weight());
+            edges
+                .min_by_key(|(action, totals)| (totals.0, *action))
+                .map(|(action, _)| action)
         };
         nodes.windows(2).filter_map(cheapest).collect()
     });

@@ -29,7 +29,10 @@ impl<'a, O: Oracle> Machine<'a, O> {
             Op::Constant(id) => self.constant(*id, span)?.values()[0],
             Op::Choice(member) => {
                 let member = self.eval(member)?;
-                match self.choices.and_then(|(choosers, choices)| choices.get(choosers.code(member)? as usize)) {
+                match self
+                    .choices
+                    .and_then(|(choosers, choices)| choices.get(choosers.code(member)? as usize))
+                {
                     Some(&choice) => choice,
                     None => self.present(NONE, "the move makes no choice for this", span)?,
                 }
@@ -39,7 +42,9 @@ impl<'a, O: Oracle> Machine<'a, O> {
                 self.get(slot)?
             }
             Op::Extent(axis) => instance.board().size[*axis] as Value,
-            Op::Total(counter) => self.solution.map_or(0, |solution| solution.totals[*counter]),
+            Op::Total(counter) => self
+                .solution
+                .map_or(0, |solution| solution.totals[*counter]),
             Op::Optimum => self.solution.map_or(0, |solution| solution.optimum),
             Op::LevelNumber => instance.level.number as Value,
             Op::Position(piece) => match self.eval(piece)? {
@@ -75,7 +80,11 @@ impl<'a, O: Oracle> Machine<'a, O> {
             }
             Op::PieceAt(sides) => {
                 let (piece, cell) = (self.eval(&sides[0])?, self.eval(&sides[1])?);
-                if piece != NONE && cell != NONE && self.is_at(piece as usize, cell)? { piece } else { NONE }
+                if piece != NONE && cell != NONE && self.is_at(piece as usize, cell)? {
+                    piece
+                } else {
+                    NONE
+                }
             }
             Op::PieceOn(piece, tile) => {
                 let piece = self.eval(piece)?;
@@ -119,7 +128,12 @@ impl<'a, O: Oracle> Machine<'a, O> {
     }
 
     /// Gives the parameters of a `def` or an `action` their values, and returns its body.
-    pub(super) fn enter<Body>(&mut self, call: &Call, routines: &'a [Routine<Body>], span: Span) -> Flow<&'a Body> {
+    pub(super) fn enter<Body>(
+        &mut self,
+        call: &Call,
+        routines: &'a [Routine<Body>],
+        span: Span,
+    ) -> Flow<&'a Body> {
         self.burn(1, span)?;
         let (routine, first) = (&routines[call.callee], self.stack.len());
         for argument in &call.arguments {
@@ -140,15 +154,25 @@ impl<'a, O: Oracle> Machine<'a, O> {
             }
         }
         select.otherwise.as_ref().ok_or(()).or_else(|()| {
-            let message =
-                format!("no arm of this `match` is for {}", self.instance.show(subject, select.subject_type, &[]));
-            self.fail(Code::NoValue, message, select.subject.span, "add an arm for it, or `else: …`")
+            let message = format!(
+                "no arm of this `match` is for {}",
+                self.instance.show(subject, select.subject_type, &[])
+            );
+            self.fail(
+                Code::NoValue,
+                message,
+                select.subject.span,
+                "add an arm for it, or `else: …`",
+            )
         })
     }
 
     fn equal(&mut self, sides: &[Expr; 2]) -> Flow<bool> {
         // An oracle need only say whether a slot equals the other side.
-        for (side, other) in [(&sides[0], &sides[1]), (&sides[1], &sides[0])].into_iter().filter(|_| O::PARTIAL) {
+        for (side, other) in [(&sides[0], &sides[1]), (&sides[1], &sides[0])]
+            .into_iter()
+            .filter(|_| O::PARTIAL)
+        {
             let slot = match &side.op {
                 Op::Read(place) => self.slot(place)?,
                 Op::Position(piece) => self.eval(piece)? as usize,
@@ -185,9 +209,12 @@ impl<'a, O: Oracle> Machine<'a, O> {
     #[inline]
     pub(super) fn present(&mut self, value: Value, complaint: &str, span: Span) -> Flow<Value> {
         match value {
-            NONE => {
-                self.fail(Code::NoValue, complaint, span, "test for this case first, with `if`, `and` or `require`")
-            }
+            NONE => self.fail(
+                Code::NoValue,
+                complaint,
+                span,
+                "test for this case first, with `if`, `and` or `require`",
+            ),
             _ => Ok(value),
         }
     }
@@ -199,34 +226,60 @@ impl<'a, O: Oracle> Machine<'a, O> {
             Unary::Abs => self.fits(value.checked_abs(), span)?,
             Unary::Sign => value.signum(),
             Unary::ToDecimal => self.fits(value.checked_mul(DECIMAL_ONE), span)?,
-            Unary::Coordinate(axis) => coordinates(self.present(value, "`none` has no coordinates", span)?)[axis],
+            Unary::Coordinate(axis) => {
+                coordinates(self.present(value, "`none` has no coordinates", span)?)[axis]
+            }
             Unary::Left | Unary::Right => {
-                let ([x, y, z], turn) = (coordinates(value), if function == Unary::Left { 1 } else { -1 });
+                let ([x, y, z], turn) = (
+                    coordinates(value),
+                    if function == Unary::Left { 1 } else { -1 },
+                );
                 point(y * turn, -x * turn, z)
             }
             Unary::CellSymbol => self.square(value)?.symbol,
-            Unary::PieceSymbol => instance.pieces.get(value as usize).map_or(NONE, |piece| piece.symbol),
+            Unary::PieceSymbol => instance
+                .pieces
+                .get(value as usize)
+                .map_or(NONE, |piece| piece.symbol),
             Unary::PieceExtent(axis) => {
-                let piece = &instance.pieces[self.present(value, "`none` has no size", span)? as usize];
+                let piece =
+                    &instance.pieces[self.present(value, "`none` has no size", span)? as usize];
                 let parts = piece.limbs.iter().map(|&limb| coordinates(limb)[axis]);
-                let (low, high) = parts.fold((0, 0), |(low, high), part| (part.min(low), part.max(high)));
+                let (low, high) =
+                    parts.fold((0, 0), |(low, high), part| (part.min(low), part.max(high)));
                 high - low + 1
             }
             Unary::Number => match symbol_number(value) {
                 Some(number) => number,
-                None => self.present(NONE, &format!("`{}` does not spell a number", symbol_text(value)), span)?,
+                None => self.present(
+                    NONE,
+                    &format!("`{}` does not spell a number", symbol_text(value)),
+                    span,
+                )?,
             },
             Unary::Letter => symbol_character(value)
                 .and_then(|letter| letter.to_lowercase().next())
                 .map_or(value, |letter| letter as Value),
             Unary::Arrow => symbol_arrow(value),
             Unary::Open => Value::from(!self.square(value)?.solid),
-            Unary::Free => Value::from(!self.square(value)?.solid && self.any_at(value, |kind| kind.solid)? == NONE),
-            Unary::OfKind(kind) => match instance.pieces.get(value as usize).filter(|piece| piece.kind != kind) {
+            Unary::Free => Value::from(
+                !self.square(value)?.solid && self.any_at(value, |kind| kind.solid)? == NONE,
+            ),
+            Unary::OfKind(kind) => match instance
+                .pieces
+                .get(value as usize)
+                .filter(|piece| piece.kind != kind)
+            {
                 Some(piece) => {
-                    let [found, wanted] = [piece.kind, kind].map(|kind| &self.rules.kinds[kind].name);
+                    let [found, wanted] =
+                        [piece.kind, kind].map(|kind| &self.rules.kinds[kind].name);
                     let help = format!("test for it first, as in `if p in {wanted}`");
-                    self.fail(Code::OutOfRange, format!("this piece is a `{found}`, not a `{wanted}`"), span, &help)?
+                    self.fail(
+                        Code::OutOfRange,
+                        format!("this piece is a `{found}`, not a `{wanted}`"),
+                        span,
+                        &help,
+                    )?
                 }
                 None => value,
             },
@@ -276,5 +329,8 @@ impl<'a, O: Oracle> Machine<'a, O> {
 
 /// An offset, unless it is too long to pack.
 fn offset(parts @ [x, y, z]: [i64; 3]) -> Option<Value> {
-    parts.iter().all(|part| (-limits::SIDE..=limits::SIDE).contains(part)).then(|| point(x, y, z))
+    parts
+        .iter()
+        .all(|part| (-limits::SIDE..=limits::SIDE).contains(part))
+        .then(|| point(x, y, z))
 }

@@ -92,7 +92,10 @@ impl Instance {
     /// An action's move, and the values of its parameters.
     pub fn action(&self, action: usize) -> (&Move, &[Value]) {
         let action = &self.actions[action];
-        (&self.rules.moves[action.rule], &self.arguments[action.arguments.clone()])
+        (
+            &self.rules.moves[action.rule],
+            &self.arguments[action.arguments.clone()],
+        )
     }
 
     /// The cells that `piece` covers when its first is `cell`, which is not `NONE`.
@@ -105,7 +108,11 @@ impl Instance {
     #[inline]
     pub fn covers(&self, piece: usize, position: Value, cell: Value) -> bool {
         let limbs = &self.pieces[piece].limbs;
-        position == cell || position >= 0 && limbs.iter().any(|&limb| self.board().displace(position, limb) == cell)
+        position == cell
+            || position >= 0
+                && limbs
+                    .iter()
+                    .any(|&limb| self.board().displace(position, limb) == cell)
     }
 
     /// Sorts each group, so that states which differ only in who is who become equal.
@@ -113,10 +120,17 @@ impl Instance {
         for group in &self.groups {
             for next in 1..group.len() {
                 for pair in group[..=next].windows(2).rev() {
-                    if pair[0].iter().map(|&slot| state[slot]).le(pair[1].iter().map(|&slot| state[slot])) {
+                    if pair[0]
+                        .iter()
+                        .map(|&slot| state[slot])
+                        .le(pair[1].iter().map(|&slot| state[slot]))
+                    {
                         break;
                     }
-                    pair[0].iter().zip(&pair[1]).for_each(|(&a, &b)| state.swap(a, b));
+                    pair[0]
+                        .iter()
+                        .zip(&pair[1])
+                        .for_each(|(&a, &b)| state.swap(a, b));
                 }
             }
         }

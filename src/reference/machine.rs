@@ -53,7 +53,12 @@ pub(crate) enum Reason {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Event {
     /// A piece went from one cell to another, either of which may be `NONE`. A step has a heading.
-    Moved { piece: usize, from: Value, to: Value, heading: Option<Value> },
+    Moved {
+        piece: usize,
+        from: Value,
+        to: Value,
+        heading: Option<Value>,
+    },
     /// A hook of this tile fired.
     Hook { tile: usize },
 }
@@ -61,8 +66,15 @@ pub(crate) enum Event {
 /// A step or an assignment that `together` holds back.
 #[derive(Clone, Copy)]
 pub(super) enum Held {
-    Step { piece: usize, heading: Value, span: Span },
-    Assign { slot: usize, value: Value },
+    Step {
+        piece: usize,
+        heading: Value,
+        span: Span,
+    },
+    Assign {
+        slot: usize,
+        value: Value,
+    },
 }
 
 /// Evaluates the rules of one instance on one state at a time.
@@ -112,7 +124,11 @@ impl<'a> Machine<'a> {
     }
 
     /// Makes a move from `state`. After it, `tally` and `events` say what it did.
-    pub fn play(&mut self, state: &[Value], action: usize) -> Result<Result<State, Refusal>, Diagnostic> {
+    pub fn play(
+        &mut self,
+        state: &[Value],
+        action: usize,
+    ) -> Result<Result<State, Refusal>, Diagnostic> {
         self.load(state);
         match self.turn(action) {
             Ok(()) => {
@@ -134,7 +150,11 @@ impl<'a> Machine<'a> {
                     return Ok(None);
                 }
             }
-            rules.maximize.as_ref().map_or(Ok(0), |(value, _)| machine.eval(value)).map(Some)
+            rules
+                .maximize
+                .as_ref()
+                .map_or(Ok(0), |(value, _)| machine.eval(value))
+                .map(Some)
         })
     }
 
@@ -144,7 +164,11 @@ impl<'a> Machine<'a> {
     }
 
     pub fn members(&mut self, set: &Set) -> Result<Vec<Value>, Diagnostic> {
-        self.finish(|machine| machine.list(set).map(|first| machine.stack.split_off(first)))
+        self.finish(|machine| {
+            machine
+                .list(set)
+                .map(|first| machine.stack.split_off(first))
+        })
     }
 
     pub fn includes(&mut self, set: &Set, value: Value) -> Result<bool, Diagnostic> {
@@ -152,7 +176,10 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs work that cannot be blocked.
-    pub(super) fn finish<T>(&mut self, work: impl FnOnce(&mut Self) -> Flow<T>) -> Result<T, Diagnostic> {
+    pub(super) fn finish<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Flow<T>,
+    ) -> Result<T, Diagnostic> {
         self.fuel = limits::FUEL;
         work(self).map_err(|_| self.take_fault())
     }
@@ -169,7 +196,11 @@ impl<'a, O: Oracle> Machine<'a, O> {
             trail: Vec::new(),
             tally: vec![0; rules.counters.len()],
             events: Vec::new(),
-            refusal: Refusal { reason: Reason::Guard, span: rules.span, cell: NONE },
+            refusal: Refusal {
+                reason: Reason::Guard,
+                span: rules.span,
+                cell: NONE,
+            },
             locals: vec![0; rules.locals],
             stack: Vec::new(),
             choices: None,
@@ -215,7 +246,10 @@ impl<'a, O: Oracle> Machine<'a, O> {
         let (instance, rules) = (self.instance, self.rules);
         let (rule, arguments) = self.choose(action);
         for (parameter, &value) in rule.parameters.iter().zip(arguments) {
-            if matches!(parameter.of, Type::Piece(_)) && value != NONE && !self.is_present(value as usize)? {
+            if matches!(parameter.of, Type::Piece(_))
+                && value != NONE
+                && !self.is_present(value as usize)?
+            {
                 return self.refuse(Reason::Absent, parameter.domain.span, NONE);
             }
         }
@@ -230,7 +264,12 @@ impl<'a, O: Oracle> Machine<'a, O> {
             None => self.add_to(COST, 1, false, rule.span)?,
         }
         self.run(&rule.body)?;
-        for (_, array) in rules.variables.iter().zip(&instance.arrays).filter(|(variable, _)| variable.is_clock) {
+        for (_, array) in rules
+            .variables
+            .iter()
+            .zip(&instance.arrays)
+            .filter(|(variable, _)| variable.is_clock)
+        {
             let slot = array.slots.start;
             let time = self.get(slot)?;
             self.set(slot, (time + 1) % instance.domains[slot].size() as Value)?;
@@ -288,7 +327,11 @@ impl<'a, O: Oracle> Machine<'a, O> {
     #[inline]
     pub(super) fn set(&mut self, slot: usize, value: Value) -> Flow<()> {
         // `settle` has to know whether this is a change.
-        let old = if self.settling > 0 { self.get(slot)? } else { self.slots[slot] };
+        let old = if self.settling > 0 {
+            self.get(slot)?
+        } else {
+            self.slots[slot]
+        };
         self.trail.push((slot, old));
         self.slots[slot] = value;
         Ok(())
@@ -299,13 +342,22 @@ impl<'a, O: Oracle> Machine<'a, O> {
         let variable = &self.rules.variables[place.variable];
         let Some(array) = self.instance.arrays.get(place.variable) else {
             let help = "declare it above the variables whose first values need it";
-            return self.fail(Code::NoValue, format!("`{}` has no value yet", variable.name), variable.span, help);
+            return self.fail(
+                Code::NoValue,
+                format!("`{}` has no value yet", variable.name),
+                variable.span,
+                help,
+            );
         };
         let mut offset = 0;
         for ((index, axis), (.., of)) in place.indices.iter().zip(&array.axes).zip(&variable.axes) {
             let value = self.eval(index)?;
             let Some(code) = axis.code(value) else {
-                let what = if variable.is_set { "a possible member of" } else { "an index of" };
+                let what = if variable.is_set {
+                    "a possible member of"
+                } else {
+                    "an index of"
+                };
                 return self.outside(
                     format!("is not {what} `{}`", variable.name),
                     (value, *of),
@@ -332,7 +384,11 @@ impl<'a, O: Oracle> Machine<'a, O> {
         let allowed = match (domain, domain.size()) {
             (_, 0) => "no value at all is allowed".into(),
             (Domain::Range(first, _), count) => {
-                format!("the range is {}..{}", show(*first), show(domain.value(count - 1)))
+                format!(
+                    "the range is {}..{}",
+                    show(*first),
+                    show(domain.value(count - 1))
+                )
             }
             _ => "declared here".into(),
         };
@@ -351,8 +407,18 @@ impl<'a, O: Oracle> Machine<'a, O> {
     }
 
     #[cold]
-    pub(super) fn fail<T>(&mut self, code: Code, message: impl Into<String>, span: Span, help: &str) -> Flow<T> {
-        self.fault = Some(Diagnostic::new(code, message).label(span, "it happens here").help(help));
+    pub(super) fn fail<T>(
+        &mut self,
+        code: Code,
+        message: impl Into<String>,
+        span: Span,
+        help: &str,
+    ) -> Flow<T> {
+        self.fault = Some(
+            Diagnostic::new(code, message)
+                .label(span, "it happens here")
+                .help(help),
+        );
         Err(Halt::Fault)
     }
 
@@ -380,6 +446,9 @@ impl<'a, O: Oracle> Machine<'a, O> {
 
     /// The error behind a [`Halt::Fault`].
     pub fn take_fault(&mut self) -> Diagnostic {
-        self.fault.take().unwrap_or_else(|| self.instance.internal_error("evaluation stopped without a reason"))
+        self.fault.take().unwrap_or_else(|| {
+            self.instance
+                .internal_error("evaluation stopped without a reason")
+        })
     }
 }

@@ -22,7 +22,11 @@ struct Stride {
 impl<'a, O: Oracle> Machine<'a, O> {
     #[inline]
     pub(super) fn entry(&mut self, cell: Value) -> Flow<u32> {
-        if cell == NONE { Ok(VOID) } else { self.oracle.entry(self.instance.board(), cell) }
+        if cell == NONE {
+            Ok(VOID)
+        } else {
+            self.oracle.entry(self.instance.board(), cell)
+        }
     }
 
     /// What a cell is made of. No cell at all is solid, and is no tile.
@@ -43,7 +47,11 @@ impl<'a, O: Oracle> Machine<'a, O> {
             return Ok(linked);
         }
         let next = instance.board().displace(cell, offset);
-        Ok(if self.entry(next)? == VOID { NONE } else { next })
+        Ok(if self.entry(next)? == VOID {
+            NONE
+        } else {
+            next
+        })
     }
 
     /// Whether a piece is on the grid.
@@ -104,14 +112,22 @@ impl<'a, O: Oracle> Machine<'a, O> {
         let members = self.instance.kinds[kind].clone();
         let mut positions = self.slots[members.clone()].iter().zip(members);
         match self.rules.kinds[kind].joined {
-            true => positions.find(|&(&position, piece)| position >= 0 && self.instance.covers(piece, position, cell)),
+            true => positions.find(|&(&position, piece)| {
+                position >= 0 && self.instance.covers(piece, position, cell)
+            }),
             false => positions.find(|&(&position, _)| position == cell),
         }
         .map(|(_, piece)| piece)
     }
 
     pub(super) fn any_at(&mut self, cell: Value, wanted: fn(&Kind) -> bool) -> Flow<Value> {
-        for (kind, _) in self.rules.kinds.iter().enumerate().filter(|(_, kind)| wanted(kind)) {
+        for (kind, _) in self
+            .rules
+            .kinds
+            .iter()
+            .enumerate()
+            .filter(|(_, kind)| wanted(kind))
+        {
             let piece = self.kind_at(kind, cell)?;
             if piece != NONE {
                 return Ok(piece);
@@ -122,15 +138,28 @@ impl<'a, O: Oracle> Machine<'a, O> {
 
     /// Puts down a piece that has been lifted off the grid, if there is room for it. If nothing has
     /// moved since it was lifted `from` somewhere, the cells that it had there are known to be clear.
-    pub(super) fn land(&mut self, piece: usize, from: Value, position: Value, span: Span) -> Flow<()> {
+    pub(super) fn land(
+        &mut self,
+        piece: usize,
+        from: Value,
+        position: Value,
+        span: Span,
+    ) -> Flow<()> {
         let (instance, kinds) = (self.instance, &self.rules.kinds);
         if position == NONE {
             return self.refuse(Reason::Edge, span, NONE);
         }
-        for cell in instance.footprint(piece, position).filter(|&cell| !instance.covers(piece, from, cell)) {
+        for cell in instance
+            .footprint(piece, position)
+            .filter(|&cell| !instance.covers(piece, from, cell))
+        {
             match self.square(cell)? {
-                Square { tile: usize::MAX, .. } => return self.refuse(Reason::Edge, span, NONE),
-                &Square { solid: true, tile, .. } => return self.refuse(Reason::Solid { tile }, span, cell),
+                Square {
+                    tile: usize::MAX, ..
+                } => return self.refuse(Reason::Edge, span, NONE),
+                &Square {
+                    solid: true, tile, ..
+                } => return self.refuse(Reason::Solid { tile }, span, cell),
                 _ if !kinds[instance.pieces[piece].kind].solid => continue,
                 _ => {}
             }
@@ -141,7 +170,8 @@ impl<'a, O: Oracle> Machine<'a, O> {
                 };
                 if taken {
                     return self.refuse(Reason::Occupied { kind }, span, cell);
-                } else if O::PARTIAL && self.slots[instance.kinds[kind].clone()].contains(&UNKNOWN) {
+                } else if O::PARTIAL && self.slots[instance.kinds[kind].clone()].contains(&UNKNOWN)
+                {
                     self.oracle.assume_vacant(kind, cell);
                 }
             }
@@ -162,7 +192,13 @@ impl<'a, O: Oracle> Machine<'a, O> {
     fn set_out(&mut self, piece: Value, heading: Value, span: Span) -> Flow<Stride> {
         match self.lift(piece, span)? {
             NONE => self.refuse(Reason::Absent, span, NONE),
-            from => Ok(Stride { piece: piece as usize, heading, from, to: self.shift(from, heading)?, span }),
+            from => Ok(Stride {
+                piece: piece as usize,
+                heading,
+                from,
+                to: self.shift(from, heading)?,
+                span,
+            }),
         }
     }
 
@@ -172,7 +208,11 @@ impl<'a, O: Oracle> Machine<'a, O> {
         } else if heading == 0 {
             return Ok(());
         } else if let Some(held) = &mut self.held {
-            held.push(Held::Step { piece: piece as usize, heading, span });
+            held.push(Held::Step {
+                piece: piece as usize,
+                heading,
+                span,
+            });
             return Ok(());
         }
         let stride = self.set_out(piece, heading, span)?;
@@ -186,7 +226,9 @@ impl<'a, O: Oracle> Machine<'a, O> {
         for &item in held {
             match item {
                 Held::Assign { slot, value } => self.set(slot, value)?,
-                Held::Step { piece, span, .. } if strides.iter().any(|stride| stride.piece == piece) => {
+                Held::Step { piece, span, .. }
+                    if strides.iter().any(|stride| stride.piece == piece) =>
+                {
                     return self.fail(
                         Code::Misplaced,
                         "one piece steps twice in a `together`",
@@ -194,36 +236,69 @@ impl<'a, O: Oracle> Machine<'a, O> {
                         "add the two directions, and step once",
                     );
                 }
-                Held::Step { piece, heading, span } => strides.push(self.set_out(piece as Value, heading, span)?),
+                Held::Step {
+                    piece,
+                    heading,
+                    span,
+                } => strides.push(self.set_out(piece as Value, heading, span)?),
             }
         }
         let (instance, kinds) = (self.instance, &self.rules.kinds);
         let displaces = |a: &Stride, b: &Stride| {
-            let overlaps = instance.footprint(a.piece, a.to).any(|cell| instance.covers(b.piece, b.from, cell));
+            let overlaps = instance
+                .footprint(a.piece, a.to)
+                .any(|cell| instance.covers(b.piece, b.from, cell));
             overlaps && kinds[instance.pieces[a.piece].kind].solid
         };
         for (index, stride) in strides.iter().enumerate() {
             self.land(stride.piece, NONE, stride.to, stride.span)?;
             let passes = |other: &Stride| {
-                other.heading != stride.heading && displaces(stride, other) && displaces(other, stride)
+                other.heading != stride.heading
+                    && displaces(stride, other)
+                    && displaces(other, stride)
             };
             if !swapping && strides[..index].iter().any(passes) {
                 return self.refuse(Reason::Swap, stride.span, stride.to);
             }
         }
-        strides.into_iter().try_for_each(|stride| self.arrive(stride))
+        strides
+            .into_iter()
+            .try_for_each(|stride| self.arrive(stride))
     }
 
     /// Fires the hooks of the cells that a step left, then of those that it entered.
     fn arrive(&mut self, stride: Stride) -> Flow<()> {
-        let (instance, Stride { piece, heading, from, to, .. }) = (self.instance, stride);
-        self.events.push(Event::Moved { piece, from, to, heading: Some(heading) });
+        let (
+            instance,
+            Stride {
+                piece,
+                heading,
+                from,
+                to,
+                ..
+            },
+        ) = (self.instance, stride);
+        self.events.push(Event::Moved {
+            piece,
+            from,
+            to,
+            heading: Some(heading),
+        });
         for (entering, here, there) in [(false, from, to), (true, to, from)] {
-            let hook_of = |tile: &'a Tile| if entering { tile.enter.as_ref() } else { tile.leave.as_ref() };
+            let hook_of = |tile: &'a Tile| {
+                if entering {
+                    tile.enter.as_ref()
+                } else {
+                    tile.leave.as_ref()
+                }
+            };
             if !self.rules.tiles.iter().any(|tile| hook_of(tile).is_some()) {
                 continue;
             }
-            for cell in instance.footprint(piece, here).filter(|&cell| !instance.covers(piece, there, cell)) {
+            for cell in instance
+                .footprint(piece, here)
+                .filter(|&cell| !instance.covers(piece, there, cell))
+            {
                 let tile = self.square(cell)?.tile;
                 if let Some(hook) = self.rules.tiles.get(tile).and_then(hook_of) {
                     self.events.push(Event::Hook { tile });
@@ -238,7 +313,12 @@ impl<'a, O: Oracle> Machine<'a, O> {
         self.burn(8, span)?;
         if self.hooks == limits::HOOK_DEPTH {
             let help = "each step sets off a hook that steps again; break the circle";
-            return self.fail(Code::EndlessLoop, "these hooks never stop setting each other off", span, help);
+            return self.fail(
+                Code::EndlessLoop,
+                "these hooks never stop setting each other off",
+                span,
+                help,
+            );
         }
         // A hook may run inside itself, or inside an action that it calls, so locals are kept aside.
         let saved = self.stack.len();
@@ -252,7 +332,8 @@ impl<'a, O: Oracle> Machine<'a, O> {
         self.hooks -= 1;
         self.here = outer;
         let count = self.locals.len();
-        self.locals.copy_from_slice(&self.stack[saved..saved + count]);
+        self.locals
+            .copy_from_slice(&self.stack[saved..saved + count]);
         self.stack.truncate(saved);
         result
     }
@@ -260,7 +341,12 @@ impl<'a, O: Oracle> Machine<'a, O> {
     pub(super) fn place(&mut self, piece: Value, cell: Value, span: Span) -> Flow<()> {
         let from = self.lift(piece, span)?;
         self.land(piece as usize, from, cell, span)?;
-        self.events.push(Event::Moved { piece: piece as usize, from, to: cell, heading: None });
+        self.events.push(Event::Moved {
+            piece: piece as usize,
+            from,
+            to: cell,
+            heading: None,
+        });
         Ok(())
     }
 
@@ -269,7 +355,12 @@ impl<'a, O: Oracle> Machine<'a, O> {
         if from == NONE {
             return self.refuse(Reason::Absent, span, NONE);
         }
-        self.events.push(Event::Moved { piece: piece as usize, from, to: NONE, heading: None });
+        self.events.push(Event::Moved {
+            piece: piece as usize,
+            from,
+            to: NONE,
+            heading: None,
+        });
         Ok(())
     }
 }

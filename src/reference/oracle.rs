@@ -24,7 +24,12 @@ pub(crate) trait Oracle {
     }
 
     /// Which piece of `kind` covers `cell`, among those whose slots are unknown, and where it is.
-    fn occupant(&mut self, _kind: usize, _cell: Value, _slots: &[Value]) -> Flow<Option<(usize, Value)>> {
+    fn occupant(
+        &mut self,
+        _kind: usize,
+        _cell: Value,
+        _slots: &[Value],
+    ) -> Flow<Option<(usize, Value)>> {
         Err(Halt::Unsupported)
     }
 
@@ -70,22 +75,38 @@ impl<O: Oracle> Machine<'_, O> {
         let worth = |machine: &mut Self, piece: Value| {
             machine.locals[local] = piece;
             let depth = machine.stack.len();
-            let value = machine.passes(filter).and_then(|passes| if passes { machine.eval(body) } else { Ok(neutral) });
+            let value = machine.passes(filter).and_then(|passes| {
+                if passes {
+                    machine.eval(body)
+                } else {
+                    Ok(neutral)
+                }
+            });
             // An error for a member that is not really there is passed over, and must leave nothing behind.
             machine.stack.truncate(depth);
             value
         };
         let mut offer = |machine: &mut Self, piece: Value| {
             machine.locals[local] = piece;
-            if piece != NONE && machine.passes(filter)? { visit(machine) } else { Ok(true) }
+            if piece != NONE && machine.passes(filter)? {
+                visit(machine)
+            } else {
+                Ok(true)
+            }
         };
-        let placed: Vec<(usize, Value)> =
-            members.clone().map(|piece| (piece, self.slots[piece])).filter(|(_, cell)| *cell >= 0).collect();
+        let placed: Vec<(usize, Value)> = members
+            .clone()
+            .map(|piece| (piece, self.slots[piece]))
+            .filter(|(_, cell)| *cell >= 0)
+            .collect();
         // If one of these ends the fold, the rest are still looked over for errors, as they may come before it.
         let mut is_going = true;
         for &(piece, _) in &placed {
-            is_going =
-                if is_going { offer(self, piece as Value)? } else { worth(self, piece as Value).map(|_| false)? };
+            is_going = if is_going {
+                offer(self, piece as Value)?
+            } else {
+                worth(self, piece as Value).map(|_| false)?
+            };
         }
         let is_open = |cell: &&Value| board.square(**cell).is_some_and(|square| !square.solid);
         for &cell in board.cells_of(None).iter().filter(is_open) {
@@ -93,7 +114,10 @@ impl<O: Oracle> Machine<'_, O> {
                 continue;
             }
             let known = members.clone().find(|&piece| self.slots[piece] == cell);
-            let result = match (known, members.clone().find(|&piece| self.slots[piece] == UNKNOWN)) {
+            let result = match (
+                known,
+                members.clone().find(|&piece| self.slots[piece] == UNKNOWN),
+            ) {
                 (Some(piece), _) => worth(self, piece as Value),
                 (None, Some(spare)) => {
                     self.slots[spare] = cell;

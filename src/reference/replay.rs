@@ -37,7 +37,11 @@ impl Replay {
     }
 
     /// Makes one more move, unless it is refused. An error says how play got there.
-    pub fn push(&mut self, machine: &mut Machine, action: usize) -> Result<Result<(), Refusal>, Diagnostic> {
+    pub fn push(
+        &mut self,
+        machine: &mut Machine,
+        action: usize,
+    ) -> Result<Result<(), Refusal>, Diagnostic> {
         let instance = machine.instance;
         machine.load(&self.end);
         let label = machine.label(action);
@@ -48,21 +52,40 @@ impl Replay {
         };
         let label = label.map_err(|fault| self.locate(fault, instance, None))?;
         for (total, amount) in self.totals.iter_mut().zip(&machine.tally) {
-            *total = total.checked_add(*amount).ok_or_else(|| instance.cost_overflow())?;
+            *total = total
+                .checked_add(*amount)
+                .ok_or_else(|| instance.cost_overflow())?;
         }
-        self.events.extend(machine.events.iter().map(|&event| match event {
-            Event::Moved { piece, from, to, heading } => {
-                Event::Moved { piece: self.identities[piece], from, to, heading }
-            }
-            other => other,
-        }));
+        self.events
+            .extend(machine.events.iter().map(|&event| match event {
+                Event::Moved {
+                    piece,
+                    from,
+                    to,
+                    heading,
+                } => Event::Moved {
+                    piece: self.identities[piece],
+                    from,
+                    to,
+                    heading,
+                },
+                other => other,
+            }));
         for group in &instance.groups {
             let mut order: Vec<&Vec<usize>> = group.iter().collect();
             order.sort_by(|a, b| {
-                a.iter().map(|&slot| machine.slots[slot]).cmp(b.iter().map(|&slot| machine.slots[slot]))
+                a.iter()
+                    .map(|&slot| machine.slots[slot])
+                    .cmp(b.iter().map(|&slot| machine.slots[slot]))
             });
-            let sorted: Vec<usize> = order.iter().map(|member| self.identities[member[0]]).collect();
-            group.iter().zip(sorted).for_each(|(member, identity)| self.identities[member[0]] = identity);
+            let sorted: Vec<usize> = order
+                .iter()
+                .map(|member| self.identities[member[0]])
+                .collect();
+            group
+                .iter()
+                .zip(sorted)
+                .for_each(|(member, identity)| self.identities[member[0]] = identity);
         }
         self.ends.push(self.events.len());
         self.actions.push(action);
@@ -75,8 +98,12 @@ impl Replay {
     pub fn wins(&mut self, machine: &mut Machine) -> Result<bool, Diagnostic> {
         let rules = &machine.instance.rules;
         machine.load(&self.end);
-        let score = machine.score().map_err(|fault| self.locate(fault, machine.instance, None))?;
-        self.optimum = score.filter(|_| rules.maximize.is_some()).unwrap_or(self.totals[rules.objectives[0]]);
+        let score = machine
+            .score()
+            .map_err(|fault| self.locate(fault, machine.instance, None))?;
+        self.optimum = score
+            .filter(|_| rules.maximize.is_some())
+            .unwrap_or(self.totals[rules.objectives[0]]);
         Ok(score.is_some())
     }
 
@@ -98,20 +125,36 @@ impl Replay {
         let instance = machine.instance;
         let in_move = |action| machine.play(&self.end, action).is_err();
         let action = (0..instance.actions.len()).position(in_move);
-        let fault = self.wins(machine).err().or_else(|| self.push(machine, action?).err());
-        fault.unwrap_or_else(|| instance.internal_error("the search met an error that the rules do not make"))
+        let fault = self
+            .wins(machine)
+            .err()
+            .or_else(|| self.push(machine, action?).err());
+        fault.unwrap_or_else(|| {
+            instance.internal_error("the search met an error that the rules do not make")
+        })
     }
 
     /// Adds to an error the moves that led to it, and the board at that point.
     fn locate(&self, fault: Diagnostic, instance: &Instance, during: Option<String>) -> Diagnostic {
         let way = match self.labels.len() {
             0 => "at the start".into(),
-            count @ 201.. => format!("after {count} moves, ending {}", self.labels[count - 200..].join(" ")),
+            count @ 201.. => format!(
+                "after {count} moves, ending {}",
+                self.labels[count - 200..].join(" ")
+            ),
             _ => format!("after the moves {}", self.labels.join(" ")),
         };
-        let during = during.map(|label| format!(", in the move {label}")).unwrap_or_default();
+        let during = during
+            .map(|label| format!(", in the move {label}"))
+            .unwrap_or_default();
         let picture = instance.picture(&self.end);
-        fault.note(format!("in level `{}`, {way}{during}\n{picture}", instance.level.name).trim_end())
+        fault.note(
+            format!(
+                "in level `{}`, {way}{during}\n{picture}",
+                instance.level.name
+            )
+            .trim_end(),
+        )
     }
 }
 
@@ -119,12 +162,17 @@ impl Instance {
     pub fn internal_error(&self, what: &str) -> Diagnostic {
         Diagnostic::new(Code::Internal, what)
             .label(self.level.span, "in this level")
-            .help("this is a bug in Daedal; please report it, and meanwhile try `--engine reference`")
+            .help(
+                "this is a bug in Daedal; please report it, and meanwhile try `--engine reference`",
+            )
     }
 
     pub fn cost_overflow(&self) -> Diagnostic {
-        Diagnostic::new(Code::Overflow, "the costs in this level grow too large to add up")
-            .label(self.level.span, "in this level")
-            .help("scale the costs down, or rank fewer objectives")
+        Diagnostic::new(
+            Code::Overflow,
+            "the costs in this level grow too large to add up",
+        )
+        .label(self.level.span, "in this level")
+        .help("scale the costs down, or rank fewer objectives")
     }
 }

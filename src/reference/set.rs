@@ -18,11 +18,16 @@ impl<O: Oracle> Machine<'_, O> {
                 let member = self.eval(member)?;
                 self.stack.push(member);
             }
-            SetOp::Join(parts) => parts.iter().try_for_each(|part| self.list(part).map(drop))?,
+            SetOp::Join(parts) => parts
+                .iter()
+                .try_for_each(|part| self.list(part).map(drop))?,
             SetOp::Map(binders, member) => {
                 let mut members = Vec::new();
                 self.each(&binders.bound, binders.filter.as_ref(), &mut |machine| {
-                    machine.eval(member).map(|member| members.push(member)).map(|()| true)
+                    machine
+                        .eval(member)
+                        .map(|member| members.push(member))
+                        .map(|()| true)
                 })?;
                 self.stack.extend(members);
             }
@@ -39,7 +44,10 @@ impl<O: Oracle> Machine<'_, O> {
                 self.stack.extend(members);
             }
             SetOp::Variable(id) => {
-                let first_slot = self.slot(&Place { variable: *id, indices: Vec::new() })?;
+                let first_slot = self.slot(&Place {
+                    variable: *id,
+                    indices: Vec::new(),
+                })?;
                 for (slot, member) in (first_slot..).zip(instance.arrays[*id].axes[0].values()) {
                     if self.get(slot)? != 0 {
                         self.stack.push(member);
@@ -49,7 +57,9 @@ impl<O: Oracle> Machine<'_, O> {
             SetOp::Cells => self.stack.extend(instance.board().cells_of(None)),
             SetOp::Tile(tile) => self.stack.extend(instance.board().cells_of(Some(*tile))),
             SetOp::Pieces(kind) => {
-                for piece in kind.map_or(0..instance.pieces.len(), |kind| instance.kinds[kind].clone()) {
+                for piece in kind.map_or(0..instance.pieces.len(), |kind| {
+                    instance.kinds[kind].clone()
+                }) {
                     if self.oracle.is_crowd(instance.pieces[piece].kind) {
                         return Err(Halt::Unsupported);
                     } else if self.is_present(piece)? {
@@ -70,7 +80,8 @@ impl<O: Oracle> Machine<'_, O> {
             SetOp::Covered(piece) => {
                 let piece = self.eval(piece)?;
                 if piece != NONE && self.get(piece as usize)? != NONE {
-                    self.stack.extend(instance.footprint(piece as usize, self.slots[piece as usize]));
+                    self.stack
+                        .extend(instance.footprint(piece as usize, self.slots[piece as usize]));
                 }
             }
             SetOp::Select(_) | SetOp::Call(_) => {
@@ -106,14 +117,19 @@ impl<O: Oracle> Machine<'_, O> {
             SetOp::Cells => self.entry(value)? != VOID,
             SetOp::Tile(tile) => self.square(value)?.tile == *tile,
             SetOp::Variable(id) => {
-                let first_slot = self.slot(&Place { variable: *id, indices: Vec::new() })?;
+                let first_slot = self.slot(&Place {
+                    variable: *id,
+                    indices: Vec::new(),
+                })?;
                 match instance.arrays[*id].axes[0].code(value) {
                     Some(code) => self.get(first_slot + code as usize)? != 0,
                     None => false,
                 }
             }
             SetOp::Pieces(kind) => match instance.pieces.get(value as usize) {
-                Some(piece) => kind.is_none_or(|kind| kind == piece.kind) && self.is_present(value as usize)?,
+                Some(piece) => {
+                    kind.is_none_or(|kind| kind == piece.kind) && self.is_present(value as usize)?
+                }
                 None => false,
             },
             SetOp::Join(parts) => {
@@ -148,11 +164,22 @@ impl<O: Oracle> Machine<'_, O> {
             SetOp::Constant(id) => self.constant(id, set.span)?.values(),
             _ => self.list(set).map(|_| &self.stack[first..])?,
         };
-        let (found, count) = (usize::try_from(position).ok().and_then(|at| members.get(at)).copied(), members.len());
+        let (found, count) = (
+            usize::try_from(position)
+                .ok()
+                .and_then(|at| members.get(at))
+                .copied(),
+            members.len(),
+        );
         self.stack.truncate(first);
         found.ok_or(()).or_else(|()| {
             let message = format!("a list of {count} has no member number {position}");
-            self.fail(Code::OutOfRange, message, index.span, "members are numbered from 0")
+            self.fail(
+                Code::OutOfRange,
+                message,
+                index.span,
+                "members are numbered from 0",
+            )
         })
     }
 
@@ -161,16 +188,29 @@ impl<O: Oracle> Machine<'_, O> {
     }
 
     /// Runs `visit` for each choice of the binders that passes `filter`. Says whether it got to the end.
-    pub fn each(&mut self, bound: &[(usize, Set)], filter: Option<&Expr>, visit: Visit<Self>) -> Flow<bool> {
+    pub fn each(
+        &mut self,
+        bound: &[(usize, Set)],
+        filter: Option<&Expr>,
+        visit: Visit<Self>,
+    ) -> Flow<bool> {
         let [(local, set), inner @ ..] = bound else {
-            return if self.passes(filter)? { visit(self) } else { Ok(true) };
+            return if self.passes(filter)? {
+                visit(self)
+            } else {
+                Ok(true)
+            };
         };
         let first = self.list(set)?;
         let mut going = true;
         for index in first..self.stack.len() {
             self.burn(1, set.span)?;
             self.locals[*local] = self.stack[index];
-            going = if inner.is_empty() && filter.is_none() { visit(self)? } else { self.each(inner, filter, visit)? };
+            going = if inner.is_empty() && filter.is_none() {
+                visit(self)?
+            } else {
+                self.each(inner, filter, visit)?
+            };
             if !going {
                 break;
             }
@@ -180,7 +220,13 @@ impl<O: Oracle> Machine<'_, O> {
     }
 
     /// `first`, `min` and `max` give `NONE` if there is no member.
-    pub(super) fn fold(&mut self, fold: Fold, binders: &Binders, body: &Expr, span: Span) -> Flow<Value> {
+    pub(super) fn fold(
+        &mut self,
+        fold: Fold,
+        binders: &Binders,
+        body: &Expr,
+        span: Span,
+    ) -> Flow<Value> {
         let (local, set) = &binders.bound[0];
         let neutral = match fold {
             Fold::All => 1,
@@ -207,10 +253,19 @@ impl<O: Oracle> Machine<'_, O> {
         let filter = binders.filter.as_ref();
         match set.op {
             SetOp::Pieces(Some(kind))
-                if self.oracle.is_crowd(kind) && binders.bound.len() == 1 && fold != Fold::First =>
+                if self.oracle.is_crowd(kind)
+                    && binders.bound.len() == 1
+                    && fold != Fold::First =>
             {
-                let visited = self.each_of_crowd((kind, *local), (filter, body, neutral), &mut visit);
-                visited.map_err(|halt| if halt == Halt::Fault { Halt::Unsupported } else { halt })?
+                let visited =
+                    self.each_of_crowd((kind, *local), (filter, body, neutral), &mut visit);
+                visited.map_err(|halt| {
+                    if halt == Halt::Fault {
+                        Halt::Unsupported
+                    } else {
+                        halt
+                    }
+                })?
             }
             _ => self.each(&binders.bound, filter, &mut visit)?,
         };

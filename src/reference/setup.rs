@@ -16,8 +16,17 @@ impl Instance {
     pub fn new(rules: Arc<Rules>, level: Level) -> Setup<Self> {
         let span = level.span;
         let mut instance = Self::bare(rules, level);
-        let stages = [Self::list_pieces, Self::link, Self::lay_out, Self::list_actions, Self::begin_play];
-        stages.iter().try_for_each(|stage| stage(&mut instance)).map_err(|error| error.lead(span, "in this level"))?;
+        let stages = [
+            Self::list_pieces,
+            Self::link,
+            Self::lay_out,
+            Self::list_actions,
+            Self::begin_play,
+        ];
+        stages
+            .iter()
+            .try_for_each(|stage| stage(&mut instance))
+            .map_err(|error| error.lead(span, "in this level"))?;
         Ok(instance)
     }
 
@@ -25,20 +34,40 @@ impl Instance {
         let rules = Arc::clone(&self.rules);
         for (id, kind) in rules.kinds.iter().enumerate() {
             let first = self.pieces.len();
-            self.pieces.extend(self.level.pieces.iter().filter(|piece| piece.kind == id).cloned());
+            self.pieces.extend(
+                self.level
+                    .pieces
+                    .iter()
+                    .filter(|piece| piece.kind == id)
+                    .cloned(),
+            );
             if kind.position.is_some() {
-                self.pieces.push(Piece { kind: id, symbol: NONE, glyph: NONE, cell: NONE, limbs: Vec::new() });
+                self.pieces.push(Piece {
+                    kind: id,
+                    symbol: NONE,
+                    glyph: NONE,
+                    cell: NONE,
+                    limbs: Vec::new(),
+                });
             }
             self.kinds.push(first..self.pieces.len());
             if self.pieces.len() > limits::SLOTS {
-                return Err(too_many("pieces", limits::SLOTS, kind.span, "use tiles for what never moves"));
+                return Err(too_many(
+                    "pieces",
+                    limits::SLOTS,
+                    kind.span,
+                    "use tiles for what never moves",
+                ));
             }
         }
         self.start = self.pieces.iter().map(|piece| piece.cell).collect();
         let anywhere = Arc::new(Domain::Places(Arc::clone(&self.level.board)));
         self.domains = vec![anywhere; self.pieces.len()];
         for (kind, members) in rules.kinds.iter().zip(self.kinds.clone()) {
-            let Some(position) = kind.position.as_ref().filter(|position| !matches!(position.op, Op::Literal(NONE)))
+            let Some(position) = kind
+                .position
+                .as_ref()
+                .filter(|position| !matches!(position.op, Op::Literal(NONE)))
             else {
                 continue;
             };
@@ -61,7 +90,8 @@ impl Instance {
                 links.insert(key, machine.eval(&link.target)?);
                 Ok(true)
             };
-            Machine::new(self).finish(|machine| machine.each(bound, filter.as_ref(), &mut record))?;
+            Machine::new(self)
+                .finish(|machine| machine.each(bound, filter.as_ref(), &mut record))?;
         }
         self.links = links;
         Ok(())
@@ -71,15 +101,29 @@ impl Instance {
         let rules = Arc::clone(&self.rules);
         for (id, variable) in rules.variables.iter().enumerate() {
             let mut machine = Machine::new(self);
-            let axes = variable.axes.iter().map(|(_, set, _)| machine.finish(|machine| machine.domain(set, false)));
+            let axes = variable
+                .axes
+                .iter()
+                .map(|(_, set, _)| machine.finish(|machine| machine.domain(set, false)));
             let axes = axes.collect::<Setup<Vec<_>>>()?;
-            let count = axes.iter().fold(1_u64, |count, axis| count.saturating_mul(axis.size()));
+            let count = axes
+                .iter()
+                .fold(1_u64, |count, axis| count.saturating_mul(axis.size()));
             if count > (limits::SLOTS - self.start.len()) as u64 {
                 let help = "index it by fewer things, such as one tile in place of `cell`";
-                return Err(too_many("values in the state", limits::SLOTS, variable.span, help));
+                return Err(too_many(
+                    "values in the state",
+                    limits::SLOTS,
+                    variable.span,
+                    help,
+                ));
             }
-            let array = Array { slots: self.start.len()..self.start.len() + count as usize, axes };
-            let (mut domains, mut values): (Vec<Arc<Domain>>, Vec<Value>) = (Vec::new(), Vec::new());
+            let array = Array {
+                slots: self.start.len()..self.start.len() + count as usize,
+                axes,
+            };
+            let (mut domains, mut values): (Vec<Arc<Domain>>, Vec<Value>) =
+                (Vec::new(), Vec::new());
             for slot in array.slots.clone() {
                 variable
                     .axes
@@ -89,31 +133,46 @@ impl Instance {
                 let may_be_none = matches!(variable.of, Type::Cell | Type::Piece(_));
                 let domain = match (&variable.domain.op, domains.last()) {
                     (SetOp::Cells | SetOp::Tile(_), Some(same)) => Arc::clone(same),
-                    _ => Arc::new(machine.finish(|machine| machine.domain(&variable.domain, may_be_none))?),
+                    _ => Arc::new(
+                        machine.finish(|machine| machine.domain(&variable.domain, may_be_none))?,
+                    ),
                 };
                 if domain.size() == 0 {
                     return Err(Diagnostic::new(Code::BadStart, format!("`{}` has no possible value", variable.name))
                         .label(variable.domain.span, "this is empty")
                         .help("a range runs from its lower end to its upper, and a clock's period is at least 1"));
                 }
-                values
-                    .push(variable.initial.as_ref().map_or(Ok(domain.value(0)), |initial| machine.evaluate(initial))?);
+                values.push(
+                    variable
+                        .initial
+                        .as_ref()
+                        .map_or(Ok(domain.value(0)), |initial| machine.evaluate(initial))?,
+                );
                 domains.push(domain);
             }
             self.domains.extend(domains);
             self.start.extend(&values);
             let mut machine = Machine::new(self);
-            let span = variable.initial.as_ref().map_or(variable.span, |initial| initial.span);
+            let span = variable
+                .initial
+                .as_ref()
+                .map_or(variable.span, |initial| initial.span);
             for (slot, value) in array.slots.clone().zip(values) {
                 machine.finish(|machine| machine.check_range(id, slot, value, span))?;
             }
             self.arrays.push(array);
             // A set's first value is tested for each possible member, which would miss any other.
-            if let Some(Expr { op: Op::Member(_, members), .. }) = variable.initial.as_ref().filter(|_| variable.is_set)
+            if let Some(Expr {
+                op: Op::Member(_, members),
+                ..
+            }) = variable.initial.as_ref().filter(|_| variable.is_set)
             {
                 let mut machine = Machine::new(self);
                 for member in machine.members(members)? {
-                    let place = Place { variable: id, indices: vec![Expr::constant(member, members.span)] };
+                    let place = Place {
+                        variable: id,
+                        indices: vec![Expr::constant(member, members.span)],
+                    };
                     machine.finish(|machine| machine.slot(&place))?;
                 }
             }
@@ -124,7 +183,9 @@ impl Instance {
 
     /// The groups of pieces that differ in nothing but their cells and their fields.
     fn interchangeable(&self) -> Vec<Group> {
-        let mut slots: Vec<Option<Vec<usize>>> = (0..self.pieces.len()).map(|piece| Some(vec![piece])).collect();
+        let mut slots: Vec<Option<Vec<usize>>> = (0..self.pieces.len())
+            .map(|piece| Some(vec![piece]))
+            .collect();
         let mut fields = vec![Vec::new(); self.pieces.len()];
         let is_piece = |of: &Type| matches!(of, Type::Piece(_));
         for (id, (variable, array)) in self.rules.variables.iter().zip(&self.arrays).enumerate() {
@@ -133,22 +194,43 @@ impl Instance {
             }
             for slot in array.slots.clone() {
                 let indices = array.indices(slot).into_iter().zip(&variable.axes);
-                let mut named: Vec<Value> =
-                    indices.filter(|(_, (.., of))| is_piece(of)).map(|(piece, _)| piece).collect();
-                if let (&[piece], 1, false) = (&named[..], array.axes.len(), is_piece(&variable.of) || named == [NONE])
-                {
-                    slots[piece as usize].iter_mut().for_each(|own| own.push(slot));
-                    fields[piece as usize].push((id, self.domains[slot].size(), self.domains[slot].value(0)));
+                let mut named: Vec<Value> = indices
+                    .filter(|(_, (.., of))| is_piece(of))
+                    .map(|(piece, _)| piece)
+                    .collect();
+                if let (&[piece], 1, false) = (
+                    &named[..],
+                    array.axes.len(),
+                    is_piece(&variable.of) || named == [NONE],
+                ) {
+                    slots[piece as usize]
+                        .iter_mut()
+                        .for_each(|own| own.push(slot));
+                    fields[piece as usize].push((
+                        id,
+                        self.domains[slot].size(),
+                        self.domains[slot].value(0),
+                    ));
                     continue;
                 }
                 // The state refers to these pieces by number, so they keep their numbers.
-                named.extend(is_piece(&variable.of).then(|| self.domains[slot].values()).into_iter().flatten());
-                named.into_iter().filter(|&piece| piece != NONE).for_each(|piece| slots[piece as usize] = None);
+                named.extend(
+                    is_piece(&variable.of)
+                        .then(|| self.domains[slot].values())
+                        .into_iter()
+                        .flatten(),
+                );
+                named
+                    .into_iter()
+                    .filter(|&piece| piece != NONE)
+                    .for_each(|piece| slots[piece as usize] = None);
             }
         }
         let (mut groups, mut known): (Vec<Group>, _) = (Vec::new(), FxHashMap::default());
         for ((piece, slots), fields) in self.pieces.iter().zip(slots).zip(&fields) {
-            let group = *known.entry((piece.kind, piece.symbol, &piece.limbs, fields)).or_insert(groups.len());
+            let group = *known
+                .entry((piece.kind, piece.symbol, &piece.limbs, fields))
+                .or_insert(groups.len());
             groups.resize_with(groups.len().max(group + 1), Vec::new);
             groups[group].extend(slots);
         }
@@ -167,18 +249,31 @@ impl Instance {
                 .transpose()?;
             choosers.push(members.unwrap_or(Domain::Range(0, 0)));
             let count = choosers[index].size().min(limits::SLOTS as u64) as usize;
-            let choices = rule.choices.iter().flat_map(|(_, parameter)| std::iter::repeat_n(parameter, count));
+            let choices = rule
+                .choices
+                .iter()
+                .flat_map(|(_, parameter)| std::iter::repeat_n(parameter, count));
             let parameters: Vec<&Parameter> = rule.parameters.iter().chain(choices).collect();
             let mut record = |chosen: &[Value]| {
-                actions.push(Action { rule: index, arguments: arguments.len()..arguments.len() + chosen.len() });
+                actions.push(Action {
+                    rule: index,
+                    arguments: arguments.len()..arguments.len() + chosen.len(),
+                });
                 arguments.extend(chosen);
                 actions.len() <= limits::MOVE_INSTANCES
             };
             let within_limit = parameters.len() <= 2 * limits::CHAIN
-                && machine.finish(|machine| machine.each_choice(&parameters, &mut Vec::new(), &mut record))?;
+                && machine.finish(|machine| {
+                    machine.each_choice(&parameters, &mut Vec::new(), &mut record)
+                })?;
             if !within_limit {
                 let help = "give its parameters smaller sets, or split it into moves made one after another";
-                return Err(too_many("ways to move", limits::MOVE_INSTANCES, rule.span, help));
+                return Err(too_many(
+                    "ways to move",
+                    limits::MOVE_INSTANCES,
+                    rule.span,
+                    help,
+                ));
             }
         }
         (self.actions, self.arguments, self.choosers) = (actions, arguments, choosers);
@@ -195,8 +290,12 @@ impl Instance {
                     .help("mend the level, or relax the check"));
             }
         }
-        let started =
-            self.rules.start.iter().try_for_each(|block| machine.run(block)).and_then(|()| machine.check_never());
+        let started = self
+            .rules
+            .start
+            .iter()
+            .try_for_each(|block| machine.run(block))
+            .and_then(|()| machine.check_never());
         machine.impossible_start(started)?;
         let mut start = machine.slots;
         self.canonicalize(&mut start);
@@ -227,9 +326,18 @@ impl Machine<'_> {
         let members = match &set.op {
             SetOp::Range(low, high) => {
                 let (low, high) = (self.eval(low)?, self.eval(high)?);
-                return Ok(Domain::Range(low, if low > high { 0 } else { high.abs_diff(low) + 1 }));
+                return Ok(Domain::Range(
+                    low,
+                    if low > high {
+                        0
+                    } else {
+                        high.abs_diff(low) + 1
+                    },
+                ));
             }
-            SetOp::Cells if with_none => return Ok(Domain::Places(Arc::clone(&instance.level.board))),
+            SetOp::Cells if with_none => {
+                return Ok(Domain::Places(Arc::clone(&instance.level.board)));
+            }
             _ => {
                 self.counts_absent = true;
                 let listed = self.list(set);
@@ -237,7 +345,9 @@ impl Machine<'_> {
                 self.stack.split_off(listed?)
             }
         };
-        Ok(Domain::list(with_none.then_some(NONE).into_iter().chain(members)))
+        Ok(Domain::list(
+            with_none.then_some(NONE).into_iter().chain(members),
+        ))
     }
 
     /// Calls `record` with each way to choose the parameters, until it says to stop.
@@ -247,7 +357,9 @@ impl Machine<'_> {
         chosen: &mut Vec<Value>,
         record: &mut dyn FnMut(&[Value]) -> bool,
     ) -> Flow<bool> {
-        let [parameter, later @ ..] = parameters else { return Ok(record(chosen)) };
+        let [parameter, later @ ..] = parameters else {
+            return Ok(record(chosen));
+        };
         for value in self.domain(&parameter.domain, false)?.values() {
             self.burn(1, parameter.domain.span)?;
             self.locals[parameter.local] = value;
@@ -263,7 +375,10 @@ impl Machine<'_> {
     fn impossible_start(&mut self, result: Flow<()>) -> Setup {
         result.map_err(|halt| match halt {
             Halt::Blocked => Diagnostic::new(Code::BadStart, "this level cannot start")
-                .label(self.refusal.span, self.instance.explain(self.refusal.reason))
+                .label(
+                    self.refusal.span,
+                    self.instance.explain(self.refusal.reason),
+                )
                 .help("change the level, so that its first state is one that the rules allow"),
             _ => self.take_fault(),
         })

@@ -8,7 +8,9 @@ use crate::rules::*;
 
 impl<O: Oracle> Machine<'_, O> {
     pub(super) fn run(&mut self, block: &Block) -> Flow<()> {
-        block.iter().try_for_each(|statement| self.execute(statement))
+        block
+            .iter()
+            .try_for_each(|statement| self.execute(statement))
     }
 
     fn execute(&mut self, statement: &Statement) -> Flow<()> {
@@ -55,10 +57,14 @@ impl<O: Oracle> Machine<'_, O> {
                 self.run(otherwise)?;
             }
             Effect::For(binders, body) => {
-                self.each(&binders.bound, binders.filter.as_ref(), &mut |machine| machine.run(body).map(|()| true))?;
+                self.each(&binders.bound, binders.filter.as_ref(), &mut |machine| {
+                    machine.run(body).map(|()| true)
+                })?;
             }
             Effect::While(condition, body) => {
-                self.until_done(span, |machine| Ok(machine.test(condition)? && machine.run(body).map(|()| true)?))?;
+                self.until_done(span, |machine| {
+                    Ok(machine.test(condition)? && machine.run(body).map(|()| true)?)
+                })?;
             }
             Effect::Repeat(count, body) => {
                 for _ in 0..self.eval(count)? {
@@ -72,9 +78,16 @@ impl<O: Oracle> Machine<'_, O> {
                     self.run(otherwise)?;
                 }
             }
-            Effect::Together { swapping, .. } if self.held.is_some() && *swapping != self.swapping => {
+            Effect::Together { swapping, .. }
+                if self.held.is_some() && *swapping != self.swapping =>
+            {
                 let help = "their steps are made as one, so write `swapping` on both or on neither";
-                return self.fail(Code::Misplaced, "this `together` is inside one of the other sort", span, help);
+                return self.fail(
+                    Code::Misplaced,
+                    "this `together` is inside one of the other sort",
+                    span,
+                    help,
+                );
             }
             Effect::Together { body, .. } if self.held.is_some() => self.run(body)?,
             Effect::Together { swapping, body } => {
@@ -98,7 +111,9 @@ impl<O: Oracle> Machine<'_, O> {
 
     /// Writes a slot, or inside `together` holds the write back.
     fn assign(&mut self, slot: usize, value: Value) -> Flow<()> {
-        let Some(held) = &mut self.held else { return self.set(slot, value) };
+        let Some(held) = &mut self.held else {
+            return self.set(slot, value);
+        };
         held.push(Held::Assign { slot, value });
         Ok(())
     }
@@ -107,17 +122,31 @@ impl<O: Oracle> Machine<'_, O> {
         let first = self.list(set)?;
         let slots = self.instance.arrays[variable].slots.clone();
         self.burn(slots.len() as u64 / 4, set.span)?;
-        slots.into_iter().try_for_each(|slot| self.assign(slot, 0))?;
+        slots
+            .into_iter()
+            .try_for_each(|slot| self.assign(slot, 0))?;
         for index in first..self.stack.len() {
-            let slot = self.slot(&Place { variable, indices: vec![Expr::constant(self.stack[index], set.span)] })?;
+            let slot = self.slot(&Place {
+                variable,
+                indices: vec![Expr::constant(self.stack[index], set.span)],
+            })?;
             self.assign(slot, 1)?;
         }
         self.stack.truncate(first);
         Ok(())
     }
 
-    pub(super) fn check_range(&mut self, variable: usize, slot: usize, value: Value, span: Span) -> Flow<()> {
-        let (domain, variable) = (&self.instance.domains[slot], &self.rules.variables[variable]);
+    pub(super) fn check_range(
+        &mut self,
+        variable: usize,
+        slot: usize,
+        value: Value,
+        span: Span,
+    ) -> Flow<()> {
+        let (domain, variable) = (
+            &self.instance.domains[slot],
+            &self.rules.variables[variable],
+        );
         if domain.code(value).is_some() {
             return Ok(());
         }
@@ -133,7 +162,10 @@ impl<O: Oracle> Machine<'_, O> {
     pub(super) fn charge(&mut self, charge: &Charge) -> Flow<()> {
         let (amount, span) = (self.eval(&charge.amount)?, charge.amount.span);
         if amount < 0 {
-            let message = format!("a cost of {} is negative", Number::new(amount, charge.is_decimal));
+            let message = format!(
+                "a cost of {} is negative",
+                Number::new(amount, charge.is_decimal)
+            );
             return self.fail(
                 Code::NegativeCost,
                 message,
@@ -144,10 +176,24 @@ impl<O: Oracle> Machine<'_, O> {
         self.add_to(charge.counter, amount, charge.is_decimal, span)
     }
 
-    pub(super) fn add_to(&mut self, counter: usize, amount: Value, is_decimal: bool, span: Span) -> Flow<()> {
-        let unit = if self.rules.counters[counter].is_decimal && !is_decimal { DECIMAL_ONE } else { 1 };
-        self.tally[counter] =
-            self.fits(amount.checked_mul(unit).and_then(|amount| amount.checked_add(self.tally[counter])), span)?;
+    pub(super) fn add_to(
+        &mut self,
+        counter: usize,
+        amount: Value,
+        is_decimal: bool,
+        span: Span,
+    ) -> Flow<()> {
+        let unit = if self.rules.counters[counter].is_decimal && !is_decimal {
+            DECIMAL_ONE
+        } else {
+            1
+        };
+        self.tally[counter] = self.fits(
+            amount
+                .checked_mul(unit)
+                .and_then(|amount| amount.checked_add(self.tally[counter])),
+            span,
+        )?;
         Ok(())
     }
 
@@ -156,7 +202,11 @@ impl<O: Oracle> Machine<'_, O> {
         // Counters and locals wait on the stack, in case they have to be put back.
         let saved = self.stack.len();
         self.stack.extend(self.tally.iter().chain(&self.locals));
-        let (trail, events, held) = (self.trail.len(), self.events.len(), self.held.as_ref().map_or(0, Vec::len));
+        let (trail, events, held) = (
+            self.trail.len(),
+            self.events.len(),
+            self.held.as_ref().map_or(0, Vec::len),
+        );
         self.trying += 1;
         let result = self.run(body);
         self.trying -= 1;
@@ -164,7 +214,12 @@ impl<O: Oracle> Machine<'_, O> {
             self.rewind(trail);
             self.events.truncate(events);
             self.held.iter_mut().for_each(|steps| steps.truncate(held));
-            for (place, old) in self.tally.iter_mut().chain(&mut self.locals).zip(&self.stack[saved..]) {
+            for (place, old) in self
+                .tally
+                .iter_mut()
+                .chain(&mut self.locals)
+                .zip(&self.stack[saved..])
+            {
                 *place = *old;
             }
         }
@@ -183,17 +238,31 @@ impl<O: Oracle> Machine<'_, O> {
         self.settling -= 1;
         result?;
         let writes = &self.trail[mark..];
-        let is_first = |index: usize| writes[..index].iter().all(|(slot, _)| *slot != writes[index].0);
-        Ok(writes.iter().enumerate().any(|(index, &(slot, old))| self.slots[slot] != old && is_first(index)))
+        let is_first = |index: usize| {
+            writes[..index]
+                .iter()
+                .all(|(slot, _)| *slot != writes[index].0)
+        };
+        Ok(writes
+            .iter()
+            .enumerate()
+            .any(|(index, &(slot, old))| self.slots[slot] != old && is_first(index)))
     }
 
     /// Repeats `round` while it says to. Meeting a state again is an error; Brent's method finds that.
-    fn until_done(&mut self, span: Span, mut round: impl FnMut(&mut Self) -> Flow<bool>) -> Flow<()> {
+    fn until_done(
+        &mut self,
+        span: Span,
+        mut round: impl FnMut(&mut Self) -> Flow<bool>,
+    ) -> Flow<()> {
         let (mut rounds, mut marker) = (0_u64, None);
         while round(self)? {
             self.burn(8, span)?;
             rounds += 1;
-            if marker.as_ref().is_some_and(|(slots, locals)| self.slots == *slots && self.locals == *locals) {
+            if marker
+                .as_ref()
+                .is_some_and(|(slots, locals)| self.slots == *slots && self.locals == *locals)
+            {
                 let help = "it came back to a state that it had been in; give it a way to stop";
                 return self.fail(Code::EndlessLoop, "this loop never ends", span, help);
             } else if rounds >= 32 && rounds.is_power_of_two() {

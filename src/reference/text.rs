@@ -11,7 +11,11 @@ impl Instance {
         let rules = &self.rules;
         let tuple = |point| {
             let [x, y, z] = coordinates(point);
-            if rules.grid.layered { format!("({x},{y},{z})") } else { format!("({x},{y})") }
+            if rules.grid.layered {
+                format!("({x},{y},{z})")
+            } else {
+                format!("({x},{y})")
+            }
         };
         match of {
             _ if value == NONE => "none".into(),
@@ -20,7 +24,11 @@ impl Instance {
             Type::Decimal => Number::new(value, true).to_string(),
             Type::Symbol => symbol_text(value),
             Type::Cell => tuple(value),
-            Type::Direction => match rules.direction_labels.iter().find(|(offset, _)| *offset == value) {
+            Type::Direction => match rules
+                .direction_labels
+                .iter()
+                .find(|(offset, _)| *offset == value)
+            {
                 Some((_, label)) => label.clone(),
                 None => tuple(value),
             },
@@ -28,7 +36,10 @@ impl Instance {
             Type::Piece(_) => {
                 let piece = &self.pieces[value as usize];
                 let kin = &self.pieces[self.kinds[piece.kind].clone()];
-                let namesakes = kin.iter().filter(|other| other.symbol == piece.symbol).count();
+                let namesakes = kin
+                    .iter()
+                    .filter(|other| other.symbol == piece.symbol)
+                    .count();
                 match state.get(value as usize) {
                     _ if namesakes == 1 && kin.len() > 1 => symbol_text(piece.symbol),
                     Some(&cell) if kin.len() > 1 => self.show(cell, Type::Cell, state),
@@ -46,30 +57,59 @@ impl<'a> Machine<'a> {
         let (rule, arguments) = self.choose(action);
         if let Some(text) = &rule.label {
             let mut label = String::new();
-            return self.finish(|machine| machine.write(text, &mut label, rule.span)).map(|()| label);
+            return self
+                .finish(|machine| machine.write(text, &mut label, rule.span))
+                .map(|()| label);
         }
-        let types = rule.parameters.iter().chain(rule.choices.iter().map(|(_, parameter)| parameter).cycle());
+        let types = rule
+            .parameters
+            .iter()
+            .chain(rule.choices.iter().map(|(_, parameter)| parameter).cycle());
         // The only piece of its kind needs no mention.
         let is_lone = |of| matches!(of, Type::Piece(Some(kind)) if instance.kinds[kind].len() == 1);
-        let mut shown = types.zip(arguments).filter(|(parameter, _)| !is_lone(parameter.of));
-        let show = |(parameter, &value): (&Parameter, &Value)| instance.show(value, parameter.of, &self.slots);
+        let mut shown = types
+            .zip(arguments)
+            .filter(|(parameter, _)| !is_lone(parameter.of));
+        let show = |(parameter, &value): (&Parameter, &Value)| {
+            instance.show(value, parameter.of, &self.slots)
+        };
         Ok(match (shown.next(), shown.clone().next()) {
             (None, _) => rule.name.clone(),
-            (Some(only), None) if only.0.of == Type::Direction && instance.actions[action].rule == 0 => show(only),
-            (Some(only), None) if only.0.of == Type::Cell && *only.1 != NONE => format!("{}{}", rule.name, show(only)),
+            (Some(only), None)
+                if only.0.of == Type::Direction && instance.actions[action].rule == 0 =>
+            {
+                show(only)
+            }
+            (Some(only), None) if only.0.of == Type::Cell && *only.1 != NONE => {
+                format!("{}{}", rule.name, show(only))
+            }
             (Some(first), _) => {
-                format!("{}({})", rule.name, [first].into_iter().chain(shown).map(show).collect::<Vec<_>>().join(","))
+                format!(
+                    "{}({})",
+                    rule.name,
+                    [first]
+                        .into_iter()
+                        .chain(shown)
+                        .map(show)
+                        .collect::<Vec<_>>()
+                        .join(",")
+                )
             }
         })
     }
 
     /// What an output block prints: on the end of `solution`, or with none, on the loaded state.
-    pub fn print(&mut self, block: &Block, solution: Option<&'a Replay>) -> Result<String, Diagnostic> {
+    pub fn print(
+        &mut self,
+        block: &Block,
+        solution: Option<&'a Replay>,
+    ) -> Result<String, Diagnostic> {
         if let Some(solution) = solution {
             self.load(&solution.end);
         }
         self.solution = solution;
-        self.finish(|machine| machine.run(block)).map(|()| std::mem::take(&mut self.printed))
+        self.finish(|machine| machine.run(block))
+            .map(|()| std::mem::take(&mut self.printed))
     }
 }
 
@@ -80,8 +120,12 @@ impl<O: Oracle> Machine<'_, O> {
         }
         match text {
             Text::Wording(wording) => *out += wording,
-            Text::Join(parts) => parts.iter().try_for_each(|part| self.write(part, out, span))?,
-            Text::Value(expr, of) => *out += &self.instance.show(self.eval(expr)?, *of, &self.slots),
+            Text::Join(parts) => parts
+                .iter()
+                .try_for_each(|part| self.write(part, out, span))?,
+            Text::Value(expr, of) => {
+                *out += &self.instance.show(self.eval(expr)?, *of, &self.slots)
+            }
             Text::Places(expr, is_decimal, places) => {
                 *out += &Number::new(self.eval(expr)?, *is_decimal).with_places(*places)
             }
@@ -89,7 +133,11 @@ impl<O: Oracle> Machine<'_, O> {
             Text::Upper(inner) | Text::Lower(inner) => {
                 let mut plain = String::new();
                 self.write(inner, &mut plain, span)?;
-                *out += &if matches!(text, Text::Upper(_)) { plain.to_uppercase() } else { plain.to_lowercase() };
+                *out += &if matches!(text, Text::Upper(_)) {
+                    plain.to_uppercase()
+                } else {
+                    plain.to_lowercase()
+                };
             }
             Text::Select(select) => {
                 let arm = self.select(select)?;
@@ -109,13 +157,19 @@ impl<O: Oracle> Machine<'_, O> {
         Ok(match (items, self.solution) {
             (Items::Members(set, of), _) => {
                 let first = self.list(set)?;
-                self.stack.drain(first..).map(|member| instance.show(member, *of, &self.slots)).collect()
+                self.stack
+                    .drain(first..)
+                    .map(|member| instance.show(member, *of, &self.slots))
+                    .collect()
             }
             (Items::Path, Some(solution)) => solution.labels.clone(),
             (Items::Route(piece), Some(solution)) => {
                 let piece = self.eval(piece)?;
                 let piece = self.present(piece, "`none` has no route", self.rules.span)? as usize;
-                route(solution, piece).into_iter().map(|heading| instance.show(heading, Type::Direction, &[])).collect()
+                route(solution, piece)
+                    .into_iter()
+                    .map(|heading| instance.show(heading, Type::Direction, &[]))
+                    .collect()
             }
             (_, None) => Vec::new(),
         })
@@ -129,7 +183,9 @@ fn route(solution: &Replay, piece: usize) -> Vec<Value> {
     for turn in 0..solution.actions.len() {
         let (before, was_present) = (headings.len(), is_present);
         for event in solution.events(turn) {
-            if let &Event::Moved { piece, to, heading, .. } = event
+            if let &Event::Moved {
+                piece, to, heading, ..
+            } = event
                 && piece == who
             {
                 headings.extend(heading);

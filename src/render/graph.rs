@@ -37,17 +37,33 @@ impl<'a> Diagram<'a> {
         for node in graph.node_indices() {
             let state = explored.state(node);
             for edge in graph.edges(node) {
-                let (action, is_best) = (explored.edge_label(edge.weight()).action, best_edges.contains(&edge.id()));
+                let (action, is_best) = (
+                    explored.edge_label(edge.weight()).action,
+                    best_edges.contains(&edge.id()),
+                );
                 machine.load(&state);
                 let label = machine.label(action)?;
                 machine.play(&state, action).map(drop)?;
-                let cost = |&counter: &usize| Number::new(machine.tally[counter], rules.counters[counter].is_decimal);
+                let cost = |&counter: &usize| {
+                    Number::new(machine.tally[counter], rules.counters[counter].is_decimal)
+                };
                 let costs = rules.objectives.iter().map(cost).collect();
-                arrows.push(Arrow { from: node.index(), to: edge.target().index(), label, costs, is_best });
+                arrows.push(Arrow {
+                    from: node.index(),
+                    to: edge.target().index(),
+                    label,
+                    costs,
+                    is_best,
+                });
                 best_nodes.extend(is_best.then(|| edge.target()));
             }
         }
-        Ok(Self { explored, dead_ends: explored.dead_ends(), best_nodes, arrows })
+        Ok(Self {
+            explored,
+            dead_ends: explored.dead_ends(),
+            best_nodes,
+            arrows,
+        })
     }
 
     fn is_dead_end(&self, node: NodeIndex) -> bool {
@@ -62,30 +78,58 @@ impl<'a> Diagram<'a> {
              node [shape=box, style=\"rounded,filled\", fillcolor=\"#ffffff\", color=\"#9aa3b2\", fontname=\"monospace\", fontsize=10];\n  \
              edge [color=\"#9aa3b2\", fontcolor=\"#5b6472\", fontname=\"Helvetica\", fontsize=10, arrowsize=0.7];\n",
             quote(&title),
-            quote(&format!("{title}\ndouble frame: start · green: goal · red: dead end · blue: a best solution\n")),
+            quote(&format!(
+                "{title}\ndouble frame: start · green: goal · red: dead end · blue: a best solution\n"
+            )),
         );
         for node in explored.graph.node_indices() {
             let marks = [
                 (node.index() == 0, "start", ", peripheries=2"),
                 (explored.is_goal(node), "goal", ", fillcolor=\"#c9f0d4\""),
-                (self.is_dead_end(node), "dead-end", ", fillcolor=\"#fbd9d6\""),
-                (self.best_nodes.contains(&node), "best", ", color=\"#2563eb\", penwidth=2"),
+                (
+                    self.is_dead_end(node),
+                    "dead-end",
+                    ", fillcolor=\"#fbd9d6\"",
+                ),
+                (
+                    self.best_nodes.contains(&node),
+                    "best",
+                    ", color=\"#2563eb\", penwidth=2",
+                ),
             ];
             let marks = marks.iter().filter(|(applies, ..)| *applies);
-            let (classes, looks): (Vec<&str>, String) = marks.map(|&(_, class, look)| (class, look)).unzip();
+            let (classes, looks): (Vec<&str>, String) =
+                marks.map(|&(_, class, look)| (class, look)).unzip();
             let label = quote(&(sketch.picture(&explored.state(node)) + "\n"));
-            dot += &format!("  {} [label={label}, class=\"{}\"{looks}];\n", node.index(), classes.join(" "));
+            dot += &format!(
+                "  {} [label={label}, class=\"{}\"{looks}];\n",
+                node.index(),
+                classes.join(" ")
+            );
         }
-        for Arrow { from, to, label, costs, is_best } in &self.arrows {
+        for Arrow {
+            from,
+            to,
+            label,
+            costs,
+            is_best,
+        } in &self.arrows
+        {
             let costs: Vec<String> = costs.iter().map(Number::to_string).collect();
-            let price =
-                if instance.rules.has_uniform_cost() { String::new() } else { format!(" ({})", costs.join(", ")) };
+            let price = if instance.rules.has_uniform_cost() {
+                String::new()
+            } else {
+                format!(" ({})", costs.join(", "))
+            };
             let look = if *is_best {
                 ", class=\"best\", color=\"#2563eb\", fontcolor=\"#2563eb\", penwidth=2.5, weight=8"
             } else {
                 ""
             };
-            dot += &format!("  {from} -> {to} [label={}{look}];\n", quote(&format!(" {label}{price}")));
+            dot += &format!(
+                "  {from} -> {to} [label={}{look}];\n",
+                quote(&format!(" {label}{price}"))
+            );
         }
         dot + "}\n"
     }
@@ -96,11 +140,20 @@ impl<'a> Diagram<'a> {
         let (sketch, rules) = (Sketch::new(instance), &instance.rules);
         let node = |node: NodeIndex| {
             let state = explored.state(node);
-            let pieces = rules.kinds.iter().zip(&instance.kinds).map(|(kind, pieces)| {
-                let cells = state[pieces.clone()].iter().map(|&cell| (cell != NONE).then(|| coordinates(cell)));
-                (kind.name.clone(), json!(cells.collect::<Vec<_>>()))
-            });
-            let variables = instance.variables(&state).into_iter().map(|(name, value)| (name, value.into()));
+            let pieces = rules
+                .kinds
+                .iter()
+                .zip(&instance.kinds)
+                .map(|(kind, pieces)| {
+                    let cells = state[pieces.clone()]
+                        .iter()
+                        .map(|&cell| (cell != NONE).then(|| coordinates(cell)));
+                    (kind.name.clone(), json!(cells.collect::<Vec<_>>()))
+                });
+            let variables = instance
+                .variables(&state)
+                .into_iter()
+                .map(|(name, value)| (name, value.into()));
             json!({
                 "id": node.index(), "start": node.index() == 0, "goal": explored.is_goal(node),
                 "dead_end": self.is_dead_end(node), "best": self.best_nodes.contains(&node),
@@ -109,7 +162,10 @@ impl<'a> Diagram<'a> {
             })
         };
         let edge = |arrow: &Arrow| {
-            let names = rules.objectives.iter().map(|&counter| rules.counters[counter].name.clone());
+            let names = rules
+                .objectives
+                .iter()
+                .map(|&counter| rules.counters[counter].name.clone());
             let costs: Map<_, _> = names.zip(arrow.costs.iter().copied().map(number)).collect();
             json!({ "from": arrow.from, "to": arrow.to, "move": arrow.label, "costs": costs, "best": arrow.is_best })
         };
@@ -122,6 +178,10 @@ impl<'a> Diagram<'a> {
 
 /// A DOT string that shows just this text, its lines set to the left.
 fn quote(text: &str) -> String {
-    let escaped = printable(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('\n', "\\l");
+    let escaped = printable(text)
+        .replace('\\', "\\\\")
+        .replace('"', "\\\"")
+        .replace('&', "&amp;")
+        .replace('\n', "\\l");
     format!("\"{escaped}\"")
 }

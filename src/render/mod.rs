@@ -23,5 +23,7 @@ pub(crate) use why::Why;
 
 /// Puts `margin` before each line that is not empty, and a line end after each line.
 fn indent(text: &str, margin: &str) -> String {
-    text.lines().map(|line| format!("{margin}{line}").trim_end().to_owned() + "\n").collect()
+    text.lines()
+        .map(|line| format!("{margin}{line}").trim_end().to_owned() + "\n")
+        .collect()
 }

@@ -15,12 +15,17 @@ const MOST_MOVES: usize = 100_000;
 /// `summary` is written under the title.
 pub(crate) fn page(playback: &Playback, summary: &str) -> Result<String, Diagnostic> {
     if playback.moves() > MOST_MOVES {
-        return Err(Diagnostic::new(Code::TooLarge, "this solution is too long for a page")
-            .label(
-                playback.sketch.instance.level.span,
-                format!("it has {} moves, and the limit is {MOST_MOVES}", playback.moves()),
-            )
-            .help("write an `.svg` file"));
+        return Err(
+            Diagnostic::new(Code::TooLarge, "this solution is too long for a page")
+                .label(
+                    playback.sketch.instance.level.span,
+                    format!(
+                        "it has {} moves, and the limit is {MOST_MOVES}",
+                        playback.moves()
+                    ),
+                )
+                .help("write an `.svg` file"),
+        );
     }
     let scene = Scene::new(playback)?;
     let sprites = scene.sprites();
@@ -33,23 +38,42 @@ pub(crate) fn page(playback: &Playback, summary: &str) -> Result<String, Diagnos
         })
     });
     // No `<` may stand in a script, where it could begin the closing tag.
-    let frames = frames.collect::<serde_json::Value>().to_string().replace('<', "\\u003c");
+    let frames = frames
+        .collect::<serde_json::Value>()
+        .to_string()
+        .replace('<', "\\u003c");
 
     let (mut drawing, tiles) = scene.board();
     // Where many things move, old trails would only hide the board.
-    let lasts = if playback.is_one_path() { playback.frames.len() } else { 1 };
-    for turn in (0..playback.moves()).filter(|&turn| playback.hops(turn..turn + 1).next().is_some()) {
-        drawing += &during(turn + 1, turn + 1 + lasts, &scene.trails(playback.hops(turn..turn + 1)));
+    let lasts = if playback.is_one_path() {
+        playback.frames.len()
+    } else {
+        1
+    };
+    for turn in (0..playback.moves()).filter(|&turn| playback.hops(turn..turn + 1).next().is_some())
+    {
+        drawing += &during(
+            turn + 1,
+            turn + 1 + lasts,
+            &scene.trails(playback.hops(turn..turn + 1)),
+        );
     }
     drawing += &(tiles + &marks(playback, &scene));
-    drawing.extend(sprites.iter().map(|sprite| format!(r#"<g class="piece">{}</g>"#, sprite.drawing)));
+    drawing.extend(
+        sprites
+            .iter()
+            .map(|sprite| format!(r#"<g class="piece">{}</g>"#, sprite.drawing)),
+    );
     let (width, height) = (scene.size.0 + 4, scene.size.1 + 4);
     let board = format!(
         r#"<svg id="board" role="img" aria-label="The board" viewBox="-2 -2 {width} {height}" width="{}">{drawing}</svg>"#,
         width * 2
     );
     let entry = |(drawing, name): (String, &str)| {
-        format!(r#"<li><svg viewBox="-16 -16 32 32">{drawing}</svg>{}</li>"#, escape(name))
+        format!(
+            r#"<li><svg viewBox="-16 -16 32 32">{drawing}</svg>{}</li>"#,
+            escape(name)
+        )
     };
     let legend: String = scene.legend().into_iter().map(entry).collect();
     let (title, summary) = (escape(&playback.title()), escape(summary));
@@ -72,11 +96,17 @@ fn marks(playback: &Playback, scene: &Scene) -> String {
     let (mut drawn, mut since) = (String::new(), BTreeMap::<Mark, usize>::new());
     for index in 0..=playback.frames.len() {
         let frame = playback.frames.get(index);
-        let present: BTreeSet<Mark> = frame.into_iter().flat_map(|frame| playback.sketch.marks(&frame.state)).collect();
+        let present: BTreeSet<Mark> = frame
+            .into_iter()
+            .flat_map(|frame| playback.sketch.marks(&frame.state))
+            .collect();
         for (mark, &first) in since.iter().filter(|(mark, _)| !present.contains(mark)) {
             drawn += &during(first, index, &scene.mark(mark));
         }
-        since = present.into_iter().map(|mark| (mark.clone(), since.get(&mark).copied().unwrap_or(index))).collect();
+        since = present
+            .into_iter()
+            .map(|mark| (mark.clone(), since.get(&mark).copied().unwrap_or(index)))
+            .collect();
     }
     drawn
 }

@@ -11,25 +11,40 @@ pub(super) const FAINT: &str = "#6b7280";
 pub(super) const FLOOR: &str = "#f5f2ea";
 pub(super) const RULING: &str = "#e3ded1";
 pub(super) const SOLIDS: [&str; 3] = ["#3d4759", "#6b7a90", "#7c6a58"];
-pub(super) const TILES: [&str; 6] = ["#15915b", "#d98a06", "#9255d6", "#0e8fa8", "#d6457f", "#7a8b1c"];
+pub(super) const TILES: [&str; 6] = [
+    "#15915b", "#d98a06", "#9255d6", "#0e8fa8", "#d6457f", "#7a8b1c",
+];
 pub(super) const MARKS: [&str; 4] = ["#f7b928", "#58b7e8", "#ee8fb6", "#8fd177"];
-pub(super) const PIECES: [&str; 10] =
-    ["#e5484d", "#2f6fde", "#e08a12", "#1d9a6c", "#8e57d9", "#0f9bb5", "#d9539f", "#7d8f21", "#a4663a", "#5c6bc0"];
+pub(super) const PIECES: [&str; 10] = [
+    "#e5484d", "#2f6fde", "#e08a12", "#1d9a6c", "#8e57d9", "#0f9bb5", "#d9539f", "#7d8f21",
+    "#a4663a", "#5c6bc0",
+];
 
 /// One of [`crate::rules::SHAPES`] about the origin, reaching about `radius` from it.
 pub(super) fn shape(name: &str, radius: f64, colour: &str) -> String {
     let polygon = |radii: &[f64]| {
         let corner = |(index, share): (usize, &f64)| {
-            let (sine, cosine) = (std::f64::consts::TAU * index as f64 / radii.len() as f64).sin_cos();
-            format!("{:.1},{:.1}", sine * radius * share, -cosine * radius * share)
+            let (sine, cosine) =
+                (std::f64::consts::TAU * index as f64 / radii.len() as f64).sin_cos();
+            format!(
+                "{:.1},{:.1}",
+                sine * radius * share,
+                -cosine * radius * share
+            )
         };
         let corners: Vec<String> = radii.iter().enumerate().map(corner).collect();
-        format!(r#"<polygon points="{}" fill="{colour}"/>"#, corners.join(" "))
+        format!(
+            r#"<polygon points="{}" fill="{colour}"/>"#,
+            corners.join(" ")
+        )
     };
     let (arm, side) = (radius * 0.7, radius * 2.0);
     match name {
         "circle" => format!(r#"<circle r="{radius}" fill="{colour}"/>"#),
-        "ring" => format!(r#"<circle r="{arm:.1}" fill="none" stroke="{colour}" stroke-width="{:.1}"/>"#, radius / 4.0),
+        "ring" => format!(
+            r#"<circle r="{arm:.1}" fill="none" stroke="{colour}" stroke-width="{:.1}"/>"#,
+            radius / 4.0
+        ),
         "diamond" => polygon(&[1.15; 4]),
         "triangle" => polygon(&[1.15; 3]),
         "star" => polygon(&[1.2, 0.55].repeat(5)),
@@ -56,7 +71,10 @@ pub(super) fn inscription(text: &str, colour: &str) -> String {
 
 /// A line of text that begins at a point.
 pub(super) fn line((x, y): (i64, i64), size: i64, colour: &str, text: &str) -> String {
-    format!(r#"<text x="{x}" y="{y}" font-size="{size}" fill="{colour}">{}</text>"#, escape(text))
+    format!(
+        r#"<text x="{x}" y="{y}" font-size="{size}" fill="{colour}">{}</text>"#,
+        escape(text)
+    )
 }
 
 pub(super) fn placed((x, y): (i64, i64), content: &str) -> String {
@@ -66,5 +84,8 @@ pub(super) fn placed((x, y): (i64, i64), content: &str) -> String {
 /// Text that stays text in XML and HTML, inside an element or an attribute.
 pub(super) fn escape(text: &str) -> String {
     let safe = printable(text).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}");
-    safe.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    safe.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
 }

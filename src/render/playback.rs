@@ -34,10 +34,16 @@ impl<'a> Playback<'a> {
         let (mut again, mut machine) = (Replay::new(instance), Machine::new(instance));
         let mut frames = vec![Frame::at_end(instance, &again)];
         for &action in &replay.actions {
-            again.push(&mut machine, action)?.map_err(|_| instance.internal_error("a legal move was refused"))?;
+            again
+                .push(&mut machine, action)?
+                .map_err(|_| instance.internal_error("a legal move was refused"))?;
             frames.push(Frame::at_end(instance, &again));
         }
-        Ok(Self { sketch: Sketch::new(instance), replay, frames })
+        Ok(Self {
+            sketch: Sketch::new(instance),
+            replay,
+            frames,
+        })
     }
 
     pub(super) fn moves(&self) -> usize {
@@ -46,29 +52,58 @@ impl<'a> Playback<'a> {
 
     /// The puzzle's title, if it has one, and the level's.
     pub(super) fn title(&self) -> String {
-        let (instance, level) = (self.sketch.instance, level_title(&self.sketch.instance.level.name));
-        instance.rules.title.as_ref().map_or(level.clone(), |title| format!("{title}: {level}"))
+        let (instance, level) = (
+            self.sketch.instance,
+            level_title(&self.sketch.instance.level.name),
+        );
+        instance
+            .rules
+            .title
+            .as_ref()
+            .map_or(level.clone(), |title| format!("{title}: {level}"))
     }
 
     /// The hops of some moves, which count from 0.
     pub(super) fn hops(&self, turns: Range<usize>) -> impl Iterator<Item = Hop> {
-        turns.flat_map(|turn| self.replay.events(turn)).filter_map(|event| match *event {
-            Event::Moved { piece, from, to, heading } if from != NONE && to != NONE && from != to => {
-                Some(Hop { piece, from, to, heading })
-            }
-            _ => None,
-        })
+        turns
+            .flat_map(|turn| self.replay.events(turn))
+            .filter_map(|event| match *event {
+                Event::Moved {
+                    piece,
+                    from,
+                    to,
+                    heading,
+                } if from != NONE && to != NONE && from != to => Some(Hop {
+                    piece,
+                    from,
+                    to,
+                    heading,
+                }),
+                _ => None,
+            })
     }
 
     /// Whether one path tells the whole story: one piece of one cell moves, and no cell changes.
     pub(super) fn is_one_path(&self) -> bool {
         let (instance, start) = (self.sketch.instance, &self.frames[0].state);
-        let Some(Hop { piece: mover, .. }) = self.hops(0..self.moves()).next() else { return false };
-        let overlays = self.sketch.overlays.iter().flat_map(|&id| instance.arrays[id].slots.clone());
-        let scenery: Vec<usize> = (0..instance.pieces.len()).filter(|&piece| piece != mover).chain(overlays).collect();
+        let Some(Hop { piece: mover, .. }) = self.hops(0..self.moves()).next() else {
+            return false;
+        };
+        let overlays = self
+            .sketch
+            .overlays
+            .iter()
+            .flat_map(|&id| instance.arrays[id].slots.clone());
+        let scenery: Vec<usize> = (0..instance.pieces.len())
+            .filter(|&piece| piece != mover)
+            .chain(overlays)
+            .collect();
         instance.pieces[mover].limbs.is_empty()
             && self.hops(0..self.moves()).all(|hop| hop.piece == mover)
-            && self.frames.iter().all(|frame| scenery.iter().all(|&slot| frame.state[slot] == start[slot]))
+            && self
+                .frames
+                .iter()
+                .all(|frame| scenery.iter().all(|&slot| frame.state[slot] == start[slot]))
     }
 
     /// "start", or the numbers and labels of some moves, as in "3–4: E S".
@@ -88,19 +123,42 @@ impl Frame {
         let (rules, mut state) = (&instance.rules, replay.end.clone());
         for group in &instance.groups {
             for member in group {
-                let home = group.iter().find(|home| home[0] == replay.identities[member[0]]).unwrap_or(member);
-                home.iter().zip(member).for_each(|(&home, &slot)| state[home] = replay.end[slot]);
+                let home = group
+                    .iter()
+                    .find(|home| home[0] == replay.identities[member[0]])
+                    .unwrap_or(member);
+                home.iter()
+                    .zip(member)
+                    .for_each(|(&home, &slot)| state[home] = replay.end[slot]);
             }
         }
-        let total = |&counter: &usize| format!("{} {}", rules.counters[counter].name, replay.total(rules, counter));
-        Self { state, totals: rules.objectives.iter().map(total).collect::<Vec<_>>().join(", ") }
+        let total = |&counter: &usize| {
+            format!(
+                "{} {}",
+                rules.counters[counter].name,
+                replay.total(rules, counter)
+            )
+        };
+        Self {
+            state,
+            totals: rules
+                .objectives
+                .iter()
+                .map(total)
+                .collect::<Vec<_>>()
+                .join(", "),
+        }
     }
 }
 
 /// The first `most` characters of `text`, the last an ellipsis if there were more.
 pub(super) fn shorten(text: &str, most: usize) -> String {
     match text.chars().nth(most) {
-        Some(_) => text.chars().take(most.saturating_sub(1)).chain(['…']).collect(),
+        Some(_) => text
+            .chars()
+            .take(most.saturating_sub(1))
+            .chain(['…'])
+            .collect(),
         None => text.into(),
     }
 }

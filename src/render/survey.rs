@@ -9,15 +9,34 @@ use serde_json::{Value, json};
 
 pub(crate) fn survey_text(instance: &Instance, survey: &Survey) -> String {
     let (rules, sketch) = (&instance.rules, Sketch::new(instance));
-    let count = |count: usize| if survey.stop.is_some() { format!("at least {count}") } else { count.to_string() };
-    let mut rows = vec![("states".to_owned(), count(survey.states)), ("goals".into(), count(survey.goals))];
+    let count = |count: usize| {
+        if survey.stop.is_some() {
+            format!("at least {count}")
+        } else {
+            count.to_string()
+        }
+    };
+    let mut rows = vec![
+        ("states".to_owned(), count(survey.states)),
+        ("goals".into(), count(survey.goals)),
+    ];
     let trap = match &survey.first_dead_end {
         Some(way) if way.labels.is_empty() => ", the start among them".into(),
-        Some(way) => format!("; the shortest way into one: {}\n{}", way.labels.join(" "), sketch.picture(&way.end)),
+        Some(way) => format!(
+            "; the shortest way into one: {}\n{}",
+            way.labels.join(" "),
+            sketch.picture(&way.end)
+        ),
         None => String::new(),
     };
     rows.push(("dead ends".into(), count(survey.dead_ends) + &trap));
-    rows.push(("best solutions".into(), survey.best_count.as_ref().map_or("unknown".into(), ToString::to_string)));
+    rows.push((
+        "best solutions".into(),
+        survey
+            .best_count
+            .as_ref()
+            .map_or("unknown".into(), ToString::to_string),
+    ));
     if let Some(solution) = &survey.solution {
         rows.push(("first of them".into(), solution_text(rules, solution)));
         rows.push(("bottlenecks".into(), bottlenecks(&survey.bottlenecks)));
@@ -25,19 +44,38 @@ pub(crate) fn survey_text(instance: &Instance, survey: &Survey) -> String {
     for &(mechanic, need) in &survey.mechanics {
         let (sort, name) = describe(rules, mechanic);
         let need = match need {
-            Need::Optional { in_every_best: true, .. } => "optional, but in every best solution".into(),
-            Need::Optional { in_some_best: true, .. } => "optional, and in some best solutions".into(),
+            Need::Optional {
+                in_every_best: true,
+                ..
+            } => "optional, but in every best solution".into(),
+            Need::Optional {
+                in_some_best: true, ..
+            } => "optional, and in some best solutions".into(),
             Need::Optional { .. } => "optional, and in no best solution".into(),
             other => word(other).replace('_', " "),
         };
         rows.push((format!("{sort} {name}"), need));
     }
-    let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0) + 2;
+    let width = rows
+        .iter()
+        .map(|(name, _)| name.chars().count())
+        .max()
+        .unwrap_or(0)
+        + 2;
     let margin = format!("\n{}", " ".repeat(width));
-    let table: String =
-        rows.iter().map(|(name, text)| format!("{name:width$}{}\n", text.replace('\n', &margin))).collect();
-    let caveat = survey.stop.map(|stop| format!(" (incomplete: {})", stop_text(Some(stop)))).unwrap_or_default();
-    format!("{}{caveat}\n{}", level_title(&instance.level.name), indent(&table, "  "))
+    let table: String = rows
+        .iter()
+        .map(|(name, text)| format!("{name:width$}{}\n", text.replace('\n', &margin)))
+        .collect();
+    let caveat = survey
+        .stop
+        .map(|stop| format!(" (incomplete: {})", stop_text(Some(stop))))
+        .unwrap_or_default();
+    format!(
+        "{}{caveat}\n{}",
+        level_title(&instance.level.name),
+        indent(&table, "  ")
+    )
 }
 
 fn bottlenecks(moves: &[usize]) -> String {
@@ -49,7 +87,11 @@ fn bottlenecks(moves: &[usize]) -> String {
     match moves {
         [] => "0".into(),
         [only] => format!("1; every solution passes through the state after its move {only}"),
-        _ => format!("{}; every solution passes through the states after its moves {}", moves.len(), runs.join(", ")),
+        _ => format!(
+            "{}; every solution passes through the states after its moves {}",
+            moves.len(),
+            runs.join(", ")
+        ),
     }
 }
 
@@ -59,8 +101,14 @@ pub(crate) fn survey_json(instance: &Instance, survey: &Survey) -> Value {
     let mechanic = |&(mechanic, need): &(Mechanic, Need)| {
         let best = match need {
             Need::Used | Need::Unknown => None,
-            Need::Needed | Need::Optional { in_every_best: true, .. } => Some("all"),
-            Need::Optional { in_some_best: true, .. } => Some("some"),
+            Need::Needed
+            | Need::Optional {
+                in_every_best: true,
+                ..
+            } => Some("all"),
+            Need::Optional {
+                in_some_best: true, ..
+            } => Some("some"),
             _ => Some("none"),
         };
         let (sort, name) = describe(rules, mechanic);

@@ -19,9 +19,16 @@ const LETTER: i64 = 7;
 
 /// `summary` is written under the title.
 pub(crate) fn svg(playback: &Playback, summary: &str) -> Result<String, Diagnostic> {
-    let (scene, has_grid) = (Scene::new(playback)?, playback.sketch.instance.rules.has_grid());
+    let (scene, has_grid) = (
+        Scene::new(playback)?,
+        playback.sketch.instance.rules.has_grid(),
+    );
     let runs = runs(playback, if has_grid { MOST_PANELS } else { MOST_CARDS });
-    let when = if playback.is_one_path() { "at the end, " } else { "" };
+    let when = if playback.is_one_path() {
+        "at the end, "
+    } else {
+        ""
+    };
     let captions = |run: &Range<usize>| {
         playback
             .sketch
@@ -31,18 +38,39 @@ pub(crate) fn svg(playback: &Playback, summary: &str) -> Result<String, Diagnost
             .collect()
     };
     let captions: Vec<Vec<String>> = runs.iter().map(captions).collect();
-    let texts =
-        captions.iter().flatten().cloned().chain(playback.replay.labels.iter().map(|label| format!("00: {label}")));
-    let longest = texts.map(|text| text.chars().count() as i64).max().unwrap_or(0).min(60);
+    let texts = captions.iter().flatten().cloned().chain(
+        playback
+            .replay
+            .labels
+            .iter()
+            .map(|label| format!("00: {label}")),
+    );
+    let longest = texts
+        .map(|text| text.chars().count() as i64)
+        .max()
+        .unwrap_or(0)
+        .min(60);
     let width = scene.size.0.max(longest * LETTER);
     let height = LINE + 4 + scene.size.1 + LINE * captions[0].len() as i64;
-    let rows = runs.len().div_ceil((WIDTH / (width + MARGIN)).max(1) as usize);
+    let rows = runs
+        .len()
+        .div_ceil((WIDTH / (width + MARGIN)).max(1) as usize);
     let columns = runs.len().div_ceil(rows);
     let title = shorten(&playback.title(), 100);
-    let across = (columns as i64 * (width + MARGIN) - MARGIN).max(title.chars().count() as i64 * 10).max(320);
+    let across = (columns as i64 * (width + MARGIN) - MARGIN)
+        .max(title.chars().count() as i64 * 10)
+        .max(320);
 
-    let mut body = format!(r#"<g font-weight="700">{}</g>"#, line((MARGIN, MARGIN + 14), 17, INK, &title));
-    body += &line((MARGIN, MARGIN + 34), 13, FAINT, &shorten(summary, (across / 8) as usize));
+    let mut body = format!(
+        r#"<g font-weight="700">{}</g>"#,
+        line((MARGIN, MARGIN + 14), 17, INK, &title)
+    );
+    body += &line(
+        (MARGIN, MARGIN + 34),
+        13,
+        FAINT,
+        &shorten(summary, (across / 8) as usize),
+    );
     let top = MARGIN + 48 - if runs.len() == 1 { LINE } else { 0 };
     for (index, (run, captions)) in runs.iter().zip(&captions).enumerate() {
         let fitted = |text: &str| shorten(text, (width / LETTER) as usize);
@@ -53,10 +81,21 @@ pub(crate) fn svg(playback: &Playback, summary: &str) -> Result<String, Diagnost
         };
         panel += &placed((0, LINE + 4), &drawing(playback, &scene, run.clone()));
         for (row, caption) in (1..).zip(captions) {
-            panel += &line((0, LINE + scene.size.1 + row * LINE), 12, FAINT, &fitted(caption));
+            panel += &line(
+                (0, LINE + scene.size.1 + row * LINE),
+                12,
+                FAINT,
+                &fitted(caption),
+            );
         }
         let (column, row) = ((index % columns) as i64, (index / columns) as i64);
-        body += &(placed((MARGIN + column * (width + MARGIN), top + row * (height + MARGIN / 2)), &panel) + "\n");
+        body += &(placed(
+            (
+                MARGIN + column * (width + MARGIN),
+                top + row * (height + MARGIN / 2),
+            ),
+            &panel,
+        ) + "\n");
     }
     let bottom = top + rows as i64 * (height + MARGIN / 2);
     let (key, key_height) = legend(&scene, across);
@@ -92,12 +131,23 @@ fn runs(playback: &Playback, most: usize) -> Vec<Range<usize>> {
 fn drawing(playback: &Playback, scene: &Scene, turns: Range<usize>) -> String {
     let is_one_path = playback.is_one_path();
     let state = &playback.frames[if is_one_path { 0 } else { turns.end }].state;
-    let mut drawing =
-        format!(r##"<use href="#ground"/>{}<use href="#tiles"/>"##, scene.trails(playback.hops(turns.clone())));
+    let mut drawing = format!(
+        r##"<use href="#ground"/>{}<use href="#tiles"/>"##,
+        scene.trails(playback.hops(turns.clone()))
+    );
     drawing.extend(playback.sketch.marks(state).map(|mark| scene.mark(&mark)));
-    drawing.extend(playback.hops(turns).last().filter(|_| is_one_path).map(|hop| scene.finish(hop)));
     drawing.extend(
-        scene.sprites().iter().filter_map(|sprite| Some(placed(scene.position(sprite, state)?, &sprite.drawing))),
+        playback
+            .hops(turns)
+            .last()
+            .filter(|_| is_one_path)
+            .map(|hop| scene.finish(hop)),
+    );
+    drawing.extend(
+        scene
+            .sprites()
+            .iter()
+            .filter_map(|sprite| Some(placed(scene.position(sprite, state)?, &sprite.drawing))),
     );
     drawing
 }
@@ -111,7 +161,10 @@ fn legend(scene: &Scene, width: i64) -> (String, i64) {
         if drawn.is_empty() || x + length > width {
             (x, y) = (0, y + 26);
         }
-        drawn += &placed((x + 10, y - 12), &format!(r#"<g transform="scale(.65)">{drawing}</g>"#));
+        drawn += &placed(
+            (x + 10, y - 12),
+            &format!(r#"<g transform="scale(.65)">{drawing}</g>"#),
+        );
         drawn += &line((x + 25, y - 8), 12, FAINT, &name);
         x += length;
     }

@@ -16,22 +16,37 @@ impl Trail {
         let (across, down) = ((to.0 - from.0) as f64, (to.1 - from.1) as f64);
         let length = across.hypot(down);
         let point = |along: f64, aside: f64| {
-            let (x, y) = ((across * along - down * aside) / length, (down * along + across * aside) / length);
+            let (x, y) = (
+                (across * along - down * aside) / length,
+                (down * along + across * aside) / length,
+            );
             format!("{:.1} {:.1}", from.0 as f64 + x, from.1 as f64 + y)
         };
         let (first, last, middle) = (point(5.0, 4.0), point(length - 5.0, 4.0), length / 2.0);
         if is_plain {
-            self.steps += &format!("{}{first}L{last}", if self.end == Some(from) { 'L' } else { 'M' });
+            self.steps += &format!(
+                "{}{first}L{last}",
+                if self.end == Some(from) { 'L' } else { 'M' }
+            );
         } else {
             self.leaps += &format!("M{first}L{last}");
         }
-        self.heads +=
-            &format!("M{}L{}L{}", point(middle - 3.0, 1.0), point(middle + 1.0, 4.0), point(middle - 3.0, 7.0));
+        self.heads += &format!(
+            "M{}L{}L{}",
+            point(middle - 3.0, 1.0),
+            point(middle + 1.0, 4.0),
+            point(middle - 3.0, 7.0)
+        );
         self.end = is_plain.then_some(to);
     }
 
     pub fn draw(&self, colour: &str) -> String {
-        let Self { steps, leaps, heads, .. } = self;
+        let Self {
+            steps,
+            leaps,
+            heads,
+            ..
+        } = self;
         format!(
             "<g fill=\"none\" stroke=\"{colour}\" stroke-width=\"2.5\" stroke-linecap=\"round\" stroke-linejoin=\"round\" \
              opacity=\".7\"><path d=\"{steps}{heads}\"/><path d=\"{leaps}\" stroke-dasharray=\".1 6\"/></g>"

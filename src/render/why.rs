@@ -24,18 +24,27 @@ pub(crate) struct Why<'a> {
 impl Why<'_> {
     /// It is safe to print, and ends with a line end.
     pub fn text(&self, style: Style) -> String {
-        let Obstacles { states, stop, parts, .. } = self.obstacles;
+        let Obstacles {
+            states,
+            stop,
+            parts,
+            ..
+        } = self.obstacles;
         let scope = match stop {
             None if *states == 1 => "in the only state that play can reach".into(),
             None => format!("in the {states} states that play can reach"),
-            Some(_) => format!("in the {} nearest the start (there are more)", plural(*states, "state")),
+            Some(_) => format!(
+                "in the {} nearest the start (there are more)",
+                plural(*states, "state")
+            ),
         };
         let finding = match parts.iter().all(|part| part.is_ever_met) {
             true => "each part of the goal is met, but never all at once",
             false if parts.len() > 1 => "part of the goal is never met",
             false => "the goal is never met",
         };
-        let mut text = format!("why: {scope}, {finding}\n") + &excerpts(&self.goal(), false, self.sources, style);
+        let mut text = format!("why: {scope}, {finding}\n")
+            + &excerpts(&self.goal(), false, self.sources, style);
         let maps = self.maps();
         if !maps.is_empty() {
             text += &side_by_side(&maps);
@@ -48,24 +57,40 @@ impl Why<'_> {
             }
         }
         if !blocks.is_empty() {
-            text += &format!("what blocks the way:\n{}", excerpts(&blocks, false, self.sources, style));
+            text += &format!(
+                "what blocks the way:\n{}",
+                excerpts(&blocks, false, self.sources, style)
+            );
         }
         indent(&text, "  ")
     }
 
     pub fn json(&self) -> serde_json::Value {
         let (obstacles, rules) = (self.obstacles, &self.instance.rules);
-        let cells = |cells: &[Value]| cells.iter().map(|&cell| coordinates(cell)).collect::<Vec<_>>();
-        let reach = rules.kinds.iter().zip(&obstacles.reach).map(|(kind, reached)| {
-            let mut reached: Vec<Value> = reached.iter().copied().collect();
-            reached.sort_unstable();
-            (kind.name.clone(), json!(cells(&reached)))
-        });
+        let cells = |cells: &[Value]| {
+            cells
+                .iter()
+                .map(|&cell| coordinates(cell))
+                .collect::<Vec<_>>()
+        };
+        let reach = rules
+            .kinds
+            .iter()
+            .zip(&obstacles.reach)
+            .map(|(kind, reached)| {
+                let mut reached: Vec<Value> = reached.iter().copied().collect();
+                reached.sort_unstable();
+                (kind.name.clone(), json!(cells(&reached)))
+            });
         let blocks = obstacles.blocks.iter().zip(self.blocks()).map(|(block, labels)| {
             let labels: Vec<_> = labels.iter().map(|label| label.to_json(self.sources)).collect();
             json!({ "rule": self.sources.text(block.span), "times": block.times, "cells": cells(&block.cells), "labels": labels })
         });
-        let unmet = obstacles.parts.iter().filter(|part| !part.is_ever_met).map(|part| self.sources.text(part.span));
+        let unmet = obstacles
+            .parts
+            .iter()
+            .filter(|part| !part.is_ever_met)
+            .map(|part| self.sources.text(part.span));
         json!({
             "complete": obstacles.stop.is_none(), "states": obstacles.states, "never_met": unmet.collect::<Vec<_>>(),
             "reach": reach.collect::<serde_json::Map<_, _>>(), "blocks": blocks.collect::<Vec<_>>(),
@@ -75,14 +100,22 @@ impl Why<'_> {
     fn goal(&self) -> Vec<Label> {
         let parts = &self.obstacles.parts;
         let all_are_met = parts.iter().all(|part| part.is_ever_met);
-        let labels = parts.iter().filter(|part| all_are_met || !part.is_ever_met).map(|part| {
-            let text = match part.nearest {
-                _ if part.is_ever_met => "met at times".into(),
-                Some((passed, count)) => format!("never met; at best it holds for {passed} of {count}"),
-                None => "never met".into(),
-            };
-            Label { span: part.span, text }
-        });
+        let labels = parts
+            .iter()
+            .filter(|part| all_are_met || !part.is_ever_met)
+            .map(|part| {
+                let text = match part.nearest {
+                    _ if part.is_ever_met => "met at times".into(),
+                    Some((passed, count)) => {
+                        format!("never met; at best it holds for {passed} of {count}")
+                    }
+                    None => "never met".into(),
+                };
+                Label {
+                    span: part.span,
+                    text,
+                }
+            });
         labels.collect()
     }
 
@@ -90,24 +123,52 @@ impl Why<'_> {
     fn maps(&self) -> Vec<String> {
         let (instance, sketch) = (self.instance, Sketch::new(self.instance));
         let map = |(kind, reached): (&Kind, &FxHashSet<Value>)| {
-            let sign =
-                |cell| if reached.contains(&cell) { Some("•".into()) } else { sketch.sign(&instance.start, cell) };
-            format!("where `{}` can get to (•):\n{}", printable(&kind.name), instance.draw(&instance.start, sign))
+            let sign = |cell| {
+                if reached.contains(&cell) {
+                    Some("•".into())
+                } else {
+                    sketch.sign(&instance.start, cell)
+                }
+            };
+            format!(
+                "where `{}` can get to (•):\n{}",
+                printable(&kind.name),
+                instance.draw(&instance.start, sign)
+            )
         };
-        instance.rules.kinds.iter().zip(&self.obstacles.reach).filter(|(_, cells)| !cells.is_empty()).map(map).collect()
+        instance
+            .rules
+            .kinds
+            .iter()
+            .zip(&self.obstacles.reach)
+            .filter(|(_, cells)| !cells.is_empty())
+            .map(map)
+            .collect()
     }
 
     /// For each rule that is worth telling of: a label on it, then one on each cell that it seals.
     fn blocks(&self) -> Vec<Vec<Label>> {
         let (instance, board) = (self.instance, self.instance.board());
         let name = |&cell: &Value| {
-            let tile = board.square(cell).map_or("cell", |square| &instance.rules.tiles[square.tile].name);
+            let tile = board
+                .square(cell)
+                .map_or("cell", |square| &instance.rules.tiles[square.tile].name);
             format!("`{tile}` at {}", instance.show(cell, Type::Cell, &[]))
         };
         let blocks = self.obstacles.blocks.iter().take(MOST_RULES).map(|block| {
-            let sealed = &block.cells[..if block.seals { block.cells.len().min(MOST_CELLS) } else { 0 }];
-            let (count, more) =
-                (plural(block.times, "move"), if block.cells.len() > sealed.len() { " and others" } else { "" });
+            let sealed = &block.cells[..if block.seals {
+                block.cells.len().min(MOST_CELLS)
+            } else {
+                0
+            }];
+            let (count, more) = (
+                plural(block.times, "move"),
+                if block.cells.len() > sealed.len() {
+                    " and others"
+                } else {
+                    ""
+                },
+            );
             let text = match block.reason {
                 _ if block.seals => format!(
                     "refuses {count}, and bars {}{more}",
@@ -117,16 +178,28 @@ impl Why<'_> {
                 reason => format!("refuses {count}: {}", instance.explain(reason)),
             };
             let cells = sealed.iter().filter_map(|cell| {
-                Some(Label { span: self.written(*cell)?, text: format!("nothing ever gets onto this {}", name(cell)) })
+                Some(Label {
+                    span: self.written(*cell)?,
+                    text: format!("nothing ever gets onto this {}", name(cell)),
+                })
             });
-            std::iter::once(Label { span: block.span, text }).chain(cells).collect()
+            std::iter::once(Label {
+                span: block.span,
+                text,
+            })
+            .chain(cells)
+            .collect()
         });
         blocks.collect()
     }
 
     /// Where a cell is written, if the board stands row for row just after the level's beginning.
     fn written(&self, cell: Value) -> Option<Span> {
-        let (instance, board, begins) = (self.instance, self.instance.board(), self.instance.level.span);
+        let (instance, board, begins) = (
+            self.instance,
+            self.instance.board(),
+            self.instance.level.span,
+        );
         let (source, [width, height, depth]) = (self.sources.get(begins.file), board.size);
         let lines = (source.line_of(begins.start())..source.line_starts().len())
             .filter(|&line| !source.line(line).trim().is_empty());
@@ -134,19 +207,34 @@ impl Why<'_> {
         let spells = |line: usize, row: usize, margin: usize| {
             let mut characters = source.line(line).chars().skip(margin);
             (0..width).all(|x| {
-                let tile =
-                    instance.rules.spelling(characters.next().unwrap_or(' ') as Value).map(|spelling| spelling.tile);
-                board.square(board.cell(row * width + x)).is_none_or(|square| tile == Some(square.tile))
+                let tile = instance
+                    .rules
+                    .spelling(characters.next().unwrap_or(' ') as Value)
+                    .map(|spelling| spelling.tile);
+                board
+                    .square(board.cell(row * width + x))
+                    .is_none_or(|square| tile == Some(square.tile))
             })
         };
         let (rows, margin) = lines.windows(height * depth).find_map(|rows| {
-            let indent = source.line(rows[0]).chars().take_while(|character| character.is_whitespace()).count();
-            let fits = |&margin: &usize| rows.iter().enumerate().all(|(row, &line)| spells(line, row, margin));
+            let indent = source
+                .line(rows[0])
+                .chars()
+                .take_while(|character| character.is_whitespace())
+                .count();
+            let fits = |&margin: &usize| {
+                rows.iter()
+                    .enumerate()
+                    .all(|(row, &line)| spells(line, row, margin))
+            };
             Some((rows, (0..=indent).find(fits)?))
         })?;
         let index = board.index(cell)?;
         let line = rows[index / width];
-        let (offset, character) = source.line(line).char_indices().nth(margin + index % width)?;
+        let (offset, character) = source
+            .line(line)
+            .char_indices()
+            .nth(margin + index % width)?;
         let start = source.line_starts()[line] + offset;
         Some(Span::new(begins.file, start, start + character.len_utf8()))
     }

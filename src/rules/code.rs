@@ -258,6 +258,9 @@ impl Expr {
 
 impl Set {
     pub fn numbers(first: Value, last: Value, span: Span) -> Self {
-        Self { op: SetOp::Range(Expr::constant(first, span), Expr::constant(last, span)), span }
+        Self {
+            op: SetOp::Range(Expr::constant(first, span), Expr::constant(last, span)),
+            span,
+        }
     }
 }

@@ -76,10 +76,25 @@ pub(crate) enum Quantity {
 impl Format {
     /// One or more grids with blank lines between them, or one grid of layers.
     pub fn bare_grids() -> Self {
-        let step = |reading| FormatStep { reading, span: None };
-        let body = vec![step(Reading::Grid(GridFormat::default())), step(Reading::Level)];
-        let steps = vec![step(Reading::Repeat { count: None, until: None, by_line: false, body })];
-        Self { ignored: Vec::new(), steps, span: None }
+        let step = |reading| FormatStep {
+            reading,
+            span: None,
+        };
+        let body = vec![
+            step(Reading::Grid(GridFormat::default())),
+            step(Reading::Level),
+        ];
+        let steps = vec![step(Reading::Repeat {
+            count: None,
+            until: None,
+            by_line: false,
+            body,
+        })];
+        Self {
+            ignored: Vec::new(),
+            steps,
+            span: None,
+        }
     }
 }
 

@@ -102,7 +102,9 @@ pub(crate) struct Look {
 }
 
 /// The shapes that a [`Look`] may name.
-pub(crate) const SHAPES: &[&str] = &["square", "circle", "diamond", "triangle", "star", "ring", "cross"];
+pub(crate) const SHAPES: &[&str] = &[
+    "square", "circle", "diamond", "triangle", "star", "ring", "cross",
+];
 
 #[derive(Debug)]
 pub(crate) struct Tile {
@@ -257,13 +259,27 @@ pub(crate) enum Claim {
 impl Rules {
     /// The symbol that is written for one cell of a grid. Of `7` and `'7'` it is the one that has a meaning.
     pub fn symbol_written(&self, written: &str) -> Option<Value> {
-        let number = written.parse().ok().filter(|_| self.grid.spaced).map(Symbol::Number).map(symbol_value);
-        let character = written.parse().ok().map(Symbol::Character).map(symbol_value);
-        number.into_iter().chain(character).find(|&symbol| self.spelling(symbol).is_some())
+        let number = written
+            .parse()
+            .ok()
+            .filter(|_| self.grid.spaced)
+            .map(Symbol::Number)
+            .map(symbol_value);
+        let character = written
+            .parse()
+            .ok()
+            .map(Symbol::Character)
+            .map(symbol_value);
+        number
+            .into_iter()
+            .chain(character)
+            .find(|&symbol| self.spelling(symbol).is_some())
     }
 
     pub fn spelling(&self, symbol: Value) -> Option<&Spelling> {
-        self.spellings.iter().find(|spelling| (spelling.first..=spelling.last).contains(&symbol))
+        self.spellings
+            .iter()
+            .find(|spelling| (spelling.first..=spelling.last).contains(&symbol))
     }
 
     pub fn space_is_tile(&self) -> bool {
@@ -276,7 +292,9 @@ impl Rules {
 
     /// Whether every move costs the same, in every objective.
     pub fn has_uniform_cost(&self) -> bool {
-        self.objectives.iter().all(|&counter| !self.counters[counter].is_charged)
+        self.objectives
+            .iter()
+            .all(|&counter| !self.counters[counter].is_charged)
     }
 
     /// Whether the first objective is a decimal.

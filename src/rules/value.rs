@@ -68,8 +68,16 @@ pub(crate) const LONGEST_WORD: usize = 10;
 
 /// The symbol for a short word of ASCII letters, digits and `_`. One letter is that character.
 pub(crate) fn word_symbol(word: &str) -> Option<Value> {
-    let code = |letter: u8| WORD_LETTERS.iter().position(|&known| known == letter).map(|index| index as Value + 1);
-    let packed = word.bytes().take(LONGEST_WORD).try_fold(0, |packed, letter| Some(packed << 6 | code(letter)?))?;
+    let code = |letter: u8| {
+        WORD_LETTERS
+            .iter()
+            .position(|&known| known == letter)
+            .map(|index| index as Value + 1)
+    };
+    let packed = word
+        .bytes()
+        .take(LONGEST_WORD)
+        .try_fold(0, |packed, letter| Some(packed << 6 | code(letter)?))?;
     match word.len() {
         1 => word.bytes().next().map(Value::from),
         2..=LONGEST_WORD => Some(WORDS + (packed << (6 * (LONGEST_WORD - word.len())))),
@@ -101,8 +109,13 @@ pub(crate) fn symbol_text(symbol: Value) -> String {
         (Some(character), _) => character.to_string(),
         (_, Some(number)) => number.to_string(),
         _ if symbol >= WORDS => {
-            let codes = (0..LONGEST_WORD).rev().map(|place| (symbol >> (6 * place) & 63) as usize);
-            codes.map_while(|code| code.checked_sub(1)).map(|index| char::from(WORD_LETTERS[index])).collect()
+            let codes = (0..LONGEST_WORD)
+                .rev()
+                .map(|place| (symbol >> (6 * place) & 63) as usize);
+            codes
+                .map_while(|code| code.checked_sub(1))
+                .map(|index| char::from(WORD_LETTERS[index]))
+                .collect()
         }
         _ => "none".into(),
     }
@@ -111,7 +124,8 @@ pub(crate) fn symbol_text(symbol: Value) -> String {
 /// The direction in which a symbol points, or no offset at all.
 pub(crate) fn symbol_arrow(symbol: Value) -> Value {
     let arrows = ["^↑▲⬆", "vV↓▼⬇", ">→▶➡", "<←◀⬅"];
-    let found = symbol_character(symbol).and_then(|character| arrows.iter().position(|set| set.contains(character)));
+    let found = symbol_character(symbol)
+        .and_then(|character| arrows.iter().position(|set| set.contains(character)));
     found.map_or(0, |index| COMPASS[index].2)
 }
 
@@ -123,13 +137,18 @@ pub struct Number {
 
 impl Number {
     pub(crate) fn new(value: Value, is_decimal: bool) -> Self {
-        Self { billionths: i128::from(value) * i128::from(if is_decimal { 1 } else { DECIMAL_ONE }) }
+        Self {
+            billionths: i128::from(value) * i128::from(if is_decimal { 1 } else { DECIMAL_ONE }),
+        }
     }
 
     /// The number, if it is whole.
     pub fn as_integer(self) -> Option<i64> {
         let one = i128::from(DECIMAL_ONE);
-        (self.billionths / one).try_into().ok().filter(|_| self.billionths % one == 0)
+        (self.billionths / one)
+            .try_into()
+            .ok()
+            .filter(|_| self.billionths % one == 0)
     }
 
     /// The nearest floating-point number.
@@ -141,7 +160,11 @@ impl Number {
     pub(crate) fn with_places(self, places: u32) -> String {
         let (unit, one) = (10_u128.pow(9 - places), 10_u128.pow(places));
         let size = (self.billionths.unsigned_abs() + unit / 2) / unit;
-        let sign = if self.billionths < 0 && size > 0 { "-" } else { "" };
+        let sign = if self.billionths < 0 && size > 0 {
+            "-"
+        } else {
+            ""
+        };
         match places as usize {
             0 => format!("{sign}{size}"),
             digits => format!("{sign}{}.{:0digits$}", size / one, size % one),
@@ -159,19 +182,27 @@ impl std::ops::Add for Number {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self { billionths: self.billionths + other.billionths }
+        Self {
+            billionths: self.billionths + other.billionths,
+        }
     }
 }
 
 impl std::fmt::Display for Number {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.pad(self.with_places(9).trim_end_matches('0').trim_end_matches('.'))
+        out.pad(
+            self.with_places(9)
+                .trim_end_matches('0')
+                .trim_end_matches('.'),
+        )
     }
 }
 
 /// How many digits a decimal has after its point.
 pub(crate) fn decimal_places(billionths: Value) -> u32 {
-    (0..9).find(|places| billionths % 10_i64.pow(9 - places) == 0).unwrap_or(9)
+    (0..9)
+        .find(|places| billionths % 10_i64.pow(9 - places) == 0)
+        .unwrap_or(9)
 }
 
 pub(crate) fn gcd(mut a: u64, mut b: u64) -> u64 {

@@ -50,7 +50,11 @@ pub enum Shortest<N> {
 
 impl<'a, G: IntoEdges<NodeId: Eq + Hash + Send + Sync> + Sync> Search<'a, G> {
     /// A search from `start`, in which each edge costs 1.
-    pub fn new(graph: G, start: G::NodeId, is_goal: impl Fn(G::NodeId) -> bool + Sync + 'a) -> Self {
+    pub fn new(
+        graph: G,
+        start: G::NodeId,
+        is_goal: impl Fn(G::NodeId) -> bool + Sync + 'a,
+    ) -> Self {
         Self {
             graph,
             start,
@@ -64,17 +68,26 @@ impl<'a, G: IntoEdges<NodeId: Eq + Hash + Send + Sync> + Sync> Search<'a, G> {
 
     /// Gives each edge a cost.
     pub fn cost(self, cost: impl Fn(G::EdgeRef) -> u64 + Sync + 'a) -> Self {
-        Self { cost: Some(Box::new(cost)), ..self }
+        Self {
+            cost: Some(Box::new(cost)),
+            ..self
+        }
     }
 
     /// Guides the search. `bound` must never be more than the true cost from a node to a goal.
     pub fn bound(self, bound: impl Fn(G::NodeId) -> u64 + Sync + 'a) -> Self {
-        Self { bound: Some(Box::new(bound)), ..self }
+        Self {
+            bound: Some(Box::new(bound)),
+            ..self
+        }
     }
 
     /// Chooses the algorithm. Where edges have costs, Dijkstra's takes the place of breadth-first search.
     pub fn algorithm(self, algorithm: Algorithm) -> Self {
-        Self { algorithm: Some(algorithm), ..self }
+        Self {
+            algorithm: Some(algorithm),
+            ..self
+        }
     }
 
     /// Gives up after expanding about this many nodes.
@@ -84,18 +97,27 @@ impl<'a, G: IntoEdges<NodeId: Eq + Hash + Send + Sync> + Sync> Search<'a, G> {
 
     /// Runs the search.
     pub fn run(&self) -> Shortest<G::NodeId> {
-        let algorithm =
-            match self.algorithm.unwrap_or(if self.bound.is_some() { Algorithm::AStar } else { Algorithm::Bfs }) {
-                Algorithm::Bfs if self.cost.is_some() => Algorithm::Dijkstra,
-                algorithm => algorithm,
-            };
+        let algorithm = match self.algorithm.unwrap_or(if self.bound.is_some() {
+            Algorithm::AStar
+        } else {
+            Algorithm::Bfs
+        }) {
+            Algorithm::Bfs if self.cost.is_some() => Algorithm::Dijkstra,
+            algorithm => algorithm,
+        };
         let space = Adapted(self);
         match super::run(&space, algorithm, &mut NodeLimit(self.most_nodes)) {
-            (Ending::Found(nodes), _) => {
-                Shortest::Found { cost: super::edges_along(&space, &nodes).iter().map(|edge| edge.cost).sum(), nodes }
-            }
+            (Ending::Found(nodes), _) => Shortest::Found {
+                cost: super::edges_along(&space, &nodes)
+                    .iter()
+                    .map(|edge| edge.cost)
+                    .sum(),
+                nodes,
+            },
             (Ending::Exhausted, _) => Shortest::NoPath,
-            (_, progress) => Shortest::Unknown { at_least: progress.bound },
+            (_, progress) => Shortest::Unknown {
+                at_least: progress.bound,
+            },
         }
     }
 }
@@ -104,7 +126,11 @@ struct NodeLimit(u64);
 
 impl Watch for NodeLimit {
     fn check(&mut self, progress: &Progress) -> Result<(), Stop> {
-        if progress.expanded >= self.0 { Err(Stop::Budget) } else { Ok(()) }
+        if progress.expanded >= self.0 {
+            Err(Stop::Budget)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -127,9 +153,18 @@ impl<G: IntoEdges<NodeId: Eq + Hash + Send + Sync> + Sync> Space for Adapted<'_,
         self.0.start
     }
 
-    fn expand(&self, node: G::NodeId, (): &mut (), edges: &mut Vec<Edge<G::NodeId>>) -> Result<(), Fault> {
+    fn expand(
+        &self,
+        node: G::NodeId,
+        (): &mut (),
+        edges: &mut Vec<Edge<G::NodeId>>,
+    ) -> Result<(), Fault> {
         let cost = |edge| self.0.cost.as_ref().map_or(1, |cost| cost(edge));
-        edges.extend(self.0.graph.edges(node).map(|edge| Edge { target: edge.target(), cost: cost(edge), label: 0 }));
+        edges.extend(self.0.graph.edges(node).map(|edge| Edge {
+            target: edge.target(),
+            cost: cost(edge),
+            label: 0,
+        }));
         Ok(())
     }
 
@@ -137,7 +172,12 @@ impl<G: IntoEdges<NodeId: Eq + Hash + Send + Sync> + Sync> Space for Adapted<'_,
         Ok((self.0.is_goal)(node).then_some(0))
     }
 
-    fn bounds(&self, nodes: impl Iterator<Item = G::NodeId>, (): &mut (), bounds: &mut Vec<Option<Cost>>) {
+    fn bounds(
+        &self,
+        nodes: impl Iterator<Item = G::NodeId>,
+        (): &mut (),
+        bounds: &mut Vec<Option<Cost>>,
+    ) {
         bounds.extend(nodes.map(|node| Some(self.0.bound.as_ref().map_or(0, |bound| bound(node)))));
     }
 }

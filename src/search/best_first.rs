@@ -58,7 +58,11 @@ impl<N: Copy + Eq + std::hash::Hash> Known<N> {
             }
             Some(entry) => *entry - 1,
         };
-        let record = Record { cost: successor.cost, parent: successor.parent, is_open: true };
+        let record = Record {
+            cost: successor.cost,
+            parent: successor.parent,
+            is_open: true,
+        };
         match self.records.get_mut(index as usize) {
             Some(old) if old.cost <= successor.cost => return None,
             Some(old) => *old = record,
@@ -68,9 +72,12 @@ impl<N: Copy + Eq + std::hash::Hash> Known<N> {
     }
 
     fn path_to(&self, index: u32) -> Vec<N> {
-        let ancestors =
-            std::iter::successors(Some(index), |&index| (index != 0).then(|| self.records[index as usize].parent));
-        let mut path: Vec<N> = ancestors.map(|index| self.table.nodes[index as usize]).collect();
+        let ancestors = std::iter::successors(Some(index), |&index| {
+            (index != 0).then(|| self.records[index as usize].parent)
+        });
+        let mut path: Vec<N> = ancestors
+            .map(|index| self.table.nodes[index as usize])
+            .collect();
         path.reverse();
         path
     }
@@ -85,7 +92,10 @@ struct Yield<N> {
 
 impl<N> Default for Yield<N> {
     fn default() -> Self {
-        Self { successors: Vec::new(), faulty: None }
+        Self {
+            successors: Vec::new(),
+            faulty: None,
+        }
     }
 }
 
@@ -100,24 +110,43 @@ struct Worker<'a, S: Space + 'a> {
 
 impl<'a, S: Space> Worker<'a, S> {
     fn new(space: &'a S, guided: bool) -> Self {
-        Self { space, guided, scratch: space.scratch(), edges: Vec::new(), bounds: Vec::new() }
+        Self {
+            space,
+            guided,
+            scratch: space.scratch(),
+            edges: Vec::new(),
+            bounds: Vec::new(),
+        }
     }
 
     /// Expands at most [`PART`] nodes. Each pass asks for what the next will read, so that the
     /// cache misses overlap.
-    fn expand(&mut self, known: &Known<S::NodeId>, part: &[u32], Yield { successors, faulty }: &mut Yield<S::NodeId>) {
+    fn expand(
+        &mut self,
+        known: &Known<S::NodeId>,
+        part: &[u32],
+        Yield { successors, faulty }: &mut Yield<S::NodeId>,
+    ) {
         let (space, nodes, records) = (self.space, &known.table.nodes, &known.records);
-        part.iter().for_each(|&parent| prefetch(&nodes[records[parent as usize].parent as usize]));
+        part.iter()
+            .for_each(|&parent| prefetch(&nodes[records[parent as usize].parent as usize]));
         successors.clear();
         for &parent in part {
             self.edges.clear();
-            if space.expand(nodes[parent as usize], &mut self.scratch, &mut self.edges).is_err() {
+            if space
+                .expand(nodes[parent as usize], &mut self.scratch, &mut self.edges)
+                .is_err()
+            {
                 *faulty = Some(parent);
                 return;
             }
             // Going straight back is never an improvement, and needs no looking up.
             let record = records[parent as usize];
-            for edge in self.edges.iter().filter(|edge| edge.target != nodes[record.parent as usize]) {
+            for edge in self
+                .edges
+                .iter()
+                .filter(|edge| edge.target != nodes[record.parent as usize])
+            {
                 known.table.warm(&edge.target);
                 successors.push(Successor {
                     node: edge.target,
@@ -132,7 +161,9 @@ impl<'a, S: Space> Worker<'a, S> {
             let successor = successors[index];
             successors[kept] = successor;
             kept += usize::from(
-                known.find(space, successor.node).is_none_or(|old| successor.cost < records[old as usize].cost),
+                known
+                    .find(space, successor.node)
+                    .is_none_or(|old| successor.cost < records[old as usize].cost),
             );
         }
         successors.truncate(kept);
@@ -142,7 +173,11 @@ impl<'a, S: Space> Worker<'a, S> {
     /// Gives each successor its priority, and drops those from which no goal can be reached.
     fn prioritize(&mut self, successors: &mut Vec<Successor<S::NodeId>>) {
         if self.guided {
-            self.space.bounds(successors.iter().map(|successor| successor.node), &mut self.scratch, &mut self.bounds);
+            self.space.bounds(
+                successors.iter().map(|successor| successor.node),
+                &mut self.scratch,
+                &mut self.bounds,
+            );
         }
         let mut bounds = self.bounds.drain(..);
         successors.retain_mut(|successor| {
@@ -171,7 +206,13 @@ struct Shared<N> {
 impl<N: Copy + Eq + std::hash::Hash> Shared<N> {
     fn expand_part<S: Space<NodeId = N>>(&self, worker: &mut Worker<S>, part: usize) {
         let nodes = &self.batch[part * PART..self.batch.len().min((part + 1) * PART)];
-        worker.expand(&self.known, nodes, &mut self.yields[part].lock().unwrap_or_else(PoisonError::into_inner));
+        worker.expand(
+            &self.known,
+            nodes,
+            &mut self.yields[part]
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner),
+        );
     }
 }
 
@@ -182,10 +223,27 @@ pub(super) fn search<S: Space>(
     watch: &mut dyn Watch,
     progress: &mut Progress,
 ) -> Ending<S::NodeId> {
-    let known = Known { table: Table::new(), flat: vec![0; space.dense_size().unwrap_or(0)], records: Vec::new() };
-    let (shared, signals) = (RwLock::new(Shared { known, batch: Vec::new(), yields: Vec::new() }), Signals::default());
+    let known = Known {
+        table: Table::new(),
+        flat: vec![0; space.dense_size().unwrap_or(0)],
+        records: Vec::new(),
+    };
+    let (shared, signals) = (
+        RwLock::new(Shared {
+            known,
+            batch: Vec::new(),
+            yields: Vec::new(),
+        }),
+        Signals::default(),
+    );
     std::thread::scope(|scope| {
-        lead(Worker::new(space, guided), &shared, ThreadPool::new(scope, &signals), watch, progress)
+        lead(
+            Worker::new(space, guided),
+            &shared,
+            ThreadPool::new(scope, &signals),
+            watch,
+            progress,
+        )
     })
 }
 
@@ -196,13 +254,19 @@ fn lead<'scope, 'env, S: Space>(
     watch: &mut dyn Watch,
     progress: &mut Progress,
 ) -> Ending<S::NodeId> {
-    let (space, guided, overflow_bits) = (worker.space, worker.guided, worker.space.overflow_bits());
+    let (space, guided, overflow_bits) =
+        (worker.space, worker.guided, worker.space.overflow_bits());
     let (read, write) = (
         move || shared.read().unwrap_or_else(PoisonError::into_inner),
         || shared.write().unwrap_or_else(PoisonError::into_inner),
     );
     let (mut held, mut open) = (write(), RadixHeap::new());
-    let mut start = vec![Successor { node: space.start(), cost: 0, priority: 0, parent: 0 }];
+    let mut start = vec![Successor {
+        node: space.start(),
+        cost: 0,
+        priority: 0,
+        parent: 0,
+    }];
     worker.prioritize(&mut start);
     for successor in &start {
         held.known.accept(space, successor);
@@ -211,16 +275,27 @@ fn lead<'scope, 'env, S: Space>(
     let (mut best, mut level_children): (Option<(i64, u32)>, usize) = (None, 0);
 
     while let Some(least) = open.least() {
-        let Shared { known, batch, yields } = &mut *held;
+        let Shared {
+            known,
+            batch,
+            yields,
+        } = &mut *held;
         (progress.bound, progress.stored) = (least, known.records.len() as u64);
-        progress.bytes =
-            known.table.bytes() + known.records.len() * size_of::<Record>() + known.flat.len() * 4 + open.bytes();
+        progress.bytes = known.table.bytes()
+            + known.records.len() * size_of::<Record>()
+            + known.flat.len() * 4
+            + open.bytes();
         if let Err(stop) = watch.check(progress) {
             return Ending::Stopped(stop, best.map(|(_, index)| known.path_to(index)));
         }
         // A batch stays small beside the search, so that little is wasted in the last one. If
         // children often have their parents' priority, the last priority takes many batches.
-        let size = progress.expanded as usize / if level_children * 4 > known.records.len() { 128 } else { 4 };
+        let size = progress.expanded as usize
+            / if level_children * 4 > known.records.len() {
+                128
+            } else {
+                4
+            };
         batch.clear();
         batch.extend(
             std::iter::from_fn(|| open.pop())
@@ -232,7 +307,9 @@ fn lead<'scope, 'env, S: Space>(
             match space.score(known.table.nodes[index as usize], &mut worker.scratch) {
                 Err(_) => return Ending::Faulted(known.path_to(index)),
                 Ok(Some(_)) if !space.ranks_goals() => return Ending::Found(known.path_to(index)),
-                Ok(Some(score)) if best.is_none_or(|(best, _)| score > best) => best = Some((score, index)),
+                Ok(Some(score)) if best.is_none_or(|(best, _)| score > best) => {
+                    best = Some((score, index))
+                }
                 Ok(_) => {}
             }
         }
@@ -240,7 +317,11 @@ fn lead<'scope, 'env, S: Space>(
 
         let parts = batch.len().div_ceil(PART);
         yields.resize_with(yields.len().max(parts), Mutex::default);
-        match if parts > 2 { watch.spare_threads().min(parts / 2) } else { 0 } {
+        match if parts > 2 {
+            watch.spare_threads().min(parts / 2)
+        } else {
+            0
+        } {
             0 => yields
                 .iter_mut()
                 .zip(batch.chunks(PART))
@@ -251,7 +332,9 @@ fn lead<'scope, 'env, S: Space>(
                     let mut helper = Worker::new(space, guided);
                     move |part| read().expand_part(&mut helper, part)
                 };
-                pool.share(parts, helpers, spawn, |part| read().expand_part(&mut worker, part));
+                pool.share(parts, helpers, spawn, |part| {
+                    read().expand_part(&mut worker, part)
+                });
                 held = write();
             }
         }
@@ -259,7 +342,10 @@ fn lead<'scope, 'env, S: Space>(
         let Shared { known, yields, .. } = &mut *held;
         for part in 0..parts {
             if let Some(next) = yields[..parts].get_mut(part + 1) {
-                unlocked(next).successors.iter().for_each(|successor| known.table.warm(&successor.node));
+                unlocked(next)
+                    .successors
+                    .iter()
+                    .for_each(|successor| known.table.warm(&successor.node));
             }
             let Yield { successors, faulty } = unlocked(&mut yields[part]);
             if let Some(faulty) = *faulty {
@@ -270,13 +356,19 @@ fn lead<'scope, 'env, S: Space>(
                     return Ending::Stopped(Stop::Overflow, None);
                 } else if let Some(index) = known.accept(space, successor) {
                     level_children += usize::from(successor.priority <= least);
-                    open.push(successor.priority, successor.priority - successor.cost, index);
+                    open.push(
+                        successor.priority,
+                        successor.priority - successor.cost,
+                        index,
+                    );
                 }
             }
         }
     }
     progress.stored = held.known.records.len() as u64;
-    best.map_or(Ending::Exhausted, |(_, index)| Ending::Found(held.known.path_to(index)))
+    best.map_or(Ending::Exhausted, |(_, index)| {
+        Ending::Found(held.known.path_to(index))
+    })
 }
 
 fn unlocked<T>(own: &mut Mutex<T>) -> &mut T {

@@ -60,7 +60,12 @@ impl<S: Space> Visited<S> for Flat {
         space.numbered(self.queue[index])
     }
 
-    fn admit(&mut self, space: &S, nodes: &mut Vec<S::NodeId>, mut moved: impl FnMut(usize, usize)) {
+    fn admit(
+        &mut self,
+        space: &S,
+        nodes: &mut Vec<S::NodeId>,
+        mut moved: impl FnMut(usize, usize),
+    ) {
         // Whether a node is new cannot be predicted, so this does not branch on it.
         let seen = &mut self.seen[..];
         // Unless the table is tiny, most are sifted out by reading alone, as no read then waits for a write.
@@ -85,7 +90,8 @@ impl<S: Space> Visited<S> for Flat {
             *word |= bit;
         }
         nodes.truncate(kept);
-        self.queue.extend(nodes.iter().map(|&node| space.number(node)));
+        self.queue
+            .extend(nodes.iter().map(|&node| space.number(node)));
     }
 
     fn bytes(&self) -> usize {
@@ -93,13 +99,25 @@ impl<S: Space> Visited<S> for Flat {
     }
 }
 
-pub(super) fn search<S: Space>(space: &S, watch: &mut dyn Watch, progress: &mut Progress) -> Ending<S::NodeId> {
+pub(super) fn search<S: Space>(
+    space: &S,
+    watch: &mut dyn Watch,
+    progress: &mut Progress,
+) -> Ending<S::NodeId> {
     match space.dense_size() {
         Some(size) => {
             let (mut seen, start) = (vec![0; size.div_ceil(64)], space.number(space.start()));
             space.fence(&mut seen);
             seen[start as usize / 64] &= !(1 << (start % 64));
-            sweep(space, Flat { seen, queue: Vec::new() }, watch, progress)
+            sweep(
+                space,
+                Flat {
+                    seen,
+                    queue: Vec::new(),
+                },
+                watch,
+                progress,
+            )
         }
         None => sweep(space, Table::new(), watch, progress),
     }
@@ -132,10 +150,16 @@ fn sweep<S: Space>(
             waiting.extend(&hints[..nodes.len()]);
         }
         progress.stored = visited.count() as u64;
-        for (index, &child) in (first_child..).zip(if space.may_hold_goal(nodes) { &nodes[..] } else { &[] }) {
+        for (index, &child) in (first_child..).zip(if space.may_hold_goal(nodes) {
+            &nodes[..]
+        } else {
+            &[]
+        }) {
             match space.score(child, &mut scratch) {
                 Err(_) => break 'search Err(index),
-                Ok(Some(score)) if best.is_none_or(|(best, _)| score > best) => best = Some((score, index)),
+                Ok(Some(score)) if best.is_none_or(|(best, _)| score > best) => {
+                    best = Some((score, index))
+                }
                 Ok(_) => continue,
             }
             if !space.ranks_goals() {
@@ -156,8 +180,12 @@ fn sweep<S: Space>(
         let end = layer_end.min(next + (next / 256).clamp(4, 256));
         batches.push((next as u32, visited.count() as u32));
         parents.clear();
-        parents.nodes.extend((next..end).map(|index| visited.get(space, index)));
-        parents.hints.extend(waiting.drain(..waiting.len().min(end - next)));
+        parents
+            .nodes
+            .extend((next..end).map(|index| visited.get(space, index)));
+        parents
+            .hints
+            .extend(waiting.drain(..waiting.len().min(end - next)));
         children.clear();
         if let Err(offset) = space.successors(&parents, &mut scratch, &mut children) {
             break Err(next + offset);
@@ -174,9 +202,17 @@ fn sweep<S: Space>(
     }
 }
 
-fn trace<S: Space>(space: &S, visited: &impl Visited<S>, batches: &[(u32, u32)], mut index: usize) -> Path<S::NodeId> {
-    let (mut scratch, mut parents, mut children) =
-        (space.scratch(), Nodes::new(vec![space.start()]), Nodes::new(Vec::new()));
+fn trace<S: Space>(
+    space: &S,
+    visited: &impl Visited<S>,
+    batches: &[(u32, u32)],
+    mut index: usize,
+) -> Path<S::NodeId> {
+    let (mut scratch, mut parents, mut children) = (
+        space.scratch(),
+        Nodes::new(vec![space.start()]),
+        Nodes::new(Vec::new()),
+    );
     let mut path = vec![visited.get(space, index)];
     while index > 0 {
         let child = visited.get(space, index);
@@ -184,9 +220,14 @@ fn trace<S: Space>(space: &S, visited: &impl Visited<S>, batches: &[(u32, u32)],
         let leads_there = |&parent: &usize| {
             children.clear();
             parents.nodes[0] = visited.get(space, parent);
-            space.successors(&parents, &mut scratch, &mut children).is_ok() && children.nodes.contains(&child)
+            space
+                .successors(&parents, &mut scratch, &mut children)
+                .is_ok()
+                && children.nodes.contains(&child)
         };
-        index = (batches[batch].0 as usize..index).find(leads_there).unwrap_or(0);
+        index = (batches[batch].0 as usize..index)
+            .find(leads_there)
+            .unwrap_or(0);
         path.push(visited.get(space, index));
     }
     path.reverse();

@@ -18,7 +18,11 @@ struct Frame<N> {
     first_edge: usize,
 }
 
-pub(super) fn search<S: Space>(space: &S, watch: &mut dyn Watch, progress: &mut Progress) -> Ending<S::NodeId> {
+pub(super) fn search<S: Space>(
+    space: &S,
+    watch: &mut dyn Watch,
+    progress: &mut Progress,
+) -> Ending<S::NodeId> {
     let mut scratch = space.scratch();
     let entry_bytes = size_of::<Option<(S::NodeId, Cost)>>();
     let (mut limit, mut bounds, mut entries) = (Some(0), Vec::new(), 1024);
@@ -26,25 +30,48 @@ pub(super) fn search<S: Space>(space: &S, watch: &mut dyn Watch, progress: &mut 
         progress.bound = allowed;
         // The cache grows with the work, while there is room for twice as much.
         while entries < (progress.expanded as usize * 4).min(CACHE_BYTES / entry_bytes)
-            && watch.check(&Progress { bytes: 4 * entries * entry_bytes, ..*progress }).is_ok()
+            && watch
+                .check(&Progress {
+                    bytes: 4 * entries * entry_bytes,
+                    ..*progress
+                })
+                .is_ok()
         {
             entries *= 2;
         }
         let mut cache = vec![None; entries];
         let mut path: Vec<Frame<S::NodeId>> = Vec::new();
-        let mut edges = vec![Edge { target: space.start(), cost: 0, label: 0 }];
+        let mut edges = vec![Edge {
+            target: space.start(),
+            cost: 0,
+            label: 0,
+        }];
         while let Some(edge) = edges.pop() {
-            while path.last().is_some_and(|frame| frame.first_edge > edges.len()) {
+            while path
+                .last()
+                .is_some_and(|frame| frame.first_edge > edges.len())
+            {
                 path.pop();
             }
-            let (node, cost) = (edge.target, path.last().map_or(0, |frame| frame.cost).saturating_add(edge.cost));
+            let (node, cost) = (
+                edge.target,
+                path.last()
+                    .map_or(0, |frame| frame.cost)
+                    .saturating_add(edge.cost),
+            );
             if cost & space.overflow_bits() != 0 {
                 return Ending::Stopped(Stop::Overflow, None);
             } else if path.iter().rev().any(|frame| frame.node == node) {
                 continue;
             }
             space.bounds(std::iter::once(node), &mut scratch, &mut bounds);
-            let Some(total) = bounds.pop().flatten().map(|bound| cost.saturating_add(bound)) else { continue };
+            let Some(total) = bounds
+                .pop()
+                .flatten()
+                .map(|bound| cost.saturating_add(bound))
+            else {
+                continue;
+            };
             let slot = FxBuildHasher.hash_one(node) as usize & (cache.len() - 1);
             if cache[slot].is_some_and(|(cached, earlier)| cached == node && earlier <= cost) {
                 continue;
@@ -54,11 +81,17 @@ pub(super) fn search<S: Space>(space: &S, watch: &mut dyn Watch, progress: &mut 
             }
             cache[slot] = Some((node, cost));
             let first_edge = edges.len();
-            path.push(Frame { node, cost, first_edge });
+            path.push(Frame {
+                node,
+                cost,
+                first_edge,
+            });
             let nodes = || path.iter().map(|frame| frame.node).collect();
             match space.score(node, &mut scratch) {
                 Ok(Some(_)) => return Ending::Found(nodes()),
-                Ok(None) if space.expand(node, &mut scratch, &mut edges).is_ok() => edges[first_edge..].reverse(),
+                Ok(None) if space.expand(node, &mut scratch, &mut edges).is_ok() => {
+                    edges[first_edge..].reverse()
+                }
                 _ => return Ending::Faulted(nodes()),
             }
             progress.expanded += 1;

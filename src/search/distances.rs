@@ -18,7 +18,9 @@ pub(crate) struct Distances {
 
 impl Distances {
     pub fn begin(&mut self, nodes: usize, source: u32) {
-        self.reached.drain(..).for_each(|node| self.costs[node as usize] = UNREACHED);
+        self.reached
+            .drain(..)
+            .for_each(|node| self.costs[node as usize] = UNREACHED);
         self.costs.resize(self.costs.len().max(nodes), UNREACHED);
         self.heap.clear();
         self.offer(source, 0);

@@ -103,7 +103,11 @@ pub(crate) enum Ending<N> {
 }
 
 /// Runs one algorithm.
-pub(crate) fn run<S: Space>(space: &S, algorithm: Algorithm, watch: &mut dyn Watch) -> (Ending<S::NodeId>, Progress) {
+pub(crate) fn run<S: Space>(
+    space: &S,
+    algorithm: Algorithm,
+    watch: &mut dyn Watch,
+) -> (Ending<S::NodeId>, Progress) {
     let mut progress = Progress::default();
     let ending = match algorithm {
         Algorithm::Bfs => breadth_first::search(space, watch, &mut progress),
@@ -120,7 +124,11 @@ pub(crate) fn edges_along<S: Space>(space: &S, path: &[S::NodeId]) -> Vec<Edge<S
     let cheapest = |pair: &[S::NodeId]| {
         edges.clear();
         space.expand(pair[0], &mut scratch, &mut edges).ok()?;
-        edges.iter().filter(|edge| edge.target == pair[1]).min_by_key(|edge| edge.cost).copied()
+        edges
+            .iter()
+            .filter(|edge| edge.target == pair[1])
+            .min_by_key(|edge| edge.cost)
+            .copied()
     };
     path.windows(2).map_while(cheapest).collect()
 }

@@ -31,7 +31,10 @@ impl Signals {
             }
         }
         let mut has_worked = false;
-        while let Ok(left) = self.untaken.fetch_update(SeqCst, SeqCst, |left| left.checked_sub(1)) {
+        while let Ok(left) = self
+            .untaken
+            .fetch_update(SeqCst, SeqCst, |left| left.checked_sub(1))
+        {
             let _taken = Taken(&self.unfinished);
             work(left - 1);
             has_worked = true;
@@ -49,7 +52,11 @@ pub(super) struct ThreadPool<'scope, 'env> {
 
 impl<'scope, 'env> ThreadPool<'scope, 'env> {
     pub fn new(scope: &'scope Scope<'scope, 'env>, signals: &'env Signals) -> Self {
-        Self { scope, signals, helpers: Vec::new() }
+        Self {
+            scope,
+            signals,
+            helpers: Vec::new(),
+        }
     }
 
     /// Does each of `parts` once, by `own` or by one of up to `helpers` others, and returns when
@@ -67,12 +74,21 @@ impl<'scope, 'env> ThreadPool<'scope, 'env> {
             let helper = thread::Builder::new().spawn_scoped(self.scope, move || {
                 let mut idle = 0;
                 while !signals.is_over.load(SeqCst) {
-                    idle = if rank < signals.allowed.load(SeqCst) && signals.work(&mut work) { 0 } else { idle + 1 };
-                    if idle < SPINS { std::hint::spin_loop() } else { thread::park() }
+                    idle = if rank < signals.allowed.load(SeqCst) && signals.work(&mut work) {
+                        0
+                    } else {
+                        idle + 1
+                    };
+                    if idle < SPINS {
+                        std::hint::spin_loop()
+                    } else {
+                        thread::park()
+                    }
                 }
             });
             // Where a thread cannot be had, the others do its share.
-            self.helpers.extend(helper.map(|helper| helper.thread().clone()));
+            self.helpers
+                .extend(helper.map(|helper| helper.thread().clone()));
         }
         signals.allowed.store(helpers, SeqCst);
         signals.unfinished.store(parts, SeqCst);

@@ -25,7 +25,13 @@ struct Entry {
 
 impl RadixHeap {
     pub fn new() -> Self {
-        Self { floor: 0, level: Vec::new(), buckets: std::array::from_fn(|_| Vec::new()), filled: 0, length: 0 }
+        Self {
+            floor: 0,
+            level: Vec::new(),
+            buckets: std::array::from_fn(|_| Vec::new()),
+            filled: 0,
+            length: 0,
+        }
     }
 
     /// Adds an item. A key below the floor is raised to it.
@@ -35,7 +41,11 @@ impl RadixHeap {
         if key <= self.floor {
             self.level.push(item)
         } else {
-            self.file(Entry { key, rank: (rest as f32).to_bits(), item })
+            self.file(Entry {
+                key,
+                rank: (rest as f32).to_bits(),
+                item,
+            })
         }
     }
 

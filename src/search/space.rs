@@ -22,7 +22,10 @@ pub(crate) struct Nodes<N> {
 
 impl<N> Nodes<N> {
     pub fn new(nodes: Vec<N>) -> Self {
-        Self { nodes, hints: Vec::new() }
+        Self {
+            nodes,
+            hints: Vec::new(),
+        }
     }
 
     pub fn clear(&mut self) {
@@ -55,7 +58,11 @@ pub(crate) trait Space: GraphBase<NodeId: Eq + Hash + Send + Sync> + Sync {
     ) -> Result<(), Fault>;
 
     /// A goal's score; nothing for any other node.
-    fn score<'a>(&'a self, node: Self::NodeId, scratch: &mut Self::Scratch<'a>) -> Result<Option<i64>, Fault>;
+    fn score<'a>(
+        &'a self,
+        node: Self::NodeId,
+        scratch: &mut Self::Scratch<'a>,
+    ) -> Result<Option<i64>, Fault>;
 
     /// Whether goals differ in score, so that the search must go on past them.
     fn ranks_goals(&self) -> bool {
@@ -90,8 +97,11 @@ pub(crate) trait Space: GraphBase<NodeId: Eq + Hash + Send + Sync> + Sync {
     ) -> Result<(), usize> {
         let mut edges = Vec::new();
         for (index, &node) in parents.nodes.iter().enumerate() {
-            self.expand(node, scratch, &mut edges).map_err(|Fault| index)?;
-            children.nodes.extend(edges.drain(..).map(|edge| edge.target));
+            self.expand(node, scratch, &mut edges)
+                .map_err(|Fault| index)?;
+            children
+                .nodes
+                .extend(edges.drain(..).map(|edge| edge.target));
         }
         Ok(())
     }

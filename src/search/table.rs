@@ -19,7 +19,11 @@ const CACHED: usize = 1 << 15;
 
 impl<N: Copy + Eq + Hash> Table<N> {
     pub fn new() -> Self {
-        Self { slots: vec![0; 1 << 11], shift: 32 - 11, nodes: Vec::new() }
+        Self {
+            slots: vec![0; 1 << 11],
+            shift: 32 - 11,
+            nodes: Vec::new(),
+        }
     }
 
     #[inline]
@@ -44,7 +48,9 @@ impl<N: Copy + Eq + Hash> Table<N> {
         loop {
             match self.slots[at] {
                 0 => return Err(at),
-                slot if (slot >> 32) as u32 == hash && self.nodes[slot as u32 as usize - 1] == *node => {
+                slot if (slot >> 32) as u32 == hash
+                    && self.nodes[slot as u32 as usize - 1] == *node =>
+                {
                     return Ok(slot as u32 - 1);
                 }
                 _ => at = (at + 1) & (self.slots.len() - 1),
@@ -76,7 +82,11 @@ impl<N: Copy + Eq + Hash> Table<N> {
 
     /// A small table is kept sparse for speed, and a large one full for memory.
     fn capacity(&self) -> usize {
-        if self.slots.len() > CACHED { self.slots.len() / 8 * 5 } else { self.slots.len() / 4 }
+        if self.slots.len() > CACHED {
+            self.slots.len() / 8 * 5
+        } else {
+            self.slots.len() / 4
+        }
     }
 
     #[cold]
@@ -115,7 +125,11 @@ impl Hasher for Mixer {
 
     fn write(&mut self, bytes: &[u8]) {
         for chunk in bytes.chunks(8) {
-            self.write_u64(chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+            self.write_u64(
+                chunk
+                    .iter()
+                    .fold(0, |word, &byte| word << 8 | u64::from(byte)),
+            );
         }
     }
 

@@ -19,7 +19,12 @@ pub(super) struct Attempts<'a, 'm> {
 
 impl<'a, 'm> Attempts<'a, 'm> {
     pub fn new(monitor: &'a mut Monitor<'m>) -> Self {
-        Self { monitor, stats: Stats::default(), bound: None, best: None }
+        Self {
+            monitor,
+            stats: Stats::default(),
+            bound: None,
+            best: None,
+        }
     }
 
     /// The limits, for work between searches.
@@ -53,11 +58,17 @@ impl<'a, 'm> Attempts<'a, 'm> {
         };
         // It may take a quarter of the memory: a bit or four bytes for each state.
         let room = (self.monitor.memory_limit() / 4).max(1).ilog2() as usize;
-        program.dense_bits =
-            program.dense_bits.min(if algorithm == Algorithm::Bfs { room + 3 } else { room.saturating_sub(2).min(26) });
+        program.dense_bits = program.dense_bits.min(if algorithm == Algorithm::Bfs {
+            room + 3
+        } else {
+            room.saturating_sub(2).min(26)
+        });
         let is_ranked = program.instance.rules.maximize.is_some();
-        (self.monitor.tables, self.monitor.budget, self.monitor.costs) =
-            (program.bytes(), budget, (!is_ranked).then(|| program.costs.clone()));
+        (self.monitor.tables, self.monitor.budget, self.monitor.costs) = (
+            program.bytes(),
+            budget,
+            (!is_ranked).then(|| program.costs.clone()),
+        );
         let result = with_width!(program.layout().words(), W => self.search_graph(StateGraph::<W>(program), algorithm));
         (self.monitor.budget, self.monitor.costs) = (u64::MAX, None);
         result
@@ -72,7 +83,11 @@ impl<'a, 'm> Attempts<'a, 'm> {
             stored: progress.stored,
             algorithm: algorithm.name(),
             moves: program.describe_moves(),
-            bounds: if is_guided { program.describe_bounds() } else { Vec::new() },
+            bounds: if is_guided {
+                program.describe_bounds()
+            } else {
+                Vec::new()
+            },
             state_bits: program.layout().bits,
             ..Stats::default()
         };
@@ -80,39 +95,79 @@ impl<'a, 'm> Attempts<'a, 'm> {
             Ending::Exhausted => None,
             Ending::Found(path) => Some(prove(graph, &path, false).map_err(End::Error)?),
             Ending::Faulted(path) => {
-                let end =
-                    |error: Diagnostic| if error.code == Code::Internal { End::FalseAlarm } else { End::Error(error) };
+                let end = |error: Diagnostic| {
+                    if error.code == Code::Internal {
+                        End::FalseAlarm
+                    } else {
+                        End::Error(error)
+                    }
+                };
                 Some(prove(graph, &path, true).map_err(end)?)
             }
-            Ending::Stopped(Stop::Overflow, _) => return Err(End::Error(program.instance.cost_overflow())),
+            Ending::Stopped(Stop::Overflow, _) => {
+                return Err(End::Error(program.instance.cost_overflow()));
+            }
             Ending::Stopped(stop, path) => {
                 self.bound = self
                     .bound
                     .max(Some(program.costs.leading(progress.bound)))
                     .filter(|_| program.instance.rules.maximize.is_none());
-                let found = path.map(|path| prove(graph, &path, false)).transpose().map_err(End::Error)?;
-                self.best = self.best.take().into_iter().chain(found).max_by_key(|solution| solution.optimum);
-                return if stop == Stop::Budget { Ok(()) } else { Err(End::Stopped(stop)) };
+                let found = path
+                    .map(|path| prove(graph, &path, false))
+                    .transpose()
+                    .map_err(End::Error)?;
+                self.best = self
+                    .best
+                    .take()
+                    .into_iter()
+                    .chain(found)
+                    .max_by_key(|solution| solution.optimum);
+                return if stop == Stop::Budget {
+                    Ok(())
+                } else {
+                    Err(End::Stopped(stop))
+                };
             }
         };
-        Err(End::Decided(Box::new(Outcome::new(solution, None, std::mem::take(&mut self.stats)))))
+        Err(End::Decided(Box::new(Outcome::new(
+            solution,
+            None,
+            std::mem::take(&mut self.stats),
+        ))))
     }
 
     pub fn unknown(self, stop: Stop) -> Outcome {
-        Outcome { bound: self.bound, ..Outcome::new(self.best, Some(stop), self.stats) }
+        Outcome {
+            bound: self.bound,
+            ..Outcome::new(self.best, Some(stop), self.stats)
+        }
     }
 }
 
 /// Replays a path with the reference evaluator, which must agree on every move and on the cost.
-fn prove<const W: usize>(graph: StateGraph<W>, path: &[Packed<W>], is_faulty: bool) -> Result<Replay, Diagnostic> {
+fn prove<const W: usize>(
+    graph: StateGraph<W>,
+    path: &[Packed<W>],
+    is_faulty: bool,
+) -> Result<Replay, Diagnostic> {
     let (program, steps) = (graph.0, graph.steps(path));
-    let solution =
-        replay(&program.instance, steps.len(), |turn, state| program.action(steps[turn].label, state), is_faulty)?;
-    let (searched, replayed) =
-        (steps.iter().fold(0_u64, |sum, step| sum.saturating_add(step.cost)), program.costs.pack(&solution.totals));
+    let solution = replay(
+        &program.instance,
+        steps.len(),
+        |turn, state| program.action(steps[turn].label, state),
+        is_faulty,
+    )?;
+    let (searched, replayed) = (
+        steps
+            .iter()
+            .fold(0_u64, |sum, step| sum.saturating_add(step.cost)),
+        program.costs.pack(&solution.totals),
+    );
     match replayed & program.costs.overflow_bits {
         0 if searched == replayed => Ok(solution),
-        0 => Err(program.instance.internal_error("the search and the rules disagree on a cost")),
+        0 => Err(program
+            .instance
+            .internal_error("the search and the rules disagree on a cost")),
         _ => Err(program.instance.cost_overflow()),
     }
 }

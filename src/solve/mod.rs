@@ -55,7 +55,13 @@ impl Outcome {
             (Some(_), None) => Verdict::Solved,
             (None, None) => Verdict::Unsolvable,
         };
-        Self { verdict, solution, stop, bound: None, stats }
+        Self {
+            verdict,
+            solution,
+            stop,
+            bound: None,
+            stats,
+        }
     }
 }
 
@@ -83,7 +89,13 @@ impl Session {
 }
 
 fn by_reference(instance: &Instance, monitor: &mut Monitor) -> Result<Outcome, Diagnostic> {
-    let watch = |expanded, bytes| monitor.check(&Progress { expanded: expanded as u64, bytes, ..Progress::default() });
+    let watch = |expanded, bytes| {
+        monitor.check(&Progress {
+            expanded: expanded as u64,
+            bytes,
+            ..Progress::default()
+        })
+    };
     let (finding, states) = reference::engine::solve(instance, watch);
     let stats = Stats {
         expanded: states as u64,
@@ -92,8 +104,14 @@ fn by_reference(instance: &Instance, monitor: &mut Monitor) -> Result<Outcome, D
         moves: "reference",
         ..Stats::default()
     };
-    let follow =
-        |actions: Vec<usize>, is_faulty| replay(instance, actions.len(), |turn, _| Some(actions[turn]), is_faulty);
+    let follow = |actions: Vec<usize>, is_faulty| {
+        replay(
+            instance,
+            actions.len(),
+            |turn, _| Some(actions[turn]),
+            is_faulty,
+        )
+    };
     Ok(match finding {
         Finding::Best(actions) => Outcome::new(Some(follow(actions, false)?), None, stats),
         Finding::Fault(actions) => Outcome::new(Some(follow(actions, true)?), None, stats),

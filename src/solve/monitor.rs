@@ -58,14 +58,19 @@ impl<'a> Monitor<'a> {
 
     fn book(&mut self, bytes: usize) -> usize {
         let change = bytes.wrapping_sub(std::mem::replace(&mut self.booked, bytes));
-        self.session.memory.fetch_add(change, Relaxed).wrapping_add(change)
+        self.session
+            .memory
+            .fetch_add(change, Relaxed)
+            .wrapping_add(change)
     }
 }
 
 impl Watch for Monitor<'_> {
     #[inline]
     fn check(&mut self, progress: &Progress) -> Result<(), Stop> {
-        let Session { options, reporter, .. } = self.session;
+        let Session {
+            options, reporter, ..
+        } = self.session;
         let bytes = progress.bytes + self.tables;
         if self.session.is_interrupted() {
             return Err(Stop::Interrupt);
@@ -82,10 +87,23 @@ impl Watch for Monitor<'_> {
         let elapsed = self.elapsed();
         if let Some(reporter) = reporter.as_ref().filter(|_| elapsed > self.next_report) {
             self.next_report = elapsed + REPORT_EVERY;
-            let bound = self.costs.as_ref().map(|costs| costs.leading(progress.bound));
-            reporter(&Report { level: self.level, expanded: progress.expanded, bytes, bound, elapsed });
+            let bound = self
+                .costs
+                .as_ref()
+                .map(|costs| costs.leading(progress.bound));
+            reporter(&Report {
+                level: self.level,
+                expanded: progress.expanded,
+                bytes,
+                bound,
+                elapsed,
+            });
         }
-        if options.time_limit.is_some_and(|limit| elapsed > limit) { Err(Stop::Time) } else { Ok(()) }
+        if options.time_limit.is_some_and(|limit| elapsed > limit) {
+            Err(Stop::Time)
+        } else {
+            Ok(())
+        }
     }
 
     fn spare_threads(&self) -> usize {

@@ -74,8 +74,15 @@ pub(crate) struct Session {
 
 impl Session {
     /// `levels` are all those of the input, whichever of them will be solved.
-    pub fn new<'a>(options: Options, rules: &Rules, levels: impl IntoIterator<Item = &'a Level>) -> Self {
-        Self::sharing(options, Arc::new(Sharing::new(rules, &levels.into_iter().collect::<Vec<_>>())))
+    pub fn new<'a>(
+        options: Options,
+        rules: &Rules,
+        levels: impl IntoIterator<Item = &'a Level>,
+    ) -> Self {
+        Self::sharing(
+            options,
+            Arc::new(Sharing::new(rules, &levels.into_iter().collect::<Vec<_>>())),
+        )
     }
 
     pub fn sharing(options: Options, sharing: Arc<Sharing>) -> Self {

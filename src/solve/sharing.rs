@@ -68,15 +68,37 @@ pub(crate) struct Sharing {
 
 impl Sharing {
     pub fn new(rules: &Rules, levels: &[&Level]) -> Self {
-        let decimals = (0..rules.constants.len()).filter(|&id| rules.constants[id].of == Type::Decimal);
-        let moving: BTreeSet<usize> = rules.dynamics.constants.iter().copied().chain(decimals).collect();
-        let mut sharing = Self { winning: &moving | &rules.goal_needs.constants, moving, ..Self::default() };
-        for same_board in levels.chunk_by(|a, b| Arc::ptr_eq(&a.board, &b.board)).filter(|_| levels.len() > 1) {
+        let decimals =
+            (0..rules.constants.len()).filter(|&id| rules.constants[id].of == Type::Decimal);
+        let moving: BTreeSet<usize> = rules
+            .dynamics
+            .constants
+            .iter()
+            .copied()
+            .chain(decimals)
+            .collect();
+        let mut sharing = Self {
+            winning: &moving | &rules.goal_needs.constants,
+            moving,
+            ..Self::default()
+        };
+        for same_board in levels
+            .chunk_by(|a, b| Arc::ptr_eq(&a.board, &b.board))
+            .filter(|_| levels.len() > 1)
+        {
             let board = board_likeness(same_board[0]);
             for level in same_board {
-                *sharing.likenesses.entry(sharing.likeness(board, level)).or_default() += 1;
+                *sharing
+                    .likenesses
+                    .entry(sharing.likeness(board, level))
+                    .or_default() += 1;
                 if same_board.len() > 1 && rules.has_grid() {
-                    sharing.families.entry(sharing.family_key(level)).or_default().levels.push((*level).clone());
+                    sharing
+                        .families
+                        .entry(sharing.family_key(level))
+                        .or_default()
+                        .levels
+                        .push((*level).clone());
                 }
             }
         }
@@ -88,25 +110,43 @@ impl Sharing {
         (
             Arc::as_ptr(&level.board).addr(),
             Arc::as_ptr(&level.pieces).addr(),
-            self.moving.iter().map(|&id| level.constants[id].clone()).collect(),
+            self.moving
+                .iter()
+                .map(|&id| level.constants[id].clone())
+                .collect(),
         )
     }
 
     pub(super) fn family(&self, level: &Level) -> Option<&Family> {
-        if self.families.is_empty() { None } else { self.families.get(&self.family_key(level)) }
+        if self.families.is_empty() {
+            None
+        } else {
+            self.families.get(&self.family_key(level))
+        }
     }
 
     /// The same for levels that are likely to need the same bounds. It only guides effort, so a
     /// hash will do.
     fn likeness(&self, board: u64, level: &Level) -> u64 {
-        let roster: Vec<_> = level.pieces.iter().map(|piece| (piece.kind, piece.symbol, &piece.limbs)).collect();
-        let constants: Vec<_> = self.winning.iter().map(|&id| &level.constants[id]).collect();
+        let roster: Vec<_> = level
+            .pieces
+            .iter()
+            .map(|piece| (piece.kind, piece.symbol, &piece.limbs))
+            .collect();
+        let constants: Vec<_> = self
+            .winning
+            .iter()
+            .map(|&id| &level.constants[id])
+            .collect();
         FxBuildHasher.hash_one((board, roster, constants))
     }
 
     /// How many levels, this one included, are likely to use its bounds.
     pub(super) fn peers(&self, level: &Level) -> usize {
-        self.likenesses.get(&self.likeness(board_likeness(level), level)).copied().unwrap_or(1)
+        self.likenesses
+            .get(&self.likeness(board_likeness(level), level))
+            .copied()
+            .unwrap_or(1)
     }
 
     /// The bounds of a plan, built now or kept from a level with the same task and goal.
@@ -120,9 +160,16 @@ impl Sharing {
         let recipe = (program.formula.clone(), plan);
         let entry = {
             let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-            let found =
-                kept.iter().position(|other| other.recipe == recipe && other.compiled.task().is_like(compiled.task()));
-            let fresh = || Arc::new(KeptBounds { compiled: Arc::clone(compiled), recipe, bounds: Shared::default() });
+            let found = kept.iter().position(|other| {
+                other.recipe == recipe && other.compiled.task().is_like(compiled.task())
+            });
+            let fresh = || {
+                Arc::new(KeptBounds {
+                    compiled: Arc::clone(compiled),
+                    recipe,
+                    bounds: Shared::default(),
+                })
+            };
             let entry = found.map_or_else(fresh, |index| kept.remove(index));
             if self.peers(&program.instance.level) > 1 {
                 kept.insert(0, Arc::clone(&entry));
@@ -131,8 +178,14 @@ impl Sharing {
             entry
         };
         entry.bounds.get(|| {
-            PatternHeuristic::new(compiled.task(), &program.formula, &program.costs, &entry.recipe.1, watch)
-                .map(Arc::new)
+            PatternHeuristic::new(
+                compiled.task(),
+                &program.formula,
+                &program.costs,
+                &entry.recipe.1,
+                watch,
+            )
+            .map(Arc::new)
         })
     }
 }

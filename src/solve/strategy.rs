@@ -57,28 +57,51 @@ struct Strategy<'a, 'm> {
     plain: Algorithm,
 }
 
-pub(super) fn solve(session: &Session, instance: &Arc<Instance>, monitor: &mut Monitor) -> Result<Outcome, Diagnostic> {
-    let plain = if instance.rules.has_uniform_cost() { Algorithm::Bfs } else { Algorithm::Dijkstra };
-    let mut strategy = Strategy { session, instance, attempts: Attempts::new(monitor), plain };
+pub(super) fn solve(
+    session: &Session,
+    instance: &Arc<Instance>,
+    monitor: &mut Monitor,
+) -> Result<Outcome, Diagnostic> {
+    let plain = if instance.rules.has_uniform_cost() {
+        Algorithm::Bfs
+    } else {
+        Algorithm::Dijkstra
+    };
+    let mut strategy = Strategy {
+        session,
+        instance,
+        attempts: Attempts::new(monitor),
+        plain,
+    };
     let ended = match strategy.run() {
-        Err(End::FalseAlarm) => strategy.attempts.search(&mut Program::interpreted(instance)?, plain, u64::MAX),
+        Err(End::FalseAlarm) => {
+            strategy
+                .attempts
+                .search(&mut Program::interpreted(instance)?, plain, u64::MAX)
+        }
         ended => ended,
     };
     match ended {
         Err(End::Decided(outcome)) => Ok(*outcome),
         Err(End::Stopped(stop)) => Ok(strategy.attempts.unknown(stop)),
         Err(End::Error(error)) => Err(error),
-        Ok(()) | Err(End::FalseAlarm) => Err(instance.internal_error("every way to search gave up")),
+        Ok(()) | Err(End::FalseAlarm) => {
+            Err(instance.internal_error("every way to search gave up"))
+        }
     }
 }
 
 impl Strategy<'_, '_> {
     fn run(&mut self) -> Step {
-        let forced = self.session.options.algorithm.map(|algorithm| match algorithm {
-            Algorithm::Bfs => self.plain,
-            Algorithm::IdaStar if self.instance.rules.maximize.is_some() => Algorithm::Dijkstra,
-            algorithm => algorithm,
-        });
+        let forced = self
+            .session
+            .options
+            .algorithm
+            .map(|algorithm| match algorithm {
+                Algorithm::Bfs => self.plain,
+                Algorithm::IdaStar if self.instance.rules.maximize.is_some() => Algorithm::Dijkstra,
+                algorithm => algorithm,
+            });
         let mut program = self.prepare(forced.unwrap_or(self.plain))?;
         match forced {
             Some(algorithm @ (Algorithm::Bfs | Algorithm::Dijkstra)) => {
@@ -89,7 +112,9 @@ impl Strategy<'_, '_> {
                 let budget = match program.landmarks {
                     Some(_) if self.plain == Algorithm::Bfs => PLAIN.0 / 16,
                     Some(_) => 0,
-                    None => program.promise().map_or(u64::MAX, |is_high| if is_high { PLAIN.0 } else { PLAIN.1 }),
+                    None => program
+                        .promise()
+                        .map_or(u64::MAX, |is_high| if is_high { PLAIN.0 } else { PLAIN.1 }),
                 };
                 match self.attempts.search(&mut program, self.plain, budget) {
                     // A guided search may need less.
@@ -124,9 +149,19 @@ impl Strategy<'_, '_> {
             return Ok(interpreted);
         }
         for (moves, budget) in COMPILING {
-            self.attempts.search(&mut interpreted, algorithm, moves / instance.actions.len().max(1) as u64)?;
+            self.attempts.search(
+                &mut interpreted,
+                algorithm,
+                moves / instance.actions.len().max(1) as u64,
+            )?;
             match self.compile(std::slice::from_ref(&instance.start), budget) {
-                Ok(compiled) => return Ok(Program::tabled(instance, Arc::new(compiled), self.attempts.watch())),
+                Ok(compiled) => {
+                    return Ok(Program::tabled(
+                        instance,
+                        Arc::new(compiled),
+                        self.attempts.watch(),
+                    ));
+                }
                 Err(Failure::TooLarge) => {}
                 Err(Failure::Unsupported | Failure::Stopped(Stop::Memory)) => break,
                 Err(Failure::Stopped(stop)) => return Err(End::Stopped(stop)),
@@ -137,10 +172,15 @@ impl Strategy<'_, '_> {
 
     fn compile(&mut self, starts: &[State], budget: usize) -> Result<Compiled, Failure> {
         let instance = self.instance;
-        let forms =
-            [false, true].map(|defers_never| [Mode::Occupancy, Mode::Sorted].map(|mode| Form { mode, defers_never }));
+        let forms = [false, true].map(|defers_never| {
+            [Mode::Occupancy, Mode::Sorted].map(|mode| Form { mode, defers_never })
+        });
         let mut failure = Failure::Unsupported;
-        for form in forms.into_iter().flatten().filter(|form| form.suits(instance)) {
+        for form in forms
+            .into_iter()
+            .flatten()
+            .filter(|form| form.suits(instance))
+        {
             match Compiled::new(instance, starts, form, budget, self.attempts.watch()) {
                 Err(Failure::Unsupported) => {}
                 Err(Failure::TooLarge) => failure = Failure::TooLarge,
@@ -153,28 +193,46 @@ impl Strategy<'_, '_> {
     fn with_family(&mut self, family: &Family) -> Result<Option<Program>, Stop> {
         let rules = &self.instance.rules;
         let compiled = family.compiled.get(|| {
-            let instances =
-                family.levels.iter().filter_map(|level| Instance::new(Arc::clone(rules), level.clone()).ok());
+            let instances = family
+                .levels
+                .iter()
+                .filter_map(|level| Instance::new(Arc::clone(rules), level.clone()).ok());
             let starts: Vec<State> = instances.map(|instance| instance.start).collect();
-            match self.compile(&starts, (starts.len() * FAMILY_COMPILING.0).min(FAMILY_COMPILING.1)) {
+            match self.compile(
+                &starts,
+                (starts.len() * FAMILY_COMPILING.0).min(FAMILY_COMPILING.1),
+            ) {
                 Err(Failure::Stopped(stop)) if !self.attempts.is_own_shortage(stop) => Err(stop),
                 result => Ok(result.ok().map(Arc::new)),
             }
         })?;
         // A level may have been given another start since it was read.
-        let Some(compiled) = compiled.filter(|compiled| compiled.covers(self.instance)) else { return Ok(None) };
-        let mut program = Program::tabled(self.instance, Arc::clone(&compiled), self.attempts.watch());
+        let Some(compiled) = compiled.filter(|compiled| compiled.covers(self.instance)) else {
+            return Ok(None);
+        };
+        let mut program =
+            Program::tabled(self.instance, Arc::clone(&compiled), self.attempts.watch());
         if family.levels.len() >= MANY_QUERIES && rules.maximize.is_none() {
             let build = || {
-                Ok(Differential::new(compiled.task(), program.costs.leading_shift(), self.attempts.watch())?
-                    .map(Arc::new))
+                Ok(Differential::new(
+                    compiled.task(),
+                    program.costs.leading_shift(),
+                    self.attempts.watch(),
+                )?
+                .map(Arc::new))
             };
-            let landmarks = family
-                .landmarks
-                .get(build)
-                .or_else(|stop| if self.attempts.is_own_shortage(stop) { Ok(None) } else { Err(stop) })?;
-            program.landmarks =
-                landmarks.and_then(|landmarks| landmarks.target(&program.formula).map(|target| (landmarks, target)));
+            let landmarks = family.landmarks.get(build).or_else(|stop| {
+                if self.attempts.is_own_shortage(stop) {
+                    Ok(None)
+                } else {
+                    Err(stop)
+                }
+            })?;
+            program.landmarks = landmarks.and_then(|landmarks| {
+                landmarks
+                    .target(&program.formula)
+                    .map(|target| (landmarks, target))
+            });
         }
         Ok(Some(program))
     }
@@ -183,8 +241,14 @@ impl Strategy<'_, '_> {
     fn guided(&mut self, mut program: Program, algorithm: Algorithm, is_own_choice: bool) -> Step {
         let result = match self.climb(&mut program, algorithm) {
             Err(End::Stopped(Stop::Memory)) if is_own_choice && program.bounds.is_some() => {
-                let budget = self.attempts.stored().saturating_mul(DEEPENING.0).max(DEEPENING.1);
-                self.attempts.search(&mut program, Algorithm::IdaStar, budget).and(Err(End::Stopped(Stop::Memory)))
+                let budget = self
+                    .attempts
+                    .stored()
+                    .saturating_mul(DEEPENING.0)
+                    .max(DEEPENING.1);
+                self.attempts
+                    .search(&mut program, Algorithm::IdaStar, budget)
+                    .and(Err(End::Stopped(Stop::Memory)))
             }
             result => result,
         };
@@ -193,7 +257,9 @@ impl Strategy<'_, '_> {
             && program.may_hide_faults()
         {
             (program.bounds, program.landmarks) = (None, None);
-            return self.attempts.search(&mut program, Algorithm::Dijkstra, u64::MAX);
+            return self
+                .attempts
+                .search(&mut program, Algorithm::Dijkstra, u64::MAX);
         }
         result
     }
@@ -202,17 +268,30 @@ impl Strategy<'_, '_> {
     fn with_separate_walkers(&mut self) -> Option<Program> {
         let (instance, watch) = (self.instance, self.attempts.watch());
         let starts = std::slice::from_ref(&instance.start);
-        let compiled = Form::from(Mode::Labelled)
-            .suits(instance)
-            .then(|| Compiled::new(instance, starts, Mode::Labelled.into(), COMPILING[1].1, watch).ok())??;
+        let compiled = Form::from(Mode::Labelled).suits(instance).then(|| {
+            Compiled::new(
+                instance,
+                starts,
+                Mode::Labelled.into(),
+                COMPILING[1].1,
+                watch,
+            )
+            .ok()
+        })??;
         let mut program = Program::tabled(instance, Arc::new(compiled), watch);
         (program.has_separate_pieces() && program.collapse()).then_some(program)
     }
 
     fn climb(&mut self, program: &mut Program, algorithm: Algorithm) -> Step {
         // The differential heuristic may be enough, and all else takes each level time in proportion to the operators.
-        if let (Some(_), Some(_), Some(compiled)) = (&program.landmarks, program.promise(), program.compiled()) {
-            match self.attempts.search(program, algorithm, compiled.task().operators.len() as u64 / 2) {
+        if let (Some(_), Some(_), Some(compiled)) =
+            (&program.landmarks, program.promise(), program.compiled())
+        {
+            match self.attempts.search(
+                program,
+                algorithm,
+                compiled.task().operators.len() as u64 / 2,
+            ) {
                 Err(End::Stopped(Stop::Memory)) => {}
                 result => result?,
             }
@@ -227,20 +306,35 @@ impl Strategy<'_, '_> {
         let patience = |entries: usize| entries / ENTRIES_PER_EXPANSION / peers / peers.isqrt();
         let (mut built, mut least_patience) = (None, usize::MAX);
         for (round, entries) in TABLE_SIZES.into_iter().enumerate() {
-            let Some(plan) = program.plan(entries).filter(|plan| Some(plan) != built.as_ref()) else {
+            let Some(plan) = program
+                .plan(entries)
+                .filter(|plan| Some(plan) != built.as_ref())
+            else {
                 continue;
             };
-            let Some(compiled) = program.compiled().cloned() else { break };
+            let Some(compiled) = program.compiled().cloned() else {
+                break;
+            };
             // Tables that would be outgrown before they had paid for themselves are not built.
-            let is_brief =
-                |&larger: &usize| patience(larger) < entries / ENTRIES_PER_EXPANSION && program.plan(larger).is_some();
+            let is_brief = |&larger: &usize| {
+                patience(larger) < entries / ENTRIES_PER_EXPANSION && program.plan(larger).is_some()
+            };
             if round > 0 && TABLE_SIZES.get(round + 1).is_some_and(is_brief) {
                 least_patience = patience(entries);
                 continue;
             } else if round > 0 || program.landmarks.is_some() {
-                self.attempts.search(program, algorithm, patience(entries).min(least_patience) as u64)?;
+                self.attempts.search(
+                    program,
+                    algorithm,
+                    patience(entries).min(least_patience) as u64,
+                )?;
             }
-            match self.session.sharing.bounds(program, &compiled, plan.clone(), self.attempts.watch()) {
+            match self.session.sharing.bounds(
+                program,
+                &compiled,
+                plan.clone(),
+                self.attempts.watch(),
+            ) {
                 Ok(bounds) => (program.bounds, built) = (Some(bounds), Some(plan)),
                 Err(Stop::Memory) => break,
                 Err(stop) => return Err(End::Stopped(stop)),

@@ -55,20 +55,29 @@ impl Allocator {
             return Field::default();
         }
         let bits = (size - 1).ilog2() + 1;
-        let word = (self.first_open..self.used.len()).find(|&word| self.used[word] + bits <= 64).unwrap_or_else(|| {
-            self.used.push(0);
-            self.used.len() - 1
-        });
-        let field = Field { word: word as u16, shift: self.used[word] as u8, mask: u64::MAX >> (64 - bits) };
+        let word = (self.first_open..self.used.len())
+            .find(|&word| self.used[word] + bits <= 64)
+            .unwrap_or_else(|| {
+                self.used.push(0);
+                self.used.len() - 1
+            });
+        let field = Field {
+            word: word as u16,
+            shift: self.used[word] as u8,
+            mask: u64::MAX >> (64 - bits),
+        };
         self.used[word] += bits;
-        self.first_open =
-            (self.first_open..self.used.len()).find(|&word| self.used[word] < 64).unwrap_or(self.used.len());
+        self.first_open = (self.first_open..self.used.len())
+            .find(|&word| self.used[word] < 64)
+            .unwrap_or(self.used.len());
         field
     }
 
     /// The bits up to the last one in use.
     pub fn bits(&self) -> usize {
-        self.used.last().map_or(0, |&last| (self.used.len() - 1) * 64 + last as usize)
+        self.used
+            .last()
+            .map_or(0, |&last| (self.used.len() - 1) * 64 + last as usize)
     }
 }
 
@@ -105,17 +114,29 @@ impl Layout {
             field: allocator.field(domain.size()),
             domain,
         };
-        Self { variables: parts.into_iter().map(variable).collect(), bits: allocator.bits() }
+        Self {
+            variables: parts.into_iter().map(variable).collect(),
+            bits: allocator.bits(),
+        }
     }
 
     /// One variable for each slot, with room for all that the slot could hold.
     pub fn of_slots(instance: &Instance) -> Self {
-        Self::new(instance.domains.iter().enumerate().map(|(slot, domain)| (Source::Slot(slot), Arc::clone(domain))))
+        Self::new(
+            instance
+                .domains
+                .iter()
+                .enumerate()
+                .map(|(slot, domain)| (Source::Slot(slot), Arc::clone(domain))),
+        )
     }
 
     /// How many variables have more than one code.
     pub fn varying(&self) -> usize {
-        self.variables.iter().filter(|variable| variable.domain.size() > 1).count()
+        self.variables
+            .iter()
+            .filter(|variable| variable.domain.size() > 1)
+            .count()
     }
 
     /// The words that a state needs.
@@ -126,21 +147,38 @@ impl Layout {
     /// Packs a state whose values are all in the variables' domains.
     pub fn pack<const W: usize>(&self, instance: &Instance, state: &[Value]) -> Packed<W> {
         let mut packed = Packed([0; W]);
-        for Variable { source, domain, field } in &self.variables {
+        for Variable {
+            source,
+            domain,
+            field,
+        } in &self.variables
+        {
             let value = match *source {
                 Source::Slot(slot) => state[slot],
                 Source::Anchor(margin) => state[0] + margin,
-                Source::Occupancy(kind, cell) => Value::from(state[instance.kinds[kind].clone()].contains(&cell)),
+                Source::Occupancy(kind, cell) => {
+                    Value::from(state[instance.kinds[kind].clone()].contains(&cell))
+                }
             };
             field.set(&mut packed, domain.code(value).unwrap_or(0));
         }
         packed
     }
 
-    pub fn unpack<const W: usize>(&self, instance: &Instance, packed: &Packed<W>, state: &mut State) {
+    pub fn unpack<const W: usize>(
+        &self,
+        instance: &Instance,
+        packed: &Packed<W>,
+        state: &mut State,
+    ) {
         // A crowd is filled from its last piece, so that any that are gone come first.
         let mut crowd = (usize::MAX, 0..0);
-        for Variable { source, domain, field } in self.variables.iter().rev() {
+        for Variable {
+            source,
+            domain,
+            field,
+        } in self.variables.iter().rev()
+        {
             let value = domain.value(field.get(packed));
             match *source {
                 Source::Slot(slot) => state[slot] = value,
@@ -150,7 +188,11 @@ impl Layout {
                         crowd = (kind, instance.kinds[kind].clone());
                         state[crowd.1.clone()].fill(NONE);
                     }
-                    if let Some(piece) = if value == 0 { None } else { crowd.1.next_back() } {
+                    if let Some(piece) = if value == 0 {
+                        None
+                    } else {
+                        crowd.1.next_back()
+                    } {
                         state[piece] = cell;
                     }
                 }
@@ -166,9 +208,16 @@ pub(crate) fn slot_layout(instance: &Instance) -> Result<Layout, Diagnostic> {
         return Ok(layout);
     }
     let rules = &instance.rules;
-    let variables =
-        rules.variables.iter().zip(&instance.arrays).map(|(variable, array)| (array.slots.len(), variable.span));
-    let kinds = rules.kinds.iter().zip(&instance.kinds).map(|(kind, pieces)| (pieces.len(), kind.span));
+    let variables = rules
+        .variables
+        .iter()
+        .zip(&instance.arrays)
+        .map(|(variable, array)| (array.slots.len(), variable.span));
+    let kinds = rules
+        .kinds
+        .iter()
+        .zip(&instance.kinds)
+        .map(|(kind, pieces)| (pieces.len(), kind.span));
     let (count, span) = variables.chain(kinds).max().unwrap_or((0, rules.span));
     Err(Diagnostic::new(Code::TooLarge, format!("a state of this level needs {} bits", layout.bits))
         .label(instance.level.span, format!("the limit is {}", limits::STATE_BITS))

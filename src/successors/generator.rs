@@ -69,12 +69,18 @@ struct Probe {
 
 impl Lookup {
     fn new(field: Field, table: usize) -> Self {
-        Self { mask: field.mask as u32, table: table as u32, word: field.word, shift: field.shift }
+        Self {
+            mask: field.mask as u32,
+            table: table as u32,
+            word: field.word,
+            shift: field.shift,
+        }
     }
 
     #[inline(always)]
     fn entry<const W: usize>(&self, state: &Packed<W>) -> usize {
-        (self.table + ((state.0[usize::from(self.word) % W] >> self.shift) as u32 & self.mask)) as usize
+        (self.table + ((state.0[usize::from(self.word) % W] >> self.shift) as u32 & self.mask))
+            as usize
     }
 }
 
@@ -109,43 +115,76 @@ impl<'a, 'l, F: Fn(usize) -> &'l [Literal]> Builder<'a, F> {
                 && !self.settled.contains(&literal.variable)
                 && (is_root || self.size(literal.variable) <= 8 * members.len() as u64)
         };
-        let usable = |member: u32| (self.conjunction)(member as usize).iter().copied().filter(is_usable);
+        let usable = |member: u32| {
+            (self.conjunction)(member as usize)
+                .iter()
+                .copied()
+                .filter(is_usable)
+        };
         let is_common = |literal: &Literal| {
             (self.size(literal.variable) > 2 || members.len() > 64)
-                && members.iter().all(|&member| usable(member).any(|own| own.variable == literal.variable))
+                && members
+                    .iter()
+                    .all(|&member| usable(member).any(|own| own.variable == literal.variable))
         };
-        let common = usable(members[0]).filter(is_common).max_by_key(|literal| self.size(literal.variable));
+        let common = usable(members[0])
+            .filter(is_common)
+            .max_by_key(|literal| self.size(literal.variable));
         let key = |&member: &u32| match common {
             Some(common) => usable(member).find(|literal| literal.variable == common.variable),
-            None => usable(member).max_by_key(|literal| (self.size(literal.variable), literal.code)),
+            None => {
+                usable(member).max_by_key(|literal| (self.size(literal.variable), literal.code))
+            }
         };
-        let keys = members.iter().filter(|_| common.is_some() || members.len() > FEW).map(key).collect();
+        let keys = members
+            .iter()
+            .filter(|_| common.is_some() || members.len() > FEW)
+            .map(key)
+            .collect();
         self.generator.is_ordered &= common.is_some() || members.len() <= FEW;
         keys
     }
 
     fn fill(&mut self, bucket: usize, members: &[u32]) {
         let keys = self.keys(members);
-        let mut filed: Vec<(Literal, u32)> =
-            keys.iter().zip(members).filter_map(|(key, &member)| Some(((*key)?, member))).collect();
+        let mut filed: Vec<(Literal, u32)> = keys
+            .iter()
+            .zip(members)
+            .filter_map(|(key, &member)| Some(((*key)?, member)))
+            .collect();
         filed.sort_unstable();
-        let unfiled: Vec<u32> =
-            keys.iter().zip(members).filter(|(key, _)| key.is_none()).map(|(_, &member)| member).collect();
+        let unfiled: Vec<u32> = keys
+            .iter()
+            .zip(members)
+            .filter(|(key, _)| key.is_none())
+            .map(|(_, &member)| member)
+            .collect();
         let own = if keys.is_empty() { members } else { &unfiled };
 
-        let (first_block, first_key) = (self.generator.blocks.len() as u32, self.generator.keys.len());
-        let is_narrow =
-            |member: &u32| (self.conjunction)(*member as usize).iter().all(|literal| self.size(literal.variable) <= 64);
+        let (first_block, first_key) = (
+            self.generator.blocks.len() as u32,
+            self.generator.keys.len(),
+        );
+        let is_narrow = |member: &u32| {
+            (self.conjunction)(*member as usize)
+                .iter()
+                .all(|literal| self.size(literal.variable) <= 64)
+        };
         if bucket == 0 && own.len() > 64 && own.iter().all(is_narrow) {
-            own.chunks(64 * LANES).for_each(|members| self.add_wide(members));
+            own.chunks(64 * LANES)
+                .for_each(|members| self.add_wide(members));
         } else {
             own.chunks(64).for_each(|members| self.add_block(members));
         }
         let by_variable = || filed.chunk_by(|a, b| a.0.variable == b.0.variable);
         for variable in by_variable().map(|same| same[0].0.variable) {
             let first = self.generator.buckets.len();
-            self.generator.keys.push((self.layout.variables[variable as usize].field, first as u32));
-            self.generator.buckets.resize(first + self.size(variable) as usize, Bucket::default());
+            self.generator
+                .keys
+                .push((self.layout.variables[variable as usize].field, first as u32));
+            self.generator
+                .buckets
+                .resize(first + self.size(variable) as usize, Bucket::default());
         }
         self.generator.buckets[bucket] = Bucket {
             blocks: first_block..self.generator.blocks.len() as u32,
@@ -157,7 +196,10 @@ impl<'a, 'l, F: Fn(usize) -> &'l [Literal]> Builder<'a, F> {
             for same in same.chunk_by(|a, b| a.0.code == b.0.code) {
                 inner.clear();
                 inner.extend(same.iter().map(|(_, member)| member));
-                self.fill((self.generator.keys[key].1 + same[0].0.code) as usize, &inner);
+                self.fill(
+                    (self.generator.keys[key].1 + same[0].0.code) as usize,
+                    &inner,
+                );
             }
             self.settled.pop();
         }
@@ -167,8 +209,9 @@ impl<'a, 'l, F: Fn(usize) -> &'l [Literal]> Builder<'a, F> {
     fn position(&mut self, members: &[u32]) -> Vec<u32> {
         let mut touched = Vec::new();
         for (bit, &member) in members.iter().enumerate() {
-            for &literal in
-                (self.conjunction)(member as usize).iter().filter(|literal| !self.settled.contains(&literal.variable))
+            for &literal in (self.conjunction)(member as usize)
+                .iter()
+                .filter(|literal| !self.settled.contains(&literal.variable))
             {
                 let own = &mut self.tested[literal.variable as usize];
                 touched.extend(own.is_empty().then_some(literal.variable));
@@ -180,19 +223,43 @@ impl<'a, 'l, F: Fn(usize) -> &'l [Literal]> Builder<'a, F> {
     }
 
     fn add_block(&mut self, members: &[u32]) {
-        let Generator { lookups, probes, members: positions, .. } = &self.generator;
-        let (lookups, probes, first_position) = (lookups.len() as u32, probes.len() as u32, positions.len() as u32);
+        let Generator {
+            lookups,
+            probes,
+            members: positions,
+            ..
+        } = &self.generator;
+        let (lookups, probes, first_position) = (
+            lookups.len() as u32,
+            probes.len() as u32,
+            positions.len() as u32,
+        );
         for variable in self.position(members) {
-            let (field, size) = (self.layout.variables[variable as usize].field, self.size(variable));
-            self.generator.add_test(field, size, &mut self.tested[variable as usize]);
+            let (field, size) = (
+                self.layout.variables[variable as usize].field,
+                self.size(variable),
+            );
+            self.generator
+                .add_test(field, size, &mut self.tested[variable as usize]);
         }
-        let (lookups, probes) =
-            (lookups..self.generator.lookups.len() as u32, probes..self.generator.probes.len() as u32);
-        self.generator.blocks.push(Batch { all: u64::MAX >> (64 - members.len()), first_position, lookups, probes });
+        let (lookups, probes) = (
+            lookups..self.generator.lookups.len() as u32,
+            probes..self.generator.probes.len() as u32,
+        );
+        self.generator.blocks.push(Batch {
+            all: u64::MAX >> (64 - members.len()),
+            first_position,
+            lookups,
+            probes,
+        });
     }
 
     fn add_wide(&mut self, members: &[u32]) {
-        let mut wide = Wide { all: [0; LANES], lookups: Vec::new(), tables: Vec::new() };
+        let mut wide = Wide {
+            all: [0; LANES],
+            lookups: Vec::new(),
+            tables: Vec::new(),
+        };
         let mut firsts = vec![None; self.tested.len()];
         for (lane, members) in members.chunks(64).enumerate() {
             wide.all[lane] = u64::MAX >> (64 - members.len());
@@ -201,11 +268,18 @@ impl<'a, 'l, F: Fn(usize) -> &'l [Literal]> Builder<'a, F> {
                 fill_table(table, &self.tested[variable as usize]);
                 self.tested[variable as usize].clear();
                 let first = *firsts[variable as usize].get_or_insert_with(|| {
-                    wide.lookups.push(Lookup::new(self.layout.variables[variable as usize].field, wide.tables.len()));
-                    wide.tables.resize(wide.tables.len() + table.len(), [u64::MAX; LANES]);
+                    wide.lookups.push(Lookup::new(
+                        self.layout.variables[variable as usize].field,
+                        wide.tables.len(),
+                    ));
+                    wide.tables
+                        .resize(wide.tables.len() + table.len(), [u64::MAX; LANES]);
                     wide.tables.len() - table.len()
                 });
-                wide.tables[first..].iter_mut().zip(table).for_each(|(entry, allowed)| entry[lane] = *allowed);
+                wide.tables[first..]
+                    .iter_mut()
+                    .zip(table)
+                    .for_each(|(entry, allowed)| entry[lane] = *allowed);
             }
         }
         self.generator.wide.push(wide);
@@ -214,8 +288,16 @@ impl<'a, 'l, F: Fn(usize) -> &'l [Literal]> Builder<'a, F> {
 
 impl Generator {
     /// In each conjunction, a variable has one equality or else only inequalities.
-    pub fn new<'l>(layout: &Layout, count: usize, conjunction: impl Fn(usize) -> &'l [Literal]) -> Self {
-        let generator = Self { buckets: vec![Bucket::default()], is_ordered: true, ..Self::default() };
+    pub fn new<'l>(
+        layout: &Layout,
+        count: usize,
+        conjunction: impl Fn(usize) -> &'l [Literal],
+    ) -> Self {
+        let generator = Self {
+            buckets: vec![Bucket::default()],
+            is_ordered: true,
+            ..Self::default()
+        };
         let mut builder = Builder {
             generator,
             layout,
@@ -238,7 +320,9 @@ impl Generator {
             tests.sort_unstable();
             for same in tests.chunk_by(|a, b| a.0.code == b.0.code) {
                 let barred = |equal| {
-                    same.iter().filter(|(literal, _)| literal.equal == equal).fold(0, |bits, (_, bit)| bits | bit)
+                    same.iter()
+                        .filter(|(literal, _)| literal.equal == equal)
+                        .fold(0, |bits, (_, bit)| bits | bit)
                 };
                 self.probes.push(Probe {
                     field,
@@ -270,10 +354,15 @@ impl Generator {
                 let allowed = &wide.tables[lookup.entry(state)];
                 std::array::from_fn(|lane| held[lane] & allowed[lane])
             });
-            let held: [u64; LANES] = std::array::from_fn(|lane| held[lane] & among(first + lane * 64));
+            let held: [u64; LANES] =
+                std::array::from_fn(|lane| held[lane] & among(first + lane * 64));
             // One loop for all the lanes, as the end of each loop is a branch that cannot be predicted.
-            let (mut held, mut lanes) =
-                (held, (0..LANES).fold(0_u32, |lanes, lane| lanes | u32::from(held[lane] != 0) << lane));
+            let (mut held, mut lanes) = (
+                held,
+                (0..LANES).fold(0_u32, |lanes, lane| {
+                    lanes | u32::from(held[lane] != 0) << lane
+                }),
+            );
             while lanes != 0 {
                 let lane = lanes.trailing_zeros() as usize % LANES;
                 visit(first + lane * 64 + held[lane].trailing_zeros() as usize);
@@ -333,10 +422,18 @@ impl Generator {
     #[inline(always)]
     fn held<const W: usize>(&self, block: &Batch, state: &Packed<W>) -> u64 {
         let lookups = &self.lookups[block.lookups.start as usize..block.lookups.end as usize];
-        let held = lookups.iter().fold(block.all, |held, lookup| held & self.tables[lookup.entry(state)]);
-        self.probes[block.probes.start as usize..block.probes.end as usize].iter().fold(held, |held, probe| {
-            held & if probe.field.get(state) == probe.code { probe.if_equal } else { probe.otherwise }
-        })
+        let held = lookups.iter().fold(block.all, |held, lookup| {
+            held & self.tables[lookup.entry(state)]
+        });
+        self.probes[block.probes.start as usize..block.probes.end as usize]
+            .iter()
+            .fold(held, |held, probe| {
+                held & if probe.field.get(state) == probe.code {
+                    probe.if_equal
+                } else {
+                    probe.otherwise
+                }
+            })
     }
 
     /// A bit for each position whose conjunction holds, if they are all in one block.
@@ -358,9 +455,18 @@ impl Generator {
 /// Sets each code's entry to the members that allow it, given each literal on one variable with
 /// its member's bit.
 pub(crate) fn fill_table(table: &mut [u64], tests: &[(Literal, u64)]) {
-    table.fill(!tests.iter().filter(|(literal, _)| literal.equal).fold(0, |bits, (_, bit)| bits | bit));
+    table.fill(
+        !tests
+            .iter()
+            .filter(|(literal, _)| literal.equal)
+            .fold(0, |bits, (_, bit)| bits | bit),
+    );
     for (literal, bit) in tests {
         let entry = &mut table[literal.code as usize];
-        *entry = if literal.equal { *entry | bit } else { *entry & !bit };
+        *entry = if literal.equal {
+            *entry | bit
+        } else {
+            *entry & !bit
+        };
     }
 }

@@ -14,12 +14,18 @@ pub(crate) struct Interpreter<'a> {
 
 impl<'a> Interpreter<'a> {
     pub fn new(instance: &'a Instance, layout: &'a Layout, costs: &'a CostScale) -> Self {
-        Self { machine: Machine::new(instance), layout, costs, sorted: instance.start.clone() }
+        Self {
+            machine: Machine::new(instance),
+            layout,
+            costs,
+            sorted: instance.start.clone(),
+        }
     }
 
     /// Puts a state in the machine's slots.
     pub fn load<const W: usize>(&mut self, state: &Packed<W>) {
-        self.layout.unpack(self.machine.instance, state, &mut self.machine.slots);
+        self.layout
+            .unpack(self.machine.instance, state, &mut self.machine.slots);
         self.machine.begin();
     }
 
@@ -47,7 +53,11 @@ impl<'a> Interpreter<'a> {
         mut visit: impl FnMut(Packed<W>, Cost, usize, &Machine),
     ) -> Result<(), Fault> {
         self.load(state);
-        let (instance, variables, machine) = (self.machine.instance, &self.layout.variables, &mut self.machine);
+        let (instance, variables, machine) = (
+            self.machine.instance,
+            &self.layout.variables,
+            &mut self.machine,
+        );
         for action in 0..instance.actions.len() {
             machine.begin();
             match machine.turn(action) {
@@ -55,10 +65,19 @@ impl<'a> Interpreter<'a> {
                     let mut next = *state;
                     let mut store = |slot: usize, value| {
                         let variable = &variables[slot];
-                        let margin = if let Source::Anchor(margin) = variable.source { margin } else { 0 };
-                        variable.field.set(&mut next, variable.domain.code(value + margin).unwrap_or(0));
+                        let margin = if let Source::Anchor(margin) = variable.source {
+                            margin
+                        } else {
+                            0
+                        };
+                        variable
+                            .field
+                            .set(&mut next, variable.domain.code(value + margin).unwrap_or(0));
                     };
-                    machine.trail.iter().for_each(|&(slot, _)| store(slot, machine.slots[slot]));
+                    machine
+                        .trail
+                        .iter()
+                        .for_each(|&(slot, _)| store(slot, machine.slots[slot]));
                     if !instance.groups.is_empty() {
                         self.sorted.copy_from_slice(&machine.slots);
                         instance.canonicalize(&mut self.sorted);

@@ -58,14 +58,22 @@ struct Change {
 }
 
 impl Conjunctions {
-    fn new<'a>(task: &Task, board: &Board, conjunctions: impl Iterator<Item = &'a [Literal]>) -> Self {
+    fn new<'a>(
+        task: &Task,
+        board: &Board,
+        conjunctions: impl Iterator<Item = &'a [Literal]>,
+    ) -> Self {
         let (mut tests, mut all) = (Vec::new(), 0);
         for (bit, literals) in conjunctions.enumerate() {
             tests.extend(literals.iter().map(|&literal| (literal, 1 << bit)));
             all |= 1 << bit;
         }
         tests.sort_unstable();
-        let mut block = Self { all, senses: Vec::new(), lookups: Vec::new() };
+        let mut block = Self {
+            all,
+            senses: Vec::new(),
+            lookups: Vec::new(),
+        };
         for same in tests.chunk_by(|a, b| a.0.variable == b.0.variable) {
             let variable = same[0].0.variable as usize;
             if let Some(own) = task.layout.variables.get(variable) {
@@ -77,7 +85,8 @@ impl Conjunctions {
                 fill_table(&mut table, same);
                 // A place's code is its index plus 1.
                 block.senses.push((
-                    stride(board, task.sensors[variable - task.layout.variables.len()]).wrapping_sub(1) as usize,
+                    stride(board, task.sensors[variable - task.layout.variables.len()])
+                        .wrapping_sub(1) as usize,
                     table,
                 ));
             }
@@ -92,13 +101,19 @@ impl Conjunctions {
 
     /// `senses` are its own; a caller that knows how many there are gets the loop unrolled.
     #[inline(always)]
-    fn holding_by(&self, senses: &[(usize, [u64; 256])], cells: &[u8], place: usize, state: u64) -> u64 {
-        let sensed = senses
-            .iter()
-            .fold(self.all, |held, (offset, table)| held & table[usize::from(cells[place.wrapping_add(*offset)])]);
-        self.lookups
-            .iter()
-            .fold(sensed, |held, (field, table)| held & table[(state >> field.shift & field.mask) as usize])
+    fn holding_by(
+        &self,
+        senses: &[(usize, [u64; 256])],
+        cells: &[u8],
+        place: usize,
+        state: u64,
+    ) -> u64 {
+        let sensed = senses.iter().fold(self.all, |held, (offset, table)| {
+            held & table[usize::from(cells[place.wrapping_add(*offset)])]
+        });
+        self.lookups.iter().fold(sensed, |held, (field, table)| {
+            held & table[(state >> field.shift & field.mask) as usize]
+        })
     }
 }
 
@@ -119,35 +134,62 @@ impl Local {
     /// Nothing if the task has too many operators or bits.
     pub fn new(instance: &Instance, task: &Task, formula: &Formula) -> Option<Self> {
         let layout: &Layout = &task.layout;
-        let Domain::Places(board) = &*layout.variables[0].domain else { return None };
+        let Domain::Places(board) = &*layout.variables[0].domain else {
+            return None;
+        };
         let cubes: usize = formula.clauses.iter().map(Vec::len).sum();
         if layout.words() > 1 || task.operators.len() + cubes > MOST_OPERATORS {
             return None;
         }
-        let moves = task.operators.chunks(64).zip((0..).step_by(64)).map(|(operators, first)| {
-            let block = Conjunctions::new(task, board, operators.iter().map(|operator| task.conditions(operator)));
-            let mut moves = Moves { block, faulty: 0, outcomes: Vec::new(), outcome_of: Vec::new() };
-            for (bit, operator) in (0..).zip(operators) {
-                let (mut changed, mut set) = ([0], [0]);
-                imprint(layout, task.effects(operator), &mut changed, &mut set);
-                let add = set[0].wrapping_add(stride(board, operator.drift));
-                let outcome =
-                    Change { operators: 1 << bit, keep: !changed[0], add, cost: operator.cost, first: first + bit };
-                let is_same = |last: &&mut Change| {
-                    (last.keep, last.add, last.cost, task.operators[last.first as usize].action)
-                        == (outcome.keep, add, outcome.cost, operator.action)
+        let moves = task
+            .operators
+            .chunks(64)
+            .zip((0..).step_by(64))
+            .map(|(operators, first)| {
+                let block = Conjunctions::new(
+                    task,
+                    board,
+                    operators.iter().map(|operator| task.conditions(operator)),
+                );
+                let mut moves = Moves {
+                    block,
+                    faulty: 0,
+                    outcomes: Vec::new(),
+                    outcome_of: Vec::new(),
                 };
-                match moves.outcomes.last_mut().filter(is_same) {
-                    Some(last) => last.operators |= outcome.operators,
-                    None => moves.outcomes.push(outcome),
+                for (bit, operator) in (0..).zip(operators) {
+                    let (mut changed, mut set) = ([0], [0]);
+                    imprint(layout, task.effects(operator), &mut changed, &mut set);
+                    let add = set[0].wrapping_add(stride(board, operator.drift));
+                    let outcome = Change {
+                        operators: 1 << bit,
+                        keep: !changed[0],
+                        add,
+                        cost: operator.cost,
+                        first: first + bit,
+                    };
+                    let is_same = |last: &&mut Change| {
+                        (
+                            last.keep,
+                            last.add,
+                            last.cost,
+                            task.operators[last.first as usize].action,
+                        ) == (outcome.keep, add, outcome.cost, operator.action)
+                    };
+                    match moves.outcomes.last_mut().filter(is_same) {
+                        Some(last) => last.operators |= outcome.operators,
+                        None => moves.outcomes.push(outcome),
+                    }
+                    moves.outcome_of.push(moves.outcomes.len() as u8 - 1);
+                    moves.faulty |= u64::from(operator.is_faulty) << bit;
                 }
-                moves.outcome_of.push(moves.outcomes.len() as u8 - 1);
-                moves.faulty |= u64::from(operator.is_faulty) << bit;
-            }
-            moves
-        });
+                moves
+            });
         let clause = |cubes: &Vec<Vec<Literal>>| {
-            cubes.chunks(64).map(|cubes| Conjunctions::new(task, board, cubes.iter().map(Vec::as_slice))).collect()
+            cubes
+                .chunks(64)
+                .map(|cubes| Conjunctions::new(task, board, cubes.iter().map(Vec::as_slice)))
+                .collect()
         };
         Some(Self {
             moves: moves.collect(),
@@ -169,15 +211,27 @@ impl Local {
 
     /// Calls `visit` with the result, the cost and an operator of each move that applies, in order.
     #[inline(always)]
-    pub fn each_move(&self, state: u64, mut visit: impl FnMut(u64, Cost, u32)) -> Result<(), Fault> {
+    pub fn each_move(
+        &self,
+        state: u64,
+        mut visit: impl FnMut(u64, Cost, u32),
+    ) -> Result<(), Fault> {
         for moves in &self.moves {
-            let mut held = moves.block.holding(self.cells(), (state & self.place_mask) as usize, state);
+            let mut held =
+                moves
+                    .block
+                    .holding(self.cells(), (state & self.place_mask) as usize, state);
             if held & moves.faulty != 0 {
                 return Err(Fault);
             }
             while held != 0 {
-                let outcome = &moves.outcomes[usize::from(moves.outcome_of[held.trailing_zeros() as usize])];
-                visit((state & outcome.keep).wrapping_add(outcome.add), outcome.cost, outcome.first);
+                let outcome =
+                    &moves.outcomes[usize::from(moves.outcome_of[held.trailing_zeros() as usize])];
+                visit(
+                    (state & outcome.keep).wrapping_add(outcome.add),
+                    outcome.cost,
+                    outcome.first,
+                );
                 held &= held - 1;
             }
         }
@@ -187,7 +241,9 @@ impl Local {
     /// The most moves that `fill` can find from one state, if it suits these moves.
     pub fn fan_out(&self) -> Option<usize> {
         match &self.moves[..] {
-            [only] if only.faulty == 0 && only.outcomes.len() <= MOST_FAN_OUT => Some(only.outcomes.len()),
+            [only] if only.faulty == 0 && only.outcomes.len() <= MOST_FAN_OUT => {
+                Some(only.outcomes.len())
+            }
             _ => None,
         }
     }
@@ -202,7 +258,9 @@ impl Local {
         targets: &mut [N],
         node: impl Fn(u64) -> N,
     ) -> usize {
-        let Moves { block, outcomes, .. } = &self.moves[0];
+        let Moves {
+            block, outcomes, ..
+        } = &self.moves[0];
         match (block.senses.len(), outcomes.len()) {
             (4, 4) => self.fill_by(&block.senses[..4], &outcomes[..4], states, targets, node),
             (6, 6) => self.fill_by(&block.senses[..6], &outcomes[..6], states, targets, node),
@@ -224,7 +282,9 @@ impl Local {
         for state in states {
             if let Some(later) = ahead.next() {
                 let place = (later & self.place_mask) as usize;
-                senses.iter().for_each(|(offset, _)| prefetch(&cells[place.wrapping_add(*offset)]));
+                senses
+                    .iter()
+                    .for_each(|(offset, _)| prefetch(&cells[place.wrapping_add(*offset)]));
             }
             let held = block.holding_by(senses, cells, (state & self.place_mask) as usize, state);
             let (room, mut kept) = (&mut targets[count..count + MOST_FAN_OUT], 0);
@@ -246,22 +306,28 @@ impl Local {
                 held | block.holding_by(senses, cells, (state & self.place_mask) as usize, state)
             })
         };
-        states.clone().any(|state| self.goal_places.contains(&((state & self.place_mask) as usize - 1)))
-            && self.goal.iter().all(|clause| {
-                clause.iter().any(|block| {
-                    0 != if block.senses.len() == 1 {
-                        held_by(block, &block.senses[..1])
-                    } else {
-                        held_by(block, &block.senses)
-                    }
-                })
+        states.clone().any(|state| {
+            self.goal_places
+                .contains(&((state & self.place_mask) as usize - 1))
+        }) && self.goal.iter().all(|clause| {
+            clause.iter().any(|block| {
+                0 != if block.senses.len() == 1 {
+                    held_by(block, &block.senses[..1])
+                } else {
+                    held_by(block, &block.senses)
+                }
             })
+        })
     }
 
     #[inline(always)]
     pub fn may_be_goal(&self, state: u64) -> bool {
         let (cells, place) = (self.cells(), (state & self.place_mask) as usize);
         self.goal_places.contains(&(place - 1))
-            && self.goal.iter().all(|clause| clause.iter().any(|block| block.holding(cells, place, state) != 0))
+            && self.goal.iter().all(|clause| {
+                clause
+                    .iter()
+                    .any(|block| block.holding(cells, place, state) != 0)
+            })
     }
 }

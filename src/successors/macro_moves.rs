@@ -79,8 +79,7 @@ pub(crate) fn collapse(
     start: impl Fn(Field) -> u32,
 ) -> Vec<MacroMoves> {
     let walkers = walkers(task, formula);
-    let only_walks =
-        |operator: &&Operator| matches!(task.effects(operator), [only] if walkers.contains(&only.variable));
+    let only_walks = |operator: &&Operator| matches!(task.effects(operator), [only] if walkers.contains(&only.variable));
     if walkers.is_empty()
         || task.layout.varying() == walkers.len()
         || task.operators.iter().filter(only_walks).count() * 4 < task.operators.len()
@@ -88,8 +87,15 @@ pub(crate) fn collapse(
         return Vec::new();
     }
     // An edge's cost is checked only once it is whole, so no total may overflow on the way.
-    let dearest = task.operators.iter().fold(0, |bits, operator| bits | operator.cost);
-    let doublings = walkers.iter().map(|&walker| task.size(walker).ilog2() + 2).max().unwrap_or(0);
+    let dearest = task
+        .operators
+        .iter()
+        .fold(0, |bits, operator| bits | operator.cost);
+    let doublings = walkers
+        .iter()
+        .map(|&walker| task.size(walker).ilog2() + 2)
+        .max()
+        .unwrap_or(0);
     if (0..=doublings).any(|times| dearest << times & overflow_bits != 0) {
         return Vec::new();
     }
@@ -107,12 +113,26 @@ pub(crate) fn walkers(task: &Task, formula: &Formula) -> Vec<u32> {
     }
     let is_place = |literal: &&Literal| task.exclusive[literal.variable as usize];
     let owner = |operator: &Operator| {
-        let mut places = task.conditions(operator).iter().chain(task.effects(operator)).filter(is_place);
-        let first =
-            places.next().filter(|first| first.equal && fixed(task.conditions(operator), first.variable).is_some())?;
-        places.all(|other| other.variable == first.variable).then_some(first.variable)
+        let mut places = task
+            .conditions(operator)
+            .iter()
+            .chain(task.effects(operator))
+            .filter(is_place);
+        let first = places.next().filter(|first| {
+            first.equal && fixed(task.conditions(operator), first.variable).is_some()
+        })?;
+        places
+            .all(|other| other.variable == first.variable)
+            .then_some(first.variable)
     };
-    let Some(owners) = task.operators.iter().map(owner).collect::<Option<Vec<u32>>>() else { return Vec::new() };
+    let Some(owners) = task
+        .operators
+        .iter()
+        .map(owner)
+        .collect::<Option<Vec<u32>>>()
+    else {
+        return Vec::new();
+    };
     // For each variable, the codes that operators give it, each with the walker that does so.
     let mut writes: Vec<Vec<(u32, u32)>> = vec![Vec::new(); task.layout.variables.len()];
     for (operator, &owner) in task.operators.iter().zip(&owners) {
@@ -126,9 +146,14 @@ pub(crate) fn walkers(task: &Task, formula: &Formula) -> Vec<u32> {
         codes.dedup();
     }
     let is_safe = |(operator, owner): (&Operator, &u32)| {
-        let mut literals = task.conditions(operator).iter().chain(task.effects(operator));
+        let mut literals = task
+            .conditions(operator)
+            .iter()
+            .chain(task.effects(operator));
         literals.all(|literal| {
-            writes[literal.variable as usize].iter().all(|(code, writer)| writer == owner || literal.admits(*code))
+            writes[literal.variable as usize]
+                .iter()
+                .all(|(code, writer)| writer == owner || literal.admits(*code))
         })
     };
     let mut walkers = owners.clone();
@@ -148,7 +173,8 @@ impl MacroMoves {
         let mut ways: Vec<Vec<Way>> = vec![Vec::new(); size as usize];
         for (index, operator) in (0..).zip(&task.operators) {
             let conditions = task.conditions(operator);
-            let places = fixed(conditions, walker).map_or(0..if is_alone { size } else { 0 }, |place| place..place + 1);
+            let places = fixed(conditions, walker)
+                .map_or(0..if is_alone { size } else { 0 }, |place| place..place + 1);
             for place in places.filter(|&place| allow(conditions, walker, place)) {
                 ways[place as usize].push((
                     index,
@@ -175,8 +201,9 @@ impl MacroMoves {
             pace: None,
         };
         // Sorting may take back a change to interchangeable pieces.
-        let is_grouped: Vec<bool> =
-            (0..task.exclusive.len() as u32).map(|variable| task.is_grouped(variable)).collect();
+        let is_grouped: Vec<bool> = (0..task.exclusive.len() as u32)
+            .map(|variable| task.is_grouped(variable))
+            .collect();
         let mut events_always_change = true;
         for (mut ways, may_win) in ways.into_iter().zip(may_win) {
             ways.sort_by_key(|&(operator, ..)| !task.operators[operator as usize].is_faulty);
@@ -184,8 +211,14 @@ impl MacroMoves {
             for way in ways {
                 let operator = &task.operators[way.0 as usize];
                 let segment = walks.segment(task, walker, way);
-                let mut changes = task.effects(operator).iter().filter(|effect| effect.variable != walker);
-                if changes.clone().next().is_none() && segment.tests.is_empty() && !segment.is_faulty {
+                let mut changes = task
+                    .effects(operator)
+                    .iter()
+                    .filter(|effect| effect.variable != walker);
+                if changes.clone().next().is_none()
+                    && segment.tests.is_empty()
+                    && !segment.is_faulty
+                {
                     walks.plain_steps.push(segment);
                 } else {
                     events_always_change &= segment.is_faulty
@@ -203,8 +236,9 @@ impl MacroMoves {
             });
         }
         let pace = walks.plain_steps.first().map(|segment| segment.cost);
-        walks.pace =
-            pace.filter(|&pace| events_always_change && walks.plain_steps.iter().all(|segment| segment.cost == pace));
+        walks.pace = pace.filter(|&pace| {
+            events_always_change && walks.plain_steps.iter().all(|segment| segment.cost == pace)
+        });
         walks
     }
 
@@ -221,7 +255,11 @@ impl MacroMoves {
             tests: first..first,
             cost,
         };
-        for &literal in task.conditions(source).iter().filter(|literal| literal.variable != walker) {
+        for &literal in task
+            .conditions(source)
+            .iter()
+            .filter(|literal| literal.variable != walker)
+        {
             let field = task.layout.variables[literal.variable as usize].field;
             if literal.equal && (segment.mask == 0 || segment.word == field.word) {
                 segment.word = field.word;
@@ -251,7 +289,11 @@ impl MacroMoves {
             let (stop, mut here) = (&self.stops[place as usize], *state);
             self.field.set(&mut here, place.into());
             if stop.may_win && place != source && wins(&here) {
-                edges.push(Edge { target: here, cost, label });
+                edges.push(Edge {
+                    target: here,
+                    cost,
+                    label,
+                });
                 return Ok(false);
             }
             for segment in self.events[stop.events.start as usize..stop.events.end as usize]
@@ -259,18 +301,40 @@ impl MacroMoves {
                 .filter(|segment| segment.passes(state))
             {
                 let tests = &self.tests[segment.tests.start as usize..segment.tests.end as usize];
-                if !tests.iter().all(|(field, literal)| literal.admits(field.get(state) as u32)) {
+                if !tests
+                    .iter()
+                    .all(|(field, literal)| literal.admits(field.get(state) as u32))
+                {
                     continue;
                 } else if segment.is_faulty {
                     // The search is to meet the error in the state where it is.
-                    edges.push(Edge { target: here, cost, label });
-                    return if place == source { Err(Fault) } else { Ok(false) };
+                    edges.push(Edge {
+                        target: here,
+                        cost,
+                        label,
+                    });
+                    return if place == source {
+                        Err(Fault)
+                    } else {
+                        Ok(false)
+                    };
                 }
-                let (mut target, cost) = (tables.apply(segment.operator, state).0, cost.saturating_add(segment.cost));
+                let (mut target, cost) = (
+                    tables.apply(segment.operator, state).0,
+                    cost.saturating_add(segment.cost),
+                );
                 self.field.set(&mut target, segment.to.into());
                 let mut back = target;
                 self.field.set(&mut back, source.into());
-                if back == *state { plain_step(segment.to, cost) } else { edges.push(Edge { target, cost, label }) }
+                if back == *state {
+                    plain_step(segment.to, cost)
+                } else {
+                    edges.push(Edge {
+                        target,
+                        cost,
+                        label,
+                    })
+                }
             }
             Ok(true)
         };
@@ -286,15 +350,20 @@ impl MacroMoves {
                     plain_steps(place)
                         .iter()
                         .filter(|segment| segment.passes(state))
-                        .for_each(|segment| distances.offer(segment.to, cost.saturating_add(segment.cost)));
+                        .for_each(|segment| {
+                            distances.offer(segment.to, cost.saturating_add(segment.cost))
+                        });
                 }
             }
             return Ok(());
         };
         flood.round = flood.round.wrapping_add(1);
         if flood.round == 0 || flood.marks.len() < self.stops.len() {
-            (flood.marks, flood.queue, flood.round) =
-                (vec![0; self.stops.len()], vec![(0, 0); self.stops.len() + 1], 1);
+            (flood.marks, flood.queue, flood.round) = (
+                vec![0; self.stops.len()],
+                vec![(0, 0); self.stops.len() + 1],
+                1,
+            );
         }
         let (marks, queue, round) = (&mut flood.marks[..], &mut flood.queue[..], flood.round);
         (queue[0], marks[source as usize]) = ((source, 0), round);
@@ -320,16 +389,37 @@ impl MacroMoves {
 /// Folds corridors, where nothing can hinder the walker and nothing happens, into the operators
 /// at their ends. The result has ways only from the places where a flood can begin or pause.
 /// Nothing if that would not leave far fewer ways.
-fn contract(task: &Task, walker: u32, ways: &[Vec<Way>], may_win: &[bool], start: u32) -> Option<Vec<Vec<Way>>> {
-    let may_fault: Vec<bool> =
-        ways.iter().map(|ways| ways.iter().any(|way| task.operators[way.0 as usize].is_faulty)).collect();
+fn contract(
+    task: &Task,
+    walker: u32,
+    ways: &[Vec<Way>],
+    may_win: &[bool],
+    start: u32,
+) -> Option<Vec<Vec<Way>>> {
+    let may_fault: Vec<bool> = ways
+        .iter()
+        .map(|ways| {
+            ways.iter()
+                .any(|way| task.operators[way.0 as usize].is_faulty)
+        })
+        .collect();
     let is_plain = |&(operator, to, _): &Way| {
         let operator = &task.operators[operator as usize];
-        let mut literals = task.conditions(operator).iter().chain(task.effects(operator));
-        literals.all(|literal| literal.variable == walker) && !may_win[to as usize] && !may_fault[to as usize]
+        let mut literals = task
+            .conditions(operator)
+            .iter()
+            .chain(task.effects(operator));
+        literals.all(|literal| literal.variable == walker)
+            && !may_win[to as usize]
+            && !may_fault[to as usize]
     };
-    let mut stops: Vec<u32> =
-        ways.iter().flatten().filter(|way| !is_plain(way)).map(|&(_, to, _)| to).chain([start]).collect();
+    let mut stops: Vec<u32> = ways
+        .iter()
+        .flatten()
+        .filter(|way| !is_plain(way))
+        .map(|&(_, to, _)| to)
+        .chain([start])
+        .collect();
     stops.sort_unstable();
     stops.dedup();
     let mut allowance = ways.iter().map(Vec::len).sum::<usize>() / 2;

@@ -25,7 +25,10 @@ struct Sets {
 impl Sets {
     fn new(count: usize, positions: usize) -> Self {
         let width = positions.next_multiple_of(64 * LANES) / 64 + 1;
-        Self { width, words: vec![0; count * width] }
+        Self {
+            width,
+            words: vec![0; count * width],
+        }
     }
 
     #[inline(always)]
@@ -53,23 +56,43 @@ impl MovePruning {
         }
         let any = |variable: u32| firsts[variable as usize];
         let one = |variable: u32, code: u32| any(variable) + 1 + code as usize;
-        let [mut needs, mut shuns, mut writes] = [(); 3].map(|()| Sets::new(codes, positions.len()));
+        let [mut needs, mut shuns, mut writes] =
+            [(); 3].map(|()| Sets::new(codes, positions.len()));
         for (operator, &position) in task.operators.iter().zip(positions) {
             let note = |sets: &mut Sets, variable, code| {
                 [any(variable), one(variable, code)].map(|set| sets.add(set, position))
             };
             for literal in task.conditions(operator) {
-                note(if literal.equal { &mut needs } else { &mut shuns }, literal.variable, literal.code);
+                note(
+                    if literal.equal {
+                        &mut needs
+                    } else {
+                        &mut shuns
+                    },
+                    literal.variable,
+                    literal.code,
+                );
             }
-            task.effects(operator).iter().for_each(|effect| _ = note(&mut writes, effect.variable, effect.code));
+            task.effects(operator)
+                .iter()
+                .for_each(|effect| _ = note(&mut writes, effect.variable, effect.code));
         }
 
-        let (mut pruning, mut later) = (Sets::new(positions.len() + 1, positions.len()), vec![u64::MAX; needs.width]);
+        let (mut pruning, mut later) = (
+            Sets::new(positions.len() + 1, positions.len()),
+            vec![u64::MAX; needs.width],
+        );
         pruning.words[..later.len()].fill(u64::MAX);
         for (operator, &position) in task.operators.iter().zip(positions) {
-            let (conditions, own) =
-                (task.conditions(operator), &mut pruning.words[(position as usize + 1) * later.len()..][..later.len()]);
-            let mut keep = |others: &[u64]| own.iter_mut().zip(others).for_each(|(own, other)| own.bitor_assign(other));
+            let (conditions, own) = (
+                task.conditions(operator),
+                &mut pruning.words[(position as usize + 1) * later.len()..][..later.len()],
+            );
+            let mut keep = |others: &[u64]| {
+                own.iter_mut()
+                    .zip(others)
+                    .for_each(|(own, other)| own.bitor_assign(other))
+            };
             keep(&later);
             // Those that would undo its conditions, if they came first.
             for literal in conditions {
@@ -83,7 +106,12 @@ impl MovePruning {
             for variable in task.effects(operator).iter().map(|effect| effect.variable) {
                 keep(writes.get(any(variable)));
                 keep(needs.get(any(variable)));
-                keep(shuns.get(fixed(conditions, variable).map_or(any(variable), |before| one(variable, before))));
+                keep(
+                    shuns.get(
+                        fixed(conditions, variable)
+                            .map_or(any(variable), |before| one(variable, before)),
+                    ),
+                );
             }
             later[position as usize / 64] &= !(1 << (position % 64));
         }
@@ -95,7 +123,8 @@ impl MovePruning {
     pub fn after(&self, hint: u32) -> impl Fn(usize) -> u64 + Copy {
         let words = self.0.get(hint as usize);
         move |position| {
-            ((u128::from(words[position / 64 + 1]) << 64 | u128::from(words[position / 64])) >> (position % 64)) as u64
+            ((u128::from(words[position / 64 + 1]) << 64 | u128::from(words[position / 64]))
+                >> (position % 64)) as u64
         }
     }
 }

@@ -14,17 +14,27 @@ pub(crate) struct StateTest {
 impl StateTest {
     pub fn new(layout: &Layout, formula: &Formula) -> Self {
         let width = with_width!(layout.words(), W => W);
-        let mut test = Self { mask: vec![0; width], value: vec![0; width], others: Vec::new() };
+        let mut test = Self {
+            mask: vec![0; width],
+            value: vec![0; width],
+            others: Vec::new(),
+        };
         for clause in &formula.clauses {
             let is_untested = |variable: u32| {
                 let field = layout.variables[variable as usize].field;
                 test.mask[usize::from(field.word)] >> field.shift & field.mask == 0
             };
             match &clause[..] {
-                [cube] if cube.iter().all(|literal| literal.equal && is_untested(literal.variable)) => {
+                [cube]
+                    if cube
+                        .iter()
+                        .all(|literal| literal.equal && is_untested(literal.variable)) =>
+                {
                     imprint(layout, cube, &mut test.mask, &mut test.value)
                 }
-                cubes => test.others.push(Generator::new(layout, cubes.len(), |index| &cubes[index])),
+                cubes => test
+                    .others
+                    .push(Generator::new(layout, cubes.len(), |index| &cubes[index])),
             }
         }
         test

@@ -22,7 +22,11 @@ pub(crate) struct Tables {
 /// Writes equalities into a mask and a value, word by word.
 pub(crate) fn imprint(layout: &Layout, literals: &[Literal], mask: &mut [u64], value: &mut [u64]) {
     for literal in literals {
-        let Field { word, shift, mask: bits } = layout.variables[literal.variable as usize].field;
+        let Field {
+            word,
+            shift,
+            mask: bits,
+        } = layout.variables[literal.variable as usize].field;
         mask[usize::from(word)] |= bits << shift;
         value[usize::from(word)] |= u64::from(literal.code) << shift;
     }
@@ -32,16 +36,30 @@ impl Tables {
     pub fn new(task: &Task) -> Self {
         let (layout, operators) = (&task.layout, &task.operators);
         let width = with_width!(layout.words(), W => W);
-        let generator = Generator::new(layout, operators.len(), |index| task.conditions(&operators[index]));
-        let (mut records, mut positions) = (vec![0; operators.len() * (2 * width + 1)], vec![0; operators.len()]);
-        for ((&index, record), position) in generator.members.iter().zip(records.chunks_mut(2 * width + 1)).zip(0..) {
+        let generator = Generator::new(layout, operators.len(), |index| {
+            task.conditions(&operators[index])
+        });
+        let (mut records, mut positions) = (
+            vec![0; operators.len() * (2 * width + 1)],
+            vec![0; operators.len()],
+        );
+        for ((&index, record), position) in generator
+            .members
+            .iter()
+            .zip(records.chunks_mut(2 * width + 1))
+            .zip(0..)
+        {
             let (operator, (kept, rest)) = (&operators[index as usize], record.split_at_mut(width));
             imprint(layout, task.effects(operator), kept, rest);
             kept.iter_mut().for_each(|word| *word = !*word);
             (rest[width], positions[index as usize]) = (operator.cost, position);
         }
-        let fields =
-            |member: &Vec<u32>| member.iter().map(|&variable| layout.variables[variable as usize].field).collect();
+        let fields = |member: &Vec<u32>| {
+            member
+                .iter()
+                .map(|&variable| layout.variables[variable as usize].field)
+                .collect()
+        };
         Self {
             generator,
             records,
@@ -49,11 +67,18 @@ impl Tables {
             adjacency: AdjacencyList::new(task),
             positions,
             faulty: if task.may_fault {
-                operators.iter().map(|operator| operator.is_faulty).collect()
+                operators
+                    .iter()
+                    .map(|operator| operator.is_faulty)
+                    .collect()
             } else {
                 Vec::new()
             },
-            groups: task.groups.iter().map(|group| group.iter().map(fields).collect()).collect(),
+            groups: task
+                .groups
+                .iter()
+                .map(|group| group.iter().map(fields).collect())
+                .collect(),
         }
     }
 
@@ -77,7 +102,8 @@ impl Tables {
             return Ok(());
         }
         found.clear();
-        self.generator.each(state, |position| found.push(members[position]));
+        self.generator
+            .each(state, |position| found.push(members[position]));
         found.sort_unstable();
         for &operator in &*found {
             if self.faulty.get(operator as usize) == Some(&true) {
@@ -102,18 +128,30 @@ impl Tables {
             return self.each_move(state, found, |target, _, _| children.nodes.push(target));
         };
         let (first, Nodes { nodes, hints }) = (children.hints.len(), children);
-        self.generator.each_among(state, pruning.after(hint), |position| hints.push(position as u32 + 1));
+        self.generator
+            .each_among(state, pruning.after(hint), |position| {
+                hints.push(position as u32 + 1)
+            });
         if !self.generator.is_ordered {
             hints[first..].sort_unstable_by_key(|&hint| self.generator.members[hint as usize - 1]);
         }
-        nodes.extend(hints[first..].iter().map(|&hint| self.patch(hint as usize - 1, state).0));
+        nodes.extend(
+            hints[first..]
+                .iter()
+                .map(|&hint| self.patch(hint as usize - 1, state).0),
+        );
         Ok(())
     }
 
     #[inline(always)]
     fn patch<const W: usize>(&self, position: usize, state: &Packed<W>) -> (Packed<W>, Cost) {
         let record = &self.records[position * (2 * W + 1)..][..2 * W + 1];
-        (Packed(std::array::from_fn(|word| state.0[word] & record[word] | record[W + word])), record[2 * W])
+        (
+            Packed(std::array::from_fn(|word| {
+                state.0[word] & record[word] | record[W + word]
+            })),
+            record[2 * W],
+        )
     }
 
     /// The state after an operator, with its interchangeable pieces in order, and the cost.
@@ -123,7 +161,11 @@ impl Tables {
         for group in &self.groups {
             for last in 1..group.len() {
                 for pair in group[..=last].windows(2).rev() {
-                    if pair[0].iter().map(|field| field.get(&next)).le(pair[1].iter().map(|field| field.get(&next))) {
+                    if pair[0]
+                        .iter()
+                        .map(|field| field.get(&next))
+                        .le(pair[1].iter().map(|field| field.get(&next)))
+                    {
                         break;
                     }
                     for (a, b) in pair[0].iter().zip(&pair[1]) {

@@ -8,35 +8,52 @@ use super::{Rule, literal};
 use crate::diagnostic::{Code, Diagnostic};
 
 pub(super) fn item(node: Node) -> Built<Item> {
-    let part = node.parts().find(|part| part.rule() != Rule::REPLACE).ok_or_else(|| node.unforeseen())?;
+    let part = node
+        .parts()
+        .find(|part| part.rule() != Rule::REPLACE)
+        .ok_or_else(|| node.unforeseen())?;
     let declaration = declaration(&part)?;
     let span = node.span().to(part.span());
     if let (Some(word), Rule::import) = (node.find(Rule::REPLACE), part.rule()) {
-        let error =
-            Diagnostic::new(Code::Misplaced, "a `use` cannot be replaced").label(word.span(), "not allowed here");
+        let error = Diagnostic::new(Code::Misplaced, "a `use` cannot be replaced")
+            .label(word.span(), "not allowed here");
         return Err(error.help("`use` the puzzle that you want in the first place"));
     }
     let head = match declaration.identity() {
         (_, Some(name)) => span.to(name.span),
-        (sort, None) if part.text().starts_with(sort.words()) => span.to(part.span().part(0, sort.words().len())),
+        (sort, None) if part.text().starts_with(sort.words()) => {
+            span.to(part.span().part(0, sort.words().len()))
+        }
         _ => span,
     };
-    Ok(Item { head, span, replaces: node.has(Rule::REPLACE), declaration })
+    Ok(Item {
+        head,
+        span,
+        replaces: node.has(Rule::REPLACE),
+        declaration,
+    })
 }
 
 fn declaration(node: &Node) -> Built<Declaration> {
     let names = || node.all(Rule::name).map(|name| name.word());
     Ok(match node.rule() {
         Rule::removal => {
-            let words = node.parts().skip(1).filter(|part| part.rule() != Rule::name);
-            let sort = Sort::from_words(&words.map(|word| word.text()).collect::<Vec<_>>().join(" "));
+            let words = node
+                .parts()
+                .skip(1)
+                .filter(|part| part.rule() != Rule::name);
+            let sort =
+                Sort::from_words(&words.map(|word| word.text()).collect::<Vec<_>>().join(" "));
             Declaration::Remove(sort.ok_or_else(|| node.unforeseen())?, names().next())
         }
         Rule::title => Declaration::Title(string(node)?),
         Rule::import => Declaration::Use(string(node)?),
         Rule::param => Declaration::Param(node.name()?, inner(node)?),
         Rule::grid => {
-            let size = node.find(Rule::grid_size).as_ref().map_or(Ok(Vec::new()), exprs)?;
+            let size = node
+                .find(Rule::grid_size)
+                .as_ref()
+                .map_or(Ok(Vec::new()), exprs)?;
             let layered = node.option(Rule::THREE_D)? || size.len() == 3;
             if let (true, [width, height]) = (layered, &size[..]) {
                 let error = Diagnostic::new(Code::WrongArguments, "a 3D grid has three sizes");
@@ -53,9 +70,17 @@ fn declaration(node: &Node) -> Built<Declaration> {
         }
         Rule::directions => {
             let direction = |part: Node| {
-                Ok(Direction { name: part.name()?, offset: exprs(&part)?.pop(), label: optional_string(&part)? })
+                Ok(Direction {
+                    name: part.name()?,
+                    offset: exprs(&part)?.pop(),
+                    label: optional_string(&part)?,
+                })
             };
-            Declaration::Directions(node.all(Rule::direction).map(direction).collect::<Built<_>>()?)
+            Declaration::Directions(
+                node.all(Rule::direction)
+                    .map(direction)
+                    .collect::<Built<_>>()?,
+            )
         }
         Rule::link => Declaration::Link(Link {
             parameters: parameters(node)?,
@@ -66,7 +91,8 @@ fn declaration(node: &Node) -> Built<Declaration> {
         Rule::piece => Declaration::Piece(piece(node)?),
         Rule::flag => Declaration::Flag(node.name()?, exprs(node)?.pop()),
         Rule::variable => {
-            let axis = |axis: Node| Ok((axis.find(Rule::name).map(|name| name.word()), inner(&axis)?));
+            let axis =
+                |axis: Node| Ok((axis.find(Rule::name).map(|name| name.word()), inner(&axis)?));
             Declaration::Variable(Variable {
                 name: node.name()?,
                 axes: node.all(Rule::axis).map(axis).collect::<Built<_>>()?,
@@ -91,7 +117,9 @@ fn declaration(node: &Node) -> Built<Declaration> {
         Rule::after_move => Declaration::After(body(node)?),
         Rule::start => Declaration::Start(body(node)?),
         Rule::never => Declaration::Never(inner(node)?),
-        Rule::check => Declaration::Check(inner(node)?, literal::message(&node.get(Rule::string)?)?),
+        Rule::check => {
+            Declaration::Check(inner(node)?, literal::message(&node.get(Rule::string)?)?)
+        }
         Rule::goal => Declaration::Goal(inner(node)?, node.has(Rule::ALSO)),
         Rule::minimize => Declaration::Minimize(names().collect()),
         Rule::maximize => Declaration::Maximize(inner(node)?),
@@ -102,7 +130,9 @@ fn declaration(node: &Node) -> Built<Declaration> {
                 "unsolvable" => Verdict::Unsolvable,
                 _ => Verdict::Unknown,
             };
-            let block = node.find(Rule::print).map_or_else(|| body(node), |print| Ok(vec![statement(print)?]))?;
+            let block = node
+                .find(Rule::print)
+                .map_or_else(|| body(node), |print| Ok(vec![statement(print)?]))?;
             Declaration::Output(verdict, block)
         }
         Rule::level => Declaration::Level(level(node)?),
@@ -115,7 +145,10 @@ fn string(node: &Node) -> Built<Name> {
 }
 
 fn optional_string(node: &Node) -> Built<Option<Name>> {
-    node.find(Rule::string).as_ref().map(literal::string).transpose()
+    node.find(Rule::string)
+        .as_ref()
+        .map(literal::string)
+        .transpose()
 }
 
 /// The expression of an optional part such as `when …`.
@@ -127,38 +160,78 @@ fn parameters(node: &Node) -> Built<Vec<Parameter>> {
     let parameter = |part: Node| {
         let mut sets = exprs(&part)?;
         let domain = sets.pop().ok_or_else(|| part.unforeseen())?;
-        Ok(Parameter { name: part.name()?, each: sets.pop(), domain })
+        Ok(Parameter {
+            name: part.name()?,
+            each: sets.pop(),
+            domain,
+        })
     };
-    node.all(Rule::parameters).flat_map(|list| list.parts()).map(parameter).collect()
+    node.all(Rule::parameters)
+        .flat_map(|list| list.parts())
+        .map(parameter)
+        .collect()
 }
 
 fn symbols(node: &Node) -> Built<Vec<SymbolRange>> {
-    node.all(Rule::symbols).flat_map(|list| list.parts()).map(|range| literal::symbol_range(&range)).collect()
+    node.all(Rule::symbols)
+        .flat_map(|list| list.parts())
+        .map(|range| literal::symbol_range(&range))
+        .collect()
 }
 
 fn traits(node: &Node) -> Built<Traits> {
-    let look = |word| Node::once(node.all(Rule::look).filter(|look| look.has(word)))?.as_ref().map(string).transpose();
-    let part = |word| Node::once(node.all(Rule::quota).filter(|quota| quota.has(word) || quota.has(Rule::EXACTLY)));
+    let look = |word| {
+        Node::once(node.all(Rule::look).filter(|look| look.has(word)))?
+            .as_ref()
+            .map(string)
+            .transpose()
+    };
+    let part = |word| {
+        Node::once(
+            node.all(Rule::quota)
+                .filter(|quota| quota.has(word) || quota.has(Rule::EXACTLY)),
+        )
+    };
     let (least, most) = (part(Rule::LEAST)?, part(Rule::MOST)?);
     let number = |bound: &Option<Node>, open| {
-        bound.as_ref().map_or(Ok(open), |bound| literal::integer(&bound.get(Rule::integer)?))
+        bound.as_ref().map_or(Ok(open), |bound| {
+            literal::integer(&bound.get(Rule::integer)?)
+        })
     };
     let quota = match least.as_ref().or(most.as_ref()) {
-        Some(first) => Some(Quota { least: number(&least, 0)?, most: number(&most, usize::MAX)?, span: first.span() }),
+        Some(first) => Some(Quota {
+            least: number(&least, 0)?,
+            most: number(&most, usize::MAX)?,
+            span: first.span(),
+        }),
         None => None,
     };
     if let Some(quota) = quota.filter(|quota| quota.least > quota.most) {
         let error = Diagnostic::new(
             Code::BadLiteral,
-            format!("no count is at least {} and at most {}", quota.least, quota.most),
+            format!(
+                "no count is at least {} and at most {}",
+                quota.least, quota.most
+            ),
         );
-        return Err(error.label(quota.span, "no level could meet this").help("swap the two numbers"));
+        return Err(error
+            .label(quota.span, "no level could meet this")
+            .help("swap the two numbers"));
     }
-    Ok(Traits { quota, color: look(Rule::COLOR)?, shape: look(Rule::SHAPE)? })
+    Ok(Traits {
+        quota,
+        color: look(Rule::COLOR)?,
+        shape: look(Rule::SHAPE)?,
+    })
 }
 
 fn tile(node: &Node) -> Built<Tile> {
-    let hook = |word| Node::once(node.all(Rule::hook).filter(|hook| hook.has(word)))?.as_ref().map(body).transpose();
+    let hook = |word| {
+        Node::once(node.all(Rule::hook).filter(|hook| hook.has(word)))?
+            .as_ref()
+            .map(body)
+            .transpose()
+    };
     Ok(Tile {
         name: node.name()?,
         symbols: symbols(node)?,
@@ -174,7 +247,10 @@ fn piece(node: &Node) -> Built<Piece> {
     Ok(Piece {
         name: node.name()?,
         many: node.has(Rule::PIECES),
-        spellings: node.all(Rule::spelling).map(spelling).collect::<Built<_>>()?,
+        spellings: node
+            .all(Rule::spelling)
+            .map(spelling)
+            .collect::<Built<_>>()?,
         joined: node.option(Rule::JOINED)?,
         alike: node.option(Rule::ALIKE)?,
         passable: node.option(Rule::PASSABLE)?,
@@ -184,13 +260,22 @@ fn piece(node: &Node) -> Built<Piece> {
 }
 
 fn level(node: &Node) -> Built<Level> {
-    let settings = node.all(Rule::settings).flat_map(|list| list.all(Rule::setting));
+    let settings = node
+        .all(Rule::settings)
+        .flat_map(|list| list.all(Rule::setting));
     Ok(Level {
         name: optional_string(node)?,
-        settings: settings.map(|setting| Ok((setting.name()?, inner(&setting)?))).collect::<Built<_>>()?,
-        text: node.find(Rule::block_text).map(|text| text.span().part(3, text.text().len() - 6)),
+        settings: settings
+            .map(|setting| Ok((setting.name()?, inner(&setting)?)))
+            .collect::<Built<_>>()?,
+        text: node
+            .find(Rule::block_text)
+            .map(|text| text.span().part(3, text.text().len() - 6)),
         through_input: node.has(Rule::INPUT),
-        claims: node.all(Rule::claim).map(|part| Ok((claim(&part)?, part.span()))).collect::<Built<_>>()?,
+        claims: node
+            .all(Rule::claim)
+            .map(|part| Ok((claim(&part)?, part.span())))
+            .collect::<Built<_>>()?,
     })
 }
 

@@ -31,17 +31,29 @@ pub(super) fn binders(node: &Node) -> Built<Binders> {
     if node.all(Rule::binder).count() > limits::CHAIN {
         return Err(too_deep(node.span()));
     }
-    let bound = node.all(Rule::binder).map(|binder| Ok((binder.name()?, inner(&binder)?)));
-    Ok(Binders { bound: bound.collect::<Built<_>>()?, filter: node.find(Rule::expr).map(expr).transpose()? })
+    let bound = node
+        .all(Rule::binder)
+        .map(|binder| Ok((binder.name()?, inner(&binder)?)));
+    Ok(Binders {
+        bound: bound.collect::<Built<_>>()?,
+        filter: node.find(Rule::expr).map(expr).transpose()?,
+    })
 }
 
 /// Takes from `chain` the longest expression whose operators bind more tightly than `floor`.
-fn climb<'a>(whole: &Node<'a>, chain: &mut Peekable<impl Iterator<Item = Node<'a>>>, floor: u8) -> Built<Expr> {
+fn climb<'a>(
+    whole: &Node<'a>,
+    chain: &mut Peekable<impl Iterator<Item = Node<'a>>>,
+    floor: u8,
+) -> Built<Expr> {
     let first = chain.next().ok_or_else(|| whole.unforeseen())?;
     let mut left = match first.rule() {
         rule @ (Rule::NOT | Rule::minus) => {
-            let (strength, wrap): (_, fn(_) -> _) =
-                if rule == Rule::NOT { (NOT, ExprKind::Not) } else { (NEGATE, ExprKind::Negate) };
+            let (strength, wrap): (_, fn(_) -> _) = if rule == Rule::NOT {
+                (NOT, ExprKind::Not)
+            } else {
+                (NEGATE, ExprKind::Negate)
+            };
             let operand = climb(&whole.clone().deeper()?, chain, strength)?;
             let span = first.span().to(operand.span);
             build(wrap(Box::new(operand)), span)?
@@ -52,13 +64,20 @@ fn climb<'a>(whole: &Node<'a>, chain: &mut Peekable<impl Iterator<Item = Node<'a
     while let Some(sign) = chain.next_if(|sign| operator(sign).1 > floor) {
         let (operator, strength) = operator(&sign);
         if strength == COMPARISON && std::mem::replace(&mut compared, true) {
-            return Err(Diagnostic::new(Code::Habit, "comparisons cannot be chained")
-                .label(sign.span(), "a second comparison")
-                .help("write `a < b and b < c`, or `b in low..high`; brackets group a comparison"));
+            return Err(
+                Diagnostic::new(Code::Habit, "comparisons cannot be chained")
+                    .label(sign.span(), "a second comparison")
+                    .help(
+                        "write `a < b and b < c`, or `b in low..high`; brackets group a comparison",
+                    ),
+            );
         }
         let right = climb(&whole.clone().deeper()?, chain, strength)?;
         let span = left.span.to(right.span);
-        left = build(ExprKind::Binary(operator, Box::new(left), Box::new(right)), span)?;
+        left = build(
+            ExprKind::Binary(operator, Box::new(left), Box::new(right)),
+            span,
+        )?;
     }
     Ok(left)
 }
@@ -95,7 +114,13 @@ pub(super) fn operand(node: Node) -> Built<Expr> {
         let kind = match (suffix.rule(), &value.kind) {
             (Rule::member, _) => ExprKind::Member(Box::new(value), suffix.name()?),
             (Rule::indices, _) => ExprKind::Index(Box::new(value), exprs(&suffix)?),
-            (_, ExprKind::Name(text)) => ExprKind::Call(Name { text: text.clone(), span: start }, exprs(&suffix)?),
+            (_, ExprKind::Name(text)) => ExprKind::Call(
+                Name {
+                    text: text.clone(),
+                    span: start,
+                },
+                exprs(&suffix)?,
+            ),
             _ => {
                 return Err(Diagnostic::new(Code::Habit, "only a name can be called")
                     .label(suffix.span(), "these brackets follow something else")
@@ -109,8 +134,15 @@ pub(super) fn operand(node: Node) -> Built<Expr> {
 
 pub(super) fn primary(node: &Node) -> Built<Expr> {
     let kind = match node.rule() {
-        Rule::group => return Ok(Expr { span: node.span(), ..inner(node)? }),
-        Rule::list if node.has(Rule::FOR) => ExprKind::Map(Box::new(binders(node)?), Box::new(inner(node)?)),
+        Rule::group => {
+            return Ok(Expr {
+                span: node.span(),
+                ..inner(node)?
+            });
+        }
+        Rule::list if node.has(Rule::FOR) => {
+            ExprKind::Map(Box::new(binders(node)?), Box::new(inner(node)?))
+        }
         Rule::word_symbol => ExprKind::Word(node.text().trim_matches('\'').to_owned()),
         Rule::list => ExprKind::List(exprs(node)?),
         Rule::decimal => ExprKind::Decimal(literal::decimal(node)?),
@@ -124,7 +156,10 @@ pub(super) fn primary(node: &Node) -> Built<Expr> {
                 let value = sides.pop().ok_or_else(|| arm.unforeseen())?;
                 Ok((sides.pop(), value))
             };
-            ExprKind::Match(Box::new(inner(node)?), node.all(Rule::arm).map(arm).collect::<Built<_>>()?)
+            ExprKind::Match(
+                Box::new(inner(node)?),
+                node.all(Rule::arm).map(arm).collect::<Built<_>>()?,
+            )
         }
         Rule::fold => {
             let fold = match node.parts().next().map(|word| word.rule()) {
@@ -149,9 +184,19 @@ pub(super) fn primary(node: &Node) -> Built<Expr> {
 fn fragment(node: Node) -> Built<Fragment> {
     Ok(match node.rule() {
         Rule::hole => {
-            let filter =
-                |part: Node| Ok((part.name()?, part.find(Rule::integer).as_ref().map(literal::integer).transpose()?));
-            Fragment::Hole(inner(&node)?, node.all(Rule::filter).map(filter).collect::<Built<_>>()?)
+            let filter = |part: Node| {
+                Ok((
+                    part.name()?,
+                    part.find(Rule::integer)
+                        .as_ref()
+                        .map(literal::integer)
+                        .transpose()?,
+                ))
+            };
+            Fragment::Hole(
+                inner(&node)?,
+                node.all(Rule::filter).map(filter).collect::<Built<_>>()?,
+            )
         }
         _ => Fragment::Wording(literal::unescape(&node, node.text())?),
     })
@@ -160,7 +205,11 @@ fn fragment(node: Node) -> Built<Fragment> {
 /// Makes a node, unless its tree would be too tall to walk or to drop.
 fn build(kind: ExprKind, span: Span) -> Built<Expr> {
     fn tallest<'a>(children: impl IntoIterator<Item = &'a Expr>) -> usize {
-        children.into_iter().map(|child| child.height).max().unwrap_or(0)
+        children
+            .into_iter()
+            .map(|child| child.height)
+            .max()
+            .unwrap_or(0)
     }
     let below = match &kind {
         ExprKind::Not(only) | ExprKind::Negate(only) | ExprKind::Member(only, _) => only.height,
@@ -168,9 +217,10 @@ fn build(kind: ExprKind, span: Span) -> Built<Expr> {
         ExprKind::List(items) | ExprKind::Call(_, items) => tallest(items),
         ExprKind::Index(array, indices) => array.height.max(tallest(indices)),
         ExprKind::If(parts) => tallest(parts.iter()),
-        ExprKind::Match(subject, arms) => {
-            subject.height.max(tallest(arms.iter().flat_map(|(pattern, value)| pattern.iter().chain([value]))))
-        }
+        ExprKind::Match(subject, arms) => subject.height.max(tallest(
+            arms.iter()
+                .flat_map(|(pattern, value)| pattern.iter().chain([value])),
+        )),
         ExprKind::Fold(_, binders, body) | ExprKind::Map(binders, body) => {
             let sets = binders.bound.iter().map(|(_, set)| set);
             binders.bound.len() + tallest(sets.chain(&binders.filter).chain([&**body]))
@@ -184,5 +234,13 @@ fn build(kind: ExprKind, span: Span) -> Built<Expr> {
         }
         _ => 0,
     };
-    if below >= limits::DEPTH { Err(too_deep(span)) } else { Ok(Expr { kind, span, height: below + 1 }) }
+    if below >= limits::DEPTH {
+        Err(too_deep(span))
+    } else {
+        Ok(Expr {
+            kind,
+            span,
+            height: below + 1,
+        })
+    }
 }

@@ -10,55 +10,140 @@ use crate::diagnostic::{Code, Diagnostic, Span, near_misses, quoted};
 /// Signs that are never right, with what to write in their place and why.
 const SIGNS: &[(&[&str], &str, &str)] = &[
     (&["==="], "==", "there is one kind of equality"),
-    (&["!==", "<>", "≠"], "!=", "that is how to say \"not equal\""),
+    (
+        &["!==", "<>", "≠"],
+        "!=",
+        "that is how to say \"not equal\"",
+    ),
     (&["≤"], "<=", "operators are plain ASCII"),
     (&["≥"], ">=", "operators are plain ASCII"),
-    (&["−", "–", "—"], "-", "an editor may have changed this dash"),
+    (
+        &["−", "–", "—"],
+        "-",
+        "an editor may have changed this dash",
+    ),
     (&[":="], "=", "`=` assigns, and `==` compares"),
-    (&["&&", "&"], "and", "conditions are joined by words: `and`, `or`, `not`"),
-    (&["||", "|"], "or", "conditions are joined by words: `and`, `or`, `not`"),
-    (&["!"], "not", "conditions are joined by words: `and`, `or`, `not`"),
+    (
+        &["&&", "&"],
+        "and",
+        "conditions are joined by words: `and`, `or`, `not`",
+    ),
+    (
+        &["||", "|"],
+        "or",
+        "conditions are joined by words: `and`, `or`, `not`",
+    ),
+    (
+        &["!"],
+        "not",
+        "conditions are joined by words: `and`, `or`, `not`",
+    ),
     (&["++"], "+= 1", "there is no sign for adding one"),
-    (&["..=", "...", "…"], "..", "a range has two dots, and includes both ends"),
+    (
+        &["..=", "...", "…"],
+        "..",
+        "a range has two dots, and includes both ends",
+    ),
 ];
 
 /// Spellings that have no direct counterpart, with what to do instead.
 const FOREIGN: &[(&[&str], &str)] = &[
     (&["*=", "/="], "write it out, as in `n = n * 2`"),
-    (&["**", "^"], "there are no powers or bit operations; look a value up in a list, and keep bits in a `set of`"),
+    (
+        &["**", "^"],
+        "there are no powers or bit operations; look a value up in a list, and keep bits in a `set of`",
+    ),
     (&["?"], "write `if a then b else c`"),
-    (&["return"], "a `def` is one value, as in `def twice(n: int) = n * 2`; to give a move up, write `require false`"),
-    (&["break", "continue"], "put the test in the loop's condition, or after `where`"),
+    (
+        &["return"],
+        "a `def` is one value, as in `def twice(n: int) = n * 2`; to give a move up, write `require false`",
+    ),
+    (
+        &["break", "continue"],
+        "put the test in the loop's condition, or after `where`",
+    ),
 ];
 
 /// Words and signs that are right in some places, with what to try in their place and why.
 const SWAPS: &[(&[&str], &str, &str)] = &[
     (&["=", "is"], "==", "`=` assigns, and `==` compares"),
     (&["=="], "=", "`=` assigns, and `==` compares"),
-    (&["if"], "when", "the condition of a move or a link begins with `when`"),
-    (&["if", "when"], "where", "the filter of a loop begins with `where`"),
+    (
+        &["if"],
+        "when",
+        "the condition of a move or a link begins with `when`",
+    ),
+    (
+        &["if", "when"],
+        "where",
+        "the filter of a loop begins with `where`",
+    ),
     (&["in"], ":", "a parameter is written `name: set`"),
     (&[":"], "in", "a loop runs through `name in set`"),
     (&["x", "×"], "by", "a size is written `8 by 8`"),
     (&["to"], "..", "a range is written `1..9`"),
     (&["mod"], "%", "that gives the remainder"),
-    (&["=>", "->"], ":", "an arm of `match` is written `value: result`"),
+    (
+        &["=>", "->"],
+        ":",
+        "an arm of `match` is written `value: result`",
+    ),
     (&["elif", "elsif", "elseif"], "else if", "it is two words"),
-    (&["var", "const"], "let", "that names a value inside a block"),
-    (&["let", "const"], "param", "`param` and `def` name fixed values, and `var` a changing one"),
-    (&["fn", "func", "function"], "def", "`def` names a value, and `action` a block of statements"),
-    (&["fn", "func", "function", "def"], "action", "`def` names a value, and `action` a block of statements"),
-    (&["import", "include"], "use", "that builds on another puzzle"),
+    (
+        &["var", "const"],
+        "let",
+        "that names a value inside a block",
+    ),
+    (
+        &["let", "const"],
+        "param",
+        "`param` and `def` name fixed values, and `var` a changing one",
+    ),
+    (
+        &["fn", "func", "function"],
+        "def",
+        "`def` names a value, and `action` a block of statements",
+    ),
+    (
+        &["fn", "func", "function", "def"],
+        "action",
+        "`def` names a value, and `action` a block of statements",
+    ),
+    (
+        &["import", "include"],
+        "use",
+        "that builds on another puzzle",
+    ),
     (&["bool"], "flag", "that declares a truth value"),
     (&["win"], "goal", "that says what wins"),
-    (&["move"], "step", "`step` moves a piece, and `move` declares a kind of turn"),
-    (&["forall", "every", "each"], "all", "as in `all c in crate: c on target`"),
-    (&["exists", "some"], "any", "as in `any c in crate: c on target`"),
+    (
+        &["move"],
+        "step",
+        "`step` moves a piece, and `move` declares a kind of turn",
+    ),
+    (
+        &["forall", "every", "each"],
+        "all",
+        "as in `all c in crate: c on target`",
+    ),
+    (
+        &["exists", "some"],
+        "any",
+        "as in `any c in crate: c on target`",
+    ),
     (&["enter"], "on enter", "a hook is written `on enter { … }`"),
     (&["leave"], "on leave", "a hook is written `on leave { … }`"),
     (&["exit"], "leave", "a hook is written `on leave { … }`"),
-    (&["after"], "after move", "a consequence is written `after move { … }`"),
-    (&[":", "=", "is", "mut", "set", "then", "do"], "", "delete it"),
+    (
+        &["after"],
+        "after move",
+        "a consequence is written `after move { … }`",
+    ),
+    (
+        &[":", "=", "is", "mut", "set", "then", "do"],
+        "",
+        "delete it",
+    ),
 ];
 
 /// The report for a known slip at or just before the token `at`.
@@ -66,18 +151,35 @@ pub(super) fn recognise(broken: &Broken, at: usize, failure: &Failure) -> Option
     let line = broken.line(at);
     let (tokens, reach) = (broken.tokens, line.end.min(at + 1));
     let is_open = |token: &&Token| token.span.start() >= broken.settled;
-    let recent: Vec<&Token> = tokens[line.start..reach].iter().rev().take(12).filter(is_open).collect();
+    let recent: Vec<&Token> = tokens[line.start..reach]
+        .iter()
+        .rev()
+        .take(12)
+        .filter(is_open)
+        .collect();
     // The grammar may have taken the first half of a sign such as `..=`.
-    let touching =
-        recent.iter().take(2).filter(|token| token.span.end() >= tokens.get(at).map_or(0, |at| at.span.start()));
+    let touching = recent
+        .iter()
+        .take(2)
+        .filter(|token| token.span.end() >= tokens.get(at).map_or(0, |at| at.span.start()));
     let touching: Vec<&Token> = touching.copied().collect();
-    let mut guesses = recent.first().filter(|_| at < line.end).map_or(Vec::new(), |token| quoting(token, failure));
+    let mut guesses = recent
+        .first()
+        .filter(|_| at < line.end)
+        .map_or(Vec::new(), |token| quoting(token, failure));
     guesses.extend(recent.iter().take(4).flat_map(|token| swaps(token)));
     // A keyword that the grammar took is what the author meant.
     let is_doubtful = |token: &&&Token| {
-        tokens.get(at).is_some_and(|found| found.span == token.span) || !keywords().any(|word| word == token.text)
+        tokens.get(at).is_some_and(|found| found.span == token.span)
+            || !keywords().any(|word| word == token.text)
     };
-    guesses.extend(misspellings(&recent.iter().filter(is_doubtful).copied().collect::<Vec<_>>()));
+    guesses.extend(misspellings(
+        &recent
+            .iter()
+            .filter(is_doubtful)
+            .copied()
+            .collect::<Vec<_>>(),
+    ));
     touching
         .iter()
         .find_map(|token| sign(broken.file, token))
@@ -88,17 +190,31 @@ pub(super) fn recognise(broken: &Broken, at: usize, failure: &Failure) -> Option
 
 fn instead(span: Span, found: &str, right: &str, help: &str) -> Diagnostic {
     let (message, label) = match right {
-        "" => (format!("no {} is needed here", quoted(found)), "one too many".into()),
-        _ => {
-            (format!("Daedal writes {} here, not {}", quoted(right), quoted(found)), format!("write {}", quoted(right)))
-        }
+        "" => (
+            format!("no {} is needed here", quoted(found)),
+            "one too many".into(),
+        ),
+        _ => (
+            format!(
+                "Daedal writes {} here, not {}",
+                quoted(right),
+                quoted(found)
+            ),
+            format!("write {}", quoted(right)),
+        ),
     };
-    Diagnostic::new(Code::Habit, message).label(span, label).help(help).fix(span, right)
+    Diagnostic::new(Code::Habit, message)
+        .label(span, label)
+        .help(help)
+        .fix(span, right)
 }
 
 fn sign(file: &str, token: &Token) -> Option<Diagnostic> {
     let (before, after) = (&file[..token.span.start()], &file[token.span.start()..]);
-    let first = after.chars().next().filter(|_| token.kind == TokenKind::Sign)?;
+    let first = after
+        .chars()
+        .next()
+        .filter(|_| token.kind == TokenKind::Sign)?;
     let straight = |character| match character {
         '“' | '”' | '„' => '"',
         '‘' | '’' => '\'',
@@ -106,48 +222,103 @@ fn sign(file: &str, token: &Token) -> Option<Diagnostic> {
     };
     if straight(first) != first {
         let line = after.split('\n').next().unwrap_or(after);
-        let end = line.rmatch_indices(|character| straight(character) != character).next().map_or(0, |(at, _)| at + 3);
-        let error = Diagnostic::new(Code::Habit, "this quote is curly").label(token.span, "expected a straight quote");
+        let end = line
+            .rmatch_indices(|character| straight(character) != character)
+            .next()
+            .map_or(0, |(at, _)| at + 3);
+        let error = Diagnostic::new(Code::Habit, "this quote is curly")
+            .label(token.span, "expected a straight quote");
         let error = error.help("turn off smart quotes in the editor, and type ' or \" again");
-        return Some(error.fix(token.span.part(0, end), line[..end].chars().map(straight).collect::<String>()));
+        return Some(error.fix(
+            token.span.part(0, end),
+            line[..end].chars().map(straight).collect::<String>(),
+        ));
     } else if first.is_whitespace() || matches!(first, '\u{200B}' | '\u{FEFF}') {
-        let error = Diagnostic::new(Code::Habit, format!("this blank is U+{:04X}, and not a space", first as u32));
-        let help = "copying from a web page can bring these in; replace each with an ordinary space";
-        return Some(error.label(token.span, "an unusual blank").help(help).fix(token.span, " "));
+        let error = Diagnostic::new(
+            Code::Habit,
+            format!("this blank is U+{:04X}, and not a space", first as u32),
+        );
+        let help =
+            "copying from a web page can bring these in; replace each with an ordinary space";
+        return Some(
+            error
+                .label(token.span, "an unusual blank")
+                .help(help)
+                .fix(token.span, " "),
+        );
     }
-    let (_, right, help) = SIGNS.iter().find(|(signs, ..)| signs.contains(&token.text))?;
+    let (_, right, help) = SIGNS
+        .iter()
+        .find(|(signs, ..)| signs.contains(&token.text))?;
     let pad = |neighbour: Option<char>| match neighbour {
         Some(other) if other.is_alphanumeric() && right.contains(char::is_alphanumeric) => " ",
         _ => "",
     };
-    let padded = [pad(before.chars().next_back()), right, pad(after[token.text.len()..].chars().next())].concat();
+    let padded = [
+        pad(before.chars().next_back()),
+        right,
+        pad(after[token.text.len()..].chars().next()),
+    ]
+    .concat();
     Some(instead(token.span, token.text, right, help).fix(token.span, padded))
 }
 
 fn foreign(token: &Token) -> Option<Diagnostic> {
-    let (_, help) = FOREIGN.iter().find(|(words, _)| words.contains(&token.text))?;
+    let (_, help) = FOREIGN
+        .iter()
+        .find(|(words, _)| words.contains(&token.text))?;
     let error = Diagnostic::new(Code::Habit, format!("Daedal has no `{}`", token.text));
-    Some(error.label(token.span, "this is from another language").help(*help))
+    Some(
+        error
+            .label(token.span, "this is from another language")
+            .help(*help),
+    )
 }
 
 /// Comments, grids, pairs and braces, as other languages lay them out.
 fn layout(broken: &Broken, at: usize, failure: &Failure) -> Option<Diagnostic> {
     let (line, token) = (broken.line(at), broken.tokens.get(at)?);
-    let (before, after) = (&broken.file[..token.span.start()], &broken.file[token.span.start()..]);
+    let (before, after) = (
+        &broken.file[..token.span.start()],
+        &broken.file[token.span.start()..],
+    );
     let rest = after.split('\n').next().unwrap_or(after);
-    let report = |message, span, label, help| Diagnostic::new(Code::Habit, message).label(span, label).help(help);
-    let previous = before.trim_end().rsplit('\n').next().unwrap_or_default().trim_start();
-    if at == 0 && previous.split(' ').next() == Some("level") && !previous.contains("\"\"\"") && !rest.starts_with("# ")
+    let report = |message, span, label, help| {
+        Diagnostic::new(Code::Habit, message)
+            .label(span, label)
+            .help(help)
+    };
+    let previous = before
+        .trim_end()
+        .rsplit('\n')
+        .next()
+        .unwrap_or_default()
+        .trim_start();
+    if at == 0
+        && previous.split(' ').next() == Some("level")
+        && !previous.contains("\"\"\"")
+        && !rest.starts_with("# ")
     {
         let help = "put `\"\"\"` at the end of the `level` line, and again after the last row";
-        return Some(report("a level's grid goes between `\"\"\"` marks", token.span, "it begins here", help));
-    } else if let Some(mark) = ["#", "/*", "--"].iter().find(|mark| rest.starts_with(**mark)) {
+        return Some(report(
+            "a level's grid goes between `\"\"\"` marks",
+            token.span,
+            "it begins here",
+            help,
+        ));
+    } else if let Some(mark) = ["#", "/*", "--"]
+        .iter()
+        .find(|mark| rest.starts_with(**mark))
+    {
         let span = token.span.part(0, mark.len());
         return Some(match rest.trim_end() {
             "--" if at > 0 => instead(span, "--", "-= 1", "there is no sign for taking one away"),
-            _ if *mark == "/*" => {
-                report("comments begin with `//`", span, "not a comment", "put `//` before each line")
-            }
+            _ if *mark == "/*" => report(
+                "comments begin with `//`",
+                span,
+                "not a comment",
+                "put `//` before each line",
+            ),
             _ => report(
                 "comments begin with `//`",
                 span,
@@ -157,11 +328,19 @@ fn layout(broken: &Broken, at: usize, failure: &Failure) -> Option<Diagnostic> {
             .fix(span, "//"),
         });
     } else if at == 0
-        && matches!(token.text, "+" | "-" | "*" | "/" | "==" | "!=" | "<" | ">" | "<=" | ">=")
+        && matches!(
+            token.text,
+            "+" | "-" | "*" | "/" | "==" | "!=" | "<" | ">" | "<=" | ">="
+        )
         && indent(broken.file, token) > 0
     {
         let help = "move it to the end of the line before; only `and` and `or` can begin a line";
-        return Some(report("a line cannot begin with this operator", token.span, "the line before has ended", help));
+        return Some(report(
+            "a line cannot begin with this operator",
+            token.span,
+            "the line before has ended",
+            help,
+        ));
     } else if token.text == "{" && at == line.start && at > 0 {
         return Some(report(
             "a block begins on the line that it belongs to",
@@ -170,16 +349,28 @@ fn layout(broken: &Broken, at: usize, failure: &Failure) -> Option<Diagnostic> {
             "move it up",
         ));
     }
-    let open = broken.tokens[line.start..at].iter().rfind(|token| token.nesting() != 0);
+    let open = broken.tokens[line.start..at]
+        .iter()
+        .rfind(|token| token.nesting() != 0);
     let pair = open.filter(|open| open.text == "(" && token.text == "," && failure.expects(")"))?;
-    let help = "write `cell(x, y)` for a cell, `offset(x, y)` for a direction, and `[a, b]` for a list";
-    Some(report("round brackets hold one value", pair.span.to(token.span), "this begins a pair", help))
+    let help =
+        "write `cell(x, y)` for a cell, `offset(x, y)` for a direction, and `[a, b]` for a list";
+    Some(report(
+        "round brackets hold one value",
+        pair.span.to(token.span),
+        "this begins a pair",
+        help,
+    ))
 }
 
 /// The token in the quotes that its place wants.
 fn quoting(token: &Token, failure: &Failure) -> Vec<Diagnostic> {
     let is_quoted = matches!(token.kind, TokenKind::String | TokenKind::Symbol);
-    let inside = if is_quoted { &token.text[1..token.text.len() - 1] } else { token.text };
+    let inside = if is_quoted {
+        &token.text[1..token.text.len() - 1]
+    } else {
+        token.text
+    };
     let is_bare = !is_quoted && !failure.expects("true");
     let (right, help) = match (inside.chars().count(), token.kind) {
         (1, _) if failure.expects("'") && (is_quoted || is_bare) => {
@@ -197,27 +388,43 @@ fn quoting(token: &Token, failure: &Failure) -> Vec<Diagnostic> {
     let is_slip = token.kind == TokenKind::Word
         && inside.len() > 3
         && !near_misses(inside, keywords().filter(|word| failure.expects(word))).is_empty();
-    if is_slip { Vec::new() } else { vec![instead(token.span, token.text, &right, help)] }
+    if is_slip {
+        Vec::new()
+    } else {
+        vec![instead(token.span, token.text, &right, help)]
+    }
 }
 
 fn swaps(token: &Token) -> impl Iterator<Item = Diagnostic> {
-    let known = SWAPS.iter().filter(|(words, ..)| words.contains(&token.text));
+    let known = SWAPS
+        .iter()
+        .filter(|(words, ..)| words.contains(&token.text));
     known.map(|(_, right, help)| instead(token.span, token.text, right, help))
 }
 
 /// Each keyword that one of `tokens` may be a slip for, the closest first.
 fn misspellings(tokens: &[&Token]) -> Vec<Diagnostic> {
-    let words =
-        tokens.iter().filter(|token| matches!(token.kind, TokenKind::Word | TokenKind::Number) && token.text.len() > 1);
+    let words = tokens.iter().filter(|token| {
+        matches!(token.kind, TokenKind::Word | TokenKind::Number) && token.text.len() > 1
+    });
     let mut guesses: Vec<_> = words
-        .flat_map(|token| near_misses(token.text, keywords()).into_iter().map(move |miss| (miss, token)))
+        .flat_map(|token| {
+            near_misses(token.text, keywords())
+                .into_iter()
+                .map(move |miss| (miss, token))
+        })
         .collect();
     // A word that is a keyword as it stands is the last to be doubted.
-    guesses.sort_by_cached_key(|((distance, _), token)| (keywords().any(|word| word == token.text), *distance));
+    guesses.sort_by_cached_key(|((distance, _), token)| {
+        (keywords().any(|word| word == token.text), *distance)
+    });
     let report = |((_, keyword), token): ((usize, &str), &&Token)| {
-        Diagnostic::new(Code::Syntax, format!("{} has no meaning here", quoted(token.text)))
-            .label(token.span, "expected a keyword")
-            .suggest(token.span, Some(keyword))
+        Diagnostic::new(
+            Code::Syntax,
+            format!("{} has no meaning here", quoted(token.text)),
+        )
+        .label(token.span, "expected a keyword")
+        .suggest(token.span, Some(keyword))
     };
     guesses.into_iter().map(report).collect()
 }
@@ -228,12 +435,23 @@ fn best(broken: &Broken, at: usize, guesses: Vec<Diagnostic>) -> Option<Diagnost
     let last = &tokens[line.end.min(at + 1).max(1) - 1];
     // Short of the end, a guess must carry three more tokens of this line, or one of the next: the
     // grammar looks past any line end for `and`.
-    let next_line = tokens[line.end..].iter().find(|token| token.kind != TokenKind::Newline);
-    let ends_line = tokens[line.end.max(1) - 1].span.end()..=next_line.map_or(usize::MAX, |token| token.span.end());
+    let next_line = tokens[line.end..]
+        .iter()
+        .find(|token| token.kind != TokenKind::Newline);
+    let ends_line = tokens[line.end.max(1) - 1].span.end()
+        ..=next_line.map_or(usize::MAX, |token| token.span.end());
     let mut furthest = (tokens[line.end.min(at + 3).max(1) - 1].span.end(), None);
     let is_known = |offset: usize| {
-        let mut signs = SIGNS.iter().flat_map(|(signs, ..)| signs.iter()).chain(&["= "]);
-        signs.any(|sign| broken.file.get(offset..).is_some_and(|rest| rest.starts_with(sign)))
+        let mut signs = SIGNS
+            .iter()
+            .flat_map(|(signs, ..)| signs.iter())
+            .chain(&["= "]);
+        signs.any(|sign| {
+            broken
+                .file
+                .get(offset..)
+                .is_some_and(|rest| rest.starts_with(sign))
+        })
     };
     for guess in guesses {
         let fix = guess.fix.as_ref()?;

@@ -14,16 +14,23 @@ pub(crate) fn parse_decimal(text: &str) -> Option<i64> {
     let fraction = fraction.trim_end_matches('0');
     let digits = fraction.len() <= 9 && fraction.bytes().all(|byte| byte.is_ascii_digit());
     whole.parse::<i64>().ok().filter(|_| digits)?;
-    format!("{whole}{fraction:0<9}").parse().ok().filter(|&value: &i64| value > -i64::MAX)
+    format!("{whole}{fraction:0<9}")
+        .parse()
+        .ok()
+        .filter(|&value: &i64| value > -i64::MAX)
 }
 
 fn bad(node: &Node, message: &str, help: &str) -> Diagnostic {
-    Diagnostic::new(Code::BadLiteral, message).label(node.span(), "written here").help(help)
+    Diagnostic::new(Code::BadLiteral, message)
+        .label(node.span(), "written here")
+        .help(help)
 }
 
 pub(super) fn integer<T: std::str::FromStr>(node: &Node) -> Built<T> {
     let help = "whole numbers go up to about 9 × 10¹⁸, and those in a grid to about 2 × 10⁹";
-    node.text().parse().map_err(|_| bad(node, "this number is too large", help))
+    node.text()
+        .parse()
+        .map_err(|_| bad(node, "this number is too large", help))
 }
 
 pub(super) fn decimal(node: &Node) -> Built<i64> {
@@ -35,7 +42,11 @@ pub(super) fn character(node: &Node) -> Built<char> {
     let inside = &node.text()[1..node.text().len() - 1];
     match inside.trim_end_matches('\u{FE0F}').chars().next_back() {
         Some(character) if !character.is_control() => Ok(character),
-        _ => Err(bad(node, "an invisible character cannot be a symbol", "choose one that can be seen, or a space")),
+        _ => Err(bad(
+            node,
+            "an invisible character cannot be a symbol",
+            "choose one that can be seen, or a space",
+        )),
     }
 }
 
@@ -44,33 +55,53 @@ pub(super) fn symbol_range(node: &Node) -> Built<SymbolRange> {
     let read = |part: Option<Node>| match part.unwrap_or_else(|| node.clone()) {
         part if part.rule() == Rule::signed => {
             let size: i32 = integer(&part.get(Rule::integer)?)?;
-            Ok(Symbol::Number(if part.has(Rule::minus) { -size } else { size }))
+            Ok(Symbol::Number(if part.has(Rule::minus) {
+                -size
+            } else {
+                size
+            }))
         }
         part => character(&part).map(Symbol::Character),
     };
     let (first, last) = (read(node.parts().next())?, read(node.parts().next_back())?);
     if first > last {
-        return Err(bad(node, "this range runs backwards", "write the lower symbol first, as in 'a'..'z'"));
+        return Err(bad(
+            node,
+            "this range runs backwards",
+            "write the lower symbol first, as in 'a'..'z'",
+        ));
     }
-    Ok(SymbolRange { first, last, span: node.span() })
+    Ok(SymbolRange {
+        first,
+        last,
+        span: node.span(),
+    })
 }
 
 /// A string with its backslashes kept, as a pattern needs them.
 pub(super) fn raw_string(node: &Node) -> Name {
     let inside = &node.text()[1..node.text().len() - 1];
-    Name { text: inside.replace("\\\"", "\""), span: node.span() }
+    Name {
+        text: inside.replace("\\\"", "\""),
+        span: node.span(),
+    }
 }
 
 pub(super) fn string(node: &Node) -> Built<Name> {
-    Ok(Name { text: unescape(node, &node.text()[1..node.text().len() - 1])?, span: node.span() })
+    Ok(Name {
+        text: unescape(node, &node.text()[1..node.text().len() - 1])?,
+        span: node.span(),
+    })
 }
 
 /// A string that is printed as it stands, though it looks like one that may hold values.
 pub(super) fn message(node: &Node) -> Built<Name> {
     match node.text().replace("\\{", "").contains('{') {
-        true => {
-            Err(bad(node, "this message cannot hold values", "leave the braces out, or write `\\{` for a plain one"))
-        }
+        true => Err(bad(
+            node,
+            "this message cannot hold values",
+            "leave the braces out, or write `\\{` for a plain one",
+        )),
         false => string(node),
     }
 }
@@ -79,7 +110,11 @@ pub(super) fn message(node: &Node) -> Built<Name> {
 pub(super) fn words(node: &Node) -> Built<Name> {
     let words = string(node)?;
     match words.text.trim() {
-        "" => Err(bad(node, "there is nothing in this string to read", "blanks and blank lines are skipped anyway")),
+        "" => Err(bad(
+            node,
+            "there is nothing in this string to read",
+            "blanks and blank lines are skipped anyway",
+        )),
         _ => Ok(words),
     }
 }

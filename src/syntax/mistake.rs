@@ -15,16 +15,27 @@ pub(super) fn explain(broken: &Broken, at: usize, failure: &Failure) -> Diagnost
         .or_else(|| found.and_then(|token| bad_word(token, failure)));
     known.unwrap_or_else(|| {
         // The grammar looks past a line end for `and`, `when` and the like. What is missing is before it.
-        let is_fresh = ["_", "'", "}", ")", "]"].iter().any(|sign| failure.expects(sign));
-        let earlier = if is_fresh { None } else { broken.line_before(at) };
-        let (at, failure) = earlier.as_ref().map_or((at, failure), |(at, failure)| (*at, failure));
+        let is_fresh = ["_", "'", "}", ")", "]"]
+            .iter()
+            .any(|sign| failure.expects(sign));
+        let earlier = if is_fresh {
+            None
+        } else {
+            broken.line_before(at)
+        };
+        let (at, failure) = earlier
+            .as_ref()
+            .map_or((at, failure), |(at, failure)| (*at, failure));
         unbalanced(broken, at, failure).unwrap_or_else(|| unexpected(broken, at, failure))
     })
 }
 
 pub(super) fn not_a_puzzle(span: Span) -> Diagnostic {
     Diagnostic::new(Code::Syntax, "this file is not a puzzle")
-        .label(span, "expected a declaration, such as `tile`, `piece`, `move` or `goal`")
+        .label(
+            span,
+            "expected a declaration, such as `tile`, `piece`, `move` or `goal`",
+        )
         .help("if it holds levels, name the puzzle before it: `daedal solve PUZZLE INPUT`")
 }
 
@@ -32,33 +43,61 @@ pub(super) fn unclosed_quote(token: &Token) -> Option<Diagnostic> {
     let (message, length, help) = match token.text.as_bytes() {
         _ if token.kind != TokenKind::Unclosed => return None,
         [b'"', b'"', b'"', ..] => ("this level text is never closed", 3, "end it with `\"\"\"`"),
-        [b'"', ..] => ("this string is never closed", 1, "end it with `\"` on the same line"),
-        _ => ("this symbol is never closed", 1, "a symbol is one character between single quotes, as in '#' or ' '"),
+        [b'"', ..] => (
+            "this string is never closed",
+            1,
+            "end it with `\"` on the same line",
+        ),
+        _ => (
+            "this symbol is never closed",
+            1,
+            "a symbol is one character between single quotes, as in '#' or ' '",
+        ),
     };
-    Some(Diagnostic::new(Code::Unclosed, message).label(token.span.part(0, length), "it begins here").help(help))
+    Some(
+        Diagnostic::new(Code::Unclosed, message)
+            .label(token.span.part(0, length), "it begins here")
+            .help(help),
+    )
 }
 
 fn reserved(token: &Token, failure: &Failure) -> Option<Diagnostic> {
-    (RESERVED.contains(&token.text) && failure.expects("_") && !failure.expects("true")).then(|| {
-        Diagnostic::new(Code::Syntax, format!("`{}` is a keyword, and cannot be a name here", token.text))
+    (RESERVED.contains(&token.text) && failure.expects("_") && !failure.expects("true")).then(
+        || {
+            Diagnostic::new(
+                Code::Syntax,
+                format!("`{}` is a keyword, and cannot be a name here", token.text),
+            )
             .label(token.span, "expected a name")
             .help("put a name before it, or choose another word")
-    })
+        },
+    )
 }
 
 /// A token that is of the right sort for its place, and wrong in itself.
 fn bad_word(token: &Token, failure: &Failure) -> Option<Diagnostic> {
-    let report =
-        |code, message: &str, span, label, help| Some(Diagnostic::new(code, message).label(span, label).help(help));
+    let report = |code, message: &str, span, label, help| {
+        Some(Diagnostic::new(code, message).label(span, label).help(help))
+    };
     match token.kind {
         TokenKind::Symbol if failure.expects("'") => {
             let help = "list symbols as 'a', 'b' or 'a'..'z'; text goes in double quotes";
-            report(Code::BadLiteral, "a symbol is one character", token.span, "this is longer", help)
+            report(
+                Code::BadLiteral,
+                "a symbol is one character",
+                token.span,
+                "this is longer",
+                help,
+            )
         }
         TokenKind::Number
-            if failure.expects("0..9") && token.text.contains(|c: char| !c.is_ascii_digit() && c != '.') =>
+            if failure.expects("0..9")
+                && token
+                    .text
+                    .contains(|c: char| !c.is_ascii_digit() && c != '.') =>
         {
-            let help = "write plain digits, with no separators or exponent; to multiply, write `2 * n`";
+            let help =
+                "write plain digits, with no separators or exponent; to multiply, write `2 * n`";
             report(
                 Code::BadLiteral,
                 &format!("{} is not a number", quoted(token.text)),
@@ -71,8 +110,15 @@ fn bad_word(token: &Token, failure: &Failure) -> Option<Diagnostic> {
             let inside = failure.offset - token.span.start();
             let brace = token.text[..inside].rfind('{').unwrap_or(0);
             let help = "write a value as `{cost}` or `{d | upper}`, and a plain brace as `\\{`";
-            let span =
-                token.span.part(brace, inside + token.text[inside..].chars().next().map_or(0, char::len_utf8) - brace);
+            let span = token.span.part(
+                brace,
+                inside
+                    + token.text[inside..]
+                        .chars()
+                        .next()
+                        .map_or(0, char::len_utf8)
+                    - brace,
+            );
             report(
                 Code::Syntax,
                 "the braces in this text do not hold a value",
@@ -105,16 +151,26 @@ fn unbalanced(broken: &Broken, at: usize, failure: &Failure) -> Option<Diagnosti
                 }
                 // A brace that does not line up with its partner's line closes an outer block.
                 Some(partner) if chunk[index - 1].kind == TokenKind::Newline => {
-                    let line = text[..partner.span.start()].rsplit('\n').next().unwrap_or_default();
+                    let line = text[..partner.span.start()]
+                        .rsplit('\n')
+                        .next()
+                        .unwrap_or_default();
                     if line.len() - line.trim_start().len() > indent(text, token) {
                         suspect = suspect.or(Some(partner));
                     }
                 }
                 Some(_) => {}
                 None => {
-                    let stray = Diagnostic::new(Code::Unclosed, format!("this `{}` closes nothing", token.text));
+                    let stray = Diagnostic::new(
+                        Code::Unclosed,
+                        format!("this `{}` closes nothing", token.text),
+                    );
                     let help = "delete it, or add the bracket that it should close";
-                    return (index == at).then(|| stray.label(token.span, "no bracket is open here").help(help));
+                    return (index == at).then(|| {
+                        stray
+                            .label(token.span, "no bracket is open here")
+                            .help(help)
+                    });
                 }
             },
             _ => {}
@@ -123,19 +179,29 @@ fn unbalanced(broken: &Broken, at: usize, failure: &Failure) -> Option<Diagnosti
     let innermost = *open.last()?;
     let opener = suspect.unwrap_or(innermost);
     let wanted = at >= chunk.len() || failure.expects(closer(innermost));
-    let last = chunk[..at].iter().rfind(|token| token.kind != TokenKind::Newline).unwrap_or(opener);
+    let last = chunk[..at]
+        .iter()
+        .rfind(|token| token.kind != TokenKind::Newline)
+        .unwrap_or(opener);
     wanted.then(|| {
-        let error = Diagnostic::new(Code::Unclosed, format!("this `{}` is never closed", opener.text));
+        let error = Diagnostic::new(
+            Code::Unclosed,
+            format!("this `{}` is never closed", opener.text),
+        );
         let end = Some(last.span).filter(|span| suspect.is_none() && *span != opener.span);
         end.into_iter()
-            .fold(error.label(opener.span, "opened here"), |error, end| error.label(end, "still open after this"))
+            .fold(error.label(opener.span, "opened here"), |error, end| {
+                error.label(end, "still open after this")
+            })
             .help(format!("add the matching `{}`", closer(opener)))
     })
 }
 
 fn unexpected(broken: &Broken, at: usize, failure: &Failure) -> Diagnostic {
     let tokens = broken.tokens;
-    let found = tokens.get(at).filter(|token| token.kind != TokenKind::Newline);
+    let found = tokens
+        .get(at)
+        .filter(|token| token.kind != TokenKind::Newline);
     let before = &tokens[..at];
     // The declaration or statement so far; its first word says what the author was writing.
     let mut depth = 0;
@@ -143,12 +209,23 @@ fn unexpected(broken: &Broken, at: usize, failure: &Failure) -> Diagnostic {
         depth -= token.nesting();
         depth < 0 && token.text == "{" || depth == 0 && token.text == ";"
     };
-    let in_block =
-        before.iter().map(|token| isize::from(token.text == "{") - isize::from(token.text == "}")).sum::<isize>() > 0;
+    let in_block = before
+        .iter()
+        .map(|token| isize::from(token.text == "{") - isize::from(token.text == "}"))
+        .sum::<isize>()
+        > 0;
     let line = if in_block { broken.line(at).start } else { 0 };
-    let phrase = &before[before[line..].iter().rposition(opens).map_or(line, |index| line + index + 1)..];
-    let phrase = if phrase.len() > 1 && phrase[0].text == "replace" { &phrase[1..] } else { phrase };
-    let is_format = tokens.iter().take(2).any(|token| token.text == "input") && tokens[0].text != "level";
+    let phrase = &before[before[line..]
+        .iter()
+        .rposition(opens)
+        .map_or(line, |index| line + index + 1)..];
+    let phrase = if phrase.len() > 1 && phrase[0].text == "replace" {
+        &phrase[1..]
+    } else {
+        phrase
+    };
+    let is_format =
+        tokens.iter().take(2).any(|token| token.text == "input") && tokens[0].text != "level";
     let shapes = match (in_block && tokens[0].text != "enum", is_format) {
         (false, _) => DECLARATIONS,
         (true, true) => INPUT_STEPS,
@@ -157,8 +234,17 @@ fn unexpected(broken: &Broken, at: usize, failure: &Failure) -> Diagnostic {
     let shape = |shapes: &[(&'static str, &'static str)], token: &Token| {
         shapes.iter().copied().find(|(word, _)| *word == token.text)
     };
-    let first = if tokens[0].text == "enum" { tokens.first() } else { phrase.first().or(found) };
-    let clause = phrase.iter().skip(1).rev().take(8).find_map(|token| shape(CLAUSES, token));
+    let first = if tokens[0].text == "enum" {
+        tokens.first()
+    } else {
+        phrase.first().or(found)
+    };
+    let clause = phrase
+        .iter()
+        .skip(1)
+        .rev()
+        .take(8)
+        .find_map(|token| shape(CLAUSES, token));
     let own = first.and_then(|first| shape(shapes, first));
     let help = match (own.filter(|(word, _)| *word == "if").or(clause).or(own), first) {
         (Some(("minimize", _)), _) => {
@@ -194,13 +280,31 @@ fn unexpected(broken: &Broken, at: usize, failure: &Failure) -> Diagnostic {
     };
     let wanted = match at {
         0 => "a declaration, such as `tile`, `piece`, `move` or `goal`".into(),
-        _ => wanted(failure, phrase.first().is_some_and(|first| first.text == "if")),
+        _ => wanted(
+            failure,
+            phrase.first().is_some_and(|first| first.text == "if"),
+        ),
     };
-    let (message, span, label) = match (found, before.iter().rfind(|token| token.kind != TokenKind::Newline)) {
-        (None, Some(last)) => (format!("something is missing after {}", describe(last)), last.span, " after this"),
-        _ => (format!("unexpected {}", describe(found.unwrap_or(&tokens[0]))), found.unwrap_or(&tokens[0]).span, ""),
+    let (message, span, label) = match (
+        found,
+        before
+            .iter()
+            .rfind(|token| token.kind != TokenKind::Newline),
+    ) {
+        (None, Some(last)) => (
+            format!("something is missing after {}", describe(last)),
+            last.span,
+            " after this",
+        ),
+        _ => (
+            format!("unexpected {}", describe(found.unwrap_or(&tokens[0]))),
+            found.unwrap_or(&tokens[0]).span,
+            "",
+        ),
     };
-    Diagnostic::new(Code::Syntax, message).label(span, format!("expected {wanted}{label}")).help(help)
+    Diagnostic::new(Code::Syntax, message)
+        .label(span, format!("expected {wanted}{label}"))
+        .help(help)
 }
 
 fn describe(token: &Token) -> String {
@@ -225,10 +329,15 @@ fn wanted(failure: &Failure, in_branch: bool) -> String {
         return (*kind).into();
     }
     // Any value may be followed by an operator, and that is seldom what is missing.
-    let is_operator =
-        |word: &&str| failure.expects("==") && RESERVED[..6].contains(word) || in_branch && *word == "then";
-    let signs = ["{", ":", "=", ")", "]", "}"].into_iter().filter(|sign| failure.expects(sign));
-    let words: Vec<&str> = vocabulary::keywords().filter(|word| failure.expects(word) && !is_operator(word)).collect();
+    let is_operator = |word: &&str| {
+        failure.expects("==") && RESERVED[..6].contains(word) || in_branch && *word == "then"
+    };
+    let signs = ["{", ":", "=", ")", "]", "}"]
+        .into_iter()
+        .filter(|sign| failure.expects(sign));
+    let words: Vec<&str> = vocabulary::keywords()
+        .filter(|word| failure.expects(word) && !is_operator(word))
+        .collect();
     let is_open = !failure.expects(";");
     let mut choices: Vec<String> = signs.map(quoted).collect();
     if is_open
@@ -237,8 +346,17 @@ fn wanted(failure: &Failure, in_branch: bool) -> String {
     {
         choices.insert(0, quoted(","));
     }
-    let literals = [("'", "a symbol such as '#'"), ("\"", "text in double quotes"), ("0..9", "a number")];
-    choices.extend(literals.iter().find(|(sign, _)| failure.expects(sign)).map(|(_, kind)| (*kind).to_owned()));
+    let literals = [
+        ("'", "a symbol such as '#'"),
+        ("\"", "text in double quotes"),
+        ("0..9", "a number"),
+    ];
+    choices.extend(
+        literals
+            .iter()
+            .find(|(sign, _)| failure.expects(sign))
+            .map(|(_, kind)| (*kind).to_owned()),
+    );
     if choices.is_empty() && is_open && words.len() <= 3 {
         choices.extend(words.iter().copied().map(quoted));
     } else if choices.is_empty() && !words.is_empty() {

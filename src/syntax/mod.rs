@@ -25,7 +25,10 @@ use recovery::Broken;
 use std::cell::Cell;
 use token::{Token, TokenKind};
 
-#[allow(clippy::upper_case_acronyms, reason = "keywords are written in capitals")]
+#[allow(
+    clippy::upper_case_acronyms,
+    reason = "keywords are written in capitals"
+)]
 mod grammar {
     #[derive(pest_derive::Parser)]
     #[grammar = "../grammar/daedal.pest"]
@@ -56,12 +59,23 @@ pub(crate) fn parse(file: FileId, text: &str, errors: &mut Vec<Diagnostic>) -> t
             || {
                 let mut failure = recovery::examine(&text[start..]).err().unwrap_or_default();
                 failure.offset += start;
-                let salvage = Broken::new(text, rest, failure.offset, &patience).report(failure, errors);
+                let salvage =
+                    Broken::new(text, rest, failure.offset, &patience).report(failure, errors);
                 // With a whole file left out, no name can be trusted to be unknown.
-                let meant = errors.last().and_then(|error| error.fix.as_ref()).map(|fix| fix.text.as_str());
-                tree.abandoned |= matches!(token.text, "use" | "import" | "include") || meant == Some("use");
+                let meant = errors
+                    .last()
+                    .and_then(|error| error.fix.as_ref())
+                    .map(|fix| fix.text.as_str());
+                tree.abandoned |=
+                    matches!(token.text, "use" | "import" | "include") || meant == Some("use");
                 tree.doubtful.extend(salvage.doubtful);
-                (salvage.length, salvage.remainder.and_then(|text| parse_item(&text, rest)).map(|(_, built)| built))
+                (
+                    salvage.length,
+                    salvage
+                        .remainder
+                        .and_then(|text| parse_item(&text, rest))
+                        .map(|(_, built)| built),
+                )
             },
             |(length, built)| (length, Some(built)),
         );
@@ -70,7 +84,8 @@ pub(crate) fn parse(file: FileId, text: &str, errors: &mut Vec<Diagnostic>) -> t
             Some(Err(error)) => {
                 errors.push(error);
                 tree.abandoned |= token.text == "use";
-                tree.doubtful.extend(rest[..length].iter().map(|token| token.text.to_owned()));
+                tree.doubtful
+                    .extend(rest[..length].iter().map(|token| token.text.to_owned()));
             }
             None => {}
         }
@@ -80,8 +95,12 @@ pub(crate) fn parse(file: FileId, text: &str, errors: &mut Vec<Diagnostic>) -> t
             break;
         }
     }
-    if let (Some(first), true) = (errors.get_mut(before), tree.items.is_empty() && tokens.len() > 1)
-        && !tokens.iter().any(|token| DECLARATION_WORDS.contains(&token.text))
+    if let (Some(first), true) = (
+        errors.get_mut(before),
+        tree.items.is_empty() && tokens.len() > 1,
+    ) && !tokens
+        .iter()
+        .any(|token| DECLARATION_WORDS.contains(&token.text))
     {
         *first = mistake::not_a_puzzle(first.span().unwrap_or(tokens[0].span));
     }
@@ -93,24 +112,39 @@ pub(crate) fn parse_expression(text: &str) -> Option<tree::Expr> {
     let tokens = token::scan(FileId::default(), text).ok()?;
     let pair = Grammar::parse(Rule::expr, text).ok()?.next()?;
     let whole = pair.as_span().end() == text.len();
-    let context = Context { base: 0, tokens: &tokens };
+    let context = Context {
+        base: 0,
+        tokens: &tokens,
+    };
     whole.then(|| expression::expr(Node::new(pair, &context)).ok())?
 }
 
 /// Parses the item that begins both `text` and `tokens`, and says how many tokens it has.
 fn parse_item(text: &str, tokens: &[Token]) -> Option<(usize, node::Built<tree::Item>)> {
-    let (base, pair) = (tokens[0].span.start(), Grammar::parse(Rule::item, text).ok()?.next()?);
-    let length = tokens.partition_point(|token| token.span.start() < base + pair.as_span().end()).max(1);
+    let (base, pair) = (
+        tokens[0].span.start(),
+        Grammar::parse(Rule::item, text).ok()?.next()?,
+    );
+    let length = tokens
+        .partition_point(|token| token.span.start() < base + pair.as_span().end())
+        .max(1);
     // The grammar lets the quotes that open the next level's text close this one's.
-    let is_runaway = |token: &Token| token.kind == TokenKind::Unclosed && token.text.starts_with("\"\"\"");
+    let is_runaway =
+        |token: &Token| token.kind == TokenKind::Unclosed && token.text.starts_with("\"\"\"");
     if let Some(at) = tokens[..length].iter().position(is_runaway) {
         return Some((at + 1, Err(mistake::unclosed_quote(&tokens[at])?)));
     }
-    Some((length, declaration::item(Node::new(pair, &Context { base, tokens }))))
+    Some((
+        length,
+        declaration::item(Node::new(pair, &Context { base, tokens })),
+    ))
 }
 
 fn too_deep(span: Span) -> Diagnostic {
-    Diagnostic::new(Code::TooLarge, "this is nested too deeply, or its chain of operators is too long")
-        .label(span, format!("more than {} levels", limits::DEPTH))
-        .help("name its parts with `def`, or use `sum`, `all` or `any` in place of a long chain")
+    Diagnostic::new(
+        Code::TooLarge,
+        "this is nested too deeply, or its chain of operators is too long",
+    )
+    .label(span, format!("more than {} levels", limits::DEPTH))
+    .help("name its parts with `def`, or use `sum`, `all` or `any` in place of a long chain")
 }

@@ -22,7 +22,11 @@ pub(super) struct Node<'a> {
 
 impl<'a> Node<'a> {
     pub fn new(pair: Pair<'a, Rule>, context: &'a Context<'a>) -> Self {
-        Self { pair, context, depth: 0 }
+        Self {
+            pair,
+            context,
+            depth: 0,
+        }
     }
 
     pub fn rule(&self) -> Rule {
@@ -40,7 +44,9 @@ impl<'a> Node<'a> {
         let start = base + self.pair.as_span().start();
         let end = start + text.trim_end().len();
         let before = &tokens[..tokens.partition_point(|token| token.span.start() < end)];
-        let last = before.iter().rfind(|token| token.kind != TokenKind::Newline);
+        let last = before
+            .iter()
+            .rfind(|token| token.kind != TokenKind::Newline);
         let end = last.map_or(end, |token| end.min(token.span.end()));
         let start = start + text.len() - text.trim_start().len();
         Span::new(tokens[0].span.file, start.min(end), end)
@@ -49,12 +55,20 @@ impl<'a> Node<'a> {
     /// This node one level further in, unless that is too deep.
     pub fn deeper(mut self) -> Built<Self> {
         self.depth += 1;
-        if self.depth > limits::DEPTH { Err(too_deep(self.span())) } else { Ok(self) }
+        if self.depth > limits::DEPTH {
+            Err(too_deep(self.span()))
+        } else {
+            Ok(self)
+        }
     }
 
     pub fn parts(&self) -> impl DoubleEndedIterator<Item = Node<'a>> + use<'a> {
         let (context, depth) = (self.context, self.depth);
-        self.pair.clone().into_inner().map(move |pair| Node { pair, context, depth })
+        self.pair.clone().into_inner().map(move |pair| Node {
+            pair,
+            context,
+            depth,
+        })
     }
 
     pub fn all(&self, rule: Rule) -> impl DoubleEndedIterator<Item = Node<'a>> + use<'a> {
@@ -81,10 +95,12 @@ impl<'a> Node<'a> {
     /// The one part among `candidates`; an option given twice is an error.
     pub fn once(mut candidates: impl Iterator<Item = Node<'a>>) -> Built<Option<Node<'a>>> {
         match (candidates.next(), candidates.next()) {
-            (Some(first), Some(second)) => Err(Diagnostic::new(Code::Duplicate, "this is given twice")
-                .label(second.span(), "given again here")
-                .label(first.span(), "first given here")
-                .help("merge the two, or delete one")),
+            (Some(first), Some(second)) => {
+                Err(Diagnostic::new(Code::Duplicate, "this is given twice")
+                    .label(second.span(), "given again here")
+                    .label(first.span(), "first given here")
+                    .help("merge the two, or delete one"))
+            }
             (first, _) => Ok(first),
         }
     }
@@ -95,7 +111,10 @@ impl<'a> Node<'a> {
     }
 
     pub fn word(&self) -> Name {
-        Name { text: self.text().to_owned(), span: self.span() }
+        Name {
+            text: self.text().to_owned(),
+            span: self.span(),
+        }
     }
 
     /// The first name among its parts.

@@ -35,12 +35,27 @@ pub(super) fn examine(text: &str) -> Result<usize, Failure> {
     let parsed = Grammar::parse(Rule::item, text);
     pest::set_error_detail(false);
     drop(turn);
-    parsed.map(|mut pairs| pairs.next().map_or(0, |item| item.as_span().end())).map_err(|error| {
-        let too_deep = matches!(error.variant, pest::error::ErrorVariant::CustomError { .. });
-        let Some(attempts) = error.parse_attempts() else { return Failure { too_deep, ..Failure::default() } };
-        let expected = attempts.expected_tokens().iter().map(ToString::to_string).collect();
-        Failure { offset: attempts.max_position, expected, too_deep }
-    })
+    parsed
+        .map(|mut pairs| pairs.next().map_or(0, |item| item.as_span().end()))
+        .map_err(|error| {
+            let too_deep = matches!(error.variant, pest::error::ErrorVariant::CustomError { .. });
+            let Some(attempts) = error.parse_attempts() else {
+                return Failure {
+                    too_deep,
+                    ..Failure::default()
+                };
+            };
+            let expected = attempts
+                .expected_tokens()
+                .iter()
+                .map(ToString::to_string)
+                .collect();
+            Failure {
+                offset: attempts.max_position,
+                expected,
+                too_deep,
+            }
+        })
 }
 
 /// A declaration that does not parse. Offsets are those of the file, whatever has been mended.
@@ -69,16 +84,35 @@ pub(super) struct Salvage {
 
 impl<'a> Broken<'a> {
     /// The declaration that begins `rest`, and fails at `offset`.
-    pub fn new(file: &'a str, rest: &'a [Token<'a>], offset: usize, patience: &'a Cell<usize>) -> Self {
+    pub fn new(
+        file: &'a str,
+        rest: &'a [Token<'a>],
+        offset: usize,
+        patience: &'a Cell<usize>,
+    ) -> Self {
         let tokens = &rest[..extent(file, rest, offset)];
-        let tokens = &tokens[..=tokens.iter().rposition(|token| token.kind != TokenKind::Newline).unwrap_or(0)];
+        let tokens = &tokens[..=tokens
+            .iter()
+            .rposition(|token| token.kind != TokenKind::Newline)
+            .unwrap_or(0)];
         let whole = tokens[0].span.to(tokens[tokens.len() - 1].span);
-        Self { file, tokens, mended: file[whole.range()].to_owned(), settled: whole.start(), growth: 0, patience }
+        Self {
+            file,
+            tokens,
+            mended: file[whole.range()].to_owned(),
+            settled: whole.start(),
+            growth: 0,
+            patience,
+        }
     }
 
     /// Reports each of its mistakes that can be told apart from those before.
     pub fn report(mut self, mut failure: Failure, errors: &mut Vec<Diagnostic>) -> Salvage {
-        let mut salvage = Salvage { length: self.tokens.len(), remainder: None, doubtful: Vec::new() };
+        let mut salvage = Salvage {
+            length: self.tokens.len(),
+            remainder: None,
+            doubtful: Vec::new(),
+        };
         let (mut skipped, mut is_guess) = (Vec::new(), false);
         loop {
             if failure.too_deep {
@@ -89,25 +123,37 @@ impl<'a> Broken<'a> {
             let error = mistake::explain(&self, at, &expected);
             let (line, fix) = (self.statement_line(at), error.fix.clone());
             errors.push(error);
-            salvage.doubtful.extend(fix.iter().map(|fix| fix.text.clone()));
+            salvage
+                .doubtful
+                .extend(fix.iter().map(|fix| fix.text.clone()));
             let (span, replacement) = match (line, fix) {
                 (Some(line), _) => {
-                    let span = self.tokens[line.start].span.to(self.tokens[line.end - 1].span);
+                    let span = self.tokens[line.start]
+                        .span
+                        .to(self.tokens[line.end - 1].span);
                     skipped.extend(&self.tokens[line]);
                     (span, " ".repeat(span.range().len()))
                 }
-                (None, Some(fix)) if fix.span.start() >= self.settled && (at > 0 || fix.text != "//") => {
+                (None, Some(fix))
+                    if fix.span.start() >= self.settled && (at > 0 || fix.text != "//") =>
+                {
                     is_guess = true;
                     (fix.span, fix.text)
                 }
                 _ => break,
             };
             let result = self.attempt(span, &replacement);
-            self.mended.replace_range(self.local(span.start())..self.local(span.end()), &replacement);
+            self.mended.replace_range(
+                self.local(span.start())..self.local(span.end()),
+                &replacement,
+            );
             (self.growth, self.settled) = (self.growth + growth(span, &replacement), span.end());
             match result {
                 Ok(end) if end >= span.end() => {
-                    salvage.length = self.tokens.partition_point(|token| token.span.start() < end).max(1);
+                    salvage.length = self
+                        .tokens
+                        .partition_point(|token| token.span.start() < end)
+                        .max(1);
                     salvage.remainder = (!is_guess).then(|| self.mended.clone());
                     break;
                 }
@@ -121,7 +167,9 @@ impl<'a> Broken<'a> {
         } else if salvage.remainder.is_none() {
             skipped = self.tokens[..salvage.length].iter().collect();
         }
-        salvage.doubtful.extend(skipped.iter().map(|token| token.text.to_owned()));
+        salvage
+            .doubtful
+            .extend(skipped.iter().map(|token| token.text.to_owned()));
         salvage
     }
 
@@ -131,27 +179,48 @@ impl<'a> Broken<'a> {
 
     /// Parses the text with `replacement` at `span`. Once patience has run out, it gets nowhere.
     pub fn attempt(&self, span: Span, replacement: &str) -> Result<usize, Failure> {
-        let (before, after) = (&self.mended[..self.local(span.start())], &self.mended[self.local(span.end())..]);
-        let left = self.patience.get().checked_sub(before.len() + after.len()).ok_or_else(Failure::default)?;
+        let (before, after) = (
+            &self.mended[..self.local(span.start())],
+            &self.mended[self.local(span.end())..],
+        );
+        let left = self
+            .patience
+            .get()
+            .checked_sub(before.len() + after.len())
+            .ok_or_else(Failure::default)?;
         self.patience.set(left);
         let edited = before.len() + replacement.len();
-        let global = |offset: usize| offset.checked_sub(edited).map_or(span.start(), |beyond| span.end() + beyond);
+        let global = |offset: usize| {
+            offset
+                .checked_sub(edited)
+                .map_or(span.start(), |beyond| span.end() + beyond)
+        };
         let result = examine(&[before, replacement, after].concat());
-        result.map(global).map_err(|failure| Failure { offset: global(failure.offset), ..failure })
+        result.map(global).map_err(|failure| Failure {
+            offset: global(failure.offset),
+            ..failure
+        })
     }
 
     /// Whether the grammar accepts the text up to the end of `token`.
     fn is_taken(&self, token: &Token) -> bool {
         let kept = self.local(token.span.end());
         kept > self.patience.get()
-            || examine(&[&self.mended[..kept], " \u{1}"].concat()).is_err_and(|failure| failure.offset > kept)
+            || examine(&[&self.mended[..kept], " \u{1}"].concat())
+                .is_err_and(|failure| failure.offset > kept)
     }
 
     /// What the grammar makes of the text up to `offset`, followed by something that fits nowhere.
     fn probe(&self, offset: usize) -> Option<Failure> {
         let last = self.tokens[self.tokens.len() - 1].span;
-        let tail = Span::new(last.file, offset.clamp(self.settled, last.end()), last.end());
-        self.attempt(tail, " \u{1}").err().filter(|failure| !failure.expected.is_empty())
+        let tail = Span::new(
+            last.file,
+            offset.clamp(self.settled, last.end()),
+            last.end(),
+        );
+        self.attempt(tail, " \u{1}")
+            .err()
+            .filter(|failure| !failure.expected.is_empty())
     }
 
     /// The index of the token to blame, which may be a line end or one past the last, and what
@@ -160,37 +229,57 @@ impl<'a> Broken<'a> {
         let tokens = self.tokens;
         let mut at = tokens.partition_point(|token| token.span.end() <= failure.offset);
         let line = self.line(at);
-        let is_unclosed = |token: &Token| token.kind == TokenKind::Unclosed && token.span.start() >= self.settled;
+        let is_unclosed =
+            |token: &Token| token.kind == TokenKind::Unclosed && token.span.start() >= self.settled;
         if let Some(quote) = tokens[line.start..at].iter().position(is_unclosed) {
             return (line.start + quote, failure);
         }
         // The grammar gets to the end of `onn`, or of a keyword used as a name, before it fails.
-        if let Some(last) = tokens[..at].last().filter(|last| last.span.start() >= self.settled)
+        if let Some(last) = tokens[..at]
+            .last()
+            .filter(|last| last.span.start() >= self.settled)
             && last.span.end() == failure.offset
             && matches!(last.kind, TokenKind::Word | TokenKind::Number)
             && !self.is_taken(last)
         {
             at -= 1;
         }
-        if tokens.get(at).is_some_and(|token| token.kind == TokenKind::String && token.span.start() < failure.offset) {
+        if tokens.get(at).is_some_and(|token| {
+            token.kind == TokenKind::String && token.span.start() < failure.offset
+        }) {
             return (at, failure);
         }
-        let here = tokens.get(at).map_or(usize::MAX, |token| token.span.start());
-        let expected = self.probe(here).map(|probed| Failure { offset: here, ..probed });
+        let here = tokens
+            .get(at)
+            .map_or(usize::MAX, |token| token.span.start());
+        let expected = self.probe(here).map(|probed| Failure {
+            offset: here,
+            ..probed
+        });
         (at, expected.unwrap_or(failure))
     }
 
     /// What could have gone on the line before the token `at`, if that token begins a line.
     pub fn line_before(&self, at: usize) -> Option<(usize, Failure)> {
-        let end = self.tokens[..at].iter().rposition(|token| token.kind != TokenKind::Newline)? + 1;
+        let end = self.tokens[..at]
+            .iter()
+            .rposition(|token| token.kind != TokenKind::Newline)?
+            + 1;
         (end < at).then(|| Some((end, self.probe(self.tokens[end - 1].span.end())?)))?
     }
 
     /// The tokens of the line of the token `at`.
     pub fn line(&self, at: usize) -> Range<usize> {
         let is_break = |token: &Token| token.kind == TokenKind::Newline;
-        let start = self.tokens[..at].iter().rposition(is_break).map_or(0, |before| before + 1);
-        start..self.tokens[at..].iter().position(is_break).map_or(self.tokens.len(), |length| at + length)
+        let start = self.tokens[..at]
+            .iter()
+            .rposition(is_break)
+            .map_or(0, |before| before + 1);
+        start
+            ..self.tokens[at..]
+                .iter()
+                .position(is_break)
+                .map_or(self.tokens.len(), |length| at + length)
     }
 
     /// That line, if it is a whole statement of a block, which the rest can do without.
@@ -198,12 +287,27 @@ impl<'a> Broken<'a> {
         let line = self.line(at);
         let depth = |tokens: &[Token]| tokens.iter().map(Token::nesting).sum::<isize>();
         let (before, own) = (&self.tokens[..line.start], &self.tokens[line.clone()]);
-        let is_whole = |last: &Token| last.kind != TokenKind::Sign || matches!(last.text, "{" | "}" | ")" | "]" | ";");
-        let follows_whole = before.iter().rfind(|token| token.kind != TokenKind::Newline).is_some_and(is_whole);
-        let next = self.tokens[line.end..].iter().find(|token| token.kind != TokenKind::Newline)?;
-        let stands_alone = follows_whole && own.first()?.nesting() == 0 && !continues(next) && !continues(&own[0]);
-        let is_open = matches!(own[own.len() - 1].text, "," | "+" | "-" | "=" | ":" | "and" | "or");
-        (depth(before) > 0 && depth(own) == 0 && stands_alone && !is_open && own[0].span.start() >= self.settled)
+        let is_whole = |last: &Token| {
+            last.kind != TokenKind::Sign || matches!(last.text, "{" | "}" | ")" | "]" | ";")
+        };
+        let follows_whole = before
+            .iter()
+            .rfind(|token| token.kind != TokenKind::Newline)
+            .is_some_and(is_whole);
+        let next = self.tokens[line.end..]
+            .iter()
+            .find(|token| token.kind != TokenKind::Newline)?;
+        let stands_alone =
+            follows_whole && own.first()?.nesting() == 0 && !continues(next) && !continues(&own[0]);
+        let is_open = matches!(
+            own[own.len() - 1].text,
+            "," | "+" | "-" | "=" | ":" | "and" | "or"
+        );
+        (depth(before) > 0
+            && depth(own) == 0
+            && stands_alone
+            && !is_open
+            && own[0].span.start() >= self.settled)
             .then_some(line)
     }
 }
@@ -214,7 +318,11 @@ fn growth(span: Span, replacement: &str) -> isize {
 
 /// Whether a line that begins with `token` goes on from the one before.
 fn continues(token: &Token) -> bool {
-    token.kind == TokenKind::BlockText || matches!(token.text, "expect" | "else" | "then" | "and" | "or" | "on" | "{")
+    token.kind == TokenKind::BlockText
+        || matches!(
+            token.text,
+            "expect" | "else" | "then" | "and" | "or" | "on" | "{"
+        )
 }
 
 /// How many of `tokens` belong to the declaration that they begin with, which fails at `offset`.
@@ -222,7 +330,9 @@ fn extent(text: &str, tokens: &[Token], offset: usize) -> usize {
     let margin = indent(text, &tokens[0]);
     let declares = |token: &Token| DECLARATION_WORDS.contains(&token.text);
     if tokens[0].text == "/*" {
-        let close = tokens.windows(2).position(|pair| pair[0].text == "*" && pair[1].text == "/");
+        let close = tokens
+            .windows(2)
+            .position(|pair| pair[0].text == "*" && pair[1].text == "/");
         return close.map_or(tokens.len(), |star| star + 2);
     }
     // If every bracket finds a partner, they can be trusted more than the layout.
@@ -232,15 +342,21 @@ fn extent(text: &str, tokens: &[Token], offset: usize) -> usize {
     let ends = tokens.windows(2).position(|pair| {
         depth += pair[0].nesting();
         let next = &pair[1];
-        if pair[0].kind != TokenKind::Newline || next.kind == TokenKind::Newline || next.span.end() < failing_line {
+        if pair[0].kind != TokenKind::Newline
+            || next.kind == TokenKind::Newline
+            || next.span.end() < failing_line
+        {
             return false;
         }
         let outdented = indent(text, next) <= margin;
-        if declares(next) && (depth <= 0 && next.text != "when" || outdented && (depth <= 0 || !is_balanced)) {
+        if declares(next)
+            && (depth <= 0 && next.text != "when" || outdented && (depth <= 0 || !is_balanced))
+        {
             return true;
         }
         // A run of lines that are no declarations at all is one mistake.
-        let is_new = declares(&tokens[0]) || nearest(next.text, DECLARATION_WORDS.iter().copied()).is_some();
+        let is_new =
+            declares(&tokens[0]) || nearest(next.text, DECLARATION_WORDS.iter().copied()).is_some();
         depth <= 0 && outdented && is_new && next.nesting() == 0 && !continues(next)
     });
     ends.map_or(tokens.len(), |last| last + 1)
@@ -248,5 +364,9 @@ fn extent(text: &str, tokens: &[Token], offset: usize) -> usize {
 
 /// The blanks before a token that begins its line.
 pub(super) fn indent(text: &str, token: &Token) -> usize {
-    text[..token.span.start()].bytes().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+    text[..token.span.start()]
+        .bytes()
+        .rev()
+        .take_while(|byte| matches!(byte, b' ' | b'\t'))
+        .count()
 }

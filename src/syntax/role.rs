@@ -17,13 +17,19 @@ pub(crate) enum Role {
 pub(crate) fn roles(text: &str, item: &Item) -> Vec<(usize, Role)> {
     let base = item.span.start();
     let mut roles = vec![(base, Role::Beginning)];
-    for pair in Grammar::parse(Rule::item, &text[base..]).into_iter().flat_map(|pairs| pairs.flatten()) {
+    for pair in Grammar::parse(Rule::item, &text[base..])
+        .into_iter()
+        .flat_map(|pairs| pairs.flatten())
+    {
         let start = base + pair.as_span().start();
         match pair.as_rule() {
             Rule::minus | Rule::group | Rule::list => roles.push((start, Role::Prefix)),
             Rule::block | Rule::input_block => {
                 roles.push((start, Role::Block));
-                roles.extend(pair.into_inner().map(|inner| (base + inner.as_span().start(), Role::Beginning)));
+                roles.extend(
+                    pair.into_inner()
+                        .map(|inner| (base + inner.as_span().start(), Role::Beginning)),
+                );
             }
             _ => {}
         }

@@ -89,7 +89,14 @@ impl Declaration {
             Self::Directions(_) => (Sort::Directions, None),
             Self::Link(_) => (Sort::Link, None),
             Self::Tile(tile) => (Sort::Tile, Some(&tile.name)),
-            Self::Piece(piece) => (if piece.many { Sort::Pieces } else { Sort::Piece }, Some(&piece.name)),
+            Self::Piece(piece) => (
+                if piece.many {
+                    Sort::Pieces
+                } else {
+                    Sort::Piece
+                },
+                Some(&piece.name),
+            ),
             Self::Flag(name, _) => (Sort::Flag, Some(name)),
             Self::Variable(variable) => (Sort::Var, Some(&variable.name)),
             Self::Enum(name, _) => (Sort::Enum, Some(name)),
@@ -259,10 +266,25 @@ pub(crate) struct InputStep {
 
 #[derive(Debug)]
 pub(crate) enum InputKind {
-    Ignore { unless: bool, pattern: Name },
-    Read { optional: bool, fields: Vec<Field> },
-    Repeat { count: Option<Expr>, until: Option<Name>, by_line: bool, body: Vec<InputStep> },
-    Grid { extents: Vec<Option<Expr>>, flat: bool, fill: Option<SymbolRange> },
+    Ignore {
+        unless: bool,
+        pattern: Name,
+    },
+    Read {
+        optional: bool,
+        fields: Vec<Field>,
+    },
+    Repeat {
+        count: Option<Expr>,
+        until: Option<Name>,
+        by_line: bool,
+        body: Vec<InputStep>,
+    },
+    Grid {
+        extents: Vec<Option<Expr>>,
+        flat: bool,
+        fill: Option<SymbolRange>,
+    },
     Put(SymbolRange, Vec<Expr>),
     Gather(Expr, Name),
     If(Expr, Vec<InputStep>, Vec<InputStep>),
@@ -272,7 +294,13 @@ pub(crate) enum InputKind {
 #[derive(Debug)]
 pub(crate) enum Field {
     Literal(Name),
-    Value { name: Option<Name>, many: bool, count: Option<Expr>, kind: Expr, span: Span },
+    Value {
+        name: Option<Name>,
+        many: bool,
+        count: Option<Expr>,
+        kind: Expr,
+        span: Span,
+    },
 }
 
 pub(crate) type Block = Vec<Statement>;

@@ -36,14 +36,21 @@ pub(crate) const DECLARATION_WORDS: &[&str] = &[
 ];
 
 /// The words that cannot be names.
-pub(super) const RESERVED: &[&str] =
-    &["and", "or", "not", "in", "on", "at", "if", "then", "else", "match", "true", "false", "none"];
+pub(super) const RESERVED: &[&str] = &[
+    "and", "or", "not", "in", "on", "at", "if", "then", "else", "match", "true", "false", "none",
+];
 
 /// Every keyword of the grammar.
 pub(crate) fn keywords() -> impl Iterator<Item = &'static str> {
     static KEYWORDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
         let rules = include_str!("../../grammar/daedal.pest").lines();
-        rules.filter_map(|rule| rule.split_once("= @{ \"")?.1.strip_suffix("\" ~ !name_char }")).collect()
+        rules
+            .filter_map(|rule| {
+                rule.split_once("= @{ \"")?
+                    .1
+                    .strip_suffix("\" ~ !name_char }")
+            })
+            .collect()
     });
     KEYWORDS.iter().copied()
 }
@@ -70,7 +77,10 @@ pub(super) const DECLARATIONS: Shapes = &[
     ("counter", "counter pushes"),
     ("def", "def near(c: cell) = distance(player, c) < 3"),
     ("action", "action pay(n: int) { coins -= n }"),
-    ("move", "move walk(d: direction) when fuel > 0 { step player d }"),
+    (
+        "move",
+        "move walk(d: direction) when fuel > 0 { step player d }",
+    ),
     ("after", "after move { fuel -= 1 }"),
     ("start", "start { fuel = 9 }"),
     ("never", "never player on lava"),

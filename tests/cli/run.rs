@@ -40,7 +40,10 @@ impl Folder {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_daedal"));
         command.args(arguments).current_dir(self.path());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -54,19 +57,28 @@ impl Folder {
         let _ = child.stdin.take().unwrap().write_all(stdin.as_ref());
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Output { status: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Output {
+            status: output.status.code().unwrap_or(-1),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
 /// Runs `daedal COMMAND p.puzzle FLAGS…` on a puzzle with this text.
 pub fn puzzle(command: &str, text: &str, flags: &[&str]) -> Output {
-    Folder::new().with("p.puzzle", text).run(&[&[command, "p.puzzle"], flags].concat())
+    Folder::new()
+        .with("p.puzzle", text)
+        .run(&[&[command, "p.puzzle"], flags].concat())
 }
 
 impl Output {
     /// The JSON records of one type.
     pub fn records(&self, kind: &str) -> Vec<serde_json::Value> {
-        let records = self.stdout.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+        let records = self
+            .stdout
+            .lines()
+            .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
         records.filter(|record| record["type"] == kind).collect()
     }
 

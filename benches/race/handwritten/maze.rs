@@ -13,7 +13,14 @@ pub fn run(text: &str) {
     }
     let find = |symbol| cubes.iter().position(|&c| c == symbol).unwrap();
     let (start, end) = (find(b'B'), find(b'E'));
-    let steps = [-(row as isize), row as isize, 1, -1, layer as isize, -(layer as isize)];
+    let steps = [
+        -(row as isize),
+        row as isize,
+        1,
+        -1,
+        layer as isize,
+        -(layer as isize),
+    ];
     cubes[start] = 0;
     let (mut frontier, mut next, mut moves) = (vec![start], Vec::new(), 0);
     while !frontier.is_empty() && cubes[end] == b'E' {

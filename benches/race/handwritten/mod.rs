@@ -51,7 +51,11 @@ fn report(answer: Option<impl std::fmt::Display>) {
 
 pub fn run(args: &[String]) {
     let read = |path| std::fs::read_to_string(path).expect("a readable input");
-    let text = args[1..].iter().map(read).collect::<String>().replace('\r', "");
+    let text = args[1..]
+        .iter()
+        .map(read)
+        .collect::<String>()
+        .replace('\r', "");
     match args[0].as_str() {
         "maze-bot" => maze::run(&text),
         "keys-and-doors" => keys::run(&text),

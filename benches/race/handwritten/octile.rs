@@ -17,12 +17,30 @@ pub fn run(text: &str) {
         }
     }
     let w = width as isize;
-    let steps = [(0, -w), (0, w), (1, 0), (-1, 0), (1, -w), (-1, -w), (1, w), (-1, w)];
+    let steps = [
+        (0, -w),
+        (0, w),
+        (1, 0),
+        (-1, 0),
+        (1, -w),
+        (-1, -w),
+        (1, w),
+        (-1, w),
+    ];
     // (query that last reached the cell, best cost in that query)
     let mut best = vec![(usize::MAX, 0u64); open.len()];
     let mut heap = BinaryHeap::new();
-    for (query, line) in scenarios.lines().filter(|line| line.contains('\t')).enumerate() {
-        let n: Vec<usize> = line.split('\t').skip(4).take(4).map(|n| n.parse().unwrap()).collect();
+    for (query, line) in scenarios
+        .lines()
+        .filter(|line| line.contains('\t'))
+        .enumerate()
+    {
+        let n: Vec<usize> = line
+            .split('\t')
+            .skip(4)
+            .take(4)
+            .map(|n| n.parse().unwrap())
+            .collect();
         let (start, goal) = ((n[1] + 1) * width + n[0] + 1, (n[3] + 1) * width + n[2] + 1);
         let estimate = |at: usize| {
             let dx = (at % width).abs_diff(n[2] + 1) as u64;
@@ -42,9 +60,17 @@ pub fn run(text: &str) {
                 continue;
             }
             for (dx, dy) in steps {
-                if [dx, dy, dx + dy].iter().all(|&d| open[at.wrapping_add_signed(d)]) {
+                if [dx, dy, dx + dy]
+                    .iter()
+                    .all(|&d| open[at.wrapping_add_signed(d)])
+                {
                     let to = at.wrapping_add_signed(dx + dy);
-                    let cost = cost + if dx != 0 && dy != 0 { DIAGONAL } else { STRAIGHT };
+                    let cost = cost
+                        + if dx != 0 && dy != 0 {
+                            DIAGONAL
+                        } else {
+                            STRAIGHT
+                        };
                     if best[to].0 != query || cost < best[to].1 {
                         best[to] = (query, cost);
                         heap.push((Reverse(cost + estimate(to)), cost, to));

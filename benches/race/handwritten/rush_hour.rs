@@ -10,19 +10,34 @@ pub fn run(text: &str) {
 }
 
 fn solve(board: &[u8]) -> Option<u32> {
-    let footprint = |symbol| (0..36).filter(|&i| board[i] == symbol).fold(0u64, |m, i| m | 1 << i);
+    let footprint = |symbol| {
+        (0..36)
+            .filter(|&i| board[i] == symbol)
+            .fold(0u64, |m, i| m | 1 << i)
+    };
     let walls = footprint(b'x');
     let (mut lanes, mut start) = (Vec::<Lane>::new(), 0u64);
     for mask in (b'A'..=b'Z').map(footprint).filter(|&mask| mask != 0) {
         let first = mask.trailing_zeros();
-        let (stride, offset) = if mask >> first & 2 != 0 { (1, first % 6) } else { (6, first / 6) };
+        let (stride, offset) = if mask >> first & 2 != 0 {
+            (1, first % 6)
+        } else {
+            (6, first / 6)
+        };
         start |= u64::from(offset) << (3 * lanes.len());
         let home = mask >> (offset * stride);
-        lanes.push((0..=6 - mask.count_ones()).map(|i| home << (i * stride)).collect());
+        lanes.push(
+            (0..=6 - mask.count_ones())
+                .map(|i| home << (i * stride))
+                .collect(),
+        );
     }
     let offset = |state: u64, vehicle: usize| (state >> (3 * vehicle) & 7) as usize;
     let successors = |state: u64, out: &mut Vec<u64>| {
-        let taken = lanes.iter().enumerate().fold(walls, |m, (v, lane)| m | lane[offset(state, v)]);
+        let taken = lanes
+            .iter()
+            .enumerate()
+            .fold(walls, |m, (v, lane)| m | lane[offset(state, v)]);
         for (v, lane) in lanes.iter().enumerate() {
             let at = offset(state, v);
             let is_free = |&to: &usize| lane[to] & (taken ^ lane[at]) == 0;
@@ -32,5 +47,7 @@ fn solve(board: &[u8]) -> Option<u32> {
             }
         }
     };
-    super::bfs(start, successors, |state| offset(state, 0) == lanes[0].len() - 1)
+    super::bfs(start, successors, |state| {
+        offset(state, 0) == lanes[0].len() - 1
+    })
 }

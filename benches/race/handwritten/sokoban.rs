@@ -4,7 +4,10 @@
 pub fn run(text: &str) {
     let is_row = |line: &str| line.contains('#') && line.chars().all(|c| "#@+$*. -_".contains(c));
     let lines: Vec<&str> = text.lines().collect();
-    for rows in lines.split(|line| !is_row(line)).filter(|rows| !rows.is_empty()) {
+    for rows in lines
+        .split(|line| !is_row(line))
+        .filter(|rows| !rows.is_empty())
+    {
         super::report(solve(rows));
     }
 }
@@ -19,13 +22,18 @@ fn solve(rows: &[&str]) -> Option<u32> {
     let start = cells.iter().position(|c| b"@+".contains(c)).unwrap();
 
     // A square is live if a crate can be pulled to it from a target. Only live squares get a bit.
-    let mut live: Vec<usize> = (0..cells.len()).filter(|&i| b".*+".contains(&cells[i])).collect();
+    let mut live: Vec<usize> = (0..cells.len())
+        .filter(|&i| b".*+".contains(&cells[i]))
+        .collect();
     let targets = (1u128 << live.len()) - 1;
     let mut next = 0;
     while let Some(&at) = live.get(next) {
         for step in steps {
             let to = at.wrapping_add_signed(step);
-            if cells[to] != b'#' && cells[to.wrapping_add_signed(step)] != b'#' && !live.contains(&to) {
+            if cells[to] != b'#'
+                && cells[to.wrapping_add_signed(step)] != b'#'
+                && !live.contains(&to)
+            {
                 live.push(to);
             }
         }
@@ -55,5 +63,7 @@ fn solve(rows: &[&str]) -> Option<u32> {
             }
         }
     };
-    super::bfs(pack(start, crates), successors, |state| state & targets == targets)
+    super::bfs(pack(start, crates), successors, |state| {
+        state & targets == targets
+    })
 }

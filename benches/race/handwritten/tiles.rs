@@ -31,15 +31,23 @@ impl Search {
 pub fn run(text: &str) {
     let apart = |a: usize, b: usize| ((a / 4).abs_diff(b / 4) + (a % 4).abs_diff(b % 4)) as u8;
     for line in text.lines().filter(|line| !line.trim().is_empty()) {
-        let numbers: Vec<u8> = line.split_whitespace().map(|n| n.parse().unwrap()).collect();
+        let numbers: Vec<u8> = line
+            .split_whitespace()
+            .map(|n| n.parse().unwrap())
+            .collect();
         let tiles: [u8; 16] = numbers.try_into().unwrap();
         let mut search = Search {
             tiles,
             distance: std::array::from_fn(|tile| std::array::from_fn(|at| apart(tile, at))),
-            neighbours: (0..16).map(|a| (0..16).filter(|&b| apart(a, b) == 1).collect()).collect(),
+            neighbours: (0..16)
+                .map(|a| (0..16).filter(|&b| apart(a, b) == 1).collect())
+                .collect(),
         };
         let blank = tiles.iter().position(|&tile| tile == 0).unwrap();
-        let estimate = (0..16).filter(|&at| at != blank).map(|at| apart(tiles[at] as usize, at)).sum();
+        let estimate = (0..16)
+            .filter(|&at| at != blank)
+            .map(|at| apart(tiles[at] as usize, at))
+            .sum();
         let mut budgets = (estimate..=80).step_by(2);
         super::report(budgets.find(|&budget| search.within(blank, blank, estimate, budget)));
     }

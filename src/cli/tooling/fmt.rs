@@ -27,22 +27,40 @@ pub(in crate::cli) struct Fmt {
 
 impl Fmt {
     pub fn run(&self, console: &mut Console) -> Run {
-        if !self.check && self.paths.iter().any(|path| path == "-") && (console.json || self.paths.len() > 1) {
+        if !self.check
+            && self.paths.iter().any(|path| path == "-")
+            && (console.json || self.paths.len() > 1)
+        {
             return Err(Abort::Usage(
                 "`-` prints the formatted text, so it takes no `--json` and no other path".into(),
             ));
         }
-        for path in paths::puzzle_paths(&self.paths).map_err(|error| console.abort(&error, &Sources::default()))? {
+        for path in paths::puzzle_paths(&self.paths)
+            .map_err(|error| console.abort(&error, &Sources::default()))?
+        {
             let mut sources = Sources::default();
-            let errors = self.format(&path, &mut sources, console).err().unwrap_or_default();
-            errors.iter().for_each(|error| console.report(error, &sources));
+            let errors = self
+                .format(&path, &mut sources, console)
+                .err()
+                .unwrap_or_default();
+            errors
+                .iter()
+                .for_each(|error| console.report(error, &sources));
         }
         Ok(())
     }
 
-    fn format(&self, path: &str, sources: &mut Sources, console: &mut Console) -> Result<(), Vec<Diagnostic>> {
-        let (name, bytes) = paths::read_argument(path, limits::PUZZLE_BYTES).map_err(|error| vec![error])?;
-        let file = sources.add(name, bytes.clone(), limits::PUZZLE_BYTES).map_err(|error| vec![error])?;
+    fn format(
+        &self,
+        path: &str,
+        sources: &mut Sources,
+        console: &mut Console,
+    ) -> Result<(), Vec<Diagnostic>> {
+        let (name, bytes) =
+            paths::read_argument(path, limits::PUZZLE_BYTES).map_err(|error| vec![error])?;
+        let file = sources
+            .add(name, bytes.clone(), limits::PUZZLE_BYTES)
+            .map_err(|error| vec![error])?;
         let (text, formatted) = (&sources.get(file).text, format(file, sources)?);
         let saved = Saved::detect(&bytes, text).bytes(&formatted);
         let differs = *text != formatted;
@@ -59,15 +77,28 @@ impl Fmt {
         } else if differs {
             replace(Path::new(path), &saved).map_err(|error| {
                 let message = format!("cannot write `{path}`: {}", crate::files::reason(&error));
-                vec![Diagnostic::new(Code::Unreadable, message).help("it is unchanged; check it and its folder")]
+                vec![
+                    Diagnostic::new(Code::Unreadable, message)
+                        .help("it is unchanged; check it and its folder"),
+                ]
             })?;
         }
-        let line = text.split('\n').zip(formatted.split('\n')).take_while(|(old, new)| old == new).count() + 1;
+        let line = text
+            .split('\n')
+            .zip(formatted.split('\n'))
+            .take_while(|(old, new)| old == new)
+            .count()
+            + 1;
         match (differs, self.check) {
             _ if console.json => {
-                console.record(&serde_json::json!({ "type": "format", "file": name, "differs": differs }));
+                console.record(
+                    &serde_json::json!({ "type": "format", "file": name, "differs": differs }),
+                );
             }
-            (true, true) => console.print(&format!("{name}:{}: not formatted\n", line.min(text.lines().count()))),
+            (true, true) => console.print(&format!(
+                "{name}:{}: not formatted\n",
+                line.min(text.lines().count())
+            )),
             (true, false) => console.remark(&format!("formatted {name}\n")),
             (false, _) => {}
         }
@@ -90,10 +121,15 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     {
         use std::os::unix::fs::{MetadataExt, fchown};
         // Few may give a file away, but its group can usually be kept.
-        let _ = fchown(&file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(&file, None, Some(old.gid())));
+        let _ = fchown(&file, Some(old.uid()), Some(old.gid()))
+            .or_else(|_| fchown(&file, None, Some(old.gid())));
     }
-    let written = file.set_permissions(old.permissions()).and_then(|()| file.write_all(bytes));
+    let written = file
+        .set_permissions(old.permissions())
+        .and_then(|()| file.write_all(bytes));
     let written = written.and_then(|()| file.sync_all());
     drop(file);
-    written.and_then(|()| fs::rename(&scratch, &target)).inspect_err(|_| _ = fs::remove_file(&scratch))
+    written
+        .and_then(|()| fs::rename(&scratch, &target))
+        .inspect_err(|_| _ = fs::remove_file(&scratch))
 }

@@ -13,7 +13,9 @@ pub(super) enum Command {
     Fmt(fmt::Fmt),
     /// Serve an editor, over standard input and output
     #[cfg(feature = "lsp")]
-    #[command(after_help = "Example, as the command that an editor starts for `.puzzle` files:\n  daedal lsp")]
+    #[command(
+        after_help = "Example, as the command that an editor starts for `.puzzle` files:\n  daedal lsp"
+    )]
     Lsp {
         /// Many editors pass this; there is no other way to connect
         #[arg(long, hide = true)]
@@ -35,13 +37,18 @@ impl Command {
     pub fn run(self, console: &mut Console) -> Run {
         match self {
             Self::Fmt(command) => command.run(console),
-            _ if console.json => Err(super::Abort::Usage("this command has no `--json` form".into())),
+            _ if console.json => Err(super::Abort::Usage(
+                "this command has no `--json` form".into(),
+            )),
             #[cfg(feature = "lsp")]
             Self::Lsp { .. } => match crate::lsp::serve() {
                 Ok(true) => Ok(()),
                 Ok(false) => Err(super::Abort::Reported),
                 Err(error) => {
-                    console.remark(&format!("error: cannot serve the editor: {}\n", crate::files::reason(&error)));
+                    console.remark(&format!(
+                        "error: cannot serve the editor: {}\n",
+                        crate::files::reason(&error)
+                    ));
                     Err(super::Abort::Reported)
                 }
             },

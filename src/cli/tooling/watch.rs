@@ -45,11 +45,21 @@ impl<Command: clap::Args> Watched<Command> {
             }
             console.conclude(result);
             console.begin_again();
-            let files = stamps.values().filter(|stamp| matches!(stamp, Stamp::File(..))).count();
-            console.remark(&format!("watching {}; Ctrl-C ends\n", plural(files, "file")));
-            let Ok(path) = change.recv() else { return Ok(()) };
+            let files = stamps
+                .values()
+                .filter(|stamp| matches!(stamp, Stamp::File(..)))
+                .count();
+            console.remark(&format!(
+                "watching {}; Ctrl-C ends\n",
+                plural(files, "file")
+            ));
+            let Ok(path) = change.recv() else {
+                return Ok(());
+            };
             match console.json {
-                true => console.record(&serde_json::json!({ "type": "change", "file": path.display().to_string() })),
+                true => console.record(
+                    &serde_json::json!({ "type": "change", "file": path.display().to_string() }),
+                ),
                 false => console.remark(&format!("\n{} changed\n", path.display())),
             }
         }

@@ -35,7 +35,11 @@ impl Analyze {
                     printable(&survey_text(instance, &survey))
                 },
                 remarks: String::new(),
-                status: if survey.stop.is_some() { Status::Unknown } else { Status::Answered },
+                status: if survey.stop.is_some() {
+                    Status::Unknown
+                } else {
+                    Status::Answered
+                },
             })
         });
         Ok(())

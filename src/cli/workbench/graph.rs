@@ -35,7 +35,9 @@ impl Graph {
         let loaded = self.subject.load(console)?;
         loaded.require_levels(&self.subject)?;
         let (session, json) = (self.effort.session(&loaded)?, console.json);
-        let most = self.max_states.unwrap_or(if json { MOST_FOR_JSON } else { MOST_FOR_DOT });
+        let most = self
+            .max_states
+            .unwrap_or(if json { MOST_FOR_JSON } else { MOST_FOR_DOT });
         answer_each(&loaded, &session, console, |instance| {
             let explored = Explored::new(&session, instance, most)?;
             match explored.stop {

@@ -33,10 +33,19 @@ impl Command {
 }
 
 /// The level at `position` among those chosen. Mistakes in it, and in the input as a whole, are reported.
-fn chosen_level(loaded: &Loaded, subject: &Subject, position: usize, console: &mut Console) -> Run<Arc<Instance>> {
+fn chosen_level(
+    loaded: &Loaded,
+    subject: &Subject,
+    position: usize,
+    console: &mut Console,
+) -> Run<Arc<Instance>> {
     loaded.require_levels(subject)?;
-    let instance = loaded.chosen.get(position).map(|&index| loaded.instance(index));
-    let instance = instance.map(|instance| instance.map_err(|errors| loaded.report(&errors, console)));
+    let instance = loaded
+        .chosen
+        .get(position)
+        .map(|&index| loaded.instance(index));
+    let instance =
+        instance.map(|instance| instance.map_err(|errors| loaded.report(&errors, console)));
     loaded.report(&loaded.errors, console);
     match instance {
         Some(Ok(instance)) => Ok(instance),

@@ -30,7 +30,11 @@ pub(in crate::cli) struct Render {
 impl Render {
     pub(super) fn run(&self, console: &mut Console) -> Run {
         let file = self.output.display().to_string();
-        let draw = match self.output.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref()
+        let draw = match self
+            .output
+            .extension()
+            .map(|extension| extension.to_string_lossy().to_lowercase())
+            .as_deref()
         {
             Some("svg") => svg,
             Some("html" | "htm") => page,
@@ -46,15 +50,25 @@ impl Render {
         let drawn = session.solve(&instance).and_then(|outcome| {
             let summary = output::summary(&instance.rules, &outcome);
             let start = Replay::new(&instance);
-            let drawing = draw(&Playback::new(&instance, outcome.solution.as_ref().unwrap_or(&start))?, &summary)?;
+            let drawing = draw(
+                &Playback::new(&instance, outcome.solution.as_ref().unwrap_or(&start))?,
+                &summary,
+            )?;
             std::fs::write(&self.output, drawing).map_err(|error| {
-                Diagnostic::new(Code::Unreadable, format!("cannot write `{file}`: {}", error.kind()))
-                    .help("check the path")
+                Diagnostic::new(
+                    Code::Unreadable,
+                    format!("cannot write `{file}`: {}", error.kind()),
+                )
+                .help("check the path")
             })?;
             Ok(outcome)
         });
         let outcome = drawn.map_err(|error| console.abort(&error, &loaded.sources))?;
-        console.raise(if outcome.verdict == Verdict::Unknown { Status::Unknown } else { Status::Answered });
+        console.raise(if outcome.verdict == Verdict::Unknown {
+            Status::Unknown
+        } else {
+            Status::Answered
+        });
         if console.json {
             let mut record = output::json(&instance, &outcome);
             record["output"] = file.into();
@@ -66,8 +80,15 @@ impl Render {
             Verdict::Unsolvable => ", which is unsolvable",
             Verdict::Unknown => ", whose best solution is unknown",
         };
-        let others = if loaded.chosen.len() > 1 { "; `--level` chooses another" } else { "" };
-        console.remark(&format!("wrote {file}: {}{what}{others}\n", level_title(&instance.level.name)));
+        let others = if loaded.chosen.len() > 1 {
+            "; `--level` chooses another"
+        } else {
+            ""
+        };
+        console.remark(&format!(
+            "wrote {file}: {}{what}{others}\n",
+            level_title(&instance.level.name)
+        ));
         Ok(())
     }
 }

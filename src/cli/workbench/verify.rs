@@ -57,14 +57,25 @@ impl Verify {
         }
         let session = self.effort.session(&loaded)?;
         let instance = chosen_level(&loaded, &self.subject, 0, console)?;
-        let file = loaded.sources.add("--moves", self.moves.clone().into_bytes(), limits::INPUT_BYTES);
+        let file = loaded.sources.add(
+            "--moves",
+            self.moves.clone().into_bytes(),
+            limits::INPUT_BYTES,
+        );
         let sources = &loaded.sources;
         let mut abort = |error: Diagnostic| console.abort(&error, sources);
         let span = sources.whole(file.map_err(&mut abort)?);
         let reading = Reading::new(&instance, sources.text(span)).map_err(&mut abort)?;
-        let outcome = (reading.ending == Ending::Goal).then(|| session.solve(&instance)).transpose().map_err(abort)?;
+        let outcome = (reading.ending == Ending::Goal)
+            .then(|| session.solve(&instance))
+            .transpose()
+            .map_err(abort)?;
         let misstep = reading.misstep(&instance, sources.text(span), span);
-        let trial = Trial { instance: &instance, reading, outcome };
+        let trial = Trial {
+            instance: &instance,
+            reading,
+            outcome,
+        };
         console.raise(match (trial.status(), &trial.outcome) {
             ("wins" | "unknown", Some(Outcome { stop: Some(_), .. })) => Status::Unknown,
             ("wins", _) => Status::Answered,
@@ -72,7 +83,11 @@ impl Verify {
         });
         match misstep {
             _ if console.json => console.record(&trial.json()),
-            None => console.print(&format!("{}: {}\n", level_title(&instance.level.name), trial.text())),
+            None => console.print(&format!(
+                "{}: {}\n",
+                level_title(&instance.level.name),
+                trial.text()
+            )),
             Some(_) => {}
         }
         loaded.report(misstep.as_slice(), console);
@@ -84,8 +99,15 @@ impl Trial<'_> {
     /// Under `maximize`, only a goal of the best value wins.
     fn status(&self) -> &'static str {
         let is_outdone = |best: &Replay| best.optimum > self.reading.replay.optimum;
-        match (self.reading.ending, self.outcome.as_ref().filter(|_| self.instance.rules.maximize.is_some())) {
-            (Ending::Goal, Some(outcome)) if outcome.solution.as_ref().is_some_and(is_outdone) => "fails",
+        match (
+            self.reading.ending,
+            self.outcome
+                .as_ref()
+                .filter(|_| self.instance.rules.maximize.is_some()),
+        ) {
+            (Ending::Goal, Some(outcome)) if outcome.solution.as_ref().is_some_and(is_outdone) => {
+                "fails"
+            }
             (Ending::Goal, Some(outcome)) if outcome.stop.is_some() => "unknown",
             (Ending::Goal, _) => "wins",
             (Ending::Short, _) => "fails",
@@ -95,43 +117,86 @@ impl Trial<'_> {
 
     /// A solution that is proved best.
     fn best(&self) -> Option<&Replay> {
-        self.outcome.as_ref().filter(|outcome| outcome.stop.is_none())?.solution.as_ref()
+        self.outcome
+            .as_ref()
+            .filter(|outcome| outcome.stop.is_none())?
+            .solution
+            .as_ref()
     }
 
     /// The most important objective in which the moves fall short of `best`.
     fn shortfall<'r>(&self, rules: &'r Rules, best: &Replay) -> Option<Comparison<'r>> {
         let given = &self.reading.replay;
-        let value = rules.maximize.as_ref().map(|_| ("value", given.optimum, best.optimum, rules.optimum_is_decimal()));
-        let totals = rules.objectives.iter().map(|&id| {
-            (rules.counters[id].name.as_str(), given.totals[id], best.totals[id], rules.counters[id].is_decimal)
+        let value = rules.maximize.as_ref().map(|_| {
+            (
+                "value",
+                given.optimum,
+                best.optimum,
+                rules.optimum_is_decimal(),
+            )
         });
-        let (name, given, best, is_decimal) =
-            value.into_iter().chain(totals).find(|(_, given, best, _)| given != best)?;
+        let totals = rules.objectives.iter().map(|&id| {
+            (
+                rules.counters[id].name.as_str(),
+                given.totals[id],
+                best.totals[id],
+                rules.counters[id].is_decimal,
+            )
+        });
+        let (name, given, best, is_decimal) = value
+            .into_iter()
+            .chain(totals)
+            .find(|(_, given, best, _)| given != best)?;
         let gap = given.saturating_sub(best).saturating_abs();
         let [given, best, gap] = [given, best, gap].map(|value| Number::new(value, is_decimal));
-        Some(Comparison { name, given, best, gap })
+        Some(Comparison {
+            name,
+            given,
+            best,
+            gap,
+        })
     }
 
     fn text(&self) -> String {
         let (rules, replay) = (&self.instance.rules, &self.reading.replay);
         let Some(outcome) = &self.outcome else {
-            let picture = Sketch::new(self.instance).picture(&replay.end).replace('\n', "\n  ");
+            let picture = Sketch::new(self.instance)
+                .picture(&replay.end)
+                .replace('\n', "\n  ");
             return format!(
                 "does not win: the goal is not met after {}\n  {picture}",
                 plural(replay.labels.len(), "move")
             );
         };
-        let verdict = if self.status() == "wins" { "wins" } else { "reaches a goal" };
+        let verdict = if self.status() == "wins" {
+            "wins"
+        } else {
+            "reaches a goal"
+        };
         let (value, name) = (
             replay.value(rules),
-            rules.maximize.as_ref().map_or(&*rules.counters[rules.objectives[0]].name, |_| "value"),
+            rules
+                .maximize
+                .as_ref()
+                .map_or(&*rules.counters[rules.objectives[0]].name, |_| "value"),
         );
         match self.best().map(|best| (best, self.shortfall(rules, best))) {
             None => {
-                format!("{verdict} with {name} {value}; the best is unknown: {}", output::shortfall(rules, outcome))
+                format!(
+                    "{verdict} with {name} {value}; the best is unknown: {}",
+                    output::shortfall(rules, outcome)
+                )
             }
             Some((_, None)) => format!("{verdict} with {name} {value}, which is the best"),
-            Some((solution, Some(Comparison { name, given, best, gap }))) => format!(
+            Some((
+                solution,
+                Some(Comparison {
+                    name,
+                    given,
+                    best,
+                    gap,
+                }),
+            )) => format!(
                 "{verdict} with {name} {given}, which is {gap} {} than the best\n  the best has {}",
                 if given > best { "more" } else { "less" },
                 solution_text(rules, solution),

@@ -76,18 +76,28 @@ impl Writer {
     fn fill(&mut self, form: &str, depth: usize) -> String {
         let (outer, mut text, mut rest) = (self.scope.len(), String::new(), form);
         while let Some(next) = rest.chars().next() {
-            let hole = FORMS.iter().find(|(name, ..)| rest.starts_with(&format!("<{name}>")));
+            let hole = FORMS
+                .iter()
+                .find(|(name, ..)| rest.starts_with(&format!("<{name}>")));
             let sort = rest.chars().nth(1).filter(|sort| "pcdn".contains(*sort));
             rest = &rest[match (hole, next, sort) {
                 (Some(&(name, plain, forms)), ..) => {
-                    let form = pick(&mut self.rng, if depth == 0 { &forms[..plain] } else { forms });
+                    let form = pick(
+                        &mut self.rng,
+                        if depth == 0 { &forms[..plain] } else { forms },
+                    );
                     text += &self.fill(form, depth.saturating_sub(1));
                     name.len() + 2
                 }
                 (_, '#' | '$', Some(sort)) => {
                     self.names += 1;
-                    self.scope.extend((next == '#').then(|| (sort, format!("{sort}{}", self.names))));
-                    text += self.scope.iter().rfind(|(other, _)| *other == sort).map_or("", |(_, name)| name);
+                    self.scope
+                        .extend((next == '#').then(|| (sort, format!("{sort}{}", self.names))));
+                    text += self
+                        .scope
+                        .iter()
+                        .rfind(|(other, _)| *other == sort)
+                        .map_or("", |(_, name)| name);
                     2
                 }
                 _ => {
@@ -103,11 +113,31 @@ impl Writer {
 
 /// The text of a puzzle with one level.
 pub fn puzzle(seed: u64) -> String {
-    let scope = |names: [&str; 4]| "pcdn".chars().zip(names.map(str::to_owned)).collect::<Vec<_>>();
-    let mut writer = Writer { rng: Rng::with_seed(seed), scope: scope(["it", "here", "heading", "n"]), names: 0 };
+    let scope = |names: [&str; 4]| {
+        "pcdn"
+            .chars()
+            .zip(names.map(str::to_owned))
+            .collect::<Vec<_>>()
+    };
+    let mut writer = Writer {
+        rng: Rng::with_seed(seed),
+        scope: scope(["it", "here", "heading", "n"]),
+        names: 0,
+    };
     let (boxes, symbols) = pick(&mut writer.rng, BOXES);
-    let hooks = pick(&mut writer.rng, &["", "on enter { <do> }", "on enter { <do> }", "on leave { <do> }"]);
-    let mut lines = vec![format!("tile pad 'o' {}\npieces box {boxes}", writer.fill(hooks, 2))];
+    let hooks = pick(
+        &mut writer.rng,
+        &[
+            "",
+            "on enter { <do> }",
+            "on enter { <do> }",
+            "on leave { <do> }",
+        ],
+    );
+    let mut lines = vec![format!(
+        "tile pad 'o' {}\npieces box {boxes}",
+        writer.fill(hooks, 2)
+    )];
     writer.scope = scope(["hero", "hero.cell", "west", "n"]);
     for index in 0..writer.rng.usize(1..4) {
         let form = pick(&mut writer.rng, DECLARATIONS).replace("act", &format!("act{index}"));
@@ -130,9 +160,22 @@ pub fn puzzle(seed: u64) -> String {
             "<test> and <test>",
         ],
     );
-    let extra =
-        pick(&mut writer.rng, &["", "", "", "grid wrap", "maximize <num>", "minimize moves", "minimize cost, moves"]);
-    lines.extend([writer.fill(&format!("goal {goal}"), 2), writer.fill(extra, 2)]);
+    let extra = pick(
+        &mut writer.rng,
+        &[
+            "",
+            "",
+            "",
+            "grid wrap",
+            "maximize <num>",
+            "minimize moves",
+            "minimize cost, moves",
+        ],
+    );
+    lines.extend([
+        writer.fill(&format!("goal {goal}"), 2),
+        writer.fill(extra, 2),
+    ]);
     let rules = lines.join("\n");
     // State that no rule uses would only keep the compact forms from being tried.
     let state = [
@@ -141,10 +184,19 @@ pub fn puzzle(seed: u64) -> String {
         ("mark", "var mark: pad"),
         ("worn", "var worn[box]: bool"),
     ];
-    let state: Vec<&str> = state.iter().filter(|(name, _)| rules.contains(name)).map(|(_, line)| *line).collect();
+    let state: Vec<&str> = state
+        .iter()
+        .filter(|(name, _)| rules.contains(name))
+        .map(|(_, line)| *line)
+        .collect();
     let drums = if rules.contains("drum") { "DD" } else { "" };
     let size = (writer.rng.usize(4..6), 3);
-    let level = grid(&mut writer.rng, size, &['.', '.', '.', '.', '.', '#'], &format!("@EEoo{symbols}{drums}"));
+    let level = grid(
+        &mut writer.rng,
+        size,
+        &['.', '.', '.', '.', '.', '#'],
+        &format!("@EEoo{symbols}{drums}"),
+    );
     format!(
         "tile wall '#' solid\ntile floor '.'\ntile exit 'E'\npiece hero '@' on floor\nvar n: 0..2\ncounter extra\n{}\n\
          move walk(d: direction) {{ step hero d }}\n{rules}\nlevel \"\"\"\n{level}\"\"\"\n",

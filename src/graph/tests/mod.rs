@@ -32,12 +32,19 @@ type Tally = BTreeMap<String, usize>;
 /// The level of a puzzle, unless it cannot start.
 fn instance(text: &str) -> Option<Arc<Instance>> {
     let mut sources = Sources::default();
-    let file = PuzzleFile { name: "random".into(), identity: "random".into(), bytes: text.into() };
+    let file = PuzzleFile {
+        name: "random".into(),
+        identity: "random".into(),
+        bytes: text.into(),
+    };
     let checked = check::check(file, &|_, _| None, &mut sources);
     let rules =
-        Arc::new(checked.rules.unwrap_or_else(|| panic!("{}", checked.diagnostics[0].render(&sources, Style::Plain))));
+        Arc::new(checked.rules.unwrap_or_else(|| {
+            panic!("{}", checked.diagnostics[0].render(&sources, Style::Plain))
+        }));
     let level = input::written(&rules, &[], &sources).entries.remove(0);
-    let level = level.unwrap_or_else(|errors| panic!("{}", errors[0].render(&sources, Style::Plain)));
+    let level =
+        level.unwrap_or_else(|errors| panic!("{}", errors[0].render(&sources, Style::Plain)));
     Instance::new(rules, level).ok().map(Arc::new)
 }
 
@@ -59,7 +66,10 @@ struct Oracle {
 
 impl Oracle {
     fn new(instance: &Instance) -> Option<Self> {
-        let (costs, mut machine) = (crate::state::CostScale::new(instance), Machine::new(instance));
+        let (costs, mut machine) = (
+            crate::state::CostScale::new(instance),
+            Machine::new(instance),
+        );
         let (mut states, mut pending) = (FxHashMap::default(), vec![instance.start.clone()]);
         let mut turns = 0;
         while let Some(state) = pending.pop() {
@@ -73,11 +83,21 @@ impl Oracle {
             let mut play = |action| {
                 let played = machine.play(&state, action);
                 turns += crate::limits::FUEL - machine.fuel;
-                Some(played.ok()?.ok().map(|next| (action, next, costs.pack(&machine.tally))))
+                Some(
+                    played
+                        .ok()?
+                        .ok()
+                        .map(|next| (action, next, costs.pack(&machine.tally))),
+                )
             };
             let moves: Option<Vec<_>> = (0..instance.actions.len()).map(&mut play).collect();
-            let moves = moves
-                .map(|moves| moves.into_iter().flatten().filter(|(_, next, _)| *next != state).collect::<Vec<_>>());
+            let moves = moves.map(|moves| {
+                moves
+                    .into_iter()
+                    .flatten()
+                    .filter(|(_, next, _)| *next != state)
+                    .collect::<Vec<_>>()
+            });
             pending.extend(moves.iter().flatten().map(|(_, next, _)| next.clone()));
             states.insert(state, Truth { score, moves });
         }
@@ -85,33 +105,53 @@ impl Oracle {
             return None;
         }
         // Bellman and Ford's method, for its plainness.
-        let goals = states.iter().filter(|(_, truth)| matches!(truth.score, Some(Some(_))));
-        let mut distances: FxHashMap<State, Cost> = goals.map(|(state, _)| (state.clone(), 0)).collect();
+        let goals = states
+            .iter()
+            .filter(|(_, truth)| matches!(truth.score, Some(Some(_))));
+        let mut distances: FxHashMap<State, Cost> =
+            goals.map(|(state, _)| (state.clone(), 0)).collect();
         let mut improve = |(state, truth): (&State, &Truth)| {
-            let best =
-                truth.moves.iter().flatten().filter_map(|(_, next, cost)| Some(distances.get(next)? + cost)).min();
+            let best = truth
+                .moves
+                .iter()
+                .flatten()
+                .filter_map(|(_, next, cost)| Some(distances.get(next)? + cost))
+                .min();
             best.filter(|best| distances.get(state).is_none_or(|known| best < known))
                 .map(|best| distances.insert(state.clone(), best))
         };
         while states.iter().filter_map(&mut improve).count() > 0 {}
         let optimum = match engine::solve(instance, |_, _| Ok::<(), ()>(())).0 {
-            Finding::Best(actions) => Some(Some(result_of(instance, actions.len(), |turn, _| actions[turn]))),
+            Finding::Best(actions) => Some(Some(result_of(instance, actions.len(), |turn, _| {
+                actions[turn]
+            }))),
             Finding::NoSolution => Some(None),
             _ => None,
         };
-        Some(Self { states, distances, optimum })
+        Some(Self {
+            states,
+            distances,
+            optimum,
+        })
     }
 }
 
 /// The score and the cost of some moves, which must be legal and must win.
-fn result_of(instance: &Instance, length: usize, action: impl Fn(usize, &[Value]) -> usize) -> (Value, Cost) {
+fn result_of(
+    instance: &Instance,
+    length: usize,
+    action: impl Fn(usize, &[Value]) -> usize,
+) -> (Value, Cost) {
     let (mut replay, mut machine) = (Replay::new(instance), Machine::new(instance));
     for turn in 0..length {
         let action = action(turn, &replay.end);
         replay.push(&mut machine, action).unwrap().unwrap();
     }
     assert!(replay.wins(&mut machine).unwrap());
-    (replay.optimum, crate::state::CostScale::new(instance).pack(&replay.totals))
+    (
+        replay.optimum,
+        crate::state::CostScale::new(instance).pack(&replay.totals),
+    )
 }
 
 /// In every reachable state the graph has the evaluator's moves, in its order, and its score.
@@ -120,32 +160,63 @@ fn assert_same_graph<const W: usize>(graph: StateGraph<W>, oracle: &Oracle) {
     let (mut scratch, mut edges, mut after) = (graph.scratch(), Vec::new(), instance.start.clone());
     for (state, truth) in &oracle.states {
         let packed: Packed<W> = program.layout().pack(instance, state);
-        assert_eq!(graph.score(packed, &mut scratch).ok(), truth.score, "the score of {state:?}");
+        assert_eq!(
+            graph.score(packed, &mut scratch).ok(),
+            truth.score,
+            "the score of {state:?}"
+        );
         edges.clear();
-        let moves = graph.expand(packed, &mut scratch, &mut edges).ok().map(|()| {
-            let spell = |edge: &search::Edge<Packed<W>>| {
-                program.layout().unpack(instance, &edge.target, &mut after);
-                (program.action(edge.label, state).unwrap(), after.clone(), edge.cost)
-            };
-            edges.iter().filter(|edge| edge.target != packed).map(spell).collect()
-        });
+        let moves = graph
+            .expand(packed, &mut scratch, &mut edges)
+            .ok()
+            .map(|()| {
+                let spell = |edge: &search::Edge<Packed<W>>| {
+                    program.layout().unpack(instance, &edge.target, &mut after);
+                    (
+                        program.action(edge.label, state).unwrap(),
+                        after.clone(),
+                        edge.cost,
+                    )
+                };
+                edges
+                    .iter()
+                    .filter(|edge| edge.target != packed)
+                    .map(spell)
+                    .collect()
+            });
         assert_eq!(moves, truth.moves, "the moves from {state:?}");
         let mut targets = Nodes::new(Vec::new());
-        assert_eq!(graph.successors(&Nodes::new(vec![packed]), &mut scratch, &mut targets).is_ok(), moves.is_some());
-        assert!(moves.is_none() || targets.nodes.iter().eq(edges.iter().map(|edge| &edge.target)));
+        assert_eq!(
+            graph
+                .successors(&Nodes::new(vec![packed]), &mut scratch, &mut targets)
+                .is_ok(),
+            moves.is_some()
+        );
+        assert!(
+            moves.is_none()
+                || targets
+                    .nodes
+                    .iter()
+                    .eq(edges.iter().map(|edge| &edge.target))
+        );
     }
 }
 
 /// How many states breadth-first search stores, and those on the path that it finds.
 fn sweep<const W: usize>(graph: StateGraph<W>) -> (u64, Vec<State>) {
-    let (instance, (ending, progress)) = (&graph.0.instance, search::run(&graph, Algorithm::Bfs, &mut Unwatched));
+    let (instance, (ending, progress)) = (
+        &graph.0.instance,
+        search::run(&graph, Algorithm::Bfs, &mut Unwatched),
+    );
     let unpack = |packed: &Packed<W>| {
         let mut state = instance.start.clone();
         graph.0.layout().unpack(instance, packed, &mut state);
         state
     };
     match ending {
-        Ending::Found(path) | Ending::Faulted(path) => (progress.stored, path.iter().map(unpack).collect()),
+        Ending::Found(path) | Ending::Faulted(path) => {
+            (progress.stored, path.iter().map(unpack).collect())
+        }
         _ => (progress.stored, Vec::new()),
     }
 }
@@ -154,21 +225,30 @@ fn sweep<const W: usize>(graph: StateGraph<W>) -> (u64, Vec<State>) {
 fn short_cut<const W: usize>(graph: StateGraph<W>) -> Option<&'static str> {
     let after = |parents: &Nodes<Packed<W>>| {
         let mut children = Nodes::new(Vec::new());
-        graph.successors(parents, &mut graph.scratch(), &mut children).ok().map(|()| children)
+        graph
+            .successors(parents, &mut graph.scratch(), &mut children)
+            .ok()
+            .map(|()| children)
     };
     let (children, mut edges) = (after(&Nodes::new(vec![graph.start()]))?, Vec::new());
-    graph.expand(graph.start(), &mut graph.scratch(), &mut edges).ok()?;
+    graph
+        .expand(graph.start(), &mut graph.scratch(), &mut edges)
+        .ok()?;
     if children.nodes.len() > edges.len() {
         return Some("open ground");
     }
-    (after(&children)?.nodes.len() < after(&Nodes::new(children.nodes))?.nodes.len()).then_some("sequels")
+    (after(&children)?.nodes.len() < after(&Nodes::new(children.nodes))?.nodes.len())
+        .then_some("sequels")
 }
 
 /// No bound is above the true cost. Returns how many states get one above 0.
 fn assert_admissible<const W: usize>(graph: StateGraph<W>, oracle: &Oracle) -> usize {
     let (instance, mut bounds) = (&graph.0.instance, Vec::new());
     graph.bounds(
-        oracle.distances.keys().map(|state| graph.0.layout().pack(instance, state)),
+        oracle
+            .distances
+            .keys()
+            .map(|state| graph.0.layout().pack(instance, state)),
         &mut graph.scratch(),
         &mut bounds,
     );
@@ -189,22 +269,31 @@ fn assert_optimal<const W: usize>(graph: StateGraph<W>, oracle: &Oracle) {
         Algorithm::IdaStar => rules.maximize.is_none() && oracle.states.len() < 150,
         _ => true,
     };
-    for algorithm in
-        [Algorithm::Bfs, Algorithm::Dijkstra, Algorithm::AStar, Algorithm::IdaStar].into_iter().filter(suits)
+    for algorithm in [
+        Algorithm::Bfs,
+        Algorithm::Dijkstra,
+        Algorithm::AStar,
+        Algorithm::IdaStar,
+    ]
+    .into_iter()
+    .filter(suits)
     {
         let found = match search::run(&graph, algorithm, &mut Unwatched).0 {
             Ending::Found(path) => {
                 let steps = graph.steps(&path);
-                Some(Some(result_of(&program.instance, steps.len(), |turn, state| {
-                    program.action(steps[turn].label, state).unwrap()
-                })))
+                Some(Some(result_of(
+                    &program.instance,
+                    steps.len(),
+                    |turn, state| program.action(steps[turn].label, state).unwrap(),
+                )))
             }
             Ending::Exhausted => Some(None),
             Ending::Faulted(_) => None,
             Ending::Stopped(..) => panic!("nothing should stop it"),
         };
         // An error may lie off a search's way, but only bounds may hide one from a search that finds nothing.
-        let may_miss_error = oracle.optimum.is_none() && (found != Some(None) || program.may_hide_faults());
+        let may_miss_error =
+            oracle.optimum.is_none() && (found != Some(None) || program.may_hide_faults());
         assert!(
             found == oracle.optimum || may_miss_error,
             "{algorithm:?} on {} moves: {found:?}, not {:?}",
@@ -231,22 +320,42 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
         return;
     };
     let mut count = |what: &str| *tally.entry(what.into()).or_default() += 1;
-    count(oracle.optimum.map_or("faulty", |optimum| optimum.map_or("unsolvable", |_| "solved")));
+    count(oracle.optimum.map_or("faulty", |optimum| {
+        optimum.map_or("unsolvable", |_| "solved")
+    }));
 
     let mut programs = vec![(None, Program::interpreted(&instance).unwrap())];
     let swept = |program: &Program| with_width!(program.layout().words(), W => sweep(StateGraph::<W>(program)));
     let plain_sweep = swept(&programs[0].1);
-    programs.extend(Program::local(&instance, &mut Unwatched).map(|program| (Some(Mode::Local), program)));
-    let forms = [false, true]
-        .map(|defers_never| [Mode::Occupancy, Mode::Sorted, Mode::Labelled].map(|mode| Form { mode, defers_never }));
-    for form in forms.into_iter().flatten().filter(|form| form.suits(&instance)) {
-        let Ok(compiled) =
-            Compiled::new(&instance, std::slice::from_ref(&instance.start), form, 50_000, &mut Unwatched)
-        else {
+    programs.extend(
+        Program::local(&instance, &mut Unwatched).map(|program| (Some(Mode::Local), program)),
+    );
+    let forms = [false, true].map(|defers_never| {
+        [Mode::Occupancy, Mode::Sorted, Mode::Labelled].map(|mode| Form { mode, defers_never })
+    });
+    for form in forms
+        .into_iter()
+        .flatten()
+        .filter(|form| form.suits(&instance))
+    {
+        let Ok(compiled) = Compiled::new(
+            &instance,
+            std::slice::from_ref(&instance.start),
+            form,
+            50_000,
+            &mut Unwatched,
+        ) else {
             continue;
         };
-        count(if form.defers_never { "deferred never" } else { "whole turns" });
-        programs.push((Some(form.mode), Program::tabled(&instance, Arc::new(compiled), &mut Unwatched)));
+        count(if form.defers_never {
+            "deferred never"
+        } else {
+            "whole turns"
+        });
+        programs.push((
+            Some(form.mode),
+            Program::tabled(&instance, Arc::new(compiled), &mut Unwatched),
+        ));
     }
     for (mode, mut program) in programs {
         count(&format!("{mode:?}"));
@@ -257,7 +366,8 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
         // A labelled state need not be in the evaluator's order, so only whole searches compare.
         let admissible = |program: &Program| {
             mode != Some(Mode::Labelled)
-                && with_width!(program.layout().words(), W => assert_admissible(StateGraph::<W>(program), &oracle)) > 0
+                && with_width!(program.layout().words(), W => assert_admissible(StateGraph::<W>(program), &oracle))
+                    > 0
         };
         if mode != Some(Mode::Labelled) {
             with_width!(program.layout().words(), W => assert_same_graph(StateGraph::<W>(&program), &oracle));
@@ -266,46 +376,95 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
             program.dense_bits = dense_bits;
             optimal(&program);
             if mode != Some(Mode::Labelled) {
-                assert_eq!(swept(&program), plain_sweep, "breadth-first search on {mode:?}");
+                assert_eq!(
+                    swept(&program),
+                    plain_sweep,
+                    "breadth-first search on {mode:?}"
+                );
                 with_width!(program.layout().words(), W => short_cut(StateGraph::<W>(&program)))
                     .into_iter()
                     .for_each(&mut count);
             }
         }
-        let Some(compiled) = program.compiled().cloned().filter(|_| instance.rules.maximize.is_none()) else {
+        let Some(compiled) = program
+            .compiled()
+            .cloned()
+            .filter(|_| instance.rules.maximize.is_none())
+        else {
             continue;
         };
         if program.collapse() {
-            count(if program.walks.len() > 1 { "several walkers" } else { "collapsed" });
+            count(if program.walks.len() > 1 {
+                "several walkers"
+            } else {
+                "collapsed"
+            });
             optimal(&program);
         }
-        for plan in [1 << 5, 1 << 9, 1 << 14].map(|entries| program.plan(entries)).into_iter().flatten() {
+        for plan in [1 << 5, 1 << 9, 1 << 14]
+            .map(|entries| program.plan(entries))
+            .into_iter()
+            .flatten()
+        {
             program.bounds = Some(Arc::new(
-                PatternHeuristic::new(compiled.task(), &program.formula, &program.costs, &plan, &mut Unwatched)
-                    .unwrap(),
+                PatternHeuristic::new(
+                    compiled.task(),
+                    &program.formula,
+                    &program.costs,
+                    &plan,
+                    &mut Unwatched,
+                )
+                .unwrap(),
             ));
             if admissible(&program) {
                 let bounds = program.describe_bounds();
-                bounds.iter().for_each(|bound| count(bound.split(" of").next().unwrap()));
-                if bounds.iter().filter(|bound| bound.starts_with("crowd")).count() > 1 {
+                bounds
+                    .iter()
+                    .for_each(|bound| count(bound.split(" of").next().unwrap()));
+                if bounds
+                    .iter()
+                    .filter(|bound| bound.starts_with("crowd"))
+                    .count()
+                    > 1
+                {
                     count("several crowds");
                 }
             }
             optimal(&program);
         }
-        let landmarks = Differential::new(compiled.task(), program.costs.leading_shift(), &mut Unwatched).unwrap();
+        let landmarks = Differential::new(
+            compiled.task(),
+            program.costs.leading_shift(),
+            &mut Unwatched,
+        )
+        .unwrap();
         program.bounds = None;
-        program.landmarks = landmarks
-            .and_then(|landmarks| landmarks.target(&program.formula).map(|target| (Arc::new(landmarks), target)));
+        program.landmarks = landmarks.and_then(|landmarks| {
+            landmarks
+                .target(&program.formula)
+                .map(|target| (Arc::new(landmarks), target))
+        });
         if admissible(&program) {
             count("landmarks");
             optimal(&program);
         }
     }
     for algorithm in [None, Some(Algorithm::AStar)] {
-        let outcome = Session::new(Options { algorithm, ..Options::default() }, &instance.rules, []).solve(&instance);
-        let cost =
-            |solution: Replay| (solution.optimum, crate::state::CostScale::new(&instance).pack(&solution.totals));
+        let outcome = Session::new(
+            Options {
+                algorithm,
+                ..Options::default()
+            },
+            &instance.rules,
+            [],
+        )
+        .solve(&instance);
+        let cost = |solution: Replay| {
+            (
+                solution.optimum,
+                crate::state::CostScale::new(&instance).pack(&solution.totals),
+            )
+        };
         let found = outcome
             .inspect_err(|error| assert_ne!(error.code.as_str(), "E099"))
             .ok()
@@ -340,19 +499,41 @@ fn every_technique_agrees_with_the_reference_on_random_rules() {
         "gaps",
         "sequels",
     ];
-    for what in
-        [&verdicts[..], &forms, &["pattern tables", "their mirror images", "crowd tables", "landmarks"]].concat()
+    for what in [
+        &verdicts[..],
+        &forms,
+        &[
+            "pattern tables",
+            "their mirror images",
+            "crowd tables",
+            "landmarks",
+        ],
+    ]
+    .concat()
     {
-        assert!(tally.get(what).is_some_and(|&times| times >= 2), "too few cases of {what}: {tally:?}");
+        assert!(
+            tally.get(what).is_some_and(|&times| times >= 2),
+            "too few cases of {what}: {tally:?}"
+        );
     }
 }
 
 #[test]
 fn every_technique_agrees_with_the_reference_on_freeform_rules() {
     let mut tally = Tally::new();
-    seeds(500).step_by(2).for_each(|seed| assert_agreement(&freeform::puzzle(seed), &mut tally));
+    seeds(500)
+        .step_by(2)
+        .for_each(|seed| assert_agreement(&freeform::puzzle(seed), &mut tally));
     println!("{tally:?}");
-    for what in ["solved", "unsolvable", "faulty", "Some(Occupancy)", "Some(Local)", "collapsed", "pattern tables"] {
+    for what in [
+        "solved",
+        "unsolvable",
+        "faulty",
+        "Some(Occupancy)",
+        "Some(Local)",
+        "collapsed",
+        "pattern tables",
+    ] {
         assert!(tally.contains_key(what), "no case of {what}: {tally:?}");
     }
 }
@@ -375,6 +556,9 @@ fn the_engines_agree_on_random_levels_of_every_shipped_puzzle() {
             let level = random::level_for(name, &mut fastrand::Rng::with_seed(seed));
             assert_agreement(&format!("use \"{name}\"\nlevel {level}\n"), &mut tally);
         }
-        assert!(tally.contains_key("solved"), "no solvable level of {name}: {tally:?}");
+        assert!(
+            tally.contains_key("solved"),
+            "no solvable level of {name}: {tally:?}"
+        );
     }
 }

@@ -8,17 +8,35 @@ const TILES: &[(char, &str)] = &[
     ('d', "tile door 'd' on enter { require lit }"),
     ('s', "tile switch 's' on enter { lit = not lit }"),
     ('u', "tile dark 'u' on leave { lit = false }"),
-    ('t', "tile pad 't' on enter { let far = first c in pad: c != here; if far != none { try { place it at far } } }"),
+    (
+        't',
+        "tile pad 't' on enter { let far = first c in pad: c != here; if far != none { try { place it at far } } }",
+    ),
     ('i', "tile ice 'i' on enter { try { step it heading } }"),
-    ('>', "tile oneway '>' on leave { require heading == here.arrow }"),
+    (
+        '>',
+        "tile oneway '>' on leave { require heading == here.arrow }",
+    ),
     ('3', "tile toll '3' on enter { cost += here.number }"),
     ('m', "tile mud 'm' on enter { cost += 0.25 }"),
     ('f', "tile fuel 'f' on enter { count = min(count + 1, 3) }"),
-    ('g', "tile gate 'g' on enter { require count > 0; count -= 1 }"),
+    (
+        'g',
+        "tile gate 'g' on enter { require count > 0; count -= 1 }",
+    ),
     ('!', "tile risk '!' on enter { count += 1 }"),
-    ('x', "tile weak 'x' on enter { require here not in gone } on leave { add here to gone }\nvar gone: set of weak"),
-    ('o', "tile pit 'o' on enter { require it != hero; remove it }"),
-    ('l', "tile warp 'l'\nlink(c: warp, d: [east, north]) to first e in exit: true"),
+    (
+        'x',
+        "tile weak 'x' on enter { require here not in gone } on leave { add here to gone }\nvar gone: set of weak",
+    ),
+    (
+        'o',
+        "tile pit 'o' on enter { require it != hero; remove it }",
+    ),
+    (
+        'l',
+        "tile warp 'l'\nlink(c: warp, d: [east, north]) to first e in exit: true",
+    ),
 ];
 
 const WALKS: &[&str] = &[
@@ -63,7 +81,10 @@ const PIECES: &[(&str, &str, &[&str])] = &[
     (
         "$$",
         "pieces crate '$' on floor\nmove nudge(c: crate, d: direction) when lit or c.y > 0 { step c d }",
-        &["all c in crate: c on exit", "all a in crate, b in crate: a.x == b.x"],
+        &[
+            "all c in crate: c on exit",
+            "all a in crate, b in crate: a.x == b.x",
+        ],
     ),
     (
         "$$",
@@ -74,7 +95,10 @@ const PIECES: &[(&str, &str, &[&str])] = &[
     (
         "$$",
         "pieces crate '$' on floor\nvar wear[crate]: 0..1\nmove kick(d: direction) { let c = crate at hero + d; step c d; c.wear = 1 - c.wear }",
-        &["all c in crate: c.wear == 1", "any c in crate: c on exit and c.wear == 0"],
+        &[
+            "all c in crate: c.wear == 1",
+            "any c in crate: c on exit and c.wear == 0",
+        ],
     ),
     (
         "$$$",
@@ -162,14 +186,26 @@ pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
 }
 
 /// A grid with each of `needed` once, on a ground drawn from `ground`. `=` is a piece of two cells.
-pub fn grid(rng: &mut Rng, (width, height): (usize, usize), ground: &[char], needed: &str) -> String {
+pub fn grid(
+    rng: &mut Rng,
+    (width, height): (usize, usize),
+    ground: &[char],
+    needed: &str,
+) -> String {
     let mut cells: Vec<char> = (0..width * height).map(|_| pick(rng, ground)).collect();
     let mut places: Vec<usize> = (if needed.contains('=') { 2 } else { 0 }..cells.len()).collect();
     rng.shuffle(&mut places);
     for (symbol, place) in needed.chars().zip(places) {
-        if symbol == '=' { cells[..2].fill('L') } else { cells[place] = symbol }
+        if symbol == '=' {
+            cells[..2].fill('L')
+        } else {
+            cells[place] = symbol
+        }
     }
-    cells.chunks(width).map(|row| row.iter().chain(&['\n']).collect::<String>()).collect()
+    cells
+        .chunks(width)
+        .map(|row| row.iter().chain(&['\n']).collect::<String>())
+        .collect()
 }
 
 /// The text of a puzzle with one level.
@@ -182,8 +218,15 @@ pub fn puzzle(seed: u64) -> String {
     let mut tiles = TILES.to_vec();
     rng.shuffle(&mut tiles);
     tiles.truncate(rng.usize(..4));
-    let ground: Vec<char> = ".......#".chars().chain(tiles.iter().map(|(symbol, _)| *symbol)).collect();
-    let size = if symbols.is_empty() { (rng.usize(3..8), rng.usize(3..7)) } else { (rng.usize(3..5), 3) };
+    let ground: Vec<char> = ".......#"
+        .chars()
+        .chain(tiles.iter().map(|(symbol, _)| *symbol))
+        .collect();
+    let size = if symbols.is_empty() {
+        (rng.usize(3..8), rng.usize(3..7))
+    } else {
+        (rng.usize(3..5), 3)
+    };
     let goal = match (goals.is_empty(), rng.usize(..4)) {
         (true, _) => pick(rng, GOALS).to_owned(),
         (false, 0) => format!("({}) and ({})", pick(rng, goals), pick(rng, GOALS)),
@@ -192,12 +235,19 @@ pub fn puzzle(seed: u64) -> String {
     let exits = "E".repeat(symbols.len().max(1));
     let parts = [
         "tile wall '#' solid\ntile floor '.'\ntile exit 'E'\npiece hero '@' on floor\nflag lit\nvar count: 0..3\ncounter extra",
-        &tiles.iter().map(|(_, rules)| *rules).collect::<Vec<_>>().join("\n"),
+        &tiles
+            .iter()
+            .map(|(_, rules)| *rules)
+            .collect::<Vec<_>>()
+            .join("\n"),
         pick(rng, WALKS),
         pieces,
         pick(rng, EXTRAS),
         pick(rng, OBJECTIVES),
-        &format!("goal {goal}\nlevel \"\"\"\n{}\"\"\"\n", grid(rng, size, &ground, &format!("@{symbols}{exits}"))),
+        &format!(
+            "goal {goal}\nlevel \"\"\"\n{}\"\"\"\n",
+            grid(rng, size, &ground, &format!("@{symbols}{exits}"))
+        ),
     ];
     parts.join("\n")
 }
@@ -223,7 +273,9 @@ fn vaults(rng: &mut Rng) -> String {
     let ground = ['.', '.', '.', '.', '#'];
     let rooms = match rng.bool() {
         true => grid(rng, (9, 6), &ground, "@abcAB"),
-        false => grid(rng, (5, 2), &ground, "@aB") + "#####\n" + &grid(rng, (5, 2), &ground, "@bcA"),
+        false => {
+            grid(rng, (5, 2), &ground, "@aB") + "#####\n" + &grid(rng, (5, 2), &ground, "@bcA")
+        }
     };
     format!(
         "tile wall '#' solid\ntile floor '.'\ntile key 'a'..'c' on enter {{ add here.letter to held }}\n\
@@ -235,7 +287,9 @@ fn vaults(rng: &mut Rng) -> String {
 
 /// An input of one random level for a shipped puzzle, or else settings for its own first level.
 pub fn level_for(name: &str, rng: &mut Rng) -> String {
-    let mut plain = |size, ground: &str, needed: &str| grid(rng, size, &ground.chars().collect::<Vec<_>>(), needed);
+    let mut plain = |size, ground: &str, needed: &str| {
+        grid(rng, size, &ground.chars().collect::<Vec<_>>(), needed)
+    };
     let drawn = match name {
         "pacman" | "pacman-timed" => plain((6, 5), "....#A@", "CX"),
         "inspector-cat" => plain((6, 4), ".", "C***1248"),
@@ -252,7 +306,10 @@ pub fn level_for(name: &str, rng: &mut Rng) -> String {
         "klotski" => format!("KK.\nKK.\n{}", plain((3, 2), ".", "abc")),
         "blizzards" => format!(
             "#.####\n{}####.#\n",
-            plain((4, 3), "....<>^v", "").lines().map(|row| format!("#{row}#\n")).collect::<String>()
+            plain((4, 3), "....<>^v", "")
+                .lines()
+                .map(|row| format!("#{row}#\n"))
+                .collect::<String>()
         ),
         "rush-hour" => {
             let mut cells = *b"......AA......................";
@@ -262,9 +319,15 @@ pub fn level_for(name: &str, rng: &mut Rng) -> String {
                     (cells[at], cells[at + stride]) = (name, name);
                 }
             }
-            cells.chunks(6).map(|row| String::from_utf8_lossy(row) + "\n").collect()
+            cells
+                .chunks(6)
+                .map(|row| String::from_utf8_lossy(row) + "\n")
+                .collect()
         }
-        "sliding-tiles" => plain((3, 2), ".", "012345").chars().flat_map(|symbol| [symbol, ' ']).collect(),
+        "sliding-tiles" => plain((3, 2), ".", "012345")
+            .chars()
+            .flat_map(|symbol| [symbol, ' '])
+            .collect(),
         "octile" => {
             let map = format!("........\n{}........\n", plain((8, 5), "..T", ""));
             return format!(

@@ -36,9 +36,14 @@ fn variants_of_sokoban_agree_with_the_reference() {
         for seed in 0..seeds(500).end / 100 {
             // Where the board wraps, no crate is stuck at an edge, and many levels can be solved.
             let level = random::grid(&mut Rng::with_seed(seed), (3, 3), &['-'], symbols);
-            let text = format!("use \"sokoban\"\nreplace grid wrap\n{rules}\nlevel \"\"\"\n{level}\"\"\"\n");
+            let text = format!(
+                "use \"sokoban\"\nreplace grid wrap\n{rules}\nlevel \"\"\"\n{level}\"\"\"\n"
+            );
             assert_agreement(&text, &mut tally);
         }
-        assert!(tally.contains_key(technique), "no case of {technique} in {rules}: {tally:?}");
+        assert!(
+            tally.contains_key(technique),
+            "no case of {technique} in {rules}: {tally:?}"
+        );
     }
 }

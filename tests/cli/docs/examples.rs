@@ -11,9 +11,16 @@ use std::path::PathBuf;
 
 /// The README and every page of the manual.
 pub(super) fn pages() -> Vec<PathBuf> {
-    let manual = std::fs::read_dir(in_repository("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let is_page = |path: &PathBuf| path.is_file() && path.extension().is_some_and(|extension| extension == "md");
-    let mut pages: Vec<PathBuf> = manual.chain([in_repository("README.md")]).filter(is_page).collect();
+    let manual = std::fs::read_dir(in_repository("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let is_page = |path: &PathBuf| {
+        path.is_file() && path.extension().is_some_and(|extension| extension == "md")
+    };
+    let mut pages: Vec<PathBuf> = manual
+        .chain([in_repository("README.md")])
+        .filter(is_page)
+        .collect();
     pages.sort();
     pages
 }
@@ -32,10 +39,20 @@ fn blocks(page: &str) -> Vec<Block<'_>> {
         let margin = opening.len() - opening.trim_start().len();
         let info = opening.trim_start().trim_start_matches('`');
         let fence = &opening[..opening.len() - info.len()];
-        let body = lines.by_ref().map(|(text, _)| text).take_while(|text| *text != fence);
-        let body = body.map(|text| text.get(margin..).unwrap_or_default()).collect();
+        let body = lines
+            .by_ref()
+            .map(|(text, _)| text)
+            .take_while(|text| *text != fence);
+        let body = body
+            .map(|text| text.get(margin..).unwrap_or_default())
+            .collect();
         let mut words = info.split_whitespace();
-        blocks.push(Block { line, language: words.next().unwrap_or_default(), file: words.next(), body });
+        blocks.push(Block {
+            line,
+            language: words.next().unwrap_or_default(),
+            file: words.next(),
+            body,
+        });
     }
     blocks
 }
@@ -58,9 +75,16 @@ fn words(command: &str) -> Vec<String> {
 /// Editors drop blanks from the ends of lines, so those do not count.
 fn matches(expected: &[&str], found: &[&str]) -> bool {
     match (expected, found) {
-        (["…", rest @ ..], _) => (0..=found.len()).any(|skipped| matches(rest, &found[skipped..])),
-        ([wanted, rest @ ..], [line, later @ ..]) => wanted.trim_end() == line.trim_end() && matches(rest, later),
-        _ => expected.iter().chain(found).all(|line| line.trim().is_empty()),
+        (["…", rest @ ..], _) => {
+            (0..=found.len()).any(|skipped| matches(rest, &found[skipped..]))
+        }
+        ([wanted, rest @ ..], [line, later @ ..]) => {
+            wanted.trim_end() == line.trim_end() && matches(rest, later)
+        }
+        _ => expected
+            .iter()
+            .chain(found)
+            .all(|line| line.trim().is_empty()),
     }
 }
 
@@ -68,17 +92,26 @@ fn matches(expected: &[&str], found: &[&str]) -> bool {
 fn transcript_mistake(folder: &Folder, transcript: &[&str]) -> Option<String> {
     let (command, expected) = transcript.split_first()?;
     let Some(arguments) = command.strip_prefix("$ daedal ").map(words) else {
-        return Some(format!("`{command}` is not a `$ daedal` command; put others in an `sh` block"));
+        return Some(format!(
+            "`{command}` is not a `$ daedal` command; put others in an `sh` block"
+        ));
     };
     let output = folder.run(&arguments.iter().map(String::as_str).collect::<Vec<_>>());
     let found = output.stdout + &output.stderr;
-    (!matches(expected, &found.lines().collect::<Vec<_>>())).then(|| format!("`{command}` printed\n{found}"))
+    (!matches(expected, &found.lines().collect::<Vec<_>>()))
+        .then(|| format!("`{command}` printed\n{found}"))
 }
 
 /// What is wrong with a page's examples, each with its line.
 fn mistakes(page: &str) -> Vec<String> {
     let (mut folder, mut mistakes) = (Folder::new(), Vec::new());
-    for Block { line, language, file, body } in blocks(page) {
+    for Block {
+        line,
+        language,
+        file,
+        body,
+    } in blocks(page)
+    {
         let file = file.or((language == "daedal").then_some("unnamed-example.puzzle"));
         if let Some(file) = file {
             folder = folder.with(file, body.join("\n") + "\n");
@@ -86,11 +119,16 @@ fn mistakes(page: &str) -> Vec<String> {
         let found: Vec<String> = match (language, file) {
             ("daedal", Some(file)) => {
                 let output = folder.run(&["test", file, "--deny-warnings"]);
-                (output.status != 0).then(|| output.stdout + &output.stderr).into_iter().collect()
+                (output.status != 0)
+                    .then(|| output.stdout + &output.stderr)
+                    .into_iter()
+                    .collect()
             }
             ("console", _) => {
                 let transcripts = body.chunk_by(|_, next| !next.starts_with("$ "));
-                transcripts.filter_map(|transcript| transcript_mistake(&folder, transcript)).collect()
+                transcripts
+                    .filter_map(|transcript| transcript_mistake(&folder, transcript))
+                    .collect()
             }
             _ => Vec::new(),
         };
@@ -102,9 +140,14 @@ fn mistakes(page: &str) -> Vec<String> {
 #[test]
 fn every_example_runs_as_shown() {
     // The error index holds files that are wrong on purpose, and is tested with the errors.
-    let pages = pages().into_iter().filter(|page| !page.ends_with("errors.md"));
-    let located =
-        |page: PathBuf| mistakes(&read(&page)).into_iter().map(move |mistake| format!("{}:{mistake}", page.display()));
+    let pages = pages()
+        .into_iter()
+        .filter(|page| !page.ends_with("errors.md"));
+    let located = |page: PathBuf| {
+        mistakes(&read(&page))
+            .into_iter()
+            .map(move |mistake| format!("{}:{mistake}", page.display()))
+    };
     let found: Vec<String> = pages.flat_map(located).collect();
     assert!(found.is_empty(), "{}", found.join("\n"));
 }
@@ -121,7 +164,12 @@ fn a_wrong_example_is_caught() {
     assert_eq!(mistakes(&page("cost 1", right)), [""; 0]);
     assert_eq!(mistakes(&page("cost 1", "…\n")), [""; 0]);
     assert_eq!(mistakes(&page("cost 2", right)).len(), 1);
-    for wrong in ["", "a b: cost 2: light\n", "…\nmore\n", "a b: cost 1: light\n$ ls\n"] {
+    for wrong in [
+        "",
+        "a b: cost 2: light\n",
+        "…\nmore\n",
+        "a b: cost 1: light\n$ ls\n",
+    ] {
         assert_eq!(mistakes(&page("cost 1", wrong)).len(), 1, "{wrong}");
     }
 }

@@ -25,21 +25,59 @@ fn fields() {
 #[test]
 fn loops_and_branches() {
     let echo = |input| format!("param n = 0; input {{ {input} }}; when solved print n");
-    prints(&[ECHO, &echo("repeat until \"0 0\" { read n: int; level }")], "1 2\n0 3\n0 0", "1\n2\n0\n3");
-    prints(&[ECHO, &echo("each line { read word; maybe read n: int; level }")], "a\n\nb 5\nc", "0\n5\n5");
-    prints(&[ECHO, &echo("ignore \"^;\"; repeat 2 { read n: int; if n > 1 { level } }")], "; 9\n1 2", "2");
+    prints(
+        &[ECHO, &echo("repeat until \"0 0\" { read n: int; level }")],
+        "1 2\n0 3\n0 0",
+        "1\n2\n0\n3",
+    );
+    prints(
+        &[
+            ECHO,
+            &echo("each line { read word; maybe read n: int; level }"),
+        ],
+        "a\n\nb 5\nc",
+        "0\n5\n5",
+    );
+    prints(
+        &[
+            ECHO,
+            &echo("ignore \"^;\"; repeat 2 { read n: int; if n > 1 { level } }"),
+        ],
+        "; 9\n1 2",
+        "2",
+    );
     let arms = "if k == 1 { read n: int } else if k == 2 { read int, n: int }\nelse if k == 3 { } else { read word }";
-    prints(&[ECHO, &echo(&format!("each line {{ read k: int; {arms}; level }}"))], "1 5\n2 6 7\n3\n4 x", "5\n7\n7\n7");
+    prints(
+        &[
+            ECHO,
+            &echo(&format!("each line {{ read k: int; {arms}; level }}")),
+        ],
+        "1 5\n2 6 7\n3\n4 x",
+        "5\n7\n7\n7",
+    );
 }
 
 #[test]
 fn grids() {
     let rules = |input| format!("input {{ {input} }}");
-    answers(&[MAZE, WALK, &rules("level grid 2 by 2 flat")], "@.#X", "cost 2: E S");
-    answers(&[MAZE, WALK, &rules("level grid any by 1; read line")], "@X\nthe end", "cost 1: E");
+    answers(
+        &[MAZE, WALK, &rules("level grid 2 by 2 flat")],
+        "@.#X",
+        "cost 2: E S",
+    );
+    answers(
+        &[MAZE, WALK, &rules("level grid any by 1; read line")],
+        "@X\nthe end",
+        "cost 1: E",
+    );
     let rocks = rules("grid; each line { read x: int, y: int; put '#' at x, y; level }");
-    prints(&[MAZE, WALK, &rocks], "@.X\n...\n\n1,0\n1,1", "level 1: cost 4: S E E N\nlevel 2: unsolvable");
-    let made = rules("read n: int; grid n by 1 of '.'; put '@' at n - 1, 0; put 'X' at 0, 0; level");
+    prints(
+        &[MAZE, WALK, &rocks],
+        "@.X\n...\n\n1,0\n1,1",
+        "level 1: cost 4: S E E N\nlevel 2: unsolvable",
+    );
+    let made =
+        rules("read n: int; grid n by 1 of '.'; put '@' at n - 1, 0; put 'X' at 0, 0; level");
     answers(&[MAZE, WALK, &made], "3", "cost 2: W W");
 }
 
@@ -48,7 +86,11 @@ fn output_sees_the_last_state_of_a_solution_and_otherwise_the_first() {
     let output =
         "when solved { print \"{p} {p.cell} {moves} {value}\"; for i in 1..2 { print \"{i}{path | joined | lower}\" } }
         when unsolvable print \"stuck at {p.cell}\"";
-    prints(&[MAZE, WALK, output], "@.X\n\n.@#X", "p (2,0) 2 2\n1ee\n2ee\nstuck at (1,0)");
+    prints(
+        &[MAZE, WALK, output],
+        "@.X\n\n.@#X",
+        "p (2,0) 2 2\n1ee\n2ee\nstuck at (1,0)",
+    );
 }
 
 #[test]

@@ -37,7 +37,12 @@ fn solve(source: &[&str], input: &str, flags: &[&str]) -> run::Output {
 fn prints(source: &[&str], input: &str, expected: &str) {
     for engine in ENGINES {
         let output = solve(source, input, &["--engine", engine]);
-        assert_eq!((output.stdout.trim_end(), output.status), (expected, 0), "{engine}\n{}", output.stderr);
+        assert_eq!(
+            (output.stdout.trim_end(), output.status),
+            (expected, 0),
+            "{engine}\n{}",
+            output.stderr
+        );
     }
 }
 
@@ -52,7 +57,16 @@ fn answers(source: &[&str], input: &str, expected: &str) {
 fn fails(source: &[&str], input: &str, code: &str) {
     for engine in ENGINES {
         let output = solve(source, input, &["--engine", engine]);
-        assert_eq!((output.stdout.as_str(), output.status), ("", 1), "{engine}\n{}", output.stderr);
-        assert!(output.stderr.contains(&format!("error[{code}]")), "{engine}\n{}", output.stderr);
+        assert_eq!(
+            (output.stdout.as_str(), output.status),
+            ("", 1),
+            "{engine}\n{}",
+            output.stderr
+        );
+        assert!(
+            output.stderr.contains(&format!("error[{code}]")),
+            "{engine}\n{}",
+            output.stderr
+        );
     }
 }

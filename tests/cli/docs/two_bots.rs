@@ -8,7 +8,9 @@ const SIZE: [usize; 3] = [4, 3, 2];
 /// Cubes in reading order.
 fn random_maze(random: &mut fastrand::Rng) -> Vec<char> {
     let mut cubes = vec!['A', 'B', 'E'];
-    cubes.resize_with(SIZE.iter().product(), || if random.u8(..10) < 4 { '#' } else { '.' });
+    cubes.resize_with(SIZE.iter().product(), || {
+        if random.u8(..10) < 4 { '#' } else { '.' }
+    });
     random.shuffle(&mut cubes);
     cubes
 }
@@ -20,8 +22,19 @@ fn written(cubes: &[char]) -> String {
 }
 
 fn are_adjacent(a: usize, b: usize) -> bool {
-    let place = |index: usize| [index % SIZE[0], index / SIZE[0] % SIZE[1], index / SIZE[0] / SIZE[1]];
-    place(a).into_iter().zip(place(b)).map(|(a, b)| a.abs_diff(b)).sum::<usize>() == 1
+    let place = |index: usize| {
+        [
+            index % SIZE[0],
+            index / SIZE[0] % SIZE[1],
+            index / SIZE[0] / SIZE[1],
+        ]
+    };
+    place(a)
+        .into_iter()
+        .zip(place(b))
+        .map(|(a, b)| a.abs_diff(b))
+        .sum::<usize>()
+        == 1
 }
 
 /// Each bot's distance to the exit when it is alone, if both have one.
@@ -44,7 +57,9 @@ fn the_answer_is_the_longer_distance_plus_one_for_a_tie() {
     let mut random = fastrand::Rng::with_seed(2);
     let mazes: Vec<Vec<char>> = (0..150).map(|_| random_maze(&mut random)).collect();
     let input: String = mazes.iter().map(|maze| written(maze)).collect();
-    let answers = Folder::new().pipe(&["solve", "maze-two-bots", "-", "--json"], input).records("answer");
+    let answers = Folder::new()
+        .pipe(&["solve", "maze-two-bots", "-", "--json"], input)
+        .records("answer");
     assert_eq!(answers.len(), mazes.len());
     let (mut shut, mut tied, mut apart) = (0, 0, 0);
     for (maze, answer) in mazes.iter().zip(&answers) {
@@ -53,9 +68,17 @@ fn the_answer_is_the_longer_distance_plus_one_for_a_tie() {
             shut += 1;
             continue;
         };
-        assert_eq!(answer["value"], a.max(b) + u64::from(a == b), "{}", written(maze));
+        assert_eq!(
+            answer["value"],
+            a.max(b) + u64::from(a == b),
+            "{}",
+            written(maze)
+        );
         assert_eq!(answer["totals"]["steps"], a + b, "{}", written(maze));
         *(if a == b { &mut tied } else { &mut apart }) += 1;
     }
-    assert!(shut >= 10 && tied >= 10 && apart >= 10, "too few of a case: {shut}, {tied}, {apart}");
+    assert!(
+        shut >= 10 && tied >= 10 && apart >= 10,
+        "too few of a case: {shut}, {tied}, {apart}"
+    );
 }

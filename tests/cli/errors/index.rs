@@ -9,7 +9,10 @@ const INDEX: &str = include_str!("../../../docs/errors.md");
 
 /// Each code with its section, from the code on.
 fn sections() -> impl Iterator<Item = (&'static str, &'static str)> {
-    INDEX.split("\n## ").skip(1).map(|section| (&section[..4], section))
+    INDEX
+        .split("\n## ")
+        .skip(1)
+        .map(|section| (&section[..4], section))
 }
 
 /// Saves the files that `text` shows, and runs the last command that it shows.
@@ -24,17 +27,30 @@ fn run(text: &str) -> Output {
         }
     }
     let quoted = command.split('"').enumerate();
-    let words = quoted.flat_map(|(at, part)| if at % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
+    let words = quoted.flat_map(|(at, part)| {
+        if at % 2 == 1 {
+            vec![part]
+        } else {
+            part.split_whitespace().collect()
+        }
+    });
     folder.run(&words.skip(1).collect::<Vec<_>>())
 }
 
 #[test]
 fn every_code_has_a_section_that_explain_prints() {
     let source = include_str!("../../../src/diagnostic/code.rs");
-    let codes: Vec<&str> = source.split(" = \"").skip(1).map(|rest| &rest[..4]).collect();
+    let codes: Vec<&str> = source
+        .split(" = \"")
+        .skip(1)
+        .map(|rest| &rest[..4])
+        .collect();
     assert_eq!(sections().map(|(code, _)| code).collect::<Vec<_>>(), codes);
     for (code, section) in sections() {
-        assert_eq!(Folder::new().run(&["explain", code]).stdout.trim_end(), section.trim_end());
+        assert_eq!(
+            Folder::new().run(&["explain", code]).stdout.trim_end(),
+            section.trim_end()
+        );
     }
 }
 
@@ -43,15 +59,24 @@ fn each_wrong_example_gives_its_code_and_its_snapshot() {
     for (code, section) in sections().filter(|(code, _)| *code != "E099") {
         let output = run(section.split_once("\nMended:").unwrap().0);
         let is_heading = |line: &&str| line.starts_with("error[") || line.starts_with("warning[");
-        let found: Vec<&str> =
-            output.stderr.lines().filter(is_heading).map(|line| line.split(['[', ']']).nth(1).unwrap()).collect();
+        let found: Vec<&str> = output
+            .stderr
+            .lines()
+            .filter(is_heading)
+            .map(|line| line.split(['[', ']']).nth(1).unwrap())
+            .collect();
         assert_eq!((output.status, found), (1, vec![code]), "{}", output.stderr);
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/cli/errors/snapshots/{code}.txt"));
+        let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join(format!("tests/cli/errors/snapshots/{code}.txt"));
         if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
             std::fs::write(&path, &output.stderr).unwrap();
         }
         let saved = std::fs::read_to_string(&path).unwrap_or_default();
-        assert!(saved == output.stderr, "{code} was:\n{saved}\nand is now:\n{}", output.stderr);
+        assert!(
+            saved == output.stderr,
+            "{code} was:\n{saved}\nand is now:\n{}",
+            output.stderr
+        );
     }
 }
 
@@ -59,6 +84,10 @@ fn each_wrong_example_gives_its_code_and_its_snapshot() {
 fn each_mended_example_passes() {
     for (code, section) in sections().filter(|(code, _)| *code != "E099") {
         let output = run(section);
-        assert!(output.status == 0 && !output.stderr.contains("warning["), "{code}: {}", output.stderr);
+        assert!(
+            output.status == 0 && !output.stderr.contains("warning["),
+            "{code}: {}",
+            output.stderr
+        );
     }
 }

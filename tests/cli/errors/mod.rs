@@ -33,7 +33,11 @@ level "one" """
 /// `BASE` with the first `old` changed to `new`; with no `old`, `new` is added at the end.
 fn damaged(old: &str, new: &str) -> String {
     assert!(BASE.contains(old), "{old}");
-    if old.is_empty() { format!("{BASE}{new}\n") } else { BASE.replacen(old, new, 1) }
+    if old.is_empty() {
+        format!("{BASE}{new}\n")
+    } else {
+        BASE.replacen(old, new, 1)
+    }
 }
 
 fn check(text: &str) -> Output {
@@ -43,9 +47,19 @@ fn check(text: &str) -> Output {
 /// Each report as its code, line and column, in order.
 fn places(output: &Output) -> String {
     let place = |report: &serde_json::Value| {
-        format!("{} {}:{}", report["code"].as_str().unwrap(), report["line"], report["column"])
+        format!(
+            "{} {}:{}",
+            report["code"].as_str().unwrap(),
+            report["line"],
+            report["column"]
+        )
     };
-    output.records("diagnostic").iter().map(place).collect::<Vec<_>>().join(", ")
+    output
+        .records("diagnostic")
+        .iter()
+        .map(place)
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// Each case damages `BASE`, and gives the places of all reports and some words that they hold.
@@ -53,7 +67,13 @@ fn assert_reports(cases: &[(&str, &str, &str, &str)]) {
     let wrong = cases.iter().filter_map(|(old, new, expected, words)| {
         let output = check(&damaged(old, new));
         let holds = places(&output) == *expected && output.stdout.contains(words);
-        (!holds).then(|| format!("{new}: expected {expected} with {words}, got {}\n{}", places(&output), output.stdout))
+        (!holds).then(|| {
+            format!(
+                "{new}: expected {expected} with {words}, got {}\n{}",
+                places(&output),
+                output.stdout
+            )
+        })
     });
     let wrong: Vec<String> = wrong.collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));

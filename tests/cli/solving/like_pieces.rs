@@ -7,11 +7,25 @@ const TILES: &str = "tile wall '#' solid\ntile floor '.'\ntile pad 'o'\ntile mar
 /// Each way to search gives `expected`, which is a value or an error's code.
 fn assert_result(rules: &str, grid: &str, expected: &str) {
     let text = format!("{TILES}{rules}\nlevel \"\"\"\n{grid}\n\"\"\"\n");
-    for flags in [["--engine", "reference"], ["--engine", "compiled"], ["--algorithm", "astar"]] {
+    for flags in [
+        ["--engine", "reference"],
+        ["--engine", "compiled"],
+        ["--algorithm", "astar"],
+    ] {
         let output = puzzle("solve", &text, &[&flags[..], &["--json"]].concat());
-        let errors = output.records("diagnostic").into_iter().filter(|report| report["severity"] == "error");
-        let found: Vec<_> = errors.map(|error| error["code"].as_str().unwrap().into()).chain(output.values()).collect();
-        assert_eq!(found.first().map(String::as_str), Some(expected), "{flags:?}: {output:?}");
+        let errors = output
+            .records("diagnostic")
+            .into_iter()
+            .filter(|report| report["severity"] == "error");
+        let found: Vec<_> = errors
+            .map(|error| error["code"].as_str().unwrap().into())
+            .chain(output.values())
+            .collect();
+        assert_eq!(
+            found.first().map(String::as_str),
+            Some(expected),
+            "{flags:?}: {output:?}"
+        );
     }
 }
 
@@ -50,7 +64,11 @@ fn any_meets_an_error_only_before_it_stops() {
         move push(b: box) { step b east; require any c in box: c.cell.number > 0 }";
     assert_result(rules, "*##$.o", "2");
     assert_result(rules, "$##$1#o", "E065");
-    assert_result(&rules.replace("any c in box", "any c in box, e in box"), "*##$.o", "2");
+    assert_result(
+        &rules.replace("any c in box", "any c in box, e in box"),
+        "*##$.o",
+        "2",
+    );
 }
 
 #[test]
@@ -64,8 +82,19 @@ fn a_move_names_its_piece_though_it_never_asks_where_that_is() {
 fn like_pieces_among_others_of_their_kind_get_bounds() {
     let text = "use \"sliding-tiles\"\nremove check\nreplace goal all b in block: b.number == b.y + 1\n\
         level \"\"\"\n3 2 3\n2 0 1\n1 2 1\n\"\"\"\n";
-    let answer = |flags: [&str; 2]| super::only_answer(&puzzle("solve", text, &[&flags[..], &["--json"]].concat()));
-    let (guided, plain) = (answer(["--algorithm", "astar"]), answer(["--engine", "reference"]));
-    assert_eq!((&guided["status"], &guided["value"]), (&"solved".into(), &plain["value"]));
-    assert!(guided["stats"]["expanded"].as_u64().unwrap() * 5 < plain["stats"]["expanded"].as_u64().unwrap());
+    let answer = |flags: [&str; 2]| {
+        super::only_answer(&puzzle("solve", text, &[&flags[..], &["--json"]].concat()))
+    };
+    let (guided, plain) = (
+        answer(["--algorithm", "astar"]),
+        answer(["--engine", "reference"]),
+    );
+    assert_eq!(
+        (&guided["status"], &guided["value"]),
+        (&"solved".into(), &plain["value"])
+    );
+    assert!(
+        guided["stats"]["expanded"].as_u64().unwrap() * 5
+            < plain["stats"]["expanded"].as_u64().unwrap()
+    );
 }

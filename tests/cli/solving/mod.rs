@@ -31,7 +31,14 @@ fn only_answer(output: &Output) -> Value {
 }
 
 fn open_field(side: usize, row: impl Fn(usize, usize) -> char) -> String {
-    (0..side).map(|y| (0..side).map(|x| row(x, y)).chain(['\n']).collect::<String>()).collect()
+    (0..side)
+        .map(|y| {
+            (0..side)
+                .map(|x| row(x, y))
+                .chain(['\n'])
+                .collect::<String>()
+        })
+        .collect()
 }
 
 #[test]
@@ -40,26 +47,52 @@ fn a_hard_warehouse_gets_collapsed_walks_and_crowd_tables() {
         only_answer(&solve("sokoban", WAREHOUSE, &[])),
         only_answer(&solve("sokoban", WAREHOUSE, &["--algorithm", "bfs"])),
     );
-    assert_eq!((&own["status"], &own["value"]), (&"solved".into(), &plain["value"]));
-    assert_eq!((&own["stats"]["form"], &plain["stats"]["form"]), (&"collapsed".into(), &"tabled".into()));
-    assert!(own["stats"]["bounds"][0].as_str().unwrap().starts_with("crowd tables"));
-    assert!(own["stats"]["stored"].as_u64().unwrap() * 10 < plain["stats"]["stored"].as_u64().unwrap());
+    assert_eq!(
+        (&own["status"], &own["value"]),
+        (&"solved".into(), &plain["value"])
+    );
+    assert_eq!(
+        (&own["stats"]["form"], &plain["stats"]["form"]),
+        (&"collapsed".into(), &"tabled".into())
+    );
+    assert!(
+        own["stats"]["bounds"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("crowd tables")
+    );
+    assert!(
+        own["stats"]["stored"].as_u64().unwrap() * 10 < plain["stats"]["stored"].as_u64().unwrap()
+    );
 }
 
 #[test]
 fn a_renamed_variant_is_searched_in_the_same_way() {
     let text = Folder::new().run(&["list", "sokoban"]).stdout;
-    let renamed =
-        text.replace("crate", "barrel").replace("player", "cooper").replace("push", "roll").replace("target", "spot");
+    let renamed = text
+        .replace("crate", "barrel")
+        .replace("player", "cooper")
+        .replace("push", "roll")
+        .replace("target", "spot");
     let folder = Folder::new().with("barrels.puzzle", renamed + "\nmove rest { }\n");
     let variant = only_answer(&folder.pipe(&["solve", "barrels.puzzle", "-", "--json"], WAREHOUSE));
-    assert_eq!(variant["stats"], only_answer(&solve("sokoban", WAREHOUSE, &[]))["stats"]);
+    assert_eq!(
+        variant["stats"],
+        only_answer(&solve("sokoban", WAREHOUSE, &[]))["stats"]
+    );
 }
 
 #[test]
 fn the_output_is_the_same_at_any_number_of_threads() {
     let boards = format!("{FIFTEEN}14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15\n{FIFTEEN}");
-    let run = |threads| solve("sliding-tiles", &boards, &["--threads", threads, "--level", "2"]).stdout;
+    let run = |threads| {
+        solve(
+            "sliding-tiles",
+            &boards,
+            &["--threads", threads, "--level", "2"],
+        )
+        .stdout
+    };
     let alone = run("1");
     assert!(alone.contains("pattern tables"), "{alone}");
     assert_eq!(run("3"), alone);
@@ -69,8 +102,13 @@ fn the_output_is_the_same_at_any_number_of_threads() {
 fn a_batch_that_threads_share_gives_the_same_path() {
     let text = "var a: 0..59\nvar b: 0..59\nvar c: 0..59\nmove x when a < 59 { a += 1 }\nmove y when b < 59 { b += 1 }\n\
                 move z when c < 59 { c += 1 }\ngoal a + b + c == 130 and a > b\nlevel\n";
-    let run =
-        |threads| only_answer(&puzzle("solve", text, &["--json", "--algorithm", "dijkstra", "--threads", threads]));
+    let run = |threads| {
+        only_answer(&puzzle(
+            "solve",
+            text,
+            &["--json", "--algorithm", "dijkstra", "--threads", threads],
+        ))
+    };
     let alone = run("1");
     assert_eq!(alone["value"], 130);
     assert_eq!(run("4"), alone);
@@ -86,7 +124,10 @@ fn a_large_board_gets_one_table_for_every_cell() {
         _ => '.',
     });
     let answer = only_answer(&solve("pacman", &format!("1\n120\n{field}"), &[]));
-    assert_eq!((&answer["value"], &answer["stats"]["form"]), (&(3 * 119).into(), &"local".into()));
+    assert_eq!(
+        (&answer["value"], &answer["stats"]["form"]),
+        (&(3 * 119).into(), &"local".into())
+    );
 }
 
 #[test]
@@ -100,8 +141,15 @@ fn a_teleporter_and_ice_do_not_cost_a_large_board_its_table() {
         (119, 119) => 'X',
         _ => '.',
     });
-    let answer = only_answer(&Folder::new().with("p.puzzle", rules).pipe(&["solve", "p.puzzle", "-", "--json"], field));
-    assert_eq!((&answer["value"], &answer["stats"]["form"]), (&6.into(), &"local".into()));
+    let answer = only_answer(
+        &Folder::new()
+            .with("p.puzzle", rules)
+            .pipe(&["solve", "p.puzzle", "-", "--json"], field),
+    );
+    assert_eq!(
+        (&answer["value"], &answer["stats"]["form"]),
+        (&6.into(), &"local".into())
+    );
 }
 
 #[test]
@@ -109,21 +157,49 @@ fn a_large_plain_maze_gives_the_first_path_to_a_named_cell() {
     let field = open_field(120, |x, y| if x == 60 && y != 100 { '#' } else { '.' });
     let rules = "tile wall '#' solid\ntile floor '.'\npiece p at cell(0, 0)\nmove walk(d: direction) { step p d }\n\
                  goal p at cell(119, 0) or p at cell(119, 1)\n";
-    let answer = only_answer(&Folder::new().with("p.puzzle", rules).pipe(&["solve", "p.puzzle", "-", "--json"], field));
-    let path: String = answer["moves"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
-    assert_eq!(path, [("S", 100), ("E", 61), ("N", 99), ("E", 58)].map(|(step, times)| step.repeat(times)).concat());
+    let answer = only_answer(
+        &Folder::new()
+            .with("p.puzzle", rules)
+            .pipe(&["solve", "p.puzzle", "-", "--json"], field),
+    );
+    let path: String = answer["moves"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter_map(Value::as_str)
+        .collect();
+    assert_eq!(
+        path,
+        [("S", 100), ("E", 61), ("N", 99), ("E", 58)]
+            .map(|(step, times)| step.repeat(times))
+            .concat()
+    );
     assert_eq!(answer["stats"]["form"], "local");
 }
 
 #[test]
 fn many_queries_on_one_map_get_landmarks_whichever_are_chosen() {
-    let map = open_field(24, |x, y| if x % 6 == 3 && (x + y) % 11 != 0 { 'T' } else { '.' });
-    let rows: String = (0..20).map(|y| format!("0 m 24 24 0 {y} 23 {} 0\n", 23 - y)).collect();
+    let map = open_field(24, |x, y| {
+        if x % 6 == 3 && (x + y) % 11 != 0 {
+            'T'
+        } else {
+            '.'
+        }
+    });
+    let rows: String = (0..20)
+        .map(|y| format!("0 m 24 24 0 {y} 23 {} 0\n", 23 - y))
+        .collect();
     let input = format!("type octile\nheight 24\nwidth 24\nmap\n{map}version 1\n{rows}");
     let all = solve("octile", &input, &[]);
-    assert_eq!(all.values(), solve("octile", &input, &["--engine", "reference"]).values());
+    assert_eq!(
+        all.values(),
+        solve("octile", &input, &["--engine", "reference"]).values()
+    );
     assert_eq!(all.records("answer")[6]["stats"]["bounds"][0], "landmarks");
-    assert_eq!(only_answer(&solve("octile", &input, &["--level", "7"])), all.records("answer")[6]);
+    assert_eq!(
+        only_answer(&solve("octile", &input, &["--level", "7"])),
+        all.records("answer")[6]
+    );
 }
 
 #[test]
@@ -134,8 +210,15 @@ fn walkers_in_separate_vaults_are_each_collapsed() {
         "@.......e.......D.......f",
         "@.......g.......F.......h",
     ];
-    let answer = only_answer(&solve("keys-and-doors", &(rooms.join(&format!("\n{}\n", "#".repeat(25))) + "\n"), &[]));
-    assert_eq!((&answer["value"], &answer["stats"]["form"]), (&96.into(), &"collapsed".into()));
+    let answer = only_answer(&solve(
+        "keys-and-doors",
+        &(rooms.join(&format!("\n{}\n", "#".repeat(25))) + "\n"),
+        &[],
+    ));
+    assert_eq!(
+        (&answer["value"], &answer["stats"]["form"]),
+        (&96.into(), &"collapsed".into())
+    );
 }
 
 #[test]
@@ -145,7 +228,10 @@ fn a_step_that_only_swaps_like_pieces_is_still_a_step() {
         piece p '@' on floor\npieces guard 'G' on floor\nflag dead\nmove walk(d: direction) when not dead { step p d }\n\
         goal p on exit\nlevel \"\"\"\nGG#######\n#########\n@...P...X\n....#....\nT...#....\n\"\"\"\n";
     let answer = only_answer(&puzzle("solve", text, &["--json", "--algorithm", "astar"]));
-    assert_eq!((&answer["value"], &answer["stats"]["form"]), (&8.into(), &"collapsed".into()));
+    assert_eq!(
+        (&answer["value"], &answer["stats"]["form"]),
+        (&8.into(), &"collapsed".into())
+    );
 }
 
 #[test]
@@ -154,7 +240,10 @@ fn a_long_walk_does_not_carry_one_total_into_the_next() {
         tile toll 'T' on enter { tolls += 1; turns += 1 }\ntile key 'k' on enter { has = true }\npiece p '@' on floor\nflag has\n\
         move walk(d: [east, south, north]) when d == east or (d == south) == (p.x == 0) { step p d }\n\
         goal p on exit and has\nminimize tolls, cost, turns, moves\nlevel \"\"\"\n@~~~~~.kX\n.#####.##\n...T...##\n\"\"\"\n";
-    assert_eq!(puzzle("solve", text, &["--json", "--engine", "reference"]).values(), ["0"]);
+    assert_eq!(
+        puzzle("solve", text, &["--json", "--engine", "reference"]).values(),
+        ["0"]
+    );
     for algorithm in ["astar", "idastar"] {
         assert_eq!(
             puzzle("solve", text, &["--json", "--algorithm", algorithm]).records("diagnostic")[0]["code"],
@@ -167,24 +256,44 @@ fn a_long_walk_does_not_carry_one_total_into_the_next() {
 fn a_limit_gives_unknown_and_a_true_bound() {
     // Two tiles are swapped, so there is no solution, but there are far too many states to show it.
     let swapped = "0 2 1 3 4 5 6 7 8 9 10 11 12 13 14 15\n";
-    for (flags, reason) in [(["--time-limit", "50ms"], "time"), (["--memory-limit", "200K"], "memory")] {
+    for (flags, reason) in [
+        (["--time-limit", "50ms"], "time"),
+        (["--memory-limit", "200K"], "memory"),
+    ] {
         let output = solve("sliding-tiles", swapped, &flags);
         let answer = only_answer(&output);
         assert_eq!(
-            (output.status, &answer["status"], &answer["reason"], &answer["value"]),
+            (
+                output.status,
+                &answer["status"],
+                &answer["reason"],
+                &answer["value"]
+            ),
             (3, &"unknown".into(), &reason.into(), &Value::Null)
         );
     }
-    let stopped = only_answer(&solve("sokoban", WAREHOUSE, &["--algorithm", "bfs", "--memory-limit", "500K"]));
-    let optimum = only_answer(&solve("sokoban", WAREHOUSE, &[]))["value"].as_u64().unwrap();
-    assert!((1..=optimum).contains(&stopped["bound"].as_u64().unwrap()), "{stopped}");
+    let stopped = only_answer(&solve(
+        "sokoban",
+        WAREHOUSE,
+        &["--algorithm", "bfs", "--memory-limit", "500K"],
+    ));
+    let optimum = only_answer(&solve("sokoban", WAREHOUSE, &[]))["value"]
+        .as_u64()
+        .unwrap();
+    assert!(
+        (1..=optimum).contains(&stopped["bound"].as_u64().unwrap()),
+        "{stopped}"
+    );
 }
 
 #[test]
 fn deepening_takes_over_when_memory_runs_out() {
     let board = "14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15\n";
     let answer = only_answer(&solve("sliding-tiles", board, &["--memory-limit", "1100K"]));
-    assert_eq!((&answer["value"], &answer["stats"]["algorithm"]), (&45.into(), &"idastar".into()));
+    assert_eq!(
+        (&answer["value"], &answer["stats"]["algorithm"]),
+        (&45.into(), &"idastar".into())
+    );
 }
 
 #[test]
@@ -193,16 +302,28 @@ fn bounds_do_not_turn_an_error_into_a_proof() {
                 goal n == 2 and m == 1 and n + m == 7\nlevel\n";
     for algorithm in ["bfs", "astar", "idastar"] {
         let output = puzzle("solve", text, &["--json", "--algorithm", algorithm]);
-        let errors: Vec<_> =
-            output.records("diagnostic").into_iter().filter(|report| report["severity"] == "error").collect();
-        assert_eq!((output.status, &errors[0]["code"]), (1, &"E060".into()), "{algorithm}");
+        let errors: Vec<_> = output
+            .records("diagnostic")
+            .into_iter()
+            .filter(|report| report["severity"] == "error")
+            .collect();
+        assert_eq!(
+            (output.status, &errors[0]["code"]),
+            (1, &"E060".into()),
+            "{algorithm}"
+        );
     }
 }
 
 #[test]
 fn costs_too_large_to_rank_are_an_error_and_never_a_wrong_answer() {
-    let text =
-        "var n: 0..3\nmove up when n < 3 { n += 1; fuel += 2000000000 }\ngoal n == 3\nminimize moves, fuel\nlevel\n";
-    assert_eq!(puzzle("solve", text, &["--json"]).records("diagnostic")[0]["code"], "E064");
-    assert_eq!(puzzle("solve", &text.replace("moves, fuel", "fuel"), &["--json"]).values(), ["6000000000"]);
+    let text = "var n: 0..3\nmove up when n < 3 { n += 1; fuel += 2000000000 }\ngoal n == 3\nminimize moves, fuel\nlevel\n";
+    assert_eq!(
+        puzzle("solve", text, &["--json"]).records("diagnostic")[0]["code"],
+        "E064"
+    );
+    assert_eq!(
+        puzzle("solve", &text.replace("moves, fuel", "fuel"), &["--json"]).values(),
+        ["6000000000"]
+    );
 }

@@ -40,20 +40,38 @@ fn level_takes_numbers_ranges_lists_and_names() {
 
 #[test]
 fn shards_share_out_the_chosen_levels() {
-    assert_eq!(["1/3", "2/3", "3/3", "6/6"].map(|shard| optima(&["--shard", shard])), ["1 4", "2 5", "3", ""]);
+    assert_eq!(
+        ["1/3", "2/3", "3/3", "6/6"].map(|shard| optima(&["--shard", shard])),
+        ["1 4", "2 5", "3", ""]
+    );
     assert_eq!(optima(&["--level", "2-5", "--shard", "2/2"]), "3 5");
-    let output =
-        Folder::new().with("p.puzzle", COUNT).pipe(&["solve", "p", "-", "--shard", "2/2", "--json"], "0\n0\n0\n0");
-    assert_eq!(output.records("answer").iter().map(|answer| &answer["level"]).collect::<Vec<_>>(), ["2", "4"]);
+    let output = Folder::new().with("p.puzzle", COUNT).pipe(
+        &["solve", "p", "-", "--shard", "2/2", "--json"],
+        "0\n0\n0\n0",
+    );
+    assert_eq!(
+        output
+            .records("answer")
+            .iter()
+            .map(|answer| &answer["level"])
+            .collect::<Vec<_>>(),
+        ["2", "4"]
+    );
 }
 
 #[test]
 fn set_changes_a_default_and_says_when_a_level_overrules_it() {
     assert_eq!(optima(&["--set", "top=6", "--set", "top=7"]), "7 2 3 4 5");
     assert!(
-        puzzle("solve", COUNT, &["--set", "top=7"]).stderr.contains("`with top` wins over `--set top` in 4 levels")
+        puzzle("solve", COUNT, &["--set", "top=7"])
+            .stderr
+            .contains("`with top` wins over `--set top` in 4 levels")
     );
-    assert!(!puzzle("solve", COUNT, &["--set", "top=7", "--level", "one"]).stderr.contains("wins over"));
+    assert!(
+        !puzzle("solve", COUNT, &["--set", "top=7", "--level", "one"])
+            .stderr
+            .contains("wins over")
+    );
 }
 
 #[test]
@@ -69,9 +87,23 @@ when solved print \"{n} {on_off} {rate} {sign_of} {way} {hue} {sum s in sizes: s
 level \"\"\"
   .
 \"\"\"";
-    let settings = ["n=-3", "on_off=true", "rate=1.25", "sign_of=#", "way=west", "hue=blue", "sizes=2,3"];
-    let flags: Vec<_> = settings.iter().flat_map(|setting| ["--set", setting]).collect();
-    assert_eq!(puzzle("solve", text, &flags).stdout, "-3 true 1.25 # W blue 5\n");
+    let settings = [
+        "n=-3",
+        "on_off=true",
+        "rate=1.25",
+        "sign_of=#",
+        "way=west",
+        "hue=blue",
+        "sizes=2,3",
+    ];
+    let flags: Vec<_> = settings
+        .iter()
+        .flat_map(|setting| ["--set", setting])
+        .collect();
+    assert_eq!(
+        puzzle("solve", text, &flags).stdout,
+        "-3 true 1.25 # W blue 5\n"
+    );
 }
 
 #[test]
@@ -83,7 +115,10 @@ fn wrong_usage_exits_with_2_and_prints_no_answer() {
         ("solve hanoi --level 0", "no level `0`"),
         ("solve hanoi --level 4", "among 3 levels"),
         ("solve hanoi --level 3-2", "no level `3-2`"),
-        ("solve hanoi --level three_discs", "did you mean `three discs`?"),
+        (
+            "solve hanoi --level three_discs",
+            "did you mean `three discs`?",
+        ),
         ("solve hanoi --shard 0/2", "from 1 to N"),
         ("solve hanoi --shard 3/2", "from 1 to N"),
         ("solve hanoi --set discs", "NAME=VALUE"),
@@ -110,7 +145,19 @@ fn wrong_usage_exits_with_2_and_prints_no_answer() {
 #[test]
 fn an_error_outranks_a_limit() {
     let folder = Folder::new().with("a.txt", "2\n5\nC.X..\n.....\n.....\n.....\n.....\n1\n?\n");
-    let status = |level| folder.run(&["solve", "pacman", "a.txt", "--memory-limit", "1B", "--level", level]).status;
+    let status = |level| {
+        folder
+            .run(&[
+                "solve",
+                "pacman",
+                "a.txt",
+                "--memory-limit",
+                "1B",
+                "--level",
+                level,
+            ])
+            .status
+    };
     assert_eq!(["1", "1-2"].map(status), [3, 1]);
 }
 
@@ -123,7 +170,10 @@ fn a_folder_with_no_puzzle_passes_no_check() {
 fn colour_is_for_terminals_or_on_request() {
     let folder = Folder::new().with("p.puzzle", "goal x");
     let is_coloured = |flags: &[&str], no_color| {
-        let output = folder.command(&[&["check", "p.puzzle"], flags].concat()).env("NO_COLOR", no_color).output();
+        let output = folder
+            .command(&[&["check", "p.puzzle"], flags].concat())
+            .env("NO_COLOR", no_color)
+            .output();
         output.unwrap().stderr.contains(&0x1B)
     };
     assert!(!is_coloured(&[], "") && !is_coloured(&["--color", "never"], ""));
@@ -133,21 +183,34 @@ fn colour_is_for_terminals_or_on_request() {
 #[test]
 fn every_command_has_examples_completions_and_a_place_in_the_docs() {
     let folder = Folder::new();
-    assert_eq!(folder.run(&["--version"]).stdout, format!("daedal {}\n", env!("CARGO_PKG_VERSION")));
+    assert_eq!(
+        folder.run(&["--version"]).stdout,
+        format!("daedal {}\n", env!("CARGO_PKG_VERSION"))
+    );
     let help = folder.run(&["--help"]).stdout;
     let lines = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let commands: Vec<_> =
-        lines.map_while(|line| line.split_whitespace().next()).filter(|&name| name != "help").collect();
+    let commands: Vec<_> = lines
+        .map_while(|line| line.split_whitespace().next())
+        .filter(|&name| name != "help")
+        .collect();
     assert!(commands.contains(&"fmt"));
-    let scripts =
-        ["bash", "zsh", "fish", "elvish", "powershell"].map(|shell| folder.run(&["completions", shell]).stdout);
+    let scripts = ["bash", "zsh", "fish", "elvish", "powershell"]
+        .map(|shell| folder.run(&["completions", shell]).stdout);
     for command in commands {
         let help = folder.run(&[command, "--help"]).stdout;
         assert!(
-            help.split_once("\nExample").is_some_and(|(_, rest)| rest.contains(&format!("daedal {command}"))),
+            help.split_once("\nExample")
+                .is_some_and(|(_, rest)| rest.contains(&format!("daedal {command}"))),
             "{help}"
         );
-        assert!(scripts.iter().all(|script| script.contains(command) && script.contains("time-limit")));
-        assert!(include_str!("../../../docs/commands.md").contains(&format!("`daedal {command}")), "{command}");
+        assert!(
+            scripts
+                .iter()
+                .all(|script| script.contains(command) && script.contains("time-limit"))
+        );
+        assert!(
+            include_str!("../../../docs/commands.md").contains(&format!("`daedal {command}")),
+            "{command}"
+        );
     }
 }

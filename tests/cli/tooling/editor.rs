@@ -24,17 +24,45 @@ impl Editor {
     }
 
     pub fn with_capabilities(folder: Folder, capabilities: Value) -> Self {
-        let mut child = folder.command(&["lsp"]).env("XDG_CACHE_HOME", folder.path().join(".cache")).spawn().unwrap();
-        let ((sender, incoming), mut stdout) = (channel(), BufReader::new(child.stdout.take().unwrap()));
+        let mut child = folder
+            .command(&["lsp"])
+            .env("XDG_CACHE_HOME", folder.path().join(".cache"))
+            .spawn()
+            .unwrap();
+        let ((sender, incoming), mut stdout) =
+            (channel(), BufReader::new(child.stdout.take().unwrap()));
         std::thread::spawn(move || {
-            while let [header, _] = &stdout.by_ref().lines().take(2).map(Result::unwrap).collect::<Vec<_>>()[..] {
-                let mut body = vec![0; header.strip_prefix("Content-Length: ").unwrap().parse().unwrap()];
+            while let [header, _] = &stdout
+                .by_ref()
+                .lines()
+                .take(2)
+                .map(Result::unwrap)
+                .collect::<Vec<_>>()[..]
+            {
+                let mut body = vec![
+                    0;
+                    header
+                        .strip_prefix("Content-Length: ")
+                        .unwrap()
+                        .parse()
+                        .unwrap()
+                ];
                 stdout.read_exact(&mut body).unwrap();
                 let _ = sender.send(serde_json::from_slice(&body).unwrap());
             }
         });
-        let mut editor = Self { folder, capabilities: Value::Null, child, incoming, unread: Vec::new(), count: 0 };
-        let reply = editor.request("initialize", json!({ "rootUri": editor.uri(""), "capabilities": capabilities }));
+        let mut editor = Self {
+            folder,
+            capabilities: Value::Null,
+            child,
+            incoming,
+            unread: Vec::new(),
+            count: 0,
+        };
+        let reply = editor.request(
+            "initialize",
+            json!({ "rootUri": editor.uri(""), "capabilities": capabilities }),
+        );
         editor.capabilities = reply["result"]["capabilities"].clone();
         editor.notify("initialized", json!({}));
         editor
@@ -42,7 +70,14 @@ impl Editor {
 
     /// The URI of a file in the folder. A name that is a URI already stays as it is.
     pub fn uri(&self, name: &str) -> String {
-        let path = self.folder.path().canonicalize().unwrap().join(name).display().to_string();
+        let path = self
+            .folder
+            .path()
+            .canonicalize()
+            .unwrap()
+            .join(name)
+            .display()
+            .to_string();
         if name.contains(':') {
             name.into()
         } else {
@@ -51,7 +86,12 @@ impl Editor {
     }
 
     pub fn send(&mut self, body: &str) {
-        write!(self.child.stdin.as_ref().unwrap(), "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        write!(
+            self.child.stdin.as_ref().unwrap(),
+            "Content-Length: {}\r\n\r\n{body}",
+            body.len()
+        )
+        .unwrap();
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
@@ -66,7 +106,9 @@ impl Editor {
                 return self.unread.remove(index);
             }
             let message = self.incoming.recv_timeout(Duration::from_secs(120));
-            self.unread.push(message.unwrap_or_else(|_| panic!("nothing more came after {:?}", self.unread)));
+            self.unread.push(
+                message.unwrap_or_else(|_| panic!("nothing more came after {:?}", self.unread)),
+            );
         }
     }
 
@@ -74,7 +116,9 @@ impl Editor {
     pub fn request(&mut self, method: &str, params: Value) -> Value {
         self.count += 1;
         let id = self.count;
-        self.send(&json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params }).to_string());
+        self.send(
+            &json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params }).to_string(),
+        );
         self.receive(|message| message["id"] == id && message["method"].is_null())
     }
 
@@ -88,7 +132,8 @@ impl Editor {
     pub fn write(&mut self, name: &str, text: &str) -> Vec<Value> {
         self.count += 1;
         let (uri, version) = (self.uri(name), self.count);
-        self.unread.retain(|message| message["params"]["uri"] != uri);
+        self.unread
+            .retain(|message| message["params"]["uri"] != uri);
         self.notify(
             "textDocument/didOpen",
             json!({ "textDocument": { "uri": uri, "version": version, "text": text } }),
@@ -105,7 +150,11 @@ impl Editor {
     /// Opens a text whose `‸` marks the cursor, and gives the result of a request there.
     pub fn at(&mut self, method: &str, name: &str, marked: &str) -> Value {
         self.write(name, &marked.replace('‸', ""));
-        let mut response = self.about(method, name, json!({ "position": position(marked, marked.find('‸').unwrap()) }));
+        let mut response = self.about(
+            method,
+            name,
+            json!({ "position": position(marked, marked.find('‸').unwrap()) }),
+        );
         assert_eq!(response["error"], Value::Null);
         response["result"].take()
     }
@@ -134,9 +183,14 @@ pub fn position(text: &str, offset: usize) -> Value {
 /// The bytes of `text` that a range covers.
 pub fn bytes(text: &str, range: &Value) -> std::ops::Range<usize> {
     let offset = |place: &Value| {
-        let start: usize =
-            text.split_inclusive('\n').take(place["line"].as_u64().unwrap() as usize).map(str::len).sum();
-        (start..=text.len()).find(|&at| text.is_char_boundary(at) && position(text, at) == *place).unwrap()
+        let start: usize = text
+            .split_inclusive('\n')
+            .take(place["line"].as_u64().unwrap() as usize)
+            .map(str::len)
+            .sum();
+        (start..=text.len())
+            .find(|&at| text.is_char_boundary(at) && position(text, at) == *place)
+            .unwrap()
     };
     offset(&range["start"])..offset(&range["end"])
 }
@@ -145,7 +199,10 @@ pub fn bytes(text: &str, range: &Value) -> std::ops::Range<usize> {
 pub fn edited(text: &str, edits: &Value) -> String {
     let mut result = text.to_owned();
     for edit in edits.as_array().into_iter().flatten().rev() {
-        result.replace_range(bytes(text, &edit["range"]), edit["newText"].as_str().unwrap());
+        result.replace_range(
+            bytes(text, &edit["range"]),
+            edit["newText"].as_str().unwrap(),
+        );
     }
     result
 }

@@ -16,10 +16,15 @@ struct Running {
 
 impl Running {
     fn new(folder: &Folder, arguments: &[&str]) -> Self {
-        let mut child = folder.command(&[arguments, &["--json", "--threads", "1"]].concat()).spawn().unwrap();
+        let mut child = folder
+            .command(&[arguments, &["--json", "--threads", "1"]].concat())
+            .spawn()
+            .unwrap();
         let ((sender, records), stdout) = (channel(), BufReader::new(child.stdout.take().unwrap()));
         std::thread::spawn(move || {
-            stdout.lines().try_for_each(|line| sender.send(serde_json::from_str(&line.unwrap()).unwrap()))
+            stdout
+                .lines()
+                .try_for_each(|line| sender.send(serde_json::from_str(&line.unwrap()).unwrap()))
         });
         Self { child, records }
     }
@@ -27,13 +32,18 @@ impl Running {
     /// The next record of a type. The wait is there only to turn a hang into a failure.
     #[track_caller]
     fn next(&self, kind: &str) -> Value {
-        let mut records = std::iter::from_fn(|| self.records.recv_timeout(Duration::from_secs(120)).ok());
+        let mut records =
+            std::iter::from_fn(|| self.records.recv_timeout(Duration::from_secs(120)).ok());
         records.find(|record| record["type"] == kind).unwrap()
     }
 
     #[cfg(unix)]
     fn interrupt(&mut self) -> Option<i32> {
-        nix::sys::signal::kill(nix::unistd::Pid::from_raw(self.child.id() as i32), nix::sys::signal::SIGINT).unwrap();
+        nix::sys::signal::kill(
+            nix::unistd::Pid::from_raw(self.child.id() as i32),
+            nix::sys::signal::SIGINT,
+        )
+        .unwrap();
         self.child.wait().unwrap().code()
     }
 }
@@ -53,15 +63,20 @@ fn save(folder: &Folder, name: &str, text: &str) {
 
 #[test]
 fn solve_watches_the_puzzle_what_it_uses_and_its_input() {
-    let base =
-        "tile floor '.'\ntile exit 'X'\npiece p '@' on floor\nmove walk(d: direction) { step p d }\ngoal p on exit\n";
-    let folder = Folder::new().with("top.puzzle", "use \"base\"\n").with("a.txt", "@.X");
+    let base = "tile floor '.'\ntile exit 'X'\npiece p '@' on floor\nmove walk(d: direction) { step p d }\ngoal p on exit\n";
+    let folder = Folder::new()
+        .with("top.puzzle", "use \"base\"\n")
+        .with("a.txt", "@.X");
     let running = Running::new(&folder, &["solve", "top.puzzle", "a.txt", "--watch"]);
     assert_eq!(running.next("diagnostic")["code"], "E010");
     let changes = [
         ("base.puzzle", base.to_owned(), 2),
         ("a.txt", "@..X".into(), 3),
-        ("base.puzzle", base.replace("direction)", "direction) cost 5"), 15),
+        (
+            "base.puzzle",
+            base.replace("direction)", "direction) cost 5"),
+            15,
+        ),
         ("top.puzzle", "use \"base\"\nminimize moves\n".into(), 3),
     ];
     for (name, text, optimum) in changes {
@@ -76,7 +91,11 @@ fn test_watches_a_folder_for_new_files() {
     let folder = Folder::new().with("all/a.puzzle", "use \"hanoi\"\nlevel expect cost 7\n");
     let running = Running::new(&folder, &["test", "all", "--watch"]);
     assert_eq!(running.next("summary")["failed"], 0);
-    save(&folder, "all/b.puzzle", "use \"hanoi\"\nlevel expect cost 8\n");
+    save(
+        &folder,
+        "all/b.puzzle",
+        "use \"hanoi\"\nlevel expect cost 8\n",
+    );
     assert_eq!(running.next("summary")["failed"], 1);
     std::fs::remove_file(folder.path().join("all/b.puzzle")).unwrap();
     assert_eq!(running.next("summary")["failed"], 0);
@@ -88,7 +107,11 @@ fn a_change_stops_a_long_search_and_ctrl_c_ends_the_watch() {
     #[cfg_attr(not(unix), allow(unused_mut))]
     let mut running = Running::new(&folder, &["solve", "p.puzzle", "--watch"]);
     assert_eq!(running.next("answer")["level"], "easy");
-    save(&folder, "p.puzzle", &EASY_THEN_HARD.replace("easy", "changed"));
+    save(
+        &folder,
+        "p.puzzle",
+        &EASY_THEN_HARD.replace("easy", "changed"),
+    );
     running.next("change");
     let answer = running.next("answer");
     assert_eq!([&answer["level"], &answer["status"]], ["changed", "solved"]);
@@ -107,9 +130,18 @@ fn ctrl_c_keeps_the_answers_so_far() {
         std::thread::sleep(Duration::from_millis(pause));
         assert_eq!(running.interrupt(), Some(3));
         let (mut remarks, rest) = (String::new(), running.records.iter().collect::<Vec<_>>());
-        running.child.stderr.take().unwrap().read_to_string(&mut remarks).unwrap();
+        running
+            .child
+            .stderr
+            .take()
+            .unwrap()
+            .read_to_string(&mut remarks)
+            .unwrap();
         if let [hard] = &rest[..] {
-            assert_eq!([&hard["level"], &hard["status"], &hard["reason"]], ["hard", "unknown", "interrupt"]);
+            assert_eq!(
+                [&hard["level"], &hard["status"], &hard["reason"]],
+                ["hard", "unknown", "interrupt"]
+            );
             return assert_eq!(remarks, "interrupted, with 1 level not begun\n");
         }
     }
@@ -120,8 +152,15 @@ fn ctrl_c_keeps_the_answers_so_far() {
 fn a_closed_pipe_ends_the_run_quietly() {
     // More than a pipe holds.
     let folder = Folder::new().with("a.txt", format!("5000\n{}", "2\nCX\n..\n".repeat(5000)));
-    let mut child = folder.command(&["solve", "pacman", "a.txt"]).spawn().unwrap();
-    let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let mut child = folder
+        .command(&["solve", "pacman", "a.txt"])
+        .spawn()
+        .unwrap();
+    let first = BufReader::new(child.stdout.take().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!(
         (&*first, output.status.code(), &output.stderr[..]),

@@ -5,7 +5,9 @@ use crate::run::puzzle;
 use serde_json::{Value, json};
 
 fn analysis(text: &str, flags: &[&str]) -> Value {
-    puzzle("analyze", text, &[&["--json"], flags].concat()).records("analysis").remove(0)
+    puzzle("analyze", text, &[&["--json"], flags].concat())
+        .records("analysis")
+        .remove(0)
 }
 
 #[test]
@@ -37,18 +39,26 @@ level 1
 #[test]
 fn a_shortcut_is_optional_though_every_best_solution_takes_it() {
     let report = analysis(&with_level(MAZE, "C@AX\n.##.\n....", ""), &[]);
-    assert_eq!(report["mechanics"][2], json!({"kind": "tile", "name": "ghost", "use": "optional", "in_best": "all"}));
+    assert_eq!(
+        report["mechanics"][2],
+        json!({"kind": "tile", "name": "ghost", "use": "optional", "in_best": "all"})
+    );
     assert_eq!(report["bottlenecks"], json!([]));
 }
 
 #[test]
 fn counts_are_exact_however_large() {
-    let doubling = "param n = 1\nvar s: 0..n\nmove a { s += 1 }\nmove b { s += 1 }\ngoal s == n\nlevel";
-    let count = |n: u32| analysis(doubling, &["--set", &format!("n={n}")])["optimal_solutions"].clone();
+    let doubling =
+        "param n = 1\nvar s: 0..n\nmove a { s += 1 }\nmove b { s += 1 }\ngoal s == n\nlevel";
+    let count =
+        |n: u32| analysis(doubling, &["--set", &format!("n={n}")])["optimal_solutions"].clone();
     assert_eq!(count(53), 1_u64 << 53);
     assert_eq!(count(54), (1_u64 << 54).to_string());
     assert_eq!(count(127), (1_u128 << 127).to_string());
-    assert_eq!(count(200), "1606938044258990275541962092341162602522202993782792835301376");
+    assert_eq!(
+        count(200),
+        "1606938044258990275541962092341162602522202993782792835301376"
+    );
 }
 
 #[test]
@@ -59,20 +69,44 @@ fn moves_that_print_alike_and_do_the_same_are_one_move() {
 
 #[test]
 fn a_long_chain_does_not_overflow_the_stack() {
-    let report = analysis("var n: 0..100000\nmove up { n += 1 }\ngoal n == 100000\nlevel", &[]);
-    assert_eq!((&report["states"], &report["optimal_solutions"]), (&json!(100_001), &json!(1)));
+    let report = analysis(
+        "var n: 0..100000\nmove up { n += 1 }\ngoal n == 100000\nlevel",
+        &[],
+    );
+    assert_eq!(
+        (&report["states"], &report["optimal_solutions"]),
+        (&json!(100_001), &json!(1))
+    );
     assert_eq!(report["bottlenecks"].as_array().unwrap().len(), 99_999);
 }
 
 #[test]
 fn a_limit_marks_the_figures_as_incomplete_and_invents_no_dead_end() {
-    let output = puzzle("analyze", &format!("{ENDLESS}level"), &["--json", "--memory-limit", "1M"]);
+    let output = puzzle(
+        "analyze",
+        &format!("{ENDLESS}level"),
+        &["--json", "--memory-limit", "1M"],
+    );
     let report = &output.records("analysis")[0];
-    assert_eq!((output.status, &report["complete"], &report["reason"]), (3, &json!(false), &json!("memory")));
-    assert_eq!((&report["dead_ends"], &report["optimal_solutions"]), (&json!(0), &Value::Null));
+    assert_eq!(
+        (output.status, &report["complete"], &report["reason"]),
+        (3, &json!(false), &json!("memory"))
+    );
+    assert_eq!(
+        (&report["dead_ends"], &report["optimal_solutions"]),
+        (&json!(0), &Value::Null)
+    );
     assert_eq!(report["mechanics"][0]["use"], "used");
-    let text = puzzle("analyze", &format!("{ENDLESS}level"), &["--memory-limit", "1M"]).stdout;
-    assert_has(&text, "level 1 (incomplete: the memory limit was reached)\n  states          at least ");
+    let text = puzzle(
+        "analyze",
+        &format!("{ENDLESS}level"),
+        &["--memory-limit", "1M"],
+    )
+    .stdout;
+    assert_has(
+        &text,
+        "level 1 (incomplete: the memory limit was reached)\n  states          at least ",
+    );
 }
 
 #[test]
@@ -93,7 +127,13 @@ fn play_refuses_without_a_terminal() {
 
 #[test]
 fn moves_that_look_alike_count_once_but_each_is_used() {
-    let record = analysis("flag f\nmove a as \"x\" { f = true }\nmove b as \"x\" { f = true }\ngoal f\nlevel\n", &[]);
+    let record = analysis(
+        "flag f\nmove a as \"x\" { f = true }\nmove b as \"x\" { f = true }\ngoal f\nlevel\n",
+        &[],
+    );
     assert_eq!(record["optimal_solutions"], 1);
-    assert_eq!([0, 1].map(|index| &record["mechanics"][index]["in_best"]), ["some"; 2]);
+    assert_eq!(
+        [0, 1].map(|index| &record["mechanics"][index]["in_best"]),
+        ["some"; 2]
+    );
 }

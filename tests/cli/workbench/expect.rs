@@ -5,7 +5,11 @@ use crate::run::{Folder, Output, puzzle};
 use serde_json::json;
 
 fn expect(rules: &str, grid: &str, claims: &str) -> Output {
-    puzzle("test", &with_level(rules, grid, &format!("expect {claims}")), &[])
+    puzzle(
+        "test",
+        &with_level(rules, grid, &format!("expect {claims}")),
+        &[],
+    )
 }
 
 #[test]
@@ -13,7 +17,14 @@ fn true_claims_pass() {
     let claims = r#"solvable, cost 6, moves 6, value 6, unique, no dead ends, needs walk, needs pellet, needs exit,
         wins "W W E E E E", wins "WEWWEEEE", fails "E E", fails "W", prints "level 1: cost 6: W W E E E E""#;
     let output = expect(MAZE, "@.CAX", claims);
-    assert_eq!(output, Output { status: 0, stdout: "14 passed, 0 failed\n".into(), stderr: String::new() });
+    assert_eq!(
+        output,
+        Output {
+            status: 0,
+            stdout: "14 passed, 0 failed\n".into(),
+            stderr: String::new()
+        }
+    );
 }
 
 #[test]
@@ -22,24 +33,44 @@ fn each_false_claim_fails_with_its_evidence() {
     let cases = [
         ("C.X", "cost 3", "the solution found has cost 2: E E"),
         ("C.X", "unsolvable", "the solution found has cost 2: E E"),
-        ("C.X", "prints \"no\"", "what is printed:\n        level 1: cost 2: E E"),
+        (
+            "C.X",
+            "prints \"no\"",
+            "what is printed:\n        level 1: cost 2: E E",
+        ),
         (".CAX", "solvable", "there is no solution"),
         (".CAX", "cost 2", "there is no solution"),
         (".CAX", "unique", "there is no solution"),
         (".CAX", "needs ghost", "there is no solution"),
-        ("C.\n.X", "unique", "one has cost 2: S E\n  note: another has cost 2: E S"),
+        (
+            "C.\n.X",
+            "unique",
+            "one has cost 2: S E\n  note: another has cost 2: E S",
+        ),
         ("T.CX", "no dead ends", "the shortest way into one is W W"),
-        ("C@AX\n.##.\n....", "needs ghost", "one such solution has cost 7: S S E E E N N"),
+        (
+            "C@AX\n.##.\n....",
+            "needs ghost",
+            "one such solution has cost 7: S S E E E N N",
+        ),
         ("CX\n..", "needs floor", "one such solution has cost 1: E"),
         ("C.X", "wins \"E\"", "these moves do not reach the goal"),
         ("C.X", "wins \"E N\"", "move 2, `N`, is not allowed"),
         ("C.X", "fails \"E E\"", "these moves win"),
         ("C.X", "fails \"E E W\"", "these moves win"),
-        ("C.X", "fails \"E Q\"", "move 2, `Q`, is not a move of this puzzle"),
+        (
+            "C.X",
+            "fails \"E Q\"",
+            "move 2, `Q`, is not a move of this puzzle",
+        ),
     ];
     for (grid, claim, evidence) in cases {
         let output = expect(&trap, grid, claim);
-        assert_eq!((output.status, output.stdout.as_str()), (1, "0 passed, 1 failed\n"), "{claim}");
+        assert_eq!(
+            (output.status, output.stdout.as_str()),
+            (1, "0 passed, 1 failed\n"),
+            "{claim}"
+        );
         assert_has(&output.stderr, evidence);
     }
 }
@@ -47,41 +78,69 @@ fn each_false_claim_fails_with_its_evidence() {
 #[test]
 fn under_maximize_only_the_best_value_wins() {
     let rules = "var n: 0..2\nmove up when n < 2 { n += 1 }\ngoal n > 0\nmaximize n\nlevel expect ";
-    assert_eq!(puzzle("test", &format!("{rules}wins \"up up\", fails \"up\""), &[]).stdout, "2 passed, 0 failed\n");
-    assert_eq!(puzzle("test", &format!("{rules}fails \"up up\", wins \"up\""), &[]).stdout, "0 passed, 2 failed\n");
+    assert_eq!(
+        puzzle("test", &format!("{rules}wins \"up up\", fails \"up\""), &[]).stdout,
+        "2 passed, 0 failed\n"
+    );
+    assert_eq!(
+        puzzle("test", &format!("{rules}fails \"up up\", wins \"up\""), &[]).stdout,
+        "0 passed, 2 failed\n"
+    );
 }
 
 #[test]
 fn unique_needs_only_the_states_near_the_start() {
     let text = "var n: 0..1000000000\nmove up { n += 1 }\nmove leap { n += 4 }\ngoal n == 2\nlevel expect unique";
-    assert_eq!(puzzle("test", text, &["--memory-limit", "8M"]).stdout, "1 passed, 0 failed\n");
+    assert_eq!(
+        puzzle("test", text, &["--memory-limit", "8M"]).stdout,
+        "1 passed, 0 failed\n"
+    );
 }
 
 #[test]
 fn a_limit_leaves_a_claim_undecided() {
     let text = format!("{ENDLESS}level expect no dead ends, fails \"up\"");
     let output = puzzle("test", &text, &["--memory-limit", "1M"]);
-    assert_eq!((output.status, output.stdout.as_str()), (3, "1 passed, 0 failed, 1 undecided\n"));
-    assert_eq!(output.stderr, "p.puzzle:4:14: level 1: `no dead ends` is undecided: the memory limit was reached\n");
+    assert_eq!(
+        (output.status, output.stdout.as_str()),
+        (3, "1 passed, 0 failed, 1 undecided\n")
+    );
+    assert_eq!(
+        output.stderr,
+        "p.puzzle:4:14: level 1: `no dead ends` is undecided: the memory limit was reached\n"
+    );
 }
 
 #[test]
 fn json_has_a_record_for_each_claim_and_a_summary() {
-    let output = puzzle("test", &with_level(MAZE, "C.X", "expect cost 2, wins \"E N\""), &["--json"]);
+    let output = puzzle(
+        "test",
+        &with_level(MAZE, "C.X", "expect cost 2, wins \"E N\""),
+        &["--json"],
+    );
     let first = json!({"type": "test", "level": "1", "claim": "cost 2", "status": "passed", "file": "p.puzzle", "line": 13, "column": 12});
     assert_eq!(output.records("test")[0], first);
     assert_eq!(output.records("test")[1]["status"], "failed");
     assert_eq!(output.records("diagnostic")[0]["column"], 28);
-    assert_eq!(output.records("summary"), [json!({"type": "summary", "passed": 1, "failed": 1, "undecided": 0})]);
+    assert_eq!(
+        output.records("summary"),
+        [json!({"type": "summary", "passed": 1, "failed": 1, "undecided": 0})]
+    );
 }
 
 #[test]
 fn a_broken_file_does_not_stop_the_others_and_an_empty_folder_is_an_error() {
-    let folder =
-        Folder::new().with("all/a.puzzle", "move").with("all/b/c.puzzle", with_level(MAZE, "CX", "expect cost 1"));
+    let folder = Folder::new()
+        .with("all/a.puzzle", "move")
+        .with("all/b/c.puzzle", with_level(MAZE, "CX", "expect cost 1"));
     let output = folder.run(&["test", "all"]);
-    assert_eq!((output.status, output.stdout.as_str()), (1, "1 passed, 1 failed\n"));
-    let output = Folder::new().with("none/notes.txt", "").run(&["test", "none"]);
+    assert_eq!(
+        (output.status, output.stdout.as_str()),
+        (1, "1 passed, 1 failed\n")
+    );
+    let output = Folder::new()
+        .with("none/notes.txt", "")
+        .run(&["test", "none"]);
     assert_eq!(output.status, 1);
     assert_has(&output.stderr, "there is no puzzle file in `none`");
 }
@@ -93,7 +152,10 @@ fn a_move_that_never_applies_is_a_warning() {
     let text = with_level(&format!("{MAZE}{DASH}"), "C.X", "expect cost 2");
     let output = puzzle("test", &text, &[]);
     assert_eq!(output.status, 0);
-    assert_has(&output.stderr, "warning[W004]: the move `dash` never applies in any level");
+    assert_has(
+        &output.stderr,
+        "warning[W004]: the move `dash` never applies in any level",
+    );
     assert_eq!(puzzle("test", &text, &["--deny-warnings"]).status, 1);
 }
 
@@ -102,16 +164,27 @@ fn there_is_no_warning_unless_it_is_certain_and_of_the_tested_file() {
     let idle = with_level(&format!("{MAZE}{DASH}"), "C.X", "expect cost 2");
     let off_the_best_path = with_level(&idle, "@.CX", "");
     assert_eq!(puzzle("test", &off_the_best_path, &[]).stderr, "");
-    assert_eq!(puzzle("test", &off_the_best_path, &["--level", "1"]).stderr, "");
+    assert_eq!(
+        puzzle("test", &off_the_best_path, &["--level", "1"]).stderr,
+        ""
+    );
     let late = format!("{ENDLESS}move late when n == 999999999 {{ n = 0 }}\nlevel");
     assert_eq!(puzzle("test", &late, &["--memory-limit", "1M"]).stderr, "");
-    let folder =
-        Folder::new().with("base.puzzle", idle).with("p.puzzle", with_level("use \"base\"", "CX", "expect cost 1"));
-    assert_eq!(folder.run(&["test", "p.puzzle", "--deny-warnings"]).status, 0);
+    let folder = Folder::new().with("base.puzzle", idle).with(
+        "p.puzzle",
+        with_level("use \"base\"", "CX", "expect cost 1"),
+    );
+    assert_eq!(
+        folder.run(&["test", "p.puzzle", "--deny-warnings"]).status,
+        0
+    );
 }
 
 #[test]
 fn a_word_that_only_begins_like_a_refused_move_is_a_slip() {
     let level = |moves| format!("use \"ice\"\nlevel \"\"\"\nSE\n\"\"\" expect fails \"{moves}\"\n");
-    assert_eq!(["N", "NS", "North"].map(|moves| crate::run::puzzle("test", &level(moves), &[]).status), [0, 0, 1]);
+    assert_eq!(
+        ["N", "NS", "North"].map(|moves| crate::run::puzzle("test", &level(moves), &[]).status),
+        [0, 0, 1]
+    );
 }

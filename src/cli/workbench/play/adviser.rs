@@ -23,7 +23,11 @@ pub(super) struct Adviser {
 impl Adviser {
     pub fn new(mut options: Options) -> Self {
         options.time_limit.get_or_insert(PATIENCE);
-        Self { options, interrupt: Arc::default(), search: None }
+        Self {
+            options,
+            interrupt: Arc::default(),
+            search: None,
+        }
     }
 
     /// Begins, abandons or collects a search, and never waits. Says whether the game has learned something.
@@ -36,13 +40,16 @@ impl Adviser {
             }
         }
         match (&self.search, game.question()) {
-            (Some((state, _)), Some(wanted)) if state != wanted => self.interrupt.store(true, Relaxed),
+            (Some((state, _)), Some(wanted)) if state != wanted => {
+                self.interrupt.store(true, Relaxed)
+            }
             (None, Some(wanted)) => {
                 let (instance, start) = (Arc::clone(&game.instance), wanted.clone());
                 // A session of its own, since tables that levels share are built for their true starts.
                 let mut session = Session::new(self.options.clone(), &instance.rules, []);
                 session.interrupt = Arc::clone(&self.interrupt);
-                let search = std::thread::Builder::new().spawn(move || outlook(&session, &instance, start));
+                let search =
+                    std::thread::Builder::new().spawn(move || outlook(&session, &instance, start));
                 self.search = search.ok().map(|search| (wanted.clone(), search));
             }
             _ => {}
@@ -58,12 +65,17 @@ impl Drop for Adviser {
 }
 
 fn outlook(session: &Session, instance: &Instance, start: State) -> Outlook {
-    let outcome = Instance::new(Arc::clone(&instance.rules), instance.level.clone()).and_then(|mut onward| {
-        onward.start = start;
-        session.solve(&Arc::new(onward))
-    });
+    let outcome = Instance::new(Arc::clone(&instance.rules), instance.level.clone()).and_then(
+        |mut onward| {
+            onward.start = start;
+            session.solve(&Arc::new(onward))
+        },
+    );
     match outcome.map(|outcome| (outcome.verdict, outcome.solution)) {
-        Ok((Verdict::Solved, Some(solution))) => Outlook::Plan { actions: solution.actions, value: solution.optimum },
+        Ok((Verdict::Solved, Some(solution))) => Outlook::Plan {
+            actions: solution.actions,
+            value: solution.optimum,
+        },
         Ok((Verdict::Unsolvable, _)) => Outlook::Lost,
         Ok(_) => Outlook::Unknown,
         Err(error) => Outlook::Faulty(error),

@@ -32,7 +32,9 @@ impl Controls {
         let mut within_reach = FxHashSet::default();
         for action in 0..instance.actions.len() {
             let refusal = machine.play(&replay.end, action).ok().and_then(Result::err);
-            let Some(gesture) = gesture(&machine, replay, action, refusal) else { continue };
+            let Some(gesture) = gesture(&machine, replay, action, refusal) else {
+                continue;
+            };
             if let Gesture::Arrow(_, Some(piece)) = gesture {
                 controls.pieces.push(piece);
             }
@@ -44,19 +46,34 @@ impl Controls {
         controls.pieces.sort_unstable();
         controls.pieces.dedup();
         controls.others = legal_moves(instance, &replay.end);
-        controls.others.retain(|(action, _)| !within_reach.contains(action));
+        controls
+            .others
+            .retain(|(action, _)| !within_reach.contains(action));
         controls
     }
 
     /// The first legal move that one of `gestures` makes, or else the most telling refusal, if any.
     pub fn find(&self, gestures: &[Gesture]) -> Result<usize, Option<Refusal>> {
-        let fitting = || self.gestures.iter().filter(|(gesture, ..)| gestures.contains(gesture));
-        let legal = fitting().find(|(.., refusal)| refusal.is_none()).map(|&(_, action, _)| action);
-        legal.ok_or_else(|| fitting().rev().filter_map(|&(.., refusal)| refusal).max_by_key(refusal_weight))
+        let fitting = || {
+            self.gestures
+                .iter()
+                .filter(|(gesture, ..)| gestures.contains(gesture))
+        };
+        let legal = fitting()
+            .find(|(.., refusal)| refusal.is_none())
+            .map(|&(_, action, _)| action);
+        legal.ok_or_else(|| {
+            fitting()
+                .rev()
+                .filter_map(|&(.., refusal)| refusal)
+                .max_by_key(refusal_weight)
+        })
     }
 
     pub fn has_heading(&self, heading: Value) -> bool {
-        self.gestures.iter().any(|(gesture, ..)| matches!(gesture, Gesture::Arrow(own, _) if *own == heading))
+        self.gestures
+            .iter()
+            .any(|(gesture, ..)| matches!(gesture, Gesture::Arrow(own, _) if *own == heading))
     }
 
     pub fn has_arrows(&self) -> bool {
@@ -70,7 +87,11 @@ fn keyed_headings() -> impl Iterator<Item = Value> {
 }
 
 fn takes_directions(rules: &Rules) -> bool {
-    rules.moves.iter().flat_map(|rule| &rule.parameters).any(|parameter| parameter.of == Type::Direction)
+    rules
+        .moves
+        .iter()
+        .flat_map(|rule| &rule.parameters)
+        .any(|parameter| parameter.of == Type::Direction)
 }
 
 fn takes_one_cell(rule: &Move) -> bool {
@@ -83,7 +104,12 @@ pub(super) fn has_cursor(rules: &Rules) -> bool {
 }
 
 /// The gesture for the move that `machine` has just tried.
-fn gesture(machine: &Machine, replay: &Replay, action: usize, refusal: Option<Refusal>) -> Option<Gesture> {
+fn gesture(
+    machine: &Machine,
+    replay: &Replay,
+    action: usize,
+    refusal: Option<Refusal>,
+) -> Option<Gesture> {
     let (instance, (rule, arguments)) = (machine.instance, machine.instance.action(action));
     if has_cursor(&instance.rules) {
         return takes_one_cell(rule).then(|| Gesture::Point(arguments[0]));
@@ -104,7 +130,9 @@ fn gesture(machine: &Machine, replay: &Replay, action: usize, refusal: Option<Re
     };
     let heading = match given(|of| of == Type::Direction)[..] {
         [heading] => heading,
-        [] if !takes_directions(&instance.rules) => bearing(machine, replay, piece.unwrap_or(0), refusal)?,
+        [] if !takes_directions(&instance.rules) => {
+            bearing(machine, replay, piece.unwrap_or(0), refusal)?
+        }
         _ => return None,
     };
     keyed_headings()
@@ -113,16 +141,32 @@ fn gesture(machine: &Machine, replay: &Replay, action: usize, refusal: Option<Re
 }
 
 /// Which way a move that names no direction took a piece, or tried to.
-fn bearing(machine: &Machine, replay: &Replay, piece: usize, refusal: Option<Refusal>) -> Option<Value> {
-    let (instance, position) = (machine.instance, *replay.end[..machine.instance.pieces.len()].get(piece)?);
+fn bearing(
+    machine: &Machine,
+    replay: &Replay,
+    piece: usize,
+    refusal: Option<Refusal>,
+) -> Option<Value> {
+    let (instance, position) = (
+        machine.instance,
+        *replay.end[..machine.instance.pieces.len()].get(piece)?,
+    );
     let stepped = machine.events.iter().find_map(|event| match *event {
-        Event::Moved { piece: mover, heading, .. } if mover == piece => heading,
+        Event::Moved {
+            piece: mover,
+            heading,
+            ..
+        } if mover == piece => heading,
         _ => None,
     });
     stepped.or_else(|| {
-        let obstacle = refusal.map(|refusal| refusal.cell).filter(|&cell| cell != NONE && position != NONE)?;
+        let obstacle = refusal
+            .map(|refusal| refusal.cell)
+            .filter(|&cell| cell != NONE && position != NONE)?;
         keyed_headings().find(|&heading| {
-            instance.footprint(piece, position).any(|cell| instance.board().displace(cell, heading) == obstacle)
+            instance
+                .footprint(piece, position)
+                .any(|cell| instance.board().displace(cell, heading) == obstacle)
         })
     })
 }

@@ -74,7 +74,9 @@ pub(super) struct Game {
 
 impl Game {
     pub fn new(instance: Arc<Instance>) -> Result<Self, Diagnostic> {
-        let cursor = has_cursor(&instance.rules).then(|| instance.board().cells_of(None).first().copied()).flatten();
+        let cursor = has_cursor(&instance.rules)
+            .then(|| instance.board().cells_of(None).first().copied())
+            .flatten();
         let mut game = Self {
             replay: Replay::new(&instance),
             instance,
@@ -121,13 +123,17 @@ impl Game {
     /// Makes again the moves of a game under earlier rules, as far as they are still allowed.
     pub fn resume(&mut self, labels: &[String]) {
         for label in labels {
-            let found = legal_moves(&self.instance, &self.replay.end).into_iter().find(|(_, other)| other == label);
+            let found = legal_moves(&self.instance, &self.replay.end)
+                .into_iter()
+                .find(|(_, other)| other == label);
             if self.is_over() || found.is_none_or(|(action, _)| self.make(action).is_err()) {
                 break;
             }
         }
         self.notice = Notice::Text(match self.replay.labels.len() {
-            kept if kept < labels.len() => format!("Reloaded. Move {} is no longer possible.", kept + 1),
+            kept if kept < labels.len() => {
+                format!("Reloaded. Move {} is no longer possible.", kept + 1)
+            }
             _ => "Reloaded.".into(),
         });
     }
@@ -156,20 +162,27 @@ impl Game {
                 number => self.entry = number,
             },
             (Input::Enter, _) if entry > 0 => self.pick(entry)?,
-            (Input::Enter | Input::Arrow(0), Some(cell)) => self.attempt(&[Gesture::Point(cell)])?,
+            (Input::Enter | Input::Arrow(0), Some(cell)) => {
+                self.attempt(&[Gesture::Point(cell)])?
+            }
             (Input::Arrow(heading), Some(cell)) => {
                 let board = self.instance.board();
-                self.cursor =
-                    Some(board.displace(cell, heading)).filter(|&next| board.index(next).is_some()).or(self.cursor);
+                self.cursor = Some(board.displace(cell, heading))
+                    .filter(|&next| board.index(next).is_some())
+                    .or(self.cursor);
             }
-            (Input::Arrow(heading), None) => {
-                self.attempt(&[Gesture::Arrow(heading, self.selected), Gesture::Arrow(heading, None)])?
-            }
+            (Input::Arrow(heading), None) => self.attempt(&[
+                Gesture::Arrow(heading, self.selected),
+                Gesture::Arrow(heading, None),
+            ])?,
             (Input::Select { backwards }, _) => {
                 let pieces = &self.controls.pieces;
-                let index = pieces.iter().position(|&piece| Some(piece) == self.selected);
-                self.selected =
-                    index.map(|index| pieces[(index + if backwards { pieces.len() - 1 } else { 1 }) % pieces.len()]);
+                let index = pieces
+                    .iter()
+                    .position(|&piece| Some(piece) == self.selected);
+                self.selected = index.map(|index| {
+                    pieces[(index + if backwards { pieces.len() - 1 } else { 1 }) % pieces.len()]
+                });
             }
             (Input::Scroll { backwards }, _) => self.page += if backwards { -1 } else { 1 },
             _ => {}
@@ -178,7 +191,10 @@ impl Game {
     }
 
     fn pick(&mut self, number: usize) -> Result<(), Diagnostic> {
-        match number.checked_sub(1).and_then(|index| self.controls.others.get(index)) {
+        match number
+            .checked_sub(1)
+            .and_then(|index| self.controls.others.get(index))
+        {
             Some(&(action, _)) => return self.make(action),
             None => self.notice = Notice::Text(format!("There is no move {number} in the list.")),
         }
@@ -188,19 +204,27 @@ impl Game {
     fn attempt(&mut self, gestures: &[Gesture]) -> Result<(), Diagnostic> {
         match self.controls.find(gestures) {
             Ok(action) => return self.make(action),
-            Err(refusal) => self.notice = refusal.map_or(Notice::Text("No move goes there.".into()), Notice::Refused),
+            Err(refusal) => {
+                self.notice =
+                    refusal.map_or(Notice::Text("No move goes there.".into()), Notice::Refused)
+            }
         }
         Ok(())
     }
 
     fn make(&mut self, action: usize) -> Result<(), Diagnostic> {
-        if let Err(refusal) = self.replay.push(&mut Machine::new(&self.instance), action)? {
+        if let Err(refusal) = self
+            .replay
+            .push(&mut Machine::new(&self.instance), action)?
+        {
             self.notice = Notice::Refused(refusal);
             return Ok(());
         }
         // Keeping to one plan saves a search, and stops hints from circling through moves that cost nothing.
         match &mut self.outlook {
-            Outlook::Plan { actions, .. } if actions.first() == Some(&action) => _ = actions.remove(0),
+            Outlook::Plan { actions, .. } if actions.first() == Some(&action) => {
+                _ = actions.remove(0)
+            }
             Outlook::Lost => {}
             outlook => *outlook = Outlook::Pending,
         }
@@ -215,9 +239,13 @@ impl Game {
     }
 
     fn take_stock(&mut self) -> Result<(), Diagnostic> {
-        (self.controls, self.page, self.is_goal) = (Controls::new(&self.instance, &self.replay), 0, false);
+        (self.controls, self.page, self.is_goal) =
+            (Controls::new(&self.instance, &self.replay), 0, false);
         let pieces = &self.controls.pieces;
-        self.selected = self.selected.filter(|piece| pieces.contains(piece)).or(pieces.first().copied());
+        self.selected = self
+            .selected
+            .filter(|piece| pieces.contains(piece))
+            .or(pieces.first().copied());
         self.is_goal = self.replay.wins(&mut Machine::new(&self.instance))?;
         Ok(())
     }

@@ -53,7 +53,8 @@ impl Play {
             ));
         }
         let status = console.status;
-        let played = Terminal::open(host::interrupt()).and_then(|terminal| self.play(sitting, &terminal, console));
+        let played = Terminal::open(host::interrupt())
+            .and_then(|terminal| self.play(sitting, &terminal, console));
         // Mistakes that came and went while the file was being edited are no failure of the run.
         console.status = status;
         played.map_err(|error| Abort::Usage(format!("`play` cannot use this terminal: {error}")))
@@ -76,7 +77,11 @@ impl Play {
     fn sit(&self, loaded: Loaded, position: usize, console: &mut Console) -> Run<Sitting> {
         let instance = chosen_level(&loaded, &self.subject, position, console)?;
         let game = Game::new(instance).map_err(|error| console.abort(&error, &loaded.sources))?;
-        Ok(Sitting { adviser: Adviser::new(self.effort.session(&loaded)?.options), game, loaded })
+        Ok(Sitting {
+            adviser: Adviser::new(self.effort.session(&loaded)?.options),
+            game,
+            loaded,
+        })
     }
 
     /// While there is no sitting, the screen holds the reports that say why.
@@ -85,7 +90,12 @@ impl Play {
         let (interrupt, mut history, mut is_stale) = (host::interrupt(), Vec::new(), true);
 
         while !interrupt.load(Relaxed) {
-            if let Some(Sitting { loaded, game, adviser }) = &mut sitting {
+            if let Some(Sitting {
+                loaded,
+                game,
+                adviser,
+            }) = &mut sitting
+            {
                 count = loaded.chosen.len();
                 if adviser.advise(game) | std::mem::take(&mut is_stale) {
                     history.clone_from(&game.replay.labels);
@@ -102,22 +112,33 @@ impl Play {
                 Some(Input::NextLevel) if count > 1 => 1,
                 Some(Input::PreviousLevel) if count > 1 => count - 1,
                 Some(input) => {
-                    sitting.iter_mut().for_each(|sitting| sitting.game.handle(input));
+                    sitting
+                        .iter_mut()
+                        .for_each(|sitting| sitting.game.handle(input));
                     continue;
                 }
-                None if ledger::stamps().iter().any(|(path, stamp)| Stamp::of(path) != *stamp) => 0,
+                None if ledger::stamps()
+                    .iter()
+                    .any(|(path, stamp)| Stamp::of(path) != *stamp) =>
+                {
+                    0
+                }
                 None => continue,
             };
             position = (position + turn) % count;
             sitting = terminal
                 .as_console(|| {
                     let next = match sitting.take().filter(|_| turn > 0) {
-                        Some(Sitting { loaded, .. }) if !self.can_reload() => self.sit(loaded, position, console),
+                        Some(Sitting { loaded, .. }) if !self.can_reload() => {
+                            self.sit(loaded, position, console)
+                        }
                         _ => self.load(&mut position, console),
                     };
                     next.map_err(|abort| {
                         console.conclude(Err(abort));
-                        console.remark("Mend the file and save it. n and p change the level; q quits.\n");
+                        console.remark(
+                            "Mend the file and save it. n and p change the level; q quits.\n",
+                        );
                     })
                 })?
                 .ok();

@@ -41,28 +41,79 @@ pub(super) fn lines(
 ) -> Vec<Line> {
     let (instance, sketch) = (&game.instance, Sketch::new(&game.instance));
     let frame = Frame::at_end(instance, &game.replay);
-    let title = instance.rules.title.iter().cloned().chain([level_title(&instance.level.name)]).collect::<Vec<_>>();
-    let numbering = if place.1 > 1 { format!("  {} of {}", place.0 + 1, place.1) } else { String::new() };
-    let mut lines = vec![vec![(title.join(": "), Ink::Strong), (numbering, Ink::Faint)], Line::new()];
+    let title = instance
+        .rules
+        .title
+        .iter()
+        .cloned()
+        .chain([level_title(&instance.level.name)])
+        .collect::<Vec<_>>();
+    let numbering = if place.1 > 1 {
+        format!("  {} of {}", place.0 + 1, place.1)
+    } else {
+        String::new()
+    };
+    let mut lines = vec![
+        vec![(title.join(": "), Ink::Strong), (numbering, Ink::Faint)],
+        Line::new(),
+    ];
 
     let mut below = vec![Line::new()];
-    let mut facts = [vec![frame.totals], sketch.captions(&frame.state), sketch.legend()].concat();
-    facts.extend(game.replay.labels.last().map(|label| format!("last move {label}")));
-    below.extend(wrap(&facts, columns).into_iter().map(|text| line(text, Ink::Plain)));
+    let mut facts = [
+        vec![frame.totals],
+        sketch.captions(&frame.state),
+        sketch.legend(),
+    ]
+    .concat();
+    facts.extend(
+        game.replay
+            .labels
+            .last()
+            .map(|label| format!("last move {label}")),
+    );
+    below.extend(
+        wrap(&facts, columns)
+            .into_iter()
+            .map(|text| line(text, Ink::Plain)),
+    );
     below.extend([standing(game)].into_iter().chain(notice(game, sources)));
     if !game.is_over() && !game.controls.others.is_empty() {
-        let entries = game.controls.others.iter().zip(1..).map(|((_, label), number)| format!("[{number}] {label}"));
+        let entries = game
+            .controls
+            .others
+            .iter()
+            .zip(1..)
+            .map(|((_, label), number)| format!("[{number}] {label}"));
         let list = wrap(&entries.collect::<Vec<_>>(), columns);
         let pages = list.len().div_ceil(LIST_LINES);
         let page = game.page.rem_euclid(pages as isize) as usize;
-        below.extend(list.into_iter().skip(page * LIST_LINES).take(LIST_LINES).map(|text| line(text, Ink::Plain)));
         below.extend(
-            (pages > 1).then(|| line(format!("page {} of {pages}; PgUp and PgDn turn it", page + 1), Ink::Faint)),
+            list.into_iter()
+                .skip(page * LIST_LINES)
+                .take(LIST_LINES)
+                .map(|text| line(text, Ink::Plain)),
         );
+        below.extend((pages > 1).then(|| {
+            line(
+                format!("page {} of {pages}; PgUp and PgDn turn it", page + 1),
+                Ink::Faint,
+            )
+        }));
     }
-    below.extend(wrap(&keys(game, place.1), columns).into_iter().map(|text| line(text, Ink::Faint)));
+    below.extend(
+        wrap(&keys(game, place.1), columns)
+            .into_iter()
+            .map(|text| line(text, Ink::Faint)),
+    );
 
-    lines.extend(board(game, &frame.state, (columns, rows.saturating_sub(lines.len() + below.len()).max(3))));
+    lines.extend(board(
+        game,
+        &frame.state,
+        (
+            columns,
+            rows.saturating_sub(lines.len() + below.len()).max(3),
+        ),
+    ));
     lines.extend(below);
     lines.truncate(rows);
     lines
@@ -73,36 +124,71 @@ fn board(game: &Game, state: &[Value], (columns, rows): (usize, usize)) -> Vec<L
     let (instance, sketch) = (&game.instance, Sketch::new(&game.instance));
     let (board, rules) = (instance.board(), &instance.rules);
     let on_grid = || (0..instance.pieces.len()).filter(|&piece| state[piece] != NONE);
-    let covered =
-        on_grid().rev().flat_map(|piece| instance.footprint(piece, state[piece]).map(move |cell| (cell, piece)));
+    let covered = on_grid().rev().flat_map(|piece| {
+        instance
+            .footprint(piece, state[piece])
+            .map(move |cell| (cell, piece))
+    });
     let covered: FxHashMap<Value, usize> = covered.collect();
     let selected = game.selected.filter(|_| game.controls.pieces.len() > 1);
     let glyph = |cell: Value| {
-        let Some(square) = board.square(cell) else { return (String::new(), Ink::Plain) };
+        let Some(square) = board.square(cell) else {
+            return (String::new(), Ink::Plain);
+        };
         let (tile, piece) = (&rules.tiles[square.tile], covered.get(&cell).copied());
-        let symbol = if square.symbol == NONE { ".".into() } else { symbol_text(square.symbol) };
+        let symbol = if square.symbol == NONE {
+            ".".into()
+        } else {
+            symbol_text(square.symbol)
+        };
         let (text, ink) = match (piece, sketch.sign(state, cell)) {
-            (Some(piece), _) => (instance.glyph(piece, square.tile), Ink::Tint(instance.pieces[piece].kind)),
+            (Some(piece), _) => (
+                instance.glyph(piece, square.tile),
+                Ink::Tint(instance.pieces[piece].kind),
+            ),
             (None, Some(sign)) => (sign.trim().into(), Ink::Plain),
             _ if tile.solid => (symbol, Ink::Faint),
-            _ if tile.has_hook() || tile.quota.is_some() => (symbol, Ink::Tint(rules.kinds.len() + square.tile)),
+            _ if tile.has_hook() || tile.quota.is_some() => {
+                (symbol, Ink::Tint(rules.kinds.len() + square.tile))
+            }
             _ => (symbol, Ink::Plain),
         };
-        (text, if game.cursor == Some(cell) || piece.is_some() && piece == selected { Ink::Chosen } else { ink })
+        (
+            text,
+            if game.cursor == Some(cell) || piece.is_some() && piece == selected {
+                Ink::Chosen
+            } else {
+                ink
+            },
+        )
     };
-    let focus = game.cursor.or(selected.or(on_grid().next()).map(|piece| state[piece])).unwrap_or(0);
+    let focus = game
+        .cursor
+        .or(selected.or(on_grid().next()).map(|piece| state[piece]))
+        .unwrap_or(0);
     let ([x, y, z], [width, height, depth]) = (coordinates(focus), board.size);
     let window = |focus: i64, room: usize, length: usize| {
-        let first = (focus as usize).saturating_sub(room / 2).min(length.saturating_sub(room));
+        let first = (focus as usize)
+            .saturating_sub(room / 2)
+            .min(length.saturating_sub(room));
         first as i64..(first + room).min(length) as i64
     };
-    let near = window(y, rows, height).flat_map(|y| window(x, columns / 2, width).map(move |x| point(x, y, z)));
-    let pitch = near.chain(covered.keys().copied()).map(|cell| glyph(cell).0.width()).max().unwrap_or(1) + 1;
+    let near = window(y, rows, height)
+        .flat_map(|y| window(x, columns / 2, width).map(move |x| point(x, y, z)));
+    let pitch = near
+        .chain(covered.keys().copied())
+        .map(|cell| glyph(cell).0.width())
+        .max()
+        .unwrap_or(1)
+        + 1;
     let row = |y: i64| {
         let mut row = Line::new();
         for z in window(z, (columns / (width * pitch + 3)).max(1), depth) {
             for (text, ink) in window(x, columns / pitch, width).map(|x| glyph(point(x, y, z))) {
-                row.extend([(" ".repeat(pitch.saturating_sub(text.width())), Ink::Plain), (text, ink)]);
+                row.extend([
+                    (" ".repeat(pitch.saturating_sub(text.width())), Ink::Plain),
+                    (text, ink),
+                ]);
             }
             row.push(("   ".into(), Ink::Plain));
         }
@@ -114,21 +200,37 @@ fn board(game: &Game, state: &[Value], (columns, rows): (usize, usize)) -> Vec<L
 /// Whether the game is won or lost.
 fn standing(game: &Game) -> Line {
     let rules = &game.instance.rules;
-    let (reached, number) = (game.replay.optimum, |value| Number::new(value, rules.optimum_is_decimal()));
+    let (reached, number) = (game.replay.optimum, |value| {
+        Number::new(value, rules.optimum_is_decimal())
+    });
     match (&game.outlook, game.optimum) {
-        (_, Some(best)) if game.is_goal && reached == best => {
-            line(format!("Solved, and {} is the best possible.", number(best)), Ink::Good)
-        }
-        (_, Some(best)) if game.is_over() => {
-            line(format!("Solved with {}; the best is {}.", number(reached), number(best)), Ink::Good)
-        }
-        _ if game.is_over() => line("Solved.", Ink::Good),
-        (Outlook::Lost, _) if game.replay.actions.is_empty() => line("This level is unsolvable.", Ink::Bad),
-        (Outlook::Lost, _) => line("Lost: no goal can be reached from here.", Ink::Bad),
-        (&Outlook::Plan { value, .. }, Some(best)) if rules.maximize.is_some() && value < best => line(
-            format!("Lost: from here the value can reach only {}, and the best is {}.", number(value), number(best)),
-            Ink::Bad,
+        (_, Some(best)) if game.is_goal && reached == best => line(
+            format!("Solved, and {} is the best possible.", number(best)),
+            Ink::Good,
         ),
+        (_, Some(best)) if game.is_over() => line(
+            format!(
+                "Solved with {}; the best is {}.",
+                number(reached),
+                number(best)
+            ),
+            Ink::Good,
+        ),
+        _ if game.is_over() => line("Solved.", Ink::Good),
+        (Outlook::Lost, _) if game.replay.actions.is_empty() => {
+            line("This level is unsolvable.", Ink::Bad)
+        }
+        (Outlook::Lost, _) => line("Lost: no goal can be reached from here.", Ink::Bad),
+        (&Outlook::Plan { value, .. }, Some(best)) if rules.maximize.is_some() && value < best => {
+            line(
+                format!(
+                    "Lost: from here the value can reach only {}, and the best is {}.",
+                    number(value),
+                    number(best)
+                ),
+                Ink::Bad,
+            )
+        }
         _ if game.is_goal => line(format!("Value {} so far.", number(reached)), Ink::Plain),
         _ => Line::new(),
     }
@@ -136,14 +238,28 @@ fn standing(game: &Game) -> Line {
 
 fn notice(game: &Game, sources: &Sources) -> Vec<Line> {
     let (text, ink) = match (&game.notice, &game.outlook) {
-        (Notice::None, _) if game.entry > 0 => (format!("Move {}… Enter makes it.", game.entry), Ink::Plain),
+        (Notice::None, _) if game.entry > 0 => {
+            (format!("Move {}… Enter makes it.", game.entry), Ink::Plain)
+        }
         (Notice::None, _) => (String::new(), Ink::Plain),
         (Notice::Text(text), _) => (text.clone(), Ink::Plain),
         (Notice::Refused(refusal), _) => {
-            let (source, rule) =
-                (sources.get(refusal.span.file), sources.text(refusal.span).lines().next().unwrap_or_default());
-            let (reason, line) = (game.instance.explain_refusal(refusal), source.position(refusal.span.start()).0);
-            (format!("Not allowed: {reason}.\n{}:{line}: {rule}", source.name), Ink::Bad)
+            let (source, rule) = (
+                sources.get(refusal.span.file),
+                sources
+                    .text(refusal.span)
+                    .lines()
+                    .next()
+                    .unwrap_or_default(),
+            );
+            let (reason, line) = (
+                game.instance.explain_refusal(refusal),
+                source.position(refusal.span.start()).0,
+            );
+            (
+                format!("Not allowed: {reason}.\n{}:{line}: {rule}", source.name),
+                Ink::Bad,
+            )
         }
         (Notice::Fault(fault), _) | (Notice::Hint, Outlook::Faulty(fault)) => {
             (fault.render(sources, Style::Plain), Ink::Plain)
@@ -151,21 +267,36 @@ fn notice(game: &Game, sources: &Sources) -> Vec<Line> {
         (Notice::Hint, Outlook::Plan { actions, .. }) => (hint(game, actions), Ink::Good),
         (Notice::Hint, Outlook::Pending) => ("Looking for a hint…".into(), Ink::Plain),
         (Notice::Hint, Outlook::Lost) => ("Hint: undo, or restart.".into(), Ink::Plain),
-        (Notice::Hint, Outlook::Unknown) => ("No hint: the search reached a limit.".into(), Ink::Plain),
+        (Notice::Hint, Outlook::Unknown) => {
+            ("No hint: the search reached a limit.".into(), Ink::Plain)
+        }
     };
     // Two lines are always kept, so that the rest of the screen stays still.
     let padding = std::iter::repeat_n("", 2_usize.saturating_sub(text.lines().count()));
-    text.lines().chain(padding).map(|text| line(text, ink)).collect()
+    text.lines()
+        .chain(padding)
+        .map(|text| line(text, ink))
+        .collect()
 }
 
 fn hint(game: &Game, plan: &[usize]) -> String {
-    let Some(&action) = plan.first() else { return "Hint: stop here.".into() };
+    let Some(&action) = plan.first() else {
+        return "Hint: stop here.".into();
+    };
     let mut machine = Machine::new(&game.instance);
     machine.load(&game.replay.end);
-    let number =
-        game.controls.others.iter().position(|(other, _)| *other == action).map(|index| format!("[{}] ", index + 1));
+    let number = game
+        .controls
+        .others
+        .iter()
+        .position(|(other, _)| *other == action)
+        .map(|index| format!("[{}] ", index + 1));
     let label = machine.label(action).unwrap_or_default();
-    format!("Hint: {}{label} ({} to go).", number.unwrap_or_default(), plural(plan.len(), "move"))
+    format!(
+        "Hint: {}{label} ({} to go).",
+        number.unwrap_or_default(),
+        plural(plan.len(), "move")
+    )
 }
 
 fn keys(game: &Game, levels: usize) -> Vec<String> {
@@ -182,7 +313,10 @@ fn keys(game: &Game, levels: usize) -> Vec<String> {
         (levels > 1, "n/p level"),
         (true, "q quit"),
     ];
-    keys.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.into()).collect()
+    keys.into_iter()
+        .filter(|(applies, _)| *applies)
+        .map(|(_, text)| text.into())
+        .collect()
 }
 
 /// Sets items in lines of at most `columns`, never breaking one.
@@ -190,7 +324,9 @@ fn wrap(items: &[String], columns: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for item in items {
         match lines.last_mut() {
-            Some(last) if last.width() + 3 + item.width() <= columns => *last += &format!("   {item}"),
+            Some(last) if last.width() + 3 + item.width() <= columns => {
+                *last += &format!("   {item}")
+            }
             _ => lines.push(item.clone()),
         }
     }

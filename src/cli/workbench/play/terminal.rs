@@ -15,7 +15,14 @@ use std::time::Duration;
 
 /// How long a key is waited for, between looks at the files and at the search.
 const POLL: Duration = Duration::from_millis(50);
-const TINTS: [Color; 6] = [Color::Yellow, Color::Cyan, Color::Magenta, Color::Green, Color::Blue, Color::Red];
+const TINTS: [Color; 6] = [
+    Color::Yellow,
+    Color::Cyan,
+    Color::Magenta,
+    Color::Green,
+    Color::Blue,
+    Color::Red,
+];
 
 /// Dropping it restores the terminal, and so does a panic.
 pub(super) struct Terminal(());
@@ -35,19 +42,31 @@ impl Terminal {
         }));
         terminal::enable_raw_mode()?;
         let opened = Self(());
-        execute!(stdout(), terminal::EnterAlternateScreen, terminal::DisableLineWrap, cursor::Hide).map(|()| opened)
+        execute!(
+            stdout(),
+            terminal::EnterAlternateScreen,
+            terminal::DisableLineWrap,
+            cursor::Hide
+        )
+        .map(|()| opened)
     }
 
     /// Columns and rows.
     pub fn size(&self) -> (usize, usize) {
-        let size = terminal::size().ok().filter(|&(columns, rows)| columns > 0 && rows > 0);
+        let size = terminal::size()
+            .ok()
+            .filter(|&(columns, rows)| columns > 0 && rows > 0);
         size.map_or((80, 24), |(columns, rows)| (columns.into(), rows.into()))
     }
 
     pub fn draw(&self, lines: &[Line], style: Style) -> io::Result<()> {
         let mut screen = Vec::new();
         for (row, line) in (0..).zip(lines) {
-            queue!(screen, cursor::MoveTo(0, row), Clear(ClearType::CurrentLine))?;
+            queue!(
+                screen,
+                cursor::MoveTo(0, row),
+                Clear(ClearType::CurrentLine)
+            )?;
             for (text, ink) in line {
                 let text = printable(text).replace(['\n', '\t'], " ");
                 match (*ink, style) {
@@ -58,7 +77,10 @@ impl Terminal {
                     (Ink::Good, _) => queue!(screen, PrintStyledContent(text.green())),
                     (Ink::Bad, _) => queue!(screen, PrintStyledContent(text.red())),
                     (Ink::Tint(tint), _) => {
-                        queue!(screen, PrintStyledContent(text.with(TINTS[tint % TINTS.len()]).bold()))
+                        queue!(
+                            screen,
+                            PrintStyledContent(text.with(TINTS[tint % TINTS.len()]).bold())
+                        )
                     }
                 }?;
             }
@@ -93,7 +115,12 @@ impl Drop for Terminal {
 
 fn restore() {
     // If the terminal has gone, there is nothing to put back.
-    let _ = execute!(stdout(), cursor::Show, terminal::EnableLineWrap, terminal::LeaveAlternateScreen);
+    let _ = execute!(
+        stdout(),
+        cursor::Show,
+        terminal::EnableLineWrap,
+        terminal::LeaveAlternateScreen
+    );
     let _ = terminal::disable_raw_mode();
 }
 
@@ -109,8 +136,12 @@ fn meaning(key: KeyEvent) -> Option<Input> {
         KeyCode::Char('>') => Input::Arrow(point(0, 0, -1)),
         KeyCode::Char(' ') => Input::Arrow(0),
         KeyCode::Enter => Input::Enter,
-        KeyCode::Tab | KeyCode::BackTab => Input::Select { backwards: key.code == KeyCode::BackTab },
-        KeyCode::PageDown | KeyCode::PageUp => Input::Scroll { backwards: key.code == KeyCode::PageUp },
+        KeyCode::Tab | KeyCode::BackTab => Input::Select {
+            backwards: key.code == KeyCode::BackTab,
+        },
+        KeyCode::PageDown | KeyCode::PageUp => Input::Scroll {
+            backwards: key.code == KeyCode::PageUp,
+        },
         KeyCode::Char('u' | 'z') | KeyCode::Backspace => Input::Undo,
         KeyCode::Char('r') => Input::Restart,
         KeyCode::Char('h') => Input::Hint,

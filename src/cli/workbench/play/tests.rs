@@ -28,7 +28,11 @@ fn sit(puzzle: &str) -> Sitting {
     std::fs::write(&path, puzzle).unwrap();
     let Arguments { play } = Arguments::parse_from(["play", path.to_str().unwrap()]);
     let console = &mut Console::new(false, Color::Never);
-    play.subject.load(console).and_then(|loaded| play.sit(loaded, 0, console)).ok().unwrap()
+    play.subject
+        .load(console)
+        .and_then(|loaded| play.sit(loaded, 0, console))
+        .ok()
+        .unwrap()
 }
 
 fn level(rules: &str, grid: &str) -> Sitting {
@@ -36,7 +40,14 @@ fn level(rules: &str, grid: &str) -> Sitting {
 }
 
 /// The screen after these keys, once every search has ended. Arrows are written `^v<>`.
-fn press(Sitting { loaded, game, adviser }: &mut Sitting, keys: &str) -> String {
+fn press(
+    Sitting {
+        loaded,
+        game,
+        adviser,
+    }: &mut Sitting,
+    keys: &str,
+) -> String {
     for key in keys.chars() {
         game.handle(match key {
             '^' => Input::Arrow(point(0, -1, 0)),
@@ -56,7 +67,15 @@ fn press(Sitting { loaded, game, adviser }: &mut Sitting, keys: &str) -> String 
         std::thread::yield_now();
     }
     let lines = screen::lines(game, &loaded.sources, (0, 1), (80, 24));
-    lines.iter().map(|line| line.iter().map(|(text, _)| text.as_str()).collect::<String>() + "\n").collect()
+    lines
+        .iter()
+        .map(|line| {
+            line.iter()
+                .map(|(text, _)| text.as_str())
+                .collect::<String>()
+                + "\n"
+        })
+        .collect()
 }
 
 fn moves(game: &Game) -> String {
@@ -80,7 +99,10 @@ fn a_win_is_compared_with_the_best_and_ends_play() {
 fn a_refusal_names_its_rule() {
     let screen = press(&mut level(RULES, "G@X"), "<");
     shows(screen, "p.puzzle:5: require false");
-    shows(press(&mut level("use \"sokoban\"", "#.@$#"), ">"), "Not allowed: `wall` is solid at (4,0).");
+    shows(
+        press(&mut level("use \"sokoban\"", "#.@$#"), ">"),
+        "Not allowed: `wall` is solid at (4,0).",
+    );
 }
 
 #[test]
@@ -88,7 +110,10 @@ fn a_lost_position_is_noted_until_it_is_undone() {
     let sitting = &mut level("use \"sokoban\"", "#@$ .#");
     shows(press(sitting, ">h"), "Hint: R (1 move to go).");
     let sitting = &mut level("use \"sokoban\"", "######\n#    #\n#@$. #\n#    #\n######");
-    shows(press(sitting, "v>^"), "Lost: no goal can be reached from here.");
+    shows(
+        press(sitting, "v>^"),
+        "Lost: no goal can be reached from here.",
+    );
     shows(press(sitting, "uh"), "(3 moves to go)");
 }
 
@@ -119,14 +144,23 @@ fn numbers_choose_from_the_list() {
 fn a_reload_keeps_the_moves_that_are_still_allowed() {
     let sitting = &mut level(RULES, "@.#.X");
     sitting.game.resume(&["E".into(), "E".into(), "W".into()]);
-    shows(press(sitting, ""), "Reloaded. Move 2 is no longer possible.");
+    shows(
+        press(sitting, ""),
+        "Reloaded. Move 2 is no longer possible.",
+    );
     assert_eq!(moves(&sitting.game), "E");
 }
 
 #[test]
 fn a_large_board_scrolls_with_the_piece() {
     let rows = format!("{}\n", ".".repeat(100)).repeat(59);
-    let screen = press(&mut level(RULES, &format!("{rows}{}@.X", ".".repeat(97))), "");
-    assert!(screen.lines().count() <= 24 && screen.contains("q quit"), "{screen}");
+    let screen = press(
+        &mut level(RULES, &format!("{rows}{}@.X", ".".repeat(97))),
+        "",
+    );
+    assert!(
+        screen.lines().count() <= 24 && screen.contains("q quit"),
+        "{screen}"
+    );
     shows(screen, ". . @ . X");
 }
