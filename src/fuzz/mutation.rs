@@ -84,6 +84,7 @@ fn seeds() -> Vec<(&'static str, &'static str)> {
         include_str!("../../docs/errors.md"),
         include_str!("../../docs/cookbook.md"),
         include_str!("../../docs/language.md"),
+        include_str!("../../docs/input.md"),
     ];
     let blocks = pages
         .iter()

@@ -1,8 +1,9 @@
 //! Builds top-level declarations.
 
 use super::expression::{exprs, inner, primary};
+use super::input::input_block;
 use super::node::{Built, Node};
-use super::statement::{body, input_block, statement};
+use super::statement::{body, statement};
 use super::tree::*;
 use super::{Rule, literal};
 use crate::diagnostic::{Code, Diagnostic};

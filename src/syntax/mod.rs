@@ -3,6 +3,8 @@
 mod declaration;
 mod expression;
 mod habit;
+mod input;
+pub(crate) mod input_tree;
 mod literal;
 mod mistake;
 mod node;
@@ -32,6 +34,7 @@ use token::{Token, TokenKind};
 mod grammar {
     #[derive(pest_derive::Parser)]
     #[grammar = "../grammar/daedal.pest"]
+    #[grammar = "../grammar/input.pest"]
     pub(super) struct Grammar;
 }
 use grammar::{Grammar, Rule};

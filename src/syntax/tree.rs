@@ -1,5 +1,6 @@
 //! The syntax tree: what was written, with no name resolved.
 
+pub(crate) use super::input_tree::{Field, InputKind, InputStep};
 pub(crate) use super::sort::Sort;
 use crate::diagnostic::Span;
 
@@ -256,51 +257,6 @@ pub(crate) enum Claim {
     Fails(Name),
     Prints(Name),
     Total(Name, Expr),
-}
-
-#[derive(Debug)]
-pub(crate) struct InputStep {
-    pub kind: InputKind,
-    pub span: Span,
-}
-
-#[derive(Debug)]
-pub(crate) enum InputKind {
-    Ignore {
-        unless: bool,
-        pattern: Name,
-    },
-    Read {
-        optional: bool,
-        fields: Vec<Field>,
-    },
-    Repeat {
-        count: Option<Expr>,
-        until: Option<Name>,
-        by_line: bool,
-        body: Vec<InputStep>,
-    },
-    Grid {
-        extents: Vec<Option<Expr>>,
-        flat: bool,
-        fill: Option<SymbolRange>,
-    },
-    Put(SymbolRange, Vec<Expr>),
-    Gather(Expr, Name),
-    If(Expr, Vec<InputStep>, Vec<InputStep>),
-    Level,
-}
-
-#[derive(Debug)]
-pub(crate) enum Field {
-    Literal(Name),
-    Value {
-        name: Option<Name>,
-        many: bool,
-        count: Option<Expr>,
-        kind: Expr,
-        span: Span,
-    },
 }
 
 pub(crate) type Block = Vec<Statement>;

@@ -43,7 +43,11 @@ pub(super) const RESERVED: &[&str] = &[
 /// Every keyword of the grammar.
 pub(crate) fn keywords() -> impl Iterator<Item = &'static str> {
     static KEYWORDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-        let rules = include_str!("../../grammar/daedal.pest").lines();
+        let rules = concat!(
+            include_str!("../../grammar/daedal.pest"),
+            include_str!("../../grammar/input.pest")
+        )
+        .lines();
         rules
             .filter_map(|rule| {
                 rule.split_once("= @{ \"")?

@@ -7,7 +7,8 @@ use std::path::Path;
 
 #[test]
 fn the_reference_shows_every_keyword() {
-    let (grammar, reference) = (read("grammar/daedal.pest"), read("docs/language.md"));
+    let grammar = read("grammar/daedal.pest") + &read("grammar/input.pest");
+    let reference = read("docs/language.md") + &read("docs/input.md");
     let shown: Vec<&str> = reference.split('`').skip(1).step_by(2).collect();
     let shown: Vec<&str> = shown
         .iter()

@@ -1,4 +1,4 @@
-//! The steps of `input` and the blocks of output in `docs/language.md`.
+//! The steps of `input` in `docs/input.md`, and the blocks of output in `docs/language.md`.
 
 use super::{MAZE, WALK, answers, fails, prints};
 

@@ -7,9 +7,12 @@ fn the_editors_know_every_keyword() {
         serde_json::from_str::<serde_json::Value>(textmate).unwrap()["scopeName"],
         "source.daedal"
     );
-    let rules = include_str!("../../../grammar/daedal.pest")
-        .lines()
-        .filter(|line| line.starts_with(char::is_uppercase));
+    let rules = concat!(
+        include_str!("../../../grammar/daedal.pest"),
+        include_str!("../../../grammar/input.pest")
+    )
+    .lines()
+    .filter(|line| line.starts_with(char::is_uppercase));
     let keywords: Vec<_> = rules
         .filter(|rule| rule.contains("!name_char"))
         .filter_map(|rule| rule.split('"').nth(1))
