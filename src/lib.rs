@@ -41,7 +41,6 @@ mod limits;
 mod shipped;
 
 // What is built on the stages.
-#[cfg(feature = "cli")]
 mod analysis;
 mod api;
 #[cfg(feature = "cli")]
@@ -49,13 +48,11 @@ mod api;
 pub mod cli;
 #[cfg(feature = "cli")]
 mod files;
-#[cfg(feature = "cli")]
 mod format;
 #[cfg(test)]
 mod fuzz;
 #[cfg(feature = "lsp")]
 mod lsp;
-#[cfg(feature = "cli")]
 mod render;
 
 pub use api::{Answer, Error, Level, Place, Puzzle, Report};

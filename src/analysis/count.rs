@@ -1,77 +1,63 @@
 //! Exact counts of any size.
 
+use num_bigint::BigUint;
+use serde::{Serialize, Serializer};
 use std::fmt;
-
-const DIGITS: usize = 18;
-const BASE: u64 = 10_u64.pow(DIGITS as u32);
 
 /// A natural number, or infinity.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Count {
-    /// Digits in base 10¹⁸, the lowest first, with no zero on top.
-    Finite(Vec<u64>),
+    Finite(BigUint),
     Infinite,
 }
 
 impl Count {
-    pub const ZERO: Self = Self::Finite(Vec::new());
+    pub const ZERO: Self = Self::Finite(BigUint::ZERO);
 
     pub fn one() -> Self {
-        Self::Finite(vec![1])
+        Self::Finite(1_u8.into())
     }
 
     pub fn add(&mut self, other: &Self) {
-        let (Self::Finite(sum), Self::Finite(more)) = (&mut *self, other) else {
-            *self = Self::Infinite;
-            return;
-        };
-        sum.resize(sum.len().max(more.len()), 0);
-        let mut carry = 0;
-        for (place, digit) in sum.iter_mut().enumerate() {
-            let total = *digit + more.get(place).unwrap_or(&0) + carry;
-            (*digit, carry) = (total % BASE, total / BASE);
+        match (&mut *self, other) {
+            (Self::Finite(sum), Self::Finite(more)) => *sum += more,
+            _ => *self = Self::Infinite,
         }
-        sum.extend(Some(carry).filter(|&carry| carry > 0));
     }
 
     /// The count, if every reader of JSON can hold it exactly.
     pub fn small(&self) -> Option<u64> {
-        match self {
-            Self::Finite(digits) if digits.len() <= 1 => {
-                Some(digits.iter().sum()).filter(|&count| count <= 1 << 53)
-            }
-            _ => None,
-        }
-    }
-
-    /// A number if it is small, and otherwise a string: its digits, or "infinite".
-    pub fn to_json(&self) -> serde_json::Value {
-        self.small()
-            .map_or_else(|| self.to_string().into(), Into::into)
+        let Self::Finite(count) = self else {
+            return None;
+        };
+        u64::try_from(count).ok().filter(|&count| count <= 1 << 53)
     }
 
     /// "1 best solution", "infinitely many best solutions".
     pub fn of(&self, noun: &str) -> String {
         match self {
             Self::Infinite => format!("infinitely many {noun}s"),
-            _ => format!(
-                "{self} {noun}{}",
-                if self.small() == Some(1) { "" } else { "s" }
-            ),
+            _ if self.small() == Some(1) => format!("1 {noun}"),
+            _ => format!("{self} {noun}s"),
         }
     }
 }
 
 impl fmt::Display for Count {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self::Finite(digits) = self else {
-            return out.write_str("infinite");
-        };
-        write!(out, "{}", digits.last().unwrap_or(&0))?;
-        digits
-            .iter()
-            .rev()
-            .skip(1)
-            .try_for_each(|digit| write!(out, "{digit:0DIGITS$}"))
+        match self {
+            Self::Finite(count) => count.fmt(out),
+            Self::Infinite => out.write_str("infinite"),
+        }
+    }
+}
+
+/// As a number if it is small, and otherwise as a string: its digits, or "infinite".
+impl Serialize for Count {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.small() {
+            Some(count) => serializer.serialize_u64(count),
+            None => serializer.collect_str(self),
+        }
     }
 }

@@ -18,6 +18,6 @@ pub(crate) use count::Count;
 pub(crate) use explore::{Explored, Mechanic, follow};
 pub(crate) use idle::never_applied;
 pub(crate) use notation::{Ending, Reading, legal_moves, refusal_weight};
-pub(crate) use obstacle::Obstacles;
+pub(crate) use obstacle::{Obstacles, Obstruction};
 pub(crate) use sketch::{Mark, Sketch};
 pub(crate) use survey::{Need, Survey};

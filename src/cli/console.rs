@@ -3,6 +3,8 @@
 use super::{Abort, Run};
 use crate::diagnostic::{Diagnostic, Sources, Style, printable};
 use crate::limits;
+use crate::output::to_json;
+use serde::Serialize;
 use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -63,7 +65,7 @@ impl Console {
     }
 
     /// Writes one line of JSON.
-    pub fn record(&mut self, record: &serde_json::Value) {
+    pub fn record(&mut self, record: &impl Serialize) {
         self.write(&json_line(record));
     }
 
@@ -99,7 +101,7 @@ impl Console {
         }
         self.errors += 1;
         if self.json {
-            self.record(&diagnostic.to_json(sources));
+            self.record(&diagnostic.record(sources));
         } else if self.errors <= limits::ERRORS {
             wipe_progress();
             let _ = writeln!(stderr(), "{}", diagnostic.render(sources, self.style));
@@ -149,8 +151,8 @@ impl Console {
 }
 
 /// A record as one line. JSON lets some control characters stand raw; here none does.
-pub(super) fn json_line(record: &serde_json::Value) -> String {
-    let line = record.to_string();
+pub(super) fn json_line(record: &impl Serialize) -> String {
+    let line = to_json(record);
     if line.bytes().all(|byte| byte < 0x7F) {
         return line + "\n";
     }

@@ -5,7 +5,7 @@ use super::{Abort, Run, paths};
 use crate::check::{self, PuzzleFile};
 use crate::diagnostic::{Code, Diagnostic, Sources, nearest, quoted};
 use crate::{files, shipped};
-use serde_json::json;
+use serde::Serialize;
 use std::io::Write;
 use std::path::Path;
 
@@ -73,15 +73,32 @@ impl Command {
                     .and_then(|code| code.explanation())
                     .ok_or_else(unknown)?;
                 match console.json {
-                    true => {
-                        console.record(&json!({ "type": "explanation", "code": code.to_uppercase(), "text": text }))
-                    }
+                    true => console.record(&ExplanationRecord {
+                        code: code.to_uppercase(),
+                        text,
+                    }),
                     false => console.print(&format!("{}\n", text.trim_start_matches("## "))),
                 }
             }
         }
         Ok(())
     }
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "explanation")]
+struct ExplanationRecord<'a> {
+    code: String,
+    text: &'a str,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "puzzle")]
+struct PuzzleRecord<'a> {
+    name: &'a str,
+    description: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<&'a str>,
 }
 
 fn list(console: &mut Console) {
@@ -93,9 +110,11 @@ fn list(console: &mut Console) {
             .unwrap_or_default()
             .trim_end();
         match console.json {
-            true => {
-                console.record(&json!({ "type": "puzzle", "name": name, "description": header }))
-            }
+            true => console.record(&PuzzleRecord {
+                name,
+                description: header,
+                text: None,
+            }),
             false => console.print(&format!("{name:<16}{summary}\n")),
         }
     }
@@ -111,9 +130,11 @@ fn show(name: &str, console: &mut Console) -> Run {
         )));
     };
     match console.json {
-        true => console.record(
-            &json!({ "type": "puzzle", "name": name, "description": header(text), "text": text }),
-        ),
+        true => console.record(&PuzzleRecord {
+            name,
+            description: header(text),
+            text: Some(text),
+        }),
         false => console.print(text),
     }
     Ok(())

@@ -6,12 +6,13 @@ use super::console::{Console, Status, json_line};
 use super::flags::{Effort, Subject};
 use crate::analysis::{Best, Count, Explored, Obstacles};
 use crate::diagnostic::{Diagnostic, Sources, Style, printable};
-use crate::output::{self, solution_text, stop_text};
+use crate::output::{self, AnswerRecord, solution_text, stop_text};
 use crate::reference::{Instance, Replay};
-use crate::render::{Playback, Why, storyboard};
+use crate::render::{Playback, Why, WhyRecord, storyboard};
 use crate::rules::Verdict;
 use crate::search::Stop;
 use crate::solve::{Outcome, Session};
+use serde::Serialize;
 use std::sync::Arc;
 
 /// Solve each level, and print its answer
@@ -49,6 +50,26 @@ struct Findings {
     /// How many best solutions there are and the first few, or the limit that got in the way.
     all: Option<Result<(Count, Vec<Replay>), Stop>>,
     obstacles: Option<Obstacles>,
+}
+
+/// An `answer` record, and what the flags add to it.
+#[derive(Serialize)]
+struct FindingsRecord<'a> {
+    #[serde(flatten)]
+    answer: AnswerRecord,
+    #[serde(flatten)]
+    all: Option<AllRecord<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pictures: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<WhyRecord>,
+}
+
+/// What `--all` adds. Both are null if a limit got in the way.
+#[derive(Serialize)]
+struct AllRecord<'a> {
+    optimal_solutions: Option<&'a Count>,
+    solutions: Option<Vec<&'a Vec<String>>>,
 }
 
 impl Solve {
@@ -174,31 +195,34 @@ impl Solve {
         findings: &Findings,
         sources: &Sources,
     ) -> Result<String, Diagnostic> {
-        let mut record = output::json(instance, &findings.outcome);
-        if let Some(all) = &findings.all {
+        let all = findings.all.as_ref().map(|all| {
             let all = all.as_ref().ok();
-            record["optimal_solutions"] = all.map(|(count, _)| count.to_json()).into();
-            let labels = |solution: &Replay| solution.labels.clone();
-            record["solutions"] = all
-                .map(|(_, listed)| listed.iter().map(labels).collect::<Vec<_>>())
-                .into();
-        }
+            AllRecord {
+                optimal_solutions: all.map(|(count, _)| count),
+                solutions: all
+                    .map(|(_, listed)| listed.iter().map(|solution| &solution.labels).collect()),
+            }
+        });
+        let mut pictures = None;
         if let Some(solution) = findings.outcome.solution.as_ref().filter(|_| self.show) {
             let playback = Playback::new(instance, solution)?;
-            record["pictures"] = playback
-                .frames
-                .iter()
-                .map(|frame| playback.sketch.picture(&frame.state))
-                .collect();
+            let frames = playback.frames.iter();
+            pictures = Some(
+                frames
+                    .map(|frame| playback.sketch.picture(&frame.state))
+                    .collect(),
+            );
         }
-        if let Some(obstacles) = &findings.obstacles {
-            record["why"] = Why {
-                instance,
-                obstacles,
-                sources,
-            }
-            .json();
-        }
-        Ok(json_line(&record))
+        let why = findings.obstacles.as_ref().map(|obstacles| Why {
+            instance,
+            obstacles,
+            sources,
+        });
+        Ok(json_line(&FindingsRecord {
+            answer: AnswerRecord::new(instance, &findings.outcome),
+            all,
+            pictures,
+            why: why.map(|why| why.record()),
+        }))
     }
 }

@@ -8,7 +8,7 @@ use crate::analysis::{Ruling, examine, never_applied};
 use crate::diagnostic::{Sources, Span};
 use crate::output::{level_title, stop_text};
 use crate::solve::{Session, in_order};
-use serde_json::json;
+use serde::Serialize;
 
 /// Run the `expect` clauses in files and folders
 #[derive(clap::Args)]
@@ -34,11 +34,23 @@ pub(super) struct Test {
 }
 
 /// How many claims have gone each way. A broken file, or a broken level with no claim, fails once.
-#[derive(Default)]
+#[derive(Default, Serialize)]
+#[serde(tag = "type", rename = "summary")]
 struct Tally {
     passed: usize,
     failed: usize,
     undecided: usize,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "test")]
+struct TestRecord<'a> {
+    level: &'a str,
+    claim: &'a str,
+    status: &'static str,
+    file: &'a str,
+    line: usize,
+    column: usize,
 }
 
 impl Test {
@@ -162,10 +174,14 @@ impl Tally {
         let (source, text) = (sources.get(claim.file), sources.text(claim));
         let (line, column) = source.position(claim.start());
         if console.json {
-            console.record(&json!({
-                "type": "test", "level": level, "claim": text, "status": status,
-                "file": source.name, "line": line, "column": column,
-            }));
+            console.record(&TestRecord {
+                level,
+                claim: text,
+                status,
+                file: &source.name,
+                line,
+                column,
+            });
         }
         match ruling {
             Some(Ruling::Fails(failure)) => console.report(failure, sources),
@@ -192,7 +208,7 @@ impl Tally {
             _ => Status::Failed,
         });
         if console.json {
-            console.record(&json!({ "type": "summary", "passed": passed, "failed": failed, "undecided": undecided }));
+            console.record(self);
         } else {
             let rest = if undecided > 0 {
                 format!(", {undecided} undecided")

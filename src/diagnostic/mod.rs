@@ -3,13 +3,13 @@
 mod code;
 mod decode;
 mod excerpt;
-#[cfg(feature = "cli")]
 mod record;
 mod render;
 mod source;
 mod suggest;
 
 pub(crate) use code::Code;
+pub(crate) use record::LabelRecord;
 pub(crate) use render::{Style, excerpts, printable};
 pub(crate) use source::{FileId, Source, Sources, Span};
 pub(crate) use suggest::{either, near_misses, nearest, plural, quoted, with_article};

@@ -1,10 +1,8 @@
 //! Outcomes as text for people.
 
-#[cfg(feature = "cli")]
 mod record;
 
-#[cfg(feature = "cli")]
-pub(crate) use record::{json, number, stop_word, totals};
+pub(crate) use record::{AnswerRecord, LevelId, Named, stop_word, to_json, totals};
 
 use crate::diagnostic::Diagnostic;
 use crate::reference::{Instance, Machine, Replay};

@@ -1,48 +1,130 @@
-//! Outcomes as JSON.
+//! Outcomes as JSON, and the parts that many records share.
 
 use crate::reference::{Instance, Replay};
 use crate::rules::{Number, Rules, Verdict};
 use crate::search::Stop;
 use crate::solve::Outcome;
-use serde_json::{Value, json};
+use serde::{Serialize, Serializer};
 
-/// The `answer` record.
-pub(crate) fn json(instance: &Instance, outcome: &Outcome) -> Value {
-    let (rules, solution, stats) = (&instance.rules, outcome.solution.as_ref(), &outcome.stats);
-    let status = ["solved", "unsolvable", "unknown"][outcome.verdict as usize];
-    let value = solution.map(|solution| number(solution.value(rules)));
-    let mut record = json!({
-        "type": "answer", "level": instance.level.name, "number": instance.level.number, "status": status,
-        "value": value.as_ref().filter(|_| outcome.verdict == Verdict::Solved),
-        "moves": solution.map(|solution| &solution.labels),
-    });
-    if let Some(solution) = solution {
-        record["totals"] = totals(rules, solution);
-    }
-    if let Some(stop) = outcome.stop {
-        record["reason"] = stop_word(stop).into();
-        record["bound"] = outcome.bound.map(number).into();
-        record["best_found"] = value.into();
-    }
-    record["stats"] = json!({
-        "expanded": stats.expanded, "stored": stats.stored, "algorithm": stats.algorithm, "form": stats.moves,
-        "bounds": stats.bounds, "state_bits": stats.state_bits,
-    });
-    record
+/// The fields by which a record says what level it is about.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct LevelId {
+    level: String,
+    number: usize,
 }
 
-pub(crate) fn number(number: Number) -> Value {
-    number
-        .as_integer()
-        .map_or_else(|| number.as_f64().into(), Value::from)
+/// Values by name. It is written as an object, in this order.
+#[derive(Clone, Debug)]
+pub(crate) struct Named<T>(pub Vec<(String, T)>);
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "type", rename = "answer")]
+pub(crate) struct AnswerRecord {
+    #[serde(flatten)]
+    level: LevelId,
+    status: &'static str,
+    value: Option<Number>,
+    moves: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    totals: Option<Named<Number>>,
+    #[serde(flatten)]
+    shortfall: Option<ShortfallRecord>,
+    stats: StatsRecord,
 }
 
-/// Each counter's total, by name.
-pub(crate) fn totals(rules: &Rules, solution: &Replay) -> Value {
-    let total = |(id, counter): (usize, &crate::rules::Counter)| {
-        (counter.name.clone(), number(solution.total(rules, id)))
-    };
-    Value::Object(rules.counters.iter().enumerate().map(total).collect())
+/// What stopped a search, and what it had learned by then.
+#[derive(Clone, Debug, Serialize)]
+struct ShortfallRecord {
+    reason: &'static str,
+    bound: Option<Number>,
+    best_found: Option<Number>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct StatsRecord {
+    expanded: u64,
+    stored: u64,
+    algorithm: &'static str,
+    form: &'static str,
+    bounds: Vec<String>,
+    state_bits: usize,
+}
+
+impl AnswerRecord {
+    pub fn new(instance: &Instance, outcome: &Outcome) -> Self {
+        let rules = &instance.rules;
+        let solution = outcome.solution.as_ref();
+        let stats = &outcome.stats;
+        let value = solution.map(|solution| solution.value(rules));
+        Self {
+            level: LevelId::new(instance),
+            status: match outcome.verdict {
+                Verdict::Solved => "solved",
+                Verdict::Unsolvable => "unsolvable",
+                Verdict::Unknown => "unknown",
+            },
+            value: value.filter(|_| outcome.verdict == Verdict::Solved),
+            moves: solution.map(|solution| solution.labels.clone()),
+            totals: solution.map(|solution| totals(rules, solution)),
+            shortfall: outcome.stop.map(|stop| ShortfallRecord {
+                reason: stop_word(stop),
+                bound: outcome.bound,
+                best_found: value,
+            }),
+            stats: StatsRecord {
+                expanded: stats.expanded,
+                stored: stats.stored,
+                algorithm: stats.algorithm,
+                form: stats.moves,
+                bounds: stats.bounds.clone(),
+                state_bits: stats.state_bits,
+            },
+        }
+    }
+}
+
+impl LevelId {
+    pub fn new(instance: &Instance) -> Self {
+        Self {
+            level: instance.level.name.clone(),
+            number: instance.level.number,
+        }
+    }
+}
+
+impl<T> FromIterator<(String, T)> for Named<T> {
+    fn from_iter<Pairs: IntoIterator<Item = (String, T)>>(pairs: Pairs) -> Self {
+        Self(pairs.into_iter().collect())
+    }
+}
+
+impl<T: Serialize> Serialize for Named<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+/// As an integer if it is whole, and otherwise as the nearest floating-point number.
+impl Serialize for Number {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.as_integer() {
+            Some(integer) => serializer.serialize_i64(integer),
+            None => serializer.serialize_f64(self.as_f64()),
+        }
+    }
+}
+
+/// A record as JSON on one line.
+pub(crate) fn to_json(record: &impl Serialize) -> String {
+    serde_json::to_string(record).expect("the keys of a record are strings")
+}
+
+/// Each counter's total.
+pub(crate) fn totals(rules: &Rules, solution: &Replay) -> Named<Number> {
+    let counters = rules.counters.iter().enumerate();
+    counters
+        .map(|(id, counter)| (counter.name.clone(), solution.total(rules, id)))
+        .collect()
 }
 
 /// A limit, as the `reason` of a record.

@@ -2,13 +2,13 @@
 
 use crate::analysis::{Best, Explored, Sketch};
 use crate::diagnostic::{Diagnostic, printable};
-use crate::output::{level_title, number};
+use crate::output::{LevelId, Named, level_title};
 use crate::reference::Machine;
-use crate::rules::{NONE, Number, coordinates};
+use crate::rules::{Counter, NONE, Number, coordinates};
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 use rustc_hash::FxHashSet;
-use serde_json::{Map, Value, json};
+use serde::Serialize;
 
 /// A complete graph, and what is to be marked on it.
 pub(crate) struct Diagram<'a> {
@@ -18,13 +18,37 @@ pub(crate) struct Diagram<'a> {
     arrows: Vec<Arrow>,
 }
 
+#[derive(Serialize)]
 struct Arrow {
     from: usize,
     to: usize,
+    #[serde(rename = "move")]
     label: String,
     /// What it adds to each objective.
-    costs: Vec<Number>,
+    costs: Named<Number>,
+    #[serde(rename = "best")]
     is_best: bool,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "graph")]
+struct GraphRecord<'a> {
+    #[serde(flatten)]
+    level: LevelId,
+    nodes: Vec<NodeRecord>,
+    edges: &'a [Arrow],
+}
+
+#[derive(Serialize)]
+struct NodeRecord {
+    id: usize,
+    start: bool,
+    goal: bool,
+    dead_end: bool,
+    best: bool,
+    pieces: Named<Vec<Option<[i64; 3]>>>,
+    variables: Named<String>,
+    picture: String,
 }
 
 impl<'a> Diagram<'a> {
@@ -45,7 +69,13 @@ impl<'a> Diagram<'a> {
                 let label = machine.label(action)?;
                 machine.play(&state, action).map(drop)?;
                 let cost = |&counter: &usize| {
-                    Number::new(machine.tally[counter], rules.counters[counter].is_decimal)
+                    let Counter {
+                        name, is_decimal, ..
+                    } = &rules.counters[counter];
+                    (
+                        name.clone(),
+                        Number::new(machine.tally[counter], *is_decimal),
+                    )
                 };
                 let costs = rules.objectives.iter().map(cost).collect();
                 arrows.push(Arrow {
@@ -115,7 +145,7 @@ impl<'a> Diagram<'a> {
             is_best,
         } in &self.arrows
         {
-            let costs: Vec<String> = costs.iter().map(Number::to_string).collect();
+            let costs: Vec<String> = costs.0.iter().map(|(_, cost)| cost.to_string()).collect();
             let price = if instance.rules.has_uniform_cost() {
                 String::new()
             } else {
@@ -135,7 +165,7 @@ impl<'a> Diagram<'a> {
     }
 
     /// The `graph` record.
-    pub fn json(&self) -> Value {
+    pub fn record(&self) -> impl Serialize {
         let (explored, instance) = (self.explored, self.explored.instance);
         let (sketch, rules) = (Sketch::new(instance), &instance.rules);
         let node = |node: NodeIndex| {
@@ -148,31 +178,24 @@ impl<'a> Diagram<'a> {
                     let cells = state[pieces.clone()]
                         .iter()
                         .map(|&cell| (cell != NONE).then(|| coordinates(cell)));
-                    (kind.name.clone(), json!(cells.collect::<Vec<_>>()))
+                    (kind.name.clone(), cells.collect())
                 });
-            let variables = instance
-                .variables(&state)
-                .into_iter()
-                .map(|(name, value)| (name, value.into()));
-            json!({
-                "id": node.index(), "start": node.index() == 0, "goal": explored.is_goal(node),
-                "dead_end": self.is_dead_end(node), "best": self.best_nodes.contains(&node),
-                "pieces": pieces.collect::<Map<_, _>>(), "variables": variables.collect::<Map<_, _>>(),
-                "picture": sketch.picture(&state),
-            })
+            NodeRecord {
+                id: node.index(),
+                start: node.index() == 0,
+                goal: explored.is_goal(node),
+                dead_end: self.is_dead_end(node),
+                best: self.best_nodes.contains(&node),
+                pieces: pieces.collect(),
+                variables: Named(instance.variables(&state)),
+                picture: sketch.picture(&state),
+            }
         };
-        let edge = |arrow: &Arrow| {
-            let names = rules
-                .objectives
-                .iter()
-                .map(|&counter| rules.counters[counter].name.clone());
-            let costs: Map<_, _> = names.zip(arrow.costs.iter().copied().map(number)).collect();
-            json!({ "from": arrow.from, "to": arrow.to, "move": arrow.label, "costs": costs, "best": arrow.is_best })
-        };
-        let mut record = json!({ "type": "graph", "level": instance.level.name, "number": instance.level.number });
-        record["nodes"] = explored.graph.node_indices().map(node).collect();
-        record["edges"] = self.arrows.iter().map(edge).collect();
-        record
+        GraphRecord {
+            level: LevelId::new(instance),
+            nodes: explored.graph.node_indices().map(node).collect(),
+            edges: &self.arrows,
+        }
     }
 }
 

@@ -17,9 +17,9 @@ pub(crate) use graph::Diagram;
 pub(crate) use page::page;
 pub(crate) use playback::{Frame, Playback};
 pub(crate) use storyboard::storyboard;
-pub(crate) use survey::{survey_json, survey_text};
+pub(crate) use survey::{survey_record, survey_text};
 pub(crate) use svg::svg;
-pub(crate) use why::Why;
+pub(crate) use why::{Why, WhyRecord};
 
 /// Puts `margin` before each line that is not empty, and a line end after each line.
 fn indent(text: &str, margin: &str) -> String {

@@ -1,11 +1,11 @@
 //! The report of `analyze`, as text and as JSON.
 
 use super::indent;
-use crate::analysis::{Mechanic, Need, Sketch, Survey};
-use crate::output::{level_title, number, solution_text, stop_text};
+use crate::analysis::{Count, Mechanic, Need, Sketch, Survey};
+use crate::output::{LevelId, level_title, solution_text, stop_text, stop_word};
 use crate::reference::Instance;
-use crate::rules::Rules;
-use serde_json::{Value, json};
+use crate::rules::{Number, Rules};
+use serde::Serialize;
 
 pub(crate) fn survey_text(instance: &Instance, survey: &Survey) -> String {
     let (rules, sketch) = (&instance.rules, Sketch::new(instance));
@@ -95,8 +95,35 @@ fn bottlenecks(moves: &[usize]) -> String {
     }
 }
 
-/// The `analysis` record.
-pub(crate) fn survey_json(instance: &Instance, survey: &Survey) -> Value {
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "analysis")]
+struct AnalysisRecord<'a> {
+    #[serde(flatten)]
+    level: LevelId,
+    complete: bool,
+    reason: Option<&'static str>,
+    states: usize,
+    edges: usize,
+    goals: usize,
+    dead_ends: usize,
+    dead_end_moves: Option<&'a [String]>,
+    optimal_solutions: Option<&'a Count>,
+    value: Option<Number>,
+    moves: Option<&'a [String]>,
+    bottlenecks: Option<&'a [usize]>,
+    mechanics: Vec<MechanicRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct MechanicRecord<'a> {
+    kind: &'static str,
+    name: &'a str,
+    #[serde(rename = "use")]
+    need: &'static str,
+    in_best: Option<&'static str>,
+}
+
+pub(crate) fn survey_record<'a>(instance: &'a Instance, survey: &'a Survey) -> impl Serialize {
     let (rules, solution) = (&instance.rules, survey.solution.as_ref());
     let mechanic = |&(mechanic, need): &(Mechanic, Need)| {
         let best = match need {
@@ -111,21 +138,29 @@ pub(crate) fn survey_json(instance: &Instance, survey: &Survey) -> Value {
             } => Some("some"),
             _ => Some("none"),
         };
-        let (sort, name) = describe(rules, mechanic);
-        json!({ "kind": sort, "name": name, "use": word(need), "in_best": best.filter(|_| solution.is_some()) })
+        let (kind, name) = describe(rules, mechanic);
+        MechanicRecord {
+            kind,
+            name,
+            need: word(need),
+            in_best: best.filter(|_| solution.is_some()),
+        }
     };
-    json!({
-        "type": "analysis", "level": instance.level.name, "number": instance.level.number,
-        "complete": survey.stop.is_none(), "reason": survey.stop.map(crate::output::stop_word),
-        "states": survey.states, "edges": survey.edges, "goals": survey.goals,
-        "dead_ends": survey.dead_ends,
-        "dead_end_moves": survey.first_dead_end.as_ref().map(|way| &way.labels),
-        "optimal_solutions": survey.best_count.as_ref().map(|count| count.to_json()),
-        "value": solution.map(|solution| number(solution.value(rules))),
-        "moves": solution.map(|solution| &solution.labels),
-        "bottlenecks": solution.map(|_| &survey.bottlenecks),
-        "mechanics": survey.mechanics.iter().map(mechanic).collect::<Vec<_>>(),
-    })
+    AnalysisRecord {
+        level: LevelId::new(instance),
+        complete: survey.stop.is_none(),
+        reason: survey.stop.map(stop_word),
+        states: survey.states,
+        edges: survey.edges,
+        goals: survey.goals,
+        dead_ends: survey.dead_ends,
+        dead_end_moves: survey.first_dead_end.as_ref().map(|way| &way.labels[..]),
+        optimal_solutions: survey.best_count.as_ref(),
+        value: solution.map(|solution| solution.value(rules)),
+        moves: solution.map(|solution| &solution.labels[..]),
+        bottlenecks: solution.map(|_| &survey.bottlenecks[..]),
+        mechanics: survey.mechanics.iter().map(mechanic).collect(),
+    }
 }
 
 fn describe(rules: &Rules, mechanic: Mechanic) -> (&'static str, &str) {

@@ -2,12 +2,13 @@
 
 use super::indent;
 use super::storyboard::side_by_side;
-use crate::analysis::{Obstacles, Sketch};
-use crate::diagnostic::{Label, Sources, Span, Style, excerpts, plural, printable};
+use crate::analysis::{Obstacles, Obstruction, Sketch};
+use crate::diagnostic::{Label, LabelRecord, Sources, Span, Style, excerpts, plural, printable};
+use crate::output::Named;
 use crate::reference::{Instance, Reason};
 use crate::rules::{Kind, Type, Value, coordinates};
 use rustc_hash::FxHashSet;
-use serde_json::json;
+use serde::Serialize;
 
 /// The rules that are pointed at, and the cells that are named for each.
 const MOST_RULES: usize = 4;
@@ -19,6 +20,24 @@ pub(crate) struct Why<'a> {
     pub instance: &'a Instance,
     pub obstacles: &'a Obstacles,
     pub sources: &'a Sources,
+}
+
+/// The `why` of an `answer` record.
+#[derive(Serialize)]
+pub(crate) struct WhyRecord {
+    complete: bool,
+    states: usize,
+    never_met: Vec<String>,
+    reach: Named<Vec<[i64; 3]>>,
+    blocks: Vec<BlockRecord>,
+}
+
+#[derive(Serialize)]
+struct BlockRecord {
+    rule: String,
+    times: usize,
+    cells: Vec<[i64; 3]>,
+    labels: Vec<LabelRecord>,
 }
 
 impl Why<'_> {
@@ -65,7 +84,7 @@ impl Why<'_> {
         indent(&text, "  ")
     }
 
-    pub fn json(&self) -> serde_json::Value {
+    pub fn record(&self) -> WhyRecord {
         let (obstacles, rules) = (self.obstacles, &self.instance.rules);
         let cells = |cells: &[Value]| {
             cells
@@ -80,21 +99,32 @@ impl Why<'_> {
             .map(|(kind, reached)| {
                 let mut reached: Vec<Value> = reached.iter().copied().collect();
                 reached.sort_unstable();
-                (kind.name.clone(), json!(cells(&reached)))
+                (kind.name.clone(), cells(&reached))
             });
-        let blocks = obstacles.blocks.iter().zip(self.blocks()).map(|(block, labels)| {
-            let labels: Vec<_> = labels.iter().map(|label| label.to_json(self.sources)).collect();
-            json!({ "rule": self.sources.text(block.span), "times": block.times, "cells": cells(&block.cells), "labels": labels })
-        });
-        let unmet = obstacles
-            .parts
-            .iter()
-            .filter(|part| !part.is_ever_met)
-            .map(|part| self.sources.text(part.span));
-        json!({
-            "complete": obstacles.stop.is_none(), "states": obstacles.states, "never_met": unmet.collect::<Vec<_>>(),
-            "reach": reach.collect::<serde_json::Map<_, _>>(), "blocks": blocks.collect::<Vec<_>>(),
-        })
+        let block = |(block, labels): (&Obstruction, Vec<Label>)| BlockRecord {
+            rule: self.sources.text(block.span).into(),
+            times: block.times,
+            cells: cells(&block.cells),
+            labels: labels
+                .iter()
+                .map(|label| label.record(self.sources))
+                .collect(),
+        };
+        let unmet = obstacles.parts.iter().filter(|part| !part.is_ever_met);
+        WhyRecord {
+            complete: obstacles.stop.is_none(),
+            states: obstacles.states,
+            never_met: unmet
+                .map(|part| self.sources.text(part.span).into())
+                .collect(),
+            reach: reach.collect(),
+            blocks: obstacles
+                .blocks
+                .iter()
+                .zip(self.blocks())
+                .map(block)
+                .collect(),
+        }
     }
 
     fn goal(&self) -> Vec<Label> {

@@ -4,7 +4,8 @@ use super::{Report, Session};
 use crate::search::{Progress, Stop, Watch};
 use crate::state::CostScale;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// Changes in memory smaller than this are not passed on to the other threads.
 const GRAIN: usize = 64 << 10;

@@ -9,6 +9,13 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
+#[derive(serde::Serialize)]
+#[serde(tag = "type", rename = "format")]
+struct FormatRecord<'a> {
+    file: &'a str,
+    differs: bool,
+}
+
 /// Format puzzle files in place
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -91,9 +98,10 @@ impl Fmt {
             + 1;
         match (differs, self.check) {
             _ if console.json => {
-                console.record(
-                    &serde_json::json!({ "type": "format", "file": name, "differs": differs }),
-                );
+                console.record(&FormatRecord {
+                    file: name,
+                    differs,
+                });
             }
             (true, true) => console.print(&format!(
                 "{name}:{}: not formatted\n",

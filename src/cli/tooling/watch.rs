@@ -11,6 +11,12 @@ use std::time::Duration;
 
 const POLL: Duration = Duration::from_millis(100);
 
+#[derive(serde::Serialize)]
+#[serde(tag = "type", rename = "change")]
+struct ChangeRecord {
+    file: String,
+}
+
 #[derive(clap::Args)]
 pub(in crate::cli) struct Watched<Command: clap::Args> {
     /// Run again whenever a puzzle, a file that it uses or an input changes, until Ctrl-C
@@ -57,9 +63,9 @@ impl<Command: clap::Args> Watched<Command> {
                 return Ok(());
             };
             match console.json {
-                true => console.record(
-                    &serde_json::json!({ "type": "change", "file": path.display().to_string() }),
-                ),
+                true => console.record(&ChangeRecord {
+                    file: path.display().to_string(),
+                }),
                 false => console.remark(&format!("\n{} changed\n", path.display())),
             }
         }

@@ -6,7 +6,7 @@ use crate::cli::answers::{Answer, answer_each};
 use crate::cli::console::{Console, Status, json_line};
 use crate::cli::flags::{Effort, Subject};
 use crate::diagnostic::printable;
-use crate::render::{survey_json, survey_text};
+use crate::render::{survey_record, survey_text};
 
 /// Count states, dead ends and best solutions, and say which mechanics a level needs
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ impl Analyze {
             let survey = Survey::new(&Explored::new(&session, instance, usize::MAX)?)?;
             Ok(Answer {
                 output: if json {
-                    json_line(&survey_json(instance, &survey))
+                    json_line(&survey_record(instance, &survey))
                 } else {
                     printable(&survey_text(instance, &survey))
                 },

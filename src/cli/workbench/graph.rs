@@ -54,7 +54,7 @@ impl Graph {
                 }),
                 None => {
                     let diagram = Diagram::new(&explored)?;
-                    let output = if json { json_line(&diagram.json()) } else { diagram.dot() };
+                    let output = if json { json_line(&diagram.record()) } else { diagram.dot() };
                     Ok(Answer { output, remarks: String::new(), status: Status::Answered })
                 }
             }

@@ -5,10 +5,11 @@ use crate::cli::console::{Console, Status};
 use crate::cli::flags::{Effort, Subject};
 use crate::cli::{Abort, Run};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::output::{self, level_title};
+use crate::output::{self, AnswerRecord, level_title};
 use crate::reference::Replay;
 use crate::render::{Playback, page, svg};
 use crate::rules::Verdict;
+use serde::Serialize;
 use std::path::PathBuf;
 
 /// Draw a level's solution as an SVG picture, or as an HTML page that steps through it
@@ -25,6 +26,14 @@ pub(in crate::cli) struct Render {
     output: PathBuf,
     #[command(flatten)]
     effort: Effort,
+}
+
+/// An `answer` record, and the file that was written.
+#[derive(Serialize)]
+struct RenderRecord<'a> {
+    #[serde(flatten)]
+    answer: AnswerRecord,
+    output: &'a str,
 }
 
 impl Render {
@@ -70,9 +79,10 @@ impl Render {
             Status::Answered
         });
         if console.json {
-            let mut record = output::json(&instance, &outcome);
-            record["output"] = file.into();
-            console.record(&record);
+            console.record(&RenderRecord {
+                answer: AnswerRecord::new(&instance, &outcome),
+                output: &file,
+            });
             return Ok(());
         }
         let what = match outcome.verdict {

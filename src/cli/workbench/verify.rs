@@ -7,11 +7,11 @@ use crate::cli::flags::{Effort, Subject};
 use crate::cli::{Abort, Run};
 use crate::diagnostic::{Diagnostic, plural};
 use crate::limits;
-use crate::output::{self, level_title, number, solution_text};
+use crate::output::{self, LevelId, Named, level_title, solution_text};
 use crate::reference::{Instance, Replay};
 use crate::rules::{Number, Rules};
 use crate::solve::Outcome;
-use serde_json::json;
+use serde::Serialize;
 
 /// Replay moves, and say whether they win and how far from the best they are
 #[derive(clap::Args)]
@@ -44,6 +44,26 @@ struct Comparison<'a> {
     given: Number,
     best: Number,
     gap: Number,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "verification")]
+struct VerificationRecord<'a> {
+    #[serde(flatten)]
+    level: LevelId,
+    status: &'static str,
+    moves: &'a [String],
+    value: Option<Number>,
+    totals: Named<Number>,
+    optimum: Option<Number>,
+    optimal: Option<bool>,
+    gap: Option<GapRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct GapRecord<'a> {
+    objective: &'a str,
+    amount: Number,
 }
 
 impl Verify {
@@ -82,7 +102,7 @@ impl Verify {
             _ => Status::Failed,
         });
         match misstep {
-            _ if console.json => console.record(&trial.json()),
+            _ if console.json => console.record(&trial.record()),
             None => console.print(&format!(
                 "{}: {}\n",
                 level_title(&instance.level.name),
@@ -204,18 +224,21 @@ impl Trial<'_> {
         }
     }
 
-    /// The `verification` record.
-    fn json(&self) -> serde_json::Value {
+    fn record(&self) -> VerificationRecord<'_> {
         let (rules, replay, best) = (&self.instance.rules, &self.reading.replay, self.best());
         let shortfall = best.and_then(|best| self.shortfall(rules, best));
-        json!({
-            "type": "verification", "level": self.instance.level.name, "number": self.instance.level.number,
-            "status": self.status(), "moves": replay.labels,
-            "value": self.outcome.as_ref().map(|_| number(replay.value(rules))),
-            "totals": output::totals(rules, replay),
-            "optimum": best.map(|best| number(best.value(rules))),
-            "optimal": best.map(|_| shortfall.is_none()),
-            "gap": shortfall.map(|shortfall| json!({ "objective": shortfall.name, "amount": number(shortfall.gap) })),
-        })
+        VerificationRecord {
+            level: LevelId::new(self.instance),
+            status: self.status(),
+            moves: &replay.labels,
+            value: self.outcome.as_ref().map(|_| replay.value(rules)),
+            totals: output::totals(rules, replay),
+            optimum: best.map(|best| best.value(rules)),
+            optimal: best.map(|_| shortfall.is_none()),
+            gap: shortfall.map(|shortfall| GapRecord {
+                objective: shortfall.name,
+                amount: shortfall.gap,
+            }),
+        }
     }
 }
