@@ -2,7 +2,6 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::ground::{self, Failure, Form, Formula, Grounded, Mode, Task};
-use crate::heuristics::{Differential, HeuristicPlan, PatternHeuristic};
 use crate::reference::{Instance, State};
 use crate::rules::{NONE, Value};
 use crate::search::Watch;
@@ -71,10 +70,7 @@ pub(crate) struct Program {
     pub(super) moves: Moves,
     pub formula: Formula,
     /// If not empty, edges are whole walks.
-    pub(super) walks: Vec<MacroMoves>,
-    pub bounds: Option<Arc<PatternHeuristic>>,
-    /// The differential heuristic, and the goal's place among them.
-    pub landmarks: Option<(Arc<Differential>, u32)>,
+    pub walks: Vec<MacroMoves>,
     /// States of at most this many bits are kept in a flat table.
     pub dense_bits: usize,
     /// Whether one of petgraph's algorithms has come to an error in the rules.
@@ -90,8 +86,6 @@ impl Program {
             moves,
             formula,
             walks: Vec::new(),
-            bounds: None,
-            landmarks: None,
             dense_bits: 0,
             has_met_error: false.into(),
         }
@@ -167,31 +161,6 @@ impl Program {
             && self.layout().bits <= widest.unwrap_or(0) as usize + 6
     }
 
-    /// A quick guess at whether collapsed walks or bounds would save much; nothing if neither can.
-    pub fn promise(&self) -> Option<bool> {
-        let task = self
-            .compiled()
-            .filter(|_| self.instance.rules.maximize.is_none())?
-            .task();
-        if task.layout.varying() < 2 {
-            return None;
-        }
-        let mut wanted = self
-            .formula
-            .clauses
-            .iter()
-            .flatten()
-            .flatten()
-            .map(|literal| literal.variable);
-        let first = wanted.next();
-        Some(
-            wanted.any(|other| Some(other) != first)
-                && (task.groups.is_empty() || task.order_is_free)
-                || task.pivot.is_some()
-                || Form::from(Mode::Labelled).suits(&self.instance),
-        )
-    }
-
     /// Whether no two pieces can ever be on the same cell, even at different times.
     pub fn has_separate_pieces(&self) -> bool {
         let places = self
@@ -205,49 +174,33 @@ impl Program {
             .all(|cell| cells.insert(cell))
     }
 
-    /// Whether its bounds may have kept a search from an error in the rules.
-    pub fn may_hide_faults(&self) -> bool {
-        let may_fault = self.formula.is_partial
-            || self.compiled().is_some_and(|compiled| {
+    /// False only if the rules are in error in no state that can be reached.
+    pub fn may_fault(&self) -> bool {
+        self.formula.is_partial
+            || self.compiled().is_none_or(|compiled| {
                 compiled.task().may_fault || matches!(compiled.permit, Some((_, true)))
-            });
-        may_fault && (self.bounds.is_some() || self.landmarks.is_some())
+            })
     }
 
-    /// Makes whole walks into single edges, if that is safe and worth it. Says whether it did.
-    pub fn collapse(&mut self) -> bool {
+    /// The macro moves that could be its `walks`. There are none unless they are safe and worth it.
+    pub fn macro_moves(&self) -> Vec<MacroMoves> {
         let Some(task) = self
             .compiled()
             .filter(|compiled| self.instance.rules.maximize.is_none() && compiled.permit.is_none())
             .map(|compiled| compiled.task())
         else {
-            return false;
+            return Vec::new();
         };
-        self.walks = with_width!(task.layout.words(), W => {
+        with_width!(task.layout.words(), W => {
             let start = task.layout.pack::<W>(&self.instance, &self.instance.start);
             macro_moves::collapse(task, &self.formula, self.costs.overflow_bits, |field| field.get(&start) as u32)
-        });
-        !self.walks.is_empty()
+        })
     }
 
-    /// The best tables of bounds with at most `entries` entries each.
-    pub fn plan(&self, entries: usize) -> Option<HeuristicPlan> {
-        let task = self
-            .compiled()
-            .filter(|_| self.instance.rules.maximize.is_none())?
-            .task();
-        // Solving a task of one variable backwards is no quicker than solving it.
-        if task.layout.varying() < 2 {
-            return None;
-        }
-        let members = |kind: usize| {
-            self.instance.start[self.instance.kinds[kind].clone()]
-                .iter()
-                .filter(|&&cell| cell != NONE)
-                .count()
-        };
-        Some(HeuristicPlan::new(task, &self.formula, members, entries))
-            .filter(|plan| !plan.is_empty())
+    /// Makes whole walks into single edges, if that is safe and worth it. Says whether it did.
+    pub fn collapse(&mut self) -> bool {
+        self.walks = self.macro_moves();
+        !self.walks.is_empty()
     }
 
     /// The evaluator's action for the label of an edge that is not a walk, made from `state`.
@@ -288,17 +241,11 @@ impl Program {
 
     /// The memory that its tables take.
     pub fn bytes(&self) -> usize {
-        let moves = match &self.moves {
+        match &self.moves {
             Moves::Interpreted(_) => 0,
             Moves::Tables(compiled, _) => compiled.task().bytes(),
             Moves::Local(_, local) => local.bytes(),
-        };
-        moves
-            + self.bounds.as_ref().map_or(0, |bounds| bounds.bytes())
-            + self
-                .landmarks
-                .as_ref()
-                .map_or(0, |(landmarks, _)| landmarks.bytes())
+        }
     }
 
     /// How moves are found, in a word or two.
@@ -309,13 +256,5 @@ impl Program {
             Moves::Tables(..) => "collapsed",
             Moves::Local(..) => "local",
         }
-    }
-
-    pub fn describe_bounds(&self) -> Vec<String> {
-        self.bounds
-            .iter()
-            .flat_map(|bounds| bounds.describe())
-            .chain(self.landmarks.iter().map(|_| "landmarks".into()))
-            .collect()
     }
 }

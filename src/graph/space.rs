@@ -1,11 +1,10 @@
 //! The state graph: a `petgraph` graph of packed states that is expanded as it is walked.
 
-use super::Program;
 use super::program::Moves;
+use super::{Program, Transition};
 use crate::ground::{Ignorant, ignorance};
-use crate::heuristics::Lookups;
 use crate::reference::Machine;
-use crate::search::{self, Algorithm, Cost, Edge, Ending, Fault, Nodes, Space, Unwatched};
+use crate::search::{self, Cost, Edge, Ending, Fault, Nodes, Space, Unwatched};
 use crate::state::{Packed, Source};
 use crate::successors::{Flood, Interpreter, StateTest};
 use petgraph::visit::GraphBase;
@@ -45,7 +44,6 @@ pub(crate) struct Scratch<'a> {
     ignorant: Option<Machine<'a, Ignorant<'a>>>,
     operators: Vec<u32>,
     flood: Flood,
-    lookups: Lookups<'a>,
 }
 
 impl<'a> Scratch<'a> {
@@ -171,7 +169,7 @@ impl<const W: usize> StateGraph<'_, W> {
                 from,
                 edge: *edge,
             };
-            match search::run(&leg, Algorithm::Dijkstra, &mut Unwatched).0 {
+            match search::dijkstra(&leg, &mut Unwatched).0 {
                 Ending::Found(path) => search::edges_along(&leg, &path),
                 _ => Vec::new(),
             }
@@ -186,10 +184,20 @@ impl<const W: usize> GraphBase for StateGraph<'_, W> {
 }
 
 impl<const W: usize> Space for StateGraph<'_, W> {
+    type Node = Packed<W>;
+    type Graph = Self;
     type Scratch<'a>
         = Scratch<'a>
     where
         Self: 'a;
+
+    fn graph(&self) -> Self {
+        *self
+    }
+
+    fn cost(&self, edge: Transition<W>) -> Cost {
+        edge.packed_cost
+    }
 
     fn scratch(&self) -> Scratch<'_> {
         Scratch {
@@ -198,7 +206,6 @@ impl<const W: usize> Space for StateGraph<'_, W> {
             ignorant: None,
             operators: Vec::new(),
             flood: Flood::default(),
-            lookups: Lookups::default(),
         }
     }
 
@@ -247,28 +254,6 @@ impl<const W: usize> Space for StateGraph<'_, W> {
 
     fn ranks_goals(&self) -> bool {
         self.0.instance.rules.maximize.is_some()
-    }
-
-    #[inline]
-    fn bounds<'a>(
-        &'a self,
-        states: impl Iterator<Item = Packed<W>> + Clone,
-        scratch: &mut Scratch<'a>,
-        bounds: &mut Vec<Option<Cost>>,
-    ) {
-        let first = bounds.len();
-        match &self.0.bounds {
-            Some(tables) => tables.extend(states.clone(), &mut scratch.lookups, bounds),
-            None => bounds.extend(states.clone().map(|_| Some(0))),
-        }
-        if let Some((landmarks, target)) = &self.0.landmarks {
-            states.clone().for_each(|state| landmarks.warm(&state));
-            for (bound, state) in bounds[first..].iter_mut().zip(states) {
-                *bound = bound
-                    .zip(landmarks.at(&state, *target))
-                    .map(|(a, b)| a.max(b));
-            }
-        }
     }
 
     fn overflow_bits(&self) -> Cost {
@@ -381,16 +366,21 @@ struct Leg<'p, const W: usize> {
     edge: Edge<Packed<W>>,
 }
 
-impl<const W: usize> GraphBase for Leg<'_, W> {
-    type NodeId = Packed<W>;
-    type EdgeId = (Packed<W>, u32);
-}
-
-impl<const W: usize> Space for Leg<'_, W> {
+impl<'p, const W: usize> Space for Leg<'p, W> {
+    type Node = Packed<W>;
+    type Graph = StateGraph<'p, W>;
     type Scratch<'a>
         = Scratch<'a>
     where
         Self: 'a;
+
+    fn graph(&self) -> Self::Graph {
+        self.graph
+    }
+
+    fn cost(&self, edge: Transition<W>) -> Cost {
+        edge.packed_cost
+    }
 
     fn scratch(&self) -> Scratch<'_> {
         self.graph.scratch()

@@ -2,7 +2,7 @@
 
 use super::StateGraph;
 use crate::rules::Number;
-use crate::search::Space;
+use crate::search::{Cost, Space};
 use crate::state::Packed;
 use crate::successors::Interpreter;
 use petgraph::visit::{
@@ -17,6 +17,8 @@ pub struct Transition<const W: usize> {
     source: Packed<W>,
     target: Packed<W>,
     cost: Number,
+    /// What it adds to every objective, as the engine counts.
+    pub(super) packed_cost: Cost,
     label: u32,
 }
 
@@ -130,6 +132,7 @@ impl<const W: usize> IntoEdges for StateGraph<'_, W> {
             source,
             target: edge.target,
             cost: self.0.costs.leading(edge.cost),
+            packed_cost: edge.cost,
             label: edge.label,
         };
         edges

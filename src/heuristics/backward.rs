@@ -31,7 +31,7 @@ pub(super) fn fill(
     let mut waiting = goals.len();
     check(size, waiting)?;
     let (mut table, mut marks) = (
-        Entries::hopeless(size),
+        Entries::dead_ends(size),
         vec![Marks::default(); size.div_ceil(64)],
     );
     let mut buckets: Vec<Vec<u32>> = vec![Vec::new(); 256];
@@ -89,18 +89,6 @@ pub(super) fn fill(
         }
     }
     Ok(table)
-}
-
-/// Passes progress on, with the bytes of the tables that are already built added in.
-pub(super) struct Beside<'a>(pub usize, pub &'a mut dyn Watch);
-
-impl Watch for Beside<'_> {
-    fn check(&mut self, progress: &Progress) -> Result<(), Stop> {
-        self.1.check(&Progress {
-            bytes: progress.bytes + self.0,
-            ..*progress
-        })
-    }
 }
 
 #[cfg(test)]

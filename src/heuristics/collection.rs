@@ -1,4 +1,4 @@
-//! Chooses the variables of each pattern table, and shares out the costs.
+//! Chooses the variables of each pattern database, and shares out the costs.
 
 use super::occupancy::{Followed, bitset_kind};
 use crate::ground::{Formula, Operator, Task, fixed};
@@ -20,13 +20,13 @@ pub(super) struct PatternCollection {
 }
 
 impl PatternCollection {
-    /// Groups the variables that the goal restricts, leaving out the bits of the `followed` crowds.
+    /// Groups the variables that the goal restricts, leaving out the bits of the `followed` bitsets.
     pub fn new(task: &Task, formula: &Formula, followed: &[Followed], entries: usize) -> Self {
         let variables = &task.layout.variables;
         let bits = |variable: u32| variables[variable as usize].field.mask.count_ones();
         let is_eligible = |&variable: &u32| {
             let kind = bitset_kind(&variables[variable as usize]);
-            let is_followed = followed.iter().any(|crowd| Some(crowd.kind) == kind);
+            let is_followed = followed.iter().any(|bitset| Some(bitset.kind) == kind);
             bits(variable) > 0 && !is_followed && task.can_follow(variable)
         };
         let eligible: Vec<u32> = (0..variables.len() as u32).filter(is_eligible).collect();

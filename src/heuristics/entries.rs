@@ -1,4 +1,4 @@
-//! The costs in a table of bounds. Reading them is mostly waiting for memory, so they are kept small.
+//! The costs in a pattern database. Reading them is mostly waiting for memory, so they are kept small.
 
 use crate::search::prefetch;
 
@@ -7,7 +7,7 @@ pub(super) const DEAD_END: u16 = u16::MAX;
 
 /// A cost for each abstract state: one byte each, for as long as they all fit.
 pub(super) enum Entries {
-    /// Each cost plus 1, so that a table of zeros is all hopeless.
+    /// Each cost plus 1, so that a table of zeros is all dead ends.
     Narrow(Vec<u8>),
     Wide(Vec<u16>),
 }
@@ -17,7 +17,7 @@ fn widened(entry: u8) -> u16 {
 }
 
 impl Entries {
-    pub fn hopeless(size: usize) -> Self {
+    pub fn dead_ends(size: usize) -> Self {
         Self::Narrow(vec![0; size])
     }
 

@@ -1,4 +1,4 @@
-//! Works out many indices into pattern tables at once.
+//! Works out many indices into pattern databases at once.
 //!
 //! An index is the sum of a part for each variable. So the parts for eight indices can be looked
 //! up together, for a byte of the state at a time.

@@ -1,4 +1,4 @@
-//! A heuristic from following a few members of a crowd, and the pivot, as if the rest were not there.
+//! A heuristic from following a few members of an occupancy bitset, and the pivot, as if the rest were not there.
 //!
 //! An operator that moves members takes along whichever of them are being followed; any other
 //! member that it needs is taken to be there. So each choice of members traces a solution of the
@@ -6,9 +6,9 @@
 //! for its own moves: these add up. Several at a time, charged for everything: the worst choice
 //! counts, and it exposes members that block each other for good.
 
-use super::Unit;
 use super::backward;
 use super::entries::DEAD_END;
+use super::{Problem, Unit};
 use crate::ground::{Formula, Literal, Operator, Task, allow, fixed};
 use crate::search::{Progress, Stop, Watch};
 use crate::state::{Field, Packed, Source, Variable};
@@ -17,14 +17,14 @@ use std::ops::Range;
 /// The most members followed at once, and the most choices of them that are tried for one state.
 const MOST_TOGETHER: usize = 5;
 const MOST_CHOICES: usize = 130;
-/// The most crowds, and the most members of one, that the tables are used for.
-const MOST_CROWDS: usize = 6;
+/// The most bitsets, and the most members of one, that the tables are used for.
+const MOST_BITSETS: usize = 6;
 const MOST_MEMBERS: usize = 64;
 
 /// In place of the number of a cell from which a member can never get home.
 const DEAD: u16 = u16::MAX;
 
-/// A crowd: its kind, its size, and how many of its members to follow at once.
+/// A bitset: its kind, its size, and how many of its members to follow at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Followed {
     pub kind: usize,
@@ -35,7 +35,7 @@ pub(super) struct Followed {
 pub(super) struct OccupancyDatabase {
     pub together: usize,
     pivot: Field,
-    /// For each word of a state: the crowd's bits, and the number of each among the live cells.
+    /// For each word of a state: the bitset's bits, and the number of each among the live cells.
     words: Vec<(u64, [u16; 64])>,
     singly: Choices,
     jointly: Choices,
@@ -57,7 +57,7 @@ struct AbstractOperator {
     /// Cells that are empty after it.
     emptied: Vec<u16>,
     cost: u8,
-    /// How many members it moves, of any crowd.
+    /// How many members it moves, of any bitset.
     sharers: usize,
 }
 
@@ -75,7 +75,7 @@ pub(super) fn bitset_kind(variable: &Variable) -> Option<usize> {
     }
 }
 
-/// The variables of a crowd, which are numbered together.
+/// The variables of a bitset, which are numbered together.
 fn cells(task: &Task, kind: usize) -> Range<u32> {
     let is_own = |variable: &Variable| bitset_kind(variable) == Some(kind);
     let first = task.layout.variables.iter().position(is_own).unwrap_or(0) as u32;
@@ -89,7 +89,7 @@ fn cells(task: &Task, kind: usize) -> Range<u32> {
                 .count() as u32
 }
 
-/// How many cells of a crowd an operator empties, and how many it fills.
+/// How many cells of a bitset an operator empties, and how many it fills.
 fn turnover(task: &Task, operator: &Operator, cells: &Range<u32>) -> [usize; 2] {
     let effects = || {
         task.effects(operator)
@@ -104,13 +104,10 @@ fn needs_all(formula: &Formula, cells: Range<u32>, members: usize) -> bool {
     cells.filter(|&cell| !formula.allowed(cell, 2)[0]).count() >= members
 }
 
-/// The crowds that the goal is about and that keep their sizes on any way to it, and how many of each fit a table.
-pub(super) fn choose(
-    task: &Task,
-    formula: &Formula,
-    members: impl Fn(usize) -> usize,
-    entries: usize,
-) -> Vec<Followed> {
+/// The bitsets that the goal is about and that keep their sizes on any way to it, and how many of each fit a table.
+pub(super) fn choose(problem: &Problem, entries: usize) -> Vec<Followed> {
+    let (task, formula) = (problem.task, problem.goal);
+    let members = |kind| problem.members(kind);
     let mut kinds: Vec<usize> = task
         .layout
         .variables
@@ -151,7 +148,7 @@ pub(super) fn choose(
     kinds
         .into_iter()
         .filter(suits)
-        .take(MOST_CROWDS)
+        .take(MOST_BITSETS)
         .map(follow)
         .collect()
 }
@@ -166,7 +163,7 @@ struct AbstractTask {
 }
 
 impl AbstractTask {
-    /// `numbers` gives each of the crowd's cells a number, or `DEAD`.
+    /// `numbers` gives each of the bitset's cells a number, or `DEAD`.
     fn new(
         task: &Task,
         formula: &Formula,
@@ -406,7 +403,7 @@ impl OccupancyDatabase {
         })
     }
 
-    /// The sum over single members, which adds to that of any other crowd, and the worst choice of several.
+    /// The sum over single members, which adds to that of any other bitset, and the worst choice of several.
     #[inline]
     pub fn at<const W: usize>(&self, state: &Packed<W>) -> Option<(u32, u32)> {
         let place = self.pivot.get(state) as usize;

@@ -1,4 +1,4 @@
-//! A pattern table: the exact cost to go when all but a few variables are ignored.
+//! A pattern database: the exact cost to go when all but a few variables are ignored.
 
 use super::backward;
 use super::entries::Entries;

@@ -1,7 +1,7 @@
 //! The engine on an ordinary `petgraph` graph.
 
-use super::{Algorithm, Cost, Edge, Ending, Fault, Progress, Space, Stop, Watch};
-use petgraph::visit::{EdgeRef, GraphBase, IntoEdges};
+use super::{Algorithm, Cost, Ending, Fault, Progress, Space, Stop, Watch};
+use petgraph::visit::IntoEdges;
 use std::hash::Hash;
 
 type Callback<'a, In, Out> = Box<dyn Fn(In) -> Out + Sync + 'a>;
@@ -136,16 +136,21 @@ impl Watch for NodeLimit {
 
 struct Adapted<'s, 'a, G: IntoEdges>(&'s Search<'a, G>);
 
-impl<G: IntoEdges> GraphBase for Adapted<'_, '_, G> {
-    type NodeId = G::NodeId;
-    type EdgeId = G::EdgeId;
-}
-
 impl<G: IntoEdges<NodeId: Eq + Hash + Send + Sync> + Sync> Space for Adapted<'_, '_, G> {
+    type Node = G::NodeId;
+    type Graph = G;
     type Scratch<'a>
         = ()
     where
         Self: 'a;
+
+    fn graph(&self) -> G {
+        self.0.graph
+    }
+
+    fn cost(&self, edge: G::EdgeRef) -> Cost {
+        self.0.cost.as_ref().map_or(1, |cost| cost(edge))
+    }
 
     fn scratch(&self) {}
 
@@ -153,31 +158,17 @@ impl<G: IntoEdges<NodeId: Eq + Hash + Send + Sync> + Sync> Space for Adapted<'_,
         self.0.start
     }
 
-    fn expand(
-        &self,
-        node: G::NodeId,
-        (): &mut (),
-        edges: &mut Vec<Edge<G::NodeId>>,
-    ) -> Result<(), Fault> {
-        let cost = |edge| self.0.cost.as_ref().map_or(1, |cost| cost(edge));
-        edges.extend(self.0.graph.edges(node).map(|edge| Edge {
-            target: edge.target(),
-            cost: cost(edge),
-            label: 0,
-        }));
-        Ok(())
-    }
-
     fn score(&self, node: G::NodeId, (): &mut ()) -> Result<Option<i64>, Fault> {
         Ok((self.0.is_goal)(node).then_some(0))
     }
 
-    fn bounds(
+    fn heuristic(
         &self,
         nodes: impl Iterator<Item = G::NodeId>,
         (): &mut (),
-        bounds: &mut Vec<Option<Cost>>,
+        estimates: &mut Vec<Option<Cost>>,
     ) {
-        bounds.extend(nodes.map(|node| Some(self.0.bound.as_ref().map_or(0, |bound| bound(node)))));
+        let estimate = |node| self.0.bound.as_ref().map_or(0, |bound| bound(node));
+        estimates.extend(nodes.map(estimate).map(Some));
     }
 }

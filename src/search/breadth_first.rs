@@ -12,23 +12,23 @@ const AHEAD: usize = 16;
 /// The nodes met so far, in order.
 trait Visited<S: Space> {
     fn count(&self) -> usize;
-    fn get(&self, space: &S, index: usize) -> S::NodeId;
+    fn get(&self, space: &S, index: usize) -> S::Node;
     /// Adds `nodes`, and keeps in the list only those that were new. Whenever one of those changes
     /// place, `moved` is told the old place and the new one.
-    fn admit(&mut self, space: &S, nodes: &mut Vec<S::NodeId>, moved: impl FnMut(usize, usize));
+    fn admit(&mut self, space: &S, nodes: &mut Vec<S::Node>, moved: impl FnMut(usize, usize));
     fn bytes(&self) -> usize;
 }
 
-impl<S: Space> Visited<S> for Table<S::NodeId> {
+impl<S: Space> Visited<S> for Table<S::Node> {
     fn count(&self) -> usize {
         self.nodes.len()
     }
 
-    fn get(&self, _: &S, index: usize) -> S::NodeId {
+    fn get(&self, _: &S, index: usize) -> S::Node {
         self.nodes[index]
     }
 
-    fn admit(&mut self, _: &S, nodes: &mut Vec<S::NodeId>, mut moved: impl FnMut(usize, usize)) {
+    fn admit(&mut self, _: &S, nodes: &mut Vec<S::Node>, mut moved: impl FnMut(usize, usize)) {
         let first = self.nodes.len();
         nodes.iter().take(AHEAD).for_each(|node| self.warm(node));
         for (index, &node) in nodes.iter().enumerate() {
@@ -56,16 +56,11 @@ impl<S: Space> Visited<S> for Flat {
         self.queue.len()
     }
 
-    fn get(&self, space: &S, index: usize) -> S::NodeId {
+    fn get(&self, space: &S, index: usize) -> S::Node {
         space.numbered(self.queue[index])
     }
 
-    fn admit(
-        &mut self,
-        space: &S,
-        nodes: &mut Vec<S::NodeId>,
-        mut moved: impl FnMut(usize, usize),
-    ) {
+    fn admit(&mut self, space: &S, nodes: &mut Vec<S::Node>, mut moved: impl FnMut(usize, usize)) {
         // Whether a node is new cannot be predicted, so this does not branch on it.
         let seen = &mut self.seen[..];
         // Unless the table is tiny, most are sifted out by reading alone, as no read then waits for a write.
@@ -103,7 +98,7 @@ pub(super) fn search<S: Space>(
     space: &S,
     watch: &mut dyn Watch,
     progress: &mut Progress,
-) -> Ending<S::NodeId> {
+) -> Ending<S::Node> {
     match space.dense_size() {
         Some(size) => {
             let (mut seen, start) = (vec![0; size.div_ceil(64)], space.number(space.start()));
@@ -128,7 +123,7 @@ fn sweep<S: Space>(
     mut visited: impl Visited<S>,
     watch: &mut dyn Watch,
     progress: &mut Progress,
-) -> Ending<S::NodeId> {
+) -> Ending<S::Node> {
     let mut scratch = space.scratch();
     let (mut parents, mut children) = (Nodes::new(Vec::new()), Nodes::new(vec![space.start()]));
     // The hints of the nodes that are yet to be expanded, if the graph gives any.
@@ -207,7 +202,7 @@ fn trace<S: Space>(
     visited: &impl Visited<S>,
     batches: &[(u32, u32)],
     mut index: usize,
-) -> Path<S::NodeId> {
+) -> Path<S::Node> {
     let (mut scratch, mut parents, mut children) = (
         space.scratch(),
         Nodes::new(vec![space.start()]),

@@ -1,4 +1,4 @@
-//! Iterative-deepening A*: depth-first rounds under a rising limit on cost plus bound.
+//! Iterative-deepening A*: depth-first rounds under a rising limit on cost plus estimate.
 //!
 //! A small cache of exact nodes cuts off a node that this round has already entered as cheaply.
 //! That loses nothing: the earlier visit had at least as much of the limit left. Goals must not
@@ -22,10 +22,10 @@ pub(super) fn search<S: Space>(
     space: &S,
     watch: &mut dyn Watch,
     progress: &mut Progress,
-) -> Ending<S::NodeId> {
+) -> Ending<S::Node> {
     let mut scratch = space.scratch();
-    let entry_bytes = size_of::<Option<(S::NodeId, Cost)>>();
-    let (mut limit, mut bounds, mut entries) = (Some(0), Vec::new(), 1024);
+    let entry_bytes = size_of::<Option<(S::Node, Cost)>>();
+    let (mut limit, mut estimates, mut entries) = (Some(0), Vec::new(), 1024);
     while let Some(allowed) = limit.take() {
         progress.bound = allowed;
         // The cache grows with the work, while there is room for twice as much.
@@ -40,7 +40,7 @@ pub(super) fn search<S: Space>(
             entries *= 2;
         }
         let mut cache = vec![None; entries];
-        let mut path: Vec<Frame<S::NodeId>> = Vec::new();
+        let mut path: Vec<Frame<S::Node>> = Vec::new();
         let mut edges = vec![Edge {
             target: space.start(),
             cost: 0,
@@ -64,11 +64,11 @@ pub(super) fn search<S: Space>(
             } else if path.iter().rev().any(|frame| frame.node == node) {
                 continue;
             }
-            space.bounds(std::iter::once(node), &mut scratch, &mut bounds);
-            let Some(total) = bounds
+            space.heuristic(std::iter::once(node), &mut scratch, &mut estimates);
+            let Some(total) = estimates
                 .pop()
                 .flatten()
-                .map(|bound| cost.saturating_add(bound))
+                .map(|estimate| cost.saturating_add(estimate))
             else {
                 continue;
             };

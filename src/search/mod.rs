@@ -8,9 +8,11 @@ mod best_first;
 mod breadth_first;
 mod deepening;
 mod distances;
+mod expansion;
 mod pool;
 mod prefetch;
 mod radix;
+mod reached;
 mod space;
 mod table;
 
@@ -88,6 +90,27 @@ impl Watch for Unwatched {
     }
 }
 
+/// Passes progress on to another watch, with some memory that is already held added in.
+pub(crate) struct Beside<'a> {
+    bytes: usize,
+    watch: &'a mut dyn Watch,
+}
+
+impl<'a> Beside<'a> {
+    pub fn new(bytes: usize, watch: &'a mut dyn Watch) -> Self {
+        Self { bytes, watch }
+    }
+}
+
+impl Watch for Beside<'_> {
+    fn check(&mut self, progress: &Progress) -> Result<(), Stop> {
+        self.watch.check(&Progress {
+            bytes: progress.bytes + self.bytes,
+            ..*progress
+        })
+    }
+}
+
 /// The nodes from the start to some node.
 pub(crate) type Path<N> = Vec<N>;
 
@@ -102,26 +125,60 @@ pub(crate) enum Ending<N> {
     Faulted(Path<N>),
 }
 
+impl<N> Ending<N> {
+    /// The same ending, with its path in other terms.
+    pub fn map<M>(self, convert: impl FnOnce(Path<N>) -> Path<M>) -> Ending<M> {
+        match self {
+            Self::Found(path) => Ending::Found(convert(path)),
+            Self::Exhausted => Ending::Exhausted,
+            Self::Stopped(stop, path) => Ending::Stopped(stop, path.map(convert)),
+            Self::Faulted(path) => Ending::Faulted(convert(path)),
+        }
+    }
+}
+
+/// How a search ended, and how far it had got.
+pub(crate) type Searched<N> = (Ending<N>, Progress);
+
 /// Runs one algorithm.
 pub(crate) fn run<S: Space>(
     space: &S,
     algorithm: Algorithm,
     watch: &mut dyn Watch,
-) -> (Ending<S::NodeId>, Progress) {
+) -> Searched<S::Node> {
+    match algorithm {
+        Algorithm::Bfs => breadth_first(space, watch),
+        Algorithm::Dijkstra => dijkstra(space, watch),
+        Algorithm::AStar => a_star(space, watch),
+        Algorithm::IdaStar => ida_star(space, watch),
+    }
+}
+
+pub(crate) fn breadth_first<S: Space>(space: &S, watch: &mut dyn Watch) -> Searched<S::Node> {
+    measured(|progress| breadth_first::search(space, watch, progress))
+}
+
+pub(crate) fn dijkstra<S: Space>(space: &S, watch: &mut dyn Watch) -> Searched<S::Node> {
+    measured(|progress| best_first::search(space, false, watch, progress))
+}
+
+pub(crate) fn a_star<S: Space>(space: &S, watch: &mut dyn Watch) -> Searched<S::Node> {
+    measured(|progress| best_first::search(space, true, watch, progress))
+}
+
+pub(crate) fn ida_star<S: Space>(space: &S, watch: &mut dyn Watch) -> Searched<S::Node> {
+    measured(|progress| deepening::search(space, watch, progress))
+}
+
+fn measured<N>(search: impl FnOnce(&mut Progress) -> Ending<N>) -> Searched<N> {
     let mut progress = Progress::default();
-    let ending = match algorithm {
-        Algorithm::Bfs => breadth_first::search(space, watch, &mut progress),
-        Algorithm::Dijkstra => best_first::search(space, false, watch, &mut progress),
-        Algorithm::AStar => best_first::search(space, true, watch, &mut progress),
-        Algorithm::IdaStar => deepening::search(space, watch, &mut progress),
-    };
-    (ending, progress)
+    (search(&mut progress), progress)
 }
 
 /// The first of the cheapest edges between each two nodes of a path.
-pub(crate) fn edges_along<S: Space>(space: &S, path: &[S::NodeId]) -> Vec<Edge<S::NodeId>> {
+pub(crate) fn edges_along<S: Space>(space: &S, path: &[S::Node]) -> Vec<Edge<S::Node>> {
     let (mut scratch, mut edges) = (space.scratch(), Vec::new());
-    let cheapest = |pair: &[S::NodeId]| {
+    let cheapest = |pair: &[S::Node]| {
         edges.clear();
         space.expand(pair[0], &mut scratch, &mut edges).ok()?;
         edges

@@ -1,6 +1,6 @@
 //! What the engine asks of a graph.
 
-use petgraph::visit::GraphBase;
+use petgraph::visit::{EdgeRef, IntoEdgeReferences, IntoEdges};
 use std::hash::Hash;
 
 pub(crate) type Cost = u64;
@@ -38,46 +38,66 @@ impl<N> Nodes<N> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fault;
 
-/// A graph with a start and goals. Only the first four methods are needed; the rest are for speed.
-pub(crate) trait Space: GraphBase<NodeId: Eq + Hash + Send + Sync> + Sync {
+/// A `petgraph` graph with a start, costs and goals.
+///
+/// That is all that the engine needs. The methods that have defaults are extras: edges in batches,
+/// a heuristic, and numbers for the nodes of a dense graph.
+pub(crate) trait Space: Sync {
+    type Node: Copy + Eq + Hash + Send + Sync;
+
+    /// It must give a node's edges in the same order every time.
+    type Graph: IntoEdges<NodeId = Self::Node>;
+
     /// Working memory for one thread.
     type Scratch<'a>: Send
     where
         Self: 'a;
 
+    fn graph(&self) -> Self::Graph;
+
+    fn cost(&self, edge: <Self::Graph as IntoEdgeReferences>::EdgeRef) -> Cost;
+
     fn scratch(&self) -> Self::Scratch<'_>;
 
-    fn start(&self) -> Self::NodeId;
-
-    /// Appends the edges out of `node`, always in the same order.
-    fn expand<'a>(
-        &'a self,
-        node: Self::NodeId,
-        scratch: &mut Self::Scratch<'a>,
-        edges: &mut Vec<Edge<Self::NodeId>>,
-    ) -> Result<(), Fault>;
+    fn start(&self) -> Self::Node;
 
     /// A goal's score; nothing for any other node.
     fn score<'a>(
         &'a self,
-        node: Self::NodeId,
+        node: Self::Node,
         scratch: &mut Self::Scratch<'a>,
     ) -> Result<Option<i64>, Fault>;
+
+    /// Appends the edges out of `node`. A space may do this more quickly than its graph, or give
+    /// fewer edges if a cheapest path to a goal remains.
+    fn expand<'a>(
+        &'a self,
+        node: Self::Node,
+        _scratch: &mut Self::Scratch<'a>,
+        edges: &mut Vec<Edge<Self::Node>>,
+    ) -> Result<(), Fault> {
+        edges.extend(self.graph().edges(node).map(|edge| Edge {
+            target: edge.target(),
+            cost: self.cost(edge),
+            label: 0,
+        }));
+        Ok(())
+    }
 
     /// Whether goals differ in score, so that the search must go on past them.
     fn ranks_goals(&self) -> bool {
         false
     }
 
-    /// Appends for each node a cost that no path from it to a goal is below, or nothing if there
-    /// is no such path.
-    fn bounds<'a>(
+    /// Appends an admissible estimate for each node: a cost that no path from it to a goal is
+    /// below. A dead end, which has no such path, may get none.
+    fn heuristic<'a>(
         &'a self,
-        nodes: impl Iterator<Item = Self::NodeId> + Clone,
+        nodes: impl Iterator<Item = Self::Node> + Clone,
         _scratch: &mut Self::Scratch<'a>,
-        bounds: &mut Vec<Option<Cost>>,
+        estimates: &mut Vec<Option<Cost>>,
     ) {
-        bounds.extend(nodes.map(|_| Some(0)));
+        estimates.extend(nodes.map(|_| Some(0)));
     }
 
     /// Bits that are set in a sum of two costs only if it has overflowed.
@@ -91,9 +111,9 @@ pub(crate) trait Space: GraphBase<NodeId: Eq + Hash + Send + Sync> + Sync {
     /// add nodes that `fence` rules out.
     fn successors<'a>(
         &'a self,
-        parents: &Nodes<Self::NodeId>,
+        parents: &Nodes<Self::Node>,
         scratch: &mut Self::Scratch<'a>,
-        children: &mut Nodes<Self::NodeId>,
+        children: &mut Nodes<Self::Node>,
     ) -> Result<(), usize> {
         let mut edges = Vec::new();
         for (index, &node) in parents.nodes.iter().enumerate() {
@@ -107,7 +127,7 @@ pub(crate) trait Space: GraphBase<NodeId: Eq + Hash + Send + Sync> + Sync {
     }
 
     /// False only if none of `nodes` is a goal or faulty.
-    fn may_hold_goal(&self, _nodes: &[Self::NodeId]) -> bool {
+    fn may_hold_goal(&self, _nodes: &[Self::Node]) -> bool {
         true
     }
 
@@ -120,11 +140,11 @@ pub(crate) trait Space: GraphBase<NodeId: Eq + Hash + Send + Sync> + Sync {
     fn fence(&self, _seen: &mut [u64]) {}
 
     /// A node's number. Asked only if there is a `dense_size`.
-    fn number(&self, _node: Self::NodeId) -> u32 {
+    fn number(&self, _node: Self::Node) -> u32 {
         0
     }
 
-    fn numbered(&self, _number: u32) -> Self::NodeId {
+    fn numbered(&self, _number: u32) -> Self::Node {
         self.start()
     }
 }

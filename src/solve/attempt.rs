@@ -3,11 +3,10 @@
 use super::strategy::{End, Step};
 use super::{Monitor, Outcome, Stats, replay};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::graph::{Program, StateGraph};
+use crate::graph::Program;
 use crate::reference::Replay;
 use crate::rules::Number;
-use crate::search::{self, Algorithm, Ending, Stop, Watch};
-use crate::state::{Packed, with_width};
+use crate::search::{Cost, Edge, Ending, Progress, Stop, Watch};
 
 pub(super) struct Attempts<'a, 'm> {
     monitor: &'a mut Monitor<'m>,
@@ -15,6 +14,31 @@ pub(super) struct Attempts<'a, 'm> {
     /// The highest bound proved, and the best solution seen, by attempts that were cut short.
     bound: Option<Number>,
     best: Option<Replay>,
+}
+
+/// How an attempt searches, in the words of `--stats`.
+pub(super) struct Method {
+    pub algorithm: &'static str,
+    pub moves: &'static str,
+    pub heuristics: Vec<String>,
+    /// The memory that its tables take, besides the program's.
+    pub bytes: usize,
+}
+
+/// A single move, by the label that the program gives it.
+#[derive(Clone, Copy)]
+pub(crate) struct Move {
+    pub label: u32,
+    pub cost: Cost,
+}
+
+impl<N> From<&Edge<N>> for Move {
+    fn from(edge: &Edge<N>) -> Self {
+        Self {
+            label: edge.label,
+            cost: edge.cost,
+        }
+    }
 }
 
 impl<'a, 'm> Attempts<'a, 'm> {
@@ -32,108 +56,89 @@ impl<'a, 'm> Attempts<'a, 'm> {
         self.monitor
     }
 
+    pub fn memory_limit(&self) -> usize {
+        self.monitor.memory_limit()
+    }
+
     /// Whether `stop` is a want of memory that the level would have met alone too.
     pub fn is_own_shortage(&self, stop: Stop) -> bool {
         stop == Stop::Memory && !self.monitor.was_crowded()
     }
 
+    /// The states that all attempts have expanded.
+    pub fn expanded(&self) -> u64 {
+        self.stats.expanded
+    }
+
+    /// The states that the last attempt stored.
     pub fn stored(&self) -> u64 {
         self.stats.stored
     }
 
-    /// Searches, and returns only if that would expand more than `budget` states.
-    pub fn search(&mut self, program: &mut Program, algorithm: Algorithm, budget: u64) -> Step {
-        if budget == 0 {
-            return Ok(());
-        }
-        // Clearing a flat table must not take long beside the search. Breadth-first search needs
-        // only a bit for each state.
-        let expects_many = self.stats.expanded > 0 || program.is_mostly_place();
-        program.dense_bits = match (algorithm == Algorithm::Bfs, expects_many) {
-            (true, false) => 21,
-            (false, false) => 16,
-            (_, true) if program.is_mostly_place() => 32,
-            (true, true) => 26,
-            (false, true) => 20,
-        };
-        // It may take a quarter of the memory: a bit or four bytes for each state.
-        let room = (self.monitor.memory_limit() / 4).max(1).ilog2() as usize;
-        program.dense_bits = program.dense_bits.min(if algorithm == Algorithm::Bfs {
-            room + 3
-        } else {
-            room.saturating_sub(2).min(26)
-        });
-        let is_ranked = program.instance.rules.maximize.is_some();
-        (self.monitor.tables, self.monitor.budget, self.monitor.costs) = (
-            program.bytes(),
-            budget,
-            (!is_ranked).then(|| program.costs.clone()),
-        );
-        let result = with_width!(program.layout().words(), W => self.search_graph(StateGraph::<W>(program), algorithm));
-        (self.monitor.budget, self.monitor.costs) = (u64::MAX, None);
-        result
-    }
-
-    fn search_graph<const W: usize>(&mut self, graph: StateGraph<W>, algorithm: Algorithm) -> Step {
-        let program = graph.0;
-        let (ending, progress) = search::run(&graph, algorithm, self.monitor);
-        let is_guided = matches!(algorithm, Algorithm::AStar | Algorithm::IdaStar);
+    /// Runs any search that ends in moves of `program`, within the limits, and replays what it
+    /// finds. It returns only if the search stops at its budget of states.
+    pub fn attempt(
+        &mut self,
+        program: &Program,
+        method: Method,
+        budget: u64,
+        search: impl FnOnce(&mut dyn Watch) -> (Ending<Move>, Progress),
+    ) -> Step {
+        let has_bound = program.instance.rules.maximize.is_none();
+        self.monitor.tables = program.bytes() + method.bytes;
+        self.monitor.budget = budget;
+        self.monitor.costs = has_bound.then(|| program.costs.clone());
+        let (ending, progress) = search(self.monitor);
+        self.monitor.budget = u64::MAX;
+        self.monitor.costs = None;
         self.stats = Stats {
             expanded: self.stats.expanded + progress.expanded,
             stored: progress.stored,
-            algorithm: algorithm.name(),
-            moves: program.describe_moves(),
-            bounds: if is_guided {
-                program.describe_bounds()
-            } else {
-                Vec::new()
-            },
+            algorithm: method.algorithm,
+            moves: method.moves,
+            bounds: method.heuristics,
             state_bits: program.layout().bits,
             ..Stats::default()
         };
+        if has_bound {
+            self.bound = self.bound.max(Some(program.costs.leading(progress.bound)));
+        }
+        self.conclude(program, ending)
+    }
+
+    fn conclude(&mut self, program: &Program, ending: Ending<Move>) -> Step {
         let solution = match ending {
             Ending::Exhausted => None,
-            Ending::Found(path) => Some(prove(graph, &path, false).map_err(End::Error)?),
-            Ending::Faulted(path) => {
-                let end = |error: Diagnostic| {
-                    if error.code == Code::Internal {
-                        End::FalseAlarm
-                    } else {
-                        End::Error(error)
-                    }
+            Ending::Found(moves) => Some(prove(program, &moves, false).map_err(End::Error)?),
+            Ending::Faulted(moves) => {
+                let end = |error: Diagnostic| match error.code {
+                    Code::Internal => End::FalseAlarm,
+                    _ => End::Error(error),
                 };
-                Some(prove(graph, &path, true).map_err(end)?)
+                Some(prove(program, &moves, true).map_err(end)?)
             }
             Ending::Stopped(Stop::Overflow, _) => {
                 return Err(End::Error(program.instance.cost_overflow()));
             }
-            Ending::Stopped(stop, path) => {
-                self.bound = self
-                    .bound
-                    .max(Some(program.costs.leading(progress.bound)))
-                    .filter(|_| program.instance.rules.maximize.is_none());
-                let found = path
-                    .map(|path| prove(graph, &path, false))
-                    .transpose()
-                    .map_err(End::Error)?;
-                self.best = self
-                    .best
-                    .take()
-                    .into_iter()
-                    .chain(found)
-                    .max_by_key(|solution| solution.optimum);
-                return if stop == Stop::Budget {
-                    Ok(())
-                } else {
-                    Err(End::Stopped(stop))
+            Ending::Stopped(stop, moves) => {
+                if let Some(moves) = moves {
+                    self.keep_if_best(prove(program, &moves, false).map_err(End::Error)?);
+                }
+                return match stop {
+                    Stop::Budget => Ok(()),
+                    _ => Err(End::Stopped(stop)),
                 };
             }
         };
-        Err(End::Decided(Box::new(Outcome::new(
-            solution,
-            None,
-            std::mem::take(&mut self.stats),
-        ))))
+        let stats = std::mem::take(&mut self.stats);
+        Err(End::Decided(Box::new(Outcome::new(solution, None, stats))))
+    }
+
+    fn keep_if_best(&mut self, found: Replay) {
+        let best = self.best.as_ref();
+        if best.is_none_or(|best| found.optimum >= best.optimum) {
+            self.best = Some(found);
+        }
     }
 
     pub fn unknown(self, stop: Stop) -> Outcome {
@@ -144,30 +149,17 @@ impl<'a, 'm> Attempts<'a, 'm> {
     }
 }
 
-/// Replays a path with the reference evaluator, which must agree on every move and on the cost.
-fn prove<const W: usize>(
-    graph: StateGraph<W>,
-    path: &[Packed<W>],
-    is_faulty: bool,
-) -> Result<Replay, Diagnostic> {
-    let (program, steps) = (graph.0, graph.steps(path));
-    let solution = replay(
-        &program.instance,
-        steps.len(),
-        |turn, state| program.action(steps[turn].label, state),
-        is_faulty,
-    )?;
-    let (searched, replayed) = (
-        steps
-            .iter()
-            .fold(0_u64, |sum, step| sum.saturating_add(step.cost)),
-        program.costs.pack(&solution.totals),
-    );
+/// Replays moves with the reference evaluator, which must agree on every one and on the cost.
+fn prove(program: &Program, moves: &[Move], is_faulty: bool) -> Result<Replay, Diagnostic> {
+    let instance = &program.instance;
+    let action = |turn: usize, state: &[_]| program.action(moves[turn].label, state);
+    let solution = replay(instance, moves.len(), action, is_faulty)?;
+    let costs = moves.iter().map(|step| step.cost);
+    let searched = costs.fold(0, Cost::saturating_add);
+    let replayed = program.costs.pack(&solution.totals);
     match replayed & program.costs.overflow_bits {
         0 if searched == replayed => Ok(solution),
-        0 => Err(program
-            .instance
-            .internal_error("the search and the rules disagree on a cost")),
-        _ => Err(program.instance.cost_overflow()),
+        0 => Err(instance.internal_error("the search and the rules disagree on a cost")),
+        _ => Err(instance.cost_overflow()),
     }
 }

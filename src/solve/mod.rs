@@ -2,8 +2,11 @@
 //! by replaying it.
 
 mod attempt;
+mod forward;
+pub(crate) mod methods;
 mod monitor;
 mod ordered;
+mod prepare;
 mod session;
 mod sharing;
 mod strategy;

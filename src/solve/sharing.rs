@@ -43,7 +43,16 @@ impl<T: Clone> Shared<T> {
 pub(super) struct Family {
     pub levels: Vec<Level>,
     pub compiled: Shared<Option<Arc<Compiled>>>,
-    pub landmarks: Shared<Option<Arc<Differential>>>,
+    pub differential: Shared<Option<Arc<Differential>>>,
+}
+
+impl Family {
+    /// Whether a program's moves are the family's, so that what is derived from those serves it.
+    pub fn has_task_of(&self, program: &Program) -> bool {
+        let shared = self.compiled.get(|| Err(Stop::Budget)).ok().flatten();
+        let pair = shared.as_ref().zip(program.compiled());
+        pair.is_some_and(|(shared, own)| Arc::ptr_eq(shared, own))
+    }
 }
 
 /// The addresses of a level's board and pieces, and the values that its moves depend on.

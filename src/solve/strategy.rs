@@ -6,35 +6,50 @@
 //! clock, so the same level is always solved the same way.
 
 use super::attempt::Attempts;
-use super::sharing::Family;
-use super::{Monitor, Outcome, Session};
+use super::methods::{self, Guidance};
+use super::{Monitor, Outcome, Session, prepare};
 use crate::diagnostic::Diagnostic;
-use crate::graph::{Compiled, Program};
-use crate::ground::{Failure, Form, Mode};
-use crate::heuristics::Differential;
-use crate::reference::{Instance, State};
+use crate::graph::Program;
+use crate::ground::{Form, Mode};
+use crate::heuristics::{Differential, Heuristic, HeuristicPlan};
+use crate::reference::Instance;
 use crate::rules::Verdict;
-use crate::search::{Algorithm, Stop};
+use crate::search::{Algorithm, Stop, Watch};
+use crate::successors::MacroMoves;
 use std::sync::Arc;
 
-/// The work allowed for compiling, each with the moves that may be interpreted first.
-const COMPILING: [(u64, usize); 3] = [(0, 1 << 15), (1 << 19, 1 << 19), (1 << 24, 1 << 22)];
-/// The work allowed for compiling a family's moves: for each member, and in all.
-const FAMILY_COMPILING: (usize, usize) = (1 << 16, 10 << 20);
-/// The levels in a family that make landmarks worth their cost.
+/// The states that a plain search expands before a better method is looked for.
+struct PlainBudget {
+    /// If a differential heuristic is at hand, and the plain search is breadth-first.
+    with_differential: u64,
+    /// If macro moves or pattern databases look promising.
+    promising: u64,
+    otherwise: u64,
+}
+
+const PLAIN: PlainBudget = PlainBudget {
+    with_differential: 1 << 11,
+    promising: 1 << 15,
+    otherwise: 1 << 20,
+};
+
+/// The states that iterative deepening may expand once memory has run out.
+struct DeepeningBudget {
+    for_each_stored: u64,
+    least: u64,
+}
+
+const DEEPENING: DeepeningBudget = DeepeningBudget {
+    for_each_stored: 16,
+    least: 1 << 20,
+};
+
+/// The levels in a family that make a differential heuristic worth its cost.
 const MANY_QUERIES: usize = 16;
-/// Boards larger than these are tried with one table for every cell: if the piece's cell is most
-/// of the state, and whatever else there is.
-const LARGE_BOARD: (usize, usize) = (10_000, 1_000_000);
-/// The states expanded with no preparation: if collapsing or bounds look promising, and if not.
-const PLAIN: (u64, u64) = (1 << 15, 1 << 20);
-/// The entries allowed in one table of bounds, each time that more are tried.
-const TABLE_SIZES: [usize; 3] = [1 << 16, 1 << 20, 1 << 24];
+/// The entries allowed in one pattern database, each time that larger ones are tried.
+const DATABASE_SIZES: [usize; 3] = [1 << 16, 1 << 20, 1 << 24];
 /// About how many entries can be filled in the time of one expansion.
 const ENTRIES_PER_EXPANSION: usize = 16;
-/// When memory runs out, iterative deepening may expand this many times the states that were stored,
-/// and at least so many.
-const DEEPENING: (u64, u64) = (16, 1 << 20);
 
 /// Why a search goes no further.
 pub(super) enum End {
@@ -49,12 +64,14 @@ pub(super) enum End {
 /// Work that goes on unless it ends.
 pub(super) type Step<T = ()> = Result<T, End>;
 
-struct Strategy<'a, 'm> {
-    session: &'a Session,
-    instance: &'a Arc<Instance>,
-    attempts: Attempts<'a, 'm>,
-    /// The algorithm for a search with no bounds.
+pub(super) struct Strategy<'a, 'm> {
+    pub session: &'a Session,
+    pub instance: &'a Arc<Instance>,
+    pub attempts: Attempts<'a, 'm>,
+    /// The algorithm for a search with no heuristic.
     plain: Algorithm,
+    /// What has been derived for the guided searches so far.
+    guidance: Guidance,
 }
 
 pub(super) fn solve(
@@ -72,6 +89,7 @@ pub(super) fn solve(
         instance,
         attempts: Attempts::new(monitor),
         plain,
+        guidance: Guidance::default(),
     };
     let ended = match strategy.run() {
         Err(End::FalseAlarm) => {
@@ -93,170 +111,22 @@ pub(super) fn solve(
 
 impl Strategy<'_, '_> {
     fn run(&mut self) -> Step {
-        let forced = self
-            .session
-            .options
-            .algorithm
-            .map(|algorithm| match algorithm {
-                Algorithm::Bfs => self.plain,
-                Algorithm::IdaStar if self.instance.rules.maximize.is_some() => Algorithm::Dijkstra,
-                algorithm => algorithm,
-            });
+        let forced = self.forced_algorithm();
         let mut program = self.prepare(forced.unwrap_or(self.plain))?;
-        match forced {
-            Some(algorithm @ (Algorithm::Bfs | Algorithm::Dijkstra)) => {
-                self.attempts.search(&mut program, algorithm, u64::MAX)
-            }
-            Some(guided) => self.guided(program, guided, false),
-            None => {
-                let budget = match program.landmarks {
-                    Some(_) if self.plain == Algorithm::Bfs => PLAIN.0 / 16,
-                    Some(_) => 0,
-                    None => program
-                        .promise()
-                        .map_or(u64::MAX, |is_high| if is_high { PLAIN.0 } else { PLAIN.1 }),
-                };
-                match self.attempts.search(&mut program, self.plain, budget) {
-                    // A guided search may need less.
-                    Err(End::Stopped(Stop::Memory)) if budget != u64::MAX => {}
-                    result => result?,
-                }
-                self.guided(program, Algorithm::AStar, true)
-            }
+        if let Some(plain @ (Algorithm::Bfs | Algorithm::Dijkstra)) = forced {
+            return self.attempts.search(&mut program, plain, u64::MAX);
         }
-    }
-
-    /// The quickest form of the moves that is worth its cost. The interpreter may decide first.
-    fn prepare(&mut self, algorithm: Algorithm) -> Step<Program> {
-        let instance = self.instance;
-        if let Some(family) = self.session.sharing.family(&instance.level)
-            && let Some(program) = self.with_family(family).map_err(End::Stopped)?
-        {
-            return Ok(program);
-        }
-        let mut interpreted = Program::interpreted(instance).map_err(End::Error)?;
-        let volume = instance.board().volume();
-        let is_mostly_place = interpreted.layout().bits <= volume.max(1).ilog2() as usize + 10;
-        if (volume > LARGE_BOARD.1 || volume > LARGE_BOARD.0 && is_mostly_place)
-            && let Some(program) = Program::local(instance, self.attempts.watch())
-            // Its gaps may be everywhere, so it must not take the place of tables that could be built.
-            && (!program.has_gaps() || volume > LARGE_BOARD.1 || interpreted.layout().varying() < 2)
-        {
-            return Ok(program);
-        }
-        // With one variable, each operator would serve just one state.
-        if interpreted.layout().varying() < 2 {
-            return Ok(interpreted);
-        }
-        for (moves, budget) in COMPILING {
-            self.attempts.search(
-                &mut interpreted,
-                algorithm,
-                moves / instance.actions.len().max(1) as u64,
-            )?;
-            match self.compile(std::slice::from_ref(&instance.start), budget) {
-                Ok(compiled) => {
-                    return Ok(Program::tabled(
-                        instance,
-                        Arc::new(compiled),
-                        self.attempts.watch(),
-                    ));
-                }
-                Err(Failure::TooLarge) => {}
-                Err(Failure::Unsupported | Failure::Stopped(Stop::Memory)) => break,
-                Err(Failure::Stopped(stop)) => return Err(End::Stopped(stop)),
-            }
-        }
-        Ok(interpreted)
-    }
-
-    fn compile(&mut self, starts: &[State], budget: usize) -> Result<Compiled, Failure> {
-        let instance = self.instance;
-        let forms = [false, true].map(|defers_never| {
-            [Mode::Occupancy, Mode::Sorted].map(|mode| Form { mode, defers_never })
-        });
-        let mut failure = Failure::Unsupported;
-        for form in forms
-            .into_iter()
-            .flatten()
-            .filter(|form| form.suits(instance))
-        {
-            match Compiled::new(instance, starts, form, budget, self.attempts.watch()) {
-                Err(Failure::Unsupported) => {}
-                Err(Failure::TooLarge) => failure = Failure::TooLarge,
-                result => return result,
-            }
-        }
-        Err(failure)
-    }
-
-    fn with_family(&mut self, family: &Family) -> Result<Option<Program>, Stop> {
-        let rules = &self.instance.rules;
-        let compiled = family.compiled.get(|| {
-            let instances = family
-                .levels
-                .iter()
-                .filter_map(|level| Instance::new(Arc::clone(rules), level.clone()).ok());
-            let starts: Vec<State> = instances.map(|instance| instance.start).collect();
-            match self.compile(
-                &starts,
-                (starts.len() * FAMILY_COMPILING.0).min(FAMILY_COMPILING.1),
-            ) {
-                Err(Failure::Stopped(stop)) if !self.attempts.is_own_shortage(stop) => Err(stop),
-                result => Ok(result.ok().map(Arc::new)),
-            }
-        })?;
-        // A level may have been given another start since it was read.
-        let Some(compiled) = compiled.filter(|compiled| compiled.covers(self.instance)) else {
-            return Ok(None);
+        self.add_differential(&program).map_err(End::Stopped)?;
+        let shortcut = match forced {
+            Some(_) => None,
+            None => self.search_plainly(&mut program)?,
         };
-        let mut program =
-            Program::tabled(self.instance, Arc::clone(&compiled), self.attempts.watch());
-        if family.levels.len() >= MANY_QUERIES && rules.maximize.is_none() {
-            let build = || {
-                Ok(Differential::new(
-                    compiled.task(),
-                    program.costs.leading_shift(),
-                    self.attempts.watch(),
-                )?
-                .map(Arc::new))
-            };
-            let landmarks = family.landmarks.get(build).or_else(|stop| {
-                if self.attempts.is_own_shortage(stop) {
-                    Ok(None)
-                } else {
-                    Err(stop)
-                }
-            })?;
-            program.landmarks = landmarks.and_then(|landmarks| {
-                landmarks
-                    .target(&program.formula)
-                    .map(|target| (landmarks, target))
-            });
-        }
-        Ok(Some(program))
-    }
-
-    /// Searches with collapsed walks and ever larger tables of bounds.
-    fn guided(&mut self, mut program: Program, algorithm: Algorithm, is_own_choice: bool) -> Step {
-        let result = match self.climb(&mut program, algorithm) {
-            Err(End::Stopped(Stop::Memory)) if is_own_choice && program.bounds.is_some() => {
-                let budget = self
-                    .attempts
-                    .stored()
-                    .saturating_mul(DEEPENING.0)
-                    .max(DEEPENING.1);
-                self.attempts
-                    .search(&mut program, Algorithm::IdaStar, budget)
-                    .and(Err(End::Stopped(Stop::Memory)))
-            }
-            result => result,
-        };
-        // Heuristics know nothing of errors, so they may have cut off the way to one. "Unsolvable" must not hide that.
-        if matches!(&result, Err(End::Decided(outcome)) if outcome.verdict == Verdict::Unsolvable)
-            && program.may_hide_faults()
-        {
-            (program.bounds, program.landmarks) = (None, None);
+        let result = self.search_guided(&mut program, shortcut, forced);
+        // Heuristics know nothing of errors, so they may have cut off the way to one.
+        // "Unsolvable" must not hide that.
+        let is_unsolvable =
+            matches!(&result, Err(End::Decided(outcome)) if outcome.verdict == Verdict::Unsolvable);
+        if is_unsolvable && program.may_fault() && !self.guidance.heuristics.is_empty() {
             return self
                 .attempts
                 .search(&mut program, Algorithm::Dijkstra, u64::MAX);
@@ -264,82 +134,208 @@ impl Strategy<'_, '_> {
         result
     }
 
-    /// Interchangeable walkers can be collapsed if they keep their numbers and never meet.
-    fn with_separate_walkers(&mut self) -> Option<Program> {
-        let (instance, watch) = (self.instance, self.attempts.watch());
-        let starts = std::slice::from_ref(&instance.start);
-        let compiled = Form::from(Mode::Labelled).suits(instance).then(|| {
-            Compiled::new(
-                instance,
-                starts,
-                Mode::Labelled.into(),
-                COMPILING[1].1,
-                watch,
-            )
-            .ok()
-        })??;
-        let mut program = Program::tabled(instance, Arc::new(compiled), watch);
-        (program.has_separate_pieces() && program.collapse()).then_some(program)
+    /// The algorithm that the options ask for, or the nearest that suits the rules.
+    fn forced_algorithm(&self) -> Option<Algorithm> {
+        Some(match self.session.options.algorithm? {
+            Algorithm::Bfs => self.plain,
+            Algorithm::IdaStar if self.instance.rules.maximize.is_some() => Algorithm::Dijkstra,
+            algorithm => algorithm,
+        })
     }
 
-    fn climb(&mut self, program: &mut Program, algorithm: Algorithm) -> Step {
-        // The differential heuristic may be enough, and all else takes each level time in proportion to the operators.
-        if let (Some(_), Some(_), Some(compiled)) =
-            (&program.landmarks, program.promise(), program.compiled())
-        {
-            match self.attempts.search(
-                program,
-                algorithm,
-                compiled.task().operators.len() as u64 / 2,
-            ) {
-                Err(End::Stopped(Stop::Memory)) => {}
-                result => result?,
+    /// Searches with no heuristic. It returns only if a better method follows, with any macro
+    /// moves that it found on the way.
+    fn search_plainly(&mut self, program: &mut Program) -> Step<Option<Shortcut>> {
+        if !self.guidance.heuristics.is_empty() {
+            if self.plain == Algorithm::Bfs {
+                let budget = PLAIN.with_differential;
+                unless_out_of_memory(self.attempts.search(program, self.plain, budget))?;
             }
+            return Ok(None);
         }
-        if !program.collapse()
-            && let Some(separate) = self.with_separate_walkers()
+        let count = plain_budget(program);
+        let mut shortcut = None;
+        let mut has_better = |program: &Program, watch: &mut dyn Watch| {
+            shortcut = Shortcut::find(program, watch);
+            Ok(shortcut.is_some() || has_databases(program))
+        };
+        let result =
+            self.attempts
+                .search_until(program, &self.guidance, self.plain, count, &mut has_better);
+        match result {
+            // A guided search may need less.
+            Err(End::Stopped(Stop::Memory))
+                if count != u64::MAX && has_better(program, self.attempts.watch()) == Ok(true) => {}
+            result => result?,
+        }
+        Ok(shortcut)
+    }
+
+    /// Takes up the differential heuristic of the level's family, if that is large enough for one.
+    fn add_differential(&mut self, program: &Program) -> Result<(), Stop> {
+        let family = self.session.sharing.family(&self.instance.level);
+        let Some(family) = family.filter(|family| family.has_task_of(program)) else {
+            return Ok(());
+        };
+        let Some(problem) = methods::problem(program) else {
+            return Ok(());
+        };
+        if family.levels.len() < MANY_QUERIES {
+            return Ok(());
+        }
+        let shift = problem.costs.leading_shift();
+        let built = family.differential.get(|| {
+            let distances = Differential::new(problem.task, shift, self.attempts.watch())?;
+            Ok(distances.map(Arc::new))
+        });
+        let distances = match built {
+            Err(stop) if self.attempts.is_own_shortage(stop) => None,
+            built => built?,
+        };
+        if let Some(distances) = distances
+            && let Some(target) = distances.target(problem.goal)
         {
-            *program = separate;
+            self.guidance
+                .set(Heuristic::Differential { distances, target });
         }
+        Ok(())
+    }
+
+    /// Searches with macro moves and heuristics; and if memory runs out, by iterative deepening.
+    fn search_guided(
+        &mut self,
+        program: &mut Program,
+        shortcut: Option<Shortcut>,
+        forced: Option<Algorithm>,
+    ) -> Step {
+        let algorithm = forced.unwrap_or(Algorithm::AStar);
+        // A differential heuristic may be enough, and all else takes time in proportion to the
+        // operators.
+        if !self.guidance.heuristics.is_empty()
+            && let Some(problem) = methods::problem(program)
+            && problem.task.layout.varying() > 1
+        {
+            let budget = problem.task.operators.len() as u64 / 2;
+            unless_out_of_memory(self.search(program, algorithm, budget))?;
+        }
+        if let Some(shortcut) = shortcut.or_else(|| Shortcut::find(program, self.attempts.watch()))
+        {
+            shortcut.apply(program);
+        }
+        match self.climb(program, algorithm) {
+            Err(End::Stopped(Stop::Memory))
+                if forced.is_none() && self.guidance.has_databases() =>
+            {
+                let stored = self.attempts.stored();
+                let budget = stored.saturating_mul(DEEPENING.for_each_stored);
+                self.search(program, Algorithm::IdaStar, budget.max(DEEPENING.least))?;
+                Err(End::Stopped(Stop::Memory))
+            }
+            result => result,
+        }
+    }
+
+    /// Searches with ever larger pattern databases.
+    fn climb(&mut self, program: &mut Program, algorithm: Algorithm) -> Step {
         // Peers share the cost, and the more there are, the surer it is that one will need the tables.
         let peers = self.session.sharing.peers(&self.instance.level);
         let patience = |entries: usize| entries / ENTRIES_PER_EXPANSION / peers / peers.isqrt();
-        let (mut built, mut least_patience) = (None, usize::MAX);
-        for (round, entries) in TABLE_SIZES.into_iter().enumerate() {
-            let Some(plan) = program
-                .plan(entries)
-                .filter(|plan| Some(plan) != built.as_ref())
-            else {
+        let mut built = None;
+        let mut least_patience = usize::MAX;
+        for (round, entries) in DATABASE_SIZES.into_iter().enumerate() {
+            let plan = plan(program, entries).filter(|plan| Some(plan) != built.as_ref());
+            let (Some(plan), Some(compiled)) = (plan, program.compiled().cloned()) else {
                 continue;
-            };
-            let Some(compiled) = program.compiled().cloned() else {
-                break;
             };
             // Tables that would be outgrown before they had paid for themselves are not built.
             let is_brief = |&larger: &usize| {
-                patience(larger) < entries / ENTRIES_PER_EXPANSION && program.plan(larger).is_some()
+                patience(larger) < entries / ENTRIES_PER_EXPANSION
+                    && self::plan(program, larger).is_some()
             };
-            if round > 0 && TABLE_SIZES.get(round + 1).is_some_and(is_brief) {
+            if round > 0 && DATABASE_SIZES.get(round + 1).is_some_and(is_brief) {
                 least_patience = patience(entries);
                 continue;
-            } else if round > 0 || program.landmarks.is_some() {
-                self.attempts.search(
-                    program,
-                    algorithm,
-                    patience(entries).min(least_patience) as u64,
-                )?;
+            } else if round > 0 || !self.guidance.heuristics.is_empty() {
+                let budget = patience(entries).min(least_patience) as u64;
+                self.search(program, algorithm, budget)?;
             }
-            match self.session.sharing.bounds(
-                program,
-                &compiled,
-                plan.clone(),
-                self.attempts.watch(),
-            ) {
-                Ok(bounds) => (program.bounds, built) = (Some(bounds), Some(plan)),
+            let sharing = &self.session.sharing;
+            match sharing.bounds(program, &compiled, plan.clone(), self.attempts.watch()) {
+                Ok(databases) => self.guidance.set(Heuristic::Databases(databases)),
                 Err(Stop::Memory) => break,
                 Err(stop) => return Err(End::Stopped(stop)),
             }
+            built = Some(plan);
         }
-        self.attempts.search(program, algorithm, u64::MAX)
+        self.search(program, algorithm, u64::MAX)
+    }
+
+    fn search(&mut self, program: &mut Program, algorithm: Algorithm, budget: u64) -> Step {
+        self.attempts
+            .guided_search(program, &self.guidance, algorithm, budget)
+    }
+}
+
+/// Macro moves, which make whole walks into single edges.
+enum Shortcut {
+    Walks(Vec<MacroMoves>),
+    /// The level in another form, which has them.
+    Program(Box<Program>),
+}
+
+impl Shortcut {
+    fn find(program: &Program, watch: &mut dyn Watch) -> Option<Self> {
+        let walks = program.macro_moves();
+        if !walks.is_empty() {
+            return Some(Self::Walks(walks));
+        }
+        let separate = prepare::with_separate_walkers(&program.instance, watch)?;
+        Some(Self::Program(Box::new(separate)))
+    }
+
+    fn apply(self, program: &mut Program) {
+        match self {
+            Self::Walks(walks) => program.walks = walks,
+            Self::Program(separate) => *program = *separate,
+        }
+    }
+}
+
+/// Lets the work go on after a search that ran out of memory, since the next may need less.
+fn unless_out_of_memory(result: Step) -> Step {
+    match result {
+        Err(End::Stopped(Stop::Memory)) => Ok(()),
+        result => result,
+    }
+}
+
+fn plan(program: &Program, entries: usize) -> Option<HeuristicPlan> {
+    HeuristicPlan::new(&methods::problem(program)?, entries)
+}
+
+fn has_databases(program: &Program) -> bool {
+    let has_plan = |&entries: &usize| plan(program, entries).is_some();
+    DATABASE_SIZES.iter().any(has_plan)
+}
+
+/// How long to search plainly, by a quick guess at what macro moves or heuristics would save.
+fn plain_budget(program: &Program) -> u64 {
+    let Some(problem) = methods::problem(program) else {
+        return u64::MAX;
+    };
+    let task = problem.task;
+    if task.layout.varying() < 2 {
+        return u64::MAX;
+    }
+    let literals = problem.goal.clauses.iter().flatten().flatten();
+    let mut wanted = literals.map(|literal| literal.variable);
+    let first = wanted.next();
+    let wants_several = wanted.any(|other| Some(other) != first);
+    let can_follow_all = task.groups.is_empty() || task.order_is_free;
+    let has_walker = task.pivot.is_some() || Form::from(Mode::Labelled).suits(&program.instance);
+    if wants_several && can_follow_all || has_walker {
+        PLAIN.promising
+    } else {
+        PLAIN.otherwise
     }
 }

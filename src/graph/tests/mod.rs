@@ -3,6 +3,7 @@
 //! `DAEDAL_SEEDS` sets how many random puzzles are tried.
 
 mod freeform;
+mod methods;
 mod random;
 mod variants;
 
@@ -10,11 +11,11 @@ use crate::check::{self, PuzzleFile};
 use crate::diagnostic::{Sources, Style};
 use crate::graph::{Compiled, Program, StateGraph};
 use crate::ground::{Form, Mode};
-use crate::heuristics::{Differential, PatternHeuristic};
 use crate::reference::engine::{self, Finding};
 use crate::reference::{Instance, Machine, Replay, State};
 use crate::rules::Value;
 use crate::search::{self, Algorithm, Cost, Ending, Nodes, Space, Unwatched};
+use crate::solve::methods::{Guidance, Guided};
 use crate::solve::{Options, Session};
 use crate::state::{Packed, with_width};
 use crate::{input, shipped};
@@ -206,7 +207,7 @@ fn assert_same_graph<const W: usize>(graph: StateGraph<W>, oracle: &Oracle) {
 fn sweep<const W: usize>(graph: StateGraph<W>) -> (u64, Vec<State>) {
     let (instance, (ending, progress)) = (
         &graph.0.instance,
-        search::run(&graph, Algorithm::Bfs, &mut Unwatched),
+        search::breadth_first(&graph, &mut Unwatched),
     );
     let unpack = |packed: &Packed<W>| {
         let mut state = instance.start.clone();
@@ -241,28 +242,13 @@ fn short_cut<const W: usize>(graph: StateGraph<W>) -> Option<&'static str> {
         .then_some("sequels")
 }
 
-/// No bound is above the true cost. Returns how many states get one above 0.
-fn assert_admissible<const W: usize>(graph: StateGraph<W>, oracle: &Oracle) -> usize {
-    let (instance, mut bounds) = (&graph.0.instance, Vec::new());
-    graph.bounds(
-        oracle
-            .distances
-            .keys()
-            .map(|state| graph.0.layout().pack(instance, state)),
-        &mut graph.scratch(),
-        &mut bounds,
-    );
-    for ((state, distance), bound) in oracle.distances.iter().zip(&bounds) {
-        assert!(
-            bound.is_some_and(|bound| bound <= *distance),
-            "{state:?} is {distance} away, but is bounded by {bound:?}"
-        );
-    }
-    bounds.iter().filter(|bound| **bound > Some(0)).count()
-}
-
 /// Each algorithm that suits finds the reference engine's optimum.
-fn assert_optimal<const W: usize>(graph: StateGraph<W>, oracle: &Oracle) {
+fn assert_optimal<const W: usize>(graph: StateGraph<W>, guidance: &Guidance, oracle: &Oracle) {
+    let guided = Guided {
+        space: graph,
+        guidance,
+    };
+    let may_hide_faults = graph.0.may_fault() && !guidance.heuristics.is_empty();
     let (program, rules) = (graph.0, &graph.0.instance.rules);
     let suits = |algorithm: &Algorithm| match algorithm {
         Algorithm::Bfs => rules.has_uniform_cost() && program.walks.is_empty(),
@@ -278,7 +264,11 @@ fn assert_optimal<const W: usize>(graph: StateGraph<W>, oracle: &Oracle) {
     .into_iter()
     .filter(suits)
     {
-        let found = match search::run(&graph, algorithm, &mut Unwatched).0 {
+        let (ending, _) = match algorithm {
+            Algorithm::Bfs => search::breadth_first(&graph, &mut Unwatched),
+            _ => search::run(&guided, algorithm, &mut Unwatched),
+        };
+        let found = match ending {
             Ending::Found(path) => {
                 let steps = graph.steps(&path);
                 Some(Some(result_of(
@@ -291,9 +281,8 @@ fn assert_optimal<const W: usize>(graph: StateGraph<W>, oracle: &Oracle) {
             Ending::Faulted(_) => None,
             Ending::Stopped(..) => panic!("nothing should stop it"),
         };
-        // An error may lie off a search's way, but only bounds may hide one from a search that finds nothing.
-        let may_miss_error =
-            oracle.optimum.is_none() && (found != Some(None) || program.may_hide_faults());
+        // An error may lie off a search's way, but only heuristics may hide one from a search that finds nothing.
+        let may_miss_error = oracle.optimum.is_none() && (found != Some(None) || may_hide_faults);
         assert!(
             found == oracle.optimum || may_miss_error,
             "{algorithm:?} on {} moves: {found:?}, not {:?}",
@@ -362,13 +351,8 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
         if program.has_gaps() {
             count("gaps");
         }
-        let optimal = |program: &Program| with_width!(program.layout().words(), W => assert_optimal(StateGraph::<W>(program), &oracle));
+        let optimal = |program: &Program| with_width!(program.layout().words(), W => assert_optimal(StateGraph::<W>(program), &Guidance::default(), &oracle));
         // A labelled state need not be in the evaluator's order, so only whole searches compare.
-        let admissible = |program: &Program| {
-            mode != Some(Mode::Labelled)
-                && with_width!(program.layout().words(), W => assert_admissible(StateGraph::<W>(program), &oracle))
-                    > 0
-        };
         if mode != Some(Mode::Labelled) {
             with_width!(program.layout().words(), W => assert_same_graph(StateGraph::<W>(&program), &oracle));
         }
@@ -386,13 +370,6 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
                     .for_each(&mut count);
             }
         }
-        let Some(compiled) = program
-            .compiled()
-            .cloned()
-            .filter(|_| instance.rules.maximize.is_none())
-        else {
-            continue;
-        };
         if program.collapse() {
             count(if program.walks.len() > 1 {
                 "several walkers"
@@ -401,53 +378,7 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
             });
             optimal(&program);
         }
-        for plan in [1 << 5, 1 << 9, 1 << 14]
-            .map(|entries| program.plan(entries))
-            .into_iter()
-            .flatten()
-        {
-            program.bounds = Some(Arc::new(
-                PatternHeuristic::new(
-                    compiled.task(),
-                    &program.formula,
-                    &program.costs,
-                    &plan,
-                    &mut Unwatched,
-                )
-                .unwrap(),
-            ));
-            if admissible(&program) {
-                let bounds = program.describe_bounds();
-                bounds
-                    .iter()
-                    .for_each(|bound| count(bound.split(" of").next().unwrap()));
-                if bounds
-                    .iter()
-                    .filter(|bound| bound.starts_with("crowd"))
-                    .count()
-                    > 1
-                {
-                    count("several crowds");
-                }
-            }
-            optimal(&program);
-        }
-        let landmarks = Differential::new(
-            compiled.task(),
-            program.costs.leading_shift(),
-            &mut Unwatched,
-        )
-        .unwrap();
-        program.bounds = None;
-        program.landmarks = landmarks.and_then(|landmarks| {
-            landmarks
-                .target(&program.formula)
-                .map(|target| (Arc::new(landmarks), target))
-        });
-        if admissible(&program) {
-            count("landmarks");
-            optimal(&program);
-        }
+        methods::assert_sound(&program, mode, &oracle, &mut count);
     }
     for algorithm in [None, Some(Algorithm::AStar)] {
         let outcome = Session::new(

@@ -1,0 +1,133 @@
+//! A space of packed states, searched with heuristics.
+//!
+//! The greatest of several admissible heuristics is admissible.
+
+use crate::heuristics::{Heuristic, Lookups};
+use crate::search::{Cost, Edge, Fault, Space};
+use crate::state::Packed;
+use petgraph::visit::IntoEdgeReferences;
+
+/// What a search knows of a level besides its moves.
+#[derive(Clone, Default)]
+pub(crate) struct Guidance {
+    pub heuristics: Vec<Heuristic>,
+}
+
+impl Guidance {
+    /// Adds a heuristic, in place of any other of its sort.
+    pub fn set(&mut self, heuristic: Heuristic) {
+        let sort = std::mem::discriminant(&heuristic);
+        let is_same_sort = |old: &&mut Heuristic| std::mem::discriminant(*old) == sort;
+        match self.heuristics.iter_mut().find(is_same_sort) {
+            Some(old) => *old = heuristic,
+            None => self.heuristics.push(heuristic),
+        }
+    }
+
+    pub fn has_databases(&self) -> bool {
+        let is_databases = |heuristic| matches!(heuristic, &Heuristic::Databases(_));
+        self.heuristics.iter().any(is_databases)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.heuristics.iter().map(Heuristic::bytes).sum()
+    }
+
+    pub fn describe(&self) -> Vec<String> {
+        let heuristics = self.heuristics.iter();
+        heuristics.flat_map(Heuristic::describe).collect()
+    }
+}
+
+pub(crate) struct Guided<'g, S> {
+    pub space: S,
+    pub guidance: &'g Guidance,
+}
+
+pub(crate) struct Scratch<'a, S: Space + 'a> {
+    inner: S::Scratch<'a>,
+    lookups: Lookups<'a>,
+}
+
+impl<const W: usize, S: Space<Node = Packed<W>>> Space for Guided<'_, S> {
+    type Node = Packed<W>;
+    type Graph = S::Graph;
+    type Scratch<'a>
+        = Scratch<'a, S>
+    where
+        Self: 'a;
+
+    fn graph(&self) -> S::Graph {
+        self.space.graph()
+    }
+
+    fn cost(&self, edge: <S::Graph as IntoEdgeReferences>::EdgeRef) -> Cost {
+        self.space.cost(edge)
+    }
+
+    fn scratch(&self) -> Scratch<'_, S> {
+        Scratch {
+            inner: self.space.scratch(),
+            lookups: Lookups::default(),
+        }
+    }
+
+    fn start(&self) -> Packed<W> {
+        self.space.start()
+    }
+
+    #[inline]
+    fn score<'a>(
+        &'a self,
+        state: Packed<W>,
+        scratch: &mut Scratch<'a, S>,
+    ) -> Result<Option<i64>, Fault> {
+        self.space.score(state, &mut scratch.inner)
+    }
+
+    #[inline(always)]
+    fn expand<'a>(
+        &'a self,
+        state: Packed<W>,
+        scratch: &mut Scratch<'a, S>,
+        edges: &mut Vec<Edge<Packed<W>>>,
+    ) -> Result<(), Fault> {
+        self.space.expand(state, &mut scratch.inner, edges)
+    }
+
+    fn ranks_goals(&self) -> bool {
+        self.space.ranks_goals()
+    }
+
+    #[inline]
+    fn heuristic<'a>(
+        &'a self,
+        states: impl Iterator<Item = Packed<W>> + Clone,
+        scratch: &mut Scratch<'a, S>,
+        estimates: &mut Vec<Option<Cost>>,
+    ) {
+        let first = estimates.len();
+        estimates.extend(states.clone().map(|_| Some(0)));
+        for heuristic in &self.guidance.heuristics {
+            let own = &mut estimates[first..];
+            heuristic.raise(states.clone(), &mut scratch.lookups, own);
+        }
+    }
+
+    fn overflow_bits(&self) -> Cost {
+        self.space.overflow_bits()
+    }
+
+    fn dense_size(&self) -> Option<usize> {
+        self.space.dense_size()
+    }
+
+    #[inline(always)]
+    fn number(&self, state: Packed<W>) -> u32 {
+        self.space.number(state)
+    }
+
+    fn numbered(&self, number: u32) -> Packed<W> {
+        self.space.numbered(number)
+    }
+}
