@@ -132,6 +132,7 @@ pub(crate) fn stop_word(stop: Stop) -> &'static str {
     match stop {
         Stop::Time => "time",
         Stop::Interrupt => "interrupt",
+        Stop::States => "states",
         Stop::Memory | Stop::Budget | Stop::Overflow => "memory",
     }
 }

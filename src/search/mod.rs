@@ -53,6 +53,9 @@ pub(crate) enum Stop {
     Time,
     Memory,
     Interrupt,
+    /// The caller's limit on states was reached.
+    #[allow(dead_code)]
+    States,
     /// It used up the states that it was allowed, so that another way can be tried.
     Budget,
     /// A sum of costs no longer fits.
