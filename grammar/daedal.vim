@@ -6,6 +6,7 @@ endif
 
 syntax keyword daedalDeclaration puzzle use replace param grid directions link tile piece pieces flag var enum clock
 syntax keyword daedalDeclaration counter def action move after start never check goal minimize maximize input level
+syntax keyword daedalDeclaration draw hide
 syntax keyword daedalStatement if then else match for while repeat settle try together swapping also when where let step
 syntax keyword daedalStatement place require add remove from to print expect with as
 syntax keyword daedalOperator and or not in on at all any count sum min max first
@@ -16,6 +17,8 @@ syntax keyword daedalConstant true false none width height depth north south eas
 syntax keyword daedalConstant southeast southwest stay it here heading moves value path
 syntax keyword daedalType direction cell bool int decimal symbol word
 
+" These are common names too, so they are keywords only before a value.
+syntax match daedalModifier /\<\%(key\|text\)\ze\s\+\%("\|if\>\|match\>\)/
 syntax match daedalNumber /\<\d\+\%(\.\d\+\)\=\>/
 syntax match daedalSymbol /'\%(\\['\\]\|.\)'/
 syntax match daedalEscape /\\./ contained

@@ -19,5 +19,5 @@ pub(crate) use explore::{Explored, Mechanic, follow};
 pub(crate) use idle::never_applied;
 pub(crate) use notation::{Ending, Reading, legal_moves, refusal_weight};
 pub(crate) use obstacle::{Obstacles, Obstruction};
-pub(crate) use sketch::{Mark, Sketch};
+pub(crate) use sketch::{FLOOR, Figure, Form, Mark, Sketch, Style, View, is_light};
 pub(crate) use survey::{Need, Survey};

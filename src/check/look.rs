@@ -1,78 +1,73 @@
-//! The colours and shapes that tiles and pieces may name.
+//! The colours and shapes that a puzzle may name.
 
-use super::Checker;
+use super::{Checked, Checker};
 use crate::diagnostic::{Code, Diagnostic, either, nearest, quoted};
 use crate::rules::{Look, SHAPES};
 use crate::syntax::tree::{Name, Traits};
 
 /// The named colours of CSS.
-const COLOURS: &str = "\
-    aliceblue antiquewhite aqua aquamarine azure beige bisque black blanchedalmond blue blueviolet brown burlywood \
-    cadetblue chartreuse chocolate coral cornflowerblue cornsilk crimson cyan darkblue darkcyan darkgoldenrod \
-    darkgray darkgreen darkgrey darkkhaki darkmagenta darkolivegreen darkorange darkorchid darkred darksalmon \
-    darkseagreen darkslateblue darkslategray darkslategrey darkturquoise darkviolet deeppink deepskyblue dimgray \
-    dimgrey dodgerblue firebrick floralwhite forestgreen fuchsia gainsboro ghostwhite gold goldenrod gray green \
-    greenyellow grey honeydew hotpink indianred indigo ivory khaki lavender lavenderblush lawngreen lemonchiffon \
-    lightblue lightcoral lightcyan lightgoldenrodyellow lightgray lightgreen lightgrey lightpink lightsalmon \
-    lightseagreen lightskyblue lightslategray lightslategrey lightsteelblue lightyellow lime limegreen linen magenta \
-    maroon mediumaquamarine mediumblue mediumorchid mediumpurple mediumseagreen mediumslateblue mediumspringgreen \
-    mediumturquoise mediumvioletred midnightblue mintcream mistyrose moccasin navajowhite navy oldlace olive \
-    olivedrab orange orangered orchid palegoldenrod palegreen paleturquoise palevioletred papayawhip peachpuff peru \
-    pink plum powderblue purple rebeccapurple red rosybrown royalblue saddlebrown salmon sandybrown seagreen \
-    seashell sienna silver skyblue slateblue slategray slategrey snow springgreen steelblue tan teal thistle tomato \
-    transparent turquoise violet wheat white whitesmoke yellow yellowgreen";
+fn colour_names() -> impl Iterator<Item = &'static str> {
+    let opaque = csscolorparser::NAMED_COLORS
+        .keys()
+        .map(|name| name.as_str());
+    let mut names: Vec<&str> = opaque.chain(["transparent"]).collect();
+    names.sort_unstable();
+    names.into_iter()
+}
 
 impl Checker<'_> {
     pub(super) fn look(&mut self, traits: &Traits) -> Look {
-        let is_colour = |text: &str| match text.strip_prefix('#') {
+        let color = traits.color.as_ref();
+        let shape = traits.shape.as_ref();
+        // A mistake has been reported, and the rules will not be used.
+        let _ = color.map(|name| self.colour_name(name, true));
+        let _ = shape.map(|name| self.shape_name(name, true));
+        Look {
+            color: color.map(|name| name.text.clone()),
+            shape: shape.map(|name| name.text.clone()),
+        }
+    }
+
+    /// With `is_literal`, the name's span is the quoted name itself, so a fix can be offered.
+    pub(super) fn colour_name(&mut self, name: &Name, is_literal: bool) -> Checked<()> {
+        let is_colour = match name.text.strip_prefix('#') {
             Some(digits) => {
                 matches!(digits.len(), 3 | 6) && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
             }
-            None => COLOURS.split(' ').any(|known| known == text),
+            None => colour_names().any(|known| known == name.text),
         };
-        let mut refuse = |name: &Name, sort: &str, help: String, near| {
-            let error = Diagnostic::new(
-                Code::BadLiteral,
-                format!("{} is not a {sort}", quoted(&name.text)),
-            );
-            let inside = name.span.part(1, name.span.range().len() - 2);
-            self.report(
-                error
-                    .label(name.span, format!("expected a {sort}"))
-                    .help(help)
-                    .suggest(inside, near),
-            );
-        };
-        if let Some(color) = traits
-            .color
-            .as_ref()
-            .filter(|color| !is_colour(&color.text))
-        {
-            let help = "write a CSS colour name such as \"teal\", or \"#1a7f8e\"".into();
-            refuse(
-                color,
-                "colour",
-                help,
-                nearest(&color.text, COLOURS.split(' ')),
-            );
+        if is_colour {
+            return Ok(());
         }
-        if let Some(shape) = traits
-            .shape
-            .as_ref()
-            .filter(|shape| !SHAPES.contains(&shape.text.as_str()))
-        {
-            let shapes: Vec<String> = SHAPES.iter().map(|shape| format!("\"{shape}\"")).collect();
-            refuse(
-                shape,
-                "shape",
-                format!("choose {}", either(&shapes)),
-                nearest(&shape.text, SHAPES.iter().copied()),
-            );
+        let help = "write a CSS colour name such as \"teal\", or \"#1a7f8e\"";
+        let near = nearest(&name.text, colour_names()).filter(|_| is_literal);
+        self.unknown_look(name, "colour", help, near)
+    }
+
+    /// With `is_literal`, the name's span is the quoted name itself, so a fix can be offered.
+    pub(super) fn shape_name(&mut self, name: &Name, is_literal: bool) -> Checked<()> {
+        if SHAPES.contains(&name.text.as_str()) {
+            return Ok(());
         }
-        let text = |name: &Option<Name>| name.as_ref().map(|name| name.text.clone());
-        Look {
-            color: text(&traits.color),
-            shape: text(&traits.shape),
-        }
+        let shapes: Vec<String> = SHAPES.iter().map(|shape| format!("\"{shape}\"")).collect();
+        let help = format!("choose {}", either(&shapes));
+        let near = nearest(&name.text, SHAPES.iter().copied()).filter(|_| is_literal);
+        self.unknown_look(name, "shape", &help, near)
+    }
+
+    fn unknown_look(
+        &mut self,
+        name: &Name,
+        sort: &str,
+        help: &str,
+        near: Option<&str>,
+    ) -> Checked<()> {
+        let message = format!("{} is not a {sort}", quoted(&name.text));
+        let inside = name.span.part(1, name.span.range().len().saturating_sub(2));
+        let error = Diagnostic::new(Code::BadLiteral, message)
+            .label(name.span, format!("expected a {sort}"))
+            .help(help)
+            .suggest(inside, near);
+        Err(self.report(error))
     }
 }

@@ -3,6 +3,7 @@
 //! One run reports every independent mistake. A part that is wrong yields [`Reported`], and
 //! whatever needs that part gives up in silence.
 
+mod appearance;
 mod assemble;
 mod board;
 mod builtin;

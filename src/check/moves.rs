@@ -70,6 +70,7 @@ impl Checker<'_> {
             .label
             .as_ref()
             .map(|label| self.apart(|checker| checker.text(label)).0);
+        let key = written.key.as_ref().map(|key| self.key(key));
         let body = self.block(&written.body)?;
         let mut parameters = parameters?;
         let choices = parameters
@@ -86,6 +87,7 @@ impl Checker<'_> {
             guard: guard.transpose()?,
             cost: cost.transpose()?,
             label: label.transpose()?,
+            key: key.transpose()?,
             body,
         })
     }

@@ -214,6 +214,8 @@ impl<'a> Checker<'a> {
                 let level = self.level(level, item.head)?;
                 self.rules.levels.push(level);
             }
+            Declaration::Draw(draw) => self.draw(draw)?,
+            Declaration::Hide(names) => self.hide(names)?,
             _ => {}
         }
         Ok(())

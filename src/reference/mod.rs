@@ -4,6 +4,7 @@
 //! evaluator on partly known states, every fast path is tested against [`engine`], and every
 //! solution is replayed here before it is printed.
 
+mod appearance;
 mod domain;
 pub(crate) mod engine;
 mod expression;
@@ -18,6 +19,7 @@ mod setup;
 mod statement;
 mod text;
 
+pub(crate) use appearance::{Drawn, Paint};
 pub(crate) use domain::Domain;
 pub(crate) use instance::{Instance, State};
 pub(crate) use machine::{Event, Flow, Halt, Machine, Reason, Refusal};

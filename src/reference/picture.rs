@@ -9,69 +9,61 @@ use unicode_width::UnicodeWidthStr;
 const MOST_CELLS: usize = 20_000;
 
 impl Instance {
-    /// The board and the variables, a line end after each line.
+    /// The board and the variables, a line end after each line. It takes no notice of `draw` and
+    /// `hide`, since it is for finding mistakes in the rules.
     pub fn picture(&self, state: &[Value]) -> String {
-        self.draw(state, |_| None)
-            + &self
-                .variables(state)
-                .iter()
-                .map(|(name, value)| format!("{name} = {value}\n"))
-                .collect::<String>()
-    }
-
-    /// The board, with layers side by side. `mark` may draw something else on a cell with no piece.
-    pub fn draw(&self, state: &[Value], mark: impl Fn(Value) -> Option<String>) -> String {
-        let board = self.board();
-        let [width, height, depth] = board.size;
-        let on_grid = || (0..self.pieces.len()).filter(|&piece| state[piece] != NONE);
-        if board.volume() > MOST_CELLS {
-            let place = |piece: usize| {
-                format!(
-                    "{} at {}\n",
-                    self.rules.kinds[self.pieces[piece].kind].name,
-                    self.show(state[piece], Type::Cell, state)
-                )
-            };
-            return on_grid().take(20).map(place).collect();
-        }
-        let covered = on_grid().rev().flat_map(|piece| {
-            self.footprint(piece, state[piece])
-                .map(move |cell| (cell, piece))
+        let on_grid = (0..self.pieces.len()).filter(|&piece| state[piece] != NONE);
+        let covered = on_grid.rev().flat_map(|piece| {
+            let cells = self.footprint(piece, state[piece]);
+            cells.map(move |cell| (cell, piece))
         });
         let covered: FxHashMap<Value, usize> = covered.collect();
-        let glyph = |cell| match (covered.get(&cell), board.square(cell)) {
-            (_, None) => " ".into(),
-            (Some(&piece), Some(square)) => self.glyph(piece, square.tile),
-            (None, Some(square)) => mark(cell).unwrap_or_else(|| {
-                if square.symbol == NONE {
-                    ".".into()
-                } else {
-                    symbol_text(square.symbol)
-                }
-            }),
+        let glyph = |cell| match (self.board().square(cell), covered.get(&cell)) {
+            (None, _) => " ".into(),
+            (Some(square), Some(&piece)) => self.glyph(piece, square.tile),
+            (Some(square), None) if square.symbol == NONE => ".".into(),
+            (Some(square), None) => symbol_text(square.symbol),
         };
-        let glyphs: Vec<String> = (0..board.volume())
-            .map(|index| glyph(board.cell(index)))
-            .collect();
-        let widest = glyphs.iter().map(|glyph| glyph.width()).max().unwrap_or(1)
-            + usize::from(self.rules.grid.spaced);
-        let row = |y: usize, z: usize| {
-            let cells = glyphs[(z * height + y) * width..][..width].iter();
-            cells
-                .map(|glyph| " ".repeat(widest - glyph.width()) + glyph)
-                .collect::<String>()
+        let variables = self.variables(state).into_iter();
+        let lines = variables.map(|(name, value)| format!("{name} = {value}\n"));
+        self.board_of_glyphs(state, glyph) + &lines.collect::<String>()
+    }
+
+    /// The glyph of each cell in columns, with layers side by side. Of a very large board it says
+    /// only where some pieces are.
+    pub fn board_of_glyphs(&self, state: &[Value], glyph: impl Fn(Value) -> String) -> String {
+        let board = self.board();
+        let [width, height, depth] = board.size;
+        if board.volume() > MOST_CELLS {
+            return self.whereabouts(state);
+        }
+        let cells = (0..board.volume()).map(|index| board.cell(index));
+        let glyphs: Vec<String> = cells.map(glyph).collect();
+        let widest = glyphs.iter().map(|glyph| glyph.width()).max().unwrap_or(1);
+        let are_words = glyphs
+            .iter()
+            .any(|glyph| glyph.width() > 1 && glyph.is_ascii());
+        let pitch = widest + usize::from(self.rules.grid.spaced || are_words);
+        let row = |y: usize, z: usize| -> String {
+            let glyphs = glyphs[(z * height + y) * width..][..width].iter();
+            glyphs
+                .map(|glyph| " ".repeat(pitch - glyph.width()) + glyph)
+                .collect()
         };
-        (0..height)
-            .map(|y| {
-                (0..depth)
-                    .map(|z| row(y, z))
-                    .collect::<Vec<_>>()
-                    .join("   ")
-                    .trim_end()
-                    .to_owned()
-                    + "\n"
-            })
-            .collect()
+        let line = |y: usize| {
+            let layers: Vec<String> = (0..depth).map(|z| row(y, z)).collect();
+            layers.join("   ").trim_end().to_owned() + "\n"
+        };
+        (0..height).map(line).collect()
+    }
+
+    fn whereabouts(&self, state: &[Value]) -> String {
+        let line = |piece: usize| {
+            let kind = &self.rules.kinds[self.pieces[piece].kind].name;
+            format!("{kind} at {}\n", self.show(state[piece], Type::Cell, state))
+        };
+        let on_grid = (0..self.pieces.len()).filter(|&piece| state[piece] != NONE);
+        on_grid.take(20).map(line).collect()
     }
 
     /// How a piece is written when it stands on `tile`.
@@ -98,34 +90,31 @@ impl Instance {
         }
     }
 
-    /// Each variable's name and value. A set, or an array of truth values, lists what is in it.
+    /// Each variable's name and value.
     pub fn variables(&self, state: &[Value]) -> Vec<(String, String)> {
-        let shown = self
-            .rules
-            .variables
-            .iter()
-            .zip(&self.arrays)
-            .map(|(variable, array)| {
-                let index = |slot| {
-                    let indices = array.indices(slot).into_iter().zip(&variable.axes);
-                    indices
-                        .map(|(index, (.., of))| self.show(index, *of, state))
-                        .collect::<Vec<_>>()
-                        .join("/")
-                };
-                let value = |slot: usize| self.show(state[slot], variable.of, state);
-                let slots = array.slots.clone();
-                let items: Vec<String> = match variable.of {
-                    _ if array.axes.is_empty() => {
-                        return (variable.name.clone(), value(slots.start));
-                    }
-                    Type::Bool => slots.filter(|&slot| state[slot] != 0).map(index).collect(),
-                    _ => slots
-                        .map(|slot| format!("{}: {}", index(slot), value(slot)))
-                        .collect(),
-                };
-                (variable.name.clone(), format!("[{}]", items.join(", ")))
-            });
-        shown.collect()
+        let variables = self.rules.variables.iter().enumerate();
+        variables
+            .map(|(id, variable)| (variable.name.clone(), self.variable_text(id, state)))
+            .collect()
+    }
+
+    /// A variable's value. A set, or an array of truth values, lists what is in it.
+    pub fn variable_text(&self, id: usize, state: &[Value]) -> String {
+        let (variable, array) = (&self.rules.variables[id], &self.arrays[id]);
+        let index = |slot| {
+            let indices = array.indices(slot).into_iter().zip(&variable.axes);
+            let shown = indices.map(|(index, (.., of))| self.show(index, *of, state));
+            shown.collect::<Vec<_>>().join("/")
+        };
+        let value = |slot: usize| self.show(state[slot], variable.of, state);
+        let slots = array.slots.clone();
+        let items: Vec<String> = match variable.of {
+            _ if array.axes.is_empty() => return value(slots.start),
+            Type::Bool => slots.filter(|&slot| state[slot] != 0).map(index).collect(),
+            _ => slots
+                .map(|slot| format!("{}: {}", index(slot), value(slot)))
+                .collect(),
+        };
+        format!("[{}]", items.join(", "))
     }
 }

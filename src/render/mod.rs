@@ -2,9 +2,12 @@
 //!
 //! Text from a puzzle is escaped for each format, and never becomes markup.
 
+mod elements;
+mod figure;
+mod geometry;
 mod graph;
+mod ground;
 mod page;
-mod palette;
 mod playback;
 mod scene;
 mod storyboard;

@@ -1,88 +1,54 @@
 //! A solution as one self-contained HTML page that steps through it.
 
-use super::palette::escape;
+use super::elements::escape;
+use super::geometry::Point;
 use super::playback::Playback;
 use super::scene::Scene;
-use crate::analysis::Mark;
 use crate::diagnostic::{Code, Diagnostic, printable};
-use serde_json::json;
+use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The page, with `$NAME$` wherever something is filled in.
 const TEMPLATE: &str = include_str!("page.html");
 const MOST_MOVES: usize = 100_000;
 
+/// What the page's script knows of one frame.
+#[derive(Serialize)]
+struct FrameRecord<'a> {
+    #[serde(rename = "move")]
+    label: Option<String>,
+    totals: &'a str,
+    variables: Vec<String>,
+    /// Where each piece is, from the last piece to the first.
+    places: Vec<Option<Point>>,
+}
+
 /// `summary` is written under the title.
 pub(crate) fn page(playback: &Playback, summary: &str) -> Result<String, Diagnostic> {
-    if playback.moves() > MOST_MOVES {
-        return Err(
-            Diagnostic::new(Code::TooLarge, "this solution is too long for a page")
-                .label(
-                    playback.sketch.instance.level.span,
-                    format!(
-                        "it has {} moves, and the limit is {MOST_MOVES}",
-                        playback.moves()
-                    ),
-                )
-                .help("write an `.svg` file"),
-        );
+    let (instance, moves) = (playback.sketch.instance, playback.moves());
+    if moves > MOST_MOVES {
+        let label = format!("it has {moves} moves, and the limit is {MOST_MOVES}");
+        let error = Diagnostic::new(Code::TooLarge, "this solution is too long for a page")
+            .label(instance.level.span, label)
+            .help("write an `.svg` file");
+        return Err(error);
     }
-    let scene = Scene::new(playback)?;
-    let sprites = scene.sprites();
-    let frames = playback.frames.iter().enumerate().map(|(index, frame)| {
-        json!({
-            "move": index.checked_sub(1).map(|turn| printable(&playback.replay.labels[turn])),
-            "totals": frame.totals,
-            "variables": playback.sketch.captions(&frame.state),
-            "places": sprites.iter().map(|sprite| scene.position(sprite, &frame.state)).collect::<Vec<_>>(),
-        })
-    });
-    // No `<` may stand in a script, where it could begin the closing tag.
-    let frames = frames
-        .collect::<serde_json::Value>()
-        .to_string()
-        .replace('<', "\\u003c");
-
-    let (mut drawing, tiles) = scene.board();
-    // Where many things move, old trails would only hide the board.
-    let lasts = if playback.is_one_path() {
-        playback.frames.len()
-    } else {
-        1
-    };
-    for turn in (0..playback.moves()).filter(|&turn| playback.hops(turn..turn + 1).next().is_some())
-    {
-        drawing += &during(
-            turn + 1,
-            turn + 1 + lasts,
-            &scene.trails(playback.hops(turn..turn + 1)),
-        );
-    }
-    drawing += &(tiles + &marks(playback, &scene));
-    drawing.extend(
-        sprites
-            .iter()
-            .map(|sprite| format!(r#"<g class="piece">{}</g>"#, sprite.drawing)),
-    );
-    let (width, height) = (scene.size.0 + 4, scene.size.1 + 4);
-    let board = format!(
-        r#"<svg id="board" role="img" aria-label="The board" viewBox="-2 -2 {width} {height}" width="{}">{drawing}</svg>"#,
-        width * 2
-    );
+    let scene = Scene::new(&playback.sketch)?;
+    let (board, places) = board(playback, &scene);
+    let frames = frame_records(playback, places);
     let entry = |(drawing, name): (String, &str)| {
-        format!(
-            r#"<li><svg viewBox="-16 -16 32 32">{drawing}</svg>{}</li>"#,
-            escape(name)
-        )
+        let name = escape(name);
+        format!(r#"<li><svg viewBox="-16 -16 32 32">{drawing}</svg>{name}</li>"#)
     };
-    let legend: String = scene.legend().into_iter().map(entry).collect();
+    let entries = scene.legend(playback.views()).into_iter();
+    let legend: String = entries.map(entry).collect();
     let (title, summary) = (escape(&playback.title()), escape(summary));
 
     // One pass, so that what is filled in is never searched for names.
     let fill = |(index, part): (usize, &'static str)| match (index % 2, part) {
         (1, "TITLE") => title.as_str(),
         (1, "SUMMARY") => &summary,
-        (1, "BOARD") if playback.sketch.instance.rules.has_grid() => &board,
+        (1, "BOARD") if instance.rules.has_grid() => &board,
         (1, "LEGEND") => &legend,
         (1, "FRAMES") => &frames,
         (1, _) => "",
@@ -91,24 +57,113 @@ pub(crate) fn page(playback: &Playback, summary: &str) -> Result<String, Diagnos
     Ok(TEMPLATE.split('$').enumerate().map(fill).collect())
 }
 
-/// Each mark once for each unbroken run of frames that has it.
-fn marks(playback: &Playback, scene: &Scene) -> String {
-    let (mut drawn, mut since) = (String::new(), BTreeMap::<Mark, usize>::new());
-    for index in 0..=playback.frames.len() {
-        let frame = playback.frames.get(index);
-        let present: BTreeSet<Mark> = frame
-            .into_iter()
-            .flat_map(|frame| playback.sketch.marks(&frame.state))
-            .collect();
-        for (mark, &first) in since.iter().filter(|(mark, _)| !present.contains(mark)) {
-            drawn += &during(first, index, &scene.mark(mark));
+/// Every frame, as JSON that may stand in a script.
+fn frame_records(playback: &Playback, places: Vec<Vec<Option<Point>>>) -> String {
+    let labels = playback.replay.labels.iter();
+    let labels = [None].into_iter().chain(labels.map(Some));
+    let frames = playback.frames.iter().zip(labels).zip(places);
+    let records = frames.map(|((frame, label), places)| FrameRecord {
+        label: label.map(|label| printable(label)),
+        totals: &frame.totals,
+        variables: playback.sketch.captions(&frame.state),
+        places,
+    });
+    let json = serde_json::to_string(&records.collect::<Vec<_>>()).unwrap_or_default();
+    // No `<` may stand in a script, where it could begin the closing tag.
+    json.replace('<', "\\u003c")
+}
+
+/// The picture with all that it ever shows, and for each frame where the pieces are.
+fn board(playback: &Playback, scene: &Scene) -> (String, Vec<Vec<Option<Point>>>) {
+    let mut marks = Timeline::default();
+    let mut pieces: Vec<Timeline<String>> = Vec::new();
+    let mut places = Vec::new();
+    for view in playback.views() {
+        pieces.resize_with(view.figures.len(), Timeline::default);
+        let mut positions = Vec::new();
+        for (timeline, figure) in pieces.iter_mut().zip(view.figures.iter().rev()) {
+            let sprite = scene.sprite(figure);
+            positions.push(sprite.as_ref().map(|sprite| sprite.position));
+            timeline.advance(sprite.map(|sprite| sprite.drawing));
         }
-        since = present
-            .into_iter()
-            .map(|mark| (mark.clone(), since.get(&mark).copied().unwrap_or(index)))
-            .collect();
+        places.push(positions);
+        marks.advance(view.marks);
     }
-    drawn
+    let marks = marks.draw(|mark| scene.mark(mark));
+    let piece = |timeline: Timeline<String>| {
+        format!(r#"<g class="piece">{}</g>"#, timeline.draw(String::clone))
+    };
+    let pieces: String = pieces.into_iter().map(piece).collect();
+    let (ground, trails) = (&scene.ground, trails(playback, scene));
+    let middle = match marks.is_empty() {
+        true => trails + &ground.emblems,
+        false => format!("{}{marks}{trails}", ground.emblems),
+    };
+    let (width, height) = (scene.geometry.size.0 + 4, scene.geometry.size.1 + 4);
+    let board = format!(
+        r#"<svg id="board" role="img" aria-label="The board" viewBox="-2 -2 {width} {height}" width="{}">{}{middle}{}{pieces}</svg>"#,
+        width * 2,
+        ground.fills,
+        ground.walls,
+    );
+    (board, places)
+}
+
+fn trails(playback: &Playback, scene: &Scene) -> String {
+    // Where many things move, old trails would only hide the board.
+    let lasts = match playback.is_one_path {
+        true => playback.frames.len(),
+        false => 1,
+    };
+    let trail = |turn: usize| {
+        let drawing = scene.trails(playback.hops(turn..turn + 1));
+        (!drawing.is_empty()).then(|| during(turn + 1, turn + 1 + lasts, &drawing))
+    };
+    (0..playback.moves()).filter_map(trail).collect()
+}
+
+/// Things that come and go, each kept once for each unbroken run of frames that has it.
+struct Timeline<T> {
+    frames: usize,
+    /// What the last frame has, each with the frame in which it came.
+    present: BTreeMap<T, usize>,
+    /// What has gone, each with the frames in which it came and went.
+    past: Vec<(T, usize, usize)>,
+}
+
+impl<T> Default for Timeline<T> {
+    fn default() -> Self {
+        Self {
+            frames: 0,
+            present: BTreeMap::new(),
+            past: Vec::new(),
+        }
+    }
+}
+
+impl<T: Ord> Timeline<T> {
+    /// Adds a frame that has just these things.
+    fn advance(&mut self, things: impl IntoIterator<Item = T>) {
+        let things: BTreeSet<T> = things.into_iter().collect();
+        let gone = self
+            .present
+            .extract_if(.., |thing, _| !things.contains(thing));
+        self.past
+            .extend(gone.map(|(thing, first)| (thing, first, self.frames)));
+        for thing in things {
+            self.present.entry(thing).or_insert(self.frames);
+        }
+        self.frames += 1;
+    }
+
+    /// Everything in its own order, so that higher layers lie on top.
+    fn draw(mut self, drawing: impl Fn(&T) -> String) -> String {
+        self.advance([]);
+        self.past.sort();
+        let runs = self.past.iter();
+        runs.map(|(thing, first, end)| during(*first, *end, &drawing(thing)))
+            .collect()
+    }
 }
 
 /// Something that the page shows from one frame up to, but not in, another.

@@ -1,7 +1,7 @@
 //! A run of moves as the states along it, with each piece keeping its number throughout.
 
-use crate::analysis::Sketch;
-use crate::diagnostic::Diagnostic;
+use crate::analysis::{Sketch, View};
+use crate::diagnostic::{Diagnostic, plural};
 use crate::output::level_title;
 use crate::reference::{Event, Instance, Machine, Replay, State};
 use crate::rules::{NONE, Value};
@@ -12,6 +12,8 @@ pub(crate) struct Playback<'a> {
     pub replay: &'a Replay,
     /// The start, then the state after each move.
     pub frames: Vec<Frame>,
+    /// Whether one path tells the whole story: one piece of one cell moves, and no cell changes.
+    pub(super) is_one_path: bool,
 }
 
 pub(crate) struct Frame {
@@ -39,11 +41,36 @@ impl<'a> Playback<'a> {
                 .map_err(|_| instance.internal_error("a legal move was refused"))?;
             frames.push(Frame::at_end(instance, &again));
         }
-        Ok(Self {
+        let mut playback = Self {
             sketch: Sketch::new(instance),
             replay,
             frames,
-        })
+            is_one_path: false,
+        };
+        playback.check_drawings()?;
+        playback.is_one_path = playback.has_lone_mover();
+        Ok(playback)
+    }
+
+    /// What each frame looks like.
+    pub(super) fn views(&self) -> impl Iterator<Item = View> {
+        let frames = self.frames.iter();
+        frames.map(|frame| self.sketch.view(&frame.state))
+    }
+
+    /// Fails with the first error that a `draw` meets.
+    fn check_drawings(&self) -> Result<(), Diagnostic> {
+        let instance = self.sketch.instance;
+        if instance.rules.appearance.drawings.is_empty() {
+            return Ok(());
+        }
+        for (moves, view) in self.views().enumerate() {
+            if let Some(fault) = view.fault {
+                let (level, moves) = (&instance.level.name, plural(moves, "move"));
+                return Err(fault.note(format!("in drawing level `{level}` after {moves}")));
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn moves(&self) -> usize {
@@ -83,27 +110,19 @@ impl<'a> Playback<'a> {
             })
     }
 
-    /// Whether one path tells the whole story: one piece of one cell moves, and no cell changes.
-    pub(super) fn is_one_path(&self) -> bool {
-        let (instance, start) = (self.sketch.instance, &self.frames[0].state);
+    fn has_lone_mover(&self) -> bool {
         let Some(Hop { piece: mover, .. }) = self.hops(0..self.moves()).next() else {
             return false;
         };
-        let overlays = self
-            .sketch
-            .overlays
-            .iter()
-            .flat_map(|&id| instance.arrays[id].slots.clone());
-        let scenery: Vec<usize> = (0..instance.pieces.len())
-            .filter(|&piece| piece != mover)
-            .chain(overlays)
-            .collect();
-        instance.pieces[mover].limbs.is_empty()
-            && self.hops(0..self.moves()).all(|hop| hop.piece == mover)
-            && self
-                .frames
-                .iter()
-                .all(|frame| scenery.iter().all(|&slot| frame.state[slot] == start[slot]))
+        let start = self.sketch.view(&self.frames[0].state);
+        let has_same_scenery = |view: View| {
+            let mut figures = view.figures.iter().zip(&start.figures).enumerate();
+            view.marks == start.marks
+                && view.figures[mover].cells.len() <= 1
+                && figures.all(|(piece, (now, then))| piece == mover || now == then)
+        };
+        self.hops(0..self.moves()).all(|hop| hop.piece == mover)
+            && self.views().all(has_same_scenery)
     }
 
     /// "start", or the numbers and labels of some moves, as in "3–4: E S".

@@ -28,7 +28,7 @@ pub(crate) fn storyboard(playback: &Playback) -> String {
         });
         return indent(&rows.collect::<Vec<_>>().join("\n"), "  ");
     }
-    let panels = match playback.is_one_path() {
+    let panels = match playback.is_one_path {
         true => legs(playback),
         false => frames
             .map(|(index, frame)| format!("{}\n{}", caption(index), sketch.picture(&frame.state)))

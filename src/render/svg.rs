@@ -1,6 +1,7 @@
 //! A solution as one SVG picture: a board with the path on it, or a row of boards.
 
-use super::palette::*;
+use super::elements::*;
+use super::ground::Ground;
 use super::playback::{Playback, shorten};
 use super::scene::Scene;
 use crate::diagnostic::Diagnostic;
@@ -20,11 +21,11 @@ const LETTER: i64 = 7;
 /// `summary` is written under the title.
 pub(crate) fn svg(playback: &Playback, summary: &str) -> Result<String, Diagnostic> {
     let (scene, has_grid) = (
-        Scene::new(playback)?,
+        Scene::new(&playback.sketch)?,
         playback.sketch.instance.rules.has_grid(),
     );
     let runs = runs(playback, if has_grid { MOST_PANELS } else { MOST_CARDS });
-    let when = if playback.is_one_path() {
+    let when = if playback.is_one_path {
         "at the end, "
     } else {
         ""
@@ -50,8 +51,8 @@ pub(crate) fn svg(playback: &Playback, summary: &str) -> Result<String, Diagnost
         .max()
         .unwrap_or(0)
         .min(60);
-    let width = scene.size.0.max(longest * LETTER);
-    let height = LINE + 4 + scene.size.1 + LINE * captions[0].len() as i64;
+    let width = scene.geometry.size.0.max(longest * LETTER);
+    let height = LINE + 4 + scene.geometry.size.1 + LINE * captions[0].len() as i64;
     let rows = runs
         .len()
         .div_ceil((WIDTH / (width + MARGIN)).max(1) as usize);
@@ -82,7 +83,7 @@ pub(crate) fn svg(playback: &Playback, summary: &str) -> Result<String, Diagnost
         panel += &placed((0, LINE + 4), &drawing(playback, &scene, run.clone()));
         for (row, caption) in (1..).zip(captions) {
             panel += &line(
-                (0, LINE + scene.size.1 + row * LINE),
+                (0, LINE + scene.geometry.size.1 + row * LINE),
                 12,
                 FAINT,
                 &fitted(caption),
@@ -98,16 +99,20 @@ pub(crate) fn svg(playback: &Playback, summary: &str) -> Result<String, Diagnost
         ) + "\n");
     }
     let bottom = top + rows as i64 * (height + MARGIN / 2);
-    let (key, key_height) = legend(&scene, across);
+    let (key, key_height) = legend(playback, &scene, across);
     body += &placed((MARGIN, bottom), &key);
 
     let (across, down) = (across + 2 * MARGIN, bottom + key_height + MARGIN / 2);
-    let (ground, tiles) = scene.board();
+    let Ground {
+        fills,
+        emblems,
+        walls,
+    } = &scene.ground;
     let shown = across.min(2 * WIDTH);
     Ok(format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {across} {down}\" width=\"{shown}\" height=\"{}\" \
          font-family=\"system-ui, sans-serif\" role=\"img\">\n<title>{}</title>\n<desc>{}</desc>\n\
-         <defs><g id=\"ground\">{ground}</g><g id=\"tiles\">{tiles}</g></defs>\n\
+         <defs><g id=\"ground\">{fills}</g><g id=\"tiles\">{emblems}</g><g id=\"walls\">{walls}</g></defs>\n\
          <rect width=\"{across}\" height=\"{down}\" rx=\"10\" fill=\"{PAPER}\"/>\n{body}\n</svg>\n",
         (down * shown / across).max(1),
         escape(&title),
@@ -120,7 +125,7 @@ fn runs(playback: &Playback, most: usize) -> Vec<Range<usize>> {
     let moves = playback.moves();
     let count = moves.min(most - 1);
     let later = (0..count).map(|index| index * moves / count..(index + 1) * moves / count);
-    if playback.is_one_path() {
+    if playback.is_one_path {
         std::iter::once(0..moves).collect()
     } else {
         std::iter::once(0..0).chain(later).collect()
@@ -129,33 +134,31 @@ fn runs(playback: &Playback, most: usize) -> Vec<Range<usize>> {
 
 /// The board after some moves, with their trails. A lone path leads from its piece to a ring.
 fn drawing(playback: &Playback, scene: &Scene, turns: Range<usize>) -> String {
-    let is_one_path = playback.is_one_path();
-    let state = &playback.frames[if is_one_path { 0 } else { turns.end }].state;
-    let mut drawing = format!(
-        r##"<use href="#ground"/>{}<use href="#tiles"/>"##,
-        scene.trails(playback.hops(turns.clone()))
-    );
-    drawing.extend(playback.sketch.marks(state).map(|mark| scene.mark(&mark)));
-    drawing.extend(
-        playback
-            .hops(turns)
-            .last()
-            .filter(|_| is_one_path)
-            .map(|hop| scene.finish(hop)),
-    );
-    drawing.extend(
-        scene
-            .sprites()
-            .iter()
-            .filter_map(|sprite| Some(placed(scene.position(sprite, state)?, &sprite.drawing))),
-    );
+    let shown = if playback.is_one_path { 0 } else { turns.end };
+    let view = playback.sketch.view(&playback.frames[shown].state);
+    let trails = scene.trails(playback.hops(turns.clone()));
+    let marks: String = view.marks.iter().map(|mark| scene.mark(mark)).collect();
+    // A trail runs under the symbols of tiles, but a mark could cover it altogether.
+    let mut drawing = match marks.is_empty() {
+        true => format!(r##"<use href="#ground"/>{trails}<use href="#tiles"/>"##),
+        false => format!(r##"<use href="#ground"/><use href="#tiles"/>{marks}{trails}"##),
+    };
+    if !scene.ground.walls.is_empty() {
+        drawing += r##"<use href="#walls"/>"##;
+    }
+    if playback.is_one_path {
+        drawing.extend(playback.hops(turns).last().map(|hop| scene.finish(hop)));
+    }
+    let figures = view.figures.iter().rev();
+    let sprites = figures.filter_map(|figure| scene.sprite(figure));
+    drawing.extend(sprites.map(|sprite| placed(sprite.position, &sprite.drawing)));
     drawing
 }
 
 /// The legend in rows of at most `width`, and its height.
-fn legend(scene: &Scene, width: i64) -> (String, i64) {
+fn legend(playback: &Playback, scene: &Scene, width: i64) -> (String, i64) {
     let (mut drawn, mut x, mut y) = (String::new(), 0, 0);
-    for (drawing, name) in scene.legend() {
+    for (drawing, name) in scene.legend(playback.views()) {
         let name = shorten(name, 30);
         let length = 40 + name.chars().count() as i64 * LETTER;
         if drawn.is_empty() || x + length > width {

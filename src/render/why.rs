@@ -153,17 +153,11 @@ impl Why<'_> {
     fn maps(&self) -> Vec<String> {
         let (instance, sketch) = (self.instance, Sketch::new(self.instance));
         let map = |(kind, reached): (&Kind, &FxHashSet<Value>)| {
-            let sign = |cell| {
-                if reached.contains(&cell) {
-                    Some("•".into())
-                } else {
-                    sketch.sign(&instance.start, cell)
-                }
-            };
+            let sign = |cell| reached.contains(&cell).then(|| "•".into());
             format!(
                 "where `{}` can get to (•):\n{}",
                 printable(&kind.name),
-                instance.draw(&instance.start, sign)
+                sketch.board_text(&instance.start, sign)
             )
         };
         instance

@@ -1,11 +1,13 @@
 //! Typed rules: a puzzle with every name resolved and every type known. They are plain data.
 
+mod appearance;
 mod code;
 mod format;
 mod value;
 
 pub use crate::syntax::tree::Verdict;
 pub(crate) use crate::syntax::{DECIMAL_ONE, tree::Quota};
+pub(crate) use appearance::*;
 pub(crate) use code::*;
 pub(crate) use format::*;
 pub use value::Number;
@@ -54,6 +56,7 @@ pub(crate) struct Rules {
     /// What to print for each verdict, in the order of `Verdict`.
     pub outputs: [Option<Block>; 3],
     pub levels: Vec<WrittenLevel>,
+    pub appearance: Appearance,
     /// How many local names there are.
     pub locals: usize,
     /// The most digits that any decimal has after its point.
@@ -93,18 +96,6 @@ pub(crate) struct Link {
     pub binders: Binders,
     pub target: Expr,
 }
-
-/// The colour and shape that a tile or a piece asks to be drawn with.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Look {
-    pub color: Option<String>,
-    pub shape: Option<String>,
-}
-
-/// The shapes that a [`Look`] may name.
-pub(crate) const SHAPES: &[&str] = &[
-    "square", "circle", "diamond", "triangle", "star", "ring", "cross",
-];
 
 #[derive(Debug)]
 pub(crate) struct Tile {
@@ -216,6 +207,8 @@ pub(crate) struct Move {
     pub guard: Option<Expr>,
     pub cost: Option<Charge>,
     pub label: Option<Text>,
+    /// The key that makes it in `play`.
+    pub key: Option<Text>,
     pub body: Block,
 }
 

@@ -113,6 +113,7 @@ fn declaration(node: &Node) -> Built<Declaration> {
             guard: clause(node, Rule::guard)?,
             cost: clause(node, Rule::price)?,
             label: clause(node, Rule::label)?,
+            key: clause(node, Rule::hotkey)?,
             body: body(node)?,
         }),
         Rule::after_move => Declaration::After(body(node)?),
@@ -136,6 +137,8 @@ fn declaration(node: &Node) -> Built<Declaration> {
                 .map_or_else(|| body(node), |print| Ok(vec![statement(print)?]))?;
             Declaration::Output(verdict, block)
         }
+        Rule::draw => Declaration::Draw(super::appearance::draw(node)?),
+        Rule::hide => Declaration::Hide(names().collect()),
         Rule::level => Declaration::Level(level(node)?),
         _ => return Err(node.unforeseen()),
     })

@@ -1,5 +1,6 @@
 //! Text to syntax tree. Parsing always yields a tree; what does not parse is reported and skipped.
 
+pub(crate) mod appearance;
 mod declaration;
 mod expression;
 mod habit;

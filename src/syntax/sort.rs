@@ -58,6 +58,8 @@ sorts! {
     WhenUnsolvable "when unsolvable",
     WhenUnknown "when unknown",
     Level "level",
+    Draw "draw",
+    Hide "hide",
     Member "member",
     Direction "direction",
     Read "read",

@@ -62,6 +62,8 @@ pub(crate) enum Declaration {
     Input(Vec<InputStep>),
     Output(Verdict, Block),
     Level(Level),
+    Draw(super::appearance::Draw),
+    Hide(Vec<Name>),
 }
 
 impl Declaration {
@@ -75,6 +77,8 @@ impl Declaration {
                 | Self::Never(_)
                 | Self::Check(..)
                 | Self::Level(_)
+                | Self::Draw(_)
+                | Self::Hide(_)
                 | Self::Goal(_, true)
         )
     }
@@ -118,6 +122,8 @@ impl Declaration {
             Self::Output(Verdict::Unsolvable, _) => (Sort::WhenUnsolvable, None),
             Self::Output(Verdict::Unknown, _) => (Sort::WhenUnknown, None),
             Self::Level(_) => (Sort::Level, None),
+            Self::Draw(_) => (Sort::Draw, None),
+            Self::Hide(_) => (Sort::Hide, None),
         }
     }
 }
@@ -233,6 +239,7 @@ pub(crate) struct Move {
     pub guard: Option<Expr>,
     pub cost: Option<Expr>,
     pub label: Option<Expr>,
+    pub key: Option<Expr>,
     pub body: Block,
 }
 

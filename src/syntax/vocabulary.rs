@@ -33,6 +33,8 @@ pub(crate) const DECLARATION_WORDS: &[&str] = &[
     "input",
     "when",
     "level",
+    "draw",
+    "hide",
 ];
 
 /// The words that cannot be names.
@@ -95,6 +97,8 @@ pub(super) const DECLARATIONS: Shapes = &[
     ("input", "input { read n: int; level grid n by n }"),
     ("when", "when solved print \"{cost}\""),
     ("level", "level \"name\" \"\"\"…\"\"\" expect cost 6"),
+    ("draw", "draw c in beam color \"gold\""),
+    ("hide", "hide time"),
 ];
 
 pub(super) const STATEMENTS: Shapes = &[

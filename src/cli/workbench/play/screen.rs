@@ -6,8 +6,7 @@ use crate::diagnostic::{Sources, Style, plural};
 use crate::output::level_title;
 use crate::reference::Machine;
 use crate::render::Frame;
-use crate::rules::{NONE, Number, Value, coordinates, point, symbol_text};
-use rustc_hash::FxHashMap;
+use crate::rules::{NONE, Number, Value, coordinates, point};
 use unicode_width::UnicodeWidthStr;
 
 /// The most lines that the list of moves takes.
@@ -20,10 +19,21 @@ pub(super) enum Ink {
     Faint,
     Good,
     Bad,
-    /// The colour of the nth kind of thing.
-    Tint(usize),
+    /// One of the terminal's 256 colours.
+    Tint(u8),
     /// The selected piece, or the cursor.
     Chosen,
+}
+
+impl Ink {
+    /// The nearest to a CSS colour in the terminal's cube of six levels of red, green and blue.
+    fn tint(colour: &str) -> Self {
+        let level = |part: u8| part.saturating_sub(35) / 40;
+        csscolorparser::parse(colour).map_or(Self::Plain, |colour| {
+            let [red, green, blue, _] = colour.to_rgba8().map(level);
+            Self::Tint(16 + 36 * red + 6 * green + blue)
+        })
+    }
 }
 
 pub(super) type Line = Vec<(String, Ink)>;
@@ -122,45 +132,21 @@ pub(super) fn lines(
 /// The board with its layers side by side, or as much of it as fits around what the player moves.
 fn board(game: &Game, state: &[Value], (columns, rows): (usize, usize)) -> Vec<Line> {
     let (instance, sketch) = (&game.instance, Sketch::new(&game.instance));
-    let (board, rules) = (instance.board(), &instance.rules);
+    let (board, view) = (instance.board(), sketch.view(state));
+    let glyphs = sketch.glyphs(&view);
     let on_grid = || (0..instance.pieces.len()).filter(|&piece| state[piece] != NONE);
-    let covered = on_grid().rev().flat_map(|piece| {
-        instance
-            .footprint(piece, state[piece])
-            .map(move |cell| (cell, piece))
-    });
-    let covered: FxHashMap<Value, usize> = covered.collect();
     let selected = game.selected.filter(|_| game.controls.pieces.len() > 1);
     let glyph = |cell: Value| {
-        let Some(square) = board.square(cell) else {
-            return (String::new(), Ink::Plain);
+        let glyph = glyphs.at(cell);
+        let is_solid = board.square(cell).is_some_and(|square| square.solid);
+        let ink = match glyph.colour {
+            _ if game.cursor == Some(cell) => Ink::Chosen,
+            _ if selected.is_some() && glyph.piece == selected => Ink::Chosen,
+            Some(colour) => Ink::tint(&colour),
+            None if is_solid => Ink::Faint,
+            None => Ink::Plain,
         };
-        let (tile, piece) = (&rules.tiles[square.tile], covered.get(&cell).copied());
-        let symbol = if square.symbol == NONE {
-            ".".into()
-        } else {
-            symbol_text(square.symbol)
-        };
-        let (text, ink) = match (piece, sketch.sign(state, cell)) {
-            (Some(piece), _) => (
-                instance.glyph(piece, square.tile),
-                Ink::Tint(instance.pieces[piece].kind),
-            ),
-            (None, Some(sign)) => (sign.trim().into(), Ink::Plain),
-            _ if tile.solid => (symbol, Ink::Faint),
-            _ if tile.has_hook() || tile.quota.is_some() => {
-                (symbol, Ink::Tint(rules.kinds.len() + square.tile))
-            }
-            _ => (symbol, Ink::Plain),
-        };
-        (
-            text,
-            if game.cursor == Some(cell) || piece.is_some() && piece == selected {
-                Ink::Chosen
-            } else {
-                ink
-            },
-        )
+        (glyph.text, ink)
     };
     let focus = game
         .cursor
@@ -176,7 +162,7 @@ fn board(game: &Game, state: &[Value], (columns, rows): (usize, usize)) -> Vec<L
     let near = window(y, rows, height)
         .flat_map(|y| window(x, columns / 2, width).map(move |x| point(x, y, z)));
     let pitch = near
-        .chain(covered.keys().copied())
+        .chain(on_grid().map(|piece| state[piece]))
         .map(|cell| glyph(cell).0.width())
         .max()
         .unwrap_or(1)

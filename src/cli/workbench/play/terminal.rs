@@ -15,14 +15,6 @@ use std::time::Duration;
 
 /// How long a key is waited for, between looks at the files and at the search.
 const POLL: Duration = Duration::from_millis(50);
-const TINTS: [Color; 6] = [
-    Color::Yellow,
-    Color::Cyan,
-    Color::Magenta,
-    Color::Green,
-    Color::Blue,
-    Color::Red,
-];
 
 /// Dropping it restores the terminal, and so does a panic.
 pub(super) struct Terminal(());
@@ -79,7 +71,7 @@ impl Terminal {
                     (Ink::Tint(tint), _) => {
                         queue!(
                             screen,
-                            PrintStyledContent(text.with(TINTS[tint % TINTS.len()]).bold())
+                            PrintStyledContent(text.with(Color::AnsiValue(tint)).bold())
                         )
                     }
                 }?;

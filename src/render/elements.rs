@@ -1,24 +1,11 @@
-//! The default colours, and the shapes that tiles, pieces and marks are drawn with.
+//! The SVG elements that pictures are made of: shapes and text.
 
 use crate::diagnostic::printable;
-
-/// The side of a cell, in the picture's units.
-pub(super) const CELL: i64 = 32;
 
 pub(super) const PAPER: &str = "#ffffff";
 pub(super) const INK: &str = "#1f2937";
 pub(super) const FAINT: &str = "#6b7280";
-pub(super) const FLOOR: &str = "#f5f2ea";
 pub(super) const RULING: &str = "#e3ded1";
-pub(super) const SOLIDS: [&str; 3] = ["#3d4759", "#6b7a90", "#7c6a58"];
-pub(super) const TILES: [&str; 6] = [
-    "#15915b", "#d98a06", "#9255d6", "#0e8fa8", "#d6457f", "#7a8b1c",
-];
-pub(super) const MARKS: [&str; 4] = ["#f7b928", "#58b7e8", "#ee8fb6", "#8fd177"];
-pub(super) const PIECES: [&str; 10] = [
-    "#e5484d", "#2f6fde", "#e08a12", "#1d9a6c", "#8e57d9", "#0f9bb5", "#d9539f", "#7d8f21",
-    "#a4663a", "#5c6bc0",
-];
 
 /// One of [`crate::rules::SHAPES`] about the origin, reaching about `radius` from it.
 pub(super) fn shape(name: &str, radius: f64, colour: &str) -> String {
@@ -61,6 +48,9 @@ pub(super) fn shape(name: &str, radius: f64, colour: &str) -> String {
 
 /// Text centred on the origin, small enough for a cell.
 pub(super) fn inscription(text: &str, colour: &str) -> String {
+    if text.is_empty() {
+        return String::new();
+    }
     let size = (44 / text.chars().count().max(1)).clamp(5, 15);
     format!(
         r#"<text y="{:.1}" font-size="{size}" font-weight="700" text-anchor="middle" fill="{colour}">{}</text>"#,

@@ -1,0 +1,237 @@
+//! `draw`, `hide`, and a move's `key`.
+
+use super::scope::{Meaning, Phase, Progress, Role};
+use super::{Checked, Checker, every};
+use crate::diagnostic::{Code, Span, quoted};
+use crate::rules::*;
+use crate::syntax::appearance::{Draw, Subject};
+use crate::syntax::tree::{self, ExprKind, Name, Sort};
+use rustc_hash::FxHashSet;
+
+/// The texts that an expression may give.
+#[derive(Default)]
+struct Wordings {
+    /// Those that are written out.
+    fixed: Vec<String>,
+    /// Whether some other text has a value in it.
+    has_holes: bool,
+    /// The definitions that have been looked into.
+    visited: FxHashSet<usize>,
+}
+
+impl Wordings {
+    fn of(text: &Text, rules: &Rules) -> Self {
+        let mut wordings = Self::default();
+        wordings.gather(text, rules);
+        wordings
+    }
+
+    fn gather(&mut self, text: &Text, rules: &Rules) {
+        match text {
+            Text::Wording(wording) => self.fixed.push(wording.clone()),
+            Text::Join(parts) if parts.is_empty() => self.fixed.push(String::new()),
+            Text::Join(parts) if parts.len() == 1 => self.gather(&parts[0], rules),
+            Text::Select(select) => {
+                let arms = select.arms.iter().map(|(_, arm)| arm);
+                for arm in arms.chain(&select.otherwise) {
+                    crate::limits::with_stack(|| self.gather(arm, rules));
+                }
+            }
+            Text::Call(call) => {
+                if self.visited.insert(call.callee)
+                    && let Term::Text(body) = &rules.definitions[call.callee].body
+                {
+                    self.gather(body, rules);
+                }
+            }
+            _ => self.has_holes = true,
+        }
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn draw(&mut self, written: &Draw) -> Checked<()> {
+        let first_mention = self.index.mentions.len();
+        let (drawing, _) = self.apart(|checker| {
+            checker.within(Phase::State, "a `draw`", |checker| checker.drawing(written))
+        });
+        self.note_drawn_variables(first_mention);
+        self.rules.appearance.drawings.push(drawing?);
+        Ok(())
+    }
+
+    fn drawing(&mut self, written: &Draw) -> Checked<Drawing> {
+        let subject = self.drawn_subject(&written.subject);
+        let colour = written.color.as_ref().map(|colour| self.colouring(colour));
+        let shape = written.shape.as_ref().map(|shape| self.shape_choice(shape));
+        let text = written.text.as_ref().map(|text| self.text(text));
+        let (binders, of) = subject?;
+        Ok(Drawing {
+            name: self.legend_name(&written.subject),
+            binders,
+            is_of_pieces: of != Type::Cell,
+            colour: colour.transpose()?,
+            shape: shape.transpose()?,
+            text: text.transpose()?,
+        })
+    }
+
+    /// The binders that run through what is drawn, and its type.
+    fn drawn_subject(&mut self, subject: &Subject) -> Checked<(Binders, Type)> {
+        let (binders, of) = match subject {
+            Subject::Bound(binders) => self.binders(binders, false)?,
+            Subject::Plain { things, filter } => {
+                let filter = filter.as_ref().map(|filter| self.condition(filter));
+                let (set, of) = match self.term(things)? {
+                    Term::Set(set, of) => (set, of),
+                    Term::Value(one, of) => {
+                        let op = SetOp::One(one);
+                        let span = things.span;
+                        (Set { op, span }, of)
+                    }
+                    text => return self.mismatch(&text, things.span, "cells or pieces"),
+                };
+                let binders = Binders {
+                    bound: vec![(self.bind(None, Ok(of), Role::Fixed), set)],
+                    filter: filter.transpose()?,
+                };
+                (binders, of)
+            }
+        };
+        if matches!(of, Type::Cell | Type::Piece(_)) {
+            return Ok((binders, of));
+        }
+        let span = match subject {
+            Subject::Bound(binders) => binders.bound[0].1.span,
+            Subject::Plain { things, .. } => things.span,
+        };
+        let help = "begin with what is to be drawn, as in `draw c in cell where lit[c]`";
+        self.wrong_type("cells or pieces", &self.describe_set(of), span, help)
+    }
+
+    /// The name of the definition or the variable that is drawn, if that is all that is written.
+    fn legend_name(&self, subject: &Subject) -> Option<String> {
+        let things = match subject {
+            Subject::Bound(binders) => &binders.bound[0].1,
+            Subject::Plain { things, .. } => things,
+        };
+        let ExprKind::Name(name) = &things.kind else {
+            return None;
+        };
+        matches!(self.sort_of(name)?, Sort::Def | Sort::Var).then(|| name.clone())
+    }
+
+    /// Notes the variables that the declaration in hand names, from this mention on.
+    fn note_drawn_variables(&mut self, first_mention: usize) {
+        let extent = self.context.extent;
+        let is_inside =
+            |span: Span| span.file == extent.file && extent.range().contains(&span.start());
+        let named: FxHashSet<usize> = self.index.mentions[first_mention..]
+            .iter()
+            .filter(|(span, _)| is_inside(*span))
+            .map(|(_, entry)| *entry)
+            .collect();
+        for global in &self.globals {
+            if let Progress::Done(Ok(Meaning::Variable(id))) = global.progress
+                && named.contains(&global.entry)
+            {
+                self.rules.appearance.drawn_variables.insert(id);
+            }
+        }
+    }
+
+    fn colouring(&mut self, written: &tree::Expr) -> Checked<Colouring> {
+        match self.term(written)? {
+            Term::Value(value, of) => Ok(Colouring::ByValue(value, of)),
+            Term::Text(text) => {
+                let help = "give the value itself, as in `color c.symbol`: each value has a colour";
+                self.each_wording(&text, written, help, Self::colour_name)?;
+                Ok(Colouring::Named(text))
+            }
+            set => self.mismatch(&set, written.span, "a colour's name or one value"),
+        }
+    }
+
+    fn shape_choice(&mut self, written: &tree::Expr) -> Checked<Text> {
+        let help = "choose among names, as in `shape if lit then \"star\" else \"ring\"`";
+        match self.term(written)? {
+            Term::Text(text) => self
+                .each_wording(&text, written, help, Self::shape_name)
+                .map(|()| text),
+            other => {
+                let found = self.describe_term(&other);
+                self.wrong_type("a shape's name", &found, written.span, help)
+            }
+        }
+    }
+
+    /// Checks every name that `text` can give, so that no picture meets an unknown one.
+    fn each_wording(
+        &mut self,
+        text: &Text,
+        written: &tree::Expr,
+        help: &str,
+        check: fn(&mut Self, &Name, bool) -> Checked<()>,
+    ) -> Checked<()> {
+        let span = written.span;
+        let wordings = Wordings::of(text, &self.rules);
+        if wordings.has_holes {
+            let found = "text with a value in it";
+            return self.wrong_type("a name that is written out", found, span, help);
+        }
+        let is_literal = matches!(written.kind, ExprKind::Template(_));
+        let checked = wordings.fixed.into_iter();
+        every(checked.map(|text| check(self, &Name { text, span }, is_literal))).map(drop)
+    }
+
+    pub(super) fn hide(&mut self, names: &[Name]) -> Checked<()> {
+        every(names.iter().map(|name| self.hide_one(name))).map(drop)
+    }
+
+    fn hide_one(&mut self, name: &Name) -> Checked<()> {
+        let Some(&global) = self.names.get(name.text.as_str()) else {
+            let can_hide = |sort: Sort| {
+                sort.is_piece() || matches!(sort, Sort::Var | Sort::Flag | Sort::Clock | Sort::Tile)
+            };
+            let candidates = self.names_where(can_hide);
+            let help = "name a variable, a tile or a kind of piece";
+            return self.unknown_among("name", &name.text, name.span, &candidates, help);
+        };
+        let meaning = self.mention(global, name.span)?;
+        let appearance = &mut self.rules.appearance;
+        match meaning {
+            Meaning::Variable(id) => appearance.hidden_variables.insert(id),
+            Meaning::Tile(id) => appearance.hidden_tiles.insert(id),
+            Meaning::Kind(id) => appearance.hidden_kinds.insert(id),
+            _ => {
+                return self.error(
+                    Code::WrongType,
+                    format!(
+                        "{} is not drawn, so it cannot be hidden",
+                        quoted(&name.text)
+                    ),
+                    name.span,
+                    "expected a variable, a tile or a kind of piece",
+                    "take it out of this list",
+                );
+            }
+        };
+        Ok(())
+    }
+
+    /// The key that makes a move in `play`.
+    pub(super) fn key(&mut self, written: &tree::Expr) -> Checked<Text> {
+        let text = self.apart(|checker| checker.text(written)).0?;
+        let wordings = Wordings::of(&text, &self.rules).fixed;
+        match wordings.iter().find(|key| key.chars().count() > 1) {
+            Some(long) => self.error(
+                Code::BadLiteral,
+                format!("{} is not a key", quoted(long)),
+                written.span,
+                "expected one character",
+                "write the character that the key types, as in `key \"f\"`",
+            ),
+            None => Ok(text),
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! How a puzzle asks to be drawn. None of this bears on play.
+
+use super::{Binders, Expr, Text, Type};
+use std::collections::BTreeSet;
+
+/// The shapes that a tile, a piece or a `draw` may name.
+pub(crate) const SHAPES: &[&str] = &[
+    "square", "circle", "diamond", "triangle", "star", "ring", "cross",
+];
+
+/// The colour and shape that a tile or a piece is declared with.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Look {
+    pub color: Option<String>,
+    pub shape: Option<String>,
+}
+
+/// What the `draw` and `hide` declarations say.
+#[derive(Debug, Default)]
+pub(crate) struct Appearance {
+    /// In the order written. A later one lies over an earlier one.
+    pub drawings: Vec<Drawing>,
+    /// The variables that a `draw` names. They get no marks of their own on the board.
+    pub drawn_variables: BTreeSet<usize>,
+    pub hidden_variables: BTreeSet<usize>,
+    pub hidden_tiles: BTreeSet<usize>,
+    pub hidden_kinds: BTreeSet<usize>,
+}
+
+/// One `draw`.
+#[derive(Debug)]
+pub(crate) struct Drawing {
+    /// What the legend calls it, if its subject is a plain name.
+    pub name: Option<String>,
+    /// What is drawn is each value of the first binder.
+    pub binders: Binders,
+    /// Whether those values are pieces. Otherwise they are cells.
+    pub is_of_pieces: bool,
+    pub colour: Option<Colouring>,
+    /// It always gives one of [`SHAPES`].
+    pub shape: Option<Text>,
+    pub text: Option<Text>,
+}
+
+/// What follows `color` in a `draw`.
+#[derive(Debug)]
+pub(crate) enum Colouring {
+    /// It always gives a CSS colour.
+    Named(Text),
+    /// Each value has a colour of its own.
+    ByValue(Expr, Type),
+}
