@@ -10,9 +10,18 @@
 //! # Ok::<(), daedal::Error>(())
 //! ```
 //!
-//! [`Puzzle`] checks rules and reads levels. A [`Level`] can be solved, or walked with petgraph as
-//! a [`StateGraph`]. [`Search`] runs the engine on a graph of your own. With
-//! `default-features = false`, the command and its terminal and editor dependencies are left out.
+//! | To | Use |
+//! |---|---|
+//! | check rules, and read levels or build them from a [`Grid`] | [`Puzzle`] |
+//! | solve a level, analyse it, or ask why it has no solution | [`Level`] |
+//! | limit a search, watch its progress or cancel it | [`Options`] |
+//! | read or draw a solution | [`Answer`] |
+//! | make moves, read the board, and solve from there | [`Position`] |
+//! | walk the states with petgraph | [`StateGraph`] |
+//! | run the engine on a graph of your own | [`Search`] |
+//!
+//! The library touches no file, terminal or process. With `default-features = false` the command
+//! and its dependencies are left out, and it builds for `wasm32-unknown-unknown`.
 
 #![warn(missing_docs)]
 // The stages also serve the command and the editor, so without those some of each is idle.
@@ -55,10 +64,10 @@ mod fuzz;
 mod lsp;
 mod render;
 
-pub use api::{Answer, Error, Level, Place, Puzzle, Report};
+pub use api::*;
 pub use graph::{StateGraph, Transition};
 pub use petgraph;
 pub use rules::{Number, Verdict};
 pub use search::{Algorithm, Search, Shortest};
-pub use solve::{Engine, Options};
+pub use solve::{Engine, Options, SearchProgress};
 pub use state::Packed;

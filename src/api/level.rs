@@ -1,54 +1,76 @@
-//! A level that is ready to solve, and its answer.
+//! A level that is ready to solve.
 
-use super::Error;
-use crate::diagnostic::Sources;
+use super::{Answer, Error, Grid, Place};
+use crate::diagnostic::{Diagnostic, Sources};
 use crate::graph::{Program, StateGraph};
+use crate::level::SymbolGrid;
 use crate::reference::Instance;
-use crate::rules::{Number, Rules, Verdict};
+use crate::rules::Rules;
 use crate::solve::{Options, Session, Sharing};
 use std::fmt;
 use std::sync::Arc;
 
 /// What the levels of one input have in common.
-pub(super) struct Company {
+pub(super) struct Collection {
     pub sources: Sources,
     pub sharing: Arc<Sharing>,
+    /// Whether they are the levels written in the puzzle itself.
+    pub is_written: bool,
 }
 
 /// One problem under a puzzle's rules. Levels that were read together share the tables that they can.
 pub struct Level {
     program: Program,
-    company: Arc<Company>,
-}
-
-/// What a search proved or found. It displays as the puzzle's own output.
-#[derive(Clone, Debug)]
-pub struct Answer {
-    verdict: Verdict,
-    value: Option<Number>,
-    bound: Option<Number>,
-    moves: Vec<String>,
-    totals: Vec<(String, Number)>,
-    text: String,
+    pub(super) collection: Arc<Collection>,
 }
 
 impl Level {
     pub(super) fn new(
         rules: &Arc<Rules>,
         level: crate::level::Level,
-        company: &Arc<Company>,
+        collection: &Arc<Collection>,
     ) -> Result<Self, Error> {
         let program = Instance::new(Arc::clone(rules), level)
             .and_then(|instance| Program::interpreted(&Arc::new(instance)));
         Ok(Self {
-            program: program.map_err(|error| Error::new([error], &company.sources))?,
-            company: Arc::clone(company),
+            program: program.map_err(|error| Error::new([error], &collection.sources))?,
+            collection: Arc::clone(collection),
         })
+    }
+
+    pub(super) fn instance(&self) -> &Arc<Instance> {
+        &self.program.instance
+    }
+
+    pub(super) fn sources(&self) -> &Sources {
+        &self.collection.sources
+    }
+
+    pub(super) fn session(&self, options: &Options) -> Session {
+        Session::sharing(options.clone(), Arc::clone(&self.collection.sharing))
+    }
+
+    pub(super) fn error(&self, diagnostic: Diagnostic) -> Error {
+        Error::new([diagnostic], self.sources())
     }
 
     /// Its name, or else its number from 1.
     pub fn name(&self) -> &str {
-        &self.program.instance.level.name
+        &self.instance().level.name
+    }
+
+    /// Where it begins.
+    pub fn place(&self) -> Place<'_> {
+        Place::new(self.instance().level.span, self.sources())
+    }
+
+    /// Its grid in the puzzle's symbols, to change and give to [`Puzzle::level`](super::Puzzle::level).
+    /// Nothing if it has no grid, or one that the symbols cannot spell.
+    pub fn grid(&self) -> Option<Grid> {
+        let Instance { rules, level, .. } = &**self.instance();
+        SymbolGrid::of(rules, level)
+            .filter(|_| rules.has_grid())
+            .map(Grid)
     }
 
     /// Finds a best solution, or proves that there is none, unless a limit stops the search.
@@ -68,39 +90,7 @@ impl Level {
     /// # Ok::<(), daedal::Error>(())
     /// ```
     pub fn solve(&self, options: &Options) -> Result<Answer, Error> {
-        let (instance, wrong) = (&self.program.instance, |error| {
-            Error::new([error], &self.company.sources)
-        });
-        let outcome = Session::sharing(options.clone(), Arc::clone(&self.company.sharing))
-            .solve(instance)
-            .map_err(wrong)?;
-        Ok(Answer {
-            text: crate::output::text(instance, &outcome).map_err(wrong)?,
-            verdict: outcome.verdict,
-            value: outcome
-                .solution
-                .as_ref()
-                .map(|solution| solution.value(&instance.rules)),
-            bound: outcome.bound,
-            totals: outcome
-                .solution
-                .iter()
-                .flat_map(|solution| {
-                    instance
-                        .rules
-                        .counters
-                        .iter()
-                        .enumerate()
-                        .map(|(id, counter)| {
-                            (counter.name.clone(), solution.total(&instance.rules, id))
-                        })
-                })
-                .collect(),
-            moves: outcome
-                .solution
-                .map(|solution| solution.labels)
-                .unwrap_or_default(),
-        })
+        Answer::find(&self.session(options), self.instance(), self.sources())
     }
 
     /// The 64-bit words that one of its states needs.
@@ -119,46 +109,5 @@ impl fmt::Debug for Level {
         out.debug_struct("Level")
             .field("name", &self.name())
             .finish_non_exhaustive()
-    }
-}
-
-impl Answer {
-    /// What was proved.
-    pub fn verdict(&self) -> Verdict {
-        self.verdict
-    }
-
-    /// The optimum of the first objective, if the level is solved.
-    pub fn value(&self) -> Option<Number> {
-        self.value.filter(|_| self.verdict == Verdict::Solved)
-    }
-
-    /// The first objective of the solution, even of one that is not proved best.
-    pub fn best_found(&self) -> Option<Number> {
-        self.value
-    }
-
-    /// The solution's total of `moves`, `cost` or a counter.
-    pub fn total(&self, name: &str) -> Option<Number> {
-        self.totals
-            .iter()
-            .find(|(counter, _)| counter == name)
-            .map(|(_, total)| *total)
-    }
-
-    /// If a limit stopped the search: no solution's first objective is less than this.
-    pub fn bound(&self) -> Option<Number> {
-        self.bound
-    }
-
-    /// The labels of the solution's moves; empty if there is no solution.
-    pub fn moves(&self) -> &[String] {
-        &self.moves
-    }
-}
-
-impl fmt::Display for Answer {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.text)
     }
 }

@@ -1,9 +1,23 @@
 //! The public face of the library: a few handles over the stages, chosen to last.
 
+mod analysis;
+mod answer;
 mod error;
+mod expectation;
+mod format;
+mod grid;
 mod level;
+mod position;
 mod puzzle;
+mod value;
 
+pub use analysis::{Analysis, Explanation};
+pub use answer::Answer;
 pub use error::{Error, Place, Report};
-pub use level::{Answer, Level};
+pub use expectation::{Expectation, Ruling};
+pub use format::format;
+pub use grid::Grid;
+pub use level::Level;
+pub use position::{MoveError, Piece, Position, Refusal, Variable};
 pub use puzzle::Puzzle;
+pub use value::{Cell, Symbol, Value};

@@ -1,13 +1,13 @@
 //! A checked puzzle.
 
-use super::level::Company;
+use super::level::Collection;
 use super::{Error, Level, Report};
 use crate::check::{self, PuzzleFile};
 use crate::diagnostic::{Code, Diagnostic, Sources};
 use crate::input::{self, Levels};
-use crate::limits;
 use crate::rules::{Rules, Term};
 use crate::solve::Sharing;
+use crate::{limits, shipped};
 use std::sync::Arc;
 
 /// The rules of a puzzle, checked. The library reads no files itself.
@@ -68,6 +68,11 @@ impl Puzzle {
         Self::check(PuzzleFile::shipped(name)?, &|_, _| None).ok()
     }
 
+    /// The name and the text of each shipped puzzle.
+    pub fn shipped_texts() -> impl Iterator<Item = (&'static str, &'static str)> {
+        shipped::PUZZLES.iter().copied()
+    }
+
     fn check(file: PuzzleFile, find: check::Finder) -> Result<Self, Error> {
         let mut sources = Sources::default();
         let check::CheckedPuzzle {
@@ -116,6 +121,7 @@ impl Puzzle {
         self.hand_out(
             input::written(&self.rules, &self.settings, &self.sources),
             self.sources.clone(),
+            true,
         )
     }
 
@@ -146,22 +152,31 @@ impl Puzzle {
                 errors: vec![error],
             },
         };
-        self.hand_out(levels, sources)
+        self.hand_out(levels, sources, false)
     }
 
-    fn hand_out(&self, levels: Levels, sources: Sources) -> Vec<Result<Level, Error>> {
+    fn hand_out(
+        &self,
+        levels: Levels,
+        sources: Sources,
+        is_written: bool,
+    ) -> Vec<Result<Level, Error>> {
         let sharing = Arc::new(Sharing::new(
             &self.rules,
             &levels.entries.iter().flatten().collect::<Vec<_>>(),
         ));
-        let company = Arc::new(Company { sources, sharing });
-        let wrong = |errors: Vec<Diagnostic>| Error::new(errors, &company.sources);
+        let collection = Arc::new(Collection {
+            sources,
+            sharing,
+            is_written,
+        });
+        let wrong = |errors: Vec<Diagnostic>| Error::new(errors, &collection.sources);
         let rest = (!levels.errors.is_empty()).then_some(Err(levels.errors));
         levels
             .entries
             .into_iter()
             .chain(rest)
-            .map(|entry| Level::new(&self.rules, entry.map_err(wrong)?, &company))
+            .map(|entry| Level::new(&self.rules, entry.map_err(wrong)?, &collection))
             .collect()
     }
 }

@@ -4,7 +4,7 @@ use super::load::Loaded;
 use super::{Abort, Run, console, host};
 use crate::output::level_title;
 use crate::search::Algorithm;
-use crate::solve::{Engine, Options, Report, Session};
+use crate::solve::{Engine, Options, Session};
 use std::time::Duration;
 
 /// A puzzle, and which of its levels to take.
@@ -96,7 +96,7 @@ impl Effort {
             return Err(Abort::Usage(reason.into()));
         }
         let usual = Options::default();
-        let options = Options {
+        let mut options = Options {
             time_limit: self.time_limit,
             memory_limit: self
                 .memory_limit
@@ -105,11 +105,11 @@ impl Effort {
             threads: self.threads.map_or(usual.threads, usize::from),
             engine,
             algorithm,
+            cancel: Some(host::interrupt()),
+            ..usual
         };
-        let mut session = Session::new(options, rules, loaded.entries.iter().flatten());
-        session.interrupt = host::interrupt();
         if console::is_interactive() {
-            session.reporter = Some(Box::new(|report: &Report| {
+            options.on_progress(|report| {
                 let bound = report
                     .bound
                     .map(|bound| format!(", at least {bound}"))
@@ -120,9 +120,13 @@ impl Effort {
                     "{level}: {millions:.1} M states{bound}, {} MiB, {seconds} s",
                     report.bytes >> 20
                 ));
-            }));
+            });
         }
-        Ok(session)
+        Ok(Session::new(
+            options,
+            rules,
+            loaded.entries.iter().flatten(),
+        ))
     }
 }
 

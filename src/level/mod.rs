@@ -1,8 +1,10 @@
 //! A level as plain data: a board, the pieces on it, and the values that came with it.
 
 mod board;
+mod symbols;
 
 pub(crate) use board::{Board, Cells, Square, VOID};
+pub(crate) use symbols::SymbolGrid;
 
 use crate::diagnostic::Span;
 use crate::rules::Value;

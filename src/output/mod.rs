@@ -94,6 +94,7 @@ pub(crate) fn stop_text(stop: Option<Stop>) -> &'static str {
     match stop {
         Some(Stop::Time) => "the time limit was reached",
         Some(Stop::Memory) => "the memory limit was reached",
+        Some(Stop::States) => "the limit on states was reached",
         Some(Stop::Interrupt) => "interrupted",
         _ => "a limit was reached",
     }

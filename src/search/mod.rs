@@ -54,7 +54,6 @@ pub(crate) enum Stop {
     Memory,
     Interrupt,
     /// The caller's limit on states was reached.
-    #[allow(dead_code)]
     States,
     /// It used up the states that it was allowed, so that another way can be tried.
     Budget,

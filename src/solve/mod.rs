@@ -7,14 +7,16 @@ pub(crate) mod methods;
 mod monitor;
 mod ordered;
 mod prepare;
+mod progress;
 mod session;
 mod sharing;
 mod strategy;
 
 pub(crate) use monitor::Monitor;
 pub(crate) use ordered::in_order;
+pub use progress::SearchProgress;
+pub(crate) use session::Session;
 pub use session::{Engine, Options};
-pub(crate) use session::{Report, Session};
 pub(crate) use sharing::Sharing;
 
 use crate::diagnostic::Diagnostic;

@@ -1,6 +1,6 @@
 //! Holds the work on one level to its limits.
 
-use super::{Report, Session};
+use super::{SearchProgress, Session};
 use crate::search::{Progress, Stop, Watch};
 use crate::state::CostScale;
 use std::sync::atomic::Ordering::Relaxed;
@@ -69,12 +69,16 @@ impl<'a> Monitor<'a> {
 impl Watch for Monitor<'_> {
     #[inline]
     fn check(&mut self, progress: &Progress) -> Result<(), Stop> {
-        let Session {
-            options, reporter, ..
-        } = self.session;
+        let options = &self.session.options;
+        let reporter = &options.reporter;
         let bytes = progress.bytes + self.tables;
         if self.session.is_interrupted() {
             return Err(Stop::Interrupt);
+        } else if options
+            .state_limit
+            .is_some_and(|limit| progress.expanded > limit)
+        {
+            return Err(Stop::States);
         } else if progress.expanded > self.budget {
             return Err(Stop::Budget);
         } else if bytes > options.memory_limit {
@@ -92,7 +96,7 @@ impl Watch for Monitor<'_> {
                 .costs
                 .as_ref()
                 .map(|costs| costs.leading(progress.bound));
-            reporter(&Report {
+            reporter.0(&SearchProgress {
                 level: self.level,
                 expanded: progress.expanded,
                 bytes,

@@ -1,5 +1,6 @@
 //! What the levels of one run share: options, limits, threads and tables.
 
+use super::progress::{Reporter, SearchProgress};
 use super::{Monitor, sharing::Sharing};
 use crate::level::Level;
 use crate::rules::Rules;
@@ -34,6 +35,12 @@ pub struct Options {
     /// An algorithm to use in place of the engine's own choice. One that does not suit the
     /// puzzle gives way to Dijkstra's.
     pub algorithm: Option<Algorithm>,
+    /// About how many states one search may expand. Unlike a time limit, it gives the same verdict
+    /// on every machine. By default there is no limit.
+    pub state_limit: Option<u64>,
+    /// Setting this flag, from any thread, stops the work as a limit would.
+    pub cancel: Option<Arc<AtomicBool>>,
+    pub(crate) reporter: Option<Reporter>,
 }
 
 impl Default for Options {
@@ -44,26 +51,42 @@ impl Default for Options {
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             engine: Engine::default(),
             algorithm: None,
+            state_limit: None,
+            cancel: None,
+            reporter: None,
         }
     }
 }
 
-/// News of a search that is taking a while.
-pub(crate) struct Report<'a> {
-    pub level: &'a str,
-    pub expanded: u64,
-    pub bytes: usize,
-    pub bound: Option<crate::rules::Number>,
-    pub elapsed: Duration,
+impl Options {
+    /// Has `report` called a few times a second, once a search has taken half a second. It runs on
+    /// a thread that is searching, so it also works where there is only one.
+    ///
+    /// ```
+    /// use daedal::{Options, Puzzle, Verdict};
+    /// use std::sync::{Arc, atomic::{AtomicBool, Ordering}};
+    ///
+    /// let endless = "var n: 0..4000000000\nmove up { n += 1 }\ngoal n == 4000000000\nlevel";
+    /// let level = Puzzle::parse("mine", endless)?.levels().remove(0)?;
+    /// let cancel = Arc::new(AtomicBool::new(false));
+    /// let mut options = Options::default();
+    /// options.cancel = Some(Arc::clone(&cancel));
+    /// options.on_progress(move |progress| {
+    ///     println!("{} states so far", progress.expanded);
+    ///     cancel.store(true, Ordering::Relaxed);
+    /// });
+    /// assert_eq!(level.solve(&options)?.verdict(), Verdict::Unknown);
+    /// # Ok::<(), daedal::Error>(())
+    /// ```
+    pub fn on_progress(&mut self, report: impl Fn(&SearchProgress) + Send + Sync + 'static) {
+        self.reporter = Some(Reporter(Arc::new(report)));
+    }
 }
-
-type Reporter = Box<dyn Fn(&Report) + Send + Sync>;
 
 pub(crate) struct Session {
     pub options: Options,
     /// Set from outside to stop every search.
     pub interrupt: Arc<AtomicBool>,
-    pub reporter: Option<Reporter>,
     /// The bytes held by all searches.
     pub(super) memory: AtomicUsize,
     /// How many levels are being solved now.
@@ -87,10 +110,9 @@ impl Session {
 
     pub fn sharing(options: Options, sharing: Arc<Sharing>) -> Self {
         Self {
+            interrupt: options.cancel.clone().unwrap_or_default(),
             options,
             sharing,
-            interrupt: Arc::default(),
-            reporter: None,
             memory: 0.into(),
             busy: 0.into(),
             floor: RwLock::new(()),
