@@ -45,6 +45,7 @@ mod successors;
 mod syntax;
 
 // What every stage uses.
+mod allowance;
 mod diagnostic;
 mod limits;
 mod shipped;

@@ -2,6 +2,7 @@
 
 use super::console::{Console, Status};
 use super::load::Loaded;
+use crate::allowance;
 use crate::diagnostic::{Diagnostic, plural};
 use crate::reference::Instance;
 use crate::solve::{Session, in_order};
@@ -23,7 +24,13 @@ pub(super) fn answer_each(
     answer: impl Fn(&Arc<Instance>) -> Result<Answer, Diagnostic> + Sync,
 ) {
     let mut done = 0;
-    let work = |&index: &usize| answer(&loaded.instance(index)?).map_err(|error| vec![error]);
+    let work = |&index: &usize| {
+        let instance = {
+            let _entered = allowance::enter(Some(session.allowance()));
+            loaded.instance(index)?
+        };
+        answer(&instance).map_err(|error| vec![error])
+    };
     in_order(&loaded.chosen, session.options.threads, work, |result| {
         done += 1;
         match result {

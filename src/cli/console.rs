@@ -1,7 +1,7 @@
 //! Standard output, standard error and the exit status.
 
 use super::{Abort, Run};
-use crate::diagnostic::{Diagnostic, Sources, Style, printable};
+use crate::diagnostic::{Code, Diagnostic, Sources, Style, printable};
 use crate::limits;
 use crate::output::to_json;
 use serde::Serialize;
@@ -96,7 +96,9 @@ impl Console {
     }
 
     pub fn report(&mut self, diagnostic: &Diagnostic, sources: &Sources) {
-        if diagnostic.is_error() || self.deny_warnings {
+        if diagnostic.code == Code::Stopped {
+            self.raise(Status::Unknown);
+        } else if diagnostic.is_error() || self.deny_warnings {
             self.raise(Status::Failed);
         }
         self.errors += 1;
@@ -123,6 +125,8 @@ impl Console {
         }
         match result {
             Ok(()) => {}
+            // A limit ended the command, and nothing else went wrong.
+            Err(Abort::Reported) if self.status == Status::Unknown => {}
             Err(Abort::Reported) => self.raise(Status::Failed),
             Err(Abort::Usage(message)) => {
                 self.remark(&format!("error: {message}\n"));

@@ -95,6 +95,8 @@ codes! {
     IllegalMove = "E081",
     /// A state graph too large to draw.
     GraphTooLarge = "E082",
+    /// A limit or an interrupt ended some work other than a search.
+    Stopped = "E090",
     /// Daedal caught itself in a mistake.
     Internal = "E099",
     /// A declaration that nothing uses.

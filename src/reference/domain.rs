@@ -3,6 +3,7 @@
 use crate::level::Board;
 use crate::rules::{NONE, Value};
 use rustc_hash::FxHashMap;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 #[derive(Debug)]
@@ -74,5 +75,26 @@ impl Domain {
 
     pub fn values(&self) -> impl Iterator<Item = Value> + Clone {
         (0..self.size()).map(|code| self.value(code))
+    }
+}
+
+/// Domains are equal if they have the same values, with the same numbers.
+impl PartialEq for Domain {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            _ if self.size() != other.size() => false,
+            (Self::Range(..), Self::Range(..)) => self.value(0) == other.value(0),
+            (Self::Places(own), Self::Places(other)) => own.size == other.size,
+            _ => std::ptr::eq(self, other) || self.values().eq(other.values()),
+        }
+    }
+}
+
+impl Eq for Domain {}
+
+impl Hash for Domain {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.size().hash(hasher);
+        self.values().take(FEW).for_each(|value| value.hash(hasher));
     }
 }

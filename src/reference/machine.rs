@@ -3,15 +3,18 @@
 use super::oracle::{Oracle, UNKNOWN, Whole};
 use super::{Domain, Instance, Replay, State};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::limits;
 use crate::rules::*;
+use crate::{allowance, limits};
+
+/// The turns and loop rounds between two looks at the limits of time and memory.
+const WORK_BETWEEN_CHECKS: u64 = 1 << 13;
 
 /// Why evaluation stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Halt {
     /// The move does not exist. [`Machine::refusal`] says why.
     Blocked,
-    /// The rules are in error. [`Machine::take_fault`] says how.
+    /// The rules are in error, or a limit is passed. [`Machine::take_fault`] says how.
     Fault,
     /// The oracle's answers so far describe no state.
     Impossible,
@@ -107,6 +110,8 @@ pub(crate) struct Machine<'a, O = Whole> {
     /// The cell whose hook is running, or `NONE`.
     pub(super) here: Value,
     pub fuel: u64,
+    /// The work done since the limits were last looked at. It carries over from turn to turn.
+    unchecked_work: u64,
     pub(super) fault: Option<Diagnostic>,
     pub(super) solution: Option<&'a Replay>,
     pub(super) printed: String,
@@ -212,6 +217,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
             hooks: 0,
             here: NONE,
             fuel: limits::FUEL,
+            unchecked_work: 0,
             fault: None,
             solution: None,
             printed: String::new(),
@@ -245,6 +251,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
     pub fn advance(&mut self, action: usize) -> Flow<()> {
         let (instance, rules) = (self.instance, self.rules);
         let (rule, arguments) = self.choose(action);
+        self.count_work(1, rule.span)?;
         for (parameter, &value) in rule.parameters.iter().zip(arguments) {
             if matches!(parameter.of, Type::Piece(_))
                 && value != NONE
@@ -253,6 +260,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
                 return self.refuse(Reason::Absent, parameter.domain.span, NONE);
             }
         }
+        self.check_absent_choices(rule)?;
         if let Some(guard) = &rule.guard
             && !self.test(guard)?
         {
@@ -288,6 +296,34 @@ impl<'a, O: Oracle> Machine<'a, O> {
             self.choices = Some((choosers, &arguments[rule.parameters.len()..]));
         }
         (rule, arguments)
+    }
+
+    /// A piece that is off the grid has no choice to make, so of the moves that differ only in its
+    /// choice, one exists. That is the one with the first value; or with `stay`, if it is offered
+    /// and the piece has a name, since a rule may then still step it.
+    fn check_absent_choices(&mut self, rule: &Move) -> Flow<()> {
+        let (Some((members, parameter)), Some((choosers, choices))) = (&rule.choices, self.choices)
+        else {
+            return Ok(());
+        };
+        if !holds_pieces(members) {
+            return Ok(());
+        }
+        for (piece, &choice) in choosers.values().zip(choices) {
+            if self.is_present(piece as usize)? {
+                continue;
+            }
+            let is_named = !self.rules.kinds[self.instance.pieces[piece as usize].kind].many;
+            let first = self.list(&parameter.domain)?;
+            let offered = &self.stack[first..];
+            let stays = is_named && parameter.of == Type::Direction && offered.contains(&0);
+            let idle = if stays { 0 } else { offered[0] };
+            self.stack.truncate(first);
+            if choice != idle {
+                return self.refuse(Reason::Absent, members.span, NONE);
+            }
+        }
+        Ok(())
     }
 
     pub fn local(&self, local: usize) -> Value {
@@ -428,7 +464,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
         match self.fuel.checked_sub(amount) {
             Some(left) => {
                 self.fuel = left;
-                Ok(())
+                self.count_work(amount, span)
             }
             // An oracle may have given less fuel than a real move gets.
             None if O::PARTIAL => Err(Halt::Unsupported),
@@ -444,11 +480,48 @@ impl<'a, O: Oracle> Machine<'a, O> {
         }
     }
 
+    #[inline]
+    fn count_work(&mut self, amount: u64, span: Span) -> Flow<()> {
+        self.unchecked_work += amount;
+        if O::PARTIAL || self.unchecked_work < WORK_BETWEEN_CHECKS {
+            return Ok(());
+        }
+        self.check_limits(0, span)
+    }
+
+    /// Fails if this thread's allowance is spent, or has no room for `values` more on the stack.
+    #[cold]
+    pub(super) fn check_limits(&mut self, values: usize, span: Span) -> Flow<()> {
+        self.unchecked_work = 0;
+        let bytes = size_of_val(&self.trail[..])
+            + size_of_val(&self.events[..])
+            + size_of_val(self.held.as_deref().unwrap_or_default())
+            + (self.stack.len() + values) * size_of::<Value>()
+            + self.printed.len();
+        allowance::check(bytes).map_err(|limit| {
+            self.fault = Some(limit.report().label(span, "while running this"));
+            Halt::Fault
+        })
+    }
+
     /// The error behind a [`Halt::Fault`].
     pub fn take_fault(&mut self) -> Diagnostic {
         self.fault.take().unwrap_or_else(|| {
             self.instance
                 .internal_error("evaluation stopped without a reason")
         })
+    }
+}
+
+/// Whether a set is a kind of piece, a selection from one, or a list of those and of named pieces.
+fn holds_pieces(set: &Set) -> bool {
+    match &set.op {
+        SetOp::Pieces(_) => true,
+        SetOp::One(member) => matches!(member.op, Op::Single(_)),
+        SetOp::Join(parts) => parts.iter().all(holds_pieces),
+        SetOp::Map(binders, member) => binders.bound.iter().any(|(local, set)| {
+            matches!(member.op, Op::Local(own) if own == *local) && holds_pieces(set)
+        }),
+        _ => false,
     }
 }

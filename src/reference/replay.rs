@@ -1,6 +1,7 @@
 //! A run of moves from the start, with all that it did.
 
 use super::{Event, Instance, Machine, Refusal, State};
+use crate::allowance;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::rules::{Number, Rules, Value};
 
@@ -160,6 +161,10 @@ impl Replay {
 
 impl Instance {
     pub fn internal_error(&self, what: &str) -> Diagnostic {
+        // A move that a limit cut short may go through when it is made again. That is no bug.
+        if let Some(limit) = allowance::current().and_then(|allowance| allowance.passed()) {
+            return limit.report().label(self.level.span, "in this level");
+        }
         Diagnostic::new(Code::Internal, what)
             .label(self.level.span, "in this level")
             .help(

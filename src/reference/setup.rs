@@ -181,7 +181,8 @@ impl Instance {
         Ok(())
     }
 
-    /// The groups of pieces that differ in nothing but their cells and their fields.
+    /// The groups of pieces that differ in nothing but their cells and the values of their fields.
+    /// Sorting swaps those values, so the fields must have the very same domains.
     fn interchangeable(&self) -> Vec<Group> {
         let mut slots: Vec<Option<Vec<usize>>> = (0..self.pieces.len())
             .map(|piece| Some(vec![piece]))
@@ -206,11 +207,7 @@ impl Instance {
                     slots[piece as usize]
                         .iter_mut()
                         .for_each(|own| own.push(slot));
-                    fields[piece as usize].push((
-                        id,
-                        self.domains[slot].size(),
-                        self.domains[slot].value(0),
-                    ));
+                    fields[piece as usize].push((id, &self.domains[slot]));
                     continue;
                 }
                 // The state refers to these pieces by number, so they keep their numbers.

@@ -3,6 +3,7 @@
 //! A burst lasts well under a millisecond, which is about what it takes to start a thread or to
 //! wake one. So helpers last as long as the search, and spin for a moment before they sleep.
 
+use crate::allowance;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::thread::{self, Scope, Thread};
 
@@ -71,7 +72,9 @@ impl<'scope, 'env> ThreadPool<'scope, 'env> {
         let signals = self.signals;
         for rank in self.helpers.len()..helpers {
             let mut work = spawn();
+            let allowance = allowance::current();
             let helper = thread::Builder::new().spawn_scoped(self.scope, move || {
+                let _entered = allowance::enter(allowance);
                 let mut idle = 0;
                 while !signals.is_over.load(SeqCst) {
                     idle = if rank < signals.allowed.load(SeqCst) && signals.work(&mut work) {

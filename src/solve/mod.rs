@@ -75,9 +75,14 @@ impl Session {
     pub fn solve(&self, instance: &Arc<Instance>) -> Result<Outcome, Diagnostic> {
         let attempt = || {
             let mut monitor = self.monitor(&instance.level.name);
-            let mut outcome = match self.options.engine {
-                Engine::Compiled => strategy::solve(self, instance, &mut monitor)?,
-                Engine::Reference => by_reference(instance, &mut monitor)?,
+            let result = match self.options.engine {
+                Engine::Compiled => strategy::solve(self, instance, &mut monitor),
+                Engine::Reference => by_reference(instance, &mut monitor),
+            };
+            let mut outcome = match (result, monitor.overrun()) {
+                (result, None) => result?,
+                (Ok(outcome), Some(stop)) => Outcome::new(None, Some(stop), outcome.stats),
+                (Err(_), Some(stop)) => Outcome::new(None, Some(stop), Stats::default()),
             };
             outcome.stats.time = monitor.elapsed();
             Ok((outcome, monitor.was_crowded()))

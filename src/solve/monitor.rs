@@ -1,11 +1,12 @@
 //! Holds the work on one level to its limits.
 
 use super::{SearchProgress, Session};
+use crate::allowance::{self, Allowance, Entered, Limit};
 use crate::search::{Progress, Stop, Watch};
 use crate::state::CostScale;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
-use web_time::Instant;
 
 /// Changes in memory smaller than this are not passed on to the other threads.
 const GRAIN: usize = 64 << 10;
@@ -14,7 +15,8 @@ const REPORT_EVERY: Duration = Duration::from_millis(250);
 pub(crate) struct Monitor<'a> {
     session: &'a Session,
     level: &'a str,
-    began: Instant,
+    allowance: Arc<Allowance>,
+    _entered: Entered,
     next_report: Duration,
     /// The bytes that the session's account holds for this level.
     booked: usize,
@@ -30,12 +32,13 @@ pub(crate) struct Monitor<'a> {
 impl<'a> Monitor<'a> {
     pub(super) fn new(session: &'a Session, level: &'a str) -> Self {
         session.busy.fetch_add(1, Relaxed);
-        let (began, next_report) = (Instant::now(), 2 * REPORT_EVERY);
+        let allowance = session.allowance();
         Self {
             session,
             level,
-            began,
-            next_report,
+            _entered: allowance::enter(Some(Arc::clone(&allowance))),
+            allowance,
+            next_report: 2 * REPORT_EVERY,
             booked: 0,
             was_crowded: false,
             tables: 0,
@@ -45,7 +48,12 @@ impl<'a> Monitor<'a> {
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.began.elapsed()
+        self.allowance.elapsed()
+    }
+
+    /// The limit that has cut a move short, if any has.
+    pub(super) fn overrun(&self) -> Option<Stop> {
+        self.allowance.passed().map(Stop::from)
     }
 
     pub(super) fn memory_limit(&self) -> usize {
@@ -114,6 +122,16 @@ impl Watch for Monitor<'_> {
     fn spare_threads(&self) -> usize {
         let busy = self.session.busy.load(Relaxed).max(1);
         self.session.options.threads.saturating_sub(busy) / busy
+    }
+}
+
+impl From<Limit> for Stop {
+    fn from(limit: Limit) -> Self {
+        match limit {
+            Limit::Time => Self::Time,
+            Limit::Memory => Self::Memory,
+            Limit::Interrupt => Self::Interrupt,
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::progress::{Reporter, SearchProgress};
 use super::{Monitor, sharing::Sharing};
+use crate::allowance::{Allowance, MemoryGauge};
 use crate::level::Level;
 use crate::rules::Rules;
 use crate::search::Algorithm;
@@ -87,6 +88,8 @@ pub(crate) struct Session {
     pub options: Options,
     /// Set from outside to stop every search.
     pub interrupt: Arc<AtomicBool>,
+    /// Measures the whole process, which also holds memory that no search accounts for.
+    pub gauge: Option<MemoryGauge>,
     /// The bytes held by all searches.
     pub(super) memory: AtomicUsize,
     /// How many levels are being solved now.
@@ -113,6 +116,7 @@ impl Session {
             interrupt: options.cancel.clone().unwrap_or_default(),
             options,
             sharing,
+            gauge: None,
             memory: 0.into(),
             busy: 0.into(),
             floor: RwLock::new(()),
@@ -122,6 +126,16 @@ impl Session {
     /// Starts the clock and the account of memory for some work on one level.
     pub fn monitor<'a>(&'a self, level: &'a str) -> Monitor<'a> {
         Monitor::new(self, level)
+    }
+
+    /// Starts the clock for some work that is not a search.
+    pub fn allowance(&self) -> Arc<Allowance> {
+        Allowance::new(
+            self.options.time_limit,
+            self.options.memory_limit,
+            self.gauge,
+            Arc::clone(&self.interrupt),
+        )
     }
 
     pub fn is_interrupted(&self) -> bool {

@@ -65,7 +65,13 @@ fn each_wrong_example_gives_its_code_and_its_snapshot() {
             .filter(is_heading)
             .map(|line| line.split(['[', ']']).nth(1).unwrap())
             .collect();
-        assert_eq!((output.status, found), (1, vec![code]), "{}", output.stderr);
+        let status = if code == "E090" { 3 } else { 1 };
+        assert_eq!(
+            (output.status, found),
+            (status, vec![code]),
+            "{}",
+            output.stderr
+        );
         let path = Path::new(env!("CARGO_MANIFEST_DIR"))
             .join(format!("tests/cli/errors/snapshots/{code}.txt"));
         if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {

@@ -98,3 +98,27 @@ fn like_pieces_among_others_of_their_kind_get_bounds() {
             < plain["stats"]["expanded"].as_u64().unwrap()
     );
 }
+
+#[test]
+fn pieces_whose_fields_have_other_ranges_are_not_alike() {
+    let rules = "pieces bot 'b' on floor\ndef rank(p: bot) = [if q == p then 1 else 2 for q in bot][0]\n\
+        var load[p in bot]: [0, rank(p)] = rank(p)\nmove hop(p: bot) { step p (east * 2) }\n\
+        move never_legal(i: 0..199, j: 0..199) { require i > j + 200 }\n\
+        goal any p in bot: p.load == 1 and p.x == 2";
+    assert_result(rules, "bb.", "1");
+}
+
+#[test]
+fn a_piece_off_the_grid_has_no_choice_to_make() {
+    let exit = "tile floor '.'\ntile exit 'E' on enter { remove it }\ndirections east, west\n";
+    let alike = "pieces bot 'b' on floor\ngoal bot.size == 0\n\
+        move tick(d[bot]: direction) { together { for r in bot { step r d[r] } } }\n\
+        level \"\"\"\nb..Eb\n\"\"\" expect cost 3, unique";
+    let named = "piece a 'a' on floor\npiece b 'b' on floor\ngoal a == none and b == none\n\
+        move tick(d[[a, b]]: [direction, stay]) { together { step a d[a]; step b d[b] } }\n\
+        level \"\"\"\na..Eb\n\"\"\" expect cost 3";
+    for rules in [alike, named] {
+        let output = puzzle("test", &format!("{exit}{rules}\n"), &[]);
+        assert_eq!(output.status, 0, "{output:?}");
+    }
+}
