@@ -63,6 +63,7 @@ mod format;
 mod fuzz;
 #[cfg(feature = "lsp")]
 mod lsp;
+mod play;
 mod render;
 
 pub use api::*;

@@ -37,7 +37,7 @@ impl Answer {
         })
     }
 
-    fn solution(&self) -> Option<&Replay> {
+    pub(super) fn solution(&self) -> Option<&Replay> {
         self.outcome.solution.as_ref()
     }
 

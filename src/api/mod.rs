@@ -2,9 +2,11 @@
 
 mod analysis;
 mod answer;
+mod authoring;
 mod error;
 mod expectation;
 mod format;
+mod game;
 mod grid;
 mod level;
 mod position;
@@ -13,9 +15,11 @@ mod value;
 
 pub use analysis::{Analysis, Explanation};
 pub use answer::Answer;
+pub use authoring::{LevelText, Swatch};
 pub use error::{Error, Place, Report};
 pub use expectation::{Expectation, Ruling};
 pub use format::format;
+pub use game::{Button, Game, Key, Picture, Standing};
 pub use grid::Grid;
 pub use level::Level;
 pub use position::{MoveError, Piece, Position, Refusal, Variable};

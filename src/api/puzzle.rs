@@ -28,8 +28,8 @@ use std::sync::Arc;
 /// ```
 #[derive(Clone)]
 pub struct Puzzle {
-    rules: Arc<Rules>,
-    sources: Sources,
+    pub(super) rules: Arc<Rules>,
+    pub(super) sources: Sources,
     settings: Vec<(usize, Term)>,
     warnings: Vec<Report>,
 }

@@ -51,7 +51,6 @@ impl Machine<'_> {
     }
 
     /// The key that makes an action from the loaded state, if its move names one character.
-    #[expect(dead_code)]
     pub fn key(&mut self, action: usize) -> Result<Option<char>, Diagnostic> {
         let (rule, _) = self.choose(action);
         let written = self.finish(|machine| machine.words(rule.key.as_ref()))?;

@@ -34,15 +34,7 @@ pub(super) struct Geometry {
 
 impl Geometry {
     pub fn new(instance: &Instance) -> Self {
-        let is_hex = instance
-            .rules
-            .directions
-            .contains(&crate::rules::point(2, 0, 0))
-            && instance.rules.directions.len() == 6
-            && instance
-                .rules
-                .directions
-                .contains(&crate::rules::point(1, -1, 0));
+        let is_hex = instance.rules.is_hex();
         let [width, height, depth] = instance.board().size;
         let (pitch, cell) = match is_hex {
             true => ((CELL / 2, HEX_ROW), (CELL, 2 * HEX_RADIUS)),
@@ -113,4 +105,17 @@ impl Geometry {
 /// Whether two middles are those of cells that share a side.
 pub(super) fn are_adjacent(a: Point, b: Point) -> bool {
     a != b && (a.0 - b.0).pow(2) + (a.1 - b.1).pow(2) <= (CELL + 1).pow(2)
+}
+
+/// The cell at a point of a level's picture, if there is one.
+pub(crate) fn cell_at(instance: &Instance, x: f64, y: f64) -> Option<Value> {
+    let geometry = Geometry::new(instance);
+    let distance = |cell: Value| {
+        let centre = geometry.centre(cell);
+        (centre.0 as f64 - x).hypot(centre.1 as f64 - y)
+    };
+    let cells = instance.board().cells_of(None).iter().copied();
+    let nearest = cells.min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+    // No corner of a cell is further from its middle than this.
+    nearest.filter(|&cell| distance(cell) < CELL as f64 * 0.72)
 }

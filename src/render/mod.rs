@@ -10,18 +10,23 @@ mod ground;
 mod page;
 mod playback;
 mod scene;
+mod still;
 mod storyboard;
 mod survey;
 mod svg;
+mod swatch;
 mod trail;
 mod why;
 
+pub(crate) use geometry::cell_at;
 pub(crate) use graph::Diagram;
 pub(crate) use page::page;
 pub(crate) use playback::{Frame, Playback};
+pub(crate) use still::{Still, still};
 pub(crate) use storyboard::storyboard;
 pub(crate) use survey::{survey_record, survey_text};
 pub(crate) use svg::svg;
+pub(crate) use swatch::swatches;
 pub(crate) use why::{Why, WhyRecord};
 
 /// Puts `margin` before each line that is not empty, and a line end after each line.

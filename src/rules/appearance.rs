@@ -50,3 +50,11 @@ pub(crate) enum Colouring {
     /// Each value has a colour of its own.
     ByValue(Expr, Type),
 }
+
+impl super::Rules {
+    /// Whether the cells are hexagons, each of which spans two columns.
+    pub fn is_hex(&self) -> bool {
+        let steps = [super::point(2, 0, 0), super::point(1, -1, 0)];
+        self.directions.len() == 6 && steps.iter().all(|step| self.directions.contains(step))
+    }
+}

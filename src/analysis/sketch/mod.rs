@@ -99,7 +99,7 @@ impl<'a> Sketch<'a> {
             instance,
             palette: Palette::new(instance),
             floor: None,
-            overlays: variables::overlays(&instance.rules),
+            overlays: variables::overlays(instance),
             marked_at_start: FxHashSet::default(),
         };
         sketch.marked_at_start = sketch.cells_marked_at_start();

@@ -1,7 +1,8 @@
 //! How variables are shown: those about cells go on the board, and the rest beside it.
 
 use super::{Form, Mark, Sketch, Style, colours, sign_of};
-use crate::rules::{NONE, Rules, Type, Value, Variable};
+use crate::reference::Instance;
+use crate::rules::{NONE, Type, Value, Variable};
 use rustc_hash::FxHashSet;
 
 /// Whether a variable has one value for each cell, as a set of cells has.
@@ -10,7 +11,8 @@ fn is_per_cell(variable: &Variable) -> bool {
 }
 
 /// The variables that get marks on the board.
-pub(super) fn overlays(rules: &Rules) -> Vec<usize> {
+pub(super) fn overlays(instance: &Instance) -> Vec<usize> {
+    let rules = &instance.rules;
     let appearance = &rules.appearance;
     let is_overlay = |id: &usize| {
         let variable = &rules.variables[*id];
@@ -18,7 +20,7 @@ pub(super) fn overlays(rules: &Rules) -> Vec<usize> {
             && !appearance.hidden_variables.contains(id)
             && !appearance.drawn_variables.contains(id)
     };
-    (0..rules.variables.len()).filter(is_overlay).collect()
+    (0..instance.arrays.len()).filter(is_overlay).collect()
 }
 
 impl Sketch<'_> {
@@ -95,7 +97,7 @@ impl Sketch<'_> {
         let is_shown = |id: &usize| {
             is_per_cell(&rules.variables[*id]) && !rules.appearance.hidden_variables.contains(id)
         };
-        let shown = (0..rules.variables.len()).filter(is_shown);
+        let shown = (0..self.instance.arrays.len()).filter(is_shown);
         let values = shown.flat_map(|id| self.values_on_cells(id, &self.instance.start));
         values.map(|(cell, _)| cell).collect()
     }

@@ -1,8 +1,7 @@
 //! Solves the position on the screen in the background, for hints and to tell when it is lost.
 
-use super::game::{Game, Outlook};
-use crate::reference::{Instance, State};
-use crate::rules::Verdict;
+use crate::play::{Game, Outlook, outlook};
+use crate::reference::State;
 use crate::solve::{Options, Session};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -61,23 +60,5 @@ impl Adviser {
 impl Drop for Adviser {
     fn drop(&mut self) {
         self.interrupt.store(true, Relaxed);
-    }
-}
-
-fn outlook(session: &Session, instance: &Instance, start: State) -> Outlook {
-    let outcome = Instance::new(Arc::clone(&instance.rules), instance.level.clone()).and_then(
-        |mut onward| {
-            onward.start = start;
-            session.solve(&Arc::new(onward))
-        },
-    );
-    match outcome.map(|outcome| (outcome.verdict, outcome.solution)) {
-        Ok((Verdict::Solved, Some(solution))) => Outlook::Plan {
-            actions: solution.actions,
-            value: solution.optimum,
-        },
-        Ok((Verdict::Unsolvable, _)) => Outlook::Lost,
-        Ok(_) => Outlook::Unknown,
-        Err(error) => Outlook::Faulty(error),
     }
 }

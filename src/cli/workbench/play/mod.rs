@@ -1,8 +1,6 @@
 //! `daedal play`.
 
 mod adviser;
-mod controls;
-mod game;
 mod screen;
 mod terminal;
 #[cfg(test)]
@@ -14,11 +12,11 @@ use crate::cli::flags::{Effort, Subject};
 use crate::cli::load::Loaded;
 use crate::cli::{Abort, Run, host};
 use crate::files::ledger::{self, Stamp};
+use crate::play::Game;
 use adviser::Adviser;
-use game::{Game, Input};
 use std::io::{self, IsTerminal};
 use std::sync::atomic::Ordering::Relaxed;
-use terminal::Terminal;
+use terminal::{Command, Terminal};
 
 /// Play a puzzle in the terminal
 #[derive(clap::Args)]
@@ -105,18 +103,19 @@ impl Play {
                     )?;
                 }
             }
-            let input = terminal.input()?;
+            let input = terminal.input(sitting.as_ref().map(|sitting| &sitting.game))?;
             is_stale = input.is_some();
             let turn = match input {
-                Some(Input::Quit) => break,
-                Some(Input::NextLevel) if count > 1 => 1,
-                Some(Input::PreviousLevel) if count > 1 => count - 1,
-                Some(input) => {
+                Some(Command::Quit) => break,
+                Some(Command::NextLevel) if count > 1 => 1,
+                Some(Command::PreviousLevel) if count > 1 => count - 1,
+                Some(Command::Play(input)) => {
                     sitting
                         .iter_mut()
                         .for_each(|sitting| sitting.game.handle(input));
                     continue;
                 }
+                Some(_) => continue,
                 None if ledger::stamps()
                     .iter()
                     .any(|(path, stamp)| Stamp::of(path) != *stamp) =>

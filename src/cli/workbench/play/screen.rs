@@ -1,12 +1,11 @@
 //! What the screen shows of a game, as lines of coloured text.
 
-use super::game::{Game, Notice, Outlook};
 use crate::analysis::Sketch;
-use crate::diagnostic::{Sources, Style, plural};
+use crate::diagnostic::Sources;
 use crate::output::level_title;
-use crate::reference::Machine;
+use crate::play::{Game, Key, Notice, Outlook, Standing};
 use crate::render::Frame;
-use crate::rules::{NONE, Number, Value, coordinates, point};
+use crate::rules::{NONE, Value, coordinates, point};
 use unicode_width::UnicodeWidthStr;
 
 /// The most lines that the list of moves takes.
@@ -87,6 +86,12 @@ pub(super) fn lines(
             .map(|text| line(text, Ink::Plain)),
     );
     below.extend([standing(game)].into_iter().chain(notice(game, sources)));
+    if let Some(fault) = sketch.view(&frame.state).fault {
+        below.push(line(
+            format!("A `draw` is left out: {}", fault.message),
+            Ink::Bad,
+        ));
+    }
     if !game.is_over() && !game.controls.others.is_empty() {
         let entries = game
             .controls
@@ -183,126 +188,49 @@ fn board(game: &Game, state: &[Value], (columns, rows): (usize, usize)) -> Vec<L
     window(y, rows, height).map(row).collect()
 }
 
-/// Whether the game is won or lost.
 fn standing(game: &Game) -> Line {
-    let rules = &game.instance.rules;
-    let (reached, number) = (game.replay.optimum, |value| {
-        Number::new(value, rules.optimum_is_decimal())
-    });
-    match (&game.outlook, game.optimum) {
-        (_, Some(best)) if game.is_goal && reached == best => line(
-            format!("Solved, and {} is the best possible.", number(best)),
-            Ink::Good,
-        ),
-        (_, Some(best)) if game.is_over() => line(
-            format!(
-                "Solved with {}; the best is {}.",
-                number(reached),
-                number(best)
-            ),
-            Ink::Good,
-        ),
-        _ if game.is_over() => line("Solved.", Ink::Good),
-        (Outlook::Lost, _) if game.replay.actions.is_empty() => {
-            line("This level is unsolvable.", Ink::Bad)
-        }
-        (Outlook::Lost, _) => line("Lost: no goal can be reached from here.", Ink::Bad),
-        (&Outlook::Plan { value, .. }, Some(best)) if rules.maximize.is_some() && value < best => {
-            line(
-                format!(
-                    "Lost: from here the value can reach only {}, and the best is {}.",
-                    number(value),
-                    number(best)
-                ),
-                Ink::Bad,
-            )
-        }
-        _ if game.is_goal => line(format!("Value {} so far.", number(reached)), Ink::Plain),
-        _ => Line::new(),
+    match game.standing() {
+        (Standing::Won, text) => line(text, Ink::Good),
+        (Standing::Lost, text) => line(text, Ink::Bad),
+        (_, text) => line(text, Ink::Plain),
     }
 }
 
 fn notice(game: &Game, sources: &Sources) -> Vec<Line> {
-    let (text, ink) = match (&game.notice, &game.outlook) {
-        (Notice::None, _) if game.entry > 0 => {
-            (format!("Move {}… Enter makes it.", game.entry), Ink::Plain)
-        }
-        (Notice::None, _) => (String::new(), Ink::Plain),
-        (Notice::Text(text), _) => (text.clone(), Ink::Plain),
-        (Notice::Refused(refusal), _) => {
-            let (source, rule) = (
-                sources.get(refusal.span.file),
-                sources
-                    .text(refusal.span)
-                    .lines()
-                    .next()
-                    .unwrap_or_default(),
-            );
-            let (reason, line) = (
-                game.instance.explain_refusal(refusal),
-                source.position(refusal.span.start()).0,
-            );
-            (
-                format!("Not allowed: {reason}.\n{}:{line}: {rule}", source.name),
-                Ink::Bad,
-            )
-        }
-        (Notice::Fault(fault), _) | (Notice::Hint, Outlook::Faulty(fault)) => {
-            (fault.render(sources, Style::Plain), Ink::Plain)
-        }
-        (Notice::Hint, Outlook::Plan { actions, .. }) => (hint(game, actions), Ink::Good),
-        (Notice::Hint, Outlook::Pending) => ("Looking for a hint…".into(), Ink::Plain),
-        (Notice::Hint, Outlook::Lost) => ("Hint: undo, or restart.".into(), Ink::Plain),
-        (Notice::Hint, Outlook::Unknown) => {
-            ("No hint: the search reached a limit.".into(), Ink::Plain)
-        }
+    let ink = match (&game.notice, &game.outlook) {
+        (Notice::Refused(_), _) => Ink::Bad,
+        (Notice::Hint, Outlook::Plan { .. }) => Ink::Good,
+        _ => Ink::Plain,
     };
+    let text = game.notice_text(sources);
     // Two lines are always kept, so that the rest of the screen stays still.
     let padding = std::iter::repeat_n("", 2_usize.saturating_sub(text.lines().count()));
-    text.lines()
-        .chain(padding)
-        .map(|text| line(text, ink))
-        .collect()
+    let lines = text.lines().chain(padding);
+    lines.map(|text| line(text, ink)).collect()
 }
 
-fn hint(game: &Game, plan: &[usize]) -> String {
-    let Some(&action) = plan.first() else {
-        return "Hint: stop here.".into();
-    };
-    let mut machine = Machine::new(&game.instance);
-    machine.load(&game.replay.end);
-    let number = game
-        .controls
-        .others
-        .iter()
-        .position(|(other, _)| *other == action)
-        .map(|index| format!("[{}] ", index + 1));
-    let label = machine.label(action).unwrap_or_default();
-    format!(
-        "Hint: {}{label} ({} to go).",
-        number.unwrap_or_default(),
-        plural(plan.len(), "move")
-    )
-}
-
+/// What the keys do. A command whose letter the puzzle has taken is shown with its other key.
 fn keys(game: &Game, levels: usize) -> Vec<String> {
-    let controls = &game.controls;
-    let keys = [
-        (game.cursor.is_some(), "arrows point"),
-        (game.cursor.is_some(), "Enter plays there"),
-        (controls.has_arrows(), "arrows move"),
-        (game.instance.board().size[2] > 1, "< up   > down"),
-        (controls.has_heading(0), "space waits"),
-        (controls.pieces.len() > 1, "Tab next piece"),
-        (!controls.others.is_empty(), "a number makes that move"),
-        (true, "u undo   r restart   h hint"),
-        (levels > 1, "n/p level"),
-        (true, "q quit"),
-    ];
-    keys.into_iter()
-        .filter(|(applies, _)| *applies)
-        .map(|(_, text)| text.into())
-        .collect()
+    let name = |letter: char, other: &str| match game.uses(Key::Character(letter)) {
+        true => other.to_owned(),
+        false => letter.to_string(),
+    };
+    let mut keys = game.key_help();
+    if !game.controls.others.is_empty() {
+        keys.push("a number makes that move".into());
+    }
+    keys.push(format!("{} undo", name('u', "Backspace")));
+    keys.push(format!("{} restart", name('r', "Home")));
+    keys.push(format!("{} hint", name('h', "F1")));
+    if levels > 1 {
+        keys.push(format!(
+            "{}/{} level",
+            name('n', "Ctrl-N"),
+            name('p', "Ctrl-P")
+        ));
+    }
+    keys.push(format!("{} quit", name('q', "Esc")));
+    keys
 }
 
 /// Sets items in lines of at most `columns`, never breaking one.

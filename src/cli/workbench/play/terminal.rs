@@ -1,9 +1,8 @@
 //! The terminal in raw mode: keys in, lines out, and all put back at the end.
 
-use super::game::Input;
 use super::screen::{Ink, Line};
 use crate::diagnostic::{Style, printable};
-use crate::rules::point;
+use crate::play::{Game, Input, Key};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crossterm::style::{Color, Print, PrintStyledContent, Stylize};
 use crossterm::terminal::{self, Clear, ClearType};
@@ -90,10 +89,10 @@ impl Terminal {
     }
 
     /// What the player does next, if that is soon.
-    pub fn input(&self) -> io::Result<Option<Input>> {
+    pub fn input(&self, game: Option<&Game>) -> io::Result<Option<Command>> {
         Ok(match event::poll(POLL)?.then(event::read).transpose()? {
-            Some(Event::Key(key)) if key.kind != KeyEventKind::Release => meaning(key),
-            Some(Event::Resize(..)) => Some(Input::Redraw),
+            Some(Event::Key(key)) if key.kind != KeyEventKind::Release => meaning(key, game),
+            Some(Event::Resize(..)) => Some(Command::Redraw),
             _ => None,
         })
     }
@@ -116,31 +115,59 @@ fn restore() {
     let _ = terminal::disable_raw_mode();
 }
 
-fn meaning(key: KeyEvent) -> Option<Input> {
-    Some(match key.code {
-        KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => Input::Quit,
-        _ if key.modifiers.contains(KeyModifiers::CONTROL) => Input::Redraw,
-        KeyCode::Up => Input::Arrow(point(0, -1, 0)),
-        KeyCode::Down => Input::Arrow(point(0, 1, 0)),
-        KeyCode::Right => Input::Arrow(point(1, 0, 0)),
-        KeyCode::Left => Input::Arrow(point(-1, 0, 0)),
-        KeyCode::Char('<') => Input::Arrow(point(0, 0, 1)),
-        KeyCode::Char('>') => Input::Arrow(point(0, 0, -1)),
-        KeyCode::Char(' ') => Input::Arrow(0),
-        KeyCode::Enter => Input::Enter,
+/// What the player asks for.
+#[derive(Clone, Copy)]
+pub(super) enum Command {
+    Play(Input),
+    NextLevel,
+    PreviousLevel,
+    Redraw,
+    Quit,
+}
+
+impl Command {
+    /// What a typed character means. A key that the game has a use for is the game's.
+    pub fn typed(character: char, game: Option<&Game>) -> Option<Self> {
+        let key = Key::Character(character);
+        Some(match character {
+            _ if game.is_some_and(|game| game.uses(key)) => Self::Play(Input::Press(key)),
+            'u' | 'z' => Self::Play(Input::Undo),
+            'r' => Self::Play(Input::Rewind(0)),
+            'h' => Self::Play(Input::Hint),
+            'n' => Self::NextLevel,
+            'p' => Self::PreviousLevel,
+            'q' => Self::Quit,
+            digit => Self::Play(Input::Digit(digit.to_digit(10)? as usize)),
+        })
+    }
+}
+
+fn meaning(key: KeyEvent, game: Option<&Game>) -> Option<Command> {
+    if key.modifiers.contains(KeyModifiers::CONTROL) {
+        return Some(match key.code {
+            KeyCode::Char('c' | 'd') => Command::Quit,
+            KeyCode::Char('n') => Command::NextLevel,
+            KeyCode::Char('p') => Command::PreviousLevel,
+            _ => Command::Redraw,
+        });
+    }
+    Some(Command::Play(match key.code {
+        KeyCode::Up => Input::Press(Key::Up),
+        KeyCode::Down => Input::Press(Key::Down),
+        KeyCode::Right => Input::Press(Key::Right),
+        KeyCode::Left => Input::Press(Key::Left),
+        KeyCode::Enter => Input::Press(Key::Enter),
         KeyCode::Tab | KeyCode::BackTab => Input::Select {
             backwards: key.code == KeyCode::BackTab,
         },
         KeyCode::PageDown | KeyCode::PageUp => Input::Scroll {
             backwards: key.code == KeyCode::PageUp,
         },
-        KeyCode::Char('u' | 'z') | KeyCode::Backspace => Input::Undo,
-        KeyCode::Char('r') => Input::Restart,
-        KeyCode::Char('h') => Input::Hint,
-        KeyCode::Char('n') => Input::NextLevel,
-        KeyCode::Char('p') => Input::PreviousLevel,
-        KeyCode::Char('q') | KeyCode::Esc => Input::Quit,
-        KeyCode::Char(digit) => Input::Digit(digit.to_digit(10)? as usize),
+        KeyCode::Backspace => Input::Undo,
+        KeyCode::Home => Input::Rewind(0),
+        KeyCode::F(1) => Input::Hint,
+        KeyCode::Esc => return Some(Command::Quit),
+        KeyCode::Char(character) => return Command::typed(character, game),
         _ => return None,
-    })
+    }))
 }

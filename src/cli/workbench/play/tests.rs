@@ -1,8 +1,9 @@
 //! Games played without a terminal, from keys to the text of the screen.
 
-use super::game::{Game, Input};
+use super::terminal::Command;
 use super::{Play, Sitting, screen};
 use crate::cli::console::{Color, Console};
+use crate::play::{Game, Input, Key};
 use crate::rules::point;
 use clap::Parser;
 
@@ -49,18 +50,19 @@ fn press(
     keys: &str,
 ) -> String {
     for key in keys.chars() {
-        game.handle(match key {
-            '^' => Input::Arrow(point(0, -1, 0)),
-            'v' => Input::Arrow(point(0, 1, 0)),
-            '<' => Input::Arrow(point(-1, 0, 0)),
-            '>' => Input::Arrow(point(1, 0, 0)),
+        let input = match key {
+            '^' => Input::Press(Key::Up),
+            'v' => Input::Press(Key::Down),
+            '<' => Input::Press(Key::Left),
+            '>' => Input::Press(Key::Right),
             '\t' => Input::Select { backwards: false },
-            '\n' => Input::Enter,
-            'u' => Input::Undo,
-            'r' => Input::Restart,
-            'h' => Input::Hint,
-            digit => Input::Digit(digit.to_digit(10).unwrap() as usize),
-        });
+            '\n' => Input::Press(Key::Enter),
+            typed => match Command::typed(typed, Some(game)) {
+                Some(Command::Play(input)) => input,
+                _ => panic!("`{typed}` does nothing to the game"),
+            },
+        };
+        game.handle(input);
     }
     while game.question().is_some() {
         adviser.advise(game);
@@ -163,4 +165,55 @@ fn a_large_board_scrolls_with_the_piece() {
         "{screen}"
     );
     shows(screen, ". . @ . X");
+}
+
+#[test]
+fn a_move_may_name_its_key_and_takes_it_from_a_command() {
+    let rules = "var n: 0..9\nmove rise when n < 2 key \"r\" { n += 1 }\n\
+                 move jump(k: 5..6) key k { n = k }\ngoal n == 9\nlevel";
+    let sitting = &mut sit(rules);
+    shows(
+        press(sitting, "rr"),
+        "r rise   5 jump(5)   6 jump(6)   u undo   Home restart",
+    );
+    shows(press(sitting, "r"), "p.puzzle:2: n < 2");
+    press(sitting, "6");
+    assert_eq!(moves(&sitting.game), "rise rise jump(6)");
+}
+
+#[test]
+fn a_named_key_acts_on_the_cell_under_the_cursor() {
+    let rules = "use \"lights-out\"\nmove snuff(c: cell) key \"x\" { lit[c] = false }";
+    let sitting = &mut level(rules, "OO..");
+    press(sitting, ">x>\n");
+    assert_eq!(moves(&sitting.game), "snuff(1,0) press(2,0)");
+}
+
+#[test]
+fn diagonals_have_keys() {
+    let rules = format!("{RULES}directions northeast, southeast, southwest, northwest");
+    let sitting = &mut level(&rules, "...X\n@...\n....");
+    shows(press(sitting, "edsw"), "w ↖  e ↗  s ↙  d ↘");
+    assert_eq!(moves(&sitting.game), "NE SE SW NW");
+}
+
+fn click(sitting: &mut Sitting, cells: &[(i64, i64)]) -> String {
+    for &(x, y) in cells {
+        sitting.game.handle(Input::Click(point(x, y, 0)));
+    }
+    moves(&sitting.game)
+}
+
+#[test]
+fn a_click_steps_towards_its_cell() {
+    let sitting = &mut level(RULES, "@....\n.....\n....X");
+    assert_eq!(click(sitting, &[(4, 1), (1, 1), (0, 1)]), "E S W");
+}
+
+#[test]
+fn a_click_chooses_a_piece_and_then_where_it_goes() {
+    let sitting = &mut level("use \"rush-hour\"", "...B\nAA.B\n....\n....");
+    assert_eq!(click(sitting, &[(3, 0), (3, 3), (0, 1), (3, 1)]), "BS2 AE2");
+    let sitting = &mut level("use \"lights-out\"", "O..");
+    assert_eq!(click(sitting, &[(2, 0)]), "press(2,0)");
 }

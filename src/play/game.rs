@@ -1,18 +1,26 @@
-//! A level being played, and what each key does to it. Nothing here knows of terminals.
+//! A level being played, and what each input does to it.
 
-use super::controls::{Controls, Gesture, has_cursor};
+use super::advice::Outlook;
+use super::controls::{Controls, Target, Trigger, has_cursor};
+use super::keys::{self, Key, NEXT_PIECE};
 use crate::analysis::{follow, legal_moves};
 use crate::diagnostic::Diagnostic;
 use crate::reference::{Instance, Machine, Refusal, Replay, State};
-use crate::rules::Value;
+use crate::rules::{Value, point};
 use std::sync::Arc;
 
 #[derive(Clone, Copy)]
-pub(super) enum Input {
-    /// A direction, or no offset for a wait.
-    Arrow(Value),
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "some are for the terminal alone")
+)]
+pub(crate) enum Input {
+    Press(Key),
+    Click(Value),
+    /// Makes an action.
+    Choose(usize),
+    /// A digit of a number in the list of moves.
     Digit(usize),
-    Enter,
     /// Takes the next piece, or the one before.
     Select {
         backwards: bool,
@@ -22,30 +30,13 @@ pub(super) enum Input {
         backwards: bool,
     },
     Undo,
-    Restart,
+    /// Takes back all but so many moves.
+    Rewind(usize),
     Hint,
-    NextLevel,
-    PreviousLevel,
-    Redraw,
-    Quit,
-}
-
-/// What is known of the way on from the present state.
-pub(super) enum Outlook {
-    Pending,
-    /// The rest of a best solution and, under `maximize`, the value that it reaches.
-    Plan {
-        actions: Vec<usize>,
-        value: Value,
-    },
-    Lost,
-    Unknown,
-    /// The search met an error in the rules.
-    Faulty(Diagnostic),
 }
 
 /// The response to the last key.
-pub(super) enum Notice {
+pub(crate) enum Notice {
     None,
     Text(String),
     Refused(Refusal),
@@ -54,7 +45,7 @@ pub(super) enum Notice {
     Hint,
 }
 
-pub(super) struct Game {
+pub(crate) struct Game {
     pub instance: Arc<Instance>,
     pub replay: Replay,
     pub is_goal: bool,
@@ -123,9 +114,8 @@ impl Game {
     /// Makes again the moves of a game under earlier rules, as far as they are still allowed.
     pub fn resume(&mut self, labels: &[String]) {
         for label in labels {
-            let found = legal_moves(&self.instance, &self.replay.end)
-                .into_iter()
-                .find(|(_, other)| other == label);
+            let mut legal = legal_moves(&self.instance, &self.replay.end).into_iter();
+            let found = legal.find(|(_, other)| other == label);
             if self.is_over() || found.is_none_or(|(action, _)| self.make(action).is_err()) {
                 break;
             }
@@ -145,49 +135,68 @@ impl Game {
     }
 
     fn respond(&mut self, input: Input) -> Result<(), Diagnostic> {
-        if matches!(input, Input::Redraw) {
-            return Ok(());
-        }
         let entry = std::mem::take(&mut self.entry);
         self.notice = Notice::None;
-        match (input, self.cursor) {
-            (Input::Undo, _) if entry > 0 => self.entry = entry / 10,
-            (Input::Undo, _) => self.keep(self.replay.actions.len().saturating_sub(1))?,
-            (Input::Restart, _) => self.keep(0)?,
+        match input {
+            Input::Undo if entry > 0 => self.entry = entry / 10,
+            Input::Undo => self.keep(self.replay.actions.len().saturating_sub(1))?,
+            Input::Rewind(moves) => self.keep(moves.min(self.replay.actions.len()))?,
             _ if self.is_over() => {}
-            (Input::Hint, _) => self.notice = Notice::Hint,
+            Input::Hint => self.notice = Notice::Hint,
             // A number is complete once no further digit could make another in the list.
-            (Input::Digit(digit), _) => match entry * 10 + digit {
+            Input::Digit(digit) => match entry * 10 + digit {
                 number if number * 10 > self.controls.others.len() => self.pick(number)?,
                 number => self.entry = number,
             },
-            (Input::Enter, _) if entry > 0 => self.pick(entry)?,
-            (Input::Enter | Input::Arrow(0), Some(cell)) => {
-                self.attempt(&[Gesture::Point(cell)])?
+            Input::Press(Key::Enter) if entry > 0 => self.pick(entry)?,
+            Input::Press(key) => self.press(key)?,
+            Input::Click(cell) => self.click(cell)?,
+            Input::Choose(action) => self.make(action)?,
+            Input::Select { backwards } => self.select(backwards),
+            Input::Scroll { backwards } => self.page += if backwards { -1 } else { 1 },
+        }
+        Ok(())
+    }
+
+    fn press(&mut self, key: Key) -> Result<(), Diagnostic> {
+        let heading = keys::heading(key, &self.instance.rules);
+        match (key, heading, self.cursor) {
+            (Key::Character(typed), ..) if self.controls.has(Trigger::Key(typed)) => {
+                self.press_trigger(Trigger::Key(typed))?
             }
-            (Input::Arrow(heading), Some(cell)) => {
-                let board = self.instance.board();
-                self.cursor = Some(board.displace(cell, heading))
-                    .filter(|&next| board.index(next).is_some())
-                    .or(self.cursor);
-            }
-            (Input::Arrow(heading), None) => self.attempt(&[
-                Gesture::Arrow(heading, self.selected),
-                Gesture::Arrow(heading, None),
-            ])?,
-            (Input::Select { backwards }, _) => {
-                let pieces = &self.controls.pieces;
-                let index = pieces
-                    .iter()
-                    .position(|&piece| Some(piece) == self.selected);
-                self.selected = index.map(|index| {
-                    pieces[(index + if backwards { pieces.len() - 1 } else { 1 }) % pieces.len()]
-                });
-            }
-            (Input::Scroll { backwards }, _) => self.page += if backwards { -1 } else { 1 },
+            (NEXT_PIECE, ..) => self.select(false),
+            (Key::Enter | Key::Character(' '), _, Some(_)) => self.press_trigger(Trigger::Enter)?,
+            (_, Some(heading), Some(cell)) => self.move_cursor(cell, heading),
+            (_, Some(heading), None) => self.press_trigger(Trigger::Arrow(heading))?,
             _ => {}
         }
         Ok(())
+    }
+
+    fn move_cursor(&mut self, cell: Value, heading: Value) {
+        let board = self.instance.board();
+        let next = board.displace(cell, heading);
+        self.cursor = if self.instance.rules.is_hex() {
+            // No hexagon lies straight above or below another, so take one that is beside that place.
+            let beside = [next, next + point(1, 0, 0), next - point(1, 0, 0)];
+            let mut cells = beside.into_iter();
+            cells.find(|&cell| board.square(cell).is_some())
+        } else {
+            board.index(next).map(|_| next)
+        }
+        .or(self.cursor);
+    }
+
+    fn select(&mut self, backwards: bool) {
+        let pieces = &self.controls.pieces;
+        let stride = if backwards {
+            pieces.len().saturating_sub(1)
+        } else {
+            1
+        };
+        let mut places = pieces.iter();
+        let index = places.position(|&piece| Some(piece) == self.selected);
+        self.selected = index.map(|index| pieces[(index + stride) % pieces.len()]);
     }
 
     fn pick(&mut self, number: usize) -> Result<(), Diagnostic> {
@@ -201,8 +210,20 @@ impl Game {
         Ok(())
     }
 
-    fn attempt(&mut self, gestures: &[Gesture]) -> Result<(), Diagnostic> {
-        match self.controls.find(gestures) {
+    /// Makes the move that a trigger stands for, with the piece or the cell that is chosen.
+    pub(super) fn press_trigger(&mut self, trigger: Trigger) -> Result<(), Diagnostic> {
+        let mut targets = vec![Target::Anything];
+        targets.extend(self.selected.map(Target::Piece));
+        targets.extend(self.cursor.map(Target::Cell));
+        self.attempt(trigger, &targets)
+    }
+
+    pub(super) fn attempt(
+        &mut self,
+        trigger: Trigger,
+        targets: &[Target],
+    ) -> Result<(), Diagnostic> {
+        match self.controls.find(trigger, targets) {
             Ok(action) => return self.make(action),
             Err(refusal) => {
                 self.notice =
@@ -212,7 +233,7 @@ impl Game {
         Ok(())
     }
 
-    fn make(&mut self, action: usize) -> Result<(), Diagnostic> {
+    pub(super) fn make(&mut self, action: usize) -> Result<(), Diagnostic> {
         if let Err(refusal) = self
             .replay
             .push(&mut Machine::new(&self.instance), action)?

@@ -1,0 +1,220 @@
+//! A level that a person plays, with keys and a pointer.
+
+use super::{Answer, Error, Level};
+use crate::analysis::Sketch;
+use crate::diagnostic::Sources;
+use crate::play::{self, Input, Notice, Outlook};
+pub use crate::play::{Button, Key, Standing};
+use crate::render::{self, Frame};
+use crate::solve::{Options, Session};
+use std::fmt;
+use std::sync::Arc;
+
+/// All of `daedal play` but the terminal: what each key and click does, what is said to the
+/// player, and the picture. A program that chooses its own moves wants a
+/// [`Position`](super::Position) instead.
+///
+/// ```
+/// use daedal::{Key, Options, Puzzle, Standing};
+///
+/// let mut game = Puzzle::shipped("pacman").unwrap().levels().remove(0)?.game()?;
+/// game.press(Key::Right);
+/// assert!(game.notice().starts_with("Not allowed"));
+/// game.press(Key::Left);
+/// game.advise(&Options::default());
+/// assert_eq!(game.hint(), "Hint: W (5 moves to go).");
+/// for key in [Key::Left, Key::Right, Key::Right, Key::Right, Key::Right] {
+///     game.press(key);
+/// }
+/// assert_eq!(game.standing(), Standing::Won);
+/// assert!(game.picture()?.svg.starts_with("<svg"));
+/// # Ok::<(), daedal::Error>(())
+/// ```
+pub struct Game {
+    game: play::Game,
+    sources: Sources,
+}
+
+/// What a game looks like now.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Picture {
+    /// The board; empty if the puzzle has no grid. Each piece is a `g` element whose `data-piece`
+    /// stays the same throughout the game.
+    pub svg: String,
+    /// For each thing on the board that has a name: a small SVG picture, and the name.
+    pub legend: Vec<(String, String)>,
+    /// The variables that the board does not show, each as `name = value`.
+    pub variables: Vec<String>,
+    /// The objectives so far, as in "pushes 2, moves 5".
+    pub totals: String,
+}
+
+impl Level {
+    /// A game at its first position. An error is one in the rules for the goal.
+    pub fn game(&self) -> Result<Game, Error> {
+        let game = play::Game::new(Arc::clone(self.instance()));
+        Ok(Game {
+            game: game.map_err(|error| self.error(error))?,
+            sources: self.sources().clone(),
+        })
+    }
+}
+
+impl Answer {
+    /// The solution's moves as [`Game::choose`] takes them; empty if there is no solution.
+    pub fn choices(&self) -> &[usize] {
+        self.solution().map_or(&[], |solution| &solution.actions)
+    }
+}
+
+impl Game {
+    /// Presses a key. Says whether the game has a use for it; any other is free for a command.
+    pub fn press(&mut self, key: Key) -> bool {
+        let is_used = self.game.uses(key);
+        if is_used {
+            self.game.handle(Input::Press(key));
+        }
+        is_used
+    }
+
+    /// Clicks at a point of the [picture](Picture::svg), in its own units. That makes the move
+    /// which leads to the cell there, chooses the piece on it, or steps towards it.
+    pub fn click(&mut self, x: f64, y: f64) {
+        if let Some(cell) = render::cell_at(&self.game.instance, x, y) {
+            self.game.handle(Input::Click(cell));
+        }
+    }
+
+    /// Makes a move by its choice: its place, from 0, in the declared order of all of the level's
+    /// moves. Unlike a label, that is never shared. Says whether the move was made.
+    pub fn choose(&mut self, choice: usize) -> bool {
+        let made = self.choices().len();
+        if choice < self.game.instance.actions.len() {
+            self.game.handle(Input::Choose(choice));
+        }
+        self.choices().len() > made
+    }
+
+    /// Takes back all but the first `moves`.
+    pub fn rewind(&mut self, moves: usize) {
+        self.game.handle(Input::Rewind(moves));
+    }
+
+    /// Makes the moves with these labels for as long as they are allowed, as after the rules have
+    /// been edited.
+    pub fn resume(&mut self, labels: &[String]) {
+        self.game.resume(labels);
+        if self.history().len() == labels.len() {
+            self.game.notice = Notice::None;
+        }
+    }
+
+    /// The labels of the moves made so far.
+    pub fn history(&self) -> &[String] {
+        &self.game.replay.labels
+    }
+
+    /// The [choices](Game::choose) of the moves made so far.
+    pub fn choices(&self) -> &[usize] {
+        &self.game.replay.actions
+    }
+
+    /// The keys that make moves.
+    pub fn buttons(&self) -> Vec<Button> {
+        self.game.buttons()
+    }
+
+    /// What the keys do, each as a few words such as "arrows move".
+    pub fn key_help(&self) -> Vec<String> {
+        self.game.key_help()
+    }
+
+    /// The legal moves that no key makes, each as its [choice](Game::choose) and its label.
+    pub fn listed_moves(&self) -> &[(usize, String)] {
+        match self.game.is_over() {
+            true => &[],
+            false => &self.game.controls.others,
+        }
+    }
+
+    /// The response to the last key or click, which may be empty. A refusal gives its reason, and
+    /// on a second line its rule. An error in the rules gives its whole report.
+    pub fn notice(&self) -> String {
+        self.game.notice_text(&self.sources)
+    }
+
+    /// Searches from this position and from the start, for the sake of [`Game::standing`],
+    /// [`Game::summary`] and [`Game::hint`]. The limits apply to each of the two searches.
+    pub fn advise(&mut self, options: &Options) {
+        while let Some(state) = self.game.question().cloned() {
+            let instance = &self.game.instance;
+            let session = Session::new(options.clone(), &instance.rules, []);
+            let outlook = play::outlook(&session, instance, state.clone());
+            self.game.learn(&state, outlook);
+        }
+    }
+
+    /// Whether the game is won or lost, as far as is known.
+    pub fn standing(&self) -> Standing {
+        self.game.standing().0
+    }
+
+    /// The standing in a sentence, such as "Solved with 8; the best is 6.". It may be empty.
+    pub fn summary(&self) -> String {
+        self.game.standing().1
+    }
+
+    /// The next move of a best solution in a sentence, or why none is known.
+    pub fn hint(&self) -> String {
+        self.game.hint(&self.sources, false)
+    }
+
+    /// The [choice](Game::choose) of the move that the hint names.
+    pub fn hinted_choice(&self) -> Option<usize> {
+        match &self.game.outlook {
+            Outlook::Plan { actions, .. } => actions.first().copied(),
+            _ => None,
+        }
+    }
+
+    /// The present position, with a frame round the chosen piece or cell. An error is one in a
+    /// `draw`, or a grid too large to draw.
+    pub fn picture(&self) -> Result<Picture, Error> {
+        let (game, instance) = (&self.game, &*self.game.instance);
+        let wrong = |error| Error::new([error], &self.sources);
+        let sketch = Sketch::new(instance);
+        let frame = Frame::at_end(instance, &game.replay);
+        let mut view = sketch.view(&frame.state);
+        if let Some(fault) = view.fault.take() {
+            return Err(wrong(fault));
+        }
+        let selected = game.selected.filter(|_| game.controls.pieces.len() > 1);
+        let mut chosen: Vec<_> = game.cursor.into_iter().collect();
+        chosen.extend(
+            selected
+                .iter()
+                .flat_map(|&piece| &view.figures[piece].cells),
+        );
+        chosen.retain(|_| !game.is_over());
+        let still = match instance.rules.has_grid() {
+            true => render::still(&sketch, view, &chosen).map_err(wrong)?,
+            false => render::Still::default(),
+        };
+        Ok(Picture {
+            svg: still.svg,
+            legend: still.legend,
+            variables: sketch.captions(&frame.state),
+            totals: frame.totals,
+        })
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Game")
+            .field("level", &self.game.instance.level.name)
+            .field("history", &self.history())
+            .finish_non_exhaustive()
+    }
+}
