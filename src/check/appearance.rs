@@ -53,11 +53,27 @@ impl Checker<'_> {
     pub(super) fn draw(&mut self, written: &Draw) -> Checked<()> {
         let first_mention = self.index.mentions.len();
         let (drawing, _) = self.apart(|checker| {
-            checker.within(Phase::State, "a `draw`", |checker| checker.drawing(written))
+            checker.unless_outdated(|checker| {
+                checker.within(Phase::State, "a `draw`", |checker| checker.drawing(written))
+            })
         });
         self.note_drawn_variables(first_mention);
         self.rules.appearance.drawings.push(drawing?);
         Ok(())
+    }
+
+    /// Runs `check` on a part of the appearance. If a variant has removed or replaced what an
+    /// inherited part needs, that part is dropped without a report, since play does not need it.
+    fn unless_outdated<T>(&mut self, check: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+        let (extent, reported) = (self.context.extent, self.diagnostics.len());
+        let result = check(self);
+        if extent.file != self.rules.span.file && !self.superseded.is_empty() {
+            let is_inside = |span| is_within(span, extent);
+            let fresh = self.diagnostics.split_off(reported).into_iter();
+            self.diagnostics
+                .extend(fresh.filter(|report| !report.span().is_some_and(is_inside)));
+        }
+        result
     }
 
     fn drawing(&mut self, written: &Draw) -> Checked<Drawing> {
@@ -124,11 +140,9 @@ impl Checker<'_> {
     /// Notes the variables that the declaration in hand names, from this mention on.
     fn note_drawn_variables(&mut self, first_mention: usize) {
         let extent = self.context.extent;
-        let is_inside =
-            |span: Span| span.file == extent.file && extent.range().contains(&span.start());
         let named: FxHashSet<usize> = self.index.mentions[first_mention..]
             .iter()
-            .filter(|(span, _)| is_inside(*span))
+            .filter(|(span, _)| is_within(*span, extent))
             .map(|(_, entry)| *entry)
             .collect();
         for global in &self.globals {
@@ -185,7 +199,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn hide(&mut self, names: &[Name]) -> Checked<()> {
-        every(names.iter().map(|name| self.hide_one(name))).map(drop)
+        every(
+            names
+                .iter()
+                .map(|name| self.unless_outdated(|checker| checker.hide_one(name))),
+        )
+        .map(drop)
     }
 
     fn hide_one(&mut self, name: &Name) -> Checked<()> {
@@ -234,4 +253,8 @@ impl Checker<'_> {
             None => Ok(text),
         }
     }
+}
+
+fn is_within(span: Span, extent: Span) -> bool {
+    span.file == extent.file && extent.range().contains(&span.start())
 }

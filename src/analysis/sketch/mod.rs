@@ -135,10 +135,16 @@ impl<'a> Sketch<'a> {
         let hidden = &instance.rules.appearance.hidden_kinds;
         let is_shown = state[piece] != NONE && !hidden.contains(&instance.pieces[piece].kind);
         let cells = is_shown.then(|| instance.footprint(piece, state[piece]).collect());
+        let mut style = self.piece_style(piece);
+        // A piece may have a symbol of its own for this tile, as a crate has on a target.
+        let underfoot = is_shown.then(|| instance.board().square(state[piece]));
+        if let Some(square) = underfoot.flatten().filter(|_| !style.text.is_empty()) {
+            style.text = instance.glyph(piece, square.tile);
+        }
         Figure {
             cells: cells.unwrap_or_default(),
             is_chain: false,
-            style: self.piece_style(piece),
+            style,
             sign: None,
         }
     }

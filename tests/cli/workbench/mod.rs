@@ -1,6 +1,7 @@
 //! `analyze`, `verify`, `graph`, `render`, `test`, and what `solve` can add to an answer.
 
 mod analyze;
+mod appearance;
 mod brute_force;
 mod drawing;
 mod expect;

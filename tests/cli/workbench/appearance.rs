@@ -1,0 +1,182 @@
+//! Default colours, `draw` and `hide`, in each kind of picture.
+
+use super::{MAZE, assert_has, with_level};
+use crate::run::{Folder, puzzle};
+
+/// The text pictures of the first level's solution.
+fn pictures(text: &str) -> Vec<String> {
+    let output = puzzle("solve", text, &["--show", "--json"]);
+    let answers = output.records("answer");
+    let pictures = answers
+        .first()
+        .and_then(|answer| answer["pictures"].as_array());
+    let pictures = pictures.unwrap_or_else(|| panic!("{output:?}")).iter();
+    pictures.map(|text| text.as_str().unwrap().into()).collect()
+}
+
+fn render(text: &str, file: &str) -> String {
+    let folder = Folder::new().with("p.puzzle", text);
+    let output = folder.run(&["render", "p.puzzle", "-o", file]);
+    assert_eq!(output.status, 0, "{}", output.stderr);
+    folder.read(file)
+}
+
+/// The colour of the shape that a symbol is first written on.
+fn colour_under<'a>(svg: &'a str, symbol: &str) -> &'a str {
+    let (before, _) = svg.split_once(&format!(">{symbol}</text>")).unwrap();
+    let (shapes, _) = before.rsplit_once("<text").unwrap();
+    let (_, colour) = shapes.rsplit_once("fill=\"").unwrap();
+    colour.split('"').next().unwrap()
+}
+
+fn maze(looks: &str, grid: &str) -> String {
+    with_level(&format!("{MAZE}{looks}"), grid, "")
+}
+
+#[test]
+fn each_symbol_has_a_colour_that_its_capital_shares() {
+    let looks = "pieces box 'a'..'w' on floor\ntile dock 'D'..'H'";
+    // By their places in the alphabet alone, `d` and `n` would get the same colour.
+    let svg = render(&maze(looks, "CX#adnD"), "out.svg");
+    let mut colours = ["C", "a", "d", "n"].map(|symbol| colour_under(&svg, symbol));
+    assert_eq!(colour_under(&svg, "D"), colours[2]);
+    colours.sort_unstable();
+    assert!(
+        colours.windows(2).all(|pair| pair[0] != pair[1]),
+        "{colours:?}"
+    );
+}
+
+#[test]
+fn initials_and_names_ask_for_their_colours() {
+    let named = "piece green '1' on floor\npiece big_yellow '2' on floor";
+    let by_name = render(&maze(named, "CX12"), "out.svg");
+    let by_initial = render(&maze("pieces robot 'Y', 'G' on floor", "CXGY"), "out.svg");
+    assert_eq!(colour_under(&by_name, "1"), colour_under(&by_initial, "G"));
+    assert_eq!(colour_under(&by_name, "2"), colour_under(&by_initial, "Y"));
+}
+
+#[test]
+fn a_symbol_for_each_cell_is_drawn_even_at_the_first_of_its_values() {
+    let rules = "tile paint '1'..'3'\nvar coat[c in cell]: '1'..'3' = c.symbol\n\
+                 move strip(c: cell) { coat[c] = '1' }\ngoal all c in cell: coat[c] == '1'";
+    assert_eq!(pictures(&with_level(rules, "131", "")), ["131", "111"]);
+}
+
+#[test]
+fn a_variable_that_holds_cells_is_drawn_on_them() {
+    let looks = "var shadow: cell\nafter move { shadow = hero + west }\nhide powered";
+    assert_eq!(pictures(&maze(looks, "CX"))[1], "●C\nshadow = (0,0)");
+}
+
+#[test]
+fn a_piece_changes_with_the_state_in_every_picture() {
+    let looks = "draw hero where powered color \"teal\" shape \"star\" text \"<\"\nhide powered";
+    let text = maze(looks, "C@X");
+    assert_eq!(pictures(&text), ["C@X", ".<X", ".@<"]);
+    let page = render(&text, "out.html");
+    assert_has(&page, r#"<g data-from="0" data-until="1"><circle r="13""#);
+    let (_, later) = page
+        .split_once(r#"<g data-from="1" data-until="3"><polygon"#)
+        .unwrap();
+    assert_eq!(colour_under(later, "&lt;"), "teal");
+}
+
+#[test]
+fn a_later_draw_lies_over_an_earlier_one() {
+    let looks = "draw c in floor color c.x\ndraw cell(2, 0) text \"?\"\ndraw cell(9, 9)";
+    assert_eq!(pictures(&maze(looks, "C...X"))[0], "C1?3X\npowered = false");
+}
+
+#[test]
+fn a_variable_that_is_drawn_gets_no_spots_of_its_own() {
+    let trail = "var seen: set of cell\nafter move { add hero to seen }\nhide powered\n";
+    assert_eq!(pictures(&maze(trail, "C..X"))[3], ".●●C");
+    let looks = format!("{trail}draw c in seen where c.x == 1 text \"!\"");
+    assert_eq!(pictures(&maze(&looks, "C..X"))[3], ".!.C");
+}
+
+#[test]
+fn tiles_and_pieces_can_be_hidden_and_a_variant_can_show_them_again() {
+    let base = format!("{MAZE}hide pellet, hero, powered\n");
+    assert_eq!(pictures(&with_level(&base, "C@X", ""))[0], "..X");
+    let variant = with_level("use \"base\"\nremove hide", "C@X", "");
+    let folder = Folder::new()
+        .with("base.puzzle", base)
+        .with("p.puzzle", variant);
+    assert_has(
+        &folder.run(&["solve", "p.puzzle", "--show"]).stdout,
+        "powered = true",
+    );
+}
+
+#[test]
+fn a_variant_may_remove_what_an_inherited_draw_needs() {
+    let base = format!("{MAZE}def glow = [hero + west]\nflag spare\ndraw glow\nhide spare\n");
+    let variant = with_level("use \"base\"\nremove def glow\nremove flag spare", "CX", "");
+    let folder = Folder::new()
+        .with("base.puzzle", base)
+        .with("p.puzzle", variant);
+    let output = folder.run(&["solve", "p.puzzle", "--show"]);
+    assert_eq!((output.status, output.stderr.as_str()), (0, ""));
+    assert!(!output.stdout.contains('●'), "{}", output.stdout);
+}
+
+#[test]
+fn the_blizzards_are_drawn_where_they_are_now() {
+    let text = with_level("use \"blizzards\"", "#.###\n#>.<#\n#...#\n###.#", "");
+    let second_rows: Vec<String> = pictures(&text)[..3]
+        .iter()
+        .map(|picture| picture.lines().nth(1).unwrap().replace('W', "."))
+        .collect();
+    assert_eq!(second_rows, ["#>.<#", "#.*.#", "#<.>#"]);
+}
+
+#[test]
+fn an_error_in_a_draw_is_reported_and_spares_the_answer() {
+    let text = maze("draw hero text 6 / (1 - hero.x)", "C.X");
+    assert_eq!(puzzle("solve", &text, &[]).stdout, "level 1: cost 2: E E\n");
+    let shown = puzzle("solve", &text, &["--show"]);
+    assert_eq!(shown.status, 1);
+    assert_has(&shown.stderr, "p.puzzle:10:");
+    assert_has(&shown.stderr, "in drawing level `1` after 1 move");
+}
+
+#[test]
+fn mistakes_are_found_before_anything_is_drawn() {
+    let cases = [
+        ("draw hero color \"teel\"", "did you mean `teal`?"),
+        (
+            "def tint = if powered then \"red\" else \"rouge\"\ndraw hero color tint",
+            "`rouge` is not a colour",
+        ),
+        ("draw hero color \"#{hero.x}00\"", "text with a value in it"),
+        (
+            "draw hero color floor",
+            "expected a colour's name or one value",
+        ),
+        ("draw hero shape \"blob\"", "`blob` is not a shape"),
+        ("draw hero shape 3", "expected a shape's name"),
+        ("draw n in 1..3", "expected cells or pieces"),
+        ("draw hero text cost", "`cost` cannot be used in a `draw`"),
+        ("draw hero text 1 text 2", "this is given twice"),
+        ("hide powerd", "did you mean `powered`?"),
+        ("param size = 1\nhide size", "`size` is not drawn"),
+        ("move rest key \"zz\" {}", "`zz` is not a key"),
+    ];
+    for (looks, message) in cases {
+        let output = puzzle("check", &maze(looks, "CX"), &[]);
+        assert_eq!(output.status, 1, "{looks}");
+        assert_has(&output.stderr, message);
+    }
+}
+
+#[test]
+fn the_new_words_are_still_free_as_names() {
+    let rules = "var text: 0..3\nflag key\ndef draw = text + 1\naction hide { key = true }\n\
+                 move color when not key or key key \"k\" {\ntext = draw\nhide()\n}\ngoal text == 2\nlevel";
+    assert_eq!(
+        puzzle("solve", rules, &[]).stdout,
+        "level 1: cost 2: color color\n"
+    );
+}
