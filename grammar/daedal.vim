@@ -5,11 +5,11 @@ if exists("b:current_syntax")
 endif
 
 syntax keyword daedalDeclaration puzzle use replace param grid directions link tile piece pieces flag var enum clock
-syntax keyword daedalDeclaration counter def action move after start never check goal minimize maximize input level
+syntax keyword daedalDeclaration counter table def action move after start never check goal minimize maximize input level
 syntax keyword daedalDeclaration draw hide
 syntax keyword daedalStatement if then else match for while repeat settle try together swapping also when where let step
-syntax keyword daedalStatement place require add remove from to print expect with as
-syntax keyword daedalOperator and or not in on at all any count sum min max first
+syntax keyword daedalStatement place return require add remove from to print expect with as
+syntax keyword daedalOperator and or not in on at all any count sum min max first reach steps otherwise
 syntax keyword daedalModifier 3d alike color cost enter exactly joined least leave most passable period ragged set
 syntax keyword daedalModifier shape solid spaced wrap solvable unsolvable unique no dead ends needs wins fails prints
 syntax keyword daedalModifier solved unknown read maybe many each line until ignore unless put flat by of

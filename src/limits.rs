@@ -30,6 +30,8 @@ pub(crate) const LEVELS: usize = 4_000_000;
 pub(crate) const STATE_BITS: usize = 16_384;
 /// Pieces, variables and array elements in a level.
 pub(crate) const SLOTS: usize = 1 << 16;
+/// Values in all the tables of a level.
+pub(crate) const TABLE_VALUES: usize = 1 << 25;
 /// Moves in a level, counting each choice of parameters.
 pub(crate) const MOVE_INSTANCES: usize = 1 << 20;
 /// Members of a set that a loop or a quantifier walks through.

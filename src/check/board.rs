@@ -56,6 +56,7 @@ impl Checker<'_> {
             },
             look,
             position: None,
+            positions: None,
         });
         self.rules.kinds.len() - 1
     }
@@ -205,8 +206,11 @@ impl Checker<'_> {
             );
         }
         match &piece.position {
-            Some(position) if piece.many || !piece.spellings.is_empty() => {
-                let message = "`at` places one piece that has no symbol".into();
+            Some(cells) if piece.many && piece.spellings.is_empty() => {
+                self.listed_places(id, cells)?
+            }
+            Some(position) if !piece.spellings.is_empty() => {
+                let message = "`at` places pieces that have no symbol".into();
                 let help = "write either `piece hero '@' on floor` or `piece hero at cell(0, 0)`";
                 return self.error(
                     Code::Misplaced,
@@ -239,6 +243,37 @@ impl Checker<'_> {
             None => {}
         }
         spelled.map(|_| ())
+    }
+
+    /// `pieces name at cells`: one piece for each cell in a list.
+    fn listed_places(&mut self, id: usize, written: &tree::Expr) -> Checked<()> {
+        let check = |checker: &mut Self| checker.set_of(written, Type::Cell);
+        let (cells, needs) =
+            self.apart(|checker| checker.within(Phase::Level, "the first cells of pieces", check));
+        let cells = cells?;
+        if needs.lists_pieces {
+            let message = "the first cells of pieces cannot depend on pieces".into();
+            return self.error(
+                Code::Misplaced,
+                message,
+                written.span,
+                "this lists some",
+                "count a tile, or use a `param`",
+            );
+        } else if let Some(quota) = self.rules.kinds[id].quota {
+            let message = "the list after `at` says how many pieces there are".into();
+            return self.error(
+                Code::Misplaced,
+                message,
+                quota.span,
+                "not allowed here",
+                "test their number with `check`",
+            );
+        }
+        // How many pieces there are bears on every move.
+        self.needs.constants.extend(needs.constants);
+        self.rules.kinds[id].positions = Some(cells);
+        Ok(())
     }
 
     pub(super) fn tile_named(&mut self, name: &Name) -> Checked<usize> {

@@ -64,6 +64,23 @@ pub(crate) const BUILT_INS: &[(&str, &str)] = &[
     ("max", "`max(a, b)`: the greatest of its arguments"),
     ("gcd", "`gcd(a, b)`: the greatest common divisor"),
     ("lcm", "`lcm(a, b)`: the least common multiple"),
+    ("power", "`power(a, b)`: `a` to the power of `b`"),
+    (
+        "bit_and",
+        "`bit_and(a, b)`: the bits that are in both numbers",
+    ),
+    (
+        "bit_or",
+        "`bit_or(a, b)`: the bits that are in either number",
+    ),
+    (
+        "bit_xor",
+        "`bit_xor(a, b)`: the bits that are in just one of the numbers",
+    ),
+    (
+        "bit_count",
+        "`bit_count(n)`: how many bits of a number are 1",
+    ),
 ];
 
 /// Each name that may follow a dot, and what it gives.
@@ -101,6 +118,12 @@ pub(super) fn is_built_in(name: &str) -> bool {
     BUILT_INS.iter().any(|(word, _)| *word == name)
 }
 
+/// Whether a file may leave this built-in name for its variants to declare, as with any other name.
+/// These were added to the language after such files could be written.
+pub(super) fn may_be_supplied(name: &str) -> bool {
+    name == "power" || name.starts_with("bit_")
+}
+
 const EXTENTS: [&str; 3] = ["width", "height", "depth"];
 
 impl Checker<'_> {
@@ -124,7 +147,10 @@ impl Checker<'_> {
                 self.needs.absolute = true;
                 (Phase::Level, set(SetOp::Cells, Type::Cell))
             }
-            ("piece", _) => (Phase::Level, set(SetOp::Pieces(None), Type::Piece(None))),
+            ("piece", _) => {
+                self.needs.lists_pieces = true;
+                (Phase::Level, set(SetOp::Pieces(None), Type::Piece(None)))
+            }
             ("moves", _) => (Phase::Answer, self.total(MOVES, span)),
             ("cost", _) => (Phase::Answer, self.total(COST, span)),
             ("value", _) => {
@@ -171,6 +197,9 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Term> {
         let word = name.text.as_str();
+        if let Some(result) = self.whole_function(word, given, span) {
+            return result;
+        }
         let (phase, wanted): (_, &[Type]) = match word {
             "min" | "max" | "abs" | "sign" => return self.numeric_function(word, given, span),
             "cell" | "offset" => {
@@ -191,7 +220,7 @@ impl Checker<'_> {
             "open" | "neighbours" => (Phase::Level, &[Type::Cell]),
             "free" => (Phase::State, &[Type::Cell]),
             "distance" => (Phase::Level, &[Type::Cell; 2]),
-            "gcd" | "lcm" => (Phase::Literal, &[Type::Int; 2]),
+
             "route" => (Phase::Answer, &[Type::Piece(None)]),
             _ if self.is_declared(word) || is_built_in(word) => {
                 let help = "an array is indexed with square brackets, and a plain value takes none";
@@ -220,8 +249,7 @@ impl Checker<'_> {
         };
         let (op, of) = match word {
             "distance" => (pair(Binary::Distance), Type::Int),
-            "gcd" => (pair(Binary::Gcd), Type::Int),
-            "lcm" => (pair(Binary::Lcm), Type::Int),
+
             "cell" => (Op::Cell(arguments), Type::Cell),
             "offset" => (Op::Offset(arguments), Type::Direction),
             "open" => (arguments.remove(0).apply(Unary::Open).op, Type::Bool),
@@ -294,7 +322,7 @@ impl Checker<'_> {
             true => self.unary_names.contains(word) && !self.is_out_of_sight(id, name.span),
             false => {
                 self.unary_names.contains(word)
-                    || matches!(self.global_sort(id), Sort::Var | Sort::Def)
+                    || matches!(self.global_sort(id), Sort::Var | Sort::Table | Sort::Def)
             }
         }
     }
@@ -310,6 +338,7 @@ impl Checker<'_> {
         if self.is_own_attribute(name) {
             return match self.global_sort(self.names[word]) {
                 Sort::Var => self.element(word, name.span, &[subject], span),
+                Sort::Table => self.entry(word, name.span, &[subject], span),
                 _ => self.call(name, &[subject], span),
             };
         }

@@ -1,5 +1,6 @@
 //! Lists, `if` and `match`: expressions whose parts must agree on one type.
 
+use super::build::Build;
 use super::coerce::common;
 use super::scope::{Meaning, Phase};
 use super::{Checked, Checker, Reported, every};
@@ -13,7 +14,7 @@ impl Checker<'_> {
     pub(super) fn list(&mut self, items: &[tree::Expr], span: Span) -> Checked<Term> {
         let parts = every(items.iter().map(|item| {
             if matches!(item.kind, ExprKind::List(_)) {
-                let help = "keep a table as one list, and index it as `table[row * columns + column]`";
+                let help = "keep rows in a table, as in `table t[0..1, 0..1] = [[1, 2], [3, 4]]`";
                 return self.error(
                     Code::Misplaced,
                     "a list cannot hold lists".into(),
@@ -31,6 +32,7 @@ impl Checker<'_> {
                 None
             };
             if let Some(Ok(Meaning::Kind(id))) = named {
+self.needs.lists_pieces = true;
                 self.uses(Phase::Level, &self.rules.kinds[id].name.clone(), item.span)?;
                 let op = if self.rules.kinds[id].many {
                     SetOp::Pieces(Some(id))
@@ -61,7 +63,7 @@ impl Checker<'_> {
     }
 
     /// The one type that all of `types` convert to.
-    fn unify(&mut self, mut types: impl Iterator<Item = (Type, Span)>) -> Checked<Type> {
+    pub(super) fn unify(&mut self, mut types: impl Iterator<Item = (Type, Span)>) -> Checked<Type> {
         let first = types.next().map_or(Type::Nothing, |(of, _)| of);
         types.try_fold(first, |so_far, (of, span)| match common(so_far, of) {
             Some(both) => Ok(both),
@@ -81,58 +83,102 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Term> {
         let subject = self.single(subject);
+        let of = subject.as_ref().map(|(_, of)| *of).map_err(|_| Reported);
         let patterns = arms.iter().map_while(|(pattern, _)| pattern.as_ref());
-        let patterns: Vec<_> = patterns
-            .map(|pattern| self.value(pattern, subject.as_ref().map_err(|_| Reported)?.1))
-            .collect();
-        if let (Ok((_, Type::Piece(_))), Some(none)) = (
-            &subject,
-            patterns
-                .iter()
-                .flatten()
-                .find(|pattern| matches!(pattern.op, Op::Literal(NONE))),
-        ) {
-            let help =
-                "test first with `if p == none`, which also holds for a piece that is off the grid";
-            return self.error(
-                Code::Misplaced,
-                "a piece cannot be matched with `none`".into(),
-                none.span,
-                "this arm",
-                help,
-            );
-        }
+        let patterns: Vec<_> = patterns.map(|pattern| self.pattern(pattern, of?)).collect();
         let mut seen = FxHashMap::default();
-        for pattern in patterns.iter().flatten() {
-            if let Op::Literal(value) = pattern.op
-                && let Some(first) = seen.insert(value, pattern.span)
-            {
-                self.duplicate("this arm", pattern.span, first);
+        for (value, at) in patterns.iter().flatten().flat_map(literals) {
+            if let (Ok(Type::Piece(_)), NONE) = (of, value) {
+                let message = "a piece cannot be matched with `none`".into();
+                let help = "test first with `if p == none`, which also holds for a piece that is off the grid";
+                return self.error(Code::Misplaced, message, at, "this arm", help);
+            } else if let Some(first) = seen.insert(value, at) {
+                self.duplicate("this arm", at, first);
             }
         }
         if let Some((_, late)) = arms.get(patterns.len() + 1) {
+            let message = "this arm comes after `else`".into();
             return self.error(
                 Code::Misplaced,
-                "this arm comes after `else`".into(),
+                message,
                 late.span,
                 "never reached",
                 "put `else` last",
             );
         }
-        self.select(
-            subject,
-            patterns,
-            &arms.iter().map(|(_, result)| result).collect::<Vec<_>>(),
-            span,
+        let results = self.results(arms.iter().map(|(_, result)| result))?;
+        let (subject, patterns) = (subject?, every(patterns)?);
+        let single = |pattern: &Set| match &pattern.op {
+            SetOp::One(value) => Some(value.clone()),
+            _ => None,
+        };
+        if let Some(values) = patterns.iter().map(single).collect() {
+            return self.choose_among(subject, values, results, span);
+        }
+        let numbers = (0..results.len() - 1).map(|arm| Expr::constant(arm as Value, span));
+        let arm = self.arm_number(subject, patterns, results.len());
+        self.choose_among((arm, Type::Int), numbers.collect(), results, span)
+    }
+
+    /// The values that an arm is for.
+    fn pattern(&mut self, written: &tree::Expr, of: Type) -> Checked<Set> {
+        match self.term(written)? {
+            Term::Set(set, from) => self.fit_set(set, from, of),
+            other => Ok(Build(written.span).one(self.fit(other, written.span, of)?)),
+        }
+    }
+
+    /// The number of the first of `arms` whose pattern holds the subject. `else` has no pattern.
+    fn arm_number(
+        &mut self,
+        (subject, subject_type): (Expr, Type),
+        patterns: Vec<Set>,
+        arms: usize,
+    ) -> Expr {
+        let (build, value) = (Build(subject.span), self.temporary());
+        let otherwise = if arms > patterns.len() {
+            build.literal(patterns.len() as Value)
+        } else {
+            // A `match` with no arms reports that none is for this value.
+            let nothing = Select {
+                subject: build.local(value),
+                subject_type,
+                arms: Vec::new(),
+                otherwise: None,
+            };
+            Op::Select(Box::new(nothing)).at(subject.span)
+        };
+        let case = |(pattern, number)| {
+            (
+                build.member(build.local(value), pattern),
+                build.literal(number),
+            )
+        };
+        let cases = patterns.into_iter().zip(0..).map(case).collect();
+        build.after(
+            build.block([Effect::Let(value, subject)]),
+            build.cases(cases, otherwise),
+        )
+    }
+
+    /// The results of a choice, each with where it is written.
+    pub(super) fn results<'w>(
+        &mut self,
+        written: impl IntoIterator<Item = &'w tree::Expr>,
+    ) -> Checked<Vec<(Term, Span)>> {
+        every(
+            written
+                .into_iter()
+                .map(|result| Ok((self.term(result)?, result.span))),
         )
     }
 
     /// A choice among `results`: one for each pattern, then perhaps one for all else.
-    pub(super) fn select(
+    pub(super) fn choose_among(
         &mut self,
-        subject: Checked<(Expr, Type)>,
-        patterns: Vec<Checked<Expr>>,
-        results: &[&tree::Expr],
+        subject: (Expr, Type),
+        patterns: Vec<Expr>,
+        results: Vec<(Term, Span)>,
         span: Span,
     ) -> Checked<Term> {
         fn choose<T>(
@@ -152,18 +198,17 @@ impl Checker<'_> {
                 otherwise,
             })
         }
-        let terms = every(results.iter().map(|result| self.term(result)))?;
-        let (subject, patterns) = (subject?, every(patterns)?);
+
         let (mut values, mut sets, mut texts, mut types) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let (sort, wanted) = (
-            std::mem::discriminant(&terms[0]),
-            self.describe_term(&terms[0]),
+            std::mem::discriminant(&results[0].0),
+            self.describe_term(&results[0].0),
         );
-        for (term, written) in terms.into_iter().zip(results) {
+        for (term, written) in results {
             match term {
                 _ if std::mem::discriminant(&term) != sort => {
-                    return self.mismatch(&term, written.span, &wanted);
+                    return self.mismatch(&term, written, &wanted);
                 }
                 Term::Value(expr, of) => values.push((expr, of)),
                 Term::Set(set, of) => sets.push((set, of)),
@@ -204,5 +249,17 @@ impl Checker<'_> {
         } else {
             Term::Text(Text::Select(choose(subject, patterns, texts)))
         })
+    }
+}
+
+/// The values that are written out in a pattern, each with its place.
+fn literals(pattern: &Set) -> Vec<(Value, Span)> {
+    match &pattern.op {
+        SetOp::One(Expr {
+            op: Op::Literal(value),
+            span,
+        }) => vec![(*value, *span)],
+        SetOp::Join(parts) => parts.iter().flat_map(literals).collect(),
+        _ => Vec::new(),
     }
 }

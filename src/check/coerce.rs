@@ -138,7 +138,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn set(&mut self, written: &tree::Expr) -> Checked<(Set, Type)> {
-        match self.term(written)? {
+        let term = self.term(written)?;
+        self.expect_set(term, written.span)
+    }
+
+    pub(super) fn expect_set(&mut self, term: Term, span: Span) -> Checked<(Set, Type)> {
+        match term {
             Term::Set(set, of) => Ok((set, of)),
             other => {
                 let help = match other {
@@ -149,7 +154,7 @@ impl Checker<'_> {
                         "a set is a range such as `0..9`, a list such as `[north, south]`, or the name of a tile, an enum or `pieces`"
                     }
                 };
-                self.wrong_type("a set", &self.describe_term(&other), written.span, help)
+                self.wrong_type("a set", &self.describe_term(&other), span, help)
             }
         }
     }

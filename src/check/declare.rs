@@ -30,6 +30,9 @@ impl<'a> Checker<'a> {
                     self.variables.push((item, None));
                     Progress::Pending(Pending::Variable(self.variables.len() - 1))
                 }
+                Declaration::Table(table) => {
+                    Progress::Pending(Pending::Table(self.add_table(table), table))
+                }
                 Declaration::Enum(name, members) => {
                     let id = self.rules.enums.len();
                     for (index, member) in members.iter().enumerate() {
@@ -87,6 +90,7 @@ impl<'a> Checker<'a> {
             };
             let arity = match &item.declaration {
                 Declaration::Variable(variable) => variable.axes.len(),
+                Declaration::Table(table) => table.axes.len(),
                 Declaration::Definition(_, parameters, _) => parameters.len(),
                 _ => 0,
             };
@@ -141,7 +145,7 @@ impl<'a> Checker<'a> {
         let (meaning, needs) = self.apart(|checker| checker.meaning(pending, entry));
         self.resolving -= 1;
         (self.context, self.locals) = outer;
-        if let Pending::Variable(_) = pending {
+        if let Pending::Variable(_) | Pending::Table(..) = pending {
             self.rules.dynamics.constants.extend(needs.constants);
         }
         self.index.entries[entry].detail = meaning
@@ -158,6 +162,8 @@ impl<'a> Checker<'a> {
                 self.describe_set(self.rules.constants[*id].of)
             }
             Meaning::Constant(id) => self.describe(self.rules.constants[*id].of),
+            Meaning::Table(table) if table.holds_lists => self.describe_set(table.of),
+            Meaning::Table(table) => self.describe(table.of),
             Meaning::Definition(signature) => {
                 self.describe_term(&self.rules.definitions[signature.id].body)
             }
@@ -210,12 +216,15 @@ impl<'a> Checker<'a> {
             )),
             Pending::Variable(id) => {
                 let item = self.variables[id].0;
-                let variable = self.within(Phase::Level, "a variable's range", |checker| {
+                let variable = self.within(Phase::Table, "a variable's range", |checker| {
                     checker.variable(item)
                 })?;
                 self.variables[id].1 = Some(variable);
                 Ok(Meaning::Variable(id))
             }
+            Pending::Table(id, table) => self.within(Phase::Table, "a `table`", |checker| {
+                checker.table(id, table)
+            }),
             Pending::Definition(parameters, body) => {
                 let parameters = self.routine_parameters(parameters);
                 let body = self.within(Phase::Answer, "a `def`", |checker| checker.term(body));
@@ -384,7 +393,11 @@ impl<'a> Checker<'a> {
         Ok(variable)
     }
 
-    fn axis(&mut self, name: Option<&Name>, written: &tree::Expr) -> Checked<(usize, Set, Type)> {
+    pub(super) fn axis(
+        &mut self,
+        name: Option<&Name>,
+        written: &tree::Expr,
+    ) -> Checked<(usize, Set, Type)> {
         // One index may not depend on another: an array is a box.
         let outer = std::mem::take(&mut self.locals);
         let set = self.domain(written);

@@ -69,15 +69,18 @@ impl Checker<'_> {
             }
             ExprKind::If(parts) => {
                 let [test, then, otherwise] = &**parts;
-                let subject = self.condition(test).map(|test| (test, Type::Bool));
-                self.select(
-                    subject,
-                    vec![Ok(Expr::constant(1, span))],
-                    &[then, otherwise],
+                let test = self.condition(test);
+                let results = self.results([then, otherwise])?;
+                self.choose_among(
+                    (test?, Type::Bool),
+                    vec![Expr::constant(1, span)],
+                    results,
                     span,
                 )
             }
             ExprKind::Match(subject, arms) => self.selection(subject, arms, span),
+            ExprKind::Search(search) => self.search(search, span),
+            ExprKind::Computed(block) => self.computed(block, span),
             ExprKind::Fold(fold, binders, body) => self.fold(*fold, binders, body, span),
         }
     }
@@ -96,6 +99,9 @@ impl Checker<'_> {
                     "say which member",
                     &help,
                 );
+            }
+            if local.role == Role::List {
+                return self.list_members(&local, span);
             }
             return Ok(Term::Value(Op::Local(local.id).at(span), local.of?));
         }
@@ -117,10 +123,13 @@ impl Checker<'_> {
                 self.needs.absolute = true;
                 (Phase::Level, set(SetOp::Tile(id), Type::Cell))
             }
-            Meaning::Kind(id) if self.rules.kinds[id].many => (
-                Phase::Level,
-                set(SetOp::Pieces(Some(id)), Type::Piece(Some(id))),
-            ),
+            Meaning::Kind(id) if self.rules.kinds[id].many => {
+                self.needs.lists_pieces = true;
+                (
+                    Phase::Level,
+                    set(SetOp::Pieces(Some(id)), Type::Piece(Some(id))),
+                )
+            }
             // Which piece it is stays fixed, but to use it is nearly always to ask where it is.
             Meaning::Kind(id) => (Phase::State, value(Op::Single(id), Type::Piece(Some(id)))),
             Meaning::Constant(id) => {
@@ -152,6 +161,7 @@ impl Checker<'_> {
                         .map(|(place, of)| value(Op::Read(place), of));
                 }
             },
+            Meaning::Table(_) => return self.entry(name, span, &[], span),
             Meaning::Counter(id) => (Phase::Answer, self.total(id, span)),
             Meaning::Definition(_) | Meaning::Action(_) => {
                 return self.call(
@@ -309,35 +319,23 @@ impl Checker<'_> {
                     .remove(0);
                 return Ok(Term::Value(Op::Choice(Box::new(piece)).at(span), of?));
             }
-            if self.sort_of(name) == Some(Sort::Var) {
-                return self.element(name, subject.span, &indices, span);
+            match self.sort_of(name) {
+                Some(Sort::Var) => return self.element(name, subject.span, &indices, span),
+                Some(Sort::Table) => return self.entry(name, subject.span, &indices, span),
+                _ => {}
             }
         }
         if let ExprKind::Name(name) = &subject.kind
             && !self.is_declared(name)
         {
             // Of names that are equally near, the one that can be indexed is meant.
-            let arrays = self.names_where(|sort| sort == Sort::Var);
+            let arrays = self.names_where(|sort| matches!(sort, Sort::Var | Sort::Table));
             if nearest(name, arrays.iter().map(String::as_str)).is_some() && !is_built_in(name) {
                 return self.unknown_among("name", name, subject.span, &arrays, "");
             }
         }
-        let (set, of) = self.set(subject)?;
-        self.picks_by_order(of, span)?;
-        let position = self
-            .arguments("a list", "index value", &[Type::Int], &indices, span)?
-            .remove(0);
-        Ok(Term::Value(
-            Op::Nth(Box::new(set), Box::new(position)).at(span),
-            of,
-        ))
-    }
-
-    /// Notes that one member of a set is picked by its place in it. Pieces change places in play.
-    fn picks_by_order(&mut self, of: Type, span: Span) -> Checked<()> {
-        let Type::Piece(_) = of else { return Ok(()) };
-        self.needs.ordered = true;
-        self.uses(Phase::State, "the order of pieces", span)
+        let list = self.term(subject)?;
+        self.pick(list, subject.span, &indices, span)
     }
 
     pub(super) fn element(

@@ -4,25 +4,31 @@
 //! whatever needs that part gives up in silence.
 
 mod appearance;
+mod arithmetic;
 mod assemble;
 mod board;
+mod build;
 mod builtin;
 mod choice;
 mod coerce;
 mod declare;
+mod definition;
 mod expression;
 mod format;
 mod geometry;
 mod index;
 mod level;
 mod lint;
+mod list;
 mod look;
 mod moves;
 mod operator;
 mod rule;
 mod scope;
+mod search;
 mod setting;
 mod statement;
+mod table;
 mod template;
 mod unknown;
 
@@ -131,6 +137,10 @@ struct Checker<'a> {
     /// The names that `read` gives values to, until they are declared.
     field_declarations: Vec<(&'a tree::Name, scope::Pending<'a>, Span)>,
     locals: Vec<Local>,
+    /// Each use of a local so far, and each change to a list from `let`.
+    local_reads: Vec<(usize, scope::Role)>,
+    changed_lists: Vec<usize>,
+    returns: definition::Returns,
     /// Whether the input keeps words, so that symbols may be words.
     reads_words: bool,
     context: Context,

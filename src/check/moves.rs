@@ -31,7 +31,7 @@ impl Checker<'_> {
                         );
                     }
                     let set =
-                        self.within(Phase::Level, "the set of a move's parameter", |checker| {
+                        self.within(Phase::Table, "the set of a move's parameter", |checker| {
                             checker.domain(&parameter.domain)
                         });
                     let each = parameter.each.as_ref().map(|each| match index == last {
@@ -95,7 +95,7 @@ impl Checker<'_> {
     /// The set whose members each get a choice. It does not see the other parameters.
     fn choosers(&mut self, written: &tree::Expr) -> Checked<(Set, Type)> {
         let outer = std::mem::take(&mut self.locals);
-        let set = self.within(Phase::Level, "the set of a move's parameter", |checker| {
+        let set = self.within(Phase::Table, "the set of a move's parameter", |checker| {
             checker.set(written)
         });
         self.locals = outer;

@@ -1,5 +1,6 @@
 //! The types of the operators.
 
+use super::arithmetic::count_along;
 use super::coerce::{common, convert};
 use super::scope::{Meaning, Phase};
 use super::{Checked, Checker};
@@ -58,14 +59,15 @@ impl Checker<'_> {
 
     fn membership(&mut self, member: &tree::Expr, set: &tree::Expr) -> Checked<Op> {
         let term = self.term(member);
+        if let Ok(term) = &term {
+            self.infer_members(set, term);
+        }
         let (set, of) = match (self.kind_in(set), &term) {
-            (Some(kind), Ok(Term::Value(_, Type::Piece(_)))) => (
-                Set {
-                    op: SetOp::Pieces(kind),
-                    span: set.span,
-                },
-                Type::Piece(None),
-            ),
+            (Some(kind), Ok(Term::Value(_, Type::Piece(_)))) => {
+                self.needs.lists_pieces = true;
+                let op = SetOp::Pieces(kind);
+                (Set { op, span: set.span }, Type::Piece(None))
+            }
             _ => self.set(set)?,
         };
         let of = if let Type::Piece(_) = of {
@@ -185,6 +187,9 @@ impl Checker<'_> {
                 "this is 0",
                 help,
             );
+        }
+        if let Some(result) = count_along(operator, &left, &right, span) {
+            return Ok(result);
         }
         let is_place = |of| matches!(of, T::Cell | T::Piece(_));
         let (a, b) = (left.1, right.1);

@@ -17,6 +17,8 @@ impl<'a> Checker<'a> {
         }
         self.singular(items);
         self.preamble(items);
+        // A `def` that a table calls may read that table, so tables are begun first.
+        self.resolve_all(|sort| sort == Sort::Table);
         let (mut tiles, mut kinds) = (0.., 0..);
         for item in items {
             self.context.extent = item.span;

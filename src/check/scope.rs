@@ -1,6 +1,6 @@
 //! What names mean, and what may be used where.
 
-use super::builtin::is_built_in;
+use super::builtin::{is_built_in, may_be_supplied};
 use super::{Checked, Checker, Entry, Reported};
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::limits;
@@ -15,6 +15,8 @@ pub(super) enum Phase {
     Parameter,
     Input,
     Level,
+    /// Once links and the first cells of pieces are known.
+    Table,
     State,
     /// When any verdict is printed.
     Output,
@@ -44,6 +46,7 @@ pub(super) enum Meaning {
     Kind(usize),
     Constant(usize),
     Variable(usize),
+    Table(super::table::TableType),
     Counter(usize),
     Definition(Signature),
     Action(Signature),
@@ -71,6 +74,7 @@ pub(super) enum Pending<'a> {
     Gathered(&'a Name, &'a tree::Expr),
     Direction(&'a tree::Direction),
     Variable(usize),
+    Table(usize, &'a tree::Table),
     Definition(&'a [tree::Parameter], &'a tree::Expr),
     Action(&'a [tree::Parameter], &'a tree::Block),
 }
@@ -103,6 +107,8 @@ pub(super) enum Role {
     Fixed,
     /// Declared by `let`, so it may change.
     Mutable,
+    /// A list that `let` has named. Its type is that of its members.
+    List,
     /// A move's parameter with one value for each member of a set of this type.
     Choices(Type),
 }
@@ -187,11 +193,18 @@ impl<'a> Checker<'a> {
             self.is_overwhelmed = true;
             self.report(too_many("local names", name.span));
         }
-        let id = self.rules.locals;
-        self.rules.locals += 1;
+        let id = if role == Role::List {
+            self.temporary_list()
+        } else {
+            self.temporary()
+        };
         let entry = name.map(|name| self.enter(name, Sort::Local, self.context.extent));
         if let (Some(entry), Ok(of)) = (entry, of) {
-            self.index.entries[entry].detail = Some(self.describe(of));
+            self.index.entries[entry].detail = Some(match (role, of) {
+                (Role::List, Type::Nothing) => "a set".into(),
+                (Role::List, _) => self.describe_set(of),
+                _ => self.describe(of),
+            });
         }
         self.locals.truncate(limits::NAMES);
         self.locals.push(Local {
@@ -213,6 +226,7 @@ impl<'a> Checker<'a> {
         self.index
             .mentions
             .extend(local.entry.map(|entry| (span, entry)));
+        self.local_reads.push((local.id, local.role));
         Some(local)
     }
 
@@ -253,7 +267,7 @@ impl<'a> Checker<'a> {
         let entry = self.globals[id].entry;
         self.index.mentions.push((span, entry));
         let Entry { name, declared, .. } = &self.index.entries[entry];
-        if self.is_out_of_sight(id, span) && is_built_in(name) {
+        if self.is_out_of_sight(id, span) && is_built_in(name) && !may_be_supplied(name) {
             let error = Diagnostic::new(
                 Code::Duplicate,
                 format!("`{name}` hides a built-in name that inherited rules use"),
@@ -274,7 +288,10 @@ impl<'a> Checker<'a> {
             let error = Diagnostic::new(Code::Recursive, format!("{} needs itself", quoted(name)))
                 .label(span, "needed here, before it is complete")
                 .label(*declared, "declared here")
-                .help("Daedal has no recursion; use a loop, or `all`, `any` or `sum` over a set");
+                .help(match self.global_sort(id) {
+ Sort::Table => "a table that reads its own earlier entries says what it holds, as in `table t[i in 0..9]: int = …`",
+ _ => "Daedal has no recursion; use a loop, `reach`, or a `table` that reads its earlier entries",
+});
             return Err(self.report(error));
         }
         if self.resolving > limits::CHAIN
@@ -345,6 +362,7 @@ impl<'a> Checker<'a> {
                 "this changes during play",
                 "use a set or value that is fixed for the level, and test the rest with `when` or `require`",
             ),
+            Phase::Table => ("tables are worked out later than this", "use a `def` here"),
             Phase::Level => (
                 "this depends on the level's grid",
                 "use a number, a `param`, or a value read earlier",

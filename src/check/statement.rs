@@ -1,5 +1,6 @@
 //! Statements, in rules and in output.
 
+use super::build::Build;
 use super::scope::{Local, Meaning, Role};
 use super::{Checked, Checker, Reported, every};
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
@@ -8,6 +9,14 @@ use crate::syntax::tree::{self, ExprKind, Operator, Sort, StatementKind};
 
 /// The place, in words, where no move is being made.
 pub(super) const START: &str = "`start`";
+
+/// What a block is for. Only a rule may change the puzzle.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Rule,
+    Output,
+    Definition,
+}
 
 /// What an assignment can change.
 enum Target {
@@ -20,17 +29,20 @@ enum Target {
 
 impl Checker<'_> {
     pub(super) fn block(&mut self, written: &tree::Block) -> Checked<Block> {
-        self.statements(written, false)
+        self.statements(written, Purpose::Rule)
     }
 
     pub(super) fn output(&mut self, written: &tree::Block) -> Checked<Block> {
-        self.statements(written, true)
+        self.statements(written, Purpose::Output)
     }
 
-    fn statements(&mut self, written: &tree::Block, printing: bool) -> Checked<Block> {
+    pub(super) fn statements(&mut self, written: &tree::Block, purpose: Purpose) -> Checked<Block> {
+        if purpose == Purpose::Definition {
+            self.refuse_unreached(written)?;
+        }
         let statement = |checker: &mut Self, statement: &tree::Statement| {
             let outer = std::mem::take(&mut checker.needs.absolute);
-            let effect = checker.effect(statement, printing);
+            let effect = checker.effect(statement, purpose);
             let is_absolute = std::mem::replace(&mut checker.needs.absolute, outer);
             Ok(Statement {
                 effect: effect?,
@@ -41,22 +53,18 @@ impl Checker<'_> {
         self.scoped(|checker| every(written.iter().map(|written| statement(checker, written))))
     }
 
-    fn effect(&mut self, statement: &tree::Statement, printing: bool) -> Checked<Effect> {
+    fn effect(&mut self, statement: &tree::Statement, purpose: Purpose) -> Checked<Effect> {
         let span = statement.span;
-        let block = |checker: &mut Self, body| checker.statements(body, printing);
+        let block = |checker: &mut Self, body| checker.statements(body, purpose);
         Ok(match &statement.kind {
-            StatementKind::Let(name, value) => {
-                let value = self
-                    .single(value)
-                    .map(|(value, of)| (value, if of == Type::Nothing { Type::Cell } else { of }));
-                self.refuse_hiding(name);
-                let local = self.bind(
-                    Some(name),
-                    value.as_ref().map(|(_, of)| *of).map_err(|_| Reported),
-                    Role::Mutable,
-                );
-                self.purposeful.push(self.index.entries.len() - 1);
-                Effect::Let(local, value?.0)
+            StatementKind::Let(name, holds, value) => self.binding(name, holds.as_ref(), value)?,
+            StatementKind::Return(value) if purpose == Purpose::Definition => {
+                self.return_statement(value)?
+            }
+            StatementKind::Return(_) => {
+                let message = "only a `def` can `return`".into();
+                let help = "to give a move up, write `require false`; to skip the rest, use `if`";
+                return self.error(Code::Misplaced, message, span, "not allowed here", help);
             }
             StatementKind::If(arms, otherwise) => {
                 let arms = every(arms.iter().map(|(test, body)| {
@@ -98,9 +106,20 @@ impl Checker<'_> {
                 Effect::Repeat(count?, body?)
             }
             StatementKind::Assign(target, operator, value) => {
-                self.assignment(target, *operator, value, span, printing)?
+                self.assignment(target, *operator, value, span, purpose)?
             }
-            StatementKind::Print(text) if printing => Effect::Print(self.text(text)?),
+            StatementKind::Add(member, list) | StatementKind::Remove(member, Some(list))
+                if self.list_named(list).is_some() =>
+            {
+                let included = matches!(statement.kind, StatementKind::Add(..));
+                self.list_inclusion(member, list, included, Build(span))?
+            }
+            StatementKind::Settle(body) => {
+                self.settle(|checker| block(checker, body), Build(span))?
+            }
+            StatementKind::Print(text) if purpose == Purpose::Output => {
+                Effect::Print(self.text(text)?)
+            }
             StatementKind::Print(_) => {
                 let help = "print in `when solved`, or give the move a label with `as \"…\"`";
                 return self.error(
@@ -111,7 +130,7 @@ impl Checker<'_> {
                     help,
                 );
             }
-            _ if printing => return self.changes_nothing(span),
+            _ if purpose != Purpose::Rule => return self.changes_nothing(purpose, span),
             StatementKind::Step(piece, direction) => {
                 let (piece, direction) =
                     (self.piece(piece), self.value(direction, Type::Direction));
@@ -125,7 +144,7 @@ impl Checker<'_> {
             StatementKind::Remove(member, Some(set)) => self.inclusion(member, set, false, span)?,
             StatementKind::Add(member, set) => self.inclusion(member, set, true, span)?,
             StatementKind::Require(test) => Effect::Require(self.outright(test)?),
-            StatementKind::Settle(body) => Effect::Settle(self.block(body)?),
+
             StatementKind::Try(body, otherwise) => {
                 let (body, otherwise) = (self.block(body), self.block(otherwise));
                 Effect::Try(body?, otherwise?)
@@ -160,9 +179,11 @@ impl Checker<'_> {
     }
 
     /// `let fuel = fuel - 1` looks like a change to `fuel`, and would not be one.
-    fn refuse_hiding(&mut self, name: &tree::Name) {
+    pub(super) fn refuse_hiding(&mut self, name: &tree::Name) {
         let entry = match self.locals.iter().rfind(|local| local.name == name.text) {
-            Some(local) => local.entry.filter(|_| local.role == Role::Mutable),
+            Some(local) => local
+                .entry
+                .filter(|_| matches!(local.role, Role::Mutable | Role::List)),
             None => self
                 .names
                 .get(name.text.as_str())
@@ -184,15 +205,16 @@ impl Checker<'_> {
         }
     }
 
-    fn changes_nothing<T>(&mut self, span: Span) -> Checked<T> {
-        let help = "output may use `print`, `let`, `if` and loops";
-        self.error(
-            Code::Misplaced,
-            "output cannot change the puzzle".into(),
-            span,
-            "not allowed here",
-            help,
-        )
+    fn changes_nothing<T>(&mut self, purpose: Purpose, span: Span) -> Checked<T> {
+        let (what, help) = match purpose {
+            Purpose::Definition => (
+                "a `def`",
+                "it may use `let`, `if`, loops and `return`; to change things, write an `action`",
+            ),
+            _ => ("output", "output may use `print`, `let`, `if` and loops"),
+        };
+        let message = format!("{what} cannot change the puzzle");
+        self.error(Code::Misplaced, message, span, "not allowed here", help)
     }
 
     fn piece(&mut self, written: &tree::Expr) -> Checked<Expr> {
@@ -238,7 +260,7 @@ impl Checker<'_> {
                     let lets = self
                         .locals
                         .iter()
-                        .filter(|local| local.role == Role::Mutable)
+                        .filter(|local| matches!(local.role, Role::Mutable | Role::List))
                         .map(|local| local.name.clone());
                     let known: Vec<String> = lets.chain(changing).chain(["cost".into()]).collect();
                     let help = "declare it with `flag`, `var` or `counter`, or with `let` for a value inside this block";
@@ -330,6 +352,13 @@ impl Checker<'_> {
                 );
             }
         };
+        if self
+            .locals
+            .iter()
+            .any(|local| local.name == name && local.role == Role::List)
+        {
+            return self.fixed(name, at, "give the whole list a new value, as in `s = [s[0..i - 1], v, s[i + 1..s.size - 1]]`");
+        }
         match self.written_to(name, at)? {
             Meaning::Variable(id)
                 if indices.is_empty()
@@ -355,8 +384,17 @@ impl Checker<'_> {
         operator: Option<Operator>,
         value: &tree::Expr,
         span: Span,
-        printing: bool,
+        purpose: Purpose,
     ) -> Checked<Effect> {
+        if self
+            .list_named(target)
+            .is_some_and(|list| list.role == Role::List)
+        {
+            return match operator {
+                None => self.refill(target, value),
+                Some(_) => self.no_sum_of_sets(span),
+            };
+        }
         let changed = match self.target(target) {
             Ok(changed) => changed,
             Err(reported) => return self.term(value).and(Err(reported)),
@@ -372,7 +410,7 @@ impl Checker<'_> {
         };
         match changed {
             Target::Local(id, of) => Ok(Effect::Let(id, new_value(Op::Local(id), of)?)),
-            _ if printing => self.changes_nothing(span),
+            _ if purpose != Purpose::Rule => self.changes_nothing(purpose, span),
             Target::Place(place, of) => {
                 let value = new_value(Op::Read(place.clone()), of)?;
                 Ok(if operator.is_some() {
@@ -384,16 +422,7 @@ impl Checker<'_> {
             Target::Set(id, of) if operator.is_none() => {
                 Ok(Effect::Fill(id, self.set_of(value, of)?))
             }
-            Target::Set(..) => {
-                let help = "write `add x to s`, `remove x from s`, or `s = [a, b]`";
-                self.error(
-                    Code::NotAssignable,
-                    "a set cannot be changed with `+=` or `-=`".into(),
-                    span,
-                    "changed here",
-                    help,
-                )
-            }
+            Target::Set(..) => self.no_sum_of_sets(span),
             Target::Counter(_) if self.context.place == START => {
                 let help = "totals count from the first move; leave this out";
                 self.error(
@@ -419,6 +448,12 @@ impl Checker<'_> {
                 )
             }
         }
+    }
+
+    fn no_sum_of_sets<T>(&mut self, span: Span) -> Checked<T> {
+        let message = "a set cannot be changed with `+=` or `-=`".into();
+        let help = "write `add x to s`, `remove x from s`, or `s = [a, b]`";
+        self.error(Code::NotAssignable, message, span, "changed here", help)
     }
 
     pub(super) fn charge(&mut self, counter: usize, amount: &tree::Expr) -> Checked<Charge> {

@@ -100,7 +100,9 @@ fn names(analysis: &Analysis, context: &[Token]) -> Vec<Offer> {
         context
             .windows(3)
             .filter_map(|three| match [0, 1, 2].map(|index| three[index].text) {
-                ["let", name, _] | ["(" | "," | "\n", name, ":"] => Some(name),
+                ["let", name, _]
+                | ["reach" | "steps", name, "from"]
+                | ["(" | "," | "\n", name, ":"] => Some(name),
                 [
                     "for" | "all" | "any" | "count" | "sum" | "min" | "max" | "first" | "," | "[",
                     name,
@@ -149,6 +151,7 @@ fn members(analysis: &Analysis) -> Vec<Offer> {
             Declaration::Variable(variable) if variable.axes.len() == 1 => {
                 Some((&variable.name, Sort::Var))
             }
+            Declaration::Table(table) if table.axes.len() == 1 => Some((&table.name, Sort::Table)),
             Declaration::Definition(name, parameters, _) if parameters.len() == 1 => {
                 Some((name, Sort::Def))
             }

@@ -50,6 +50,22 @@ const MEANINGS: &[(&str, &str)] = &[
         "var",
         "`var fuel: 0..9 = 9`: a variable, an array or a set in the state",
     ),
+    (
+        "table",
+        "`table far[c in cell] = …`: values that are worked out once for a level",
+    ),
+    (
+        "reach",
+        "`reach c from START by NEXT where CONDITION`: all that a search finds, nearest first",
+    ),
+    (
+        "steps",
+        "`steps from A to B`: the walking distance; `steps c from …` takes `by` and `where` too",
+    ),
+    (
+        "return",
+        "`return VALUE`: ends a `def` that has statements, and gives its value",
+    ),
     ("enum", "`enum colour { red, blue }`: a set of named values"),
     (
         "clock",
@@ -175,7 +191,9 @@ impl From<Sort> for Kind {
             Sort::Move => (6, 2),
             Sort::Def | Sort::Action => (12, 3),
             Sort::Flag | Sort::Var | Sort::Clock | Sort::Counter | Sort::Local => (13, 6),
-            Sort::Param | Sort::Read => (Self::CONSTANT.symbol, Self::CONSTANT.completion),
+            Sort::Param | Sort::Read | Sort::Table => {
+                (Self::CONSTANT.symbol, Self::CONSTANT.completion)
+            }
             Sort::Enum => (10, 13),
             Sort::Member | Sort::Direction => (22, 20),
             Sort::Level => (19, 12),

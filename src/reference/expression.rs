@@ -41,6 +41,10 @@ impl<'a, O: Oracle> Machine<'a, O> {
                 let slot = self.slot(place)?;
                 self.get(slot)?
             }
+            Op::Entry(lookup) => {
+                self.push_entry(lookup, span)?;
+                self.stack.pop().unwrap_or(NONE)
+            }
             Op::Extent(axis) => instance.board().size[*axis] as Value,
             Op::Total(counter) => self
                 .solution
@@ -105,6 +109,11 @@ impl<'a, O: Oracle> Machine<'a, O> {
                 self.eval(arm)?
             }
             Op::Fold(fold, binders, body) => self.fold(*fold, binders, body, span)?,
+            Op::Steps(steps) => self.steps(steps, span)?,
+            Op::After(block, value) => {
+                self.run(block)?;
+                self.eval(value)?
+            }
             Op::Call(call) => match self.enter(call, &self.rules.definitions, span)? {
                 Term::Value(body, _) => limits::with_stack(|| self.eval(body))?,
                 _ => NONE,
@@ -283,8 +292,33 @@ impl<'a, O: Oracle> Machine<'a, O> {
                 }
                 None => value,
             },
+            Unary::Valid(of) => self.valid(value, of, span)?,
+            Unary::BitCount => Value::from(value.count_ones()),
             Unary::Found => self.present(value, "no member of the set qualifies", span)?,
         })
+    }
+
+    /// The result of arithmetic on a symbol or on a member of an enum.
+    fn valid(&mut self, value: Value, of: Type, span: Span) -> Flow<Value> {
+        let Type::Enum(id) = of else {
+            if is_plain_symbol(value) {
+                return Ok(value);
+            }
+            let help = "add only to a character or a number, and stay among them";
+            return self.fail(Code::OutOfRange, "this is no symbol", span, help);
+        };
+        let Enum { name, members } = &self.rules.enums[id];
+        if (0..members.len() as Value).contains(&value) {
+            return Ok(value);
+        }
+        let first = &members[0];
+        let help = format!("to go round, write `{first} + (x - {first} + 1) % {name}.size`");
+        self.fail(
+            Code::OutOfRange,
+            format!("`{name}` has no member number {value}"),
+            span,
+            &help,
+        )
     }
 
     #[inline]
@@ -312,6 +346,14 @@ impl<'a, O: Oracle> Machine<'a, O> {
             Binary::Lcm => (a / (gcd(a.unsigned_abs(), b.unsigned_abs()) as Value).max(1))
                 .checked_mul(b)
                 .and_then(Value::checked_abs),
+            Binary::Power if b < 0 => {
+                let help = "`power` gives whole numbers, so its second argument is 0 or more";
+                return self.fail(Code::NoValue, "this power is negative", span, help);
+            }
+            Binary::Power => u32::try_from(b).ok().and_then(|b| a.checked_pow(b)),
+            Binary::BitAnd => Some(a & b),
+            Binary::BitOr => Some(a | b),
+            Binary::BitXor => Some(a ^ b),
             Binary::Combine => offset(coordinates(a + b)),
             Binary::Scale => offset(coordinates(a).map(|part| part.saturating_mul(b))),
             Binary::Between | Binary::Distance => {

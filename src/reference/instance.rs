@@ -1,6 +1,6 @@
 //! The rules applied to one level: its slots, its moves and its first state.
 
-use super::Domain;
+use super::{Domain, TableData};
 use crate::level::{Board, Level, Piece};
 use crate::rules::{Move, Rules, Value};
 use rustc_hash::FxHashMap;
@@ -17,6 +17,7 @@ pub(crate) struct Instance {
     pub pieces: Vec<Piece>,
     /// The pieces of each kind.
     pub kinds: Vec<Range<usize>>,
+    pub tables: Vec<TableData>,
     /// Where each variable lies among the slots.
     pub arrays: Vec<Array>,
     /// The values that each slot may hold.
@@ -74,6 +75,7 @@ impl Instance {
             level,
             pieces: Vec::new(),
             kinds: Vec::new(),
+            tables: Vec::new(),
             arrays: Vec::new(),
             domains: Vec::new(),
             groups: Vec::new(),

@@ -1,10 +1,14 @@
 //! The evaluator's state, and the order of one turn.
 
 use super::oracle::{Oracle, UNKNOWN, Whole};
+use super::search::Frontier;
+use super::table::Filling;
 use super::{Domain, Instance, Replay, State};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::rules::*;
 use crate::{allowance, limits};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 /// The turns and loop rounds between two looks at the limits of time and memory.
 const WORK_BETWEEN_CHECKS: u64 = 1 << 13;
@@ -94,6 +98,11 @@ pub(crate) struct Machine<'a, O = Whole> {
     pub events: Vec<Event>,
     pub refusal: Refusal,
     pub(super) locals: Vec<Value>,
+    /// The lists that `let` has named. They are shared so that `try` and hooks can keep them aside.
+    pub(super) lists: Vec<Arc<[Value]>>,
+    /// The searches that may be gone on with, each by its local.
+    pub(super) frontiers: FxHashMap<usize, Frontier>,
+    pub(super) filling: Filling,
     /// Members of the sets being walked, and arguments on their way to a call.
     pub(super) stack: Vec<Value>,
     /// For the move in hand: the members that have a choice, and their choices.
@@ -207,6 +216,9 @@ impl<'a, O: Oracle> Machine<'a, O> {
                 cell: NONE,
             },
             locals: vec![0; rules.locals],
+            lists: vec![Arc::default(); rules.lists],
+            frontiers: FxHashMap::default(),
+            filling: Filling::default(),
             stack: Vec::new(),
             choices: None,
             held: None,

@@ -14,9 +14,11 @@ mod motion;
 mod oracle;
 mod picture;
 mod replay;
+mod search;
 mod set;
 mod setup;
 mod statement;
+mod table;
 mod text;
 
 pub(crate) use appearance::{Drawn, Paint};
@@ -25,3 +27,4 @@ pub(crate) use instance::{Instance, State};
 pub(crate) use machine::{Event, Flow, Halt, Machine, Reason, Refusal};
 pub(crate) use oracle::{Oracle, UNKNOWN};
 pub(crate) use replay::Replay;
+pub(crate) use table::TableData;

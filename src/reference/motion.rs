@@ -323,6 +323,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
         // A hook may run inside itself, or inside an action that it calls, so locals are kept aside.
         let saved = self.stack.len();
         self.stack.extend(&self.locals);
+        let lists = self.lists.clone();
         for (&local, value) in hook.locals.iter().zip(arguments) {
             self.locals[local] = value;
         }
@@ -331,6 +332,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
         let result = limits::with_stack(|| self.run(&hook.body));
         self.hooks -= 1;
         self.here = outer;
+        self.lists = lists;
         let count = self.locals.len();
         self.locals
             .copy_from_slice(&self.stack[saved..saved + count]);

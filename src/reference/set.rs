@@ -84,7 +84,10 @@ impl<O: Oracle> Machine<'_, O> {
                         .extend(instance.footprint(piece as usize, self.slots[piece as usize]));
                 }
             }
-            SetOp::Select(_) | SetOp::Call(_) => {
+            SetOp::Entry(lookup) => self.push_entry(lookup, set.span)?,
+            SetOp::Local(list) => self.stack.extend_from_slice(&self.lists[*list]),
+            SetOp::Reach(search) => self.reach(search, set.span)?,
+            SetOp::Select(_) | SetOp::Call(_) | SetOp::After(..) => {
                 let set = self.chosen(set)?;
                 limits::with_stack(|| self.list(set))?;
             }
@@ -105,6 +108,7 @@ impl<O: Oracle> Machine<'_, O> {
                     Term::Set(body, _) => body,
                     _ => return Err(Halt::Unsupported),
                 },
+                SetOp::After(block, inner) => self.run(block).map(|()| &**inner)?,
                 _ => return Ok(set),
             }
         }
@@ -112,7 +116,9 @@ impl<O: Oracle> Machine<'_, O> {
 
     pub(super) fn contains(&mut self, set: &Set, value: Value) -> Flow<bool> {
         let instance = self.instance;
-        Ok(match &self.chosen(set)?.op {
+        let set = self.chosen(set)?;
+        Ok(match &set.op {
+            SetOp::Local(list) => self.lists[*list].contains(&value),
             SetOp::Range(low, high) => self.eval(low)? <= value && value <= self.eval(high)?,
             SetOp::Cells => self.entry(value)? != VOID,
             SetOp::Tile(tile) => self.square(value)?.tile == *tile,
@@ -162,6 +168,7 @@ impl<O: Oracle> Machine<'_, O> {
         let (position, first) = (self.eval(index)?, self.stack.len());
         let members = match set.op {
             SetOp::Constant(id) => self.constant(id, set.span)?.values(),
+            SetOp::Local(list) => &self.lists[list],
             _ => self.list(set).map(|_| &self.stack[first..])?,
         };
         let (found, count) = (

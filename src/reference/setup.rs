@@ -6,6 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::level::{Level, Piece};
 use crate::limits;
 use crate::rules::*;
+use crate::syntax::tree::Symbol;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -19,6 +20,7 @@ impl Instance {
         let stages = [
             Self::list_pieces,
             Self::link,
+            Self::fill_tables,
             Self::lay_out,
             Self::list_actions,
             Self::begin_play,
@@ -32,6 +34,8 @@ impl Instance {
 
     fn list_pieces(&mut self) -> Setup {
         let rules = Arc::clone(&self.rules);
+        // The pieces that a rule places: each one, its cell, and where the rule says so.
+        let mut placed: Vec<(usize, Value, Span)> = Vec::new();
         for (id, kind) in rules.kinds.iter().enumerate() {
             let first = self.pieces.len();
             self.pieces.extend(
@@ -49,6 +53,24 @@ impl Instance {
                     cell: NONE,
                     limbs: Vec::new(),
                 });
+            }
+            if let Some(cells) = &kind.positions {
+                let listed = Machine::new(self).members(cells)?;
+                for (number, cell) in (0..).zip(listed).take(limits::SLOTS + 1) {
+                    let symbol = if kind.alike {
+                        NONE
+                    } else {
+                        symbol_value(Symbol::Number(number))
+                    };
+                    placed.push((self.pieces.len(), cell, cells.span));
+                    self.pieces.push(Piece {
+                        kind: id,
+                        symbol,
+                        glyph: symbol,
+                        cell: NONE,
+                        limbs: Vec::new(),
+                    });
+                }
             }
             self.kinds.push(first..self.pieces.len());
             if self.pieces.len() > limits::SLOTS {
@@ -71,12 +93,15 @@ impl Instance {
             else {
                 continue;
             };
-            let mut machine = Machine::new(self);
-            let cell = machine.evaluate(position)?;
-            let landed = machine.land(members.start, NONE, cell, position.span);
-            machine.impossible_start(landed)?;
-            self.start[members.start] = cell;
+            let cell = Machine::new(self).evaluate(position)?;
+            placed.push((members.start, cell, position.span));
         }
+        let mut machine = Machine::new(self);
+        for (piece, cell, span) in placed {
+            let landed = machine.land(piece, NONE, cell, span);
+            machine.impossible_start(landed)?;
+        }
+        self.start = machine.slots;
         Ok(())
     }
 
@@ -317,7 +342,7 @@ impl Instance {
 
 impl Machine<'_> {
     /// The members of a set that is fixed for the level. Pieces count even while off the grid.
-    fn domain(&mut self, set: &Set, with_none: bool) -> Flow<Domain> {
+    pub(super) fn domain(&mut self, set: &Set, with_none: bool) -> Flow<Domain> {
         let instance = self.instance;
         let set = self.chosen(set)?;
         let members = match &set.op {

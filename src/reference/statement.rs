@@ -31,6 +31,10 @@ impl<O: Oracle> Machine<'_, O> {
             Effect::Fill(variable, set) => self.fill(*variable, set)?,
             Effect::Charge(charge) => self.charge(charge)?,
             Effect::Let(local, value) => self.locals[*local] = self.eval(value)?,
+            Effect::LetList(list, set) => {
+                let first = self.list(set)?;
+                self.lists[*list] = self.stack.drain(first..).collect();
+            }
             Effect::Step(piece, heading) => {
                 let (piece, heading) = (self.eval(piece)?, self.eval(heading)?);
                 self.step(piece, heading, span)?;
@@ -207,11 +211,13 @@ impl<O: Oracle> Machine<'_, O> {
             self.events.len(),
             self.held.as_ref().map_or(0, Vec::len),
         );
+        let lists = self.lists.clone();
         self.trying += 1;
         let result = self.run(body);
         self.trying -= 1;
         if result == Err(Halt::Blocked) {
             self.rewind(trail);
+            self.lists = lists;
             self.events.truncate(events);
             self.held.iter_mut().for_each(|steps| steps.truncate(held));
             for (place, old) in self
@@ -259,14 +265,13 @@ impl<O: Oracle> Machine<'_, O> {
         while round(self)? {
             self.burn(8, span)?;
             rounds += 1;
-            if marker
-                .as_ref()
-                .is_some_and(|(slots, locals)| self.slots == *slots && self.locals == *locals)
-            {
+            if marker.as_ref().is_some_and(|(slots, locals, lists)| {
+                self.slots == *slots && self.locals == *locals && self.lists == *lists
+            }) {
                 let help = "it came back to a state that it had been in; give it a way to stop";
                 return self.fail(Code::EndlessLoop, "this loop never ends", span, help);
             } else if rounds >= 32 && rounds.is_power_of_two() {
-                marker = Some((self.slots.clone(), self.locals.clone()));
+                marker = Some((self.slots.clone(), self.locals.clone(), self.lists.clone()));
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Typed expressions and statements. Every name has become an index.
 
-use super::{Type, Value};
+use super::{Search, Steps, Type, Value};
 use crate::diagnostic::Span;
 pub(crate) use crate::syntax::tree::Fold;
 
@@ -21,6 +21,8 @@ pub(crate) enum Op {
     /// The choice that the move makes for one member of a set.
     Choice(Box<Expr>),
     Read(Place),
+    /// The value in an entry of a table.
+    Entry(Lookup),
     /// The size of the grid along an axis.
     Extent(usize),
     /// A counter's total over a solution.
@@ -52,6 +54,9 @@ pub(crate) enum Op {
     Nth(Box<Set>, Box<Expr>),
     Select(Box<Select<Expr>>),
     Fold(Fold, Box<Binders>, Box<Expr>),
+    Steps(Box<Steps>),
+    /// Runs statements that change only locals, and then gives the value.
+    After(Block, Box<Expr>),
     Call(Call),
 }
 
@@ -75,6 +80,10 @@ pub(crate) enum Unary {
     Free,
     /// The piece itself; an error if it is of another kind than this.
     OfKind(usize),
+    /// The value itself; an error if arithmetic has made it no symbol, or no member of its enum.
+    Valid(Type),
+    /// How many of its bits are 1.
+    BitCount,
     /// Gives up where a `first` found nothing and its type has no `none`.
     Found,
 }
@@ -92,6 +101,10 @@ pub(crate) enum Binary {
     Max,
     Gcd,
     Lcm,
+    Power,
+    BitAnd,
+    BitOr,
+    BitXor,
     /// A cell and an offset.
     Shift,
     /// Two offsets.
@@ -107,6 +120,13 @@ pub(crate) enum Binary {
 #[derive(Clone, Debug)]
 pub(crate) struct Place {
     pub variable: usize,
+    pub indices: Vec<Expr>,
+}
+
+/// An entry of a table.
+#[derive(Clone, Debug)]
+pub(crate) struct Lookup {
+    pub table: usize,
     pub indices: Vec<Expr>,
 }
 
@@ -156,6 +176,13 @@ pub(crate) enum SetOp {
     Directions,
     Neighbours(Expr),
     Covered(Expr),
+    /// The list in an entry of a table.
+    Entry(Lookup),
+    /// A list that `let` has named. Lists are numbered apart from other locals.
+    Local(usize),
+    Reach(Box<Search>),
+    /// Runs statements that change only locals, and then gives the set.
+    After(Block, Box<Set>),
     Select(Box<Select<Set>>),
     Call(Call),
 }
@@ -195,7 +222,7 @@ pub(crate) enum Term {
 
 pub(crate) type Block = Vec<Statement>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Statement {
     pub effect: Effect,
     /// It can tell where on the grid it is, leaving aside the statements inside it.
@@ -203,7 +230,7 @@ pub(crate) struct Statement {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Effect {
     /// `=`, which `together` holds back.
     Assign(Place, Expr),
@@ -213,6 +240,7 @@ pub(crate) enum Effect {
     Fill(usize, Set),
     Charge(Charge),
     Let(usize, Expr),
+    LetList(usize, Set),
     Step(Expr, Expr),
     Place(Expr, Expr),
     Remove(Expr),
@@ -232,7 +260,7 @@ pub(crate) enum Effect {
 }
 
 /// An amount added to a counter.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Charge {
     pub counter: usize,
     pub amount: Expr,

@@ -3,6 +3,8 @@
 mod appearance;
 mod code;
 mod format;
+mod search;
+mod table;
 mod value;
 
 pub use crate::syntax::tree::Verdict;
@@ -10,6 +12,8 @@ pub(crate) use crate::syntax::{DECIMAL_ONE, tree::Quota};
 pub(crate) use appearance::*;
 pub(crate) use code::*;
 pub(crate) use format::*;
+pub(crate) use search::*;
+pub(crate) use table::*;
 pub use value::Number;
 pub(crate) use value::*;
 
@@ -39,6 +43,9 @@ pub(crate) struct Rules {
     /// Each comes after those that its default needs.
     pub constants: Vec<Constant>,
     pub variables: Vec<Variable>,
+    pub tables: Vec<Table>,
+    /// The order in which tables are worked out: each after those that it reads.
+    pub table_order: Vec<usize>,
     pub counters: Vec<Counter>,
     pub definitions: Vec<Routine<Term>>,
     pub actions: Vec<Routine<Block>>,
@@ -59,6 +66,8 @@ pub(crate) struct Rules {
     pub appearance: Appearance,
     /// How many local names there are.
     pub locals: usize,
+    /// How many local lists there are.
+    pub lists: usize,
     /// The most digits that any decimal has after its point.
     pub decimal_places: u32,
     /// What the moves and their consequences depend on.
@@ -77,6 +86,8 @@ pub(crate) struct Needs {
     pub absolute: bool,
     /// It depends on the order of the pieces of a kind.
     pub ordered: bool,
+    /// It lists pieces, and so depends on which of them are on the grid.
+    pub lists_pieces: bool,
 }
 
 #[derive(Debug, Default)]
@@ -137,6 +148,8 @@ pub(crate) struct Kind {
     pub quota: Option<Quota>,
     pub look: Look,
     pub position: Option<Expr>,
+    /// For `pieces … at`: the first cell of each piece.
+    pub positions: Option<Set>,
 }
 
 /// What a run of symbols stands for in a written grid.
@@ -304,5 +317,6 @@ impl Needs {
         self.constants.extend(&other.constants);
         self.absolute |= other.absolute;
         self.ordered |= other.ordered;
+        self.lists_pieces |= other.lists_pieces;
     }
 }

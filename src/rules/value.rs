@@ -96,6 +96,14 @@ pub(crate) fn symbol_character(symbol: Value) -> Option<char> {
     char::from_u32(u32::try_from(symbol).ok()?)
 }
 
+/// Whether a value is a character or a number. Words are symbols too, but have no neighbours.
+pub(crate) fn is_plain_symbol(value: Value) -> bool {
+    symbol_character(value).is_some()
+        || value
+            .checked_sub(ZERO)
+            .is_some_and(|number| i32::try_from(number).is_ok())
+}
+
 /// The number that a symbol spells, be it a digit or a whole number.
 pub(crate) fn symbol_number(symbol: Value) -> Option<i64> {
     match symbol {

@@ -91,21 +91,33 @@ fn declaration(node: &Node) -> Built<Declaration> {
         Rule::tile => Declaration::Tile(tile(node)?),
         Rule::piece => Declaration::Piece(piece(node)?),
         Rule::flag => Declaration::Flag(node.name()?, exprs(node)?.pop()),
-        Rule::variable => {
-            let axis =
-                |axis: Node| Ok((axis.find(Rule::name).map(|name| name.word()), inner(&axis)?));
-            Declaration::Variable(Variable {
-                name: node.name()?,
-                axes: node.all(Rule::axis).map(axis).collect::<Built<_>>()?,
-                is_set: node.has(Rule::SET),
-                domain: inner(node)?,
-                initial: clause(node, Rule::initial)?,
-            })
-        }
+        Rule::variable => Declaration::Variable(Variable {
+            name: node.name()?,
+            axes: axes(node)?,
+            is_set: node.has(Rule::SET),
+            domain: inner(node)?,
+            initial: clause(node, Rule::initial)?,
+        }),
+        Rule::table => Declaration::Table(Table {
+            name: node.name()?,
+            axes: axes(node)?,
+            holds: holds(node)?,
+            value: inner(node)?,
+        }),
         Rule::enumeration => Declaration::Enum(node.name()?, names().skip(1).collect()),
         Rule::clock => Declaration::Clock(node.name()?, inner(node)?),
         Rule::counter => Declaration::Counter(node.name()?),
-        Rule::definition => Declaration::Definition(node.name()?, parameters(node)?, inner(node)?),
+        Rule::definition => {
+            let value = match node.find(Rule::block) {
+                Some(block) => Expr {
+                    kind: ExprKind::Computed(body(node)?),
+                    span: block.span(),
+                    height: 1,
+                },
+                None => inner(node)?,
+            };
+            Declaration::Definition(node.name()?, parameters(node)?, value)
+        }
         Rule::action => Declaration::Action(node.name()?, parameters(node)?, body(node)?),
         Rule::move_rule => Declaration::Move(Move {
             name: node.name()?,
@@ -156,8 +168,23 @@ fn optional_string(node: &Node) -> Built<Option<Name>> {
 }
 
 /// The expression of an optional part such as `when …`.
-fn clause(node: &Node, rule: Rule) -> Built<Option<Expr>> {
+pub(super) fn clause(node: &Node, rule: Rule) -> Built<Option<Expr>> {
     Node::once(node.all(rule))?.as_ref().map(inner).transpose()
+}
+
+fn axes(node: &Node) -> Built<Vec<(Option<Name>, Expr)>> {
+    let axis = |axis: Node| Ok((axis.find(Rule::name).map(|name| name.word()), inner(&axis)?));
+    node.all(Rule::axis).map(axis).collect()
+}
+
+pub(super) fn holds(node: &Node) -> Built<Option<Holds>> {
+    let holds = |part: Node| {
+        Ok(Holds {
+            is_set: part.has(Rule::SET),
+            members: inner(&part)?,
+        })
+    };
+    node.find(Rule::holds).map(holds).transpose()
 }
 
 fn parameters(node: &Node) -> Built<Vec<Parameter>> {

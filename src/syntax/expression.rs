@@ -1,7 +1,8 @@
 //! Builds expressions, giving the grammar's flat chains their precedence.
 
+use super::declaration::clause;
 use super::node::{Built, Node};
-use super::tree::{Binders, Expr, ExprKind, Fold, Fragment, Name, Operator};
+use super::tree::{Binders, Expr, ExprKind, Fold, Fragment, Name, Operator, Search};
 use super::{Rule, literal, too_deep};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits;
@@ -154,7 +155,14 @@ pub(super) fn primary(node: &Node) -> Built<Expr> {
             let arm = |arm: Node| {
                 let mut sides = exprs(&arm)?;
                 let value = sides.pop().ok_or_else(|| arm.unforeseen())?;
-                Ok((sides.pop(), value))
+                let pattern = match &sides[..] {
+                    [first, .., last] => {
+                        let span = first.span.to(last.span);
+                        Some(build(ExprKind::List(sides), span)?)
+                    }
+                    _ => sides.pop(),
+                };
+                Ok((pattern, value))
             };
             ExprKind::Match(
                 Box::new(inner(node)?),
@@ -173,12 +181,32 @@ pub(super) fn primary(node: &Node) -> Built<Expr> {
             };
             ExprKind::Fold(fold, Box::new(binders(node)?), Box::new(inner(node)?))
         }
+        Rule::reach | Rule::steps => ExprKind::Search(Box::new(search(node)?)),
         Rule::TRUE => ExprKind::Bool(true),
         Rule::FALSE => ExprKind::Bool(false),
         Rule::NONE => ExprKind::None,
         _ => ExprKind::Name(node.text().to_owned()),
     };
     build(kind, node.span())
+}
+
+fn search(node: &Node) -> Built<Search> {
+    let name = node.find(Rule::name).map(|name| name.word());
+    if let (None, Some(part)) = (&name, node.find(Rule::onward).or(node.find(Rule::entering))) {
+        let error = Diagnostic::new(Code::Syntax, "this needs a name for each step")
+            .label(part.span(), "it has nothing to refer to");
+        return Err(error.help(
+            "put one before `from`, as in `steps c from player to exit where c not on lava`",
+        ));
+    }
+    Ok(Search {
+        name,
+        starts: inner(node)?,
+        targets: node.all(Rule::expr).nth(1).map(expr).transpose()?,
+        next: clause(node, Rule::onward)?,
+        filter: clause(node, Rule::entering)?,
+        otherwise: clause(node, Rule::otherwise)?,
+    })
 }
 
 fn fragment(node: Node) -> Built<Fragment> {
@@ -224,6 +252,15 @@ fn build(kind: ExprKind, span: Span) -> Built<Expr> {
         ExprKind::Fold(_, binders, body) | ExprKind::Map(binders, body) => {
             let sets = binders.bound.iter().map(|(_, set)| set);
             binders.bound.len() + tallest(sets.chain(&binders.filter).chain([&**body]))
+        }
+        ExprKind::Search(search) => {
+            let optional = [
+                &search.targets,
+                &search.next,
+                &search.filter,
+                &search.otherwise,
+            ];
+            1 + tallest(optional.into_iter().flatten().chain([&search.starts]))
         }
         ExprKind::Template(fragments) => {
             let height = |fragment: &Fragment| match fragment {

@@ -51,16 +51,12 @@ const FOREIGN: &[(&[&str], &str)] = &[
     (&["*=", "/="], "write it out, as in `n = n * 2`"),
     (
         &["**", "^"],
-        "there are no powers or bit operations; look a value up in a list, and keep bits in a `set of`",
+        "write `power(a, b)` for a power, and `bit_xor(a, b)` for an exclusive or",
     ),
     (&["?"], "write `if a then b else c`"),
     (
-        &["return"],
-        "a `def` is one value, as in `def twice(n: int) = n * 2`; to give a move up, write `require false`",
-    ),
-    (
         &["break", "continue"],
-        "put the test in the loop's condition, or after `where`",
+        "put the test in the loop's condition, or after `where`; a `def` can `return` from a loop",
     ),
 ];
 

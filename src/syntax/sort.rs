@@ -40,6 +40,7 @@ sorts! {
     Pieces "pieces",
     Flag "flag",
     Var "var",
+    Table "table",
     Enum "enum",
     Clock "clock",
     Counter "counter",

@@ -1,6 +1,7 @@
 //! Builds statements, and blocks of them.
 
 use super::Rule;
+use super::declaration::holds;
 use super::expression::{binders, expr, exprs, inner, operand};
 use super::node::{Built, Node};
 use super::tree::{Block, Operator, Statement, StatementKind};
@@ -45,7 +46,8 @@ pub(super) fn statement(node: Node) -> Built<Statement> {
         Rule::step => StatementKind::Step(target()?, inner(&node)?),
         Rule::place => StatementKind::Place(target()?, inner(&node)?),
         Rule::require => StatementKind::Require(inner(&node)?),
-        Rule::bind => StatementKind::Let(node.name()?, inner(&node)?),
+        Rule::bind => StatementKind::Let(node.name()?, holds(&node)?, inner(&node)?),
+        Rule::give_back => StatementKind::Return(inner(&node)?),
         Rule::branch => {
             let arms = node.all(Rule::expr).zip(node.all(Rule::block));
             let arms: Vec<_> = arms

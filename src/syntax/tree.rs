@@ -45,6 +45,7 @@ pub(crate) enum Declaration {
     Piece(Piece),
     Flag(Name, Option<Expr>),
     Variable(Variable),
+    Table(Table),
     Enum(Name, Vec<Name>),
     Clock(Name, Expr),
     Counter(Name),
@@ -104,6 +105,7 @@ impl Declaration {
             ),
             Self::Flag(name, _) => (Sort::Flag, Some(name)),
             Self::Variable(variable) => (Sort::Var, Some(&variable.name)),
+            Self::Table(table) => (Sort::Table, Some(&table.name)),
             Self::Enum(name, _) => (Sort::Enum, Some(name)),
             Self::Clock(name, _) => (Sort::Clock, Some(name)),
             Self::Counter(name) => (Sort::Counter, Some(name)),
@@ -225,6 +227,21 @@ pub(crate) struct Variable {
 }
 
 #[derive(Debug)]
+pub(crate) struct Table {
+    pub name: Name,
+    pub axes: Vec<(Option<Name>, Expr)>,
+    pub holds: Option<Holds>,
+    pub value: Expr,
+}
+
+/// A type that is written out, as in `: int` or `: set of cell`.
+#[derive(Debug)]
+pub(crate) struct Holds {
+    pub is_set: bool,
+    pub members: Expr,
+}
+
+#[derive(Debug)]
 pub(crate) struct Parameter {
     pub name: Name,
     /// A set, if there is one choice for each of its members.
@@ -281,7 +298,8 @@ pub(crate) enum StatementKind {
     Step(Expr, Expr),
     Place(Expr, Expr),
     Require(Expr),
-    Let(Name, Expr),
+    Let(Name, Option<Holds>, Expr),
+    Return(Expr),
     If(Vec<(Expr, Block)>, Block),
     For(Binders, Block),
     While(Expr, Block),
@@ -334,9 +352,23 @@ pub(crate) enum ExprKind {
     Index(Box<Expr>, Vec<Expr>),
     Call(Name, Vec<Expr>),
     If(Box<[Expr; 3]>),
-    /// The arms; one with no pattern is the `else`.
+    /// The arms; one with no pattern is the `else`, and several values are one list.
     Match(Box<Expr>, Vec<(Option<Expr>, Expr)>),
     Fold(Fold, Box<Binders>, Box<Expr>),
+    Search(Box<Search>),
+    /// The body of a `def` that has statements.
+    Computed(Block),
+}
+
+/// `reach`, or with targets, `steps`.
+#[derive(Debug)]
+pub(crate) struct Search {
+    pub name: Option<Name>,
+    pub starts: Expr,
+    pub targets: Option<Expr>,
+    pub next: Option<Expr>,
+    pub filter: Option<Expr>,
+    pub otherwise: Option<Expr>,
 }
 
 #[derive(Debug)]

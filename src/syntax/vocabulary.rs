@@ -17,6 +17,7 @@ pub(crate) const DECLARATION_WORDS: &[&str] = &[
     "pieces",
     "flag",
     "var",
+    "table",
     "enum",
     "clock",
     "counter",
@@ -78,6 +79,7 @@ pub(super) const DECLARATIONS: Shapes = &[
     ("pieces", "pieces crate '$' on floor, '*' on target"),
     ("flag", "flag powered"),
     ("var", "var fuel: 0..9 = 9"),
+    ("table", "table far[c in cell] = distance(c, exit[0])"),
     ("enum", "enum colour { red, green }"),
     ("clock", "clock time period 4"),
     ("counter", "counter pushes"),
@@ -115,6 +117,7 @@ pub(super) const STATEMENTS: Shapes = &[
     ("together", "together { step a north; step b south }"),
     ("add", "add here to visited"),
     ("remove", "remove here from visited"),
+    ("return", "return n * 2"),
     ("print", "print \"{cost} moves: {path}\""),
 ];
 
@@ -138,6 +141,8 @@ pub(super) const CLAUSES: Shapes = &[
     ("any", "any c in crate: c on target"),
     ("count", "count c in crate: c on target"),
     ("sum", "sum s in shop: s.number"),
+    ("reach", "reach c from player where c not on lava"),
+    ("steps", "steps from player to exit"),
     ("match", "match fuel { 0: 5, else: 1 }"),
     ("then", "if fuel > 0 then 1 else 5"),
 ];

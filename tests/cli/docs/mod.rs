@@ -1,6 +1,7 @@
 //! The manual is true: its examples run, and the language and the shipped puzzles do what it says.
 
 mod cases;
+mod computing;
 mod coverage;
 mod examples;
 mod features;

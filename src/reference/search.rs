@@ -1,0 +1,132 @@
+//! `reach` and `steps`: breadth-first search over the values of an expression.
+
+use super::{Flow, Machine, Oracle};
+use crate::diagnostic::{Code, Span};
+use crate::limits;
+use crate::rules::*;
+use rustc_hash::FxHashMap;
+
+/// How far a search has got.
+#[derive(Default)]
+pub(super) struct Frontier {
+    /// The values of the locals that it depends on.
+    inputs: Vec<Value>,
+    /// Each value in the order found. The first `expanded` have been led on from.
+    found: Vec<Value>,
+    expanded: usize,
+    distances: FxHashMap<Value, Value>,
+}
+
+impl Frontier {
+    fn discover(&mut self, value: Value, distance: Value) {
+        self.distances.insert(value, distance);
+        self.found.push(value);
+    }
+
+    fn is_new(&self, value: Value) -> bool {
+        value != NONE && !self.distances.contains_key(&value)
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.expanded == self.found.len()
+    }
+}
+
+impl<O: Oracle> Machine<'_, O> {
+    /// Pushes every value that the search finds on the stack, nearest first.
+    pub(super) fn reach(&mut self, search: &Search, span: Span) -> Flow<()> {
+        let mut frontier = self.resume(search)?;
+        while !frontier.is_exhausted() {
+            self.expand(search, &mut frontier, span)?;
+        }
+        self.stack.extend(&frontier.found);
+        self.suspend(search, frontier);
+        Ok(())
+    }
+
+    /// The distance to the nearest target. The search goes no further than it must.
+    pub(super) fn steps(&mut self, steps: &Steps, span: Span) -> Flow<Value> {
+        let search = &steps.search;
+        let mut frontier = self.resume(search)?;
+        let first = self.list(&steps.targets)?;
+        let known = self.stack[first..]
+            .iter()
+            .filter_map(|target| frontier.distances.get(target));
+        let mut nearest = known.min().copied();
+        self.stack[first..].sort_unstable();
+        while nearest.is_none() && !frontier.is_exhausted() {
+            let before = frontier.found.len();
+            self.expand(search, &mut frontier, span)?;
+            let targets = &self.stack[first..];
+            nearest = frontier.found[before..]
+                .iter()
+                .find(|value| targets.binary_search(value).is_ok())
+                .map(|value| frontier.distances[value]);
+        }
+        let target = self.stack.get(first).copied().unwrap_or(NONE);
+        self.stack.truncate(first);
+        self.suspend(search, frontier);
+        match (nearest, &steps.otherwise) {
+            (Some(distance), _) => Ok(distance),
+            (None, Some(otherwise)) => self.eval(otherwise),
+            (None, None) => {
+                let target = self.instance.show(target, search.of, &[]);
+                let help = "say what that counts as, as in `steps from a to b otherwise 999`";
+                let message = format!("there is no way to {target}");
+                self.fail(Code::NoValue, message, span, help)
+            }
+        }
+    }
+
+    /// Goes on with the last run of this search if it is sure to be the same, or else begins one.
+    fn resume(&mut self, search: &Search) -> Flow<Frontier> {
+        let inputs = search.inputs.iter().flatten();
+        let inputs = inputs.map(|&local| self.locals[local]);
+        if let Some(last) = self.frontiers.remove(&search.local)
+            && last.inputs.iter().copied().eq(inputs.clone())
+        {
+            return Ok(last);
+        }
+        let mut frontier = Frontier {
+            inputs: inputs.collect(),
+            ..Frontier::default()
+        };
+        let first = self.list(&search.starts)?;
+        for start in self.stack.drain(first..) {
+            if frontier.is_new(start) {
+                frontier.discover(start, 0);
+            }
+        }
+        Ok(frontier)
+    }
+
+    /// Keeps a search that does not look at the state, so that a table of distances needs only one.
+    fn suspend(&mut self, search: &Search, frontier: Frontier) {
+        if search.inputs.is_some() {
+            self.frontiers.insert(search.local, frontier);
+        }
+    }
+
+    /// Leads on from the nearest value that has not been led on from.
+    fn expand(&mut self, search: &Search, frontier: &mut Frontier, span: Span) -> Flow<()> {
+        self.burn(1, span)?;
+        if frontier.found.len() > limits::MEMBERS {
+            let message = format!("this finds more than {} values", limits::MEMBERS);
+            return self.fail(Code::TooLarge, message, span, "bound it with `where`");
+        }
+        let from = frontier.found[frontier.expanded];
+        let distance = frontier.distances[&from] + 1;
+        frontier.expanded += 1;
+        self.locals[search.local] = from;
+        let first = self.list(&search.next)?;
+        for index in first..self.stack.len() {
+            let next = self.stack[index];
+            self.locals[search.local] = next;
+            if frontier.is_new(next) && self.passes(search.filter.as_ref())? {
+                frontier.discover(next, distance);
+            }
+        }
+        self.stack.truncate(first);
+        Ok(())
+    }
+}

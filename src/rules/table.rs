@@ -1,0 +1,26 @@
+//! Tables: values that are worked out once for a level, and are no part of its state.
+
+use super::{Expr, Set, Type};
+use crate::diagnostic::Span;
+
+#[derive(Debug)]
+pub(crate) struct Table {
+    pub name: String,
+    pub span: Span,
+    /// For each index: its local, its values and its type.
+    pub axes: Vec<(usize, Set, Type)>,
+    pub entries: Entries,
+}
+
+/// What a table holds, or the part of it that has its first few indices chosen.
+#[derive(Debug)]
+pub(crate) enum Entries {
+    /// The value of each entry, from its indices.
+    Value(Expr),
+    /// The list in each entry, from its indices.
+    List(Set),
+    /// One part for each value of the next index.
+    Rows(Vec<Entries>, Span),
+    /// One value for each value of the last index.
+    Row(Set),
+}
