@@ -290,7 +290,7 @@ impl<'a> Checker<'a> {
                 .label(*declared, "declared here")
                 .help(match self.global_sort(id) {
  Sort::Table => "a table that reads its own earlier entries says what it holds, as in `table t[i in 0..9]: int = …`",
- _ => "Daedal has no recursion; use a loop, `reach`, or a `table` that reads its earlier entries",
+ _ => "Daedal has no recursion; use a loop, or `all`, `any` or `sum` over a set",
 });
             return Err(self.report(error));
         }

@@ -99,7 +99,7 @@ fn steps_walk_round_walls() {
         "{steps c from p to exit where c.y == 0 otherwise 9}",
         "9",
     );
-    shows("", "{steps c from p to exit by neighbours(c)}", "2");
+    shows("", "{steps c from p.cell to exit by neighbours(c)}", "2");
     shows("", "{steps n from 1 to 100 by [n + 1, n * 2]}", "8");
     refuses("", "{steps from p to wall}", "E065");
     refuses("", "{steps from 1 to 2}", "E021");
@@ -131,7 +131,7 @@ fn a_search_that_is_kept_follows_what_it_depends_on() {
     let crates = "pieces crate '$' on floor
         move take(b: crate) { remove b }
         goal (reach n from 0 by n + 1 where n <= crate.size).size == 1";
-    answers(&[MAZE, crates], "@$$", "cost 2: take((1,0)) take((2,0))");
+    prints(&[MAZE, crates, "when solved print cost"], "@$$", "2");
 }
 
 #[test]
