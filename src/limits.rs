@@ -24,6 +24,12 @@ pub(crate) const CELLS: usize = 1 << 29;
 pub(crate) const MARKS: usize = 1 << 22;
 /// Lines in one input.
 pub(crate) const LINES: usize = 1 << 25;
+/// Bytes that one run-length encoded line, or list of moves, stands for.
+pub(crate) const RUN_BYTES: usize = 16 << 20;
+/// Bytes of all the lines of one input that are rewritten.
+pub(crate) const REWRITTEN_BYTES: usize = 1 << 30;
+/// Turns in a row that the loops of an input format take without reading.
+pub(crate) const IDLE_TURNS: u64 = 1 << 24;
 /// Levels in one run.
 pub(crate) const LEVELS: usize = 4_000_000;
 /// Bits in a packed state.

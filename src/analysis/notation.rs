@@ -6,6 +6,7 @@
 
 use super::{Sketch, follow};
 use crate::diagnostic::{Code, Diagnostic, Span, nearest, plural, printable, quoted};
+use crate::input::runs;
 use crate::limits::OBJECTIVES;
 use crate::reference::{Instance, Machine, Reason, Refusal, Replay, State};
 use crate::rules::{NONE, Type, Value};
@@ -25,6 +26,8 @@ pub(crate) struct Reading {
     pub ending: Ending,
     /// The text of the move that could not be made, if there is one.
     range: Range<usize>,
+    /// The text with its runs written out, if it has any. `range` is then a part of this.
+    expanded: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,8 +53,40 @@ struct Prefix {
 }
 
 impl Reading {
-    /// Of the ways to read `text`, the best that wins, or else the one that gets furthest.
+    /// Reads `text` as it stands. If that stops at a count which is no label, as in `3E` or `2(NE)`,
+    /// it is read as run-length encoded.
     pub fn new(instance: &Instance, text: &str) -> Result<Self, Diagnostic> {
+        let plain = Self::literal(instance, text)?;
+        let is_count = |first: char| first.is_ascii_digit() || first == '(';
+        if plain.ending != Ending::Unknown || !text[plain.range.clone()].contains(is_count) {
+            return Ok(plain);
+        }
+        match expand_runs(instance, text) {
+            Ok(Some(expanded)) => {
+                let reading = Self::literal(instance, &expanded)?;
+                let is_further = reading.ending != Ending::Unknown
+                    || reading.replay.labels.len() > plain.replay.labels.len();
+                Ok(if is_further {
+                    Self {
+                        expanded: Some(expanded),
+                        ..reading
+                    }
+                } else {
+                    plain
+                })
+            }
+            Ok(None) => Ok(plain),
+            Err(runs::TooLong) => Err(Diagnostic::new(
+                Code::TooLarge,
+                "these runs make too many moves",
+            )
+            .label(instance.level.span, "in this level")
+            .help("check their counts")),
+        }
+    }
+
+    /// Of the ways to read `text`, the best that wins, or else the one that gets furthest.
+    fn literal(instance: &Instance, text: &str) -> Result<Self, Diagnostic> {
         let (rules, mut machine) = (&instance.rules, Machine::new(instance));
         let mut prefixes = vec![Prefix {
             parent: 0,
@@ -151,14 +186,16 @@ impl Reading {
             replay: replay(&prefixes, best.1)?,
             ending: best.2,
             range: best.3,
+            expanded: None,
         })
     }
 
     /// The report on a move that could not be made. `span` is where `text` is written.
     pub fn misstep(&self, instance: &Instance, text: &str, span: Span) -> Option<Diagnostic> {
+        let text = self.expanded.as_deref().unwrap_or(text);
         let (written, made) = (&text[self.range.clone()], self.replay.labels.len());
-        // Escapes make the text shorter than it is written.
-        let span = if span.range().len() == text.len() {
+        // Escapes and runs make the text another length than it is written.
+        let span = if span.range().len() == text.len() && self.expanded.is_none() {
             span.part(self.range.start, self.range.len())
         } else {
             span
@@ -269,6 +306,20 @@ fn labels(machine: &mut Machine) -> Vec<(usize, String)> {
         .collect()
 }
 
+/// `text` with its runs written out. A count repeats a whole word if that is a label, so `2NE` is not `N NE`.
+fn expand_runs(instance: &Instance, text: &str) -> Result<Option<String>, runs::TooLong> {
+    let labels = labels(&mut Machine::new(instance));
+    let grouped = text.split_inclusive(is_separator).map(|word| {
+        let after_count = word.trim_start_matches(|character: char| character.is_ascii_digit());
+        let label = after_count.trim_end_matches(is_separator);
+        match labels.iter().any(|(_, known)| known == label) {
+            true => format!("{}({label} )", &word[..word.len() - after_count.len()]),
+            false => word.into(),
+        }
+    });
+    runs::decode(&grouped.collect::<String>(), |_| true)
+}
+
 fn is_separator(character: char) -> bool {
     character.is_whitespace() || character == ','
 }
@@ -308,7 +359,7 @@ fn stranger(text: &str, at: usize, labels: &[(usize, String)]) -> (Ending, usize
     let rest = &text[at..];
     let like = |label: &str| {
         let mut rest = rest;
-        for (is_number, run) in runs(label.trim()) {
+        for (is_number, run) in digit_runs(label.trim()) {
             let after_number =
                 rest.trim_start_matches(|character: char| character.is_ascii_digit());
             rest = if is_number {
@@ -342,7 +393,7 @@ fn runs_into_nonsense(text: &str, end: usize, labels: &[(usize, String)]) -> boo
 }
 
 /// Splits text into runs of digits and runs of anything else, and says which are digits.
-fn runs(mut text: &str) -> impl Iterator<Item = (bool, &str)> {
+fn digit_runs(mut text: &str) -> impl Iterator<Item = (bool, &str)> {
     std::iter::from_fn(move || {
         let is_number = text.chars().next()?.is_ascii_digit();
         let end = text

@@ -147,24 +147,23 @@ impl Puzzle {
                 &sources,
                 &[sources.whole(file)],
             ),
-            Err(error) => Levels {
-                entries: Vec::new(),
-                errors: vec![error],
-            },
+            Err(error) => Levels::refused(error),
         };
         self.hand_out(levels, sources, false)
     }
 
     fn hand_out(
         &self,
-        levels: Levels,
+        mut levels: Levels,
         sources: Sources,
         is_written: bool,
     ) -> Vec<Result<Level, Error>> {
+        let entries: Vec<_> = levels.entries.iter().collect();
         let sharing = Arc::new(Sharing::new(
             &self.rules,
-            &levels.entries.iter().flatten().collect::<Vec<_>>(),
+            &entries.iter().flatten().collect::<Vec<_>>(),
         ));
+        levels.errors.retain(Diagnostic::is_error);
         let collection = Arc::new(Collection {
             sources,
             sharing,
@@ -172,8 +171,7 @@ impl Puzzle {
         });
         let wrong = |errors: Vec<Diagnostic>| Error::new(errors, &collection.sources);
         let rest = (!levels.errors.is_empty()).then_some(Err(levels.errors));
-        levels
-            .entries
+        entries
             .into_iter()
             .chain(rest)
             .map(|entry| Level::new(&self.rules, entry.map_err(wrong)?, &collection))

@@ -85,6 +85,9 @@ impl Assembler<'_> {
             Ok(id) => id,
             Err(error) => return self.give_up(error),
         };
+        if let Some(error) = undecoded_code(id, self.sources) {
+            return self.give_up(error);
+        }
         let tree = syntax::parse(id, &self.sources.get(id).text, self.errors);
         self.assembly.hopeless |= tree.abandoned || tree.doubtful.iter().any(|word| word == "use");
         self.assembly.doubtful.extend(tree.doubtful);
@@ -293,4 +296,14 @@ fn nothing_inherited(item: &Item, is_removal: bool, near: Option<&str>) -> Diagn
         "to add something new, leave out `replace`"
     })
     .suggest(span, near)
+}
+
+/// The error for bytes that were not text, if there are any outside the comments.
+fn undecoded_code(file: FileId, sources: &Sources) -> Option<Diagnostic> {
+    sources.undecoded(sources.whole(file))?;
+    let tokens = syntax::token::scan(file, &sources.get(file).text).ok()?;
+    let mut code = tokens
+        .iter()
+        .filter(|token| token.kind != syntax::token::TokenKind::Comment);
+    code.find_map(|token| sources.undecoded(token.span))
 }

@@ -137,7 +137,7 @@ impl Checker<'_> {
             ));
         }
         let (phase, term) = match (name, EXTENTS.iter().position(|word| *word == name)) {
-            (_, Some(axis)) => (Phase::Level, value(Op::Extent(axis), Type::Int)),
+            (_, Some(axis)) => (Phase::Grid, value(Op::Extent(axis), Type::Int)),
             ("direction", _) => (Phase::Literal, set(SetOp::Directions, Type::Direction)),
             ("bool", _) => (
                 Phase::Literal,
@@ -145,7 +145,7 @@ impl Checker<'_> {
             ),
             ("cell", _) => {
                 self.needs.absolute = true;
-                (Phase::Level, set(SetOp::Cells, Type::Cell))
+                (Phase::Grid, set(SetOp::Cells, Type::Cell))
             }
             ("piece", _) => {
                 self.needs.lists_pieces = true;
@@ -210,14 +210,14 @@ impl Checker<'_> {
                 };
                 (
                     if word == "cell" {
-                        Phase::Level
+                        Phase::Grid
                     } else {
                         Phase::Literal
                     },
                     &[Type::Int; 3][..parts],
                 )
             }
-            "open" | "neighbours" => (Phase::Level, &[Type::Cell]),
+            "open" | "neighbours" => (Phase::Grid, &[Type::Cell]),
             "free" => (Phase::State, &[Type::Cell]),
             "distance" => (Phase::Level, &[Type::Cell; 2]),
 

@@ -204,11 +204,9 @@ impl<'a> Checker<'a> {
                 let of = self.field_type(kind)?;
                 Ok(self.add_given(name, of, is_list, None))
             }
-            Pending::Gathered(name, member) => {
-                let (_, of) = self.within(Phase::Input, "an input format", |checker| {
-                    checker.single(member)
-                })?;
-                Ok(self.add_given(name, of, true, None))
+            Pending::Computed(computed) => {
+                let (of, is_list) = self.computed_type(computed)?;
+                Ok(self.add_given(computed.name, of, is_list, None))
             }
             Pending::Direction(direction) => Ok(Meaning::Literal(
                 self.custom_offset(direction)?,

@@ -121,7 +121,7 @@ impl Checker<'_> {
             }
             Meaning::Tile(id) => {
                 self.needs.absolute = true;
-                (Phase::Level, set(SetOp::Tile(id), Type::Cell))
+                (Phase::Grid, set(SetOp::Tile(id), Type::Cell))
             }
             Meaning::Kind(id) if self.rules.kinds[id].many => {
                 self.needs.lists_pieces = true;

@@ -97,7 +97,7 @@ impl Checker<'_> {
             text: text.clone(),
             span: tile.span,
         })?;
-        self.uses(Phase::Level, text, tile.span)?;
+        self.uses(Phase::Grid, text, tile.span)?;
         Ok(match term? {
             Term::Value(piece, Type::Piece(_)) => {
                 self.uses(Phase::State, "on", subject.span)?;

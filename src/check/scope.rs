@@ -14,6 +14,8 @@ pub(super) enum Phase {
     Literal,
     Parameter,
     Input,
+    /// The tiles of the grid, which `input` can see as it goes.
+    Grid,
     Level,
     /// Once links and the first cells of pieces are known.
     Table,
@@ -70,8 +72,7 @@ pub(super) enum Pending<'a> {
         kind: &'a tree::Expr,
         is_list: bool,
     },
-    /// A list that the input adds to, and the first thing added.
-    Gathered(&'a Name, &'a tree::Expr),
+    Computed(super::field::Computed<'a>),
     Direction(&'a tree::Direction),
     Variable(usize),
     Table(usize, &'a tree::Table),
@@ -363,7 +364,11 @@ impl<'a> Checker<'a> {
                 "use a set or value that is fixed for the level, and test the rest with `when` or `require`",
             ),
             Phase::Table => ("tables are worked out later than this", "use a `def` here"),
-            Phase::Level => (
+            Phase::Level if self.context.allowed == Phase::Grid => (
+                "this is known only once the level is made",
+                "`input` sees parameters, its own names and the tiles of the grid; work this out in the rules",
+            ),
+            Phase::Grid | Phase::Level => (
                 "this depends on the level's grid",
                 "use a number, a `param`, or a value read earlier",
             ),

@@ -125,7 +125,7 @@ impl Effort {
         Ok(Session::new(
             options,
             rules,
-            loaded.entries.iter().flatten(),
+            &loaded.levels().collect::<Vec<_>>(),
         ))
     }
 }

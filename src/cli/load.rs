@@ -4,14 +4,15 @@ use super::console::Console;
 use super::flags::Subject;
 use super::paths::{open_puzzle, read_argument};
 use super::{Abort, Run};
-use crate::diagnostic::{Diagnostic, Sources, nearest, plural, quoted};
+use crate::diagnostic::{Diagnostic, Sources, Span, nearest, plural, quoted};
 use crate::files::{self, find_import};
-use crate::input::{self, Levels};
+use crate::input::{self, Collection, Levels};
 use crate::level::Level;
 use crate::reference::Instance;
 use crate::rules::{Rules, Term};
 use crate::{check, limits, state};
 use rustc_hash::FxHashSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// A checked puzzle and its levels.
@@ -19,11 +20,34 @@ pub(super) struct Loaded {
     pub rules: Arc<Rules>,
     pub sources: Sources,
     /// Every level of the input, or the mistakes that spoil it.
-    pub entries: Vec<Result<Level, Vec<Diagnostic>>>,
+    pub entries: Collection,
+    /// The indices of those that were read together: all, unless they come from a pipe.
+    pub batch: Range<usize>,
     /// The indices of those asked for.
     pub chosen: Vec<usize>,
     /// Mistakes in the input that belong to no level. They come after all the levels.
     pub errors: Vec<Diagnostic>,
+}
+
+/// A checked puzzle, and the texts of its input.
+pub(super) struct Prepared {
+    pub rules: Arc<Rules>,
+    pub sources: Sources,
+    pub settings: Vec<(usize, Term)>,
+    pub texts: Vec<Span>,
+}
+
+/// The place and the message of each mistake that some level has been given.
+pub(super) type Reported = FxHashSet<(Option<Span>, String)>;
+
+impl Prepared {
+    /// Adds a file to the input.
+    pub fn add(&mut self, name: &str, bytes: Vec<u8>, console: &mut Console) -> Run {
+        let file = self.sources.add(name, bytes, limits::INPUT_BYTES);
+        let file = file.map_err(|error| console.abort(&error, &self.sources))?;
+        self.texts.push(self.sources.whole(file));
+        Ok(())
+    }
 }
 
 impl Subject {
@@ -41,34 +65,25 @@ impl Subject {
 
     /// Reads everything, and reports what is wrong with the puzzle itself.
     pub fn load(&self, console: &mut Console) -> Run<Loaded> {
-        let mut sources = Sources::default();
-        self.load_into(&mut sources, console)
-            .map(|(rules, levels, chosen)| Loaded {
-                rules,
-                sources,
-                entries: levels.entries,
-                chosen,
-                errors: levels.errors,
-            })
+        let prepared = self.prepare(&self.inputs, console)?;
+        self.read(prepared, console)
     }
 
-    fn load_into(
-        &self,
-        sources: &mut Sources,
-        console: &mut Console,
-    ) -> Run<(Arc<Rules>, Levels, Vec<usize>)> {
+    /// Checks the puzzle, and takes in the files at `paths`.
+    pub(super) fn prepare(&self, paths: &[String], console: &mut Console) -> Run<Prepared> {
+        let mut sources = Sources::default();
         console.deny_warnings |= self.deny_warnings;
         if files::ledger::is_open() && self.inputs.iter().any(|input| input == "-") {
             return Err(Abort::Usage(
                 "`--watch` cannot read standard input again; name a file".into(),
             ));
         }
-        let file = open_puzzle(&self.puzzle).map_err(|error| console.abort(&error, sources))?;
-        let checked = check::check(file, &find_import, sources);
+        let file = open_puzzle(&self.puzzle).map_err(|error| console.abort(&error, &sources))?;
+        let checked = check::check(file, &find_import, &mut sources);
         checked
             .diagnostics
             .iter()
-            .for_each(|diagnostic| console.report(diagnostic, sources));
+            .for_each(|diagnostic| console.report(diagnostic, &sources));
         let is_denied = console.deny_warnings && !checked.diagnostics.is_empty();
         let rules = Arc::new(
             checked
@@ -81,32 +96,39 @@ impl Subject {
             .iter()
             .map(|setting| parse_setting(&rules, setting))
             .collect::<Run<Vec<_>>>()?;
-        let mut texts = Vec::new();
-        for path in &self.inputs {
-            let file = read_argument(path, limits::INPUT_BYTES)
-                .and_then(|(name, bytes)| sources.add(name, bytes, limits::INPUT_BYTES));
-            texts.push(
-                file.map(|file| sources.whole(file))
-                    .map_err(|error| console.abort(&error, sources))?,
-            );
-        }
-        let mut levels = match self.inputs[..] {
-            [] => input::written(&rules, &settings, sources),
-            _ if rules.format.is_none() && !rules.has_grid() => {
-                return Err(Abort::Usage(
-                    "this puzzle has no tiles and no `input` block, so it reads no input".into(),
-                ));
-            }
-            _ => input::read(&rules, &settings, sources, &texts),
+        let mut prepared = Prepared {
+            rules,
+            sources,
+            settings,
+            texts: Vec::new(),
         };
-        let chosen = self.choose(&rules, &levels)?;
-        // A mistake that spoils many levels is reported with the first of them.
-        let mut reported = FxHashSet::default();
-        for &index in &chosen {
-            if let Err(errors) = &mut levels.entries[index] {
-                errors.retain(|error| reported.insert((error.span(), error.message.clone())));
-            }
+        for path in paths {
+            let (name, bytes) = read_argument(path, limits::INPUT_BYTES)
+                .map_err(|error| console.abort(&error, &prepared.sources))?;
+            prepared.add(name, bytes, console)?;
         }
+        if !self.inputs.is_empty() && prepared.rules.format.is_none() && !prepared.rules.has_grid()
+        {
+            return Err(Abort::Usage(
+                "this puzzle has no tiles and no `input` block, so it reads no input".into(),
+            ));
+        }
+        Ok(prepared)
+    }
+
+    /// Reads all the levels, and picks out those asked for.
+    pub(super) fn read(&self, prepared: Prepared, console: &mut Console) -> Run<Loaded> {
+        let Prepared {
+            rules,
+            sources,
+            settings,
+            texts,
+        } = prepared;
+        let levels = match texts[..] {
+            [] => input::written(&rules, &settings, &sources),
+            _ => input::read(&rules, &settings, &sources, &texts),
+        };
+        let chosen = self.choose(&levels)?;
         for (id, _) in settings.iter().filter(|_| self.inputs.is_empty()) {
             let sets_it = |&&index: &&usize| {
                 rules.levels[index]
@@ -121,46 +143,47 @@ impl Subject {
                 ));
             }
         }
-        Ok((rules, levels, chosen))
+        let mut loaded = Loaded {
+            rules,
+            sources,
+            batch: 0..levels.entries.len(),
+            entries: levels.entries,
+            chosen,
+            errors: levels.errors,
+        };
+        loaded.report_each_once(&mut Reported::default());
+        Ok(loaded)
     }
 
-    fn choose(&self, rules: &Rules, levels: &Levels) -> Run<Vec<usize>> {
+    fn choose(&self, levels: &Levels) -> Run<Vec<usize>> {
         let count = levels.entries.len();
-        let names: Vec<Option<&str>> = rules
-            .levels
-            .iter()
-            .filter(|_| self.inputs.is_empty())
-            .map(|level| level.name.as_deref())
-            .collect();
         let mut wanted = vec![self.level.is_empty(); count];
         for choice in &self.level {
-            if let Some(index) = names.iter().position(|name| *name == Some(choice)) {
-                wanted[index] = true;
+            let ranges: Option<Vec<Range<usize>>> = choice.split(',').map(level_range).collect();
+            let are_all_there = ranges
+                .as_ref()
+                .is_some_and(|ranges| ranges.iter().all(|range| range.start < count));
+            let named = levels.entries.names().filter(|(_, name)| name == choice);
+            let named: Vec<usize> = named.map(|(index, _)| index).collect();
+            // The author of a puzzle file chose its names; a title in an input may look like numbers by chance.
+            if !named.is_empty() && (self.inputs.is_empty() || !are_all_there) {
+                named.into_iter().for_each(|index| wanted[index] = true);
                 continue;
             }
-            for part in choice.split(',') {
-                let (first, last) = part.split_once('-').unwrap_or((part, part));
-                let last = if last.is_empty() {
-                    Ok(usize::MAX)
-                } else {
-                    last.trim().parse()
+            // A level may lie beyond a mistake in the input, which will be reported.
+            let may_be_unread = levels.errors.iter().any(Diagnostic::is_error);
+            let Some(ranges) = ranges.filter(|_| are_all_there || may_be_unread) else {
+                let hint = match nearest(choice, levels.entries.names().map(|(_, name)| name)) {
+                    Some(name) => format!("; did you mean {}?", quoted(name)),
+                    None => format!(" among {}", plural(count, "level")),
                 };
-                match (first.trim().parse::<usize>(), last) {
-                    (Ok(first), Ok(last)) if (1..=last.min(count)).contains(&first) => {
-                        wanted[first - 1..last.min(count)].fill(true)
-                    }
-                    // The level may lie beyond a mistake in the input, which will be reported.
-                    (Ok(_), Ok(_)) if !levels.errors.is_empty() => {}
-                    _ => {
-                        let near = nearest(choice, names.iter().flatten().copied())
-                            .map(|name| format!("; did you mean `{name}`?"));
-                        let hint = near.unwrap_or(format!(" among {}", plural(count, "level")));
-                        return Err(Abort::Usage(format!(
-                            "there is no level {}{hint}",
-                            quoted(choice)
-                        )));
-                    }
-                }
+                return Err(Abort::Usage(format!(
+                    "there is no level {}{hint}",
+                    quoted(choice)
+                )));
+            };
+            for range in ranges {
+                wanted[range.start.min(count)..range.end.min(count)].fill(true);
             }
         }
         let (index, shards) = self.shard.unwrap_or((1, 1));
@@ -172,10 +195,48 @@ impl Subject {
     }
 }
 
+/// The indices that `3`, `2-5` or `4-` stands for.
+fn level_range(text: &str) -> Option<Range<usize>> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let start = first.trim().parse::<usize>().ok()?.checked_sub(1)?;
+    let end = if last.is_empty() {
+        usize::MAX
+    } else {
+        last.trim().parse().ok()?
+    };
+    (start < end).then_some(start..end)
+}
+
 impl Loaded {
+    /// A puzzle whose levels have yet to arrive.
+    pub fn empty(rules: Arc<Rules>, sources: Sources) -> Self {
+        Self {
+            rules,
+            sources,
+            entries: Collection::default(),
+            batch: 0..0,
+            chosen: Vec::new(),
+            errors: Vec::new(),
+        }
+    }
+
+    /// The sound levels that were read together, chosen or not.
+    pub fn levels(&self) -> impl Iterator<Item = Level> {
+        self.batch.clone().flat_map(|index| self.entries.get(index))
+    }
+
+    /// Leaves a mistake that spoils many levels with only the first chosen one.
+    pub fn report_each_once(&mut self, reported: &mut Reported) {
+        for (index, errors) in self.entries.mistakes_mut(self.batch.start) {
+            if self.chosen.binary_search(&index).is_ok() {
+                errors.retain(|error| reported.insert((error.span(), error.message.clone())));
+            }
+        }
+    }
+
     /// Applies the rules to one level.
     pub fn instance(&self, index: usize) -> Result<Arc<Instance>, Vec<Diagnostic>> {
-        let instance = Instance::new(Arc::clone(&self.rules), self.entries[index].clone()?)
+        let instance = Instance::new(Arc::clone(&self.rules), self.entries.get(index)?)
             .map_err(|error| vec![error])?;
         state::slot_layout(&instance).map_err(|error| vec![error])?;
         Ok(Arc::new(instance))

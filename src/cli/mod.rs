@@ -1,6 +1,7 @@
 //! The `daedal` command. Only this, `files` and the language server touch files, terminals or the process.
 
 mod answers;
+mod arriving;
 mod check;
 mod console;
 mod flags;
@@ -8,6 +9,7 @@ mod host;
 mod library;
 mod load;
 mod paths;
+mod pipe;
 mod solve;
 mod test;
 mod tooling;

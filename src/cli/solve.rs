@@ -4,6 +4,7 @@ use super::Run;
 use super::answers::{Answer, answer_each};
 use super::console::{Console, Status, json_line};
 use super::flags::{Effort, Subject};
+use super::load::Loaded;
 use crate::analysis::{Best, Count, Explored, Obstacles};
 use crate::diagnostic::{Diagnostic, Sources, Style, printable};
 use crate::output::{self, AnswerRecord, solution_text, stop_text};
@@ -74,10 +75,14 @@ struct AllRecord<'a> {
 
 impl Solve {
     pub fn run(&self, console: &mut Console) -> Run {
-        let loaded = self.subject.load(console)?;
+        self.subject
+            .load_in_batches(console, &mut |loaded, console| self.solve(loaded, console))
+    }
+
+    fn solve(&self, loaded: &Loaded, console: &mut Console) -> Run {
         loaded.require_levels(&self.subject)?;
-        let (session, json, style) = (self.effort.session(&loaded)?, console.json, console.style);
-        answer_each(&loaded, &session, console, |instance| {
+        let (session, json, style) = (self.effort.session(loaded)?, console.json, console.style);
+        answer_each(loaded, &session, console, |instance| {
             let findings = self.find(&session, instance)?;
             let Findings { outcome, all, .. } = &findings;
             let is_cut_short = outcome.verdict == Verdict::Unknown || matches!(all, Some(Err(_)));

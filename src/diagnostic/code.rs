@@ -107,6 +107,8 @@ codes! {
     AlwaysFalse = "W003",
     /// A move that applies in none of the levels.
     NeverApplied = "W004",
+    /// An input that may not have been read as it was meant.
+    DoubtfulInput = "W010",
 }
 
 impl Code {

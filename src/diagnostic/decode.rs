@@ -1,15 +1,15 @@
 //! Bytes as people save them, to text with plain line ends.
 
-/// The first place where a file stops being text.
-pub(super) struct Flaw {
-    pub offset: usize,
-    pub message: &'static str,
-    pub help: &'static str,
+/// The text of a file, and whether each byte of it was part of a character.
+pub(super) struct Decoded {
+    /// Whatever was no character is U+FFFD here.
+    pub text: String,
+    pub is_whole: bool,
 }
 
-/// Decodes UTF-8, UTF-16 or UTF-32. After a flaw the text holds only enough to show it.
-pub(super) fn decode(bytes: Vec<u8>) -> (String, Option<Flaw>) {
-    let (mut text, whole) = match bytes[..] {
+/// Decodes UTF-8, or UTF-16 or UTF-32 where the first bytes show that.
+pub(super) fn decode(bytes: Vec<u8>) -> Decoded {
+    let Decoded { mut text, is_whole } = match bytes[..] {
         [0xFF, 0xFE, 0, 0, ..] => utf32(&bytes, u32::from_le_bytes),
         [0, 0, 0xFE, 0xFF, ..] => utf32(&bytes, u32::from_be_bytes),
         [0xFF, 0xFE, ..] | [9..=126, 0, 9..=126, 0, ..] => utf16(&bytes, u16::from_le_bytes),
@@ -26,55 +26,43 @@ pub(super) fn decode(bytes: Vec<u8>) -> (String, Option<Flaw>) {
             .replace('\r', "\n");
     }
     // DOS editors end a file with Ctrl-Z.
-    if whole && text.ends_with('\u{1A}') {
+    if text.ends_with('\u{1A}') {
         text.pop();
     }
-    let flaw = if let Some(offset) = text.find('\0') {
-        text.truncate(offset + 1);
-        Some(Flaw {
-            offset,
-            message: "this is a binary file, not text",
-            help: "check the path; if it is the right file, save it as plain text",
-        })
-    } else if !whole {
-        let offset = text.len();
-        text.push(char::REPLACEMENT_CHARACTER);
-        Some(Flaw {
-            offset,
-            message: "this file is not UTF-8 or UTF-16 text",
-            help: "if it is text in an older encoding such as Windows-1252, save it again as UTF-8",
-        })
-    } else {
-        None
-    };
-    (text, flaw)
+    Decoded { text, is_whole }
 }
-
-/// The longest start of the bytes that decodes, and whether that was all of them.
-type Decoded = (String, bool);
 
 fn utf8(bytes: Vec<u8>) -> Decoded {
     match String::from_utf8(bytes) {
-        Ok(text) => (text, true),
-        Err(error) => {
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            (String::from_utf8_lossy(valid).into_owned(), false)
-        }
+        Ok(text) => Decoded {
+            text,
+            is_whole: true,
+        },
+        Err(error) => Decoded {
+            text: String::from_utf8_lossy(error.as_bytes()).into_owned(),
+            is_whole: false,
+        },
     }
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Decoded {
-    let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-    let text: String = char::decode_utf16(units).map_while(Result::ok).collect();
-    let whole = text.encode_utf16().count() * 2 == bytes.len();
-    (text, whole)
+    let (units, rest) = bytes.as_chunks();
+    let characters = char::decode_utf16(units.iter().map(|&pair| unit(pair)));
+    collect(characters.map(Result::ok), rest)
 }
 
 fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> Decoded {
-    let units = bytes.as_chunks().0.iter();
-    let text: String = units
-        .map_while(|&four| char::from_u32(unit(four)))
+    let (units, rest) = bytes.as_chunks();
+    collect(units.iter().map(|&four| char::from_u32(unit(four))), rest)
+}
+
+/// `rest` is the bytes at the end that were too few for a character.
+fn collect(characters: impl Iterator<Item = Option<char>>, rest: &[u8]) -> Decoded {
+    let mut is_whole = true;
+    let text = characters
+        .chain(rest.first().map(|_| None))
+        .inspect(|character| is_whole &= character.is_some())
+        .map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER))
         .collect();
-    let whole = text.chars().count() * 4 == bytes.len();
-    (text, whole)
+    Decoded { text, is_whole }
 }

@@ -1,14 +1,22 @@
 //! Source texts and places in them.
 
-use super::{Code, Diagnostic, decode::decode};
+use super::{
+    Code, Diagnostic,
+    decode::{Decoded, decode},
+};
+use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
 
 /// A text in a [`Sources`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub(crate) struct FileId(u32);
 
 /// A run of bytes in one source, on character boundaries. Spans order as the text reads.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub(crate) struct Span {
     pub file: FileId,
     start: u32,
@@ -55,10 +63,12 @@ impl Span {
 }
 
 /// One decoded file. Its lines end in `\n`, however it was saved.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Source {
     pub name: String,
     pub text: String,
+    /// Whether all of it was text. If not, U+FFFD stands for what was not.
+    is_whole: bool,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -97,40 +107,76 @@ pub(crate) struct Sources(Vec<Arc<Source>>);
 
 impl Sources {
     /// Decodes and keeps a file of at most `most` bytes.
-    pub fn add(
-        &mut self,
-        name: &str,
-        mut bytes: Vec<u8>,
-        most: usize,
-    ) -> Result<FileId, Diagnostic> {
-        let oversized = bytes.len() > most;
-        if oversized {
-            bytes.truncate(100);
-        }
-        let (text, flaw) = decode(bytes);
+    pub fn add(&mut self, name: &str, bytes: Vec<u8>, most: usize) -> Result<FileId, Diagnostic> {
         let file = FileId(self.0.len() as u32);
-        let span = |at: usize| {
-            Span::new(
-                file,
-                at,
-                at + text[at..].chars().next().map_or(0, char::len_utf8),
-            )
-        };
-        let result = match flaw {
-            _ if oversized => Err(Diagnostic::new(Code::TooLarge, "this file is too large")
-                .label(span(0), format!("the limit is {} MiB", most >> 20))
-                .help("split it; long runs of levels belong in input files")),
-            Some(flaw) => Err(Diagnostic::new(Code::Unreadable, flaw.message)
-                .label(span(flaw.offset), "this is not a character")
-                .help(flaw.help)),
-            None => Ok(file),
-        };
         self.0.push(Arc::new(Source {
             name: name.to_owned(),
-            text,
+            text: String::new(),
+            is_whole: true,
             line_starts: OnceLock::new(),
         }));
-        result
+        self.extend(file, bytes, most).map(|_| file)
+    }
+
+    /// Decodes whole lines and adds them to a file, which may grow to `most` bytes. Gives their place.
+    pub fn extend(
+        &mut self,
+        file: FileId,
+        mut bytes: Vec<u8>,
+        most: usize,
+    ) -> Result<Span, Diagnostic> {
+        let source = Arc::make_mut(&mut self.0[file.0 as usize]);
+        let start = source.text.len();
+        let is_oversized = start + bytes.len() > most;
+        if is_oversized {
+            bytes.truncate(100);
+        }
+        let Decoded { mut text, is_whole } = decode(bytes);
+        let first_nul = text.find('\0');
+        text.truncate(first_nul.map_or(text.len(), |at| at + 1));
+        if let Some(starts) = source.line_starts.get_mut() {
+            starts.extend(text.match_indices('\n').map(|(at, _)| start + at + 1));
+        }
+        source.is_whole &= is_whole;
+        match start {
+            0 => source.text = text,
+            _ => source.text += &text,
+        }
+        let added = Span::new(file, start, source.text.len());
+        let character = |at: usize| {
+            added.part(
+                at,
+                source.text[start + at..]
+                    .chars()
+                    .next()
+                    .map_or(0, char::len_utf8),
+            )
+        };
+        match first_nul {
+            _ if is_oversized => Err(Diagnostic::new(Code::TooLarge, "this file is too large")
+                .label(character(0), format!("the limit is {} MiB", most >> 20))
+                .help("split it; long runs of levels belong in input files")),
+            Some(at) => Err(
+                Diagnostic::new(Code::Unreadable, "this is a binary file, not text")
+                    .label(character(at), "this is not a character")
+                    .help("check the path; if it is the right file, save it as plain text"),
+            ),
+            None => Ok(added),
+        }
+    }
+
+    /// The error for the first bytes in `span` that were not text, if there were any.
+    pub fn undecoded(&self, span: Span) -> Option<Diagnostic> {
+        const MARK: char = char::REPLACEMENT_CHARACTER;
+        if self.get(span.file).is_whole {
+            return None;
+        }
+        let place = span.part(self.text(span).find(MARK)?, MARK.len_utf8());
+        Some(
+            Diagnostic::new(Code::Unreadable, "this file is not UTF-8 or UTF-16 text")
+                .label(place, "this is not a character")
+                .help("if it is text in an older encoding such as Windows-1252, save it again as UTF-8"),
+        )
     }
 
     pub fn get(&self, file: FileId) -> &Arc<Source> {

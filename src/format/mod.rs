@@ -28,6 +28,10 @@ type Line<'a> = Vec<Atom<'a>>;
 
 /// The text of `file` in the one style, or else its syntax errors.
 pub(crate) fn format(file: FileId, sources: &Sources) -> Result<String, Vec<Diagnostic>> {
+    // What was not text could not be written back.
+    if let Some(error) = sources.undecoded(sources.whole(file)) {
+        return Err(vec![error]);
+    }
     let before = lines(file, &sources.get(file).text)?;
     let formatted = layout::lay_out(&before);
     let is_filled = |line: &&Line| !line.is_empty();

@@ -210,13 +210,10 @@ fn exercise(puzzle: &[u8], text: &[u8], random: &mut Rng) -> bool {
             input::written(&rules, &[], &sources)
         }
         Ok(file) => input::read(&rules, &[], &sources, &[sources.whole(file)]),
-        Err(error) => input::Levels {
-            entries: Vec::new(),
-            errors: vec![error],
-        },
+        Err(error) => input::Levels::refused(error),
     };
     let (mut reports, mut sound) = (levels.errors, Vec::new());
-    for entry in levels.entries.into_iter().take(20) {
+    for entry in levels.entries.iter().take(20) {
         match entry
             .and_then(|level| Instance::new(Arc::clone(&rules), level).map_err(|error| vec![error]))
         {

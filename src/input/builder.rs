@@ -1,5 +1,6 @@
 //! A board being filled in from symbols.
 
+use super::notes::Symbols;
 use super::text::Text;
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::level::{Board, Cells, Piece, Square, VOID};
@@ -131,7 +132,12 @@ impl<'a> BoardBuilder<'a> {
 
     /// Sets an existing cell from a character, or from a word of a spaced grid.
     pub fn write(&mut self, index: usize, written: Text) {
-        let symbol = self.rules.symbol_written(written.text).unwrap_or(NONE);
+        let alias = || Symbols(self.rules).alias(written.text.parse().ok()?);
+        let symbol = self
+            .rules
+            .symbol_written(written.text)
+            .or_else(alias)
+            .unwrap_or(NONE);
         if !self.put(index, symbol, written.span)
             && self.unknown.len() < 5
             && !self.unknown.iter().any(|seen| seen == written.text)
@@ -211,10 +217,6 @@ impl<'a> BoardBuilder<'a> {
                 "a tab".into(),
                 "a tab has no fixed width, so it cannot be part of a row; ",
             ),
-            '\u{A0}' => (
-                "a no-break space".into(),
-                "copying from a web page can turn spaces into these; ",
-            ),
             ',' if rules.grid.spaced => (
                 "an empty cell".into(),
                 "a value is missing between two commas; ",
@@ -249,12 +251,18 @@ impl<'a> BoardBuilder<'a> {
         )
         .label(written.span, "unknown symbol");
         match (twin, rules.spellings.first()) {
-            (Some((other, spelling)), _) => error
-                .label(spelling.span, format!("`{other}` is declared here"))
-                .help(format!(
-                    "upper and lower case differ; did you mean `{other}`?"
-                ))
-                .fix(written.span, other),
+            (Some((other, spelling)), _) => {
+                let error = error
+                    .label(spelling.span, format!("`{other}` is declared here"))
+                    .help(format!(
+                        "upper and lower case differ; did you mean `{other}`?"
+                    ));
+                if written.is_verbatim {
+                    error.fix(written.span, other)
+                } else {
+                    error
+                }
+            }
             (None, Some(first)) => error
                 .label(first.span, "the symbols are declared from here on")
                 .help(format!("{cause}{known}")),

@@ -1,64 +1,101 @@
-//! A place in the input, which is a list of lines from one or more files.
+//! A place in the input, which is the lines of one or more files.
+//!
+//! Lines are fetched only when a step looks at them, so that a pipe is not waited on too early, and
+//! are forgotten once no step can go back to them.
 
-use super::text::{self, Text};
-use crate::diagnostic::{Code, Diagnostic, Sources, Span};
-use regex_lite::Regex;
+use super::Levels;
+use super::lines::{Line, Lines, Role};
+use super::text::Text;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use std::cell::RefCell;
+use std::collections::VecDeque;
 
 /// A line, and a byte in it.
 pub(super) type Position = (usize, usize);
 
 pub(super) struct Cursor<'a> {
-    /// With no trailing blanks. An ignored line is empty, and so is one added after each file.
-    lines: Vec<Text<'a>>,
+    supply: Lines<'a>,
+    /// The lines from number `forgotten` on that have been fetched. A blank one ends each file.
+    window: VecDeque<Line<'a>>,
+    forgotten: usize,
     pub position: Position,
     /// Reading may not go past the end of the present line.
     pub confined: bool,
+    /// Why there are no more lines, if the input has not come to its own end.
+    pub failure: Option<Diagnostic>,
+    /// Whether any line has had something to read.
+    has_content: bool,
     /// The first line that the format ignores.
-    ignored: Option<Span>,
+    first_ignored: Option<Span>,
+    /// It is told of titles and blank lines.
+    levels: &'a RefCell<Levels>,
 }
 
 impl<'a> Cursor<'a> {
-    /// With `dedent`, the indentation that all lines share is dropped.
-    pub fn new(
-        sources: &'a Sources,
-        texts: &[Span],
-        ignored: &[(Regex, bool)],
-        dedent: bool,
-    ) -> Self {
-        let mut lines: Vec<Text> = texts
-            .iter()
-            .flat_map(|&span| Text::new(sources, span).lines())
-            .collect();
-        if dedent {
-            text::dedent(&mut lines);
-        }
-        let mut first_ignored = None;
-        for line in lines.iter_mut().filter(|line| !line.text.is_empty()) {
-            if ignored
-                .iter()
-                .any(|(pattern, unless)| pattern.is_match(line.text) != *unless)
-            {
-                first_ignored.get_or_insert(line.span);
-                *line = line.slice(0..0);
-            }
-        }
+    pub fn new(supply: Lines<'a>, levels: &'a RefCell<Levels>) -> Self {
         Self {
-            lines,
+            supply,
+            window: VecDeque::new(),
+            forgotten: 0,
             position: (0, 0),
             confined: false,
-            ignored: first_ignored,
+            failure: None,
+            has_content: false,
+            first_ignored: None,
+            levels,
         }
     }
 
+    /// The line with this number, unless it is forgotten or past the end.
+    pub fn fetch(&mut self, number: usize) -> Option<Line<'a>> {
+        let index = number.checked_sub(self.forgotten)?;
+        while index >= self.window.len() && self.failure.is_none() {
+            match self.supply.next() {
+                Ok(line) => self.admit(line?),
+                Err(failure) => self.failure = Some(failure),
+            }
+        }
+        self.window.get(index).copied()
+    }
+
+    fn admit(&mut self, line: Line<'a>) {
+        let number = self.forgotten + self.window.len();
+        self.levels.borrow_mut().titles.note(number, &line);
+        match line.role {
+            Role::Kept => self.has_content |= !line.text.text.is_empty(),
+            _ => _ = self.first_ignored.get_or_insert(line.text.span),
+        }
+        self.window.push_back(line);
+    }
+
+    /// Forgets what lies before the last line that was read, except the line just above it.
+    pub fn forget_passed(&mut self) {
+        let mut passed = self.window.iter().take(self.position.0 - self.forgotten);
+        let last = passed.rposition(|line| !line.content().text.is_empty());
+        let count = last.unwrap_or(0).saturating_sub(1);
+        self.window.drain(..count);
+        self.forgotten += count;
+    }
+
     /// What is left of the present line, unless the input is over.
-    pub fn line(&self) -> Option<Text<'a>> {
-        Some(self.lines.get(self.position.0)?.after(self.position.1))
+    pub fn line(&mut self) -> Option<Text<'a>> {
+        Some(
+            self.fetch(self.position.0)?
+                .content()
+                .after(self.position.1),
+        )
+    }
+
+    /// All of the present line, if it has been looked at.
+    pub fn whole_line(&self) -> Option<Text<'a>> {
+        self.window
+            .get(self.position.0 - self.forgotten)
+            .map(Line::content)
     }
 
     /// What has been read of the present line.
     pub fn passed(&self) -> &'a str {
-        self.lines
-            .get(self.position.0)
+        self.whole_line()
             .map_or("", |line| &line.text[..self.position.1])
     }
 
@@ -77,33 +114,54 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Goes past `text`, which lies in the present line.
+    /// Goes past `text`, which is a slice of the present line.
     pub fn pass(&mut self, text: Text) {
-        self.position.1 = text.span.end() - self.lines[self.position.0].span.start();
+        if let Some(line) = self.whole_line() {
+            self.position.1 =
+                text.text.as_ptr().addr() + text.text.len() - line.text.as_ptr().addr();
+        }
+    }
+
+    /// What the steps see of the lines that are remembered, up to the one numbered `end`.
+    fn before(&self, end: usize) -> impl DoubleEndedIterator<Item = Text<'a>> + ExactSizeIterator {
+        self.window
+            .iter()
+            .take(end - self.forgotten)
+            .map(Line::content)
+    }
+
+    /// The number of the last line of which something has been read.
+    pub fn last_read(&self) -> usize {
+        let end = self.position.0 + usize::from(self.position.1 > 0);
+        self.forgotten
+            + self
+                .before(end)
+                .rposition(|line| !line.text.is_empty())
+                .unwrap_or(0)
     }
 
     /// The last thing that was read; for reports of what should have come after it.
     pub fn last(&self) -> Span {
-        let seen = &self.lines[..self.lines.len().min(self.position.0 + 1)];
-        let line = seen
-            .iter()
-            .rfind(|line| !line.text.is_empty())
-            .or(seen.first());
+        let line = self
+            .before(self.position.0 + 1)
+            .rfind(|line| !line.text.is_empty());
+        let line = line.or(self.window.front().map(Line::content));
         line.map(|line| line.trimmed().span).unwrap_or_default()
     }
 
     /// The error for an input with nothing in it to read, if this is one. Its format is at `declared`.
-    pub fn emptiness(&self, declared: Option<Span>) -> Option<Diagnostic> {
+    pub fn emptiness(&mut self, declared: Option<Span>) -> Option<Diagnostic> {
+        while !self.has_content && self.fetch(self.forgotten + self.window.len()).is_some() {}
         let start = self
-            .lines
-            .first()
-            .filter(|_| self.lines.iter().all(|line| line.text.is_empty()))?;
-        let error = match self.ignored {
+            .window
+            .front()
+            .filter(|_| !self.has_content && self.failure.is_none())?;
+        let error = match self.first_ignored {
             Some(line) => Diagnostic::new(Code::InputEndsEarly, "every line of the input is ignored")
                 .label(line, "taken for a title or a comment")
                 .help("check that this is the right kind of file; the puzzle's `ignore` says which lines count"),
             None => Diagnostic::new(Code::InputEndsEarly, "the input is empty")
-                .label(start.span, "expected a level")
+                .label(start.text.span, "expected a level")
                 .help("check the path, and that the file was saved"),
         };
         Some(
@@ -115,18 +173,12 @@ impl<'a> Cursor<'a> {
 
     /// Whether nothing has been read since `earlier`, which is the start of a line.
     pub fn is_blank_since(&self, earlier: Position) -> bool {
-        let between = self
-            .lines
-            .get(earlier.0..self.position.0)
-            .unwrap_or_default();
-        self.position.1 == 0 && between.iter().all(|line| line.text.is_empty())
+        self.position.1 == 0 && self.last_read() < earlier.0
     }
 
     /// Whether the present line is the first with anything on it.
     pub fn is_first(&self) -> bool {
-        self.lines
-            .iter()
-            .take(self.position.0)
+        self.before(self.position.0)
             .all(|line| line.text.is_empty())
     }
 }

@@ -2,11 +2,10 @@
 
 use super::reader::{Read, Reader};
 use super::text::Text;
+use super::value::is_in_name;
 use crate::diagnostic::{Code, Diagnostic, either, quoted};
 use crate::level::Datum;
-use crate::reference::Machine;
 use crate::rules::*;
-use crate::syntax::parse_decimal;
 
 impl<'a> Reader<'a> {
     pub(super) fn field(&mut self, field: &Field) -> Read<()> {
@@ -30,8 +29,11 @@ impl<'a> Reader<'a> {
                 Datum::Many(values.into())
             }
         };
+        if matches!(field.quantity, Quantity::Exactly(_)) {
+            self.list_end = Some(self.cursor.position);
+        }
         if let Some(id) = field.given {
-            self.keep(id, datum);
+            self.keep(id, datum, self.last_value);
         }
         Ok(())
     }
@@ -76,7 +78,7 @@ impl<'a> Reader<'a> {
         let comma = ',' as Value;
         let is_symbol = match &field.kind {
             FieldKind::Value(Type::Symbol, Some(allowed)) => {
-                Machine::new(&self.instance).includes(allowed, comma)?
+                self.machine().includes(allowed, comma)?
             }
             FieldKind::Value(Type::Symbol, None) => self.rules.spelling(comma).is_some(),
             _ => false,
@@ -87,6 +89,9 @@ impl<'a> Reader<'a> {
             && !is_symbol
         {
             self.cursor.pass(rest.slice(0..1));
+            if matches!(&field.kind, FieldKind::Literal(literal) if self.literal(literal)) {
+                return Ok(0);
+            }
         }
         let Some(rest) = self.cursor.content().map(Text::trimmed) else {
             return Err(self.ends_early(&self.wanted(field), Some(field.span)));
@@ -95,7 +100,7 @@ impl<'a> Reader<'a> {
         let (taken, value) = match &field.kind {
             FieldKind::Literal(_) => (word, None),
             FieldKind::Word if field.given.is_some() => {
-                let name = word.run(|character| character.is_alphanumeric() || character == '_');
+                let name = word.run(is_in_name);
                 (name, word_symbol(name.text))
             }
             FieldKind::Word => (word, Some(0)),
@@ -103,15 +108,17 @@ impl<'a> Reader<'a> {
             FieldKind::Value(of, _) => self.parse(word, *of, field.given.is_some()),
         };
         // `1-3` is not 1 and then -3.
-        let touches = self
-            .last_value
-            .is_some_and(|last| last.file == word.span.file && last.end() == word.span.start());
+        let touches = self.value_end == Some(self.cursor.position)
+            && self.cursor.line().is_some_and(|rest| rest.indent() == 0);
         let is_cut = touches && word.text.starts_with(['-', '+']) && self.follows_digit();
         let Some(value) = value.filter(|_| !is_cut) else {
             return Err(self.unexpected(word, field));
         };
+        if matches!(field.kind, FieldKind::Value(Type::Int | Type::Decimal, _)) {
+            self.check_grouping(word, field)?;
+        }
         if let FieldKind::Value(of, Some(allowed)) = &field.kind
-            && !Machine::new(&self.instance).includes(allowed, value)?
+            && !self.machine().includes(allowed, value)?
         {
             return Err(Diagnostic::new(
                 Code::UnexpectedInput,
@@ -127,12 +134,13 @@ impl<'a> Reader<'a> {
         }
         self.cursor.pass(taken);
         self.last_value = Some(taken.span);
+        self.value_end = Some(self.cursor.position);
         Ok(value)
     }
 
     /// What a set of whole numbers allows, if that can be put shortly.
     fn allowance(&self, allowed: &Set, of: Type) -> Option<String> {
-        let mut machine = (of == Type::Int).then(|| Machine::new(&self.instance))?;
+        let mut machine = (of == Type::Int).then(|| self.machine())?;
         if let SetOp::Range(low, high) = &allowed.op {
             return Some(format!(
                 "it must be in {}..{}",
@@ -154,91 +162,6 @@ impl<'a> Reader<'a> {
         self.cursor
             .passed()
             .ends_with(|last: char| last.is_ascii_digit())
-    }
-
-    /// The value that `word` begins with, and the text that spells it.
-    fn parse(&self, word: Text<'a>, of: Type, is_kept: bool) -> (Text<'a>, Option<Value>) {
-        let rules = self.rules;
-        let name = word.run(|character| character.is_alphanumeric() || character == '_');
-        let sign = usize::from(word.text.starts_with(['-', '+']));
-        let number = word.slice(
-            0..sign
-                + word
-                    .after(sign)
-                    .run(|character| character.is_ascii_digit() || character == '.')
-                    .text
-                    .len(),
-        );
-        let is_whole = !word.text[number.text.len()..].starts_with(char::is_alphabetic)
-            || word.text[number.text.len()..].starts_with('x')
-                && word.text.ends_with(|last: char| last.is_ascii_digit());
-        let first = word.characters().next().unwrap_or(word);
-        match of {
-            Type::Int => (
-                number,
-                number
-                    .text
-                    .parse()
-                    .ok()
-                    .filter(|&value| is_whole && value > NONE + 1),
-            ),
-            Type::Decimal if is_kept => (number, parse_decimal(number.text).filter(|_| is_whole)),
-            // One that is skipped need not be exact.
-            Type::Decimal => {
-                let number = word.run(|character| character != ',');
-                (
-                    number,
-                    number
-                        .text
-                        .parse::<f64>()
-                        .ok()
-                        .map(|_| parse_decimal(number.text).unwrap_or(0)),
-                )
-            }
-            Type::Symbol => (
-                first,
-                first
-                    .text
-                    .chars()
-                    .next()
-                    .map(|character| character as Value),
-            ),
-            Type::Bool => (
-                name,
-                ["false", "true", "0", "1"]
-                    .iter()
-                    .position(|known| *known == name.text)
-                    .map(|index| index as Value % 2),
-            ),
-            Type::Enum(id) => (
-                name,
-                rules.enums[id]
-                    .members
-                    .iter()
-                    .position(|member| member == name.text)
-                    .map(|index| index as Value),
-            ),
-            _ => {
-                let labels = rules
-                    .direction_labels
-                    .iter()
-                    .map(|(offset, label)| (label.as_str(), *offset));
-                let known = labels.chain(COMPASS.iter().map(|(word, _, offset)| (*word, *offset)));
-                // Labels such as `^` need nothing between them.
-                let fits = |(label, _): &(&str, Value)| {
-                    !label.is_empty()
-                        && word.text.starts_with(label)
-                        && label.len() >= name.text.len()
-                };
-                match known
-                    .filter(fits)
-                    .min_by_key(|(label, _)| std::cmp::Reverse(label.len()))
-                {
-                    Some((label, offset)) => (word.slice(0..label.len()), Some(offset)),
-                    None => (name, None),
-                }
-            }
-        }
     }
 
     fn wanted(&self, field: &Field) -> String {
@@ -272,6 +195,10 @@ impl<'a> Reader<'a> {
     fn unexpected(&self, found: Text<'a>, field: &Field) -> Diagnostic {
         let wanted = self.wanted(field);
         let begins_line = self.cursor.position.1 == 0;
+        let is_row = self
+            .cursor
+            .whole_line()
+            .is_some_and(|line| self.is_row(line.after(self.cursor.position.1)));
         let digits = found.text.trim_start_matches(['-', '+']);
         let help = match &field.kind {
             FieldKind::Literal(literal) if literal.to_lowercase() == found.text.to_lowercase() => {
@@ -286,10 +213,7 @@ impl<'a> Reader<'a> {
                 "separate values with blanks or commas, not semicolons"
             }
             _ if found.text.starts_with(',') => "a value is missing before this comma",
-            FieldKind::Value(Type::Int, _)
-                if digits.starts_with(char::is_numeric)
-                    && !self.cursor.line().is_some_and(|line| self.is_row(line)) =>
-            {
+            FieldKind::Value(Type::Int, _) if digits.starts_with(char::is_numeric) && !is_row => {
                 "write it in the digits 0 to 9, with no point, exponent or unit"
             }
             _ if found.text.starts_with('"') => "write values without quotes",
@@ -297,7 +221,7 @@ impl<'a> Reader<'a> {
                 "if this line is a title, delete it; otherwise it may hold only what the puzzle's `input` block reads"
             }
             _ if !begins_line => "the puzzle's `input` block says what this line must hold",
-            _ if self.cursor.line().is_some_and(|line| self.is_row(line)) => {
+            _ if is_row => {
                 "this looks like a row of a grid; check that no number is missing before it, and that the last size was right"
             }
             _ => {

@@ -2,9 +2,10 @@
 
 use super::builder::BoardBuilder;
 use super::reader::{Read, Reader};
+use super::text::Text;
 use crate::diagnostic::{Code, Diagnostic, Span, plural};
 use crate::limits;
-use crate::rules::{Expr, GridFormat, Value};
+use crate::rules::{Expr, FormatStep, GridFormat, Reading, Value};
 
 /// A length that the format asks for.
 #[derive(Clone, Copy)]
@@ -40,15 +41,21 @@ impl<'a> Reader<'a> {
         } else {
             self.cursor.content().map(|row| row.trimmed().span)
         };
+        if here.is_some() {
+            self.first_line.get_or_insert(self.cursor.position.0);
+        }
         let span = here.unwrap_or_else(|| self.cursor.last());
         let wanted = self.extents(format.extents.iter().map(Option::as_ref), span)?;
         let size = lengths(&wanted);
-        if let Some(symbol) = format.fill {
-            return Ok(self.filled(size, symbol, span));
+        if let Some(symbol) = &format.fill {
+            return Ok(self.filled(size, self.cell_symbol(symbol)?, span));
         } else if here.is_none() {
             return Err(self.ends_early("a grid", declared));
         } else if format.flat {
-            return self.flat(size, span, declared);
+            return match self.flat_in_rows(&wanted, span) {
+                Some(builder) => Ok(builder),
+                None => self.flat(size, span, declared),
+            };
         }
         self.drawn(&wanted, span, declared)
     }
@@ -94,6 +101,69 @@ impl<'a> Reader<'a> {
             (0..volume).for_each(|index| _ = builder.put(index, symbol, span));
         }
         builder
+    }
+
+    /// Whether `step` is a `maybe read` that would skip a cell of the flat grid after it: the line has
+    /// none to spare.
+    pub(super) fn would_rob_grid(&mut self, step: &FormatStep, next: Option<&FormatStep>) -> bool {
+        let (
+            Reading::Fields {
+                optional: true,
+                fields,
+            },
+            Some(Reading::Grid(format)),
+        ) = (&step.reading, next.map(|next| &next.reading))
+        else {
+            return false;
+        };
+        if !format.flat || !self.cursor.confined || fields.iter().any(|field| field.given.is_some())
+        {
+            return false;
+        }
+        let Some(rest) = self.cursor.line().map(Text::trimmed) else {
+            return false;
+        };
+        let is_cell = |cell: Text| self.rules.symbol_written(cell.text).is_some();
+        (self.rules.grid.spaced || rest.cells(self.rules).next().is_some_and(is_cell))
+            && self
+                .extents(format.extents.iter().map(Option::as_ref), rest.span)
+                .is_ok_and(|wanted| {
+                    let cells = rest.cells(self.rules).filter(|cell| cell.text != " ");
+                    cells.count() <= lengths(&wanted).iter().product()
+                })
+    }
+
+    /// In `each line`, reads a flat grid that has been written with a line for each row.
+    fn flat_in_rows(&mut self, wanted: &Wanted, span: Span) -> Option<BoardBuilder<'a>> {
+        let [width, height, depth] = lengths(wanted);
+        if !self.cursor.confined || self.cursor.position.1 > 0 || depth > 1 {
+            return None;
+        }
+        let first = self.cursor.position.0;
+        let mut rows = Vec::new();
+        while rows.len() < height {
+            let Some(line) = self
+                .cursor
+                .fetch(first + rows.len())
+                .map(|line| line.content())
+            else {
+                break;
+            };
+            // A row with a slip in it must not be taken for the start of the next grid.
+            let cells = line.trimmed().cells(self.rules).take(width + 2).count();
+            if cells == 0 || cells.abs_diff(width) > 1 || cells >= width * height {
+                break;
+            }
+            rows.push(line);
+        }
+        let &[_, .., last] = &rows[..] else {
+            return None;
+        };
+        self.cursor.position = (first + rows.len() - 1, last.text.len());
+        Some(match self.wrong_height(&rows, wanted[1], None) {
+            Some(error) => BoardBuilder::spoiled(self.rules, span, error),
+            None => self.assemble(&vec![rows], wanted[0], span),
+        })
     }
 
     fn flat(
@@ -169,7 +239,7 @@ impl<'a> Reader<'a> {
             .label(span, "the grid begins here")
             .help(match count {
                 _ if count == size[0] && self.cursor.confined => {
-                    "write the whole grid on one line, with nothing between its rows"
+                    "write the whole grid on one line with nothing between its rows, or each row on a line of its own"
                 }
                 _ if self.rules.grid.spaced => {
                     "check for a missing cell, and that the size is set to match"

@@ -1,26 +1,45 @@
 //! Input text to levels, by a puzzle's `input` format.
 //!
-//! A mistake costs only the level that it is in, as long as the next one can still be found.
+//! `lines` applies the format's rules for whole lines, `cursor` keeps the place in what is left, and
+//! `reader` follows the steps. A mistake costs only the level that it is in, as long as the next one
+//! can still be found.
 
 mod builder;
+mod collection;
 mod constants;
 mod cursor;
+mod drawing;
+mod emit;
 mod field;
 mod grid;
+mod ignored;
+mod layout;
+mod lines;
+mod notes;
 mod pieces;
 mod reader;
 mod recovery;
 mod repeat;
 mod rows;
+pub(crate) mod runs;
 pub(crate) mod text;
+mod titles;
+mod undecoded;
+mod value;
+
+pub(crate) use collection::{Collection, Entry};
 
 use crate::diagnostic::{Code, Diagnostic, Sources, Span};
 use crate::level::Level;
 use crate::limits;
-use crate::rules::{Format, FormatStep, GridFormat, Reading, Rules, Term};
-use cursor::Cursor;
+use crate::rules::{Format, Rules, Term, WrittenLevel};
+use bumpalo::Bump;
+use lines::Supply;
 use reader::Reader;
+use std::cell::RefCell;
+use std::ops::Range;
 use std::sync::Arc;
+use text::Text;
 
 /// Values for parameters, which take the place of their defaults.
 pub(crate) type Settings = [(usize, Term)];
@@ -28,30 +47,56 @@ pub(crate) type Settings = [(usize, Term)];
 /// What was read.
 #[derive(Debug, Default)]
 pub(crate) struct Levels {
-    /// Each level in order, or the mistakes that spoil it.
-    pub entries: Vec<Result<Level, Vec<Diagnostic>>>,
-    /// Mistakes that belong to no level, and come after those that do.
+    pub entries: Collection,
+    /// Warnings, and mistakes that belong to no level. They come after those that do.
     pub errors: Vec<Diagnostic>,
+    /// How many entries have been handed on, and so can no longer change.
+    settled: usize,
+    titles: titles::Titles,
 }
 
 impl Levels {
-    /// Moves each mistake that belongs to no level ahead of the mistakes in later levels.
-    fn in_order(mut self) -> Self {
-        let mut loose = std::mem::take(&mut self.errors).into_iter().peekable();
-        for errors in self
+    /// An input that could not be read at all.
+    pub fn refused(error: Diagnostic) -> Self {
+        Self {
+            errors: vec![error],
+            ..Self::default()
+        }
+    }
+
+    /// Makes the entries so far final, as if the input ended here; or all but the last. Gives the
+    /// indices of those that were not final before.
+    pub fn settle(&mut self, sources: &Sources, with_last: bool) -> Range<usize> {
+        let first = self.settled;
+        self.settled = self
             .entries
-            .iter_mut()
-            .filter_map(|entry| entry.as_mut().err())
-        {
-            let first = errors.first().and_then(Diagnostic::span);
+            .len()
+            .saturating_sub(usize::from(!with_last))
+            .max(first);
+        if with_last && first < self.settled {
+            self.entries
+                .name_last(self.titles.last_name(self.entries.is_last_named()));
+        }
+        let blame_bytes = |error: &mut Diagnostic| undecoded::blame(error, sources);
+        self.errors.iter_mut().for_each(blame_bytes);
+        // Each mistake that belongs to no level goes ahead of the mistakes in later levels.
+        let mut loose = std::mem::take(&mut self.errors).into_iter().peekable();
+        for (_, errors) in self.entries.mistakes_mut(first) {
+            errors.iter_mut().for_each(blame_bytes);
+            let place = errors.first().and_then(Diagnostic::span);
             errors.splice(
                 ..0,
-                std::iter::from_fn(|| loose.next_if(|error| error.span() < first)),
+                std::iter::from_fn(|| loose.next_if(|error| error.span() < place)),
             );
         }
-        Self {
-            errors: loose.collect(),
-            ..self
+        self.errors = loose.collect();
+        first..self.settled
+    }
+
+    /// Adds a report that belongs to no level, unless there are too many to show.
+    fn warn(&mut self, warning: Diagnostic) {
+        if self.errors.len() < limits::ERRORS && self.errors.last() != Some(&warning) {
+            self.errors.push(warning);
         }
     }
 }
@@ -63,117 +108,128 @@ pub(crate) fn read(
     sources: &Sources,
     texts: &[Span],
 ) -> Levels {
+    let line_ends = |text: &Span| {
+        sources
+            .text(*text)
+            .bytes()
+            .filter(|byte| *byte == b'\n')
+            .count()
+    };
     // Only a very large input need have its lines counted.
-    if texts.iter().map(|text| text.range().len()).sum::<usize>() > limits::LINES {
-        let ends = |text: &Span| {
-            sources
-                .text(*text)
-                .bytes()
-                .filter(|byte| *byte == b'\n')
-                .count()
-        };
-        if texts.iter().map(ends).sum::<usize>() > limits::LINES {
-            let error = Diagnostic::new(
-                Code::TooLarge,
-                format!("this input has more than {} lines", limits::LINES),
-            );
-            return Levels {
-                entries: Vec::new(),
-                errors: vec![
-                    error
-                        .label(texts[0].part(0, 0), "it begins here")
-                        .help("split it"),
-                ],
-            };
-        }
+    let bytes: usize = texts.iter().map(|text| text.range().len()).sum();
+    if bytes > limits::LINES && texts.iter().map(line_ends).sum::<usize>() > limits::LINES {
+        let error = Diagnostic::new(
+            Code::TooLarge,
+            format!("this input has more than {} lines", limits::LINES),
+        );
+        return Levels::refused(
+            error
+                .label(texts[0].part(0, 0), "it begins here")
+                .help("split it"),
+        );
     }
+    let lines = texts
+        .iter()
+        .flat_map(|&span| Text::new(sources, span).lines());
+    let levels = RefCell::default();
+    read_lines(rules, settings, lines.map(Ok), &levels);
+    let mut levels = levels.into_inner();
+    levels.settle(sources, true);
+    levels
+}
+
+/// Reads an input line by line. Each level is in `levels` before the line after it is asked for,
+/// unless that line is needed to tell where the level ends.
+pub(crate) fn read_lines<'t>(
+    rules: &Arc<Rules>,
+    settings: &Settings,
+    lines: impl Iterator<Item = Result<Text<'t>, Diagnostic>>,
+    levels: &RefCell<Levels>,
+) {
     let bare = Format::bare_grids();
     let format = rules.format.as_ref().unwrap_or(&bare);
-    let cursor = Cursor::new(sources, texts, &format.ignored, false);
+    let arena = Bump::new();
+    let mut reader = Reader::new(rules, format, shorten(lines), &arena, levels);
     // A format may make a level of nothing, as from an empty list, but an empty file is more likely a failed export.
-    match cursor.emptiness(format.span) {
-        Some(error) => Levels {
-            entries: Vec::new(),
-            errors: vec![error],
-        },
-        None => Reader::read(rules, settings.iter(), cursor, &format.steps, format.span),
+    match reader.cursor.emptiness(format.span) {
+        Some(error) => levels.borrow_mut().errors.push(error),
+        None => reader.read(settings.iter()),
     }
 }
 
 /// The levels written in the puzzle file, one entry for each.
 pub(crate) fn written(rules: &Arc<Rules>, settings: &Settings, sources: &Sources) -> Levels {
-    let step = |reading| FormatStep {
-        reading,
-        span: None,
-    };
-    let (drawn, plain) = (
-        [
-            step(Reading::Grid(GridFormat::default())),
-            step(Reading::Level),
-        ],
-        [step(Reading::Level)],
-    );
-    let entries = rules.levels.iter().enumerate().map(|(index, written)| {
-        let format = rules.format.as_ref().filter(|_| written.through_input);
-        let steps = format.map_or(
-            if written.text.is_some() {
-                &drawn[..]
-            } else {
-                &plain[..]
-            },
-            |format| &format.steps,
-        );
-        let text = [written.text.unwrap_or(written.span.part(0, 0))];
-        let cursor = Cursor::new(
-            sources,
-            &text,
-            format.map_or(&[], |format| &format.ignored),
-            true,
-        );
-        let settings = settings.iter().chain(&written.settings);
-        let Levels {
-            entries,
-            mut errors,
-        } = Reader::read(
-            rules,
-            settings,
-            cursor,
-            steps,
-            format.and_then(|format| format.span),
-        );
-        let mut levels = Vec::new();
-        for entry in entries {
-            match entry {
-                Ok(level) => levels.push(level),
-                Err(mistakes) => errors.extend(mistakes),
-            }
-        }
-        if errors.is_empty() && levels.len() != 1 {
-            errors.push(reader::not_one_level(written.span, levels.len()));
-        }
-        errors.sort_by_key(Diagnostic::span);
-        // The help for a file does not fit a drawing.
-        let explain = |error: Diagnostic| match error.code {
-            Code::LeftoverInput | Code::InputEndsEarly if format.is_none() => {
-                error.help("a `level` draws one grid, and a blank line ends it")
-            }
-            _ => error,
-        };
-        match levels.pop() {
-            Some(level) if errors.is_empty() => {
-                let name = written.name.clone().unwrap_or((index + 1).to_string());
-                Ok(Level {
-                    number: index + 1,
-                    name,
-                    span: written.span,
-                    ..level
-                })
-            }
-            _ => Err(errors.into_iter().map(explain).collect()),
-        }
-    });
-    Levels {
-        entries: entries.collect(),
-        errors: Vec::new(),
+    let mut levels = Levels::default();
+    for (index, written) in rules.levels.iter().enumerate() {
+        levels
+            .entries
+            .push(written_level(rules, settings, sources, index + 1, written));
+        levels.entries.name_last(written.name.clone());
     }
+    levels
+}
+
+/// Reads one `level` declaration.
+pub(crate) fn written_level(
+    rules: &Arc<Rules>,
+    settings: &Settings,
+    sources: &Sources,
+    number: usize,
+    written: &WrittenLevel,
+) -> Entry {
+    let own_format = rules.format.as_ref().filter(|_| written.through_input);
+    let plain_format = match written.text {
+        Some(_) => Format::one_grid(),
+        None => Format::no_text(),
+    };
+    let text = Text::new(sources, written.text.unwrap_or(written.span.part(0, 0)));
+    let mut lines: Vec<Text> = text.lines().collect();
+    text::dedent(&mut lines);
+    let (arena, read) = (Bump::new(), RefCell::default());
+    let format = own_format.unwrap_or(&plain_format);
+    Reader::new(
+        rules,
+        format,
+        shorten(lines.into_iter().map(Ok)),
+        &arena,
+        &read,
+    )
+    .read(settings.iter().chain(&written.settings));
+    let Levels {
+        entries,
+        mut errors,
+        ..
+    } = read.into_inner();
+    errors.extend(entries.iter().filter_map(Result::err).flatten());
+    errors.retain(Diagnostic::is_error);
+    if errors.is_empty() && entries.len() != 1 {
+        errors.push(reader::not_one_level(written.span, entries.len()));
+    }
+    if errors.is_empty() {
+        let name = written.name.clone().unwrap_or(number.to_string());
+        return Ok(Level {
+            number,
+            name,
+            span: written.span,
+            ..entries.get(0)?
+        });
+    }
+    errors.sort_by_key(Diagnostic::span);
+    // The help for a file does not fit a drawing.
+    let explain = |error: Diagnostic| match error.code {
+        Code::LeftoverInput | Code::InputEndsEarly if own_format.is_none() => {
+            error.help("a `level` draws one grid, and a blank line ends it")
+        }
+        _ => error,
+    };
+    Err(errors.into_iter().map(explain).collect())
+}
+
+/// `lines`, for a reader that does not outlive their text.
+fn shorten<'a, 't: 'a>(
+    mut lines: impl Iterator<Item = Result<Text<'t>, Diagnostic>> + 'a,
+) -> Supply<'a> {
+    Box::new(std::iter::from_fn(
+        move || -> Option<Result<Text<'a>, _>> { lines.next() },
+    ))
 }

@@ -3,104 +3,181 @@
 use super::Levels;
 use super::builder::BoardBuilder;
 use super::cursor::{Cursor, Position};
-use super::grid::lengths;
+use super::lines::{Lines, Supply};
+use super::notes::Symbols;
 use super::text::Text;
 use crate::diagnostic::{Code, Diagnostic, Span, plural, quoted};
-use crate::level::{Board, Datum, Level};
-use crate::limits;
+use crate::level::{Board, Level};
 use crate::reference::{Instance, Machine};
 use crate::rules::*;
+use bumpalo::Bump;
+use std::cell::{RefCell, RefMut};
 use std::sync::Arc;
 
 pub(super) type Read<T> = Result<T, Diagnostic>;
 
 pub(super) struct Reader<'a> {
     pub rules: &'a Rules,
+    pub format: &'a Format,
     pub cursor: Cursor<'a>,
     /// Holds the values read so far, and evaluates the format's expressions.
     pub instance: Instance,
-    /// Where the last number or word was, and where the last rows ended.
+    /// The board that `instance` has while no step is looking at the grid.
+    pub no_board: Arc<Board>,
+    /// Whether any step has looked at the grid.
+    pub has_seen_grid: bool,
+    /// The local of each `for` that is running, with its value.
+    pub binders: Vec<(usize, Value)>,
+    /// How many turns of loops have gone by since one of them read anything.
+    pub idle_turns: u64,
+    /// Where the last number or word was.
     pub last_value: Option<Span>,
+    /// Where the last number or word, the last rows and the last list of any length ended.
+    pub value_end: Option<Position>,
     pub grid_end: Option<Position>,
-    /// Where each given was last read.
+    pub list_end: Option<Position>,
+    /// The last text such as `1,500` that was read as several values.
+    pub grouped: Option<Text<'a>>,
+    /// Where each constant was last read.
     pub origins: Vec<Option<Span>>,
     /// Whether the format reads words or numbers anywhere, and not only grids.
     pub reads_fields: bool,
     /// Mistakes in lists, past which reading went on. They spoil each later level that may depend on them.
     pub pending: Vec<Diagnostic>,
     /// How many of those a level has been given.
-    pending_given: usize,
+    pub pending_given: usize,
     /// Where the count of the last finished `repeat` was read.
     pub promise: Option<Span>,
     /// Whether a count or an `until` has said that there are no more levels.
     pub is_closed: bool,
+    /// Whether the input has too many levels, so that none is answered.
+    pub is_refused: bool,
+    /// The grid in hand.
     pub builder: Option<BoardBuilder<'a>>,
     /// Whether the builder has not yet been part of a level.
-    is_fresh: bool,
+    pub is_fresh: bool,
     /// Whether the builder is the puzzle's declared grid.
     pub is_implied: bool,
     /// The parameters that nothing outside the input sets.
     pub defaulted: Vec<usize>,
-    /// Where the text of the next level began.
+    /// Where the first values of the next level are.
     pub opening: Option<Span>,
-    pub levels: Levels,
+    /// The number of the first line of the next level.
+    pub first_line: Option<usize>,
+    levels: &'a RefCell<Levels>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn read<'s>(
+    pub fn new(
         rules: &'a Arc<Rules>,
-        settings: impl Iterator<Item = &'s (usize, Term)> + Clone,
-        cursor: Cursor<'a>,
-        steps: &[FormatStep],
-        declared: Option<Span>,
-    ) -> Levels {
-        let board = Arc::new(Board::empty(rules.tiles.len(), false));
+        format: &'a Format,
+        supply: Supply<'a>,
+        arena: &'a Bump,
+        levels: &'a RefCell<Levels>,
+    ) -> Self {
+        let no_board = Arc::new(Board::empty(rules.tiles.len(), false));
         let level = Level {
             number: 0,
             name: String::new(),
             span: rules.span,
-            board,
+            board: Arc::clone(&no_board),
             pieces: Arc::new([]),
             constants: vec![None; rules.constants.len()],
         };
-        let instance = Instance::bare(Arc::clone(rules), level);
-        let levels = Levels::default();
-        let mut reader = Reader {
+        Self {
             rules,
-            cursor,
-            instance,
+            format,
+            cursor: Cursor::new(Lines::new(supply, format, Symbols(rules), arena), levels),
+            instance: Instance::bare(Arc::clone(rules), level),
+            no_board,
+            has_seen_grid: false,
+            binders: Vec::new(),
+            idle_turns: 0,
             last_value: None,
+            value_end: None,
             grid_end: None,
+            list_end: None,
+            grouped: None,
             origins: vec![None; rules.constants.len()],
-            reads_fields: any_step(steps, |reading| matches!(reading, Reading::Fields { .. })),
+            reads_fields: any_step(&format.steps, |reading| {
+                matches!(reading, Reading::Fields { .. })
+            }),
             pending: Vec::new(),
             pending_given: 0,
             promise: None,
             is_closed: false,
+            is_refused: false,
             builder: None,
             is_fresh: false,
             is_implied: false,
             defaulted: Vec::new(),
             opening: None,
+            first_line: None,
             levels,
-        };
-        let result = reader
-            .set_parameters(settings)
-            .inspect(|()| reader.skip_titles(steps))
-            .map(|()| reader.empty_lists(steps))
-            .and_then(|()| reader.steps(steps))
-            .and_then(|()| reader.expect_end(steps, declared));
+        }
+    }
+
+    /// Reads the whole input.
+    pub fn read<'s>(mut self, settings: impl Iterator<Item = &'s (usize, Term)> + Clone) {
+        let steps = &self.format.steps;
+        self.cursor.fetch(0);
+        let result = self.set_parameters(settings).and_then(|()| {
+            self.skip_titles(steps);
+            self.empty_lists(steps);
+            self.steps(steps)?;
+            self.expect_end()
+        });
         // What was read last may never have become a level.
-        reader.drop_draft();
-        reader.drop_pending(0);
-        reader.levels.errors.extend(result.err());
-        reader.levels.in_order()
+        self.drop_draft();
+        self.drop_pending(0);
+        let error = result.err().map(|error| self.blame_grouping(error));
+        let error = self.cursor.failure.take().or(error);
+        let mut levels = self.levels();
+        if self.is_refused {
+            let settled = levels.settled;
+            levels.entries.truncate(settled);
+            levels.errors.clear();
+        }
+        levels.errors.extend(error);
+    }
+
+    /// What has been read. It must not be held while the cursor moves.
+    pub fn levels(&self) -> RefMut<'a, Levels> {
+        self.levels.borrow_mut()
+    }
+
+    pub fn level_count(&self) -> usize {
+        self.levels().entries.len()
+    }
+
+    pub fn symbols(&self) -> Symbols<'a> {
+        Symbols(self.rules)
+    }
+
+    /// An evaluator that knows all the values so far.
+    pub fn machine(&self) -> Machine<'_> {
+        let mut machine = Machine::new(&self.instance);
+        for &(local, value) in &self.binders {
+            machine.bind(local, value);
+        }
+        machine
     }
 
     pub fn evaluate(&self, expr: &Expr) -> Read<Value> {
-        Machine::new(&self.instance)
+        self.machine()
             .evaluate(expr)
-            .map_err(|error| error.lead(self.cursor.last(), "with the input read up to here"))
+            .map_err(|error| self.so_far(error))
+    }
+
+    pub fn members(&self, set: &Set) -> Read<Vec<Value>> {
+        self.machine()
+            .members(set)
+            .map_err(|error| self.so_far(error))
+    }
+
+    /// Says where in the input an expression of the format went wrong.
+    pub fn so_far(&self, error: Diagnostic) -> Diagnostic {
+        error.lead(self.cursor.last(), "with the input read up to here")
     }
 
     /// Where the input gives the value of `expr`, if that is a name which it has read.
@@ -129,297 +206,116 @@ impl<'a> Reader<'a> {
     }
 
     pub fn steps(&mut self, steps: &[FormatStep]) -> Read<()> {
-        steps.iter().try_for_each(|step| self.step(step))
-    }
-
-    /// Empties the lists that `steps` add to.
-    pub fn empty_lists(&mut self, steps: &[FormatStep]) {
-        for step in steps {
-            match &step.reading {
-                Reading::Gather(_, id) => {
-                    self.instance.level.constants[*id] = Some(Datum::Many(Arc::default()))
-                }
-                Reading::Repeat { body, .. } => self.empty_lists(body),
-                Reading::If(_, then, otherwise) => [then, otherwise]
-                    .into_iter()
-                    .for_each(|body| self.empty_lists(body)),
-                _ => {}
+        for (index, step) in steps.iter().enumerate() {
+            if !self.would_rob_grid(step, steps.get(index + 1)) {
+                self.step(step)?;
             }
         }
+        Ok(())
     }
 
-    fn step(&mut self, step: &FormatStep) -> Read<()> {
-        if self.opening.is_none() && matches!(step.reading, Reading::Fields { .. }) {
-            self.opening = self.cursor.content().map(|line| line.trimmed().span);
+    pub fn step(&mut self, step: &FormatStep) -> Read<()> {
+        if step.sees_grid && !self.show_grid(step.span)? {
+            return Ok(());
+        }
+        // A cell that an earlier step has picked can be looked at too.
+        if let Some(builder) = self.builder.as_ref().filter(|_| self.has_seen_grid) {
+            self.instance.level.board = Arc::clone(&builder.board);
         }
         match &step.reading {
-            Reading::Fields { optional, fields } => {
-                let before = optional.then(|| {
-                    (
-                        self.cursor.position,
-                        self.instance.level.constants.clone(),
-                        self.origins.clone(),
-                    )
-                });
-                match (
-                    fields.iter().try_for_each(|field| self.field(field)),
-                    before,
-                ) {
-                    (Err(_), Some(before)) => {
-                        (
-                            self.cursor.position,
-                            self.instance.level.constants,
-                            self.origins,
-                        ) = before
-                    }
-                    (result, _) => result?,
-                }
-            }
+            Reading::Fields { optional, fields } => self.fields(fields, *optional)?,
             Reading::Repeat {
                 count,
                 until,
                 by_line,
                 body,
-            } => self.repeat(count.as_ref(), until.as_deref(), *by_line, body, step.span)?,
+            } => {
+                let repetition = super::repeat::Loop {
+                    count: count.as_ref(),
+                    until: until.as_deref(),
+                    by_line: *by_line,
+                    body,
+                    declared: step.span,
+                };
+                self.repeat(&repetition)?
+            }
+            Reading::For(local, set, body) => self.for_each(*local, set, body)?,
             Reading::Grid(format) => {
                 let builder = self.grid(format, step.span)?;
                 self.drop_draft();
-                (self.builder, self.is_fresh) = (Some(builder), true);
+                self.builder = Some(builder);
+                self.is_fresh = true;
             }
-            Reading::Put(symbol, place) => self.put(*symbol, place, step.span)?,
-            Reading::If(condition, then, otherwise) => {
-                self.steps(if self.evaluate(condition)? != 0 {
-                    then
-                } else {
-                    otherwise
-                })?
-            }
-            Reading::Gather(member, id) => {
-                let member = self.evaluate(member)?;
-                if let Some(Datum::Many(list)) = &mut self.instance.level.constants[*id] {
-                    if list.len() >= limits::MEMBERS {
-                        let error = Diagnostic::new(
-                            Code::TooLarge,
-                            format!("a list has more than {} members", limits::MEMBERS),
-                        );
-                        return Err(error
-                            .label(self.cursor.last(), "the limit is passed here")
-                            .help("read less into it"));
-                    }
-                    Arc::make_mut(list).push(member);
-                }
-            }
+            Reading::RepeatGrid(counts) => self.repeat_grid(counts, step.span)?,
+            Reading::Put(symbol, place) => self.put(symbol, place, step.span)?,
+            Reading::If(condition, then, otherwise) => match self.evaluate(condition)? {
+                0 => self.steps(otherwise)?,
+                _ => self.steps(then)?,
+            },
+            Reading::Gather(added, id) => self.gather(added, *id)?,
+            Reading::Let(id, value) | Reading::Assign(id, value) => self.assign(*id, value)?,
             Reading::Level => self.level(step.span)?,
         }
         Ok(())
     }
 
-    /// The grid in hand: the last one read, or else the one that the puzzle declares.
-    fn builder(&mut self, declared: Option<Span>) -> Read<&mut BoardBuilder<'a>> {
-        let (rules, span) = (self.rules, self.opening.unwrap_or(self.cursor.last()));
-        if let Some(builder) = self.builder.take() {
-            return Ok(self.builder.insert(builder));
-        } else if rules.grid.size.is_empty() {
-            return Err(Diagnostic::new(Code::MissingValue, "there is no grid yet")
-                .label(span, "with the input read up to here")
-                .label(declared.unwrap_or(rules.span), "this needs one")
-                .help("read or make a grid first, as in `grid 8 by 8 of '.'`"));
+    /// Reads all of `fields`. If they are `optional` and one does not fit, it reads none.
+    fn fields(&mut self, fields: &[Field], optional: bool) -> Read<()> {
+        if self.opening.is_none() {
+            self.opening = self.cursor.content().map(|line| line.trimmed().span);
+            self.first_line.get_or_insert(self.cursor.position.0);
         }
-        let size = lengths(&self.extents(rules.grid.size.iter().map(Some), span)?);
-        let floor = rules.tiles.iter().position(|tile| !tile.solid).unwrap_or(0);
-        let mut builder = BoardBuilder::new(rules, size, span);
-        builder.fill_with(floor);
-        self.is_implied = true;
-        Ok(self.builder.insert(builder))
-    }
-
-    fn put(&mut self, symbol: Value, place: &[Expr], declared: Option<Span>) -> Read<()> {
-        let mut parts = [0; 3];
-        for (part, expr) in parts.iter_mut().zip(place) {
-            *part = self.evaluate(expr)?;
+        if !optional {
+            return fields.iter().try_for_each(|field| self.field(field));
         }
-        let span = self.cursor.last();
-        let builder = self.builder(declared)?;
-        let [x, y, z] = parts.map(|part| part.clamp(-1, limits::SIDE));
-        let is_piece = |spelling: &Spelling| spelling.piece.is_some();
-        let error = match builder
-            .board
-            .index(point(x, y, z))
-            .map(|index| (index, builder.marks.get(&index)))
-        {
-            // A grid that is made full of pieces is there to be written over.
-            Some((_, Some(first)))
-                if Some(first.symbol) != builder.fill
-                    && is_piece(&first.spelling)
-                    && builder.rules.spelling(symbol).is_some_and(is_piece) =>
-            {
-                Diagnostic::new(Code::UnexpectedInput, "two pieces are put on one cell")
-                    .label(span, "the second")
-                    .label(first.span, "the first")
-                    .help("give each piece a cell of its own")
-            }
-            Some((index, _)) => {
-                builder.put(index, symbol, span);
-                return Ok(());
-            }
-            None => {
-                let list = |parts: &[String]| parts[..place.len()].to_vec();
-                let (cell, size) = (
-                    list(&parts.map(|part| part.to_string())),
-                    list(&builder.board.size.map(|side| side.to_string())),
-                );
-                Diagnostic::new(
-                    Code::UnexpectedInput,
-                    format!("({}) is outside the grid", cell.join(", ")),
-                )
-                .label(span, "read from here")
-                .help(format!(
-                    "the grid is {}, and coordinates count from 0",
-                    size.join(" by ")
-                ))
-            }
-        };
-        // A grid that could not be read has no size to be outside of.
-        if builder.board.volume() > 0 && builder.errors.len() < limits::ERRORS {
-            builder.errors.push(
-                declared
-                    .into_iter()
-                    .fold(error, |error, span| error.label(span, "placed here")),
-            );
+        let position = self.cursor.position;
+        let constants = self.instance.level.constants.clone();
+        let origins = self.origins.clone();
+        if fields.iter().any(|field| self.field(field).is_err()) {
+            self.cursor.position = position;
+            self.instance.level.constants = constants;
+            self.origins = origins;
         }
         Ok(())
     }
 
-    fn level(&mut self, declared: Option<Span>) -> Read<()> {
-        self.follow_defaults()
-            .map_err(|error| error.lead(self.cursor.last(), "with the input read up to here"))?;
-        let mut level = self.instance.level.clone();
-        level.number = self.levels.entries.len() + 1;
-        level.name = level.number.to_string();
-        level.span = self.opening.unwrap_or(self.cursor.last());
-        if self.levels.entries.len() >= limits::LEVELS {
-            let error = Diagnostic::new(
-                Code::TooLarge,
-                format!("this input has more than {} levels", limits::LEVELS),
-            );
-            return Err(error
-                .label(level.span, "the limit is passed here")
-                .help("split the input"));
-        }
-        let (is_fresh, had_draft) = (std::mem::take(&mut self.is_fresh), self.builder.is_some());
-        let (mut errors, opening) = (
-            hand_out(&self.pending, &mut self.pending_given),
-            self.opening,
-        );
-        let entry = match self
-            .rules
-            .has_grid()
-            .then(|| self.builder(declared))
-            .transpose()?
-        {
-            None if errors.is_empty() => Ok(level),
-            None => Err(errors),
-            Some(builder) if builder.is_stray => {
-                errors.append(&mut builder.errors);
-                self.levels.errors.extend(errors);
-                return Ok(());
-            }
-            Some(builder) => {
-                errors.extend(hand_out(&builder.errors, &mut builder.given));
-                errors.sort_by_key(Diagnostic::span);
-                // A level on a shared grid is where its own values are.
-                let is_own = is_fresh && opening.is_none_or(|opening| opening <= builder.span);
-                let (board, span) = (
-                    Arc::clone(&builder.board),
-                    if is_own { builder.span } else { level.span },
-                );
-                if errors.is_empty() {
-                    builder.pieces().map(|pieces| Level {
-                        board,
-                        pieces,
-                        span,
-                        ..level
-                    })
-                } else {
-                    Err(errors)
-                }
-            }
-        };
-        self.levels.entries.push(entry);
-        self.opening = None;
-        // The declared grid's size may depend on what is read next.
-        if !had_draft {
-            self.drop_draft();
-        }
-        Ok(())
-    }
-
-    /// Gives the level being read its place among the others, with its mistakes so far. If what was
-    /// being read `lasts`, the levels after it are spoiled too.
-    pub fn abandon_level(&mut self, mut error: Diagnostic, lasts: bool) {
-        let builder = self
-            .builder
-            .as_mut()
-            .filter(|_| std::mem::take(&mut self.is_fresh));
-        let mut errors = builder.map_or(Vec::new(), |builder| {
-            hand_out(&builder.errors, &mut builder.given)
-        });
-        errors.extend(hand_out(&self.pending, &mut self.pending_given));
-        if lasts && self.pending.is_empty() {
-            error = error.note("later levels may depend on this, so they are not answered");
-            (self.pending, self.pending_given) = (vec![error.clone()], 1);
-        }
-        errors.push(error);
-        self.levels.entries.push(Err(errors));
-    }
-
-    /// Forgets the grid in hand, and reports those of its mistakes that no level has been given.
-    pub fn drop_draft(&mut self) {
-        self.is_implied = false;
-        if let Some(builder) = self.builder.take() {
-            self.levels
-                .errors
-                .extend(builder.errors.into_iter().skip(builder.given));
-        }
-    }
-
-    /// The same, for the pending mistakes after the first `kept`.
-    pub fn drop_pending(&mut self, kept: usize) {
-        self.levels.errors.extend(
-            self.pending
-                .drain(kept..)
-                .skip(self.pending_given.saturating_sub(kept)),
-        );
-        self.pending_given = self.pending_given.min(kept);
-    }
-
-    fn expect_end(&mut self, steps: &[FormatStep], declared: Option<Span>) -> Read<()> {
+    fn expect_end(&mut self) -> Read<()> {
         self.take_surplus();
-        match self.cursor.content() {
-            Some(rest) => {
-                let mut error = leftover(rest.trimmed(), "the input", declared);
-                if !steps
-                    .iter()
-                    .any(|step| matches!(step.reading, Reading::Repeat { .. }))
-                {
-                    error =
-                        error.help("check the sizes before it; to read many levels, put the steps in `repeat { … }`");
-                }
-                Err(self.promise.into_iter().fold(error, |error, count| {
-                    error.label(count, "the count is here")
-                }))
-            }
-            None if self.levels.entries.is_empty()
-                && self.levels.errors.is_empty()
-                && !self.is_closed =>
-            {
-                Err(self.ends_early("a level", declared))
-            }
-            None => Ok(()),
+        let is_in_line = self.cursor.line().is_some_and(|rest| !rest.text.is_empty())
+            && self.cursor.position.1 > 0;
+        let Some(rest) = self.cursor.content() else {
+            let has_errors = self.levels().errors.iter().any(Diagnostic::is_error);
+            return match self.level_count() == 0 && !has_errors && !self.is_closed {
+                true => Err(self.ends_early("a level", self.format.span)),
+                false => Ok(()),
+            };
+        };
+        let mut error = leftover(rest.trimmed(), "the input", self.format.span);
+        let repeats_levels = any_step(
+            &self.format.steps,
+            |reading| matches!(reading, Reading::Repeat { body, .. } if makes_levels(body)),
+        );
+        let follows_list = self
+            .list_end
+            .is_some_and(|end| self.cursor.last_read() <= end.0);
+        if !repeats_levels && !follows_list && !is_in_line {
+            error = error.help(
+                "check the sizes before it; to read many levels, put the steps in `repeat { … }`",
+            );
         }
+        if let Some(count) = self.promise {
+            error = error.label(count, "the count is here");
+        }
+        // What is left may well be part of the last level, which then has not been read in full.
+        if is_in_line || follows_list && !repeats_levels {
+            let error = self.blame_grouping(error);
+            self.spoil_last(error);
+            return Ok(());
+        }
+        Err(error)
     }
 
-    pub fn ends_early(&self, wanted: &str, declared: Option<Span>) -> Diagnostic {
+    pub fn ends_early(&mut self, wanted: &str, declared: Option<Span>) -> Diagnostic {
         let (message, help) = match self.cursor.confined {
             true => (
                 "this line ends too soon",
@@ -440,11 +336,6 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The mistakes for one level: those that no level has been `given` yet, or else the last again.
-fn hand_out(errors: &[Diagnostic], given: &mut usize) -> Vec<Diagnostic> {
-    errors[std::mem::replace(given, errors.len()).min(errors.len().saturating_sub(1))..].to_vec()
-}
-
 pub(super) fn leftover(rest: Text, what: &str, declared: Option<Span>) -> Diagnostic {
     let error = Diagnostic::new(
         Code::LeftoverInput,
@@ -454,7 +345,7 @@ pub(super) fn leftover(rest: Text, what: &str, declared: Option<Span>) -> Diagno
         ),
     )
     .label(rest.span, "this is left over")
-    .help("if it belongs there, check the counts and sizes before it; otherwise delete it");
+    .help("if it is part of the level, check the counts and sizes before it, or add a step to `input` that reads it");
     declared
         .into_iter()
         .fold(error, |error, span| error.label(span, "the format is here"))

@@ -28,7 +28,7 @@ impl Reader<'_> {
                     .is_some_and(|word| word.text.ends_with(':'))
         };
         match first.filter(|line| self.is_prose(*line) && is_wordy(line)) {
-            Some(line) if is_level => self.levels.errors.push(title(line, error)),
+            Some(line) if is_level => self.levels().errors.push(title(line, error)),
             _ if !is_level && self.pending.len() >= limits::ERRORS => {}
             Some(line) => self.pending.push(title(line, error)),
             None if is_level => self.abandon_level(error, lasts),
@@ -71,7 +71,7 @@ impl Reader<'_> {
                 .then(|| self.fits(steps))
                 .flatten()
             {
-                Some(Ok(())) if first.is_some() => return self.levels.errors.extend(first),
+                Some(Ok(())) if first.is_some() => return self.levels().errors.extend(first),
                 Some(Err(error)) if is_title => first = first.or_else(|| Some(title(line, error))),
                 _ => break,
             }
@@ -119,11 +119,10 @@ impl Reader<'_> {
                 Reading::Fields {
                     optional: false, ..
                 } => index > 0 && !reads_list(step) && self.begins(&body[index..]),
-                Reading::Repeat { body, .. } => self.begins(body) || self.continues(body),
-                Reading::If(_, then, otherwise) => [then, otherwise]
+                other => other
+                    .blocks()
                     .into_iter()
                     .any(|body| self.begins(body) || self.continues(body)),
-                _ => false,
             })
     }
 
@@ -166,31 +165,37 @@ impl Reader<'_> {
         let is_joined = end == start || self.rules.grid.layered;
         let is_miscounted =
             |errors: &[Diagnostic]| errors.iter().all(|error| error.code == Code::WrongCount);
-        match (rows.first(), self.levels.entries.last_mut()) {
-            (Some(_), Some(Err(errors))) if !is_miscounted(errors) => {}
-            (Some(row), Some(last)) if last.is_err() || is_joined && !has_pieces => {
-                let what = if self.rules.grid.layered {
-                    "layers or rows"
-                } else {
-                    "rows"
-                };
-                let error = Diagnostic::new(
-                    Code::GridShape,
-                    format!("this grid has more {what} than its size says"),
-                )
-                .label(row.span, "it should have ended before this")
-                .help("mend the size, or delete what is extra");
-                *last = Err(vec![
-                    self.last_value.into_iter().fold(error, |error, size| {
-                        error.label(size, "the size is given here")
-                    }),
-                ]);
-            }
+        let last = self
+            .level_count()
+            .checked_sub(1)
+            .map(|last| self.levels().entries.get(last));
+        let row = match (rows.first(), last) {
+            (Some(_), Some(Err(errors))) if !is_miscounted(&errors) => return true,
+            (Some(row), Some(last)) if last.is_err() || is_joined && !has_pieces => row,
             _ => {
                 self.cursor.position = start;
                 return false;
             }
+        };
+        let what = if self.rules.grid.layered {
+            "layers or rows"
+        } else {
+            "rows"
+        };
+        let mut error = Diagnostic::new(
+            Code::GridShape,
+            format!("this grid has more {what} than its size says"),
+        )
+        .label(row.span, "it should have ended before this")
+        .help("mend the size, or delete what is extra");
+        if let Some(size) = self.last_value {
+            error = error.label(size, "the size is given here");
         }
+        // The missing rows explain any count that was wrong.
+        if let Some(Err(errors)) = self.levels().entries.last_mut() {
+            errors.clear();
+        }
+        self.spoil_last(error);
         true
     }
 }

@@ -1,24 +1,11 @@
 //! Reads a grid that is drawn in rows and layers, and tells its rows from the lines around them.
 
 use super::builder::{BoardBuilder, other_case};
-use super::grid::{Extent, Wanted, too_large};
+use super::grid::{Extent, Wanted};
+use super::layout::Layers;
 use super::reader::{Read, Reader, leftover};
 use super::text::Text;
 use crate::diagnostic::{Code, Diagnostic, Span, plural, quoted};
-use crate::limits;
-use crate::rules::Value;
-use rustc_hash::FxHashMap;
-
-type Layers<'a> = Vec<Vec<Text<'a>>>;
-
-/// A row without its indentation.
-#[derive(Clone, Copy)]
-struct Row<'a> {
-    cells: Text<'a>,
-    /// The void before it.
-    gap: usize,
-    width: usize,
-}
 
 impl<'a> Reader<'a> {
     /// Reads the grid that begins with the line at `span`.
@@ -60,6 +47,7 @@ impl<'a> Reader<'a> {
                     .fold(error, |error, span| error.label(span, "read here")));
             }
         }
+        let first_line = self.cursor.position.0;
         let (layers, error) = self.layers(wanted);
         let mut builder = match error {
             Some(error) => BoardBuilder::spoiled(self.rules, span, error),
@@ -69,11 +57,13 @@ impl<'a> Reader<'a> {
             self.blame_swap(&layers, wanted, &mut builder);
             self.blame_words(&layers, &mut builder);
         }
+        let lines = first_line..self.cursor.last_read() + 1;
+        self.check_ignored(lines, wanted[1].is_some(), &mut builder);
         Ok(builder)
     }
 
     fn is_symbol(&self, character: char) -> bool {
-        character == '\u{FE0F}' || self.rules.spelling(character as Value).is_some()
+        self.symbols().has(character)
     }
 
     /// Whether a line is made only of this puzzle's symbols.
@@ -183,6 +173,12 @@ impl<'a> Reader<'a> {
             error = error.or_else(|| self.wrong_height(&rows, wanted[1], layers.first()));
             layers.push(rows);
         }
+        // With no blank line between the layers, their number tells where each ends.
+        if let ([rows], None, Some(depth)) = (&layers[..], wanted[1], depth)
+            && rows.len() % depth == 0
+        {
+            layers = rows.chunks(rows.len() / depth).map(<[_]>::to_vec).collect();
+        }
         let short = wanted[2]
             .filter(|depth| layers.len() < depth.length)
             .map(|depth| {
@@ -196,7 +192,7 @@ impl<'a> Reader<'a> {
                     .and_then(|rows| rows.last())
                     .map_or(self.cursor.last(), |row| row.span);
                 let help =
-                    "check the number of layers, and that a blank line stands between each two";
+                    "check the number of layers; a blank line stands between each two, or else they all have the same number of rows";
                 depth.cite(
                     Diagnostic::new(Code::GridShape, message)
                         .label(last, "it ends here")
@@ -206,7 +202,7 @@ impl<'a> Reader<'a> {
         (layers, error.or(short))
     }
 
-    fn wrong_height(
+    pub(super) fn wrong_height(
         &self,
         rows: &[Text],
         wanted: Option<Extent>,
@@ -248,7 +244,9 @@ impl<'a> Reader<'a> {
             height.is_some() && self.rules.space_is_tile() && !self.rules.grid.ragged;
         // The first blank line, where the rows end after all unless those beyond it make up the height.
         let (mut rows, mut gap) = (Vec::new(), None);
-        while let Some(row) = self.cursor.line().filter(|_| height != Some(rows.len())) {
+        while height != Some(rows.len())
+            && let Some(row) = self.cursor.line()
+        {
             if row.text.is_empty() && !blank_is_row && height.is_some() {
                 gap = gap.or(Some((rows.len(), self.cursor.position)));
                 self.cursor.next_line();
@@ -268,115 +266,18 @@ impl<'a> Reader<'a> {
             }
             self.cursor.next_line();
         }
-        let goes_on = |line: Text| !line.text.is_empty() && self.is_row(line);
-        if let Some((count, position)) =
-            gap.filter(|_| height != Some(rows.len()) || self.cursor.line().is_some_and(goes_on))
+        if let Some((count, position)) = gap
+            && (height != Some(rows.len())
+                || self
+                    .cursor
+                    .line()
+                    .is_some_and(|line| !line.text.is_empty() && self.is_row(line)))
         {
             rows.truncate(count);
             self.cursor.position = position;
         }
         self.grid_end = Some(self.cursor.position);
         rows
-    }
-
-    fn measure(&self, layers: &Layers<'a>) -> Vec<Row<'a>> {
-        let (grid, has_space) = (&self.rules.grid, self.rules.space_is_tile());
-        // Where a space is a tile, only tabs can be indentation.
-        let indent = |row: &Text| {
-            if has_space {
-                row.run(|character| character == '\t').text.len()
-            } else {
-                row.indent()
-            }
-        };
-        let margin = layers.iter().flatten().map(indent).min().unwrap_or(0);
-        let measure = |row: &Text<'a>| {
-            let cells = if has_space {
-                row.after(margin)
-            } else {
-                row.trimmed()
-            };
-            let gap = if grid.ragged && !grid.spaced && !has_space {
-                row.indent() - margin
-            } else {
-                0
-            };
-            let count = if cells.text.is_ascii() && !grid.spaced {
-                cells.text.len()
-            } else {
-                cells.cells(self.rules).count()
-            };
-            Row {
-                cells,
-                gap,
-                width: gap + count,
-            }
-        };
-        layers.iter().flatten().map(measure).collect()
-    }
-
-    fn assemble(
-        &self,
-        layers: &Layers<'a>,
-        wanted: Option<Extent>,
-        span: Span,
-    ) -> BoardBuilder<'a> {
-        let (grid, has_space, rows) = (
-            &self.rules.grid,
-            self.rules.space_is_tile(),
-            self.measure(layers),
-        );
-        let may_be_short = grid.ragged || has_space;
-        let width = match wanted {
-            Some(wanted) => wanted.length,
-            None if may_be_short => rows.iter().map(|row| row.width).max().unwrap_or(0),
-            None => usual_width(&rows),
-        };
-        let size = [width, layers[0].len(), layers.len()];
-        if size.iter().any(|&side| side as i64 > limits::SIDE)
-            || size.iter().product::<usize>() > limits::CELLS
-        {
-            return BoardBuilder::spoiled(self.rules, span, too_large(span));
-        } else if width == 0 {
-            let error = Diagnostic::new(Code::GridShape, "this row has no cells")
-                .label(span, "expected a cell");
-            return BoardBuilder::spoiled(
-                self.rules,
-                span,
-                error.help("delete the line, or write its cells"),
-            );
-        }
-        let mut builder = BoardBuilder::new(self.rules, size, span);
-        for (index, row) in rows.iter().enumerate() {
-            let first = index * width;
-            builder.pad(first + row.gap, None);
-            if row.cells.text.is_ascii() && !grid.spaced {
-                builder.push_ascii(first + row.gap, row.cells);
-            } else {
-                builder.pad(first + row.width, None);
-                row.cells
-                    .cells(self.rules)
-                    .enumerate()
-                    .for_each(|(at, cell)| builder.write(first + row.gap + at, cell));
-            }
-            // A foreign symbol explains a wrong width, and one wrong width often the next.
-            if builder.errors.is_empty()
-                && (row.width > width || row.width < width && !may_be_short)
-            {
-                builder.errors.push(wrong_width(row, &rows, width, wanted));
-            }
-            // Blanks at the end of a line are cells too, though editors drop them.
-            let blank = (has_space && !grid.ragged).then_some(' ' as Value);
-            builder.pad(first + width, blank);
-            if blank
-                .and_then(|blank| self.rules.spelling(blank))
-                .is_some_and(|spelling| spelling.piece.is_some())
-            {
-                (row.width..width)
-                    .for_each(|at| _ = builder.put(first + at, ' ' as Value, row.cells.span));
-            }
-        }
-        builder
     }
 }
 
@@ -389,45 +290,4 @@ pub(super) fn is_numbers(line: Text) -> bool {
             .text
             .bytes()
             .all(|byte| byte.is_ascii_digit() || matches!(byte, b' ' | b'\t'))
-}
-
-/// Of uneven rows, most are taken to be right, or else the earlier ones.
-fn usual_width(rows: &[Row]) -> usize {
-    let mut counts: FxHashMap<usize, usize> = FxHashMap::default();
-    rows.iter()
-        .for_each(|row| *counts.entry(row.width).or_default() += 1);
-    rows.iter()
-        .rev()
-        .map(|row| row.width)
-        .max_by_key(|width| counts[width])
-        .unwrap_or(0)
-}
-
-fn wrong_width(row: &Row, rows: &[Row], width: usize, wanted: Option<Extent>) -> Diagnostic {
-    let model = rows.iter().find(|other| other.width == width);
-    let error = Diagnostic::new(
-        Code::GridShape,
-        format!(
-            "this row has {}, and needs {width}",
-            plural(row.width, "cell")
-        ),
-    )
-    .label(
-        row.cells.span,
-        if row.width < width {
-            "too short"
-        } else {
-            "too long"
-        },
-    )
-    .help(match (model, wanted) {
-        (None, _) => "no row has that many; check the size",
-        (_, None) => "check for a missing or doubled symbol; `grid ragged` allows short rows",
-        _ => "check for a missing or doubled symbol",
-    });
-    match (wanted, model) {
-        (Some(wanted), _) => wanted.cite(error),
-        (None, Some(model)) => error.label(model.cells.span, format!("this row has {width}")),
-        (None, None) => error,
-    }
 }

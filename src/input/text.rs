@@ -8,6 +8,9 @@ use crate::rules::Rules;
 pub(crate) struct Text<'a> {
     pub text: &'a str,
     pub span: Span,
+    /// Whether `text` is what the source holds at `span`. If not, it was made from that, and every
+    /// part of it has the same span.
+    pub is_verbatim: bool,
 }
 
 impl<'a> Text<'a> {
@@ -15,13 +18,30 @@ impl<'a> Text<'a> {
         Self {
             text: sources.text(span),
             span,
+            is_verbatim: true,
+        }
+    }
+
+    /// `text`, which was made from this. It keeps its exact place if it is a part of this.
+    pub fn rewritten(self, text: &'a str) -> Self {
+        match self.text.find(text) {
+            Some(start) => self.slice(start..start + text.len()),
+            None => Self {
+                text,
+                span: self.span,
+                is_verbatim: false,
+            },
         }
     }
 
     pub fn slice(self, range: std::ops::Range<usize>) -> Self {
         Self {
-            span: self.span.part(range.start, range.len()),
+            span: match self.is_verbatim {
+                true => self.span.part(range.start, range.len()),
+                false => self.span,
+            },
             text: &self.text[range],
+            is_verbatim: self.is_verbatim,
         }
     }
 
@@ -85,10 +105,15 @@ impl<'a> Text<'a> {
         }
     }
 
-    /// Its lines, with no trailing blanks, and an empty one to end them.
+    /// The lines of a whole file, and an empty one to end them.
     pub fn lines(self) -> impl Iterator<Item = Text<'a>> {
+        self.split_lines().chain([self.after(self.text.len())])
+    }
+
+    /// What stands between its line ends, with no trailing blanks.
+    pub fn split_lines(self) -> impl Iterator<Item = Text<'a>> {
         let mut next = 0;
-        let lines = self.text.split('\n').map(move |line| {
+        self.text.split('\n').map(move |line| {
             // Files joined with `cat` keep their byte-order marks.
             let mark = if line.starts_with('\u{FEFF}') { 3 } else { 0 };
             let (start, kept) = (
@@ -97,8 +122,7 @@ impl<'a> Text<'a> {
             );
             next += line.len() + 1;
             self.slice(start..start + kept.len())
-        });
-        lines.chain([self.after(self.text.len())])
+        })
     }
 }
 

@@ -1,10 +1,11 @@
 //! The part of a level that never changes: which tile lies where.
 
 use crate::rules::{NONE, Value, coordinates, point};
+use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 
 /// What one cell is made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Square {
     pub tile: usize,
     pub symbol: Value,
@@ -15,21 +16,38 @@ pub(crate) struct Square {
 pub(crate) const VOID: u32 = 0;
 
 /// For each cell in reading order, its entry in the legend.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Cells {
     Narrow(Vec<u8>),
     Wide(Vec<u32>),
 }
 
 /// A box of cells. A puzzle with no grid has an empty one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Board {
     pub size: [usize; 3],
     pub wrap: bool,
     pub legend: Vec<Square>,
     pub cells: Cells,
-    /// The cells of each tile and, last, all cells; each is listed when first asked for.
-    lists: Vec<OnceLock<Vec<Value>>>,
+    lists: CellLists,
+}
+
+/// The cells of each tile and, last, all cells. Each is listed when first asked for, so only their
+/// number is stored with a board.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "usize", into = "usize")]
+struct CellLists(Vec<OnceLock<Vec<Value>>>);
+
+impl From<usize> for CellLists {
+    fn from(count: usize) -> Self {
+        Self(vec![OnceLock::new(); count])
+    }
+}
+
+impl From<CellLists> for usize {
+    fn from(lists: CellLists) -> Self {
+        lists.0.len()
+    }
 }
 
 impl Board {
@@ -44,7 +62,7 @@ impl Board {
             wrap,
             legend,
             cells: Cells::Narrow(Vec::new()),
-            lists: vec![OnceLock::new(); tiles + 1],
+            lists: CellLists::from(tiles + 1),
         }
     }
 
@@ -76,6 +94,11 @@ impl Board {
         }
     }
 
+    /// To be called after cells have changed, if [`Self::cells_of`] may have been asked.
+    pub fn forget_lists(&mut self) {
+        self.lists.0.fill(OnceLock::new());
+    }
+
     /// A copy with `margin` void cells added at both ends of each axis. The legend must be narrow.
     pub fn padded(&self, margin: [usize; 3]) -> Self {
         debug_assert!(matches!(self.cells, Cells::Narrow(_)));
@@ -94,7 +117,7 @@ impl Board {
             size,
             legend: self.legend.clone(),
             cells: Cells::Narrow(padded),
-            ..Self::empty(self.lists.len() - 1, false)
+            ..Self::empty(self.lists.0.len() - 1, false)
         }
     }
 
@@ -149,7 +172,7 @@ impl Board {
 
     /// The cells of one tile, or all cells, in reading order.
     pub fn cells_of(&self, tile: Option<usize>) -> &[Value] {
-        self.lists[tile.unwrap_or(self.lists.len() - 1)].get_or_init(|| {
+        self.lists.0[tile.unwrap_or(self.lists.0.len() - 1)].get_or_init(|| {
             let wanted = |entry: u32| {
                 entry != VOID && tile.is_none_or(|tile| self.legend[entry as usize].tile == tile)
             };

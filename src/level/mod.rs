@@ -8,6 +8,7 @@ pub(crate) use symbols::SymbolGrid;
 
 use crate::diagnostic::Span;
 use crate::rules::Value;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// One problem to solve. Levels that share a grid share its storage.
@@ -42,7 +43,7 @@ impl Datum {
 }
 
 /// A piece at the start of a level.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Piece {
     pub kind: usize,
     /// The symbol by which rules know it, or `NONE`.

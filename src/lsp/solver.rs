@@ -100,7 +100,7 @@ fn solve(
     sources: &Sources,
     report: impl Fn(Vec<Diagnostic>),
 ) -> Vec<Answer> {
-    let entries = input::written(rules, &[], sources).entries;
+    let entries: Vec<_> = input::written(rules, &[], sources).entries.iter().collect();
     report(
         entries
             .iter()

@@ -105,6 +105,30 @@ const MEANINGS: &[(&str, &str)] = &[
     ),
     ("input", "`input { … }`: how input files are laid out"),
     (
+        "ignore",
+        "`ignore \"PATTERN\"` or `ignore notes`: such lines of the input count as blank",
+    ),
+    (
+        "rewrite",
+        "`rewrite \"PATTERN\" to \"TEXT\"`: replaces each match in each line of the input",
+    ),
+    (
+        "expand",
+        "`expand runs`: reads run-length encoded rows, such as `3#|#@#`",
+    ),
+    (
+        "title",
+        "`title above \"PATTERN\"`, or `below`: a line that matches names a level",
+    ),
+    (
+        "accept",
+        "`accept 'p' as '@'`: another way to write a symbol in a grid",
+    ),
+    (
+        "put",
+        "`put SYMBOL at X, Y`: writes a tile or a piece into the grid being read",
+    ),
+    (
         "when",
         "a move's guard; `when solved`, `unsolvable` or `unknown` says what to print",
     ),

@@ -1,8 +1,9 @@
 //! Builds the steps of an `input` block.
 
-use super::expression::{expr, exprs, inner};
-use super::input_tree::{Field, InputKind, InputStep};
+use super::expression::{binders, expr, exprs, inner, operand};
+use super::input_tree::{Directive, Field, InputKind, InputStep, Side};
 use super::node::{Built, Node};
+use super::tree::Operator;
 use super::{Rule, literal};
 
 pub(super) fn input_block(node: Node) -> Built<Vec<InputStep>> {
@@ -26,10 +27,9 @@ fn input_body(node: &Node, index: usize) -> Built<Vec<InputStep>> {
 
 fn input_step(node: &Node) -> Built<InputStep> {
     let kind = match node.rule() {
-        Rule::ignore => InputKind::Ignore {
-            unless: node.has(Rule::UNLESS),
-            pattern: literal::raw_string(&node.get(Rule::string)?),
-        },
+        Rule::ignore | Rule::rewrite | Rule::expand | Rule::level_title | Rule::accept => {
+            InputKind::Directive(directive(node)?)
+        }
         Rule::read => InputKind::Read {
             optional: node.has(Rule::MAYBE),
             fields: node.all(Rule::field).map(field).collect::<Built<_>>()?,
@@ -50,16 +50,20 @@ fn input_step(node: &Node) -> Built<InputStep> {
                 .map(|extent| Ok(exprs(&extent)?.pop()))
                 .collect::<Built<_>>()?,
             flat: node.has(Rule::FLAT),
-            fill: node
-                .find(Rule::symbol)
-                .as_ref()
-                .map(literal::symbol_range)
-                .transpose()?,
+            fill: node.find(Rule::operand).map(operand).transpose()?,
         },
-        Rule::put => InputKind::Put(
-            literal::symbol_range(&node.get(Rule::symbol)?)?,
-            exprs(node)?,
-        ),
+        Rule::repeat_grid => InputKind::RepeatGrid(exprs(node)?),
+        Rule::for_input => InputKind::For(binders(node)?, input_body(node, 0)?),
+        Rule::put => InputKind::Put(operand(node.get(Rule::operand)?)?, exprs(node)?),
+        Rule::bind => InputKind::Let(node.name()?, inner(node)?),
+        Rule::assign_input => {
+            let operator = match node.get(Rule::assign_op)?.text() {
+                "+=" => Some(Operator::Add),
+                "-=" => Some(Operator::Subtract),
+                _ => None,
+            };
+            InputKind::Assign(node.name()?, operator, inner(node)?)
+        }
         Rule::gather => InputKind::Gather(inner(node)?, node.name()?),
         Rule::branch_input => input_branch(node, 0)?,
         _ => InputKind::Level,
@@ -67,6 +71,43 @@ fn input_step(node: &Node) -> Built<InputStep> {
     Ok(InputStep {
         kind,
         span: node.span(),
+    })
+}
+
+fn directive(node: &Node) -> Built<Directive> {
+    let pattern = || {
+        node.get(Rule::string)
+            .map(|text| literal::raw_string(&text))
+    };
+    Ok(match node.rule() {
+        Rule::ignore if node.has(Rule::NOTES) => Directive::IgnoreNotes,
+        Rule::ignore => Directive::Ignore {
+            unless: node.has(Rule::UNLESS),
+            pattern: pattern()?,
+        },
+        Rule::rewrite => Directive::Rewrite {
+            pattern: pattern()?,
+            replacement: literal::string(
+                &node.parts().next_back().ok_or_else(|| node.unforeseen())?,
+            )?,
+        },
+        Rule::level_title => Directive::Title {
+            side: if node.has(Rule::ABOVE) {
+                Side::Above
+            } else {
+                Side::Below
+            },
+            pattern: pattern()?,
+        },
+        Rule::accept => {
+            let alias = |pair: Node| {
+                let other = literal::symbol_range(&pair.get(Rule::symbol)?)?;
+                let symbol = pair.parts().next_back().ok_or_else(|| pair.unforeseen())?;
+                Ok((other, literal::symbol_range(&symbol)?))
+            };
+            Directive::Accept(node.all(Rule::alias).map(alias).collect::<Built<_>>()?)
+        }
+        _ => Directive::ExpandRuns,
     })
 }
 

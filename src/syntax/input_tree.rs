@@ -1,6 +1,6 @@
 //! The syntax tree of an `input` block.
 
-use super::tree::{Expr, Name, SymbolRange};
+use super::tree::{Binders, Expr, Name, Operator, SymbolRange};
 use crate::diagnostic::Span;
 
 #[derive(Debug)]
@@ -11,10 +11,7 @@ pub(crate) struct InputStep {
 
 #[derive(Debug)]
 pub(crate) enum InputKind {
-    Ignore {
-        unless: bool,
-        pattern: Name,
-    },
+    Directive(Directive),
     Read {
         optional: bool,
         fields: Vec<Field>,
@@ -25,15 +22,51 @@ pub(crate) enum InputKind {
         by_line: bool,
         body: Vec<InputStep>,
     },
+    For(Binders, Vec<InputStep>),
     Grid {
         extents: Vec<Option<Expr>>,
         flat: bool,
-        fill: Option<SymbolRange>,
+        fill: Option<Expr>,
     },
-    Put(SymbolRange, Vec<Expr>),
+    /// `repeat grid`, and how many copies there are along each axis.
+    RepeatGrid(Vec<Expr>),
+    /// A symbol and its coordinates.
+    Put(Expr, Vec<Expr>),
+    /// `add value to name`.
     Gather(Expr, Name),
+    Let(Name, Expr),
+    /// A name, the operator of `+=` or `-=`, and a value.
+    Assign(Name, Option<Operator>, Expr),
     If(Expr, Vec<InputStep>, Vec<InputStep>),
     Level,
+}
+
+/// What applies to the whole input, and not at one place in it.
+#[derive(Debug)]
+pub(crate) enum Directive {
+    Ignore {
+        unless: bool,
+        pattern: Name,
+    },
+    IgnoreNotes,
+    Rewrite {
+        pattern: Name,
+        replacement: Name,
+    },
+    ExpandRuns,
+    Title {
+        side: Side,
+        pattern: Name,
+    },
+    /// Each other spelling, with the symbol that it stands for.
+    Accept(Vec<(SymbolRange, SymbolRange)>),
+}
+
+/// Where a title stands, seen from its level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Side {
+    Above,
+    Below,
 }
 
 #[derive(Debug)]
@@ -46,4 +79,16 @@ pub(crate) enum Field {
         kind: Expr,
         span: Span,
     },
+}
+
+impl InputStep {
+    /// The steps in its blocks.
+    pub fn inner(&self) -> impl Iterator<Item = &InputStep> {
+        let (first, second): (&[_], &[_]) = match &self.kind {
+            InputKind::Repeat { body, .. } | InputKind::For(_, body) => (body, &[]),
+            InputKind::If(_, then, otherwise) => (then, otherwise),
+            _ => (&[], &[]),
+        };
+        first.iter().chain(second)
+    }
 }

@@ -49,7 +49,9 @@ fn chosen_level(
     loaded.report(&loaded.errors, console);
     match instance {
         Some(Ok(instance)) => Ok(instance),
-        None if loaded.errors.is_empty() => Err(Abort::Usage("no level is chosen".into())),
+        None if !loaded.errors.iter().any(|error| error.is_error()) => {
+            Err(Abort::Usage("no level is chosen".into()))
+        }
         _ => Err(Abort::Reported),
     }
 }

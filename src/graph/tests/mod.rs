@@ -43,7 +43,7 @@ fn instance(text: &str) -> Option<Arc<Instance>> {
         Arc::new(checked.rules.unwrap_or_else(|| {
             panic!("{}", checked.diagnostics[0].render(&sources, Style::Plain))
         }));
-    let level = input::written(&rules, &[], &sources).entries.remove(0);
+    let level = input::written(&rules, &[], &sources).entries.get(0);
     let level =
         level.unwrap_or_else(|errors| panic!("{}", errors[0].render(&sources, Style::Plain)));
     Instance::new(rules, level).ok().map(Arc::new)

@@ -99,3 +99,132 @@ fn a_route_shows_the_moves_that_a_piece_sits_out() {
         goal p on exit; when solved print \"{route(p) | lines}\"";
     prints(&[MAZE, rules], "@.X", "wait\nE\nE");
 }
+
+#[test]
+fn names_that_are_computed() {
+    let shows = |input: &str, shown: &str, text, expected| {
+        prints(
+            &[
+                ECHO,
+                &format!("input {{ {input} }}; when solved print \"{shown}\""),
+            ],
+            text,
+            expected,
+        )
+    };
+    shows(
+        "let total = 0; each line { read n: int; total += n; total -= 1; level }",
+        "{total}",
+        "5\n7",
+        "4\n10",
+    );
+    shows(
+        "read n: int; for i in 1..n, j in 1..i where j != 2 { add 10 * i + j to xs }; level",
+        "{xs}",
+        "3",
+        "11 21 31 33",
+    );
+    shows(
+        "each line { read xs: many int; add xs to all_of }; add 8..9 to all_of; level",
+        "{all_of}",
+        "1 2\n3",
+        "1 2 3 8 9",
+    );
+    shows(
+        "read n: int; for i in 1..n { let xs = []; add i to xs; read x: int; add x to xs; level }",
+        "{xs}",
+        "2 7 8",
+        "1 7\n2 8",
+    );
+    shows(
+        r#"rewrite "(\w+)->(\w+)" to "$2 $1"; read a: int, b: int; level"#,
+        "{a} {b}",
+        "1->2",
+        "2 1",
+    );
+    fails(
+        &[ECHO, "input { for i in 1..2 { i = 3 }; level }"],
+        "1",
+        "E024",
+    );
+    fails(&[ECHO, "input { n += 1; level }"], "1", "E020");
+    fails(&[ECHO, "input { let n = 1; n = 'a'; level }"], "1", "E021");
+    fails(
+        &[ECHO, r#"input { rewrite "(a)" to "$1b"; level }"#],
+        "1",
+        "E004",
+    );
+}
+
+#[test]
+fn a_running_total_that_missed_a_line_spoils_later_levels() {
+    let rules = "input { let total = 0; each line { read n: int; total += n; level } }; when solved print total";
+    assert_eq!(
+        super::solve(&[ECHO, rules], "1\n2x\n4\n", &[]).stdout,
+        "1\n"
+    );
+}
+
+#[test]
+fn grids_that_are_computed() {
+    let digits = "tile ground '0'..'9'; when solved print \"{[c.symbol for c in cell] | joined}\"";
+    let draws = |input: &str, text, expected| {
+        prints(
+            &[ECHO, digits, &format!("input {{ {input}; level }}")],
+            text,
+            expected,
+        )
+    };
+    draws(
+        "read s: symbol, n: int; grid 3 by 1 of s; put n at 1, 0",
+        "7 2",
+        "727",
+    );
+    draws("grid; repeat grid 2 by 2", "12", "12121212");
+    draws(
+        "grid; for c in cell where c.x > 0 { put (c.number + (c + west).number) at c.x, c.y }",
+        "1111",
+        "1234",
+    );
+    fails(
+        &[ECHO, digits, "input { grid; put 12 at 0, 0; level }"],
+        "1",
+        "E040",
+    );
+    fails(
+        &[ECHO, digits, "input { let w = width; level grid }"],
+        "1",
+        "E048",
+    );
+    fails(
+        &[
+            ECHO,
+            digits,
+            "input { grid; repeat grid 200000 by 200000; level }",
+        ],
+        "1",
+        "E005",
+    );
+    let pieces =
+        "pieces crate '$' on floor; when solved print \"{p.cell} {[c.cell for c in crate]}\"";
+    prints(
+        &[
+            MAZE,
+            ECHO,
+            pieces,
+            "input { grid; repeat grid 2 by 1; level }",
+        ],
+        "@$",
+        "(0,0) (1,0) (3,0)",
+    );
+    fails(
+        &[
+            MAZE,
+            ECHO,
+            pieces,
+            "input { grid; let n = crate.size; level }",
+        ],
+        "@$",
+        "E023",
+    );
+}

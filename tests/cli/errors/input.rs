@@ -12,7 +12,7 @@ move walk(d: direction) { step hero d }\ngoal hero at cell(width - 1, 0)\n";
 
 /// Each case gives an input, the places of all reports, some words that they hold, and the
 /// number and value of each level that is answered.
-fn assert_reads(puzzle: &str, cases: &[(&str, &str, &str, &str)]) {
+pub(super) fn assert_reads(puzzle: &str, cases: &[(&str, &str, &str, &str)]) {
     let (folder, name) = (
         Folder::new().with("p.puzzle", puzzle),
         if puzzle.contains('\n') {
@@ -34,7 +34,7 @@ fn assert_reads(puzzle: &str, cases: &[(&str, &str, &str, &str)]) {
             .join(" ");
         let holds = (places(&output).as_str(), found.as_str()) == (*expected, *answers)
             && output.stdout.contains(words)
-            && output.status == i32::from(!expected.is_empty());
+            && output.status == i32::from(expected.contains('E'));
         (!holds).then(|| {
             format!(
                 "{text:?}: expected {expected}; {answers}\ngot {}; {found}\n{}",
@@ -308,8 +308,8 @@ fn layers() {
         "maze-bot",
         &[
             (
-                "2\nB.\n..\n.E\n..\n1\nBE\n",
-                "E041 5:1",
+                "2\nB.\n..\n.E\n1\nBE\n",
+                "E041 4:1",
                 "blank line stands between",
                 "2=1",
             ),
@@ -377,7 +377,7 @@ fn collections() {
                 &format!("; 1\n{level}Title: two\n{level}"),
                 "",
                 "",
-                "1=1 2=1",
+                "two=1 2=1",
             ),
             (
                 &level.replace("\n#", "\n\t#").replacen('#', "\t#", 1),
@@ -398,7 +398,7 @@ fn collections() {
                 "2=1",
             ),
             (
-                "5#|#@$.#|5#\n",
+                "A title, and no level\n",
                 "E044 1:1",
                 "every line of the input is ignored",
                 "",
@@ -443,8 +443,8 @@ fn one_level_a_line() {
         puzzle,
         &[
             (
-                "1 0 2\n1, 0, 2, 3\n1 0 2 2\n1 0 2 3 4\n",
-                "E041 1:1, E047 3:1, E045 4:9",
+                "1 0 2\n1, 0, 2, 3\n1 0 2 2\n1 1 0 2 3 4\n",
+                "E041 1:1, E047 3:1, E045 4:11",
                 "3 cells",
                 "2=1",
             ),

@@ -4,6 +4,7 @@ mod index;
 mod input;
 mod limits;
 mod meaning;
+mod published;
 mod saved;
 mod syntax;
 

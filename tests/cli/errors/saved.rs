@@ -125,7 +125,7 @@ fn several_files_are_one_text_and_errors_name_the_right_one() {
 fn an_older_encoding_is_named() {
     let output = Folder::new().pipe(
         &["solve", "sokoban", "-", "--json"],
-        b"; caf\xE9\n#####\n#@$.#\n#####\n",
+        b"#####\xE9\n#@$.#\n#####\n",
     );
     assert!(
         places(&output) == "E006 1:6" && output.stdout.contains("Windows-1252"),
