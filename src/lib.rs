@@ -71,5 +71,5 @@ pub use graph::{StateGraph, Transition};
 pub use petgraph;
 pub use rules::{Number, Verdict};
 pub use search::{Algorithm, Search, Shortest};
-pub use solve::{Engine, Options, SearchProgress};
+pub use solve::{Engine, Options, Quality, SearchProgress};
 pub use state::Packed;

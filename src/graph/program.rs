@@ -182,6 +182,11 @@ impl Program {
             })
     }
 
+    /// Whether `never` is tested on the results of the operators, and is no part of them.
+    pub fn defers_never(&self) -> bool {
+        self.compiled().is_some_and(|own| own.permit.is_some())
+    }
+
     /// The macro moves that could be its `walks`. There are none unless they are safe and worth it.
     pub fn macro_moves(&self) -> Vec<MacroMoves> {
         let Some(task) = self

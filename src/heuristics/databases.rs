@@ -10,6 +10,9 @@ use crate::ground::{Formula, Operator, Task};
 use crate::search::{Beside, Cost, Stop, Watch};
 use crate::state::{CostScale, Packed};
 
+/// The most mirror images of a state that are worth their lookups.
+const MOST_VIEWS: usize = 3;
+
 /// What databases to build. It depends only on the problem and the size allowed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct HeuristicPlan {
@@ -96,7 +99,11 @@ impl PatternHeuristic {
     fn plan_lookups(&mut self, task: &Task, goal: &Formula) {
         let mut views = vec![symmetry::identity(task)];
         if self.patterns.len() > 1 {
-            views.extend(symmetry::find(task, goal));
+            views.extend(
+                symmetry::symmetries(task, goal)
+                    .into_iter()
+                    .take(MOST_VIEWS),
+            );
         }
         let lanes: Vec<_> = views
             .iter()

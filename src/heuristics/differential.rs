@@ -149,9 +149,15 @@ impl Differential {
 
     #[inline]
     pub fn at<const W: usize>(&self, state: &Packed<W>, target: u32) -> Option<Cost> {
+        self.between(self.field.get(state) as u32, target)
+    }
+
+    /// A cost that no way between two places is below, or nothing if there is no way.
+    #[inline]
+    pub fn between(&self, place: u32, target: u32) -> Option<Cost> {
         let rises = self.rows[target as usize]
             .iter()
-            .zip(&self.rows[self.field.get(state) as usize])
+            .zip(&self.rows[place as usize])
             .map(|(there, here)| there - here);
         let bound = if self.is_symmetric {
             rises.map(i64::abs).fold(0, i64::max)

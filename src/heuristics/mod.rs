@@ -4,14 +4,16 @@
 //! admissible, and a dead end there is a dead end here. They bound the first objective only, and
 //! leave out faulty operators.
 //!
-//! To add one, give it a module and a variant of [`Heuristic`], and build it in `solve/strategy.rs`.
+//! To add one, give it a module and a variant of [`Heuristic`], and build it in `solve/ladder.rs`.
 
+mod atomic;
 mod backward;
 mod collection;
 mod databases;
 mod differential;
 mod entries;
 mod indexer;
+mod matching;
 mod occupancy;
 mod pattern;
 mod problem;
@@ -19,19 +21,24 @@ mod regression;
 mod symmetry;
 mod unit;
 
+pub(crate) use atomic::AtomicDistances;
 pub(crate) use databases::{HeuristicPlan, Lookups, PatternHeuristic};
 pub(crate) use differential::Differential;
+pub(crate) use matching::Matching;
 pub(crate) use problem::Problem;
+pub(crate) use symmetry::{Mapping, symmetries};
 
 use crate::search::Cost;
-use crate::state::Packed;
+use crate::state::{Packed, with_width};
 use std::sync::Arc;
 use unit::Unit;
 
 /// An admissible heuristic on packed states.
 #[derive(Clone)]
 pub(crate) enum Heuristic {
+    Atomic(Arc<AtomicDistances>),
     Databases(Arc<PatternHeuristic>),
+    Matching(Arc<Matching>),
     Differential {
         distances: Arc<Differential>,
         /// Where the goal wants the pivot.
@@ -49,6 +56,8 @@ impl Heuristic {
         estimates: &mut [Option<Cost>],
     ) {
         match self {
+            Self::Atomic(distances) => raise_each(states, estimates, |state| distances.at(state)),
+            Self::Matching(matching) => raise_each(states, estimates, |state| matching.at(state)),
             Self::Databases(databases) => {
                 let own = databases.estimates(states, lookups);
                 for (estimate, own) in estimates.iter_mut().zip(own) {
@@ -62,9 +71,21 @@ impl Heuristic {
         }
     }
 
+    /// Its estimate of a problem's start.
+    pub fn at_start(&self, problem: &Problem) -> Option<Cost> {
+        let mut estimate = [Some(0)];
+        with_width!(problem.task.layout.words(), W => {
+            let start = std::iter::once(problem.packed_start::<W>());
+            self.raise(start, &mut Lookups::default(), &mut estimate);
+        });
+        estimate[0]
+    }
+
     pub fn bytes(&self) -> usize {
         match self {
+            Self::Atomic(distances) => distances.bytes(),
             Self::Databases(databases) => databases.bytes(),
+            Self::Matching(matching) => matching.bytes(),
             Self::Differential { distances, .. } => distances.bytes(),
         }
     }
@@ -72,7 +93,9 @@ impl Heuristic {
     /// A few plain words on each of its parts, for `--stats`.
     pub fn describe(&self) -> Vec<String> {
         match self {
+            Self::Atomic(_) => vec!["one-piece distances".into()],
             Self::Databases(databases) => databases.describe(),
+            Self::Matching(_) => vec!["matching".into()],
             Self::Differential { .. } => vec!["landmarks".into()],
         }
     }

@@ -19,7 +19,7 @@ const MOST_TOGETHER: usize = 5;
 const MOST_CHOICES: usize = 130;
 /// The most bitsets, and the most members of one, that the tables are used for.
 const MOST_BITSETS: usize = 6;
-const MOST_MEMBERS: usize = 64;
+pub(super) const MOST_MEMBERS: usize = 64;
 
 /// In place of the number of a cell from which a member can never get home.
 const DEAD: u16 = u16::MAX;
@@ -34,9 +34,7 @@ pub(super) struct Followed {
 
 pub(super) struct OccupancyDatabase {
     pub together: usize,
-    pivot: Field,
-    /// For each word of a state: the bitset's bits, and the number of each among the live cells.
-    words: Vec<(u64, [u16; 64])>,
+    members: Members,
     singly: Choices,
     jointly: Choices,
 }
@@ -354,82 +352,165 @@ impl Choices {
     }
 }
 
+/// Where the members of a bitset lie in a packed state.
+struct Members {
+    pivot: Field,
+    /// For each word of a state: the bitset's bits, and the number of each among the live cells.
+    words: Vec<(u64, [u16; 64])>,
+}
+
+impl Members {
+    /// Numbers the cells from which a lone member can get home, and gives the abstract task on those.
+    fn new(
+        task: &Task,
+        formula: &Formula,
+        Followed { kind, members, .. }: Followed,
+        unit: Unit,
+        watch: &mut dyn Watch,
+    ) -> Result<(Self, AbstractTask), Stop> {
+        let cells = cells(task, kind);
+        let everywhere: Vec<u16> = (0..cells.len() as u16).collect();
+        let whole = AbstractTask::new(task, formula, (kind, members), &everywhere, unit);
+        let alone = whole.solve(1, true, watch)?;
+        let is_live = |cell: usize| {
+            let mut costs = alone.table.iter().skip(cell).step_by(alone.count);
+            costs.any(|&cost| cost != DEAD_END)
+        };
+        let mut live = 0..;
+        let numbers: Vec<u16> = (0..cells.len())
+            .map(|cell| is_live(cell).then(|| live.next()).flatten().unwrap_or(DEAD))
+            .collect();
+        let mut words = vec![(0, [DEAD; 64]); task.layout.words()];
+        let field = |variable: u32| task.layout.variables[variable as usize].field;
+        for (variable, &number) in cells.zip(&numbers) {
+            let Field { word, shift, .. } = field(variable);
+            let (bits, numbers) = &mut words[usize::from(word)];
+            *bits |= 1 << shift;
+            numbers[usize::from(shift)] = number;
+        }
+        let pivot = task.pivot.map(field).unwrap_or_default();
+        let abstraction = AbstractTask::new(task, formula, (kind, members), &numbers, unit);
+        Ok((Self { pivot, words }, abstraction))
+    }
+
+    /// Calls `visit` with the index and the cell of each member, while it succeeds, and counts them.
+    #[inline(always)]
+    fn each<const W: usize>(
+        &self,
+        state: &Packed<W>,
+        mut visit: impl FnMut(usize, u16) -> Option<()>,
+    ) -> Option<usize> {
+        let mut count = 0;
+        for (word, (bits, numbers)) in state.0.iter().zip(&self.words) {
+            let mut members = word & bits;
+            while members != 0 {
+                visit(count, numbers[members.trailing_zeros() as usize % 64])?;
+                count += 1;
+                members &= members - 1;
+            }
+        }
+        Some(count)
+    }
+}
+
 impl OccupancyDatabase {
     pub fn new(
         task: &Task,
         formula: &Formula,
-        Followed {
-            kind,
-            members,
-            together,
-        }: Followed,
+        followed: Followed,
         unit: Unit,
         watch: &mut dyn Watch,
     ) -> Result<Self, Stop> {
-        let cells = cells(task, kind);
-        let everywhere: Vec<u16> = (0..cells.len() as u16).collect();
-        let alone = AbstractTask::new(task, formula, (kind, members), &everywhere, unit)
-            .solve(1, true, watch)?;
-        let mut live = 0..;
-        let is_live = |cell: usize| {
-            alone
-                .table
-                .iter()
-                .skip(cell)
-                .step_by(alone.count)
-                .any(|&cost| cost != DEAD_END)
-        };
-        let numbers: Vec<u16> = (0..cells.len())
-            .map(|cell| is_live(cell).then(|| live.next()).flatten().unwrap_or(DEAD))
-            .collect();
-        let abstraction = AbstractTask::new(task, formula, (kind, members), &numbers, unit);
-        let mut words = vec![(0, [DEAD; 64]); task.layout.words()];
-        for (variable, &number) in cells.zip(&numbers) {
-            let field = task.layout.variables[variable as usize].field;
-            let (bits, numbers) = &mut words[usize::from(field.word)];
-            *bits |= 1 << field.shift;
-            numbers[usize::from(field.shift)] = number;
-        }
-        let pivot = task
-            .pivot
-            .map(|pivot| task.layout.variables[pivot as usize].field)
-            .unwrap_or_default();
+        let (members, abstraction) = Members::new(task, formula, followed, unit, watch)?;
         Ok(Self {
-            together,
-            pivot,
-            words,
+            together: followed.together,
+            members,
             singly: abstraction.solve(1, true, watch)?,
-            jointly: abstraction.solve(together, false, watch)?,
+            jointly: abstraction.solve(followed.together, false, watch)?,
         })
     }
 
     /// The sum over single members, which adds to that of any other bitset, and the worst choice of several.
     #[inline]
     pub fn at<const W: usize>(&self, state: &Packed<W>) -> Option<(u32, u32)> {
-        let place = self.pivot.get(state) as usize;
+        let place = self.members.pivot.get(state) as usize;
         let singly = self.singly.row(place);
-        let (mut cells, mut count, mut sum) = ([0; MOST_MEMBERS], 0, 0);
-        for (word, (bits, numbers)) in state.0.iter().zip(&self.words) {
-            let mut members = word & bits;
-            while members != 0 {
-                let cell = numbers[members.trailing_zeros() as usize % 64];
-                sum += u32::from(
-                    *singly
-                        .get(usize::from(cell))
-                        .filter(|&&cost| cost != DEAD_END)?,
-                );
-                cells[count] = cell;
-                count += 1;
-                members &= members - 1;
-            }
-        }
-        let worst = self
-            .jointly
-            .worst(self.jointly.row(place), &cells[..count], self.together, 0);
+        let mut cells = [0; MOST_MEMBERS];
+        let mut sum = 0;
+        let count = self.members.each(state, |index, cell| {
+            let cost = *singly.get(usize::from(cell))?;
+            sum += u32::from(cost);
+            cells[index] = cell;
+            (cost != DEAD_END).then_some(())
+        })?;
+        let row = self.jointly.row(place);
+        let worst = self.jointly.worst(row, &cells[..count], self.together, 0);
         (worst != DEAD_END).then_some((sum, worst.into()))
     }
 
     pub fn bytes(&self) -> usize {
         2 * (self.singly.table.len() + self.jointly.table.len())
+    }
+}
+
+/// What a lone member must pay for its own moves to get to each home.
+pub(super) struct HomeDistances {
+    members: Members,
+    cells: usize,
+    homes: usize,
+    /// By the place of the pivot, then by cell, then by home.
+    table: Vec<u16>,
+}
+
+impl HomeDistances {
+    /// Nothing if the homes are too many, for the members or for a table of so many `entries`.
+    pub fn new(
+        problem: &Problem,
+        followed: Followed,
+        unit: Unit,
+        entries: usize,
+        watch: &mut dyn Watch,
+    ) -> Result<Option<Self>, Stop> {
+        let (members, mut abstraction) =
+            Members::new(problem.task, problem.goal, followed, unit, watch)?;
+        let cells = abstraction.homes.len();
+        let homes: Vec<usize> = (0..cells).filter(|&cell| abstraction.homes[cell]).collect();
+        let size = abstraction.final_places.len() * cells * homes.len();
+        if size == 0 || size > entries || homes.len() > MOST_MEMBERS.min(2 * followed.members) {
+            return Ok(None);
+        }
+        let mut table = vec![DEAD_END; size];
+        for (column, &home) in homes.iter().enumerate() {
+            abstraction.homes = (0..cells).map(|cell| cell == home).collect();
+            let costs = abstraction.solve(1, true, watch)?.table;
+            for (row, cost) in table.chunks_mut(homes.len()).zip(costs) {
+                row[column] = cost;
+            }
+        }
+        Ok(Some(Self {
+            members,
+            cells,
+            homes: homes.len(),
+            table,
+        }))
+    }
+
+    /// Fills `rows` with each member's distances, and counts them. Nothing if one is on a dead cell.
+    #[inline]
+    pub fn rows<'a, const W: usize>(
+        &'a self,
+        state: &Packed<W>,
+        rows: &mut [&'a [u16]],
+    ) -> Option<usize> {
+        let first = self.members.pivot.get(state) as usize * self.cells;
+        self.members.each(state, |index, cell| {
+            let row = (cell != DEAD).then(|| first + usize::from(cell))?;
+            rows[index] = &self.table[row * self.homes..][..self.homes];
+            Some(())
+        })
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.table[..])
     }
 }

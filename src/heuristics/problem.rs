@@ -1,7 +1,7 @@
 //! What every heuristic, and every other method, is derived from.
 
 use crate::ground::{Formula, Task};
-use crate::state::{CostScale, Source};
+use crate::state::{CostScale, Packed, Source};
 
 /// A task with a start and a goal.
 pub(crate) struct Problem<'a> {
@@ -13,6 +13,22 @@ pub(crate) struct Problem<'a> {
 }
 
 impl Problem<'_> {
+    /// The codes that a variable might have in a goal.
+    pub fn goal_codes(&self, variable: u32) -> Vec<u32> {
+        let allowed = self.goal.allowed(variable, self.task.size(variable));
+        let codes = (0..).zip(allowed).filter(|&(_, is_allowed)| is_allowed);
+        codes.map(|(code, _)| code).collect()
+    }
+
+    /// The start as a packed state.
+    pub fn packed_start<const W: usize>(&self) -> Packed<W> {
+        let mut state = Packed([0; W]);
+        for (variable, &code) in self.task.layout.variables.iter().zip(&self.start) {
+            variable.field.set(&mut state, code.into());
+        }
+        state
+    }
+
     /// How many pieces the occupancy bitset of a kind holds at the start.
     pub fn members(&self, kind: usize) -> usize {
         let is_own = |source| matches!(source, Source::Occupancy(own, _) if own == kind);

@@ -1,19 +1,20 @@
 //! Turns and reflections of the board that leave a task as it is.
 //!
-//! A state and its image under such a symmetry cost the same to solve, so a bound for one is a
-//! bound for the other, and the same tables give a second opinion for nothing. A candidate maps
-//! cells by geometry, and each piece to the one whose goal is the image of its own. It is kept
-//! only if it maps the operators, with their costs, and the goal exactly onto themselves.
+//! A state and its image under such a symmetry cost the same to solve. So an estimate for one
+//! serves the other, and a search need store only one of them. A candidate maps cells by geometry,
+//! and each piece to the one whose goal is the image of its own. It is kept only if it maps the
+//! operators, with their costs, and the goal exactly onto themselves.
 
 use crate::ground::{Formula, Literal, Task};
 use crate::rules::{NONE, Value, coordinates, point};
+use crate::state::Source;
+use rustc_hash::FxHashMap;
 
-/// The most symmetries that are worth their lookups, and the most operators that are compared.
-const MOST_SYMMETRIES: usize = 3;
+/// The most operators that are compared.
 const MOST_OPERATORS: usize = 1 << 16;
 
 /// For each variable, the variable that it becomes and what each code becomes.
-pub(super) type Mapping = Vec<(u32, Vec<u32>)>;
+pub(crate) type Mapping = Vec<(u32, Vec<u32>)>;
 
 /// The mapping that changes nothing.
 pub(super) fn identity(task: &Task) -> Mapping {
@@ -22,84 +23,134 @@ pub(super) fn identity(task: &Task) -> Mapping {
         .collect()
 }
 
-/// Some symmetries other than the identity.
-pub(super) fn find(task: &Task, formula: &Formula) -> Vec<Mapping> {
-    let places =
-        || (0..task.exclusive.len() as u32).filter(|&variable| task.exclusive[variable as usize]);
-    let cells = places()
-        .flat_map(|variable| task.layout.variables[variable as usize].domain.values())
-        .filter(|&cell| cell != NONE);
-    let ends = |axis: usize| {
-        cells
-            .clone()
-            .map(|cell| coordinates(cell)[axis])
-            .fold((i64::MAX, 0), |(low, high), at| (at.min(low), at.max(high)))
-    };
-    if task.operators.len() > MOST_OPERATORS
-        || !task.groups.is_empty()
-        || cells.clone().next().is_none()
-    {
+/// The symmetries other than the identity. With it, they form a group.
+pub(crate) fn symmetries(task: &Task, formula: &Formula) -> Vec<Mapping> {
+    if task.operators.len() > MOST_OPERATORS || !task.groups.is_empty() {
         return Vec::new();
     }
-    let ((left, right), (top, bottom)) = (ends(0), ends(1));
-    let identity = identity(task);
-    let original = shape(task, formula, &identity);
-    let candidates = (1..8).filter_map(|flips| {
-        mapping(task, formula, |cell| {
-            let [x, y, z] = coordinates(cell);
-            let (x, y) = (
-                if flips & 1 == 0 { x - left } else { right - x },
-                if flips & 2 == 0 { y - top } else { bottom - y },
-            );
-            if flips & 4 == 0 {
-                point(left + x, top + y, z)
-            } else {
-                point(left + y, top + x, z)
+    let Some(frame) = Frame::around(task) else {
+        return Vec::new();
+    };
+    let anchors = anchors(task, formula);
+    let mut found = vec![identity(task)];
+    let original = std::cell::LazyCell::new(|| shape(task, formula, &identity(task)));
+    for flips in 1..8 {
+        if let Some(mapping) = mapping(task, &anchors, |cell| frame.turn(cell, flips))
+            && !found.contains(&mapping)
+            && shape(task, formula, &mapping) == *original
+        {
+            found.push(mapping);
+        }
+    }
+    found.split_off(1)
+}
+
+/// The least rectangle round the cells that solid pieces can be on.
+struct Frame {
+    left: i64,
+    right: i64,
+    top: i64,
+    bottom: i64,
+}
+
+impl Frame {
+    fn around(task: &Task) -> Option<Self> {
+        let mut cells = Vec::new();
+        for (variable, &is_solid) in task.layout.variables.iter().zip(&task.exclusive) {
+            match variable.source {
+                Source::Occupancy(_, cell) => cells.push(cell),
+                _ if is_solid => cells.extend(variable.domain.values()),
+                _ => {}
             }
+        }
+        cells.retain(|&cell| cell != NONE);
+        let along = |axis: usize| cells.iter().map(move |&cell| coordinates(cell)[axis]);
+        Some(Self {
+            left: along(0).min()?,
+            right: along(0).max()?,
+            top: along(1).min()?,
+            bottom: along(1).max()?,
         })
-    });
-    candidates
-        .filter(|mapping| *mapping != identity && shape(task, formula, mapping) == original)
-        .take(MOST_SYMMETRIES)
-        .collect()
+    }
+
+    /// The three bits of `flips` say whether to reflect x, to reflect y, and to exchange the two.
+    fn turn(&self, cell: Value, flips: u8) -> Value {
+        let [x, y, z] = coordinates(cell);
+        let x = if flips & 1 == 0 {
+            x - self.left
+        } else {
+            self.right - x
+        };
+        let y = if flips & 2 == 0 {
+            y - self.top
+        } else {
+            self.bottom - y
+        };
+        match flips & 4 {
+            0 => point(self.left + x, self.top + y, z),
+            _ => point(self.left + y, self.top + x, z),
+        }
+    }
+}
+
+/// The cell that ties a variable to the board, so that it must turn with the board.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Anchor {
+    /// The kind of an occupancy bit. Nothing for a solid piece, whose cell is its only goal.
+    kind: Option<usize>,
+    cell: Value,
+}
+
+fn anchors(task: &Task, formula: &Formula) -> Vec<Option<Anchor>> {
+    let anchor = |variable: u32| {
+        if let Source::Occupancy(kind, cell) = task.layout.variables[variable as usize].source {
+            return Some(Anchor {
+                kind: Some(kind),
+                cell,
+            });
+        } else if !task.exclusive[variable as usize] {
+            return None;
+        }
+        let allowed = formula.allowed(variable, task.size(variable));
+        let mut homes = (0..).zip(allowed).filter(|&(_, is_allowed)| is_allowed);
+        let cell = task.value(variable, homes.next()?.0);
+        (cell != NONE && homes.next().is_none()).then_some(Anchor { kind: None, cell })
+    };
+    (0..task.exclusive.len() as u32).map(anchor).collect()
 }
 
 /// What `turn` would do to the variables, if it gives each a different image of the same size.
-fn mapping(task: &Task, formula: &Formula, turn: impl Fn(Value) -> Value) -> Option<Mapping> {
-    let variables = || 0..task.exclusive.len() as u32;
-    let home = |variable: u32| {
-        let mut allowed = (0..)
-            .zip(formula.allowed(variable, task.size(variable)))
-            .filter(|(_, is_allowed)| *is_allowed);
-        let only = allowed
-            .next()
-            .filter(|_| task.exclusive[variable as usize] && allowed.next().is_none())?;
-        Some(task.value(variable, only.0)).filter(|&cell| cell != NONE)
-    };
-    let homes: Vec<Option<Value>> = variables().map(home).collect();
-    let mut is_taken = vec![false; homes.len()];
-    let image = |variable: u32| {
-        let image = homes[variable as usize].map_or(Some(variable as usize), |cell| {
-            homes.iter().position(|&other| other == Some(turn(cell)))
-        })?;
-        let code = |code: u32| match task.value(variable, code) {
-            cell if task.exclusive[variable as usize] => task.layout.variables[image]
-                .domain
-                .code(if cell == NONE { NONE } else { turn(cell) })
-                .map(|code| code as u32),
-            _ => Some(code),
+fn mapping(
+    task: &Task,
+    anchors: &[Option<Anchor>],
+    turn: impl Fn(Value) -> Value,
+) -> Option<Mapping> {
+    let mut untaken: FxHashMap<Anchor, u32> = (0..)
+        .zip(anchors)
+        .filter_map(|(variable, anchor)| Some(((*anchor)?, variable)))
+        .collect();
+    let mut mapping = Mapping::new();
+    for (variable, anchor) in (0..).zip(anchors) {
+        let image = match *anchor {
+            Some(Anchor { kind, cell }) => untaken.remove(&Anchor {
+                kind,
+                cell: turn(cell),
+            })?,
+            None => variable,
         };
-        let is_sound = !std::mem::replace(&mut is_taken[image], true)
-            && task.size(image as u32) == task.size(variable);
-        Some((
-            image as u32,
-            (0..task.size(variable))
-                .map(code)
-                .collect::<Option<_>>()
-                .filter(|_| is_sound)?,
-        ))
-    };
-    variables().map(image).collect()
+        if task.size(image) != task.size(variable) {
+            return None;
+        }
+        let domain = &task.layout.variables[image as usize].domain;
+        let code = |code: u32| match task.value(variable, code) {
+            _ if !task.exclusive[variable as usize] => Some(code),
+            NONE => Some(domain.code(NONE)? as u32),
+            cell => Some(domain.code(turn(cell))? as u32),
+        };
+        let codes: Option<Vec<u32>> = (0..task.size(variable)).map(code).collect();
+        mapping.push((image, codes?));
+    }
+    Some(mapping)
 }
 
 /// The operators and the goal under a mapping, in a form that ignores their order.

@@ -95,6 +95,7 @@ pub(crate) fn stop_text(stop: Option<Stop>) -> &'static str {
         Some(Stop::Time) => "the time limit was reached",
         Some(Stop::Memory) => "the memory limit was reached",
         Some(Stop::States) => "the limit on states was reached",
+        Some(Stop::GoodEnough) => "good enough, but not proved best",
         Some(Stop::Interrupt) => "interrupted",
         _ => "a limit was reached",
     }
@@ -114,8 +115,13 @@ pub(crate) fn stats_text(level: &str, stats: &Stats) -> String {
     } else {
         stats.bounds.join(", ")
     };
+    let methods = if stats.methods.is_empty() {
+        String::new()
+    } else {
+        format!("methods: {}; ", stats.methods.join(", "))
+    };
     format!(
-        "{}: {} on {} moves, {}-bit states; bounds: {bounds}; {} expanded, {} stored, {:.3} s\n",
+        "{}: {} on {} moves, {}-bit states; bounds: {bounds}; {methods}{} expanded, {} stored, {:.3} s\n",
         level_title(level),
         stats.algorithm,
         stats.moves,

@@ -47,6 +47,7 @@ struct StatsRecord {
     algorithm: &'static str,
     form: &'static str,
     bounds: Vec<String>,
+    methods: Vec<String>,
     state_bits: usize,
 }
 
@@ -77,6 +78,7 @@ impl AnswerRecord {
                 algorithm: stats.algorithm,
                 form: stats.moves,
                 bounds: stats.bounds.clone(),
+                methods: stats.methods.clone(),
                 state_bits: stats.state_bits,
             },
         }
@@ -132,6 +134,7 @@ pub(crate) fn stop_word(stop: Stop) -> &'static str {
     match stop {
         Stop::Time => "time",
         Stop::Interrupt => "interrupt",
+        Stop::GoodEnough => "good_enough",
         Stop::States => "states",
         Stop::Memory | Stop::Budget | Stop::Overflow => "memory",
     }

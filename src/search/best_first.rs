@@ -1,11 +1,11 @@
-//! Dijkstra's algorithm and A*, as one loop.
+//! Dijkstra's algorithm, A* and weighted A*, as one loop.
 //!
 //! Nodes of equal priority are taken in batches, which threads can share. A heuristic need only be
 //! admissible: a node that is reached more cheaply is opened again.
 
 use super::expansion::{Expander, Work, Worker};
+use super::open::{Open, Weight};
 use super::pool::{Signals, ThreadPool};
-use super::radix::RadixHeap;
 use super::reached::Successor;
 use super::{Cost, Ending, Path, Progress, Space, Stop, Watch};
 use std::sync::RwLock;
@@ -17,6 +17,7 @@ const BATCH: usize = 4096;
 pub(super) fn search<S: Space>(
     space: &S,
     is_guided: bool,
+    weight: Option<Weight>,
     watch: &mut dyn Watch,
     progress: &mut Progress,
 ) -> Ending<S::Node> {
@@ -31,7 +32,7 @@ pub(super) fn search<S: Space>(
                 shared: &shared,
             },
             work: Work::new(space.dense_size()),
-            open: RadixHeap::new(),
+            open: Open::new(weight),
             best: None,
             level_successors: 0,
         };
@@ -43,7 +44,7 @@ struct BestFirst<'scope, 'env, S: Space> {
     space: &'env S,
     expander: Expander<'scope, 'env, S>,
     work: Work<S::Node>,
-    open: RadixHeap,
+    open: Open,
     /// Where goals differ in score: the best so far.
     best: Option<Goal>,
     /// How many successors have had the same priority as their parents.
@@ -61,37 +62,40 @@ type Step<S, T = ()> = Result<T, Ending<<S as Space>::Node>>;
 
 impl<S: Space> BestFirst<'_, '_, S> {
     fn run(&mut self, watch: &mut dyn Watch, progress: &mut Progress) -> Step<S, Ending<S::Node>> {
-        self.open_start();
-        while let Some(least) = self.open.least() {
-            self.report(least, watch, progress)?;
+        self.open_starts();
+        while let Some(bound) = self.open.begin_batch() {
+            self.report(bound, watch, progress)?;
             self.take_batch(progress.expanded as usize);
             self.look_for_goals()?;
             progress.expanded += self.work.batch.len() as u64;
             self.expander
                 .expand(&mut self.work, || watch.spare_threads());
-            self.open_successors(least)?;
+            self.open_successors(bound)?;
         }
         progress.stored = self.work.reached.count() as u64;
         Ok(self.best_path().map_or(Ending::Exhausted, Ending::Found))
     }
 
-    fn open_start(&mut self) {
-        let mut start = vec![Successor {
-            node: self.space.start(),
+    fn open_starts(&mut self) {
+        let start = |node| Successor {
+            node,
             cost: 0,
             estimate: 0,
             parent: 0,
-        }];
-        self.expander.worker.estimate(&mut start);
-        if let Some(start) = start.first() {
-            self.work.reached.open(self.space, start);
-            self.open.push(start.estimate, start.estimate, 0);
+        };
+        let mut starts = self.space.starts().into_iter().map(start).collect();
+        self.expander.worker.estimate(&mut starts);
+        for mut start in starts {
+            start.parent = self.work.reached.count() as u32;
+            if let Some(index) = self.work.reached.open(self.space, &start) {
+                self.open.push(0, start.estimate, index);
+            }
         }
     }
 
     /// Tells the watch how far the search has got, and lets it call a halt.
-    fn report(&self, least: Cost, watch: &mut dyn Watch, progress: &mut Progress) -> Step<S> {
-        progress.bound = least;
+    fn report(&self, bound: Cost, watch: &mut dyn Watch, progress: &mut Progress) -> Step<S> {
+        progress.bound = bound;
         progress.stored = self.work.reached.count() as u64;
         progress.bytes = self.work.reached.bytes() + self.open.bytes();
         watch
@@ -135,7 +139,7 @@ impl<S: Space> BestFirst<'_, '_, S> {
     }
 
     /// Files what the batch led to, in the batch's order, so that threads change nothing.
-    fn open_successors(&mut self, least: Cost) -> Step<S> {
+    fn open_successors(&mut self, bound: Cost) -> Step<S> {
         let overflow_bits = self.space.overflow_bits();
         for part in 0..self.work.parts() {
             let (result, reached) = self.work.result(part);
@@ -148,8 +152,8 @@ impl<S: Space> BestFirst<'_, '_, S> {
                 }
                 if let Some(index) = reached.open(self.space, successor) {
                     let priority = successor.cost.saturating_add(successor.estimate);
-                    self.level_successors += usize::from(priority <= least);
-                    self.open.push(priority, successor.estimate, index);
+                    self.level_successors += usize::from(priority <= bound);
+                    self.open.push(successor.cost, successor.estimate, index);
                 }
             }
         }

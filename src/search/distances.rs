@@ -18,12 +18,16 @@ pub(crate) struct Distances {
 
 impl Distances {
     pub fn begin(&mut self, nodes: usize, source: u32) {
+        self.begin_from(nodes, &[source]);
+    }
+
+    pub fn begin_from(&mut self, nodes: usize, sources: &[u32]) {
         self.reached
             .drain(..)
             .for_each(|node| self.costs[node as usize] = UNREACHED);
         self.costs.resize(self.costs.len().max(nodes), UNREACHED);
         self.heap.clear();
-        self.offer(source, 0);
+        sources.iter().for_each(|&source| self.offer(source, 0));
     }
 
     #[inline]

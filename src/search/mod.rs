@@ -9,6 +9,7 @@ mod breadth_first;
 mod deepening;
 mod distances;
 mod expansion;
+mod open;
 mod pool;
 mod prefetch;
 mod radix;
@@ -18,6 +19,7 @@ mod table;
 
 pub use adapter::{Search, Shortest};
 pub(crate) use distances::{Distances, UNREACHED};
+pub(crate) use open::Weight;
 pub(crate) use prefetch::prefetch;
 pub(crate) use space::{Cost, Edge, Fault, Nodes, Space};
 pub(crate) use table::Table;
@@ -57,6 +59,8 @@ pub(crate) enum Stop {
     States,
     /// It used up the states that it was allowed, so that another way can be tried.
     Budget,
+    /// A solution is in hand that is as good as was asked for.
+    GoodEnough,
     /// A sum of costs no longer fits.
     Overflow,
 }
@@ -161,11 +165,20 @@ pub(crate) fn breadth_first<S: Space>(space: &S, watch: &mut dyn Watch) -> Searc
 }
 
 pub(crate) fn dijkstra<S: Space>(space: &S, watch: &mut dyn Watch) -> Searched<S::Node> {
-    measured(|progress| best_first::search(space, false, watch, progress))
+    measured(|progress| best_first::search(space, false, None, watch, progress))
 }
 
 pub(crate) fn a_star<S: Space>(space: &S, watch: &mut dyn Watch) -> Searched<S::Node> {
-    measured(|progress| best_first::search(space, true, watch, progress))
+    weighted_a_star(space, None, watch)
+}
+
+/// With a weight, a path that is found need not be cheapest, but is within that factor of the bound.
+pub(crate) fn weighted_a_star<S: Space>(
+    space: &S,
+    weight: Option<Weight>,
+    watch: &mut dyn Watch,
+) -> Searched<S::Node> {
+    measured(|progress| best_first::search(space, true, weight, watch, progress))
 }
 
 pub(crate) fn ida_star<S: Space>(space: &S, watch: &mut dyn Watch) -> Searched<S::Node> {

@@ -24,7 +24,7 @@ pub(super) struct Successor<N> {
     pub parent: u32,
 }
 
-/// Each node has an index, in order of arrival. The start's is 0, and it is its own parent.
+/// Each node has an index, in order of arrival. A start is its own parent.
 pub(super) struct Reached<N> {
     table: Table<N>,
     /// In a dense space this stands in for the table's hashing: each node's index plus 1.
@@ -121,7 +121,7 @@ impl<N: Copy + Eq + Hash> Reached<N> {
 
     pub fn path_to(&self, mut index: u32) -> Path<N> {
         let mut path = vec![*self.node(index)];
-        while index != 0 {
+        while self.records[index as usize].parent != index {
             index = self.records[index as usize].parent;
             path.push(*self.node(index));
         }

@@ -84,6 +84,11 @@ pub(crate) trait Space: Sync {
         Ok(())
     }
 
+    /// All the nodes that a path may begin at. Only Dijkstra's algorithm and A* ask for these.
+    fn starts(&self) -> Vec<Self::Node> {
+        vec![self.start()]
+    }
+
     /// Whether goals differ in score, so that the search must go on past them.
     fn ranks_goals(&self) -> bool {
         false

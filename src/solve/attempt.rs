@@ -1,53 +1,76 @@
 //! Runs one search at a time for the strategy, and keeps what the attempts have learned.
 
+use super::methods::parity::Invariant;
+use super::methods::{Guidance, Move};
 use super::strategy::{End, Step};
-use super::{Monitor, Outcome, Stats, replay};
+use super::{Monitor, Outcome, Quality, Stats, replay};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::graph::Program;
 use crate::reference::Replay;
 use crate::rules::Number;
-use crate::search::{Cost, Edge, Ending, Progress, Stop, Watch};
+use crate::search::{Algorithm, Cost, Ending, Progress, Searched, Stop, Watch};
+use std::cmp::Reverse;
 
 pub(super) struct Attempts<'a, 'm> {
     monitor: &'a mut Monitor<'m>,
+    quality: Quality,
     stats: Stats,
-    /// The highest bound proved, and the best solution seen, by attempts that were cut short.
-    bound: Option<Number>,
+    /// The best solution seen, if it is not proved best.
     best: Option<Replay>,
+    /// No solution costs less than these: by the last attempt, and by all of them.
+    last_bound: Cost,
+    bound: Cost,
+    /// The first objective's part of `bound`, unless there is a `maximize`.
+    leading_bound: Option<Number>,
 }
 
 /// How an attempt searches, in the words of `--stats`.
 pub(super) struct Method {
-    pub algorithm: &'static str,
-    pub moves: &'static str,
-    pub heuristics: Vec<String>,
+    algorithm: &'static str,
+    moves: &'static str,
+    heuristics: Vec<String>,
+    methods: Vec<String>,
+    /// Whether a solution that it finds is best.
+    is_exact: bool,
     /// The memory that its tables take, besides the program's.
-    pub bytes: usize,
+    bytes: usize,
 }
 
-/// A single move, by the label that the program gives it.
-#[derive(Clone, Copy)]
-pub(crate) struct Move {
-    pub label: u32,
-    pub cost: Cost,
-}
-
-impl<N> From<&Edge<N>> for Move {
-    fn from(edge: &Edge<N>) -> Self {
+impl Method {
+    pub fn new(algorithm: Algorithm, moves: &'static str, guidance: &Guidance) -> Self {
+        let is_exact = guidance.weight.is_none();
         Self {
-            label: edge.label,
-            cost: edge.cost,
+            algorithm: if is_exact {
+                algorithm.name()
+            } else {
+                "weighted astar"
+            },
+            moves,
+            heuristics: guidance.describe(),
+            methods: guidance.orbits.iter().map(|own| own.describe()).collect(),
+            is_exact,
+            bytes: guidance.bytes(),
         }
+    }
+
+    /// The same, with one more method and the memory that it takes.
+    pub fn with(mut self, name: &str, bytes: usize) -> Self {
+        self.methods.push(name.into());
+        self.bytes += bytes;
+        self
     }
 }
 
 impl<'a, 'm> Attempts<'a, 'm> {
-    pub fn new(monitor: &'a mut Monitor<'m>) -> Self {
+    pub fn new(monitor: &'a mut Monitor<'m>, quality: Quality) -> Self {
         Self {
             monitor,
+            quality,
             stats: Stats::default(),
-            bound: None,
             best: None,
+            last_bound: 0,
+            bound: 0,
+            leading_bound: None,
         }
     }
 
@@ -75,20 +98,33 @@ impl<'a, 'm> Attempts<'a, 'm> {
         self.stats.stored
     }
 
+    /// A cost that the last attempt showed no solution to be below.
+    pub fn last_bound(&self) -> Cost {
+        self.last_bound
+    }
+
+    pub fn has_solution(&self) -> bool {
+        self.best.is_some()
+    }
+
     /// Runs any search that ends in moves of `program`, within the limits, and replays what it
-    /// finds. It returns only if the search stops at its budget of states.
+    /// finds. It returns only if the level is still open: the search used up its budget of states,
+    /// or found a solution that is not known to be good enough.
     pub fn attempt(
         &mut self,
         program: &Program,
         method: Method,
         budget: u64,
-        search: impl FnOnce(&mut dyn Watch) -> (Ending<Move>, Progress),
+        search: impl FnOnce(&mut dyn Watch) -> Searched<Move>,
     ) -> Step {
         let has_bound = program.instance.rules.maximize.is_none();
         self.monitor.tables = program.bytes() + method.bytes;
         self.monitor.budget = budget;
         self.monitor.costs = has_bound.then(|| program.costs.clone());
-        let (ending, progress) = search(self.monitor);
+        let (ending, progress) = search(&mut UntilBound {
+            needed: self.bound_needed(program, self.quality),
+            watch: self.monitor,
+        });
         self.monitor.budget = u64::MAX;
         self.monitor.costs = None;
         self.stats = Stats {
@@ -97,13 +133,21 @@ impl<'a, 'm> Attempts<'a, 'm> {
             algorithm: method.algorithm,
             moves: method.moves,
             bounds: method.heuristics,
+            methods: method.methods,
             state_bits: program.layout().bits,
             ..Stats::default()
         };
-        if has_bound {
-            self.bound = self.bound.max(Some(program.costs.leading(progress.bound)));
+        self.last_bound = progress.bound;
+        self.bound = self.bound.max(progress.bound);
+        self.leading_bound = has_bound.then(|| program.costs.leading(self.bound));
+        match ending {
+            Ending::Found(moves) if !method.is_exact => {
+                self.note(program, Some(moves), Stop::Budget)
+            }
+            // A search for the best might never come this way.
+            Ending::Faulted(_) | Ending::Stopped(Stop::Overflow, _) if !method.is_exact => Ok(()),
+            ending => self.conclude(program, ending),
         }
-        self.conclude(program, ending)
     }
 
     fn conclude(&mut self, program: &Program, ending: Ending<Move>) -> Step {
@@ -120,32 +164,80 @@ impl<'a, 'm> Attempts<'a, 'm> {
             Ending::Stopped(Stop::Overflow, _) => {
                 return Err(End::Error(program.instance.cost_overflow()));
             }
-            Ending::Stopped(stop, moves) => {
-                if let Some(moves) = moves {
-                    self.keep_if_best(prove(program, &moves, false).map_err(End::Error)?);
-                }
-                return match stop {
-                    Stop::Budget => Ok(()),
-                    _ => Err(End::Stopped(stop)),
-                };
-            }
+            Ending::Stopped(stop, moves) => return self.note(program, moves, stop),
         };
-        let stats = std::mem::take(&mut self.stats);
-        Err(End::Decided(Box::new(Outcome::new(solution, None, stats))))
+        Err(End::Decided(Box::new(self.outcome(solution))))
     }
 
-    fn keep_if_best(&mut self, found: Replay) {
-        let best = self.best.as_ref();
-        if best.is_none_or(|best| found.optimum >= best.optimum) {
-            self.best = Some(found);
+    /// Keeps any solution of a search that proved none best, and ends the work if that is enough.
+    fn note(&mut self, program: &Program, moves: Option<Vec<Move>>, stop: Stop) -> Step {
+        if let Some(moves) = moves {
+            let found = prove(program, &moves, false).map_err(End::Error)?;
+            let merit = |own: &Replay| (own.optimum, Reverse(program.costs.pack(&own.totals)));
+            if self.best.as_ref().map(merit) <= Some(merit(&found)) {
+                self.best = Some(found);
+            }
         }
+        let is_met = |quality| {
+            let needed = self.bound_needed(program, quality);
+            needed.is_some_and(|needed| self.bound >= needed)
+        };
+        if is_met(Quality::Best) {
+            let solution = self.best.take();
+            Err(End::Decided(Box::new(self.outcome(solution))))
+        } else if is_met(self.quality) {
+            Err(End::Stopped(Stop::GoodEnough))
+        } else if stop == Stop::Budget {
+            Ok(())
+        } else {
+            Err(End::Stopped(stop))
+        }
+    }
+
+    /// The bound that would show the solution in hand to be of some quality.
+    fn bound_needed(&self, program: &Program, quality: Quality) -> Option<Cost> {
+        let cost = program.costs.pack(&self.best.as_ref()?.totals);
+        let has_bound = program.instance.rules.maximize.is_none();
+        has_bound.then(|| quality.bound_needed(cost, &program.costs))
+    }
+
+    fn outcome(&mut self, solution: Option<Replay>) -> Outcome {
+        Outcome::new(solution, None, std::mem::take(&mut self.stats))
+    }
+
+    /// Ends the work with a proof that there is no solution.
+    pub fn refute(&mut self, invariant: Invariant) -> End {
+        self.stats.methods.push("parity invariant".into());
+        End::Decided(Box::new(Outcome {
+            invariant: Some(invariant),
+            ..self.outcome(None)
+        }))
     }
 
     pub fn unknown(self, stop: Stop) -> Outcome {
         Outcome {
-            bound: self.bound,
+            bound: self.leading_bound,
             ..Outcome::new(self.best, Some(stop), self.stats)
         }
+    }
+}
+
+/// Stops a search once its bound shows the solution in hand to be good enough.
+struct UntilBound<'a> {
+    needed: Option<Cost>,
+    watch: &'a mut dyn Watch,
+}
+
+impl Watch for UntilBound<'_> {
+    fn check(&mut self, progress: &Progress) -> Result<(), Stop> {
+        match self.needed {
+            Some(needed) if progress.bound >= needed => Err(Stop::GoodEnough),
+            _ => self.watch.check(progress),
+        }
+    }
+
+    fn spare_threads(&self) -> usize {
+        self.watch.spare_threads()
     }
 }
 

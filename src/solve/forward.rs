@@ -1,11 +1,10 @@
-//! Attempts that search a level's state graph from its start.
+//! Attempts that search a level's states: forwards, backwards, or by jump points.
 
-use super::attempt::{Attempts, Method, Move};
-use super::methods::{Guidance, Guided};
+use super::attempt::{Attempts, Method};
+use super::methods::{self, Backward, Guidance, JumpPoints};
 use super::strategy::Step;
-use crate::graph::{Program, StateGraph};
-use crate::search::{self, Algorithm, Beside, Ending, Progress, Stop, Watch};
-use crate::state::with_width;
+use crate::graph::Program;
+use crate::search::{Algorithm, Beside, Progress, Stop, Watch};
 
 /// Says whether a better method can follow, and may prepare it.
 pub(super) type Decision<'a> = dyn FnMut(&Program, &mut dyn Watch) -> Result<bool, Stop> + 'a;
@@ -42,12 +41,7 @@ impl Attempts<'_, '_> {
     ) -> Step {
         program.dense_bits = self.dense_bits(program, algorithm);
         let program = &*program;
-        let method = Method {
-            algorithm: algorithm.name(),
-            moves: program.describe_moves(),
-            heuristics: guidance.describe(),
-            bytes: guidance.bytes(),
-        };
+        let method = Method::new(algorithm, program.describe_moves(), guidance);
         self.attempt(program, method, u64::MAX, |watch| {
             let watch = &mut Checkpoint {
                 watch,
@@ -55,7 +49,39 @@ impl Attempts<'_, '_> {
                 count,
                 has_better,
             };
-            with_width!(program.layout().words(), W => run::<W>(program, guidance, algorithm, watch))
+            methods::search(program, guidance, algorithm, watch)
+        })
+    }
+
+    /// Runs A* from the goals, and returns only if that would expand more than `budget` states.
+    pub fn search_backward(
+        &mut self,
+        program: &Program,
+        backward: &Backward,
+        guidance: &Guidance,
+        budget: u64,
+    ) -> Step {
+        let method = Method::new(Algorithm::AStar, backward.graph.describe_moves(), guidance)
+            .with("backward search", backward.graph.bytes());
+        self.attempt(program, method, budget, |watch| {
+            backward.search(guidance, watch)
+        })
+    }
+
+    /// Runs A* on the jump points of a map, if the level is a query on that map and nothing more.
+    pub fn search_jump_points(
+        &mut self,
+        program: &Program,
+        jumps: &JumpPoints,
+        guidance: &Guidance,
+    ) -> Step {
+        let Some(route) = JumpPoints::route(program, guidance) else {
+            return Ok(());
+        };
+        let method = Method::new(Algorithm::AStar, program.describe_moves(), guidance)
+            .with("jump points", jumps.bytes());
+        self.attempt(program, method, u64::MAX, |watch| {
+            jumps.search(route, watch)
         })
     }
 
@@ -76,27 +102,6 @@ impl Attempts<'_, '_> {
             most.min(if_few)
         }
     }
-}
-
-fn run<const W: usize>(
-    program: &Program,
-    guidance: &Guidance,
-    algorithm: Algorithm,
-    watch: &mut dyn Watch,
-) -> (Ending<Move>, Progress) {
-    let graph = StateGraph::<W>(program);
-    let guided = Guided {
-        space: graph,
-        guidance,
-    };
-    let (ending, progress) = match algorithm {
-        Algorithm::Bfs => search::breadth_first(&graph, watch),
-        Algorithm::Dijkstra => search::dijkstra(&guided, watch),
-        Algorithm::AStar => search::a_star(&guided, watch),
-        Algorithm::IdaStar => search::ida_star(&guided, watch),
-    };
-    let moves = |path: Vec<_>| graph.steps(&path).iter().map(Move::from).collect();
-    (ending.map(moves), progress)
 }
 
 /// Stops a search after a count of states, but only if a better method can follow.

@@ -3,11 +3,13 @@
 
 mod attempt;
 mod forward;
+mod ladder;
 pub(crate) mod methods;
 mod monitor;
 mod ordered;
 mod prepare;
 mod progress;
+mod quality;
 mod session;
 mod sharing;
 mod strategy;
@@ -15,6 +17,7 @@ mod strategy;
 pub(crate) use monitor::Monitor;
 pub(crate) use ordered::in_order;
 pub use progress::SearchProgress;
+pub use quality::Quality;
 pub(crate) use session::Session;
 pub use session::{Engine, Options};
 pub(crate) use sharing::Sharing;
@@ -23,6 +26,7 @@ use crate::diagnostic::Diagnostic;
 use crate::reference::{self, Instance, Machine, Replay, engine::Finding};
 use crate::rules::{Number, Verdict};
 use crate::search::{Progress, Stop, Watch};
+use methods::parity::Invariant;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -36,6 +40,9 @@ pub(crate) struct Outcome {
     pub stop: Option<Stop>,
     /// If it was cut short: the first objective cannot be less than this.
     pub bound: Option<Number>,
+    /// What proved the level unsolvable, if no search did.
+    #[allow(dead_code)]
+    pub invariant: Option<Invariant>,
     pub stats: Stats,
 }
 
@@ -49,6 +56,8 @@ pub(crate) struct Stats {
     /// How moves were found.
     pub moves: &'static str,
     pub bounds: Vec<String>,
+    /// The other ways in which it was spared work.
+    pub methods: Vec<String>,
     pub state_bits: usize,
     pub time: Duration,
 }
@@ -65,6 +74,7 @@ impl Outcome {
             solution,
             stop,
             bound: None,
+            invariant: None,
             stats,
         }
     }

@@ -1,5 +1,6 @@
 //! What the levels of one run share: options, limits, threads and tables.
 
+use super::Quality;
 use super::progress::{Reporter, SearchProgress};
 use super::{Monitor, sharing::Sharing};
 use crate::allowance::{Allowance, MemoryGauge};
@@ -36,6 +37,9 @@ pub struct Options {
     /// An algorithm to use in place of the engine's own choice. One that does not suit the
     /// puzzle gives way to Dijkstra's.
     pub algorithm: Option<Algorithm>,
+    /// How good a solution has to be. By default it is proved best, as it always is by the reference
+    /// engine or a chosen `algorithm`.
+    pub quality: Quality,
     /// About how many states one search may expand. Unlike a time limit, it gives the same verdict
     /// on every machine. By default there is no limit.
     pub state_limit: Option<u64>,
@@ -52,6 +56,7 @@ impl Default for Options {
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             engine: Engine::default(),
             algorithm: None,
+            quality: Quality::Best,
             state_limit: None,
             cancel: None,
             reporter: None,

@@ -4,6 +4,7 @@
 //! table is the very one that a level would have built for itself. So sharing only saves work: no
 //! answer depends on which levels are chosen, or on which thread gets where first.
 
+use super::methods::JumpPoints;
 use crate::graph::{Compiled, Program};
 use crate::ground::Formula;
 use crate::heuristics::{Differential, HeuristicPlan, PatternHeuristic};
@@ -44,6 +45,7 @@ pub(super) struct Family {
     pub levels: Vec<Level>,
     pub compiled: Shared<Option<Arc<Compiled>>>,
     pub differential: Shared<Option<Arc<Differential>>>,
+    pub jumps: Shared<Option<Arc<JumpPoints>>>,
 }
 
 impl Family {

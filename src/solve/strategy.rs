@@ -6,12 +6,15 @@
 //! clock, so the same level is always solved the same way.
 
 use super::attempt::Attempts;
-use super::methods::{self, Guidance};
+use super::ladder::{self, Course, Ladder};
+use super::methods::parity::{self, Invariant};
+use super::methods::{self, Guidance, JumpPoints};
+use super::sharing::Shared;
 use super::{Monitor, Outcome, Session, prepare};
 use crate::diagnostic::Diagnostic;
 use crate::graph::Program;
 use crate::ground::{Form, Mode};
-use crate::heuristics::{Differential, Heuristic, HeuristicPlan};
+use crate::heuristics::{Differential, Heuristic};
 use crate::reference::Instance;
 use crate::rules::Verdict;
 use crate::search::{Algorithm, Stop, Watch};
@@ -33,23 +36,8 @@ const PLAIN: PlainBudget = PlainBudget {
     otherwise: 1 << 20,
 };
 
-/// The states that iterative deepening may expand once memory has run out.
-struct DeepeningBudget {
-    for_each_stored: u64,
-    least: u64,
-}
-
-const DEEPENING: DeepeningBudget = DeepeningBudget {
-    for_each_stored: 16,
-    least: 1 << 20,
-};
-
-/// The levels in a family that make a differential heuristic worth its cost.
+/// The levels in a family that make a differential heuristic and jump points worth their cost.
 const MANY_QUERIES: usize = 16;
-/// The entries allowed in one pattern database, each time that larger ones are tried.
-const DATABASE_SIZES: [usize; 3] = [1 << 16, 1 << 20, 1 << 24];
-/// About how many entries can be filled in the time of one expansion.
-const ENTRIES_PER_EXPANSION: usize = 16;
 
 /// Why a search goes no further.
 pub(super) enum End {
@@ -70,8 +58,6 @@ pub(super) struct Strategy<'a, 'm> {
     pub attempts: Attempts<'a, 'm>,
     /// The algorithm for a search with no heuristic.
     plain: Algorithm,
-    /// What has been derived for the guided searches so far.
-    guidance: Guidance,
 }
 
 pub(super) fn solve(
@@ -87,9 +73,8 @@ pub(super) fn solve(
     let mut strategy = Strategy {
         session,
         instance,
-        attempts: Attempts::new(monitor),
+        attempts: Attempts::new(monitor, session.options.quality),
         plain,
-        guidance: Guidance::default(),
     };
     let ended = match strategy.run() {
         Err(End::FalseAlarm) => {
@@ -116,20 +101,37 @@ impl Strategy<'_, '_> {
         if let Some(plain @ (Algorithm::Bfs | Algorithm::Dijkstra)) = forced {
             return self.attempts.search(&mut program, plain, u64::MAX);
         }
-        self.add_differential(&program).map_err(End::Stopped)?;
-        let shortcut = match forced {
-            Some(_) => None,
-            None => self.search_plainly(&mut program)?,
+        let mut guidance = Guidance::default();
+        let mut shortcut = None;
+        if let Some(differential) = self.differential(&program)? {
+            guidance.set(differential);
+            self.search_as_query(&mut program, &guidance, forced)?;
+        } else if forced.is_none() {
+            shortcut = self.search_plainly(&mut program)?;
+        }
+        if let Some(shortcut) = shortcut.or_else(|| Shortcut::find(&program, self.attempts.watch()))
+        {
+            shortcut.apply(&mut program);
+        }
+        let mut ladder = Ladder {
+            session: self.session,
+            attempts: &mut self.attempts,
+            program: &mut program,
+            forced,
+            course: Course::forward(guidance),
         };
-        let result = self.search_guided(&mut program, shortcut, forced);
-        // Heuristics know nothing of errors, so they may have cut off the way to one.
-        // "Unsolvable" must not hide that.
+        let result = ladder.run();
+        let is_guided = !ladder.course.guidance.heuristics.is_empty();
+        self.recheck(&mut program, result, is_guided)
+    }
+
+    /// Heuristics know nothing of errors, so they may have cut off the way to one. "Unsolvable"
+    /// must not hide that.
+    fn recheck(&mut self, program: &mut Program, result: Step, is_guided: bool) -> Step {
         let is_unsolvable =
             matches!(&result, Err(End::Decided(outcome)) if outcome.verdict == Verdict::Unsolvable);
-        if is_unsolvable && program.may_fault() && !self.guidance.heuristics.is_empty() {
-            return self
-                .attempts
-                .search(&mut program, Algorithm::Dijkstra, u64::MAX);
+        if is_unsolvable && is_guided && program.may_fault() {
+            return self.attempts.search(program, Algorithm::Dijkstra, u64::MAX);
         }
         result
     }
@@ -146,133 +148,114 @@ impl Strategy<'_, '_> {
     /// Searches with no heuristic. It returns only if a better method follows, with any macro
     /// moves that it found on the way.
     fn search_plainly(&mut self, program: &mut Program) -> Step<Option<Shortcut>> {
-        if !self.guidance.heuristics.is_empty() {
-            if self.plain == Algorithm::Bfs {
-                let budget = PLAIN.with_differential;
-                unless_out_of_memory(self.attempts.search(program, self.plain, budget))?;
-            }
-            return Ok(None);
-        }
         let count = plain_budget(program);
-        let mut shortcut = None;
-        let mut has_better = |program: &Program, watch: &mut dyn Watch| {
-            shortcut = Shortcut::find(program, watch);
-            Ok(shortcut.is_some() || has_databases(program))
-        };
-        let result =
-            self.attempts
-                .search_until(program, &self.guidance, self.plain, count, &mut has_better);
-        match result {
+        let mut prospects = Prospects::default();
+        let mut has_better =
+            |program: &Program, watch: &mut dyn Watch| Ok(prospects.survey(program, watch));
+        let plain = &Guidance::default();
+        match (self.attempts).search_until(program, plain, self.plain, count, &mut has_better) {
             // A guided search may need less.
             Err(End::Stopped(Stop::Memory))
-                if count != u64::MAX && has_better(program, self.attempts.watch()) == Ok(true) => {}
+                if count != u64::MAX && prospects.survey(program, self.attempts.watch()) => {}
             result => result?,
         }
-        Ok(shortcut)
+        match prospects.invariant {
+            Some(invariant) => Err(self.attempts.refute(invariant)),
+            None => Ok(prospects.shortcut),
+        }
     }
 
-    /// Takes up the differential heuristic of the level's family, if that is large enough for one.
-    fn add_differential(&mut self, program: &Program) -> Result<(), Stop> {
+    /// The differential heuristic of the level's family, if that is large enough for one.
+    fn differential(&mut self, program: &Program) -> Step<Option<Heuristic>> {
         let family = self.session.sharing.family(&self.instance.level);
-        let Some(family) = family.filter(|family| family.has_task_of(program)) else {
-            return Ok(());
+        let family = family
+            .filter(|family| family.levels.len() >= MANY_QUERIES && family.has_task_of(program));
+        let Some((family, problem)) =
+            family.and_then(|own| Some((own, methods::problem(program)?)))
+        else {
+            return Ok(None);
         };
-        let Some(problem) = methods::problem(program) else {
-            return Ok(());
-        };
-        if family.levels.len() < MANY_QUERIES {
-            return Ok(());
-        }
         let shift = problem.costs.leading_shift();
-        let built = family.differential.get(|| {
-            let distances = Differential::new(problem.task, shift, self.attempts.watch())?;
-            Ok(distances.map(Arc::new))
-        });
-        let distances = match built {
-            Err(stop) if self.attempts.is_own_shortage(stop) => None,
-            built => built?,
-        };
-        if let Some(distances) = distances
-            && let Some(target) = distances.target(problem.goal)
-        {
-            self.guidance
-                .set(Heuristic::Differential { distances, target });
-        }
-        Ok(())
+        let build = |watch: &mut dyn Watch| Differential::new(problem.task, shift, watch);
+        let distances = self.shared(&family.differential, build)?;
+        Ok(distances.and_then(|distances| {
+            let target = distances.target(problem.goal)?;
+            Some(Heuristic::Differential { distances, target })
+        }))
     }
 
-    /// Searches with macro moves and heuristics; and if memory runs out, by iterative deepening.
-    fn search_guided(
+    /// Searches one of many queries on one map, with only what they share. All else takes each
+    /// level time in proportion to the operators.
+    fn search_as_query(
         &mut self,
         program: &mut Program,
-        shortcut: Option<Shortcut>,
+        guidance: &Guidance,
         forced: Option<Algorithm>,
     ) -> Step {
+        let family = self.session.sharing.family(&self.instance.level);
+        let (Some(family), Some(compiled)) = (family, program.compiled().cloned()) else {
+            return Ok(());
+        };
+        let task = compiled.task();
+        if forced.is_none() && self.plain == Algorithm::Bfs {
+            let budget = PLAIN.with_differential;
+            unless_out_of_memory(self.attempts.search(program, self.plain, budget))?;
+        }
+        if forced.is_none()
+            && JumpPoints::route(program, guidance).is_some()
+            && let Some(jumps) = self.shared(&family.jumps, |watch| JumpPoints::new(task, watch))?
+        {
+            unless_out_of_memory(self.attempts.search_jump_points(program, &jumps, guidance))?;
+        }
+        let budget = match task.layout.varying() {
+            0 | 1 => u64::MAX,
+            _ => task.operators.len() as u64 / 2,
+        };
         let algorithm = forced.unwrap_or(Algorithm::AStar);
-        // A differential heuristic may be enough, and all else takes time in proportion to the
-        // operators.
-        if !self.guidance.heuristics.is_empty()
-            && let Some(problem) = methods::problem(program)
-            && problem.task.layout.varying() > 1
-        {
-            let budget = problem.task.operators.len() as u64 / 2;
-            unless_out_of_memory(self.search(program, algorithm, budget))?;
-        }
-        if let Some(shortcut) = shortcut.or_else(|| Shortcut::find(program, self.attempts.watch()))
-        {
-            shortcut.apply(program);
-        }
-        match self.climb(program, algorithm) {
-            Err(End::Stopped(Stop::Memory))
-                if forced.is_none() && self.guidance.has_databases() =>
-            {
-                let stored = self.attempts.stored();
-                let budget = stored.saturating_mul(DEEPENING.for_each_stored);
-                self.search(program, Algorithm::IdaStar, budget.max(DEEPENING.least))?;
-                Err(End::Stopped(Stop::Memory))
-            }
-            result => result,
+        let result = (self.attempts).guided_search(program, guidance, algorithm, budget);
+        let result = self.recheck(program, result, true);
+        if budget == u64::MAX {
+            result
+        } else {
+            unless_out_of_memory(result)
         }
     }
 
-    /// Searches with ever larger pattern databases.
-    fn climb(&mut self, program: &mut Program, algorithm: Algorithm) -> Step {
-        // Peers share the cost, and the more there are, the surer it is that one will need the tables.
-        let peers = self.session.sharing.peers(&self.instance.level);
-        let patience = |entries: usize| entries / ENTRIES_PER_EXPANSION / peers / peers.isqrt();
-        let mut built = None;
-        let mut least_patience = usize::MAX;
-        for (round, entries) in DATABASE_SIZES.into_iter().enumerate() {
-            let plan = plan(program, entries).filter(|plan| Some(plan) != built.as_ref());
-            let (Some(plan), Some(compiled)) = (plan, program.compiled().cloned()) else {
-                continue;
-            };
-            // Tables that would be outgrown before they had paid for themselves are not built.
-            let is_brief = |&larger: &usize| {
-                patience(larger) < entries / ENTRIES_PER_EXPANSION
-                    && self::plan(program, larger).is_some()
-            };
-            if round > 0 && DATABASE_SIZES.get(round + 1).is_some_and(is_brief) {
-                least_patience = patience(entries);
-                continue;
-            } else if round > 0 || !self.guidance.heuristics.is_empty() {
-                let budget = patience(entries).min(least_patience) as u64;
-                self.search(program, algorithm, budget)?;
-            }
-            let sharing = &self.session.sharing;
-            match sharing.bounds(program, &compiled, plan.clone(), self.attempts.watch()) {
-                Ok(databases) => self.guidance.set(Heuristic::Databases(databases)),
-                Err(Stop::Memory) => break,
-                Err(stop) => return Err(End::Stopped(stop)),
-            }
-            built = Some(plan);
+    /// Something that a family shares, built now if no other level has. If there is no memory for
+    /// it, the level does without.
+    fn shared<T>(
+        &mut self,
+        slot: &Shared<Option<Arc<T>>>,
+        build: impl FnOnce(&mut dyn Watch) -> Result<Option<T>, Stop>,
+    ) -> Step<Option<Arc<T>>> {
+        match slot.get(|| Ok(build(self.attempts.watch())?.map(Arc::new))) {
+            Err(stop) if self.attempts.is_own_shortage(stop) => Ok(None),
+            built => built.map_err(End::Stopped),
         }
-        self.search(program, algorithm, u64::MAX)
     }
+}
 
-    fn search(&mut self, program: &mut Program, algorithm: Algorithm, budget: u64) -> Step {
-        self.attempts
-            .guided_search(program, &self.guidance, algorithm, budget)
+/// What could take the place of a plain search.
+#[derive(Default)]
+struct Prospects {
+    invariant: Option<Invariant>,
+    shortcut: Option<Shortcut>,
+}
+
+impl Prospects {
+    /// Looks for a better method, and says whether there is one.
+    fn survey(&mut self, program: &Program, watch: &mut dyn Watch) -> bool {
+        let Some(problem) = methods::problem(program) else {
+            return false;
+        };
+        if !program.may_fault() {
+            self.invariant = parity::find(&problem, &program.instance);
+        }
+        if self.invariant.is_some() {
+            return true;
+        }
+        self.shortcut = Shortcut::find(program, watch);
+        self.shortcut.is_some() || ladder::has_databases(&problem)
     }
 }
 
@@ -302,20 +285,11 @@ impl Shortcut {
 }
 
 /// Lets the work go on after a search that ran out of memory, since the next may need less.
-fn unless_out_of_memory(result: Step) -> Step {
+pub(super) fn unless_out_of_memory(result: Step) -> Step {
     match result {
         Err(End::Stopped(Stop::Memory)) => Ok(()),
         result => result,
     }
-}
-
-fn plan(program: &Program, entries: usize) -> Option<HeuristicPlan> {
-    HeuristicPlan::new(&methods::problem(program)?, entries)
-}
-
-fn has_databases(program: &Program) -> bool {
-    let has_plan = |&entries: &usize| plan(program, entries).is_some();
-    DATABASE_SIZES.iter().any(has_plan)
 }
 
 /// How long to search plainly, by a quick guess at what macro moves or heuristics would save.

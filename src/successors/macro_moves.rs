@@ -78,6 +78,17 @@ pub(crate) fn collapse(
     overflow_bits: Cost,
     start: impl Fn(Field) -> u32,
 ) -> Vec<MacroMoves> {
+    let place = |walker: u32| vec![start(task.layout.variables[walker as usize].field)];
+    collapse_from(task, formula, overflow_bits, place)
+}
+
+/// The same for a task with several starts. `starts` gives the places that a walker may begin at.
+pub(crate) fn collapse_from(
+    task: &Task,
+    formula: &Formula,
+    overflow_bits: Cost,
+    starts: impl Fn(u32) -> Vec<u32>,
+) -> Vec<MacroMoves> {
     let walkers = walkers(task, formula);
     let only_walks = |operator: &&Operator| matches!(task.effects(operator), [only] if walkers.contains(&only.variable));
     if walkers.is_empty()
@@ -99,10 +110,8 @@ pub(crate) fn collapse(
     if (0..=doublings).any(|times| dearest << times & overflow_bits != 0) {
         return Vec::new();
     }
-    let walks = |&walker: &u32| {
-        let field = task.layout.variables[walker as usize].field;
-        MacroMoves::new(task, formula, walker, start(field), walkers.len() == 1)
-    };
+    let walks =
+        |&walker: &u32| MacroMoves::new(task, formula, walker, &starts(walker), walkers.len() == 1);
     walkers.iter().map(walks).collect()
 }
 
@@ -168,7 +177,7 @@ pub(crate) fn walkers(task: &Task, formula: &Formula) -> Vec<u32> {
 }
 
 impl MacroMoves {
-    fn new(task: &Task, formula: &Formula, walker: u32, start: u32, is_alone: bool) -> Self {
+    fn new(task: &Task, formula: &Formula, walker: u32, starts: &[u32], is_alone: bool) -> Self {
         let size = task.size(walker);
         let mut ways: Vec<Vec<Way>> = vec![Vec::new(); size as usize];
         for (index, operator) in (0..).zip(&task.operators) {
@@ -188,7 +197,7 @@ impl MacroMoves {
         } else {
             vec![false; size as usize]
         };
-        let ways = contract(task, walker, &ways, &may_win, start).unwrap_or(ways);
+        let ways = contract(task, walker, &ways, &may_win, starts).unwrap_or(ways);
 
         let Variable { field, source, .. } = task.layout.variables[walker as usize];
         let mut walks = Self {
@@ -394,7 +403,7 @@ fn contract(
     walker: u32,
     ways: &[Vec<Way>],
     may_win: &[bool],
-    start: u32,
+    starts: &[u32],
 ) -> Option<Vec<Vec<Way>>> {
     let may_fault: Vec<bool> = ways
         .iter()
@@ -418,7 +427,7 @@ fn contract(
         .flatten()
         .filter(|way| !is_plain(way))
         .map(|&(_, to, _)| to)
-        .chain([start])
+        .chain(starts.iter().copied())
         .collect();
     stops.sort_unstable();
     stops.dedup();

@@ -1,11 +1,15 @@
 //! Every heuristic and every other method of search, against the reference.
 
-use super::{Oracle, assert_optimal};
+mod cases;
+
+use super::{Oracle, assert_optimal, result_of};
 use crate::graph::{Program, StateGraph};
 use crate::ground::Mode;
-use crate::heuristics::{Differential, Heuristic, HeuristicPlan, PatternHeuristic, Problem};
-use crate::search::{Space, Unwatched};
-use crate::solve::methods::{self, Guidance, Guided};
+use crate::heuristics::{
+    AtomicDistances, Differential, Heuristic, HeuristicPlan, Matching, PatternHeuristic, Problem,
+};
+use crate::search::{Algorithm, Ending, Searched, Space, Unwatched, Weight};
+use crate::solve::methods::{self, Backward, Guidance, Guided, JumpPoints, Move, Orbits, parity};
 use crate::state::with_width;
 use std::sync::Arc;
 
@@ -19,9 +23,11 @@ pub(super) fn assert_sound(
     let Some(problem) = methods::problem(program) else {
         return;
     };
+    let mut together = Guidance::default();
     for heuristic in heuristics(&problem) {
         let mut guidance = Guidance::default();
-        guidance.set(heuristic);
+        guidance.set(heuristic.clone());
+        together.set(heuristic);
         with_width!(program.layout().words(), W => {
             let graph = StateGraph::<W>(program);
             // A labelled state need not be in the evaluator's order, so only whole searches compare.
@@ -30,6 +36,65 @@ pub(super) fn assert_sound(
             }
             assert_optimal(graph, &guidance, oracle);
         });
+        if let Some(route) = JumpPoints::route(program, &guidance)
+            && let Some(jumps) = JumpPoints::new(problem.task, &mut Unwatched).unwrap()
+        {
+            assert_within(1, jumps.search(route, &mut Unwatched), program, oracle);
+            count("jump points");
+        }
+    }
+    if !program.may_fault() && parity::find(&problem, &program.instance).is_some() {
+        assert_eq!(oracle.optimum, Some(None), "parity refutes it");
+        count("parity");
+    }
+    if !program.is_wholly_grounded() {
+        return;
+    }
+    together.orbits = Orbits::new(&problem).map(Arc::new);
+    if together.orbits.is_some() {
+        count("symmetry");
+    }
+    let forward =
+        |guidance: &_| methods::search(program, guidance, Algorithm::AStar, &mut Unwatched);
+    assert_within(1, forward(&together), program, oracle);
+    together.weight = Some(Weight::at_most(2.0));
+    assert_within(2, forward(&together), program, oracle);
+    count("weighted");
+    if let Some(backward) = Backward::new(&problem) {
+        let reversed = backward.problem(problem.costs);
+        let guidance = Guidance {
+            heuristics: heuristics(&reversed),
+            orbits: Orbits::new(&reversed).map(Arc::new),
+            weight: None,
+        };
+        assert_within(
+            1,
+            backward.search(&guidance, &mut Unwatched),
+            program,
+            oracle,
+        );
+        count("backward");
+    }
+}
+
+/// The search agrees with the reference on whether there is a solution. Its bound is true, and its
+/// moves are legal, win, and cost at most `factor` times that bound.
+fn assert_within(factor: u64, searched: Searched<Move>, program: &Program, oracle: &Oracle) {
+    let (ending, progress) = searched;
+    match (ending, oracle.optimum) {
+        (Ending::Exhausted, Some(None)) => {}
+        (Ending::Found(moves), Some(Some((_, least)))) => {
+            let action =
+                |turn: usize, state: &[_]| program.action(moves[turn].label, state).unwrap();
+            let (_, cost) = result_of(&program.instance, moves.len(), action);
+            assert_eq!(cost, moves.iter().map(|step| step.cost).sum::<u64>());
+            let bound = progress.bound;
+            assert!(
+                bound <= least && cost <= factor * bound,
+                "{cost}, {least}, {bound}"
+            );
+        }
+        (_, optimum) => panic!("the reference finds {optimum:?}"),
     }
 }
 
@@ -38,6 +103,13 @@ fn heuristics(problem: &Problem) -> Vec<Heuristic> {
         task, goal, costs, ..
     } = problem;
     let mut heuristics = Vec::new();
+    heuristics.extend(
+        AtomicDistances::new(problem)
+            .map(Arc::new)
+            .map(Heuristic::Atomic),
+    );
+    let matching = Matching::new(problem, 1 << 16, &mut Unwatched).unwrap();
+    heuristics.extend(matching.map(Arc::new).map(Heuristic::Matching));
     for entries in [1 << 5, 1 << 9, 1 << 14] {
         if let Some(plan) = HeuristicPlan::new(problem, entries) {
             let databases = PatternHeuristic::new(task, goal, costs, &plan, &mut Unwatched);

@@ -1,16 +1,22 @@
-//! A space of packed states, searched with heuristics.
+//! A space of packed states, searched with heuristics and with one state for each class of
+//! mirror images.
 //!
 //! The greatest of several admissible heuristics is admissible.
 
-use crate::heuristics::{Heuristic, Lookups};
-use crate::search::{Cost, Edge, Fault, Space};
+use super::Orbits;
+use crate::heuristics::{Heuristic, Lookups, Problem};
+use crate::search::{Cost, Edge, Fault, Path, Space, Weight};
 use crate::state::Packed;
 use petgraph::visit::IntoEdgeReferences;
+use std::sync::Arc;
 
 /// What a search knows of a level besides its moves.
 #[derive(Clone, Default)]
 pub(crate) struct Guidance {
     pub heuristics: Vec<Heuristic>,
+    pub orbits: Option<Arc<Orbits>>,
+    /// If there is one, A* finds a solution sooner, but does not prove it best.
+    pub weight: Option<Weight>,
 }
 
 impl Guidance {
@@ -24,13 +30,21 @@ impl Guidance {
         }
     }
 
-    pub fn has_databases(&self) -> bool {
-        let is_databases = |heuristic| matches!(heuristic, &Heuristic::Databases(_));
-        self.heuristics.iter().any(is_databases)
+    /// Drops the one-piece distances if another heuristic is as high at the start.
+    pub fn drop_weaker_distances(&mut self, problem: &Problem) {
+        let is_atomic = |heuristic: &Heuristic| matches!(heuristic, Heuristic::Atomic(_));
+        let at_start = |heuristic: &Heuristic| heuristic.at_start(problem).unwrap_or(Cost::MAX);
+        let others = self.heuristics.iter().filter(|own| !is_atomic(own));
+        let highest = others.map(at_start).max();
+        self.heuristics
+            .retain(|own| !is_atomic(own) || Some(at_start(own)) > highest);
     }
 
     pub fn bytes(&self) -> usize {
-        self.heuristics.iter().map(Heuristic::bytes).sum()
+        let orbits = self.orbits.iter().map(|orbits| orbits.bytes());
+        orbits
+            .chain(self.heuristics.iter().map(Heuristic::bytes))
+            .sum()
     }
 
     pub fn describe(&self) -> Vec<String> {
@@ -42,6 +56,16 @@ impl Guidance {
 pub(crate) struct Guided<'g, S> {
     pub space: S,
     pub guidance: &'g Guidance,
+}
+
+impl<const W: usize, S: Space<Node = Packed<W>>> Guided<'_, S> {
+    /// The path in the inner space that one of this space stands for.
+    pub fn real_path(&self, path: Path<Packed<W>>) -> Path<Packed<W>> {
+        match &self.guidance.orbits {
+            Some(orbits) => orbits.unfold(&self.space, path),
+            None => path,
+        }
+    }
 }
 
 pub(crate) struct Scratch<'a, S: Space + 'a> {
@@ -92,7 +116,18 @@ impl<const W: usize, S: Space<Node = Packed<W>>> Space for Guided<'_, S> {
         scratch: &mut Scratch<'a, S>,
         edges: &mut Vec<Edge<Packed<W>>>,
     ) -> Result<(), Fault> {
-        self.space.expand(state, &mut scratch.inner, edges)
+        let first = edges.len();
+        self.space.expand(state, &mut scratch.inner, edges)?;
+        if let Some(orbits) = &self.guidance.orbits {
+            for edge in &mut edges[first..] {
+                edge.target = orbits.least(edge.target);
+            }
+        }
+        Ok(())
+    }
+
+    fn starts(&self) -> Vec<Packed<W>> {
+        self.space.starts()
     }
 
     fn ranks_goals(&self) -> bool {

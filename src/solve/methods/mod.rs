@@ -1,13 +1,36 @@
 //! The methods that the strategy chooses among. Each is derived from a level's rules, and begins
 //! with the reason why it is sound.
 
+mod backward;
+mod canonical;
+mod derived_task;
+mod goal_states;
 mod guided;
+mod jump_points;
+mod linear;
+mod orbits;
+pub(crate) mod parity;
+mod permutation;
+mod task_graph;
 
+pub(crate) use backward::Backward;
 pub(crate) use guided::{Guidance, Guided};
+pub(crate) use jump_points::JumpPoints;
+pub(crate) use orbits::Orbits;
+pub(crate) use task_graph::Move;
 
-use crate::graph::Program;
+use crate::graph::{Program, StateGraph};
 use crate::heuristics::Problem;
+use crate::search::{self, Algorithm, Searched, Watch};
 use crate::state::with_width;
+
+impl Program {
+    /// Whether the task's operators and the formula are the whole of the rules: no `never` is
+    /// tested apart from them, and nothing can be in error.
+    pub(crate) fn is_wholly_grounded(&self) -> bool {
+        !self.may_fault() && !self.defers_never()
+    }
+}
 
 /// The problem that methods are derived from. There is none unless the moves are grounded, and
 /// every goal is as good as another.
@@ -28,4 +51,37 @@ pub(crate) fn problem(program: &Program) -> Option<Problem<'_>> {
         start,
         costs: &program.costs,
     })
+}
+
+/// Searches a level's state graph from its start.
+pub(crate) fn search(
+    program: &Program,
+    guidance: &Guidance,
+    algorithm: Algorithm,
+    watch: &mut dyn Watch,
+) -> Searched<Move> {
+    with_width!(program.layout().words(), W => search_graph(StateGraph::<W>(program), guidance, algorithm, watch))
+}
+
+fn search_graph<const W: usize>(
+    graph: StateGraph<W>,
+    guidance: &Guidance,
+    algorithm: Algorithm,
+    watch: &mut dyn Watch,
+) -> Searched<Move> {
+    let guided = Guided {
+        space: graph,
+        guidance,
+    };
+    let (ending, progress) = match algorithm {
+        Algorithm::Bfs => search::breadth_first(&graph, watch),
+        Algorithm::Dijkstra => search::dijkstra(&guided, watch),
+        Algorithm::AStar => search::weighted_a_star(&guided, guidance.weight, watch),
+        Algorithm::IdaStar => search::ida_star(&guided, watch),
+    };
+    let moves = |path| {
+        let steps = graph.steps(&guided.real_path(path));
+        steps.iter().map(Move::from).collect()
+    };
+    (ending.map(moves), progress)
 }
