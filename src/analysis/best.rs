@@ -17,10 +17,10 @@ use std::collections::{BTreeMap, VecDeque};
 /// way to its target) and leads on by tight edges to one of the cheapest goals. So the paths here
 /// from the start to a goal are exactly the best solutions, and a cycle here costs nothing.
 pub(crate) struct Best<'e> {
-    explored: &'e Explored<'e>,
+    pub(super) explored: &'e Explored<'e>,
     /// Each node holds the fewest moves from it to a goal, and each edge its index in the whole graph.
-    graph: DiGraph<u32, Way>,
-    start: NodeIndex,
+    pub(super) graph: DiGraph<u32, Way>,
+    pub(super) start: NodeIndex,
 }
 
 /// A sum of costs that sticks at the top, where an overflow bit is set, and does not wrap.
@@ -36,8 +36,8 @@ impl std::ops::Add for Total {
 }
 
 /// An edge of the whole graph. Of those with one label and one result, only the first counts.
-struct Way {
-    edge: EdgeIndex,
+pub(super) struct Way {
+    pub edge: EdgeIndex,
     is_counted: bool,
 }
 
@@ -108,7 +108,7 @@ impl<'e> Best<'e> {
     }
 
     /// The edges that count out of a node, each with where it leads.
-    fn onward(&self, node: NodeIndex) -> impl Iterator<Item = (EdgeIndex, NodeIndex)> {
+    pub(super) fn onward(&self, node: NodeIndex) -> impl Iterator<Item = (EdgeIndex, NodeIndex)> {
         self.graph
             .edges(node)
             .filter(|way| way.weight().is_counted)

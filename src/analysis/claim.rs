@@ -1,10 +1,11 @@
 //! Decides the `expect` clauses of a level.
 
+use super::aftermath::first_difference;
 use super::{Best, Ending, Explored, Mechanic, Reading, Sketch};
 use crate::diagnostic::{Code, Diagnostic, Span, plural};
 use crate::output::{self, level_title, solution_text};
-use crate::reference::{Instance, Replay};
-use crate::rules::{Claim, Number, Verdict};
+use crate::reference::{Instance, Machine, Replay};
+use crate::rules::{Aftermath, Claim, Number, Verdict};
 use crate::search::Stop;
 use crate::solve::{Outcome, Session};
 use std::collections::BTreeSet;
@@ -33,11 +34,18 @@ pub(crate) fn examine(
     let needs_graph = |claim: &Claim| {
         matches!(
             claim,
-            Claim::Unique | Claim::NoDeadEnds | Claim::NeedsMove(_) | Claim::NeedsTile(_)
+            Claim::Unique
+                | Claim::UniqueIn(_)
+                | Claim::NoDeadEnds
+                | Claim::NeedsMove(_)
+                | Claim::NeedsTile(_)
+                | Claim::NeedsKind(_)
+                | Claim::NeedsState(_)
         )
     };
     let needs_answer = |claim: &Claim| match claim {
         Claim::Wins(..) | Claim::Fails(..) => instance.rules.maximize.is_some(),
+        Claim::After(..) => false,
         other => !needs_graph(other),
     };
     let outcome = claims
@@ -53,7 +61,7 @@ pub(crate) fn examine(
     let explored = match structural.peek() {
         None => None,
         Some(_) => Some(
-            match structural.all(|claim| matches!(claim, Claim::Unique)) {
+            match structural.all(|claim| matches!(claim, Claim::Unique | Claim::UniqueIn(_))) {
                 true => Explored::for_best(session, instance)?,
                 false => Explored::new(session, instance, usize::MAX)?,
             },
@@ -67,6 +75,7 @@ pub(crate) fn examine(
         match (claim, &explored, &outcome) {
             (Claim::Wins(text, place), ..) => case.moves(text, *place, true, outcome.as_ref()),
             (Claim::Fails(text, place), ..) => case.moves(text, *place, false, outcome.as_ref()),
+            (Claim::After(text, place, aftermath), ..) => case.after(text, *place, aftermath),
             (_, Some(explored), _) if needs_graph(claim) => case.structure(claim, explored),
             (_, _, Some(outcome)) => case.answer(claim, outcome),
             _ => Ok(Ruling::Undecided(None)),
@@ -162,19 +171,44 @@ impl Case<'_> {
     /// A claim about the whole graph. A part of the graph can refute some, and prove none.
     fn structure(&self, claim: &Claim, explored: &Explored) -> Result<Ruling, Diagnostic> {
         let (rules, is_complete) = (&self.instance.rules, explored.stop.is_none());
-        let avoid = |mechanic, name: &str| {
+        let instance = self.instance;
+        let refuted = |how: &str, solution: Option<Replay>| {
             let knows_goals = is_complete || rules.maximize.is_none();
-            let solution = explored.solution_without(mechanic)?.filter(|_| knows_goals);
-            let failure = self.failure(
-                &format!("it can be solved without `{name}`"),
-                "this does not hold",
-            );
-            Ok(solution.map(|solution| self.showing(failure, "one such solution", &solution)))
+            let solution = solution.filter(|_| knows_goals)?;
+            let failure = self.failure(&format!("it can be solved {how}"), "this does not hold");
+            Some(self.showing(failure, "one such solution", &solution))
         };
         let failure = match *claim {
             _ if is_complete && explored.goals.is_empty() => return Ok(self.unsolvable()),
-            Claim::NeedsMove(rule) => avoid(Mechanic::Move(rule), &rules.moves[rule].name)?,
-            Claim::NeedsTile(tile) => avoid(Mechanic::Tile(tile), &rules.tiles[tile].name)?,
+            Claim::NeedsMove(rule) => refuted(
+                &format!("without `{}`", rules.moves[rule].name),
+                explored.solution_without(Mechanic::Move(rule))?,
+            ),
+            Claim::NeedsTile(tile) => refuted(
+                &format!("without `{}`", rules.tiles[tile].name),
+                explored.solution_without(Mechanic::Tile(tile))?,
+            ),
+            Claim::NeedsKind(kind) => {
+                let slots = &instance.kinds[kind];
+                let has_moved =
+                    |state: &[_]| Ok(state[slots.clone()] != instance.start[slots.clone()]);
+                refuted(
+                    &format!("without moving `{}`", rules.kinds[kind].name),
+                    explored.solution_avoiding(has_moved)?,
+                )
+            }
+            Claim::NeedsState(ref condition) => {
+                let mut machine = Machine::new(instance);
+                let holds = |state: &[_]| {
+                    machine.load(state);
+                    Ok(machine.evaluate(condition)? != 0)
+                };
+                refuted(
+                    "without this ever holding",
+                    explored.solution_avoiding(holds)?,
+                )
+            }
+            Claim::UniqueIn(ref counted) => self.differing_solution(explored, counted)?,
             Claim::NoDeadEnds => self.dead_end(explored)?,
             _ => self.second_solution(explored)?,
         };
@@ -228,6 +262,65 @@ impl Case<'_> {
         )))
     }
 
+    fn differing_solution(
+        &self,
+        explored: &Explored,
+        counted: &[usize],
+    ) -> Result<Option<Diagnostic>, Diagnostic> {
+        let Some(best) = Best::new(explored)? else {
+            return Ok(None);
+        };
+        let Some(another) = best.differing_in(counted)? else {
+            return Ok(None);
+        };
+        let failure = self.failure(
+            "its best solutions differ in these moves",
+            "this does not hold",
+        );
+        let failure = self.showing(failure, "one", &explored.replay(&best.first_path())?);
+        Ok(Some(self.showing(
+            failure,
+            "another",
+            &explored.replay(&another)?,
+        )))
+    }
+
+    /// An `after`.
+    fn after(&self, text: &str, place: Span, aftermath: &Aftermath) -> Result<Ruling, Diagnostic> {
+        let instance = self.instance;
+        let reading = Reading::new(instance, text)?;
+        if let Some(misstep) = reading.misstep(instance, text, inside_quotes(place)) {
+            return Ok(Ruling::Fails(misstep));
+        }
+        let (end, sketch) = (&reading.replay.end, Sketch::new(instance));
+        let failure = match aftermath {
+            Aftermath::Condition(condition) => {
+                let mut machine = Machine::new(instance);
+                machine.load(end);
+                let is_false = machine.evaluate(condition)? == 0;
+                is_false.then(|| {
+                    self.failure(
+                        "the condition is false after these moves",
+                        "this does not hold",
+                    )
+                })
+            }
+            Aftermath::Board(expected) => {
+                let row =
+                    first_difference(&instance.rules, expected, &sketch.board_text(end, |_| None));
+                row.map(|row| {
+                    self.failure(
+                        "these moves lead to another board",
+                        format!("row {row} differs"),
+                    )
+                })
+            }
+        };
+        Ok(failure.map_or(Ruling::Holds, |failure| {
+            Ruling::Fails(failure.note(format!("they end at\n{}", sketch.picture(end))))
+        }))
+    }
+
     /// A `wins` or a `fails`. Under `maximize` there is an outcome, and only its value wins.
     fn moves(
         &self,
@@ -238,8 +331,7 @@ impl Case<'_> {
     ) -> Result<Ruling, Diagnostic> {
         let (instance, reading) = (self.instance, Reading::new(self.instance, text)?);
         let (rules, replay) = (&instance.rules, &reading.replay);
-        let inside_quotes = place.part(1, place.range().len().saturating_sub(2));
-        let misstep = reading.misstep(instance, text, inside_quotes);
+        let misstep = reading.misstep(instance, text, inside_quotes(place));
         let ranked = outcome.filter(|_| rules.maximize.is_some() && reading.ending == Ending::Goal);
         let better = ranked
             .and_then(|outcome| outcome.solution.as_ref())
@@ -277,4 +369,8 @@ impl Case<'_> {
             _ => return Ok(Ruling::Holds),
         }))
     }
+}
+
+fn inside_quotes(string: Span) -> Span {
+    string.part(1, string.range().len().saturating_sub(2))
 }

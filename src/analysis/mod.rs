@@ -1,6 +1,7 @@
 //! A designer's questions about a level: how many best solutions it has, where a player gets stuck,
 //! which mechanics it needs, whether given moves win, and why it cannot be solved.
 
+mod aftermath;
 mod best;
 mod claim;
 mod count;
@@ -11,6 +12,7 @@ mod obstacle;
 mod sketch;
 mod structure;
 mod survey;
+mod unique;
 
 pub(crate) use best::Best;
 pub(crate) use claim::{Ruling, examine};

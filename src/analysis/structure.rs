@@ -1,9 +1,10 @@
 //! What can be reached from where: dead ends, bottlenecks, and ways round a mechanic.
 
-use super::explore::follow;
+use super::explore::{LabelId, follow};
 use super::{Explored, Mechanic};
 use crate::diagnostic::Diagnostic;
 use crate::reference::Replay;
+use crate::rules::Value;
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use petgraph::visit::{Bfs, EdgeFiltered, EdgeRef, Reversed, VisitMap, Visitable};
 
@@ -75,8 +76,32 @@ impl Explored<'_> {
 
     /// A solution of fewest moves that does not use `mechanic`, if the graph holds one.
     pub fn solution_without(&self, mechanic: Mechanic) -> Result<Option<Replay>, Diagnostic> {
-        let is_allowed = |edge_label| !self.uses(self.edge_label(edge_label), mechanic);
-        let without = EdgeFiltered::from_fn(&self.graph, |edge| is_allowed(edge.weight()));
+        self.solution_by(|label, _| !self.uses(self.edge_label(label), mechanic))
+    }
+
+    /// A solution of fewest moves with no state that `is_shunned`, if the graph holds one.
+    pub fn solution_avoiding(
+        &self,
+        mut is_shunned: impl FnMut(&[Value]) -> Result<bool, Diagnostic>,
+    ) -> Result<Option<Replay>, Diagnostic> {
+        let shunned = self
+            .graph
+            .node_indices()
+            .map(|node| is_shunned(&self.state(node)));
+        let shunned = shunned.collect::<Result<Vec<bool>, _>>()?;
+        match shunned[0] {
+            true => Ok(None),
+            false => self.solution_by(|_, target| !shunned[target.index()]),
+        }
+    }
+
+    /// A solution of fewest moves by the edges that are allowed, given their labels and targets.
+    fn solution_by(
+        &self,
+        is_allowed: impl Fn(&LabelId, NodeIndex) -> bool,
+    ) -> Result<Option<Replay>, Diagnostic> {
+        let without =
+            EdgeFiltered::from_fn(&self.graph, |edge| is_allowed(edge.weight(), edge.target()));
         let mut search = Bfs::new(&without, NodeIndex::new(0));
         let mut parents = vec![NodeIndex::end(); self.graph.node_count()];
         loop {
@@ -97,7 +122,7 @@ impl Explored<'_> {
                 let edge = self
                     .graph
                     .edges(parent)
-                    .find(|edge| edge.target() == node && is_allowed(edge.weight()));
+                    .find(|edge| edge.target() == node && is_allowed(edge.weight(), node));
                 actions.extend(edge.map(|edge| self.edge_label(edge.weight()).action));
                 node = parent;
             }

@@ -120,6 +120,7 @@ impl Checker<'_> {
                 )
             }
             Meaning::Tile(id) => {
+                self.needs.tiles.insert(id);
                 self.needs.absolute = true;
                 (Phase::Grid, set(SetOp::Tile(id), Type::Cell))
             }

@@ -109,38 +109,93 @@ impl Checker<'_> {
         })
     }
 
-    fn claim(&mut self, claim: &tree::Claim) -> Checked<Claim> {
+    fn claimed_condition(&mut self, written: &tree::Expr) -> Checked<Expr> {
+        let check = |checker: &mut Self| checker.apart(|checker| checker.condition(written)).0;
+        self.within(Phase::State, "an `expect`", check)
+    }
+
+    /// The move of this name, if there is one.
+    fn move_named(&mut self, name: &str, span: Span) -> Option<usize> {
+        let &(id, entry) = self.move_names.get(name)?;
+        self.index.mentions.push((span, entry));
+        Some(id)
+    }
+
+    fn all_move_names(&self) -> Vec<String> {
+        let mut names: Vec<String> = self
+            .move_names
+            .keys()
+            .map(|&name| name.to_owned())
+            .collect();
+        names.sort();
+        names
+    }
+
+    fn counted_move(&mut self, name: &tree::Name) -> Checked<usize> {
+        if let Some(id) = self.move_named(&name.text, name.span) {
+            return Ok(id);
+        }
+        let help = "`unique` takes the names of the moves that count, joined by `and`";
+        self.unknown_among("move", &name.text, name.span, &self.all_move_names(), help)
+    }
+
+    /// What follows `needs`.
+    fn needed(&mut self, what: &tree::Expr) -> Checked<Claim> {
+        let tree::ExprKind::Name(name) = &what.kind else {
+            return self.claimed_condition(what).map(Claim::NeedsState);
+        };
+        if let Some(id) = self.move_named(name, what.span) {
+            return Ok(Claim::NeedsMove(id));
+        }
+        let is_mechanic = |sort: Sort| sort == Sort::Tile || sort.is_piece();
+        let mechanics = self.names_where(is_mechanic);
+        if !self.names.contains_key(name.as_str()) {
+            let known = [
+                self.all_move_names(),
+                mechanics,
+                self.names_where(|sort| sort == Sort::Flag),
+            ]
+            .concat();
+            let help = "`needs` takes the name of a move, a tile or a piece, or else a condition";
+            return self.unknown_among("move, tile or piece", name, what.span, &known, help);
+        }
+        let meaning = mechanics
+            .contains(name)
+            .then(|| self.global(name, what.span));
+        match meaning.flatten().transpose()? {
+            Some(Meaning::Tile(id)) => Ok(Claim::NeedsTile(id)),
+            Some(Meaning::Kind(id)) => Ok(Claim::NeedsKind(id)),
+            _ => self.claimed_condition(what).map(Claim::NeedsState),
+        }
+    }
+
+    pub(super) fn claim(&mut self, claim: &tree::Claim) -> Checked<Claim> {
         Ok(match claim {
             tree::Claim::Solvable => Claim::Solvable,
             tree::Claim::Unsolvable => Claim::Unsolvable,
-            tree::Claim::Unique => Claim::Unique,
+            tree::Claim::Unique(names) if names.is_empty() => Claim::Unique,
+            tree::Claim::Unique(names) => {
+                Claim::UniqueIn(every(names.iter().map(|name| self.counted_move(name)))?)
+            }
             tree::Claim::NoDeadEnds => Claim::NoDeadEnds,
             tree::Claim::Wins(moves) => Claim::Wins(moves.text.clone(), moves.span),
             tree::Claim::Fails(moves) => Claim::Fails(moves.text.clone(), moves.span),
             tree::Claim::Prints(text) => Claim::Prints(text.text.clone()),
-            tree::Claim::Needs(name) => {
-                if let Some(&(id, entry)) = self.move_names.get(name.text.as_str()) {
-                    self.index.mentions.push((name.span, entry));
-                    return Ok(Claim::NeedsMove(id));
-                }
-                let Some(Meaning::Tile(id)) = self.global(&name.text, name.span).transpose()?
-                else {
-                    let mut known: Vec<String> = self
-                        .move_names
-                        .keys()
-                        .map(|name| (*name).to_owned())
-                        .collect();
-                    known.sort();
-                    known.extend(self.names_where(|sort| sort == Sort::Tile));
-                    return self.unknown_among(
-                        "move or tile",
-                        &name.text,
-                        name.span,
-                        &known,
-                        "`needs` takes the name of a move or a tile",
-                    );
-                };
-                Claim::NeedsTile(id)
+            tree::Claim::Needs(what) => self.needed(what)?,
+            tree::Claim::HoldsAfter(moves, condition) => {
+                let condition = Aftermath::Condition(self.claimed_condition(condition)?);
+                Claim::After(moves.text.clone(), moves.span, condition)
+            }
+            tree::Claim::BoardAfter(_, board) if !self.rules.has_grid() => {
+                let error =
+                    Diagnostic::new(Code::Misplaced, "this puzzle has no tiles, and so no board")
+                        .label(board.span, "this is a board")
+                        .help("write a condition in its place, as in `after \"up up\": n == 2`");
+                return Err(self.report(error));
+            }
+            tree::Claim::BoardAfter(moves, board) => {
+                let board = Aftermath::Board(board.text.clone());
+                Claim::After(moves.text.clone(), moves.span, board)
             }
             tree::Claim::Total(name, amount) => {
                 let number = match amount.kind {

@@ -81,6 +81,8 @@ pub(crate) struct Rules {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Needs {
     pub constants: BTreeSet<usize>,
+    /// The tiles that it names.
+    pub tiles: BTreeSet<usize>,
     /// It can tell where on the grid it is, and not only what lies around a piece. Its statements
     /// do not count here: each says so for itself.
     pub absolute: bool,
@@ -251,15 +253,30 @@ pub(crate) enum Claim {
     Solvable,
     Unsolvable,
     Unique,
+    /// All best solutions make these moves alike, whatever else they do.
+    UniqueIn(Vec<usize>),
     NoDeadEnds,
     NeedsMove(usize),
     NeedsTile(usize),
+    NeedsKind(usize),
+    /// Every solution passes through a state in which this holds.
+    NeedsState(Expr),
+    /// Moves and the span of their string, and what they lead to.
+    After(String, Span, Aftermath),
     /// Moves in the printed notation, and the span of that string.
     Wins(String, Span),
     Fails(String, Span),
     Prints(String),
     Total(usize, Number),
     Optimum(Number),
+}
+
+/// What is claimed of the state after some moves.
+#[derive(Debug)]
+pub(crate) enum Aftermath {
+    Condition(Expr),
+    /// The board, as it is drawn in text.
+    Board(String),
 }
 
 impl Rules {
@@ -315,6 +332,7 @@ impl Rules {
 impl Needs {
     pub fn absorb(&mut self, other: &Self) {
         self.constants.extend(&other.constants);
+        self.tiles.extend(&other.tiles);
         self.absolute |= other.absolute;
         self.ordered |= other.ordered;
         self.lists_pieces |= other.lists_pieces;

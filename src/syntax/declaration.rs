@@ -314,9 +314,17 @@ fn claim(node: &Node) -> Built<Claim> {
     Ok(match node.parts().next().map(|word| word.rule()) {
         Some(Rule::SOLVABLE) => Claim::Solvable,
         Some(Rule::UNSOLVABLE) => Claim::Unsolvable,
-        Some(Rule::UNIQUE) => Claim::Unique,
+        Some(Rule::UNIQUE) => Claim::Unique(node.all(Rule::name).map(|name| name.word()).collect()),
         Some(Rule::NO) => Claim::NoDeadEnds,
-        Some(Rule::NEEDS) => Claim::Needs(node.name()?),
+        Some(Rule::NEEDS) => Claim::Needs(inner(node)?),
+        Some(Rule::AFTER) => match node.find(Rule::block_text) {
+            None => Claim::HoldsAfter(string(node)?, inner(node)?),
+            Some(block) => {
+                let Name { text, span } = block.word();
+                let text = text[3..text.len() - 3].to_owned();
+                Claim::BoardAfter(string(node)?, Name { text, span })
+            }
+        },
         Some(Rule::WINS) => Claim::Wins(string(node)?),
         Some(Rule::FAILS) => Claim::Fails(string(node)?),
         Some(Rule::PRINTS) => Claim::Prints(string(node)?),

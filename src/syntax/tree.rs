@@ -274,9 +274,15 @@ pub(crate) struct Level {
 pub(crate) enum Claim {
     Solvable,
     Unsolvable,
-    Unique,
+    /// With the moves that count, if only some do.
+    Unique(Vec<Name>),
     NoDeadEnds,
-    Needs(Name),
+    /// The name of a move, a tile or a kind of piece; or a condition.
+    Needs(Expr),
+    /// Moves, and a condition that holds after them.
+    HoldsAfter(Name, Expr),
+    /// Moves, and the text of the board after them.
+    BoardAfter(Name, Name),
     Wins(Name),
     Fails(Name),
     Prints(Name),

@@ -188,3 +188,114 @@ fn a_word_that_only_begins_like_a_refused_move_is_a_slip() {
         [0, 0, 1]
     );
 }
+
+const SOKOBAN: &str = "use \"sokoban\"";
+
+#[track_caller]
+fn assert_passes(rules: &str, grid: &str, claims: &str) {
+    let output = expect(rules, grid, claims);
+    assert_eq!((output.status, output.stderr.as_str()), (0, ""), "{claims}");
+}
+
+#[track_caller]
+fn assert_fails(rules: &str, grid: &str, claim: &str, evidence: &str) {
+    let output = expect(rules, grid, claim);
+    assert_eq!(output.status, 1, "{claim}");
+    assert_has(&output.stderr, evidence);
+}
+
+#[test]
+fn unique_can_count_only_some_moves() {
+    let two_walks = "#######\n#@  ###\n#   $.#\n#######";
+    assert_fails(SOKOBAN, two_walks, "unique", "3 best solutions");
+    assert_passes(SOKOBAN, two_walks, "unique push");
+    assert_fails(
+        SOKOBAN,
+        two_walks,
+        "unique push and walk",
+        "differ in these moves",
+    );
+    let two_orders = "#######\n#.$@$.#\n#######";
+    assert_fails(
+        SOKOBAN,
+        two_orders,
+        "unique push",
+        "one has cost 3: R l L\n  note: another has cost 3: L r R",
+    );
+    // Free walks make infinitely many best solutions.
+    assert_passes(
+        "use \"sokoban-pushes\"\nreplace minimize pushes",
+        two_walks,
+        "unique push",
+    );
+    assert_fails(SOKOBAN, two_walks, "unique psuh", "did you mean `push`?");
+}
+
+#[test]
+fn a_solution_with_fewer_counted_moves_is_another() {
+    let rules =
+        "var n: 0..2\nmove hop when n < 2 { n += 1 }\nmove skip when n == 1 { n = 2 }\ngoal n == 2";
+    let output = puzzle("test", &format!("{rules}\nlevel expect unique hop"), &[]);
+    assert_has(&output.stderr, "another has cost 2: hop skip");
+}
+
+#[test]
+fn needs_takes_a_piece_or_a_condition() {
+    assert_passes(
+        SOKOBAN,
+        "#@$.#",
+        "needs crate, needs player, needs any c in crate: c on target",
+    );
+    let carts = format!(
+        "{MAZE}pieces cart 'o' on floor\nmove push(d: direction) {{ step (cart at hero + d) d; step hero d }}"
+    );
+    assert_passes(&carts, "CoX.", "needs cart");
+    assert_fails(
+        &carts,
+        "CoX.\n....",
+        "needs cart",
+        "solved without moving `cart`",
+    );
+    assert_passes(
+        MAZE,
+        "@.CAX",
+        "needs powered, needs powered and hero on floor, needs not powered",
+    );
+    assert_fails(
+        MAZE,
+        "C@AX\n.##.\n....",
+        "needs powered",
+        "one such solution has cost 7",
+    );
+    assert_fails(MAZE, "CX", "needs hero.x + 1", "E021");
+    assert_fails(MAZE, "CX", "needs pelet", "did you mean `pellet`?");
+}
+
+#[test]
+fn after_tests_a_condition_or_a_board() {
+    assert_passes(
+        MAZE,
+        "@.CAX",
+        r#"after "W W": powered and hero on pellet, after "": not powered"#,
+    );
+    assert_fails(
+        MAZE,
+        "@.CAX",
+        r#"after "W": powered"#,
+        "they end at\n        @C.AX",
+    );
+    assert_fails(
+        MAZE,
+        "@.CAX",
+        r#"after "E": powered"#,
+        "move 1, `E`, is not allowed",
+    );
+    let board = |rows: &str| format!("after \"rR\": \"\"\"\n    #######\n    {rows}\n  \"\"\"");
+    assert_passes(SOKOBAN, "#######\n#@-$ .#", &board("#_ @$.#"));
+    assert_fails(
+        SOKOBAN,
+        "#######\n#@ $ .#",
+        &board("#  @ *#"),
+        "row 2 differs",
+    );
+}
