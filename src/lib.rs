@@ -56,6 +56,7 @@ mod api;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod editor;
 #[cfg(feature = "cli")]
 mod files;
 mod format;

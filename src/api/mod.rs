@@ -3,6 +3,7 @@
 mod analysis;
 mod answer;
 mod authoring;
+mod editing;
 mod error;
 mod expectation;
 mod format;
@@ -16,6 +17,7 @@ mod value;
 pub use analysis::{Analysis, Explanation};
 pub use answer::Answer;
 pub use authoring::{LevelText, Swatch};
+pub use editing::{Completion, Hover, completions, hover};
 pub use error::{Error, Place, Report};
 pub use expectation::{Expectation, Ruling};
 pub use format::format;

@@ -1,25 +1,32 @@
 //! Errors and warnings as the protocol writes them, and their quick fixes.
 
 use super::Query;
-use super::analysis::Analysis;
+use super::client::Client;
 use super::workspace::{Document, Workspace};
 use crate::diagnostic::{Diagnostic, Label, Span, printable, quoted};
+use crate::editor::Analysis;
 use crate::limits;
-use serde_json::{Value, json};
+use lsp_types::{
+    CodeAction, CodeActionKind, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString,
+    PublishDiagnosticsParams, TextEdit, WorkspaceEdit,
+};
 
-/// The parameters of `publishDiagnostics`.
-pub(super) fn report(workspace: &Workspace, document: &Document) -> Value {
-    let all: Vec<Value> = all(document)
-        .map(|diagnostic| convert(workspace, &document.analysis, diagnostic))
-        .collect();
-    let mut report = json!({ "uri": document.uri, "diagnostics": all });
-    if let Some(version) = document.version {
-        report["version"] = version.into();
-    }
-    report
+pub(super) fn report(
+    client: &Client,
+    workspace: &Workspace,
+    document: &Document,
+) -> PublishDiagnosticsParams {
+    let convert = |diagnostic| convert(client, workspace, &document.analysis, diagnostic);
+    let diagnostics = all(document).map(convert).collect();
+    PublishDiagnosticsParams::new(document.uri.clone(), diagnostics, document.version)
 }
 
-pub(super) fn quick_fixes(query: &Query) -> Value {
+pub(super) fn quick_fixes(query: &Query) -> Vec<CodeAction> {
+    let only = query.params.context.only.as_ref();
+    let is_wanted = only.is_none_or(|kinds| kinds.contains(&CodeActionKind::QUICKFIX));
+    if !is_wanted || !query.client.takes_quick_fixes {
+        return Vec::new();
+    }
     let (analysis, selection) = (&query.document.analysis, query.selection());
     let is_selected =
         |span: Span| span.start() <= *selection.end() && *selection.start() <= span.end();
@@ -34,13 +41,20 @@ pub(super) fn quick_fixes(query: &Query) -> Value {
             (old, "") => format!("Delete {}", quoted(old)),
             (old, new) => format!("Change {} to {}", quoted(old), quoted(new)),
         };
-        let edit = json!({ "range": analysis.range(*span), "newText": text });
-        (is_selected(anchor(analysis, diagnostic)) || is_selected(*span)).then(|| {
-            json!({
-                "title": printable(&title), "kind": "quickfix", "isPreferred": true,
-                "diagnostics": [convert(query.workspace, analysis, diagnostic)],
-                "edit": { "changes": { &query.document.uri: [edit] } },
-            })
+        let edit = TextEdit::new(analysis.range(*span), text.clone());
+        let changes = [(query.document.uri.clone(), vec![edit])];
+        (is_selected(anchor(analysis, diagnostic)) || is_selected(*span)).then(|| CodeAction {
+            title: printable(&title),
+            kind: Some(CodeActionKind::QUICKFIX),
+            is_preferred: query.client.takes_preferred_fixes.then_some(true),
+            diagnostics: Some(vec![convert(
+                query.client,
+                query.workspace,
+                analysis,
+                diagnostic,
+            )]),
+            edit: Some(WorkspaceEdit::new(changes.into())),
+            ..Default::default()
         })
     };
     all(query.document).filter_map(action).collect()
@@ -73,7 +87,12 @@ fn anchor(analysis: &Analysis, diagnostic: &Diagnostic) -> Span {
         .unwrap_or(Span::new(analysis.root, 0, 0))
 }
 
-fn convert(workspace: &Workspace, analysis: &Analysis, diagnostic: &Diagnostic) -> Value {
+fn convert(
+    client: &Client,
+    workspace: &Workspace,
+    analysis: &Analysis,
+    diagnostic: &Diagnostic,
+) -> lsp_types::Diagnostic {
     let span = anchor(analysis, diagnostic);
     let (here, elsewhere): (Vec<&Label>, Vec<&Label>) = diagnostic
         .labels
@@ -99,11 +118,21 @@ fn convert(workspace: &Workspace, analysis: &Analysis, diagnostic: &Diagnostic) 
     lines.extend(diagnostic.notes.iter().map(|note| format!("note: {note}")));
     lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
     let related = elsewhere.into_iter().filter_map(|label| {
-        Some(json!({ "location": workspace.location(analysis, label.span)?, "message": printable(&label.text) }))
+        Some(DiagnosticRelatedInformation {
+            location: workspace.location(analysis, label.span)?,
+            message: printable(&label.text),
+        })
     });
-    json!({
-        "range": analysis.range(span), "severity": if diagnostic.is_error() { 1 } else { 2 },
-        "code": diagnostic.code.as_str(), "source": "daedal", "message": printable(&lines.join("\n")),
-        "relatedInformation": related.collect::<Vec<_>>(),
-    })
+    lsp_types::Diagnostic {
+        range: analysis.range(span),
+        severity: Some(match diagnostic.is_error() {
+            true => DiagnosticSeverity::ERROR,
+            false => DiagnosticSeverity::WARNING,
+        }),
+        code: Some(NumberOrString::String(diagnostic.code.as_str().into())),
+        source: Some("daedal".into()),
+        message: printable(&lines.join("\n")),
+        related_information: client.takes_related_places.then(|| related.collect()),
+        ..Default::default()
+    }
 }

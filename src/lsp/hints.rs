@@ -3,46 +3,42 @@
 use super::solver::Answer;
 use super::{Query, place};
 use crate::diagnostic::printable;
-use serde_json::{Value, json};
+use lsp_types::{CodeLens, Command, InlayHint};
 
 /// The characters of a solution that a lens shows.
 const SHOWN: usize = 60;
 
-pub(super) fn inlays(query: &Query) -> Value {
-    let (source, selection) = (query.document.analysis.source(), query.selection());
-    let hint = |Answer {
-                    span,
-                    summary,
-                    detail,
-                }: &Answer| {
-        let mut hint = json!({ "position": place::position(source, span.end()), "label": summary, "paddingLeft": true });
-        if !detail.is_empty() {
-            hint["tooltip"] = printable(detail).into();
-        }
-        hint
+pub(super) fn inlays(query: &Query) -> Vec<InlayHint> {
+    let source = query.document.analysis.source();
+    let hint = |answer: &Answer| InlayHint {
+        position: place::position(source, answer.span.end()),
+        label: answer.summary.clone().into(),
+        tooltip: (!answer.detail.is_empty()).then(|| printable(&answer.detail).into()),
+        padding_left: Some(true),
+        padding_right: None,
+        kind: None,
+        text_edits: None,
+        data: None,
     };
-    query
-        .document
-        .answers
-        .iter()
-        .flatten()
-        .filter(|answer| selection.contains(&answer.span.end()))
-        .map(hint)
-        .collect()
+    let selection = query.selection();
+    let answers = query.document.answers.iter().flatten();
+    let selected = answers.filter(|answer| selection.contains(&answer.span.end()));
+    selected.map(hint).collect()
 }
 
-pub(super) fn lenses(query: &Query) -> Value {
-    let lens = |Answer {
-                    span,
-                    summary,
-                    detail,
-                }: &Answer| {
+pub(super) fn lenses(query: &Query) -> Vec<CodeLens> {
+    let lens = |answer: &Answer| {
+        let (summary, detail) = (&answer.summary, &answer.detail);
         let title = match detail.char_indices().nth(SHOWN) {
             Some((cut, _)) => format!("{summary}: {}…", &detail[..cut]),
             None if detail.is_empty() => summary.clone(),
             None => format!("{summary}: {detail}"),
         };
-        json!({ "range": query.document.analysis.range(*span), "command": { "title": printable(&title), "command": "" } })
+        CodeLens {
+            range: query.document.analysis.range(answer.span),
+            command: Some(Command::new(printable(&title), String::new(), None)),
+            data: None,
+        }
     };
     query.document.answers.iter().flatten().map(lens).collect()
 }

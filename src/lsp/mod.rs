@@ -3,27 +3,25 @@
 //! One thread owns every document and answers every request. Another reads messages, and a third
 //! solves levels; both send it [`Event`]s.
 
-mod analysis;
-mod completion;
+mod client;
 mod diagnostics;
 mod hints;
-mod hover;
 mod library;
 mod navigation;
 mod occurrences;
 mod place;
+mod query;
 mod rename;
 mod server;
 mod solver;
-mod vocabulary;
+mod typing;
 mod workspace;
 
 use lsp_server::Message;
-use serde_json::Value;
+use query::Query;
 use server::Server;
 use std::io::{self, ErrorKind};
 use std::sync::mpsc;
-use workspace::{Document, Workspace};
 
 enum Event {
     Message(Message),
@@ -62,9 +60,7 @@ pub(crate) fn serve() -> io::Result<bool> {
                 Event::Message(Message::Notification(note)) if note.method == "exit" => {
                     return server.flush().map(|()| server.is_shut_down());
                 }
-                Event::Message(Message::Notification(note)) => {
-                    server.take_note(&note.method, &note.params)
-                }
+                Event::Message(Message::Notification(note)) => server.take_note(note),
                 Event::Message(Message::Request(request)) => server.respond(request),
                 Event::Message(Message::Response(_)) => {}
                 Event::Garbled(reason) => server.log(&format!("a message was skipped: {reason}")),
@@ -75,31 +71,6 @@ pub(crate) fn serve() -> io::Result<bool> {
         server.flush()?;
     }
     Ok(false)
-}
-
-/// A request about an open document.
-struct Query<'a> {
-    workspace: &'a Workspace,
-    document: &'a Document,
-    params: &'a Value,
-}
-
-impl Query<'_> {
-    /// The byte that the cursor is at.
-    fn cursor(&self) -> Option<usize> {
-        place::offset(self.document.analysis.source(), &self.params["position"])
-    }
-
-    /// The bytes that the request is about, or else all.
-    fn selection(&self) -> std::ops::RangeInclusive<usize> {
-        let end = |which: &str| {
-            place::offset(
-                self.document.analysis.source(),
-                &self.params["range"][which],
-            )
-        };
-        end("start").unwrap_or(0)..=end("end").unwrap_or(usize::MAX)
-    }
 }
 
 /// Runs `work`, so that a bug in it costs one answer and not the whole editing session.

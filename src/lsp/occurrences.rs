@@ -4,10 +4,10 @@
 //! and the base's knows nothing of the variant. So each puzzle nearby is checked, and any two
 //! groups of places that have a place in common are joined.
 
-use super::analysis::{Analysis, key};
+use super::Query;
 use super::workspace::Overlay;
-use super::{Query, place};
 use crate::diagnostic::Span;
+use crate::editor::{Analysis, key, touches};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(super) struct Occurrences {
@@ -27,7 +27,7 @@ pub(super) fn name_at(query: &Query) -> Option<Span> {
     analysis
         .entry_at(cursor)
         .map(|(span, _)| span)
-        .or_else(|| names.find(|span| place::touches(*span, cursor)))
+        .or_else(|| names.find(|span| touches(*span, cursor)))
 }
 
 /// The occurrences of the name at `origin`, which lies in the document.

@@ -1,42 +1,40 @@
 //! Places as the protocol writes them: URIs, and lines with columns in UTF-16 units.
 
 use crate::diagnostic::{Source, Span};
-use serde_json::{Value, json};
+use crate::editor::Analysis;
+use lsp_types::{Position, Range, Uri};
 use std::path::{Path, PathBuf};
 
-pub(super) fn position(source: &Source, offset: usize) -> Value {
+pub(super) fn position(source: &Source, offset: usize) -> Position {
     let line = source.line_of(offset);
-    json!({ "line": line, "character": source.text[source.line_starts()[line]..offset].encode_utf16().count() })
+    let before = &source.text[source.line_starts()[line]..offset];
+    Position::new(line as u32, before.encode_utf16().count() as u32)
 }
 
-pub(super) fn range(source: &Source, span: Span) -> Value {
-    json!({ "start": position(source, span.start()), "end": position(source, span.end()) })
+impl Analysis {
+    pub(super) fn range(&self, span: Span) -> Range {
+        let source = self.sources.get(span.file);
+        Range::new(position(source, span.start()), position(source, span.end()))
+    }
 }
 
 /// The byte at a position. One past the end of its line or of the text is taken to be at that end.
-pub(super) fn offset(source: &Source, position: &Value) -> Option<usize> {
-    let (line, mut units) = (
-        usize::try_from(position["line"].as_u64()?).ok()?,
-        position["character"].as_u64()?,
-    );
+pub(super) fn offset(source: &Source, position: Position) -> usize {
+    let line = position.line as usize;
     let Some(start) = source.line_starts().get(line) else {
-        return Some(source.text.len());
+        return source.text.len();
     };
+    let mut units = position.character as usize;
     let passed = source.line(line).chars().map_while(|character| {
-        units = units.checked_sub(character.len_utf16() as u64)?;
+        units = units.checked_sub(character.len_utf16())?;
         Some(character.len_utf8())
     });
-    Some(start + passed.sum::<usize>())
-}
-
-/// Whether a cursor at `offset` is in `span`, or at either end of it.
-pub(super) fn touches(span: Span, offset: usize) -> bool {
-    (span.start()..=span.end()).contains(&offset)
+    start + passed.sum::<usize>()
 }
 
 /// The path of a `file` URI on this machine.
-pub(super) fn path_of(uri: &str) -> Option<PathBuf> {
-    let rest = uri.strip_prefix("file:")?;
+pub(super) fn path_of(uri: &Uri) -> Option<PathBuf> {
+    let rest = uri.as_str().strip_prefix("file:")?;
     let rest = rest
         .strip_prefix("//localhost")
         .or(rest.strip_prefix("//"))
@@ -57,7 +55,7 @@ pub(super) fn path_of(uri: &str) -> Option<PathBuf> {
     })
 }
 
-pub(super) fn uri_of(path: &Path) -> String {
+pub(super) fn uri_of(path: &Path) -> Option<Uri> {
     let mut path = path.display().to_string();
     if cfg!(windows) {
         path = format!("/{}", path.trim_start_matches(r"\\?\").replace('\\', "/"));
@@ -67,4 +65,6 @@ pub(super) fn uri_of(path: &Path) -> String {
         false => format!("%{byte:02X}"),
     };
     format!("file://{}", path.bytes().map(encode).collect::<String>())
+        .parse()
+        .ok()
 }

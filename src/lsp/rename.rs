@@ -1,27 +1,27 @@
 //! Renames a name wherever it is written, once it is shown that every puzzle keeps its meaning.
 
 use super::Query;
-use super::analysis::{Analysis, is_shipped};
 use super::occurrences::{self, Occurrences};
 use super::workspace::Overlay;
 use crate::diagnostic::{Span, printable, quoted};
+use crate::editor::{Analysis, is_shipped};
 use crate::syntax::{self, tree::ExprKind};
-use serde_json::{Map, Value, json};
-use std::collections::BTreeSet;
+use lsp_types::{Range, TextEdit, WorkspaceEdit};
+use std::collections::{BTreeMap, BTreeSet};
 
-pub(super) fn prepare(query: &Query) -> Result<Value, String> {
+pub(super) fn prepare(query: &Query) -> Result<Range, String> {
     gather(query).map(|(origin, _)| query.document.analysis.range(origin))
 }
 
-pub(super) fn rename(query: &Query) -> Result<Value, String> {
-    let new = query.params["newName"].as_str().unwrap_or_default();
+pub(super) fn rename(query: &Query) -> Result<WorkspaceEdit, String> {
+    let new = query.params.new_name.as_str();
     if !syntax::parse_expression(new)
         .is_some_and(|parsed| matches!(parsed.kind, ExprKind::Name(name) if name == new))
     {
         return Err(format!("{} cannot be a name", printable(&quoted(new))));
     }
     let (_, Occurrences { analyses, places }) = gather(query)?;
-    let (mut overlay, mut changes) = (Overlay::new(), Map::new());
+    let (mut overlay, mut changes) = (Overlay::new(), BTreeMap::<_, Vec<TextEdit>>::new());
     // From the back, so that no edit moves the place of another.
     for ((file, _), &(span, analysis)) in places.iter().rev() {
         let analysis = &analyses[analysis];
@@ -29,10 +29,8 @@ pub(super) fn rename(query: &Query) -> Result<Value, String> {
             .entry(file.clone())
             .or_insert_with(|| analysis.sources.get(span.file).text.clone());
         text.replace_range(span.range(), new);
-        let uri = query.workspace.uri(file).unwrap_or_default();
-        if let Value::Array(edits) = changes.entry(uri).or_insert(json!([])) {
-            edits.insert(0, json!({ "range": analysis.range(span), "newText": new }));
-        }
+        let edit = TextEdit::new(analysis.range(span), new.into());
+        changes.entry(file).or_default().insert(0, edit);
     }
     for before in &analyses {
         let file = before.name(before.root);
@@ -56,7 +54,10 @@ pub(super) fn rename(query: &Query) -> Result<Value, String> {
             )));
         }
     }
-    Ok(json!({ "changes": changes }))
+    let by_uri = |(file, edits): (&String, _)| Some((query.workspace.uri(file)?, edits));
+    Ok(WorkspaceEdit::new(
+        changes.into_iter().filter_map(by_uri).collect(),
+    ))
 }
 
 /// The name at the cursor and its occurrences, if they can be trusted to be all and may be changed.

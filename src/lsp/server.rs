@@ -1,10 +1,20 @@
 //! The life of a session, and which part answers which message.
 
+use super::client::Client;
+use super::query::{Params, Query};
 use super::solver::{News, Solver};
 use super::workspace::{Document, Workspace};
-use super::{Query, completion, contained, diagnostics, hints, hover, navigation, place, rename};
+use super::{contained, diagnostics, hints, navigation, place, rename, typing};
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
-use serde_json::{Value, json};
+use lsp_types::notification::{self as note, Notification as _};
+use lsp_types::request::{self, Request as _};
+use lsp_types::{
+    DidChangeWatchedFilesRegistrationOptions, DidCloseTextDocumentParams, FileSystemWatcher,
+    InitializeParams, InitializeResult, LogMessageParams, MessageType, PublishDiagnosticsParams,
+    Registration, RegistrationParams, ServerInfo, TextDocumentContentChangeEvent, Uri,
+};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::io;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,10 +26,30 @@ enum Stage {
 
 type Reply = Result<Value, (ErrorCode, String)>;
 
+/// What `didOpen` and `didChange` hold.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Edit {
+    text_document: Edited,
+    #[serde(default)]
+    content_changes: Vec<TextDocumentContentChangeEvent>,
+}
+
+#[derive(Deserialize)]
+struct Edited {
+    uri: Uri,
+    version: Option<i32>,
+    text: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Cancellation {
+    id: RequestId,
+}
+
 pub(super) struct Server {
     stage: Stage,
-    /// What the client says that it can do.
-    client: Value,
+    client: Client,
     workspace: Workspace,
     solver: Solver,
     /// Requests for each level's optimum, which wait until the solver has it.
@@ -32,7 +62,7 @@ impl Server {
     pub fn new(solver: Solver) -> Self {
         Self {
             stage: Stage::Unborn,
-            client: Value::Null,
+            client: Client::default(),
             workspace: Workspace::default(),
             solver,
             waiting: Vec::new(),
@@ -52,29 +82,29 @@ impl Server {
     }
 
     pub fn log(&mut self, message: &str) {
-        self.notify(
-            "window/logMessage",
-            json!({ "type": 1, "message": message }),
-        );
+        self.notify::<note::LogMessage>(LogMessageParams {
+            typ: MessageType::ERROR,
+            message: message.into(),
+        });
     }
 
     pub fn respond(&mut self, request: Request) {
         self.catch_up();
         let reply = match (self.stage, request.method.as_str()) {
-            (Stage::Unborn, "initialize") => Ok(self.initialize(&request.params)),
+            (Stage::Unborn, request::Initialize::METHOD) => Ok(self.initialize(&request.params)),
             (Stage::Unborn, _) => Err((
                 ErrorCode::ServerNotInitialized,
                 "send `initialize` first".into(),
             )),
-            (Stage::ShutDown, _) | (_, "initialize") => {
+            (Stage::ShutDown, _) | (_, request::Initialize::METHOD) => {
                 Err((ErrorCode::InvalidRequest, "too late for that".into()))
             }
-            (_, "shutdown") => {
+            (_, request::Shutdown::METHOD) => {
                 self.stage = Stage::ShutDown;
                 self.release_waiting();
                 Ok(Value::Null)
             }
-            (_, "textDocument/codeLens" | "textDocument/inlayHint") => {
+            (_, request::CodeLensRequest::METHOD | request::InlayHintRequest::METHOD) => {
                 self.waiting.push(request);
                 return self.release_waiting();
             }
@@ -84,128 +114,126 @@ impl Server {
     }
 
     fn initialize(&mut self, params: &Value) -> Value {
-        (self.stage, self.client) = (Stage::Running, params["capabilities"].clone());
-        let folders = params["workspaceFolders"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(|folder| &folder["uri"]);
-        let uris = folders
-            .chain([&params["rootUri"]])
-            .filter_map(Value::as_str);
-        self.workspace.folders = uris.filter_map(place::path_of).collect();
-        let mut capabilities = json!({
-            "positionEncoding": "utf-16",
-            "textDocumentSync": { "openClose": true, "change": 1, "save": true },
-            "codeActionProvider": { "codeActionKinds": ["quickfix"] },
-            "completionProvider": { "triggerCharacters": [".", "\""] },
-            "hoverProvider": true,
-            "definitionProvider": true,
-            "referencesProvider": true,
-            "renameProvider": { "prepareProvider": true },
-            "documentSymbolProvider": true,
-            "documentFormattingProvider": true,
+        let params = InitializeParams::deserialize(params).unwrap_or_else(|error| {
+            self.log(&format!(
+                "the editor's capabilities are not understood: {error}"
+            ));
+            InitializeParams::default()
         });
-        // One or the other, or each optimum would be shown twice.
-        match self.takes_inlay_hints() {
-            true => capabilities["inlayHintProvider"] = true.into(),
-            false => capabilities["codeLensProvider"] = json!({ "resolveProvider": false }),
-        }
-        json!({ "capabilities": capabilities, "serverInfo": { "name": "daedal", "version": env!("CARGO_PKG_VERSION") } })
-    }
-
-    fn takes_inlay_hints(&self) -> bool {
-        self.client["textDocument"]["inlayHint"].is_object()
+        self.stage = Stage::Running;
+        self.client = Client::new(params.capabilities);
+        let folders = params.workspace_folders.iter().flatten();
+        #[expect(deprecated, reason = "older editors send only this")]
+        let uris = folders.map(|folder| &folder.uri).chain(&params.root_uri);
+        self.workspace.folders = uris.filter_map(place::path_of).collect();
+        json(InitializeResult {
+            capabilities: self.client.offer(),
+            server_info: Some(ServerInfo {
+                name: "daedal".into(),
+                version: Some(env!("CARGO_PKG_VERSION").into()),
+            }),
+        })
     }
 
     fn answer(&self, Request { method, params, .. }: &Request) -> Reply {
         type Handler = fn(&Query) -> Result<Value, String>;
-        let handler: Handler = match method.strip_prefix("textDocument/").unwrap_or_default() {
-            "codeAction" => |query| Ok(diagnostics::quick_fixes(query)),
-            "completion" => |query| Ok(completion::complete(query).into()),
-            "hover" => |query| Ok(hover::hover(query).into()),
-            "definition" => |query| Ok(navigation::definition(query).into()),
-            "references" => |query| Ok(navigation::references(query).into()),
-            "documentSymbol" => |query| Ok(navigation::symbols(query)),
-            "prepareRename" => rename::prepare,
-            "rename" => rename::rename,
-            "formatting" => |query| Ok(query.document.formatting().into()),
-            "codeLens" => |query| Ok(hints::lenses(query)),
-            "inlayHint" => |query| Ok(hints::inlays(query)),
+        let handler: Handler = match method.as_str() {
+            request::CodeActionRequest::METHOD => |query| Ok(json(diagnostics::quick_fixes(query))),
+            request::Completion::METHOD => |query| Ok(json(typing::complete(query))),
+            request::HoverRequest::METHOD => |query| Ok(json(typing::hover(query))),
+            request::GotoDefinition::METHOD => |query| Ok(json(navigation::definition(query))),
+            request::References::METHOD => |query| Ok(json(navigation::references(query))),
+            request::DocumentSymbolRequest::METHOD => |query| Ok(json(navigation::symbols(query))),
+            request::PrepareRenameRequest::METHOD => |query| rename::prepare(query).map(json),
+            request::Rename::METHOD => |query| rename::rename(query).map(json),
+            request::Formatting::METHOD => |query| Ok(json(query.document.formatting())),
+            request::CodeLensRequest::METHOD => |query| Ok(json(hints::lenses(query))),
+            request::InlayHintRequest::METHOD => |query| Ok(json(hints::inlays(query))),
             _ => {
-                return Err((
-                    ErrorCode::MethodNotFound,
-                    format!("`{method}` is not supported"),
-                ));
+                let reason = format!("`{method}` is not supported");
+                return Err((ErrorCode::MethodNotFound, reason));
             }
         };
-        let Some(document) = self.document(params) else {
+        let params = Params::deserialize(params)
+            .map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?;
+        let Some(document) = self.document(&params) else {
             return Ok(Value::Null);
         };
         let query = Query {
+            client: &self.client,
             workspace: &self.workspace,
             document,
-            params,
+            params: &params,
         };
         let reply = contained(|| handler(&query))
             .ok_or((ErrorCode::InternalError, "this is a bug in Daedal".into()))?;
         reply.map_err(|reason| (ErrorCode::RequestFailed, reason))
     }
 
-    fn document(&self, params: &Value) -> Option<&Document> {
+    fn document(&self, params: &Params) -> Option<&Document> {
         self.workspace
             .documents
-            .get(params["textDocument"]["uri"].as_str()?)
+            .get(params.text_document.uri.as_str())
     }
 
-    pub fn take_note(&mut self, method: &str, params: &Value) {
-        let document = &params["textDocument"];
-        let (uri, version) = (
-            document["uri"].as_str().unwrap_or_default(),
-            document["version"].as_i64(),
-        );
-        let last_change = params["contentChanges"]
-            .as_array()
-            .and_then(|changes| changes.last());
-        let text = last_change.unwrap_or(document)["text"].as_str();
-        match (method, text) {
-            _ if self.stage != Stage::Running => {}
-            ("initialized", _)
-                if self.client["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"]
-                    == true =>
-            {
-                let options = json!({ "watchers": [{ "globPattern": "**/*.puzzle" }] });
-                let watch = json!({ "id": "puzzles", "method": "workspace/didChangeWatchedFiles", "registerOptions": options });
-                self.ask(
-                    "client/registerCapability",
-                    json!({ "registrations": [watch] }),
-                );
+    /// The open document that a request is about.
+    fn subject(&self, request: &Request) -> Option<&Document> {
+        self.document(&Params::deserialize(&request.params).ok()?)
+    }
+
+    pub fn take_note(&mut self, Notification { method, params }: Notification) {
+        if self.stage == Stage::Running
+            && let Err(error) = self.act_on(&method, params)
+        {
+            self.log(&format!("`{method}` was skipped: {error}"));
+        }
+    }
+
+    fn act_on(&mut self, method: &str, params: Value) -> serde_json::Result<()> {
+        match method {
+            note::Initialized::METHOD if self.client.watches_files => self.watch_puzzles(),
+            note::DidOpenTextDocument::METHOD | note::DidChangeTextDocument::METHOD => {
+                let mut edit = Edit::deserialize(params)?;
+                let Edited { uri, version, text } = edit.text_document;
+                let changed = edit.content_changes.pop().map(|change| change.text);
+                if let Some(text) = changed.or(text) {
+                    self.workspace.write(&uri, version, &text);
+                }
             }
-            ("textDocument/didOpen" | "textDocument/didChange", Some(text)) => {
-                self.workspace.write(uri, version, text)
+            note::DidCloseTextDocument::METHOD => {
+                let uri = DidCloseTextDocumentParams::deserialize(params)?
+                    .text_document
+                    .uri;
+                self.workspace.close(&uri);
+                let none = PublishDiagnosticsParams::new(uri, Vec::new(), None);
+                self.notify::<note::PublishDiagnostics>(none);
             }
-            ("textDocument/didClose", _) => {
-                self.workspace.close(uri);
-                self.notify(
-                    "textDocument/publishDiagnostics",
-                    json!({ "uri": uri, "diagnostics": [] }),
-                );
+            note::DidSaveTextDocument::METHOD | note::DidChangeWatchedFiles::METHOD => {
+                self.workspace.is_stale = true;
             }
-            ("textDocument/didSave" | "workspace/didChangeWatchedFiles", _) => {
-                self.workspace.is_stale = true
-            }
-            ("$/cancelRequest", _) => {
-                if let Some(index) = self
-                    .waiting
-                    .iter()
-                    .position(|request| json!(request.id) == params["id"])
-                {
-                    let id = self.waiting.remove(index).id;
+            note::Cancel::METHOD => {
+                let Cancellation { id } = Cancellation::deserialize(params)?;
+                if let Some(index) = self.waiting.iter().position(|request| request.id == id) {
+                    self.waiting.remove(index);
                     self.reply(id, Err((ErrorCode::RequestCanceled, "cancelled".into())));
                 }
             }
             _ => {}
         }
+        Ok(())
+    }
+
+    fn watch_puzzles(&mut self) {
+        let watchers = vec![FileSystemWatcher {
+            glob_pattern: String::from("**/*.puzzle").into(),
+            kind: None,
+        }];
+        let registrations = vec![Registration {
+            id: "puzzles".into(),
+            method: note::DidChangeWatchedFiles::METHOD.into(),
+            register_options: Some(json(DidChangeWatchedFilesRegistrationOptions { watchers })),
+        }];
+        self.ask::<request::RegisterCapability>(RegistrationParams { registrations });
     }
 
     /// Checks what has changed, reports on it and sets the solver to work.
@@ -229,7 +257,7 @@ impl Server {
             return;
         };
         let (uri, has_errors, is_done) = (
-            document.uri.clone(),
+            document.uri.to_string(),
             !news.errors.is_empty(),
             news.answers.is_some(),
         );
@@ -238,24 +266,23 @@ impl Server {
         if has_errors {
             self.publish(&uri);
         }
-        let kind = if self.takes_inlay_hints() {
-            "inlayHint"
-        } else {
-            "codeLens"
-        };
-        let is_awaited = self
+        let mut awaited = self
             .waiting
             .iter()
-            .any(|request| request.params["textDocument"]["uri"] == uri);
-        if is_done && !is_awaited && self.client["workspace"][kind]["refreshSupport"] == true {
-            self.ask(&format!("workspace/{kind}/refresh"), Value::Null);
+            .filter_map(|request| self.subject(request));
+        let is_awaited = awaited.any(|document| document.uri.as_str() == uri);
+        if is_done && !is_awaited && self.client.refreshes_optima {
+            match self.client.takes_inlay_hints {
+                true => self.ask::<request::InlayHintRefreshRequest>(()),
+                false => self.ask::<request::CodeLensRefresh>(()),
+            }
         }
     }
 
     fn release_waiting(&mut self) {
         for request in std::mem::take(&mut self.waiting) {
             let is_unsolved = self
-                .document(&request.params)
+                .subject(&request)
                 .is_some_and(|document| document.answers.is_none());
             match is_unsolved && self.stage == Stage::Running {
                 true => self.waiting.push(request),
@@ -265,8 +292,12 @@ impl Server {
     }
 
     fn publish(&mut self, uri: &str) {
-        let report = diagnostics::report(&self.workspace, &self.workspace.documents[uri]);
-        self.notify("textDocument/publishDiagnostics", report);
+        let report = diagnostics::report(
+            &self.client,
+            &self.workspace,
+            &self.workspace.documents[uri],
+        );
+        self.notify::<note::PublishDiagnostics>(report);
     }
 
     fn reply(&mut self, id: RequestId, reply: Reply) {
@@ -276,20 +307,20 @@ impl Server {
         }));
     }
 
-    fn notify(&mut self, method: &str, params: Value) {
-        self.outbox.push(Message::Notification(Notification {
-            method: method.into(),
-            params,
-        }));
+    fn notify<N: note::Notification>(&mut self, params: N::Params) {
+        self.outbox
+            .push(Notification::new(N::METHOD.into(), params).into());
     }
 
     /// Makes a request whose answer does not matter.
-    fn ask(&mut self, method: &str, params: Value) {
+    fn ask<R: request::Request>(&mut self, params: R::Params) {
         self.requests_made += 1;
-        self.outbox.push(Message::Request(Request {
-            id: self.requests_made.into(),
-            method: method.into(),
-            params,
-        }));
+        let id = self.requests_made.into();
+        self.outbox
+            .push(Request::new(id, R::METHOD.into(), params).into());
     }
+}
+
+fn json(message: impl Serialize) -> Value {
+    serde_json::to_value(message).expect("the protocol's types are JSON")
 }

@@ -1,13 +1,13 @@
 //! The open documents, whose texts take the place of the files on disk.
 
-use super::analysis::{Analysis, is_shipped};
 use super::solver::{Answer, Job};
-use super::{library, place};
+use super::{contained, library, place};
 use crate::check::PuzzleFile;
 use crate::diagnostic::{Diagnostic, Sources, Span};
+use crate::editor::{Analysis, is_shipped};
 use crate::format::{Saved, format};
 use crate::{files, limits};
-use serde_json::{Value, json};
+use lsp_types::{Location, TextEdit, Uri};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
@@ -24,10 +24,10 @@ pub(super) struct Workspace {
 }
 
 pub(super) struct Document {
-    pub uri: String,
+    pub uri: Uri,
     /// The identity of its file, or its URI if it has no file.
     pub name: String,
-    pub version: Option<i64>,
+    pub version: Option<i32>,
     /// As the client sent it.
     text: String,
     is_edited: bool,
@@ -43,13 +43,13 @@ pub(super) struct Document {
 pub(super) type Overlay = BTreeMap<String, String>;
 
 impl Workspace {
-    pub fn write(&mut self, uri: &str, version: Option<i64>, text: &str) {
-        let document = self.documents.entry(uri.into()).or_insert_with(|| {
+    pub fn write(&mut self, uri: &Uri, version: Option<i32>, text: &str) {
+        let document = self.documents.entry(uri.to_string()).or_insert_with(|| {
             let name =
                 |path: PathBuf| library::original(&path).unwrap_or_else(|| files::identity(&path));
-            let name = place::path_of(uri).map_or(uri.into(), name);
+            let name = place::path_of(uri).map_or(uri.to_string(), name);
             Document {
-                uri: uri.into(),
+                uri: uri.clone(),
                 analysis: Analysis::unchecked(&name, Vec::new()),
                 name,
                 version,
@@ -68,9 +68,9 @@ impl Workspace {
         ) = (version, text.into(), true, true);
     }
 
-    pub fn close(&mut self, uri: &str) {
+    pub fn close(&mut self, uri: &Uri) {
         self.documents
-            .remove(uri)
+            .remove(uri.as_str())
             .inspect(|document| document.job.cancel());
         self.is_stale = true;
     }
@@ -90,7 +90,7 @@ impl Workspace {
                 || !analysis.has_same_sources(&document.analysis)
             {
                 document.analysis = analysis;
-                changed.push(document.uri.clone());
+                changed.push(document.uri.to_string());
             }
         }
         changed
@@ -114,7 +114,8 @@ impl Workspace {
                 }))
             })
         };
-        Analysis::new(name, bytes, &find)
+        contained(|| Analysis::new(name, bytes.clone(), &find))
+            .unwrap_or_else(|| Analysis::unchecked(name, bytes))
     }
 
     fn bytes(
@@ -135,16 +136,19 @@ impl Workspace {
             .find(|document| document.name == name)
     }
 
-    pub fn uri(&self, name: &str) -> Option<String> {
+    pub fn uri(&self, name: &str) -> Option<Uri> {
         match self.open(name) {
             Some(document) => Some(document.uri.clone()),
-            None if is_shipped(name) => library::copy(name).map(|path| place::uri_of(&path)),
-            None => Some(place::uri_of(Path::new(name))),
+            None if is_shipped(name) => place::uri_of(&library::copy(name)?),
+            None => place::uri_of(Path::new(name)),
         }
     }
 
-    pub fn location(&self, analysis: &Analysis, span: Span) -> Option<Value> {
-        Some(json!({ "uri": self.uri(analysis.name(span.file))?, "range": analysis.range(span) }))
+    pub fn location(&self, analysis: &Analysis, span: Span) -> Option<Location> {
+        Some(Location::new(
+            self.uri(analysis.name(span.file))?,
+            analysis.range(span),
+        ))
     }
 
     /// The names of the puzzles that may share names with `document`: those that are open, that it
@@ -186,7 +190,7 @@ impl Document {
     }
 
     /// The edits that format it, unless it has a syntax error.
-    pub fn formatting(&self) -> Option<Vec<Value>> {
+    pub fn formatting(&self) -> Option<Vec<TextEdit>> {
         let mut sources = Sources::default();
         let file = sources
             .add(
@@ -199,7 +203,10 @@ impl Document {
         let range = self
             .analysis
             .range(self.analysis.sources.whole(self.analysis.root));
-        let edit = json!({ "range": range, "newText": Saved::detect(self.text.as_bytes(), text).text(&formatted) });
+        let edit = TextEdit::new(
+            range,
+            Saved::detect(self.text.as_bytes(), text).text(&formatted),
+        );
         Some(Vec::from_iter((formatted != *text).then_some(edit)))
     }
 }

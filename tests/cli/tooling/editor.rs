@@ -19,8 +19,19 @@ pub struct Editor {
 }
 
 impl Editor {
+    /// An editor that can do all but show inlay hints.
     pub fn new(folder: Folder) -> Self {
-        Self::with_capabilities(folder, json!({}))
+        let kinds = json!({ "valueSet": (1..=25).collect::<Vec<_>>() });
+        let fixes = json!({ "codeActionKind": { "valueSet": ["quickfix"] } });
+        let text = json!({
+            "hover": { "contentFormat": ["markdown", "plaintext"] },
+            "completion": { "completionItemKind": kinds },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds },
+            "codeAction": { "codeActionLiteralSupport": fixes, "isPreferredSupport": true },
+            "publishDiagnostics": { "relatedInformation": true },
+            "rename": { "prepareSupport": true },
+        });
+        Self::with_capabilities(folder, json!({ "textDocument": text }))
     }
 
     pub fn with_capabilities(folder: Folder, capabilities: Value) -> Self {

@@ -485,3 +485,34 @@ fn no_request_fails_on_a_mutilated_file() {
         }
     }
 }
+
+#[test]
+fn an_editor_gets_nothing_that_it_has_not_asked_for() {
+    let mut editor = Editor::with_capabilities(Folder::new(), json!({}));
+    assert_eq!(editor.capabilities["renameProvider"], true);
+    assert_eq!(editor.capabilities["codeActionProvider"], Value::Null);
+
+    let text = "tile wall '#'\nenum hue { red }\nflag lit\nflag lit\ngoal ‸lit and lot\n";
+    let hover = editor.at("hover", "a.puzzle", text);
+    assert_eq!(hover["contents"]["kind"], "plaintext");
+    assert!(!hover["contents"]["value"].as_str().unwrap().contains("```"));
+
+    let reports = editor.write("a.puzzle", &text.replace('‸', ""));
+    assert_eq!(reports[0]["code"], "E013");
+    assert_eq!(reports[0]["relatedInformation"], Value::Null);
+    assert_eq!(
+        editor.about("codeAction", "a.puzzle", json!({}))["result"],
+        json!([])
+    );
+
+    let symbols = editor.at("documentSymbol", "a.puzzle", text);
+    assert_eq!(
+        (&symbols[2]["name"], &symbols[2]["containerName"]),
+        (&json!("red"), &json!("hue"))
+    );
+    assert!(symbols[2]["location"]["range"].is_object());
+    for list in [symbols, editor.at("completion", "a.puzzle", text)] {
+        let items = list.as_array().unwrap();
+        assert!(items.len() > 2 && items.iter().all(|item| item["kind"].as_u64() <= Some(18)));
+    }
+}

@@ -1,17 +1,15 @@
 //! All that checking one file tells the editor, be the file sound or broken.
 
-use super::{contained, place};
 use crate::check::{self, Entry, Finder, Index, PuzzleFile};
 use crate::diagnostic::{Diagnostic, FileId, Source, Sources, Span};
 use crate::rules::Rules;
 use crate::syntax::token::{self, Token};
 use crate::syntax::tree::{Declaration, Item, Name, Sort};
 use crate::{limits, shipped, syntax};
-use serde_json::Value;
 use std::sync::Arc;
 
 /// Each source is named by its identity, so one file has one name in every analysis.
-pub(super) struct Analysis {
+pub(crate) struct Analysis {
     pub sources: Sources,
     pub root: FileId,
     pub rules: Option<Arc<Rules>>,
@@ -28,9 +26,9 @@ impl Analysis {
         let root = PuzzleFile {
             name: name.into(),
             identity: name.into(),
-            bytes: bytes.clone(),
+            bytes,
         };
-        contained(|| Self::check(root, find)).unwrap_or_else(|| Self::unchecked(name, bytes))
+        Self::check(root, find)
     }
 
     /// The text alone.
@@ -94,10 +92,6 @@ impl Analysis {
         &self.sources.get(file).name
     }
 
-    pub fn range(&self, span: Span) -> Value {
-        place::range(self.sources.get(span.file), span)
-    }
-
     pub fn tokens(&self) -> Vec<Token<'_>> {
         token::scan(self.root, &self.source().text).unwrap_or_default()
     }
@@ -126,7 +120,7 @@ impl Analysis {
                 .iter()
                 .map(|&(span, entry)| (span, &entries[entry])),
         );
-        all.find(|(span, _)| span.file == self.root && place::touches(*span, offset))
+        all.find(|(span, _)| span.file == self.root && touches(*span, offset))
     }
 
     /// The `replace` or `remove` whose name the cursor touches, and the declaration that it undoes.
@@ -134,7 +128,7 @@ impl Analysis {
         let supersedes =
             |item: &&Item| item.replaces || matches!(item.declaration, Declaration::Remove(..));
         let mut keys = self.own_items().filter(supersedes).filter_map(key);
-        let (name, is_move) = keys.find(|(name, _)| place::touches(name.span, offset))?;
+        let (name, is_move) = keys.find(|(name, _)| touches(name.span, offset))?;
         let is_same = |item: &&Item| {
             key(item).is_some_and(|other| (&other.0.text, other.1) == (&name.text, is_move))
         };
@@ -149,11 +143,16 @@ impl Analysis {
 }
 
 /// What `replace` and `remove` know a declaration by: its name, and whether it is a move.
-pub(super) fn key(item: &Item) -> Option<(&Name, bool)> {
+pub(crate) fn key(item: &Item) -> Option<(&Name, bool)> {
     let (sort, name) = item.declaration.identity();
     Some((name?, sort == Sort::Move))
 }
 
-pub(super) fn is_shipped(name: &str) -> bool {
+pub(crate) fn is_shipped(name: &str) -> bool {
     name.starts_with(shipped::FOLDER)
+}
+
+/// Whether a cursor at `offset` is in `span`, or at either end of it.
+pub(crate) fn touches(span: Span, offset: usize) -> bool {
+    (span.start()..=span.end()).contains(&offset)
 }

@@ -176,57 +176,28 @@ pub(super) fn look_up(table: &[(&str, &'static str)], word: &str) -> Option<&'st
         .map(|(_, meaning)| *meaning)
 }
 
-/// How the editor shows a word: a few words on what it is, and the protocol's `SymbolKind` and `CompletionItemKind`.
+/// What a word is.
 #[derive(Clone, Copy)]
-pub(super) struct Kind {
-    pub words: &'static str,
-    pub symbol: u8,
-    pub completion: u8,
+pub(crate) enum Kind {
+    Declared(Sort),
+    Attribute,
+    BuiltIn,
+    Keyword,
 }
 
 impl Kind {
-    pub const ATTRIBUTE: Self = Self {
-        words: "attribute",
-        symbol: 7,
-        completion: 10,
-    };
-    pub const CONSTANT: Self = Self {
-        words: "constant",
-        symbol: 14,
-        completion: 21,
-    };
-    pub const KEYWORD: Self = Self {
-        words: "keyword",
-        symbol: 20,
-        completion: 14,
-    };
-    pub const REMOVAL: Self = Self {
-        words: "remove",
-        ..Self::KEYWORD
-    };
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Declared(sort) => sort.words(),
+            Self::Attribute => "attribute",
+            Self::BuiltIn => "constant",
+            Self::Keyword => "keyword",
+        }
+    }
 }
 
 impl From<Sort> for Kind {
     fn from(sort: Sort) -> Self {
-        let (symbol, completion) = match sort {
-            Sort::Puzzle | Sort::Use => (2, 9),
-            Sort::Tile => (23, 22),
-            Sort::Piece | Sort::Pieces => (5, 7),
-            Sort::Move => (6, 2),
-            Sort::Def | Sort::Action => (12, 3),
-            Sort::Flag | Sort::Var | Sort::Clock | Sort::Counter | Sort::Local => (13, 6),
-            Sort::Param | Sort::Read | Sort::Table => {
-                (Self::CONSTANT.symbol, Self::CONSTANT.completion)
-            }
-            Sort::Enum => (10, 13),
-            Sort::Member | Sort::Direction => (22, 20),
-            Sort::Level => (19, 12),
-            _ => (Self::KEYWORD.symbol, Self::KEYWORD.completion),
-        };
-        Self {
-            words: sort.words(),
-            symbol,
-            completion,
-        }
+        Self::Declared(sort)
     }
 }

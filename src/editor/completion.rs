@@ -1,22 +1,32 @@
 //! What may be typed at the cursor. It goes by tokens, since the text there is seldom complete.
 
+use super::Analysis;
 use super::vocabulary::{self, HOOK_NAMES, Kind};
-use super::{Query, analysis::Analysis};
 use crate::check::{ATTRIBUTES, BUILT_INS};
 use crate::diagnostic::Span;
+use crate::shipped;
 use crate::syntax::DECLARATION_WORDS;
 use crate::syntax::token::{Token, TokenKind};
 use crate::syntax::tree::{Declaration, Sort};
-use crate::{files, shipped};
-use serde_json::{Value, json};
 use std::collections::BTreeSet;
-use std::path::Path;
 
 /// A word, its kind and a few words about it.
 type Offer = (String, Kind, Option<String>);
 
-pub(super) fn complete(query: &Query) -> Option<Vec<Value>> {
-    let (analysis, cursor) = (&query.document.analysis, query.cursor()?);
+/// A word that may be typed.
+pub(crate) struct Suggestion {
+    pub word: String,
+    pub kind: Kind,
+    pub detail: String,
+}
+
+/// The text before the cursor that a suggestion replaces, and the suggestions, the likeliest first.
+/// `neighbours` names the puzzles beside this one, which it may `use`.
+pub(crate) fn complete(
+    analysis: &Analysis,
+    cursor: usize,
+    neighbours: impl FnOnce() -> Vec<String>,
+) -> (Span, Vec<Suggestion>) {
     let mut tokens = analysis.tokens();
     tokens.retain(|token| token.span.start() < cursor);
     let text = &analysis.source().text[..cursor];
@@ -34,7 +44,7 @@ pub(super) fn complete(query: &Query) -> Option<Vec<Value>> {
             if path.text.starts_with('"') && matches!(context, [only] if only.text == "use") =>
         {
             start = path.span.start() + 1;
-            puzzles(&query.document.name)
+            puzzles(neighbours())
         }
         Some(other) if !is_in_hole(&text[other.span.start()..]) => Vec::new(),
         None if text.ends_with('"') => Vec::new(),
@@ -51,21 +61,19 @@ pub(super) fn complete(query: &Query) -> Option<Vec<Value>> {
         }
         _ => names(analysis, context),
     };
-    let (range, mut seen) = (
-        analysis.range(Span::new(analysis.root, start, cursor)),
-        BTreeSet::new(),
-    );
-    let items = offers
+    let mut seen = BTreeSet::new();
+    let distinct = offers
         .into_iter()
-        .filter(|(word, ..)| seen.insert(word.clone()))
-        .enumerate();
-    let item = |(rank, (word, kind, detail)): (usize, Offer)| {
-        json!({
-            "label": word, "kind": kind.completion, "detail": detail.unwrap_or(kind.words.into()),
-            "sortText": format!("{rank:05}"), "textEdit": { "range": range, "newText": word },
-        })
-    };
-    Some(items.map(item).collect())
+        .filter(|(word, ..)| seen.insert(word.clone()));
+    let suggestions = distinct.map(|(word, kind, detail)| Suggestion {
+        word,
+        kind,
+        detail: detail.unwrap_or_else(|| kind.words().into()),
+    });
+    (
+        Span::new(analysis.root, start, cursor),
+        suggestions.collect(),
+    )
 }
 
 /// Whether the start of a token is a string that ends inside `{…}`.
@@ -137,7 +145,7 @@ fn names(analysis: &Analysis, context: &[Token]) -> Vec<Offer> {
             .map(|detail| format!("{}: {detail}", entry.sort));
         (entry.name.clone(), entry.sort.into(), detail)
     }));
-    offers.extend(described(BUILT_INS, Kind::CONSTANT));
+    offers.extend(described(BUILT_INS, Kind::BuiltIn));
     offers.extend(keywords(crate::syntax::keywords()));
     offers
 }
@@ -158,22 +166,15 @@ fn members(analysis: &Analysis) -> Vec<Offer> {
             _ => None,
         });
     own.map(|(name, sort)| (name.text.clone(), sort.into(), None))
-        .chain(described(ATTRIBUTES, Kind::ATTRIBUTE))
+        .chain(described(ATTRIBUTES, Kind::Attribute))
         .collect()
 }
 
-/// What the file `user` may `use`.
-fn puzzles(user: &str) -> Vec<Offer> {
-    let beside = Path::new(user)
-        .parent()
-        .and_then(|folder| files::listing(folder).ok())
-        .unwrap_or_default();
-    let others = beside
+/// What a `use` may name.
+fn puzzles(neighbours: Vec<String>) -> Vec<Offer> {
+    let own = neighbours
         .iter()
-        .filter(|path| path.is_file() && *path != Path::new(user));
-    let own = others
-        .filter_map(|path| path.file_stem()?.to_str())
-        .map(|name| (name, "a file beside this one"));
+        .map(|name| (name.as_str(), "a file beside this one"));
     let all = own.chain(shipped::names().map(|name| (name, "a shipped puzzle")));
     all.map(|(name, detail)| (name.into(), Sort::Puzzle.into(), Some(detail.into())))
         .collect()
@@ -184,7 +185,7 @@ fn keywords<'a>(words: impl Iterator<Item = &'a str>) -> Vec<Offer> {
         .map(|word| {
             (
                 word.into(),
-                Kind::KEYWORD,
+                Kind::Keyword,
                 vocabulary::meaning(word).map(Into::into),
             )
         })

@@ -1,6 +1,5 @@
 //! What the thing under the cursor is: a name, a keyword, or a cell of a level.
 
-use super::Query;
 use super::analysis::Analysis;
 use super::vocabulary::{self, HOOK_NAMES, look_up};
 use crate::check::{ATTRIBUTES, BUILT_INS};
@@ -8,47 +7,69 @@ use crate::diagnostic::{Span, printable};
 use crate::input::text::{self, Text};
 use crate::syntax::token::TokenKind;
 use crate::syntax::tree::Sort;
-use serde_json::{Value, json};
 
 /// The lines of a declaration that are quoted.
 const QUOTED_LINES: usize = 12;
 
-pub(super) fn hover(query: &Query) -> Option<Value> {
-    let (analysis, cursor) = (&query.document.analysis, query.cursor()?);
-    let (span, text) = name(analysis, cursor)
-        .or_else(|| cell(analysis, cursor))
-        .or_else(|| word(analysis, cursor))?;
-    Some(
-        json!({ "range": analysis.range(span), "contents": { "kind": "markdown", "value": printable(&text) } }),
-    )
+/// Part of a description.
+pub(crate) enum Paragraph {
+    /// Names and code in it stand between backquotes.
+    Prose(String),
+    /// Lines of a puzzle.
+    Code(String),
 }
 
-fn name(analysis: &Analysis, cursor: usize) -> Option<(Span, String)> {
+impl Paragraph {
+    pub fn plain(all: &[Self]) -> String {
+        Self::join(all, |code| code.into())
+    }
+
+    pub fn markdown(all: &[Self]) -> String {
+        Self::join(all, |code| {
+            // A fence is longer than any run of backquotes inside it.
+            let longest = code.split(|other| other != '`').map(str::len).max();
+            let fence = "`".repeat(longest.unwrap_or(0).max(2) + 1);
+            format!("{fence}daedal\n{code}\n{fence}")
+        })
+    }
+
+    fn join(all: &[Self], show_code: impl Fn(&str) -> String) -> String {
+        let texts = all.iter().map(|paragraph| match paragraph {
+            Self::Prose(prose) => prose.clone(),
+            Self::Code(code) => show_code(code),
+        });
+        printable(&texts.collect::<Vec<_>>().join("\n\n"))
+    }
+}
+
+type Description = (Span, Vec<Paragraph>);
+
+/// The thing at the cursor, and what there is to say about it.
+pub(crate) fn hover(analysis: &Analysis, cursor: usize) -> Option<Description> {
+    name(analysis, cursor)
+        .or_else(|| cell(analysis, cursor))
+        .or_else(|| word(analysis, cursor))
+}
+
+fn name(analysis: &Analysis, cursor: usize) -> Option<Description> {
+    let mut paragraphs = Vec::new();
     if let Some((name, inherited)) = analysis.superseded_at(cursor) {
-        return Some((
-            name.span,
-            format!("in place of:\n\n{}", quote(analysis, inherited.span)),
-        ));
+        paragraphs.push(Paragraph::Prose("in place of:".into()));
+        paragraphs.extend(quote(analysis, inherited.span));
+        return Some((name.span, paragraphs));
     }
     let (span, entry) = analysis.entry_at(cursor)?;
-    let detail = entry
-        .detail
-        .as_ref()
-        .map(|detail| format!("`{}`: {detail}", entry.name));
-    let declaration =
-        (entry.sort != Sort::Local || detail.is_none()).then(|| quote(analysis, entry.extent));
-    Some((
-        span,
-        detail
-            .into_iter()
-            .chain(declaration)
-            .collect::<Vec<_>>()
-            .join("\n\n"),
-    ))
+    if let Some(detail) = &entry.detail {
+        paragraphs.push(Paragraph::Prose(format!("`{}`: {detail}", entry.name)));
+    }
+    if entry.sort != Sort::Local || entry.detail.is_none() {
+        paragraphs.extend(quote(analysis, entry.extent));
+    }
+    Some((span, paragraphs))
 }
 
 /// A declaration with the comments above and beside it, and the file that it is from.
-fn quote(analysis: &Analysis, extent: Span) -> String {
+fn quote(analysis: &Analysis, extent: Span) -> Vec<Paragraph> {
     let source = analysis.sources.get(extent.file);
     let (first, last) = (source.line_of(extent.start()), source.line_of(extent.end()));
     let comments = (0..first)
@@ -60,16 +81,15 @@ fn quote(analysis: &Analysis, extent: Span) -> String {
         .map(|line| source.line(line))
         .collect();
     lines.extend((last - first >= QUOTED_LINES).then_some("…"));
-    let origin = if extent.file == analysis.root {
-        String::new()
-    } else {
-        format!("\n\nfrom `{}`", source.name)
-    };
-    format!("```daedal\n{}\n```{origin}", lines.join("\n"))
+    let mut paragraphs = vec![Paragraph::Code(lines.join("\n"))];
+    if extent.file != analysis.root {
+        paragraphs.push(Paragraph::Prose(format!("from `{}`", source.name)));
+    }
+    paragraphs
 }
 
 /// A built-in name or a keyword.
-fn word(analysis: &Analysis, cursor: usize) -> Option<(Span, String)> {
+fn word(analysis: &Analysis, cursor: usize) -> Option<Description> {
     let tokens = analysis.tokens();
     let token = tokens
         .iter()
@@ -96,10 +116,10 @@ fn word(analysis: &Analysis, cursor: usize) -> Option<(Span, String)> {
             .or(vocabulary::meaning(word)),
         _ => None,
     };
-    Some((span, meaning?.into()))
+    Some((span, vec![Paragraph::Prose(meaning?.into())]))
 }
 
-fn cell(analysis: &Analysis, cursor: usize) -> Option<(Span, String)> {
+fn cell(analysis: &Analysis, cursor: usize) -> Option<Description> {
     let rules = analysis.rules.as_ref()?;
     let mut texts = rules
         .levels
@@ -147,13 +167,9 @@ fn cell(analysis: &Analysis, cursor: usize) -> Option<(Span, String)> {
             .iter()
             .find(|item| item.span.file == span.file && item.span.range().contains(&span.start()))
     });
-    let quotes: String = items
-        .map(|item| format!("\n\n{}", quote(analysis, item.span)))
-        .collect();
-    Some((
-        cells[x].span,
-        format!("{piece}`{}`{place}{quotes}", tile.name),
-    ))
+    let mut paragraphs = vec![Paragraph::Prose(format!("{piece}`{}`{place}", tile.name))];
+    paragraphs.extend(items.flat_map(|item| quote(analysis, item.span)));
+    Some((cells[x].span, paragraphs))
 }
 
 /// The rows of a level's text, each after its `y` and `z`.
