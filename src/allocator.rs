@@ -1,4 +1,5 @@
-//! The command's allocator: the system's, with large blocks in huge pages.
+//! The command's allocator: the system's, with large blocks in huge pages. If the system refuses
+//! memory, the run ends as at any limit, and not by an abort.
 //!
 //! A hard search reads all over tables of many megabytes, and with small pages nearly every read
 //! also misses the processor's table of addresses. `docs/performance.md` gives the gain.
@@ -24,7 +25,9 @@ pub fn keep_freed_memory() {
 }
 
 fn advise(block: *mut u8, size: usize) -> *mut u8 {
-    if size >= LARGE && !block.is_null() {
+    if block.is_null() {
+        daedal::cli::out_of_memory();
+    } else if size >= LARGE {
         let offset = block.addr() % PAGE;
         // SAFETY: the range is the pages of a live block. The advice changes how they are backed,
         // never what they hold, and a kernel that refuses it changes nothing.

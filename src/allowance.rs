@@ -6,7 +6,7 @@
 
 use crate::diagnostic::{Code, Diagnostic};
 use std::cell::RefCell;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use web_time::Instant;
@@ -30,6 +30,12 @@ impl Limit {
         }
     }
 
+    /// The limit that a report is about, if it is about one.
+    pub fn behind(report: &Diagnostic) -> Option<Self> {
+        let mut all = [Self::Time, Self::Memory, Self::Interrupt].into_iter();
+        all.find(|limit| report.code == Code::Stopped && report.message == limit.describe())
+    }
+
     /// The report for work that has no verdict of its own to give.
     pub fn report(self) -> Diagnostic {
         let report = Diagnostic::new(Code::Stopped, self.describe());
@@ -41,8 +47,8 @@ impl Limit {
     }
 }
 
-/// Says whether the whole process has room for so many more bytes.
-pub(crate) type MemoryGauge = fn(usize) -> bool;
+/// Says whether the whole process is within its memory.
+pub(crate) type MemoryGauge = fn() -> bool;
 
 /// The limits on one piece of work.
 pub(crate) struct Allowance {
@@ -59,6 +65,29 @@ thread_local! {
     static CURRENT: RefCell<Option<Arc<Allowance>>> = const { RefCell::new(None) };
 }
 
+static HAS_PROGRESSED: AtomicBool = AtomicBool::new(false);
+static WAITS: AtomicUsize = AtomicUsize::new(0);
+
+/// Notes that some work with a time limit of its own has begun, such as reading the next level.
+pub(crate) fn note_progress() {
+    HAS_PROGRESSED.store(true, Relaxed);
+}
+
+/// Runs a wait for another program, which no time limit applies to.
+pub(crate) fn wait_for<T>(other: impl FnOnce() -> T) -> T {
+    WAITS.fetch_add(1, Relaxed);
+    let result = other();
+    note_progress();
+    WAITS.fetch_sub(1, Relaxed);
+    result
+}
+
+/// Whether there has been progress or a wait since the last call. The command ends a run that has
+/// had neither for longer than its time limit.
+pub(crate) fn take_progress() -> bool {
+    HAS_PROGRESSED.swap(false, Relaxed) || WAITS.load(Relaxed) > 0
+}
+
 impl Allowance {
     /// Starts the clock.
     pub fn new(
@@ -67,6 +96,7 @@ impl Allowance {
         gauge: Option<MemoryGauge>,
         interrupt: Arc<AtomicBool>,
     ) -> Arc<Self> {
+        note_progress();
         Arc::new(Self {
             began: Instant::now(),
             time,
@@ -96,7 +126,7 @@ impl Allowance {
             Limit::Interrupt
         } else if self.time.is_some_and(is_late) {
             Limit::Time
-        } else if bytes > self.memory || self.gauge.is_some_and(|has_room| !has_room(0)) {
+        } else if bytes > self.memory || self.gauge.is_some_and(|has_room| !has_room()) {
             Limit::Memory
         } else {
             return Ok(());

@@ -1,8 +1,9 @@
 //! Runs a command on each chosen level.
 
 use super::console::{Console, Status};
+use super::host::{self, Ticket};
 use super::load::Loaded;
-use crate::allowance;
+use crate::allowance::{self, Limit};
 use crate::diagnostic::{Diagnostic, plural};
 use crate::reference::Instance;
 use crate::solve::{Session, in_order};
@@ -16,6 +17,14 @@ pub(super) struct Answer {
     pub status: Status,
 }
 
+/// Some levels, and how to answer for one that a limit has stopped outside any search.
+pub(super) struct Agenda<'a> {
+    pub loaded: &'a Loaded,
+    pub indices: &'a [usize],
+    /// The instance is bare: it may never have been set up.
+    pub if_stopped: fn(&Instance, Limit) -> String,
+}
+
 /// Works on the chosen levels, several at once, and writes out their answers and errors in order.
 pub(super) fn answer_each(
     loaded: &Loaded,
@@ -23,32 +32,93 @@ pub(super) fn answer_each(
     console: &mut Console,
     answer: impl Fn(&Arc<Instance>) -> Result<Answer, Diagnostic> + Sync,
 ) {
-    let mut done = 0;
-    let work = |&index: &usize| {
-        let instance = {
-            let _entered = allowance::enter(Some(session.allowance()));
-            loaded.instance(index)?
-        };
-        answer(&instance).map_err(|error| vec![error])
+    let agenda = Agenda {
+        loaded,
+        indices: &loaded.chosen,
+        if_stopped: |_, _| String::new(),
     };
-    in_order(&loaded.chosen, session.options.threads, work, |result| {
-        done += 1;
-        match result {
-            Ok(answer) => {
-                console.raise(answer.status);
-                console.write(&answer.output);
-                console.remark(&answer.remarks);
-            }
-            Err(errors) => loaded.report(&errors, console),
+    agenda.answer(session, console, answer);
+}
+
+/// An [`Answer`] that waits for its turn.
+struct Reply {
+    ticket: Ticket,
+    output: Arc<String>,
+    remarks: String,
+    errors: Vec<Diagnostic>,
+    status: Status,
+}
+
+impl Agenda<'_> {
+    pub fn answer(
+        &self,
+        session: &Session,
+        console: &mut Console,
+        answer: impl Fn(&Arc<Instance>) -> Result<Answer, Diagnostic> + Sync,
+    ) {
+        let mut left = self.indices.len();
+        host::levels_waiting(left);
+        let work = |&index: &usize| self.reply(index, session, &answer);
+        in_order(self.indices, session.options.threads, work, |reply| {
+            left -= 1;
+            console.raise(reply.status);
+            reply.ticket.redeem(|| console.write(&reply.output));
+            console.remark(&reply.remarks);
+            self.loaded.report(&reply.errors, console);
+            !session.is_interrupted()
+        });
+        host::levels_waiting(0);
+        if left > 0 {
+            console.raise(Status::Unknown);
+            let levels = plural(left, "level");
+            console.remark(&format!("interrupted, with {levels} not begun\n"));
         }
-        !session.is_interrupted()
-    });
-    if done < loaded.chosen.len() {
-        console.raise(Status::Unknown);
-        console.remark(&format!(
-            "interrupted, with {} not begun\n",
-            plural(loaded.chosen.len() - done, "level")
-        ));
+        self.loaded.report(&self.loaded.errors, console);
     }
-    loaded.report(&loaded.errors, console);
+
+    fn reply(
+        &self,
+        index: usize,
+        session: &Session,
+        answer: impl Fn(&Arc<Instance>) -> Result<Answer, Diagnostic>,
+    ) -> Reply {
+        let entry = self.loaded.entries.get(index);
+        let (rules, level) = (Arc::clone(&self.loaded.rules), entry.clone().ok());
+        let bare = level.map(|level| Arc::new(Instance::bare(rules, level)));
+        let words = self.if_stopped;
+        let if_stopped = move |limit| {
+            bare.as_ref()
+                .map_or(String::new(), |bare| words(bare, limit))
+        };
+        let ticket = Ticket::begin(index, if_stopped.clone());
+        let instance = entry.and_then(|level| {
+            let _entered = allowance::enter(Some(session.allowance()));
+            self.loaded.set_up(level)
+        });
+        let reply =
+            match instance.and_then(|instance| answer(&instance).map_err(|error| vec![error])) {
+                Ok(answer) => Reply {
+                    ticket,
+                    output: Arc::new(answer.output),
+                    remarks: answer.remarks,
+                    errors: Vec::new(),
+                    status: answer.status,
+                },
+                Err(errors) => Reply {
+                    ticket,
+                    output: Arc::new(
+                        errors
+                            .iter()
+                            .find_map(Limit::behind)
+                            .map(if_stopped)
+                            .unwrap_or_default(),
+                    ),
+                    remarks: String::new(),
+                    errors,
+                    status: Status::Answered,
+                },
+            };
+        reply.ticket.finish(Arc::clone(&reply.output));
+        reply
+    }
 }

@@ -2,12 +2,14 @@
 
 use super::{Abort, Run};
 use crate::diagnostic::{Code, Diagnostic, Sources, Style, printable};
-use crate::limits;
 use crate::output::to_json;
+use crate::{allowance, limits};
+use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(super) enum Color {
@@ -29,34 +31,54 @@ pub(super) enum Status {
 /// reports are records too. No control character from a file gets through.
 pub(super) struct Console {
     pub json: bool,
+    /// For standard output.
     pub style: Style,
+    /// For standard error.
+    report_style: Style,
     pub status: Status,
     pub deny_warnings: bool,
     errors: usize,
 }
 
-/// Whether standard error ends in a line of progress, which must be wiped before more is written.
-static SHOWING_PROGRESS: AtomicBool = AtomicBool::new(false);
+/// `--json` and `--color`.
+static FLAGS: OnceLock<(bool, Color)> = OnceLock::new();
+static HAS_FAILED: AtomicBool = AtomicBool::new(false);
+/// The line of progress on standard error, which must be wiped before more is written.
+static PROGRESS: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+impl Color {
+    fn style_for(self, stream: impl IsTerminal) -> Style {
+        let is_unwanted = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        match self {
+            Self::Always => Style::Colored,
+            Self::Auto if !is_unwanted && takes_escapes(stream) => Style::Colored,
+            _ => Style::Plain,
+        }
+    }
+}
 
 impl Console {
     pub fn new(json: bool, color: Color) -> Self {
-        let unwanted = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        let style = match color {
-            Color::Always => Style::Colored,
-            Color::Auto if !unwanted && is_interactive() => Style::Colored,
-            _ => Style::Plain,
-        };
+        FLAGS.get_or_init(|| (json, color));
         Self {
             json,
-            style,
+            style: color.style_for(stdout()),
+            report_style: color.style_for(stderr()),
             status: Status::Answered,
             deny_warnings: false,
             errors: 0,
         }
     }
 
+    /// A console like the command's own, for another thread.
+    pub fn another() -> Self {
+        let (json, color) = FLAGS.get().copied().unwrap_or((false, Color::Never));
+        Self::new(json, color)
+    }
+
     pub fn raise(&mut self, status: Status) {
         self.status = self.status.max(status);
+        HAS_FAILED.fetch_or(status >= Status::Failed, Relaxed);
     }
 
     /// Writes an answer.
@@ -76,10 +98,12 @@ impl Console {
 
     pub fn write_bytes(&mut self, bytes: &[u8]) {
         wipe_progress();
-        match stdout().write_all(bytes).and_then(|()| stdout().flush()) {
+        let mut output = stdout().lock();
+        let written = allowance::wait_for(|| output.write_all(bytes).and_then(|()| output.flush()));
+        match written {
             Ok(()) => {}
             Err(error) if error.kind() == ErrorKind::BrokenPipe => {
-                std::process::exit(self.code().into())
+                std::process::exit(self.status.code().into())
             }
             Err(error) => {
                 self.remark(&format!("error: cannot write the output: {error}\n"));
@@ -106,7 +130,11 @@ impl Console {
             self.record(&diagnostic.record(sources));
         } else if self.errors <= limits::ERRORS {
             wipe_progress();
-            let _ = writeln!(stderr(), "{}", diagnostic.render(sources, self.style));
+            let _ = writeln!(
+                stderr(),
+                "{}",
+                diagnostic.render(sources, self.report_style)
+            );
         }
     }
 
@@ -138,19 +166,30 @@ impl Console {
     /// Forgets how the last run went.
     pub fn begin_again(&mut self) {
         self.status = Status::Answered;
-    }
-
-    fn code(&self) -> u8 {
-        match self.status {
-            Status::Answered => 0,
-            Status::Failed => 1,
-            Status::Usage => 2,
-            Status::Unknown => 3,
-        }
+        HAS_FAILED.store(false, Relaxed);
     }
 
     pub fn exit_code(&self) -> ExitCode {
-        self.code().into()
+        self.status.code().into()
+    }
+}
+
+impl Status {
+    fn code(self) -> u8 {
+        match self {
+            Self::Answered => 0,
+            Self::Failed => 1,
+            Self::Usage => 2,
+            Self::Unknown => 3,
+        }
+    }
+}
+
+/// The exit status if a limit were to end the run now.
+pub(super) fn status_if_stopped() -> u8 {
+    match HAS_FAILED.load(Relaxed) {
+        true => Status::Failed.code(),
+        false => Status::Unknown.code(),
     }
 }
 
@@ -167,24 +206,30 @@ pub(super) fn json_line(record: &impl Serialize) -> String {
     line.chars().map(escape).chain(["\n".into()]).collect()
 }
 
+fn takes_escapes(stream: impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
+}
+
 pub(super) fn is_interactive() -> bool {
-    stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
+    takes_escapes(stderr())
 }
 
 /// Shows a line that the next output replaces.
 pub(super) fn show_progress(line: &str) {
-    let width = crossterm::terminal::size().map_or(80, |(columns, _)| usize::from(columns).max(20));
-    let line: String = printable(line)
-        .chars()
-        .filter(|character| *character != '\n')
-        .take(width - 1)
-        .collect();
-    SHOWING_PROGRESS.store(true, Relaxed);
-    let _ = write!(stderr(), "\r{line}\x1b[K");
+    let mut progress = PROGRESS.lock().unwrap_or_else(PoisonError::into_inner);
+    let bar = progress.get_or_insert_with(|| {
+        let style = ProgressStyle::with_template("{wide_msg}").expect("the template is sound");
+        ProgressBar::no_length().with_style(style)
+    });
+    bar.set_message(printable(line).replace('\n', " "));
 }
 
 fn wipe_progress() {
-    if SHOWING_PROGRESS.swap(false, Relaxed) {
-        let _ = write!(stderr(), "\r\x1b[K");
+    if let Some(bar) = PROGRESS
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .take()
+    {
+        bar.finish_and_clear();
     }
 }

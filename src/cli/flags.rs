@@ -98,10 +98,6 @@ impl Effort {
         let usual = Options::default();
         let mut options = Options {
             time_limit: self.time_limit,
-            memory_limit: self
-                .memory_limit
-                .or_else(host::spare_memory)
-                .unwrap_or(usual.memory_limit),
             threads: self.threads.map_or(usual.threads, usize::from),
             engine,
             algorithm,
@@ -122,11 +118,12 @@ impl Effort {
                 ));
             });
         }
-        Ok(Session::new(
-            options,
-            rules,
-            &loaded.levels().collect::<Vec<_>>(),
-        ))
+        let levels: Vec<_> = loaded.levels().collect();
+        let mut session = Session::new(options, rules, &levels);
+        drop(levels);
+        session.options.memory_limit = host::memory_for_searches(self.memory_limit);
+        session.gauge = Some(host::has_room);
+        Ok(session)
     }
 }
 

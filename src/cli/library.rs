@@ -3,10 +3,10 @@
 use super::console::Console;
 use super::{Abort, Run, paths};
 use crate::check::{self, PuzzleFile};
-use crate::diagnostic::{Code, Diagnostic, Sources, nearest, quoted};
+use crate::diagnostic::{Code, Sources, nearest, quoted};
+use crate::files::{Destination, Existing};
 use crate::{files, shipped};
 use serde::Serialize;
-use std::io::Write;
 use std::path::Path;
 
 #[derive(clap::Subcommand)]
@@ -168,23 +168,12 @@ fn create(name: &str, from: Option<&str>, console: &mut Console) -> Run {
         "// Say here what the puzzle is.\npuzzle {}\n{body}",
         literal(title)
     );
-    let written =
-        std::fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
-    written.map_err(|error| {
-        let (message, help) = match error.kind() {
-            std::io::ErrorKind::AlreadyExists => {
-                (format!("`{path}` already exists"), "choose another name")
-            }
-            _ => (
-                format!("cannot write `{path}`: {}", crate::files::reason(&error)),
-                "check the folder",
-            ),
-        };
-        console.abort(
-            &Diagnostic::new(Code::Unreadable, message).help(help),
-            &Sources::default(),
-        )
-    })?;
+    let destination = Destination {
+        path: path.as_ref(),
+        existing: Existing::Refuse,
+    };
+    let written = destination.write(text.as_bytes());
+    written.map_err(|error| console.abort(&error, &Sources::default()))?;
     console.remark(&format!("wrote {path}; try `daedal solve {path}`\n"));
     Ok(())
 }

@@ -236,8 +236,12 @@ impl Loaded {
 
     /// Applies the rules to one level.
     pub fn instance(&self, index: usize) -> Result<Arc<Instance>, Vec<Diagnostic>> {
-        let instance = Instance::new(Arc::clone(&self.rules), self.entries.get(index)?)
-            .map_err(|error| vec![error])?;
+        self.set_up(self.entries.get(index)?)
+    }
+
+    pub fn set_up(&self, level: Level) -> Result<Arc<Instance>, Vec<Diagnostic>> {
+        let instance =
+            Instance::new(Arc::clone(&self.rules), level).map_err(|error| vec![error])?;
         state::slot_layout(&instance).map_err(|error| vec![error])?;
         Ok(Arc::new(instance))
     }

@@ -10,12 +10,15 @@ mod library;
 mod load;
 mod paths;
 mod pipe;
+mod resume;
 mod solve;
 mod test;
 mod tooling;
 mod workbench;
 
-use clap::{Parser, Subcommand};
+pub use host::out_of_memory;
+
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use console::{Color, Console};
 use std::process::ExitCode;
 use tooling::Watched;
@@ -71,7 +74,9 @@ type Run<T = ()> = Result<T, Abort>;
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let matches = Arguments::command().get_matches();
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    hold_to_limits(&matches);
     let mut console = Console::new(arguments.json, arguments.color);
     let result = match arguments.command {
         Command::Solve(command) => command.run(&mut console, solve::Solve::run),
@@ -83,4 +88,19 @@ pub fn main() -> ExitCode {
     };
     console.conclude(result);
     console.exit_code()
+}
+
+/// Has the limits of any command that takes them hold from the start, before anything is read.
+fn hold_to_limits(matches: &ArgMatches) {
+    let Some((name, flags)) = matches.subcommand() else {
+        return;
+    };
+    let given = |id: &str| flags.ids().any(|known| known == id);
+    // Only commands that search have an engine. `play` must live to restore the terminal.
+    if !given("engine") || name == "play" {
+        return;
+    }
+    let is_watching = given("watch") && flags.get_flag("watch");
+    let time = flags.get_one("time_limit").filter(|_| !is_watching);
+    host::hold_to(time.copied(), flags.get_one("memory_limit").copied());
 }

@@ -1,5 +1,6 @@
 //! Input from a pipe or a terminal, read on a thread of its own so that a pause in it can be noticed.
 
+use crate::allowance;
 use std::io::{self, Read};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
@@ -28,7 +29,7 @@ impl Pipe {
     pub fn open(path: &str) -> io::Result<Self> {
         let mut source: Box<dyn Read + Send> = match path {
             "-" => Box::new(io::stdin()),
-            _ => Box::new(std::fs::File::open(path)?),
+            _ => Box::new(allowance::wait_for(|| std::fs::File::open(path))?),
         };
         let (sender, chunks) = sync_channel(BACKLOG);
         std::thread::Builder::new().spawn(move || {
@@ -53,7 +54,7 @@ impl Pipe {
 
     /// Waits up to `patience` for more bytes or for the end. Says whether either came.
     pub fn receive(&mut self, patience: Duration) -> io::Result<bool> {
-        match self.chunks.recv_timeout(patience) {
+        match allowance::wait_for(|| self.chunks.recv_timeout(patience)) {
             Ok(chunk) => self.bytes.append(&mut chunk?),
             Err(RecvTimeoutError::Disconnected) => self.is_closed = true,
             Err(RecvTimeoutError::Timeout) => return Ok(false),

@@ -1,19 +1,22 @@
 //! `daedal solve`.
 
 use super::Run;
-use super::answers::{Answer, answer_each};
+use super::answers::{Agenda, Answer};
 use super::console::{Console, Status, json_line};
 use super::flags::{Effort, Subject};
 use super::load::Loaded;
+use super::resume::{self, Fingerprints};
+use crate::allowance::{self, Limit};
 use crate::analysis::{Best, Count, Explored, Obstacles};
-use crate::diagnostic::{Diagnostic, Sources, Style, printable};
+use crate::diagnostic::{Diagnostic, Sources, Style, plural, printable};
 use crate::output::{self, AnswerRecord, solution_text, stop_text};
 use crate::reference::{Instance, Replay};
 use crate::render::{Playback, Why, WhyRecord, storyboard};
 use crate::rules::Verdict;
 use crate::search::Stop;
-use crate::solve::{Outcome, Session};
+use crate::solve::{Outcome, Session, Stats};
 use serde::Serialize;
+use std::borrow::Cow;
 use std::sync::Arc;
 
 /// Solve each level, and print its answer
@@ -41,6 +44,9 @@ pub(super) struct Solve {
     /// Say how each level was searched
     #[arg(long)]
     stats: bool,
+    /// Skip the levels that this output of an earlier `--json` run has settled
+    #[arg(long, value_name = "FILE")]
+    resume: Option<String>,
     #[command(flatten)]
     effort: Effort,
 }
@@ -64,6 +70,7 @@ struct FindingsRecord<'a> {
     pictures: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     why: Option<WhyRecord>,
+    fingerprint: String,
 }
 
 /// What `--all` adds. Both are null if a limit got in the way.
@@ -75,6 +82,10 @@ struct AllRecord<'a> {
 
 impl Solve {
     pub fn run(&self, console: &mut Console) -> Run {
+        // The earlier answers are checked against the whole input.
+        if self.resume.is_some() {
+            return self.solve(&self.subject.load(console)?, console);
+        }
         self.subject
             .load_in_batches(console, &mut |loaded, console| self.solve(loaded, console))
     }
@@ -82,13 +93,20 @@ impl Solve {
     fn solve(&self, loaded: &Loaded, console: &mut Console) -> Run {
         loaded.require_levels(&self.subject)?;
         let (session, json, style) = (self.effort.session(loaded)?, console.json, console.style);
-        answer_each(loaded, &session, console, |instance| {
+        let fingerprints = Fingerprints::new(loaded, &self.subject);
+        let agenda = Agenda {
+            loaded,
+            indices: &self.unsettled(loaded, &fingerprints, console)?,
+            if_stopped: if json { unknown_json } else { unknown_text },
+        };
+        agenda.answer(&session, console, |instance| {
             let findings = self.find(&session, instance)?;
+            let _entered = allowance::enter(Some(session.allowance()));
             let Findings { outcome, all, .. } = &findings;
             let is_cut_short = outcome.verdict == Verdict::Unknown || matches!(all, Some(Err(_)));
             Ok(Answer {
                 output: match json {
-                    true => self.json(instance, &findings, &loaded.sources)?,
+                    true => self.json(instance, &findings, &loaded.sources, &fingerprints)?,
                     false => self.text(instance, &findings, &loaded.sources, style)?,
                 },
                 remarks: if self.stats {
@@ -104,6 +122,25 @@ impl Solve {
             })
         });
         Ok(())
+    }
+
+    /// The chosen levels, less those that `--resume` skips.
+    fn unsettled<'a>(
+        &self,
+        loaded: &'a Loaded,
+        fingerprints: &Fingerprints,
+        console: &mut Console,
+    ) -> Run<Cow<'a, [usize]>> {
+        let Some(path) = &self.resume else {
+            return Ok(Cow::Borrowed(&loaded.chosen));
+        };
+        let settled = resume::settled(path, loaded, fingerprints)
+            .map_err(|error| console.abort(&error, &loaded.sources))?;
+        let mut left = loaded.chosen.clone();
+        left.retain(|index| !settled.contains(index));
+        let skipped = plural(loaded.chosen.len() - left.len(), "level");
+        console.remark(&format!("skipping {skipped} settled in {path}\n"));
+        Ok(Cow::Owned(left))
     }
 
     fn find(&self, session: &Session, instance: &Arc<Instance>) -> Result<Findings, Diagnostic> {
@@ -199,6 +236,7 @@ impl Solve {
         instance: &Instance,
         findings: &Findings,
         sources: &Sources,
+        fingerprints: &Fingerprints,
     ) -> Result<String, Diagnostic> {
         let all = findings.all.as_ref().map(|all| {
             let all = all.as_ref().ok();
@@ -228,6 +266,24 @@ impl Solve {
             all,
             pictures,
             why: why.map(|why| why.record()),
+            fingerprint: fingerprints.of(&instance.level),
         }))
     }
+}
+
+fn unknown_json(instance: &Instance, limit: Limit) -> String {
+    let outcome = Outcome {
+        verdict: Verdict::Unknown,
+        solution: None,
+        stop: Some(limit.into()),
+        invariant: None,
+        bound: None,
+        stats: Stats::default(),
+    };
+    json_line(&AnswerRecord::new(instance, &outcome))
+}
+
+fn unknown_text(instance: &Instance, limit: Limit) -> String {
+    let title = output::level_title(&instance.level.name);
+    printable(&format!("{title}: unknown: {}\n", limit.describe()))
 }

@@ -4,6 +4,7 @@ use super::console::{Console, Status};
 use super::flags::{Effort, Subject};
 use super::{Abort, Run};
 use super::{load::Loaded, paths};
+use crate::allowance::{self, Limit};
 use crate::analysis::{Ruling, examine, never_applied};
 use crate::diagnostic::{Sources, Span};
 use crate::output::{level_title, stop_text};
@@ -108,12 +109,13 @@ impl Test {
             .collect();
         let mut instances = Vec::new();
         let work = |&index: &usize| {
-            let examined = loaded.instance(index).and_then(|instance| {
-                Ok((
-                    examine(session, &instance, &rules.levels[index].claims)
-                        .map_err(|error| vec![error])?,
-                    instance,
-                ))
+            let instance = {
+                let _entered = allowance::enter(Some(session.allowance()));
+                loaded.instance(index)
+            };
+            let examined = instance.and_then(|instance| {
+                let examination = examine(session, &instance, &rules.levels[index].claims);
+                Ok((examination.map_err(|error| vec![error])?, instance))
             });
             (index, examined)
         };
@@ -137,10 +139,12 @@ impl Test {
                     }
                     Err(errors) => {
                         loaded.report(&errors, console);
-                        level.claims.iter().for_each(|(_, span)| {
-                            tally.add(None, &name, *span, &loaded.sources, console)
-                        });
-                        tally.failed += usize::from(level.claims.is_empty());
+                        let limit = errors.iter().find_map(Limit::behind);
+                        let ruling = limit.map(|limit| Ruling::Undecided(Some(limit.into())));
+                        for (_, span) in &level.claims {
+                            tally.add(ruling.as_ref(), &name, *span, &loaded.sources, console);
+                        }
+                        tally.failed += usize::from(level.claims.is_empty() && limit.is_none());
                     }
                 }
                 !session.is_interrupted()

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::SystemTime;
 
 /// What tells one state of a path from another.
@@ -36,6 +36,13 @@ fn ledger() -> MutexGuard<'static, Option<Stamps>> {
     LEDGER.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+static LISTENER: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
+
+/// Has `listener` called whenever a path is added. It must not itself look at the record.
+pub(crate) fn on_new_path(listener: impl Fn() + Send + Sync + 'static) {
+    LISTENER.get_or_init(|| Box::new(listener));
+}
+
 /// Begins a fresh record. Until then, none is kept.
 pub(crate) fn open() {
     *ledger() = Some(Stamps::new());
@@ -52,6 +59,9 @@ pub(crate) fn stamps() -> Stamps {
 /// Call this before reading, so that no change can fall between the stamp and the read.
 pub(super) fn note(path: &Path) {
     if let Some(stamps) = &mut *ledger() {
-        stamps.entry(path.into()).or_insert_with(|| Stamp::of(path));
+        stamps.entry(path.into()).or_insert_with(|| {
+            LISTENER.get().inspect(|listener| listener());
+            Stamp::of(path)
+        });
     }
 }

@@ -1,10 +1,13 @@
-//! Finds and reads files, for the command line and the language server alone.
+//! Finds, reads and writes files, for the command line and the language server alone.
 
+mod destination;
 pub(crate) mod ledger;
+
+pub(crate) use destination::{Destination, Existing};
 
 use crate::check::PuzzleFile;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::limits;
+use crate::{allowance, limits};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -68,7 +71,7 @@ pub(crate) fn identity(path: &Path) -> String {
 /// Reads a file, or one byte more than `most` of it.
 pub(crate) fn read_file(path: &Path, most: usize) -> io::Result<Vec<u8>> {
     ledger::note(path);
-    let file = std::fs::File::open(path)?;
+    let file = allowance::wait_for(|| std::fs::File::open(path))?;
     match usize::try_from(file.metadata()?.len()) {
         Ok(length) if length <= most => read_at_most(file, length, most),
         _ => Err(io::Error::new(
@@ -80,10 +83,8 @@ pub(crate) fn read_file(path: &Path, most: usize) -> io::Result<Vec<u8>> {
 
 pub(crate) fn read_at_most(source: impl Read, expected: usize, most: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(expected + 1);
-    source
-        .take(most as u64 + 1)
-        .read_to_end(&mut bytes)
-        .map(|_| bytes)
+    allowance::wait_for(|| source.take(most as u64 + 1).read_to_end(&mut bytes))?;
+    Ok(bytes)
 }
 
 /// The `.puzzle` files and the folders in a folder, sorted. Hidden and linked folders are left out.

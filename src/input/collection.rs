@@ -1,5 +1,6 @@
 //! The levels of an input, packed so that each costs little memory until it is needed.
 
+use crate::allowance;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::level::{Board, Datum, Level, Piece};
 use crate::rules::Value;
@@ -64,6 +65,7 @@ impl Collection {
 
     /// The entry at `index`, from 0.
     pub fn get(&self, index: usize) -> Entry {
+        allowance::note_progress();
         let level = match (&self.last, self.mistakes.get(&index)) {
             (Some(last), _) if index == self.starts.len() => last.clone()?,
             (_, Some(mistakes)) => return Err(mistakes.clone()),
@@ -123,6 +125,7 @@ impl Collection {
     }
 
     pub(super) fn push(&mut self, entry: Entry) {
+        allowance::note_progress();
         if let Some(last) = self.last.take() {
             let index = self.starts.len();
             self.starts.push(self.bytes.len());

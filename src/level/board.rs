@@ -2,6 +2,7 @@
 
 use crate::rules::{NONE, Value, coordinates, point};
 use serde::{Deserialize, Serialize};
+use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
 /// What one cell is made of.
@@ -23,7 +24,7 @@ pub(crate) enum Cells {
 }
 
 /// A box of cells. A puzzle with no grid has an empty one.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub(crate) struct Board {
     pub size: [usize; 3],
     pub wrap: bool,
@@ -37,6 +38,11 @@ pub(crate) struct Board {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(from = "usize", into = "usize")]
 struct CellLists(Vec<OnceLock<Vec<Value>>>);
+
+/// They follow from the rest of the board.
+impl Hash for CellLists {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
 
 impl From<usize> for CellLists {
     fn from(count: usize) -> Self {

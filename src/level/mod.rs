@@ -43,7 +43,7 @@ impl Datum {
 }
 
 /// A piece at the start of a level.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub(crate) struct Piece {
     pub kind: usize,
     /// The symbol by which rules know it, or `NONE`.

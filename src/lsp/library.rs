@@ -1,5 +1,6 @@
 //! Read-only copies of the shipped puzzles, since an editor can go only to a real file.
 
+use crate::files::{Destination, Existing};
 use crate::{files, shipped};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -26,7 +27,11 @@ pub(super) fn copy(name: &str) -> Option<PathBuf> {
     }
     fs::create_dir_all(folder).ok()?;
     let _ = fs::remove_file(&path);
-    fs::write(&path, text).ok()?;
+    let destination = Destination {
+        path: &path,
+        existing: Existing::Replace,
+    };
+    destination.write(text.as_bytes()).ok()?;
     let mut permissions = path.metadata().ok()?.permissions();
     permissions.set_readonly(true);
     fs::set_permissions(&path, permissions).ok().map(|()| path)

@@ -62,7 +62,8 @@ impl<'a> Monitor<'a> {
 
     /// Whether other levels held some of the memory when it ran out.
     pub(super) fn was_crowded(&self) -> bool {
-        self.was_crowded
+        let is_beside_others = self.session.busy.load(Relaxed) > 1;
+        self.was_crowded || is_beside_others && self.overrun() == Some(Stop::Memory)
     }
 
     fn book(&mut self, bytes: usize) -> usize {
@@ -93,6 +94,9 @@ impl Watch for Monitor<'_> {
             return Err(Stop::Memory);
         } else if bytes.abs_diff(self.booked) > GRAIN && self.book(bytes) > options.memory_limit {
             self.was_crowded = true;
+            return Err(Stop::Memory);
+        } else if self.session.gauge.is_some_and(|has_room| !has_room()) {
+            self.was_crowded |= self.session.busy.load(Relaxed) > 1;
             return Err(Stop::Memory);
         } else if options.time_limit.is_none() && (reporter.is_none() || progress.expanded < 1000) {
             return Ok(());
@@ -137,6 +141,7 @@ impl From<Limit> for Stop {
 
 impl Drop for Monitor<'_> {
     fn drop(&mut self) {
+        allowance::note_progress();
         self.book(0);
         self.session.busy.fetch_sub(1, Relaxed);
     }

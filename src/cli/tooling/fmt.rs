@@ -2,11 +2,11 @@
 
 use crate::cli::console::{Console, Status};
 use crate::cli::{Abort, Run, paths};
-use crate::diagnostic::{Code, Diagnostic, Sources};
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::files::{Destination, Existing};
 use crate::format::{Saved, format};
 use crate::limits;
-use std::fs::{self, File};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::Path;
 
 #[derive(serde::Serialize)]
@@ -82,13 +82,11 @@ impl Fmt {
         } else if differs && self.check {
             console.raise(Status::Failed);
         } else if differs {
-            replace(Path::new(path), &saved).map_err(|error| {
-                let message = format!("cannot write `{path}`: {}", crate::files::reason(&error));
-                vec![
-                    Diagnostic::new(Code::Unreadable, message)
-                        .help("it is unchanged; check it and its folder"),
-                ]
-            })?;
+            let destination = Destination {
+                path: Path::new(path),
+                existing: Existing::Edit,
+            };
+            destination.write(&saved).map_err(|error| vec![error])?;
         }
         let line = text
             .split('\n')
@@ -112,32 +110,4 @@ impl Fmt {
         }
         Ok(())
     }
-}
-
-/// Gives a file new contents all at once, or not at all. A link stays a link.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let target = path.canonicalize()?;
-    let old = target.metadata()?;
-    if !old.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    } else if old.permissions().readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    let scratch = target.with_file_name(format!(".daedal-{}.tmp", std::process::id()));
-    let mut file = File::create_new(&scratch)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Few may give a file away, but its group can usually be kept.
-        let _ = fchown(&file, Some(old.uid()), Some(old.gid()))
-            .or_else(|_| fchown(&file, None, Some(old.gid())));
-    }
-    let written = file
-        .set_permissions(old.permissions())
-        .and_then(|()| file.write_all(bytes));
-    let written = written.and_then(|()| file.sync_all());
-    drop(file);
-    written
-        .and_then(|()| fs::rename(&scratch, &target))
-        .inspect_err(|_| _ = fs::remove_file(&scratch))
 }

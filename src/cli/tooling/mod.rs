@@ -55,7 +55,12 @@ impl Command {
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Arguments::command(), "daedal", &mut script);
-                console.write_bytes(&script);
+                let mut script = String::from_utf8_lossy(&script).into_owned();
+                if shell == clap_complete::Shell::Zsh {
+                    // With two colons, zsh takes every later word for an input, and offers no flag.
+                    script = script.replace("\n'*::", "\n'*:");
+                }
+                console.write(&script);
                 Ok(())
             }
         }

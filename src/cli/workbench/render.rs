@@ -1,10 +1,11 @@
 //! `daedal render`.
 
 use super::chosen_level;
+use crate::allowance;
 use crate::cli::console::{Console, Status};
 use crate::cli::flags::{Effort, Subject};
 use crate::cli::{Abort, Run};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::files::{Destination, Existing};
 use crate::output::{self, AnswerRecord, level_title};
 use crate::reference::Replay;
 use crate::render::{Playback, page, svg};
@@ -56,22 +57,24 @@ impl Render {
         let loaded = self.subject.load(console)?;
         let session = self.effort.session(&loaded)?;
         let instance = chosen_level(&loaded, &self.subject, 0, console)?;
-        let drawn = session.solve(&instance).and_then(|outcome| {
-            let summary = output::summary(&instance.rules, &outcome);
-            let start = Replay::new(&instance);
-            let drawing = draw(
-                &Playback::new(&instance, outcome.solution.as_ref().unwrap_or(&start))?,
-                &summary,
-            )?;
-            std::fs::write(&self.output, drawing).map_err(|error| {
-                Diagnostic::new(
-                    Code::Unreadable,
-                    format!("cannot write `{file}`: {}", error.kind()),
-                )
-                .help("check the path")
-            })?;
-            Ok(outcome)
-        });
+        let destination = Destination {
+            path: &self.output,
+            existing: Existing::Replace,
+        };
+        let checked = destination.check();
+        let drawn = checked
+            .and_then(|()| session.solve(&instance))
+            .and_then(|outcome| {
+                let _entered = allowance::enter(Some(session.allowance()));
+                let summary = output::summary(&instance.rules, &outcome);
+                let start = Replay::new(&instance);
+                let drawing = draw(
+                    &Playback::new(&instance, outcome.solution.as_ref().unwrap_or(&start))?,
+                    &summary,
+                )?;
+                destination.write(drawing.as_bytes())?;
+                Ok(outcome)
+            });
         let outcome = drawn.map_err(|error| console.abort(&error, &loaded.sources))?;
         console.raise(if outcome.verdict == Verdict::Unknown {
             Status::Unknown

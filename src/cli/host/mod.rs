@@ -1,0 +1,10 @@
+//! The process and its limits: signals, memory, and the watchdog that ends work which heeds neither.
+
+mod memory;
+mod signals;
+mod watchdog;
+
+pub(super) use memory::{has_room, memory_for_searches};
+pub(super) use signals::{claim_interrupt, interrupt};
+pub use watchdog::out_of_memory;
+pub(super) use watchdog::{Ticket, hold_to, levels_waiting};
