@@ -376,9 +376,8 @@ impl Checker<'_> {
         }
         self.needs.absolute |= axis.is_some() && of != Type::Direction;
         let (result, of) = match (word, of, axis, extent) {
-            (_, Type::Cell | Type::Direction, Some(axis), _) => {
-                (expr.apply(Unary::Coordinate(axis)), Type::Int)
-            }
+            (_, Type::Direction, Some(axis), _) => (expr.apply(Unary::Component(axis)), Type::Int),
+            (_, Type::Cell, Some(axis), _) => (expr.apply(Unary::Coordinate(axis)), Type::Int),
             (_, Type::Piece(_), Some(axis), _) => {
                 (position(expr).apply(Unary::Coordinate(axis)), Type::Int)
             }

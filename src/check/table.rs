@@ -22,6 +22,7 @@ impl Checker<'_> {
             name: table.name.text.clone(),
             span: table.name.span,
             axes: Vec::new(),
+            of: Type::Nothing,
             entries: Entries::Rows(Vec::new(), table.name.span),
         });
         self.rules.tables.len() - 1
@@ -59,6 +60,7 @@ impl Checker<'_> {
         let meaning = meaning(of, holds_lists);
         self.rules.tables[id].entries = self.fit_entries(entries, of, holds_lists)?;
         self.rules.tables[id].axes = axes;
+        self.rules.tables[id].of = of;
         self.rules.table_order.push(id);
         Ok(meaning)
     }

@@ -238,6 +238,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
             Unary::Coordinate(axis) => {
                 coordinates(self.present(value, "`none` has no coordinates", span)?)[axis]
             }
+            Unary::Component(axis) => coordinates(value)[axis],
             Unary::Left | Unary::Right => {
                 let ([x, y, z], turn) = (
                     coordinates(value),

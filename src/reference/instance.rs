@@ -30,7 +30,7 @@ pub(crate) struct Instance {
     pub actions: Vec<Action>,
     pub(super) arguments: Vec<Value>,
     /// For each move, the members that its last parameter makes a choice for, if it does.
-    pub(super) choosers: Vec<Domain>,
+    pub choosers: Vec<Domain>,
     pub start: State,
 }
 

@@ -318,7 +318,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
         else {
             return Ok(());
         };
-        if !holds_pieces(members) {
+        if !members.holds_pieces() {
             return Ok(());
         }
         for (piece, &choice) in choosers.values().zip(choices) {
@@ -522,18 +522,5 @@ impl<'a, O: Oracle> Machine<'a, O> {
             self.instance
                 .internal_error("evaluation stopped without a reason")
         })
-    }
-}
-
-/// Whether a set is a kind of piece, a selection from one, or a list of those and of named pieces.
-fn holds_pieces(set: &Set) -> bool {
-    match &set.op {
-        SetOp::Pieces(_) => true,
-        SetOp::One(member) => matches!(member.op, Op::Single(_)),
-        SetOp::Join(parts) => parts.iter().all(holds_pieces),
-        SetOp::Map(binders, member) => binders.bound.iter().any(|(local, set)| {
-            matches!(member.op, Op::Local(own) if own == *local) && holds_pieces(set)
-        }),
-        _ => false,
     }
 }

@@ -11,9 +11,9 @@ use std::sync::Arc;
 #[derive(Debug, Default)]
 pub(crate) struct TableData {
     pub axes: Vec<Axis>,
-    values: Vec<Value>,
+    pub values: Vec<Value>,
     /// In a table of lists, where each entry ends among the values.
-    ends: Vec<u32>,
+    pub ends: Vec<u32>,
 }
 
 /// The values of one index, numbered from 0.

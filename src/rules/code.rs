@@ -66,7 +66,10 @@ pub(crate) enum Unary {
     Abs,
     Sign,
     ToDecimal,
+    /// Of a cell.
     Coordinate(usize),
+    /// Of an offset.
+    Component(usize),
     Left,
     Right,
     CellSymbol,
@@ -285,6 +288,19 @@ impl Expr {
 }
 
 impl Set {
+    /// Whether it is a kind of piece, a selection from one, or a list of those and of named pieces.
+    pub fn holds_pieces(&self) -> bool {
+        match &self.op {
+            SetOp::Pieces(_) => true,
+            SetOp::One(member) => matches!(member.op, Op::Single(_)),
+            SetOp::Join(parts) => parts.iter().all(Self::holds_pieces),
+            SetOp::Map(binders, member) => binders.bound.iter().any(|(local, set)| {
+                matches!(member.op, Op::Local(own) if own == *local) && set.holds_pieces()
+            }),
+            _ => false,
+        }
+    }
+
     pub fn numbers(first: Value, last: Value, span: Span) -> Self {
         Self {
             op: SetOp::Range(Expr::constant(first, span), Expr::constant(last, span)),

@@ -9,6 +9,8 @@ pub(crate) struct Table {
     pub span: Span,
     /// For each index: its local, its values and its type.
     pub axes: Vec<(usize, Set, Type)>,
+    /// The type of its values.
+    pub of: Type,
     pub entries: Entries,
 }
 
