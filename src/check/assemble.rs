@@ -285,17 +285,26 @@ fn nothing_inherited(item: &Item, is_removal: bool, near: Option<&str>) -> Diagn
     let verb = if is_removal { "remove" } else { "replace" };
     let what = name.map_or(sort.to_string(), |name| format!("{sort} {}", name.text));
     let span = name.map_or(item.head, |name| name.span);
-    Diagnostic::new(
+    let error = Diagnostic::new(
         Code::NothingToReplace,
         format!("there is no {} to {verb}", quoted(&what)),
     )
-    .label(span, "no file that this one uses declares it")
-    .help(if is_removal {
-        "delete this line"
-    } else {
-        "to add something new, leave out `replace`"
-    })
-    .suggest(span, near)
+    .label(span, "no file that this one uses declares it");
+    let built_in =
+        name.filter(|name| sort != Sort::Move && super::builtin::is_built_in(&name.text));
+    let error = match built_in {
+        _ if is_removal => error.help("delete this line"),
+        Some(name) => {
+            return error.help(format!(
+                "`{}` is built in, and inherited rules keep that meaning; give yours another name, and `replace` the rules that should use it",
+                name.text
+            ));
+        }
+        None => error
+            .help("to add something new, leave out `replace`")
+            .fix(item.span.part(0, "replace ".len()), ""),
+    };
+    error.suggest(span, near)
 }
 
 /// The error for bytes that were not text, if there are any outside the comments.

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 impl Checker<'_> {
     /// A list, in which a set stands for all of its members.
     pub(super) fn list(&mut self, items: &[tree::Expr], span: Span) -> Checked<Term> {
+        let earlier = self.diagnostics.len();
         let parts = every(items.iter().map(|item| {
             if matches!(item.kind, ExprKind::List(_)) {
                 let help = "keep rows in a table, as in `table t[0..1, 0..1] = [[1, 2], [3, 4]]`";
@@ -46,7 +47,9 @@ self.needs.lists_pieces = true;
                 Term::Set(set, of) => Ok((set, of)),
                 text => self.mismatch(&text, item.span, "a value or a set"),
             }
-        }))?;
+        }));
+        self.merge_in_list(earlier, items);
+        let parts = parts?;
         let of = self.unify(parts.iter().map(|(set, of)| (*of, set.span)))?;
         let parts = every(
             parts

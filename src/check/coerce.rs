@@ -2,7 +2,7 @@
 
 use super::scope::Phase;
 use super::{Checked, Checker};
-use crate::diagnostic::{Code, Span, with_article};
+use crate::diagnostic::{Code, Diagnostic, Span, with_article};
 use crate::rules::*;
 use crate::syntax::tree::{self, Sort};
 
@@ -72,6 +72,15 @@ impl Checker<'_> {
     }
 
     pub(super) fn fit(&mut self, term: Term, span: Span, to: Type) -> Checked<Expr> {
+        if let Some(member) = self.member_in_hand(&term, to) {
+            let found = self.describe_term(&term);
+            let message = format!("expected {}, but this is {found}", self.describe(to));
+            let error = Diagnostic::new(Code::WrongType, message)
+                .label(span, "this is all of them")
+                .help(format!("write `{member}` for the one that has been picked"))
+                .fix(span, member);
+            return Err(self.report(error));
+        }
         let (found, hint) = (self.describe_term(&term), self.hint(&term));
         let is_tile = matches!(
             term,
@@ -110,6 +119,28 @@ impl Checker<'_> {
         match converted {
             Some(expr) => Ok(expr),
             None => self.wrong_type(&self.describe(to), &found, span, help),
+        }
+    }
+
+    /// If `term` is all directions or all pieces of a kind: the one local that is a member, and fits `to`.
+    fn member_in_hand(&self, term: &Term, to: Type) -> Option<String> {
+        let Term::Set(
+            Set {
+                op: SetOp::Directions | SetOp::Pieces(Some(_)),
+                ..
+            },
+            of,
+        ) = term
+        else {
+            return None;
+        };
+        let mut members = self
+            .locals
+            .iter()
+            .filter(|local| !local.name.is_empty() && matches!(local.of, Ok(own) if own == *of));
+        match (members.next(), members.next()) {
+            (Some(only), None) if common(*of, to) == Some(to) => Some(only.name.clone()),
+            _ => None,
         }
     }
 
@@ -220,7 +251,7 @@ impl Checker<'_> {
                     "there may be many; pick one with a parameter `p: {name}`, `{name} at c`, or `all p in {name}: …`"
                 )
             }
-            Term::Set(..) => "pick one member with `for`, `all`, `any`, `first` or a move's parameter".into(),
+            Term::Set(..) => "pick one member, as in `s[0]` or `first x in s: …`, or go through them all, as in `any x in s: …`".into(),
             Term::Text(_) => {
                 "text is only for printing, as in \"{cost} moves\"; a symbol takes single quotes, and a name none"
                     .into()

@@ -393,7 +393,9 @@ impl Checker<'_> {
         body: &tree::Expr,
         span: Span,
     ) -> Checked<Term> {
-        let binders = self.binders(binders, fold == Fold::First);
+        let written = binders;
+        let binders = self.binders(written, fold == Fold::First);
+        self.expect_use_in_fold(written, body);
         let (body, of) = match fold {
             Fold::Sum | Fold::Min | Fold::Max => self.number(body)?,
             Fold::Count => (self.condition(body)?, Type::Int),

@@ -1,9 +1,10 @@
 //! Warnings: what is declared to no purpose, and conditions that cannot hold.
 
+use super::pitfall::are_at_odds;
 use super::rule::split_conjunction;
 use super::scope::{Meaning, Progress};
 use super::{Checked, Checker, Entry};
-use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::rules::*;
 use crate::syntax::tree::{self, Sort};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,6 +13,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 type Interval = (i128, i128);
 
 const ANYTHING: Interval = (i64::MIN as i128, i64::MAX as i128);
+
+/// The parts of a conjunction that are compared with each other.
+const MOST_COMPARED: usize = 64;
 
 impl Checker<'_> {
     /// Warns of unused declarations. The rules must be complete.
@@ -85,6 +89,7 @@ impl Checker<'_> {
                 _ => unused("use it, or delete it"),
             });
         }
+        self.goal_lint();
         let mentioned: FxHashSet<usize> = self
             .index
             .mentions
@@ -105,6 +110,28 @@ impl Checker<'_> {
                     .push(warning.label(*declared, "declared here").help(help));
             }
         }
+    }
+
+    /// Warns of a `goal also` that is at odds with an earlier part of the goal.
+    fn goal_lint(&mut self) {
+        let goal = &self.rules.goal[..self.rules.goal.len().min(MOST_COMPARED)];
+        let is_reported = |part: &Expr| {
+            let covers = |span: Span| {
+                span.file == part.span.file && span.range().contains(&part.span.start())
+            };
+            self.diagnostics
+                .iter()
+                .any(|report| report.code == Code::AlwaysFalse && report.span().is_some_and(covers))
+        };
+        let Some((earlier, later)) = clash(goal).filter(|(_, later)| !is_reported(later)) else {
+            return;
+        };
+        self.diagnostics.push(
+            Diagnostic::new(Code::AlwaysFalse, "this goal can never hold")
+                .label(later.span, "this cannot hold")
+                .label(earlier.span, "together with this")
+                .help("to change an inherited goal, write `replace goal`; to have been somewhere, set a `flag` there"),
+        );
     }
 
     /// Checks a condition that may be a plain `false` on purpose, as in `require false`.
@@ -150,7 +177,7 @@ impl Checker<'_> {
                 Diagnostic::new(Code::AlwaysFalse, "this condition is always false")
                     .label(condition.span, "it can never hold")
                     .help(
-                        "a variable never leaves its range, a piece is never on a solid tile, and a cell's symbol is its tile's; \
+                        "a variable never leaves its range, a piece is on one tile at a time and never on a solid one, and a cell's symbol is its tile's; \
                          or should an `and` be an `or`?",
                     ),
             );
@@ -164,6 +191,9 @@ impl Checker<'_> {
         }
         let mut parts = Vec::new();
         split_conjunction(condition.clone(), &mut parts);
+        if clash(&parts[..parts.len().min(MOST_COMPARED)]).is_some() {
+            return true;
+        }
         let mut known: FxHashMap<(bool, usize), Interval> = FxHashMap::default();
         let mut narrow = |subject: &Expr, (low, high): Interval| {
             let key = match &subject.op {
@@ -241,4 +271,13 @@ impl Checker<'_> {
             _ => ANYTHING,
         }
     }
+}
+
+/// Two parts of a conjunction that cannot both hold, the earlier first.
+fn clash(parts: &[Expr]) -> Option<(&Expr, &Expr)> {
+    let mut pairs = parts
+        .iter()
+        .enumerate()
+        .flat_map(|(index, later)| parts[..index].iter().map(move |earlier| (earlier, later)));
+    pairs.find(|(earlier, later)| are_at_odds(earlier, later) || are_at_odds(later, earlier))
 }

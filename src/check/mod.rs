@@ -23,16 +23,21 @@ mod level;
 mod lint;
 mod list;
 mod look;
+mod misfit;
 mod moves;
 mod operator;
+mod pitfall;
+mod repeats;
 mod rule;
 mod scope;
 mod search;
 mod setting;
 mod statement;
+mod synonym;
 mod table;
 mod template;
 mod unknown;
+mod walk;
 
 pub(crate) use assemble::{Finder, PuzzleFile};
 pub(crate) use builtin::{ATTRIBUTES, BUILT_INS};
@@ -76,6 +81,7 @@ pub(crate) fn check(root: PuzzleFile, find: Finder, sources: &mut Sources) -> Ch
     let sound = !checker.diagnostics.iter().any(Diagnostic::is_error);
     if sound {
         checker.lint();
+        checker.pitfalls();
     }
     let Checker {
         mut diagnostics,
@@ -92,6 +98,7 @@ pub(crate) fn check(root: PuzzleFile, find: Finder, sources: &mut Sources) -> Ch
     diagnostics.retain(|diagnostic| diagnostic.is_error() || sound && own(diagnostic));
     diagnostics.sort_by_key(Diagnostic::span);
     diagnostics.dedup();
+    let mut diagnostics = repeats::merge_unknown_names(diagnostics, &index, sources);
     diagnostics.truncate(limits::ERRORS);
     CheckedPuzzle {
         rules: sound.then_some(rules),

@@ -281,22 +281,7 @@ impl Checker<'_> {
                 .and_then(|()| self.converts(b, T::Cell, span))?;
         }
         result.ok_or_else(|| {
-            let help = match (operator, a, b) {
-                (O::Equal | O::Unequal, T::Piece(_), T::Piece(_)) => {
-                    "these are never the same piece; `a at b` asks whether they share a cell"
-                }
-                (O::Equal | O::Unequal, T::Piece(_), T::Bool) => "`crate at c` is already a condition",
-                (_, T::Symbol, T::Int) | (_, T::Int, T::Symbol) => "`.number` gives the number that a symbol spells",
-                (_, T::Cell | T::Piece(_), T::Int) => "add a direction, as in `c + east * 2`, or use `c.x` and `c.y`",
-                (O::Multiply | O::Divide | O::Remainder, T::Decimal, _) | (O::Divide | O::Remainder, _, T::Decimal) => {
-                    "decimals stay exact, so they can only be added, compared and multiplied by whole numbers"
-                }
-                (_, T::Bool, T::Int) | (_, T::Int, T::Bool) => {
-                    "a truth value is not a number; write `if condition then 1 else 0`"
-                }
-                (O::Add, T::Direction, T::Cell | T::Piece(_)) => "put the cell first, as in `c + d`",
-                _ => "give both sides types that fit the operator",
-            };
+            let help = self.operator_help(operator, a, b);
             let (a, b) = (self.describe(a), self.describe(b));
             let error = Diagnostic::new(
                 Code::WrongType,
@@ -308,7 +293,12 @@ impl Checker<'_> {
                     _ => format!("cannot compare {a} with {b}"),
                 },
             );
-            self.report(error.label(spans.1, format!("this is {b}")).label(spans.0, format!("this is {a}")).help(help))
+            self.report(
+                error
+                    .label(spans.1, format!("this is {b}"))
+                    .label(spans.0, format!("this is {a}"))
+                    .help(help),
+            )
         })
     }
 }

@@ -153,7 +153,17 @@ impl<'a> Checker<'a> {
     ) {
         if let Some(&first) = self.names.get(name.text.as_str()) {
             let first = self.index.entries[self.globals[first].entry].declared;
-            return self.duplicate(&quoted(&name.text), name.span, first);
+            self.duplicate(&quoted(&name.text), name.span, first);
+            let is_inherited = self.heritage.contains(&(name.span.file, first.file));
+            let is_replaceable = !matches!(
+                sort,
+                Sort::Member | Sort::Direction | Sort::Read | Sort::Minimize
+            ) && self.global_sort(self.names[name.text.as_str()]) == sort
+                && !self.superseded.contains_key(name.text.as_str());
+            if let Some(error) = self.diagnostics.pop_if(|_| is_inherited && is_replaceable) {
+                self.report(error.fix(extent.part(0, 0), "replace "));
+            }
+            return;
         }
         if self.globals.len() == limits::NAMES {
             self.is_overwhelmed = true;
@@ -289,10 +299,7 @@ impl<'a> Checker<'a> {
             let error = Diagnostic::new(Code::Recursive, format!("{} needs itself", quoted(name)))
                 .label(span, "needed here, before it is complete")
                 .label(*declared, "declared here")
-                .help(match self.global_sort(id) {
- Sort::Table => "a table that reads its own earlier entries says what it holds, as in `table t[i in 0..9]: int = …`",
- _ => "Daedal has no recursion; use a loop, or `all`, `any` or `sum` over a set",
-});
+                .help(instead_of_recursion(self.global_sort(id)));
             return Err(self.report(error));
         }
         if self.resolving > limits::CHAIN
@@ -391,4 +398,18 @@ pub(super) fn too_many(what: &str, span: Span) -> Diagnostic {
             format!("the limit of {} is passed here", limits::NAMES),
         )
         .help("use arrays, ranges and parameters in place of many near-copies")
+}
+
+fn instead_of_recursion(sort: Sort) -> &'static str {
+    match sort {
+        Sort::Table => {
+            "a table that reads its own earlier entries says what it holds, as in `table t[i in 0..9]: int = …`"
+        }
+        Sort::Def => {
+            "Daedal has no recursion; a `table` may read its own earlier entries, and `reach` and `steps` search"
+        }
+        Sort::Action => "Daedal has no recursion; repeat with `while` or `settle`",
+        Sort::Read => "give it a first value before this, as in `let n = 0`",
+        _ => "give it a value that does not depend on itself",
+    }
 }

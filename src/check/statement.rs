@@ -77,8 +77,10 @@ impl Checker<'_> {
                 let otherwise = block(self, otherwise);
                 Effect::If(arms?, otherwise?)
             }
-            StatementKind::For(binders, body) => self.scoped(|checker| {
-                let (binders, body) = (checker.binders(binders, true), block(checker, body));
+            StatementKind::For(written, body) => self.scoped(|checker| {
+                let binders = checker.binders(written, true);
+                checker.expect_use_in_loop(written);
+                let body = block(checker, body);
                 Ok(Effect::For(binders?.0, body?))
             })?,
             StatementKind::While(test, body) => {

@@ -1,5 +1,7 @@
 //! Reports of names that mean nothing where they are, with what was probably meant.
 
+use super::repeats::NOT_DECLARED;
+use super::synonym::{advice, counterpart};
 use super::{BUILT_INS, Checked, Checker, Entry, Reported};
 use crate::diagnostic::{Code, Diagnostic, Span, nearest, quoted, with_article};
 use crate::limits;
@@ -74,27 +76,36 @@ impl Checker<'_> {
                 .label(*declared, format!("declared by `{other}` here"));
             return Err(self.report(error.help(help)));
         }
-        let near = nearest(
-            name,
-            known
-                .iter()
-                .map(String::as_str)
-                .filter(|known| !known.is_empty()),
-        );
         let error = Diagnostic::new(
             Code::UnknownName,
             format!("there is no {sort} {}", quoted(name)),
-        );
-        let error = error
-            .label(span, "not declared")
-            .help(help)
-            .suggest(span, near);
-        Err(self.report(match (expectation(name), near) {
-            (Some(expected), Some(near)) => {
-                error.help(format!("{expected}; or did you mean `{near}`?"))
+        )
+        .label(span, NOT_DECLARED);
+        let is_known = |word: &&str| known.iter().any(|known| known == word);
+        let is_direction = matches!(name, "d" | "dir");
+        let counterpart = counterpart(name)
+            .or(is_direction.then_some("heading"))
+            .filter(is_known);
+        // Every letter is one slip from every other.
+        let is_comparable = |known: &&str| match (known.chars().count(), name.chars().count()) {
+            (0, _) => false,
+            (1, 1) => known.eq_ignore_ascii_case(name),
+            _ => true,
+        };
+        let near = nearest(name, known.iter().map(String::as_str).filter(is_comparable));
+        let is_own = |near: &str| self.is_declared(near);
+        Err(self.report(match (advice(name), counterpart, near) {
+            (_, Some(word), _) if !near.is_some_and(is_own) => error
+                .help(format!("Daedal calls this `{word}`"))
+                .fix(span, word),
+            (Some(advice), _, Some(near)) if is_own(near) => error
+                .fix(span, near)
+                .help(format!("did you mean `{near}`? If not, {advice}")),
+            (Some(advice), _, Some(near)) => {
+                error.help(format!("{advice}; or did you mean `{near}`?"))
             }
-            (Some(expected), None) => error.help(expected),
-            (None, _) => error,
+            (Some(advice), _, None) => error.help(advice),
+            (None, ..) => error.help(help).suggest(span, near),
         }))
     }
 
@@ -109,28 +120,4 @@ impl Checker<'_> {
             .map(|entry| entry.name.clone())
             .collect()
     }
-}
-
-/// What Daedal has in place of a name that authors expect it to have.
-fn expectation(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "it" | "here" | "heading" => "this name exists only inside `on enter` and `on leave`",
-        "null" | "nil" => "write `none`",
-        "_" => "the arm of a `match` for all other values is `else: …`",
-        "left" | "right" => {
-            "across the page is `west` and `east`; `d.left` and `d.right` turn a direction"
-        }
-        "range" => "a range is written `1..3`, and includes both ends",
-        "len" | "length" => "`s.size` is the number of members of a set",
-        "count" | "sum" | "all" | "any" | "first" => {
-            "this takes no brackets: write `count c in crate: c on target`"
-        }
-        "position" | "pos" | "location" => {
-            "`p.cell` is where a piece is, and `p.x` and `p.y` are its coordinates"
-        }
-        "tile" => {
-            "test a cell with `c on wall`; tiles never change, so keep what does in `var broken: set of wall`"
-        }
-        _ => return None,
-    })
 }

@@ -109,6 +109,14 @@ codes! {
     NeverApplied = "W004",
     /// An input that may not have been read as it was meant.
     DoubtfulInput = "W010",
+    /// A change inside `together` that is made at once.
+    NotTogether = "W011",
+    /// An inherited hook that fires for pieces which a variant adds.
+    InheritedHook = "W012",
+    /// A definition that ignores links in one place, and follows them in another.
+    PlainGrid = "W013",
+    /// A goal that holds because a level lacks what it is about.
+    VacuousGoal = "W014",
 }
 
 impl Code {

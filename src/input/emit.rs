@@ -1,7 +1,7 @@
 //! Makes levels of what has been read, and gives each the mistakes that spoil it.
 
-use super::Entry;
 use super::reader::{Read, Reader};
+use super::{Entry, vacuous};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::level::Level;
 use crate::limits;
@@ -47,6 +47,13 @@ impl Reader<'_> {
                 false => Err(errors),
             }
         };
+        if let Some(warning) = entry
+            .as_ref()
+            .ok()
+            .and_then(|level| vacuous::warning(self.rules, level))
+        {
+            self.levels().warn(warning);
+        }
         self.push(entry);
         self.opening = None;
         // The declared grid's size may depend on what is read next.

@@ -25,6 +25,7 @@ pub(crate) mod runs;
 pub(crate) mod text;
 mod titles;
 mod undecoded;
+mod vacuous;
 mod value;
 
 pub(crate) use collection::{Collection, Entry};
@@ -32,7 +33,7 @@ pub(crate) use collection::{Collection, Entry};
 use crate::diagnostic::{Code, Diagnostic, Sources, Span};
 use crate::level::Level;
 use crate::limits;
-use crate::rules::{Format, Rules, Term, WrittenLevel};
+use crate::rules::{Claim, Format, Rules, Term, WrittenLevel};
 use bumpalo::Bump;
 use lines::Supply;
 use reader::Reader;
@@ -161,9 +162,12 @@ pub(crate) fn read_lines<'t>(
 pub(crate) fn written(rules: &Arc<Rules>, settings: &Settings, sources: &Sources) -> Levels {
     let mut levels = Levels::default();
     for (index, written) in rules.levels.iter().enumerate() {
-        levels
-            .entries
-            .push(written_level(rules, settings, sources, index + 1, written));
+        let entry = written_level(rules, settings, sources, index + 1, written);
+        let expects_no_moves = written.claims.iter().any(|(claim, _)| matches!(claim, Claim::Total(_, total) | Claim::Optimum(total) if total.as_integer() == Some(0)));
+        if let (Ok(level), false) = (&entry, expects_no_moves) {
+            levels.errors.extend(vacuous::warning(rules, level));
+        }
+        levels.entries.push(entry);
         levels.entries.name_last(written.name.clone());
     }
     levels

@@ -127,6 +127,11 @@ const SWAPS: &[(&[&str], &str, &str)] = &[
         "any",
         "as in `any c in crate: c on target`",
     ),
+    (
+        &["no"],
+        "not any",
+        "as in `not any c in crate: c on target`",
+    ),
     (&["enter"], "on enter", "a hook is written `on enter { … }`"),
     (&["leave"], "on leave", "a hook is written `on leave { … }`"),
     (&["exit"], "leave", "a hook is written `on leave { … }`"),

@@ -55,7 +55,7 @@ fn input_step(node: &Node) -> Built<InputStep> {
         Rule::repeat_grid => InputKind::RepeatGrid(exprs(node)?),
         Rule::for_input => InputKind::For(binders(node)?, input_body(node, 0)?),
         Rule::put => InputKind::Put(operand(node.get(Rule::operand)?)?, exprs(node)?),
-        Rule::bind => InputKind::Let(node.name()?, inner(node)?),
+        Rule::let_input => InputKind::Let(node.name()?, inner(node)?),
         Rule::assign_input => {
             let operator = match node.get(Rule::assign_op)?.text() {
                 "+=" => Some(Operator::Add),

@@ -1,9 +1,9 @@
 //! Turns "the grammar stopped here" into a report in the author's words.
 
-use super::habit;
 use super::recovery::{Broken, Failure, indent};
 use super::token::{Token, TokenKind};
 use super::vocabulary::{self, CLAUSES, DECLARATIONS, INPUT_STEPS, RESERVED, STATEMENTS};
+use super::{habit, phrase};
 use crate::diagnostic::{Code, Diagnostic, Span, either, quoted};
 
 /// Explains why the grammar does not take the token `at`.
@@ -11,6 +11,7 @@ pub(super) fn explain(broken: &Broken, at: usize, failure: &Failure) -> Diagnost
     let found = broken.tokens.get(at);
     let known = found
         .and_then(|token| unclosed_quote(token).or_else(|| reserved(token, failure)))
+        .or_else(|| phrase::recognise(broken, at))
         .or_else(|| habit::recognise(broken, at, failure))
         .or_else(|| found.and_then(|token| bad_word(token, failure)));
     known.unwrap_or_else(|| {
@@ -247,6 +248,9 @@ fn unexpected(broken: &Broken, at: usize, failure: &Failure) -> Diagnostic {
         .find_map(|token| shape(CLAUSES, token));
     let own = first.and_then(|first| shape(shapes, first));
     let help = match (own.filter(|(word, _)| *word == "if").or(clause).or(own), first) {
+        _ if phrase::is_in_match(tokens, at) => {
+            "`match` is written like this, with a comma or a line end between its arms: match n { 1: north, 2, 3: south, else: stay }".into()
+        }
         (Some(("minimize", _)), _) => {
             "`minimize` ranks counters, as in `minimize pushes, moves`; for the least value of `x`, write `maximize -x`"
                 .into()

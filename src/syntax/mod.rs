@@ -9,6 +9,7 @@ pub(crate) mod input_tree;
 mod literal;
 mod mistake;
 mod node;
+mod phrase;
 mod recovery;
 pub(crate) mod role;
 mod sort;

@@ -1,9 +1,11 @@
 //! Error reports, warnings, input files and limits.
 
+mod drafts;
 mod index;
 mod input;
 mod limits;
 mod meaning;
+mod pitfalls;
 mod published;
 mod saved;
 mod syntax;
@@ -66,7 +68,9 @@ fn places(output: &Output) -> String {
 /// Each case damages `BASE`, and gives the places of all reports and some words that they hold.
 fn assert_reports(cases: &[(&str, &str, &str, &str)]) {
     let wrong = cases.iter().filter_map(|(old, new, expected, words)| {
-        let output = check(&damaged(old, new));
+        let text = damaged(old, new);
+        let output = check(&text);
+        assert_fix_mends(&text, &output.records("diagnostic"));
         let holds = places(&output) == *expected && output.stdout.contains(words);
         (!holds).then(|| {
             format!(
@@ -78,4 +82,39 @@ fn assert_reports(cases: &[(&str, &str, &str, &str)]) {
     });
     let wrong: Vec<String> = wrong.collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+/// Applies each `fix` of `reports` to `text` by itself, and checks that its report is gone.
+fn assert_fix_mends(text: &str, reports: &[serde_json::Value]) {
+    let offset = |line: &serde_json::Value, column: &serde_json::Value| {
+        let [line, column] = [line, column].map(|number| number.as_u64().unwrap() as usize - 1);
+        let start: usize = text.split_inclusive('\n').take(line).map(str::len).sum();
+        start
+            + text[start..]
+                .chars()
+                .take(column)
+                .map(char::len_utf8)
+                .sum::<usize>()
+    };
+    for report in reports.iter().filter(|report| report["fix"].is_object()) {
+        let fix = &report["fix"];
+        let before = &text[..offset(&fix["line"], &fix["column"])];
+        let after = &text[offset(&fix["end_line"], &fix["end_column"])..];
+        let mended = [before, fix["text"].as_str().unwrap(), after].concat();
+        let left = check(&mended).records("diagnostic");
+        let errors: Vec<_> = left
+            .iter()
+            .filter(|other| other["severity"] == "error")
+            .collect();
+        let is_same = |other: &&serde_json::Value| {
+            other["message"] == report["message"]
+                && other["line"] == report["line"]
+                && other["column"] == report["column"]
+        };
+        assert!(
+            !errors.iter().any(is_same) && (reports.len() > 1 || errors.is_empty()),
+            "the fix for {} leaves {errors:?}\n{mended}",
+            report["message"]
+        );
+    }
 }

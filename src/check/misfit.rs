@@ -1,0 +1,90 @@
+//! What to write where the operands do not fit an operator.
+
+use super::Checker;
+use crate::rules::Type;
+use crate::syntax::tree::Operator;
+
+impl Checker<'_> {
+    pub(super) fn operator_help(&self, operator: Operator, left: Type, right: Type) -> String {
+        use {Operator as O, Type as T};
+        let is_equality = matches!(operator, O::Equal | O::Unequal);
+        let is_order = matches!(operator, O::Less | O::AtMost | O::Greater | O::AtLeast);
+        let is_comparison = is_equality || is_order;
+        let help = match (left, right) {
+            (T::Piece(_), T::Piece(_)) if is_equality => {
+                "these are never the same piece; `a at b` asks whether they share a cell"
+            }
+            (T::Piece(_), T::Bool) if is_equality => "`crate at c` is already a condition",
+            (T::Bool, T::Int) if is_equality => {
+                "a truth value is a condition by itself: write `lit`, or `not lit`"
+            }
+            (T::Bool, T::Bool) if !is_comparison => {
+                "join conditions with `and` and `or`; to count them, write `if condition then 1 else 0`"
+            }
+            (T::Bool, T::Int | T::Bool) | (T::Int, T::Bool) => {
+                "a truth value is not a number; write `if condition then 1 else 0`"
+            }
+            (T::Enum(id), _) | (_, T::Enum(id)) => return self.enum_help(id, is_comparison),
+            (T::Symbol, T::Int) | (T::Int, T::Symbol) => {
+                "`.number` gives the number that a symbol spells"
+            }
+            (T::Nothing, _) | (_, T::Nothing) => {
+                "only a cell or a piece can be `none`; let a value of the range stand for it, or keep a `flag` beside it"
+            }
+            (T::Cell | T::Piece(_), T::Symbol) | (T::Symbol, T::Cell | T::Piece(_)) => {
+                "`c.symbol` is the symbol of a cell's tile or of a piece, and `c on wall` tests for a tile"
+            }
+            (T::Cell | T::Piece(_), T::Int) | (T::Int, T::Cell | T::Piece(_)) if is_comparison => {
+                "`c.x` and `c.y` are a cell's coordinates, and `c.number` is the number written there"
+            }
+            (T::Cell | T::Piece(_), T::Int) => {
+                "add a direction, as in `c + east * 2`, or use `c.x` and `c.y`"
+            }
+            (T::Int, T::Cell | T::Piece(_)) => {
+                "`c.number` is the number written in a cell, and `c.x` and `c.y` are its coordinates"
+            }
+            (T::Cell | T::Piece(_), T::Cell | T::Piece(_)) if is_order => {
+                "compare their coordinates, as in `a.y < b.y`"
+            }
+            (T::Cell | T::Piece(_), T::Cell | T::Piece(_)) => {
+                "`b - a` is the direction from one cell to another, and can be added to a cell"
+            }
+            (T::Direction, T::Cell | T::Piece(_)) if operator == O::Add => {
+                "put the cell first, as in `c + d`"
+            }
+            (T::Direction, T::Cell | T::Piece(_)) | (T::Cell | T::Piece(_), T::Direction) => {
+                "`c + d` is the next cell in a direction, and `b - a` the direction between two cells"
+            }
+            (T::Direction, T::Symbol) | (T::Symbol, T::Direction) => {
+                "name the direction, as in `d == north`; `.arrow` gives the direction that a symbol such as '^' points in"
+            }
+            (T::Direction, T::Int) if matches!(operator, O::Add | O::Subtract) => {
+                "`d.left` and `d.right` turn a direction, `-d` reverses it, and `d * 2` doubles it"
+            }
+            (T::Direction, _) | (_, T::Direction) => {
+                "a direction is equal to another or not; `d.x` and `d.y` are its parts, as numbers"
+            }
+            (T::Decimal, _) | (_, T::Decimal) => {
+                "decimals stay exact, so they can only be added, compared and multiplied by whole numbers"
+            }
+            (T::Symbol, T::Symbol) => {
+                "`.number` gives the number that a symbol spells, and `b - a` how far one symbol comes after another"
+            }
+            _ => "test the one side by itself, and join the conditions with `and` or `or`",
+        };
+        help.into()
+    }
+
+    fn enum_help(&self, id: usize, is_comparison: bool) -> String {
+        let first = &self.rules.enums[id].members[0];
+        let name = &self.rules.enums[id].name;
+        match is_comparison {
+            true => format!(
+                "compare it with a member of `{name}` by its name, with no quotes, as in `== {first}`"
+            ),
+            false => format!(
+                "`x + 1` is the next member of `{name}`, and `x - {first}` is the number of `x`, from 0"
+            ),
+        }
+    }
+}

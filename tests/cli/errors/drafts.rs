@@ -1,0 +1,133 @@
+//! The mistakes of a first draft: each gives one report, whose help says what to write.
+
+use super::{assert_fix_mends, check};
+
+const BASE: &str = "tile wall '#' solid\ntile floor '.'\ntile exit 'X'\npiece p '@' on floor\npieces crate '$' on floor
+move walk(d: direction) { step p d }\ngoal p on exit\n";
+
+/// Each case is added to `BASE`, unless it begins with `use`. It gives one error, with these words
+/// in its help.
+fn assert_helps(cases: &[(&str, &str)]) {
+    let wrong = cases.iter().filter_map(|(draft, words)| {
+        let base = if draft.starts_with("use") { "" } else { BASE };
+        let text = format!("{base}{draft}\n");
+        let output = check(&text);
+        let reports = output.records("diagnostic");
+        assert_fix_mends(&text, &reports);
+        let holds = matches!(&reports[..], [only] if only["help"].as_str().is_some_and(|help| help.contains(words)));
+        (!holds).then(|| format!("{draft}: expected {words}\n{}", output.stdout))
+    });
+    let wrong: Vec<String> = wrong.collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn names_that_mean_a_built_in() {
+    assert_helps(&[
+        ("never path_length(p, exit[0]) > 3", "`steps from a to b`"),
+        ("never manhattan(p, exit[0]) > 3", "`distance`"),
+        ("never is_free(p + east)", "`free`"),
+        ("never adjacent(p, crate[0])", "in neighbours"),
+        ("never p == null", "`none`"),
+        ("when solved print \"{num_moves}\"", "`moves`"),
+        ("tile ice '~' on enter { step it d }", "`heading`"),
+        ("never n > 3", "declare it"),
+    ]);
+}
+
+#[test]
+fn one_mistake_gives_one_report() {
+    assert_helps(&[
+        (
+            "var fule: 0..9\nmove a when fuel > 0 { fuel -= 1 }\nmove b { fuel = 3 }",
+            "did you mean `fuel`",
+        ),
+        ("move a when fuel > 0 { fuel -= 1 }", "declare it"),
+        (
+            "var c: [red, green, blue]",
+            "enum kind { red, green, blue }",
+        ),
+        ("param xs = [[1, 2], [3, 4], [5, 6]]", "in a table"),
+        ("param xs = [\"a\", \"b\", \"c\"]", "single quotes"),
+        ("input { read n; level grid n by n }", "`read n: int`"),
+    ]);
+}
+
+#[test]
+fn operands_that_do_not_fit() {
+    assert_helps(&[
+        ("never p.cell < exit[0]", "`a.y < b.y`"),
+        ("var d: direction\nmove turn { d += 1 }", "`d.left`"),
+        ("var d: direction\nnever d == 'N'", "`d == north`"),
+        (
+            "enum hue { red, blue }\nvar h: hue\nnever h == 0",
+            "`== red`",
+        ),
+        ("var n: 0..3\nnever n == none", "only a cell or a piece"),
+        ("flag lit\nnever lit == 1", "by itself"),
+        ("never p + east == '#'", "`c.symbol`"),
+        (
+            "move m { for d in direction { step p direction } }",
+            "write `d`",
+        ),
+        ("move m(c: crate) { step crate north }", "write `c`"),
+    ]);
+}
+
+#[test]
+fn phrases_from_other_languages() {
+    assert_helps(&[
+        (
+            "move m { match p.x { 0: step p north, 1: step p south } }",
+            "else if",
+        ),
+        (
+            "move m { cost += match p.x { 0: 1; else: 2 } }",
+            "`match` is written",
+        ),
+        (
+            "move m {\n  cost += match p.x {\n    0: 1\n    default 2\n  }\n}",
+            "`match` is written",
+        ),
+        ("never for c in crate: c on exit", "`all c in crate: …`"),
+        ("never all(c on exit for c in crate)", "`all x in set: …`"),
+        ("never no c in crate: c on exit", "not any"),
+        ("move m { if p on exit then remove p }", "in braces"),
+        ("move m { if p on exit { win } }", "only the `goal`"),
+        (
+            "move m(d: direction) { step crate at p + d d }",
+            "bracket it",
+        ),
+        ("var a: list of 0..3", "use an array"),
+        (
+            "tile ice '~' on enter when p.x > 0 { }",
+            "`require condition`",
+        ),
+        ("when solved print cost, path", "put the values in it"),
+        ("input { while true { level grid } }", "`repeat { … }`"),
+        ("input { var n: 0..9; level grid }", "`let n = 0`"),
+        (
+            "input { read n: int; grid; put n + 1 at 0, 0; level }",
+            "bracket it",
+        ),
+        ("def f(n: int) = if n == 0 then 1 else f(n - 1)", "`table`"),
+    ]);
+}
+
+#[test]
+fn variants() {
+    assert_helps(&[
+        (
+            "use \"inspector-cat\"\nreplace def distance(a: cell, b: cell) = 1",
+            "another name",
+        ),
+        (
+            "use \"pacman\"\ntile ghost 'A'",
+            "begin this one with `replace`",
+        ),
+        (
+            "use \"pacman\"\nreplace tile lava 'L' solid",
+            "leave out `replace`",
+        ),
+    ]);
+}

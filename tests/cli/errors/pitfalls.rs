@@ -1,0 +1,129 @@
+//! Rules that are legal and silently do the wrong thing get a warning, and their look-alikes do not.
+
+use super::input::assert_reads;
+use super::{check, places};
+
+const BLOCKS: &str = "tile floor '.'\ntile exit 'X' color \"red\"\npieces block 'a'..'c' on floor\ngoal block.size == 0
+move slide(b: block, d: direction) { step b d }\n";
+
+/// Each case adds to `base`, and gives the codes of all reports.
+fn assert_codes(base: &str, cases: &[(&str, &str)]) {
+    for (added, expected) in cases {
+        let output = check(&format!("{base}{added}\n"));
+        let found = places(&output);
+        let codes: Vec<&str> = found.split(' ').step_by(2).collect();
+        assert_eq!(codes.join(" "), *expected, "{added}\n{}", output.stdout);
+    }
+}
+
+#[test]
+fn together_does_not_hold_a_removal_back() {
+    let twin = "def paired(b: block) = any n in neighbours(b): block at n\n";
+    assert_codes(
+        &format!("{BLOCKS}{twin}"),
+        &[
+            (
+                "after move { together { for b in block where b.paired { remove b } } }",
+                "W011",
+            ),
+            (
+                "after move { together { for b in block { if b.paired { remove b } } } }",
+                "W011",
+            ),
+            (
+                "action clear { for b in block where b.paired { remove b } }\nafter move { together { clear() } }",
+                "W011",
+            ),
+            (
+                "after move { together { for b in [b for b in block where b.paired] { remove b } } }",
+                "",
+            ),
+            (
+                "after move { together { for b in block where b.paired { step b south } } }",
+                "",
+            ),
+        ],
+    );
+    assert_codes(
+        BLOCKS,
+        &[
+            (
+                "after move { together { for b in block where b on exit { remove b } } }",
+                "",
+            ),
+            (
+                "var lit: set of cell\nafter move { together { for c in cell where c + west in lit { add c to lit } } }",
+                "W011",
+            ),
+            (
+                "var lit: set of cell\nafter move { together { for c in exit where c not in lit { add c to lit } } }",
+                "",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn an_inherited_hook_fires_for_added_pieces() {
+    let hunter =
+        "pieces hunter 'H' on floor\nafter move { for h in hunter { try { step h east } } }\n";
+    let mended = "replace tile pellet '@' on enter { if it == pacman { powered = true } }";
+    assert_codes(
+        "use \"pacman\"\n",
+        &[
+            (hunter, "W012"),
+            (
+                "pieces crate '$' on floor\nmove push(d: direction) { step (crate at pacman + d) d }",
+                "W012",
+            ),
+            (&format!("{hunter}{mended}"), ""),
+            (
+                &format!("{hunter}replace tile pellet '@' on enter {{ powered = true }}"),
+                "",
+            ),
+            ("pieces statue 'H' on floor", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_definition_means_two_things_in_and_out_of_a_link() {
+    let edge = "def leaves(c: cell, d: direction) = c + d == none\nlink(c: cell, d: direction) when leaves(c, d) to cell(0, 0)\n";
+    assert_codes(
+        &format!("{BLOCKS}{edge}"),
+        &[("never any b in block: leaves(b, east)", "W013"), ("", "")],
+    );
+}
+
+#[test]
+fn goals_and_binders_that_cannot_be_meant() {
+    assert_codes(
+        "use \"pacman\"\n",
+        &[
+            ("replace goal pacman on exit and pacman on ghost", "W003"),
+            ("goal also pacman on ghost", "W003"),
+            ("replace goal pacman on exit and pacman == none", "W003"),
+            ("replace goal pacman on exit or pacman on ghost", ""),
+            ("replace goal all c in exit: pacman on exit", "W001"),
+            ("goal also (count c in exit: true) == 1", ""),
+            ("after move { for c in ghost { cost += 1 } }", "W001"),
+            ("after move { for i in 1..2 { cost += 1 } }", ""),
+        ],
+    );
+    assert_reads(
+        "sokoban",
+        &[(
+            "####\n#@.#\n####\n\n#####\n#@$.#\n#####\n",
+            "W014 1:1",
+            "no `crate`",
+            "1=0 2=1",
+        )],
+    );
+    assert_codes(
+        "use \"sokoban\"\n",
+        &[
+            ("level \"\"\"\n#@.#\n\"\"\"", "W014"),
+            ("level \"\"\"\n#@.#\n\"\"\" expect cost 0", ""),
+        ],
+    );
+}
