@@ -38,6 +38,8 @@ pub(crate) const STATE_BITS: usize = 16_384;
 pub(crate) const SLOTS: usize = 1 << 16;
 /// Values in all the tables of a level.
 pub(crate) const TABLE_VALUES: usize = 1 << 25;
+/// States that the output of one level walks through.
+pub(crate) const LISTED_STATES: usize = 1 << 22;
 /// Moves in a level, counting each choice of parameters.
 pub(crate) const MOVE_INSTANCES: usize = 1 << 20;
 /// Members of a set that a loop or a quantifier walks through.

@@ -26,6 +26,7 @@ impl Checker<'_> {
                 .first()
                 .map_or(NONE, |range| symbol_value(range.first)),
             solid: tile.solid,
+            phases: Vec::new(),
             quota: tile.traits.quota,
             look,
             enter: None,
@@ -57,11 +58,19 @@ impl Checker<'_> {
             look,
             position: None,
             positions: None,
+            spares: None,
+            body: None,
+            body_of: None,
         });
         self.rules.kinds.len() - 1
     }
 
-    fn spell(&mut self, range: &SymbolRange, tile: usize, piece: Option<(usize, Value)>) {
+    pub(super) fn spell(
+        &mut self,
+        range: &SymbolRange,
+        tile: usize,
+        piece: Option<(usize, Value)>,
+    ) {
         let (first, last) = (symbol_value(range.first), symbol_value(range.last));
         if self.rules.spellings.len() >= limits::NAMES {
             if !std::mem::replace(&mut self.is_overwhelmed, true) {
@@ -111,7 +120,12 @@ impl Checker<'_> {
         let mut hook = |body: &Option<tree::Block>| {
             self.scoped(|checker| {
                 let body = body.as_ref()?;
-                let only_kind = (checker.rules.kinds.len() == 1).then_some(0);
+                let declared = checker
+                    .rules
+                    .kinds
+                    .iter()
+                    .filter(|kind| kind.body_of.is_none());
+                let only_kind = (declared.count() == 1).then_some(0);
                 let names = [
                     ("it", Type::Piece(only_kind)),
                     ("here", Type::Cell),
@@ -228,7 +242,7 @@ impl Checker<'_> {
                 self.rules.kinds[id].removable |= matches!(written.kind, tree::ExprKind::None);
                 self.rules.kinds[id].position = Some(position?);
             }
-            None if piece.spellings.is_empty() => {
+            None if piece.spellings.is_empty() && piece.spare.is_none() => {
                 let message = format!("{} has no place to start", quoted(&name.text));
                 let help =
                     "give it a symbol, as in `'@' on floor`, or a cell, as in `at cell(0, 0)`";

@@ -1,5 +1,6 @@
 //! Short ways to write typed rules, for the constructs that the checker spells out in plainer ones.
 
+use super::Checker;
 use crate::diagnostic::Span;
 use crate::rules::*;
 
@@ -22,6 +23,20 @@ impl Build {
 
     pub fn and(self, a: Expr, b: Expr) -> Expr {
         Op::And(Box::new([a, b])).at(self.0)
+    }
+
+    pub fn or(self, a: Expr, b: Expr) -> Expr {
+        Op::Or(Box::new([a, b])).at(self.0)
+    }
+
+    /// Whether a cell or a piece is not `none`.
+    pub fn is_some(self, value: Expr) -> Expr {
+        self.not(self.equal(value, self.literal(NONE)))
+    }
+
+    /// Whether a piece is on the grid.
+    pub fn is_present(self, piece: Expr) -> Expr {
+        self.is_some(self.position(piece))
     }
 
     pub fn equal(self, a: Expr, b: Expr) -> Expr {
@@ -75,6 +90,10 @@ impl Build {
         self.set(SetOp::One(member))
     }
 
+    pub fn covered(self, piece: Expr) -> Set {
+        self.set(SetOp::Covered(piece))
+    }
+
     pub fn list(self, list: usize) -> Set {
         self.set(SetOp::Local(list))
     }
@@ -117,5 +136,21 @@ pub(super) fn each(local: usize, set: Set, filter: Option<Expr>) -> Binders {
     Binders {
         bound: vec![(local, set)],
         filter,
+    }
+}
+
+impl Checker<'_> {
+    /// What `using` makes of a value that it may repeat, though the value is worked out only once.
+    pub(super) fn once(
+        &mut self,
+        value: Expr,
+        using: impl FnOnce(&mut Self, Expr) -> Expr,
+    ) -> Expr {
+        if matches!(value.op, Op::Local(_) | Op::Literal(_) | Op::Single(_)) {
+            return using(self, value);
+        }
+        let (build, local) = (Build(value.span), self.temporary());
+        let result = using(self, build.local(local));
+        build.after(build.block([Effect::Let(local, value)]), result)
     }
 }

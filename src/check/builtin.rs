@@ -1,5 +1,6 @@
 //! The names, functions and attributes that every puzzle has. An author's own names hide them.
 
+use super::build::Build;
 use super::scope::Phase;
 use super::{Checked, Checker, every};
 use crate::diagnostic::{Code, Span, quoted};
@@ -149,7 +150,10 @@ impl Checker<'_> {
             }
             ("piece", _) => {
                 self.needs.lists_pieces = true;
-                (Phase::Level, set(SetOp::Pieces(None), Type::Piece(None)))
+                (
+                    Phase::Level,
+                    Term::Set(self.all_pieces(Build(span)), Type::Piece(None)),
+                )
             }
             ("moves", _) => (Phase::Answer, self.total(MOVES, span)),
             ("cost", _) => (Phase::Answer, self.total(COST, span)),
@@ -241,19 +245,26 @@ impl Checker<'_> {
         let mut arguments = self.arguments(word, "argument", wanted, given, span)?;
         self.uses(phase, word, name.span)?;
         self.needs.absolute |= matches!(word, "cell" | "distance");
-        let mut pair = |function| {
-            Op::Binary(
-                function,
-                Box::new([arguments.remove(0), arguments.remove(0)]),
-            )
-        };
         let (op, of) = match word {
-            "distance" => (pair(Binary::Distance), Type::Int),
+            "distance" if self.rules.grid.hex => {
+                let (a, b) = (arguments.remove(0), arguments.remove(0));
+                (self.hex_distance(a, b, Build(span)).op, Type::Int)
+            }
+            "distance" => {
+                let cells = Box::new([arguments.remove(0), arguments.remove(0)]);
+                (Op::Binary(Binary::Distance, cells), Type::Int)
+            }
 
             "cell" => (Op::Cell(arguments), Type::Cell),
             "offset" => (Op::Offset(arguments), Type::Direction),
-            "open" => (arguments.remove(0).apply(Unary::Open).op, Type::Bool),
-            "free" => (arguments.remove(0).apply(Unary::Free).op, Type::Bool),
+            "open" => (
+                self.is_clear(arguments.remove(0), Unary::Open)?.op,
+                Type::Bool,
+            ),
+            "free" => (
+                self.is_clear(arguments.remove(0), Unary::Free)?.op,
+                Type::Bool,
+            ),
             "neighbours" => {
                 return Ok(Term::Set(
                     Set {
@@ -381,19 +392,14 @@ impl Checker<'_> {
             (_, Type::Piece(_), Some(axis), _) => {
                 (position(expr).apply(Unary::Coordinate(axis)), Type::Int)
             }
-            (_, Type::Piece(_), _, Some(axis)) => (expr.apply(Unary::PieceExtent(axis)), Type::Int),
+            (_, Type::Piece(kind), _, Some(axis)) => (self.extent(expr, kind, axis)?, Type::Int),
             ("cell", Type::Piece(_), ..) => (position(expr), Type::Cell),
             ("cells", Type::Piece(_), ..) => {
-                return Ok(Term::Set(
-                    Set {
-                        op: SetOp::Covered(expr),
-                        span,
-                    },
-                    Type::Cell,
-                ));
+                return Ok(Term::Set(Build(span).covered(expr), Type::Cell));
             }
-            ("left", Type::Direction, ..) => (expr.apply(Unary::Left), of),
-            ("right", Type::Direction, ..) => (expr.apply(Unary::Right), of),
+            ("left", Type::Direction, ..) => (self.turned(expr, Unary::Left), of),
+            ("right", Type::Direction, ..) => (self.turned(expr, Unary::Right), of),
+            ("arrow", ..) if self.rules.grid.hex => return self.no_such_side(".arrow", name.span),
             (_, Type::Piece(Some(kind)), ..)
                 if !self.rules.kinds[kind].many
                     && matches!(word, "number" | "arrow" | "letter") =>
@@ -418,7 +424,7 @@ impl Checker<'_> {
             ) => {
                 self.reads_symbols |= of == Type::Cell;
                 let symbol = match of {
-                    Type::Cell => expr.apply(Unary::CellSymbol),
+                    Type::Cell => self.present_symbol(expr)?,
                     Type::Piece(_) => expr.apply(Unary::PieceSymbol),
                     _ => expr,
                 };

@@ -29,7 +29,11 @@ pub(super) fn convert(expr: Expr, from: Type, to: Type) -> Option<Expr> {
         (Type::Int, Type::Decimal, _) => Some(expr.apply(Unary::ToDecimal)),
         (Type::Piece(_), Type::Cell, _) => Some(Op::Position(Box::new(expr)).at(span)),
         // `crate at c` is a condition too, and so is a definition that gives a piece or none.
-        (Type::Piece(_), Type::Bool, Op::KindAt(..) | Op::PieceAt(_) | Op::Call(_)) => {
+        (
+            Type::Piece(_),
+            Type::Bool,
+            Op::KindAt(..) | Op::PieceAt(_) | Op::Unary(Unary::Owner, _) | Op::Call(_),
+        ) => {
             let expr = if let Op::Call(_) = expr.op {
                 Op::Position(Box::new(expr)).at(span)
             } else {

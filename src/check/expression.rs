@@ -80,6 +80,7 @@ impl Checker<'_> {
             }
             ExprKind::Match(subject, arms) => self.selection(subject, arms, span),
             ExprKind::Search(search) => self.search(search, span),
+            ExprKind::OverStates(over) => self.over_states(over, span),
             ExprKind::Computed(block) => self.computed(block, span),
             ExprKind::Fold(fold, binders, body) => self.fold(*fold, binders, body, span),
         }
@@ -122,7 +123,10 @@ impl Checker<'_> {
             Meaning::Tile(id) => {
                 self.needs.tiles.insert(id);
                 self.needs.absolute = true;
-                (Phase::Grid, set(SetOp::Tile(id), Type::Cell))
+                (
+                    Phase::Grid,
+                    Term::Set(self.tile_cells(id, span)?, Type::Cell),
+                )
             }
             Meaning::Kind(id) if self.rules.kinds[id].many => {
                 self.needs.lists_pieces = true;
@@ -318,7 +322,10 @@ impl Checker<'_> {
                 let piece = self
                     .arguments(name, "index value", &[index], &indices, span)?
                     .remove(0);
-                return Ok(Term::Value(Op::Choice(Box::new(piece)).at(span), of?));
+                return Ok(Term::Value(
+                    Op::Choice(Box::new(piece), index).at(span),
+                    of?,
+                ));
             }
             match self.sort_of(name) {
                 Some(Sort::Var) => return self.element(name, subject.span, &indices, span),
@@ -386,6 +393,15 @@ impl Checker<'_> {
         ))
     }
 
+    /// What a fold takes for each member, and the type of its result.
+    pub(super) fn fold_body(&mut self, fold: Fold, body: &tree::Expr) -> Checked<(Expr, Type)> {
+        Ok(match fold {
+            Fold::Sum | Fold::Min | Fold::Max => self.number(body)?,
+            Fold::Count => (self.condition(body)?, Type::Int),
+            Fold::All | Fold::Any | Fold::First => (self.condition(body)?, Type::Bool),
+        })
+    }
+
     fn fold(
         &mut self,
         fold: Fold,
@@ -396,11 +412,7 @@ impl Checker<'_> {
         let written = binders;
         let binders = self.binders(written, fold == Fold::First);
         self.expect_use_in_fold(written, body);
-        let (body, of) = match fold {
-            Fold::Sum | Fold::Min | Fold::Max => self.number(body)?,
-            Fold::Count => (self.condition(body)?, Type::Int),
-            Fold::All | Fold::Any | Fold::First => (self.condition(body)?, Type::Bool),
-        };
+        let (body, of) = self.fold_body(fold, body)?;
         let (binders, first) = binders?;
         if fold == Fold::First {
             self.picks_by_order(first, span)?;

@@ -37,6 +37,20 @@ impl Checker<'_> {
                 "write `level grid`, or `level` once all that it needs has been read",
             );
         }
+        let needs_squares = |reading: &Reading| match reading {
+            Reading::Grid(grid) => grid.flat || grid.fill.is_some(),
+            other => matches!(other, Reading::Put(..) | Reading::RepeatGrid(_)),
+        };
+        let repeats = |reading: &Reading| matches!(reading, Reading::RepeatGrid(_));
+        let grid = &self.rules.grid;
+        if grid.hex && any_step(&format.steps, needs_squares)
+            || grid.edges && any_step(&format.steps, repeats)
+        {
+            let message = "this format builds a grid that can only be drawn".into();
+            let help =
+                "`repeat grid` needs a plain grid, and `flat`, `of` and `put` need square cells";
+            return self.error(Code::Misplaced, message, head, "in this format", help);
+        }
         let needs_grid = self.rules.has_grid() && self.rules.grid.size.is_empty();
         if needs_grid && !any_step(&format.steps, |reading| matches!(reading, Reading::Grid(_))) {
             return self.error(

@@ -163,6 +163,17 @@ impl Checker<'_> {
             .contains(name)
             .then(|| self.global(name, what.span));
         match meaning.flatten().transpose()? {
+            Some(Meaning::Tile(id)) if !self.is_constant_tile(id) => {
+                let message = "`needs` cannot follow a tile that changes".into();
+                let help = format!("write a condition, as in `needs player on {name}`");
+                self.error(
+                    Code::Misplaced,
+                    message,
+                    what.span,
+                    "its cells change in play",
+                    &help,
+                )
+            }
             Some(Meaning::Tile(id)) => Ok(Claim::NeedsTile(id)),
             Some(Meaning::Kind(id)) => Ok(Claim::NeedsKind(id)),
             _ => self.claimed_condition(what).map(Claim::NeedsState),

@@ -65,7 +65,7 @@ impl Checker<'_> {
                 Meaning::Tile(id) => {
                     let tile = &self.rules.tiles[*id];
                     let is_drawn = tile.look.color.is_some() || tile.look.shape.is_some();
-                    let acts = tile.solid || tile.has_hook() || is_drawn || self.reads_symbols;
+                    let acts = tile.solid || !tile.phases.is_empty() || tile.has_hook() || is_drawn || self.reads_symbols;
                     // Rules can reach a tile through `.arrow` or `.number` without naming it.
                     let speaks = symbol_arrow(tile.symbol) != 0 || symbol_number(tile.symbol).is_some();
                     if acts || speaks || !std::mem::replace(&mut has_floor, true) {
@@ -248,7 +248,7 @@ impl Checker<'_> {
                 Some(SetOp::Range(low, high)) => (self.interval(low).0, self.interval(high).1),
                 _ => ANYTHING,
             },
-            Op::PieceOn(_, tile) if self.rules.tiles[*tile].solid => (0, 0),
+            Op::PieceOn(_, tile) if self.rules.tiles[*tile].is_always_solid() => (0, 0),
             Op::Not(inner) => {
                 let (low, high) = self.interval(inner);
                 truth(high > 0, low <= 0)

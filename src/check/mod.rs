@@ -7,6 +7,7 @@ mod appearance;
 mod arithmetic;
 mod assemble;
 mod board;
+mod body;
 mod build;
 mod builtin;
 mod choice;
@@ -19,6 +20,7 @@ mod field;
 mod format;
 mod geometry;
 mod index;
+mod lattice;
 mod level;
 mod lint;
 mod list;
@@ -27,15 +29,18 @@ mod misfit;
 mod moves;
 mod operator;
 mod pitfall;
+mod pool;
 mod repeats;
 mod rule;
 mod scope;
 mod search;
 mod setting;
 mod statement;
+mod states;
 mod synonym;
 mod table;
 mod template;
+mod terrain;
 mod unknown;
 mod walk;
 
@@ -150,6 +155,7 @@ struct Checker<'a> {
     local_reads: Vec<(usize, scope::Role)>,
     changed_lists: Vec<usize>,
     returns: definition::Returns,
+    pools: Vec<pool::Pool>,
     /// Whether the input keeps words, so that symbols may be words.
     reads_words: bool,
     context: Context,

@@ -1,5 +1,6 @@
 //! A move: its parameters, guard, cost, label and body.
 
+use super::build::Build;
 use super::scope::{Phase, Role};
 use super::{Checked, Checker, Reported, every};
 use crate::diagnostic::Code;
@@ -73,6 +74,7 @@ impl Checker<'_> {
         let key = written.key.as_ref().map(|key| self.key(key));
         let body = self.block(&written.body)?;
         let mut parameters = parameters?;
+        let are_tiles = self.tile_guards(&written.parameters, &parameters)?;
         let choices = parameters
             .pop_if(|(each, _)| each.is_some())
             .and_then(|(each, last)| Some((each?, last)));
@@ -84,12 +86,34 @@ impl Checker<'_> {
                 .map(|(_, parameter)| parameter)
                 .collect(),
             choices,
-            guard: guard.transpose()?,
+            guard: are_tiles
+                .into_iter()
+                .chain(guard.transpose()?)
+                .reduce(|a, b| Build(b.span).and(a, b)),
             cost: cost.transpose()?,
             label: label.transpose()?,
             key: key.transpose()?,
             body,
         })
+    }
+
+    /// For each parameter whose set is a tile that changes, a test that its cell is that tile now.
+    fn tile_guards(
+        &mut self,
+        written: &[tree::Parameter],
+        parameters: &[(Option<Set>, Parameter)],
+    ) -> Checked<Vec<Expr>> {
+        let mut guards = Vec::new();
+        for (written, (each, parameter)) in written.iter().zip(parameters) {
+            let span = written.domain.span;
+            if let (tree::ExprKind::Name(name), None) = (&written.domain.kind, each)
+                && let Some(tile) = self.rules.tiles.iter().position(|tile| tile.name == *name)
+                && !self.is_constant_tile(tile)
+            {
+                guards.push(self.cell_on(Build(span).local(parameter.local), tile, span)?);
+            }
+        }
+        Ok(guards)
     }
 
     /// The set whose members each get a choice. It does not see the other parameters.

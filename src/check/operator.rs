@@ -1,6 +1,7 @@
 //! The types of the operators.
 
 use super::arithmetic::count_along;
+use super::build::Build;
 use super::coerce::{common, convert};
 use super::scope::{Meaning, Phase};
 use super::{Checked, Checker};
@@ -36,7 +37,7 @@ impl Checker<'_> {
                 }
             }
             Operator::In | Operator::NotIn => self.membership(left, right)?,
-            Operator::On | Operator::NotOn => self.standing(left, right)?,
+            Operator::On | Operator::NotOn => self.standing(left, right, span)?.op,
             Operator::At => return self.occupant(left, right, span),
             Operator::Range => return self.range(left, right, span),
             _ => {
@@ -81,7 +82,7 @@ impl Checker<'_> {
         ))
     }
 
-    fn standing(&mut self, subject: &tree::Expr, tile: &tree::Expr) -> Checked<Op> {
+    fn standing(&mut self, subject: &tree::Expr, tile: &tree::Expr, span: Span) -> Checked<Expr> {
         let term = self.term(subject);
         let ExprKind::Name(text) = &tile.kind else {
             let help = "`on` tests for a tile; use `at` for a cell, and `in` for a set";
@@ -98,13 +99,16 @@ impl Checker<'_> {
             span: tile.span,
         })?;
         self.uses(Phase::Grid, text, tile.span)?;
-        Ok(match term? {
-            Term::Value(piece, Type::Piece(_)) => {
+        match term? {
+            Term::Value(piece, Type::Piece(kind)) => {
                 self.uses(Phase::State, "on", subject.span)?;
-                Op::PieceOn(Box::new(piece), id)
+                self.piece_on(piece, kind, id, span)
             }
-            other => Op::CellOn(Box::new(self.fit(other, subject.span, Type::Cell)?), id),
-        })
+            other => {
+                let cell = self.fit(other, subject.span, Type::Cell)?;
+                self.cell_on(cell, id, span)
+            }
+        }
     }
 
     /// The kind of piece that `written` names; `Some(None)` for `piece`, which is every kind.
@@ -123,11 +127,11 @@ impl Checker<'_> {
 
     fn occupant(&mut self, who: &tree::Expr, cell: &tree::Expr, span: Span) -> Checked<Term> {
         let cell = self.value(cell, Type::Cell);
-        let (op, kind) = match self.kind_in(who) {
-            Some(kind) => (Op::KindAt(kind, Box::new(cell?)), kind),
+        let (found, kind) = match self.kind_in(who) {
+            Some(kind) => (self.kind_at(kind, cell?, Build(span)), kind),
             None => match self.term(who)? {
                 Term::Value(piece, Type::Piece(kind)) => {
-                    (Op::PieceAt(Box::new([piece, cell?])), kind)
+                    (self.piece_at(piece, kind, cell?, Build(span)), kind)
                 }
                 other => {
                     let help = "compare two cells with `==`, and test for a tile with `c on tile`";
@@ -136,7 +140,7 @@ impl Checker<'_> {
             },
         };
         self.uses(Phase::State, "at", span)?;
-        Ok(Term::Value(op.at(span), Type::Piece(kind)))
+        Ok(Term::Value(found, Type::Piece(kind)))
     }
 
     fn range(&mut self, first: &tree::Expr, last: &tree::Expr, span: Span) -> Checked<Term> {

@@ -17,6 +17,9 @@ impl<'a> Checker<'a> {
         }
         self.singular(items);
         self.preamble(items);
+        self.declare_bodies(items);
+        self.declare_pools(items);
+        self.declare_terrain(items);
         // A `def` that a table calls may read that table, so tables are begun first.
         self.resolve_all(|sort| sort == Sort::Table);
         let (mut tiles, mut kinds) = (0.., 0..);
@@ -29,7 +32,11 @@ impl<'a> Checker<'a> {
                     .map(|id| checker.hooks(id, tile))
                     .ok_or(Reported),
                 Declaration::Piece(piece) => {
-                    checker.placement(kinds.next().ok_or(Reported)?, piece)
+                    let id = kinds.next().ok_or(Reported)?;
+                    checker.placement(id, piece)?;
+                    checker.fits_lattice(piece)?;
+                    checker.body(id, piece)?;
+                    checker.spares(id, piece)
                 }
                 _ => checker.rule(item),
             });
@@ -39,8 +46,17 @@ impl<'a> Checker<'a> {
             // A first value is part of the start, and not of how things move.
             let _ = self.apart(|checker| checker.initial_value(id));
         }
+        self.complete_pools();
+        self.dispatch_hooks();
+        self.gather_hooks();
         let needs = std::mem::take(&mut self.needs);
         self.rules.dynamics.absorb(&needs);
+        if !self.pools.is_empty() || self.may_have_body(None) {
+            // Such pieces are picked by their numbers, and how many there are may depend on any value.
+            self.rules.dynamics.ordered = true;
+            self.rules.dynamics.constants = (0..self.rules.constants.len()).collect();
+        }
+        self.rules.dynamics.absolute |= self.rules.terrain.is_some() || self.rules.grid.edges;
         // What follows can read counters, whose types are known only now.
         for item in items {
             self.context.extent = item.span;
@@ -91,6 +107,7 @@ impl<'a> Checker<'a> {
                     let own = &mut self.rules.grid;
                     (own.layered, own.wrap, own.ragged) = (grid.layered, grid.wrap, grid.ragged);
                     own.spaced |= grid.spaced;
+                    (own.hex, own.edges) = (grid.hex, grid.edges);
                 }
                 Declaration::Minimize(names) => {
                     self.rules.objectives = self.objectives(names, item.span).unwrap_or(vec![COST]);
@@ -98,11 +115,7 @@ impl<'a> Checker<'a> {
                 _ => {}
             }
         }
-        let count = if self.rules.grid.layered { 6 } else { 4 };
-        self.rules.directions = COMPASS[..count]
-            .iter()
-            .map(|(.., offset)| *offset)
-            .collect();
+        self.rules.directions = self.rules.sides();
     }
 
     /// The counters that `minimize` names. A new name declares one.
@@ -151,7 +164,7 @@ impl<'a> Checker<'a> {
     fn rule(&mut self, item: &Item) -> Checked<()> {
         (self.context.allowed, self.context.place) = (Phase::State, "a rule");
         match &item.declaration {
-            Declaration::Grid(grid) => self.grid(grid)?,
+            Declaration::Grid(grid) => self.lattice(grid, item.span).and(self.grid(grid))?,
             Declaration::Directions(directions) => self.directions(directions)?,
             Declaration::Link(link) => {
                 let link = self.within(Phase::Level, "a link", |checker| {
@@ -225,11 +238,11 @@ impl<'a> Checker<'a> {
 
     /// Reports what the puzzle lacks.
     fn complete(&mut self, items: &[Item]) {
-        self.rules.direction_labels.extend(
-            COMPASS
-                .iter()
-                .map(|(_, label, offset)| (*offset, (*label).to_owned())),
-        );
+        let labels = self
+            .rules
+            .compass()
+            .map(|(_, label, offset)| (offset, label.to_owned()));
+        self.rules.direction_labels.extend(labels);
         if !self.doubtful.is_empty() {
             return;
         }

@@ -79,7 +79,7 @@ impl Checker<'_> {
         let (next, filter) = match next {
             Some(next) => (next, filter),
             None => {
-                let open = self.is_open(build.local(local))?;
+                let open = self.is_clear(build.local(local), Unary::Open)?;
                 let filter = filter.into_iter().fold(open, |a, b| build.and(a, b));
                 let next = build.set(SetOp::Neighbours(build.local(local)));
                 (next, Some(filter))
@@ -93,12 +93,6 @@ impl Checker<'_> {
             filter,
             inputs: None,
         })
-    }
-
-    /// Whether a cell is on the grid and not solid.
-    pub(super) fn is_open(&mut self, cell: Expr) -> Checked<Expr> {
-        self.uses(Phase::Level, "the grid", cell.span)?;
-        Ok(cell.apply(Unary::Open))
     }
 
     /// A set as it is, or a value as a set of one.

@@ -136,13 +136,16 @@ impl Checker<'_> {
             StatementKind::Step(piece, direction) => {
                 let (piece, direction) =
                     (self.piece(piece), self.value(direction, Type::Direction));
-                Effect::Step(piece?, direction?)
+                let (piece, kind) = piece?;
+                self.step(piece, kind, direction?, Build(span))
             }
-            StatementKind::Place(piece, cell) => {
-                let (piece, cell) = (self.piece(piece), self.value(cell, Type::Cell));
-                Effect::Place(piece?, cell?)
-            }
-            StatementKind::Remove(piece, None) => self.removal(piece)?,
+            StatementKind::Place(piece, target) => match self.piece(piece) {
+                Ok((piece, kind)) => self.placing(piece, kind, target, Build(span))?,
+                Err(reported) => return self.term(target).and(Err(reported)),
+            },
+            StatementKind::Spawn(kind, cell) => self.spawn(kind, cell, Build(span))?,
+            StatementKind::Change(cell, tile) => self.change(cell, tile, Build(span))?,
+            StatementKind::Remove(piece, None) => self.removal(piece, Build(span))?,
             StatementKind::Remove(member, Some(set)) => self.inclusion(member, set, false, span)?,
             StatementKind::Add(member, set) => self.inclusion(member, set, true, span)?,
             StatementKind::Require(test) => Effect::Require(self.outright(test)?),
@@ -151,10 +154,15 @@ impl Checker<'_> {
                 let (body, otherwise) = (self.block(body), self.block(otherwise));
                 Effect::Try(body?, otherwise?)
             }
-            StatementKind::Together { swapping, body } => Effect::Together {
-                swapping: *swapping,
-                body: self.block(body)?,
-            },
+            StatementKind::Together { swapping, body } => {
+                if *swapping {
+                    self.refuse_swapping(span)?;
+                }
+                Effect::Together {
+                    swapping: *swapping,
+                    body: self.block(body)?,
+                }
+            }
             StatementKind::Perform(name, arguments) => {
                 match self.global(&name.text, name.span).transpose()? {
                     Some(Meaning::Action(signature)) => Effect::Perform(self.invoke(
@@ -219,25 +227,22 @@ impl Checker<'_> {
         self.error(Code::Misplaced, message, span, "not allowed here", help)
     }
 
-    fn piece(&mut self, written: &tree::Expr) -> Checked<Expr> {
-        self.value(written, Type::Piece(None))
+    /// A piece, and its kind if that is known.
+    fn piece(&mut self, written: &tree::Expr) -> Checked<(Expr, Option<usize>)> {
+        let term = self.term(written)?;
+        let kind = match term {
+            Term::Value(_, Type::Piece(kind)) => kind,
+            _ => None,
+        };
+        Ok((self.fit(term, written.span, Type::Piece(None))?, kind))
     }
 
-    fn removal(&mut self, written: &tree::Expr) -> Checked<Effect> {
-        let term = self.term(written)?;
-        let only = if let Term::Value(_, Type::Piece(kind)) = term {
-            kind
-        } else {
-            None
-        };
+    fn removal(&mut self, written: &tree::Expr, build: Build) -> Checked<Effect> {
+        let (piece, only) = self.piece(written)?;
         for (id, kind) in self.rules.kinds.iter_mut().enumerate() {
             kind.removable |= only.is_none_or(|only| only == id);
         }
-        Ok(Effect::Remove(self.fit(
-            term,
-            written.span,
-            Type::Piece(None),
-        )?))
+        Ok(self.take_off(piece, only, build))
     }
 
     /// The variable or counter that `name` is, noting that it changes.

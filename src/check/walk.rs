@@ -145,7 +145,8 @@ impl<'r> Walk<'r> {
 
     fn open_expr(&mut self, op: &'r Op) {
         match op {
-            Op::Choice(inner)
+            Op::Choice(inner, _)
+            | Op::InState(_, inner)
             | Op::Position(inner)
             | Op::Not(inner)
             | Op::Unary(_, inner)
@@ -190,9 +191,11 @@ impl<'r> Walk<'r> {
 
     fn open_set(&mut self, op: &'r SetOp) {
         match op {
-            SetOp::One(value) | SetOp::Neighbours(value) | SetOp::Covered(value) => {
-                self.exprs([value])
-            }
+            SetOp::One(value)
+            | SetOp::Neighbours(value)
+            | SetOp::Covered(value)
+            | SetOp::Parts(value)
+            | SetOp::States(Some(value)) => self.exprs([value]),
             SetOp::Join(parts) => self.sets(parts),
             SetOp::Map(binders, value) => {
                 self.binders(binders);

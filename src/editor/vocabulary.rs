@@ -155,6 +155,31 @@ const MEANINGS: &[(&str, &str)] = &[
         "`try { … } else { … }`: if the block fails, undoes it and goes on",
     ),
     ("together", "`together { … }`: its steps happen at once"),
+    (
+        "becomes",
+        "`tile hole 'O' becomes floor`: what `change` may turn this tile's cells into",
+    ),
+    ("change", "`change CELL to TILE`: gives a cell another tile"),
+    (
+        "spare",
+        "`pieces egg spare 3`: so many more start off the grid, for `spawn`",
+    ),
+    (
+        "spawn",
+        "`spawn KIND at CELL`: puts a spare piece on the grid",
+    ),
+    (
+        "chain",
+        "`chain '^', 'v', '<', '>'`: the piece has a body, drawn with arrows that lead to its head",
+    ),
+    (
+        "grows",
+        "`grows 3`: `place` may give the piece a list of cells, up to so many more than at first",
+    ),
+    (
+        "states",
+        "in output, `count states within 50: …` and `[… for best states]` look at many states",
+    ),
     ("solid", "no piece may enter this tile"),
 ];
 

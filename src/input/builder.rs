@@ -72,7 +72,7 @@ impl<'a> BoardBuilder<'a> {
         let square = Square {
             tile,
             symbol,
-            solid: self.rules.tiles[tile].solid,
+            solid: self.rules.tiles[tile].is_always_solid(),
         };
         *self
             .entries

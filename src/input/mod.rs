@@ -13,6 +13,7 @@ mod emit;
 mod field;
 mod grid;
 mod ignored;
+mod lattice;
 mod layout;
 mod lines;
 mod notes;

@@ -26,7 +26,10 @@ impl<'a> Symbols<'a> {
     }
 
     pub fn has(self, character: char) -> bool {
-        character == '\u{FE0F}' || self.spelling(character).is_some()
+        let grid = &self.0.grid;
+        let lies_between =
+            character == ' ' && (grid.hex || grid.edges) || character == '+' && grid.edges;
+        character == '\u{FE0F}' || lies_between || self.spelling(character).is_some()
     }
 
     /// Whether `line` might be a row, perhaps with a slip in it or a remark after it.

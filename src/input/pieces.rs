@@ -110,8 +110,8 @@ impl BoardBuilder<'_> {
             }
         }
         for (piece, span) in &found {
-            let Some(stray) =
-                detached(&piece.limbs).and_then(|limb| self.board.index(piece.cell + limb))
+            let Some(stray) = detached(&piece.limbs, self.rules)
+                .and_then(|limb| self.board.index(piece.cell + limb))
             else {
                 continue;
             };
@@ -170,7 +170,7 @@ impl BoardBuilder<'_> {
 }
 
 /// A limb that no chain of limbs joins to the first cell.
-fn detached(limbs: &[Value]) -> Option<Value> {
+fn detached(limbs: &[Value], rules: &Rules) -> Option<Value> {
     // In reading order, nearly every limb touches an earlier one to its west, to its north or below it.
     let is_earlier = |cell: Value| cell == 0 || limbs.binary_search(&cell).is_ok();
     if limbs.iter().all(|limb| {
@@ -182,11 +182,12 @@ fn detached(limbs: &[Value]) -> Option<Value> {
     }
     let (mut apart, mut reached): (FxHashSet<Value>, _) =
         (limbs.iter().copied().collect(), vec![0]);
+    let sides = rules.sides();
     while let Some(cell) = reached.pop().filter(|_| !apart.is_empty()) {
         reached.extend(
-            COMPASS[..6]
+            sides
                 .iter()
-                .map(|(.., offset)| cell + offset)
+                .map(|side| cell + side)
                 .filter(|next| apart.remove(next)),
         );
     }

@@ -48,9 +48,11 @@ impl<'a> Reader<'a> {
             }
         }
         let first_line = self.cursor.position.0;
-        let (layers, error) = self.layers(wanted);
+        let (layers, error) = self.layers(&self.in_lines(wanted));
+        let grid = &self.rules.grid;
         let mut builder = match error {
             Some(error) => BoardBuilder::spoiled(self.rules, span, error),
+            None if grid.hex || grid.edges => self.lattice(&layers.concat(), wanted[0], span),
             None => self.assemble(&layers, wanted[0], span),
         };
         if !builder.errors.is_empty() {

@@ -78,7 +78,7 @@ impl<'a> Reader<'a> {
                     .direction_labels
                     .iter()
                     .map(|(offset, label)| (label.as_str(), *offset));
-                let known = labels.chain(COMPASS.iter().map(|(word, _, offset)| (*word, *offset)));
+                let known = labels.chain(rules.compass().map(|(word, _, offset)| (word, offset)));
                 // Labels such as `^` need nothing between them.
                 let fits = |(label, _): &(&str, Value)| {
                     !label.is_empty()

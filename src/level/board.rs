@@ -13,6 +13,15 @@ pub(crate) struct Square {
     pub solid: bool,
 }
 
+/// A wall on one side of a cell. One between two cells is listed for both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Wall {
+    pub cell: Value,
+    /// The direction that it blocks.
+    pub side: Value,
+    pub tile: usize,
+}
+
 /// The entry of the legend for what is no cell at all: beyond the edge, or past a ragged row.
 pub(crate) const VOID: u32 = 0;
 
@@ -30,6 +39,8 @@ pub(crate) struct Board {
     pub wrap: bool,
     pub legend: Vec<Square>,
     pub cells: Cells,
+    /// Under `grid edges`, each side of a cell that has a wall.
+    pub walls: Vec<Wall>,
     lists: CellLists,
 }
 
@@ -68,6 +79,7 @@ impl Board {
             wrap,
             legend,
             cells: Cells::Narrow(Vec::new()),
+            walls: Vec::new(),
             lists: CellLists::from(tiles + 1),
         }
     }

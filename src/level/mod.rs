@@ -3,7 +3,7 @@
 mod board;
 mod symbols;
 
-pub(crate) use board::{Board, Cells, Square, VOID};
+pub(crate) use board::{Board, Cells, Square, VOID, Wall};
 pub(crate) use symbols::SymbolGrid;
 
 use crate::diagnostic::Span;

@@ -27,7 +27,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
         Ok(match &expr.op {
             Op::Literal(_) | Op::Local(_) | Op::Single(_) => self.eval(expr)?,
             Op::Constant(id) => self.constant(*id, span)?.values()[0],
-            Op::Choice(member) => {
+            Op::Choice(member, _) => {
                 let member = self.eval(member)?;
                 match self
                     .choices
@@ -51,6 +51,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
                 .map_or(0, |solution| solution.totals[*counter]),
             Op::Optimum => self.solution.map_or(0, |solution| solution.optimum),
             Op::LevelNumber => instance.level.number as Value,
+            Op::InState(state, value) => self.in_state(self.locals[*state], value)?,
             Op::Position(piece) => match self.eval(piece)? {
                 NONE => NONE,
                 piece => self.get(piece as usize)?,
@@ -251,6 +252,8 @@ impl<'a, O: Oracle> Machine<'a, O> {
                 .pieces
                 .get(value as usize)
                 .map_or(NONE, |piece| piece.symbol),
+            Unary::Owner if value == NONE => NONE,
+            Unary::Owner => instance.owner(value as usize) as Value,
             Unary::PieceExtent(axis) => {
                 let piece =
                     &instance.pieces[self.present(value, "`none` has no size", span)? as usize];

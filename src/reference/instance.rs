@@ -1,7 +1,7 @@
 //! The rules applied to one level: its slots, its moves and its first state.
 
 use super::{Domain, TableData};
-use crate::level::{Board, Level, Piece};
+use crate::level::{Board, Level, Piece, Square};
 use crate::rules::{Move, Rules, Value};
 use rustc_hash::FxHashMap;
 use std::{ops::Range, sync::Arc};
@@ -17,6 +17,9 @@ pub(crate) struct Instance {
     pub pieces: Vec<Piece>,
     /// The pieces of each kind.
     pub kinds: Vec<Range<usize>>,
+    /// The segments of each piece that has a body, and the piece that each segment belongs to.
+    pub(super) segments: FxHashMap<usize, Range<usize>>,
+    pub(super) owners: FxHashMap<usize, usize>,
     pub tables: Vec<TableData>,
     /// Where each variable lies among the slots.
     pub arrays: Vec<Array>,
@@ -75,6 +78,8 @@ impl Instance {
             level,
             pieces: Vec::new(),
             kinds: Vec::new(),
+            segments: FxHashMap::default(),
+            owners: FxHashMap::default(),
             tables: Vec::new(),
             arrays: Vec::new(),
             domains: Vec::new(),
@@ -89,6 +94,30 @@ impl Instance {
 
     pub fn board(&self) -> &Board {
         &self.level.board
+    }
+
+    /// What a cell is made of in `state`, if there is such a cell.
+    #[allow(dead_code, reason = "pictures need it")]
+    pub fn square_in(&self, state: &[Value], cell: Value) -> Option<Square> {
+        let square = *self.board().square(cell)?;
+        let now = self
+            .rules
+            .terrain
+            .and_then(|id| self.arrays.get(id))
+            .and_then(|array| {
+                Some(state[array.slots.start + array.axes[0].code(cell)? as usize] as usize)
+            });
+        let tile = now.unwrap_or(square.tile);
+        let own = &self.rules.tiles[tile];
+        Some(Square {
+            tile,
+            symbol: if tile == square.tile {
+                square.symbol
+            } else {
+                own.symbol
+            },
+            solid: own.solid,
+        })
     }
 
     /// An action's move, and the values of its parameters.

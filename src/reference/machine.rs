@@ -124,6 +124,9 @@ pub(crate) struct Machine<'a, O = Whole> {
     pub(super) fault: Option<Diagnostic>,
     pub(super) solution: Option<&'a Replay>,
     pub(super) printed: String,
+    /// The states that output has asked for, and which of them are within each cost, or are best.
+    pub(super) listed_states: Vec<Arc<[Value]>>,
+    pub(super) state_lists: FxHashMap<Option<Value>, std::ops::Range<Value>>,
 }
 
 impl<'a> Machine<'a> {
@@ -233,6 +236,8 @@ impl<'a, O: Oracle> Machine<'a, O> {
             fault: None,
             solution: None,
             printed: String::new(),
+            listed_states: Vec::new(),
+            state_lists: FxHashMap::default(),
         }
     }
 

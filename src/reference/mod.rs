@@ -5,6 +5,7 @@
 //! solution is replayed here before it is printed.
 
 mod appearance;
+mod body;
 mod domain;
 pub(crate) mod engine;
 mod expression;
@@ -18,6 +19,7 @@ mod search;
 mod set;
 mod setup;
 mod statement;
+mod states;
 mod table;
 mod text;
 
@@ -27,4 +29,6 @@ pub(crate) use instance::{Instance, State};
 pub(crate) use machine::{Event, Flow, Halt, Machine, Reason, Refusal};
 pub(crate) use oracle::{Oracle, UNKNOWN};
 pub(crate) use replay::Replay;
+#[allow(unused_imports, reason = "lowering needs it")]
+pub(crate) use table::Axis;
 pub(crate) use table::TableData;

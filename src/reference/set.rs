@@ -67,6 +67,17 @@ impl<O: Oracle> Machine<'_, O> {
                     }
                 }
             }
+            SetOp::Roster(kind) => {
+                let pieces = instance.kinds[*kind].clone();
+                self.stack.extend(pieces.map(|piece| piece as Value));
+            }
+            SetOp::Parts(piece) => {
+                let piece = self.eval(piece)?;
+                if piece != NONE {
+                    let parts = instance.parts(piece as usize);
+                    self.stack.extend(parts.map(|part| part as Value));
+                }
+            }
             SetOp::Directions => self.stack.extend(&self.rules.directions),
             SetOp::Neighbours(cell) => {
                 let cell = self.eval(cell)?;
@@ -79,13 +90,17 @@ impl<O: Oracle> Machine<'_, O> {
             }
             SetOp::Covered(piece) => {
                 let piece = self.eval(piece)?;
-                if piece != NONE && self.get(piece as usize)? != NONE {
-                    self.stack
-                        .extend(instance.footprint(piece as usize, self.slots[piece as usize]));
+                let parts = (piece != NONE).then(|| instance.parts(piece as usize));
+                for part in parts.into_iter().flatten() {
+                    if self.get(part)? != NONE {
+                        self.stack
+                            .extend(instance.footprint(part, self.slots[part]));
+                    }
                 }
             }
             SetOp::Entry(lookup) => self.push_entry(lookup, set.span)?,
             SetOp::Local(list) => self.stack.extend_from_slice(&self.lists[*list]),
+            SetOp::States(cost) => self.list_states(cost.as_ref(), set.span)?,
             SetOp::Reach(search) => self.reach(search, set.span)?,
             SetOp::Select(_) | SetOp::Call(_) | SetOp::After(..) => {
                 let set = self.chosen(set)?;

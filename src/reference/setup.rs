@@ -19,6 +19,7 @@ impl Instance {
         let mut instance = Self::bare(rules, level);
         let stages = [
             Self::list_pieces,
+            Self::list_segments,
             Self::link,
             Self::fill_tables,
             Self::lay_out,
@@ -72,6 +73,17 @@ impl Instance {
                     });
                 }
             }
+            if let Some((count, symbol)) = &kind.spares {
+                let spare = Piece {
+                    kind: id,
+                    symbol: *symbol,
+                    glyph: *symbol,
+                    cell: NONE,
+                    limbs: Vec::new(),
+                };
+                let count = self.extra_pieces(Some(count))?;
+                self.pieces.extend(std::iter::repeat_n(spare, count));
+            }
             self.kinds.push(first..self.pieces.len());
             if self.pieces.len() > limits::SLOTS {
                 return Err(too_many(
@@ -83,8 +95,7 @@ impl Instance {
             }
         }
         self.start = self.pieces.iter().map(|piece| piece.cell).collect();
-        let anywhere = Arc::new(Domain::Places(Arc::clone(&self.level.board)));
-        self.domains = vec![anywhere; self.pieces.len()];
+
         for (kind, members) in rules.kinds.iter().zip(self.kinds.clone()) {
             let Some(position) = kind
                 .position
@@ -107,7 +118,8 @@ impl Instance {
 
     /// Links are worked out on the plain grid, so that one does not depend on another.
     fn link(&mut self) -> Setup {
-        let mut links = FxHashMap::default();
+        let walls = self.board().walls.iter();
+        let mut links: FxHashMap<_, _> = walls.map(|wall| ((wall.cell, wall.side), NONE)).collect();
         for link in &self.rules.links {
             let Binders { bound, filter } = &link.binders;
             let mut record = |machine: &mut Machine| {
@@ -124,6 +136,8 @@ impl Instance {
 
     fn lay_out(&mut self) -> Setup {
         let rules = Arc::clone(&self.rules);
+        let anywhere = Arc::new(Domain::Places(Arc::clone(&self.level.board)));
+        self.domains = vec![anywhere; self.pieces.len()];
         for (id, variable) in rules.variables.iter().enumerate() {
             let mut machine = Machine::new(self);
             let axes = variable
@@ -210,7 +224,7 @@ impl Instance {
     /// Sorting swaps those values, so the fields must have the very same domains.
     fn interchangeable(&self) -> Vec<Group> {
         let mut slots: Vec<Option<Vec<usize>>> = (0..self.pieces.len())
-            .map(|piece| Some(vec![piece]))
+            .map(|piece| (!self.is_in_body(piece)).then(|| vec![piece]))
             .collect();
         let mut fields = vec![Vec::new(); self.pieces.len()];
         let is_piece = |of: &Type| matches!(of, Type::Piece(_));
@@ -332,6 +346,7 @@ impl Instance {
             Reason::Require => "this requirement is not met".into(),
             Reason::Never => "`never` forbids that state".into(),
             Reason::Absent => "there is no such piece on the grid".into(),
+            Reason::Edge if self.rules.grid.edges => "a wall or the edge is in the way".into(),
             Reason::Edge => "that is off the grid".into(),
             Reason::Solid { tile } => format!("`{}` is solid", self.rules.tiles[tile].name),
             Reason::Occupied { kind } => format!("`{}` is in the way", self.rules.kinds[kind].name),

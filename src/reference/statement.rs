@@ -104,6 +104,9 @@ impl<O: Oracle> Machine<'_, O> {
                 let body = self.enter(call, &self.rules.actions, span)?;
                 limits::with_stack(|| self.run(body))?;
             }
+            Effect::Fail { message, help } => {
+                return self.fail(Code::OutOfRange, message, span, help);
+            }
             Effect::Print(text) => {
                 let mut printed = std::mem::take(&mut self.printed);
                 self.write(text, &mut printed, span)?;

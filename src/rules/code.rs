@@ -19,7 +19,10 @@ pub(crate) enum Op {
     /// Each local name of a puzzle has an index of its own; there is no recursion to clash.
     Local(usize),
     /// The choice that the move makes for one member of a set.
-    Choice(Box<Expr>),
+    Choice(
+        Box<Expr>,
+        #[allow(dead_code, reason = "lowering needs it")] Type,
+    ),
     Read(Place),
     /// The value in an entry of a table.
     Entry(Lookup),
@@ -30,6 +33,8 @@ pub(crate) enum Op {
     /// The value of the first objective.
     Optimum,
     LevelNumber,
+    /// In output, a value in the state whose number is in a local.
+    InState(usize, Box<Expr>),
     /// The only piece of a kind.
     Single(usize),
     /// The first cell of a piece, or none.
@@ -74,6 +79,8 @@ pub(crate) enum Unary {
     Right,
     CellSymbol,
     PieceSymbol,
+    /// The piece that a segment belongs to. Any other piece, and `none`, is its own.
+    Owner,
     /// The size of a piece along an axis.
     PieceExtent(usize),
     Number,
@@ -176,14 +183,21 @@ pub(crate) enum SetOp {
     Tile(usize),
     /// The pieces of a kind, or of every kind, that are on the grid.
     Pieces(Option<usize>),
+    /// The pieces of a kind, on the grid or off it.
+    Roster(usize),
+    /// A piece and then its segments, on the grid or off it. `none` has no parts.
+    Parts(Expr),
     Directions,
     Neighbours(Expr),
+    /// The cells of a piece, and then those of its segments.
     Covered(Expr),
     /// The list in an entry of a table.
     Entry(Lookup),
     /// A list that `let` has named. Lists are numbered apart from other locals.
     Local(usize),
     Reach(Box<Search>),
+    /// In output, numbers for the states within a cost or, with none, on some best solution.
+    States(Option<Expr>),
     /// Runs statements that change only locals, and then gives the set.
     After(Block, Box<Set>),
     Select(Box<Select<Set>>),
@@ -260,6 +274,11 @@ pub(crate) enum Effect {
     },
     Perform(Call),
     Print(Text),
+    /// An error in play.
+    Fail {
+        message: String,
+        help: String,
+    },
 }
 
 /// An amount added to a counter.

@@ -43,6 +43,8 @@ pub(crate) struct Rules {
     /// Each comes after those that its default needs.
     pub constants: Vec<Constant>,
     pub variables: Vec<Variable>,
+    /// The variable that holds the present tile of each cell that can change.
+    pub terrain: Option<usize>,
     pub tables: Vec<Table>,
     /// The order in which tables are worked out: each after those that it reads.
     pub table_order: Vec<usize>,
@@ -99,6 +101,10 @@ pub(crate) struct Grid {
     pub ragged: bool,
     /// Blanks or commas stand between the cells of a row, as they must if any is a number.
     pub spaced: bool,
+    /// The cells are hexagons. Each has the column that it is drawn in, and the gaps are no cells.
+    pub hex: bool,
+    /// Walls are drawn between the cells.
+    pub edges: bool,
     /// The size of the grid of a level that has no text; empty if none is declared.
     pub size: Vec<Expr>,
 }
@@ -117,6 +123,8 @@ pub(crate) struct Tile {
     /// Its first symbol, or `NONE`.
     pub symbol: Value,
     pub solid: bool,
+    /// If it can change: itself, then every tile that one of its cells can become.
+    pub phases: Vec<usize>,
     pub quota: Option<Quota>,
     pub look: Look,
     pub enter: Option<Hook>,
@@ -124,6 +132,11 @@ pub(crate) struct Tile {
 }
 
 impl Tile {
+    /// Whether the board itself keeps pieces off it. A hook does so for a tile that can change.
+    pub fn is_always_solid(&self) -> bool {
+        self.solid && self.phases.is_empty()
+    }
+
     pub fn has_hook(&self) -> bool {
         self.enter.is_some() || self.leave.is_some()
     }
@@ -137,7 +150,7 @@ pub(crate) struct Hook {
 }
 
 /// A kind of piece.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Kind {
     pub name: String,
     pub span: Span,
@@ -152,6 +165,21 @@ pub(crate) struct Kind {
     pub position: Option<Expr>,
     /// For `pieces … at`: the first cell of each piece.
     pub positions: Option<Set>,
+    /// How many more there are off the grid at the start, and their symbol.
+    pub spares: Option<(Expr, Value)>,
+    pub body: Option<Body>,
+    /// If its pieces are only the segments of bodies, the kind of their heads.
+    pub body_of: Option<usize>,
+}
+
+/// The cells after the first of a piece whose shape can change. Each is a piece of another kind.
+#[derive(Clone, Debug)]
+pub(crate) struct Body {
+    pub segments: usize,
+    /// Its cells keep the order that they are given in. Otherwise they are in reading order.
+    pub is_chain: bool,
+    /// How many more cells than at the start it has room for.
+    pub growth: Option<Expr>,
 }
 
 /// What a run of symbols stands for in a written grid.
@@ -303,6 +331,33 @@ impl Rules {
         self.spellings
             .iter()
             .find(|spelling| (spelling.first..=spelling.last).contains(&symbol))
+    }
+
+    /// The built-in directions of this grid: name, printed label, offset.
+    pub fn compass(
+        &self,
+    ) -> impl Iterator<Item = (&'static str, &'static str, Value)> + Clone + use<> {
+        let hex = self.grid.hex;
+        COMPASS
+            .into_iter()
+            .filter_map(move |(name, label, offset)| match name {
+                "north" | "south" if hex => None,
+                "east" | "west" if hex => Some((name, label, 2 * offset)),
+                _ => Some((name, label, offset)),
+            })
+    }
+
+    /// The offsets of the cells that share a side with a cell.
+    pub fn sides(&self) -> Vec<Value> {
+        let is_side = |offset: &Value| match coordinates(*offset).map(i64::abs) {
+            [_, _, 1] => self.grid.layered,
+            [1, 1, _] => self.grid.hex,
+            _ => *offset != 0,
+        };
+        self.compass()
+            .map(|(.., offset)| offset)
+            .filter(is_side)
+            .collect()
     }
 
     pub fn space_is_tile(&self) -> bool {

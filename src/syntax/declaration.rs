@@ -1,6 +1,6 @@
 //! Builds top-level declarations.
 
-use super::expression::{exprs, inner, primary};
+use super::expression::{expr, exprs, inner, primary};
 use super::input::input_block;
 use super::node::{Built, Node};
 use super::statement::{body, statement};
@@ -61,11 +61,15 @@ fn declaration(node: &Node) -> Built<Declaration> {
                 let error = error.label(width.span.to(height.span), "only two are given");
                 return Err(error.help("add the number of layers, as in `grid 8 by 8 by 2`"));
             }
+            let lattice =
+                |word| Node::once(node.all(Rule::lattice).filter(|option| option.has(word)));
             Declaration::Grid(Grid {
                 layered,
                 wrap: node.option(Rule::WRAP)?,
                 ragged: node.option(Rule::RAGGED)?,
                 spaced: node.option(Rule::SPACED)?,
+                hex: lattice(Rule::HEX)?.is_some(),
+                edges: lattice(Rule::EDGES)?.is_some(),
                 size,
             })
         }
@@ -263,10 +267,16 @@ fn tile(node: &Node) -> Built<Tile> {
             .map(body)
             .transpose()
     };
+    let becomes = Node::once(node.all(Rule::becomes))?;
     Ok(Tile {
         name: node.name()?,
         symbols: symbols(node)?,
         solid: node.option(Rule::SOLID)?,
+        becomes: becomes
+            .iter()
+            .flat_map(|list| list.all(Rule::name))
+            .map(|name| name.word())
+            .collect(),
         traits: traits(node)?,
         enter: hook(Rule::ENTER)?,
         leave: hook(Rule::LEAVE)?,
@@ -275,6 +285,11 @@ fn tile(node: &Node) -> Built<Tile> {
 
 fn piece(node: &Node) -> Built<Piece> {
     let spelling = |part: Node| Ok((symbols(&part)?, part.name()?));
+    let amount = |rule| {
+        Node::once(node.all(rule))?
+            .map(|part| expr(part.get(Rule::amount)?))
+            .transpose()
+    };
     Ok(Piece {
         name: node.name()?,
         many: node.has(Rule::PIECES),
@@ -285,6 +300,11 @@ fn piece(node: &Node) -> Built<Piece> {
         joined: node.option(Rule::JOINED)?,
         alike: node.option(Rule::ALIKE)?,
         passable: node.option(Rule::PASSABLE)?,
+        chain: Node::once(node.all(Rule::chain))?
+            .as_ref()
+            .map_or(Ok(Vec::new()), symbols)?,
+        grows: amount(Rule::grows)?,
+        spare: amount(Rule::spare)?,
         traits: traits(node)?,
         position: clause(node, Rule::position)?,
     })

@@ -2,7 +2,7 @@
 
 use super::declaration::clause;
 use super::node::{Built, Node};
-use super::tree::{Binders, Expr, ExprKind, Fold, Fragment, Name, Operator, Search};
+use super::tree::{Binders, Expr, ExprKind, Fold, Fragment, Name, Operator, OverStates, Search};
 use super::{Rule, literal, too_deep};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits;
@@ -141,6 +141,7 @@ pub(super) fn primary(node: &Node) -> Built<Expr> {
                 ..inner(node)?
             });
         }
+        Rule::list if node.has(Rule::states) => over_states(node, None)?,
         Rule::list if node.has(Rule::FOR) => {
             ExprKind::Map(Box::new(binders(node)?), Box::new(inner(node)?))
         }
@@ -179,7 +180,11 @@ pub(super) fn primary(node: &Node) -> Built<Expr> {
                 Some(Rule::MAX) => Fold::Max,
                 _ => Fold::First,
             };
-            ExprKind::Fold(fold, Box::new(binders(node)?), Box::new(inner(node)?))
+            if node.has(Rule::states) {
+                over_states(node, Some(fold))?
+            } else {
+                ExprKind::Fold(fold, Box::new(binders(node)?), Box::new(inner(node)?))
+            }
         }
         Rule::reach | Rule::steps => ExprKind::Search(Box::new(search(node)?)),
         Rule::TRUE => ExprKind::Bool(true),
@@ -188,6 +193,18 @@ pub(super) fn primary(node: &Node) -> Built<Expr> {
         _ => ExprKind::Name(node.text().to_owned()),
     };
     build(kind, node.span())
+}
+
+fn over_states(node: &Node, fold: Option<Fold>) -> Built<ExprKind> {
+    let states = node.get(Rule::states)?;
+    let mut parts = exprs(&states)?;
+    let filter = parts.pop_if(|_| states.has(Rule::WHERE));
+    Ok(ExprKind::OverStates(Box::new(OverStates {
+        fold,
+        within: parts.pop(),
+        filter,
+        body: inner(node)?,
+    })))
 }
 
 fn search(node: &Node) -> Built<Search> {
@@ -252,6 +269,9 @@ fn build(kind: ExprKind, span: Span) -> Built<Expr> {
         ExprKind::Fold(_, binders, body) | ExprKind::Map(binders, body) => {
             let sets = binders.bound.iter().map(|(_, set)| set);
             binders.bound.len() + tallest(sets.chain(&binders.filter).chain([&**body]))
+        }
+        ExprKind::OverStates(over) => {
+            1 + tallest(over.within.iter().chain(&over.filter).chain([&over.body]))
         }
         ExprKind::Search(search) => {
             let optional = [

@@ -45,6 +45,8 @@ pub(super) fn statement(node: Node) -> Built<Statement> {
         }
         Rule::step => StatementKind::Step(target()?, inner(&node)?),
         Rule::place => StatementKind::Place(target()?, inner(&node)?),
+        Rule::spawn => StatementKind::Spawn(node.name()?, inner(&node)?),
+        Rule::change => StatementKind::Change(inner(&node)?, node.name()?),
         Rule::require => StatementKind::Require(inner(&node)?),
         Rule::bind => StatementKind::Let(node.name()?, holds(&node)?, inner(&node)?),
         Rule::give_back => StatementKind::Return(inner(&node)?),

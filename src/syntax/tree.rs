@@ -147,6 +147,8 @@ pub(crate) struct Grid {
     pub wrap: bool,
     pub ragged: bool,
     pub spaced: bool,
+    pub hex: bool,
+    pub edges: bool,
     pub size: Vec<Expr>,
 }
 
@@ -199,6 +201,7 @@ pub(crate) struct Tile {
     pub name: Name,
     pub symbols: Vec<SymbolRange>,
     pub solid: bool,
+    pub becomes: Vec<Name>,
     pub traits: Traits,
     pub enter: Option<Block>,
     pub leave: Option<Block>,
@@ -213,6 +216,10 @@ pub(crate) struct Piece {
     pub joined: bool,
     pub alike: bool,
     pub passable: bool,
+    /// The arrows that its body is drawn with.
+    pub chain: Vec<SymbolRange>,
+    pub grows: Option<Expr>,
+    pub spare: Option<Expr>,
     pub traits: Traits,
     pub position: Option<Expr>,
 }
@@ -303,6 +310,8 @@ pub(crate) enum StatementKind {
     Assign(Expr, Option<Operator>, Expr),
     Step(Expr, Expr),
     Place(Expr, Expr),
+    Spawn(Name, Expr),
+    Change(Expr, Name),
     Require(Expr),
     Let(Name, Option<Holds>, Expr),
     Return(Expr),
@@ -362,8 +371,19 @@ pub(crate) enum ExprKind {
     Match(Box<Expr>, Vec<(Option<Expr>, Expr)>),
     Fold(Fold, Box<Binders>, Box<Expr>),
     Search(Box<Search>),
+    OverStates(Box<OverStates>),
     /// The body of a `def` that has statements.
     Computed(Block),
+}
+
+/// A fold over states or, with none, a list of a value in each.
+#[derive(Debug)]
+pub(crate) struct OverStates {
+    pub fold: Option<Fold>,
+    /// Without a cost, they are the states on some best solution.
+    pub within: Option<Expr>,
+    pub filter: Option<Expr>,
+    pub body: Expr,
 }
 
 /// `reach`, or with targets, `steps`.

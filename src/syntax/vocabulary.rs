@@ -106,6 +106,8 @@ pub(super) const DECLARATIONS: Shapes = &[
 pub(super) const STATEMENTS: Shapes = &[
     ("step", "step player north"),
     ("place", "place player at cell(0, 0)"),
+    ("spawn", "spawn egg at player + d"),
+    ("change", "change here to floor"),
     ("require", "require fuel > 0"),
     ("let", "let next = player + d"),
     ("if", "if fuel > 0 { … } else { … }"),

@@ -32,6 +32,50 @@ const FORMS: &[(&str, usize, &[&str])] = &[
         "for #p in box { $p.worn = <test> }"]),
 ];
 
+/// More of what `<name>` may become: searches, tables, lists, and what changes the board.
+/// Every third puzzle has them, as they often keep the compact forms from being tried.
+#[rustfmt::skip]
+const FURTHER_FORMS: &[(&str, &[&str])] = &[
+    ("piece", &["worm", "worm", "(egg at <cell>)", "(worm at <cell>)", "(reach #p from hero by piece at $p + east)[0]"]),
+    ("cell", &["worm.cell", "stop(<cell>, <dir>)", "(first #c in ray(<cell>, <dir>): <test>)",
+        "(first #c in worm.cells: <test>)", "(first #c in around[$c]: <test>)"]),
+    ("num", &["(steps from <cell> to exit otherwise 2)", "(steps #c from hero to exit where <test> otherwise 0)",
+        "(reach #c from hero where <test>).size", "(reach #n from 0 by [$n + 1, $n * 2] where $n < 3).size",
+        "depths[$c]", "weights[n, <test>]", "bit_xor(<num>, <num>)", "bit_and(<num>, bit_or(<num>, 1))", "bit_count(<num>)",
+        "power(2, n)", "(match <num> { 0, 2: <num>, 3..9: 1, else: 0 })", "(('a' + <num>) - 'a')", "(light + n % 2 - light)",
+        "spread(<num>).size", "worm.width", "pad.size", "egg.size", "(sum e in egg: e.age)"]),
+    ("test", &["(worm on floor)", "(<cell> on pad)", "($c.symbol == 'o')", "(<cell> in ray(hero, <dir>))"]),
+    ("do", &["if $c on pad { change $c to floor }", "try { if $c + $d on pad { change $c + $d to wall } }",
+        "if egg.size < 2 { spawn egg at <cell> }", "try { spawn egg at hero + $d }", "for e in egg { e.age = n }",
+        "place worm at [worm + $d, worm.cells[0..worm.cells.size - 2]]", "try { place worm at [worm + <dir>, worm.cell] }",
+        "together { for #p in reach q from hero by piece at q + $d { step $p $d } }", "sweep(<dir>)",
+        "seen = reach c from seen where c on pad"]),
+];
+
+/// What rules may name. Each is declared only if it is used, since state that no rule uses would
+/// keep the compact forms from being tried.
+#[rustfmt::skip]
+const ON_DEMAND: &[(&str, &str)] = &[
+    ("lit", "flag lit"),
+    ("seen", "var seen: set of pad"),
+    ("mark", "var mark: pad"),
+    ("worn", "var worn[box]: bool"),
+    ("worm", "piece worm 'W' on floor chain '>' grows 1"),
+    ("egg", "pieces egg spare 2\nvar age[e in egg]: 0..2 = e.x % 2"),
+    ("light", "enum shade { light, dark }"),
+    ("depths", "table depths[c in cell]: int = if c.y == 0 then c.x % 2 else depths[cell(c.x, c.y - 1)] + 1"),
+    ("weights", "table weights[0..2, bool] = [[0, 1], [2, 0], [1, 1]]"),
+    ("around", "table around[c in cell] = neighbours(c)"),
+    ("ray(", "def ray(from: cell, d: direction) {\n  let cells = []\n  let c = from + d\n  \
+        while free(c) and c not in cells { add c to cells; c += d }\n  return cells\n}"),
+    ("stop(", "def stop(from: cell, d: direction) {\n  \
+        for i in 1..3 { if not free(from + d * i) { return from + d * (i - 1) } }\n  return none\n}"),
+    ("spread(", "def spread(k: int) {\n  let all = [k % 3]\n  \
+        settle { for i in all where i < 3 { add i + 1 to all } }\n  remove 1 from all\n  return all\n}"),
+    ("sweep(", "action sweep(d: direction) {\n  let stuck = box\n  \
+        for b in stuck { try { remove b from stuck; step b d } }\n  cost += stuck.size\n}"),
+];
+
 const BOXES: &[(&str, &str)] = &[
     ("'$' on floor", "$$"),
     ("'$' on floor", "$$"),
@@ -69,6 +113,7 @@ struct Writer {
     /// For each sort of name, the one in scope.
     scope: Vec<(char, String)>,
     names: usize,
+    goes_further: bool,
 }
 
 impl Writer {
@@ -82,10 +127,13 @@ impl Writer {
             let sort = rest.chars().nth(1).filter(|sort| "pcdn".contains(*sort));
             rest = &rest[match (hole, next, sort) {
                 (Some(&(name, plain, forms)), ..) => {
-                    let form = pick(
-                        &mut self.rng,
-                        if depth == 0 { &forms[..plain] } else { forms },
-                    );
+                    let further = FURTHER_FORMS.iter().find(|(own, _)| *own == name);
+                    let forms = match further {
+                        _ if depth == 0 => &forms[..plain],
+                        Some((_, further)) if self.goes_further && self.rng.bool() => further,
+                        _ => forms,
+                    };
+                    let form = pick(&mut self.rng, forms);
                     text += &self.fill(form, depth.saturating_sub(1));
                     name.len() + 2
                 }
@@ -123,6 +171,7 @@ pub fn puzzle(seed: u64) -> String {
         rng: Rng::with_seed(seed),
         scope: scope(["it", "here", "heading", "n"]),
         names: 0,
+        goes_further: seed % 3 == 2,
     };
     let (boxes, symbols) = pick(&mut writer.rng, BOXES);
     let hooks = pick(
@@ -176,30 +225,65 @@ pub fn puzzle(seed: u64) -> String {
         writer.fill(&format!("goal {goal}"), 2),
         writer.fill(extra, 2),
     ]);
-    let rules = lines.join("\n");
-    // State that no rule uses would only keep the compact forms from being tried.
-    let state = [
-        ("lit", "flag lit"),
-        ("seen", "var seen: set of pad"),
-        ("mark", "var mark: pad"),
-        ("worn", "var worn[box]: bool"),
-    ];
-    let state: Vec<&str> = state
-        .iter()
-        .filter(|(name, _)| rules.contains(name))
-        .map(|(_, line)| *line)
-        .collect();
+    let mut rules = lines.join("\n");
+    if rules.contains("change") {
+        rules = rules.replace("tile pad 'o'", "tile pad 'o' becomes floor, wall");
+    }
+    if rules.contains("worm") {
+        rules = rules.replace(" swapping", "");
+    }
+    let state = ON_DEMAND.iter().filter(|(name, _)| rules.contains(name));
+    let state: Vec<&str> = state.map(|(_, line)| *line).collect();
     let drums = if rules.contains("drum") { "DD" } else { "" };
+    let worm = if rules.contains("worm") { "W" } else { "" };
     let size = (writer.rng.usize(4..6), 3);
-    let level = grid(
+    let mut level = grid(
         &mut writer.rng,
         size,
         &['.', '.', '.', '.', '.', '#'],
-        &format!("@EEoo{symbols}{drums}"),
+        &format!("@EEoo{symbols}{drums}{worm}"),
     );
+    if writer.goes_further && !boxes.contains("joined") && !rules.contains("grid wrap") {
+        match writer.rng.usize(..4) {
+            0 if !rules.contains("change") => {
+                rules += "\ngrid edges";
+                level = with_walls(&mut writer.rng, &level);
+            }
+            1 if worm.is_empty() && !rules.contains("depths") => {
+                rules = rules
+                    .replace("north", "northwest")
+                    .replace("south", "southeast")
+                    + "\ngrid hex";
+                level = as_hexagons(&level);
+            }
+            _ => {}
+        }
+    }
     format!(
         "tile wall '#' solid\ntile floor '.'\ntile exit 'E'\npiece hero '@' on floor\nvar n: 0..2\ncounter extra\n{}\n\
          move walk(d: direction) {{ step hero d }}\n{rules}\nlevel \"\"\"\n{level}\"\"\"\n",
         state.join("\n")
     )
+}
+
+/// The same cells at double size, with a few walls between them.
+fn with_walls(rng: &mut Rng, level: &str) -> String {
+    let mut edge = || if rng.usize(..6) == 0 { '#' } else { ' ' };
+    let width = level.lines().next().map_or(0, str::len);
+    let mut drawn = "#".repeat(2 * width + 1);
+    for row in level.lines() {
+        drawn += "\n#";
+        drawn.extend(row.chars().flat_map(|cell| [cell, edge()]));
+        drawn += "\n+";
+        drawn.extend(row.chars().flat_map(|_| [edge(), '+']));
+    }
+    drawn + "\n"
+}
+
+fn as_hexagons(level: &str) -> String {
+    let shifted = |(y, row): (usize, &str)| {
+        let cells: String = row.chars().flat_map(|cell| [cell, ' ']).collect();
+        format!("{}{cells}\n", " ".repeat(y % 2))
+    };
+    level.lines().enumerate().map(shifted).collect()
 }

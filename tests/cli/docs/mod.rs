@@ -1,5 +1,6 @@
 //! The manual is true: its examples run, and the language and the shipped puzzles do what it says.
 
+mod boards;
 mod cases;
 mod computing;
 mod coverage;
