@@ -40,7 +40,7 @@ pub struct Game {
 #[non_exhaustive]
 pub struct Picture {
     /// The board; empty if the puzzle has no grid. Each piece is a `g` element whose `data-piece`
-    /// stays the same throughout the game.
+    /// stays the same throughout the game. What is picked out has the class `chosen`.
     pub svg: String,
     /// For each thing on the board that has a name: a small SVG picture, and the name.
     pub legend: Vec<(String, String)>,
@@ -178,7 +178,7 @@ impl Game {
         }
     }
 
-    /// The present position, with a frame round the chosen piece or cell. An error is one in a
+    /// The present position, with the chosen piece or cell picked out. An error is one in a
     /// `draw`, or a grid too large to draw.
     pub fn picture(&self) -> Result<Picture, Error> {
         let (game, instance) = (&self.game, &*self.game.instance);
@@ -189,16 +189,11 @@ impl Game {
         if let Some(fault) = view.fault.take() {
             return Err(wrong(fault));
         }
-        let selected = game.selected.filter(|_| game.controls.pieces.len() > 1);
-        let mut chosen: Vec<_> = game.cursor.into_iter().collect();
-        chosen.extend(
-            selected
-                .iter()
-                .flat_map(|&piece| &view.figures[piece].cells),
-        );
-        chosen.retain(|_| !game.is_over());
+        let has_choice = game.controls.pieces.len() > 1 && !game.is_over();
+        let selected = game.selected.filter(|_| has_choice);
+        let cursor = game.cursor.filter(|_| !game.is_over());
         let still = match instance.rules.has_grid() {
-            true => render::still(&sketch, view, &chosen).map_err(wrong)?,
+            true => render::still(&sketch, view, cursor, selected).map_err(wrong)?,
             false => render::Still::default(),
         };
         Ok(Picture {

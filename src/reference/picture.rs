@@ -29,12 +29,17 @@ impl Instance {
         self.board_of_glyphs(state, glyph) + &lines.collect::<String>()
     }
 
+    /// Whether the board is small enough to be written out.
+    pub fn fits_in_text(&self) -> bool {
+        self.board().volume() <= MOST_CELLS
+    }
+
     /// The glyph of each cell in columns, with layers side by side. Of a very large board it says
     /// only where some pieces are.
     pub fn board_of_glyphs(&self, state: &[Value], glyph: impl Fn(Value) -> String) -> String {
         let board = self.board();
         let [width, height, depth] = board.size;
-        if board.volume() > MOST_CELLS {
+        if !self.fits_in_text() {
             return self.whereabouts(state);
         }
         let cells = (0..board.volume()).map(|index| board.cell(index));
@@ -57,7 +62,8 @@ impl Instance {
         (0..height).map(line).collect()
     }
 
-    fn whereabouts(&self, state: &[Value]) -> String {
+    /// Where the first few pieces are.
+    pub fn whereabouts(&self, state: &[Value]) -> String {
         let line = |piece: usize| {
             let kind = &self.rules.kinds[self.pieces[piece].kind].name;
             format!("{kind} at {}\n", self.show(state[piece], Type::Cell, state))

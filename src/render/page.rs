@@ -20,8 +20,10 @@ struct FrameRecord<'a> {
     totals: &'a str,
     variables: Vec<String>,
     /// Where each piece is, from the last piece to the first.
-    places: Vec<Option<Point>>,
+    places: Places,
 }
+
+type Places = Vec<Option<Point>>;
 
 /// `summary` is written under the title.
 pub(crate) fn page(playback: &Playback, summary: &str) -> Result<String, Diagnostic> {
@@ -34,13 +36,15 @@ pub(crate) fn page(playback: &Playback, summary: &str) -> Result<String, Diagnos
         return Err(error);
     }
     let scene = Scene::new(&playback.sketch)?;
-    let (board, places) = board(playback, &scene);
+    let (board, places) = board(playback, &scene)?;
     let frames = frame_records(playback, places);
     let entry = |(drawing, name): (String, &str)| {
         let name = escape(name);
         format!(r#"<li><svg viewBox="-16 -16 32 32">{drawing}</svg>{name}</li>"#)
     };
-    let entries = scene.legend(playback.views()).into_iter();
+    let samples = [0, moves / 2, moves].map(|frame| playback.view(frame));
+    let samples: Vec<_> = samples.into_iter().collect::<Result<_, _>>()?;
+    let entries = scene.legend(&samples).into_iter();
     let legend: String = entries.map(entry).collect();
     let (title, summary) = (escape(&playback.title()), escape(summary));
 
@@ -58,7 +62,7 @@ pub(crate) fn page(playback: &Playback, summary: &str) -> Result<String, Diagnos
 }
 
 /// Every frame, as JSON that may stand in a script.
-fn frame_records(playback: &Playback, places: Vec<Vec<Option<Point>>>) -> String {
+fn frame_records(playback: &Playback, places: Vec<Places>) -> String {
     let labels = playback.replay.labels.iter();
     let labels = [None].into_iter().chain(labels.map(Some));
     let frames = playback.frames.iter().zip(labels).zip(places);
@@ -74,11 +78,12 @@ fn frame_records(playback: &Playback, places: Vec<Vec<Option<Point>>>) -> String
 }
 
 /// The picture with all that it ever shows, and for each frame where the pieces are.
-fn board(playback: &Playback, scene: &Scene) -> (String, Vec<Vec<Option<Point>>>) {
+fn board(playback: &Playback, scene: &Scene) -> Result<(String, Vec<Places>), Diagnostic> {
     let mut marks = Timeline::default();
     let mut pieces: Vec<Timeline<String>> = Vec::new();
     let mut places = Vec::new();
-    for view in playback.views() {
+    for frame in 0..playback.frames.len() {
+        let view = playback.view(frame)?;
         pieces.resize_with(view.figures.len(), Timeline::default);
         let mut positions = Vec::new();
         for (timeline, figure) in pieces.iter_mut().zip(view.figures.iter().rev()) {
@@ -106,7 +111,7 @@ fn board(playback: &Playback, scene: &Scene) -> (String, Vec<Vec<Option<Point>>>
         ground.fills,
         ground.walls,
     );
-    (board, places)
+    Ok((board, places))
 }
 
 fn trails(playback: &Playback, scene: &Scene) -> String {

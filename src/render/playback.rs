@@ -52,25 +52,23 @@ impl<'a> Playback<'a> {
         Ok(playback)
     }
 
-    /// What each frame looks like.
-    pub(super) fn views(&self) -> impl Iterator<Item = View> {
-        let frames = self.frames.iter();
-        frames.map(|frame| self.sketch.view(&frame.state))
+    /// What a frame looks like. It fails with the error that a `draw` meets.
+    pub(super) fn view(&self, frame: usize) -> Result<View, Diagnostic> {
+        let mut view = self.sketch.view(&self.frames[frame].state);
+        let Some(fault) = view.fault.take() else {
+            return Ok(view);
+        };
+        let (level, moves) = (&self.sketch.instance.level.name, plural(frame, "move"));
+        Err(fault.note(format!("in drawing level `{level}` after {moves}")))
     }
 
-    /// Fails with the first error that a `draw` meets.
+    /// Finds any error in a `draw` that a picture made of characters would meet.
     fn check_drawings(&self) -> Result<(), Diagnostic> {
         let instance = self.sketch.instance;
-        if instance.rules.appearance.drawings.is_empty() {
+        if instance.rules.appearance.drawings.is_empty() || !instance.fits_in_text() {
             return Ok(());
         }
-        for (moves, view) in self.views().enumerate() {
-            if let Some(fault) = view.fault {
-                let (level, moves) = (&instance.level.name, plural(moves, "move"));
-                return Err(fault.note(format!("in drawing level `{level}` after {moves}")));
-            }
-        }
-        Ok(())
+        (0..self.frames.len()).try_for_each(|frame| self.view(frame).map(drop))
     }
 
     pub(super) fn moves(&self) -> usize {
@@ -115,14 +113,15 @@ impl<'a> Playback<'a> {
             return false;
         };
         let start = self.sketch.view(&self.frames[0].state);
-        let has_same_scenery = |view: View| {
+        let has_same_scenery = |frame: &Frame| {
+            let view = self.sketch.view(&frame.state);
             let mut figures = view.figures.iter().zip(&start.figures).enumerate();
             view.marks == start.marks
                 && view.figures[mover].cells.len() <= 1
                 && figures.all(|(piece, (now, then))| piece == mover || now == then)
         };
         self.hops(0..self.moves()).all(|hop| hop.piece == mover)
-            && self.views().all(has_same_scenery)
+            && self.frames.iter().all(has_same_scenery)
     }
 
     /// "start", or the numbers and labels of some moves, as in "3–4: E S".

@@ -89,7 +89,8 @@ impl<'a> Scene<'a> {
     pub fn trails(&self, hops: impl Iterator<Item = Hop>) -> String {
         let instance = self.sketch.instance;
         let mut by_piece: BTreeMap<usize, Trail> = BTreeMap::new();
-        for hop in hops {
+        let hidden = &instance.rules.appearance.hidden_kinds;
+        for hop in hops.filter(|hop| !hidden.contains(&instance.pieces[hop.piece].kind)) {
             let is_plain = hop.heading.is_some_and(|heading| {
                 hop.from + heading == hop.to && coordinates(heading)[2] == 0
             });
@@ -107,18 +108,18 @@ impl<'a> Scene<'a> {
     }
 
     /// A drawing about the origin, and a name, for each thing in these views that needs one.
-    pub fn legend(&self, views: impl Iterator<Item = View>) -> Vec<(String, &'a str)> {
+    pub fn legend(&self, views: &[View]) -> Vec<(String, &'a str)> {
         let instance = self.sketch.instance;
         let rules = &*instance.rules;
-        let mut kinds: BTreeMap<usize, Style> = BTreeMap::new();
-        let mut layers: BTreeMap<usize, Mark> = BTreeMap::new();
+        let mut kinds: BTreeMap<usize, &Style> = BTreeMap::new();
+        let mut layers: BTreeMap<usize, &Mark> = BTreeMap::new();
         for view in views {
-            for (piece, figure) in instance.pieces.iter().zip(view.figures) {
+            for (piece, figure) in instance.pieces.iter().zip(&view.figures) {
                 if !figure.cells.is_empty() {
-                    kinds.entry(piece.kind).or_insert(figure.style);
+                    kinds.entry(piece.kind).or_insert(&figure.style);
                 }
             }
-            for mark in view.marks {
+            for mark in &view.marks {
                 layers.entry(mark.layer).or_insert(mark);
             }
         }
@@ -131,7 +132,7 @@ impl<'a> Scene<'a> {
 
         let mut entries = Vec::new();
         for (kind, style) in kinds {
-            let drawing = figure::piece(&self.geometry, &style, &[(0, 0)], false);
+            let drawing = figure::piece(&self.geometry, style, &[(0, 0)], false);
             entries.push((drawing, rules.kinds[kind].name.as_str()));
         }
         for (tile, square) in tiles {

@@ -9,6 +9,7 @@ use crate::rules::Value;
 /// The room round the board.
 const MARGIN: i64 = 3;
 const HIGHLIGHT: &str = "#111827";
+const RIM: &str = r#" class="chosen" filter="drop-shadow(0 0 .6px #000) drop-shadow(0 0 .6px #000) drop-shadow(0 0 .6px #000)""#;
 
 /// A picture and its legend.
 #[derive(Default)]
@@ -18,25 +19,33 @@ pub(crate) struct Still {
     pub legend: Vec<(String, String)>,
 }
 
-/// `chosen` are the cells to frame. Each piece is a `g` with its number in `data-piece`.
-pub(crate) fn still(sketch: &Sketch, view: View, chosen: &[Value]) -> Result<Still, Diagnostic> {
+/// Each piece is a `g` with its number in `data-piece`. The frame round the `cursor` and the
+/// `selected` piece, which gets a dark rim, have the class `chosen`.
+pub(crate) fn still(
+    sketch: &Sketch,
+    view: View,
+    cursor: Option<Value>,
+    selected: Option<usize>,
+) -> Result<Still, Diagnostic> {
     let scene = Scene::new(sketch)?;
     let (ground, geometry) = (&scene.ground, &scene.geometry);
     let mut drawing = format!("{}{}", ground.fills, ground.emblems);
     drawing.extend(view.marks.iter().map(|mark| scene.mark(mark)));
     drawing += &ground.walls;
-    for &cell in chosen {
+    if let Some(cell) = cursor {
         let outline = geometry.outline((0, 0), 1);
         let frame = format!(
-            r#"<path d="{outline}" fill="none" stroke="{HIGHLIGHT}" stroke-width="2" stroke-linejoin="round" transform="scale(.96)"/>"#
+            r#"<path class="chosen" d="{outline}" fill="none" stroke="{HIGHLIGHT}" stroke-width="2" stroke-linejoin="round" transform="scale(.96)"/>"#
         );
         drawing += &placed(geometry.centre(cell), &frame);
     }
     for (piece, figure) in view.figures.iter().enumerate().rev() {
         if let Some(sprite) = scene.sprite(figure) {
             let ((x, y), body) = (sprite.position, sprite.drawing);
-            drawing +=
-                &format!(r#"<g data-piece="{piece}" transform="translate({x} {y})">{body}</g>"#);
+            let rim = if selected == Some(piece) { RIM } else { "" };
+            drawing += &format!(
+                r#"<g data-piece="{piece}" transform="translate({x} {y})"{rim}>{body}</g>"#
+            );
         }
     }
     let (width, height) = (geometry.size.0 + 2 * MARGIN, geometry.size.1 + 2 * MARGIN);
@@ -44,7 +53,7 @@ pub(crate) fn still(sketch: &Sketch, view: View, chosen: &[Value]) -> Result<Sti
     let attributes = format!(
         r#"viewBox="-{MARGIN} -{MARGIN} {width} {height}" width="{width}" height="{height}" role="img" aria-label="{label}""#
     );
-    let entries = scene.legend([view].into_iter()).into_iter();
+    let entries = scene.legend(&[view]).into_iter();
     let entry = |(drawing, name): (String, &str)| (icon(&drawing), name.to_owned());
     Ok(Still {
         svg: document(&attributes, &drawing),

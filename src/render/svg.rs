@@ -4,6 +4,7 @@ use super::elements::*;
 use super::ground::Ground;
 use super::playback::{Playback, shorten};
 use super::scene::Scene;
+use crate::analysis::View;
 use crate::diagnostic::Diagnostic;
 use std::ops::Range;
 
@@ -25,6 +26,8 @@ pub(crate) fn svg(playback: &Playback, summary: &str) -> Result<String, Diagnost
         playback.sketch.instance.rules.has_grid(),
     );
     let runs = runs(playback, if has_grid { MOST_PANELS } else { MOST_CARDS });
+    let shown = |run: &Range<usize>| playback.view(if playback.is_one_path { 0 } else { run.end });
+    let views: Vec<View> = runs.iter().map(shown).collect::<Result<_, _>>()?;
     let when = if playback.is_one_path {
         "at the end, "
     } else {
@@ -80,7 +83,10 @@ pub(crate) fn svg(playback: &Playback, summary: &str) -> Result<String, Diagnost
         } else {
             String::new()
         };
-        panel += &placed((0, LINE + 4), &drawing(playback, &scene, run.clone()));
+        panel += &placed(
+            (0, LINE + 4),
+            &drawing(playback, &scene, &views[index], run.clone()),
+        );
         for (row, caption) in (1..).zip(captions) {
             panel += &line(
                 (0, LINE + scene.geometry.size.1 + row * LINE),
@@ -99,7 +105,7 @@ pub(crate) fn svg(playback: &Playback, summary: &str) -> Result<String, Diagnost
         ) + "\n");
     }
     let bottom = top + rows as i64 * (height + MARGIN / 2);
-    let (key, key_height) = legend(playback, &scene, across);
+    let (key, key_height) = legend(&scene, &views, across);
     body += &placed((MARGIN, bottom), &key);
 
     let (across, down) = (across + 2 * MARGIN, bottom + key_height + MARGIN / 2);
@@ -133,9 +139,7 @@ fn runs(playback: &Playback, most: usize) -> Vec<Range<usize>> {
 }
 
 /// The board after some moves, with their trails. A lone path leads from its piece to a ring.
-fn drawing(playback: &Playback, scene: &Scene, turns: Range<usize>) -> String {
-    let shown = if playback.is_one_path { 0 } else { turns.end };
-    let view = playback.sketch.view(&playback.frames[shown].state);
+fn drawing(playback: &Playback, scene: &Scene, view: &View, turns: Range<usize>) -> String {
     let trails = scene.trails(playback.hops(turns.clone()));
     let marks: String = view.marks.iter().map(|mark| scene.mark(mark)).collect();
     // A trail runs under the symbols of tiles, but a mark could cover it altogether.
@@ -156,9 +160,9 @@ fn drawing(playback: &Playback, scene: &Scene, turns: Range<usize>) -> String {
 }
 
 /// The legend in rows of at most `width`, and its height.
-fn legend(playback: &Playback, scene: &Scene, width: i64) -> (String, i64) {
+fn legend(scene: &Scene, views: &[View], width: i64) -> (String, i64) {
     let (mut drawn, mut x, mut y) = (String::new(), 0, 0);
-    for (drawing, name) in scene.legend(playback.views()) {
+    for (drawing, name) in scene.legend(views) {
         let name = shorten(name, 30);
         let length = 40 + name.chars().count() as i64 * LETTER;
         if drawn.is_empty() || x + length > width {

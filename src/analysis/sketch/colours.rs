@@ -184,7 +184,7 @@ fn is_varied_kind(instance: &Instance, id: usize) -> bool {
     let pieces = &instance.pieces[instance.kinds[id].clone()];
     let present: BTreeSet<Value> = pieces.iter().map(|piece| piece.symbol).collect();
     let is_too_many = present.len() > HUES.len() && !kind.joined;
-    kind.many && !kind.alike && declared.len() > 1 && !is_too_many
+    kind.many && !kind.alike && declared.len().max(present.len()) > 1 && !is_too_many
 }
 
 /// Whether a tile is spelled with a range of letters or of a few numbers, or with colours' initials.

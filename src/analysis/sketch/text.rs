@@ -78,6 +78,9 @@ impl Sketch<'_> {
 
     /// The board alone, with a line end after each line. `extra` may write on any cell that has no piece.
     pub fn board_text(&self, state: &[Value], extra: impl Fn(Value) -> Option<String>) -> String {
+        if !self.instance.fits_in_text() {
+            return self.instance.whereabouts(state);
+        }
         let view = self.view(state);
         let glyphs = self.glyphs(&view);
         let board = self.instance.board_of_glyphs(state, |cell| {

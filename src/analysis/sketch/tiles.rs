@@ -6,7 +6,8 @@ use crate::level::Square;
 use crate::rules::{NONE, Value, symbol_arrow, symbol_number, symbol_text};
 
 impl Sketch<'_> {
-    /// The plain tile that pieces stand on, or else the plain tile that has most cells.
+    /// The plain tile that pieces stand on, if it is written anywhere else, or else the plain tile
+    /// that has most cells.
     pub(super) fn find_floor(&self) -> Option<usize> {
         let rules = &self.instance.rules;
         let is_plain = |&id: &usize| {
@@ -26,7 +27,8 @@ impl Sketch<'_> {
             plain.max_by_key(extent)
         };
         let underfoot = underfoot.map(|spelling| spelling.tile).filter(is_plain);
-        underfoot.or_else(largest)
+        let is_written = |&id: &usize| rules.tiles[id].symbol != NONE;
+        underfoot.filter(is_written).or_else(largest)
     }
 
     /// What a cell is made of at first, unless it is no cell or is drawn as bare ground.
