@@ -5,7 +5,7 @@ use super::flags::Subject;
 use super::load::{Loaded, Prepared, Reported};
 use super::pipe::Pipe;
 use super::{Run, host};
-use crate::allowance::Limit;
+use crate::allowance::{self, Limit};
 use crate::diagnostic::{Code, Diagnostic, FileId};
 use crate::files::{self, unreadable};
 use crate::input::text::Text;
@@ -160,6 +160,8 @@ impl Arrivals<'_> {
             // In mid-flow, the next line may still belong to the last level.
             self.hand_on(has_paused && self.pipe.waiting() == 0);
         }
+        // The time limit is for each level, and none is under way.
+        allowance::note_progress();
         match host::interrupt().load(Relaxed) {
             true => Err(Limit::Interrupt.report()),
             false => Ok(()),

@@ -4,7 +4,7 @@ use super::load::Loaded;
 use super::{Abort, Run, console, host};
 use crate::output::level_title;
 use crate::search::Algorithm;
-use crate::solve::{Engine, Options, Session};
+use crate::solve::{Engine, Options, Session, Sharing};
 use std::time::Duration;
 
 /// A puzzle, and which of its levels to take.
@@ -118,9 +118,8 @@ impl Effort {
                 ));
             });
         }
-        let levels: Vec<_> = loaded.levels().collect();
-        let mut session = Session::new(options, rules, &levels);
-        drop(levels);
+        let sharing = Sharing::of_each(rules, loaded.levels());
+        let mut session = Session::sharing(options, sharing.into());
         session.options.memory_limit = host::memory_for_searches(self.memory_limit);
         session.gauge = Some(host::has_room);
         Ok(session)

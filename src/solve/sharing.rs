@@ -12,6 +12,7 @@ use crate::level::Level;
 use crate::rules::{Rules, Type};
 use crate::search::{Stop, Watch};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::borrow::Borrow;
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -79,6 +80,11 @@ pub(crate) struct Sharing {
 
 impl Sharing {
     pub fn new(rules: &Rules, levels: &[&Level]) -> Self {
+        Self::of_each(rules, levels.iter().copied())
+    }
+
+    /// The same, for levels that are too many to hold at once.
+    pub fn of_each(rules: &Rules, levels: impl IntoIterator<Item: Borrow<Level>>) -> Self {
         let decimals =
             (0..rules.constants.len()).filter(|&id| rules.constants[id].of == Type::Decimal);
         let moving: BTreeSet<usize> = rules
@@ -93,25 +99,29 @@ impl Sharing {
             moving,
             ..Self::default()
         };
-        for same_board in levels
-            .chunk_by(|a, b| Arc::ptr_eq(&a.board, &b.board))
-            .filter(|_| levels.len() > 1)
-        {
-            let board = board_likeness(same_board[0]);
-            for level in same_board {
-                *sharing
-                    .likenesses
-                    .entry(sharing.likeness(board, level))
-                    .or_default() += 1;
-                if same_board.len() > 1 && rules.has_grid() {
-                    sharing
-                        .families
-                        .entry(sharing.family_key(level))
-                        .or_default()
-                        .levels
-                        .push((*level).clone());
-                }
+        let mut levels = levels.into_iter().peekable();
+        // The likeness of the next level's board, if the level before has the same one.
+        let mut known_board = None;
+        while let Some(level) = levels.next() {
+            let level: &Level = level.borrow();
+            let next = levels.peek().map(Borrow::<Level>::borrow);
+            if next.is_none() && sharing.likenesses.is_empty() {
+                break;
             }
+            let is_kept = next.is_some_and(|next| Arc::ptr_eq(&next.board, &level.board));
+            let board = known_board.unwrap_or_else(|| board_likeness(level));
+            *sharing
+                .likenesses
+                .entry(sharing.likeness(board, level))
+                .or_default() += 1;
+            if (is_kept || known_board.is_some()) && rules.has_grid() {
+                let family = sharing
+                    .families
+                    .entry(sharing.family_key(level))
+                    .or_default();
+                family.levels.push(level.clone());
+            }
+            known_board = is_kept.then_some(board);
         }
         sharing.families.retain(|_, family| family.levels.len() > 1);
         sharing

@@ -312,6 +312,15 @@ fn layout(broken: &Broken, at: usize, failure: &Failure) -> Option<Diagnostic> {
         .find(|mark| rest.starts_with(**mark))
     {
         let span = token.span.part(0, mark.len());
+        // The lines that go on with the comment get no report of their own, so the fix takes them in.
+        let further = after
+            .split('\n')
+            .skip(1)
+            .take_while(|line| line.trim_start().starts_with(*mark));
+        let comment = match further.map(|line| line.len() + 1).sum::<usize>() {
+            0 => mark,
+            length => &after[..rest.len() + length],
+        };
         return Some(match rest.trim_end() {
             "--" if at > 0 => instead(span, "--", "-= 1", "there is no sign for taking one away"),
             _ if *mark == "/*" => report(
@@ -326,7 +335,14 @@ fn layout(broken: &Broken, at: usize, failure: &Failure) -> Option<Diagnostic> {
                 "not a comment",
                 "a comment runs from `//` to the end of its line",
             )
-            .fix(span, "//"),
+            .fix(
+                span.part(0, comment.len()),
+                comment
+                    .split('\n')
+                    .map(|line| line.replacen(mark, "//", 1))
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            ),
         });
     } else if at == 0
         && matches!(

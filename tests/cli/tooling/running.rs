@@ -167,3 +167,47 @@ fn a_closed_pipe_ends_the_run_quietly() {
         ("PacMan can escape in 1 moves.", Some(0), &[][..])
     );
 }
+
+#[test]
+fn levels_from_a_pipe_are_answered_as_they_arrive() {
+    use std::io::Write;
+    let tiles = "1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15\n";
+    let cases = [
+        ("ice", ["S.E\n\n", "S?E\n\n", "S..\n..E\n\n"], [1, 2]),
+        (
+            "pacman",
+            ["3\n2\nCX\n..\n", "2\nC?\n.X\n", "2\nC.\n.X\n"],
+            [1, 2],
+        ),
+        (
+            "sokoban",
+            ["#@$.#\nTitle: a\n\n", "#@$?.#\n\n", "#@$ .#\n\n"],
+            [1, 2],
+        ),
+        ("sliding-tiles", [tiles, "1 2 3 4 5 6 7\n", tiles], [1, 1]),
+    ];
+    for (puzzle, [first, broken, last], values) in cases {
+        let folder = Folder::new();
+        let mut running = Running::new(&folder, &["solve", puzzle, "-"]);
+        let mut pipe = running.child.stdin.take().unwrap();
+        let mut reply = |text: &str, kind| {
+            pipe.write_all(text.as_bytes()).unwrap();
+            running.next(kind)
+        };
+        assert_eq!(reply(first, "answer")["value"], values[0], "{puzzle}");
+        let line = reply(broken, "diagnostic")["line"].as_u64().unwrap() as usize;
+        let lines_before = first.lines().count();
+        assert!(
+            (1..=broken.lines().count()).contains(&(line - lines_before)),
+            "{puzzle}"
+        );
+        let answer = reply(last, "answer");
+        assert_eq!(
+            (&answer["number"], &answer["value"]),
+            (&3.into(), &values[1].into()),
+            "{puzzle}"
+        );
+        drop(pipe);
+        assert_eq!(running.child.wait().unwrap().code(), Some(1), "{puzzle}");
+    }
+}
