@@ -64,6 +64,7 @@ impl Level {
         let why = Why {
             instance,
             obstacles: &obstacles,
+            invariant: outcome.invariant.as_ref(),
             sources: self.sources(),
         };
         Ok(Some(Explanation {

@@ -1,11 +1,11 @@
 //! `daedal solve`.
 
-use super::Run;
 use super::answers::{Agenda, Answer};
 use super::console::{Console, Status, json_line};
 use super::flags::{Effort, Subject};
 use super::load::Loaded;
 use super::resume::{self, Fingerprints};
+use super::{Abort, Run};
 use crate::allowance::{self, Limit};
 use crate::analysis::{Best, Count, Explored, Obstacles};
 use crate::diagnostic::{Diagnostic, Sources, Style, plural, printable};
@@ -14,7 +14,7 @@ use crate::reference::{Instance, Replay};
 use crate::render::{Playback, Why, WhyRecord, storyboard};
 use crate::rules::Verdict;
 use crate::search::Stop;
-use crate::solve::{Outcome, Session, Stats};
+use crate::solve::{Engine, Outcome, Quality, Session, Stats};
 use serde::Serialize;
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -25,6 +25,7 @@ use std::sync::Arc;
 Examples:
   daedal solve pacman --show --why
   daedal solve sokoban levels.xsb --level 1-20 --time-limit 10s
+  daedal solve sliding-tiles boards.txt --set size=5 --within 1.5
   daedal solve heavy-cart city.txt --set least=4 --set most=10 --json")]
 pub(super) struct Solve {
     #[command(flatten)]
@@ -38,6 +39,12 @@ pub(super) struct Solve {
     /// The most solutions that `--all` lists for a level
     #[arg(long, value_name = "N", default_value = "100", requires = "all")]
     max_solutions: usize,
+    /// Find some solution quickly, without proving it best
+    #[arg(long, conflicts_with_all = ["all", "within", "algorithm"])]
+    any: bool,
+    /// Find a solution that is proved to cost at most this many times the least, such as 1.2
+    #[arg(long, value_name = "FACTOR", value_parser = factor, conflicts_with_all = ["all", "algorithm"])]
+    within: Option<f64>,
     /// Say why a level is unsolvable
     #[arg(long)]
     why: bool,
@@ -92,7 +99,8 @@ impl Solve {
 
     fn solve(&self, loaded: &Loaded, console: &mut Console) -> Run {
         loaded.require_levels(&self.subject)?;
-        let (session, json, style) = (self.effort.session(loaded)?, console.json, console.style);
+        let session = self.session(loaded)?;
+        let (json, style) = (console.json, console.style);
         let fingerprints = Fingerprints::new(loaded, &self.subject);
         let agenda = Agenda {
             loaded,
@@ -103,7 +111,8 @@ impl Solve {
             let findings = self.find(&session, instance)?;
             let _entered = allowance::enter(Some(session.allowance()));
             let Findings { outcome, all, .. } = &findings;
-            let is_cut_short = outcome.verdict == Verdict::Unknown || matches!(all, Some(Err(_)));
+            let is_cut_short = outcome.stop.is_some_and(|stop| stop != Stop::GoodEnough)
+                || matches!(all, Some(Err(_)));
             Ok(Answer {
                 output: match json {
                     true => self.json(instance, &findings, &loaded.sources, &fingerprints)?,
@@ -122,6 +131,24 @@ impl Solve {
             })
         });
         Ok(())
+    }
+
+    fn session(&self, loaded: &Loaded) -> Run<Session> {
+        let mut session = self.effort.session(loaded)?;
+        let (flag, quality) = match self.within {
+            Some(factor) => ("--within", Quality::Within(factor)),
+            None if self.any => ("--any", Quality::Any),
+            None => return Ok(session),
+        };
+        let unfit = if loaded.rules.maximize.is_some() {
+            "this puzzle has a `maximize`, whose best value has no bound; a `--time-limit` shows the best solution found by then"
+        } else if session.options.engine == Engine::Reference {
+            "the reference engine always finds the best solution"
+        } else {
+            session.options.quality = quality;
+            return Ok(session);
+        };
+        Err(Abort::Usage(format!("`{flag}` cannot be used: {unfit}")))
     }
 
     /// The chosen levels, less those that `--resume` skips.
@@ -224,6 +251,7 @@ impl Solve {
             Why {
                 instance,
                 obstacles,
+                invariant: outcome.invariant.as_ref(),
                 sources,
             }
             .text(style)
@@ -259,6 +287,7 @@ impl Solve {
         let why = findings.obstacles.as_ref().map(|obstacles| Why {
             instance,
             obstacles,
+            invariant: findings.outcome.invariant.as_ref(),
             sources,
         });
         Ok(json_line(&FindingsRecord {
@@ -269,6 +298,13 @@ impl Solve {
             fingerprint: fingerprints.of(&instance.level),
         }))
     }
+}
+
+fn factor(text: &str) -> Result<f64, String> {
+    let number = text.parse().ok();
+    number
+        .filter(|factor: &f64| factor.is_finite() && *factor >= 1.0)
+        .ok_or("write a number of at least 1, such as 1.2 for a fifth more than the least".into())
 }
 
 fn unknown_json(instance: &Instance, limit: Limit) -> String {

@@ -13,7 +13,11 @@ use crate::solve::{Outcome, Stats};
 /// The answer by the puzzle's own output block, or else in the default words. It ends with a line end.
 pub(crate) fn text(instance: &Instance, outcome: &Outcome) -> Result<String, Diagnostic> {
     let rules = &instance.rules;
-    if let Some(block) = &rules.outputs[outcome.verdict as usize] {
+    // The puzzle's words for a search that gave up would hide the solution that was asked for.
+    let is_good_enough = outcome.stop == Some(Stop::GoodEnough);
+    if let Some(block) = &rules.outputs[outcome.verdict as usize]
+        && !is_good_enough
+    {
         let solution = outcome
             .solution
             .as_ref()

@@ -7,6 +7,7 @@ mod figure;
 mod geometry;
 mod graph;
 mod ground;
+mod invariant;
 mod page;
 mod playback;
 mod scene;

@@ -1,12 +1,13 @@
 //! The report of `solve --why`, as text and as JSON.
 
-use super::indent;
 use super::storyboard::side_by_side;
+use super::{indent, invariant};
 use crate::analysis::{Obstacles, Obstruction, Sketch};
 use crate::diagnostic::{Label, LabelRecord, Sources, Span, Style, excerpts, plural, printable};
 use crate::output::Named;
 use crate::reference::{Instance, Reason};
 use crate::rules::{Kind, Type, Value, coordinates};
+use crate::solve::methods::parity::Invariant;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -19,6 +20,8 @@ const MOST_HEADER_LINES: usize = 8;
 pub(crate) struct Why<'a> {
     pub instance: &'a Instance,
     pub obstacles: &'a Obstacles,
+    /// What proved that there is no solution, if no search did.
+    pub invariant: Option<&'a Invariant>,
     pub sources: &'a Sources,
 }
 
@@ -30,6 +33,8 @@ pub(crate) struct WhyRecord {
     never_met: Vec<String>,
     reach: Named<Vec<[i64; 3]>>,
     blocks: Vec<BlockRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    invariant: Option<Vec<String>>,
 }
 
 #[derive(Serialize)]
@@ -62,8 +67,12 @@ impl Why<'_> {
             false if parts.len() > 1 => "part of the goal is never met",
             false => "the goal is never met",
         };
-        let mut text = format!("why: {scope}, {finding}\n")
-            + &excerpts(&self.goal(), false, self.sources, style);
+        let proof = self
+            .invariant
+            .map(|own| invariant::text(self.instance, own));
+        let mut text = printable(&proof.unwrap_or_default());
+        text += &format!("why: {scope}, {finding}\n");
+        text += &excerpts(&self.goal(), false, self.sources, style);
         let maps = self.maps();
         if !maps.is_empty() {
             text += &side_by_side(&maps);
@@ -112,6 +121,9 @@ impl Why<'_> {
         };
         let unmet = obstacles.parts.iter().filter(|part| !part.is_ever_met);
         WhyRecord {
+            invariant: self
+                .invariant
+                .map(|own| invariant::terms(self.instance, own, usize::MAX)),
             complete: obstacles.stop.is_none(),
             states: obstacles.states,
             never_met: unmet

@@ -41,7 +41,6 @@ pub(crate) struct Outcome {
     /// If it was cut short: the first objective cannot be less than this.
     pub bound: Option<Number>,
     /// What proved the level unsolvable, if no search did.
-    #[allow(dead_code)]
     pub invariant: Option<Invariant>,
     pub stats: Stats,
 }

@@ -26,7 +26,6 @@ const EXCHANGES: u32 = 0;
 
 /// A count whose parity no move changes, and which is odd at the start and 0 in every goal.
 #[derive(Clone, Debug)]
-#[allow(dead_code)]
 pub(crate) struct Invariant {
     /// If it counts the exchanges that would put some values in the goal's order: what holds one.
     pub exchanged: Option<Source>,
@@ -36,7 +35,6 @@ pub(crate) struct Invariant {
 
 /// That something has one of some values.
 #[derive(Clone, Debug)]
-#[allow(dead_code)]
 pub(crate) struct Fact {
     /// Nothing stands for the one value that none of the exchanged things has.
     pub subject: Option<Source>,

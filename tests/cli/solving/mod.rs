@@ -1,6 +1,7 @@
 //! The solver as a whole: what it picks for hard levels, its limits, and its threads.
 
 mod like_pieces;
+mod methods;
 
 use crate::run::{Folder, Output, puzzle};
 use serde_json::Value;
@@ -19,6 +20,9 @@ const WAREHOUSE: &str = "\
 ";
 
 const FIFTEEN: &str = "5 1 7 3 9 2 11 4 13 6 15 8 0 10 14 12\n";
+
+/// Far too hard to prove a solution best.
+const TWENTY_FOUR: &str = "0 24 23 22 21 20 19 18 17 16 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1\n";
 
 fn solve(puzzle: &str, input: &str, flags: &[&str]) -> Output {
     Folder::new().pipe(&[&["solve", puzzle, "-", "--json"], flags].concat(), input)
@@ -254,13 +258,15 @@ fn a_long_walk_does_not_carry_one_total_into_the_next() {
 
 #[test]
 fn a_limit_gives_unknown_and_a_true_bound() {
-    // Two tiles are swapped, so there is no solution, but there are far too many states to show it.
-    let swapped = "0 2 1 3 4 5 6 7 8 9 10 11 12 13 14 15\n";
     for (flags, reason) in [
         (["--time-limit", "50ms"], "time"),
         (["--memory-limit", "200K"], "memory"),
     ] {
-        let output = solve("sliding-tiles", swapped, &flags);
+        let output = solve(
+            "sliding-tiles",
+            TWENTY_FOUR,
+            &[&flags[..], &["--set", "size=5"]].concat(),
+        );
         let answer = only_answer(&output);
         assert_eq!(
             (
