@@ -39,6 +39,8 @@ pub struct LevelText<'a> {
     pub is_spaced: bool,
     /// Whether its cells are hexagons, which are written in every other column.
     pub is_hex: bool,
+    /// Whether it is written at double size, with lines and columns for the walls between cells.
+    pub has_edges: bool,
 }
 
 impl Puzzle {
@@ -53,7 +55,8 @@ impl Puzzle {
                 place: place(level.extent),
                 rows: level.text.filter(|_| !level.through_input).map(place),
                 is_spaced: rules.grid.spaced,
-                is_hex: rules.is_hex(),
+                is_hex: rules.grid.hex,
+                has_edges: rules.grid.edges,
             })
             .collect()
     }

@@ -1,6 +1,6 @@
 //! `draw`, `hide`, and a move's `key`.
 
-use super::scope::{Meaning, Phase, Progress, Role};
+use super::scope::{Meaning, Phase, Progress};
 use super::{Checked, Checker, every};
 use crate::diagnostic::{Code, Span, quoted};
 use crate::rules::*;
@@ -81,10 +81,11 @@ impl Checker<'_> {
         let colour = written.color.as_ref().map(|colour| self.colouring(colour));
         let shape = written.shape.as_ref().map(|shape| self.shape_choice(shape));
         let text = written.text.as_ref().map(|text| self.text(text));
-        let (binders, of) = subject?;
+        let (binders, things, of) = subject?;
         Ok(Drawing {
             name: self.legend_name(&written.subject),
             binders,
+            things,
             is_of_pieces: of != Type::Cell,
             colour: colour.transpose()?,
             shape: shape.transpose()?,
@@ -92,44 +93,60 @@ impl Checker<'_> {
         })
     }
 
-    /// The binders that run through what is drawn, and its type.
-    fn drawn_subject(&mut self, subject: &Subject) -> Checked<(Binders, Type)> {
-        let (binders, of) = match subject {
-            Subject::Bound(binders) => self.binders(binders, false)?,
+    /// The binders, what is drawn for each choice of them, and its type.
+    fn drawn_subject(&mut self, subject: &Subject) -> Checked<(Binders, Set, Type)> {
+        let (binders, (things, of)) = match subject {
+            Subject::Bound(written) => {
+                let (binders, of) = self.binders(written, false)?;
+                let span = written.bound[0].1.span;
+                let op = SetOp::One(Op::Local(binders.bound[0].0).at(span));
+                (binders, (Set { op, span }, of))
+            }
+            Subject::Mapped { things, binders } => {
+                let binders = self.binders(binders, false);
+                let things = self.one_or_many(things);
+                (binders?.0, things?)
+            }
             Subject::Plain { things, filter } => {
                 let filter = filter.as_ref().map(|filter| self.condition(filter));
-                let (set, of) = match self.term(things)? {
-                    Term::Set(set, of) => (set, of),
-                    Term::Value(one, of) => {
-                        let op = SetOp::One(one);
-                        let span = things.span;
-                        (Set { op, span }, of)
-                    }
-                    text => return self.mismatch(&text, things.span, "cells or pieces"),
-                };
-                let binders = Binders {
-                    bound: vec![(self.bind(None, Ok(of), Role::Fixed), set)],
-                    filter: filter.transpose()?,
-                };
-                (binders, of)
+                let things = self.one_or_many(things);
+                let bound = Vec::new();
+                (
+                    Binders {
+                        bound,
+                        filter: filter.transpose()?,
+                    },
+                    things?,
+                )
             }
         };
         if matches!(of, Type::Cell | Type::Piece(_)) {
-            return Ok((binders, of));
+            return Ok((binders, things, of));
         }
-        let span = match subject {
-            Subject::Bound(binders) => binders.bound[0].1.span,
-            Subject::Plain { things, .. } => things.span,
-        };
-        let help = "begin with what is to be drawn, as in `draw c in cell where lit[c]`";
-        self.wrong_type("cells or pieces", &self.describe_set(of), span, help)
+        let help = "begin with what is to be drawn, as in `draw cell(x, 0) for x in 0..3`";
+        self.wrong_type("cells or pieces", &self.describe_set(of), things.span, help)
+    }
+
+    fn one_or_many(&mut self, written: &tree::Expr) -> Checked<(Set, Type)> {
+        let span = written.span;
+        match self.term(written)? {
+            Term::Set(set, of) => Ok((Set { span, ..set }, of)),
+            Term::Value(one, of) => Ok((
+                Set {
+                    op: SetOp::One(one),
+                    span,
+                },
+                of,
+            )),
+            text => self.mismatch(&text, span, "cells or pieces"),
+        }
     }
 
     /// The name of the definition or the variable that is drawn, if that is all that is written.
     fn legend_name(&self, subject: &Subject) -> Option<String> {
         let things = match subject {
             Subject::Bound(binders) => &binders.bound[0].1,
-            Subject::Plain { things, .. } => things,
+            Subject::Plain { things, .. } | Subject::Mapped { things, .. } => things,
         };
         let ExprKind::Name(name) = &things.kind else {
             return None;

@@ -176,7 +176,7 @@ impl Game {
     fn move_cursor(&mut self, cell: Value, heading: Value) {
         let board = self.instance.board();
         let next = board.displace(cell, heading);
-        self.cursor = if self.instance.rules.is_hex() {
+        self.cursor = if self.instance.rules.grid.hex {
             // No hexagon lies straight above or below another, so take one that is beside that place.
             let beside = [next, next + point(1, 0, 0), next - point(1, 0, 0)];
             let mut cells = beside.into_iter();

@@ -66,7 +66,7 @@ impl Arrow {
     /// A hexagon spans two columns, so its neighbours in a row are twice as far.
     pub fn heading(&self, rules: &Rules) -> Value {
         let is_along_row = matches!(self.key, Key::Left | Key::Right);
-        self.offset * if rules.is_hex() && is_along_row { 2 } else { 1 }
+        self.offset * if rules.grid.hex && is_along_row { 2 } else { 1 }
     }
 }
 
@@ -85,7 +85,7 @@ impl Game {
             Key::Character(typed) if self.controls.has(Trigger::Key(typed)) => true,
             NEXT_PIECE => self.controls.pieces.len() > 1,
             Key::Enter => self.cursor.is_some(),
-            _ if is_diagonal && self.cursor.is_some() => rules.is_hex(),
+            _ if is_diagonal && self.cursor.is_some() => rules.grid.hex,
             _ if is_diagonal => self.has_arrow(key),
             _ => heading(key, rules).is_some(),
         }

@@ -39,7 +39,7 @@ pub(super) fn landings(attempt: &Attempt) -> Vec<Landing> {
         return cells.map(|cell| landing(cell, None)).collect();
     }
     let first_mover = machine.events.iter().find_map(|event| match event {
-        Event::Moved { piece, .. } => Some(*piece),
+        Event::Moved { piece, .. } => Some(instance.owner(*piece)),
         _ => None,
     });
     let mover = attempt.piece().or(first_mover);
@@ -89,7 +89,7 @@ impl Game {
         }
         let rules = &self.instance.rules;
         // Rows of hexagons lie further apart than their columns do.
-        let stretch = if rules.is_hex() { 3_f64.sqrt() } else { 1.0 };
+        let stretch = if rules.grid.hex { 3_f64.sqrt() } else { 1.0 };
         let vector = |offset| {
             let [x, y, z] = coordinates(offset).map(|part| part as f64);
             [x, y * stretch, z]

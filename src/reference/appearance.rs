@@ -22,12 +22,12 @@ impl Machine<'_> {
     /// All that a `draw` says of the loaded state, in order. It skips `none`.
     pub fn drawn(&mut self, drawing: &Drawing) -> Result<Vec<Drawn>, Diagnostic> {
         let binders = &drawing.binders;
-        let (local, _) = binders.bound[0];
         let mut all = Vec::new();
         self.finish(|machine| {
             machine.each(&binders.bound, binders.filter.as_ref(), &mut |machine| {
-                let subject = machine.locals[local];
-                if subject != NONE {
+                let first = machine.list(&drawing.things)?;
+                let things = machine.stack.split_off(first);
+                for subject in things.into_iter().filter(|&thing| thing != NONE) {
                     all.push(machine.draw_one(drawing, subject)?);
                 }
                 Ok(true)

@@ -97,7 +97,6 @@ impl Instance {
     }
 
     /// What a cell is made of in `state`, if there is such a cell.
-    #[allow(dead_code, reason = "pictures need it")]
     pub fn square_in(&self, state: &[Value], cell: Value) -> Option<Square> {
         let square = *self.board().square(cell)?;
         let now = self

@@ -18,7 +18,7 @@ impl Instance {
             cells.map(move |cell| (cell, piece))
         });
         let covered: FxHashMap<Value, usize> = covered.collect();
-        let glyph = |cell| match (self.board().square(cell), covered.get(&cell)) {
+        let glyph = |cell| match (self.square_in(state, cell), covered.get(&cell)) {
             (None, _) => " ".into(),
             (Some(square), Some(&piece)) => self.glyph(piece, square.tile),
             (Some(square), None) if square.symbol == NONE => ".".into(),
@@ -49,6 +49,9 @@ impl Instance {
             .iter()
             .any(|glyph| glyph.width() > 1 && glyph.is_ascii());
         let pitch = widest + usize::from(self.rules.grid.spaced || are_words);
+        if self.rules.grid.edges {
+            return self.between_walls(&glyphs, widest);
+        }
         let row = |y: usize, z: usize| -> String {
             let glyphs = glyphs[(z * height + y) * width..][..width].iter();
             glyphs
@@ -60,6 +63,34 @@ impl Instance {
             layers.join("   ").trim_end().to_owned() + "\n"
         };
         (0..height).map(line).collect()
+    }
+
+    /// The glyphs at double size, as a level with walls between its cells is written.
+    fn between_walls(&self, glyphs: &[String], widest: usize) -> String {
+        let board = self.board();
+        let [width, height, _] = board.size;
+        let is_for_cells = |place: usize| place % 2 == 1;
+        let blank = |column: usize| " ".repeat(if is_for_cells(column) { widest } else { 1 });
+        let mut rows: Vec<Vec<String>> = vec![(0..=2 * width).map(blank).collect(); 2 * height + 1];
+        for (index, glyph) in glyphs.iter().enumerate() {
+            let aligned = " ".repeat(widest - glyph.width()) + glyph;
+            rows[index / width * 2 + 1][index % width * 2 + 1] = aligned;
+        }
+        for wall in &board.walls {
+            let ([x, y, _], [across, down, _]) = (coordinates(wall.cell), coordinates(wall.side));
+            let (column, row) = ((2 * x + 1 + across) as usize, (2 * y + 1 + down) as usize);
+            if down == 0 {
+                rows[row][column] = "|".into();
+                rows[row - 1][column] = "+".into();
+                rows[row + 1][column] = "+".into();
+            } else {
+                rows[row][column] = "-".repeat(widest);
+                rows[row][column - 1] = "+".into();
+                rows[row][column + 1] = "+".into();
+            }
+        }
+        let line = |row: &Vec<String>| row.concat().trim_end().to_owned() + "\n";
+        rows.iter().map(line).collect()
     }
 
     /// Where the first few pieces are.

@@ -34,7 +34,7 @@ pub(super) struct Geometry {
 
 impl Geometry {
     pub fn new(instance: &Instance) -> Self {
-        let is_hex = instance.rules.is_hex();
+        let is_hex = instance.rules.grid.hex;
         let [width, height, depth] = instance.board().size;
         let (pitch, cell) = match is_hex {
             true => ((CELL / 2, HEX_ROW), (CELL, 2 * HEX_RADIUS)),

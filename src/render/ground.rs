@@ -58,7 +58,7 @@ impl Ground {
         Self {
             fills: open + &ruling(sketch, geometry) + &solid,
             emblems,
-            walls: String::new(),
+            walls: walls(sketch, geometry),
         }
     }
 }
@@ -93,4 +93,22 @@ fn ruling(sketch: &Sketch, geometry: &Geometry) -> String {
         }
     }
     drawing
+}
+
+/// A thick line along each side of a cell that has a wall.
+fn walls(sketch: &Sketch, geometry: &Geometry) -> String {
+    let mut paths: BTreeMap<usize, String> = BTreeMap::new();
+    for wall in &sketch.instance.board().walls {
+        let (x, y) = geometry.centre(wall.cell);
+        let (across, down) = geometry.span(wall.side);
+        // From one end of the side, at a right angle to the way through it.
+        let start = (x + (across + down) / 2, y + (down - across) / 2);
+        let path = paths.entry(wall.tile).or_default();
+        *path += &format!("M{} {}l{} {across}", start.0, start.1, -down);
+    }
+    let draw = |(tile, path): (usize, String)| {
+        let colour = escape(sketch.tile_colour(tile));
+        format!(r#"<path d="{path}" stroke="{colour}" stroke-width="4" stroke-linecap="round"/>"#)
+    };
+    paths.into_iter().map(draw).collect()
 }

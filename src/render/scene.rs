@@ -52,8 +52,9 @@ impl<'a> Scene<'a> {
 
     fn mark_drawing(&self, mark: &Mark) -> String {
         // Spots of several layers on one cell differ in size, so that all of them show.
-        let radius = match mark.style.form {
-            Form::Spot => PIECE_RADIUS - 3.0 * (mark.layer % 4) as f64,
+        let radius = match (&mark.style.form, mark.layer) {
+            (Form::Spot, Some(layer)) => PIECE_RADIUS - 3.0 * (layer % 4) as f64,
+            (_, None) => TILE_RADIUS,
             _ => PIECE_RADIUS,
         };
         on_cell(&self.geometry, &mark.style, radius)
@@ -90,7 +91,11 @@ impl<'a> Scene<'a> {
         let instance = self.sketch.instance;
         let mut by_piece: BTreeMap<usize, Trail> = BTreeMap::new();
         let hidden = &instance.rules.appearance.hidden_kinds;
-        for hop in hops.filter(|hop| !hidden.contains(&instance.pieces[hop.piece].kind)) {
+        let leaves_trail = |hop: &Hop| {
+            instance.owner(hop.piece) == hop.piece
+                && !hidden.contains(&instance.pieces[hop.piece].kind)
+        };
+        for hop in hops.filter(leaves_trail) {
             let is_plain = hop.heading.is_some_and(|heading| {
                 hop.from + heading == hop.to && coordinates(heading)[2] == 0
             });
@@ -112,7 +117,7 @@ impl<'a> Scene<'a> {
         let instance = self.sketch.instance;
         let rules = &*instance.rules;
         let mut kinds: BTreeMap<usize, &Style> = BTreeMap::new();
-        let mut layers: BTreeMap<usize, &Mark> = BTreeMap::new();
+        let mut layers: BTreeMap<Option<usize>, &Mark> = BTreeMap::new();
         for view in views {
             for (piece, figure) in instance.pieces.iter().zip(&view.figures) {
                 if !figure.cells.is_empty() {
@@ -126,6 +131,13 @@ impl<'a> Scene<'a> {
         let mut tiles = BTreeMap::new();
         let cells = instance.board().cells_of(None).iter();
         for square in cells.filter_map(|&cell| self.sketch.shown_square(cell)) {
+            tiles.entry(square.tile).or_insert(*square);
+        }
+        let changing = views
+            .iter()
+            .flat_map(|view| &view.marks)
+            .filter(|mark| mark.layer.is_none());
+        for square in changing.filter_map(|mark| instance.square_in(&instance.start, mark.cell)) {
             tiles.entry(square.tile).or_insert(square);
         }
         tiles.retain(|&tile, _| Some(tile) != self.sketch.floor);
@@ -136,11 +148,15 @@ impl<'a> Scene<'a> {
             entries.push((drawing, rules.kinds[kind].name.as_str()));
         }
         for (tile, square) in tiles {
-            let drawing = on_cell(&self.geometry, &self.sketch.tile_style(square), TILE_RADIUS);
+            let drawing = on_cell(
+                &self.geometry,
+                &self.sketch.tile_style(&square),
+                TILE_RADIUS,
+            );
             entries.push((drawing, &rules.tiles[tile].name));
         }
         for entry in self.sketch.named_layers() {
-            let example = layers.get(&entry.layer);
+            let example = layers.get(&Some(entry.layer));
             entries.extend(example.map(|mark| (self.mark_drawing(mark), entry.name)));
         }
         entries

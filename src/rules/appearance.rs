@@ -1,6 +1,6 @@
 //! How a puzzle asks to be drawn. None of this bears on play.
 
-use super::{Binders, Expr, Text, Type};
+use super::{Binders, Expr, Set, Text, Type};
 use std::collections::BTreeSet;
 
 /// The shapes that a tile, a piece or a `draw` may name.
@@ -32,9 +32,10 @@ pub(crate) struct Appearance {
 pub(crate) struct Drawing {
     /// What the legend calls it, if its subject is a plain name.
     pub name: Option<String>,
-    /// What is drawn is each value of the first binder.
     pub binders: Binders,
-    /// Whether those values are pieces. Otherwise they are cells.
+    /// What is drawn, for each choice of the binders.
+    pub things: Set,
+    /// Whether those things are pieces. Otherwise they are cells.
     pub is_of_pieces: bool,
     pub colour: Option<Colouring>,
     /// It always gives one of [`SHAPES`].
@@ -49,12 +50,4 @@ pub(crate) enum Colouring {
     Named(Text),
     /// Each value has a colour of its own.
     ByValue(Expr, Type),
-}
-
-impl super::Rules {
-    /// Whether the cells are hexagons, each of which spans two columns.
-    pub fn is_hex(&self) -> bool {
-        let steps = [super::point(2, 0, 0), super::point(1, -1, 0)];
-        self.directions.len() == 6 && steps.iter().all(|step| self.directions.contains(step))
-    }
 }

@@ -19,12 +19,19 @@ pub(crate) struct Draw {
 pub(crate) enum Subject {
     /// `draw c in beam`: each value of the first binder.
     Bound(Binders),
+    /// `draw a.home for a in agent`.
+    Mapped { things: Expr, binders: Binders },
     /// `draw beam`, `draw player where powered`.
     Plain { things: Expr, filter: Option<Expr> },
 }
 
 pub(super) fn draw(node: &Node) -> Built<Draw> {
-    let subject = if node.has(Rule::binders) {
+    let subject = if node.has(Rule::FOR) {
+        Subject::Mapped {
+            things: inner(node)?,
+            binders: binders(node)?,
+        }
+    } else if node.has(Rule::binders) {
         Subject::Bound(binders(node)?)
     } else {
         Subject::Plain {

@@ -35,7 +35,8 @@ pub(crate) struct Sketch<'a> {
 pub(crate) struct View {
     /// From the lowest to the highest.
     pub marks: Vec<Mark>,
-    /// One for each piece. Those that are hidden or off the grid have no cells.
+    /// One for each piece. Those that are hidden or off the grid have no cells, and nor have the
+    /// segments of a body, which is all drawn with its head.
     pub figures: Vec<Figure>,
     /// The error that a `draw` met, which is then left out.
     pub fault: Option<Diagnostic>,
@@ -44,8 +45,8 @@ pub(crate) struct View {
 /// Something drawn on a cell, over its tile and under any piece.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Mark {
-    /// The variable or the `draw` that it comes from.
-    pub layer: usize,
+    /// The variable or the `draw` that it comes from. A tile that can change has none, and lies lowest.
+    pub layer: Option<usize>,
     pub cell: Value,
     pub style: Style,
     /// What stands for it in a picture made of characters.
@@ -110,7 +111,7 @@ impl<'a> Sketch<'a> {
     pub fn view(&self, state: &[Value]) -> View {
         let pieces = 0..self.instance.pieces.len();
         let mut view = View {
-            marks: self.variable_marks(state),
+            marks: [self.changing_tiles(state), self.variable_marks(state)].concat(),
             figures: pieces.map(|piece| self.figure(state, piece)).collect(),
             fault: None,
         };
@@ -133,17 +134,23 @@ impl<'a> Sketch<'a> {
     fn figure(&self, state: &[Value], piece: usize) -> Figure {
         let instance = self.instance;
         let hidden = &instance.rules.appearance.hidden_kinds;
-        let is_shown = state[piece] != NONE && !hidden.contains(&instance.pieces[piece].kind);
-        let cells = is_shown.then(|| instance.footprint(piece, state[piece]).collect());
+        let kind = instance.pieces[piece].kind;
+        let is_shown =
+            state[piece] != NONE && !hidden.contains(&kind) && instance.owner(piece) == piece;
+        let parts = instance
+            .parts(piece)
+            .filter(|&part| is_shown && state[part] != NONE);
+        let cells = parts.flat_map(|part| instance.footprint(part, state[part]));
+        let body = instance.rules.kinds[kind].body.as_ref();
         let mut style = self.piece_style(piece);
         // A piece may have a symbol of its own for this tile, as a crate has on a target.
-        let underfoot = is_shown.then(|| instance.board().square(state[piece]));
+        let underfoot = is_shown.then(|| instance.square_in(state, state[piece]));
         if let Some(square) = underfoot.flatten().filter(|_| !style.text.is_empty()) {
             style.text = instance.glyph(piece, square.tile);
         }
         Figure {
-            cells: cells.unwrap_or_default(),
-            is_chain: false,
+            cells: cells.collect(),
+            is_chain: body.is_some_and(|body| body.is_chain),
             style,
             sign: None,
         }
@@ -155,7 +162,8 @@ impl<'a> Sketch<'a> {
         let details = &instance.pieces[piece];
         let kind = &instance.rules.kinds[details.kind];
         let kin = &instance.pieces[instance.kinds[details.kind].clone()];
-        let usual = if kind.many || kind.joined {
+        let is_chain = kind.body.as_ref().is_some_and(|body| body.is_chain);
+        let usual = if (kind.many || kind.joined) && !is_chain {
             "square"
         } else {
             "circle"
@@ -173,7 +181,8 @@ impl<'a> Sketch<'a> {
     fn apply(&self, drawing: &Drawing, layer: usize, all: Vec<Drawn>, view: &mut View) {
         for drawn in all {
             if drawing.is_of_pieces {
-                self.restyle(&mut view.figures[drawn.subject as usize], drawn);
+                let piece = self.instance.owner(drawn.subject as usize);
+                self.restyle(&mut view.figures[piece], drawn);
             } else {
                 view.marks.push(self.drawn_mark(layer, drawn));
             }
@@ -213,7 +222,7 @@ impl<'a> Sketch<'a> {
         let text = drawn.text.or(value.clone()).unwrap_or_default();
         let sign = Some(text.clone()).filter(|text| !text.is_empty()).or(value);
         Mark {
-            layer,
+            layer: Some(layer),
             cell: drawn.subject,
             style: Style { form, colour, text },
             sign: sign.unwrap_or_else(|| sign_of(layer).into()),

@@ -1,7 +1,7 @@
 //! A state as characters: one glyph for each cell.
 
-use super::{Form, Mark, Sketch, View};
-use crate::rules::{NONE, Value, symbol_text};
+use super::{Figure, Form, Mark, Sketch, View};
+use crate::rules::{NONE, Value, coordinates, symbol_text};
 use rustc_hash::FxHashMap;
 
 /// What is written on one cell.
@@ -30,9 +30,16 @@ impl Glyphs<'_> {
                 let figure = &self.view.figures[piece];
                 let sign = figure.sign.clone();
                 let text = sign.unwrap_or_else(|| instance.glyph(piece, square.tile));
+                let text = link(figure, cell).map_or(text, String::from);
                 (text, Some(figure.style.colour.clone()))
             }
-            (_, None, Some(mark)) => (mark.sign.clone(), Some(mark.style.colour.clone())),
+            (_, None, Some(mark)) => {
+                let colour = Some(mark.style.colour.clone());
+                (
+                    mark.sign.clone(),
+                    colour.filter(|colour| colour != super::FLOOR),
+                )
+            }
             (_, None, None) => self.ground(cell),
         };
         Glyph {
@@ -52,6 +59,19 @@ impl Glyphs<'_> {
         let colour = Some(style.colour).filter(|colour| !is_plain && colour != super::FLOOR);
         (symbol_text(square.symbol), colour)
     }
+}
+
+/// For a cell of a chain that is not its head, an arrow to the cell before it.
+fn link(figure: &Figure, cell: Value) -> Option<char> {
+    let mut pairs = figure.cells.windows(2).filter(|_| figure.is_chain);
+    let before = pairs.find(|pair| pair[1] == cell)?[0];
+    Some(match coordinates(before - cell) {
+        [0, -1, 0] => '^',
+        [0, 1, 0] => 'v',
+        [1..=2, 0, 0] => '>',
+        [-2..=-1, 0, 0] => '<',
+        _ => 'o',
+    })
 }
 
 impl Sketch<'_> {

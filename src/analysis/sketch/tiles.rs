@@ -1,7 +1,7 @@
 //! How the cells of each tile are drawn.
 
 use super::colours::{self, FLOOR};
-use super::{Form, Sketch, Style};
+use super::{Form, Mark, Sketch, Style};
 use crate::level::Square;
 use crate::rules::{NONE, Value, symbol_arrow, symbol_number, symbol_text};
 
@@ -31,16 +31,47 @@ impl Sketch<'_> {
         underfoot.filter(is_written).or_else(largest)
     }
 
-    /// What a cell is made of at first, unless it is no cell or is drawn as bare ground.
+    /// What a cell is made of, unless it is no cell, can change, or is drawn as bare ground.
     pub fn shown_square(&self, cell: Value) -> Option<&Square> {
-        let rules = &self.instance.rules;
         let square = self.instance.board().square(cell)?;
+        let is_fixed = self.instance.rules.tiles[square.tile].phases.is_empty();
+        (is_fixed && self.is_shown(cell, square)).then_some(square)
+    }
+
+    /// The cells whose tiles can change, as they are in `state`.
+    pub(super) fn changing_tiles(&self, state: &[Value]) -> Vec<Mark> {
+        let instance = self.instance;
+        let array = instance
+            .rules
+            .terrain
+            .and_then(|id| instance.arrays.get(id));
+        let mark = |cell: Value| {
+            let square = instance.square_in(state, cell)?;
+            let style = self.tile_style(&square);
+            let sign = match square.symbol {
+                NONE => ".".into(),
+                symbol => symbol_text(symbol),
+            };
+            let layer = None;
+            self.is_shown(cell, &square).then_some(Mark {
+                layer,
+                cell,
+                style,
+                sign,
+            })
+        };
+        let cells = array.into_iter().flat_map(|array| array.axes[0].values());
+        cells.filter_map(mark).collect()
+    }
+
+    fn is_shown(&self, cell: Value, square: &Square) -> bool {
+        let rules = &self.instance.rules;
         let tile = &rules.tiles[square.tile];
         let has_look = tile.look.color.is_some() || tile.look.shape.is_some();
         let matters = tile.solid || tile.has_hook() || has_look;
         let is_hidden = rules.appearance.hidden_tiles.contains(&square.tile);
         let is_outdated = !matters && self.marked_at_start.contains(&cell);
-        (!is_hidden && !is_outdated).then_some(square)
+        !is_hidden && !is_outdated
     }
 
     pub fn tile_style(&self, square: &Square) -> Style {

@@ -2,12 +2,17 @@
 
 use super::{Form, Mark, Sketch, Style, colours, sign_of};
 use crate::reference::Instance;
-use crate::rules::{NONE, Type, Value, Variable};
+use crate::rules::{NONE, Rules, Type, Value, Variable};
 use rustc_hash::FxHashSet;
 
 /// Whether a variable has one value for each cell, as a set of cells has.
 fn is_per_cell(variable: &Variable) -> bool {
     matches!(variable.axes[..], [(_, _, Type::Cell)])
+}
+
+/// The variable that holds the tiles which change is drawn as those tiles.
+fn is_hidden(rules: &Rules, id: usize) -> bool {
+    rules.appearance.hidden_variables.contains(&id) || rules.terrain == Some(id)
 }
 
 /// The variables that get marks on the board.
@@ -17,7 +22,7 @@ pub(super) fn overlays(instance: &Instance) -> Vec<usize> {
     let is_overlay = |id: &usize| {
         let variable = &rules.variables[*id];
         (is_per_cell(variable) || variable.of == Type::Cell)
-            && !appearance.hidden_variables.contains(id)
+            && !is_hidden(rules, *id)
             && !appearance.drawn_variables.contains(id)
     };
     (0..instance.arrays.len()).filter(is_overlay).collect()
@@ -71,7 +76,7 @@ impl Sketch<'_> {
             text: text.clone(),
         };
         Mark {
-            layer,
+            layer: Some(layer),
             cell,
             style,
             sign: text,
@@ -94,9 +99,7 @@ impl Sketch<'_> {
 
     pub(super) fn cells_marked_at_start(&self) -> FxHashSet<Value> {
         let rules = &self.instance.rules;
-        let is_shown = |id: &usize| {
-            is_per_cell(&rules.variables[*id]) && !rules.appearance.hidden_variables.contains(id)
-        };
+        let is_shown = |id: &usize| is_per_cell(&rules.variables[*id]) && !is_hidden(rules, *id);
         let shown = (0..self.instance.arrays.len()).filter(is_shown);
         let values = shown.flat_map(|id| self.values_on_cells(id, &self.instance.start));
         values.map(|(cell, _)| cell).collect()
@@ -109,7 +112,7 @@ impl Sketch<'_> {
             let variable = &rules.variables[*id];
             let is_on_board =
                 is_per_cell(variable) || variable.of == Type::Cell && variable.axes.len() > 1;
-            !is_on_board && !rules.appearance.hidden_variables.contains(id)
+            !is_on_board && !is_hidden(rules, *id)
         };
         let caption = |id: usize| {
             let value = self.instance.variable_text(id, state);
@@ -123,7 +126,7 @@ impl Sketch<'_> {
 fn plain_mark(layer: usize, cell: Value, form: Form, colour: String) -> Mark {
     let text = String::new();
     Mark {
-        layer,
+        layer: Some(layer),
         cell,
         style: Style { form, colour, text },
         sign: sign_of(layer).into(),

@@ -89,6 +89,12 @@ fn a_later_draw_lies_over_an_earlier_one() {
 }
 
 #[test]
+fn cells_are_worked_out_for_each_choice_that_passes() {
+    let looks = "draw hero + east * (4 / n) for n in 0..2 where n > 0 text n\nhide powered";
+    assert_eq!(pictures(&maze(looks, "CX..."))[..2], ["CX2.1", ".C.2."]);
+}
+
+#[test]
 fn a_variable_that_is_drawn_gets_no_spots_of_its_own() {
     let trail = "var seen: set of cell\nafter move { add hero to seen }\nhide powered\n";
     assert_eq!(pictures(&maze(trail, "C..X"))[3], ".●●C");
@@ -179,4 +185,37 @@ fn the_new_words_are_still_free_as_names() {
         puzzle("solve", rules, &[]).stdout,
         "level 1: cost 2: color color\n"
     );
+}
+
+#[test]
+fn a_chain_and_a_tile_that_changes_are_drawn_as_they_are_now() {
+    let text = with_level("use \"snakebird\"", ">RFE\nwwww", "");
+    assert_eq!(pictures(&text)[..2], [">RFE\nwwww", ">>RE\nwwww"]);
+    let page = render(&text, "out.html");
+    assert_has(
+        &page,
+        r#"<g data-from="0" data-until="1"><g transform="translate(80 16)"><circle"#,
+    );
+    assert_has(
+        &page,
+        r#"<g data-from="1" data-until="2"><path d="M0 0L-32 0L-64 0""#,
+    );
+}
+
+#[test]
+fn walls_are_drawn_between_their_cells() {
+    let text = with_level(
+        "use \"ricochet-robots\"",
+        "#####\n#R#.#\n#   #\n#* .#\n#####",
+        "",
+    );
+    assert_eq!(pictures(&text)[0], "+-+-+\n|R|.|\n+ + +\n|* .|\n+-+-+");
+    assert_has(&render(&text, "out.svg"), "M32 0l0 32");
+}
+
+#[test]
+fn hexagons_lie_half_a_cell_apart_in_the_next_row() {
+    let page = render(&maze("grid hex", "C .\n X ."), "out.html");
+    assert_has(&page, r#""places":[[16,19]]"#);
+    assert_has(&page, r#""places":[[32,47]]"#);
 }
