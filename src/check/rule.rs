@@ -1,6 +1,6 @@
 //! The puzzle as a whole: its goal and objectives, and the order in which all is checked.
 
-use super::scope::{Meaning, Phase, Progress};
+use super::scope::{INVALID, Meaning, Phase, Progress, Role};
 use super::statement::START;
 use super::{Checked, Checker, Reported, every};
 use crate::diagnostic::{Code, Diagnostic, Span, nearest, quoted};
@@ -224,6 +224,15 @@ impl<'a> Checker<'a> {
                 };
                 self.rules.outputs[*verdict as usize] =
                     Some(self.within(phase, place, |checker| checker.output(body))?);
+            }
+            Declaration::InvalidOutput(body) => {
+                // Such a level has no values and no state, so `level` is all that can be printed of it.
+                let number = self.bind(None, Ok(Type::Int), Role::Fixed);
+                if let (false, Some(local)) = (self.is_declared("level"), self.locals.last_mut()) {
+                    local.name = "level".into();
+                }
+                let body = self.within(Phase::Literal, INVALID, |checker| checker.output(body))?;
+                self.rules.invalid_output = Some(InvalidOutput { number, body });
             }
             Declaration::Level(level) => {
                 let level = self.level(level, item.head)?;

@@ -7,6 +7,9 @@ use crate::limits;
 use crate::rules::{Needs, Type, Value};
 use crate::syntax::tree::{self, Name, Sort};
 
+/// The place, in words, that sees nothing of a level but its number.
+pub(super) const INVALID: &str = "`when invalid`";
+
 /// When a value becomes known. Code may use only what is known by the time that it runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Phase {
@@ -358,6 +361,10 @@ impl<'a> Checker<'a> {
             return Ok(());
         }
         let (label, help) = match phase {
+            _ if self.context.place == INVALID => (
+                "a level with a mistake may have no such value",
+                "print plain words, and `{level}` for the level's number",
+            ),
             Phase::Answer => (
                 "this is known only once a level is solved",
                 "print it in `when solved`; for a count that rules can read, use a `var`",

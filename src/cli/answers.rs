@@ -4,7 +4,8 @@ use super::console::{Console, Status};
 use super::host::{self, Ticket};
 use super::load::Loaded;
 use crate::allowance::{self, Limit};
-use crate::diagnostic::{Diagnostic, plural};
+use crate::diagnostic::{Diagnostic, plural, printable};
+use crate::input::invalid_text;
 use crate::reference::Instance;
 use crate::solve::{Session, in_order};
 use std::sync::Arc;
@@ -37,7 +38,7 @@ pub(super) fn answer_each(
         indices: &loaded.chosen,
         if_stopped: |_, _| String::new(),
     };
-    agenda.answer(session, console, answer);
+    agenda.work_through(session, console, false, answer);
 }
 
 /// An [`Answer`] that waits for its turn.
@@ -50,15 +51,27 @@ struct Reply {
 }
 
 impl Agenda<'_> {
+    /// Answers in the puzzle's own words, which include those for a level with a mistake in it.
     pub fn answer(
         &self,
         session: &Session,
         console: &mut Console,
         answer: impl Fn(&Arc<Instance>) -> Result<Answer, Diagnostic> + Sync,
     ) {
+        let prints_invalid = !console.json;
+        self.work_through(session, console, prints_invalid, answer);
+    }
+
+    fn work_through(
+        &self,
+        session: &Session,
+        console: &mut Console,
+        prints_invalid: bool,
+        answer: impl Fn(&Arc<Instance>) -> Result<Answer, Diagnostic> + Sync,
+    ) {
         let mut left = self.indices.len();
         host::levels_waiting(left);
-        let work = |&index: &usize| self.reply(index, session, &answer);
+        let work = |&index: &usize| self.reply(index, session, prints_invalid, &answer);
         in_order(self.indices, session.options.threads, work, |reply| {
             left -= 1;
             console.raise(reply.status);
@@ -80,6 +93,7 @@ impl Agenda<'_> {
         &self,
         index: usize,
         session: &Session,
+        prints_invalid: bool,
         answer: impl Fn(&Arc<Instance>) -> Result<Answer, Diagnostic>,
     ) -> Reply {
         let entry = self.loaded.entries.get(index);
@@ -104,19 +118,25 @@ impl Agenda<'_> {
                     errors: Vec::new(),
                     status: answer.status,
                 },
-                Err(errors) => Reply {
-                    ticket,
-                    output: Arc::new(
-                        errors
-                            .iter()
-                            .find_map(Limit::behind)
-                            .map(if_stopped)
-                            .unwrap_or_default(),
-                    ),
-                    remarks: String::new(),
-                    errors,
-                    status: Status::Answered,
-                },
+                Err(mut errors) => {
+                    let output = match errors.iter().find_map(Limit::behind) {
+                        Some(limit) => Ok(if_stopped(limit)),
+                        None if prints_invalid => {
+                            invalid_text(&self.loaded.rules, index + 1).map(|text| printable(&text))
+                        }
+                        None => Ok(String::new()),
+                    };
+                    let output = output
+                        .map_err(|error| errors.push(error))
+                        .unwrap_or_default();
+                    Reply {
+                        ticket,
+                        output: Arc::new(output),
+                        remarks: String::new(),
+                        errors,
+                        status: Status::Answered,
+                    }
+                }
             };
         reply.ticket.finish(Arc::clone(&reply.output));
         reply

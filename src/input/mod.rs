@@ -13,6 +13,8 @@ mod emit;
 mod field;
 mod grid;
 mod ignored;
+#[cfg(feature = "cli")]
+mod invalid;
 mod lattice;
 mod layout;
 mod lines;
@@ -30,9 +32,11 @@ mod vacuous;
 mod value;
 
 pub(crate) use collection::{Collection, Entry};
+#[cfg(feature = "cli")]
+pub(crate) use invalid::invalid_text;
 
 use crate::diagnostic::{Code, Diagnostic, Sources, Span};
-use crate::level::Level;
+use crate::level::{Board, Level};
 use crate::limits;
 use crate::rules::{Claim, Format, Rules, Term, WrittenLevel};
 use bumpalo::Bump;
@@ -237,4 +241,16 @@ fn shorten<'a, 't: 'a>(
     Box::new(std::iter::from_fn(
         move || -> Option<Result<Text<'a>, _>> { lines.next() },
     ))
+}
+
+/// A level of which nothing has been read.
+fn blank_level(rules: &Rules) -> Level {
+    Level {
+        number: 0,
+        name: String::new(),
+        span: rules.span,
+        board: Arc::new(Board::empty(rules.tiles.len(), false)),
+        pieces: Arc::new([]),
+        constants: vec![None; rules.constants.len()],
+    }
 }

@@ -7,7 +7,7 @@ use super::lines::{Lines, Supply};
 use super::notes::Symbols;
 use super::text::Text;
 use crate::diagnostic::{Code, Diagnostic, Span, plural, quoted};
-use crate::level::{Board, Level};
+use crate::level::Board;
 use crate::reference::{Instance, Machine};
 use crate::rules::*;
 use bumpalo::Bump;
@@ -75,15 +75,8 @@ impl<'a> Reader<'a> {
         arena: &'a Bump,
         levels: &'a RefCell<Levels>,
     ) -> Self {
-        let no_board = Arc::new(Board::empty(rules.tiles.len(), false));
-        let level = Level {
-            number: 0,
-            name: String::new(),
-            span: rules.span,
-            board: Arc::clone(&no_board),
-            pieces: Arc::new([]),
-            constants: vec![None; rules.constants.len()],
-        };
+        let level = super::blank_level(rules);
+        let no_board = Arc::clone(&level.board);
         Self {
             rules,
             format,

@@ -64,6 +64,7 @@ pub(crate) struct Rules {
     pub format: Option<Format>,
     /// What to print for each verdict, in the order of `Verdict`.
     pub outputs: [Option<Block>; 3],
+    pub invalid_output: Option<InvalidOutput>,
     pub levels: Vec<WrittenLevel>,
     pub appearance: Appearance,
     /// How many local names there are.
@@ -231,6 +232,18 @@ pub(crate) struct Counter {
     pub is_decimal: bool,
     /// Some rule says how much to add to it.
     pub is_charged: bool,
+}
+
+/// What to print for a level with a mistake in it.
+#[derive(Debug)]
+#[cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, reason = "only the command prints it")
+)]
+pub(crate) struct InvalidOutput {
+    /// The local that holds the level's number.
+    pub number: usize,
+    pub body: Block,
 }
 
 /// A `def` or an `action`.

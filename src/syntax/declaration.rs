@@ -143,15 +143,15 @@ fn declaration(node: &Node) -> Built<Declaration> {
         Rule::maximize => Declaration::Maximize(inner(node)?),
         Rule::input => Declaration::Input(input_block(node.get(Rule::input_block)?)?),
         Rule::output => {
-            let verdict = match node.get(Rule::verdict)?.text() {
-                "solved" => Verdict::Solved,
-                "unsolvable" => Verdict::Unsolvable,
-                _ => Verdict::Unknown,
-            };
             let block = node
                 .find(Rule::print)
                 .map_or_else(|| body(node), |print| Ok(vec![statement(print)?]))?;
-            Declaration::Output(verdict, block)
+            match node.get(Rule::verdict)?.text() {
+                "solved" => Declaration::Output(Verdict::Solved, block),
+                "unsolvable" => Declaration::Output(Verdict::Unsolvable, block),
+                "unknown" => Declaration::Output(Verdict::Unknown, block),
+                _ => Declaration::InvalidOutput(block),
+            }
         }
         Rule::draw => Declaration::Draw(super::appearance::draw(node)?),
         Rule::hide => Declaration::Hide(names().collect()),

@@ -58,6 +58,7 @@ sorts! {
     WhenSolved "when solved",
     WhenUnsolvable "when unsolvable",
     WhenUnknown "when unknown",
+    WhenInvalid "when invalid",
     Level "level",
     Draw "draw",
     Hide "hide",

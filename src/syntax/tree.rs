@@ -62,6 +62,8 @@ pub(crate) enum Declaration {
     Maximize(Expr),
     Input(Vec<InputStep>),
     Output(Verdict, Block),
+    /// `when invalid`.
+    InvalidOutput(Block),
     Level(Level),
     Draw(super::appearance::Draw),
     Hide(Vec<Name>),
@@ -123,6 +125,7 @@ impl Declaration {
             Self::Output(Verdict::Solved, _) => (Sort::WhenSolved, None),
             Self::Output(Verdict::Unsolvable, _) => (Sort::WhenUnsolvable, None),
             Self::Output(Verdict::Unknown, _) => (Sort::WhenUnknown, None),
+            Self::InvalidOutput(_) => (Sort::WhenInvalid, None),
             Self::Level(_) => (Sort::Level, None),
             Self::Draw(_) => (Sort::Draw, None),
             Self::Hide(_) => (Sort::Hide, None),

@@ -228,3 +228,24 @@ fn grids_that_are_computed() {
         "E023",
     );
 }
+
+#[test]
+fn a_line_for_a_level_with_a_mistake() {
+    let rules = [
+        MAZE,
+        WALK,
+        "when solved print cost; when invalid print \"bad {level}\"",
+    ];
+    let input = "@X\n\n@?X\n\n..X\n\n@.X\n";
+    let output = super::solve(&rules, input, &[]);
+    assert_eq!(
+        (output.stdout.as_str(), output.status),
+        ("1\nbad 2\nbad 3\n2\n", 1)
+    );
+    assert!(output.stderr.contains("E040") && output.stderr.contains("E042"));
+    assert_eq!(
+        super::solve(&rules, input, &["--json"]).values(),
+        ["1", "2"]
+    );
+    fails(&[MAZE, WALK, "when invalid print p.x"], "@X", "E023");
+}
