@@ -140,6 +140,11 @@ pub(crate) fn check(bytes: usize) -> Result<(), Limit> {
     CURRENT.with_borrow(|current| current.as_ref().map_or(Ok(()), |own| own.check(bytes)))
 }
 
+/// The memory limit of the work on this thread.
+pub(crate) fn memory() -> usize {
+    CURRENT.with_borrow(|current| current.as_ref().map_or(usize::MAX, |own| own.memory))
+}
+
 /// This thread's allowance, for a helper thread to [`enter`].
 pub(crate) fn current() -> Option<Arc<Allowance>> {
     CURRENT.with_borrow(Clone::clone)

@@ -34,6 +34,7 @@ mod graph;
 mod ground;
 mod heuristics;
 mod input;
+mod ir;
 mod level;
 mod output;
 mod reference;

@@ -2,12 +2,16 @@
 
 use super::Explored;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::reference::{Event, Halt, Instance, Machine, Reason, Refusal};
+use crate::ir::Trace;
+use crate::reference::{Instance, Machine, Reason, Refusal};
 use crate::rules::{Expr, Fold, NONE, Op, Value};
 use crate::search::{Progress, Stop, Watch};
 use crate::solve::Session;
+use crate::state::{Packed, with_width};
+use crate::successors::{Event, Processor, Turn};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 /// A solver may prove in a moment what has far too many states to look through.
 const MOST_STATES: usize = 250_000;
@@ -47,7 +51,7 @@ pub(crate) struct Obstruction {
 }
 
 impl Obstacles {
-    pub fn new(session: &Session, instance: &Instance) -> Result<Self, Diagnostic> {
+    pub fn new(session: &Session, instance: &Arc<Instance>) -> Result<Self, Diagnostic> {
         let (explored, rules) = (
             Explored::new(session, instance, MOST_STATES)?,
             &instance.rules,
@@ -66,9 +70,12 @@ impl Obstacles {
             entered: FxHashSet::default(),
         };
         let (mut machine, mut refusals) = (Machine::new(instance), FxHashMap::default());
+        let mut processor = explored.vm.processor();
         let mut monitor = session.monitor(&instance.level.name);
         for node in explored.graph.node_indices().take(explored.expanded.max(1)) {
-            found.visit(&mut machine, &explored.state(node), &mut refusals);
+            found.visit(&mut machine, &explored.state(node));
+            let words = explored.words_of(node);
+            with_width!(words.len(), W => found.try_moves::<W>(&mut processor, words, &mut refusals));
             if let Err(stop) = monitor.check(&Progress::default())
                 && found.states < explored.expanded
             {
@@ -80,12 +87,7 @@ impl Obstacles {
         Ok(found)
     }
 
-    fn visit(
-        &mut self,
-        machine: &mut Machine,
-        state: &[Value],
-        refusals: &mut FxHashMap<Refusal, usize>,
-    ) {
+    fn visit(&mut self, machine: &mut Machine, state: &[Value]) {
         let instance = machine.instance;
         self.states += 1;
         machine.load(state);
@@ -107,22 +109,26 @@ impl Obstacles {
         {
             self.reach[piece.kind].extend(instance.footprint(index, state[index]));
         }
-        for action in 0..instance.actions.len() {
-            machine.begin();
-            match machine.turn(action) {
-                Err(Halt::Blocked) => *refusals.entry(machine.refusal).or_default() += 1,
-                _ => {
-                    for event in &machine.events {
-                        if let &Event::Moved { piece, to, .. } = event
-                            && to != NONE
-                        {
-                            self.entered.extend(instance.footprint(piece, to));
-                        }
-                    }
-                }
-            }
-            machine.rewind(0);
-        }
+    }
+
+    /// Notes where the moves from a state take pieces, and why the others are refused.
+    fn try_moves<const W: usize>(
+        &mut self,
+        processor: &mut Processor,
+        words: &[u64],
+        refusals: &mut FxHashMap<Refusal, usize>,
+    ) {
+        let note = |turn: Result<Turn<W>, Refusal>| match turn {
+            Ok(turn) => self
+                .entered
+                .extend(turn.events().filter_map(|event| match event {
+                    Event::Entered(cell) => Some(cell),
+                    Event::Hook { .. } => None,
+                })),
+            Err(refusal) => *refusals.entry(refusal).or_default() += 1,
+        };
+        // The rules are in error in no state that has been expanded.
+        let _ = processor.each_turn(&Packed::from_words(words), Trace::Refusals, note);
     }
 
     fn rank(&mut self, refusals: FxHashMap<Refusal, usize>) {

@@ -31,7 +31,7 @@ impl Level {
         collection: &Arc<Collection>,
     ) -> Result<Self, Error> {
         let program = Instance::new(Arc::clone(rules), level)
-            .and_then(|instance| Program::interpreted(&Arc::new(instance)));
+            .and_then(|instance| Program::general(&Arc::new(instance)));
         Ok(Self {
             program: program.map_err(|error| Error::new([error], &collection.sources))?,
             collection: Arc::clone(collection),

@@ -5,22 +5,25 @@ use crate::ground::{self, Failure, Form, Formula, Grounded, Mode, Task};
 use crate::reference::{Instance, State};
 use crate::rules::{NONE, Value};
 use crate::search::Watch;
-use crate::state::{CostScale, Layout, slot_layout, with_width};
-use crate::successors::{Local, MacroMoves, StateTest, Tables, macro_moves};
+use crate::state::{CostScale, Field, Layout};
+use crate::successors::{Local, MacroMoves, StateTest, Tables, Vm, macro_moves};
 use std::sync::{Arc, atomic::AtomicBool};
+
+/// The work allowed for grounding the moves of one piece around any cell.
+const LOCAL_WORK: usize = 20_000;
 
 /// A level's moves as tables. Levels that differ only in their starts and goals can share one.
 pub(crate) struct Compiled {
     pub(super) grounded: Grounded,
     pub(super) tables: Tables,
-    /// If `never` was deferred: a test that it allows a state, and whether the evaluator must be asked too.
+    /// If `never` was deferred: a test that it allows a state, and whether the VM must be asked too.
     pub(super) permit: Option<(StateTest, bool)>,
 }
 
 impl Compiled {
     /// Compiles for every state that can follow one of `starts`, with at most `budget` work.
     pub fn new(
-        instance: &Instance,
+        instance: &Arc<Instance>,
         starts: &[State],
         form: Form,
         budget: usize,
@@ -49,17 +52,19 @@ impl Compiled {
 
     /// Whether every value at the start of `instance` is one that this was compiled for.
     pub fn covers(&self, instance: &Instance) -> bool {
-        let (layout, mut state) = (&self.task().layout, instance.start.clone());
-        with_width!(layout.words(), W => layout.unpack(instance, &layout.pack::<W>(instance, &instance.start), &mut state));
-        state == instance.start
+        let layout = &self.task().layout;
+        let mut words = vec![0; layout.words()];
+        layout
+            .pack_words(instance, &instance.start, &mut words)
+            .is_some()
     }
 }
 
 /// How the moves from a state are found.
 pub(super) enum Moves {
-    Interpreted(Layout),
+    /// By the virtual machine.
+    General,
     Tables(Arc<Compiled>, StateTest),
-    /// Labels past those of the operators are actions, which the interpreter made.
     Local(Box<Grounded>, Local),
 }
 
@@ -67,7 +72,11 @@ pub(super) enum Moves {
 pub(crate) struct Program {
     pub instance: Arc<Instance>,
     pub costs: CostScale,
+    /// It also judges the goal and `never`, where a formula is only part of those.
+    pub vm: Arc<Vm>,
     pub(super) moves: Moves,
+    /// The first state, in as many words as the layout needs.
+    pub start: Vec<u64>,
     pub formula: Formula,
     /// If not empty, edges are whole walks.
     pub walks: Vec<MacroMoves>,
@@ -78,60 +87,80 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    fn new(instance: &Arc<Instance>, moves: Moves, formula: Formula) -> Self {
-        let (instance, costs) = (Arc::clone(instance), CostScale::new(instance));
-        Self {
-            instance,
-            costs,
+    /// An error says that the first state is outside the layout, which is a bug.
+    fn new(vm: &Arc<Vm>, moves: Moves, formula: Formula) -> Result<Self, Diagnostic> {
+        let instance = &vm.instance;
+        let mut program = Self {
+            instance: Arc::clone(instance),
+            costs: CostScale::new(instance),
+            vm: Arc::clone(vm),
             moves,
+            start: Vec::new(),
             formula,
             walks: Vec::new(),
             dense_bits: 0,
             has_met_error: false.into(),
-        }
+        };
+        let mut start = vec![0; program.layout().words()];
+        let packed = program
+            .layout()
+            .pack_words(instance, &instance.start, &mut start);
+        packed.ok_or_else(|| instance.internal_error("a value of the first state has no code"))?;
+        program.start = start;
+        Ok(program)
     }
 
-    /// Runs the evaluator for each move. It needs no preparation, and keeps moves that change nothing.
-    pub fn interpreted(instance: &Arc<Instance>) -> Result<Self, Diagnostic> {
-        Ok(Self::new(
-            instance,
-            Moves::Interpreted(slot_layout(instance)?),
+    /// Runs the moves on the VM, which serves any rules and keeps moves that change nothing.
+    pub fn general(instance: &Arc<Instance>) -> Result<Self, Diagnostic> {
+        Self::on(&Arc::new(Vm::new(instance)?))
+    }
+
+    pub fn on(vm: &Arc<Vm>) -> Result<Self, Diagnostic> {
+        Self::new(
+            vm,
+            Moves::General,
             Formula {
                 clauses: Vec::new(),
                 is_partial: true,
             },
-        ))
+        )
     }
 
-    /// `compiled` must cover the start of `instance`.
+    /// The same level with tables of moves. `compiled` must cover its start.
     pub fn tabled(
-        instance: &Arc<Instance>,
+        &self,
         compiled: Arc<Compiled>,
         watch: &mut dyn Watch,
-    ) -> Self {
-        let formula = compiled.grounded.goal(instance, watch);
+    ) -> Result<Self, Diagnostic> {
+        let formula = compiled.grounded.goal(&self.instance, watch);
         let goal = StateTest::new(&compiled.task().layout, &formula);
-        Self::new(instance, Moves::Tables(compiled, goal), formula)
+        Self::new(&self.vm, Moves::Tables(compiled, goal), formula)
     }
 
-    /// One table for every cell, if the rules allow it.
-    pub fn local(instance: &Arc<Instance>, watch: &mut dyn Watch) -> Option<Self> {
+    /// The same level with one table for every cell, if the rules allow it.
+    pub fn local(&self, watch: &mut dyn Watch) -> Result<Option<Self>, Diagnostic> {
+        let (instance, form) = (&self.instance, Form::from(Mode::Local));
         let starts = std::slice::from_ref(&instance.start);
-        let grounded = Form::from(Mode::Local)
+        let grounded = form
             .suits(instance)
-            .then(|| ground::ground(instance, starts, Mode::Local.into(), 20_000, watch).ok())??;
+            .then(|| ground::ground(instance, starts, form, LOCAL_WORK, watch));
+        let Some(Ok(grounded)) = grounded else {
+            return Ok(None);
+        };
         let formula = grounded.goal(instance, watch);
-        let local = Local::new(instance, &grounded.task, &formula)?;
-        Some(Self::new(
-            instance,
-            Moves::Local(Box::new(grounded), local),
-            formula,
-        ))
+        let Some(local) = Local::new(instance, &grounded.task, &formula) else {
+            return Ok(None);
+        };
+        Self::new(&self.vm, Moves::Local(Box::new(grounded), local), formula).map(Some)
+    }
+
+    pub fn is_general(&self) -> bool {
+        matches!(self.moves, Moves::General)
     }
 
     pub fn layout(&self) -> &Layout {
         match &self.moves {
-            Moves::Interpreted(layout) => layout,
+            Moves::General => &self.vm.layout,
             Moves::Tables(compiled, _) => &compiled.task().layout,
             Moves::Local(grounded, _) => &grounded.task.layout,
         }
@@ -144,21 +173,19 @@ impl Program {
         }
     }
 
-    /// Whether it is a local table that leaves some states to the interpreter.
-    pub fn has_gaps(&self) -> bool {
-        matches!(&self.moves, Moves::Local(grounded, _) if grounded.has_gaps)
-    }
-
     /// Whether the state is little more than one piece's place, so that most states are reachable.
     pub fn is_mostly_place(&self) -> bool {
-        let widest = self
-            .layout()
-            .variables
-            .iter()
+        // The VM's fields are as wide as they are declared, however few values play reaches.
+        let count = if self.is_general() {
+            self.instance.pieces.len()
+        } else {
+            usize::MAX
+        };
+        let variables = self.layout().variables.iter().take(count);
+        let widest = variables
             .map(|variable| variable.field.mask.count_ones())
             .max();
-        !matches!(self.moves, Moves::Interpreted(_))
-            && self.layout().bits <= widest.unwrap_or(0) as usize + 6
+        self.layout().bits <= widest.unwrap_or(0) as usize + 6
     }
 
     /// Whether no two pieces can ever be on the same cell, even at different times.
@@ -196,10 +223,8 @@ impl Program {
         else {
             return Vec::new();
         };
-        with_width!(task.layout.words(), W => {
-            let start = task.layout.pack::<W>(&self.instance, &self.instance.start);
-            macro_moves::collapse(task, &self.formula, self.costs.overflow_bits, |field| field.get(&start) as u32)
-        })
+        let start = |field: Field| field.read(&self.start) as u32;
+        macro_moves::collapse(task, &self.formula, self.costs.overflow_bits, start)
     }
 
     /// Makes whole walks into single edges, if that is safe and worth it. Says whether it did.
@@ -208,23 +233,18 @@ impl Program {
         !self.walks.is_empty()
     }
 
-    /// The evaluator's action for the label of an edge that is not a walk, made from `state`.
+    /// The reference's action for the label of an edge that is not a walk, made from `state`.
     pub fn action(&self, label: u32, state: &[Value]) -> Option<usize> {
         let operator = match &self.moves {
-            Moves::Interpreted(_) => return Some(label as usize),
+            Moves::General => return Some(label as usize),
             Moves::Tables(compiled, _) => &compiled.task().operators[label as usize],
-            Moves::Local(grounded, _) => {
-                match (label as usize).checked_sub(grounded.task.operators.len()) {
-                    Some(action) => return Some(action),
-                    None => &grounded.task.operators[label as usize],
-                }
-            }
+            Moves::Local(grounded, _) => &grounded.task.operators[label as usize],
         };
         let (instance, action) = (&self.instance, operator.action as usize);
         if operator.subject == NONE {
             return Some(action);
         }
-        // The operator names its piece by cell; the evaluator may know that one by another number.
+        // The operator names its piece by cell; the reference may know that one by another number.
         let (place, named) = ground::piece_argument(instance, action)?;
         let group = instance
             .groups
@@ -247,7 +267,7 @@ impl Program {
     /// The memory that its tables take.
     pub fn bytes(&self) -> usize {
         match &self.moves {
-            Moves::Interpreted(_) => 0,
+            Moves::General => self.vm.bytes(),
             Moves::Tables(compiled, _) => compiled.task().bytes(),
             Moves::Local(_, local) => local.bytes(),
         }
@@ -256,7 +276,9 @@ impl Program {
     /// How moves are found, in a word or two.
     pub fn describe_moves(&self) -> &'static str {
         match self.moves {
-            Moves::Interpreted(_) => "interpreted",
+            Moves::General if self.vm.deferred() > 0 => "partly interpreted",
+            Moves::General if self.vm.is_native() => "native",
+            Moves::General => "bytecode",
             Moves::Tables(..) if self.walks.is_empty() => "tabled",
             Moves::Tables(..) => "collapsed",
             Moves::Local(..) => "local",

@@ -2,17 +2,17 @@
 
 use super::program::Moves;
 use super::{Program, Transition};
-use crate::ground::{Ignorant, ignorance};
-use crate::reference::Machine;
+use crate::ground::PartialGoal;
+use crate::reference::State;
 use crate::search::{self, Cost, Edge, Ending, Fault, Nodes, Space, Unwatched};
 use crate::state::{Packed, Source};
-use crate::successors::{Flood, Interpreter, StateTest};
+use crate::successors::{Flood, Processor, StateTest};
 use petgraph::visit::GraphBase;
 
 /// A level's states and moves, as a `petgraph` graph that is expanded as it is walked.
 ///
 /// A node is a state packed into `W` words. Play stops at a goal, unless the puzzle has a
-/// `maximize`. This is the graph that the solver searches.
+/// `maximize`. The moves run as compiled code, as they do when the solver searches.
 ///
 /// ```
 /// use daedal::petgraph::algo::astar;
@@ -33,36 +33,66 @@ use petgraph::visit::GraphBase;
 /// ```
 #[derive(Clone, Copy)]
 pub struct StateGraph<'p, const W: usize>(
-    /// Unless it is interpreted, `W` must be the width that `with_width` picks for it.
+    /// Unless it runs on the VM, `W` must be the width that `with_width` picks for it.
     pub(crate) &'p Program,
 );
 
 pub(crate) struct Scratch<'a> {
     program: &'a Program,
+    pub(super) processor: Processor<'a>,
+    /// For a program with tables: a state as the reference has it, and as the VM has it.
+    unpacked: State,
+    repacked: Vec<u64>,
     /// Made when it is first needed.
-    interpreter: Option<Interpreter<'a>>,
-    ignorant: Option<Machine<'a, Ignorant<'a>>>,
+    partial_goal: Option<Box<PartialGoal<'a>>>,
     operators: Vec<u32>,
     flood: Flood,
 }
 
-impl<'a> Scratch<'a> {
-    fn interpreter(&mut self) -> &mut Interpreter<'a> {
-        let program = self.program;
-        self.interpreter.get_or_insert_with(|| {
-            Interpreter::new(&program.instance, program.layout(), &program.costs)
-        })
+impl Scratch<'_> {
+    fn unpack(&mut self, words: &[u64]) {
+        let instance = &self.program.instance;
+        self.unpacked.resize(instance.start.len(), 0);
+        self.program
+            .layout()
+            .unpack_words(instance, words, &mut self.unpacked);
     }
 
-    /// Whether one run of the evaluator shows that no walk from `state` leads to a goal.
-    fn cannot_walk_to_goal<const W: usize>(&mut self, state: &Packed<W>, walker: Source) -> bool {
-        let (program, Source::Slot(slot)) = (self.program, walker) else {
+    /// Takes a state from the layout of the tables to that of the VM.
+    fn repack(&mut self, words: &[u64]) -> Result<(), Fault> {
+        self.unpack(words);
+        let vm = &self.program.vm;
+        self.repacked.resize(vm.layout.words(), 0);
+        vm.layout
+            .pack_words(&vm.instance, &self.unpacked, &mut self.repacked)
+            .ok_or(Fault)
+    }
+
+    #[inline]
+    fn score(&mut self, words: &[u64]) -> Result<Option<i64>, Fault> {
+        if self.program.is_general() {
+            return self.processor.score(words);
+        }
+        self.repack(words)?;
+        self.processor.score(&self.repacked)
+    }
+
+    fn allows(&mut self, words: &[u64]) -> Result<bool, Fault> {
+        self.repack(words)?;
+        self.processor.allows(&self.repacked)
+    }
+
+    /// Whether one run of the goal shows that no walk from a state leads to it.
+    fn cannot_walk_to_goal(&mut self, words: &[u64], walker: Source) -> bool {
+        let Source::Slot(slot) = walker else {
             return false;
         };
-        let machine = self
-            .ignorant
-            .get_or_insert_with(|| ignorance::machine(&program.instance, &[]));
-        ignorance::is_no_goal(machine, program.layout(), (state, slot))
+        self.unpack(words);
+        let instance = &self.program.instance;
+        let goal = self
+            .partial_goal
+            .get_or_insert_with(|| Box::new(PartialGoal::new(instance)));
+        goal.fails_regardless(&self.unpacked, slot)
     }
 }
 
@@ -79,7 +109,7 @@ impl<const W: usize> StateGraph<'_, W> {
     #[inline(always)]
     fn may_be_goal(&self, state: &Packed<W>) -> bool {
         match &self.0.moves {
-            Moves::Interpreted(_) => true,
+            Moves::General => true,
             Moves::Tables(_, goal) => goal.holds(state),
             Moves::Local(_, local) => local.may_be_goal(state.0[0]),
         }
@@ -102,11 +132,7 @@ impl<const W: usize> StateGraph<'_, W> {
             })
         };
         match &self.0.moves {
-            Moves::Interpreted(_) => scratch
-                .interpreter()
-                .each_move(&state, |target, cost, action, _| {
-                    push(target, cost, action as u32)
-                }),
+            Moves::General => scratch.processor.each_move(&state, push),
             Moves::Tables(compiled, _) => {
                 compiled
                     .tables
@@ -115,25 +141,9 @@ impl<const W: usize> StateGraph<'_, W> {
                     Self::drop_forbidden(permit, scratch, edges, first)
                 })
             }
-            Moves::Local(grounded, local) => {
-                local
-                    .each_move(state.0[0], |target, cost, label| {
-                        push(narrow(target), cost, label)
-                    })
-                    .or_else(|Fault| {
-                        // The table may only have a gap here.
-                        edges.truncate(first);
-                        scratch
-                            .interpreter()
-                            .each_move(&state, |target, cost, action, _| {
-                                edges.push(Edge {
-                                    target,
-                                    cost,
-                                    label: (grounded.task.operators.len() + action) as u32,
-                                });
-                            })
-                    })
-            }
+            Moves::Local(_, local) => local.each_move(state.0[0], |target, cost, label| {
+                push(narrow(target), cost, label)
+            }),
         }
     }
 
@@ -149,8 +159,7 @@ impl<const W: usize> StateGraph<'_, W> {
             let edge = edges[index];
             edges[kept] = edge;
             kept += usize::from(
-                test.holds(&edge.target)
-                    && (!is_partial || scratch.interpreter().allows(&edge.target)?),
+                test.holds(&edge.target) && (!is_partial || scratch.allows(&edge.target.0)?),
             );
         }
         edges.truncate(kept);
@@ -202,17 +211,17 @@ impl<const W: usize> Space for StateGraph<'_, W> {
     fn scratch(&self) -> Scratch<'_> {
         Scratch {
             program: self.0,
-            interpreter: None,
-            ignorant: None,
+            processor: self.0.vm.processor(),
+            unpacked: State::new(),
+            repacked: Vec::new(),
+            partial_goal: None,
             operators: Vec::new(),
             flood: Flood::default(),
         }
     }
 
     fn start(&self) -> Packed<W> {
-        self.0
-            .layout()
-            .pack(&self.0.instance, &self.0.instance.start)
+        Packed::from_words(&self.0.start)
     }
 
     #[inline(always)]
@@ -231,7 +240,7 @@ impl<const W: usize> Space for StateGraph<'_, W> {
             let wins = |state: &Packed<W>| {
                 self.may_be_goal(state)
                     && !*is_in_vain
-                        .get_or_insert_with(|| scratch.cannot_walk_to_goal(state, walks.source))
+                        .get_or_insert_with(|| scratch.cannot_walk_to_goal(&state.0, walks.source))
                     && !matches!(self.score(*state, scratch), Ok(None))
             };
             walks.expand((&compiled.tables, walker), &state, &mut flood, wins, edges)
@@ -247,7 +256,7 @@ impl<const W: usize> Space for StateGraph<'_, W> {
         scratch: &mut Scratch<'a>,
     ) -> Result<Option<i64>, Fault> {
         match self.may_be_goal(&state) {
-            true if self.0.formula.is_partial => scratch.interpreter().score(&state),
+            true if self.0.formula.is_partial => scratch.score(&state.0),
             is_goal => Ok(is_goal.then_some(0)),
         }
     }
@@ -314,6 +323,9 @@ impl<const W: usize> Space for StateGraph<'_, W> {
                         .tables
                         .successors((state, hint), &mut scratch.operators, children)
                 }
+                Moves::General => scratch
+                    .processor
+                    .each_move(state, |target, _, _| children.nodes.push(target)),
                 _ => self.expand(*state, scratch, &mut edges).map(|()| {
                     children
                         .nodes

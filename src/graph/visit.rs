@@ -1,10 +1,10 @@
 //! What lets petgraph's own algorithms walk the state graph.
 
 use super::StateGraph;
+use crate::reference::{Machine, State};
 use crate::rules::Number;
 use crate::search::{Cost, Space};
 use crate::state::Packed;
-use crate::successors::Interpreter;
 use petgraph::visit::{
     Data, EdgeRef, GraphProp, GraphRef, IntoEdgeReferences, IntoEdges, IntoNeighbors, Visitable,
 };
@@ -22,7 +22,7 @@ pub struct Transition<const W: usize> {
     label: u32,
 }
 
-impl<'p, const W: usize> StateGraph<'p, W> {
+impl<const W: usize> StateGraph<'_, W> {
     /// The level's first state.
     pub fn start(&self) -> Packed<W> {
         Space::start(self)
@@ -37,7 +37,8 @@ impl<'p, const W: usize> StateGraph<'p, W> {
 
     /// How a move is printed.
     pub fn label(&self, transition: Transition<W>) -> String {
-        let mut machine = self.interpreter_at(transition.source).machine;
+        let mut machine = Machine::new(&self.0.instance);
+        machine.load(&self.unpack(transition.source));
         let label = self
             .0
             .action(transition.label, &machine.slots)
@@ -47,9 +48,7 @@ impl<'p, const W: usize> StateGraph<'p, W> {
 
     /// A state as text: the board with its pieces, then the variables.
     pub fn picture(&self, state: Packed<W>) -> String {
-        self.0
-            .instance
-            .picture(&self.interpreter_at(state).machine.slots)
+        self.0.instance.picture(&self.unpack(state))
     }
 
     /// Whether a walk has met a state in which the rules are in error. petgraph cannot be told of
@@ -63,10 +62,13 @@ impl<'p, const W: usize> StateGraph<'p, W> {
         result
     }
 
-    fn interpreter_at(&self, state: Packed<W>) -> Interpreter<'p> {
-        let mut interpreter = Interpreter::new(&self.0.instance, self.0.layout(), &self.0.costs);
-        interpreter.load(&state);
-        interpreter
+    /// A state as the reference has it.
+    pub(crate) fn unpack(&self, packed: Packed<W>) -> State {
+        let mut state = self.0.instance.start.clone();
+        self.0
+            .layout()
+            .unpack(&self.0.instance, &packed, &mut state);
+        state
     }
 }
 

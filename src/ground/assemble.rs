@@ -1,6 +1,7 @@
 //! Numbers the variables and their values, and turns the facts of each run into literals.
 
-use super::inquiry::{CENTRE, Fact};
+use super::executor::CENTRE;
+use super::questions::Fact;
 use super::{Failure, Mode, Run, moves_ignore_order, piece_argument, reached::Reached};
 use super::{Literal, Operator, Task, fixed};
 use crate::reference::{Domain, Instance};
@@ -13,7 +14,7 @@ pub(super) struct Assembler<'a> {
     instance: &'a Instance,
     reached: &'a Reached,
     layout: &'a Layout,
-    /// The variable of each slot that is not in a crowd, and of each cell of each crowd.
+    /// The variable of each slot that is not in a bitset, and of each cell of each bitset.
     slots: Vec<usize>,
     cells: FxHashMap<(usize, Value), usize>,
     sensors: Vec<Value>,
@@ -58,14 +59,18 @@ impl<'a> Assembler<'a> {
         };
         let layout = layout(instance, reached, &sensors);
         if layout.bits > crate::limits::STATE_BITS {
-            return Err(Failure::Unsupported);
+            return Err(Failure::Unsupported(instance.rules.span));
         }
         let assembler = Assembler::over(instance, reached, &layout, sensors);
         let (mut operators, mut literals) = (Vec::with_capacity(runs.len()), Vec::new());
         for run in runs {
             operators.extend(assembler.operator(run, &facts[run.facts.clone()], &mut literals));
             if literals.len() + operators.len() * layout.words() > budget.saturating_mul(16) {
-                return Err(Failure::TooLarge);
+                let cause = instance.action(run.root).0.span;
+                return Err(Failure::TooLarge {
+                    cause,
+                    least: 2 * budget as u64,
+                });
             }
         }
         let variables = |member: &Vec<usize>| {
@@ -135,7 +140,7 @@ impl<'a> Assembler<'a> {
             .pieces
             .get(slot)
             .map(|piece| piece.kind)
-            .filter(|&kind| self.reached.crowds[kind])
+            .filter(|&kind| self.reached.bitsets[kind])
     }
 
     /// The place and the value of an action's parameter that is a piece known only by its cell.
@@ -145,8 +150,8 @@ impl<'a> Assembler<'a> {
             .then_some((place, piece))
     }
 
-    /// For each action, the first that differs from it only from its crowd parameter on. The
-    /// evaluator takes a crowd in the order of its cells, so those sort by cell next.
+    /// For each action, the first that differs from it only from its bitset parameter on. The
+    /// reference takes a bitset in the order of its cells, so those sort by cell next.
     fn ranks(&self) -> Vec<usize> {
         let mut ranks: Vec<usize> = Vec::new();
         let beginning = |action: usize| {
@@ -201,7 +206,7 @@ impl<'a> Assembler<'a> {
                 effects.extend(self.literal(slot, value, true));
             }
         }
-        // Where one member of a crowd leaves a cell and another enters it, the cell stays full.
+        // Where one member of a bitset leaves a cell and another enters it, the cell stays full.
         effects.sort_by_key(|effect| (effect.variable, std::cmp::Reverse(effect.code)));
         effects.dedup_by_key(|effect| effect.variable);
         effects.retain(|effect| {
@@ -274,7 +279,7 @@ impl<'a> Assembler<'a> {
                     None => literals.extend(self.literal(slot, value, true)),
                 },
                 Fact::IsNot(slot, value) => literals.extend(self.literal(slot, value, false)),
-                Fact::Vacant(kind, cell) if self.reached.crowds[kind] => {
+                Fact::Vacant(kind, cell) if self.reached.bitsets[kind] => {
                     literals.extend(bit(kind, cell, 0))
                 }
                 // A piece whose cell was learned later was checked against this then, so for it
@@ -382,7 +387,7 @@ fn layout(instance: &Instance, reached: &Reached, sensors: &[Value]) -> Layout {
                     Arc::new(Domain::Places(Arc::new(board))),
                 ));
             }
-            Some(kind) if reached.crowds[kind] => {
+            Some(kind) if reached.bitsets[kind] => {
                 let cells = values
                     .into_iter()
                     .filter(|_| slot == instance.kinds[kind].start);

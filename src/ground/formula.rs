@@ -1,74 +1,133 @@
 //! Conditions on one state, such as the goal, in a task's terms.
 
-use super::Formula;
-use super::survey::{Cube, Gap, Surveyor};
-use super::{Grounded, Mode, total};
+use super::outcomes::{Cases, Cube, Enumerator, Gap};
+use super::{Formula, Grounded, total};
 use crate::reference::Instance;
-use crate::rules::{Expr, Fold, Op};
+use crate::rules::{Expr, Fold, Op, Rules, Term};
 use crate::search::Watch;
+use std::sync::Arc;
+
+/// After so many clauses that are too hard, no more are tried.
+const MOST_FAILURES: usize = 8;
+/// The most cubes that the cases of an `any` may add up to.
+const MOST_CUBES: usize = 1 << 14;
 
 impl Grounded {
     /// The goal of `instance`, which must be a level that the task was made for.
-    pub fn goal(&self, instance: &Instance, watch: &mut dyn Watch) -> Formula {
+    pub fn goal(&self, instance: &Arc<Instance>, watch: &mut dyn Watch) -> Formula {
         let rules = &instance.rules;
-        if self.mode == Mode::Local && rules.goal_needs.absolute {
-            return Formula {
-                clauses: Vec::new(),
-                is_partial: true,
-            };
-        }
-        let formula = self.formula(instance, &rules.goal, true, watch);
-        Formula {
-            is_partial: formula.is_partial || rules.maximize.is_some(),
-            ..formula
-        }
+        let mut formula = self.formula(instance, &rules.goal, true, watch);
+        formula.is_partial |= rules.maximize.is_some();
+        formula
     }
 
-    /// That each of `parts` has the truth value `wanted`. A part that is not cheap to express is left out.
+    /// That each of `parts` has the truth value `wanted`.
+    ///
+    /// A clause that is not cheap to express is left out. So is all that follows one which may be
+    /// in error, as a state that fails a later clause would never be asked about that one.
     pub fn formula(
         &self,
-        instance: &Instance,
+        instance: &Arc<Instance>,
         parts: &[Expr],
         wanted: bool,
         watch: &mut dyn Watch,
     ) -> Formula {
-        let (mut surveyor, mut clauses, mut failures) =
-            (Surveyor::new(self, instance, watch), Vec::new(), 0);
-        'parts: for part in parts {
-            if let Some(own) = wanted
-                .then(|| total::at_extreme(&mut surveyor, part))
-                .flatten()
-            {
-                clauses.extend(own);
+        let mut enumerator = Enumerator::new(self, instance, watch);
+        let (mut clauses, mut failures) = (Vec::new(), 0);
+        let mut pending: Vec<(&Expr, bool)> =
+            parts.iter().rev().map(|part| (part, wanted)).collect();
+        while let Some((part, wanted)) = pending.pop() {
+            if let Some(inner) = inner_parts(&instance.rules, part, wanted) {
+                pending.extend(inner.into_iter().rev());
                 continue;
             }
-            // If it asks the same of every member of some fixed sets, it is one case for each: their
-            // possibilities then add up instead of multiplying.
-            let split = match &part.op {
-                Op::Fold(fold, binders, body)
-                    if *fold == if wanted { Fold::All } else { Fold::Any } =>
-                {
-                    surveyor.cases(binders).map(|cases| (cases, &**body))
-                }
-                _ => None,
-            };
-            let (cases, condition) = split.unwrap_or_else(|| (vec![Default::default()], part));
-            for case in cases {
-                let clause = surveyor.clause(&case, condition, wanted);
-                failures += usize::from(clause.is_err());
-                match clause {
-                    Ok(cubes) => clauses.push(cubes),
-                    // Later cases must not hide this one's errors, and are not worth many more failures.
-                    Err(gap) if gap == Gap::MayFault || failures > 8 => break 'parts,
-                    Err(_) => {}
-                }
+            let is_safe = add_clauses(
+                &mut enumerator,
+                (part, wanted),
+                &mut |clause| match clause {
+                    Ok(cubes) => {
+                        clauses.push(cubes);
+                        true
+                    }
+                    Err(gap) => {
+                        failures += 1;
+                        gap == Gap::TooHard && failures <= MOST_FAILURES
+                    }
+                },
+            );
+            if !is_safe {
+                break;
             }
         }
         clauses.retain(|cubes: &Vec<Cube>| !cubes.iter().any(Vec::is_empty));
-        clauses.iter_mut().for_each(|cubes| cubes.sort());
+        for cubes in &mut clauses {
+            cubes.sort();
+            cubes.dedup();
+        }
         Formula {
             clauses,
             is_partial: failures > 0,
         }
     }
+}
+
+/// The conditions that must each have some truth value, in order, for `part` to have `wanted`.
+fn inner_parts<'r>(
+    rules: &'r Rules,
+    part: &'r Expr,
+    wanted: bool,
+) -> Option<Vec<(&'r Expr, bool)>> {
+    match (&part.op, wanted) {
+        (Op::Not(operand), _) => Some(vec![(operand, !wanted)]),
+        (Op::And(sides), true) | (Op::Or(sides), false) => {
+            Some(sides.iter().map(|side| (side, wanted)).collect())
+        }
+        (Op::Call(call), _) if call.arguments.is_empty() => {
+            match &rules.definitions[call.callee].body {
+                Term::Value(body, _) => Some(vec![(body, wanted)]),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
+}
+
+/// Gives `add` each clause of one part, for as long as it says to go on, and says the same.
+fn add_clauses(
+    enumerator: &mut Enumerator,
+    (part, wanted): (&Expr, bool),
+    add: &mut dyn FnMut(Result<Vec<Cube>, Gap>) -> bool,
+) -> bool {
+    if let Some(clauses) = wanted
+        .then(|| total::at_extreme(enumerator, part))
+        .flatten()
+    {
+        return clauses.into_iter().all(|clause| add(Ok(clause)));
+    }
+    // A fold over fixed sets is one case for each member. Their possibilities then add up, where
+    // those of the whole would multiply.
+    if let Op::Fold(fold @ (Fold::All | Fold::Any), binders, body) = &part.op
+        && let Some(cases) = enumerator.split(binders, body, (*fold == Fold::All).into())
+    {
+        if (*fold == Fold::All) == wanted {
+            let mut inputs = cases.inputs.iter();
+            return inputs.all(|input| add(enumerator.clause(&cases.program, input, wanted)));
+        } else if let Some(cubes) = union(enumerator, &cases, wanted) {
+            return add(Ok(cubes));
+        }
+    }
+    let whole = enumerator.whole(part);
+    add(enumerator.clause(&whole.program, &[], wanted))
+}
+
+/// The states in which some case has the truth value `wanted`, if none can be in error.
+fn union(enumerator: &mut Enumerator, cases: &Cases, wanted: bool) -> Option<Vec<Cube>> {
+    let mut cubes = Vec::new();
+    for input in &cases.inputs {
+        cubes.extend(enumerator.clause(&cases.program, input, wanted).ok()?);
+        if cubes.len() > MOST_CUBES {
+            return None;
+        }
+    }
+    Some(cubes)
 }

@@ -1,30 +1,36 @@
-//! Turns a level's moves into operators, by running the evaluator on states that it knows nothing
-//! about and answering each of its questions in every possible way.
+//! Turns a level's moves into operators by symbolic execution: it runs their program on a state
+//! that it knows nothing about, and answers each question about that in every possible way.
 //!
 //! Each run follows one path through a tree of questions, and ends blocked, in error, or with some
 //! writes. Its answers are an operator's conditions and its writes are the effects, so an operator
-//! means just what the evaluator would have done. Only values that some operator writes, or some
+//! means just what the program would have done. Only values that some operator writes, or some
 //! start holds, are offered as answers; a question waits in the tree for values found later. So
 //! the work and the bits both follow what is reachable, ignoring how values depend on each other.
 
 mod assemble;
+mod executor;
+mod explorer;
 mod formula;
-pub(crate) mod ignorance;
-mod inquiry;
+mod oracle;
+mod outcomes;
+mod partial;
+mod questions;
 mod reached;
-mod survey;
 mod task;
 mod total;
 
-pub(crate) use ignorance::Ignorant;
+pub(crate) use partial::{PartialGoal, named_cells};
 pub(crate) use task::{Formula, Literal, Operator, Task, allow, fixed};
 
-use crate::reference::{Flow, Halt, Instance, Machine, State, UNKNOWN};
-use crate::rules::{NONE, Type, Value};
-use crate::search::{Cost, Progress, Stop, Watch};
+use crate::diagnostic::Span;
+use crate::ir::{Effort, Exit, Storage, Target};
+use crate::reference::{Instance, State};
+use crate::rules::{COST, MOVES, NONE, Parameter, Type};
+use crate::search::{Cost, Stop, Watch};
 use crate::state::CostScale;
 use assemble::Assembler;
-use inquiry::{Fact, Inquiry};
+use explorer::Explorer;
+use questions::{Fact, QuestionTree};
 use reached::Reached;
 use std::ops::Range;
 use std::sync::Arc;
@@ -46,7 +52,7 @@ impl Mode {
     /// Whether the rules mean the same in this mode, and it differs from `Sorted`.
     fn suits(self, instance: &Instance) -> bool {
         let rules = &instance.rules;
-        let pieces_in = |parameters: &[crate::rules::Parameter]| {
+        let pieces_in = |parameters: &[Parameter]| {
             parameters
                 .iter()
                 .filter(|parameter| matches!(parameter.of, Type::Piece(_)))
@@ -61,7 +67,7 @@ impl Mode {
         match self {
             Self::Sorted => true,
             Self::Occupancy => {
-                order_is_free() && (0..rules.kinds.len()).any(|kind| makes_a_crowd(instance, kind))
+                order_is_free() && (0..rules.kinds.len()).any(|kind| suits_a_bitset(instance, kind))
             }
             Self::Labelled => {
                 let is_bare = |group: &Vec<Vec<usize>>| group[0].len() == 1;
@@ -74,9 +80,8 @@ impl Mode {
                 let is_lone = matches!(&instance.pieces[..], [only] if only.limbs.is_empty() && !rules.kinds[only.kind].removable);
                 is_lone
                     && instance.start[0] != NONE
-                    && !rules.dynamics.absolute
                     && !rules.grid.wrap
-                    && rules.links.is_empty()
+                    && instance.links.is_empty()
                     && instance.board().legend.len() <= 256
             }
         }
@@ -92,7 +97,7 @@ fn moves_ignore_order(instance: &Instance) -> bool {
 }
 
 /// Whether a kind's pieces are all alike, and the board is small enough for a bit a cell.
-fn makes_a_crowd(instance: &Instance, kind: usize) -> bool {
+fn suits_a_bitset(instance: &Instance, kind: usize) -> bool {
     let members = &instance.kinds[kind];
     let is_whole_kind =
         |group: &Vec<Vec<usize>>| group.len() == members.len() && group[0] == [members.start];
@@ -140,10 +145,14 @@ impl From<Mode> for Form {
 /// Why there is no task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Failure {
-    /// It would take more work than was allowed.
-    TooLarge,
-    /// The rules ask something that this mode cannot answer.
-    Unsupported,
+    /// It would take more work than was allowed, and likely `least` or more. `cause` is the rule
+    /// that looks at the most.
+    TooLarge {
+        cause: Span,
+        least: u64,
+    },
+    /// This rule asks something that the mode cannot answer.
+    Unsupported(Span),
     Stopped(Stop),
 }
 
@@ -151,8 +160,6 @@ pub(crate) enum Failure {
 pub(crate) struct Grounded {
     pub task: Task,
     pub mode: Mode,
-    /// Some faulty operators of a local task only stand for what it cannot express, such as a teleporter.
-    pub has_gaps: bool,
     reached: Arc<Reached>,
 }
 
@@ -164,112 +171,105 @@ struct Run {
     is_faulty: bool,
 }
 
-/// Loop turns allowed in one run. A longer move is left to the interpreter.
-const FUEL: u64 = 1 << 17;
-/// The most values of one variable that a local task with gaps allows for.
-const MOST_VALUES: u64 = 256;
+/// What to lower for, to run symbolically in a mode.
+fn symbolic<'a>(instance: &'a Arc<Instance>, mode: Mode, bitsets: &'a [bool]) -> Target<'a> {
+    let storage = Storage::Symbolic {
+        bitsets,
+        is_relative: mode == Mode::Local,
+    };
+    Target {
+        instance,
+        storage,
+        effort: Effort::SYMBOLIC,
+    }
+}
 
 /// Grounds the moves of `instance` for every state that can follow one of `starts`.
-/// `budget` limits the work, in runs of the evaluator.
+/// `budget` limits the work, in short runs of the program.
 pub(crate) fn ground(
-    instance: &Instance,
+    instance: &Arc<Instance>,
     starts: &[State],
     Form { mode, defers_never }: Form,
     budget: usize,
     watch: &mut dyn Watch,
 ) -> Result<Grounded, Failure> {
-    let costs = CostScale::new(instance);
-    let crowds = (0..instance.kinds.len())
-        .map(|kind| mode == Mode::Occupancy && makes_a_crowd(instance, kind));
-    let mut inquiry = Inquiry::new(
+    let is_bitset = |kind| mode == Mode::Occupancy && suits_a_bitset(instance, kind);
+    let bitsets: Vec<bool> = (0..instance.kinds.len()).map(is_bitset).collect();
+    let roots: Vec<usize> = (0..instance.actions.len())
+        .filter(|&action| is_root(instance, &bitsets, action))
+        .collect();
+    if roots.len() > budget {
+        let rule = instance.actions[roots[roots.len() / 2]].rule;
+        return Err(Failure::TooLarge {
+            cause: instance.rules.moves[rule].span,
+            least: roots.len() as u64,
+        });
+    }
+    let program = symbolic(instance, mode, &bitsets).one_move(!defers_never);
+    let mut tree = QuestionTree::new(
         instance,
-        Arc::new(Reached::new(instance, mode, crowds.collect())),
+        Arc::new(Reached::new(instance, mode, bitsets.clone())),
         true,
     );
-    for start in starts {
-        start
-            .iter()
-            .enumerate()
-            .for_each(|(slot, &value)| inquiry.publish(slot, value));
+    for (slot, &value) in starts.iter().flat_map(|start| start.iter().enumerate()) {
+        tree.publish(slot, value);
     }
-    // Any member of a crowd stands for them all.
-    let is_spare = |(parameter, &value): (&crate::rules::Parameter, &Value)| {
-        let kind = instance
-            .pieces
-            .get(value as usize)
-            .filter(|_| matches!(parameter.of, Type::Piece(_)))
-            .map(|piece| piece.kind);
-        kind.is_some_and(|kind| {
-            inquiry.reached.crowds[kind] && value as usize != instance.kinds[kind].start
-        })
-    };
-    let is_root = |&action: &usize| {
-        let (rule, arguments) = instance.action(action);
-        !rule.parameters.iter().zip(arguments).any(is_spare)
-    };
-    let roots: Vec<usize> = (0..instance.actions.len()).filter(is_root).collect();
-    let mut explorer = Explorer::new(instance, inquiry, budget);
-    let (mut runs, mut facts, mut has_gaps) = (Vec::new(), Vec::new(), false);
-    explorer.explore(roots, watch, |machine, root| {
-        // The evaluator may know the piece by another number, so the operator must name its cell.
-        if mode == Mode::Labelled
-            && let Some((_, piece)) = piece_argument(instance, root)
+
+    let (costs, counters) = (CostScale::new(instance), &instance.rules.counters);
+    let mut tally = vec![0; counters.len()];
+    (tally[MOVES], tally[COST]) = (1, 1);
+    let (mut runs, mut facts, mut output) = (Vec::new(), Vec::new(), Vec::new());
+    let mut explorer = Explorer::new(instance, tree, budget);
+    explorer.explore(&program, roots, watch, |executor, root| {
+        // The reference may know this piece by another number, so the operator must name its cell.
+        if let Some((_, piece)) = piece_argument(instance, root)
+            && (mode == Mode::Labelled || bitsets[instance.pieces[piece].kind])
         {
-            machine.get(piece)?;
+            executor.initial(piece)?;
         }
-        let is_faulty = match if defers_never {
-            machine.advance(root)
-        } else {
-            machine.turn(root)
-        } {
-            Err(Halt::Fault) => true,
-            Err(Halt::Unsupported) if mode == Mode::Local => {
-                if !std::mem::replace(&mut has_gaps, true) {
-                    publish_all(instance, &mut machine.oracle)?;
-                }
-                true
-            }
+        output.clear();
+        let is_faulty = match executor.run(&program, &[root as i64], &mut output) {
+            Err(Exit::Fault) => true,
             other => other.map(|()| false)?,
         };
         let first = facts.len();
-        facts.extend(&machine.oracle.facts);
+        facts.extend(&executor.oracle.facts);
         let written = facts.len();
-        for &(slot, _) in machine.trail.iter().filter(|_| !is_faulty) {
-            let write = Fact::Becomes(slot, machine.slots[slot]);
+        for &(slot, _) in executor.trail.iter().filter(|_| !is_faulty) {
+            let write = Fact::Becomes(slot, executor.slots[slot]);
             if !facts[written..].contains(&write) {
                 facts.push(write);
-                machine.oracle.publish(slot, machine.slots[slot]);
+                executor.oracle.publish(slot, executor.slots[slot]);
             }
         }
+        let charged = (0..counters.len()).filter(|&counter| counters[counter].is_charged);
+        for (counter, &total) in charged.zip(output.iter().skip(1)) {
+            tally[counter] = total;
+        }
+        let cost = if is_faulty { 0 } else { costs.pack(&tally) };
         runs.push(Run {
             root,
             facts: first..facts.len(),
-            cost: costs.pack(&machine.tally),
+            cost,
             is_faulty,
         });
         Ok(())
     })?;
-    let reached = explorer.machine.oracle.reached;
+    let reached = explorer.executor.oracle.reached;
     let task = Assembler::task(instance, &reached, &runs, &facts, budget)?;
     Ok(Grounded {
         task,
         mode,
-        has_gaps,
         reached,
     })
 }
 
-/// Allows for a move that may give any value to any variable of a local task.
-fn publish_all(instance: &Instance, inquiry: &mut Inquiry) -> Flow<()> {
-    for (slot, domain) in instance.domains.iter().enumerate().skip(1) {
-        if domain.size() > MOST_VALUES {
-            return Err(Halt::Unsupported);
-        }
-        domain
-            .values()
-            .for_each(|value| inquiry.publish(slot, value));
-    }
-    Ok(())
+/// Whether an action needs operators of its own. The first piece of a bitset stands for them all.
+fn is_root(instance: &Instance, bitsets: &[bool], action: usize) -> bool {
+    piece_argument(instance, action).is_none_or(|(_, piece)| {
+        let kind = instance.pieces[piece].kind;
+        !bitsets[kind] || piece == instance.kinds[kind].start
+    })
 }
 
 /// The place among an action's arguments of the first that is a piece, and that piece.
@@ -280,64 +280,4 @@ pub(super) fn piece_argument(instance: &Instance, action: usize) -> Option<(usiz
         .iter()
         .position(|parameter| matches!(parameter.of, Type::Piece(_)))?;
     Some((place, usize::try_from(arguments[place]).ok()?))
-}
-
-/// MacroMoves the tree of questions.
-struct Explorer<'a> {
-    machine: Machine<'a, Inquiry<'a>>,
-    budget: usize,
-}
-
-impl<'a> Explorer<'a> {
-    fn new(instance: &'a Instance, inquiry: Inquiry<'a>, budget: usize) -> Self {
-        Self {
-            machine: Machine::with_oracle(instance, inquiry, vec![UNKNOWN; instance.start.len()]),
-            budget,
-        }
-    }
-
-    /// Calls `run` once for each path from each root.
-    fn explore(
-        &mut self,
-        roots: impl IntoIterator<Item = usize>,
-        watch: &mut dyn Watch,
-        mut run: impl FnMut(&mut Machine<'a, Inquiry<'a>>, usize) -> Flow<()>,
-    ) -> Result<(), Failure> {
-        let machine = &mut self.machine;
-        machine.oracle.plant(roots);
-        let (mut effort, mut next_check) = (0, 4096);
-        while let Some(root) = machine.oracle.next_path() {
-            machine.begin();
-            machine.fuel = FUEL;
-            let result = run(machine, root);
-            machine.rewind(0);
-            for fact in &machine.oracle.facts {
-                if let Fact::Is(slot, _) = *fact {
-                    machine.slots[slot] = UNKNOWN;
-                }
-            }
-            if machine.oracle.reached.mode == Mode::Local {
-                machine.slots[0] = UNKNOWN;
-            }
-            // A long run counts as several.
-            effort += (FUEL - machine.fuel) as usize / 16 + machine.oracle.facts.len() / 16;
-            let work = effort + machine.oracle.size();
-            if result == Err(Halt::Unsupported) {
-                return Err(Failure::Unsupported);
-            } else if work > self.budget {
-                return Err(Failure::TooLarge);
-            }
-            next_check -= 1;
-            if next_check == 0 {
-                next_check = 4096;
-                watch
-                    .check(&Progress {
-                        bytes: work * 200,
-                        ..Progress::default()
-                    })
-                    .map_err(Failure::Stopped)?;
-            }
-        }
-        Ok(())
-    }
 }

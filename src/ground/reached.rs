@@ -8,9 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 #[derive(Clone)]
 pub(super) struct Reached {
     pub mode: Mode,
-    /// For each kind, whether it is a crowd.
-    pub crowds: Vec<bool>,
-    /// For each slot, the slot that keeps its values. Pieces that are sorted, or in a crowd, can
+    /// For each kind, whether it is a bitset.
+    pub bitsets: Vec<bool>,
+    /// For each slot, the slot that keeps its values. Pieces that are sorted, or in a bitset, can
     /// take each other's places, so they share theirs.
     keeper: Vec<usize>,
     /// For each keeper, the slots that it keeps.
@@ -22,7 +22,7 @@ pub(super) struct Reached {
 }
 
 impl Reached {
-    pub fn new(instance: &Instance, mode: Mode, crowds: Vec<bool>) -> Self {
+    pub fn new(instance: &Instance, mode: Mode, bitsets: Vec<bool>) -> Self {
         let count = instance.start.len();
         let mut keeper: Vec<usize> = (0..count).collect();
         for group in instance.groups.iter().filter(|_| mode != Mode::Labelled) {
@@ -40,7 +40,7 @@ impl Reached {
             .for_each(|(slot, &keeper)| kept[keeper].push(slot));
         Self {
             mode,
-            crowds,
+            bitsets,
             keeper,
             kept,
             values: vec![Vec::new(); count],
@@ -87,7 +87,7 @@ impl Reached {
         };
         for &piece in self.kept[keeper]
             .iter()
-            .take(if self.crowds[kind] { 1 } else { usize::MAX })
+            .take(if self.bitsets[kind] { 1 } else { usize::MAX })
         {
             for cell in instance.footprint(piece, value) {
                 self.covers

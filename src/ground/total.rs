@@ -3,8 +3,11 @@
 //! A total is as low as it can be only if each of its terms is, and likewise as high. Such a goal
 //! is then one small clause for each term, just as if it had been written with `all`.
 
-use super::survey::{Case, Cube, Surveyor};
+use super::outcomes::{Cube, Enumerator, Outcomes};
+use crate::ir::function::LEAST;
 use crate::rules::{Binary, Binders, Expr, Fold, Op, SetOp, Value};
+
+type Clauses = Vec<Vec<Cube>>;
 
 /// A total that is compared with a constant.
 struct Comparison<'r> {
@@ -15,59 +18,56 @@ struct Comparison<'r> {
     is_floor: bool,
 }
 
-/// The clauses of `condition`, if it holds only when a total is at one end of its range.
-pub(super) fn at_extreme(surveyor: &mut Surveyor, condition: &Expr) -> Option<Vec<Vec<Cube>>> {
-    let comparison = compare(surveyor, condition)?;
-    let terms: Result<Vec<_>, _> = match &comparison.total.op {
+/// The clauses of `condition`, if it holds only when a total is at one end of its range, and is in
+/// error in no state.
+pub(super) fn at_extreme(enumerator: &mut Enumerator, condition: &Expr) -> Option<Clauses> {
+    let comparison = compare(enumerator, condition)?;
+    let terms: Vec<Outcomes> = match &comparison.total.op {
         Op::Size(set) => {
             let SetOp::Variable(id) = set.op else {
                 return None;
             };
-            let slots = surveyor.instance.arrays[id].slots.clone();
-            slots
-                .map(|slot| surveyor.outcomes(|machine| machine.get(slot).map(Some)))
-                .collect()
+            let slots = enumerator.instance.arrays[id].slots.clone();
+            slots.map(|slot| enumerator.values_of(slot)).collect()
         }
-        Op::Fold(fold, binders, body) => {
-            let Some(cases) = surveyor.cases(binders) else {
-                return (*fold == Fold::Count)
-                    .then(|| none_or_all(surveyor, &comparison, binders, body))?;
-            };
-            let term = |case: &Case| {
-                surveyor.outcomes(|machine| {
-                    if case.enter(machine)? {
-                        machine.eval(body)
-                    } else {
-                        Ok(0)
-                    }
-                    .map(Some)
-                })
-            };
-            cases.iter().map(term).collect()
-        }
+        Op::Fold(fold, binders, body) => match enumerator.split(binders, body, 0) {
+            Some(cases) => {
+                let term =
+                    |input: &Vec<i64>| enumerator.outcomes(&cases.program, input, |_| true).ok();
+                cases.inputs.iter().map(term).collect::<Option<_>>()?
+            }
+            None if *fold == Fold::Count => {
+                return none_or_all(enumerator, &comparison, binders, body);
+            }
+            None => return None,
+        },
         _ => return None,
     };
-    let terms = terms.ok()?;
-    let at_end = |pick: fn(Value, Value) -> Value| {
-        let (mut total, mut clauses): (Value, Vec<_>) = (0, Vec::new());
-        for outcomes in &terms {
-            let end = outcomes.iter().map(|(value, _)| *value).reduce(pick)?;
-            total = total.checked_add(end)?;
-            clauses.push(
-                outcomes
-                    .iter()
-                    .filter(|(value, _)| *value == end)
-                    .map(|(_, cube)| cube.clone())
-                    .collect(),
-            );
-        }
-        (total == comparison.constant).then_some(clauses)
-    };
-    let lowest = at_end(Value::min).filter(|_| comparison.is_ceiling);
-    lowest.or_else(|| at_end(Value::max).filter(|_| comparison.is_floor))
+    // If neither end overflows on the way, no sum does.
+    let (lowest, highest) = (at_end(&terms, Value::min)?, at_end(&terms, Value::max)?);
+    let ends = [
+        (lowest, comparison.is_ceiling),
+        (highest, comparison.is_floor),
+    ];
+    let mut sought = ends
+        .into_iter()
+        .filter(|((total, _), is_limit)| *is_limit && *total == comparison.constant);
+    sought.next().map(|((_, clauses), _)| clauses)
 }
 
-fn compare<'r>(surveyor: &Surveyor, condition: &'r Expr) -> Option<Comparison<'r>> {
+/// The total when each term is what `pick` prefers, and the clauses that say so.
+fn at_end(terms: &[Outcomes], pick: fn(Value, Value) -> Value) -> Option<(Value, Clauses)> {
+    let (mut total, mut clauses): (Value, Clauses) = (0, Vec::new());
+    for outcomes in terms {
+        let end = outcomes.iter().map(|(value, _)| *value).reduce(pick)?;
+        total = total.checked_add(end).filter(|&total| total >= LEAST)?;
+        let at_end = outcomes.iter().filter(|(value, _)| *value == end);
+        clauses.push(at_end.map(|(_, cube)| cube.clone()).collect());
+    }
+    Some((total, clauses))
+}
+
+fn compare<'r>(enumerator: &Enumerator, condition: &'r Expr) -> Option<Comparison<'r>> {
     let (sides, is_equation) = match &condition.op {
         Op::Equal(sides) => (sides, true),
         Op::Binary(Binary::AtMost, sides) => (sides, false),
@@ -80,25 +80,24 @@ fn compare<'r>(surveyor: &Surveyor, condition: &'r Expr) -> Option<Comparison<'r
         )
     };
     (0..2).filter(is_total).find_map(|side| {
-        let (is_ceiling, is_floor) = (is_equation || side == 0, is_equation || side == 1);
         Some(Comparison {
             total: &sides[side],
-            constant: surveyor.constant(&sides[1 - side])?,
-            is_ceiling,
-            is_floor,
+            constant: enumerator.constant(&sides[1 - side])?,
+            is_ceiling: is_equation || side == 0,
+            is_floor: is_equation || side == 1,
         })
     })
 }
 
-/// The same for a count whose members cannot be listed beforehand, as those of a crowd cannot.
+/// The same for a count whose members cannot be listed beforehand, as those of a bitset cannot.
 fn none_or_all(
-    surveyor: &mut Surveyor,
+    enumerator: &mut Enumerator,
     comparison: &Comparison,
     binders: &Binders,
     body: &Expr,
-) -> Option<Vec<Vec<Cube>>> {
+) -> Option<Clauses> {
     let size = match (&binders.bound[..], &binders.filter) {
-        ([(_, set)], None) => surveyor.constant(&Op::Size(Box::new(set.clone())).at(set.span)),
+        ([(_, set)], None) => enumerator.constant(&Op::Size(Box::new(set.clone())).at(set.span)),
         _ => None,
     };
     let (fold, wanted) = match comparison.constant {
@@ -106,9 +105,12 @@ fn none_or_all(
         count if comparison.is_floor && Some(count) == size => (Fold::All, true),
         _ => return None,
     };
-    let condition = Op::Fold(fold, Box::new(binders.clone()), Box::new(body.clone())).at(body.span);
-    surveyor
-        .clause(&Case::default(), &condition, wanted)
-        .ok()
-        .map(|clause| vec![clause])
+    let condition = Op::Fold(fold, Box::new(binders.clone()), Box::new(body.clone()));
+    let whole = enumerator.whole(&condition.at(body.span));
+    // These stop at the first member that decides them, where a count goes on and may meet an error.
+    if whole.program.may_fault() && !enumerator.is_bitset(binders) {
+        return None;
+    }
+    let clause = enumerator.clause(&whole.program, &[], wanted).ok()?;
+    Some(vec![clause])
 }

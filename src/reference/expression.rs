@@ -1,12 +1,12 @@
 //! The values of expressions.
 
-use super::{Flow, Machine, Oracle, UNKNOWN};
+use super::{Flow, Machine};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::level::Datum;
 use crate::limits;
 use crate::rules::*;
 
-impl<'a, O: Oracle> Machine<'a, O> {
+impl<'a> Machine<'a> {
     #[inline]
     pub fn test(&mut self, condition: &Expr) -> Flow<bool> {
         Ok(self.eval(condition)? != 0)
@@ -39,7 +39,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
             }
             Op::Read(place) => {
                 let slot = self.slot(place)?;
-                self.get(slot)?
+                self.slots[slot]
             }
             Op::Entry(lookup) => {
                 self.push_entry(lookup, span)?;
@@ -54,12 +54,12 @@ impl<'a, O: Oracle> Machine<'a, O> {
             Op::InState(state, value) => self.in_state(self.locals[*state], value)?,
             Op::Position(piece) => match self.eval(piece)? {
                 NONE => NONE,
-                piece => self.get(piece as usize)?,
+                piece => self.slots[piece as usize],
             },
             Op::Not(operand) => Value::from(!self.test(operand)?),
             Op::And(sides) => Value::from(self.test(&sides[0])? && self.test(&sides[1])?),
             Op::Or(sides) => Value::from(self.test(&sides[0])? || self.test(&sides[1])?),
-            Op::Equal(sides) => Value::from(self.equal(sides)?),
+            Op::Equal(sides) => Value::from(self.eval(&sides[0])? == self.eval(&sides[1])?),
             Op::Unary(function, operand) => {
                 let operand = self.eval(operand)?;
                 self.unary(*function, operand, span)?
@@ -79,13 +79,13 @@ impl<'a, O: Oracle> Machine<'a, O> {
             Op::KindAt(kind, cell) => {
                 let cell = self.eval(cell)?;
                 match kind {
-                    Some(kind) => self.kind_at(*kind, cell)?,
-                    None => self.any_at(cell, |_| true)?,
+                    Some(kind) => self.kind_at(*kind, cell),
+                    None => self.any_at(cell, |_| true),
                 }
             }
             Op::PieceAt(sides) => {
                 let (piece, cell) = (self.eval(&sides[0])?, self.eval(&sides[1])?);
-                if piece != NONE && cell != NONE && self.is_at(piece as usize, cell)? {
+                if piece != NONE && cell != NONE && self.is_at(piece as usize, cell) {
                     piece
                 } else {
                     NONE
@@ -93,11 +93,11 @@ impl<'a, O: Oracle> Machine<'a, O> {
             }
             Op::PieceOn(piece, tile) => {
                 let piece = self.eval(piece)?;
-                Value::from(piece != NONE && self.lies_on(piece as usize, *tile)?)
+                Value::from(piece != NONE && self.lies_on(piece as usize, *tile))
             }
             Op::CellOn(cell, tile) => {
                 let cell = self.eval(cell)?;
-                Value::from(self.square(cell)?.tile == *tile)
+                Value::from(self.square(cell).tile == *tile)
             }
             Op::Member(member, set) => {
                 let member = self.eval(member)?;
@@ -177,25 +177,6 @@ impl<'a, O: Oracle> Machine<'a, O> {
         })
     }
 
-    fn equal(&mut self, sides: &[Expr; 2]) -> Flow<bool> {
-        // An oracle need only say whether a slot equals the other side.
-        for (side, other) in [(&sides[0], &sides[1]), (&sides[1], &sides[0])]
-            .into_iter()
-            .filter(|_| O::PARTIAL)
-        {
-            let slot = match &side.op {
-                Op::Read(place) => self.slot(place)?,
-                Op::Position(piece) => self.eval(piece)? as usize,
-                _ => continue,
-            };
-            if self.slots.get(slot) == Some(&UNKNOWN) {
-                let value = self.eval(other)?;
-                return self.holds(slot, value);
-            }
-        }
-        Ok(self.eval(&sides[0])? == self.eval(&sides[1])?)
-    }
-
     fn triple(&mut self, parts: &[Expr]) -> Flow<[i64; 3]> {
         let mut triple = [0; 3];
         for (value, part) in triple.iter_mut().zip(parts) {
@@ -208,7 +189,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
     #[inline]
     pub(super) fn fits(&mut self, result: Option<Value>, span: Span) -> Flow<Value> {
         match result {
-            Some(value) if value > UNKNOWN => Ok(value),
+            Some(value) if value > NONE + 1 => Ok(value),
             _ => {
                 let help = "whole numbers go up to about 9 × 10¹⁸, decimals to 9 × 10⁹, and offsets to 250,000";
                 self.fail(Code::Overflow, "this result is too large", span, help)
@@ -247,7 +228,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
                 );
                 point(y * turn, -x * turn, z)
             }
-            Unary::CellSymbol => self.square(value)?.symbol,
+            Unary::CellSymbol => self.square(value).symbol,
             Unary::PieceSymbol => instance
                 .pieces
                 .get(value as usize)
@@ -274,9 +255,9 @@ impl<'a, O: Oracle> Machine<'a, O> {
                 .and_then(|letter| letter.to_lowercase().next())
                 .map_or(value, |letter| letter as Value),
             Unary::Arrow => symbol_arrow(value),
-            Unary::Open => Value::from(!self.square(value)?.solid),
+            Unary::Open => Value::from(!self.square(value).solid),
             Unary::Free => Value::from(
-                !self.square(value)?.solid && self.any_at(value, |kind| kind.solid)? == NONE,
+                !self.square(value).solid && self.any_at(value, |kind| kind.solid) == NONE,
             ),
             Unary::OfKind(kind) => match instance
                 .pieces
@@ -330,7 +311,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
         let result = match function {
             Binary::Less => return Ok(Value::from(a < b)),
             Binary::AtMost => return Ok(Value::from(a <= b)),
-            Binary::Shift => return self.shift(a, b),
+            Binary::Shift => return Ok(self.shift(a, b)),
             Binary::Add => a.checked_add(b),
             Binary::Subtract => a.checked_sub(b),
             Binary::Multiply => a.checked_mul(b),

@@ -1,6 +1,5 @@
 //! The evaluator's state, and the order of one turn.
 
-use super::oracle::{Oracle, UNKNOWN, Whole};
 use super::search::Frontier;
 use super::table::Filling;
 use super::{Domain, Instance, Replay, State};
@@ -20,10 +19,6 @@ pub(crate) enum Halt {
     Blocked,
     /// The rules are in error, or a limit is passed. [`Machine::take_fault`] says how.
     Fault,
-    /// The oracle's answers so far describe no state.
-    Impossible,
-    /// The oracle cannot answer such a question.
-    Unsupported,
 }
 
 pub(crate) type Flow<T> = Result<T, Halt>;
@@ -85,10 +80,9 @@ pub(super) enum Held {
 }
 
 /// Evaluates the rules of one instance on one state at a time.
-pub(crate) struct Machine<'a, O = Whole> {
+pub(crate) struct Machine<'a> {
     pub instance: &'a Instance,
     pub(super) rules: &'a Rules,
-    pub oracle: O,
     pub slots: Vec<Value>,
     /// Each write of this turn: the slot, and what it held before.
     pub trail: Vec<(usize, Value)>,
@@ -112,9 +106,7 @@ pub(crate) struct Machine<'a, O = Whole> {
     pub(super) swapping: bool,
     /// Whether pieces that are off the grid count as members of their kinds.
     pub(super) counts_absent: bool,
-    /// How many `try`, `settle` and hook blocks are running.
-    pub(super) trying: u32,
-    pub(super) settling: u32,
+    /// How many hooks are running.
     pub(super) hooks: u32,
     /// The cell whose hook is running, or `NONE`.
     pub(super) here: Value,
@@ -130,11 +122,6 @@ pub(crate) struct Machine<'a, O = Whole> {
 }
 
 impl<'a> Machine<'a> {
-    /// A machine on the instance's first state.
-    pub fn new(instance: &'a Instance) -> Self {
-        Self::with_oracle(instance, Whole, instance.start.clone())
-    }
-
     pub fn load(&mut self, state: &[Value]) {
         self.slots.copy_from_slice(state);
         self.begin();
@@ -202,14 +189,14 @@ impl<'a> Machine<'a> {
     }
 }
 
-impl<'a, O: Oracle> Machine<'a, O> {
-    pub fn with_oracle(instance: &'a Instance, oracle: O, slots: Vec<Value>) -> Self {
+impl<'a> Machine<'a> {
+    /// A machine on the instance's first state.
+    pub fn new(instance: &'a Instance) -> Self {
         let rules = &*instance.rules;
         Self {
             instance,
             rules,
-            oracle,
-            slots,
+            slots: instance.start.clone(),
             trail: Vec::new(),
             tally: vec![0; rules.counters.len()],
             events: Vec::new(),
@@ -227,8 +214,6 @@ impl<'a, O: Oracle> Machine<'a, O> {
             held: None,
             swapping: false,
             counts_absent: false,
-            trying: 0,
-            settling: 0,
             hooks: 0,
             here: NONE,
             fuel: limits::FUEL,
@@ -247,7 +232,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
         self.events.clear();
         self.stack.clear();
         self.tally.fill(0);
-        (self.held, self.trying, self.settling, self.hooks) = (None, 0, 0, 0);
+        (self.held, self.hooks) = (None, 0);
         (self.here, self.fuel) = (NONE, limits::FUEL);
     }
 
@@ -272,7 +257,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
         for (parameter, &value) in rule.parameters.iter().zip(arguments) {
             if matches!(parameter.of, Type::Piece(_))
                 && value != NONE
-                && !self.is_present(value as usize)?
+                && !self.is_present(value as usize)
             {
                 return self.refuse(Reason::Absent, parameter.domain.span, NONE);
             }
@@ -296,8 +281,8 @@ impl<'a, O: Oracle> Machine<'a, O> {
             .filter(|(variable, _)| variable.is_clock)
         {
             let slot = array.slots.start;
-            let time = self.get(slot)?;
-            self.set(slot, (time + 1) % instance.domains[slot].size() as Value)?;
+            let time = self.slots[slot];
+            self.set(slot, (time + 1) % instance.domains[slot].size() as Value);
         }
         rules.after.iter().try_for_each(|block| self.run(block))
     }
@@ -327,7 +312,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
             return Ok(());
         }
         for (piece, &choice) in choosers.values().zip(choices) {
-            if self.is_present(piece as usize)? {
+            if self.is_present(piece as usize) {
                 continue;
             }
             let is_named = !self.rules.kinds[self.instance.pieces[piece as usize].kind].many;
@@ -341,10 +326,6 @@ impl<'a, O: Oracle> Machine<'a, O> {
             }
         }
         Ok(())
-    }
-
-    pub fn local(&self, local: usize) -> Value {
-        self.locals[local]
     }
 
     pub fn bind(&mut self, local: usize, value: Value) {
@@ -361,33 +342,9 @@ impl<'a, O: Oracle> Machine<'a, O> {
     }
 
     #[inline]
-    pub fn get(&mut self, slot: usize) -> Flow<Value> {
-        if O::PARTIAL && self.slots[slot] == UNKNOWN {
-            self.slots[slot] = self.oracle.value(slot)?;
-        }
-        Ok(self.slots[slot])
-    }
-
-    /// Whether a slot holds `value`. An oracle need not say what else it holds.
-    #[inline]
-    pub(super) fn holds(&mut self, slot: usize, value: Value) -> Flow<bool> {
-        if O::PARTIAL && self.slots[slot] == UNKNOWN && self.oracle.equals(slot, value)? {
-            self.slots[slot] = value;
-        }
-        Ok(self.slots[slot] == value)
-    }
-
-    #[inline]
-    pub(super) fn set(&mut self, slot: usize, value: Value) -> Flow<()> {
-        // `settle` has to know whether this is a change.
-        let old = if self.settling > 0 {
-            self.get(slot)?
-        } else {
-            self.slots[slot]
-        };
-        self.trail.push((slot, old));
+    pub(super) fn set(&mut self, slot: usize, value: Value) {
+        self.trail.push((slot, self.slots[slot]));
         self.slots[slot] = value;
-        Ok(())
     }
 
     /// The slot of a variable's element.
@@ -483,8 +440,6 @@ impl<'a, O: Oracle> Machine<'a, O> {
                 self.fuel = left;
                 self.count_work(amount, span)
             }
-            // An oracle may have given less fuel than a real move gets.
-            None if O::PARTIAL => Err(Halt::Unsupported),
             None => {
                 let message = format!("this takes more than {} steps in one move", limits::FUEL);
                 self.fail(
@@ -500,7 +455,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
     #[inline]
     fn count_work(&mut self, amount: u64, span: Span) -> Flow<()> {
         self.unchecked_work += amount;
-        if O::PARTIAL || self.unchecked_work < WORK_BETWEEN_CHECKS {
+        if self.unchecked_work < WORK_BETWEEN_CHECKS {
             return Ok(());
         }
         self.check_limits(0, span)

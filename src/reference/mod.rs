@@ -1,8 +1,7 @@
 //! What the rules mean: a plain evaluator of the typed rules, and an engine built on it alone.
 //!
-//! This is the authority on the language. The compiler derives its tables by running this same
-//! evaluator on partly known states, every fast path is tested against [`engine`], and every
-//! solution is replayed here before it is printed.
+//! This is the authority on the language. It shares no code with the fast paths, which are tested
+//! against it, and every solution is replayed here before it is printed.
 
 mod appearance;
 mod body;
@@ -12,7 +11,6 @@ mod expression;
 mod instance;
 mod machine;
 mod motion;
-mod oracle;
 mod picture;
 mod replay;
 mod search;
@@ -27,7 +25,6 @@ pub(crate) use appearance::{Drawn, Paint};
 pub(crate) use domain::Domain;
 pub(crate) use instance::{Instance, State};
 pub(crate) use machine::{Event, Flow, Halt, Machine, Reason, Refusal};
-pub(crate) use oracle::{Oracle, UNKNOWN};
 pub(crate) use replay::Replay;
 #[allow(unused_imports, reason = "lowering needs it")]
 pub(crate) use table::Axis;

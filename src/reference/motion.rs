@@ -3,7 +3,7 @@
 //! Two solid pieces never share a cell, and no piece is ever on a solid tile.
 
 use super::machine::Held;
-use super::{Event, Flow, Machine, Oracle, Reason, UNKNOWN};
+use super::{Event, Flow, Machine, Reason};
 use crate::diagnostic::{Code, Span};
 use crate::level::{Square, VOID};
 use crate::limits;
@@ -19,121 +19,65 @@ struct Stride {
     span: Span,
 }
 
-impl<'a, O: Oracle> Machine<'a, O> {
-    #[inline]
-    pub(super) fn entry(&mut self, cell: Value) -> Flow<u32> {
-        if cell == NONE {
-            Ok(VOID)
-        } else {
-            self.oracle.entry(self.instance.board(), cell)
-        }
-    }
-
+impl<'a> Machine<'a> {
     /// What a cell is made of. No cell at all is solid, and is no tile.
     #[inline]
-    pub(super) fn square(&mut self, cell: Value) -> Flow<&'a Square> {
-        Ok(&self.instance.board().legend[self.entry(cell)? as usize])
+    pub(super) fn square(&self, cell: Value) -> &'a Square {
+        let board = self.instance.board();
+        let entry = if cell == NONE {
+            VOID
+        } else {
+            board.entry(cell)
+        };
+        &board.legend[entry as usize]
     }
 
     /// `cell + offset`.
     #[inline]
-    pub(super) fn shift(&mut self, cell: Value, offset: Value) -> Flow<Value> {
-        let instance = self.instance;
+    pub(super) fn shift(&self, cell: Value, offset: Value) -> Value {
+        let (board, links) = (self.instance.board(), &self.instance.links);
         if cell == NONE {
-            return Ok(NONE);
-        } else if !instance.links.is_empty()
-            && let Some(&linked) = instance.links.get(&(cell, offset))
-        {
-            return Ok(linked);
+            return NONE;
+        } else if let Some(&linked) = links.get(&(cell, offset)) {
+            return linked;
         }
-        let next = instance.board().displace(cell, offset);
-        Ok(if self.entry(next)? == VOID {
+        let next = board.displace(cell, offset);
+        if board.entry(next) == VOID {
             NONE
         } else {
             next
-        })
+        }
     }
 
     /// Whether a piece is on the grid.
-    pub fn is_present(&mut self, piece: usize) -> Flow<bool> {
+    pub fn is_present(&self, piece: usize) -> bool {
         let kind = self.instance.pieces[piece].kind;
-        if self.oracle.is_crowd(kind) {
-            return Ok(self.get(piece)? != NONE);
-        }
-        Ok(!self.rules.kinds[kind].removable || self.counts_absent || !self.holds(piece, NONE)?)
+        !self.rules.kinds[kind].removable || self.counts_absent || self.slots[piece] != NONE
     }
 
-    pub(super) fn is_at(&mut self, piece: usize, cell: Value) -> Flow<bool> {
-        if self.instance.pieces[piece].limbs.is_empty() {
-            return self.holds(piece, cell);
-        }
-        Ok(self.instance.covers(piece, self.get(piece)?, cell))
+    pub(super) fn is_at(&self, piece: usize, cell: Value) -> bool {
+        self.instance.covers(piece, self.slots[piece], cell)
     }
 
-    pub(super) fn lies_on(&mut self, piece: usize, tile: usize) -> Flow<bool> {
-        let position = self.get(piece)?;
-        if position == NONE {
-            return Ok(false);
-        }
-        for cell in self.instance.footprint(piece, position) {
-            if self.square(cell)?.tile != tile {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+    pub(super) fn lies_on(&self, piece: usize, tile: usize) -> bool {
+        let position = self.slots[piece];
+        let is_on = |cell| self.square(cell).tile == tile;
+        position != NONE && self.instance.footprint(piece, position).all(is_on)
     }
 
     /// The first piece of `kind` that covers `cell`, or `NONE`.
-    pub(super) fn kind_at(&mut self, kind: usize, cell: Value) -> Flow<Value> {
-        let members = self.instance.kinds[kind].clone();
-        if cell == NONE {
-            return Ok(NONE);
-        } else if O::PARTIAL && !self.rules.kinds[kind].solid {
-            // Several may be there, and it matters which is first.
-            for piece in members {
-                if self.is_at(piece, cell)? {
-                    return Ok(piece as Value);
-                }
-            }
-            return Ok(NONE);
-        } else if let Some(piece) = self.known_at(kind, cell) {
-            return Ok(piece as Value);
-        } else if O::PARTIAL
-            && let Some((piece, position)) = self.oracle.occupant(kind, cell, &self.slots)?
-        {
-            self.slots[piece] = position;
-            return Ok(piece as Value);
-        }
-        Ok(NONE)
+    pub(super) fn kind_at(&self, kind: usize, cell: Value) -> Value {
+        let mut members = self.instance.kinds[kind].clone();
+        let found = members.find(|&piece| cell != NONE && self.is_at(piece, cell));
+        found.map_or(NONE, |piece| piece as Value)
     }
 
-    #[inline]
-    fn known_at(&self, kind: usize, cell: Value) -> Option<usize> {
-        let members = self.instance.kinds[kind].clone();
-        let mut positions = self.slots[members.clone()].iter().zip(members);
-        match self.rules.kinds[kind].joined {
-            true => positions.find(|&(&position, piece)| {
-                position >= 0 && self.instance.covers(piece, position, cell)
-            }),
-            false => positions.find(|&(&position, _)| position == cell),
-        }
-        .map(|(_, piece)| piece)
-    }
-
-    pub(super) fn any_at(&mut self, cell: Value, wanted: fn(&Kind) -> bool) -> Flow<Value> {
-        for (kind, _) in self
-            .rules
-            .kinds
-            .iter()
-            .enumerate()
+    pub(super) fn any_at(&self, cell: Value, wanted: fn(&Kind) -> bool) -> Value {
+        let kinds = self.rules.kinds.iter().enumerate();
+        let mut pieces = kinds
             .filter(|(_, kind)| wanted(kind))
-        {
-            let piece = self.kind_at(kind, cell)?;
-            if piece != NONE {
-                return Ok(piece);
-            }
-        }
-        Ok(NONE)
+            .map(|(kind, _)| self.kind_at(kind, cell));
+        pieces.find(|&piece| piece != NONE).unwrap_or(NONE)
     }
 
     /// Puts down a piece that has been lifted off the grid, if there is room for it. If nothing has
@@ -153,7 +97,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
             .footprint(piece, position)
             .filter(|&cell| !instance.covers(piece, from, cell))
         {
-            match self.square(cell)? {
+            match self.square(cell) {
                 Square {
                     tile: usize::MAX, ..
                 } => return self.refuse(Reason::Edge, span, NONE),
@@ -164,19 +108,13 @@ impl<'a, O: Oracle> Machine<'a, O> {
                 _ => {}
             }
             for kind in (0..kinds.len()).filter(|&kind| kinds[kind].solid) {
-                let taken = match self.trying {
-                    0 => self.known_at(kind, cell).is_some(),
-                    _ => self.kind_at(kind, cell)? != NONE,
-                };
-                if taken {
+                if self.kind_at(kind, cell) != NONE {
                     return self.refuse(Reason::Occupied { kind }, span, cell);
-                } else if O::PARTIAL && self.slots[instance.kinds[kind].clone()].contains(&UNKNOWN)
-                {
-                    self.oracle.assume_vacant(kind, cell);
                 }
             }
         }
-        self.set(piece, position)
+        self.set(piece, position);
+        Ok(())
     }
 
     /// Takes a piece off the grid, and returns where it was.
@@ -184,8 +122,9 @@ impl<'a, O: Oracle> Machine<'a, O> {
         if piece == NONE {
             return self.refuse(Reason::Absent, span, NONE);
         }
-        let position = self.get(piece as usize)?;
-        self.set(piece as usize, NONE).map(|()| position)
+        let position = self.slots[piece as usize];
+        self.set(piece as usize, NONE);
+        Ok(position)
     }
 
     /// Lifts a piece and works out where its step leads.
@@ -196,7 +135,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
                 piece: piece as usize,
                 heading,
                 from,
-                to: self.shift(from, heading)?,
+                to: self.shift(from, heading),
                 span,
             }),
         }
@@ -225,7 +164,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
         let mut strides: Vec<Stride> = Vec::new();
         for &item in held {
             match item {
-                Held::Assign { slot, value } => self.set(slot, value)?,
+                Held::Assign { slot, value } => self.set(slot, value),
                 Held::Step { piece, span, .. }
                     if strides.iter().any(|stride| stride.piece == piece) =>
                 {
@@ -299,7 +238,7 @@ impl<'a, O: Oracle> Machine<'a, O> {
                 .footprint(piece, here)
                 .filter(|&cell| !instance.covers(piece, there, cell))
             {
-                let tile = self.square(cell)?.tile;
+                let tile = self.square(cell).tile;
                 if let Some(hook) = self.rules.tiles.get(tile).and_then(hook_of) {
                     self.events.push(Event::Hook { tile });
                     self.fire(hook, [piece as Value, cell, heading], stride.span)?;

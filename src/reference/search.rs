@@ -1,6 +1,6 @@
 //! `reach` and `steps`: breadth-first search over the values of an expression.
 
-use super::{Flow, Machine, Oracle};
+use super::{Flow, Machine};
 use crate::diagnostic::{Code, Span};
 use crate::limits;
 use crate::rules::*;
@@ -32,7 +32,7 @@ impl Frontier {
     }
 }
 
-impl<O: Oracle> Machine<'_, O> {
+impl Machine<'_> {
     /// Pushes every value that the search finds on the stack, nearest first.
     pub(super) fn reach(&mut self, search: &Search, span: Span) -> Flow<()> {
         let mut frontier = self.resume(search)?;

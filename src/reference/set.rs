@@ -1,15 +1,14 @@
 //! The members of sets, and folds over them.
 
-use super::{Flow, Halt, Machine, Oracle};
+use super::{Flow, Halt, Machine};
 use crate::diagnostic::{Code, Span};
-use crate::level::VOID;
 use crate::limits;
 use crate::rules::*;
 
 /// Called for each member in turn; it says whether to go on.
 type Visit<'v, M> = &'v mut dyn FnMut(&mut M) -> Flow<bool>;
 
-impl<O: Oracle> Machine<'_, O> {
+impl Machine<'_> {
     /// Pushes the members of `set` on the stack, and returns where they begin.
     pub(super) fn list(&mut self, set: &Set) -> Flow<usize> {
         let (instance, first) = (self.instance, self.stack.len());
@@ -49,7 +48,7 @@ impl<O: Oracle> Machine<'_, O> {
                     indices: Vec::new(),
                 })?;
                 for (slot, member) in (first_slot..).zip(instance.arrays[*id].axes[0].values()) {
-                    if self.get(slot)? != 0 {
+                    if self.slots[slot] != 0 {
                         self.stack.push(member);
                     }
                 }
@@ -60,9 +59,7 @@ impl<O: Oracle> Machine<'_, O> {
                 for piece in kind.map_or(0..instance.pieces.len(), |kind| {
                     instance.kinds[kind].clone()
                 }) {
-                    if self.oracle.is_crowd(instance.pieces[piece].kind) {
-                        return Err(Halt::Unsupported);
-                    } else if self.is_present(piece)? {
+                    if self.is_present(piece) {
                         self.stack.push(piece as Value);
                     }
                 }
@@ -82,7 +79,7 @@ impl<O: Oracle> Machine<'_, O> {
             SetOp::Neighbours(cell) => {
                 let cell = self.eval(cell)?;
                 for &direction in &self.rules.directions {
-                    let next = self.shift(cell, direction)?;
+                    let next = self.shift(cell, direction);
                     if next != NONE && next != cell && !self.stack[first..].contains(&next) {
                         self.stack.push(next);
                     }
@@ -92,7 +89,7 @@ impl<O: Oracle> Machine<'_, O> {
                 let piece = self.eval(piece)?;
                 let parts = (piece != NONE).then(|| instance.parts(piece as usize));
                 for part in parts.into_iter().flatten() {
-                    if self.get(part)? != NONE {
+                    if self.slots[part] != NONE {
                         self.stack
                             .extend(instance.footprint(part, self.slots[part]));
                     }
@@ -121,7 +118,7 @@ impl<O: Oracle> Machine<'_, O> {
                 SetOp::Select(select) => self.select(select)?,
                 SetOp::Call(call) => match self.enter(call, &self.rules.definitions, set.span)? {
                     Term::Set(body, _) => body,
-                    _ => return Err(Halt::Unsupported),
+                    _ => return Err(Halt::Fault),
                 },
                 SetOp::After(block, inner) => self.run(block).map(|()| &**inner)?,
                 _ => return Ok(set),
@@ -135,21 +132,21 @@ impl<O: Oracle> Machine<'_, O> {
         Ok(match &set.op {
             SetOp::Local(list) => self.lists[*list].contains(&value),
             SetOp::Range(low, high) => self.eval(low)? <= value && value <= self.eval(high)?,
-            SetOp::Cells => self.entry(value)? != VOID,
-            SetOp::Tile(tile) => self.square(value)?.tile == *tile,
+            SetOp::Cells => instance.board().square(value).is_some() && value != NONE,
+            SetOp::Tile(tile) => self.square(value).tile == *tile,
             SetOp::Variable(id) => {
                 let first_slot = self.slot(&Place {
                     variable: *id,
                     indices: Vec::new(),
                 })?;
                 match instance.arrays[*id].axes[0].code(value) {
-                    Some(code) => self.get(first_slot + code as usize)? != 0,
+                    Some(code) => self.slots[first_slot + code as usize] != 0,
                     None => false,
                 }
             }
             SetOp::Pieces(kind) => match instance.pieces.get(value as usize) {
                 Some(piece) => {
-                    kind.is_none_or(|kind| kind == piece.kind) && self.is_present(value as usize)?
+                    kind.is_none_or(|kind| kind == piece.kind) && self.is_present(value as usize)
                 }
                 None => false,
             },
@@ -169,12 +166,6 @@ impl<O: Oracle> Machine<'_, O> {
     }
 
     pub(super) fn size(&mut self, set: &Set) -> Flow<Value> {
-        if let SetOp::Pieces(Some(kind)) = set.op
-            && self.oracle.is_crowd(kind)
-            && !self.rules.kinds[kind].removable
-        {
-            return Ok(self.instance.kinds[kind].len() as Value);
-        }
         let first = self.list(set)?;
         Ok(self.stack.drain(first..).len() as Value)
     }
@@ -249,7 +240,7 @@ impl<O: Oracle> Machine<'_, O> {
         body: &Expr,
         span: Span,
     ) -> Flow<Value> {
-        let (local, set) = &binders.bound[0];
+        let (local, _) = &binders.bound[0];
         let neutral = match fold {
             Fold::All => 1,
             Fold::Any | Fold::Count | Fold::Sum => 0,
@@ -272,25 +263,7 @@ impl<O: Oracle> Machine<'_, O> {
                 _ => true,
             })
         };
-        let filter = binders.filter.as_ref();
-        match set.op {
-            SetOp::Pieces(Some(kind))
-                if self.oracle.is_crowd(kind)
-                    && binders.bound.len() == 1
-                    && fold != Fold::First =>
-            {
-                let visited =
-                    self.each_of_crowd((kind, *local), (filter, body, neutral), &mut visit);
-                visited.map_err(|halt| {
-                    if halt == Halt::Fault {
-                        Halt::Unsupported
-                    } else {
-                        halt
-                    }
-                })?
-            }
-            _ => self.each(&binders.bound, filter, &mut visit)?,
-        };
+        self.each(&binders.bound, binders.filter.as_ref(), &mut visit)?;
         Ok(result)
     }
 }

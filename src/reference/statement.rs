@@ -1,12 +1,12 @@
 //! What statements do.
 
 use super::machine::Held;
-use super::{Flow, Halt, Machine, Oracle, Reason};
+use super::{Flow, Halt, Machine, Reason};
 use crate::diagnostic::{Code, Span};
 use crate::limits;
 use crate::rules::*;
 
-impl<O: Oracle> Machine<'_, O> {
+impl Machine<'_> {
     pub(super) fn run(&mut self, block: &Block) -> Flow<()> {
         block
             .iter()
@@ -14,18 +14,15 @@ impl<O: Oracle> Machine<'_, O> {
     }
 
     fn execute(&mut self, statement: &Statement) -> Flow<()> {
-        if statement.is_absolute && !self.oracle.knows_places() {
-            return Err(Halt::Unsupported);
-        }
         let span = statement.span;
         match &statement.effect {
             Effect::Assign(place, value) | Effect::Update(place, value) => {
                 let (slot, value) = (self.slot(place)?, self.eval(value)?);
                 self.check_range(place.variable, slot, value, span)?;
                 if matches!(statement.effect, Effect::Assign(..)) {
-                    self.assign(slot, value)?
+                    self.assign(slot, value)
                 } else {
-                    self.set(slot, value)?
+                    self.set(slot, value)
                 }
             }
             Effect::Fill(variable, set) => self.fill(*variable, set)?,
@@ -117,27 +114,24 @@ impl<O: Oracle> Machine<'_, O> {
     }
 
     /// Writes a slot, or inside `together` holds the write back.
-    fn assign(&mut self, slot: usize, value: Value) -> Flow<()> {
-        let Some(held) = &mut self.held else {
-            return self.set(slot, value);
-        };
-        held.push(Held::Assign { slot, value });
-        Ok(())
+    fn assign(&mut self, slot: usize, value: Value) {
+        match &mut self.held {
+            Some(held) => held.push(Held::Assign { slot, value }),
+            None => self.set(slot, value),
+        }
     }
 
     fn fill(&mut self, variable: usize, set: &Set) -> Flow<()> {
         let first = self.list(set)?;
         let slots = self.instance.arrays[variable].slots.clone();
         self.burn(slots.len() as u64 / 4, set.span)?;
-        slots
-            .into_iter()
-            .try_for_each(|slot| self.assign(slot, 0))?;
+        slots.for_each(|slot| self.assign(slot, 0));
         for index in first..self.stack.len() {
             let slot = self.slot(&Place {
                 variable,
                 indices: vec![Expr::constant(self.stack[index], set.span)],
             })?;
-            self.assign(slot, 1)?;
+            self.assign(slot, 1);
         }
         self.stack.truncate(first);
         Ok(())
@@ -215,9 +209,7 @@ impl<O: Oracle> Machine<'_, O> {
             self.held.as_ref().map_or(0, Vec::len),
         );
         let lists = self.lists.clone();
-        self.trying += 1;
         let result = self.run(body);
-        self.trying -= 1;
         if result == Err(Halt::Blocked) {
             self.rewind(trail);
             self.lists = lists;
@@ -242,10 +234,7 @@ impl<O: Oracle> Machine<'_, O> {
     /// Runs `body`, and says whether the state is now different.
     fn changes(&mut self, body: &Block) -> Flow<bool> {
         let mark = self.trail.len();
-        self.settling += 1;
-        let result = self.run(body);
-        self.settling -= 1;
-        result?;
+        self.run(body)?;
         let writes = &self.trail[mark..];
         let is_first = |index: usize| {
             writes[..index]

@@ -1,6 +1,6 @@
 //! Output that looks at many states: those within a cost, and those on some best solution.
 
-use super::{Flow, Halt, Machine, Oracle, State};
+use super::{Flow, Halt, Machine, State};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::rules::*;
 use crate::{allowance, limits};
@@ -141,7 +141,7 @@ fn ranked(rules: &Rules, counters: &[Value]) -> Totals {
     std::array::from_fn(|rank| rules.objectives.get(rank).map_or(0, |&id| counters[id]))
 }
 
-impl<O: Oracle> Machine<'_, O> {
+impl Machine<'_> {
     /// Pushes a number for each state within a cost or, with none, on some best solution.
     pub(super) fn list_states(&mut self, cost: Option<&Expr>, span: Span) -> Flow<()> {
         let cost = cost.map(|cost| self.eval(cost)).transpose()?;

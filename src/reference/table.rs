@@ -1,6 +1,6 @@
 //! The tables of a level: filling them in, and looking entries up.
 
-use super::{Domain, Flow, Instance, Machine, Oracle};
+use super::{Domain, Flow, Instance, Machine};
 use crate::diagnostic::{Code, Diagnostic, Span, plural};
 use crate::level::Board;
 use crate::limits;
@@ -159,7 +159,7 @@ impl Machine<'_> {
     }
 }
 
-impl<O: Oracle> Machine<'_, O> {
+impl Machine<'_> {
     fn table_data(&self, id: usize) -> &TableData {
         if self.filling.table == Some(id) {
             &self.filling.data

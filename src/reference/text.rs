@@ -1,6 +1,6 @@
 //! Labels of moves, and what a puzzle's output prints.
 
-use super::{Event, Flow, Instance, Machine, Oracle, Replay};
+use super::{Event, Flow, Instance, Machine, Replay};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits;
 use crate::rules::*;
@@ -113,7 +113,7 @@ impl<'a> Machine<'a> {
     }
 }
 
-impl<O: Oracle> Machine<'_, O> {
+impl Machine<'_> {
     pub(super) fn write(&mut self, text: &Text, out: &mut String, span: Span) -> Flow<()> {
         if out.len() > limits::TEXT_BYTES {
             return self.fail(Code::TooLarge, "this text is too long", span, "print less");

@@ -19,10 +19,7 @@ pub(crate) enum Op {
     /// Each local name of a puzzle has an index of its own; there is no recursion to clash.
     Local(usize),
     /// The choice that the move makes for one member of a set.
-    Choice(
-        Box<Expr>,
-        #[allow(dead_code, reason = "lowering needs it")] Type,
-    ),
+    Choice(Box<Expr>, Type),
     Read(Place),
     /// The value in an entry of a table.
     Entry(Lookup),
@@ -243,6 +240,7 @@ pub(crate) type Block = Vec<Statement>;
 pub(crate) struct Statement {
     pub effect: Effect,
     /// It can tell where on the grid it is, leaving aside the statements inside it.
+    #[allow(dead_code)]
     pub is_absolute: bool,
     pub span: Span,
 }

@@ -6,8 +6,16 @@ use super::strategy::Step;
 use crate::graph::Program;
 use crate::search::{Algorithm, Beside, Progress, Stop, Watch};
 
+/// What a search is to do once it has expanded a count of states.
+pub(super) enum Next {
+    /// Stop, as a better method follows.
+    Switch,
+    /// Go on, and ask again at this count.
+    GoOn(u64),
+}
+
 /// Says whether a better method can follow, and may prepare it.
-pub(super) type Decision<'a> = dyn FnMut(&Program, &mut dyn Watch) -> Result<bool, Stop> + 'a;
+pub(super) type Decision<'a> = dyn FnMut(&Program, &mut dyn Watch) -> Next + 'a;
 
 impl Attempts<'_, '_> {
     /// Searches with no heuristic, and returns only if that would expand more than `budget` states.
@@ -26,10 +34,12 @@ impl Attempts<'_, '_> {
         if budget == 0 {
             return Ok(());
         }
-        self.search_until(program, guidance, algorithm, budget, &mut |_, _| Ok(true))
+        self.search_until(program, guidance, algorithm, budget, &mut |_, _| {
+            Next::Switch
+        })
     }
 
-    /// Searches, and after `count` states asks `has_better`. It returns only if the answer is yes;
+    /// Searches, and after `count` states asks `has_better`. It returns only if it is to switch;
     /// otherwise the search goes on from where it was.
     pub fn search_until(
         &mut self,
@@ -98,6 +108,9 @@ impl Attempts<'_, '_> {
             most
         } else if self.expanded() > 0 {
             most.min(if_many)
+        } else if program.is_general() {
+            // The VM is left with the levels that were too large to ground.
+            most.min(if_many - 2)
         } else {
             most.min(if_few)
         }
@@ -115,10 +128,10 @@ struct Checkpoint<'a, 'd> {
 impl Watch for Checkpoint<'_, '_> {
     fn check(&mut self, progress: &Progress) -> Result<(), Stop> {
         if progress.expanded > self.count {
-            self.count = u64::MAX;
             let watch = &mut Beside::new(progress.bytes, self.watch);
-            if (self.has_better)(self.program, watch)? {
-                return Err(Stop::Budget);
+            match (self.has_better)(self.program, watch) {
+                Next::Switch => return Err(Stop::Budget),
+                Next::GoOn(count) => self.count = count,
             }
         }
         self.watch.check(progress)

@@ -1,109 +1,111 @@
 //! Chooses the form of a level's moves: the quickest that is worth its cost.
+//!
+//! The VM runs any rules. Grounding them into operators makes small moves quicker still, and is
+//! what heuristics are derived from. It is tried briefly before the search, and with more work as a
+//! search on the VM grows long.
 
 use super::sharing::Family;
 use super::strategy::{End, Step, Strategy};
+use crate::diagnostic::Span;
 use crate::graph::{Compiled, Program};
 use crate::ground::{Failure, Form, Mode};
 use crate::reference::{Instance, State};
-use crate::search::{Algorithm, Stop, Watch};
+use crate::search::{Stop, Watch};
 use std::sync::Arc;
 
-/// One try at grounding the moves.
-struct Grounding {
-    /// The moves that may be interpreted first.
-    moves_before: u64,
-    work: usize,
-}
-
-const GROUNDINGS: [Grounding; 3] = [
-    Grounding {
-        moves_before: 0,
-        work: 1 << 15,
-    },
-    Grounding {
-        moves_before: 1 << 19,
-        work: 1 << 19,
-    },
-    Grounding {
-        moves_before: 1 << 24,
-        work: 1 << 22,
-    },
-];
+/// The work allowed for each try at grounding.
+const GROUNDINGS: [usize; 4] = [1 << 15, 1 << 17, 1 << 19, 1 << 21];
+/// The moves that the VM makes, before a later try, for each unit of its work.
+const MOVES_PER_WORK: u64 = 32;
 /// The work allowed for grounding a family's moves: for each member, and in all.
 const FAMILY_WORK_EACH: usize = 1 << 16;
 const FAMILY_WORK: usize = 10 << 20;
+/// The work allowed for grounding like pieces one by one.
+const SEPARATE_WORK: usize = 1 << 19;
 /// A board with more cells is tried with one table for every cell, if the state is little more
 /// than where the piece is.
 const LARGE_BOARD: usize = 10_000;
 /// A board with more cells is tried with one table for every cell, whatever the state holds.
 const HUGE_BOARD: usize = 1_000_000;
 
-impl Strategy<'_, '_> {
-    /// The quickest form of the moves that is worth its cost. The interpreter may decide first.
-    pub(super) fn prepare(&mut self, algorithm: Algorithm) -> Step<Program> {
-        let instance = self.instance;
-        if let Some(family) = self.session.sharing.family(&instance.level)
-            && let Some(program) = self.with_family(family).map_err(End::Stopped)?
-        {
-            return Ok(program);
-        }
-        let mut interpreted = Program::interpreted(instance).map_err(End::Error)?;
-        let volume = instance.board().volume();
-        let is_mostly_place = interpreted.layout().bits <= volume.max(1).ilog2() as usize + 10;
-        if (volume > HUGE_BOARD || volume > LARGE_BOARD && is_mostly_place)
-            && let Some(program) = Program::local(instance, self.attempts.watch())
-            // Its gaps may be everywhere, so it must not take the place of tables that could be built.
-            && (!program.has_gaps() || volume > HUGE_BOARD || interpreted.layout().varying() < 2)
-        {
-            return Ok(program);
-        }
-        // With one variable, each operator would serve just one state.
-        if interpreted.layout().varying() < 2 {
-            return Ok(interpreted);
-        }
-        for Grounding { moves_before, work } in GROUNDINGS {
-            self.attempts.search(
-                &mut interpreted,
-                algorithm,
-                moves_before / instance.actions.len().max(1) as u64,
-            )?;
-            match self.compile(std::slice::from_ref(&instance.start), work) {
-                Ok(compiled) => {
-                    return Ok(Program::tabled(
-                        instance,
-                        Arc::new(compiled),
-                        self.attempts.watch(),
-                    ));
-                }
-                Err(Failure::TooLarge) => {}
-                Err(Failure::Unsupported | Failure::Stopped(Stop::Memory)) => break,
-                Err(Failure::Stopped(stop)) => return Err(End::Stopped(stop)),
-            }
-        }
-        Ok(interpreted)
-    }
+/// The tries at grounding one level.
+#[derive(Default)]
+pub(super) struct Grounder {
+    /// The work that a further try would need at least.
+    least: u64,
+    /// The rule that the last try failed on.
+    pub obstacle: Option<Span>,
+}
 
-    fn compile(&mut self, starts: &[State], budget: usize) -> Result<Compiled, Failure> {
-        let instance = self.instance;
-        let forms = [false, true].map(|defers_never| {
-            [Mode::Occupancy, Mode::Sorted].map(|mode| Form { mode, defers_never })
-        });
-        let mut failure = Failure::Unsupported;
-        for form in forms
+impl Grounder {
+    fn next_work(&self) -> Option<usize> {
+        GROUNDINGS
             .into_iter()
-            .flatten()
-            .filter(|form| form.suits(instance))
-        {
-            match Compiled::new(instance, starts, form, budget, self.attempts.watch()) {
-                Err(Failure::Unsupported) => {}
-                Err(Failure::TooLarge) => failure = Failure::TooLarge,
-                result => return result,
-            }
-        }
-        Err(failure)
+            .find(|&work| work as u64 >= self.least)
     }
 
-    fn with_family(&mut self, family: &Family) -> Result<Option<Program>, Stop> {
+    /// How many states a search on the VM expands before the next try.
+    pub fn due(&self, general: &Program) -> u64 {
+        let actions = general.instance.actions.len().max(1) as u64;
+        self.next_work()
+            .map_or(u64::MAX, |work| work as u64 * MOVES_PER_WORK / actions)
+    }
+
+    /// The level with tables of moves, if this try makes them.
+    pub fn ground(&mut self, general: &Program, watch: &mut dyn Watch) -> Step<Option<Program>> {
+        let (instance, Some(work)) = (&general.instance, self.next_work()) else {
+            return Ok(None);
+        };
+        self.least = u64::MAX;
+        match compile(instance, std::slice::from_ref(&instance.start), work, watch) {
+            Ok(compiled) => {
+                self.obstacle = None;
+                return general
+                    .tabled(Arc::new(compiled), watch)
+                    .map(Some)
+                    .map_err(End::Error);
+            }
+            Err(Failure::TooLarge { cause, least }) => {
+                (self.obstacle, self.least) = (Some(cause), least.max(work as u64 + 1));
+            }
+            Err(Failure::Unsupported(cause)) => self.obstacle = Some(cause),
+            Err(Failure::Stopped(Stop::Memory)) => {}
+            Err(Failure::Stopped(stop)) => return Err(End::Stopped(stop)),
+        }
+        Ok(None)
+    }
+}
+
+impl Strategy<'_, '_> {
+    /// The form to begin the search in.
+    pub(super) fn prepare(&mut self) -> Step<Program> {
+        let instance = self.instance;
+        let general = Program::general(instance).map_err(End::Error)?;
+        if let Some(family) = self.session.sharing.family(&instance.level)
+            && let Some(compiled) = self.with_family(family).map_err(End::Stopped)?
+        {
+            return general
+                .tabled(compiled, self.attempts.watch())
+                .map_err(End::Error);
+        }
+        let volume = instance.board().volume();
+        let is_mostly_place = general.layout().bits <= volume.max(1).ilog2() as usize + 10;
+        if (volume > HUGE_BOARD || volume > LARGE_BOARD && is_mostly_place)
+            && let Some(local) = general.local(self.attempts.watch()).map_err(End::Error)?
+        {
+            return Ok(local);
+        }
+        // With one variable, each operator would serve just one state. Under `maximize` nothing
+        // is derived from operators, and the VM would still have to score every state.
+        if general.layout().varying() < 2 || instance.rules.maximize.is_some() {
+            self.grounder.least = u64::MAX;
+            return Ok(general);
+        }
+        let tabled = self.grounder.ground(&general, self.attempts.watch())?;
+        Ok(tabled.filter(is_quicker).unwrap_or(general))
+    }
+
+    fn with_family(&mut self, family: &Family) -> Result<Option<Arc<Compiled>>, Stop> {
         let rules = &self.instance.rules;
         let compiled = family.compiled.get(|| {
             let instances = family
@@ -111,31 +113,66 @@ impl Strategy<'_, '_> {
                 .iter()
                 .filter_map(|level| Instance::new(Arc::clone(rules), level.clone()).ok());
             let starts: Vec<State> = instances.map(|instance| instance.start).collect();
-            match self.compile(&starts, (starts.len() * FAMILY_WORK_EACH).min(FAMILY_WORK)) {
+            let work = (starts.len() * FAMILY_WORK_EACH).min(FAMILY_WORK);
+            match compile(self.instance, &starts, work, self.attempts.watch()) {
                 Err(Failure::Stopped(stop)) if !self.attempts.is_own_shortage(stop) => Err(stop),
                 result => Ok(result.ok().map(Arc::new)),
             }
         })?;
         // A level may have been given another start since it was read.
-        let Some(compiled) = compiled.filter(|compiled| compiled.covers(self.instance)) else {
-            return Ok(None);
+        Ok(compiled.filter(|compiled| compiled.covers(self.instance)))
+    }
+}
+
+/// Tables gain nothing if the VM must test every state for the goal, unless walks can be collapsed.
+fn is_quicker(tabled: &Program) -> bool {
+    let has_walker = tabled
+        .compiled()
+        .is_some_and(|own| own.task().pivot.is_some());
+    !tabled.formula.is_partial || !tabled.formula.clauses.is_empty() || has_walker
+}
+
+/// Grounds in the first form that suits the rules and takes at most `work`.
+fn compile(
+    instance: &Arc<Instance>,
+    starts: &[State],
+    work: usize,
+    watch: &mut dyn Watch,
+) -> Result<Compiled, Failure> {
+    let modes = [Mode::Occupancy, Mode::Sorted];
+    let forms = [false, true].map(|defers_never| modes.map(|mode| Form { mode, defers_never }));
+    let mut failure = Failure::Unsupported(instance.rules.span);
+    for form in forms
+        .into_iter()
+        .flatten()
+        .filter(|form| form.suits(instance))
+    {
+        let own = match Compiled::new(instance, starts, form, work, watch) {
+            Err(own @ (Failure::Unsupported(_) | Failure::TooLarge { .. })) => own,
+            result => return result,
         };
-        let watch = self.attempts.watch();
-        Ok(Some(Program::tabled(self.instance, compiled, watch)))
+        if least_work(own) <= least_work(failure) {
+            failure = own;
+        }
+    }
+    Err(failure)
+}
+
+fn least_work(failure: Failure) -> u64 {
+    match failure {
+        Failure::TooLarge { least, .. } => least,
+        _ => u64::MAX,
     }
 }
 
 /// Interchangeable walkers can have macro moves if they keep their numbers and never meet.
-pub(super) fn with_separate_walkers(
-    instance: &Arc<Instance>,
-    watch: &mut dyn Watch,
-) -> Option<Program> {
-    let form = Form::from(Mode::Labelled);
-    if !form.suits(instance) {
+pub(super) fn with_separate_walkers(program: &Program, watch: &mut dyn Watch) -> Option<Program> {
+    let (instance, form) = (&program.instance, Form::from(Mode::Labelled));
+    if !form.suits(instance) || program.is_general() {
         return None;
     }
     let starts = std::slice::from_ref(&instance.start);
-    let compiled = Compiled::new(instance, starts, form, GROUNDINGS[1].work, watch).ok()?;
-    let mut program = Program::tabled(instance, Arc::new(compiled), watch);
-    (program.has_separate_pieces() && program.collapse()).then_some(program)
+    let compiled = Compiled::new(instance, starts, form, SEPARATE_WORK, watch).ok()?;
+    let mut separate = program.tabled(Arc::new(compiled), watch).ok()?;
+    (separate.has_separate_pieces() && separate.collapse()).then_some(separate)
 }

@@ -6,9 +6,11 @@
 //! clock, so the same level is always solved the same way.
 
 use super::attempt::Attempts;
+use super::forward::Next;
 use super::ladder::{self, Course, Ladder};
 use super::methods::parity::{self, Invariant};
 use super::methods::{self, Guidance, JumpPoints};
+use super::prepare::Grounder;
 use super::sharing::Shared;
 use super::{Monitor, Outcome, Session, prepare};
 use crate::diagnostic::Diagnostic;
@@ -56,6 +58,7 @@ pub(super) struct Strategy<'a, 'm> {
     pub session: &'a Session,
     pub instance: &'a Arc<Instance>,
     pub attempts: Attempts<'a, 'm>,
+    pub grounder: Grounder,
     /// The algorithm for a search with no heuristic.
     plain: Algorithm,
 }
@@ -74,13 +77,14 @@ pub(super) fn solve(
         session,
         instance,
         attempts: Attempts::new(monitor, session.options.quality),
+        grounder: Grounder::default(),
         plain,
     };
     let ended = match strategy.run() {
         Err(End::FalseAlarm) => {
             strategy
                 .attempts
-                .search(&mut Program::interpreted(instance)?, plain, u64::MAX)
+                .search(&mut Program::general(instance)?, plain, u64::MAX)
         }
         ended => ended,
     };
@@ -97,13 +101,15 @@ pub(super) fn solve(
 impl Strategy<'_, '_> {
     fn run(&mut self) -> Step {
         let forced = self.forced_algorithm();
-        let mut program = self.prepare(forced.unwrap_or(self.plain))?;
+        let mut program = self.prepare()?;
         if let Some(plain @ (Algorithm::Bfs | Algorithm::Dijkstra)) = forced {
             return self.attempts.search(&mut program, plain, u64::MAX);
         }
         let mut guidance = Guidance::default();
         let mut shortcut = None;
-        if let Some(differential) = self.differential(&program)? {
+        if program.is_general() {
+            (program, shortcut) = self.search_while_grounding(program, forced)?;
+        } else if let Some(differential) = self.differential(&program)? {
             guidance.set(differential);
             self.search_as_query(&mut program, &guidance, forced)?;
         } else if forced.is_none() {
@@ -151,7 +157,10 @@ impl Strategy<'_, '_> {
         let count = plain_budget(program);
         let mut prospects = Prospects::default();
         let mut has_better =
-            |program: &Program, watch: &mut dyn Watch| Ok(prospects.survey(program, watch));
+            |program: &Program, watch: &mut dyn Watch| match prospects.survey(program, watch) {
+                true => Next::Switch,
+                false => Next::GoOn(u64::MAX),
+            };
         let plain = &Guidance::default();
         match (self.attempts).search_until(program, plain, self.plain, count, &mut has_better) {
             // A guided search may need less.
@@ -159,6 +168,34 @@ impl Strategy<'_, '_> {
                 if count != u64::MAX && prospects.survey(program, self.attempts.watch()) => {}
             result => result?,
         }
+        self.take_up(prospects)
+    }
+
+    /// Searches on the VM, and tries now and then to ground the moves. It returns only if that
+    /// leads to a better method, with the level in its new form.
+    fn search_while_grounding(
+        &mut self,
+        mut general: Program,
+        forced: Option<Algorithm>,
+    ) -> Step<(Program, Option<Shortcut>)> {
+        let (mut prospects, mut grounded) = (Prospects::default(), Ok(None));
+        let grounder = &mut self.grounder;
+        let count = grounder.due(&general);
+        let mut has_better = |general: &Program, watch: &mut dyn Watch| {
+            let tabled = grounder.ground(general, watch);
+            grounded = tabled.map(|tabled| tabled.filter(|own| prospects.survey(own, watch)));
+            match grounded {
+                Ok(None) => Next::GoOn(grounder.due(general)),
+                _ => Next::Switch,
+            }
+        };
+        let (plain, algorithm) = (&Guidance::default(), forced.unwrap_or(self.plain));
+        (self.attempts).search_until(&mut general, plain, algorithm, count, &mut has_better)?;
+        Ok((grounded?.unwrap_or(general), self.take_up(prospects)?))
+    }
+
+    /// Ends the work if an invariant settles the level, and otherwise gives any macro moves.
+    fn take_up(&mut self, prospects: Prospects) -> Step<Option<Shortcut>> {
         match prospects.invariant {
             Some(invariant) => Err(self.attempts.refute(invariant)),
             None => Ok(prospects.shortcut),
@@ -272,7 +309,7 @@ impl Shortcut {
         if !walks.is_empty() {
             return Some(Self::Walks(walks));
         }
-        let separate = prepare::with_separate_walkers(&program.instance, watch)?;
+        let separate = prepare::with_separate_walkers(program, watch)?;
         Some(Self::Program(Box::new(separate)))
     }
 

@@ -11,6 +11,16 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Packed<const W: usize>(pub(crate) [u64; W]);
 
+impl<const W: usize> Packed<W> {
+    /// There are at most `W` words.
+    #[inline(always)]
+    pub(crate) fn from_words(words: &[u64]) -> Self {
+        Self(std::array::from_fn(|word| {
+            words.get(word).copied().unwrap_or(0)
+        }))
+    }
+}
+
 impl<const W: usize> Hash for Packed<W> {
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
@@ -28,6 +38,17 @@ pub(crate) struct Field {
 }
 
 impl Field {
+    #[inline(always)]
+    pub fn read(self, words: &[u64]) -> u64 {
+        words[usize::from(self.word)] >> self.shift & self.mask
+    }
+
+    #[inline(always)]
+    pub fn write(self, words: &mut [u64], code: u64) {
+        let word = &mut words[usize::from(self.word)];
+        *word = *word & !(self.mask << self.shift) | code << self.shift;
+    }
+
     #[inline(always)]
     pub fn get<const W: usize>(self, state: &Packed<W>) -> u64 {
         state.0[usize::from(self.word) % W] >> self.shift & self.mask
@@ -101,7 +122,7 @@ pub(crate) struct Variable {
 /// Turns the evaluator's states into packed ones, and back.
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
-    /// Those of a crowd are together, in the order of their cells.
+    /// Those of a bitset are together, in the order of their cells.
     pub variables: Vec<Variable>,
     pub bits: usize,
 }
@@ -120,15 +141,25 @@ impl Layout {
         }
     }
 
-    /// One variable for each slot, with room for all that the slot could hold.
-    pub fn of_slots(instance: &Instance) -> Self {
-        Self::new(
-            instance
-                .domains
-                .iter()
-                .enumerate()
-                .map(|(slot, domain)| (Source::Slot(slot), Arc::clone(domain))),
-        )
+    /// One variable for each slot, with room for all that the slot could hold. One that play never
+    /// changes takes no bits.
+    fn of_slots(instance: &Instance) -> Self {
+        let mut domains = instance.domains.clone();
+        let mut is_sorted = vec![false; domains.len()];
+        for &slot in instance.groups.iter().flatten().flatten() {
+            is_sorted[slot] = true;
+        }
+        let is_written = instance.rules.written_variables();
+        for (array, is_written) in instance.arrays.iter().zip(is_written) {
+            for slot in array.slots.clone() {
+                if is_sorted[slot] {
+                    domains[slot] = in_order(&domains[slot]);
+                } else if !is_written {
+                    domains[slot] = Arc::new(Domain::Range(instance.start[slot], 1));
+                }
+            }
+        }
+        Self::new((0..).map(Source::Slot).zip(domains))
     }
 
     /// How many variables have more than one code.
@@ -144,25 +175,39 @@ impl Layout {
         self.bits.div_ceil(64).max(1)
     }
 
-    /// Packs a state whose values are all in the variables' domains.
-    pub fn pack<const W: usize>(&self, instance: &Instance, state: &[Value]) -> Packed<W> {
+    /// Nothing if a value is outside its variable's domain.
+    #[cfg(test)]
+    pub fn pack<const W: usize>(&self, instance: &Instance, state: &[Value]) -> Option<Packed<W>> {
         let mut packed = Packed([0; W]);
-        for Variable {
-            source,
-            domain,
-            field,
-        } in &self.variables
-        {
-            let value = match *source {
+        self.pack_words(instance, state, &mut packed.0)
+            .map(|()| packed)
+    }
+
+    pub fn pack_words(
+        &self,
+        instance: &Instance,
+        state: &[Value],
+        words: &mut [u64],
+    ) -> Option<()> {
+        // The pieces on the grid that a bitset has yet to find a bit for.
+        let (mut bitset, mut unplaced) = (None, 0);
+        for variable in &self.variables {
+            let value = match variable.source {
                 Source::Slot(slot) => state[slot],
                 Source::Anchor(margin) => state[0] + margin,
                 Source::Occupancy(kind, cell) => {
-                    Value::from(state[instance.kinds[kind].clone()].contains(&cell))
+                    let cells = &state[instance.kinds[kind].clone()];
+                    if bitset.replace(kind) != Some(kind) {
+                        unplaced += cells.iter().filter(|&&cell| cell != NONE).count();
+                    }
+                    let is_occupied = cells.contains(&cell);
+                    unplaced -= usize::from(is_occupied);
+                    is_occupied.into()
                 }
             };
-            field.set(&mut packed, domain.code(value).unwrap_or(0));
+            variable.field.write(words, variable.domain.code(value)?);
         }
-        packed
+        (unplaced == 0).then_some(())
     }
 
     pub fn unpack<const W: usize>(
@@ -171,27 +216,31 @@ impl Layout {
         packed: &Packed<W>,
         state: &mut State,
     ) {
-        // A crowd is filled from its last piece, so that any that are gone come first.
-        let mut crowd = (usize::MAX, 0..0);
+        self.unpack_words(instance, &packed.0, state);
+    }
+
+    pub fn unpack_words(&self, instance: &Instance, words: &[u64], state: &mut [Value]) {
+        // A bitset is filled from its last piece, so that any that are gone come first.
+        let mut bitset = (usize::MAX, 0..0);
         for Variable {
             source,
             domain,
             field,
         } in self.variables.iter().rev()
         {
-            let value = domain.value(field.get(packed));
+            let value = domain.value(field.read(words));
             match *source {
                 Source::Slot(slot) => state[slot] = value,
                 Source::Anchor(margin) => state[0] = value - margin,
                 Source::Occupancy(kind, cell) => {
-                    if crowd.0 != kind {
-                        crowd = (kind, instance.kinds[kind].clone());
-                        state[crowd.1.clone()].fill(NONE);
+                    if bitset.0 != kind {
+                        bitset = (kind, instance.kinds[kind].clone());
+                        state[bitset.1.clone()].fill(NONE);
                     }
                     if let Some(piece) = if value == 0 {
                         None
                     } else {
-                        crowd.1.next_back()
+                        bitset.1.next_back()
                     } {
                         state[piece] = cell;
                     }
@@ -199,6 +248,16 @@ impl Layout {
             }
         }
     }
+}
+
+/// The same values, with codes that compare as they do.
+fn in_order(domain: &Arc<Domain>) -> Arc<Domain> {
+    let Domain::List(values, _) = &**domain else {
+        return Arc::clone(domain);
+    };
+    let mut values = values.clone();
+    values.sort_unstable();
+    Arc::new(Domain::list(values))
 }
 
 /// One variable for each slot, unless the state is too wide.

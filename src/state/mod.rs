@@ -1,8 +1,11 @@
 //! How a state and a cost are packed into machine words.
 
+mod canonical;
 mod cost;
 mod layout;
+mod writes;
 
+pub(crate) use canonical::Sorter;
 pub(crate) use cost::CostScale;
 pub use layout::Packed;
 pub(crate) use layout::{Field, Layout, Source, Variable, slot_layout};

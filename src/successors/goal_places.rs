@@ -1,15 +1,15 @@
 //! Where the piece of a local task may be in a goal, so that most states need no other test.
 
-use crate::ground::{Formula, Task};
+use crate::ground::{Formula, Task, named_cells};
 use crate::level::Board;
-use crate::reference::{Flow, Instance, Machine, Oracle, UNKNOWN};
-use crate::rules::Value;
+use crate::reference::Instance;
 use crate::state::Source;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A range of indices of the padded `board`, whose entries are `cells`, that holds every goal.
 pub(crate) fn goal_places(
-    instance: &Instance,
+    instance: &Arc<Instance>,
     task: &Task,
     formula: &Formula,
     board: &Board,
@@ -45,39 +45,4 @@ pub(crate) fn goal_places(
             .chunks(64)
             .rposition(has_any)
             .map_or(first, |chunk| first + chunk * 64 + 64)
-}
-
-/// The cells that the goal asks whether the piece is at, if it fails on being told "no" for each.
-/// With the piece anywhere else, it is asked the same questions and fails in the same way.
-fn named_cells(instance: &Instance) -> Option<Vec<Value>> {
-    struct Denial(Vec<(usize, Value)>);
-    impl Oracle for Denial {
-        fn equals(&mut self, slot: usize, value: Value) -> Flow<bool> {
-            self.0.push((slot, value));
-            Ok(false)
-        }
-
-        fn occupant(&mut self, _: usize, cell: Value, _: &[Value]) -> Flow<Option<(usize, Value)>> {
-            self.equals(0, cell).map(|_| None)
-        }
-    }
-    let mut machine = Machine::with_oracle(
-        instance,
-        Denial(Vec::new()),
-        vec![UNKNOWN; instance.start.len()],
-    );
-    let fails = instance
-        .rules
-        .goal
-        .iter()
-        .map(|part| machine.test(part))
-        .find(|holds| *holds != Ok(true))?
-        .is_ok();
-    machine
-        .oracle
-        .0
-        .into_iter()
-        .map(|(slot, cell)| (slot == 0).then_some(cell))
-        .collect::<Option<_>>()
-        .filter(|_| fails)
 }

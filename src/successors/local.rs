@@ -132,7 +132,7 @@ fn narrow_cells(board: &Board) -> &[u8] {
 
 impl Local {
     /// Nothing if the task has too many operators or bits.
-    pub fn new(instance: &Instance, task: &Task, formula: &Formula) -> Option<Self> {
+    pub fn new(instance: &Arc<Instance>, task: &Task, formula: &Formula) -> Option<Self> {
         let layout: &Layout = &task.layout;
         let Domain::Places(board) = &*layout.variables[0].domain else {
             return None;

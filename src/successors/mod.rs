@@ -3,22 +3,24 @@
 mod adjacency;
 mod generator;
 mod goal_places;
-mod interpreter;
 mod local;
 pub(crate) mod macro_moves;
 mod open_ground;
 mod pruning;
 mod state_test;
 mod tables;
+mod vm;
 
 use adjacency::AdjacencyList;
 pub(crate) use generator::Generator;
 use generator::{LANES, fill_table};
 use goal_places::goal_places;
-pub(crate) use interpreter::Interpreter;
 pub(crate) use local::{Local, MOST_FAN_OUT};
 pub(crate) use macro_moves::{Flood, MacroMoves};
 use open_ground::OpenGround;
 use pruning::MovePruning;
 pub(crate) use state_test::StateTest;
 pub(crate) use tables::{Tables, imprint};
+#[cfg(test)]
+pub(crate) use vm::Tier;
+pub(crate) use vm::{Event, Processor, Turn, Vm};

@@ -3,7 +3,7 @@
 use super::{AdjacencyList, Generator, MovePruning};
 use crate::ground::{Literal, Task};
 use crate::search::{Cost, Fault, Nodes};
-use crate::state::{Field, Layout, Packed, with_width};
+use crate::state::{Field, Layout, Packed, Sorter, with_width};
 
 pub(crate) struct Tables {
     generator: Generator,
@@ -14,7 +14,7 @@ pub(crate) struct Tables {
     positions: Vec<u32>,
     /// For each operator, whether it is faulty. Empty if none is.
     faulty: Vec<bool>,
-    groups: Vec<Vec<Vec<Field>>>,
+    sorter: Sorter,
     pruning: Option<MovePruning>,
     adjacency: Option<AdjacencyList>,
 }
@@ -54,12 +54,6 @@ impl Tables {
             kept.iter_mut().for_each(|word| *word = !*word);
             (rest[width], positions[index as usize]) = (operator.cost, position);
         }
-        let fields = |member: &Vec<u32>| {
-            member
-                .iter()
-                .map(|&variable| layout.variables[variable as usize].field)
-                .collect()
-        };
         Self {
             generator,
             records,
@@ -74,11 +68,7 @@ impl Tables {
             } else {
                 Vec::new()
             },
-            groups: task
-                .groups
-                .iter()
-                .map(|group| group.iter().map(fields).collect())
-                .collect(),
+            sorter: Sorter::new(layout, &task.groups),
         }
     }
 
@@ -94,7 +84,7 @@ impl Tables {
         if let Some(adjacency) = &self.adjacency {
             adjacency.each_move(state, visit);
             return Ok(());
-        } else if self.generator.is_ordered && self.faulty.is_empty() && self.groups.is_empty() {
+        } else if self.generator.is_ordered && self.faulty.is_empty() && self.sorter.is_empty() {
             self.generator.each(state, |position| {
                 let (next, cost) = self.patch(position, state);
                 visit(next, cost, members[position]);
@@ -158,24 +148,7 @@ impl Tables {
     #[inline]
     pub fn apply<const W: usize>(&self, operator: u32, state: &Packed<W>) -> (Packed<W>, Cost) {
         let (mut next, cost) = self.patch(self.positions[operator as usize] as usize, state);
-        for group in &self.groups {
-            for last in 1..group.len() {
-                for pair in group[..=last].windows(2).rev() {
-                    if pair[0]
-                        .iter()
-                        .map(|field| field.get(&next))
-                        .le(pair[1].iter().map(|field| field.get(&next)))
-                    {
-                        break;
-                    }
-                    for (a, b) in pair[0].iter().zip(&pair[1]) {
-                        let (first, second) = (a.get(&next), b.get(&next));
-                        a.set(&mut next, second);
-                        b.set(&mut next, first);
-                    }
-                }
-            }
-        }
+        self.sorter.sort(&mut next.0);
         (next, cost)
     }
 }

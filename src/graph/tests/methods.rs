@@ -151,7 +151,7 @@ fn assert_admissible<const W: usize>(
         guidance,
     };
     let states = oracle.distances.keys();
-    let states = states.map(|state| program.layout().pack(&program.instance, state));
+    let states = states.map(|state| program.layout().pack(&program.instance, state).unwrap());
     let mut estimates = Vec::new();
     guided.heuristic(states, &mut guided.scratch(), &mut estimates);
     for ((state, distance), estimate) in oracle.distances.iter().zip(&estimates) {

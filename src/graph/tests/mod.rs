@@ -6,6 +6,7 @@ mod freeform;
 mod methods;
 mod random;
 mod variants;
+mod vm;
 
 use crate::check::{self, PuzzleFile};
 use crate::diagnostic::{Sources, Style};
@@ -25,6 +26,8 @@ use std::sync::Arc;
 
 /// Levels with more states than this, or whose loops take more turns in all, are passed over.
 const MOST_STATES: usize = 4000;
+/// The states of a level on which each form of each of its programs is run.
+const VM_STATES: usize = 200;
 const MOST_TURNS: u64 = 1 << 20;
 
 /// How often each technique was really used.
@@ -160,7 +163,7 @@ fn assert_same_graph<const W: usize>(graph: StateGraph<W>, oracle: &Oracle) {
     let (program, instance) = (graph.0, &graph.0.instance);
     let (mut scratch, mut edges, mut after) = (graph.scratch(), Vec::new(), instance.start.clone());
     for (state, truth) in &oracle.states {
-        let packed: Packed<W> = program.layout().pack(instance, state);
+        let packed: Packed<W> = program.layout().pack(instance, state).unwrap();
         assert_eq!(
             graph.score(packed, &mut scratch).ok(),
             truth.score,
@@ -313,11 +316,16 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
         optimum.map_or("unsolvable", |_| "solved")
     }));
 
-    let mut programs = vec![(None, Program::interpreted(&instance).unwrap())];
+    let general = Program::general(&instance).unwrap();
+    vm::assert_agreement(&instance, oracle.states.keys().take(VM_STATES), &mut count);
+    let mut programs = vec![(None, Program::on(&general.vm).unwrap())];
     let swept = |program: &Program| with_width!(program.layout().words(), W => sweep(StateGraph::<W>(program)));
     let plain_sweep = swept(&programs[0].1);
     programs.extend(
-        Program::local(&instance, &mut Unwatched).map(|program| (Some(Mode::Local), program)),
+        general
+            .local(&mut Unwatched)
+            .unwrap()
+            .map(|program| (Some(Mode::Local), program)),
     );
     let forms = [false, true].map(|defers_never| {
         [Mode::Occupancy, Mode::Sorted, Mode::Labelled].map(|mode| Form { mode, defers_never })
@@ -343,14 +351,11 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
         });
         programs.push((
             Some(form.mode),
-            Program::tabled(&instance, Arc::new(compiled), &mut Unwatched),
+            general.tabled(Arc::new(compiled), &mut Unwatched).unwrap(),
         ));
     }
     for (mode, mut program) in programs {
         count(&format!("{mode:?}"));
-        if program.has_gaps() {
-            count("gaps");
-        }
         let optimal = |program: &Program| with_width!(program.layout().words(), W => assert_optimal(StateGraph::<W>(program), &Guidance::default(), &oracle));
         // A labelled state need not be in the evaluator's order, so only whole searches compare.
         if mode != Some(Mode::Labelled) {
@@ -427,7 +432,6 @@ fn every_technique_agrees_with_the_reference_on_random_rules() {
         "collapsed",
         "several walkers",
         "open ground",
-        "gaps",
         "sequels",
     ];
     for what in [

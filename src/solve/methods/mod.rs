@@ -40,11 +40,10 @@ pub(crate) fn problem(program: &Program) -> Option<Problem<'_>> {
         return None;
     }
     let task = program.compiled()?.task();
-    let start = with_width!(task.layout.words(), W => {
-        let packed = task.layout.pack::<W>(instance, &instance.start);
-        let variables = task.layout.variables.iter();
-        variables.map(|variable| variable.field.get(&packed) as u32).collect()
-    });
+    let variables = task.layout.variables.iter();
+    let start = variables
+        .map(|variable| variable.field.read(&program.start) as u32)
+        .collect();
     Some(Problem {
         task,
         goal: &program.formula,

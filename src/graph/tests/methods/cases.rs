@@ -31,7 +31,10 @@ fn tally(levels: u64, puzzle: impl Fn(&mut Rng) -> String) -> Tally {
         };
         let starts = std::slice::from_ref(&instance.start);
         let compiled = Compiled::new(&instance, starts, mode.into(), 50_000, &mut Unwatched);
-        let mut program = Program::tabled(&instance, Arc::new(compiled.unwrap()), &mut Unwatched);
+        let mut program = Program::general(&instance)
+            .unwrap()
+            .tabled(Arc::new(compiled.unwrap()), &mut Unwatched)
+            .unwrap();
         program.collapse();
         assert_sound(&program, Some(mode), &oracle, &mut count);
     }

@@ -1,21 +1,25 @@
 //! The state graph of one level, materialised as a `petgraph::Graph`.
 
+mod expansion;
+
 use crate::diagnostic::Diagnostic;
-use crate::reference::{Event, Instance, Machine, Replay, State};
-use crate::rules::{NONE, Value};
-use crate::search::{Cost, Progress, Stop, Table, Watch};
+use crate::graph::{Program, StateGraph};
+use crate::reference::{Instance, Machine, Replay, State};
+use crate::rules::Value;
+use crate::search::{Cost, Progress, Stop, Watch};
 use crate::solve::{Monitor, Session};
-use crate::state::{CostScale, Layout, Packed, slot_layout, with_width};
-use crate::successors::Interpreter;
+use crate::state::{CostScale, with_width};
+use crate::successors::Vm;
+use expansion::{Batch, Numbering, Register};
 use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, Edge, NodeIndex};
 use petgraph::visit::EdgeRef;
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 /// What the passes over a finished graph need for each state, beyond the graph itself.
 const BYTES_PER_STATE: usize = 96;
 /// Moves tried between two looks at the limits.
-const BATCH: usize = 1 << 12;
+const BATCH: usize = 1 << 11;
 
 /// Every state that play can reach, or as many as the limits allowed.
 ///
@@ -32,7 +36,9 @@ pub(crate) struct Explored<'a> {
     pub stop: Option<Stop>,
     pub(super) costs: CostScale,
     pub(super) edge_labels: Vec<EdgeLabel>,
-    unpack: Box<dyn Fn(usize) -> State + 'a>,
+    pub(super) vm: Arc<Vm>,
+    /// The words of each node's state, one node after another.
+    words: Vec<u64>,
     /// Keeps the graph's memory booked for as long as it lives.
     monitor: Monitor<'a>,
 }
@@ -62,7 +68,7 @@ impl<'a> Explored<'a> {
     /// An error is one in the rules, with the shortest way to it.
     pub fn new(
         session: &'a Session,
-        instance: &'a Instance,
+        instance: &'a Arc<Instance>,
         most_states: usize,
     ) -> Result<Self, Diagnostic> {
         Self::build(session, instance, most_states, false)
@@ -70,7 +76,7 @@ impl<'a> Explored<'a> {
 
     /// A graph that holds every best solution, and is good for nothing else: where all moves cost
     /// the same, it ends at the depth of the nearest goal.
-    pub fn for_best(session: &'a Session, instance: &'a Instance) -> Result<Self, Diagnostic> {
+    pub fn for_best(session: &'a Session, instance: &'a Arc<Instance>) -> Result<Self, Diagnostic> {
         Self::build(
             session,
             instance,
@@ -81,11 +87,11 @@ impl<'a> Explored<'a> {
 
     fn build(
         session: &'a Session,
-        instance: &'a Instance,
+        instance: &'a Arc<Instance>,
         most_states: usize,
         is_shallow: bool,
     ) -> Result<Self, Diagnostic> {
-        let layout = slot_layout(instance)?;
+        let program = Program::general(instance)?;
         let mut explored = Self {
             instance,
             graph: DiGraph::default(),
@@ -94,11 +100,14 @@ impl<'a> Explored<'a> {
             stop: None,
             costs: CostScale::new(instance),
             edge_labels: Vec::new(),
-            unpack: Box::new(|_| State::new()),
+            vm: Arc::clone(&program.vm),
+            words: Vec::new(),
             monitor: session.monitor(&instance.level.name),
         };
         let mut register = Register::new(instance);
-        let expanded = with_width!(layout.words(), W => explored.expand::<W>(layout, &mut register, most_states, is_shallow));
+        let expanded = with_width!(program.layout().words(), W => {
+            explored.expand(StateGraph::<W>(&program), &mut register, most_states, is_shallow)
+        });
         explored.edge_labels = register.edge_labels;
         match expanded {
             Ok(()) => Ok(explored),
@@ -111,89 +120,79 @@ impl<'a> Explored<'a> {
     /// Fills the graph. An error names the node at which the rules fail.
     fn expand<const W: usize>(
         &mut self,
-        layout: Layout,
+        graph: StateGraph<W>,
         register: &mut Register,
         most_states: usize,
         is_shallow: bool,
     ) -> Result<(), NodeIndex> {
-        let (instance, costs) = (self.instance, self.costs.clone());
-        let mut interpreter = Interpreter::new(instance, &layout, &costs);
-        let mut table = Table::<Packed<W>>::new();
-        let (mut scores, mut moves) = (Vec::<(NodeIndex, Value)>::new(), Vec::new());
-        let period = (BATCH / instance.actions.len().max(1)).max(1);
-        table.insert(layout.pack(instance, &instance.start));
+        let mut batch = Batch::new(graph.0.vm.processor(), self.instance, is_shallow);
+        let mut numbers = Numbering::new(graph.0.layout().bits);
+        numbers.insert(graph.start());
         self.graph.add_node(());
+        let actions = self.instance.actions.len().max(1);
         let mut layer_end = 1;
-        while let Some(&state) = table.nodes.get(self.expanded) {
-            if self.expanded == layer_end {
-                if is_shallow && !scores.is_empty() {
-                    break;
-                }
-                layer_end = table.nodes.len();
+        while self.expanded < numbers.table.nodes.len() {
+            let count = numbers.table.nodes.len();
+            if self.expanded == layer_end && is_shallow && !batch.scores.is_empty() {
+                break;
+            } else if self.expanded == layer_end {
+                layer_end = count;
             }
-            if table.nodes.len() > most_states {
-                self.stop = Some(Stop::Budget);
-            } else if self.expanded.is_multiple_of(period) {
-                self.stop = self
-                    .check_limits(
-                        table.bytes() + register.edge_labels.len() * 4 * size_of::<EdgeLabel>(),
-                    )
-                    .err();
-            }
+            let tables = numbers.bytes() + register.edge_labels.len() * 4 * size_of::<EdgeLabel>();
+            self.stop = if count > most_states {
+                Some(Stop::Budget)
+            } else {
+                self.check_limits(tables).err()
+            };
             if self.stop.is_some() {
                 break;
             }
-            let node = NodeIndex::new(self.expanded);
-            let score = interpreter.score(&state).map_err(|_| node)?;
-            scores.extend(score.map(|score| (node, score)));
-            let is_over = if is_shallow {
-                !scores.is_empty()
-            } else {
-                score.is_some() && instance.rules.maximize.is_none()
-            };
-            if !is_over {
-                let note = |target, cost, action, machine: &Machine| {
-                    moves.push((target, register.identify(action, cost, machine)));
-                };
-                interpreter.each_move(&state, note).map_err(|_| node)?;
-                self.connect(node, &moves, &mut table);
-                moves.clear();
-            }
-            self.expanded += 1;
+            let size = (BATCH.min(most_states - count) / actions).max(1);
+            let nodes = self.expanded..layer_end.min(self.expanded + size);
+            batch.expand(nodes.start, &numbers.table.nodes[nodes], register)?;
+            self.connect(&batch, &mut numbers);
         }
-        let best = scores.iter().map(|&(_, score)| score).max();
-        let counts = |&(_, score): &(NodeIndex, Value)| self.stop.is_some() || Some(score) == best;
-        self.goals = scores
-            .into_iter()
+        let best = batch.scores.iter().map(|&(_, score)| score).max();
+        let counts =
+            |&&(_, score): &&(NodeIndex, Value)| self.stop.is_some() || Some(score) == best;
+        self.goals = batch
+            .scores
+            .iter()
             .filter(counts)
-            .map(|(node, _)| node)
+            .map(|&(node, _)| node)
             .collect();
-
-        let states = table.nodes;
-        self.unpack = Box::new(move |index| {
-            let mut state = instance.start.clone();
-            layout.unpack(instance, &states[index], &mut state);
-            state
-        });
+        let words = graph.0.layout().words();
+        self.words = numbers
+            .into_states()
+            .iter()
+            .flat_map(|state| &state.0[..words])
+            .copied()
+            .collect();
         Ok(())
     }
 
-    fn connect<const W: usize>(
-        &mut self,
-        node: NodeIndex,
-        moves: &[(Packed<W>, LabelId)],
-        table: &mut Table<Packed<W>>,
-    ) {
-        moves.iter().for_each(|(target, _)| table.warm(target));
-        for (target, _) in moves {
-            if table.insert(*target).1 {
-                self.graph.add_node(());
-            }
+    /// Adds the edges of a batch, and the nodes that they find.
+    fn connect<const W: usize>(&mut self, batch: &Batch<W>, numbers: &mut Numbering<W>) {
+        batch
+            .moves
+            .iter()
+            .for_each(|(target, _)| numbers.warm(target));
+        let targets: Vec<u32> = batch
+            .moves
+            .iter()
+            .map(|(target, _)| numbers.insert(*target))
+            .collect();
+        while self.graph.node_count() < numbers.table.nodes.len() {
+            self.graph.add_node(());
         }
-        // petgraph lists the newest edge first.
-        for (target, edge_label) in moves.iter().rev() {
-            self.graph
-                .add_edge(node, table.insert(*target).0.into(), *edge_label);
+        let mut first = 0;
+        for &end in &batch.ends {
+            // petgraph lists the newest edge first.
+            for index in (first..end).rev() {
+                let (source, target) = (NodeIndex::new(self.expanded), targets[index].into());
+                self.graph.add_edge(source, target, batch.moves[index].1);
+            }
+            (first, self.expanded) = (end, self.expanded + 1);
         }
     }
 
@@ -212,7 +211,16 @@ impl<'a> Explored<'a> {
     }
 
     pub fn state(&self, node: NodeIndex) -> State {
-        (self.unpack)(node.index())
+        let mut state = self.instance.start.clone();
+        self.vm
+            .layout
+            .unpack_words(self.instance, self.words_of(node), &mut state);
+        state
+    }
+
+    pub(super) fn words_of(&self, node: NodeIndex) -> &[u64] {
+        let words = self.vm.layout.words();
+        &self.words[node.index() * words..][..words]
     }
 
     pub fn edge_label(&self, id: &LabelId) -> &EdgeLabel {
@@ -273,70 +281,4 @@ pub(crate) fn follow(
     }
     replay.wins(&mut machine)?;
     Ok(replay)
-}
-
-/// Numbers the edge_labels as they turn up.
-struct Register {
-    edge_labels: Vec<EdgeLabel>,
-    known: FxHashMap<EdgeLabel, LabelId>,
-    /// For each action, its last edge_label, which is most often its next too.
-    latest: Vec<Option<LabelId>>,
-    scratch: EdgeLabel,
-    is_hookless: Vec<bool>,
-}
-
-impl Register {
-    fn new(instance: &Instance) -> Self {
-        Self {
-            edge_labels: Vec::new(),
-            known: FxHashMap::default(),
-            latest: vec![None; instance.actions.len()],
-            scratch: EdgeLabel::default(),
-            is_hookless: instance
-                .rules
-                .tiles
-                .iter()
-                .map(|tile| !tile.has_hook())
-                .collect(),
-        }
-    }
-
-    /// The edge_label of the move that `machine` has just made.
-    fn identify(&mut self, action: usize, cost: Cost, machine: &Machine) -> LabelId {
-        let (instance, edge_label) = (machine.instance, &mut self.scratch);
-        (edge_label.action, edge_label.cost) = (action, cost);
-        edge_label.tiles.clear();
-        for event in &machine.events {
-            match *event {
-                Event::Hook { tile } => edge_label.tiles.push(tile),
-                Event::Moved { to: NONE, .. } => {}
-                Event::Moved {
-                    piece, from, to, ..
-                } => {
-                    let entered = instance
-                        .footprint(piece, to)
-                        .filter(|&cell| !instance.covers(piece, from, cell));
-                    let tiles = entered
-                        .filter_map(|cell| instance.board().square(cell))
-                        .map(|square| square.tile);
-                    edge_label
-                        .tiles
-                        .extend(tiles.filter(|&tile| self.is_hookless[tile]));
-                }
-            }
-        }
-        edge_label.tiles.sort_unstable();
-        edge_label.tiles.dedup();
-        let repeated =
-            self.latest[action].filter(|id| self.edge_labels[id.0 as usize] == *edge_label);
-        let id = repeated
-            .or_else(|| self.known.get(edge_label).copied())
-            .unwrap_or_else(|| {
-                let id = LabelId(self.edge_labels.len() as u32);
-                self.edge_labels.push(edge_label.clone());
-                self.known.insert(edge_label.clone(), id);
-                id
-            });
-        *self.latest[action].insert(id)
-    }
 }

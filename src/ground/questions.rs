@@ -1,15 +1,16 @@
-//! The oracle that grounding gives the evaluator, and its tree of questions.
+//! The oracle of grounding: a tree of questions, with a branch for every answer.
 
+use super::executor::CENTRE;
+use super::oracle::{Answer, Oracle, UNKNOWN};
 use super::{Mode, reached::Reached};
+use crate::ir::Exit;
 use crate::level::Board;
-use crate::reference::{Flow, Halt, Instance, Oracle, UNKNOWN};
-use crate::rules::{NONE, Value, coordinates, point};
+use crate::reference::Instance;
+use crate::rules::{NONE, Value, coordinates};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// Where the piece of a local task is taken to be: far from every edge.
-pub(super) const CENTRE: Value = point(500_000, 500_000, 500_000);
-/// How far from it a local task may look.
+/// How far from its piece a local task may look.
 const REACH: i64 = 4;
 
 /// Something that a run has learned of the state before it, or has done.
@@ -77,7 +78,7 @@ impl Tree {
     }
 }
 
-pub(super) struct Inquiry<'a> {
+pub(super) struct QuestionTree<'a> {
     instance: &'a Instance,
     pub reached: Arc<Reached>,
     /// Whether more values may still be found.
@@ -87,9 +88,11 @@ pub(super) struct Inquiry<'a> {
     script: Vec<Node>,
     node: u32,
     pub facts: Vec<Fact>,
+    /// How many paths there would be if all asked for the same values as the present one.
+    pub breadth: u64,
 }
 
-impl<'a> Inquiry<'a> {
+impl<'a> QuestionTree<'a> {
     pub fn new(instance: &'a Instance, reached: Arc<Reached>, is_growing: bool) -> Self {
         Self {
             instance,
@@ -99,6 +102,7 @@ impl<'a> Inquiry<'a> {
             script: Vec::new(),
             node: 0,
             facts: Vec::new(),
+            breadth: 1,
         }
     }
 
@@ -116,6 +120,7 @@ impl<'a> Inquiry<'a> {
     pub fn next_path(&mut self) -> Option<usize> {
         self.node = self.tree.unexplored.pop()?;
         self.facts.clear();
+        self.breadth = 1;
         self.script.clear();
         let mut node = self.tree.nodes[self.node as usize];
         while node.parent != NO_PARENT {
@@ -127,12 +132,12 @@ impl<'a> Inquiry<'a> {
 
     /// Notes that a slot can hold a value, and gives that answer to the questions that wait for it.
     pub fn publish(&mut self, slot: usize, value: Value) {
-        let is_in_crowd = self
+        let is_in_bitset = self
             .instance
             .pieces
             .get(slot)
-            .is_some_and(|piece| self.reached.crowds[piece.kind]);
-        if self.is_anchor(slot) || is_in_crowd && value == NONE || self.reached.has(slot, value) {
+            .is_some_and(|piece| self.reached.bitsets[piece.kind]);
+        if self.is_anchor(slot) || is_in_bitset && value == NONE || self.reached.has(slot, value) {
             return;
         }
         let (tree, reached) = (&mut self.tree, Arc::make_mut(&mut self.reached));
@@ -157,7 +162,7 @@ impl<'a> Inquiry<'a> {
     fn ask(
         &mut self,
         branch: impl FnOnce(&Reached, &mut dyn FnMut(usize, Value)) -> Option<Topic>,
-    ) -> Flow<Node> {
+    ) -> Answer<Node> {
         if let Some(answer) = self.script.pop() {
             return Ok(answer);
         }
@@ -173,7 +178,7 @@ impl<'a> Inquiry<'a> {
         self.node = (tree.nodes.len() > before)
             .then(|| tree.unexplored.pop())
             .flatten()
-            .ok_or(Halt::Impossible)?;
+            .ok_or(Exit::Refused)?;
         Ok(tree.nodes[self.node as usize])
     }
 
@@ -190,7 +195,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Learns a slot's value, unless that goes against what is known.
-    fn learn(&mut self, slot: usize, value: Value) -> Flow<Value> {
+    fn learn(&mut self, slot: usize, value: Value) -> Answer<Value> {
         let instance = self.instance;
         let clashes = |piece: &crate::level::Piece| {
             let is_solid = instance.rules.kinds[piece.kind].solid;
@@ -203,7 +208,7 @@ impl<'a> Inquiry<'a> {
             && (self.facts.contains(&Fact::IsNot(slot, value))
                 || value != NONE && instance.pieces.get(slot).is_some_and(clashes))
         {
-            return Err(Halt::Impossible);
+            return Err(Exit::Refused);
         }
         self.facts.push(Fact::Is(slot, value));
         Ok(value)
@@ -215,11 +220,10 @@ impl<'a> Inquiry<'a> {
     }
 }
 
-impl Oracle for Inquiry<'_> {
-    fn value(&mut self, slot: usize) -> Flow<Value> {
-        if self.is_anchor(slot) {
-            return Ok(CENTRE);
-        }
+impl Oracle for QuestionTree<'_> {
+    fn value(&mut self, slot: usize) -> Answer<Value> {
+        let values = self.reached.values(slot).len() as u64;
+        self.breadth = self.breadth.saturating_mul(values);
         let answer = self.ask(|reached, offer| {
             reached
                 .values(slot)
@@ -230,16 +234,14 @@ impl Oracle for Inquiry<'_> {
         self.learn(slot, answer.value)
     }
 
-    fn equals(&mut self, slot: usize, value: Value) -> Flow<bool> {
-        if self.is_anchor(slot) {
-            return Ok(value == CENTRE);
-        } else if self
+    fn equals(&mut self, slot: usize, value: Value) -> Answer<bool> {
+        if self
             .instance
             .pieces
             .get(slot)
-            .is_some_and(|piece| self.reached.crowds[piece.kind])
+            .is_some_and(|piece| self.reached.bitsets[piece.kind])
         {
-            return Err(Halt::Unsupported);
+            return Err(Exit::Defer);
         } else if self.facts.contains(&Fact::IsNot(slot, value)) {
             return Ok(false);
         }
@@ -268,16 +270,14 @@ impl Oracle for Inquiry<'_> {
         kind: usize,
         cell: Value,
         slots: &[Value],
-    ) -> Flow<Option<(usize, Value)>> {
+    ) -> Answer<Option<(usize, Value)>> {
         let Some(spare) = self.instance.kinds[kind]
             .clone()
             .find(|&piece| slots[piece] == UNKNOWN)
         else {
             return Ok(None);
         };
-        if self.is_anchor(spare) {
-            return Ok((cell == CENTRE).then_some((spare, cell)));
-        } else if self.is_vacant(kind, cell) {
+        if self.is_vacant(kind, cell) {
             return Ok(None);
         }
         let answer = self.ask(|reached, offer| {
@@ -288,7 +288,7 @@ impl Oracle for Inquiry<'_> {
                 .for_each(|&(piece, position)| offer(piece, position));
             Some(Topic::Cover(kind, cell))
         })?;
-        let piece = if self.reached.crowds[kind] {
+        let piece = if self.reached.bitsets[kind] {
             spare
         } else {
             answer.piece as usize
@@ -300,7 +300,7 @@ impl Oracle for Inquiry<'_> {
             self.learn(piece, answer.value)
                 .map(|position| Some((piece, position)))
         } else {
-            Err(Halt::Impossible)
+            Err(Exit::Refused)
         }
     }
 
@@ -311,10 +311,7 @@ impl Oracle for Inquiry<'_> {
     }
 
     #[inline]
-    fn entry(&mut self, board: &Board, cell: Value) -> Flow<u32> {
-        if self.reached.mode != Mode::Local {
-            return Ok(board.entry(cell));
-        }
+    fn entry(&mut self, board: &Board, cell: Value) -> Answer<u32> {
         let offset = cell - CENTRE;
         let known = self.facts.iter().find_map(|fact| match *fact {
             Fact::Entry(other, entry) if other == offset => Some(entry),
@@ -323,7 +320,7 @@ impl Oracle for Inquiry<'_> {
         if let Some(entry) = known {
             return Ok(entry);
         } else if coordinates(offset).iter().any(|part| part.abs() > REACH) {
-            return Err(Halt::Unsupported);
+            return Err(Exit::Defer);
         }
         let answer = self.ask(|_, offer| {
             (0..)
@@ -334,13 +331,5 @@ impl Oracle for Inquiry<'_> {
         })?;
         self.facts.push(Fact::Entry(offset, answer.value as u32));
         Ok(answer.value as u32)
-    }
-
-    fn knows_places(&self) -> bool {
-        self.reached.mode != Mode::Local
-    }
-
-    fn is_crowd(&self, kind: usize) -> bool {
-        self.reached.crowds[kind]
     }
 }

@@ -1,0 +1,415 @@
+//! Symbolic execution: runs a program on a state of which an oracle tells only what is asked.
+//!
+//! Reading a slot asks nothing yet. The oracle is asked when the value is used, and if it is only
+//! compared with another, then only whether the two are equal.
+
+use super::oracle::{Answer, Oracle, UNKNOWN};
+use crate::diagnostic::Span;
+use crate::ir::program::Instruction;
+use crate::ir::{Exit, Function, Program, Question, Register, Registers, decode, encode};
+use crate::level::VOID;
+use crate::reference::Instance;
+use crate::rules::{NONE, Type, Value, point};
+
+/// Where the piece of a local task is taken to be: far from every edge.
+pub(super) const CENTRE: Value = point(500_000, 500_000, 500_000);
+
+/// What a register holds.
+#[derive(Clone, Copy)]
+enum Content {
+    Number(i64),
+    /// What a slot held when the move began.
+    Initial(usize),
+    /// A cell that is known only by where it lies from [`CENTRE`].
+    Relative(Value),
+}
+
+pub(crate) struct Executor<'a, O> {
+    instance: &'a Instance,
+    pub oracle: O,
+    /// Whether the one piece is at [`CENTRE`].
+    is_relative: bool,
+    types: Vec<Type>,
+    registers: Vec<Content>,
+    /// The state as the move has left it so far, and as it began.
+    pub slots: Vec<Value>,
+    initial: Vec<Value>,
+    /// The slots of `initial` that are known.
+    learned: Vec<usize>,
+    /// Each write: the slot, and what it held before.
+    pub trail: Vec<(usize, Value)>,
+    /// For each supposition in force, the piece that was put on the grid for it, if one was.
+    supposed: Vec<Option<usize>>,
+    /// How many instructions have been run.
+    pub steps: u64,
+    /// The instruction in hand, and the one before.
+    at: usize,
+    before: usize,
+    /// The instructions of this run that asked the oracle.
+    asking: Vec<usize>,
+}
+
+impl<'a, O: Oracle> Executor<'a, O> {
+    pub fn new(instance: &'a Instance, oracle: O, is_relative: bool) -> Self {
+        let mut types = vec![Type::Cell; instance.pieces.len()];
+        for (variable, array) in instance.rules.variables.iter().zip(&instance.arrays) {
+            types.resize(array.slots.end, variable.of);
+        }
+        let mut executor = Self {
+            instance,
+            oracle,
+            is_relative,
+            registers: Vec::new(),
+            slots: vec![UNKNOWN; types.len()],
+            initial: vec![UNKNOWN; types.len()],
+            types,
+            learned: Vec::new(),
+            trail: Vec::new(),
+            supposed: Vec::new(),
+            steps: 0,
+            at: 0,
+            before: 0,
+            asking: Vec::new(),
+        };
+        executor.forget();
+        executor
+    }
+
+    /// Prepares to run a program, as often as is wanted.
+    pub fn load(&mut self, program: &Program) {
+        self.registers.clear();
+        self.registers.resize(program.registers, Content::Number(0));
+        for &(register, value) in &program.constants {
+            self.set(register, value);
+        }
+    }
+
+    /// Forgets all that is known of the state.
+    pub fn forget(&mut self) {
+        let written = self.trail.drain(..).map(|(slot, _)| slot);
+        for slot in written
+            .chain(self.learned.drain(..))
+            .chain(self.supposed.drain(..).flatten())
+        {
+            (self.slots[slot], self.initial[slot]) = (UNKNOWN, UNKNOWN);
+        }
+        self.asking.clear();
+        (self.at, self.before) = (0, 0);
+        if self.is_relative {
+            self.learn(0, CENTRE);
+        }
+    }
+
+    /// Takes it that a slot held this value when the move began.
+    pub fn learn(&mut self, slot: usize, value: Value) {
+        self.learned.push(slot);
+        self.initial[slot] = value;
+        if self.slots[slot] == UNKNOWN {
+            self.slots[slot] = value;
+        }
+    }
+
+    /// What a slot held when the move began.
+    pub fn initial(&mut self, slot: usize) -> Answer<Value> {
+        if self.initial[slot] == UNKNOWN {
+            self.asking.push(self.at);
+            let value = self.oracle.value(slot)?;
+            self.learn(slot, value);
+        }
+        Ok(self.initial[slot])
+    }
+
+    /// Runs the loaded program, and appends its output.
+    pub fn run(&mut self, program: &Program, input: &[i64], output: &mut Vec<i64>) -> Answer<()> {
+        for (index, &value) in input.iter().enumerate() {
+            self.set(program.input.element(index), value);
+        }
+        match program.run(self) {
+            Exit::Done => {}
+            // The piece may not be there at all, and in no order do the pieces surely come to it.
+            Exit::Fault if !self.supposed.is_empty() => return Err(Exit::Defer),
+            exit => return Err(exit),
+        }
+        for index in 0..self.get(program.written.element(0))? as usize {
+            output.push(self.get(program.output.element(index))?);
+        }
+        Ok(())
+    }
+
+    /// The rule that asked the most questions in this run, or else the one in hand.
+    pub fn busiest_rule(&self, program: &Program) -> Span {
+        let mut spans: Vec<Span> = self.asking.iter().map(|&at| program.spans[at]).collect();
+        spans.sort_unstable();
+        let busiest = spans.chunk_by(PartialEq::eq).max_by_key(|same| same.len());
+        busiest.map_or(self.last_rule(program), |same| same[0])
+    }
+
+    /// The rule in which the run ended.
+    pub fn last_rule(&self, program: &Program) -> Span {
+        match program.code[self.at] {
+            // Stops are shared, so it is the instruction that led to one that tells.
+            Instruction::Stop(_) => program.spans[self.before],
+            _ => program.spans[self.at],
+        }
+    }
+
+    fn content_of(&self, slot: usize, value: Value) -> Content {
+        match value {
+            UNKNOWN => Content::Initial(slot),
+            _ if self.is_relative && slot == 0 && value != NONE => Content::Relative(value),
+            _ => Content::Number(encode(self.instance.board(), value, self.types[slot])),
+        }
+    }
+
+    /// A register's content, with an initial value in place of its slot if that is known by now.
+    #[inline(always)]
+    fn content(&mut self, register: Register) -> Content {
+        match self.registers[register.0 as usize] {
+            Content::Initial(slot) => {
+                let content = self.content_of(slot, self.initial[slot]);
+                self.registers[register.0 as usize] = content;
+                content
+            }
+            known => known,
+        }
+    }
+
+    /// The cell in a register, as a slot would hold it.
+    fn cell(&mut self, register: Register) -> Answer<Value> {
+        match self.content(register) {
+            Content::Relative(cell) => Ok(cell),
+            _ => match self.get(register)? {
+                0 => Ok(NONE),
+                _ if self.is_relative => Err(Exit::Defer),
+                number => Ok(decode(self.instance.board(), number, Type::Cell)),
+            },
+        }
+    }
+
+    fn initial_equals(&mut self, slot: usize, other: Register) -> Answer<bool> {
+        let number = self.get(other)?;
+        let value = decode(self.instance.board(), number, self.types[slot]);
+        if self.initial[slot] == UNKNOWN {
+            self.asking.push(self.at);
+            if self.oracle.equals(slot, value)? {
+                self.learn(slot, value);
+            }
+        }
+        Ok(self.initial[slot] == value)
+    }
+
+    /// The piece of a kind that is known to cover a cell.
+    fn known_at(&self, kind: usize, cell: Value) -> Option<usize> {
+        let mut members = self.instance.kinds[kind].clone();
+        members.find(|&piece| self.instance.covers(piece, self.slots[piece], cell))
+    }
+
+    /// A piece of a kind of which nothing is known.
+    fn spare(&self, kind: usize) -> Option<usize> {
+        let mut members = self.instance.kinds[kind].clone();
+        members.find(|&piece| self.slots[piece] == UNKNOWN)
+    }
+
+    fn occupant(&mut self, kind: usize, cell: Value) -> Answer<Option<usize>> {
+        let known = self.known_at(kind, cell);
+        if known.is_some() || self.spare(kind).is_none() {
+            return Ok(known);
+        }
+        self.asking.push(self.at);
+        let found = self.oracle.occupant(kind, cell, &self.slots)?;
+        if let Some((piece, position)) = found {
+            self.learn(piece, position);
+        }
+        Ok(found.map(|(piece, _)| piece))
+    }
+
+    fn require_vacant(&mut self, piece: usize, cell: Value) -> Answer<()> {
+        self.initial(piece)?;
+        if self.instance.covers(piece, self.slots[piece], cell) {
+            return Ok(());
+        }
+        let kinds = &self.instance.rules.kinds;
+        for kind in (0..kinds.len()).filter(|&kind| kinds[kind].solid) {
+            if self.known_at(kind, cell).is_some() {
+                return Err(Exit::Refused);
+            } else if self.spare(kind).is_some() {
+                self.oracle.assume_vacant(kind, cell);
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, slot: usize, from: Register) -> Answer<()> {
+        let value = if slot < self.instance.pieces.len() {
+            // Which cells are vacant depends on where each piece that has moved began.
+            self.initial(slot)?;
+            self.cell(from)?
+        } else {
+            let number = self.get(from)?;
+            decode(self.instance.board(), number, self.types[slot])
+        };
+        self.trail.push((slot, self.slots[slot]));
+        self.slots[slot] = value;
+        Ok(())
+    }
+
+    fn has_changed_since(&mut self, mark: usize) -> Answer<bool> {
+        for index in mark..self.trail.len() {
+            let (slot, old) = self.trail[index];
+            if self.trail[mark..index]
+                .iter()
+                .any(|(earlier, _)| *earlier == slot)
+            {
+                continue;
+            }
+            let old = if old == UNKNOWN {
+                self.initial(slot)?
+            } else {
+                old
+            };
+            if self.slots[slot] != old {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn set_piece(&mut self, to: Register, piece: Option<usize>) {
+        self.set(to, piece.map_or(0, |piece| piece as i64 + 1));
+    }
+
+    /// A function of a cell that is known only relatively.
+    fn compute_relative(
+        &mut self,
+        function: Function,
+        cell: Value,
+        right: Register,
+    ) -> Answer<Content> {
+        let board = self.instance.board();
+        Ok(match (function, self.content(right)) {
+            (Function::Entry, _) => Content::Number(self.oracle.entry(board, cell)?.into()),
+            (Function::Between, Content::Relative(other)) => Content::Number(cell - other),
+            (Function::Step | Function::Displace, _) => {
+                let next = cell + self.get(right)?;
+                match self.oracle.entry(board, next)? {
+                    VOID => Content::Number(0),
+                    _ => Content::Relative(next),
+                }
+            }
+            _ => return Err(Exit::Defer),
+        })
+    }
+}
+
+impl<O: Oracle> Registers for Executor<'_, O> {
+    #[inline(always)]
+    fn get(&mut self, register: Register) -> Answer<i64> {
+        if let Content::Initial(slot) = self.registers[register.0 as usize] {
+            self.initial(slot)?;
+        }
+        match self.content(register) {
+            Content::Number(number) => Ok(number),
+            _ => Err(Exit::Defer),
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, register: Register, value: i64) {
+        self.registers[register.0 as usize] = Content::Number(value);
+    }
+
+    #[inline(always)]
+    fn copy(&mut self, to: Register, from: Register) -> Answer<()> {
+        self.registers[to.0 as usize] = self.registers[from.0 as usize];
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn are_equal(&mut self, left: Register, right: Register) -> Answer<bool> {
+        use Content::{Initial, Number, Relative};
+        match (self.content(left), self.content(right)) {
+            (Number(a), Number(b)) | (Relative(a), Relative(b)) => Ok(a == b),
+            (Relative(_), Number(0)) | (Number(0), Relative(_)) => Ok(false),
+            (Initial(slot), _) => self.initial_equals(slot, right),
+            (_, Initial(slot)) => self.initial_equals(slot, left),
+            _ => Err(Exit::Defer),
+        }
+    }
+
+    #[inline(always)]
+    fn compute(
+        &mut self,
+        program: &Program,
+        function: Function,
+        [to, left, right]: [Register; 3],
+    ) -> Answer<()> {
+        self.registers[to.0 as usize] = match self.registers[left.0 as usize] {
+            Content::Relative(cell) => self.compute_relative(function, cell, right)?,
+            _ => {
+                let value = program.apply(function, self.get(left)?, self.get(right)?);
+                Content::Number(value.ok_or(Exit::Fault)?)
+            }
+        };
+        Ok(())
+    }
+
+    fn ask(&mut self, question: Question) -> Answer<()> {
+        match question {
+            Question::Read { to, slot } => {
+                let slot = self.get(slot)? as usize;
+                self.registers[to.0 as usize] = self.content_of(slot, self.slots[slot]);
+            }
+            Question::Write { slot, from } => {
+                let slot = self.get(slot)? as usize;
+                self.write(slot, from)?;
+            }
+            Question::Occupant { to, kind, cell } => {
+                let cell = self.cell(cell)?;
+                let piece = self.occupant(kind as usize, cell)?;
+                self.set_piece(to, piece);
+            }
+            Question::RequireVacant { piece, cell } => {
+                let (piece, cell) = (self.get(piece)? as usize - 1, self.cell(cell)?);
+                self.require_vacant(piece, cell)?;
+            }
+            Question::Suppose { to, kind, cell } => {
+                let cell = self.cell(cell)?;
+                let known = self.known_at(kind as usize, cell);
+                let spare = self.spare(kind as usize).filter(|_| known.is_none());
+                if let Some(piece) = spare {
+                    self.slots[piece] = cell;
+                }
+                self.supposed.push(spare);
+                self.set_piece(to, known.or(spare));
+            }
+            Question::Retract => {
+                if let Some(piece) = self.supposed.pop().flatten() {
+                    self.slots[piece] = UNKNOWN;
+                }
+            }
+            Question::Save { to } => self.set(to, self.trail.len() as i64),
+            Question::Restore { mark } => {
+                let mark = self.get(mark)? as usize;
+                for (slot, old) in self.trail.drain(mark..).rev() {
+                    self.slots[slot] = if old == UNKNOWN {
+                        self.initial[slot]
+                    } else {
+                        old
+                    };
+                }
+            }
+            Question::HasChanged { to, mark } => {
+                let mark = self.get(mark)? as usize;
+                let has_changed = self.has_changed_since(mark)?;
+                self.set(to, has_changed.into());
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn tick(&mut self, at: usize) {
+        self.steps += 1;
+        self.before = std::mem::replace(&mut self.at, at);
+    }
+}

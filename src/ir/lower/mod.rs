@@ -1,0 +1,416 @@
+//! Lowering: a partial evaluator that leaves, as instructions, whatever depends on the state.
+//!
+//! Definitions and actions are inlined, short loops are unrolled, and constants are folded. Where
+//! there is a quick form and a general one, the quick one is [attempted](Lowering::attempt), and
+//! rolled back if it does not apply or grows too long.
+
+mod actions;
+mod call;
+mod compute;
+mod condition;
+mod entry;
+mod expression;
+mod fold;
+mod gather;
+mod local;
+mod loops;
+mod motion;
+mod occupancy;
+mod operand;
+mod query;
+mod refusal;
+mod search;
+mod set;
+mod statement;
+mod storage;
+mod subroutine;
+mod together;
+mod turn;
+mod words;
+
+pub(crate) use query::Term;
+
+use super::Function;
+use super::builder::Builder;
+use super::program::{Array, Comparison, Exit, Instruction, Label, Program, Register};
+use super::table::{Table, TableId};
+use crate::diagnostic::Span;
+use crate::limits;
+use crate::reference::{Instance, Reason};
+use crate::rules::{NONE, Rules};
+use crate::state::Layout;
+use compute::{Shape, Tabulation};
+use operand::{Interval, Operand};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// What to lower for: a level, a form of its states, and how hard to try.
+#[derive(Clone, Copy)]
+pub(crate) struct Target<'a> {
+    pub instance: &'a Arc<Instance>,
+    pub storage: Storage<'a>,
+    pub effort: Effort,
+}
+
+/// How a program gets at the state.
+#[derive(Clone, Copy)]
+pub(crate) enum Storage<'a> {
+    /// Its input is the words of a state, with one field for each slot.
+    Packed(&'a Layout),
+    /// It asks [questions](super::Question).
+    Symbolic {
+        /// For each kind, whether its pieces are known only by the cells that they cover.
+        bitsets: &'a [bool],
+        /// Whether cells are known only by where they lie from the one piece.
+        is_relative: bool,
+    },
+}
+
+/// What a program of moves reports, besides where they lead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Trace {
+    Nothing,
+    /// The cells that pieces enter, and the hooks that fire.
+    Events,
+    /// Those, and why each other move is refused.
+    Refusals,
+}
+
+/// How much may be spent on specialising.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Effort {
+    /// The instructions that unrolling may make for one move.
+    pub unrolled: usize,
+    /// The expressions and statements that may be lowered before unrolling stops.
+    pub work: u64,
+    /// The entries of one table, and of all.
+    pub table_size: u64,
+    pub table_room: u64,
+    /// The turns of loops, and the calls, that one run may make before it defers.
+    pub fuel: i64,
+}
+
+impl Effort {
+    /// For a search that may be over at once.
+    pub const QUICK: Self = Self {
+        unrolled: 128,
+        work: 1 << 12,
+        table_size: 1 << 9,
+        table_room: 1 << 16,
+        fuel: 1 << 20,
+    };
+    pub const FULL: Self = Self {
+        unrolled: 4096,
+        work: 1 << 21,
+        table_size: 1 << 21,
+        table_room: 1 << 23,
+        ..Self::QUICK
+    };
+    /// For symbolic execution, in which each instruction is run only a few times.
+    pub const SYMBOLIC: Self = Self {
+        unrolled: 64,
+        work: 1 << 16,
+        table_size: 64,
+        fuel: 1 << 15,
+        ..Self::QUICK
+    };
+}
+
+/// What a local name stands for.
+#[derive(Clone, Copy)]
+enum Binding {
+    Unbound,
+    Value(Operand),
+    /// A name from `let` that is assigned to.
+    Variable(Register),
+}
+
+#[derive(Clone, Copy)]
+struct Exits {
+    fault: Label,
+    defer: Label,
+}
+
+/// How deep in loops and in `try` some code is.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Nesting {
+    /// Unrolled loops do not count.
+    loops: u32,
+    tries: u32,
+}
+
+/// Counts of what has been lowered, by which a construct can tell what its body does.
+#[derive(Clone, Copy, Default)]
+struct Effects {
+    /// Anything that a failed `try` would have to take back.
+    writes: u64,
+    /// Anything that may put a piece on the grid or take one off.
+    placements: u64,
+}
+
+struct Lowering<'a> {
+    instance: &'a Instance,
+    rules: &'a Rules,
+    storage: Storage<'a>,
+    effort: Effort,
+    trace: Trace,
+    builder: Builder,
+    exits: Exits,
+    work: u64,
+    /// The instructions that the next loop may take if it is unrolled.
+    room: usize,
+    nesting: Nesting,
+    effects: Effects,
+
+    tables: Vec<Table>,
+    table_room: u64,
+    interned: FxHashMap<u64, TableId>,
+    tabulated: FxHashMap<(Function, Shape, Shape, Interval), Tabulation>,
+    calls: call::Memory,
+    domains: storage::Domains,
+
+    locals: Vec<Binding>,
+    lists: Vec<local::ListBinding>,
+    /// The variables in scope, whose values a failed `try` puts back.
+    restorable: Vec<Register>,
+    /// What the move in hand chooses for each member of a set.
+    choices: Option<actions::Choices>,
+    gathering: gather::Gathering,
+    held: Option<together::Held>,
+    refuge: refusal::Refuge,
+    refusals: Vec<(Reason, Span)>,
+    subroutines: subroutine::Subroutines<'a>,
+    occupancy: occupancy::Occupancy,
+
+    /// What a cell can be, `none` included.
+    cells: Interval,
+    /// Whether two steps from one cell, or a step and `stay`, may lead to the same cell.
+    may_steps_coincide: bool,
+    /// The words of the packed state, as the move changes them.
+    state: Array,
+    frame: turn::Frame,
+    fuel: Register,
+}
+
+/// The arrays through which a program is used.
+struct Ports {
+    input: Array,
+    output: Array,
+    written: Array,
+}
+
+impl<'a> Target<'a> {
+    /// Makes a program of what `lower` emits. If that is far too much work, it defers every state.
+    fn build(self, trace: Trace, lower: impl Fn(&mut Lowering<'a>) -> Ports) -> Program {
+        let mut lowering = Lowering::new(self, trace);
+        let mut ports = lowering.lower_all(&lower);
+        if lowering.occupancy.is_wanted() {
+            lowering = Lowering::new(self, trace);
+            lowering.keep_occupancy_map();
+            ports = lowering.lower_all(&lower);
+        }
+        let is_abandoned = lowering.builder.is_abandoned();
+        let mut built = lowering.builder.finish();
+        if is_abandoned {
+            built.code = vec![Instruction::Stop(Exit::Defer)];
+            built.spans = vec![self.instance.rules.span];
+        }
+        let preset = lowering.occupancy.preset();
+        Program {
+            instance: Arc::clone(self.instance),
+            tables: tables_in_use(lowering.tables, &built.code, preset.map(|(_, table)| table)),
+            code: built.code,
+            spans: built.spans,
+            registers: built.registers,
+            constants: built.constants,
+            preset,
+            input: ports.input,
+            output: ports.output,
+            written: ports.written,
+            refusals: lowering.refusals,
+        }
+    }
+}
+
+/// Empties the tables that only served to make others.
+fn tables_in_use(
+    mut tables: Vec<Table>,
+    code: &[Instruction],
+    preset: Option<TableId>,
+) -> Vec<Table> {
+    let used = code.iter().filter_map(|instruction| match *instruction {
+        Instruction::Lookup { table, .. } => Some(table),
+        Instruction::Compute {
+            function: Function::Contains(table) | Function::Position(table),
+            ..
+        } => Some(table),
+        _ => None,
+    });
+    let mut is_used = vec![false; tables.len()];
+    for table in used.chain(preset) {
+        is_used[table.index()] = true;
+    }
+    for (table, _) in tables
+        .iter_mut()
+        .zip(is_used)
+        .filter(|(_, is_used)| !is_used)
+    {
+        *table = Table::default();
+    }
+    tables
+}
+
+impl<'a> Lowering<'a> {
+    fn new(target: Target<'a>, trace: Trace) -> Self {
+        let Target {
+            instance,
+            storage,
+            effort,
+        } = target;
+        let rules = &*instance.rules;
+        let mut builder = Builder::new(rules.span);
+        let (words, last_cell) = match storage {
+            Storage::Packed(layout) => (layout.words(), instance.board().volume() as i64),
+            Storage::Symbolic {
+                is_relative: true, ..
+            } => (0, i64::MAX),
+            Storage::Symbolic { .. } => (0, instance.board().volume() as i64),
+        };
+        Self {
+            instance,
+            rules,
+            storage,
+            effort,
+            trace,
+            exits: Exits {
+                fault: builder.label(),
+                defer: builder.label(),
+            },
+            work: 0,
+            room: effort.unrolled,
+            nesting: Nesting::default(),
+            effects: Effects::default(),
+            tables: Vec::new(),
+            table_room: effort.table_room,
+            interned: FxHashMap::default(),
+            tabulated: FxHashMap::default(),
+            calls: Default::default(),
+            domains: Default::default(),
+            locals: vec![Binding::Unbound; rules.locals],
+            lists: vec![local::ListBinding::Unbound; rules.lists],
+            restorable: Vec::new(),
+            choices: None,
+            gathering: Default::default(),
+            held: None,
+            refuge: refusal::Refuge::new(&mut builder, 0),
+            refusals: Vec::new(),
+            subroutines: Default::default(),
+            occupancy: Default::default(),
+            cells: Interval::new(0, last_cell),
+            may_steps_coincide: instance.board().wrap
+                || instance.links.values().any(|&to| to != NONE),
+            state: builder.array(words),
+            frame: turn::Frame::new(&mut builder, rules),
+            fuel: builder.register(),
+            builder,
+        }
+    }
+
+    /// The main code, which ends in a stop, then its subroutines and its ways out.
+    fn lower_all(&mut self, lower: &impl Fn(&mut Self) -> Ports) -> Ports {
+        self.assign(self.fuel, Operand::Constant(self.effort.fuel));
+        self.prepare_stack();
+        let ports = lower(self);
+        self.lower_subroutines();
+        self.stop_at(self.exits.fault, Exit::Fault);
+        self.stop_at(self.exits.defer, Exit::Defer);
+        ports
+    }
+
+    fn stop_at(&mut self, label: Label, exit: Exit) {
+        self.builder.bind(label);
+        self.builder.emit(Instruction::Stop(exit));
+    }
+
+    fn is_symbolic(&self) -> bool {
+        matches!(self.storage, Storage::Symbolic { .. })
+    }
+
+    /// Lowers one expression, set or statement, unless it can never be reached.
+    fn node<T>(&mut self, unreached: T, lower: impl FnOnce(&mut Self) -> T) -> T {
+        self.work += 1;
+        if self.work > 2 * self.effort.work + (1 << 20) || self.occupancy.is_wanted() {
+            self.builder.abandon();
+        }
+        if !self.builder.is_reachable() {
+            return unreached;
+        }
+        limits::with_stack(|| lower(self))
+    }
+
+    fn is_out_of_work(&self) -> bool {
+        self.work > self.effort.work
+    }
+
+    /// Keeps what `lower` emits only if it gives a result and takes at most `room` instructions.
+    fn attempt<T>(&mut self, room: usize, lower: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let checkpoint = self.builder.checkpoint(room);
+        let (effects, gathered) = (self.effects, self.gathering.checkpoint());
+        let result = lower(self).filter(|_| !self.builder.is_abandoned());
+        if result.is_some() {
+            self.builder.keep(checkpoint);
+        } else {
+            self.builder.roll_back(checkpoint);
+            self.gathering.roll_back(gathered);
+            self.effects = effects;
+        }
+        result
+    }
+
+    /// Frees, after `lower`, the registers and arrays that it took.
+    fn scope(&mut self, lower: impl FnOnce(&mut Self)) {
+        let temporaries = self.builder.temporaries_in_use().len();
+        let (arrays, restorable) = (self.gathering.arrays_in_use, self.restorable.len());
+        lower(self);
+        let in_use = self.builder.temporaries_in_use().len();
+        self.builder
+            .release(temporaries.max(self.gathering.floor).min(in_use));
+        self.gathering.arrays_in_use = arrays;
+        self.restorable.truncate(restorable);
+    }
+
+    /// Lowers `body` with a local name standing for `value`.
+    fn with_local<T>(
+        &mut self,
+        local: usize,
+        value: Operand,
+        body: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = std::mem::replace(&mut self.locals[local], Binding::Value(value));
+        let result = body(self);
+        self.locals[local] = outer;
+        result
+    }
+
+    /// The rules are in error here. The result is never used.
+    fn fault(&mut self) -> Operand {
+        self.builder.jump(self.exits.fault);
+        Operand::ZERO
+    }
+
+    /// Leaves this state to the reference. The result is never used.
+    fn defer(&mut self) -> Operand {
+        self.builder.jump(self.exits.defer);
+        Operand::ZERO
+    }
+
+    /// Counts turns of a loop. A move that takes very many is left to the reference, which can be
+    /// interrupted and can tell an endless loop from a long one.
+    fn burn(&mut self, turns: Operand) {
+        let most = self.effort.fuel;
+        let turns = self.confine(turns, Interval::new(0, most), self.exits.defer);
+        self.update(self.fuel, Interval::new(0, most), Function::Subtract, turns);
+        let left = Operand::Held(self.fuel, Interval::ALL);
+        self.jump_if(left, Comparison::Less, Operand::ZERO, self.exits.defer);
+    }
+}

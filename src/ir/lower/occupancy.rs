@@ -1,0 +1,375 @@
+//! Where pieces are, and which piece is on a cell.
+//!
+//! With more than a few solid pieces, a program keeps an occupancy map while it runs: for each
+//! cell, the solid piece on it. Changes to the map go on a trail, from which they are taken back.
+
+use super::operand::{Interval, Operand};
+use super::set::Part;
+use super::{Lowering, Storage};
+use crate::ir::Function;
+use crate::ir::program::{Array, Comparison, Instruction, Label, Question, Register};
+use crate::ir::table::TableId;
+use crate::level::Piece;
+
+/// With so few solid pieces it is quicker to look at each.
+const FEW_PIECES: usize = 3;
+/// In the map, for `none` and for a solid tile.
+const CLOSED: i64 = -1;
+const TRAIL: usize = 1 << 15;
+
+#[derive(Default)]
+pub(super) enum Occupancy {
+    #[default]
+    Unused,
+    /// The program has turned out to need a map, and will be lowered again.
+    Wanted,
+    Kept(Map),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Map {
+    cells: Array,
+    /// The map with no piece on it.
+    empty: TableId,
+    /// For each change, a cell and what it held.
+    trail: Array,
+    length: Register,
+}
+
+impl Occupancy {
+    pub fn is_wanted(&self) -> bool {
+        matches!(self, Self::Wanted)
+    }
+
+    fn map(&self) -> Option<Map> {
+        match self {
+            Self::Kept(map) => Some(*map),
+            _ => None,
+        }
+    }
+
+    pub fn preset(&self) -> Option<(Array, TableId)> {
+        self.map().map(|map| (map.cells, map.empty))
+    }
+}
+
+impl<'a> Lowering<'a> {
+    pub fn keep_occupancy_map(&mut self) {
+        let board = self.instance.board();
+        let is_solid = |index| board.legend[board.entry_at(index) as usize].solid;
+        let cells = (0..board.volume()).map(|index| if is_solid(index) { CLOSED } else { 0 });
+        self.occupancy = Occupancy::Kept(Map {
+            empty: self.intern(0, [CLOSED].into_iter().chain(cells).collect()),
+            cells: self.builder.array(board.volume() + 1),
+            trail: self.builder.array(TRAIL),
+            length: self.builder.register(),
+        });
+    }
+
+    pub fn solid_kinds(&self) -> impl Iterator<Item = usize> + use<'a> {
+        let (kinds, members) = (&self.rules.kinds, &self.instance.kinds);
+        (0..kinds.len()).filter(move |&kind| kinds[kind].solid && !members[kind].is_empty())
+    }
+
+    pub fn solid_pieces(&self) -> usize {
+        self.solid_kinds()
+            .map(|kind| self.instance.kinds[kind].len())
+            .sum()
+    }
+
+    /// What the map holds for a cell, if there is a map: a piece, 0, or less for a closed cell.
+    pub fn mapped(&mut self, cell: Operand) -> Option<Operand> {
+        let Some(map) = self.occupancy.map() else {
+            let suits = matches!(self.storage, Storage::Packed(_))
+                && self.cells.size() <= self.effort.table_size
+                && self.solid_pieces() > FEW_PIECES;
+            if suits {
+                self.occupancy = Occupancy::Wanted;
+            }
+            return None;
+        };
+        Some(self.load(
+            map.cells,
+            cell,
+            Interval::new(CLOSED, self.pieces_of(None).high),
+        ))
+    }
+
+    /// Puts the solid pieces of the state on the map, or takes them off it.
+    pub fn draw_occupancy(&mut self, is_drawn: bool) {
+        let Some(map) = self.occupancy.map() else {
+            return;
+        };
+        self.assign(map.length, Operand::ZERO);
+        for kind in self.solid_kinds() {
+            self.each(&[self.all_of(kind)], &mut |lowering, piece| {
+                let position = lowering.position(piece);
+                let cells = lowering.footprint(piece, position, position);
+                let entry = if is_drawn { piece } else { Operand::ZERO };
+                lowering.each_part(&cells, |lowering, cell| {
+                    lowering.store(map.cells, cell, entry)
+                });
+            });
+        }
+    }
+
+    pub fn all_of(&self, kind: usize) -> Part {
+        let pieces = self.pieces_of(Some(kind));
+        Part::Range(
+            Operand::Constant(pieces.low),
+            Operand::Constant(pieces.high),
+        )
+    }
+
+    /// Lowers `body` for each cell of a footprint.
+    pub fn each_part(&mut self, parts: &[Part], mut body: impl FnMut(&mut Self, Operand)) {
+        for &part in parts {
+            self.each(&[part], &mut body);
+        }
+    }
+
+    /// A register from which the map can be restored, if there is a map.
+    pub fn save_occupancy(&mut self) -> Operand {
+        match self.occupancy.map() {
+            Some(map) => self.copy_of(map.length, Interval::new(0, TRAIL as i64)),
+            None => Operand::ZERO,
+        }
+    }
+
+    pub fn restore_occupancy(&mut self, saved: Operand) {
+        let Some(map) = self.occupancy.map() else {
+            return;
+        };
+        let (end, lengths) = (self.builder.label(), Interval::new(0, TRAIL as i64));
+        let length = Operand::Held(map.length, lengths);
+        self.jump_if(length, Comparison::Equal, saved, end);
+        self.repeat(|lowering, again| {
+            let [old, cell] = [(); 2].map(|()| {
+                lowering.update(map.length, lengths, Function::Subtract, Operand::ONE);
+                lowering.load(map.trail, length, Interval::ALL)
+            });
+            lowering.store(map.cells, cell, old);
+            lowering.jump_if(length, Comparison::Unequal, saved, again);
+        });
+        self.builder.bind(end);
+    }
+
+    /// Moves a piece between two places, either of which may be `none`. There is room for it.
+    pub fn relocate(&mut self, piece: Operand, from: Operand, to: Operand) {
+        if let Some(map) = self.occupancy.map() {
+            let is_solid = self.is_solid(piece);
+            self.when(is_solid, |lowering| {
+                for (position, old, new) in
+                    [(from, piece, Operand::ZERO), (to, Operand::ZERO, piece)]
+                {
+                    let cells = lowering.footprint(piece, position, position);
+                    lowering.each_part(&cells, |lowering, cell| {
+                        let cell = lowering.looked_up(cell);
+                        lowering.push(map.trail, map.length, cell);
+                        lowering.push(map.trail, map.length, old);
+                        lowering.store(map.cells, cell, new);
+                    });
+                }
+            });
+        }
+        let piece = self.some_piece(piece);
+        self.write(piece, 1, to);
+    }
+
+    /// An operand that is a piece or `none`, with its interval to match.
+    pub fn as_piece(&mut self, piece: Operand) -> Operand {
+        self.narrow(piece, Interval::new(0, self.pieces_of(None).high))
+    }
+
+    /// The same, for one that is known not to be `none`.
+    pub fn some_piece(&mut self, piece: Operand) -> Operand {
+        self.narrow(piece, Interval::new(1, self.pieces_of(None).high.max(1)))
+    }
+
+    /// What `attribute` gives for a piece, or `of_none`.
+    pub fn of_piece(
+        &mut self,
+        piece: Operand,
+        of_none: i64,
+        attribute: impl Fn(&Piece) -> i64,
+    ) -> Operand {
+        let (pieces, piece) = (&self.instance.pieces, self.as_piece(piece));
+        self.look_up(piece, |number| {
+            number
+                .checked_sub(1)
+                .map_or(of_none, |index| attribute(&pieces[index]))
+        })
+    }
+
+    pub fn is_solid(&mut self, piece: Operand) -> Operand {
+        let kinds = &self.rules.kinds;
+        self.of_piece(piece, 0, |piece| kinds[piece.kind].solid.into())
+    }
+
+    fn is_removable(&mut self, piece: Operand) -> Operand {
+        let kinds = &self.rules.kinds;
+        self.of_piece(piece, 1, |piece| kinds[piece.kind].removable.into())
+    }
+
+    /// Not 0 if a piece is on the grid.
+    pub fn presence(&mut self, piece: Operand) -> Operand {
+        match self.is_removable(piece) {
+            Operand::ZERO => Operand::ONE,
+            _ => self.position(piece),
+        }
+    }
+
+    /// The first cell of a piece, or `none`.
+    pub fn position(&mut self, piece: Operand) -> Operand {
+        let position = self.position_while_lifting(piece);
+        match self.is_removable(piece) {
+            Operand::ZERO => self.some_cell(position),
+            _ => position,
+        }
+    }
+
+    /// A cell that is known not to be `none`.
+    pub fn some_cell(&mut self, cell: Operand) -> Operand {
+        self.narrow(cell, Interval::new(1, self.cells.high.max(1)))
+    }
+
+    /// The same, in the middle of a `together`, when any piece may be off the grid.
+    fn position_while_lifting(&mut self, piece: Operand) -> Operand {
+        let piece = self.as_piece(piece);
+        if !self.is_symbolic() {
+            return self.read_code(piece, 1);
+        }
+        self.or_zero(|lowering, absent| {
+            lowering.jump_if_zero(piece, absent);
+            let slot = lowering.compute_with(Function::Subtract, piece, 1);
+            lowering.ask_for(slot, lowering.cells)
+        })
+    }
+
+    /// The cells that a piece covers if its first is `position`, and none at all if `guard` is 0.
+    pub fn footprint(&mut self, piece: Operand, position: Operand, guard: Operand) -> Vec<Part> {
+        let mut parts = vec![Part::One {
+            guard,
+            value: position,
+        }];
+        let limbs = self.of_piece(piece, 0, |piece| piece.limbs.len() as i64);
+        for limb in 0..self.interval(limbs).high as usize {
+            let offset = self.of_piece(piece, 0, |piece| {
+                piece.limbs.get(limb).copied().unwrap_or(0)
+            });
+            let has_limb = self.compute_with(Function::AtLeast, limbs, limb as i64 + 1);
+            let is_placed = self.compute_with(Function::Unequal, guard, 0);
+            parts.push(Part::One {
+                guard: self.compute(Function::Min, has_limb, is_placed),
+                value: self.compute(Function::Displace, position, offset),
+            });
+        }
+        parts
+    }
+
+    /// Jumps if a piece whose first cell is `position` would cover `cell`, which is not `none`.
+    pub fn jump_if_covers(
+        &mut self,
+        piece: Operand,
+        position: Operand,
+        cell: Operand,
+        target: Label,
+    ) {
+        let covered = self.footprint(piece, position, Operand::ONE);
+        self.each_part(&covered, |lowering, own| {
+            lowering.jump_if(own, Comparison::Equal, cell, target)
+        });
+    }
+
+    pub fn jump_unless_covers(&mut self, piece: Operand, cell: Operand, elsewhere: Label) {
+        let covered = self.builder.label();
+        self.jump_if_zero(cell, elsewhere);
+        let position = self.position(piece);
+        self.jump_if_covers(piece, position, cell, covered);
+        self.builder.jump(elsewhere);
+        self.builder.bind(covered);
+    }
+
+    pub fn lies_on(&mut self, piece: Operand, tile: usize) -> Operand {
+        let position = self.position(piece);
+        let covered = self.footprint(piece, position, Operand::ONE);
+        if covered.len() == 1 {
+            return self.is_tile(position, tile);
+        }
+        self.or_zero(|lowering, off| {
+            lowering.each_part(&covered, |lowering, cell| {
+                let is_on = lowering.is_tile(cell, tile);
+                lowering.jump_if_zero(is_on, off);
+            });
+            Operand::ONE
+        })
+    }
+
+    /// The first piece of a kind, or of any kind, that covers a cell; or `none`.
+    pub fn piece_at(&mut self, kind: Option<usize>, cell: Operand) -> Operand {
+        let kinds = kind.map_or(0..self.rules.kinds.len(), |kind| kind..kind + 1);
+        self.first_at(kinds.collect(), cell)
+    }
+
+    pub fn solid_piece_at(&mut self, cell: Operand) -> Operand {
+        self.first_at(self.solid_kinds().collect(), cell)
+    }
+
+    fn first_at(&mut self, mut kinds: Vec<usize>, cell: Operand) -> Operand {
+        kinds.retain(|&kind| !self.instance.kinds[kind].is_empty());
+        let count: usize = kinds
+            .iter()
+            .map(|&kind| self.instance.kinds[kind].len())
+            .sum();
+        if count > 1
+            && kinds.iter().all(|&kind| self.rules.kinds[kind].solid)
+            && let Some(entry) = self.mapped(cell)
+        {
+            let piece = self.compute_with(Function::Max, entry, 0);
+            let pieces = &self.instance.pieces;
+            let is_wanted = |number: usize| number > 0 && kinds.contains(&pieces[number - 1].kind);
+            return self.look_up(
+                piece,
+                |number| if is_wanted(number) { number as i64 } else { 0 },
+            );
+        }
+        let (mut merge, vacant) = (self.begin_merge(), self.builder.label());
+        let cell = self.looked_up(cell);
+        self.jump_if_zero(cell, vacant);
+        for kind in kinds {
+            if self.is_symbolic() && self.rules.kinds[kind].solid {
+                let (pieces, kind, cell) =
+                    (self.pieces_of(Some(kind)), kind as u32, self.register(cell));
+                let question = |to| Instruction::Ask(Question::Occupant { to, kind, cell });
+                let piece = self.produce(Interval::new(0, pieces.high), question);
+                self.when(piece, |lowering| lowering.deliver(&mut merge, piece));
+                continue;
+            }
+            self.each(&[self.all_of(kind)], &mut |lowering, piece| {
+                let (covered, next) = (lowering.builder.label(), lowering.builder.label());
+                let position = lowering.position_while_lifting(piece);
+                lowering.jump_if_covers(piece, position, cell, covered);
+                lowering.builder.jump(next);
+                lowering.builder.bind(covered);
+                lowering.deliver(&mut merge, piece);
+                lowering.builder.bind(next);
+            });
+        }
+        self.builder.bind(vacant);
+        self.deliver(&mut merge, Operand::ZERO);
+        self.end_merge(merge)
+    }
+
+    pub fn is_free(&mut self, cell: Operand) -> Operand {
+        if let Some(entry) = self.mapped(cell) {
+            return self.compute_with(Function::Equal, entry, 0);
+        }
+        self.or_zero(|lowering, closed| {
+            let is_open = lowering.is_open(cell);
+            lowering.jump_if_zero(is_open, closed);
+            let occupant = lowering.solid_piece_at(cell);
+            lowering.jump_unless_zero(occupant, closed);
+            Operand::ONE
+        })
+    }
+}

@@ -1,0 +1,19 @@
+//! The intermediate form: rules and one level, lowered to a register program.
+//!
+//! A level fixes nearly everything, so lowering does once what does not depend on the state. One
+//! instruction set serves the virtual machine, native code and symbolic execution. No program
+//! words an error: it only stops, and the reference then says what went wrong.
+
+mod builder;
+mod encoding;
+pub(crate) mod function;
+mod lower;
+pub(crate) mod program;
+mod run;
+mod table;
+
+pub(crate) use encoding::{decode, encode};
+pub(crate) use function::Function;
+pub(crate) use lower::{Effort, Storage, Target, Term, Trace};
+pub(crate) use program::{Exit, Program, Question, Register};
+pub(crate) use run::Registers;

@@ -1,0 +1,314 @@
+//! A register program, and how it is printed.
+
+use super::Function;
+use super::table::{Table, TableId};
+use crate::diagnostic::Span;
+use crate::reference::{Instance, Reason};
+use std::fmt;
+use std::sync::Arc;
+
+/// Some rules, specialised to one level. It starts at its first instruction, reads `input`, and
+/// appends to `output`.
+pub(crate) struct Program {
+    pub instance: Arc<Instance>,
+    pub code: Vec<Instruction>,
+    /// For each instruction, the statement or the rule that it came from.
+    pub spans: Vec<Span>,
+    pub tables: Vec<Table>,
+    /// How many registers there are, those of arrays included.
+    pub registers: usize,
+    /// The registers that are never written, with their values.
+    pub constants: Vec<(Register, i64)>,
+    /// An array that starts as a copy of a table. A run that ends as `Done` leaves it so.
+    pub preset: Option<(Array, TableId)>,
+    pub input: Array,
+    pub output: Array,
+    /// Its one element says how much of `output` was written.
+    pub written: Array,
+    /// The places at which a traced program can refuse a move.
+    pub refusals: Vec<(Reason, Span)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Register(pub u32);
+
+/// Where to jump. In a finished program it is the index of an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Label(pub u32);
+
+/// A run of registers that can be picked by a computed index. An index outside it ends the run
+/// with [`Exit::Defer`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Array {
+    pub first: u32,
+    pub length: u32,
+}
+
+/// How a run ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Exit {
+    Done,
+    /// The move does not exist, or the state is not allowed.
+    Refused,
+    /// The rules are in error. The reference words the report.
+    Fault,
+    /// The program cannot tell, as the move is very long or needs very much room.
+    Defer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Comparison {
+    Equal,
+    Unequal,
+    Less,
+    AtLeast,
+}
+
+/// A run of bits in a word: `mask` has as many low bits as the run is wide.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bits {
+    pub word: Register,
+    pub shift: Register,
+    pub mask: Register,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Instruction {
+    Move {
+        to: Register,
+        from: Register,
+    },
+    /// It is a fault if the function has no value, which cannot happen unless `may_fault`.
+    Compute {
+        to: Register,
+        function: Function,
+        left: Register,
+        right: Register,
+        may_fault: bool,
+    },
+    Lookup {
+        to: Register,
+        table: TableId,
+        index: Register,
+    },
+    Extract {
+        to: Register,
+        bits: Bits,
+    },
+    Insert {
+        bits: Bits,
+        from: Register,
+    },
+    Load {
+        to: Register,
+        array: Array,
+        index: Register,
+    },
+    Store {
+        array: Array,
+        index: Register,
+        from: Register,
+    },
+    /// Stores at `length`, and adds 1 to that.
+    Push {
+        array: Array,
+        length: Register,
+        from: Register,
+    },
+    Branch {
+        comparison: Comparison,
+        left: Register,
+        right: Register,
+        target: Label,
+    },
+    Jump(Label),
+    Switch {
+        index: Register,
+        targets: Box<[Label]>,
+    },
+    Stop(Exit),
+    Ask(Question),
+    /// Marks a place while a program is being built. A finished program has none.
+    Mark(Label),
+}
+
+/// How a program for symbolic execution gets at the state, which is only partly known.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Question {
+    Read {
+        to: Register,
+        slot: Register,
+    },
+    Write {
+        slot: Register,
+        from: Register,
+    },
+    /// The piece of a solid kind that covers a cell.
+    Occupant {
+        to: Register,
+        kind: u32,
+        cell: Register,
+    },
+    /// Refuses the move if a solid piece other than this one covers the cell.
+    RequireVacant {
+        piece: Register,
+        cell: Register,
+    },
+    /// Gives a piece of the kind that is on the cell, or is supposed to be until `Retract`.
+    Suppose {
+        to: Register,
+        kind: u32,
+        cell: Register,
+    },
+    Retract,
+    /// Gives a mark, to which the state can be restored or with which it can be compared.
+    Save {
+        to: Register,
+    },
+    Restore {
+        mark: Register,
+    },
+    HasChanged {
+        to: Register,
+        mark: Register,
+    },
+}
+
+impl Array {
+    pub fn element(self, index: usize) -> Register {
+        debug_assert!(index < self.length as usize);
+        Register(self.first + index as u32)
+    }
+
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.first as usize..(self.first + self.length) as usize
+    }
+}
+
+impl Comparison {
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Equal => Self::Unequal,
+            Self::Unequal => Self::Equal,
+            Self::Less => Self::AtLeast,
+            Self::AtLeast => Self::Less,
+        }
+    }
+}
+
+impl Instruction {
+    /// Where it may jump.
+    pub fn targets(&self) -> &[Label] {
+        match self {
+            Self::Branch { target, .. } | Self::Jump(target) => std::slice::from_ref(target),
+            Self::Switch { targets, .. } => targets,
+            _ => &[],
+        }
+    }
+
+    pub(super) fn targets_mut(&mut self) -> &mut [Label] {
+        match self {
+            Self::Branch { target, .. } | Self::Jump(target) => std::slice::from_mut(target),
+            Self::Switch { targets, .. } => targets,
+            _ => &mut [],
+        }
+    }
+}
+
+impl Program {
+    /// The registers as they are before the first run.
+    pub fn memory(&self) -> Vec<i64> {
+        let mut memory = vec![0; self.registers];
+        for &(register, value) in &self.constants {
+            memory[register.0 as usize] = value;
+        }
+        self.reset(&mut memory);
+        memory
+    }
+
+    /// Makes the registers fit for use again, after a run that was cut short.
+    pub fn reset(&self, memory: &mut [i64]) {
+        if let Some((array, table)) = self.preset {
+            memory[array.range()].copy_from_slice(&self.tables[table.index()].values);
+        }
+    }
+
+    /// False only if no run can find the rules in error.
+    pub fn may_fault(&self) -> bool {
+        self.code.iter().any(|instruction| match instruction {
+            Instruction::Compute { may_fault, .. } => *may_fault,
+            Instruction::Stop(exit) => matches!(exit, Exit::Fault | Exit::Defer),
+            _ => false,
+        })
+    }
+
+    /// The memory of its code and its tables.
+    pub fn bytes(&self) -> usize {
+        let entries: usize = self.tables.iter().map(|table| table.values.len()).sum();
+        size_of_val(&self.code[..]) + entries * size_of::<i64>()
+    }
+}
+
+impl fmt::Display for Program {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let name = |register: Register| {
+            let constant = self.constants.iter().find(|(own, _)| *own == register);
+            constant.map_or(format!("r{}", register.0), |(_, value)| value.to_string())
+        };
+        let run = |bits: Bits| {
+            let (word, shift, mask) = (name(bits.word), name(bits.shift), name(bits.mask));
+            format!("({word} >> {shift} & {mask})")
+        };
+        let element = |array: Array, index| format!("r{}[{}]", array.first, name(index));
+        for (index, instruction) in self.code.iter().enumerate() {
+            let text = match *instruction {
+                Instruction::Move { to, from } => format!("{} = {}", name(to), name(from)),
+                Instruction::Compute {
+                    to,
+                    function,
+                    left,
+                    right,
+                    ..
+                } => {
+                    format!(
+                        "{} = {function:?}({}, {})",
+                        name(to),
+                        name(left),
+                        name(right)
+                    )
+                }
+                Instruction::Lookup { to, table, index } => {
+                    format!("{} = table{}[{}]", name(to), table.index(), name(index))
+                }
+                Instruction::Extract { to, bits } => format!("{} = {}", name(to), run(bits)),
+                Instruction::Insert { bits, from } => format!("{} = {}", run(bits), name(from)),
+                Instruction::Load { to, array, index } => {
+                    format!("{} = {}", name(to), element(array, index))
+                }
+                Instruction::Store { array, index, from } => {
+                    format!("{} = {}", element(array, index), name(from))
+                }
+                Instruction::Push {
+                    array,
+                    length,
+                    from,
+                } => {
+                    format!("push {} = {}", element(array, length), name(from))
+                }
+                Instruction::Branch {
+                    comparison,
+                    left,
+                    right,
+                    target,
+                } => {
+                    let (left, right) = (name(left), name(right));
+                    format!("if {comparison:?}({left}, {right}) go to {}", target.0)
+                }
+                Instruction::Jump(target) => format!("go to {}", target.0),
+                ref other => format!("{other:?}"),
+            };
+            writeln!(out, "{index:4}  {text}")?;
+        }
+        Ok(())
+    }
+}
