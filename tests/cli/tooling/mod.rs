@@ -6,11 +6,14 @@ mod editor;
 mod fmt;
 mod grammar;
 mod library;
+mod limits;
 #[cfg(feature = "lsp")]
 mod lsp;
 #[cfg(feature = "lsp")]
 mod rename;
+mod resume;
 mod running;
+mod writing;
 
 use std::path::Path;
 

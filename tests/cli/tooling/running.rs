@@ -2,6 +2,11 @@
 
 use super::EASY_THEN_HARD;
 use crate::run::Folder;
+#[cfg(unix)]
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::Pid,
+};
 use serde_json::Value;
 use std::io::{BufRead, BufReader, Read};
 use std::process::Child;
@@ -38,12 +43,13 @@ impl Running {
     }
 
     #[cfg(unix)]
-    fn interrupt(&mut self) -> Option<i32> {
-        nix::sys::signal::kill(
-            nix::unistd::Pid::from_raw(self.child.id() as i32),
-            nix::sys::signal::SIGINT,
-        )
-        .unwrap();
+    fn send(&self, signal: Signal) {
+        kill(Pid::from_raw(self.child.id() as i32), signal).unwrap();
+    }
+
+    #[cfg(unix)]
+    fn stop(&mut self, signal: Signal) -> Option<i32> {
+        self.send(signal);
         self.child.wait().unwrap().code()
     }
 }
@@ -116,19 +122,25 @@ fn a_change_stops_a_long_search_and_ctrl_c_ends_the_watch() {
     let answer = running.next("answer");
     assert_eq!([&answer["level"], &answer["status"]], ["changed", "solved"]);
     #[cfg(unix)]
-    assert_eq!(running.interrupt(), Some(130));
+    assert_eq!(running.stop(Signal::SIGINT), Some(130));
 }
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_keeps_the_answers_so_far() {
+fn ctrl_c_and_sigterm_keep_the_answers_so_far() {
+    assert_answers_are_kept(Signal::SIGINT);
+    assert_answers_are_kept(Signal::SIGTERM);
+}
+
+#[cfg(unix)]
+fn assert_answers_are_kept(signal: Signal) {
     let folder = Folder::new().with("p.puzzle", EASY_THEN_HARD);
     // The signal may come before the hard level is begun, and then there is no answer for it.
     for pause in [10, 100, 1000, 10_000] {
         let mut running = Running::new(&folder, &["solve", "p.puzzle"]);
         assert_eq!(running.next("answer")["status"], "solved");
         std::thread::sleep(Duration::from_millis(pause));
-        assert_eq!(running.interrupt(), Some(3));
+        assert_eq!(running.stop(signal), Some(3));
         let (mut remarks, rest) = (String::new(), running.records.iter().collect::<Vec<_>>());
         running
             .child
@@ -210,4 +222,56 @@ fn levels_from_a_pipe_are_answered_as_they_arrive() {
         drop(pipe);
         assert_eq!(running.child.wait().unwrap().code(), Some(1), "{puzzle}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_hang_up_is_ignored_under_nohup() {
+    let folder = Folder::new().with("p.puzzle", EASY_THEN_HARD);
+    let mut child = std::process::Command::new("nohup")
+        .args([
+            env!("CARGO_BIN_EXE_daedal"),
+            "solve",
+            "p.puzzle",
+            "--threads",
+            "1",
+            "--time-limit",
+            "1s",
+        ])
+        .current_dir(folder.path())
+        .stdout(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap())
+        .lines()
+        .map(Result::unwrap);
+    assert!(lines.next().unwrap().starts_with("easy"));
+    kill(Pid::from_raw(child.id() as i32), Signal::SIGHUP).unwrap();
+    assert!(lines.last().unwrap().starts_with("last: cost"));
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn colour_follows_the_stream_that_is_written_to() {
+    let shut_in = "use \"sokoban\"\nlevel \"\"\"\n#####\n#$@.#\n#####\n\"\"\"\n";
+    let folder = Folder::new().with("p.puzzle", shut_in);
+    let terminal = std::fs::File::options()
+        .write(true)
+        .open("/dev/ptmx")
+        .unwrap();
+    let has_escapes = |flags: &[&str]| {
+        let mut command = folder.command(&[&["solve", "p.puzzle", "--why"], flags].concat());
+        command.env("TERM", "xterm").env_remove("NO_COLOR");
+        command.stderr(terminal.try_clone().unwrap());
+        command.output().unwrap().stdout.contains(&0x1B)
+    };
+    assert!(has_escapes(&["--color", "always"]));
+    assert!(!has_escapes(&[]));
+}
+
+#[test]
+fn zsh_goes_on_completing_flags_among_the_inputs() {
+    let script = Folder::new().run(&["completions", "zsh"]).stdout;
+    assert!(script.contains("\n'*:inputs") && !script.contains("\n'*::"));
 }

@@ -1,0 +1,107 @@
+//! The limits hold outside the search too, and reaching one costs no other level its answer.
+
+use crate::run::{Folder, Output, puzzle};
+
+/// A move of many seconds, in the second of three levels.
+const LONG_MOVE: &str = "param rounds = 1\nvar n: 0..1\nvar spare: 0..99\ngoal n == 1\n\
+    move up(i: 0..99) { repeat rounds { n = 1 - n }; spare = i; n = 1 }\n\
+    level\nlevel with rounds = 60000000\nlevel\n";
+
+fn reasons(output: &Output) -> Vec<String> {
+    let answers = output.records("answer");
+    let reasons = answers
+        .iter()
+        .filter_map(|answer| answer["reason"].as_str());
+    reasons.map(String::from).collect()
+}
+
+#[test]
+fn one_long_move_stops_at_either_limit() {
+    for (flag, amount, reason) in [
+        ("--time-limit", "300ms", "time"),
+        ("--memory-limit", "4M", "memory"),
+    ] {
+        let output = puzzle(
+            "solve",
+            LONG_MOVE,
+            &["--json", "--engine", "reference", flag, amount],
+        );
+        assert_eq!(output.values(), ["1", "unknown", "1"], "{output:?}");
+        assert_eq!((output.status, reasons(&output)), (3, vec![reason.into()]));
+    }
+    let output = puzzle("solve", LONG_MOVE, &["--json", "--memory-limit", "4M"]);
+    assert_eq!(output.values(), ["1", "unknown", "1"], "{output:?}");
+}
+
+#[test]
+fn a_level_that_is_stopped_while_it_is_set_up_is_unknown() {
+    let text = "param rounds = 1\nvar n: 0..1\nstart { repeat rounds { n = 0 } }\nmove up { n = 1 }\ngoal n == 1\n\
+        level with rounds = 60000000 expect cost 1\nlevel expect cost 1\n";
+    let output = puzzle("solve", text, &["--json", "--memory-limit", "4M"]);
+    assert_eq!(
+        (output.status, output.values()),
+        (3, vec!["unknown".into(), "1".into()])
+    );
+    assert_eq!(output.records("diagnostic")[0]["code"], "E090");
+
+    let output = puzzle("test", text, &["--memory-limit", "4M"]);
+    assert_eq!(
+        (output.status, &*output.stdout),
+        (3, "1 passed, 0 failed, 1 undecided\n")
+    );
+}
+
+/// Runs a shell's `set_up`, and then the program.
+#[cfg(unix)]
+pub fn after(set_up: &str, folder: &Folder, arguments: &str) -> Output {
+    let script = format!("{set_up}; exec \"$0\" {arguments}");
+    let output = std::process::Command::new("sh")
+        .args(["-c", &script, env!("CARGO_BIN_EXE_daedal")])
+        .current_dir(folder.path())
+        .output()
+        .unwrap();
+    Output {
+        status: output.status.code().unwrap_or(-1),
+        stdout: String::from_utf8(output.stdout).unwrap(),
+        stderr: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_limit_on_the_process_outranks_a_larger_flag() {
+    let wide = "param top = 0\nvar a[0..199]: 0..9\nmove up(i: 0..199) when a[i] < 9 { a[i] += 1 }\n\
+        goal (sum i in 0..199: a[i] * a[199 - i]) == top\nlevel with top = -1\nlevel\n";
+    let arguments = "solve p.puzzle --json --threads 1 --algorithm bfs --memory-limit 1T";
+    let output = after(
+        "ulimit -d 80000",
+        &Folder::new().with("p.puzzle", wide),
+        arguments,
+    );
+    assert_eq!(output.values(), ["unknown", "0"], "{output:?}");
+    assert_eq!(
+        (output.status, reasons(&output)),
+        (3, vec!["memory".into()])
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn reading_that_outgrows_the_memory_ends_with_a_report() {
+    let text = "tile floor '.'\nflag done\nmove finish { done = true }\ngoal done\n\
+        input { read side: int; grid side by side of '.'; level }\n";
+    let folder = Folder::new()
+        .with("p.puzzle", text)
+        .with("a.txt", "20000\n");
+    for (set_up, arguments) in [
+        ("true", "solve p.puzzle a.txt --memory-limit 20M"),
+        ("ulimit -d 80000", "solve p.puzzle a.txt"),
+        ("ulimit -d 80000", "check p.puzzle a.txt"),
+    ] {
+        let output = after(set_up, &folder, arguments);
+        assert!(
+            output.status == 3 && output.stderr.contains("E090"),
+            "{arguments}: {output:?}"
+        );
+    }
+}

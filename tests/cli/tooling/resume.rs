@@ -1,0 +1,68 @@
+//! `solve --resume`.
+
+use crate::run::{Folder, Output};
+
+const LEVELS: &str = "#####\n#@$.#\n#####\n\n#####\n#$@.#\n#####\n\n######\n#@$ .#\n######\n";
+
+fn solve(folder: &Folder, flags: &[&str]) -> Output {
+    folder.run(&[&["solve", "p.puzzle", "a.xsb", "--json"], flags].concat())
+}
+
+/// A folder whose `old.jsonl` is what `edit` makes of a run on all the levels.
+fn after_a_run(edit: impl Fn(&str) -> String) -> Folder {
+    let folder = Folder::new()
+        .with(
+            "p.puzzle",
+            "use \"sokoban\"\nparam most = 9\ncheck most > 0 else \"too few\"\n",
+        )
+        .with("a.xsb", LEVELS);
+    let earlier = solve(&folder, &[]);
+    assert_eq!(earlier.values(), ["1", "unsolvable", "2"], "{earlier:?}");
+    folder.with("old.jsonl", edit(&earlier.stdout))
+}
+
+#[test]
+fn only_levels_that_are_not_settled_are_solved() {
+    let resumed = |edit: fn(&str) -> String| {
+        let output = solve(&after_a_run(edit), &["--resume", "old.jsonl"]);
+        assert_eq!(output.status, 0, "{output:?}");
+        output.values()
+    };
+    assert_eq!(resumed(|all| all.into()), [""; 0]);
+    assert_eq!(resumed(|_| String::new()), ["1", "unsolvable", "2"]);
+    assert_eq!(
+        resumed(|all| all.replacen("\"solved", "\"unknown", 1)),
+        ["1"]
+    );
+    // A run that is killed may leave half a line.
+    assert_eq!(resumed(|all| all[..all.len() - 30].into()), ["2"]);
+}
+
+#[test]
+fn a_file_from_other_rules_or_input_is_refused() {
+    let same = || after_a_run(|all| all.into());
+    for (folder, flags) in [
+        (same(), &["--set", "most=8"][..]),
+        (
+            same().with(
+                "p.puzzle",
+                "use \"sokoban\"\nparam most = 9\nnever most < 3\n",
+            ),
+            &[],
+        ),
+        (
+            same().with("a.xsb", LEVELS.replace("@$ .", "@ $.")),
+            &["--level", "1"],
+        ),
+        (same().with("a.xsb", &LEVELS[..18]), &[]),
+        (after_a_run(|all| all.replace("fingerprint", "other")), &[]),
+        (after_a_run(|_| "level 1: R\n".into()), &[]),
+    ] {
+        let output = solve(&folder, &[flags, &["--resume", "old.jsonl"]].concat());
+        assert!(
+            output.status == 1 && output.values().is_empty(),
+            "{output:?}"
+        );
+        assert!(output.stdout.contains("cannot resume"), "{output:?}");
+    }
+}
