@@ -10,6 +10,9 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// So many entries of a legend are found sooner by looking through them than by hashing.
+const FEW_ENTRIES: usize = 32;
+
 /// A cell that holds a piece, or a tile whose number is limited.
 pub(super) struct Mark {
     pub symbol: Value,
@@ -31,6 +34,7 @@ pub(super) struct BoardBuilder<'a> {
     pub fill: Option<Value>,
     /// The tile of the cells that were filled in.
     pub padding: Option<usize>,
+    /// The entries of the legend after the first [`FEW_ENTRIES`].
     entries: FxHashMap<(usize, Value), u32>,
     /// The entry for each ASCII symbol that is known to need no mark; else `VOID`.
     plain: [u8; 256],
@@ -74,6 +78,18 @@ impl<'a> BoardBuilder<'a> {
             symbol,
             solid: self.rules.tiles[tile].is_always_solid(),
         };
+        let legend = &self.board.legend;
+        match legend
+            .iter()
+            .take(FEW_ENTRIES)
+            .position(|known| *known == square)
+        {
+            Some(entry) => return entry as u32,
+            None if legend.len() < FEW_ENTRIES => {
+                return Arc::make_mut(&mut self.board).introduce(square);
+            }
+            None => {}
+        }
         *self
             .entries
             .entry((tile, symbol))
@@ -123,8 +139,11 @@ impl<'a> BoardBuilder<'a> {
         }
         for at in special {
             // The first cell of a plain tile teaches the table its symbol.
-            match self.plain[usize::from(row.text.as_bytes()[at])] {
-                0 => self.write(first + at, row.slice(at..at + 1)),
+            let (byte, cell) = (row.text.as_bytes()[at], row.slice(at..at + 1));
+            let known = self.plain[usize::from(byte)];
+            match known {
+                0 if self.put(first + at, byte.into(), cell.span) => {}
+                0 => self.write(first + at, cell),
                 entry => Arc::make_mut(&mut self.board).set(first + at, entry.into()),
             }
         }

@@ -123,8 +123,8 @@ impl<'a> Reader<'a> {
         let Some(rest) = self.cursor.line().map(Text::trimmed) else {
             return false;
         };
-        let is_cell = |cell: Text| self.rules.symbol_written(cell.text).is_some();
-        (self.rules.grid.spaced || rest.cells(self.rules).next().is_some_and(is_cell))
+        let begins_with_cell = rest.text.starts_with(|first| self.symbols().has(first));
+        (self.rules.grid.spaced || begins_with_cell)
             && self
                 .extents(format.extents.iter().map(Option::as_ref), rest.span)
                 .is_ok_and(|wanted| {

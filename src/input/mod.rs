@@ -5,6 +5,7 @@
 //! can still be found.
 
 mod builder;
+mod census;
 mod collection;
 mod constants;
 mod cursor;
@@ -114,25 +115,8 @@ pub(crate) fn read(
     sources: &Sources,
     texts: &[Span],
 ) -> Levels {
-    let line_ends = |text: &Span| {
-        sources
-            .text(*text)
-            .bytes()
-            .filter(|byte| *byte == b'\n')
-            .count()
-    };
-    // Only a very large input need have its lines counted.
-    let bytes: usize = texts.iter().map(|text| text.range().len()).sum();
-    if bytes > limits::LINES && texts.iter().map(line_ends).sum::<usize>() > limits::LINES {
-        let error = Diagnostic::new(
-            Code::TooLarge,
-            format!("this input has more than {} lines", limits::LINES),
-        );
-        return Levels::refused(
-            error
-                .label(texts[0].part(0, 0), "it begins here")
-                .help("split it"),
-        );
+    if let Some(error) = census::refusal(rules, sources, texts) {
+        return Levels::refused(error);
     }
     let lines = texts
         .iter()

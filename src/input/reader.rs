@@ -7,7 +7,7 @@ use super::lines::{Lines, Supply};
 use super::notes::Symbols;
 use super::text::Text;
 use crate::diagnostic::{Code, Diagnostic, Span, plural, quoted};
-use crate::level::Board;
+use crate::level::{Board, Datum};
 use crate::reference::{Instance, Machine};
 use crate::rules::*;
 use bumpalo::Bump;
@@ -157,6 +157,13 @@ impl<'a> Reader<'a> {
     }
 
     pub fn evaluate(&self, expr: &Expr) -> Read<Value> {
+        // Most sizes and counts are a number or a name, and need no evaluator to be set up.
+        let constants = &self.instance.level.constants;
+        match expr.op {
+            Op::Literal(value) => return Ok(value),
+            Op::Constant(id) if let Some(Datum::One(value)) = constants[id] => return Ok(value),
+            _ => {}
+        }
         self.machine()
             .evaluate(expr)
             .map_err(|error| self.so_far(error))

@@ -301,3 +301,12 @@ fn the_largest_limits() {
         "4000000 levels",
     );
 }
+
+#[test]
+fn too_many_levels_are_refused_before_any_is_answered() {
+    let output = Folder::new()
+        .with("many.txt", "SE\n\n".repeat(4_000_001))
+        .run(&["solve", "ice", "many.txt", "--json"]);
+    assert_eq!(output.values(), [""; 0]);
+    assert_refused(output, "E005", "4000000 levels");
+}
