@@ -20,6 +20,8 @@ pub(crate) struct Best<'e> {
     pub(super) explored: &'e Explored<'e>,
     /// Each node holds the fewest moves from it to a goal, and each edge its index in the whole graph.
     pub(super) graph: DiGraph<u32, Way>,
+    /// Which node of the whole graph each node is.
+    pub(super) states: Vec<NodeIndex>,
     pub(super) start: NodeIndex,
 }
 
@@ -72,7 +74,9 @@ impl<'e> Best<'e> {
         queue
             .iter()
             .for_each(|goal| kept[goal.index()] = graph.add_node(0));
+        let mut states = Vec::new();
         while let Some(node) = queue.pop_front() {
+            states.push(node);
             let (target, mut tight) = (kept[node.index()], Vec::new());
             for edge in whole.edges_directed(node, Incoming) {
                 let through = distances[edge.source().index()]
@@ -103,6 +107,7 @@ impl<'e> Best<'e> {
         Ok(Some(Self {
             explored,
             graph,
+            states,
             start: kept[0],
         }))
     }

@@ -1,8 +1,9 @@
 //! The figures that `analyze` reports.
 
-use super::{Best, Count, Explored, Mechanic};
+use super::{Best, Count, Explored, Grade, Mechanic};
 use crate::diagnostic::Diagnostic;
 use crate::reference::Replay;
+use crate::rules::Rules;
 use crate::search::Stop;
 
 /// If `stop` is set, each count is a lower bound and nothing is known of best solutions.
@@ -19,6 +20,7 @@ pub(crate) struct Survey {
     pub solution: Option<Replay>,
     /// The states that every solution passes through, as numbers of moves of `solution`.
     pub bottlenecks: Vec<usize>,
+    pub grade: Option<Grade>,
     /// Each move, then each tile that has a hook.
     pub mechanics: Vec<(Mechanic, Need)>,
 }
@@ -42,6 +44,19 @@ pub(crate) enum Need {
 }
 
 impl Survey {
+    /// The names of the mechanics that every solution uses.
+    pub fn needed<'r>(&self, rules: &'r Rules) -> Vec<&'r str> {
+        let needed = self
+            .mechanics
+            .iter()
+            .filter(|(_, need)| *need == Need::Needed);
+        let name = |&(mechanic, _): &(Mechanic, Need)| match mechanic {
+            Mechanic::Move(rule) => rules.moves[rule].name.as_str(),
+            Mechanic::Tile(tile) => &rules.tiles[tile].name,
+        };
+        needed.map(name).collect()
+    }
+
     pub fn new(explored: &Explored) -> Result<Self, Diagnostic> {
         let (rules, is_complete) = (&explored.instance.rules, explored.stop.is_none());
         let dead_ends = explored.dead_ends();
@@ -94,6 +109,7 @@ impl Survey {
                 .as_ref()
                 .map(|path| explored.bottlenecks(path))
                 .unwrap_or_default(),
+            grade: best.as_ref().map(Best::grade),
             mechanics: mechanics.map(need).collect::<Result<_, Diagnostic>>()?,
         })
     }

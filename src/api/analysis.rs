@@ -1,10 +1,10 @@
 //! What the whole state graph of a level shows.
 
 use super::{Error, Level};
-use crate::analysis::{Count, Explored, Obstacles, Survey};
-use crate::diagnostic::Style;
+use crate::analysis::{Count, Explored, Folding, Likeness, Obstacles, Survey};
+use crate::diagnostic::{Code, Diagnostic, Style};
 use crate::reference::Instance;
-use crate::render::{Why, WhyRecord, survey_record, survey_text};
+use crate::render::{Diagram, Row, Why, WhyRecord, survey_record, survey_text, table};
 use crate::rules::{Number, Verdict};
 use crate::solve::Options;
 use serde::{Serialize, Serializer};
@@ -44,6 +44,30 @@ impl Level {
             instance: Arc::clone(self.instance()),
             survey: survey.map_err(|error| self.error(error))?,
         })
+    }
+
+    /// The state graph in Graphviz's DOT language, as `daedal graph` writes it, with the moves named
+    /// in `fold` folded away. Nothing if a limit is reached first.
+    ///
+    /// ```
+    /// let level = daedal::Puzzle::shipped("sokoban").unwrap().levels().remove(0)?;
+    /// let dot = level.to_dot(&["walk"], &daedal::Options::default())?.unwrap();
+    /// assert_eq!(dot.matches(" -> ").count(), 2);
+    /// # Ok::<(), daedal::Error>(())
+    /// ```
+    pub fn to_dot(&self, fold: &[&str], options: &Options) -> Result<Option<String>, Error> {
+        let (session, instance) = (self.session(options), self.instance());
+        let folded = Folding::moves_named(&instance.rules, fold.iter().copied());
+        let folded = folded
+            .map_err(|complaint| self.error(Diagnostic::new(Code::UnknownName, complaint)))?;
+        let explored =
+            Explored::new(&session, instance, usize::MAX).map_err(|error| self.error(error))?;
+        if explored.stop.is_some() {
+            return Ok(None);
+        }
+        let folding = Folding::new(&explored, &folded);
+        let diagram = Diagram::new(&explored, &folding).map_err(|error| self.error(error))?;
+        Ok(Some(diagram.dot()))
     }
 
     /// Says what stands in the way, if the level is proved unsolvable within the limits.
@@ -98,6 +122,46 @@ impl Analysis {
     /// The optimum of the first objective, if the graph is complete and has a goal.
     pub fn value(&self) -> Option<Number> {
         Some(self.survey.solution.as_ref()?.value(&self.instance.rules))
+    }
+
+    /// The moves of the first best solution at which a player can go wrong, if there is one.
+    pub fn decisions(&self) -> Option<usize> {
+        Some(self.survey.grade?.decisions)
+    }
+
+    /// A player who moves at random, but never straight back, plays a best solution of fewest moves
+    /// once in two to the power of this many games. It is rounded to a tenth.
+    pub fn difficulty(&self) -> Option<f64> {
+        Some(self.survey.grade?.difficulty)
+    }
+
+    /// The names of the moves, and of the tiles with hooks, that every solution uses.
+    pub fn needed(&self) -> Vec<&str> {
+        self.survey.needed(&self.instance.rules)
+    }
+
+    /// Whether this level is the other, perhaps turned or reflected, and has the same figures.
+    pub fn repeats(&self, other: &Self) -> bool {
+        let likeness = |analysis: &Self| Likeness::new(&analysis.instance, &analysis.survey);
+        likeness(self).is_some_and(|own| Some(own) == likeness(other))
+    }
+
+    /// A row for each level, as `analyze --table` prints them.
+    ///
+    /// ```
+    /// use daedal::{Analysis, Options, Puzzle};
+    ///
+    /// let mut pack = Vec::new();
+    /// for level in Puzzle::shipped("sokoban").unwrap().read("pack", "#@$.#\n\n#.$@#\n") {
+    ///     pack.push(level?.analyze(&Options::default())?);
+    /// }
+    /// assert_eq!(Analysis::table(&pack).lines().count(), 3);
+    /// assert!(pack[1].repeats(&pack[0]) && pack[0].needed() == ["push"]);
+    /// # Ok::<(), daedal::Error>(())
+    /// ```
+    pub fn table<'a>(levels: impl IntoIterator<Item = &'a Self>) -> String {
+        let row = |analysis: &Self| Row::new(&analysis.instance, &analysis.survey);
+        table(&levels.into_iter().map(row).collect::<Vec<_>>())
     }
 
     /// How many best solutions there are, if the graph is complete. `u64::MAX` stands for that

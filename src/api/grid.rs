@@ -8,7 +8,7 @@ use std::fmt;
 /// A level's drawing: one of the puzzle's symbols in each cell. It displays as its rows.
 ///
 /// ```
-/// use daedal::Grid;
+/// use daedal::{Grid, Options, Puzzle};
 ///
 /// let mut grid = Grid::new(6, 3, '#');
 /// for (x, symbol) in [(1, '@'), (2, ' '), (3, '$'), (4, '.')] {
@@ -16,6 +16,10 @@ use std::fmt;
 /// }
 /// assert_eq!(grid.to_string(), "######\n#@ $.#\n######\n");
 ///
+/// let level = Puzzle::shipped("sokoban").unwrap().level(&grid)?;
+/// assert_eq!(level.solve(&Options::default())?.moves(), ["r", "R"]);
+/// assert_eq!(level.grid(), Some(grid));
+/// # Ok::<(), daedal::Error>(())
 /// ```
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Grid(pub(super) SymbolGrid);

@@ -3,27 +3,33 @@
 mod analysis;
 mod answer;
 mod authoring;
+mod design;
 mod editing;
 mod error;
 mod expectation;
 mod format;
 mod game;
+#[path = "../generate/mod.rs"]
+pub(crate) mod generate;
 mod grid;
 mod level;
 mod position;
 mod puzzle;
 mod value;
 
+pub use crate::level::Cell;
 pub use analysis::{Analysis, Explanation};
 pub use answer::Answer;
 pub use authoring::{LevelText, Swatch};
+pub use design::Design;
 pub use editing::{Completion, Hover, completions, hover};
 pub use error::{Error, Place, Report};
 pub use expectation::{Expectation, Ruling};
 pub use format::format;
 pub use game::{Button, Game, Key, Picture, Standing};
+pub use generate::{Generate, GenerateProgress, Seek, Shrink};
 pub use grid::Grid;
 pub use level::Level;
 pub use position::{MoveError, Piece, Position, Refusal, Variable};
 pub use puzzle::Puzzle;
-pub use value::{Cell, Symbol, Value};
+pub use value::{Symbol, Value};

@@ -47,7 +47,7 @@ pub struct Piece<'a> {
     pub kind: &'a str,
     /// The symbol that it was drawn with, unless the rules placed it.
     pub symbol: Option<Symbol>,
-    /// The cells that it covers; none while it is off the grid.
+    /// The cells that it covers, head first; none while it is off the grid.
     pub cells: Vec<Cell>,
 }
 
@@ -206,7 +206,7 @@ impl Position {
         self.instance.board().size
     }
 
-    /// The name of the tile in a cell, if there is such a cell.
+    /// The name of the tile that is now in a cell, if there is such a cell.
     pub fn tile(&self, cell: impl Into<Cell>) -> Option<&str> {
         let parts = cell.into().parts();
         if parts
@@ -217,7 +217,9 @@ impl Position {
             return None;
         }
         let [x, y, z] = parts.map(|part| part as i64);
-        let square = self.instance.board().square(rules::point(x, y, z))?;
+        let square = self
+            .instance
+            .square_in(&self.replay.end, rules::point(x, y, z))?;
         Some(&self.instance.rules.tiles[square.tile].name)
     }
 
@@ -226,15 +228,25 @@ impl Position {
         let instance = &*self.instance;
         let mut slots: Vec<usize> = (0..instance.pieces.len()).collect();
         slots.sort_by_key(|&slot| self.replay.identities[slot]);
+        let cells = |slot| {
+            let parts = instance
+                .parts(slot)
+                .filter(|&part| self.replay.end[part] != NONE);
+            parts
+                .flat_map(|part| instance.footprint(part, self.replay.end[part]))
+                .map(Cell::unpack)
+                .collect()
+        };
         let piece = |(slot, first): (usize, &crate::level::Piece)| Piece {
             kind: &instance.rules.kinds[first.kind].name,
             symbol: (first.glyph != NONE).then_some(Symbol(first.glyph)),
-            cells: match self.replay.end[slot] {
-                NONE => Vec::new(),
-                cell => instance.footprint(slot, cell).map(Cell::unpack).collect(),
-            },
+            cells: cells(slot),
         };
-        slots.into_iter().zip(&instance.pieces).map(piece).collect()
+        let pieces = slots.into_iter().zip(&instance.pieces);
+        pieces
+            .filter(|(_, first)| instance.rules.kinds[first.kind].body_of.is_none())
+            .map(piece)
+            .collect()
     }
 
     /// Every flag and variable, and every element of each array and set, in declared order.
@@ -242,7 +254,16 @@ impl Position {
         let instance = &*self.instance;
         let value = |value, of| Value::new(value, of, instance, &self.replay.identities);
         let mut found = Vec::new();
-        for (variable, array) in instance.rules.variables.iter().zip(&instance.arrays) {
+        for (id, (variable, array)) in instance
+            .rules
+            .variables
+            .iter()
+            .zip(&instance.arrays)
+            .enumerate()
+        {
+            if instance.rules.terrain == Some(id) {
+                continue;
+            }
             for slot in array.slots.clone() {
                 let indices = array.indices(slot).into_iter().zip(&variable.axes);
                 found.push(Variable {

@@ -1,9 +1,10 @@
 //! A checked puzzle.
 
 use super::level::Collection;
-use super::{Error, Level, Report};
+use super::{Error, Grid, Level, Report};
 use crate::check::{self, PuzzleFile};
 use crate::diagnostic::{Code, Diagnostic, Sources};
+use crate::generate::read_grid;
 use crate::input::{self, Levels};
 use crate::rules::{Rules, Term};
 use crate::solve::Sharing;
@@ -123,6 +124,20 @@ impl Puzzle {
             self.sources.clone(),
             true,
         )
+    }
+
+    /// Makes the level that a `level` block with this grid would. For a puzzle with no grid, or
+    /// one of a declared size, give `Grid::default()`. Reports call the grid `<grid>`.
+    pub fn level(&self, grid: &Grid) -> Result<Level, Error> {
+        let mut sources = self.sources.clone();
+        let level = read_grid(&self.rules, &self.settings, &grid.0, &mut sources);
+        let level = level.map_err(|errors| Error::new(errors, &sources))?;
+        let collection = Collection {
+            sources,
+            sharing: Arc::new(Sharing::new(&self.rules, &[&level])),
+            is_written: false,
+        };
+        Level::new(&self.rules, level, &Arc::new(collection))
     }
 
     /// Reads the levels of an input, in the puzzle's format. Reports call it `name`. A bad level

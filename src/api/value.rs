@@ -1,20 +1,10 @@
 //! The values of the language, as the library hands them out.
 
+use crate::level::Cell;
 use crate::reference::Instance;
 use crate::rules::{self, NONE, Number, Type};
 use crate::syntax::tree;
 use std::fmt;
-
-/// A place on a grid, counted from 0 at the top left of the first layer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Cell {
-    /// The column.
-    pub x: usize,
-    /// The row.
-    pub y: usize,
-    /// The layer.
-    pub z: usize,
-}
 
 /// What stands for one cell in a written grid: a character, or a whole number.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,30 +30,6 @@ pub enum Value {
     Piece(usize),
     /// A member of an `enum`, by name.
     Member(String),
-}
-
-impl Cell {
-    /// `cell` must not be `NONE`.
-    pub(super) fn unpack(cell: rules::Value) -> Self {
-        let [x, y, z] = rules::coordinates(cell).map(|part| part as usize);
-        Self { x, y, z }
-    }
-
-    pub(super) fn parts(self) -> [usize; 3] {
-        [self.x, self.y, self.z]
-    }
-}
-
-impl From<(usize, usize)> for Cell {
-    fn from((x, y): (usize, usize)) -> Self {
-        Self { x, y, z: 0 }
-    }
-}
-
-impl From<(usize, usize, usize)> for Cell {
-    fn from((x, y, z): (usize, usize, usize)) -> Self {
-        Self { x, y, z }
-    }
 }
 
 impl From<char> for Symbol {

@@ -31,6 +31,7 @@ mod operator;
 mod pitfall;
 mod pool;
 mod repeats;
+mod requested;
 mod rule;
 mod scope;
 mod search;
@@ -47,6 +48,7 @@ mod walk;
 pub(crate) use assemble::{Finder, PuzzleFile};
 pub(crate) use builtin::{ATTRIBUTES, BUILT_INS};
 pub(crate) use index::{Entry, Index};
+pub(crate) use requested::check_with_claims;
 pub(crate) use setting::check_setting;
 
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
@@ -68,6 +70,15 @@ pub(crate) struct CheckedPuzzle {
 pub(crate) fn check(root: PuzzleFile, find: Finder, sources: &mut Sources) -> CheckedPuzzle {
     let mut diagnostics = Vec::new();
     let assembly = assemble::assemble(root, find, sources, &mut diagnostics);
+    check_assembly(assembly, diagnostics, sources)
+}
+
+/// `diagnostics` are the mistakes that have been found in reading the files.
+fn check_assembly(
+    assembly: assemble::Assembly,
+    diagnostics: Vec<Diagnostic>,
+    sources: &Sources,
+) -> CheckedPuzzle {
     let mut checker = Checker {
         diagnostics,
         heritage: assembly.heritage,

@@ -99,6 +99,7 @@ impl<'a> Checker<'a> {
 
     /// `cell on tile`.
     pub(super) fn cell_on(&mut self, cell: Expr, tile: usize, span: Span) -> Checked<Expr> {
+        self.needs.tiles.insert(tile);
         let build = Build(span);
         if self.is_constant_tile(tile) {
             return Ok(Op::CellOn(Box::new(cell), tile).at(span));

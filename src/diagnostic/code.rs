@@ -95,6 +95,10 @@ codes! {
     IllegalMove = "E081",
     /// A state graph too large to draw.
     GraphTooLarge = "E082",
+    /// A level from which no other can be made as asked.
+    NothingToChange = "E083",
+    /// `generate` found no level to offer.
+    NothingFound = "E084",
     /// A limit or an interrupt ended some work other than a search.
     Stopped = "E090",
     /// Daedal caught itself in a mistake.
@@ -117,6 +121,8 @@ codes! {
     PlainGrid = "W013",
     /// A goal that holds because a level lacks what it is about.
     VacuousGoal = "W014",
+    /// A level of a pack that is another, turned or reflected.
+    RepeatedLevel = "W020",
 }
 
 impl Code {

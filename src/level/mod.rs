@@ -1,9 +1,13 @@
 //! A level as plain data: a board, the pieces on it, and the values that came with it.
 
 mod board;
+mod cell;
+mod outline;
 mod symbols;
 
 pub(crate) use board::{Board, Cells, Square, VOID, Wall};
+pub use cell::Cell;
+pub(crate) use outline::Outline;
 pub(crate) use symbols::SymbolGrid;
 
 use crate::diagnostic::Span;

@@ -1,20 +1,22 @@
 //! A state graph as DOT and as JSON.
 
-use crate::analysis::{Best, Explored, Sketch};
+use crate::analysis::{Best, Explored, Folding, Sketch};
 use crate::diagnostic::{Diagnostic, printable};
 use crate::output::{LevelId, Named, level_title};
 use crate::reference::Machine;
 use crate::rules::{Counter, NONE, Number, coordinates};
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 /// A complete graph, and what is to be marked on it.
 pub(crate) struct Diagram<'a> {
     explored: &'a Explored<'a>,
+    /// Each group is one node of the diagram, and is drawn as its first state.
+    folding: &'a Folding,
     dead_ends: Vec<NodeIndex>,
-    best_nodes: FxHashSet<NodeIndex>,
+    best_nodes: FxHashSet<usize>,
     arrows: Vec<Arrow>,
 }
 
@@ -49,55 +51,63 @@ struct NodeRecord {
     pieces: Named<Vec<Option<[i64; 3]>>>,
     variables: Named<String>,
     picture: String,
+    states: usize,
 }
 
 impl<'a> Diagram<'a> {
-    pub fn new(explored: &'a Explored<'a>) -> Result<Self, Diagnostic> {
-        let (graph, rules) = (&explored.graph, &explored.instance.rules);
+    pub fn new(explored: &'a Explored<'a>, folding: &'a Folding) -> Result<Self, Diagnostic> {
+        let (graph, instance) = (&explored.graph, explored.instance);
         let path = Best::new(explored)?.map(|best| best.first_path());
         let best_edges: FxHashSet<EdgeIndex> = path.iter().flatten().copied().collect();
-        let mut best_nodes: FxHashSet<NodeIndex> = path.iter().map(|_| NodeIndex::new(0)).collect();
-        let (mut machine, mut arrows) = (Machine::new(explored.instance), Vec::new());
-        for node in graph.node_indices() {
+        let mut best_nodes: FxHashSet<usize> = path.iter().map(|_| 0).collect();
+        let mut machine = Machine::new(instance);
+        let mut arrows: Vec<Arrow> = Vec::new();
+        // For each arrow's ends and label: its number, and the state that it was first drawn from.
+        let mut drawn: FxHashMap<_, (usize, NodeIndex)> = FxHashMap::default();
+        for &node in folding.groups.iter().flatten() {
             let state = explored.state(node);
             for edge in graph.edges(node) {
-                let (action, is_best) = (
-                    explored.edge_label(edge.weight()).action,
-                    best_edges.contains(&edge.id()),
-                );
+                let action = explored.edge_label(edge.weight()).action;
+                if folding.hides(instance.actions[action].rule, node, edge.target()) {
+                    continue;
+                }
+                let (from, to) = (folding.group_of(node), folding.group_of(edge.target()));
+                let is_best = best_edges.contains(&edge.id());
+                best_nodes.extend(is_best.then_some(to));
                 machine.load(&state);
                 let label = machine.label(action)?;
                 machine.play(&state, action).map(drop)?;
-                let cost = |&counter: &usize| {
-                    let Counter {
-                        name, is_decimal, ..
-                    } = &rules.counters[counter];
-                    (
-                        name.clone(),
-                        Number::new(machine.tally[counter], *is_decimal),
-                    )
-                };
-                let costs = rules.objectives.iter().map(cost).collect();
+                let key = (from, to, label.clone(), machine.tally.clone());
+                let &mut (number, first) = drawn.entry(key).or_insert((arrows.len(), node));
+                // The same move from another state of the group is the same arrow.
+                if first != node {
+                    arrows[number].is_best |= is_best;
+                    continue;
+                }
                 arrows.push(Arrow {
-                    from: node.index(),
-                    to: edge.target().index(),
+                    from,
+                    to,
                     label,
-                    costs,
+                    costs: costs(&machine),
                     is_best,
                 });
-                best_nodes.extend(is_best.then(|| edge.target()));
             }
         }
         Ok(Self {
             explored,
+            folding,
             dead_ends: explored.dead_ends(),
             best_nodes,
             arrows,
         })
     }
 
-    fn is_dead_end(&self, node: NodeIndex) -> bool {
-        self.dead_ends.binary_search(&node).is_ok()
+    fn is_goal(&self, group: &[NodeIndex]) -> bool {
+        group.iter().any(|&node| self.explored.is_goal(node))
+    }
+
+    fn is_dead_end(&self, group: &[NodeIndex]) -> bool {
+        self.dead_ends.binary_search(&group[0]).is_ok()
     }
 
     pub fn dot(&self) -> String {
@@ -112,17 +122,17 @@ impl<'a> Diagram<'a> {
                 "{title}\ndouble frame: start · green: goal · red: dead end · blue: a best solution\n"
             )),
         );
-        for node in explored.graph.node_indices() {
+        for (id, group) in self.folding.groups.iter().enumerate() {
             let marks = [
-                (node.index() == 0, "start", ", peripheries=2"),
-                (explored.is_goal(node), "goal", ", fillcolor=\"#c9f0d4\""),
+                (id == 0, "start", ", peripheries=2"),
+                (self.is_goal(group), "goal", ", fillcolor=\"#c9f0d4\""),
                 (
-                    self.is_dead_end(node),
+                    self.is_dead_end(group),
                     "dead-end",
                     ", fillcolor=\"#fbd9d6\"",
                 ),
                 (
-                    self.best_nodes.contains(&node),
+                    self.best_nodes.contains(&id),
                     "best",
                     ", color=\"#2563eb\", penwidth=2",
                 ),
@@ -130,10 +140,9 @@ impl<'a> Diagram<'a> {
             let marks = marks.iter().filter(|(applies, ..)| *applies);
             let (classes, looks): (Vec<&str>, String) =
                 marks.map(|&(_, class, look)| (class, look)).unzip();
-            let label = quote(&(sketch.picture(&explored.state(node)) + "\n"));
+            let label = quote(&(sketch.picture(&explored.state(group[0])) + "\n"));
             dot += &format!(
-                "  {} [label={label}, class=\"{}\"{looks}];\n",
-                node.index(),
+                "  {id} [label={label}, class=\"{}\"{looks}];\n",
                 classes.join(" ")
             );
         }
@@ -168,8 +177,8 @@ impl<'a> Diagram<'a> {
     pub fn record(&self) -> impl Serialize {
         let (explored, instance) = (self.explored, self.explored.instance);
         let (sketch, rules) = (Sketch::new(instance), &instance.rules);
-        let node = |node: NodeIndex| {
-            let state = explored.state(node);
+        let node = |(id, group): (usize, &Vec<NodeIndex>)| {
+            let state = explored.state(group[0]);
             let pieces = rules
                 .kinds
                 .iter()
@@ -181,22 +190,38 @@ impl<'a> Diagram<'a> {
                     (kind.name.clone(), cells.collect())
                 });
             NodeRecord {
-                id: node.index(),
-                start: node.index() == 0,
-                goal: explored.is_goal(node),
-                dead_end: self.is_dead_end(node),
-                best: self.best_nodes.contains(&node),
+                id,
+                start: id == 0,
+                goal: self.is_goal(group),
+                dead_end: self.is_dead_end(group),
+                best: self.best_nodes.contains(&id),
                 pieces: pieces.collect(),
                 variables: Named(instance.variables(&state)),
                 picture: sketch.picture(&state),
+                states: group.len(),
             }
         };
         GraphRecord {
             level: LevelId::new(instance),
-            nodes: explored.graph.node_indices().map(node).collect(),
+            nodes: self.folding.groups.iter().enumerate().map(node).collect(),
             edges: &self.arrows,
         }
     }
+}
+
+/// What the move that `machine` has just made adds to each objective.
+fn costs(machine: &Machine) -> Named<Number> {
+    let rules = &machine.instance.rules;
+    let cost = |&counter: &usize| {
+        let Counter {
+            name, is_decimal, ..
+        } = &rules.counters[counter];
+        (
+            name.clone(),
+            Number::new(machine.tally[counter], *is_decimal),
+        )
+    };
+    rules.objectives.iter().map(cost).collect()
 }
 
 /// A DOT string that shows just this text, its lines set to the left.

@@ -16,6 +16,7 @@ mod storyboard;
 mod survey;
 mod svg;
 mod swatch;
+mod table;
 mod trail;
 mod why;
 
@@ -28,6 +29,7 @@ pub(crate) use storyboard::storyboard;
 pub(crate) use survey::{survey_record, survey_text};
 pub(crate) use svg::svg;
 pub(crate) use swatch::swatches;
+pub(crate) use table::{Row, table};
 pub(crate) use why::{Why, WhyRecord};
 
 /// Puts `margin` before each line that is not empty, and a line end after each line.

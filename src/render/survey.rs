@@ -112,6 +112,8 @@ struct AnalysisRecord<'a> {
     moves: Option<&'a [String]>,
     bottlenecks: Option<&'a [usize]>,
     mechanics: Vec<MechanicRecord<'a>>,
+    decisions: Option<usize>,
+    difficulty: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -160,6 +162,8 @@ pub(crate) fn survey_record<'a>(instance: &'a Instance, survey: &'a Survey) -> i
         moves: solution.map(|solution| &solution.labels[..]),
         bottlenecks: solution.map(|_| &survey.bottlenecks[..]),
         mechanics: survey.mechanics.iter().map(mechanic).collect(),
+        decisions: survey.grade.map(|grade| grade.decisions),
+        difficulty: survey.grade.map(|grade| grade.difficulty),
     }
 }
 

@@ -1,9 +1,11 @@
 //! The commands for puzzle designers.
 
 mod analyze;
+mod generate;
 mod graph;
 mod play;
 mod render;
+mod shrink;
 mod verify;
 
 use super::flags::Subject;
@@ -14,6 +16,8 @@ use std::sync::Arc;
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     Analyze(analyze::Analyze),
+    Generate(generate::Generate),
+    Shrink(shrink::Shrink),
     Verify(verify::Verify),
     Graph(graph::Graph),
     Render(render::Render),
@@ -24,6 +28,8 @@ impl Command {
     pub fn run(self, console: &mut Console) -> Run {
         match self {
             Self::Analyze(command) => command.run(console),
+            Self::Generate(command) => command.run(console),
+            Self::Shrink(command) => command.run(console),
             Self::Verify(command) => command.run(console),
             Self::Graph(command) => command.run(console),
             Self::Render(command) => command.run(console),

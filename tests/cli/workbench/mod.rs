@@ -5,6 +5,9 @@ mod appearance;
 mod brute_force;
 mod drawing;
 mod expect;
+mod generate;
+mod grade;
+mod shrink;
 mod solve;
 mod verify;
 

@@ -1,0 +1,129 @@
+//! Making levels from a level.
+
+use super::{Error, Grid, Level};
+use crate::check::PuzzleFile;
+use crate::diagnostic::{Diagnostic, Source};
+use crate::generate::{self, Generate, GenerateProgress, Judge, Origin, Shrink};
+use crate::rules::Number;
+use crate::solve::Options;
+use serde::{Serialize, Serializer};
+use std::fmt;
+
+/// A level that has been generated or shrunk. It displays as a `level` block with the claims that
+/// have been proved of it, and serialises as the `level` record of `--json`.
+#[derive(Clone, Debug)]
+pub struct Design(generate::Design);
+
+impl Level {
+    /// Searches for better levels by changing this one's grid, and gives the best first. `watch` is
+    /// called on this thread after every few tries.
+    ///
+    /// The time limit and the cancel flag of `options` end the search, which keeps what it has found.
+    /// The limit on states is for each candidate, and is 200,000 unless it is set. It is an error if
+    /// no level is found.
+    ///
+    /// ```
+    /// use daedal::{Generate, Options, Puzzle};
+    ///
+    /// let ice = Puzzle::shipped("ice").unwrap();
+    /// let mut brief = Generate::default();
+    /// (brief.tries, brief.expect) = (Some(400), "unique".into());
+    /// let found = ice.levels().remove(0)?.generate(&brief, &Options::default(), |_| {})?;
+    /// assert!(found[0].value() > Some(2.into()) && found[0].to_string().ends_with(", unique\n"));
+    ///
+    /// let answer = ice.level(&found[0].grid())?.solve(&Options::default())?;
+    /// assert_eq!(answer.value(), found[0].value());
+    /// # Ok::<(), daedal::Error>(())
+    /// ```
+    pub fn generate(
+        &self,
+        brief: &Generate,
+        options: &Options,
+        watch: impl FnMut(&GenerateProgress),
+    ) -> Result<Vec<Design>, Error> {
+        let designs = self.judged(&brief.expect, options, |judge| judge.generate(brief, watch))?;
+        Ok(designs.into_iter().map(Design).collect())
+    }
+
+    /// Takes away rows, columns, pieces and tiles, until no single step keeps what `brief` asks for.
+    /// The limits are as for [`Level::generate`].
+    ///
+    /// ```
+    /// use daedal::{Options, Puzzle, Shrink};
+    ///
+    /// let roomy = "#######\n#     #\n#@$ . #\n#######\n";
+    /// let level = Puzzle::shipped("sokoban").unwrap().read("mine", roomy).remove(0)?;
+    /// let small = level.shrink(&Shrink::default(), &Options::default())?;
+    /// assert_eq!(small.grid().to_string(), "######\n#@$ .#\n######\n");
+    /// # Ok::<(), daedal::Error>(())
+    /// ```
+    pub fn shrink(&self, brief: &Shrink, options: &Options) -> Result<Design, Error> {
+        self.judged(&brief.expect, options, |judge| judge.shrink(brief))
+            .map(Design)
+    }
+
+    fn judged<T>(
+        &self,
+        claims: &str,
+        options: &Options,
+        work: impl FnOnce(&Judge) -> Result<T, Diagnostic>,
+    ) -> Result<T, Error> {
+        // The texts are the puzzle's, those that it uses by the names that it gave, and any input.
+        let mut texts: Vec<&Source> = self.sources().iter().collect();
+        texts.truncate(texts.len() - usize::from(!self.collection.is_written));
+        let file = |source: &Source| PuzzleFile {
+            name: source.name.clone(),
+            identity: source.name.clone(),
+            bytes: source.text.clone().into(),
+        };
+        let origin = Origin {
+            instance: self.instance(),
+            file: file(texts[0]),
+            find: &|_, name| {
+                texts[1..]
+                    .iter()
+                    .find(|source| source.name == name)
+                    .map(|source| Ok(file(source)))
+            },
+        };
+        let mut sources = self.sources().clone();
+        let judge = Judge::new(origin, claims, options, &mut sources);
+        judge
+            .and_then(|judge| work(&judge).map_err(|error| vec![error]))
+            .map_err(|errors| Error::new(errors, &sources))
+    }
+}
+
+impl Design {
+    /// Its grid, for [`Puzzle::level`](super::Puzzle::level).
+    pub fn grid(&self) -> Grid {
+        Grid(self.0.symbols.clone())
+    }
+
+    /// Its optimum, unless it is unsolvable or shows an error.
+    pub fn value(&self) -> Option<Number> {
+        self.0.value
+    }
+
+    /// The labels of a best solution's moves; empty if it has none.
+    pub fn moves(&self) -> &[String] {
+        self.0.moves.as_deref().unwrap_or_default()
+    }
+
+    /// Whether a limit kept [`Level::shrink`] from deciding every step, so that it may not be done.
+    pub fn is_cut_short(&self) -> bool {
+        self.0.is_cut_short
+    }
+}
+
+impl fmt::Display for Design {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0.text)
+    }
+}
+
+impl Serialize for Design {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
