@@ -37,8 +37,8 @@ const FORMS: &[(&str, usize, &[&str])] = &[
 #[rustfmt::skip]
 const FURTHER_FORMS: &[(&str, &[&str])] = &[
     ("piece", &["worm", "worm", "(egg at <cell>)", "(worm at <cell>)", "(reach #p from hero by piece at $p + east)[0]"]),
-    ("cell", &["worm.cell", "stop(<cell>, <dir>)", "(first #c in ray(<cell>, <dir>): <test>)",
-        "(first #c in worm.cells: <test>)", "(first #c in around[$c]: <test>)"]),
+    ("cell", &["worm.cell", "stop(<cell>, <dir>)", "(first #c in ray(hero, $d): <test>)",
+        "(first #c in worm.cells: <test>)", "(first #c in around[hero]: <test>)"]),
     ("num", &["(steps from <cell> to exit otherwise 2)", "(steps #c from hero to exit where <test> otherwise 0)",
         "(reach #c from hero where <test>).size", "(reach #n from 0 by [$n + 1, $n * 2] where $n < 3).size",
         "depths[$c]", "weights[n, <test>]", "bit_xor(<num>, <num>)", "bit_and(<num>, bit_or(<num>, 1))", "bit_count(<num>)",

@@ -47,6 +47,19 @@ fn the_library() {
     agrees("sokoban", "sokoban-collection", &[], "sokoban-collection");
 }
 
+/// Apart from `fire`, these answers come from rules that use no bodies, searches or walls between cells.
+#[test]
+fn the_games() {
+    for name in ["vexed", "flood-it", "snakebird", "ricochet-robots", "fire"] {
+        agrees(name, name, &[], name);
+    }
+}
+
+#[test]
+fn inspector_cat_with_walls_agrees_where_there_are_none() {
+    agrees("inspector-cat-walls", "inspector-cat", &[], "inspector-cat");
+}
+
 #[test]
 fn the_library_with_parameters() {
     agrees(
