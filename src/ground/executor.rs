@@ -301,6 +301,15 @@ impl<'a, O: Oracle> Executor<'a, O> {
     }
 }
 
+/// Whether an instruction refuses the move, or jumps straight to one that does.
+fn is_refusal(program: &Program, at: usize) -> bool {
+    let at = match program.code[at] {
+        Instruction::Jump(target) => target.0 as usize,
+        _ => at,
+    };
+    matches!(program.code[at], Instruction::Stop(Exit::Refused))
+}
+
 impl<O: Oracle> Registers for Executor<'_, O> {
     #[inline(always)]
     fn get(&mut self, register: Register) -> Answer<i64> {
@@ -334,6 +343,26 @@ impl<O: Oracle> Registers for Executor<'_, O> {
             (_, Initial(slot)) => self.initial_equals(slot, left),
             _ => Err(Exit::Defer),
         }
+    }
+
+    /// If being equal only gets the move refused, that answer needs no run of its own.
+    fn branches_equal(
+        &mut self,
+        program: &Program,
+        [left, right]: [Register; 2],
+        if_equal: usize,
+    ) -> Answer<bool> {
+        use Content::{Initial, Number};
+        let contents = (self.content(left), self.content(right));
+        if let (Initial(slot), Number(number)) | (Number(number), Initial(slot)) = contents
+            && is_refusal(program, if_equal)
+        {
+            let value = decode(self.instance.board(), number, self.types[slot]);
+            if self.oracle.assume_differs(slot, value) {
+                return Ok(false);
+            }
+        }
+        self.are_equal(left, right)
     }
 
     #[inline(always)]

@@ -21,6 +21,11 @@ pub(crate) trait Oracle {
         Err(Exit::Defer)
     }
 
+    /// May take it that a slot has not this value, as the move is refused otherwise. Says whether it did.
+    fn assume_differs(&mut self, _slot: usize, _value: Value) -> bool {
+        false
+    }
+
     /// Which piece of `kind` covers `cell`, among those whose slots are unknown, and where it is.
     fn occupant(
         &mut self,

@@ -12,6 +12,8 @@ use std::sync::Arc;
 
 /// How far from its piece a local task may look.
 const REACH: i64 = 4;
+/// A slot that could hold so many values is taken to have more than one, without waiting to see.
+const MANY_VALUES: u64 = 16;
 
 /// Something that a run has learned of the state before it, or has done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -263,6 +265,16 @@ impl Oracle for QuestionTree<'_> {
             return Ok(false);
         }
         self.learn(slot, value).map(|_| true)
+    }
+
+    fn assume_differs(&mut self, slot: usize, value: Value) -> bool {
+        let piece = self.instance.pieces.get(slot);
+        let assumes = self.instance.domains[slot].size() >= MANY_VALUES
+            && !piece.is_some_and(|piece| self.reached.bitsets[piece.kind]);
+        if assumes && !self.facts.contains(&Fact::IsNot(slot, value)) {
+            self.facts.push(Fact::IsNot(slot, value));
+        }
+        assumes
     }
 
     fn occupant(

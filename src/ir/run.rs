@@ -21,6 +21,17 @@ pub(crate) trait Registers {
         Ok(self.get(left)? == self.get(right)?)
     }
 
+    /// The same, for a branch that goes on at `_if_equal` when they are.
+    #[inline(always)]
+    fn branches_equal(
+        &mut self,
+        _program: &Program,
+        [left, right]: [Register; 2],
+        _if_equal: usize,
+    ) -> Result<bool, Exit> {
+        self.are_equal(left, right)
+    }
+
     #[inline(always)]
     fn compute(
         &mut self,
@@ -119,8 +130,12 @@ impl Program {
                     target,
                 } => {
                     let holds = match comparison {
-                        Comparison::Equal => registers.are_equal(left, right)?,
-                        Comparison::Unequal => !registers.are_equal(left, right)?,
+                        Comparison::Equal => {
+                            registers.branches_equal(self, [left, right], target.0 as usize)?
+                        }
+                        Comparison::Unequal => {
+                            !registers.branches_equal(self, [left, right], next)?
+                        }
                         Comparison::Less => registers.get(left)? < registers.get(right)?,
                         Comparison::AtLeast => registers.get(left)? >= registers.get(right)?,
                     };
