@@ -70,7 +70,7 @@ impl PatternCollection {
         while !wanted.is_empty() && patterns.len() < MOST_PATTERNS {
             patterns.push(cluster(&mut wanted, pivot.into_iter().collect(), fits));
         }
-        if patterns.is_empty() && pivot_is_wanted {
+        if patterns.is_empty() && pivot_is_wanted && followed.is_empty() {
             patterns.extend(pivot.map(|pivot| vec![pivot]));
         }
         if let [only] = &mut patterns[..] {

@@ -38,11 +38,6 @@ impl Matching {
         Ok((!matching.kinds.is_empty()).then_some(matching))
     }
 
-    /// A quick guess at whether there would be one.
-    pub fn suits(problem: &Problem) -> bool {
-        !occupancy::choose(problem, 0).is_empty()
-    }
-
     #[inline]
     pub fn at<const W: usize>(&self, state: &Packed<W>) -> Option<Cost> {
         let mut units = 0;

@@ -16,6 +16,7 @@ mod indexer;
 mod matching;
 mod occupancy;
 mod pattern;
+mod perimeter;
 mod problem;
 mod regression;
 mod symmetry;
@@ -25,6 +26,7 @@ pub(crate) use atomic::AtomicDistances;
 pub(crate) use databases::{HeuristicPlan, Lookups, PatternHeuristic};
 pub(crate) use differential::Differential;
 pub(crate) use matching::Matching;
+pub(crate) use perimeter::Perimeter;
 pub(crate) use problem::Problem;
 pub(crate) use symmetry::{Mapping, symmetries};
 
@@ -39,6 +41,7 @@ pub(crate) enum Heuristic {
     Atomic(Arc<AtomicDistances>),
     Databases(Arc<PatternHeuristic>),
     Matching(Arc<Matching>),
+    Perimeter(Arc<Perimeter>),
     Differential {
         distances: Arc<Differential>,
         /// Where the goal wants the pivot.
@@ -58,6 +61,9 @@ impl Heuristic {
         match self {
             Self::Atomic(distances) => raise_each(states, estimates, |state| distances.at(state)),
             Self::Matching(matching) => raise_each(states, estimates, |state| matching.at(state)),
+            Self::Perimeter(perimeter) => {
+                raise_each(states, estimates, |state| perimeter.at(state))
+            }
             Self::Databases(databases) => {
                 let own = databases.estimates(states, lookups);
                 for (estimate, own) in estimates.iter_mut().zip(own) {
@@ -86,6 +92,7 @@ impl Heuristic {
             Self::Atomic(distances) => distances.bytes(),
             Self::Databases(databases) => databases.bytes(),
             Self::Matching(matching) => matching.bytes(),
+            Self::Perimeter(perimeter) => perimeter.bytes(),
             Self::Differential { distances, .. } => distances.bytes(),
         }
     }
@@ -96,6 +103,7 @@ impl Heuristic {
             Self::Atomic(_) => vec!["one-piece distances".into()],
             Self::Databases(databases) => databases.describe(),
             Self::Matching(_) => vec!["matching".into()],
+            Self::Perimeter(_) => vec!["perimeter".into()],
             Self::Differential { .. } => vec!["landmarks".into()],
         }
     }

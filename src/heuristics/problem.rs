@@ -1,6 +1,6 @@
 //! What every heuristic, and every other method, is derived from.
 
-use crate::ground::{Formula, Task};
+use crate::ground::{Formula, Literal, Task};
 use crate::state::{CostScale, Packed, Source};
 
 /// A task with a start and a goal.
@@ -37,5 +37,14 @@ impl Problem<'_> {
             .zip(&self.start)
             .filter(|&(variable, &code)| is_own(variable.source) && code == 1)
             .count()
+    }
+}
+
+impl Formula {
+    /// Whether its clauses hold in a state, given the code of each variable.
+    pub(crate) fn holds(&self, code: impl Fn(u32) -> u32) -> bool {
+        let is_met = |literal: &Literal| literal.admits(code(literal.variable));
+        let has_cube = |cubes: &Vec<Vec<Literal>>| cubes.iter().any(|cube| cube.iter().all(is_met));
+        self.clauses.iter().all(has_cube)
     }
 }

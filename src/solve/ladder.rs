@@ -3,15 +3,15 @@
 //! The rungs are in [`Ladder::climb`]. Before one is paid for, the search may expand about as many
 //! states as it would cost.
 
-use super::attempt::Attempts;
-use super::methods::{self, Backward, Guidance, Orbits};
+use super::attempt::{Attempts, Method};
+use super::methods::{self, Backward, Guidance, Orbits, Pieces};
 use super::strategy::{End, Step, unless_out_of_memory};
 use super::{Session, quality};
 use crate::graph::Program;
 use crate::heuristics::{
     AtomicDistances, Heuristic, HeuristicPlan, Matching, PatternHeuristic, Problem,
 };
-use crate::search::{Algorithm, Stop, Weight};
+use crate::search::{Algorithm, Stop, Watch, Weight};
 use std::sync::Arc;
 
 /// The entries allowed in one pattern database, each time that larger ones are tried.
@@ -20,13 +20,18 @@ const MEDIUM: usize = 1 << 20;
 const LARGE: usize = 1 << 24;
 /// About how many entries can be filled in the time of one expansion.
 const ENTRIES_PER_EXPANSION: usize = 16;
-/// The states that each direction is tried for, before one is chosen.
-const PROBE: u64 = 1 << 15;
+/// The states that a backward search is tried for.
+const PROBE: u64 = 1 << 13;
+/// The states in a perimeter, each time that a larger one is tried.
+const PERIMETERS: [usize; 2] = [1 << 17, 1 << 21];
+/// Pieces are solved apart if there are this many places for each, for at most so many states.
+const ROOM_APART: usize = 16;
+const STATES_APART: u64 = 1 << 23;
 /// A search that may expand more states than this is preceded by a greedy one, so that a limit
 /// finds a solution in hand.
 const LONG_SEARCH: u64 = 1 << 19;
 /// That greedy search may expand this fraction of the states so far.
-const GREEDY_SHARE: u64 = 4;
+const GREEDY_SHARE: u64 = 8;
 /// Once memory has run out, iterative deepening may expand this many times the states that were
 /// stored, and at least so many.
 const DEEPENING_FACTOR: u64 = 16;
@@ -93,8 +98,8 @@ impl Ladder<'_, '_, '_> {
 
     fn climb(&mut self) -> Step {
         self.try_one_piece_distances()?;
-        self.add_symmetry();
-        self.add_databases(SMALL)?;
+        self.try_pieces_apart()?;
+        self.add_small_tables()?;
         // Peers share their pattern databases, which all lead forwards.
         if self.peers() == 1 && self.forced.is_none() {
             self.choose_direction()?;
@@ -138,6 +143,31 @@ impl Ladder<'_, '_, '_> {
             unless_out_of_memory(self.search(budget))?;
         }
         Ok(())
+    }
+
+    fn try_pieces_apart(&mut self) -> Step {
+        let program = &*self.program;
+        let applies = self.forced.is_none() && program.is_wholly_grounded();
+        let Some(problem) = methods::problem(program).filter(|_| applies) else {
+            return Ok(());
+        };
+        let Some(pieces) = Pieces::new(&problem).filter(|own| own.room() >= ROOM_APART) else {
+            return Ok(());
+        };
+        let method = Method::new(
+            Algorithm::AStar,
+            program.describe_moves(),
+            &self.course.guidance,
+        )
+        .with("independent pieces", 0);
+        let search = |watch: &mut dyn Watch| pieces.search(&problem, watch);
+        unless_out_of_memory(self.attempts.attempt(program, method, STATES_APART, search))
+    }
+
+    fn add_small_tables(&mut self) -> Step {
+        self.add_symmetry();
+        self.add_matching()?;
+        self.add_databases(SMALL)
     }
 
     fn add_symmetry(&mut self) {
@@ -185,7 +215,7 @@ impl Ladder<'_, '_, '_> {
         self.course.plan = Some(plan);
         let mut guidance = self.course.guidance.clone();
         if let Some(problem) = self.course.problem(program) {
-            guidance.drop_weaker_distances(&problem);
+            guidance.drop_weaker(&problem);
         }
         self.course.guidance = guidance;
         Ok(())
@@ -195,7 +225,7 @@ impl Ladder<'_, '_, '_> {
         let Some(problem) = self.course.problem(self.program) else {
             return Ok(());
         };
-        match Matching::new(&problem, MEDIUM, self.attempts.watch()) {
+        match Matching::new(&problem, 4 * SMALL, self.attempts.watch()) {
             Ok(Some(matching)) => self.course.add(Heuristic::Matching(Arc::new(matching))),
             Ok(None) | Err(Stop::Memory) => {}
             Err(stop) => return Err(End::Stopped(stop)),
@@ -203,36 +233,53 @@ impl Ladder<'_, '_, '_> {
         Ok(())
     }
 
-    /// Tries both directions for the same number of states, and keeps the one that proves the
-    /// higher bound.
+    /// Goes on backwards if that proves a higher bound than the forward search, in far fewer states.
     fn choose_direction(&mut self) -> Step {
-        let Some(problem) = methods::problem(self.program) else {
-            return Ok(());
+        let can_reverse = |problem: &Problem| {
+            self.program.is_wholly_grounded() && problem.task.layout.varying() > 1
         };
-        let can_reverse = self.program.is_wholly_grounded() && problem.task.layout.varying() > 1;
-        let backward = can_reverse.then(|| Backward::new(&problem)).flatten();
-        if backward.is_none() && !Matching::suits(&problem) {
+        if !methods::problem(self.program).is_some_and(|own| can_reverse(&own)) {
             return Ok(());
         }
-        self.search(PROBE)?;
-        self.add_matching()?;
+        // Most levels need no more than this, so the task is not reversed for them.
+        self.search(self.patience(MEDIUM))?;
+        let forward_bound = self.attempts.last_bound();
+        let backward = methods::problem(self.program).and_then(|own| Backward::new(&own));
         if backward.is_none() {
             return Ok(());
         }
-        self.search(PROBE)?;
-        let forward_bound = self.attempts.last_bound();
         let reversed = Course {
             backward,
             ..Course::default()
         };
         let forward = std::mem::replace(&mut self.course, reversed);
         self.try_one_piece_distances()?;
-        self.add_symmetry();
-        self.add_databases(SMALL)?;
-        self.add_matching()?;
+        self.add_small_tables()?;
         unless_out_of_memory(self.search(PROBE))?;
-        if self.attempts.last_bound() <= forward_bound {
-            self.course = forward;
+        if self.attempts.last_bound() > forward_bound {
+            return Ok(());
+        }
+        match std::mem::replace(&mut self.course, forward).backward {
+            Some(backward) => self.try_perimeters(&backward),
+            None => Ok(()),
+        }
+    }
+
+    /// Searches towards ever larger perimeters, while they say more of the start than the other
+    /// heuristics do.
+    fn try_perimeters(&mut self, backward: &Backward) -> Step {
+        for states in PERIMETERS {
+            let perimeter = match backward.perimeter(states, self.attempts.watch()) {
+                Ok(Some(perimeter)) => Heuristic::Perimeter(Arc::new(perimeter)),
+                Ok(None) | Err(Stop::Memory) => break,
+                Err(stop) => return Err(End::Stopped(stop)),
+            };
+            let problem = methods::problem(self.program);
+            if !problem.is_some_and(|own| self.course.guidance.is_outdone_by(&perimeter, &own)) {
+                break;
+            }
+            self.course.add(perimeter);
+            self.search(4 * states as u64)?;
         }
         Ok(())
     }

@@ -9,7 +9,9 @@ use crate::heuristics::{
     AtomicDistances, Differential, Heuristic, HeuristicPlan, Matching, PatternHeuristic, Problem,
 };
 use crate::search::{Algorithm, Ending, Searched, Space, Unwatched, Weight};
-use crate::solve::methods::{self, Backward, Guidance, Guided, JumpPoints, Move, Orbits, parity};
+use crate::solve::methods::{
+    self, Backward, Guidance, Guided, JumpPoints, Move, Orbits, Pieces, parity,
+};
 use crate::state::with_width;
 use std::sync::Arc;
 
@@ -60,6 +62,20 @@ pub(super) fn assert_sound(
     together.weight = Some(Weight::at_most(2.0));
     assert_within(2, forward(&together), program, oracle);
     count("weighted");
+    if let Some(pieces) = Pieces::new(&problem) {
+        match pieces.search(&problem, &mut Unwatched) {
+            (Ending::Stopped(_, None), progress) => {
+                let least = oracle.optimum.flatten().map(|(_, cost)| cost);
+                assert!(least.is_none_or(|least| progress.bound <= least));
+                count("pieces not solved apart");
+            }
+            (Ending::Stopped(_, Some(moves)), progress) => {
+                assert_within(1, (Ending::Found(moves), progress), program, oracle);
+                count("independent pieces");
+            }
+            searched => assert_within(1, searched, program, oracle),
+        }
+    }
     if let Some(backward) = Backward::new(&problem) {
         let reversed = backward.problem(problem.costs);
         let guidance = Guidance {
@@ -74,6 +90,18 @@ pub(super) fn assert_sound(
             oracle,
         );
         count("backward");
+        for states in [4, 64] {
+            let Some(perimeter) = backward.perimeter(states, &mut Unwatched).unwrap() else {
+                break;
+            };
+            together.weight = None;
+            together.set(Heuristic::Perimeter(Arc::new(perimeter)));
+            assert_within(1, forward(&together), program, oracle);
+            if mode != Some(Mode::Labelled) {
+                with_width!(program.layout().words(), W => assert_admissible(StateGraph::<W>(program), &together, oracle));
+            }
+            count("perimeter");
+        }
     }
 }
 

@@ -12,9 +12,9 @@ use super::goal_states::{self, solid_cell};
 use super::task_graph::{Move, TaskGraph};
 use super::{Guidance, Guided};
 use crate::ground::{Formula, Literal, Operator, Task, allow, fixed};
-use crate::heuristics::Problem;
+use crate::heuristics::{Perimeter, Problem};
 use crate::rules::Value;
-use crate::search::{self, Searched, Watch};
+use crate::search::{self, Searched, Stop, Watch};
 use crate::state::{CostScale, with_width};
 use rustc_hash::FxHashMap;
 
@@ -67,6 +67,20 @@ impl Backward {
             let moves = |path| self.forwards(space.moves(&guided.real_path(path)));
             (ending.map(moves), progress)
         })
+    }
+
+    /// The costs of about `states` states nearest to the goals. Nothing if it has macro moves, which
+    /// pass over states.
+    pub fn perimeter(
+        &self,
+        states: usize,
+        watch: &mut dyn Watch,
+    ) -> Result<Option<Perimeter>, Stop> {
+        if self.graph.has_macro_moves() {
+            return Ok(None);
+        }
+        with_width!(self.graph.words(), W => Perimeter::new(&self.graph.view::<W>(), states, watch))
+            .map(Some)
     }
 
     /// The real moves that some reversed ones stand for.

@@ -115,7 +115,7 @@ impl Lister<'_> {
     fn choose(&mut self, choices: &[(u32, Vec<u32>)]) -> Option<()> {
         let task = self.problem.task;
         let Some(((variable, codes), rest)) = choices.split_first() else {
-            if self.is_goal() {
+            if self.problem.goal.holds(|own| self.state[own as usize]) {
                 self.goals.push(self.state.clone());
             }
             return (self.goals.len() <= MOST_GOALS).then_some(());
@@ -144,14 +144,5 @@ impl Lister<'_> {
         }
         self.tallies.extend(tally);
         Some(())
-    }
-
-    fn is_goal(&self) -> bool {
-        self.problem.goal.clauses.iter().all(|cubes| {
-            cubes.iter().any(|cube| {
-                let mut literals = cube.iter();
-                literals.all(|literal| literal.admits(self.state[literal.variable as usize]))
-            })
-        })
     }
 }

@@ -30,14 +30,26 @@ impl Guidance {
         }
     }
 
-    /// Drops the one-piece distances if another heuristic is as high at the start.
-    pub fn drop_weaker_distances(&mut self, problem: &Problem) {
-        let is_atomic = |heuristic: &Heuristic| matches!(heuristic, Heuristic::Atomic(_));
-        let at_start = |heuristic: &Heuristic| heuristic.at_start(problem).unwrap_or(Cost::MAX);
-        let others = self.heuristics.iter().filter(|own| !is_atomic(own));
-        let highest = others.map(at_start).max();
+    /// Whether a heuristic is higher at the start than all of these are.
+    pub fn is_outdone_by(&self, heuristic: &Heuristic, problem: &Problem) -> bool {
+        let at_start = |own: &Heuristic| own.at_start(problem).unwrap_or(Cost::MAX);
+        self.heuristics.iter().map(at_start).max() < Some(at_start(heuristic))
+    }
+
+    /// Drops the heuristics that the pattern databases have overtaken at the start. Matching is
+    /// kept if it only ties, as it gains once pieces compete for homes.
+    pub fn drop_weaker(&mut self, problem: &Problem) {
+        let at_start = |own: &Heuristic| own.at_start(problem).unwrap_or(Cost::MAX);
+        let is_databases = |own: &&Heuristic| matches!(own, Heuristic::Databases(_));
+        let databases = self.heuristics.iter().find(is_databases).map(at_start);
+        self.heuristics.retain(|own| match own {
+            Heuristic::Atomic(_) => Some(at_start(own)) > databases,
+            Heuristic::Matching(_) => Some(at_start(own)) >= databases,
+            _ => true,
+        });
+        // Matching is slow, so it comes last and is spared the dead ends that the others find.
         self.heuristics
-            .retain(|own| !is_atomic(own) || Some(at_start(own)) > highest);
+            .sort_by_key(|own| matches!(own, Heuristic::Matching(_)));
     }
 
     pub fn bytes(&self) -> usize {

@@ -6,15 +6,18 @@ mod canonical;
 mod derived_task;
 mod goal_states;
 mod guided;
+mod independence;
 mod jump_points;
 mod linear;
 mod orbits;
 pub(crate) mod parity;
 mod permutation;
+mod projection;
 mod task_graph;
 
 pub(crate) use backward::Backward;
 pub(crate) use guided::{Guidance, Guided};
+pub(crate) use independence::Pieces;
 pub(crate) use jump_points::JumpPoints;
 pub(crate) use orbits::Orbits;
 pub(crate) use task_graph::Move;

@@ -71,10 +71,15 @@ impl TaskGraph {
         self.task.bytes() + self.starts.len() * self.starts[0].len() * 4
     }
 
+    pub fn has_macro_moves(&self) -> bool {
+        !self.macro_moves.is_empty()
+    }
+
     pub fn describe_moves(&self) -> &'static str {
-        match self.macro_moves.is_empty() {
-            true => "tabled",
-            false => "collapsed",
+        if self.has_macro_moves() {
+            "collapsed"
+        } else {
+            "tabled"
         }
     }
 

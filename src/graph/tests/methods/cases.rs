@@ -101,7 +101,7 @@ fn parity_refutes_every_unsolvable_shuffle() {
     ] {
         assert_used(
             &tally,
-            &["solved", "unsolvable", "backward", "weighted"],
+            &["solved", "unsolvable", "backward", "perimeter", "weighted"],
             &[],
         );
         assert_eq!(tally["parity"], tally["unsolvable"], "{tally:?}");
@@ -180,5 +180,36 @@ fn jump_points_keep_the_optimum_on_any_map() {
             )
         });
         assert_used(&tally, &["solved", "jump points"], &[]);
+    }
+}
+
+#[test]
+fn pieces_that_meet_are_joined_until_the_optimum_is_proved() {
+    let one_at_a_time = |rng: &mut Rng| {
+        let grid = level(&random::grid(rng, (4, 3), &['.', '.', '.', '#'], "abcABC"));
+        format!(
+            "tile floor '.'\ntile wall '#' solid\ntile dock 'A'..'C'\npieces robot 'a'..'c' on floor\n\
+            move go(r: robot, d: direction) cost if r on dock then 2 else 1 {{ step r d }}\n\
+            goal all r in robot: r on dock and r.cell.letter == r.symbol\n{grid}"
+        )
+    };
+    let in_ticks = |rng: &mut Rng| {
+        let mut ends = |name: &str| {
+            let mut cells = [(0, 0), (1, 0), (2, 0), (0, 1), (1, 1)];
+            rng.shuffle(&mut cells);
+            let [(ax, ay), (bx, by), ..] = cells;
+            format!("{name}_x = [{ax}, {bx}], {name}_y = [{ay}, {by}]")
+        };
+        let (start, goal) = (ends("start"), ends("goal"));
+        format!(
+            "use \"multi-agent\"\nlevel with agents = 2, {start}, {goal} \"\"\"\n...\n..@\n\"\"\"\n"
+        )
+    };
+    for tally in [tally(8, one_at_a_time), tally(8, in_ticks)] {
+        assert_used(
+            &tally,
+            &["independent pieces"],
+            &["pieces not solved apart"],
+        );
     }
 }
