@@ -1,0 +1,63 @@
+// Runs the engine off the page's thread.
+
+import type { Message, Order } from "./protocol.ts";
+
+interface Exports {
+  memory: WebAssembly.Memory;
+  serve(length: number): void;
+}
+
+let engine: Promise<Exports> | undefined;
+let memory: WebAssembly.Memory;
+let request = new Uint8Array();
+let panic: string | undefined;
+
+/** An address arrives as a signed number, and the memory may be larger than 2 GiB. */
+const bytesAt = (start: number, length: number) =>
+  new Uint8Array(memory.buffer, start >>> 0, length);
+
+const host = {
+  now: () => performance.now(),
+  take: (start: number) => bytesAt(start, request.length).set(request),
+  give(start: number, length: number) {
+    const message: Message = JSON.parse(new TextDecoder().decode(bytesAt(start, length)));
+    if (message.kind === "panic") panic = message.body;
+    else postMessage(message);
+  },
+};
+
+/** Why the engine stopped dead, in words for the user. */
+function explain(error: unknown): string {
+  if (panic !== undefined) return `Daedal met a bug of its own. Please report it.\n${panic}`;
+  const text = String(error);
+  if (/call stack|recursion|out of bounds/i.test(text)) {
+    return "The rules nest too deeply for the browser's stack. The command line has more room.";
+  }
+  // An allocation that fails ends in this instruction, with no panic before it.
+  if (/unreachable|memory/i.test(text)) {
+    return "The browser ran out of memory. The command line can use more.";
+  }
+  return `The engine stopped: ${text}`;
+}
+
+async function instantiate(module: WebAssembly.Module): Promise<Exports> {
+  const instance = await WebAssembly.instantiate(module, { host });
+  return instance.exports as unknown as Exports;
+}
+
+async function serve(text: string) {
+  try {
+    const exports = await engine;
+    if (!exports) throw new Error("the engine was not loaded");
+    memory = exports.memory;
+    request = new TextEncoder().encode(text);
+    exports.serve(request.length);
+  } catch (error) {
+    postMessage({ kind: "crashed", body: explain(error) } satisfies Message);
+  }
+}
+
+addEventListener("message", ({ data }: MessageEvent<Order>) => {
+  if ("module" in data) engine = instantiate(data.module);
+  else void serve(data.request);
+});
