@@ -13,7 +13,7 @@
 //! | To | Use |
 //! |---|---|
 //! | check rules, and read levels or build them from a [`Grid`] | [`Puzzle`] |
-//! | solve a level, analyse it, or ask why it has no solution | [`Level`] |
+//! | solve a level, analyse it, ask why it has no solution, or make others from it | [`Level`] |
 //! | limit a search, watch its progress or cancel it | [`Options`] |
 //! | read or draw a solution | [`Answer`] |
 //! | make moves, read the board, and solve from there | [`Position`] |
@@ -24,8 +24,6 @@
 //! and its dependencies are left out, and it builds for `wasm32-unknown-unknown`.
 
 #![warn(missing_docs)]
-// The stages also serve the command and the editor, so without those some of each is idle.
-#![cfg_attr(not(feature = "lsp"), allow(dead_code, unused_imports))]
 
 // text ─syntax→ tree ─check→ rules ─┬─reference→ instance ─compile→ state graph
 //        input text ─input→ level ──┘     ─search→ path ─solve→ outcome ─output→ text
@@ -36,6 +34,7 @@ mod heuristics;
 mod input;
 mod ir;
 mod level;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod output;
 mod reference;
 mod rules;
@@ -46,6 +45,7 @@ mod successors;
 mod syntax;
 
 // What every stage uses.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod allowance;
 mod diagnostic;
 mod limits;
@@ -57,18 +57,21 @@ mod api;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg_attr(not(feature = "lsp"), allow(dead_code, unused_imports))]
 mod editor;
 #[cfg(feature = "cli")]
 mod files;
 mod format;
 #[cfg(test)]
 mod fuzz;
+mod generate;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod play;
 mod render;
 
 pub use api::*;
+pub use generate::{Generate, GenerateProgress, Seek, Shrink};
 pub use graph::{StateGraph, Transition};
 pub use petgraph;
 pub use rules::{Number, Verdict};

@@ -8,6 +8,7 @@ mod count;
 mod explore;
 mod fold;
 mod grade;
+#[cfg(feature = "cli")]
 mod idle;
 mod likeness;
 mod notation;
@@ -23,6 +24,7 @@ pub(crate) use count::Count;
 pub(crate) use explore::{Explored, Mechanic, follow};
 pub(crate) use fold::Folding;
 pub(crate) use grade::Grade;
+#[cfg(feature = "cli")]
 pub(crate) use idle::never_applied;
 pub(crate) use likeness::Likeness;
 pub(crate) use notation::{Ending, Reading, legal_moves, refusal_weight};

@@ -9,8 +9,6 @@ mod error;
 mod expectation;
 mod format;
 mod game;
-#[path = "../generate/mod.rs"]
-pub(crate) mod generate;
 mod grid;
 mod level;
 mod position;
@@ -27,7 +25,6 @@ pub use error::{Error, Place, Report};
 pub use expectation::{Expectation, Ruling};
 pub use format::format;
 pub use game::{Button, Game, Key, Picture, Standing};
-pub use generate::{Generate, GenerateProgress, Seek, Shrink};
 pub use grid::Grid;
 pub use level::Level;
 pub use position::{MoveError, Piece, Position, Refusal, Variable};

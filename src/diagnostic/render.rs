@@ -8,6 +8,7 @@ use std::fmt::{self, Display};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Style {
     Plain,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     Colored,
 }
 

@@ -4,8 +4,10 @@
 //! character of a comment, a string and a level's text.
 
 mod layout;
+#[cfg(feature = "cli")]
 mod saved;
 
+#[cfg(feature = "cli")]
 pub(crate) use saved::Saved;
 
 use crate::diagnostic::{Code, Diagnostic, FileId, Sources, Span};

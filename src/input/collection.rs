@@ -89,6 +89,7 @@ impl Collection {
     }
 
     /// Each name that is not just a number, with the index of its entry.
+    #[cfg(feature = "cli")]
     pub fn names(&self) -> impl Iterator<Item = (usize, &str)> {
         self.names
             .iter()
