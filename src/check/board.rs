@@ -47,6 +47,7 @@ impl Checker<'_> {
             span: piece.name.span,
             many: piece.many,
             joined: piece.joined,
+            grouped: piece.grouped,
             alike: piece.alike,
             solid: !piece.passable,
             removable: false,

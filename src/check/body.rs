@@ -26,6 +26,7 @@ impl Checker<'_> {
             self.rules.kinds[segments] = Kind {
                 many: true,
                 joined: false,
+                grouped: false,
                 alike: false,
                 removable: true,
                 quota: None,

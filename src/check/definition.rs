@@ -1,7 +1,7 @@
 //! A `def` whose body is a block, and its `return`s.
 //!
-//! The typed rules have no jumps. A `return` notes its number in a local, and all that follows it
-//! is skipped. Its value is worked out after the block, whose locals are then as it left them.
+//! The typed rules have no jumps. A `return` keeps its value and its number in locals, and all that
+//! follows it is skipped. After the block, the number picks the value.
 
 use super::build::{Build, each};
 use super::statement::Purpose;
@@ -15,7 +15,11 @@ use crate::syntax::tree::{self, StatementKind};
 pub(super) struct Returns {
     /// The local that holds the number of the one that was reached, from 1, or else 0.
     reached: usize,
+    /// For each: the local or the list that keeps its value, and where that value is written.
     values: Vec<(Term, Span)>,
+    /// What declares those locals and lists.
+    declarations: Vec<Effect>,
+    last: Option<Term>,
 }
 
 impl Checker<'_> {
@@ -23,11 +27,16 @@ impl Checker<'_> {
         let (build, reached) = (Build(span), self.temporary());
         let fresh = Returns {
             reached,
-            values: Vec::new(),
+            ..Returns::default()
         };
         let outer = std::mem::replace(&mut self.returns, fresh);
         let block = self.statements(written, Purpose::Definition);
-        let Returns { mut values, .. } = std::mem::replace(&mut self.returns, outer);
+        let Returns {
+            values,
+            mut declarations,
+            last,
+            ..
+        } = std::mem::replace(&mut self.returns, outer);
         let mut block = block?;
         if !always_returns(written) {
             let end = span.part(span.range().len() - 1, 1);
@@ -36,12 +45,16 @@ impl Checker<'_> {
             return self.error(Code::Incomplete, message, end, "it ends here", help);
         }
         self.needs.absolute = true;
-        let result = if values.len() == 1 {
+        let result = if let (1, Some(only)) = (values.len(), last) {
             block.pop();
-            values.remove(0).0
+            only
         } else {
-            block = self.stop_at_return(block, reached);
-            block.insert(0, build.statement(Effect::Let(reached, build.literal(0))));
+            declarations.push(Effect::Let(reached, build.literal(0)));
+            block = [
+                build.block(declarations),
+                self.stop_at_return(block, reached),
+            ]
+            .concat();
             let numbers = (1..values.len()).map(|number| build.literal(number as Value));
             let subject = (build.local(reached), Type::Int);
             self.choose_among(subject, numbers.collect(), values, span)?
@@ -54,13 +67,32 @@ impl Checker<'_> {
     }
 
     pub(super) fn return_statement(&mut self, written: &tree::Expr) -> Checked<Effect> {
-        let term = self.term(written)?;
-        if let Term::Text(_) = term {
-            return self.mismatch(&term, written.span, "a value or a set");
-        }
-        self.returns.values.push((term, written.span));
-        let number = Expr::constant(self.returns.values.len() as Value, written.span);
-        Ok(Effect::Let(self.returns.reached, number))
+        let (build, term) = (Build(written.span), self.term(written)?);
+        let mut effects = Vec::new();
+        let kept = match term.clone() {
+            Term::Text(_) => return self.mismatch(&term, written.span, "a value or a set"),
+            // `[]` needs no keeping, and can then take the type of the other sets.
+            empty @ Term::Set(..) if is_empty_list(written) => empty,
+            Term::Value(value, of) => {
+                let local = self.temporary();
+                self.returns
+                    .declarations
+                    .push(Effect::Let(local, build.literal(0)));
+                effects.push(Effect::Let(local, value));
+                Term::Value(build.local(local), of)
+            }
+            Term::Set(set, of) => {
+                let (list, empty) = (self.temporary_list(), build.set(SetOp::Join(Vec::new())));
+                self.returns.declarations.push(Effect::LetList(list, empty));
+                effects.push(Effect::LetList(list, set));
+                Term::Set(build.list(list), of)
+            }
+        };
+        self.returns.values.push((kept, written.span));
+        self.returns.last = Some(term);
+        let number = build.literal(self.returns.values.len() as Value);
+        effects.push(Effect::Let(self.returns.reached, number));
+        Ok(build.sequence(effects))
     }
 
     /// Refuses a statement that can only be reached by passing a `return`.
@@ -114,14 +146,20 @@ impl Checker<'_> {
                 let turns = each(self.temporary(), build.below(count), None);
                 self.stop_inside(Effect::For(turns, body), reached, build)
             }
-            // `all` stops at the first turn that returns, and leaves the loop's names as they are.
+            // `all` stops at the first turn that returns.
             Effect::For(binders, body) => {
-                let turn = build.after(self.stop_at_return(body, reached), goes_on(reached, build));
+                // At the top of such a block an assignment would be taken for a declaration.
+                let body = Effect::If(Vec::new(), self.stop_at_return(body, reached));
+                let turn = build.after(build.block([body]), goes_on(reached, build));
                 Effect::Let(self.temporary(), build.fold(Fold::All, binders, turn))
             }
             other => other,
         }
     }
+}
+
+fn is_empty_list(written: &tree::Expr) -> bool {
+    matches!(&written.kind, tree::ExprKind::List(items) if items.is_empty())
 }
 
 fn goes_on(reached: usize, build: Build) -> Expr {

@@ -71,9 +71,36 @@ impl BoardBuilder<'_> {
             .map_or(NONE, |spelling| spelling.first)
     }
 
+    /// For each cell of a `grouped` piece, the first cell of that piece.
+    fn groups(&self) -> FxHashMap<Value, Value> {
+        let identity = |cell: Value| {
+            let mark = self.marks.get(&self.board.index(cell)?)?;
+            let (kind, known_as) = mark.spelling.piece?;
+            let glyph = known_as + mark.symbol - mark.spelling.first;
+            self.rules.kinds[kind].grouped.then_some((kind, glyph))
+        };
+        let mut groups = FxHashMap::default();
+        if !self.rules.kinds.iter().any(|kind| kind.grouped) {
+            return groups;
+        }
+        let sides = self.rules.sides();
+        for first in self.marks.keys().map(|&index| self.board.cell(index)) {
+            let Some(own) = identity(first) else { continue };
+            let mut ahead = vec![first];
+            while let Some(cell) = ahead.pop() {
+                if identity(cell) == Some(own) && !groups.contains_key(&cell) {
+                    groups.insert(cell, first);
+                    ahead.extend(sides.iter().map(|side| cell + side));
+                }
+            }
+        }
+        groups
+    }
+
     /// The pieces in reading order, each with the place of its first cell.
     fn gather(&self, errors: &mut Vec<Diagnostic>) -> Vec<(Piece, Span)> {
         let (mut found, mut joined): (Vec<(Piece, Span)>, _) = (Vec::new(), FxHashMap::default());
+        let groups = self.groups();
         for (&index, mark) in &self.marks {
             let Some((kind, known_as)) = mark.spelling.piece else {
                 continue;
@@ -84,7 +111,8 @@ impl BoardBuilder<'_> {
             );
             let declared = &self.rules.kinds[kind];
             let owner = if declared.joined {
-                *joined.entry((kind, glyph)).or_insert(found.len())
+                let key = (kind, glyph, groups.get(&cell).copied());
+                *joined.entry(key).or_insert(found.len())
             } else {
                 found.len()
             };
@@ -129,7 +157,9 @@ impl BoardBuilder<'_> {
                     self.rules.kinds[piece.kind].span,
                     "each symbol of this kind is one piece",
                 )
-                .help("give each piece a symbol of its own"),
+                .help(
+                    "give each piece a symbol of its own, or write `grouped` in place of `joined`",
+                ),
             );
         }
         found

@@ -262,6 +262,10 @@ impl Instance {
                     .for_each(|piece| slots[piece as usize] = None);
             }
         }
+        // A table would not follow pieces that changed their numbers.
+        for piece in self.pieces_in_tables() {
+            slots[piece] = None;
+        }
         let (mut groups, mut known): (Vec<Group>, _) = (Vec::new(), FxHashMap::default());
         for ((piece, slots), fields) in self.pieces.iter().zip(slots).zip(&fields) {
             let group = *known

@@ -65,6 +65,24 @@ impl TableData {
 }
 
 impl Instance {
+    /// The pieces that are an index or a value of some table.
+    pub(super) fn pieces_in_tables(&self) -> Vec<usize> {
+        let is_piece = |of: &Type| matches!(of, Type::Piece(_));
+        let mut named = Vec::new();
+        for (table, data) in self.rules.tables.iter().zip(&self.tables) {
+            for ((.., of), axis) in table.axes.iter().zip(&data.axes) {
+                if is_piece(of) {
+                    named.extend((0..axis.size()).map(|code| axis.value(code)));
+                }
+            }
+            if is_piece(&table.of) {
+                named.extend(&data.values);
+            }
+        }
+        let pieces = named.into_iter().filter(|&piece| piece != NONE);
+        pieces.map(|piece| piece as usize).collect()
+    }
+
     /// Works out each table, after those that it reads.
     pub(super) fn fill_tables(&mut self) -> Result<(), Diagnostic> {
         let rules = Arc::clone(&self.rules);

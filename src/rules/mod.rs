@@ -157,6 +157,8 @@ pub(crate) struct Kind {
     pub span: Span,
     pub many: bool,
     pub joined: bool,
+    /// Each group of touching cells with one symbol is a piece of its own.
+    pub grouped: bool,
     pub alike: bool,
     pub solid: bool,
     /// One of its pieces may be off the grid.

@@ -1,6 +1,6 @@
 //! What the statements of play write.
 
-use crate::rules::{Block, Effect, Rules};
+use crate::rules::{Block, Effect, Expr, Op, Rules};
 
 impl Effect {
     /// The blocks that are written inside it.
@@ -17,6 +17,17 @@ impl Effect {
             | Self::Repeat(_, body)
             | Self::Settle(body)
             | Self::Together { body, .. } => vec![body],
+            // A loop that can `return` is a fold over its turns.
+            Self::Let(
+                _,
+                Expr {
+                    op: Op::Fold(_, _, turn),
+                    ..
+                },
+            ) => match &turn.op {
+                Op::After(body, _) => vec![body],
+                _ => Vec::new(),
+            },
             _ => Vec::new(),
         }
     }

@@ -290,6 +290,8 @@ fn piece(node: &Node) -> Built<Piece> {
             .map(|part| expr(part.get(Rule::amount)?))
             .transpose()
     };
+    let is_joining = |part: &Node| matches!(part.rule(), Rule::JOINED | Rule::GROUPED);
+    let joining = Node::once(node.parts().filter(is_joining))?;
     Ok(Piece {
         name: node.name()?,
         many: node.has(Rule::PIECES),
@@ -297,7 +299,8 @@ fn piece(node: &Node) -> Built<Piece> {
             .all(Rule::spelling)
             .map(spelling)
             .collect::<Built<_>>()?,
-        joined: node.option(Rule::JOINED)?,
+        joined: joining.is_some(),
+        grouped: node.has(Rule::GROUPED),
         alike: node.option(Rule::ALIKE)?,
         passable: node.option(Rule::PASSABLE)?,
         chain: Node::once(node.all(Rule::chain))?

@@ -217,6 +217,8 @@ pub(crate) struct Piece {
     /// Symbols, and the tile that lies under them.
     pub spellings: Vec<(Vec<SymbolRange>, Name)>,
     pub joined: bool,
+    /// It is `joined`, but cells that do not touch are different pieces.
+    pub grouped: bool,
     pub alike: bool,
     pub passable: bool,
     /// The arrows that its body is drawn with.

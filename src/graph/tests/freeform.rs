@@ -69,7 +69,8 @@ const ON_DEMAND: &[(&str, &str)] = &[
     ("ray(", "def ray(from: cell, d: direction) {\n  let cells = []\n  let c = from + d\n  \
         while free(c) and c not in cells { add c to cells; c += d }\n  return cells\n}"),
     ("stop(", "def stop(from: cell, d: direction) {\n  \
-        for i in 1..3 { if not free(from + d * i) { return from + d * (i - 1) } }\n  return none\n}"),
+        let last = from\n  \
+        for i in 1..3 { let c = from + d * i; if not free(c) { return last }; last = c }\n  return none\n}"),
     ("spread(", "def spread(k: int) {\n  let all = [k % 3]\n  \
         settle { for i in all where i < 3 { add i + 1 to all } }\n  remove 1 from all\n  return all\n}"),
     ("sweep(", "action sweep(d: direction) {\n  let stuck = box\n  \

@@ -123,7 +123,21 @@ impl<'a> Lowering<'a> {
     fn declare_list(&mut self, list: usize, set: &'a Set, later: &[Statement]) {
         let assigns = |effect: &Effect| matches!(effect, Effect::LetList(own, _) if *own == list);
         if !any_effect(later, &assigns) {
-            self.lists[list] = ListBinding::Members(self.lasting_members(set));
+            let mut parts = self.lasting_members(set);
+            // Members with no fixed places go into an array once, and not for each look-up.
+            let has_place = |part: &Part| {
+                matches!(
+                    part,
+                    Part::One {
+                        guard: Operand::ONE,
+                        ..
+                    }
+                )
+            };
+            if parts.len() > 1 && !parts.iter().all(has_place) {
+                parts = vec![self.buffered(&parts)];
+            }
+            self.lists[list] = ListBinding::Members(parts);
             return;
         }
         let (array, length) = (self.reserve_array(), self.variable(Operand::ZERO));

@@ -221,7 +221,14 @@ impl<'a> Lowering<'a> {
         let (array, length) = (self.reserve_array(), self.variable(Operand::ZERO));
         let last = match of {
             Type::Cell => self.cells.high.max(1),
-            Type::Piece(_) => self.pieces_of(None).high.max(1),
+            // No rule sees the segments of bodies, which come last.
+            Type::Piece(_) => {
+                let is_whole = |&piece: &usize| self.instance.owner(piece) == piece;
+                (0..self.instance.pieces.len())
+                    .take_while(is_whole)
+                    .count()
+                    .max(1) as i64
+            }
             _ => {
                 return Queue {
                     array,

@@ -175,6 +175,14 @@ fn a_body_fires_the_hooks_of_the_cells_that_it_gains_and_loses() {
 }
 
 #[test]
+fn one_symbol_can_draw_several_pieces() {
+    let blocks = "pieces block 'a', 'b' on floor grouped";
+    let sizes = "{[b.cells.size for b in block]}";
+    leaves(blocks, "a.ab@\naaa.a", "", sizes, "5 1 1");
+    refuses("pieces block 'a' on floor joined", "a@a", "", "E041");
+}
+
+#[test]
 fn hexagons() {
     let level = " . . .\n@ # X";
     answers(&[MAZE, WALK, "grid hex"], level, "cost 3: NE E SE");

@@ -83,6 +83,14 @@ fn a_table_reads_its_earlier_entries() {
 }
 
 #[test]
+fn a_table_keeps_like_pieces_apart() {
+    let rules = "pieces crate '$' on floor; table weight[crate] = [1, 10]
+        move hop(c: crate, n: [1, 2]) cost c.weight { step c east * n }
+        goal any c in crate: c on exit; when solved print cost";
+    prints(&[MAZE, rules], "@$$....X", "3");
+}
+
+#[test]
 fn a_table_gives_ranges_and_choices() {
     let rules = "table far = steps from cell(0, 0) to exit; var n: 0..far
         move count(k: 1..far) when n + k <= far { n += k }; goal n == far";
