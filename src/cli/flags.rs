@@ -48,6 +48,9 @@ pub(super) struct Effort {
     /// Override the engine's choice of algorithm
     #[arg(long)]
     algorithm: Option<AlgorithmName>,
+    /// Check every stored state against the reference engine, and not only a sample
+    #[arg(long)]
+    certify: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -101,6 +104,7 @@ impl Effort {
             threads: self.threads.map_or(usual.threads, usize::from),
             engine,
             algorithm,
+            certify: self.certify,
             cancel: Some(host::interrupt()),
             ..usual
         };

@@ -124,14 +124,19 @@ pub(crate) fn stats_text(level: &str, stats: &Stats) -> String {
     } else {
         format!("methods: {}; ", stats.methods.join(", "))
     };
+    let fallback = stats.fallback.map(|why| {
+        format!("  fell back to plain search: {why}; this is a bug in Daedal, please report it\n")
+    });
     format!(
-        "{}: {} on {} moves, {}-bit states; bounds: {bounds}; {methods}{} expanded, {} stored, {:.3} s\n",
+        "{}: {} on {} moves, {}-bit states; bounds: {bounds}; {methods}{} expanded, {} stored, {} audited, {:.3} s\n{}",
         level_title(level),
         stats.algorithm,
         stats.moves,
         stats.state_bits,
         stats.expanded,
         stats.stored,
+        stats.audited,
         stats.time.as_secs_f64(),
+        fallback.unwrap_or_default(),
     )
 }

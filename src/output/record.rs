@@ -48,6 +48,9 @@ struct StatsRecord {
     form: &'static str,
     bounds: Vec<String>,
     methods: Vec<String>,
+    audited: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fallback: Option<&'static str>,
     state_bits: usize,
 }
 
@@ -79,6 +82,8 @@ impl AnswerRecord {
                 form: stats.moves,
                 bounds: stats.bounds.clone(),
                 methods: stats.methods.clone(),
+                audited: stats.audited,
+                fallback: stats.fallback,
                 state_bits: stats.state_bits,
             },
         }

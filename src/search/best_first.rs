@@ -7,7 +7,8 @@ use super::expansion::{Expander, Work, Worker};
 use super::open::{Open, Weight};
 use super::pool::{Signals, ThreadPool};
 use super::reached::Successor;
-use super::{Cost, Ending, Path, Progress, Space, Stop, Watch};
+use super::stored::{Inspect, Stored};
+use super::{BATCH_BYTES, Cost, Ending, Path, Progress, Space, Stop, Watch};
 use std::sync::RwLock;
 
 /// The most nodes in a batch.
@@ -20,6 +21,7 @@ pub(super) fn search<S: Space>(
     weight: Option<Weight>,
     watch: &mut dyn Watch,
     progress: &mut Progress,
+    inspect: Inspect<S::Node>,
 ) -> Ending<S::Node> {
     let shared = RwLock::new(Work::new(None));
     let signals = Signals::default();
@@ -35,8 +37,13 @@ pub(super) fn search<S: Space>(
             open: Open::new(weight),
             best: None,
             level_successors: 0,
+            most_in_batch: BATCH,
         };
-        search.run(watch, progress).unwrap_or_else(|early| early)
+        let ending = search.run(watch, progress).unwrap_or_else(|early| early);
+        if ending.is_conclusive() {
+            search.show(inspect, watch, matches!(ending, Ending::Exhausted));
+        }
+        ending
     })
 }
 
@@ -49,6 +56,8 @@ struct BestFirst<'scope, 'env, S: Space> {
     best: Option<Goal>,
     /// How many successors have had the same priority as their parents.
     level_successors: usize,
+    /// The nodes whose successors would fill [`BATCH_BYTES`], going by the last batch.
+    most_in_batch: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -111,7 +120,7 @@ impl<S: Space> BestFirst<'_, '_, S> {
         let has_plateaus = self.level_successors * 4 > reached.count();
         let size = expanded / if has_plateaus { 128 } else { 4 };
         batch.clear();
-        while batch.len() < size.clamp(1, BATCH)
+        while batch.len() < size.clamp(1, self.most_in_batch)
             && let Some(index) = self.open.pop()
         {
             reached.warm_index(index);
@@ -141,8 +150,10 @@ impl<S: Space> BestFirst<'_, '_, S> {
     /// Files what the batch led to, in the batch's order, so that threads change nothing.
     fn open_successors(&mut self, bound: Cost) -> Step<S> {
         let overflow_bits = self.space.overflow_bits();
+        let mut generated = 0;
         for part in 0..self.work.parts() {
             let (result, reached) = self.work.result(part);
+            generated += result.generated;
             if let Some(faulty) = result.faulty {
                 return Err(Ending::Faulted(reached.path_to(faulty)));
             }
@@ -157,7 +168,23 @@ impl<S: Space> BestFirst<'_, '_, S> {
                 }
             }
         }
+        if let Some(each) = generated.checked_div(self.work.batch.len()) {
+            let bytes = each.max(1) * size_of::<Successor<S::Node>>();
+            self.most_in_batch = (BATCH_BYTES / bytes).clamp(1, BATCH);
+        }
         Ok(())
+    }
+
+    fn show(&self, inspect: Inspect<S::Node>, watch: &mut dyn Watch, is_exhausted: bool) {
+        let reached = &self.work.reached;
+        let stored = Stored {
+            count: reached.count(),
+            node: &|index| *reached.node(index as u32),
+            expanded: if is_exhausted { reached.count() } else { 0 },
+            contains: &|node| reached.find(self.space, node).is_some(),
+            is_exhausted,
+        };
+        inspect(&stored, watch);
     }
 
     fn best_path(&self) -> Option<Path<S::Node>> {

@@ -3,7 +3,8 @@
 //! No parent is stored. The queue is kept whole, with a note for each batch of where its
 //! children begin; a node's parent is found again by expanding that one batch.
 
-use super::{Ending, Nodes, Path, Progress, Space, Table, Watch};
+use super::stored::{Inspect, Stored};
+use super::{BATCH_BYTES, Ending, Nodes, Path, Progress, Space, Table, Watch};
 use std::collections::VecDeque;
 
 /// How many nodes ahead the memory that they will need is asked for.
@@ -16,6 +17,7 @@ trait Visited<S: Space> {
     /// Adds `nodes`, and keeps in the list only those that were new. Whenever one of those changes
     /// place, `moved` is told the old place and the new one.
     fn admit(&mut self, space: &S, nodes: &mut Vec<S::Node>, moved: impl FnMut(usize, usize));
+    fn contains(&self, space: &S, node: S::Node) -> bool;
     fn bytes(&self) -> usize;
 }
 
@@ -38,6 +40,10 @@ impl<S: Space> Visited<S> for Table<S::Node> {
         }
         nodes.clear();
         nodes.extend(&self.nodes[first..]);
+    }
+
+    fn contains(&self, _: &S, node: S::Node) -> bool {
+        self.find(&node).is_some()
     }
 
     fn bytes(&self) -> usize {
@@ -89,6 +95,11 @@ impl<S: Space> Visited<S> for Flat {
             .extend(nodes.iter().map(|&node| space.number(node)));
     }
 
+    fn contains(&self, space: &S, node: S::Node) -> bool {
+        let number = space.number(node);
+        self.seen[number as usize / 64] >> (number % 64) & 1 == 1
+    }
+
     fn bytes(&self) -> usize {
         self.seen.len() * 8 + self.queue.len() * 4
     }
@@ -98,6 +109,7 @@ pub(super) fn search<S: Space>(
     space: &S,
     watch: &mut dyn Watch,
     progress: &mut Progress,
+    inspect: Inspect<S::Node>,
 ) -> Ending<S::Node> {
     match space.dense_size() {
         Some(size) => {
@@ -112,9 +124,10 @@ pub(super) fn search<S: Space>(
                 },
                 watch,
                 progress,
+                inspect,
             )
         }
-        None => sweep(space, Table::new(), watch, progress),
+        None => sweep(space, Table::new(), watch, progress, inspect),
     }
 }
 
@@ -123,6 +136,7 @@ fn sweep<S: Space>(
     mut visited: impl Visited<S>,
     watch: &mut dyn Watch,
     progress: &mut Progress,
+    inspect: Inspect<S::Node>,
 ) -> Ending<S::Node> {
     let mut scratch = space.scratch();
     let (mut parents, mut children) = (Nodes::new(Vec::new()), Nodes::new(vec![space.start()]));
@@ -135,6 +149,7 @@ fn sweep<S: Space>(
     let _ = space.expand(space.start(), &mut scratch, &mut first_edges);
     let edge_cost = first_edges.first().map_or(0, |edge| edge.cost);
     progress.bound = edge_cost;
+    let mut most_in_batch = usize::MAX;
     let ending = 'search: loop {
         let first_child = visited.count();
         let Nodes { nodes, hints } = &mut children;
@@ -172,7 +187,8 @@ fn sweep<S: Space>(
             break Ok(Some(stop));
         }
         // A batch stays small beside the search, as each step of the path will expand one again.
-        let end = layer_end.min(next + (next / 256).clamp(4, 256));
+        let size = (next / 256).clamp(4, 256).min(most_in_batch);
+        let end = layer_end.min(next + size);
         batches.push((next as u32, visited.count() as u32));
         parents.clear();
         parents
@@ -185,16 +201,30 @@ fn sweep<S: Space>(
         if let Err(offset) = space.successors(&parents, &mut scratch, &mut children) {
             break Err(next + offset);
         }
+        if size_of_val(&children.nodes[..]) > BATCH_BYTES {
+            most_in_batch = size.div_ceil(2);
+        }
         next = end;
         progress.expanded = next as u64;
     };
     let path_to = |index| trace(space, &visited, &batches, index);
-    match (ending, best.map(|(_, index)| index)) {
+    let ending = match (ending, best.map(|(_, index)| index)) {
         (Err(faulty), _) => Ending::Faulted(path_to(faulty)),
         (Ok(Some(stop)), best) => Ending::Stopped(stop, best.map(path_to)),
         (Ok(None), Some(best)) => Ending::Found(path_to(best)),
         (Ok(None), None) => Ending::Exhausted,
+    };
+    if ending.is_conclusive() {
+        let stored = Stored {
+            count: visited.count(),
+            node: &|index| visited.get(space, index),
+            expanded: next,
+            contains: &|node| visited.contains(space, node),
+            is_exhausted: matches!(ending, Ending::Exhausted),
+        };
+        inspect(&stored, watch);
     }
+    ending
 }
 
 fn trace<S: Space>(

@@ -25,6 +25,8 @@ pub(super) struct Work<N> {
 pub(super) struct Expanded<N> {
     /// The ways that are better than any known when the batch began.
     pub successors: Vec<Successor<N>>,
+    /// How many ways there were, better or not.
+    pub generated: usize,
     /// The first node that could not be expanded.
     pub faulty: Option<u32>,
 }
@@ -33,6 +35,7 @@ impl<N> Default for Expanded<N> {
     fn default() -> Self {
         Self {
             successors: Vec::new(),
+            generated: 0,
             faulty: None,
         }
     }
@@ -151,6 +154,7 @@ impl<'a, S: Space> Worker<'a, S> {
         }
         result.successors.clear();
         result.faulty = self.generate(reached, part, &mut result.successors).err();
+        result.generated = result.successors.len();
         self.keep_improvements(reached, &mut result.successors);
         self.estimate(&mut result.successors);
     }

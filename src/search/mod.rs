@@ -15,6 +15,7 @@ mod prefetch;
 mod radix;
 mod reached;
 mod space;
+mod stored;
 mod table;
 
 pub use adapter::{Search, Shortest};
@@ -22,7 +23,11 @@ pub(crate) use distances::{Distances, UNREACHED};
 pub(crate) use open::Weight;
 pub(crate) use prefetch::prefetch;
 pub(crate) use space::{Cost, Edge, Fault, Nodes, Space};
+pub(crate) use stored::{Inspected, Stored};
 pub(crate) use table::Table;
+
+/// About the most memory that the successors of one batch take. No account is kept of it.
+const BATCH_BYTES: usize = 2 << 20;
 
 /// A way to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -161,11 +166,11 @@ pub(crate) fn run<S: Space>(
 }
 
 pub(crate) fn breadth_first<S: Space>(space: &S, watch: &mut dyn Watch) -> Searched<S::Node> {
-    measured(|progress| breadth_first::search(space, watch, progress))
+    Inspected(&mut |_, _| {}).breadth_first(space, watch)
 }
 
 pub(crate) fn dijkstra<S: Space>(space: &S, watch: &mut dyn Watch) -> Searched<S::Node> {
-    measured(|progress| best_first::search(space, false, None, watch, progress))
+    Inspected(&mut |_, _| {}).dijkstra(space, watch)
 }
 
 pub(crate) fn a_star<S: Space>(space: &S, watch: &mut dyn Watch) -> Searched<S::Node> {
@@ -178,7 +183,7 @@ pub(crate) fn weighted_a_star<S: Space>(
     weight: Option<Weight>,
     watch: &mut dyn Watch,
 ) -> Searched<S::Node> {
-    measured(|progress| best_first::search(space, true, weight, watch, progress))
+    Inspected(&mut |_, _| {}).a_star(space, weight, watch)
 }
 
 pub(crate) fn ida_star<S: Space>(space: &S, watch: &mut dyn Watch) -> Searched<S::Node> {

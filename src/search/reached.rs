@@ -80,12 +80,17 @@ impl<N: Copy + Eq + Hash> Reached<N> {
     /// Whether a successor is a new node, or a cheaper way to an old one.
     #[inline(always)]
     pub fn is_improved_by(&self, space: &impl Space<Node = N>, successor: &Successor<N>) -> bool {
-        let index = if self.flat.is_empty() {
-            self.table.find(&successor.node)
-        } else {
-            self.flat[space.number(successor.node) as usize].checked_sub(1)
-        };
+        let index = self.find(space, successor.node);
         index.is_none_or(|index| successor.cost < self.cost(index))
+    }
+
+    #[inline(always)]
+    pub fn find(&self, space: &impl Space<Node = N>, node: N) -> Option<u32> {
+        if self.flat.is_empty() {
+            self.table.find(&node)
+        } else {
+            self.flat[space.number(node) as usize].checked_sub(1)
+        }
     }
 
     /// If a successor is an improvement, records it, opens its node and gives that node's index.

@@ -1,9 +1,10 @@
 //! Runs one search at a time for the strategy, and keeps what the attempts have learned.
 
+use super::audit::{Audit, Failure};
 use super::methods::parity::Invariant;
 use super::methods::{Guidance, Move};
 use super::strategy::{End, Step};
-use super::{Monitor, Outcome, Quality, Stats, replay};
+use super::{Monitor, Options, Outcome, Quality, Stats, replay};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::graph::Program;
 use crate::reference::Replay;
@@ -14,6 +15,8 @@ use std::cmp::Reverse;
 pub(super) struct Attempts<'a, 'm> {
     monitor: &'a mut Monitor<'m>,
     quality: Quality,
+    /// Whether every stored state is audited.
+    pub certifies: bool,
     stats: Stats,
     /// The best solution seen, if it is not proved best.
     best: Option<Replay>,
@@ -62,10 +65,11 @@ impl Method {
 }
 
 impl<'a, 'm> Attempts<'a, 'm> {
-    pub fn new(monitor: &'a mut Monitor<'m>, quality: Quality) -> Self {
+    pub fn new(monitor: &'a mut Monitor<'m>, options: &Options) -> Self {
         Self {
             monitor,
-            quality,
+            quality: options.quality,
+            certifies: options.certify,
             stats: Stats::default(),
             best: None,
             last_bound: 0,
@@ -107,24 +111,28 @@ impl<'a, 'm> Attempts<'a, 'm> {
         self.best.is_some()
     }
 
-    /// Runs any search that ends in moves of `program`, within the limits, and replays what it
-    /// finds. It returns only if the level is still open: the search used up its budget of states,
+    /// Runs any search that ends in moves of `program`, within the limits, replays what it finds and
+    /// audits what it proves. A search that gives the audit no states gets a random walk instead.
+    ///
+    /// It returns only if the level is still open: the search used up its budget of states,
     /// or found a solution that is not known to be good enough.
     pub fn attempt(
         &mut self,
         program: &Program,
         method: Method,
         budget: u64,
-        search: impl FnOnce(&mut dyn Watch) -> Searched<Move>,
+        search: impl FnOnce(&mut dyn Watch, &mut Audit) -> Searched<Move>,
     ) -> Step {
         let has_bound = program.instance.rules.maximize.is_none();
         self.monitor.tables = program.bytes() + method.bytes;
         self.monitor.budget = budget;
         self.monitor.costs = has_bound.then(|| program.costs.clone());
-        let (ending, progress) = search(&mut UntilBound {
+        let mut audit = Audit::new(self.certifies);
+        let mut watch = UntilBound {
             needed: self.bound_needed(program, self.quality),
             watch: self.monitor,
-        });
+        };
+        let (ending, progress) = search(&mut watch, &mut audit);
         self.monitor.budget = u64::MAX;
         self.monitor.costs = None;
         self.stats = Stats {
@@ -137,17 +145,48 @@ impl<'a, 'm> Attempts<'a, 'm> {
             state_bits: program.layout().bits,
             ..Stats::default()
         };
+        if let Err(Failure::Disagreement(why)) = audit.result {
+            return Err(End::Disagreement(why));
+        }
         self.last_bound = progress.bound;
         self.bound = self.bound.max(progress.bound);
         self.leading_bound = has_bound.then(|| program.costs.leading(self.bound));
-        match ending {
+        let step = match ending {
             Ending::Found(moves) if !method.is_exact => {
                 self.note(program, Some(moves), Stop::Budget)
             }
             // A search for the best might never come this way.
             Ending::Faulted(_) | Ending::Stopped(Stop::Overflow, _) if !method.is_exact => Ok(()),
             ending => self.conclude(program, ending),
+        };
+        step.map_err(|end| self.confirm(program, end, audit))
+    }
+
+    /// Lets a verdict stand only if its audit has passed.
+    fn confirm(&mut self, program: &Program, end: End, mut audit: Audit) -> End {
+        let End::Decided(mut outcome) = end else {
+            return end;
+        };
+        if audit.states == 0 {
+            audit.walk(program, outcome.stats.stored as usize, self.monitor);
         }
+        outcome.stats.audited = audit.states;
+        let Err(failure) = audit.result else {
+            return End::Decided(outcome);
+        };
+        self.stats = outcome.stats;
+        self.best = outcome.solution;
+        match failure {
+            Failure::Disagreement(why) => End::Disagreement(why),
+            Failure::Stopped(stop) => End::Stopped(stop),
+        }
+    }
+
+    /// Forgets the bounds so far, which may rest on a mistake.
+    pub fn distrust(&mut self) {
+        self.last_bound = 0;
+        self.bound = 0;
+        self.leading_bound = None;
     }
 
     fn conclude(&mut self, program: &Program, ending: Ending<Move>) -> Step {
@@ -156,7 +195,9 @@ impl<'a, 'm> Attempts<'a, 'm> {
             Ending::Found(moves) => Some(prove(program, &moves, false).map_err(End::Error)?),
             Ending::Faulted(moves) => {
                 let end = |error: Diagnostic| match error.code {
-                    Code::Internal => End::FalseAlarm,
+                    Code::Internal => {
+                        End::Disagreement("the compiled moves hold an error that the rules do not")
+                    }
                     _ => End::Error(error),
                 };
                 Some(prove(program, &moves, true).map_err(end)?)
@@ -206,12 +247,13 @@ impl<'a, 'm> Attempts<'a, 'm> {
     }
 
     /// Ends the work with a proof that there is no solution.
-    pub fn refute(&mut self, invariant: Invariant) -> End {
+    pub fn refute(&mut self, program: &Program, invariant: Invariant) -> End {
         self.stats.methods.push("parity invariant".into());
-        End::Decided(Box::new(Outcome {
+        let end = End::Decided(Box::new(Outcome {
             invariant: Some(invariant),
             ..self.outcome(None)
-        }))
+        }));
+        self.confirm(program, end, Audit::new(self.certifies))
     }
 
     pub fn unknown(self, stop: Stop) -> Outcome {

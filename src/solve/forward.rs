@@ -52,14 +52,14 @@ impl Attempts<'_, '_> {
         program.dense_bits = self.dense_bits(program, algorithm);
         let program = &*program;
         let method = Method::new(algorithm, program.describe_moves(), guidance);
-        self.attempt(program, method, u64::MAX, |watch| {
+        self.attempt(program, method, u64::MAX, |watch, audit| {
             let watch = &mut Checkpoint {
                 watch,
                 program,
                 count,
                 has_better,
             };
-            methods::search(program, guidance, algorithm, watch)
+            methods::search(program, guidance, algorithm, watch, audit)
         })
     }
 
@@ -73,7 +73,7 @@ impl Attempts<'_, '_> {
     ) -> Step {
         let method = Method::new(Algorithm::AStar, backward.graph.describe_moves(), guidance)
             .with("backward search", backward.graph.bytes());
-        self.attempt(program, method, budget, |watch| {
+        self.attempt(program, method, budget, |watch, _| {
             backward.search(guidance, watch)
         })
     }
@@ -85,12 +85,12 @@ impl Attempts<'_, '_> {
         jumps: &JumpPoints,
         guidance: &Guidance,
     ) -> Step {
-        let Some(route) = JumpPoints::route(program, guidance) else {
+        let Some(route) = JumpPoints::route(program, guidance).filter(|_| !self.certifies) else {
             return Ok(());
         };
         let method = Method::new(Algorithm::AStar, program.describe_moves(), guidance)
             .with("jump points", jumps.bytes());
-        self.attempt(program, method, u64::MAX, |watch| {
+        self.attempt(program, method, u64::MAX, |watch, _| {
             jumps.search(route, watch)
         })
     }

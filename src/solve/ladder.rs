@@ -160,7 +160,7 @@ impl Ladder<'_, '_, '_> {
             &self.course.guidance,
         )
         .with("independent pieces", 0);
-        let search = |watch: &mut dyn Watch| pieces.search(&problem, watch);
+        let search = |watch: &mut dyn Watch, _: &mut _| pieces.search(&problem, watch);
         unless_out_of_memory(self.attempts.attempt(program, method, STATES_APART, search))
     }
 
@@ -238,7 +238,8 @@ impl Ladder<'_, '_, '_> {
         let can_reverse = |problem: &Problem| {
             self.program.is_wholly_grounded() && problem.task.layout.varying() > 1
         };
-        if !methods::problem(self.program).is_some_and(|own| can_reverse(&own)) {
+        // The reference cannot certify the states of a reversed task.
+        if self.attempts.certifies || !methods::problem(self.program).is_some_and(|own| can_reverse(&own)) {
             return Ok(());
         }
         // Most levels need no more than this, so the task is not reversed for them.

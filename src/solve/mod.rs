@@ -2,6 +2,7 @@
 //! by replaying it.
 
 mod attempt;
+mod audit;
 mod forward;
 mod ladder;
 pub(crate) mod methods;
@@ -14,6 +15,8 @@ mod session;
 mod sharing;
 mod strategy;
 
+#[cfg(test)]
+pub(crate) use audit::Audit;
 pub(crate) use monitor::Monitor;
 pub(crate) use ordered::in_order;
 pub use progress::SearchProgress;
@@ -58,6 +61,10 @@ pub(crate) struct Stats {
     /// The other ways in which it was spared work.
     pub methods: Vec<String>,
     pub state_bits: usize,
+    /// The states that were checked against the reference evaluator.
+    pub audited: u64,
+    /// If a fast path was given up because the reference contradicted it: how.
+    pub fallback: Option<&'static str>,
     pub time: Duration,
 }
 

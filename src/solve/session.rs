@@ -40,6 +40,9 @@ pub struct Options {
     /// How good a solution has to be. By default it is proved best, as it always is by the reference
     /// engine or a chosen `algorithm`.
     pub quality: Quality,
+    /// Whether every stored state is checked against the plain evaluator before a verdict is given.
+    /// By default a sample is.
+    pub certify: bool,
     /// About how many states one search may expand. Unlike a time limit, it gives the same verdict
     /// on every machine. By default there is no limit.
     pub state_limit: Option<u64>,
@@ -57,6 +60,7 @@ impl Default for Options {
             engine: Engine::default(),
             algorithm: None,
             quality: Quality::Best,
+            certify: false,
             state_limit: None,
             cancel: None,
             reporter: None,
@@ -95,6 +99,9 @@ pub(crate) struct Session {
     pub interrupt: Arc<AtomicBool>,
     /// Measures the whole process, which also holds memory that no search accounts for.
     pub gauge: Option<MemoryGauge>,
+    /// Whether a level is solved again more plainly if the reference contradicts a fast path. In a
+    /// debug build that is an error instead, so that it fails every test that meets it.
+    pub(super) may_fall_back: bool,
     /// The bytes held by all searches.
     pub(super) memory: AtomicUsize,
     /// How many levels are being solved now.
@@ -122,6 +129,7 @@ impl Session {
             options,
             sharing,
             gauge: None,
+            may_fall_back: !cfg!(debug_assertions),
             memory: 0.into(),
             busy: 0.into(),
             floor: RwLock::new(()),

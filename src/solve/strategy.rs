@@ -11,7 +11,6 @@ use super::ladder::{self, Course, Ladder};
 use super::methods::parity::{self, Invariant};
 use super::methods::{self, Guidance, JumpPoints};
 use super::prepare::Grounder;
-use super::sharing::Shared;
 use super::{Monitor, Outcome, Session, prepare};
 use crate::diagnostic::Diagnostic;
 use crate::graph::Program;
@@ -46,9 +45,8 @@ pub(super) enum End {
     Decided(Box<Outcome>),
     Stopped(Stop),
     Error(Diagnostic),
-    /// The tables hold an error that the evaluator does not meet. They may take interchangeable
-    /// pieces in another order, and an `any` or an `all` then stops at another one.
-    FalseAlarm,
+    /// The reference evaluator contradicts a fast path, in this way.
+    Disagreement(&'static str),
 }
 
 /// Work that goes on unless it ends.
@@ -60,7 +58,7 @@ pub(super) struct Strategy<'a, 'm> {
     pub attempts: Attempts<'a, 'm>,
     pub grounder: Grounder,
     /// The algorithm for a search with no heuristic.
-    plain: Algorithm,
+    pub plain: Algorithm,
 }
 
 pub(super) fn solve(
@@ -76,26 +74,29 @@ pub(super) fn solve(
     let mut strategy = Strategy {
         session,
         instance,
-        attempts: Attempts::new(monitor, session.options.quality),
+        attempts: Attempts::new(monitor, &session.options),
         grounder: Grounder::default(),
         plain,
     };
-    let ended = match strategy.run() {
-        Err(End::FalseAlarm) => {
-            strategy
-                .attempts
-                .search(&mut Program::general(instance)?, plain, u64::MAX)
-        }
-        ended => ended,
-    };
-    match ended {
-        Err(End::Decided(outcome)) => Ok(*outcome),
-        Err(End::Stopped(stop)) => Ok(strategy.attempts.unknown(stop)),
-        Err(End::Error(error)) => Err(error),
-        Ok(()) | Err(End::FalseAlarm) => {
-            Err(instance.internal_error("every way to search gave up"))
-        }
+    let mut ended = strategy.run();
+    let mut fallback = None;
+    if let Err(End::Disagreement(why)) = ended
+        && session.may_fall_back
+    {
+        fallback = Some(why);
+        strategy.attempts.distrust();
+        let mut program = Program::general(instance)?;
+        ended = strategy.attempts.search(&mut program, plain, u64::MAX);
     }
+    let mut outcome = match ended {
+        Err(End::Decided(outcome)) => *outcome,
+        Err(End::Stopped(stop)) => strategy.attempts.unknown(stop),
+        Err(End::Error(error)) => return Err(error),
+        Err(End::Disagreement(why)) => return Err(instance.internal_error(why)),
+        Ok(()) => return Err(instance.internal_error("every way to search gave up")),
+    };
+    outcome.stats.fallback = fallback;
+    Ok(outcome)
 }
 
 impl Strategy<'_, '_> {
@@ -168,7 +169,7 @@ impl Strategy<'_, '_> {
                 if count != u64::MAX && prospects.survey(program, self.attempts.watch()) => {}
             result => result?,
         }
-        self.take_up(prospects)
+        self.take_up(program, prospects)
     }
 
     /// Searches on the VM, and tries now and then to ground the moves. It returns only if that
@@ -191,13 +192,15 @@ impl Strategy<'_, '_> {
         };
         let (plain, algorithm) = (&Guidance::default(), forced.unwrap_or(self.plain));
         (self.attempts).search_until(&mut general, plain, algorithm, count, &mut has_better)?;
-        Ok((grounded?.unwrap_or(general), self.take_up(prospects)?))
+        let program = grounded?.unwrap_or(general);
+        let shortcut = self.take_up(&program, prospects)?;
+        Ok((program, shortcut))
     }
 
     /// Ends the work if an invariant settles the level, and otherwise gives any macro moves.
-    fn take_up(&mut self, prospects: Prospects) -> Step<Option<Shortcut>> {
+    fn take_up(&mut self, program: &Program, prospects: Prospects) -> Step<Option<Shortcut>> {
         match prospects.invariant {
-            Some(invariant) => Err(self.attempts.refute(invariant)),
+            Some(invariant) => Err(self.attempts.refute(program, invariant)),
             None => Ok(prospects.shortcut),
         }
     }
@@ -214,7 +217,7 @@ impl Strategy<'_, '_> {
         };
         let shift = problem.costs.leading_shift();
         let build = |watch: &mut dyn Watch| Differential::new(problem.task, shift, watch);
-        let distances = self.shared(&family.differential, build)?;
+        let distances = self.attempts.shared(&family.differential, build)?;
         Ok(distances.and_then(|distances| {
             let target = distances.target(problem.goal)?;
             Some(Heuristic::Differential { distances, target })
@@ -240,7 +243,7 @@ impl Strategy<'_, '_> {
         }
         if forced.is_none()
             && JumpPoints::route(program, guidance).is_some()
-            && let Some(jumps) = self.shared(&family.jumps, |watch| JumpPoints::new(task, watch))?
+            && let Some(jumps) = self.attempts.shared(&family.jumps, |watch| JumpPoints::new(task, watch))?
         {
             unless_out_of_memory(self.attempts.search_jump_points(program, &jumps, guidance))?;
         }
@@ -258,18 +261,6 @@ impl Strategy<'_, '_> {
         }
     }
 
-    /// Something that a family shares, built now if no other level has. If there is no memory for
-    /// it, the level does without.
-    fn shared<T>(
-        &mut self,
-        slot: &Shared<Option<Arc<T>>>,
-        build: impl FnOnce(&mut dyn Watch) -> Result<Option<T>, Stop>,
-    ) -> Step<Option<Arc<T>>> {
-        match slot.get(|| Ok(build(self.attempts.watch())?.map(Arc::new))) {
-            Err(stop) if self.attempts.is_own_shortage(stop) => Ok(None),
-            built => built.map_err(End::Stopped),
-        }
-    }
 }
 
 /// What could take the place of a plain search.

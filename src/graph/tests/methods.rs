@@ -56,8 +56,18 @@ pub(super) fn assert_sound(
     if together.orbits.is_some() {
         count("symmetry");
     }
-    let forward =
-        |guidance: &_| methods::search(program, guidance, Algorithm::AStar, &mut Unwatched);
+    let forward = |guidance: &_| {
+        let mut audit = crate::solve::Audit::new(true);
+        let searched = methods::search(
+            program,
+            guidance,
+            Algorithm::AStar,
+            &mut Unwatched,
+            &mut audit,
+        );
+        assert_eq!(audit.result, Ok(()));
+        searched
+    };
     assert_within(1, forward(&together), program, oracle);
     together.weight = Some(Weight::at_most(2.0));
     assert_within(2, forward(&together), program, oracle);

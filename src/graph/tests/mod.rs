@@ -389,6 +389,7 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
         let outcome = Session::new(
             Options {
                 algorithm,
+                certify: true,
                 ..Options::default()
             },
             &instance.rules,

@@ -22,9 +22,10 @@ pub(crate) use jump_points::JumpPoints;
 pub(crate) use orbits::Orbits;
 pub(crate) use task_graph::Move;
 
+use super::audit::Audit;
 use crate::graph::{Program, StateGraph};
 use crate::heuristics::Problem;
-use crate::search::{self, Algorithm, Searched, Watch};
+use crate::search::{self, Algorithm, Ending, Inspected, Searched, Stored, Watch};
 use crate::state::with_width;
 
 impl Program {
@@ -55,14 +56,15 @@ pub(crate) fn problem(program: &Program) -> Option<Problem<'_>> {
     })
 }
 
-/// Searches a level's state graph from its start.
+/// Searches a level's state graph from its start, and audits what that concludes.
 pub(crate) fn search(
     program: &Program,
     guidance: &Guidance,
     algorithm: Algorithm,
     watch: &mut dyn Watch,
+    audit: &mut Audit,
 ) -> Searched<Move> {
-    with_width!(program.layout().words(), W => search_graph(StateGraph::<W>(program), guidance, algorithm, watch))
+    with_width!(program.layout().words(), W => search_graph(StateGraph::<W>(program), guidance, algorithm, watch, audit))
 }
 
 fn search_graph<const W: usize>(
@@ -70,17 +72,26 @@ fn search_graph<const W: usize>(
     guidance: &Guidance,
     algorithm: Algorithm,
     watch: &mut dyn Watch,
+    audit: &mut Audit,
 ) -> Searched<Move> {
     let guided = Guided {
         space: graph,
         guidance,
     };
+    let mut inspect =
+        |stored: &Stored<_>, watch: &mut dyn Watch| audit.stored(graph, &guided, stored, watch);
+    let inspected = Inspected(&mut inspect);
     let (ending, progress) = match algorithm {
-        Algorithm::Bfs => search::breadth_first(&graph, watch),
-        Algorithm::Dijkstra => search::dijkstra(&guided, watch),
-        Algorithm::AStar => search::weighted_a_star(&guided, guidance.weight, watch),
+        Algorithm::Bfs => inspected.breadth_first(&graph, watch),
+        Algorithm::Dijkstra => inspected.dijkstra(&guided, watch),
+        Algorithm::AStar => inspected.a_star(&guided, guidance.weight, watch),
         Algorithm::IdaStar => search::ida_star(&guided, watch),
     };
+    if let Ending::Found(path) = &ending
+        && !guidance.heuristics.is_empty()
+    {
+        audit.solution(&guided, path);
+    }
     let moves = |path| {
         let steps = graph.steps(&guided.real_path(path));
         steps.iter().map(Move::from).collect()
