@@ -7,7 +7,7 @@
 use crate::diagnostic::{Code, Diagnostic};
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 use web_time::Instant;
 
@@ -53,7 +53,7 @@ pub(crate) type MemoryGauge = fn() -> bool;
 /// The limits on one piece of work.
 pub(crate) struct Allowance {
     began: Instant,
-    time: Option<Duration>,
+    time: Mutex<Option<Duration>>,
     memory: usize,
     gauge: Option<MemoryGauge>,
     interrupt: Arc<AtomicBool>,
@@ -99,7 +99,7 @@ impl Allowance {
         note_progress();
         Arc::new(Self {
             began: Instant::now(),
-            time,
+            time: Mutex::new(time),
             memory,
             gauge,
             interrupt,
@@ -110,6 +110,14 @@ impl Allowance {
 
     pub fn elapsed(&self) -> Duration {
         self.began.elapsed()
+    }
+
+    fn time(&self) -> Option<Duration> {
+        *self.time.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn set_time(&self, time: Option<Duration>) {
+        *self.time.lock().unwrap_or_else(PoisonError::into_inner) = time;
     }
 
     /// The first limit for which [`check`] has refused. Whatever was worked out since is unsound,
@@ -124,7 +132,7 @@ impl Allowance {
         let is_late = |time: Duration| self.elapsed().saturating_sub(GRACE) > time;
         let limit = if is_interrupted {
             Limit::Interrupt
-        } else if self.time.is_some_and(is_late) {
+        } else if self.time().is_some_and(is_late) {
             Limit::Time
         } else if bytes > self.memory || self.gauge.is_some_and(|has_room| !has_room()) {
             Limit::Memory

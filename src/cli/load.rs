@@ -220,9 +220,11 @@ impl Loaded {
         }
     }
 
-    /// The sound levels that were read together, chosen or not.
+    /// The sound levels among those chosen.
     pub fn levels(&self) -> impl Iterator<Item = Level> {
-        self.batch.clone().flat_map(|index| self.entries.get(index))
+        self.chosen
+            .iter()
+            .flat_map(|&index| self.entries.get(index))
     }
 
     /// Leaves a mistake that spoils many levels with only the first chosen one.

@@ -3,6 +3,7 @@
 use super::audit::{Audit, Failure};
 use super::methods::parity::Invariant;
 use super::methods::{Guidance, Move};
+use super::sharing::Shared;
 use super::strategy::{End, Step};
 use super::{Monitor, Options, Outcome, Quality, Stats, replay};
 use crate::diagnostic::{Code, Diagnostic};
@@ -11,9 +12,10 @@ use crate::reference::Replay;
 use crate::rules::Number;
 use crate::search::{Algorithm, Cost, Ending, Progress, Searched, Stop, Watch};
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 pub(super) struct Attempts<'a, 'm> {
-    monitor: &'a mut Monitor<'m>,
+    pub monitor: &'a mut Monitor<'m>,
     quality: Quality,
     /// Whether every stored state is audited.
     pub certifies: bool,
@@ -87,9 +89,23 @@ impl<'a, 'm> Attempts<'a, 'm> {
         self.monitor.memory_limit()
     }
 
-    /// Whether `stop` is a want of memory that the level would have met alone too.
-    pub fn is_own_shortage(&self, stop: Stop) -> bool {
-        stop == Stop::Memory && !self.monitor.was_crowded()
+    /// Something that a family shares, built now if no other level has. If there is no time or no
+    /// memory for it, the family does without.
+    pub fn shared<T>(
+        &mut self,
+        slot: &Shared<Option<Arc<T>>>,
+        build: impl FnOnce(&mut dyn Watch) -> Result<Option<T>, Stop>,
+    ) -> Step<Option<Arc<T>>> {
+        let sharing = &self.monitor.session.sharing;
+        let build = |monitor: &mut Monitor| match sharing.spend(|| build(monitor)) {
+            Err(Stop::Budget) => Ok(None),
+            Err(Stop::Memory) if !monitor.was_crowded() => Ok(None),
+            built => Ok(built?.map(Arc::new)),
+        };
+        let built = self
+            .monitor
+            .share(true, |monitor| slot.get(|| build(monitor)));
+        built.map_err(End::Stopped)
     }
 
     /// The states that all attempts have expanded.

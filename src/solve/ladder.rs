@@ -198,7 +198,7 @@ impl Ladder<'_, '_, '_> {
         let (Some(plan), Some(compiled)) = (self.next_plan(entries), program.compiled()) else {
             return Ok(());
         };
-        let watch = self.attempts.watch();
+        let watch = &mut *self.attempts.monitor;
         let built = match &self.course.backward {
             None => (self.session.sharing).bounds(program, compiled, plan.clone(), watch),
             Some(backward) => {

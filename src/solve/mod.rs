@@ -105,12 +105,14 @@ impl Session {
         };
         // A level that ran short of memory beside others may have given up, or gone another way
         // than it would alone, so it gets a second try.
-        match self.beside_others(attempt)? {
+        let result = match self.beside_others(attempt)? {
             (outcome, true) if matches!(outcome.stop, None | Some(Stop::Memory)) => {
                 self.alone(attempt).map(|(outcome, _)| outcome)
             }
             (outcome, _) => Ok(outcome),
-        }
+        };
+        self.sharing.finish(&instance.level);
+        result
     }
 }
 

@@ -13,10 +13,14 @@ const GRAIN: usize = 64 << 10;
 const REPORT_EVERY: Duration = Duration::from_millis(250);
 
 pub(crate) struct Monitor<'a> {
-    session: &'a Session,
+    pub(super) session: &'a Session,
     level: &'a str,
     allowance: Arc<Allowance>,
     _entered: Entered,
+    /// The session's, and whatever has been spent on work that is shared with other levels.
+    time_limit: Option<Duration>,
+    /// When shared work that the level can do without is given up.
+    shared_until: Option<Duration>,
     next_report: Duration,
     /// The bytes that the session's account holds for this level.
     booked: usize,
@@ -38,6 +42,8 @@ impl<'a> Monitor<'a> {
             level,
             _entered: allowance::enter(Some(Arc::clone(&allowance))),
             allowance,
+            time_limit: session.options.time_limit,
+            shared_until: None,
             next_report: 2 * REPORT_EVERY,
             booked: 0,
             was_crowded: false,
@@ -64,6 +70,28 @@ impl<'a> Monitor<'a> {
     pub(super) fn was_crowded(&self) -> bool {
         let is_beside_others = self.session.busy.load(Relaxed) > 1;
         self.was_crowded || is_beside_others && self.overrun() == Some(Stop::Memory)
+    }
+
+    /// Does, or waits for, work that several levels share. Its time comes out of what they pool,
+    /// and not out of this level's. If it `is_optional`, it gets [`Stop::Budget`] when the pool is
+    /// spent; otherwise the level's own time follows.
+    pub(super) fn share<T>(&mut self, is_optional: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (Some(each), Some(own)) = (self.session.options.time_limit, self.time_limit) else {
+            return work(self);
+        };
+        let pool = self.session.sharing.time_left(each);
+        let began = self.elapsed();
+        self.shared_until = is_optional.then(|| began.saturating_add(pool));
+        self.set_time_limit(own.saturating_add(pool));
+        let result = allowance::wait_for(|| work(self));
+        self.shared_until = None;
+        self.set_time_limit(own.saturating_add(pool.min(self.elapsed() - began)));
+        result
+    }
+
+    fn set_time_limit(&mut self, limit: Duration) {
+        self.time_limit = Some(limit);
+        self.allowance.set_time(self.time_limit);
     }
 
     fn book(&mut self, bytes: usize) -> usize {
@@ -116,7 +144,9 @@ impl Watch for Monitor<'_> {
                 elapsed,
             });
         }
-        if options.time_limit.is_some_and(|limit| elapsed > limit) {
+        if self.shared_until.is_some_and(|until| elapsed > until) {
+            Err(Stop::Budget)
+        } else if self.time_limit.is_some_and(|limit| elapsed > limit) {
             Err(Stop::Time)
         } else {
             Ok(())

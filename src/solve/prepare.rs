@@ -4,13 +4,16 @@
 //! what heuristics are derived from. It is tried briefly before the search, and with more work as a
 //! search on the VM grows long.
 
+use super::audit::Audit;
+use super::methods::{self, Guidance};
 use super::sharing::Family;
 use super::strategy::{End, Step, Strategy};
 use crate::diagnostic::Span;
 use crate::graph::{Compiled, Program};
 use crate::ground::{Failure, Form, Mode};
+use crate::level::Level;
 use crate::reference::{Instance, State};
-use crate::search::{Stop, Watch};
+use crate::search::{Algorithm, Ending, Progress, Stop, Watch};
 use std::sync::Arc;
 
 /// The work allowed for each try at grounding.
@@ -20,6 +23,10 @@ const MOVES_PER_WORK: u64 = 32;
 /// The work allowed for grounding a family's moves: for each member, and in all.
 const FAMILY_WORK_EACH: usize = 1 << 16;
 const FAMILY_WORK: usize = 10 << 20;
+/// A level is easy if a plain search expands no more states than this.
+const EASY: u64 = 1 << 10;
+/// The levels of a family that are tried, to see whether it is easy.
+const SAMPLED: usize = 4;
 /// The work allowed for grounding like pieces one by one.
 const SEPARATE_WORK: usize = 1 << 19;
 /// A board with more cells is tried with one table for every cell, if the state is little more
@@ -80,9 +87,9 @@ impl Strategy<'_, '_> {
     /// The form to begin the search in.
     pub(super) fn prepare(&mut self) -> Step<Program> {
         let instance = self.instance;
-        let general = Program::general(instance).map_err(End::Error)?;
+        let mut general = Program::general(instance).map_err(End::Error)?;
         if let Some(family) = self.session.sharing.family(&instance.level)
-            && let Some(compiled) = self.with_family(family).map_err(End::Stopped)?
+            && let Some(compiled) = self.with_family(family, &mut general)?
         {
             return general
                 .tabled(compiled, self.attempts.watch())
@@ -105,22 +112,65 @@ impl Strategy<'_, '_> {
         Ok(tabled.filter(is_quicker).unwrap_or(general))
     }
 
-    fn with_family(&mut self, family: &Family) -> Result<Option<Arc<Compiled>>, Stop> {
-        let rules = &self.instance.rules;
-        let compiled = family.compiled.get(|| {
-            let instances = family
+    /// The tables that a family shares. In an easy family each level is first searched without, so
+    /// they are built only once some level needs them.
+    fn with_family(
+        &mut self,
+        family: &Family,
+        general: &mut Program,
+    ) -> Step<Option<Arc<Compiled>>> {
+        let instance = self.instance;
+        let set_up = |level: &Level| Instance::new(Arc::clone(&instance.rules), level.clone()).ok();
+        let is_easy = self.attempts.monitor.share(true, |watch| {
+            let stride = family.levels.len().div_ceil(SAMPLED);
+            let mut sample = family
                 .levels
                 .iter()
-                .filter_map(|level| Instance::new(Arc::clone(rules), level.clone()).ok());
-            let starts: Vec<State> = instances.map(|instance| instance.start).collect();
+                .rev()
+                .step_by(stride)
+                .filter_map(set_up);
+            let plain = self.plain;
+            family
+                .is_easy
+                .get(|| Ok(sample.all(|own| is_easy(own, plain, watch))))
+        });
+        if is_easy == Ok(true) && self.session.options.algorithm.is_none() {
+            self.attempts.search(general, self.plain, 4 * EASY)?;
+        }
+        let compiled = self.attempts.shared(&family.compiled, |watch| {
+            let mut starts = Vec::new();
+            for level in &family.levels {
+                watch.check(&Progress::default())?;
+                starts.extend(set_up(level).map(|instance| instance.start));
+            }
             let work = (starts.len() * FAMILY_WORK_EACH).min(FAMILY_WORK);
-            match compile(self.instance, &starts, work, self.attempts.watch()) {
-                Err(Failure::Stopped(stop)) if !self.attempts.is_own_shortage(stop) => Err(stop),
-                result => Ok(result.ok().map(Arc::new)),
+            match compile(instance, &starts, work, watch) {
+                Err(Failure::Stopped(stop)) => Err(stop),
+                result => Ok(result.ok()),
             }
         })?;
         // A level may have been given another start since it was read.
         Ok(compiled.filter(|compiled| compiled.covers(self.instance)))
+    }
+}
+
+fn is_easy(instance: Instance, plain: Algorithm, watch: &mut dyn Watch) -> bool {
+    Program::general(&Arc::new(instance)).is_ok_and(|program| {
+        let (watch, audit) = (&mut WhileEasy(watch), &mut Audit::new(false));
+        let (ending, _) = methods::search(&program, &Guidance::default(), plain, watch, audit);
+        !matches!(ending, Ending::Stopped(..))
+    })
+}
+
+/// Stops a search that is not easy.
+struct WhileEasy<'a>(&'a mut dyn Watch);
+
+impl Watch for WhileEasy<'_> {
+    fn check(&mut self, progress: &Progress) -> Result<(), Stop> {
+        match progress.expanded > EASY {
+            true => Err(Stop::Budget),
+            false => self.0.check(progress),
+        }
     }
 }
 

@@ -1,21 +1,25 @@
 //! Work that levels have in common.
 //!
-//! Which levels are related is settled from the whole input before any is solved, and a shared
-//! table is the very one that a level would have built for itself. So sharing only saves work: no
-//! answer depends on which levels are chosen, or on which thread gets where first.
+//! Which levels are related is settled from all those chosen, before any is solved, and a shared
+//! table is the very one that a level would have built for itself. So no answer depends on which
+//! thread gets where first.
 
+use super::Monitor;
 use super::methods::JumpPoints;
 use crate::graph::{Compiled, Program};
 use crate::ground::Formula;
 use crate::heuristics::{Differential, HeuristicPlan, PatternHeuristic};
 use crate::level::Level;
 use crate::rules::{Rules, Type};
-use crate::search::{Stop, Watch};
+use crate::search::Stop;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::borrow::Borrow;
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+use web_time::Instant;
 
 /// How many sets of bounds are kept for later levels.
 const KEPT_BOUNDS: usize = 4;
@@ -38,12 +42,20 @@ impl<T: Clone> Shared<T> {
             None => Ok(slot.insert(build()?).clone()),
         }
     }
+
+    fn clear(&self) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = None;
+    }
 }
 
 /// Levels on one stored grid whose moves are the same; their starts and goals may differ.
 #[derive(Default)]
 pub(super) struct Family {
     pub levels: Vec<Level>,
+    /// How many times one of them has been solved.
+    solved: AtomicUsize,
+    /// Whether a sample of them needed next to no search.
+    pub is_easy: Shared<bool>,
     pub compiled: Shared<Option<Arc<Compiled>>>,
     pub differential: Shared<Option<Arc<Differential>>>,
     pub jumps: Shared<Option<Arc<JumpPoints>>>,
@@ -76,6 +88,9 @@ pub(crate) struct Sharing {
     /// How many levels there are of each likeness.
     likenesses: FxHashMap<u64, usize>,
     kept: Mutex<Vec<Arc<KeptBounds>>>,
+    level_count: u32,
+    /// The microseconds that have gone into shared work.
+    spent: AtomicU64,
 }
 
 impl Sharing {
@@ -104,6 +119,7 @@ impl Sharing {
         let mut known_board = None;
         while let Some(level) = levels.next() {
             let level: &Level = level.borrow();
+            sharing.level_count += 1;
             let next = levels.peek().map(Borrow::<Level>::borrow);
             if next.is_none() && sharing.likenesses.is_empty() {
                 break;
@@ -146,6 +162,35 @@ impl Sharing {
         }
     }
 
+    /// Notes that a level has been solved. A family's tables make way for the next family's once
+    /// all its levels have been.
+    pub(super) fn finish(&self, level: &Level) {
+        if self.families.len() > 1
+            && let Some(family) = self.family(level)
+            && family.solved.fetch_add(1, Relaxed) + 1 == family.levels.len()
+        {
+            family.compiled.clear();
+            family.differential.clear();
+            family.jumps.clear();
+        }
+    }
+
+    /// The time that shared work may still take, if each level has the time limit `each`. In all it
+    /// gets half as much as the levels do.
+    pub(super) fn time_left(&self, each: Duration) -> Duration {
+        let spent = Duration::from_micros(self.spent.load(Relaxed));
+        (each.saturating_mul(self.level_count) / 2).saturating_sub(spent)
+    }
+
+    /// Does some shared work, and counts its time.
+    pub(super) fn spend<T>(&self, work: impl FnOnce() -> T) -> T {
+        let began = Instant::now();
+        let result = work();
+        self.spent
+            .fetch_add(began.elapsed().as_micros() as u64, Relaxed);
+        result
+    }
+
     /// The same for levels that are likely to need the same bounds. It only guides effort, so a
     /// hash will do.
     fn likeness(&self, board: u64, level: &Level) -> u64 {
@@ -176,9 +221,10 @@ impl Sharing {
         program: &Program,
         compiled: &Arc<Compiled>,
         plan: HeuristicPlan,
-        watch: &mut dyn Watch,
+        monitor: &mut Monitor,
     ) -> Result<Arc<PatternHeuristic>, Stop> {
         let recipe = (program.formula.clone(), plan);
+        let is_shared = self.peers(&program.instance.level) > 1;
         let entry = {
             let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
             let found = kept.iter().position(|other| {
@@ -192,21 +238,22 @@ impl Sharing {
                 })
             };
             let entry = found.map_or_else(fresh, |index| kept.remove(index));
-            if self.peers(&program.instance.level) > 1 {
+            if is_shared {
                 kept.insert(0, Arc::clone(&entry));
                 kept.truncate(KEPT_BOUNDS);
             }
             entry
         };
-        entry.bounds.get(|| {
-            PatternHeuristic::new(
-                compiled.task(),
-                &program.formula,
-                &program.costs,
-                &entry.recipe.1,
-                watch,
-            )
-            .map(Arc::new)
+        let build = |monitor: &mut Monitor| {
+            let (goal, plan) = &entry.recipe;
+            PatternHeuristic::new(compiled.task(), goal, &program.costs, plan, monitor)
+                .map(Arc::new)
+        };
+        if !is_shared {
+            return entry.bounds.get(|| build(monitor));
+        }
+        monitor.share(false, |monitor| {
+            entry.bounds.get(|| self.spend(|| build(monitor)))
         })
     }
 }

@@ -243,7 +243,9 @@ impl Strategy<'_, '_> {
         }
         if forced.is_none()
             && JumpPoints::route(program, guidance).is_some()
-            && let Some(jumps) = self.attempts.shared(&family.jumps, |watch| JumpPoints::new(task, watch))?
+            && let Some(jumps) = self
+                .attempts
+                .shared(&family.jumps, |watch| JumpPoints::new(task, watch))?
         {
             unless_out_of_memory(self.attempts.search_jump_points(program, &jumps, guidance))?;
         }
@@ -260,7 +262,6 @@ impl Strategy<'_, '_> {
             unless_out_of_memory(result)
         }
     }
-
 }
 
 /// What could take the place of a plain search.

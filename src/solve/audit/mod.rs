@@ -9,6 +9,8 @@
 
 mod comparison;
 mod reference;
+#[cfg(test)]
+mod tests;
 
 use crate::graph::{Program, StateGraph};
 use crate::search::{self, Cost, Edge, Progress, Space, Stop, Stored, Watch};

@@ -105,3 +105,31 @@ fn reading_that_outgrows_the_memory_ends_with_a_report() {
         );
     }
 }
+
+#[test]
+fn easy_queries_on_a_large_map_build_no_shared_tables() {
+    let text = "use \"octile\"\nreplace input {\n  read side: int, queries: int\n  grid side by side of '.'\n  \
+        read start_x: int, start_y: int, goal_x: int, goal_y: int\n  repeat queries { level }\n}\n";
+    let folder = Folder::new().with("p.puzzle", text);
+    for (input, flags) in [
+        ("200 4000 5 5 45 5", &["--level", "1"][..]),
+        ("200 20 5 5 7 5", &[]),
+    ] {
+        let output = folder.pipe(
+            &[&["solve", "p.puzzle", "-", "--json"], flags].concat(),
+            input,
+        );
+        assert_eq!(output.status, 0, "{output:?}");
+        assert_ne!(output.records("answer")[0]["stats"]["form"], "tabled");
+    }
+}
+
+#[test]
+fn certify_audits_every_stored_state() {
+    let text = "var n: 0..999\nmove up when n < 500 { n += 1 }\ngoal n == 777\nlevel\n";
+    for (flags, audited) in [(&["--json"][..], 8), (&["--json", "--certify"], 501)] {
+        let answer = &puzzle("solve", text, flags).records("answer")[0];
+        assert_eq!(answer["status"], "unsolvable");
+        assert_eq!(answer["stats"]["audited"], audited);
+    }
+}
