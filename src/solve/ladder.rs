@@ -86,7 +86,9 @@ impl Ladder<'_, '_, '_> {
             Err(End::Stopped(Stop::Memory)) if self.forced.is_none() => {}
             result => return result,
         }
-        if self.course.plan.is_some() && self.course.backward.is_none() {
+        // It stores no states that could be certified.
+        if self.course.plan.is_some() && self.course.backward.is_none() && !self.attempts.certifies
+        {
             let budget = self.attempts.stored().saturating_mul(DEEPENING_FACTOR);
             let guidance = &self.course.guidance;
             let budget = budget.max(DEEPENING_LEAST);
@@ -147,7 +149,8 @@ impl Ladder<'_, '_, '_> {
 
     fn try_pieces_apart(&mut self) -> Step {
         let program = &*self.program;
-        let applies = self.forced.is_none() && program.is_wholly_grounded();
+        let applies =
+            self.forced.is_none() && !self.attempts.certifies && program.is_wholly_grounded();
         let Some(problem) = methods::problem(program).filter(|_| applies) else {
             return Ok(());
         };
@@ -239,7 +242,9 @@ impl Ladder<'_, '_, '_> {
             self.program.is_wholly_grounded() && problem.task.layout.varying() > 1
         };
         // The reference cannot certify the states of a reversed task.
-        if self.attempts.certifies || !methods::problem(self.program).is_some_and(|own| can_reverse(&own)) {
+        if self.attempts.certifies
+            || !methods::problem(self.program).is_some_and(|own| can_reverse(&own))
+        {
             return Ok(());
         }
         // Most levels need no more than this, so the task is not reversed for them.
