@@ -1,6 +1,6 @@
 //! Everything that a state graph needs, whatever the width of its states.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::ground::{self, Failure, Form, Formula, Grounded, Mode, Task};
 use crate::reference::{Instance, State};
 use crate::rules::{NONE, Value};
@@ -30,9 +30,11 @@ impl Compiled {
         watch: &mut dyn Watch,
     ) -> Result<Self, Failure> {
         let grounded = ground::ground(instance, starts, form, budget, watch)?;
-        let permitted = form
-            .defers_never
-            .then(|| grounded.formula(instance, &instance.rules.never, false, watch));
+        let permitted = form.defers_never.then(|| {
+            grounded
+                .formula(instance, &instance.rules.never, false, watch)
+                .0
+        });
         let permit = permitted.map(|formula| {
             (
                 StateTest::new(&grounded.task.layout, &formula),
@@ -78,6 +80,8 @@ pub(crate) struct Program {
     /// The first state, in as many words as the layout needs.
     pub start: Vec<u64>,
     pub formula: Formula,
+    /// The first part of the goal that the formula does not wholly express.
+    pub goal_gap: Option<Span>,
     /// If not empty, edges are whole walks.
     pub walks: Vec<MacroMoves>,
     /// States of at most this many bits are kept in a flat table.
@@ -97,6 +101,7 @@ impl Program {
             moves,
             start: Vec::new(),
             formula,
+            goal_gap: None,
             walks: Vec::new(),
             dense_bits: 0,
             has_met_error: false.into(),
@@ -132,9 +137,13 @@ impl Program {
         compiled: Arc<Compiled>,
         watch: &mut dyn Watch,
     ) -> Result<Self, Diagnostic> {
-        let formula = compiled.grounded.goal(&self.instance, watch);
+        let (formula, goal_gap) = compiled.grounded.goal(&self.instance, watch);
         let goal = StateTest::new(&compiled.task().layout, &formula);
-        Self::new(&self.vm, Moves::Tables(compiled, goal), formula)
+        let program = Self::new(&self.vm, Moves::Tables(compiled, goal), formula)?;
+        Ok(Self {
+            goal_gap,
+            ..program
+        })
     }
 
     /// The same level with one table for every cell, if the rules allow it.
@@ -147,7 +156,7 @@ impl Program {
         let Some(Ok(grounded)) = grounded else {
             return Ok(None);
         };
-        let formula = grounded.goal(instance, watch);
+        let (formula, _) = grounded.goal(instance, watch);
         let Some(local) = Local::new(instance, &grounded.task, &formula) else {
             return Ok(None);
         };

@@ -9,7 +9,7 @@ use crate::reference::Instance;
 use crate::search::{Progress, Watch};
 
 /// How many instructions, and how many facts, make a run count as one more.
-const STEPS_PER_WORK: u64 = 256;
+const STEPS_PER_WORK: u64 = 64;
 const FACTS_PER_WORK: usize = 16;
 /// The work is given up if one run suggests this many times the budget.
 const SURELY_TOO_BROAD: u64 = 4;

@@ -2,6 +2,7 @@
 
 use super::outcomes::{Cases, Cube, Enumerator, Gap};
 use super::{Formula, Grounded, total};
+use crate::diagnostic::Span;
 use crate::reference::Instance;
 use crate::rules::{Expr, Fold, Op, Rules, Term};
 use crate::search::Watch;
@@ -14,11 +15,12 @@ const MOST_CUBES: usize = 1 << 14;
 
 impl Grounded {
     /// The goal of `instance`, which must be a level that the task was made for.
-    pub fn goal(&self, instance: &Arc<Instance>, watch: &mut dyn Watch) -> Formula {
+    /// Also gives the first part that the formula does not wholly express.
+    pub fn goal(&self, instance: &Arc<Instance>, watch: &mut dyn Watch) -> (Formula, Option<Span>) {
         let rules = &instance.rules;
-        let mut formula = self.formula(instance, &rules.goal, true, watch);
+        let (mut formula, gap) = self.formula(instance, &rules.goal, true, watch);
         formula.is_partial |= rules.maximize.is_some();
-        formula
+        (formula, gap)
     }
 
     /// That each of `parts` has the truth value `wanted`.
@@ -31,9 +33,9 @@ impl Grounded {
         parts: &[Expr],
         wanted: bool,
         watch: &mut dyn Watch,
-    ) -> Formula {
+    ) -> (Formula, Option<Span>) {
         let mut enumerator = Enumerator::new(self, instance, watch);
-        let (mut clauses, mut failures) = (Vec::new(), 0);
+        let (mut clauses, mut failures, mut first_gap) = (Vec::new(), 0, None);
         let mut pending: Vec<(&Expr, bool)> =
             parts.iter().rev().map(|part| (part, wanted)).collect();
         while let Some((part, wanted)) = pending.pop() {
@@ -51,6 +53,7 @@ impl Grounded {
                     }
                     Err(gap) => {
                         failures += 1;
+                        first_gap.get_or_insert(part.span);
                         gap == Gap::TooHard && failures <= MOST_FAILURES
                     }
                 },
@@ -64,10 +67,14 @@ impl Grounded {
             cubes.sort();
             cubes.dedup();
         }
-        Formula {
-            clauses,
-            is_partial: failures > 0,
-        }
+        let is_partial = failures > 0;
+        (
+            Formula {
+                clauses,
+                is_partial,
+            },
+            first_gap,
+        )
     }
 }
 

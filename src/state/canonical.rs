@@ -1,6 +1,6 @@
 //! The canonical form of a packed state: interchangeable pieces in sorted order.
 
-use super::{Field, Layout};
+use super::{Field, Layout, Packed};
 
 /// The largest group that is sorted in registers.
 const SMALL: usize = 32;
@@ -38,47 +38,47 @@ impl Sorter {
         self.groups.is_empty() && self.bare.is_empty()
     }
 
-    #[inline]
-    pub fn sort(&self, words: &mut [u64]) {
+    #[inline(always)]
+    pub fn sort<const W: usize>(&self, state: &mut Packed<W>) {
         for cells in &self.bare {
-            let in_order = |pair: &[Field]| pair[0].read(words) <= pair[1].read(words);
+            let in_order = |pair: &[Field]| pair[0].get(state) <= pair[1].get(state);
             if !cells.windows(2).all(in_order) {
-                sort_cells(cells, words);
+                sort_cells(cells, state);
             }
         }
         for group in &self.groups {
-            sort_pieces(group, words);
+            sort_pieces(group, state);
         }
     }
 }
 
-fn sort_cells(cells: &[Field], words: &mut [u64]) {
+fn sort_cells<const W: usize>(cells: &[Field], state: &mut Packed<W>) {
     let mut codes = [0; SMALL];
     for (count, field) in cells.iter().enumerate() {
         // Each code sinks into place with no branch, as few could be predicted.
-        let mut code = field.read(words);
+        let mut code = field.get(state);
         for earlier in &mut codes[..count] {
             (*earlier, code) = (code.min(*earlier), code.max(*earlier));
         }
         codes[count] = code;
     }
     for (field, code) in cells.iter().zip(codes) {
-        field.write(words, code);
+        field.set(state, code);
     }
 }
 
 /// An insertion sort, since a move seldom displaces more than one piece.
-fn sort_pieces(group: &[Vec<Field>], words: &mut [u64]) {
+fn sort_pieces<const W: usize>(group: &[Vec<Field>], state: &mut Packed<W>) {
     for last in 1..group.len() {
         for pair in group[..=last].windows(2).rev() {
-            let read = |field: &Field| field.read(words);
+            let read = |field: &Field| field.get(state);
             if pair[0].iter().map(read).le(pair[1].iter().map(read)) {
                 break;
             }
             for (a, b) in pair[0].iter().zip(&pair[1]) {
-                let (first, second) = (a.read(words), b.read(words));
-                a.write(words, second);
-                b.write(words, first);
+                let (first, second) = (a.get(state), b.get(state));
+                a.set(state, second);
+                b.set(state, first);
             }
         }
     }

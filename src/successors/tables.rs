@@ -148,7 +148,7 @@ impl Tables {
     #[inline]
     pub fn apply<const W: usize>(&self, operator: u32, state: &Packed<W>) -> (Packed<W>, Cost) {
         let (mut next, cost) = self.patch(self.positions[operator as usize] as usize, state);
-        self.sorter.sort(&mut next.0);
+        self.sorter.sort(&mut next);
         (next, cost)
     }
 }

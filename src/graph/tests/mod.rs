@@ -4,6 +4,7 @@
 
 mod freeform;
 mod methods;
+mod operators;
 mod random;
 mod variants;
 mod vm;
@@ -26,8 +27,6 @@ use std::sync::Arc;
 
 /// Levels with more states than this, or whose loops take more turns in all, are passed over.
 const MOST_STATES: usize = 4000;
-/// The states of a level on which each form of each of its programs is run.
-const VM_STATES: usize = 200;
 const MOST_TURNS: u64 = 1 << 20;
 
 /// How often each technique was really used.
@@ -295,16 +294,18 @@ fn assert_optimal<const W: usize>(graph: StateGraph<W>, guidance: &Guidance, ora
     }
 }
 
-/// Tries every form of one level's graph, and then the solver as a whole.
-fn assert_agreement(text: &str, tally: &mut Tally) {
-    struct Blame<'a>(&'a str);
-    impl Drop for Blame<'_> {
-        fn drop(&mut self) {
-            if std::thread::panicking() {
-                eprintln!("in this puzzle:\n{}", self.0);
-            }
+/// Shows a puzzle if a test fails while this is alive.
+struct Blame<'a>(&'a str);
+impl Drop for Blame<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("in this puzzle:\n{}", self.0);
         }
     }
+}
+
+/// Tries every form of one level's graph, and then the solver as a whole.
+fn assert_agreement(text: &str, tally: &mut Tally) {
     let _blame = Blame(text);
     let Some((instance, oracle)) =
         instance(text).and_then(|instance| Oracle::new(&instance).map(|oracle| (instance, oracle)))
@@ -317,7 +318,6 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
     }));
 
     let general = Program::general(&instance).unwrap();
-    vm::assert_agreement(&instance, oracle.states.keys().take(VM_STATES), &mut count);
     let mut programs = vec![(None, Program::on(&general.vm).unwrap())];
     let swept = |program: &Program| with_width!(program.layout().words(), W => sweep(StateGraph::<W>(program)));
     let plain_sweep = swept(&programs[0].1);

@@ -1,5 +1,6 @@
 //! The VM against the reference: every edge, event, refusal and error, in each form of its programs.
 
+use super::{Blame, Tally, freeform, instance, operators, random, seeds};
 use crate::ir::Trace;
 use crate::reference::{self, Halt, Instance, Machine, Refusal, State};
 use crate::rules::NONE;
@@ -11,8 +12,11 @@ use std::sync::Arc;
 /// What becomes of each action in one state; nothing if the rules are in error there.
 type Turns = Option<Vec<Result<(usize, State, Cost, Vec<Event>), Refusal>>>;
 
-/// Machine code is slow to make in a debug build, so only every so many levels get it.
-const NATIVE_EVERY: usize = if cfg!(debug_assertions) { 16 } else { 1 };
+/// Machine code is slow to make in a debug build, so there only every so many levels get it.
+const NATIVE_EVERY: u64 = if cfg!(debug_assertions) { 32 } else { 4 };
+/// The states of one level that are compared, and the loop turns that they may take in all.
+const MOST_STATES: usize = 40;
+const MOST_TURNS: u64 = 1 << 18;
 
 fn by_reference(machine: &mut Machine, state: &State) -> Turns {
     let instance = machine.instance;
@@ -111,38 +115,125 @@ fn assert_state<const W: usize>(
     );
 }
 
-/// `count` is told which forms were tried, and whether any state was left to the reference.
-pub fn assert_agreement<'s>(
-    instance: &Arc<Instance>,
-    states: impl ExactSizeIterator<Item = &'s State>,
-    count: &mut dyn FnMut(&str),
-) {
+/// Compares some states of a level, picked by a random walk so that not all are near its start.
+fn assert_agreement(instance: &Arc<Instance>, seed: u64, count: &mut dyn FnMut(&str)) {
     let mut tiers = vec![Tier::Quick, Tier::Full];
-    tiers.extend(
-        (states.len() + instance.actions.len())
-            .is_multiple_of(NATIVE_EVERY)
-            .then_some(Tier::Native),
-    );
+    tiers.extend((seed % NATIVE_EVERY == 1).then_some(Tier::Native));
     let pinned = |tier: Tier| {
         let mut vm = Vm::new(instance).unwrap();
         vm.pin(tier);
         (tier, vm)
     };
     let vms: Vec<(Tier, Vm)> = tiers.into_iter().map(pinned).collect();
-    let mut machine = Machine::new(instance);
-    for state in states {
+    let (mut machine, mut rng) = (Machine::new(instance), fastrand::Rng::with_seed(seed));
+    let (mut found, mut compared) = (vec![instance.start.clone()], 0);
+    while compared < found.len().min(MOST_STATES) {
+        let next = rng.usize(compared.max(found.len().saturating_sub(8))..found.len());
+        found.swap(compared, next);
+        let state = &found[compared].clone();
         let truth = by_reference(&mut machine, state);
+        if crate::limits::FUEL - machine.fuel > MOST_TURNS {
+            return count("long moves");
+        }
         for (tier, vm) in &vms {
             let deferred = vm.deferred();
             with_width!(vm.layout.words(), W => assert_state::<W>(vm, *tier, &mut machine, state, &truth));
             // Only the reference can tell that a loop is endless. A sound state needs no help.
             if truth.is_some() && vm.deferred() > deferred {
-                count("deferred states");
+                count("deferred");
             }
         }
-        count("states on the VM");
+        count(if truth.is_some() {
+            "sound states"
+        } else {
+            "faulty states"
+        });
+        for turn in truth.into_iter().flatten() {
+            count(if turn.is_ok() { "edges" } else { "refusals" });
+            found.extend(
+                turn.ok()
+                    .map(|(_, next, ..)| next)
+                    .filter(|next| !found.contains(next)),
+            );
+        }
+        compared += 1;
     }
     if vms.iter().any(|(_, vm)| vm.is_native()) {
         count("native code");
     }
+}
+
+fn assert_agreement_on(puzzle: fn(u64) -> String) {
+    let mut tally = Tally::new();
+    let mut count = |what: &str| *tally.entry(what.into()).or_default() += 1;
+    for seed in 0..seeds(500).end / 3 {
+        let text = puzzle(seed);
+        let _blame = Blame(&text);
+        if let Some(instance) = instance(&text) {
+            count("levels");
+            assert_agreement(&instance, seed, &mut count);
+        }
+    }
+    println!("{tally:?}");
+    let times = |what: &str| tally.get(what).copied().unwrap_or(0);
+    for what in ["faulty states", "edges", "refusals"] {
+        assert!(times(what) > 0, "no case of {what}: {tally:?}");
+    }
+    assert!(
+        times("deferred") * 20 < times("sound states"),
+        "too much was deferred: {tally:?}"
+    );
+    if cfg!(all(
+        feature = "native",
+        any(target_arch = "x86_64", target_arch = "aarch64")
+    )) {
+        assert!(times("native code") > 0, "no machine code was made");
+    }
+}
+
+#[test]
+fn the_vm_agrees_with_the_reference_on_every_operator() {
+    assert_agreement_on(operators::puzzle);
+}
+
+#[test]
+fn the_vm_agrees_with_the_reference_on_freeform_rules() {
+    assert_agreement_on(freeform::puzzle);
+}
+
+#[test]
+fn the_vm_agrees_with_the_reference_on_usual_rules() {
+    assert_agreement_on(random::puzzle);
+}
+
+#[test]
+fn a_variable_that_only_start_writes_takes_no_bits() {
+    let text = "var far: 0..1000\nflag lit\nstart { far = 700 }\n\
+                move flip when far == 700 { lit = true }\ngoal lit\nlevel";
+    assert_eq!(Vm::new(&instance(text).unwrap()).unwrap().layout.bits, 1);
+}
+
+#[test]
+fn a_fixed_definition_leaves_no_code() {
+    let listing = |limit: &str| {
+        let text = format!(
+            "grid 40 by 40\ntile floor\nvar n: 0..999\ndef edge = count c in cell: c.x == 0\n\
+             move up when n < {limit} {{ n += 1 }}\ngoal n == 40\nlevel"
+        );
+        Vm::new(&instance(&text).unwrap())
+            .unwrap()
+            .listing(Tier::Full, Trace::Nothing)
+    };
+    assert_eq!(
+        listing("edge").lines().count(),
+        listing("40").lines().count()
+    );
+}
+
+#[test]
+fn a_value_outside_its_domain_is_not_packed() {
+    let instance = instance("var n: 1..3\nmove up { n = 2 }\ngoal n == 2\nlevel").unwrap();
+    let layout = Vm::new(&instance).unwrap().layout;
+    assert_eq!(layout.pack::<1>(&instance, &[3]), Some(Packed([2])));
+    assert_eq!(layout.pack::<1>(&instance, &[4]), None);
 }

@@ -150,7 +150,7 @@ impl Vm {
         let mut target = Packed(std::array::from_fn(|word| {
             words.get(word).map_or(0, |&own| own as u64)
         }));
-        self.sorter.sort(&mut target.0);
+        self.sorter.sort(&mut target);
         if totals.is_empty() {
             return (uniform, target, rest);
         }
@@ -163,7 +163,7 @@ impl Vm {
 
 impl Processor<'_> {
     /// Runs one program on a state, and gives its output and its table of refusals.
-    #[inline]
+    #[inline(always)]
     fn run<'r>(
         vm: &Vm,
         runners: &'r mut [Option<Box<Runner>>; 5],
