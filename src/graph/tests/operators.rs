@@ -25,7 +25,7 @@ const FORMS: &[(&str, usize, &[&str])] = &[
     ("test", 4, &["lit", "(k == 1)", "(c on pad)", "(p on floor)",
         "(not <test>)", "(<test> and <test>)", "(<test> or <test>)", "(lit != (not <test>))", "(<num> < <num>)",
         "(<num> <= <num>)", "(<num> > <num>)", "(<num> == <num>)", "(<num> * 0.5 >= 1.5)", "(<cell> == <cell>)",
-        "(<dir> == <dir>)", "(<piece> == <piece>)", "(<piece> == none)", "(<num> in <nums>)", "(<cell> in <cells>)",
+        "(<dir> == <dir>)", "((piece at <cell>) == <piece>)", "(<piece> == none)", "(<num> in <nums>)", "(<cell> in <cells>)",
         "(<cell> not in seen)", "(<piece> in box)", "(<piece> on pad)", "(<cell> not on floor)", "free(<cell>)",
         "open(<cell>)", "(box at <cell>)", "(<piece> at <cell>)", "(<cell>.symbol == 'o')", "(<piece>.symbol < 'M')",
         "(p.symbol.letter == 'l')", "(hue > red)", "(all c in <cells>: <test>)", "(any k in <nums>: <test>)",
