@@ -53,40 +53,71 @@ fn run(program: &Path, arguments: &[&str]) -> Run {
     }
 }
 
-/// The puzzle and the input of a workload such as `maze=140` or `sokoban=levels.xsb`.
-fn workload(text: &str) -> (&str, String) {
+/// What is raced.
+struct Workload {
+    /// A shipped puzzle, or the path of a puzzle file.
+    puzzle: String,
+    solver: String,
+    input: String,
+}
+
+const VARIANTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/race/variants");
+
+/// Rules as a newcomer first writes them. `blizzards` has only an input, for the shipped puzzle.
+const FIRST_DRAFTS: [&str; 8] = [
+    "gravity",
+    "vexed",
+    "flood",
+    "snakebird",
+    "blizzards",
+    "ricochet",
+    "amphipods",
+    "cube",
+];
+
+fn read(path: &str) -> String {
+    std::fs::read_to_string(path).unwrap_or_else(|error| panic!("cannot read `{path}`: {error}"))
+}
+
+/// A workload such as `gravity`, `shipped-vexed`, `maze=140` or `sokoban=levels.xsb`.
+fn workload(text: &str) -> Workload {
     let (name, argument) = text.split_once('=').unwrap_or((text, ""));
-    let side = |usual| {
-        if argument.is_empty() {
-            usual
-        } else {
-            argument.parse().expect("a side, as a number")
-        }
+    let side = |usual| match argument {
+        "" => usual,
+        _ => argument.parse().expect("a side, as a number"),
+    };
+    let shipped = |puzzle: &str, input| Workload {
+        puzzle: puzzle.into(),
+        solver: puzzle.into(),
+        input,
+    };
+    let variant = |puzzle: &str, solver: &str| Workload {
+        puzzle: puzzle.into(),
+        solver: solver.into(),
+        input: read(&format!("{VARIANTS}/{solver}.txt")),
     };
     match name {
-        "maze" => ("maze-bot", inputs::maze(side(300))),
-        "vaults" => (
-            "keys-and-doors",
-            (1..=6)
-                .map(|seed| inputs::vault(side(81) | 1, 20, seed))
-                .collect::<Vec<_>>()
-                .join("\n"),
-        ),
-        _ => (
-            name,
-            argument
-                .split(',')
-                .map(|path| {
-                    std::fs::read_to_string(path)
-                        .unwrap_or_else(|error| panic!("cannot read `{path}`: {error}"))
-                })
-                .collect(),
-        ),
+        "maze" => shipped("maze-bot", inputs::maze(side(300))),
+        "vaults" => {
+            let vaults = (1..=6).map(|seed| inputs::vault(side(81) | 1, 20, seed));
+            shipped("keys-and-doors", vaults.collect::<Vec<_>>().join("\n"))
+        }
+        _ if !argument.is_empty() => shipped(name, argument.split(',').map(read).collect()),
+        "blizzards" => variant(name, name),
+        "shipped-vexed" => variant("vexed", "vexed"),
+        "shipped-flood" => variant("flood-it", "flood"),
+        "shipped-snakebird" => variant("snakebird", "snakebird"),
+        "shipped-ricochet" => variant("ricochet-robots", "ricochet"),
+        _ => variant(&format!("{VARIANTS}/{name}.puzzle"), name),
     }
 }
 
 fn race(name: &str, rounds: usize) {
-    let (puzzle, input) = workload(name);
+    let Workload {
+        puzzle,
+        solver,
+        input,
+    } = workload(name);
     let file = tempfile::NamedTempFile::new().expect("a temporary file");
     std::fs::write(&file, input).expect("room for the input");
     let (path, own) = (
@@ -96,9 +127,9 @@ fn race(name: &str, rounds: usize) {
     let round = |_| {
         let ours = run(
             Path::new(env!("CARGO_BIN_EXE_daedal")),
-            &["solve", puzzle, &path, "--json", "--threads", "1"],
+            &["solve", &puzzle, &path, "--json", "--threads", "1"],
         );
-        let theirs = run(&own, &["--handwritten", puzzle, &path]);
+        let theirs = run(&own, &["--handwritten", &solver, &path]);
         let value = |line| {
             serde_json::from_str::<serde_json::Value>(line).expect("a JSON line")["value"].as_f64()
         };
@@ -144,8 +175,12 @@ fn main() {
         }
         names => (3, names),
     };
-    let usual = ["maze".to_owned(), "vaults".to_owned()];
-    (if names.is_empty() { &usual[..] } else { names })
-        .iter()
-        .for_each(|name| race(name, usize::max(rounds, 1)));
+    let usual = ["maze", "vaults"].into_iter().chain(FIRST_DRAFTS);
+    let mut names: Vec<&str> = names.iter().map(String::as_str).collect();
+    if names.is_empty() {
+        names.extend(usual);
+    }
+    for name in names {
+        race(name, usize::max(rounds, 1));
+    }
 }

@@ -3,12 +3,20 @@
 //!
 //! Each prints one optimum, or `none`, per level.
 
+mod amphipods;
+mod blizzards;
+mod cube;
+mod flood;
+mod gravity;
 mod keys;
 mod maze;
 mod octile;
+mod ricochet;
 mod rush_hour;
+mod snakebird;
 mod sokoban;
 mod tiles;
+mod vexed;
 
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
@@ -63,6 +71,14 @@ pub fn run(args: &[String]) {
         "rush-hour" => rush_hour::run(&text),
         "sliding-tiles" => tiles::run(&text),
         "octile" => octile::run(&text),
+        "amphipods" => amphipods::run(&text),
+        "blizzards" => blizzards::run(&text),
+        "cube" => cube::run(&text),
+        "flood" => flood::run(&text),
+        "gravity" => gravity::run(&text),
+        "ricochet" => ricochet::run(&text),
+        "snakebird" => snakebird::run(&text),
+        "vexed" => vexed::run(&text),
         other => panic!("no solver for {other}"),
     }
 }
