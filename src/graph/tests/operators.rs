@@ -120,7 +120,7 @@ pub fn puzzle(seed: u64) -> String {
             if hook.is_empty() { "" } else { body }
         ),
         format!("pieces box {boxes}\nvar load[box]: 0..2\npiece log 'L' on floor joined"),
-        "move walk(d: direction) { step hero d }".into(),
+        "move walk(d: direction) { step hero d; extra += 1 }".into(),
         "goal any p in [hero], c in [mark], d in [facing], k in [n]: <test>".into(),
         pick(
             rng,

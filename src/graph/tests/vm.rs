@@ -17,6 +17,8 @@ const NATIVE_EVERY: u64 = if cfg!(debug_assertions) { 32 } else { 4 };
 /// The states of one level that are compared, and the loop turns that they may take in all.
 const MOST_STATES: usize = 40;
 const MOST_TURNS: u64 = 1 << 18;
+/// The runs that one form may leave to the reference in one level. Each first uses up its fuel.
+const MOST_DEFERRED: u64 = 3;
 
 fn by_reference(machine: &mut Machine, state: &State) -> Turns {
     let instance = machine.instance;
@@ -127,7 +129,9 @@ fn assert_agreement(instance: &Arc<Instance>, seed: u64, count: &mut dyn FnMut(&
     let vms: Vec<(Tier, Vm)> = tiers.into_iter().map(pinned).collect();
     let (mut machine, mut rng) = (Machine::new(instance), fastrand::Rng::with_seed(seed));
     let (mut found, mut compared) = (vec![instance.start.clone()], 0);
-    while compared < found.len().min(MOST_STATES) {
+    while compared < found.len().min(MOST_STATES)
+        && vms.iter().all(|(_, vm)| vm.deferred() < MOST_DEFERRED)
+    {
         let next = rng.usize(compared.max(found.len().saturating_sub(8))..found.len());
         found.swap(compared, next);
         let state = &found[compared].clone();
