@@ -241,3 +241,16 @@ fn a_value_outside_its_domain_is_not_packed() {
     assert_eq!(layout.pack::<1>(&instance, &[3]), Some(Packed([2])));
     assert_eq!(layout.pack::<1>(&instance, &[4]), None);
 }
+
+#[test]
+fn a_while_does_not_keep_later_loops_from_being_unrolled() {
+    let length = |turns: u32| {
+        let text = format!(
+            "var n: 0..9\nvar lamp[0..7]: bool\ngoal n == 9\n\
+             move up {{ while any i in 0..7: lamp[i] {{ n += 1 }}; for i in 0..{turns} {{ lamp[i] = n == i }} }}\nlevel"
+        );
+        let vm = Vm::new(&instance(&text).unwrap()).unwrap();
+        vm.listing(Tier::Full, Trace::Nothing).lines().count()
+    };
+    assert!(length(7) > length(3));
+}

@@ -187,12 +187,10 @@ impl<'a> Lowering<'a> {
 
     /// A `while` that does the same in every state, and leaves no code.
     fn evaluate_while(&mut self, condition: &'a Expr, body: &'a Block) -> Option<()> {
-        while self
-            .truth(condition)
-            .constant()
-            .filter(|_| !self.is_out_of_work())?
-            != 0
-        {
+        while self.builder.is_reachable() && self.truth(condition).constant()? != 0 {
+            if self.is_out_of_work() {
+                return None;
+            }
             self.block(body);
         }
         Some(())
