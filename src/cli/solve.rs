@@ -119,7 +119,7 @@ impl Solve {
                     false => self.text(instance, &findings, &loaded.sources, style)?,
                 },
                 remarks: if self.stats {
-                    output::stats_text(&instance.level.name, &outcome.stats)
+                    output::stats_text(&instance.level.name, &outcome.stats, &loaded.sources)
                 } else {
                     String::new()
                 },

@@ -4,7 +4,7 @@ mod record;
 
 pub(crate) use record::{AnswerRecord, LevelId, Named, stop_word, to_json, totals};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::reference::{Instance, Machine, Replay};
 use crate::rules::{Rules, Verdict};
 use crate::search::Stop;
@@ -106,7 +106,7 @@ pub(crate) fn stop_text(stop: Option<Stop>) -> &'static str {
 }
 
 /// One line for `--stats`.
-pub(crate) fn stats_text(level: &str, stats: &Stats) -> String {
+pub(crate) fn stats_text(level: &str, stats: &Stats, sources: &Sources) -> String {
     if stats.algorithm.is_empty() {
         return format!(
             "{}: stopped while preparing to search, {:.3} s\n",
@@ -127,8 +127,10 @@ pub(crate) fn stats_text(level: &str, stats: &Stats) -> String {
     let fallback = stats.fallback.map(|why| {
         format!("  fell back to plain search: {why}; this is a bug in Daedal, please report it\n")
     });
+    let causes = [("tables", stats.no_tables), ("bounds", stats.no_bounds)]
+        .map(|(lack, rule)| rule.map_or(String::new(), |rule| cause_text(lack, rule, sources)));
     format!(
-        "{}: {} on {} moves, {}-bit states; bounds: {bounds}; {methods}{} expanded, {} stored, {} audited, {:.3} s\n{}",
+        "{}: {} on {} moves, {}-bit states; bounds: {bounds}; {methods}{} expanded, {} stored, {} audited, {:.3} s\n{}{}",
         level_title(level),
         stats.algorithm,
         stats.moves,
@@ -137,6 +139,19 @@ pub(crate) fn stats_text(level: &str, stats: &Stats) -> String {
         stats.stored,
         stats.audited,
         stats.time.as_secs_f64(),
+        causes.concat(),
         fallback.unwrap_or_default(),
+    )
+}
+
+/// A line that names the rule for which a search lacked something.
+fn cause_text(lack: &str, rule: Span, sources: &Sources) -> String {
+    let source = sources.get(rule.file);
+    let (line, column) = source.position(rule.start());
+    let text = sources.text(rule).lines().next().unwrap_or_default();
+    let place = format!("{}:{line}:{column}: {text}", source.name);
+    format!(
+        "  no {lack} because of {}\n",
+        crate::diagnostic::printable(&place)
     )
 }

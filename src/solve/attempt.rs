@@ -151,11 +151,19 @@ impl<'a, 'm> Attempts<'a, 'm> {
         let (ending, progress) = search(&mut watch, &mut audit);
         self.monitor.budget = u64::MAX;
         self.monitor.costs = None;
+        let maximized = program.instance.rules.maximize.as_ref();
+        let gap = maximized.map(|(value, _)| value.span).or(program.goal_gap);
         self.stats = Stats {
+            no_bounds: gap.filter(|_| method.heuristics.is_empty()),
             expanded: self.stats.expanded + progress.expanded,
             stored: progress.stored,
             algorithm: method.algorithm,
-            moves: method.moves,
+            // The VM changes form as a search grows long.
+            moves: if program.is_general() {
+                program.describe_moves()
+            } else {
+                method.moves
+            },
             bounds: method.heuristics,
             methods: method.methods,
             state_bits: program.layout().bits,

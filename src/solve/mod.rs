@@ -25,7 +25,7 @@ pub(crate) use session::Session;
 pub use session::{Engine, Options};
 pub(crate) use sharing::Sharing;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::reference::{self, Instance, Machine, Replay, engine::Finding};
 use crate::rules::{Number, Verdict};
 use crate::search::{Progress, Stop, Watch};
@@ -61,6 +61,10 @@ pub(crate) struct Stats {
     /// The other ways in which it was spared work.
     pub methods: Vec<String>,
     pub state_bits: usize,
+    /// The rule that kept the moves from becoming tables.
+    pub no_tables: Option<Span>,
+    /// The rule that kept a heuristic from being derived from them.
+    pub no_bounds: Option<Span>,
     /// The states that were checked against the reference evaluator.
     pub audited: u64,
     /// If a fast path was given up because the reference contradicted it: how.

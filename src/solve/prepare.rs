@@ -109,6 +109,7 @@ impl Strategy<'_, '_> {
             return Ok(general);
         }
         let tabled = self.grounder.ground(&general, self.attempts.watch())?;
+        general.goal_gap = tabled.as_ref().and_then(|own| own.goal_gap);
         Ok(tabled.filter(is_quicker).unwrap_or(general))
     }
 

@@ -96,6 +96,7 @@ pub(super) fn solve(
         Ok(()) => return Err(instance.internal_error("every way to search gave up")),
     };
     outcome.stats.fallback = fallback;
+    outcome.stats.no_tables = strategy.grounder.obstacle;
     Ok(outcome)
 }
 

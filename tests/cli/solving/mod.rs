@@ -330,3 +330,20 @@ fn costs_too_large_to_rank_are_an_error_and_never_a_wrong_answer() {
         ["6000000000"]
     );
 }
+
+#[test]
+fn stats_point_at_the_rule_that_prevents_a_faster_search() {
+    let stats = |rules: &str| {
+        let folder = Folder::new().with("p.puzzle", rules);
+        folder.run(&["solve", "p.puzzle", "--stats"]).stderr
+    };
+    let wide = "var a: 0..999\nvar b: 0..999\nmove mix { a = (a + b + 1) % 1000; b = (a * b + 7) % 1000 }\n\
+                goal a == 9\nlevel";
+    let text = stats(wide);
+    assert!(text.contains("no tables because of p.puzzle:3:"), "{text}");
+    let text = stats("var a: 0..3\nmove up when a < 3 { a += 1 }\nmaximize a * 2\nlevel");
+    assert!(
+        text.contains("no bounds because of p.puzzle:3:10: a * 2"),
+        "{text}"
+    );
+}
