@@ -9,7 +9,7 @@ use crate::state::{Field, Packed};
 
 pub(crate) struct AdjacencyList {
     field: Field,
-    /// Where each code's adjacency begin.
+    /// Where the neighbours of each code begin.
     firsts: Vec<u32>,
     adjacency: Vec<Neighbour>,
     costs: Vec<Cost>,
