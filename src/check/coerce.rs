@@ -113,9 +113,11 @@ impl Checker<'_> {
             (Some(Type::Decimal), Type::Int) => {
                 "only costs and values that are compared may be decimals"
             }
-            (Some(Type::Cell), Type::Piece(_)) => "`crate at c` gives the piece on a cell",
+            (Some(Type::Cell), Type::Piece(_)) => {
+                "`crate at c` gives the piece on a cell; for its tile, write `change c to floor`, and `becomes floor` on the tile"
+            }
             (None, Type::Piece(_)) if is_tile => {
-                "tiles never move or go; declare it with `pieces`, or keep track of it in a `var taken: set of …`"
+                "tiles never move or go; declare it with `pieces`, or let it change with `becomes floor` and `change c to floor`"
             }
             (None, _) => &hint,
             _ => "",

@@ -1,10 +1,48 @@
 //! What to write where the operands do not fit an operator.
 
-use super::Checker;
-use crate::rules::Type;
-use crate::syntax::tree::Operator;
+use super::{Checked, Checker};
+use crate::diagnostic::{Code, Span};
+use crate::rules::{Expr, Term, Type};
+use crate::syntax::tree::{self, Operator};
+
+type Operand = (Expr, Type);
 
 impl Checker<'_> {
+    /// The two sides of an operator of arithmetic or comparison. Two sets are one mistake.
+    pub(super) fn operands(
+        &mut self,
+        operator: Operator,
+        left: &tree::Expr,
+        right: &tree::Expr,
+        span: Span,
+    ) -> Checked<(Operand, Operand)> {
+        let terms = (self.term(left), self.term(right));
+        if let (Ok(Term::Set(..)), Ok(Term::Set(..))) = terms {
+            let help = match operator {
+                Operator::Add => "`[a, b]` lists the members of both",
+                Operator::Subtract => {
+                    "`[x for x in a where x not in b]` leaves out the members of `b`"
+                }
+                _ => {
+                    "write `all x in b: x in a` if `a` must hold all of `b`, and `a.size == 0` if it must be empty"
+                }
+            };
+            return self.error(
+                Code::WrongType,
+                "this operator takes values, not sets".into(),
+                span,
+                "both sides are sets",
+                help,
+            );
+        }
+        let mut single = |term: Checked<Term>, span| match term? {
+            Term::Value(expr, of) => Ok((expr, of)),
+            other => self.mismatch(&other, span, "one value"),
+        };
+        let operands = (single(terms.0, left.span), single(terms.1, right.span));
+        Ok((operands.0?, operands.1?))
+    }
+
     pub(super) fn operator_help(&self, operator: Operator, left: Type, right: Type) -> String {
         use {Operator as O, Type as T};
         let is_equality = matches!(operator, O::Equal | O::Unequal);

@@ -41,8 +41,8 @@ impl Checker<'_> {
             Operator::At => return self.occupant(left, right, span),
             Operator::Range => return self.range(left, right, span),
             _ => {
-                let (left, right) = (self.single(left), self.single(right));
-                let (expr, of) = self.operate(operator, left?, right?, span)?;
+                let (left, right) = self.operands(operator, left, right, span)?;
+                let (expr, of) = self.operate(operator, left, right, span)?;
                 return Ok(Term::Value(expr, of));
             }
         };

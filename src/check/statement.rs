@@ -329,6 +329,10 @@ impl Checker<'_> {
                         "move a piece with `step`, `place … at` or `remove`",
                     );
                 }
+                Some(_) if name == "here" => {
+                    let help = "to give the cell another tile, write `change here to floor`, and `becomes floor` on this tile";
+                    return self.fixed(name, written.span, help);
+                }
                 Some(_) => {
                     return self.fixed(
                         name,

@@ -12,6 +12,8 @@ const COUNTERPARTS: &[(&[&str], &str)] = &[
     (&["directions", "dirs"], "direction"),
     (&["cells", "all_cells"], "cell"),
     (&["pieces"], "piece"),
+    (&["yes"], "true"),
+    (&["no"], "false"),
     (&["boolean"], "bool"),
     (&["integer"], "int"),
     (&["pow"], "power"),
@@ -134,6 +136,17 @@ const ADVICE: &[(&[&str], &str)] = &[
 
 pub(super) fn counterpart(name: &str) -> Option<&'static str> {
     look_up(COUNTERPARTS, name)
+}
+
+/// The same, for a name after a dot.
+pub(super) fn attribute_counterpart(name: &str) -> Option<&'static str> {
+    let table: &[(&[&str], &str)] = &[
+        (&["count", "len", "length"], "size"),
+        (&["position", "pos", "location"], "cell"),
+        (&["row"], "y"),
+        (&["col", "column"], "x"),
+    ];
+    look_up(table, name)
 }
 
 pub(super) fn advice(name: &str) -> Option<&'static str> {

@@ -1,7 +1,7 @@
 //! Reports of names that mean nothing where they are, with what was probably meant.
 
 use super::repeats::NOT_DECLARED;
-use super::synonym::{advice, counterpart};
+use super::synonym::{advice, attribute_counterpart, counterpart};
 use super::{BUILT_INS, Checked, Checker, Entry, Reported};
 use crate::diagnostic::{Code, Diagnostic, Span, nearest, quoted, with_article};
 use crate::limits;
@@ -83,9 +83,11 @@ impl Checker<'_> {
         .label(span, NOT_DECLARED);
         let is_known = |word: &&str| known.iter().any(|known| known == word);
         let is_direction = matches!(name, "d" | "dir");
-        let counterpart = counterpart(name)
-            .or(is_direction.then_some("heading"))
-            .filter(is_known);
+        let counterpart = match sort {
+            "attribute" => attribute_counterpart(name),
+            _ => counterpart(name).or(is_direction.then_some("heading")),
+        };
+        let counterpart = counterpart.filter(is_known);
         // Every letter is one slip from every other.
         let is_comparable = |known: &&str| match (known.chars().count(), name.chars().count()) {
             (0, _) => false,

@@ -267,19 +267,28 @@ pub(crate) fn slot_layout(instance: &Instance) -> Result<Layout, Diagnostic> {
         return Ok(layout);
     }
     let rules = &instance.rules;
+    let narrow = "index variables by fewer things, such as one tile in place of `cell`, or narrow their ranges";
+    let thin_out = "each piece takes room for its cell, so use fewer in the level, and tiles for those that never move";
     let variables = rules
         .variables
         .iter()
         .zip(&instance.arrays)
-        .map(|(variable, array)| (array.slots.len(), variable.span));
+        .map(|(variable, array)| (array.slots.len(), variable.span, narrow));
     let kinds = rules
         .kinds
         .iter()
         .zip(&instance.kinds)
-        .map(|(kind, pieces)| (pieces.len(), kind.span));
-    let (count, span) = variables.chain(kinds).max().unwrap_or((0, rules.span));
-    Err(Diagnostic::new(Code::TooLarge, format!("a state of this level needs {} bits", layout.bits))
-        .label(instance.level.span, format!("the limit is {}", limits::STATE_BITS))
+        .map(|(kind, pieces)| (pieces.len(), kind.span, thin_out));
+    let (count, span, help) = variables
+        .chain(kinds)
+        .max()
+        .unwrap_or((0, rules.span, narrow));
+    let message = format!("a state of this level needs {} bits", layout.bits);
+    Err(Diagnostic::new(Code::TooLarge, message)
+        .label(
+            instance.level.span,
+            format!("the limit is {}", limits::STATE_BITS),
+        )
         .label(span, format!("this has {count} parts"))
-        .help("index variables by fewer things, such as one tile in place of `cell`, or narrow their ranges"))
+        .help(help))
 }

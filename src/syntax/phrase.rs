@@ -150,6 +150,29 @@ fn statement(phrase: &[Token], line: &[Token]) -> Option<Diagnostic> {
             "the piece in `step` is a single term",
             "bracket it, as in `step (crate at player + d) d`",
         ),
+        "step" if rest.len() == 2 && rest[1].text == "+" => report(
+            &rest[1],
+            "`step` takes a piece and a direction",
+            "leave out the `+`, as in `step p d`",
+        ),
+        "set"
+            if rest.len() == 1
+                && rest[0].kind == TokenKind::Word
+                && !line.iter().any(|token| token.text == "=") =>
+        {
+            report(
+                first,
+                "there is no `set` statement",
+                &format!("write `{} = true`, or give it another value", rest[0].text),
+            )
+        }
+        _ if matches!(rest, [dot, method, ..] if dot.text == "." && matches!(method.text, "add" | "insert" | "push" | "append" | "remove")) => {
+            report(
+                &rest[1],
+                "a set has no methods",
+                "write `add x to s`, or `remove x from s`",
+            )
+        }
         "step" | "place" if has("to") => report(
             first,
             "a piece steps in a direction, or is placed at a cell",
@@ -167,6 +190,11 @@ fn input_step(phrase: &[Token]) -> Option<Diagnostic> {
             first,
             "`input` has no `while`",
             "`repeat { … }` goes on to the end of the input, and `repeat until \"0 0\" { … }` up to that text",
+        ),
+        "skip" => report(
+            first,
+            "`input` has no `skip`",
+            "a field with no name is skipped, as in `read line` or `read int`",
         ),
         "print" => report(
             first,
@@ -208,6 +236,23 @@ fn declaration(phrase: &[Token]) -> Option<Diagnostic> {
             "a hook has no guard",
             "test inside its braces: `require condition` blocks the move, and `if condition { … }` does not",
         ),
+        ["tile", .., "solid", "when" | "if" | "unless" | "until"] => report(
+            last,
+            "a tile is solid or not, whatever the state",
+            "leave out `solid`, and write `on enter { require condition }`",
+        ),
+        ["piece" | "pieces", .., "on", "enter" | "leave"]
+        | ["piece" | "pieces", .., "on", _, "on"] => report(
+            last,
+            "a piece has no hooks",
+            "only a tile has them; test for a meeting in `after move`, as in `if coin at player { … }`",
+        ),
+        [.., "at", _, ","] if !matches!(words[0], "tile" | "pieces") => {
+            report(last, "a cell is one value", "write `cell(x, y)`")
+        }
+        ["after", "each" | "every"] => {
+            report(last, "this word is not needed", "write `after move { … }`")
+        }
         [.., "print", _, ","] => report(
             last,
             "`print` takes one text",
@@ -218,6 +263,15 @@ fn declaration(phrase: &[Token]) -> Option<Diagnostic> {
 }
 
 fn expression(phrase: &[Token]) -> Option<Diagnostic> {
+    if let [.., _, last] = phrase
+        && last.text == "is"
+    {
+        return report(
+            last,
+            "Daedal has no `is`",
+            "test for a tile with `c on wall`, and compare two values with `==`",
+        );
+    }
     let at = phrase.iter().rposition(|token| token.text == "for")?;
     let before = &phrase[..at];
     let mut depth = 0;

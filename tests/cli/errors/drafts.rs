@@ -131,3 +131,41 @@ fn variants() {
         ),
     ]);
 }
+
+#[test]
+fn sets_tiles_and_cells() {
+    assert_helps(&[
+        (
+            "var keys: set of 'a'..'z'\nnever keys == []",
+            "`a.size == 0`",
+        ),
+        (
+            "var keys: set of 'a'..'z'\nmove m { keys.add('a') }",
+            "`add x to s`",
+        ),
+        ("never crate.count == 0", "`size`"),
+        ("never p.position == cell(1, 1)", "`cell`"),
+        ("never p at 1, 1", "`cell(x, y)`"),
+        (
+            "move m(d: direction) { if p + d is wall { } }",
+            "`c on wall`",
+        ),
+        ("move m(d: direction) { step p + d }", "leave out the `+`"),
+        (
+            "tile key 'k' on enter { remove here }",
+            "`change c to floor`",
+        ),
+        (
+            "tile key 'k' on enter { here = floor }",
+            "`change here to floor`",
+        ),
+        (
+            "flag shut\ntile door 'D' solid when shut",
+            "`on enter { require condition }`",
+        ),
+        ("pieces coin 'c' on floor on enter { }", "`after move`"),
+        ("flag done\nmove m { set done }", "`done = true`"),
+        ("flag done\nmove m { done = yes }", "`true`"),
+        ("input { skip line; level grid }", "`read line`"),
+    ]);
+}

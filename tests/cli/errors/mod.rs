@@ -86,6 +86,8 @@ fn assert_reports(cases: &[(&str, &str, &str, &str)]) {
 
 /// Applies each `fix` of `reports` to `text` by itself, and checks that its report is gone.
 fn assert_fix_mends(text: &str, reports: &[serde_json::Value]) {
+    // A mistake of syntax may hide mistakes of meaning.
+    let is_syntax = |report: &serde_json::Value| report["code"].as_str() < Some("E004");
     let offset = |line: &serde_json::Value, column: &serde_json::Value| {
         let [line, column] = [line, column].map(|number| number.as_u64().unwrap() as usize - 1);
         let start: usize = text.split_inclusive('\n').take(line).map(str::len).sum();
@@ -104,7 +106,9 @@ fn assert_fix_mends(text: &str, reports: &[serde_json::Value]) {
         let left = check(&mended).records("diagnostic");
         let errors: Vec<_> = left
             .iter()
-            .filter(|other| other["severity"] == "error")
+            .filter(|other| {
+                other["severity"] == "error" && (is_syntax(other) || !is_syntax(report))
+            })
             .collect();
         let is_same = |other: &&serde_json::Value| {
             other["message"] == report["message"]
