@@ -51,7 +51,9 @@ impl Checker<'_> {
                 "`repeat grid` needs a plain grid, and `flat`, `of` and `put` need square cells";
             return self.error(Code::Misplaced, message, head, "in this format", help);
         }
-        let needs_grid = self.rules.has_grid() && self.rules.grid.size.is_empty();
+        let needs_grid = self.rules.has_grid()
+            && self.rules.grid.size.is_empty()
+            && !self.may_have_lost_declarations();
         if needs_grid && !any_step(&format.steps, |reading| matches!(reading, Reading::Grid(_))) {
             return self.error(
                 Code::Incomplete,

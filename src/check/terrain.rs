@@ -198,7 +198,9 @@ impl<'a> Checker<'a> {
             "write `becomes {}` on each tile that can change to it",
             name.text
         );
-        if sources.is_empty() {
+        if sources.is_empty() && self.may_have_lost_declarations() {
+            return Err(super::Reported);
+        } else if sources.is_empty() {
             let message = format!("no tile becomes {}", quoted(&name.text));
             return self.error(
                 Code::NotAssignable,

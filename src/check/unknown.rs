@@ -111,6 +111,12 @@ impl Checker<'_> {
         }))
     }
 
+    /// Whether something that seems to be missing may be in a declaration that has a mistake.
+    pub(super) fn may_have_lost_declarations(&self) -> bool {
+        let mut reports = self.diagnostics.iter().take(limits::ERRORS);
+        !self.doubtful.is_empty() || reports.any(|report| report.code == Code::UnknownName)
+    }
+
     /// The global names whose sort passes `test`, in declared order.
     pub(super) fn names_where(&self, test: impl Fn(Sort) -> bool) -> Vec<String> {
         let entries = self
