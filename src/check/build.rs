@@ -111,7 +111,6 @@ impl Build {
     pub fn statement(self, effect: Effect) -> Statement {
         Statement {
             effect,
-            is_absolute: false,
             span: self.0,
         }
     }

@@ -144,10 +144,7 @@ impl Checker<'_> {
                 Phase::Literal,
                 Term::Set(Set::numbers(0, 1, span), Type::Bool),
             ),
-            ("cell", _) => {
-                self.needs.absolute = true;
-                (Phase::Grid, set(SetOp::Cells, Type::Cell))
-            }
+            ("cell", _) => (Phase::Grid, set(SetOp::Cells, Type::Cell)),
             ("piece", _) => {
                 self.needs.lists_pieces = true;
                 (
@@ -244,7 +241,6 @@ impl Checker<'_> {
         };
         let mut arguments = self.arguments(word, "argument", wanted, given, span)?;
         self.uses(phase, word, name.span)?;
-        self.needs.absolute |= matches!(word, "cell" | "distance");
         let (op, of) = match word {
             "distance" if self.rules.grid.hex => {
                 let (a, b) = (arguments.remove(0), arguments.remove(0));
@@ -385,7 +381,6 @@ impl Checker<'_> {
         if matches!(of, Type::Piece(_)) && (axis.is_some() || word.starts_with("cell")) {
             self.uses(Phase::State, word, name.span)?;
         }
-        self.needs.absolute |= axis.is_some() && of != Type::Direction;
         let (result, of) = match (word, of, axis, extent) {
             (_, Type::Direction, Some(axis), _) => (expr.apply(Unary::Component(axis)), Type::Int),
             (_, Type::Cell, Some(axis), _) => (expr.apply(Unary::Coordinate(axis)), Type::Int),

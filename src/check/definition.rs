@@ -44,7 +44,6 @@ impl Checker<'_> {
             let help = "end it with `return …`; statements that give no value go in an `action`";
             return self.error(Code::Incomplete, message, end, "it ends here", help);
         }
-        self.needs.absolute = true;
         let result = if let (1, Some(only)) = (values.len(), last) {
             block.pop();
             only

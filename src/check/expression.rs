@@ -122,7 +122,6 @@ impl Checker<'_> {
             }
             Meaning::Tile(id) => {
                 self.needs.tiles.insert(id);
-                self.needs.absolute = true;
                 (
                     Phase::Grid,
                     Term::Set(self.tile_cells(id, span)?, Type::Cell),
@@ -157,7 +156,6 @@ impl Checker<'_> {
             Meaning::Variable(id) => match self.variables[id].1.as_ref().ok_or(Reported)? {
                 variable if variable.is_set => {
                     let of = variable.axes[0].2;
-                    self.needs.absolute |= of == Type::Cell;
                     (Phase::State, set(SetOp::Variable(id), of))
                 }
                 _ => {
@@ -202,7 +200,6 @@ impl Checker<'_> {
         let variable = self.variables[id].1.as_ref().ok_or(Reported)?;
         let (name, of) = (variable.name.clone(), variable.of);
         let axes: Vec<Type> = variable.axes.iter().map(|(.., of)| *of).collect();
-        self.needs.absolute |= of == Type::Cell || axes.contains(&Type::Cell);
         self.uses(Phase::State, &name, span)?;
         let indices = self.arguments(&name, "index value", &axes, indices, span)?;
         Ok((

@@ -56,7 +56,6 @@ impl<'a> Checker<'a> {
             self.rules.dynamics.ordered = true;
             self.rules.dynamics.constants = (0..self.rules.constants.len()).collect();
         }
-        self.rules.dynamics.absolute |= self.rules.terrain.is_some() || self.rules.grid.edges;
         // What follows can read counters, whose types are known only now.
         for item in items {
             self.context.extent = item.span;

@@ -10,7 +10,6 @@ use crate::syntax::tree;
 impl Checker<'_> {
     pub(super) fn search(&mut self, written: &tree::Search, span: Span) -> Checked<Term> {
         let search = self.scoped(|checker| checker.repeatable_search(written, span))?;
-        self.needs.absolute |= search.of == Type::Cell;
         let Some(targets) = &written.targets else {
             let of = search.of;
             let op = SetOp::Reach(Box::new(search));

@@ -41,12 +41,8 @@ impl Checker<'_> {
             self.refuse_unreached(written)?;
         }
         let statement = |checker: &mut Self, statement: &tree::Statement| {
-            let outer = std::mem::take(&mut checker.needs.absolute);
-            let effect = checker.effect(statement, purpose);
-            let is_absolute = std::mem::replace(&mut checker.needs.absolute, outer);
             Ok(Statement {
-                effect: effect?,
-                is_absolute,
+                effect: checker.effect(statement, purpose)?,
                 span: statement.span,
             })
         };
@@ -376,7 +372,6 @@ impl Checker<'_> {
                     && self.variables[id].1.as_ref().is_some_and(|set| set.is_set) =>
             {
                 let of = self.variables[id].1.as_ref().ok_or(Reported)?.axes[0].2;
-                self.needs.absolute |= of == Type::Cell;
                 Ok(Target::Set(id, of))
             }
             Meaning::Variable(id) => self

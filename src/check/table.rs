@@ -153,7 +153,6 @@ impl Checker<'_> {
             return Err(Reported);
         };
         self.uses(Phase::Table, name, at)?;
-        self.needs.absolute |= table.of == Type::Cell || table.indices.contains(&Type::Cell);
         // Like pieces change places in play, and a table would not follow them.
         let is_piece = |of: &Type| matches!(of, Type::Piece(_));
         self.needs.ordered |= is_piece(&table.of) || table.indices.iter().any(is_piece);

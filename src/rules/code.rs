@@ -239,9 +239,6 @@ pub(crate) type Block = Vec<Statement>;
 #[derive(Clone, Debug)]
 pub(crate) struct Statement {
     pub effect: Effect,
-    /// It can tell where on the grid it is, leaving aside the statements inside it.
-    #[allow(dead_code)]
-    pub is_absolute: bool,
     pub span: Span,
 }
 

@@ -86,9 +86,6 @@ pub(crate) struct Needs {
     pub constants: BTreeSet<usize>,
     /// The tiles that it names.
     pub tiles: BTreeSet<usize>,
-    /// It can tell where on the grid it is, and not only what lies around a piece. Its statements
-    /// do not count here: each says so for itself.
-    pub absolute: bool,
     /// It depends on the order of the pieces of a kind.
     pub ordered: bool,
     /// It lists pieces, and so depends on which of them are on the grid.
@@ -403,7 +400,6 @@ impl Needs {
     pub fn absorb(&mut self, other: &Self) {
         self.constants.extend(&other.constants);
         self.tiles.extend(&other.tiles);
-        self.absolute |= other.absolute;
         self.ordered |= other.ordered;
         self.lists_pieces |= other.lists_pieces;
     }
