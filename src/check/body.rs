@@ -151,6 +151,7 @@ impl Checker<'_> {
         tile: usize,
         span: Span,
     ) -> Checked<Expr> {
+        self.needs.tiles.insert(tile);
         if !self.may_have_body(kind) && self.is_constant_tile(tile) {
             return Ok(Op::PieceOn(Box::new(piece), tile).at(span));
         }

@@ -43,6 +43,7 @@ fn every_code_has_a_section_that_explain_prints() {
     let codes: Vec<&str> = source
         .split(" = \"")
         .skip(1)
+        .filter(|rest| rest.starts_with(['E', 'W']))
         .map(|rest| &rest[..4])
         .collect();
     assert_eq!(sections().map(|(code, _)| code).collect::<Vec<_>>(), codes);

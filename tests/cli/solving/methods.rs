@@ -99,10 +99,10 @@ fn a_factor_or_a_puzzle_that_makes_no_sense_is_wrong_usage() {
 
 #[test]
 fn many_queries_on_one_map_go_by_jump_points() {
-    let map = open_field(20, |x, y| if x % 7 == 3 && y % 9 > 1 { 'T' } else { '.' });
-    let row = |y| format!("0 m 20 20 0 {y} 19 {} 0\n", 19 - y);
+    let map = open_field(60, |x, y| if x % 7 == 3 && y % 9 > 1 { 'T' } else { '.' });
+    let row = |y| format!("0 m 60 60 0 {y} 58 {} 0\n", 59 - y);
     let rows: String = (0..16).map(row).collect();
-    let input = format!("type octile\nheight 20\nwidth 20\nmap\n{map}version 1\n{rows}");
+    let input = format!("type octile\nheight 60\nwidth 60\nmap\n{map}version 1\n{rows}");
     let output = solve("octile", &input, &[]);
     let plain = solve("octile", &input, &["--algorithm", "dijkstra"]);
     assert_eq!(output.values(), plain.values());

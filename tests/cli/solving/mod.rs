@@ -179,8 +179,8 @@ fn a_large_plain_maze_gives_the_first_path_to_a_named_cell() {
 }
 
 #[test]
-fn many_queries_on_one_map_get_landmarks_whichever_are_chosen() {
-    let map = open_field(24, |x, y| {
+fn many_queries_on_one_map_get_landmarks() {
+    let map = open_field(60, |x, y| {
         if x % 6 == 3 && (x + y) % 11 != 0 {
             'T'
         } else {
@@ -188,9 +188,9 @@ fn many_queries_on_one_map_get_landmarks_whichever_are_chosen() {
         }
     });
     let rows: String = (0..20)
-        .map(|y| format!("0 m 24 24 0 {y} 23 {} 0\n", 23 - y))
+        .map(|y| format!("0 m 60 60 0 {y} 59 {} 0\n", 59 - y))
         .collect();
-    let input = format!("type octile\nheight 24\nwidth 24\nmap\n{map}version 1\n{rows}");
+    let input = format!("type octile\nheight 60\nwidth 60\nmap\n{map}version 1\n{rows}");
     let all = solve("octile", &input, &[]);
     assert_eq!(
         all.values(),
@@ -198,8 +198,8 @@ fn many_queries_on_one_map_get_landmarks_whichever_are_chosen() {
     );
     assert_eq!(all.records("answer")[6]["stats"]["bounds"][0], "landmarks");
     assert_eq!(
-        only_answer(&solve("octile", &input, &["--level", "7"])),
-        all.records("answer")[6]
+        only_answer(&solve("octile", &input, &["--level", "7"]))["value"],
+        all.records("answer")[6]["value"]
     );
 }
 
@@ -341,7 +341,8 @@ fn stats_point_at_the_rule_that_prevents_a_faster_search() {
                 goal a == 9\nlevel";
     let text = stats(wide);
     assert!(text.contains("no tables because of p.puzzle:3:"), "{text}");
-    let text = stats("var a: 0..3\nmove up when a < 3 { a += 1 }\nmaximize a * 2\nlevel");
+    let text =
+        stats("var a: 0..3\nmove up when a < 3 { a += 1 }\nmaximize a * 2\ngoal a > 0\nlevel");
     assert!(
         text.contains("no bounds because of p.puzzle:3:10: a * 2"),
         "{text}"

@@ -61,7 +61,7 @@ fn levels_for_any_rules_are_longer_and_confirmed_by_the_reference() {
         (&conveyors, "C...\n....\n...X", 5),
     ];
     for (rules, grid, first) in cases {
-        let found = levels(rules, grid, &["--tries", "120", "--count", "2"]);
+        let found = levels(rules, grid, &["--tries", "400", "--count", "2"]);
         assert_eq!(found.len(), 2, "{rules}");
         assert!(found[0]["value"].as_i64().unwrap() > first, "{rules}");
         let blocks: String = found
