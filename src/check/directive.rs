@@ -111,6 +111,11 @@ impl Checker<'_> {
         symbol: &SymbolRange,
         format: &mut Format,
     ) -> Checked<()> {
+        // A variant may have replaced the piece or the tile that an inherited alias stands for.
+        let is_inherited = symbol.span.file != self.rules.span.file;
+        if is_inherited && self.rules.spelling(symbol_value(symbol.first)).is_none() {
+            return Ok(());
+        }
         let alias = Alias {
             written: symbol_value(other.first),
             symbol: self.known_symbol(symbol_value(symbol.first), symbol.span)?,

@@ -347,6 +347,26 @@ pub fn level_for(name: &str, rng: &mut Rng) -> String {
                 rng.u8(..9)
             );
         }
+        "inspector-cat-walls" => plain((5, 3), "....#", "C**18"),
+        "fire" => plain((5, 4), "....#", "JF"),
+        "flood-it" => plain((4, 3), "123", ""),
+        "vexed" => plain((4, 1), ".", "aa") + &plain((4, 1), "..#", "bb"),
+        "snakebird" => plain((5, 1), "...F", "") + ">R..E\nwwwww\n",
+        "ricochet-robots" => {
+            let row = |row: &str| {
+                let cells: Vec<String> = row.chars().map(String::from).collect();
+                format!("#{}#\n", cells.join(" "))
+            };
+            let rows: Vec<String> = plain((3, 3), ".", "R*").lines().map(row).collect();
+            format!("#######\n{}#######\n", rows.join("#     #\n"))
+        }
+        "multi-agent" => {
+            return format!(
+                "with agents = 2, start_x = [0, 2], start_y = [0, 0], goal_x = [{}, {}], goal_y = [0, 1] \"\"\"\n...\n...\n\"\"\"",
+                rng.u8(..3),
+                rng.u8(..3)
+            );
+        }
         "river-crossing" => return String::new(),
         _ => panic!("no random levels for {name}"),
     };
