@@ -60,10 +60,7 @@ impl Answer {
     /// The solution's total of `moves`, `cost` or a counter.
     pub fn total(&self, name: &str) -> Option<Number> {
         let rules = &self.instance.rules;
-        let counter = rules
-            .counters
-            .iter()
-            .position(|counter| counter.name == name)?;
+        let counter = rules.counter(name)?;
         Some(self.solution()?.total(rules, counter))
     }
 

@@ -119,10 +119,7 @@ impl Position {
     /// The total so far of `moves`, `cost` or a counter.
     pub fn total(&self, name: &str) -> Option<Number> {
         let rules = &self.instance.rules;
-        let counter = rules
-            .counters
-            .iter()
-            .position(|counter| counter.name == name)?;
+        let counter = rules.counter(name)?;
         Some(self.replay.total(rules, counter))
     }
 

@@ -26,6 +26,4 @@ pub(crate) use domain::Domain;
 pub(crate) use instance::{Instance, State};
 pub(crate) use machine::{Event, Flow, Halt, Machine, Reason, Refusal};
 pub(crate) use replay::Replay;
-#[allow(unused_imports, reason = "lowering needs it")]
-pub(crate) use table::Axis;
-pub(crate) use table::TableData;
+pub(crate) use table::{Axis, TableData};

@@ -339,6 +339,13 @@ impl Rules {
             .find(|&symbol| self.spelling(symbol).is_some())
     }
 
+    /// The index of the counter with this name.
+    pub fn counter(&self, name: &str) -> Option<usize> {
+        self.counters
+            .iter()
+            .position(|counter| counter.name == name)
+    }
+
     pub fn spelling(&self, symbol: Value) -> Option<&Spelling> {
         self.spellings
             .iter()

@@ -16,7 +16,7 @@ mod sharing;
 mod strategy;
 
 #[cfg(test)]
-pub(crate) use audit::Audit;
+pub(crate) use audit::{Audit, Failure as AuditFailure, OVERESTIMATE};
 pub(crate) use monitor::Monitor;
 pub(crate) use ordered::in_order;
 pub use progress::SearchProgress;

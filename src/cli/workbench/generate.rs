@@ -121,11 +121,7 @@ impl Generate {
                 "starting from {title}; `--level` chooses another\n"
             ));
         }
-        let is_counter = loaded
-            .rules
-            .counters
-            .iter()
-            .any(|counter| counter.name == self.seek);
+        let is_counter = loaded.rules.counter(&self.seek).is_some();
         let brief = generate::Generate {
             seek: match self.seek.as_str() {
                 "longest" if !is_counter => Seek::Longest,

@@ -12,6 +12,7 @@ use crate::search::{Algorithm, Ending, Searched, Space, Unwatched, Weight};
 use crate::solve::methods::{
     self, Backward, Guidance, Guided, JumpPoints, Move, Orbits, Pieces, parity,
 };
+use crate::solve::{Audit, AuditFailure, OVERESTIMATE};
 use crate::state::with_width;
 use std::sync::Arc;
 
@@ -57,7 +58,7 @@ pub(super) fn assert_sound(
         count("symmetry");
     }
     let forward = |guidance: &Guidance| {
-        let mut audit = crate::solve::Audit::new(true);
+        let mut audit = Audit::new(true);
         let searched = methods::search(
             program,
             guidance,
@@ -67,7 +68,7 @@ pub(super) fn assert_sound(
         );
         // The audit wants consistency, which A* can do without and not every heuristic has. Whether
         // one overestimates is tested against the true distances instead.
-        if format!("{:?}", audit.result).contains("overestimates") {
+        if audit.result == Err(AuditFailure::Disagreement(OVERESTIMATE)) {
             if mode != Some(Mode::Labelled) {
                 with_width!(program.layout().words(), W => assert_admissible(StateGraph::<W>(program), guidance, oracle));
             }

@@ -170,7 +170,7 @@ impl Audit {
     }
 }
 
-const OVERESTIMATE: &str = "a heuristic overestimates";
+pub(crate) const OVERESTIMATE: &str = "a heuristic overestimates";
 
 fn estimates<'a, S: Space>(
     space: &'a S,
