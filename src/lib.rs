@@ -27,6 +27,7 @@
 
 // text ─syntax→ tree ─check→ rules ─┬─reference→ instance ─compile→ state graph
 //        input text ─input→ level ──┘     ─search→ path ─solve→ outcome ─output→ text
+mod abstraction;
 mod check;
 mod graph;
 mod ground;

@@ -51,10 +51,7 @@ pub(crate) struct Executor<'a, O> {
 
 impl<'a, O: Oracle> Executor<'a, O> {
     pub fn new(instance: &'a Instance, oracle: O, is_relative: bool) -> Self {
-        let mut types = vec![Type::Cell; instance.pieces.len()];
-        for (variable, array) in instance.rules.variables.iter().zip(&instance.arrays) {
-            types.resize(array.slots.end, variable.of);
-        }
+        let types = instance.slot_types();
         let mut executor = Self {
             instance,
             oracle,

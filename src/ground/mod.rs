@@ -23,9 +23,9 @@ pub(crate) use partial::{PartialGoal, named_cells};
 pub(crate) use task::{Formula, Literal, Operator, Task, allow, fixed};
 
 use crate::diagnostic::Span;
-use crate::ir::{Effort, Exit, Storage, Target};
+use crate::ir::{Effort, Exit, Storage, Target, tally};
 use crate::reference::{Instance, State};
-use crate::rules::{COST, MOVES, NONE, Parameter, Type};
+use crate::rules::{NONE, Parameter, Type};
 use crate::search::{Cost, Stop, Watch};
 use crate::state::CostScale;
 use assemble::Assembler;
@@ -215,9 +215,7 @@ pub(crate) fn ground(
         tree.publish(slot, value);
     }
 
-    let (costs, counters) = (CostScale::new(instance), &instance.rules.counters);
-    let mut tally = vec![0; counters.len()];
-    (tally[MOVES], tally[COST]) = (1, 1);
+    let costs = CostScale::new(instance);
     let (mut runs, mut facts, mut output) = (Vec::new(), Vec::new(), Vec::new());
     let mut explorer = Explorer::new(instance, tree, budget);
     explorer.explore(&program, roots, watch, |executor, root| {
@@ -242,11 +240,11 @@ pub(crate) fn ground(
                 executor.oracle.publish(slot, executor.slots[slot]);
             }
         }
-        let charged = (0..counters.len()).filter(|&counter| counters[counter].is_charged);
-        for (counter, &total) in charged.zip(output.iter().skip(1)) {
-            tally[counter] = total;
-        }
-        let cost = if is_faulty { 0 } else { costs.pack(&tally) };
+        let cost = if is_faulty {
+            0
+        } else {
+            costs.pack(&tally(instance, &output))
+        };
         runs.push(Run {
             root,
             facts: first..facts.len(),

@@ -1,4 +1,4 @@
-//! Heuristics: lower bounds on the cost to go, derived from a task's operators.
+//! Heuristics: lower bounds on the cost to go, derived from a task's operators or from a relaxation.
 //!
 //! Each is the exact cost in a simpler task that every real solution also solves. So it is
 //! admissible, and a dead end there is a dead end here. They bound the first objective only, and
@@ -19,6 +19,7 @@ mod pattern;
 mod perimeter;
 mod problem;
 mod regression;
+mod relaxed;
 mod symmetry;
 mod unit;
 
@@ -28,6 +29,7 @@ pub(crate) use differential::Differential;
 pub(crate) use matching::Matching;
 pub(crate) use perimeter::Perimeter;
 pub(crate) use problem::Problem;
+pub(crate) use relaxed::RelaxedDistances;
 pub(crate) use symmetry::{Mapping, symmetries};
 
 use crate::search::Cost;
@@ -42,6 +44,7 @@ pub(crate) enum Heuristic {
     Databases(Arc<PatternHeuristic>),
     Matching(Arc<Matching>),
     Perimeter(Arc<Perimeter>),
+    Relaxed(Arc<RelaxedDistances>),
     Differential {
         distances: Arc<Differential>,
         /// Where the goal wants the pivot.
@@ -60,6 +63,7 @@ impl Heuristic {
     ) {
         match self {
             Self::Atomic(distances) => raise_each(states, estimates, |state| distances.at(state)),
+            Self::Relaxed(distances) => raise_each(states, estimates, |state| distances.at(state)),
             Self::Matching(matching) => raise_each(states, estimates, |state| matching.at(state)),
             Self::Perimeter(perimeter) => {
                 raise_each(states, estimates, |state| perimeter.at(state))
@@ -90,6 +94,7 @@ impl Heuristic {
     pub fn bytes(&self) -> usize {
         match self {
             Self::Atomic(distances) => distances.bytes(),
+            Self::Relaxed(distances) => distances.bytes(),
             Self::Databases(databases) => databases.bytes(),
             Self::Matching(matching) => matching.bytes(),
             Self::Perimeter(perimeter) => perimeter.bytes(),
@@ -101,6 +106,7 @@ impl Heuristic {
     pub fn describe(&self) -> Vec<String> {
         match self {
             Self::Atomic(_) => vec!["one-piece distances".into()],
+            Self::Relaxed(_) => vec!["relaxed distances".into()],
             Self::Databases(databases) => databases.describe(),
             Self::Matching(_) => vec!["matching".into()],
             Self::Perimeter(_) => vec!["perimeter".into()],

@@ -4,7 +4,8 @@
 //! table. Every other value is written as the typed rules write it.
 
 use crate::level::{Board, VOID};
-use crate::rules::{NONE, Type, Value, point};
+use crate::reference::Instance;
+use crate::rules::{COST, MOVES, NONE, Type, Value, point};
 
 pub(crate) fn encode(board: &Board, value: Value, of: Type) -> i64 {
     match of {
@@ -45,4 +46,16 @@ pub(super) fn number_of(board: &Board, cell: Value) -> i64 {
         Some(index) if board.entry_at(index) != VOID => index as i64 + 1,
         _ => 0,
     }
+}
+
+/// What a move adds to each counter, from the output of its program.
+pub(crate) fn tally(instance: &Instance, output: &[i64]) -> Vec<Value> {
+    let counters = &instance.rules.counters;
+    let mut tally = vec![0; counters.len()];
+    (tally[MOVES], tally[COST]) = (1, 1);
+    let charged = (0..counters.len()).filter(|&counter| counters[counter].is_charged);
+    for (counter, &total) in charged.zip(output.iter().skip(1)) {
+        tally[counter] = total;
+    }
+    tally
 }

@@ -7,13 +7,16 @@
 mod builder;
 mod encoding;
 pub(crate) mod function;
+mod interval;
 mod lower;
 pub(crate) mod program;
 mod run;
 mod table;
 
-pub(crate) use encoding::{decode, encode};
+pub(crate) use encoding::{decode, encode, tally};
 pub(crate) use function::Function;
+pub(crate) use interval::Interval;
 pub(crate) use lower::{Effort, Storage, Target, Term, Trace};
 pub(crate) use program::{Exit, Program, Question, Register};
 pub(crate) use run::Registers;
+pub(crate) use table::Table;

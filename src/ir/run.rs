@@ -1,7 +1,7 @@
 //! Runs a program, on whole states or on partly known ones.
 
-use super::Function;
 use super::program::{Array, Comparison, Exit, Instruction, Program, Question, Register};
+use super::{Function, Table};
 
 /// What a program runs on. An `Err` ends the run.
 pub(crate) trait Registers {
@@ -21,7 +21,13 @@ pub(crate) trait Registers {
         Ok(self.get(left)? == self.get(right)?)
     }
 
-    /// The same, for a branch that goes on at `_if_equal` when they are.
+    /// This too.
+    #[inline(always)]
+    fn is_less(&mut self, left: Register, right: Register) -> Result<bool, Exit> {
+        Ok(self.get(left)? < self.get(right)?)
+    }
+
+    /// The same as `are_equal`, for a branch that goes on at `_if_equal` when they are.
     #[inline(always)]
     fn branches_equal(
         &mut self,
@@ -41,6 +47,26 @@ pub(crate) trait Registers {
     ) -> Result<(), Exit> {
         let value = program.apply(function, self.get(left)?, self.get(right)?);
         self.set(to, value.ok_or(Exit::Fault)?);
+        Ok(())
+    }
+
+    /// The same, for `Equal` or `Unequal`.
+    #[inline(always)]
+    fn compare(
+        &mut self,
+        function: Function,
+        [to, left, right]: [Register; 3],
+    ) -> Result<(), Exit> {
+        let are_equal = self.are_equal(left, right)?;
+        self.set(to, (are_equal == (function == Function::Equal)).into());
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn look_up(&mut self, table: &Table, [to, index]: [Register; 2]) -> Result<(), Exit> {
+        let entry = table.get(self.get(index)?);
+        debug_assert!(entry.is_some(), "an index missed its table");
+        self.set(to, entry.ok_or(Exit::Defer)?);
         Ok(())
     }
 
@@ -83,15 +109,12 @@ impl Program {
                     ..
                 } => match function {
                     Function::Equal | Function::Unequal => {
-                        let are_equal = registers.are_equal(left, right)?;
-                        registers.set(to, (are_equal == (function == Function::Equal)).into());
+                        registers.compare(function, [to, left, right])?
                     }
                     _ => registers.compute(self, function, [to, left, right])?,
                 },
                 Instruction::Lookup { to, table, index } => {
-                    let entry = self.tables[table.index()].get(registers.get(index)?);
-                    debug_assert!(entry.is_some(), "instruction {} missed its table", next - 1);
-                    registers.set(to, entry.ok_or(Exit::Defer)?);
+                    registers.look_up(&self.tables[table.index()], [to, index])?
                 }
                 Instruction::Extract { to, bits } => {
                     let word = registers.get(bits.word)? as u64;
@@ -136,8 +159,8 @@ impl Program {
                         Comparison::Unequal => {
                             !registers.branches_equal(self, [left, right], next)?
                         }
-                        Comparison::Less => registers.get(left)? < registers.get(right)?,
-                        Comparison::AtLeast => registers.get(left)? >= registers.get(right)?,
+                        Comparison::Less => registers.is_less(left, right)?,
+                        Comparison::AtLeast => !registers.is_less(left, right)?,
                     };
                     if holds {
                         next = target.0 as usize;

@@ -19,8 +19,8 @@ pub(crate) struct Table {
     pub first: i64,
     pub values: Vec<i64>,
     /// The least and the greatest value.
-    pub(super) low: i64,
-    pub(super) high: i64,
+    pub low: i64,
+    pub high: i64,
     /// Where each value first stands. It is filled when first needed.
     positions: OnceLock<FxHashMap<i64, i64>>,
 }

@@ -2,7 +2,7 @@
 
 use super::{Domain, TableData};
 use crate::level::{Board, Level, Piece, Square};
-use crate::rules::{Move, Rules, Value};
+use crate::rules::{Move, Rules, Type, Value};
 use rustc_hash::FxHashMap;
 use std::{ops::Range, sync::Arc};
 
@@ -71,6 +71,15 @@ pub(crate) struct Action {
 }
 
 impl Instance {
+    /// The type of what each slot holds.
+    pub fn slot_types(&self) -> Vec<Type> {
+        let mut types = vec![Type::Cell; self.pieces.len()];
+        for (variable, array) in self.rules.variables.iter().zip(&self.arrays) {
+            types.resize(array.slots.end, variable.of);
+        }
+        types
+    }
+
     /// An instance with no pieces or variables, enough to evaluate what depends on constants alone.
     pub fn bare(rules: Arc<Rules>, level: Level) -> Self {
         Self {

@@ -58,6 +58,12 @@ impl Method {
         }
     }
 
+    /// The same, with one more heuristic.
+    pub fn bounded_by(mut self, heuristic: String) -> Self {
+        self.heuristics.push(heuristic);
+        self
+    }
+
     /// The same, with one more method and the memory that it takes.
     pub fn with(mut self, name: &str, bytes: usize) -> Self {
         self.methods.push(name.into());
@@ -118,6 +124,11 @@ impl<'a, 'm> Attempts<'a, 'm> {
         self.stats.stored
     }
 
+    /// A cost that no solution is below.
+    pub fn bound(&self) -> Cost {
+        self.bound
+    }
+
     /// A cost that the last attempt showed no solution to be below.
     pub fn last_bound(&self) -> Cost {
         self.last_bound
@@ -143,6 +154,7 @@ impl<'a, 'm> Attempts<'a, 'm> {
         self.monitor.tables = program.bytes() + method.bytes;
         self.monitor.budget = budget;
         self.monitor.costs = has_bound.then(|| program.costs.clone());
+        let described = program.describe_moves();
         let mut audit = Audit::new(self.certifies);
         let mut watch = UntilBound {
             needed: self.bound_needed(program, self.quality),
@@ -159,7 +171,7 @@ impl<'a, 'm> Attempts<'a, 'm> {
             stored: progress.stored,
             algorithm: method.algorithm,
             // The VM changes form as a search grows long.
-            moves: if program.is_general() {
+            moves: if method.moves == described {
                 program.describe_moves()
             } else {
                 method.moves

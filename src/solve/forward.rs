@@ -14,8 +14,16 @@ pub(super) enum Next {
     GoOn(u64),
 }
 
+/// How a search stands when it asks.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Look {
+    pub expanded: u64,
+    /// How it stood when it proved its present bound.
+    pub last_rise: Progress,
+}
+
 /// Says whether a better method can follow, and may prepare it.
-pub(super) type Decision<'a> = dyn FnMut(&Program, &mut dyn Watch) -> Next + 'a;
+pub(super) type Decision<'a> = dyn FnMut(&Program, Look, &mut dyn Watch) -> Next + 'a;
 
 impl Attempts<'_, '_> {
     /// Searches with no heuristic, and returns only if that would expand more than `budget` states.
@@ -34,7 +42,7 @@ impl Attempts<'_, '_> {
         if budget == 0 {
             return Ok(());
         }
-        self.search_until(program, guidance, algorithm, budget, &mut |_, _| {
+        self.search_until(program, guidance, algorithm, budget, &mut |_, _, _| {
             Next::Switch
         })
     }
@@ -57,6 +65,7 @@ impl Attempts<'_, '_> {
                 watch,
                 program,
                 count,
+                look: Look::default(),
                 has_better,
             };
             methods::search(program, guidance, algorithm, watch, audit)
@@ -122,14 +131,19 @@ struct Checkpoint<'a, 'd> {
     watch: &'a mut dyn Watch,
     program: &'a Program,
     count: u64,
+    look: Look,
     has_better: &'a mut Decision<'d>,
 }
 
 impl Watch for Checkpoint<'_, '_> {
     fn check(&mut self, progress: &Progress) -> Result<(), Stop> {
+        self.look.expanded = progress.expanded;
+        if progress.bound > self.look.last_rise.bound {
+            self.look.last_rise = *progress;
+        }
         if progress.expanded > self.count {
             let watch = &mut Beside::new(progress.bytes, self.watch);
-            match (self.has_better)(self.program, watch) {
+            match (self.has_better)(self.program, self.look, watch) {
                 Next::Switch => return Err(Stop::Budget),
                 Next::GoOn(count) => self.count = count,
             }

@@ -8,15 +8,17 @@ mod ladder;
 pub(crate) mod methods;
 mod monitor;
 mod ordered;
+mod permute;
 mod prepare;
 mod progress;
 mod quality;
 mod session;
 mod sharing;
 mod strategy;
+mod ungrounded;
 
 #[cfg(test)]
-pub(crate) use audit::{Audit, Failure as AuditFailure, OVERESTIMATE};
+pub(crate) use audit::Audit;
 pub(crate) use monitor::Monitor;
 pub(crate) use ordered::in_order;
 pub use progress::SearchProgress;

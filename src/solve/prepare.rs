@@ -18,7 +18,8 @@ use std::sync::Arc;
 
 /// The work allowed for each try at grounding.
 const GROUNDINGS: [usize; 4] = [1 << 15, 1 << 17, 1 << 19, 1 << 21];
-/// The moves that the VM makes, before a later try, for each unit of its work.
+/// The moves that the VM makes, before a later try, for each unit of its work. A move counts once
+/// for every two words of the state.
 const MOVES_PER_WORK: u64 = 32;
 /// The work allowed for grounding a family's moves: for each member, and in all.
 const FAMILY_WORK_EACH: usize = 1 << 16;
@@ -54,8 +55,9 @@ impl Grounder {
     /// How many states a search on the VM expands before the next try.
     pub fn due(&self, general: &Program) -> u64 {
         let actions = general.instance.actions.len().max(1) as u64;
+        let each = actions * general.layout().words().div_ceil(2) as u64;
         self.next_work()
-            .map_or(u64::MAX, |work| work as u64 * MOVES_PER_WORK / actions)
+            .map_or(u64::MAX, |work| work as u64 * MOVES_PER_WORK / each)
     }
 
     /// The level with tables of moves, if this try makes them.

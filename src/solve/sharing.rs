@@ -6,6 +6,9 @@
 
 use super::Monitor;
 use super::methods::JumpPoints;
+use super::methods::permuting::{Databases, Permuting};
+use super::permute::DATABASES;
+use crate::abstraction::Permutations;
 use crate::graph::{Compiled, Program};
 use crate::ground::Formula;
 use crate::heuristics::{Differential, HeuristicPlan, PatternHeuristic};
@@ -79,6 +82,12 @@ struct KeptBounds {
     bounds: Shared<Arc<PatternHeuristic>>,
 }
 
+/// What is derived from permutations, and the databases of each rung.
+pub(super) struct KeptPermuting {
+    pub permuting: Permuting,
+    pub databases: [Shared<Arc<Databases>>; DATABASES.len()],
+}
+
 #[derive(Default)]
 pub(crate) struct Sharing {
     /// The constants that moves and costs depend on, and those that the goal does too.
@@ -88,6 +97,7 @@ pub(crate) struct Sharing {
     /// How many levels there are of each likeness.
     likenesses: FxHashMap<u64, usize>,
     kept: Mutex<Vec<Arc<KeptBounds>>>,
+    permutings: Mutex<Vec<Arc<KeptPermuting>>>,
     level_count: u32,
     /// The microseconds that have gone into shared work.
     spent: AtomicU64,
@@ -249,12 +259,52 @@ impl Sharing {
             PatternHeuristic::new(compiled.task(), goal, &program.costs, plan, monitor)
                 .map(Arc::new)
         };
-        if !is_shared {
-            return entry.bounds.get(|| build(monitor));
+        self.table(&program.instance.level, &entry.bounds, monitor, build)
+    }
+
+    /// A table that a level may have in common with its peers, built now unless one of them has.
+    pub(super) fn table<T: Clone>(
+        &self,
+        level: &Level,
+        slot: &Shared<T>,
+        monitor: &mut Monitor,
+        build: impl FnOnce(&mut Monitor) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        if self.peers(level) == 1 {
+            return slot.get(|| build(monitor));
         }
-        monitor.share(false, |monitor| {
-            entry.bounds.get(|| self.spend(|| build(monitor)))
-        })
+        monitor.share(false, |monitor| slot.get(|| self.spend(|| build(monitor))))
+    }
+
+    /// The coordinates of some permutations from a start, built now or kept from a level whose own
+    /// are the same but for their numbering.
+    pub(super) fn permuting(
+        &self,
+        level: &Level,
+        rules: Permutations,
+        start: &[u16],
+        monitor: &mut Monitor,
+    ) -> Result<Arc<KeptPermuting>, Stop> {
+        let lock = || {
+            self.permutings
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        let serves =
+            |own: &&Arc<KeptPermuting>| own.permuting.rules == rules && own.permuting.covers(start);
+        if let Some(found) = lock().iter().find(serves) {
+            return Ok(Arc::clone(found));
+        }
+        let fresh = Arc::new(KeptPermuting {
+            permuting: Permuting::new(rules, start, monitor)?,
+            databases: Default::default(),
+        });
+        if fresh.permuting.is_whole && self.peers(level) > 1 {
+            let mut kept = lock();
+            kept.insert(0, Arc::clone(&fresh));
+            kept.truncate(KEPT_BOUNDS);
+        }
+        Ok(fresh)
     }
 }
 

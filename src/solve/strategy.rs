@@ -110,7 +110,9 @@ impl Strategy<'_, '_> {
         let mut guidance = Guidance::default();
         let mut shortcut = None;
         if program.is_general() {
-            (program, shortcut) = self.search_while_grounding(program, forced)?;
+            let prospects;
+            (program, prospects) = self.search_ungrounded(program, forced)?;
+            shortcut = self.take_up(&program, prospects)?;
         } else if let Some(differential) = self.differential(&program)? {
             guidance.set(differential);
             self.search_as_query(&mut program, &guidance, forced)?;
@@ -135,7 +137,7 @@ impl Strategy<'_, '_> {
 
     /// Heuristics know nothing of errors, so they may have cut off the way to one. "Unsolvable"
     /// must not hide that.
-    fn recheck(&mut self, program: &mut Program, result: Step, is_guided: bool) -> Step {
+    pub fn recheck(&mut self, program: &mut Program, result: Step, is_guided: bool) -> Step {
         let is_unsolvable =
             matches!(&result, Err(End::Decided(outcome)) if outcome.verdict == Verdict::Unsolvable);
         if is_unsolvable && is_guided && program.may_fault() {
@@ -159,7 +161,7 @@ impl Strategy<'_, '_> {
         let count = plain_budget(program);
         let mut prospects = Prospects::default();
         let mut has_better =
-            |program: &Program, watch: &mut dyn Watch| match prospects.survey(program, watch) {
+            |program: &Program, _, watch: &mut dyn Watch| match prospects.survey(program, watch) {
                 true => Next::Switch,
                 false => Next::GoOn(u64::MAX),
             };
@@ -171,31 +173,6 @@ impl Strategy<'_, '_> {
             result => result?,
         }
         self.take_up(program, prospects)
-    }
-
-    /// Searches on the VM, and tries now and then to ground the moves. It returns only if that
-    /// leads to a better method, with the level in its new form.
-    fn search_while_grounding(
-        &mut self,
-        mut general: Program,
-        forced: Option<Algorithm>,
-    ) -> Step<(Program, Option<Shortcut>)> {
-        let (mut prospects, mut grounded) = (Prospects::default(), Ok(None));
-        let grounder = &mut self.grounder;
-        let count = grounder.due(&general);
-        let mut has_better = |general: &Program, watch: &mut dyn Watch| {
-            let tabled = grounder.ground(general, watch);
-            grounded = tabled.map(|tabled| tabled.filter(|own| prospects.survey(own, watch)));
-            match grounded {
-                Ok(None) => Next::GoOn(grounder.due(general)),
-                _ => Next::Switch,
-            }
-        };
-        let (plain, algorithm) = (&Guidance::default(), forced.unwrap_or(self.plain));
-        (self.attempts).search_until(&mut general, plain, algorithm, count, &mut has_better)?;
-        let program = grounded?.unwrap_or(general);
-        let shortcut = self.take_up(&program, prospects)?;
-        Ok((program, shortcut))
     }
 
     /// Ends the work if an invariant settles the level, and otherwise gives any macro moves.
@@ -267,14 +244,14 @@ impl Strategy<'_, '_> {
 
 /// What could take the place of a plain search.
 #[derive(Default)]
-struct Prospects {
+pub(super) struct Prospects {
     invariant: Option<Invariant>,
     shortcut: Option<Shortcut>,
 }
 
 impl Prospects {
     /// Looks for a better method, and says whether there is one.
-    fn survey(&mut self, program: &Program, watch: &mut dyn Watch) -> bool {
+    pub fn survey(&mut self, program: &Program, watch: &mut dyn Watch) -> bool {
         let Some(problem) = methods::problem(program) else {
             return false;
         };

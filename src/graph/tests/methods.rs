@@ -1,6 +1,7 @@
 //! Every heuristic and every other method of search, against the reference.
 
 mod cases;
+mod ungrounded;
 
 use super::{Oracle, assert_optimal, result_of};
 use crate::graph::{Program, StateGraph};
@@ -9,10 +10,10 @@ use crate::heuristics::{
     AtomicDistances, Differential, Heuristic, HeuristicPlan, Matching, PatternHeuristic, Problem,
 };
 use crate::search::{Algorithm, Ending, Searched, Space, Unwatched, Weight};
+use crate::solve::Audit;
 use crate::solve::methods::{
     self, Backward, Guidance, Guided, JumpPoints, Move, Orbits, Pieces, parity,
 };
-use crate::solve::{Audit, AuditFailure, OVERESTIMATE};
 use crate::state::with_width;
 use std::sync::Arc;
 
@@ -23,6 +24,9 @@ pub(super) fn assert_sound(
     oracle: &Oracle,
     count: &mut impl FnMut(&str),
 ) {
+    if program.is_general() {
+        ungrounded::assert_sound(program, oracle, count);
+    }
     let Some(problem) = methods::problem(program) else {
         return;
     };
@@ -66,15 +70,7 @@ pub(super) fn assert_sound(
             &mut Unwatched,
             &mut audit,
         );
-        // The audit wants consistency, which A* can do without and not every heuristic has. Whether
-        // one overestimates is tested against the true distances instead.
-        if audit.result == Err(AuditFailure::Disagreement(OVERESTIMATE)) {
-            if mode != Some(Mode::Labelled) {
-                with_width!(program.layout().words(), W => assert_admissible(StateGraph::<W>(program), guidance, oracle));
-            }
-        } else {
-            assert_eq!(audit.result, Ok(()));
-        }
+        assert_eq!(audit.result, Ok(()));
         searched
     };
     assert_within(1, forward(&together), program, oracle);

@@ -30,7 +30,6 @@ fn variants() -> [(String, &'static str, &'static str); 10] {
 }
 
 #[test]
-#[ignore = "once a hole takes a crate the crowd tables are inconsistent, and the audit reports E099"]
 fn variants_of_sokoban_agree_with_the_reference() {
     for (rules, symbols, technique) in variants() {
         let mut tally = Tally::new();

@@ -9,7 +9,6 @@ use super::operand::{Interval, Operand};
 use crate::ir::function::{Function, LEAST};
 use crate::ir::program::{Comparison, Instruction, Register};
 use crate::ir::table::{Table, TableId};
-use crate::limits;
 
 /// Functions are folded into a table only while it is this small. A larger one is looked up, so
 /// that each function of a cell fills at most one table as large as the board.
@@ -302,7 +301,9 @@ impl Lowering<'_> {
             let index = self.register(index);
             return self.tabled(index, id);
         }
-        let (interval, may_fault) = self.outcome(function, self.interval(a), self.interval(b));
+        let operands = [self.interval(a), self.interval(b)];
+        let (interval, may_fault) =
+            function.outcome(operands, self.cells, self.instance.board(), &self.tables);
         let (left, right) = (self.register(a), self.register(b));
         self.produce(interval, |to| Instruction::Compute {
             to,
@@ -311,56 +312,5 @@ impl Lowering<'_> {
             right,
             may_fault,
         })
-    }
-
-    /// The interval of a function's values, and whether it may have none.
-    fn outcome(&self, function: Function, a: Interval, b: Interval) -> (Interval, bool) {
-        let board = self.instance.board();
-        let corners = |combine: fn(i128, i128) -> i128| {
-            let pairs = [
-                (a.low, b.low),
-                (a.low, b.high),
-                (a.high, b.low),
-                (a.high, b.high),
-            ];
-            let mut ends = pairs.map(|(a, b)| combine(a.into(), b.into()));
-            ends.sort_unstable();
-            let fit = |end: i128| end.clamp(LEAST.into(), i64::MAX.into());
-            let interval = Interval::new(fit(ends[0]) as i64, fit(ends[3]) as i64);
-            (interval, fit(ends[0]) != ends[0] || fit(ends[3]) != ends[3])
-        };
-        let up_to = |high: usize| Interval::new(0, high as i64);
-        let has_none = a.low == 0 || function.cell_operands() == 2 && b.low == 0;
-        let interval = match function {
-            Function::Add => return corners(|a, b| a + b),
-            Function::Subtract => return corners(|a, b| a - b),
-            Function::Multiply => return corners(|a, b| a * b),
-            Function::Divide if b.low > 0 => return corners(i128::div_euclid),
-            Function::Remainder if b.low > 0 => Interval::new(0, b.high - 1),
-            Function::Min => Interval::new(a.low.min(b.low), a.high.min(b.high)),
-            Function::Max => Interval::new(a.low.max(b.low), a.high.max(b.high)),
-            Function::Equal | Function::Unequal | Function::Contains(_) => Interval::TRUTH,
-            Function::Less | Function::AtLeast => Interval::TRUTH,
-            Function::And if b.low >= 0 => Interval::new(0, b.high),
-            Function::Or | Function::Xor if a.low >= 0 && b.low >= 0 => Interval::new(
-                0,
-                (u64::MAX >> (a.high | b.high | 1).leading_zeros()) as i64,
-            ),
-            Function::And | Function::Or | Function::Xor | Function::ShiftRight => Interval::ALL,
-            Function::ClearLowest | Function::Letter | Function::Arrow => Interval::ALL,
-            Function::Turn | Function::Gcd => Interval::ALL,
-            Function::CountOnes | Function::TrailingZeros => up_to(64),
-            Function::Component => Interval::new(-4 * limits::SIDE, 4 * limits::SIDE),
-            Function::Entry => up_to(board.legend.len() - 1),
-            Function::Step | Function::Displace => self.cells,
-            Function::Position(id) => up_to(self.tables[id.index()].values.len().max(1) - 1),
-            Function::Coordinate => {
-                return (up_to(board.size[b.low as usize].max(1) - 1), has_none);
-            }
-            Function::Distance => return (up_to(board.size.iter().sum()), has_none),
-            Function::Between => return (Interval::ALL, has_none),
-            _ => return (Interval::ALL, true),
-        };
-        (interval, false)
     }
 }

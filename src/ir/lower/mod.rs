@@ -114,6 +114,11 @@ impl Effort {
         fuel: 1 << 15,
         ..Self::QUICK
     };
+    /// For abstract interpretation, which ends its loops by widening and needs no fuel.
+    pub const UNMETERED: Self = Self {
+        fuel: i64::MAX,
+        ..Self::SYMBOLIC
+    };
 }
 
 /// What a local name stands for.
@@ -408,6 +413,9 @@ impl<'a> Lowering<'a> {
     /// interrupted and can tell an endless loop from a long one.
     fn burn(&mut self, turns: Operand) {
         let most = self.effort.fuel;
+        if most == Effort::UNMETERED.fuel {
+            return;
+        }
         let turns = self.confine(turns, Interval::new(0, most), self.exits.defer);
         self.update(self.fuel, Interval::new(0, most), Function::Subtract, turns);
         let left = Operand::Held(self.fuel, Interval::ALL);

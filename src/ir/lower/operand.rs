@@ -2,15 +2,9 @@
 
 use super::Lowering;
 use crate::ir::Function;
+pub(super) use crate::ir::Interval;
 use crate::ir::program::{Array, Comparison, Instruction, Label, Register};
 use crate::ir::table::TableId;
-
-/// The least and the greatest that a value can be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Interval {
-    pub low: i64,
-    pub high: i64,
-}
 
 /// A value. Its register does not change for as long as the operand is in use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,29 +21,6 @@ pub(super) struct Merge {
     register: Register,
     interval: Option<Interval>,
     end: Label,
-}
-
-impl Interval {
-    pub const ALL: Self = Self::new(i64::MIN, i64::MAX);
-    pub const TRUTH: Self = Self::new(0, 1);
-
-    pub const fn new(low: i64, high: i64) -> Self {
-        Self { low, high }
-    }
-
-    pub fn hull(self, other: Self) -> Self {
-        Self::new(self.low.min(other.low), self.high.max(other.high))
-    }
-
-    /// If the two have nothing in common, the value is never used, and any will do.
-    pub fn within(self, other: Self) -> Self {
-        let clamp = |end: i64| end.clamp(other.low, other.high);
-        Self::new(clamp(self.low), clamp(self.high))
-    }
-
-    pub fn size(self) -> u64 {
-        self.high.abs_diff(self.low).saturating_add(1)
-    }
 }
 
 impl Operand {

@@ -16,6 +16,8 @@ use crate::graph::{Program, StateGraph};
 use crate::search::{self, Cost, Edge, Progress, Space, Stop, Stored, Watch};
 use crate::state::{Packed, with_width};
 use comparison::Comparison;
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 
 /// The sample may cost one move of the reference for so many stored states.
 const STORED_PER_MOVE: usize = 16;
@@ -26,6 +28,8 @@ const LEAST_IF_UNSOLVABLE: usize = 8;
 const LEAST_WORK: u64 = 1 << 12;
 /// The states of a walk, when every stored state is asked for and the method has none.
 const LONG_WALK: usize = 1 << 14;
+/// The states that are followed from one where a heuristic falls by more than a move costs.
+const FALLS_FOLLOWED: usize = 1 << 8;
 
 /// Why a verdict does not stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -170,7 +174,7 @@ impl Audit {
     }
 }
 
-pub(crate) const OVERESTIMATE: &str = "a heuristic overestimates";
+const OVERESTIMATE: &str = "a heuristic overestimates";
 
 fn estimates<'a, S: Space>(
     space: &'a S,
@@ -182,23 +186,46 @@ fn estimates<'a, S: Space>(
     estimates
 }
 
-/// Across an edge, an estimate falls by no more than the cost. A dead end leads only to dead ends.
+/// No goal is nearer to `node` than its estimate says, and none follows a dead end.
+///
+/// A heuristic need not be consistent, but on the way from an overestimate to the goal it must
+/// somewhere fall by more than the moves cost. So only such falls are followed.
 fn check_heuristic<'a, S: Space>(
     space: &'a S,
     scratch: &mut S::Scratch<'a>,
     node: S::Node,
     edges: &[Edge<S::Node>],
 ) -> Checked {
-    let own = estimates(space, scratch, &[node])[0];
-    if own == Some(0) {
+    let claimed = estimates(space, scratch, &[node])[0].unwrap_or(Cost::MAX);
+    if claimed == 0 {
         return Ok(());
     }
-    let targets: Vec<S::Node> = edges.iter().map(|edge| edge.target).collect();
-    let onward = estimates(space, scratch, &targets).into_iter().zip(edges);
-    let mut totals =
-        onward.filter_map(|(estimate, edge)| Some(estimate?.saturating_add(edge.cost)));
-    let is_consistent = totals.all(|total| own.is_some_and(|own| own <= total));
-    require(is_consistent, OVERESTIMATE)
+    let (mut edges, mut so_far) = (edges.to_vec(), 0 as Cost);
+    let mut cheapest = FxHashMap::from_iter([(node, so_far)]);
+    let mut falls = VecDeque::new();
+    for _ in 0..FALLS_FOLLOWED {
+        let targets: Vec<S::Node> = edges.iter().map(|edge| edge.target).collect();
+        for (estimate, edge) in estimates(space, scratch, &targets).into_iter().zip(&edges) {
+            let cost = so_far.saturating_add(edge.cost);
+            if estimate.is_some_and(|estimate| cost.saturating_add(estimate) < claimed)
+                && cheapest.get(&edge.target).is_none_or(|&known| cost < known)
+            {
+                cheapest.insert(edge.target, cost);
+                falls.push_back(edge.target);
+            }
+        }
+        let Some(next) = falls.pop_front() else {
+            break;
+        };
+        let is_goal = matches!(space.score(next, scratch), Ok(Some(_)));
+        require(!is_goal, OVERESTIMATE)?;
+        so_far = cheapest[&next];
+        edges.clear();
+        if space.expand(next, scratch, &mut edges).is_err() {
+            edges.clear();
+        }
+    }
+    Ok(())
 }
 
 /// Every successor of an expanded node was stored, unless it is a dead end.

@@ -12,6 +12,7 @@ mod linear;
 mod orbits;
 pub(crate) mod parity;
 mod permutation;
+pub(crate) mod permuting;
 mod projection;
 mod task_graph;
 

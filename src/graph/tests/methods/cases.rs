@@ -42,7 +42,7 @@ fn tally(levels: u64, puzzle: impl Fn(&mut Rng) -> String) -> Tally {
 }
 
 #[track_caller]
-fn assert_used(tally: &Tally, used: &[&str], unused: &[&str]) {
+pub(super) fn assert_used(tally: &Tally, used: &[&str], unused: &[&str]) {
     assert!(
         used.iter().all(|&what| tally.contains_key(what)),
         "{tally:?}"
@@ -53,7 +53,7 @@ fn assert_used(tally: &Tally, used: &[&str], unused: &[&str]) {
     );
 }
 
-fn level(grid: &str) -> String {
+pub(super) fn level(grid: &str) -> String {
     format!("level \"\"\"\n{}\n\"\"\"\n", grid.trim_end())
 }
 
