@@ -18,6 +18,8 @@ use web_time::Instant;
 
 /// The states that one search of a candidate may expand, unless the options say.
 const STATE_LIMIT: u64 = 200_000;
+/// The most states of a candidate that is decided from its whole graph.
+const SMALL_GRAPH: usize = 1 << 12;
 /// How many candidates may be judged at once. Each gets its share of the memory, however many are.
 pub(super) const AT_ONCE: usize = 8;
 
@@ -38,6 +40,9 @@ pub(crate) struct Judge {
     pub(super) threads: usize,
     /// For one candidate, but for the time limit, which is for all the work.
     options: Options,
+    /// Whether a candidate's whole graph is tried before the solver. Where the moves do not become
+    /// tables, the solver's try at making them takes many times as long as a small graph does.
+    explores_first: bool,
     began: Instant,
 }
 
@@ -102,6 +107,7 @@ impl Judge {
                 cancel: options.cancel.clone(),
                 ..Options::default()
             },
+            explores_first: false,
             began: Instant::now(),
         };
         // Only trying shows which of the values that an input gave are needed to start and to print.
@@ -112,12 +118,18 @@ impl Judge {
         Ok(judge)
     }
 
-    fn rehearse(&self) -> Result<(), Diagnostic> {
+    fn rehearse(&mut self) -> Result<(), Diagnostic> {
         let Some(level) = self.template.read(&self.grid) else {
             return Ok(());
         };
         let instance = Arc::new(Instance::new(Arc::clone(&self.template.rules), level)?);
-        output::text(&instance, &self.session().solve(&instance)?).map(drop)
+        let outcome = self.session().solve(&instance)?;
+        // Breadth-first search finds the first best solution, so the graph gives the same one.
+        self.explores_first = outcome.stats.no_tables.is_some()
+            && self.options.algorithm.is_none()
+            && instance.rules.has_uniform_cost()
+            && instance.rules.maximize.is_none();
+        output::text(&instance, &outcome).map(drop)
     }
 
     pub(super) fn has_time_limit(&self) -> bool {
@@ -163,6 +175,11 @@ impl Judge {
 
     pub(super) fn decide(&self, grid: &SymbolGrid) -> Result<Decided, Setback> {
         let instance = self.instance(grid)?;
+        if self.explores_first
+            && let Some(decided) = self.decide_by_graph(grid, &instance)
+        {
+            return Ok(decided);
+        }
         let outcome = self.session().solve(&instance)?;
         if outcome.verdict == Verdict::Unknown {
             return Err(Setback::Undecided);
@@ -171,6 +188,22 @@ impl Judge {
             grid: grid.clone(),
             instance,
             solution: outcome.solution,
+        })
+    }
+
+    /// Nothing if the graph is large, or has an error that the solver might pass by.
+    fn decide_by_graph(&self, grid: &SymbolGrid, instance: &Arc<Instance>) -> Option<Decided> {
+        let session = self.session();
+        let explored = Explored::new(&session, instance, SMALL_GRAPH).ok()?;
+        if explored.stop.is_some() {
+            return None;
+        }
+        let best = Best::new(&explored).ok()?;
+        let solution = best.map(|best| explored.replay(&best.first_path()));
+        Some(Decided {
+            grid: grid.clone(),
+            instance: Arc::clone(instance),
+            solution: solution.transpose().ok()?,
         })
     }
 
@@ -234,5 +267,46 @@ impl Judge {
         let session = self.session();
         let stop = Explored::new(&session, instance, usize::MAX)?.stop;
         stop.map_or(Ok(()), |_| Err(Setback::Undecided))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input;
+
+    fn judge_of(text: &str) -> Judge {
+        let file = || PuzzleFile {
+            name: "mine".into(),
+            identity: "mine".into(),
+            bytes: text.into(),
+        };
+        let mut sources = Sources::default();
+        let checked = check::check(file(), &|_, _| None, &mut sources);
+        let rules = Arc::new(checked.rules.unwrap());
+        let level = input::written(&rules, &[], &sources).entries.get(0);
+        let origin = Origin {
+            instance: &Arc::new(Instance::new(rules, level.unwrap()).unwrap()),
+            file: file(),
+            find: &|_, _| None,
+        };
+        Judge::new(origin, "", &Options::default(), &mut sources).unwrap()
+    }
+
+    #[test]
+    fn the_graph_of_a_small_candidate_gives_what_the_solver_does() {
+        for (rows, length) in [
+            (".....\na.b.c\n#.#.#\nb.c.a", Some(5)),
+            ("..#..\na.#.c\nb.#.b\nc.#.a", None),
+        ] {
+            let judge = judge_of(&format!("use \"vexed\"\nlevel \"\"\"\n{rows}\n\"\"\""));
+            assert!(judge.explores_first);
+            let labels = |solution: Option<Replay>| solution.map(|solution| solution.labels);
+            let decided = judge.decide_by_graph(&judge.grid, &judge.original).unwrap();
+            let solved = judge.session().solve(&judge.original).unwrap();
+            let moves = labels(decided.solution);
+            assert_eq!(moves.as_ref().map(Vec::len), length);
+            assert_eq!(moves, labels(solved.solution));
+        }
     }
 }
