@@ -36,7 +36,7 @@ const FORMS: &[(&str, usize, &[&str])] = &[
 /// Every third puzzle has them, as they often keep the compact forms from being tried.
 #[rustfmt::skip]
 const FURTHER_FORMS: &[(&str, &[&str])] = &[
-    ("piece", &["worm", "worm", "(egg at <cell>)", "(worm at <cell>)", "(reach #p from hero by piece at $p + east)[0]"]),
+    ("piece", &["worm", "worm", "scout", "(egg at <cell>)", "(worm at <cell>)", "(reach #p from hero by piece at $p + east)[0]"]),
     ("cell", &["worm.cell", "stop(<cell>, <dir>)", "(first #c in ray(hero, $d): <test>)",
         "(first #c in worm.cells: <test>)", "(first #c in around[hero]: <test>)"]),
     ("num", &["(steps from <cell> to exit otherwise 2)", "(steps #c from hero to exit where <test> otherwise 0)",
@@ -49,7 +49,7 @@ const FURTHER_FORMS: &[(&str, &[&str])] = &[
         "if egg.size < 2 { spawn egg at <cell> }", "try { spawn egg at hero + $d }", "for e in egg { e.age = n }",
         "place worm at [worm + $d, worm.cells[0..worm.cells.size - 2]]", "try { place worm at [worm + <dir>, worm.cell] }",
         "together { for #p in reach q from hero by piece at q + $d { step $p $d } }", "sweep(<dir>)",
-        "seen = reach c from seen where c on pad"]),
+        "seen = reach c from seen where c on pad", "if scout == none { place scout at <cell> }"]),
 ];
 
 /// What rules may name. Each is declared only if it is used, since state that no rule uses would
@@ -61,6 +61,7 @@ const ON_DEMAND: &[(&str, &str)] = &[
     ("mark", "var mark: pad"),
     ("worn", "var worn[box]: bool"),
     ("worm", "piece worm 'W' on floor chain '>' grows 1"),
+    ("scout", "piece scout at none"),
     ("egg", "pieces egg spare 2\nvar age[e in egg]: 0..2 = e.x % 2"),
     ("light", "enum shade { light, dark }"),
     ("depths", "table depths[c in cell]: int = if c.y == 0 then c.x % 2 else depths[cell(c.x, c.y - 1)] + 1"),
@@ -89,6 +90,16 @@ const BOXES: &[(&str, &str)] = &[
     ("'A'..'B' on floor", "AAB"),
     ("'L', 'M' on floor joined", "=M"),
     ("'L', 'M' on floor joined alike", "=M"),
+];
+
+/// Boxes that share a symbol but not a shape, and boxes that a list places.
+const FURTHER_BOXES: &[(&str, &str)] = &[
+    ("'L' on floor grouped", "=L"),
+    ("'L' on floor grouped", "LLL"),
+    ("'L', 'M' on floor grouped alike", "LLM"),
+    ("at [c for c in pad]", ""),
+    ("alike at [c for c in pad]", ""),
+    ("passable at [pad[0], pad[0]]", ""),
 ];
 
 const DECLARATIONS: &[&str] = &[
@@ -174,7 +185,11 @@ pub fn puzzle(seed: u64) -> String {
         names: 0,
         goes_further: seed % 3 == 2,
     };
-    let (boxes, symbols) = pick(&mut writer.rng, BOXES);
+    let (boxes, symbols) = if writer.goes_further && writer.rng.bool() {
+        pick(&mut writer.rng, FURTHER_BOXES)
+    } else {
+        pick(&mut writer.rng, BOXES)
+    };
     let hooks = pick(
         &mut writer.rng,
         &[
@@ -235,6 +250,11 @@ pub fn puzzle(seed: u64) -> String {
     }
     let state = ON_DEMAND.iter().filter(|(name, _)| rules.contains(name));
     let state: Vec<&str> = state.map(|(_, line)| *line).collect();
+    let mut state = state.join("\n");
+    if rules.contains("worm") && writer.rng.usize(..3) == 0 {
+        // A body that is no chain keeps its cells in reading order.
+        state = state.replace(" chain '>'", "");
+    }
     let drums = if rules.contains("drum") { "DD" } else { "" };
     let worm = if rules.contains("worm") { "W" } else { "" };
     let size = (writer.rng.usize(4..6), 3);
@@ -244,7 +264,8 @@ pub fn puzzle(seed: u64) -> String {
         &['.', '.', '.', '.', '.', '#'],
         &format!("@EEoo{symbols}{drums}{worm}"),
     );
-    if writer.goes_further && !boxes.contains("joined") && !rules.contains("grid wrap") {
+    let has_shapes = boxes.contains("joined") || boxes.contains("grouped");
+    if writer.goes_further && !has_shapes && !rules.contains("grid wrap") {
         match writer.rng.usize(..4) {
             0 if !rules.contains("change") => {
                 rules += "\ngrid edges";
@@ -261,9 +282,8 @@ pub fn puzzle(seed: u64) -> String {
         }
     }
     format!(
-        "tile wall '#' solid\ntile floor '.'\ntile exit 'E'\npiece hero '@' on floor\nvar n: 0..2\ncounter extra\n{}\n\
-         move walk(d: direction) {{ step hero d }}\n{rules}\nlevel \"\"\"\n{level}\"\"\"\n",
-        state.join("\n")
+        "tile wall '#' solid\ntile floor '.'\ntile exit 'E'\npiece hero '@' on floor\nvar n: 0..2\ncounter extra\n{state}\n\
+         move walk(d: direction) {{ step hero d }}\n{rules}\nlevel \"\"\"\n{level}\"\"\"\n"
     )
 }
 
@@ -287,4 +307,23 @@ fn as_hexagons(level: &str) -> String {
         format!("{}{cells}\n", " ".repeat(y % 2))
     };
     level.lines().enumerate().map(shifted).collect()
+}
+
+#[test]
+fn the_usual_seeds_use_every_way_to_declare_a_board_and_its_pieces() {
+    let texts: Vec<String> = (0..500).step_by(2).map(puzzle).collect();
+    for construct in [
+        "grid hex",
+        "grid edges",
+        "becomes",
+        "grouped",
+        "at [",
+        "at none",
+        "spare",
+        "chain",
+        "floor grows",
+    ] {
+        let starts = |text: &String| text.contains(construct) && super::instance(text).is_some();
+        assert!(texts.iter().any(starts), "no level with `{construct}`");
+    }
 }

@@ -3,8 +3,10 @@
 //! `DAEDAL_SEEDS` sets how many random puzzles are tried.
 
 mod freeform;
+mod many_states;
 mod methods;
 mod operators;
+mod oracle;
 mod random;
 mod variants;
 mod vm;
@@ -13,21 +15,15 @@ use crate::check::{self, PuzzleFile};
 use crate::diagnostic::{Sources, Style};
 use crate::graph::{Compiled, Program, StateGraph};
 use crate::ground::{Form, Mode};
-use crate::reference::engine::{self, Finding};
-use crate::reference::{Instance, Machine, Replay, State};
-use crate::rules::Value;
-use crate::search::{self, Algorithm, Cost, Ending, Nodes, Space, Unwatched};
+use crate::reference::{Instance, Replay, State};
+use crate::search::{self, Algorithm, Ending, Nodes, Space, Unwatched};
 use crate::solve::methods::{Guidance, Guided};
 use crate::solve::{Options, Session};
 use crate::state::{Packed, with_width};
 use crate::{input, shipped};
-use rustc_hash::FxHashMap;
+use oracle::{Oracle, result_of};
 use std::collections::BTreeMap;
 use std::sync::Arc;
-
-/// Levels with more states than this, or whose loops take more turns in all, are passed over.
-const MOST_STATES: usize = 4000;
-const MOST_TURNS: u64 = 1 << 20;
 
 /// How often each technique was really used.
 type Tally = BTreeMap<String, usize>;
@@ -49,112 +45,6 @@ fn instance(text: &str) -> Option<Arc<Instance>> {
     let level =
         level.unwrap_or_else(|errors| panic!("{}", errors[0].render(&sources, Style::Plain)));
     Instance::new(rules, level).ok().map(Arc::new)
-}
-
-/// What the reference evaluator says of one state: its score, and each move that changes it.
-/// `None` stands for an error.
-struct Truth {
-    score: Option<Option<Value>>,
-    moves: Option<Vec<(usize, State, Cost)>>,
-}
-
-/// The whole graph, as the reference evaluator has it.
-struct Oracle {
-    states: FxHashMap<State, Truth>,
-    /// The true cost to a goal, for the states that have one.
-    distances: FxHashMap<State, Cost>,
-    /// The reference engine's best score and cost; `None` if the rules are in error somewhere.
-    optimum: Option<Option<(Value, Cost)>>,
-}
-
-impl Oracle {
-    fn new(instance: &Instance) -> Option<Self> {
-        let (costs, mut machine) = (
-            crate::state::CostScale::new(instance),
-            Machine::new(instance),
-        );
-        let (mut states, mut pending) = (FxHashMap::default(), vec![instance.start.clone()]);
-        let mut turns = 0;
-        while let Some(state) = pending.pop() {
-            if states.contains_key(&state) {
-                continue;
-            } else if states.len() == MOST_STATES || turns > MOST_TURNS {
-                return None;
-            }
-            machine.load(&state);
-            let score = machine.score().ok();
-            let mut play = |action| {
-                let played = machine.play(&state, action);
-                turns += crate::limits::FUEL - machine.fuel;
-                Some(
-                    played
-                        .ok()?
-                        .ok()
-                        .map(|next| (action, next, costs.pack(&machine.tally))),
-                )
-            };
-            let moves: Option<Vec<_>> = (0..instance.actions.len()).map(&mut play).collect();
-            let moves = moves.map(|moves| {
-                moves
-                    .into_iter()
-                    .flatten()
-                    .filter(|(_, next, _)| *next != state)
-                    .collect::<Vec<_>>()
-            });
-            pending.extend(moves.iter().flatten().map(|(_, next, _)| next.clone()));
-            states.insert(state, Truth { score, moves });
-        }
-        if turns > MOST_TURNS {
-            return None;
-        }
-        // Bellman and Ford's method, for its plainness.
-        let goals = states
-            .iter()
-            .filter(|(_, truth)| matches!(truth.score, Some(Some(_))));
-        let mut distances: FxHashMap<State, Cost> =
-            goals.map(|(state, _)| (state.clone(), 0)).collect();
-        let mut improve = |(state, truth): (&State, &Truth)| {
-            let best = truth
-                .moves
-                .iter()
-                .flatten()
-                .filter_map(|(_, next, cost)| Some(distances.get(next)? + cost))
-                .min();
-            best.filter(|best| distances.get(state).is_none_or(|known| best < known))
-                .map(|best| distances.insert(state.clone(), best))
-        };
-        while states.iter().filter_map(&mut improve).count() > 0 {}
-        let optimum = match engine::solve(instance, |_, _| Ok::<(), ()>(())).0 {
-            Finding::Best(actions) => Some(Some(result_of(instance, actions.len(), |turn, _| {
-                actions[turn]
-            }))),
-            Finding::NoSolution => Some(None),
-            _ => None,
-        };
-        Some(Self {
-            states,
-            distances,
-            optimum,
-        })
-    }
-}
-
-/// The score and the cost of some moves, which must be legal and must win.
-fn result_of(
-    instance: &Instance,
-    length: usize,
-    action: impl Fn(usize, &[Value]) -> usize,
-) -> (Value, Cost) {
-    let (mut replay, mut machine) = (Replay::new(instance), Machine::new(instance));
-    for turn in 0..length {
-        let action = action(turn, &replay.end);
-        replay.push(&mut machine, action).unwrap().unwrap();
-    }
-    assert!(replay.wins(&mut machine).unwrap());
-    (
-        replay.optimum,
-        crate::state::CostScale::new(instance).pack(&replay.totals),
-    )
 }
 
 /// In every reachable state the graph has the evaluator's moves, in its order, and its score.
@@ -385,6 +275,11 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
         }
         methods::assert_sound(&program, mode, &oracle, &mut count);
     }
+    assert_solver_agrees(&instance, &oracle);
+}
+
+/// The solver as a whole finds the oracle's optimum.
+fn assert_solver_agrees(instance: &Arc<Instance>, oracle: &Oracle) {
     for algorithm in [None, Some(Algorithm::AStar)] {
         let outcome = Session::new(
             Options {
@@ -395,11 +290,11 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
             &instance.rules,
             [],
         )
-        .solve(&instance);
+        .solve(instance);
         let cost = |solution: Replay| {
             (
                 solution.optimum,
-                crate::state::CostScale::new(&instance).pack(&solution.totals),
+                crate::state::CostScale::new(instance).pack(&solution.totals),
             )
         };
         let found = outcome
@@ -486,7 +381,7 @@ fn sequels_hold_for_operators_that_are_filed_in_a_tree() {
 
 #[test]
 fn the_engines_agree_on_random_levels_of_every_shipped_puzzle() {
-    // Every cube has millions of states, too many to compare one by one.
+    // The cube has a test of its own.
     for name in shipped::names().filter(|name| *name != "rubiks-cube") {
         let mut tally = Tally::new();
         for seed in 0..seeds(500).end / 50 {
@@ -498,4 +393,25 @@ fn the_engines_agree_on_random_levels_of_every_shipped_puzzle() {
             "no solvable level of {name}: {tally:?}"
         );
     }
+}
+
+/// Even the pocket cube has millions of states, so the graphs are compared with a limit on turns.
+/// It allows as many as the scramble has, so the cube with no limit has the same optimum.
+#[test]
+fn the_engines_agree_on_short_scrambles_of_the_pocket_cube() {
+    const TURNS: usize = 3;
+    let mut tally = Tally::new();
+    for seed in 0..seeds(500).end / 100 {
+        let scramble = random::scramble(&mut fastrand::Rng::with_seed(seed), TURNS);
+        let whole =
+            format!("use \"rubiks-cube\"\nlevel with size = 2 input \"\"\"\n{scramble}\n\"\"\"\n");
+        let limited = format!(
+            "{whole}var turns: 0..{TURNS}\nafter move {{ require turns < {TURNS}; turns += 1 }}\n"
+        );
+        assert_agreement(&limited, &mut tally);
+        let _blame = Blame(&whole);
+        let oracle = Oracle::new(&instance(&limited).unwrap()).unwrap();
+        assert_solver_agrees(&instance(&whole).unwrap(), &oracle);
+    }
+    assert!(tally.contains_key("solved"), "{tally:?}");
 }

@@ -285,6 +285,17 @@ fn vaults(rng: &mut Rng) -> String {
     )
 }
 
+/// Turns of the pocket cube in the usual notation. No face turns twice in a row.
+pub fn scramble(rng: &mut Rng, turns: usize) -> String {
+    const FACES: [char; 3] = ['U', 'R', 'F'];
+    let mut face = rng.usize(..FACES.len());
+    let turn = |_| {
+        face = (face + rng.usize(1..FACES.len())) % FACES.len();
+        format!("{}{}", FACES[face], pick(rng, &["", "2", "'"]))
+    };
+    (0..turns).map(turn).collect::<Vec<_>>().join(" ")
+}
+
 /// An input of one random level for a shipped puzzle, or else settings for its own first level.
 pub fn level_for(name: &str, rng: &mut Rng) -> String {
     let mut plain = |size, ground: &str, needed: &str| {
