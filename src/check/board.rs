@@ -301,7 +301,24 @@ impl Checker<'_> {
                     message,
                     name.span,
                     "expected a tile",
-                    "to test for a piece, write `piece at cell`",
+                    &match self.sort_of(&name.text) {
+                        Some(Sort::Piece | Sort::Pieces) => format!("to test for a piece, write `{} at c`; `spawn` makes one, and `passable` lets pieces share a cell", name.text),
+                        _ => "name a tile here; use `at` for a cell, and `in` for a set".into(),
+                    },
+                )
+            }
+            None if self.is_declared(&name.text) => {
+                let message = format!("there is no tile {}", quoted(&name.text));
+                let help = format!(
+                    "`on` tests for a tile; for a piece on a cell, write `crate at {}`",
+                    name.text
+                );
+                self.error(
+                    Code::UnknownName,
+                    message,
+                    name.span,
+                    "expected a tile",
+                    &help,
                 )
             }
             None => {

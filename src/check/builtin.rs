@@ -2,7 +2,8 @@
 
 use super::build::Build;
 use super::scope::Phase;
-use super::{Checked, Checker, every};
+use super::synonym::advice;
+use super::{Checked, Checker, Reported, every};
 use crate::diagnostic::{Code, Span, quoted};
 use crate::rules::*;
 use crate::syntax::tree::{self, Name, Sort};
@@ -165,7 +166,15 @@ impl Checker<'_> {
             ("level", _) => (Phase::Output, value(Op::LevelNumber, Type::Int)),
             ("path", _) => (Phase::Answer, Term::Text(Text::List(Items::Path, " "))),
             ("int" | "decimal" | "symbol", _) => {
-                let help = "give the values that it may take, as in `0..99` or `'a'..'z'`";
+                let help = match name {
+                    "symbol" if self.is_declared("here") => {
+                        "`here.symbol` is the symbol of this cell, and `here.number` the number that it spells"
+                    }
+                    _ if self.context.place == super::format::PLACE => {
+                        "a type stands only in a field, as in `read n: int` or `read sizes: n of int`; for a grid of numbers, declare `tile spot 0..99`"
+                    }
+                    _ => "give the values that it may take, as in `0..99` or `'a'..'z'`",
+                };
                 return self.error(
                     Code::WrongType,
                     format!("`{name}` has no end"),
@@ -175,6 +184,7 @@ impl Checker<'_> {
                 );
             }
             _ => match BUILT_INS.iter().find(|(word, _)| *word == name) {
+                Some(_) if self.doubtful.contains(name) => return Err(Reported),
                 Some((_, usage)) => {
                     return self.error(
                         Code::WrongArguments,
@@ -223,8 +233,13 @@ impl Checker<'_> {
             "distance" => (Phase::Level, &[Type::Cell; 2]),
 
             "route" => (Phase::Answer, &[Type::Piece(None)]),
+            "steps" | "reach" if !self.is_declared(word) => {
+                let help = "write `(steps from a to b)`, or `(reach c from a)`";
+                let message = format!("`{word}` is not a function");
+                return self.error(Code::UnknownName, message, name.span, "called here", help);
+            }
             _ if self.is_declared(word) || is_built_in(word) => {
-                let help = "an array is indexed with square brackets, and a plain value takes none";
+                let help = &self.instead_of_call(word);
                 return self.error(
                     Code::WrongType,
                     format!("{} is not a function", quoted(word)),
@@ -235,7 +250,10 @@ impl Checker<'_> {
             }
             _ => {
                 let unknown = self.unknown(word, name.span);
-                every(given.iter().map(|argument| self.term(argument)))?;
+                // What is given to `sum` or `len` may well be a whole array.
+                if advice("name", word).is_none() {
+                    every(given.iter().map(|argument| self.term(argument)))?;
+                }
                 return unknown;
             }
         };
@@ -286,6 +304,13 @@ impl Checker<'_> {
         } else {
             1
         };
+        if given.len() == 1 && count == 2 {
+            let message = format!("`{word}` takes 2 arguments, but has 1");
+            let help = format!(
+                "write `{word}(a, b)` for two numbers, `{word} x in s: x` for a set, or `{word} i in 0..3: a[i]` for an array"
+            );
+            return self.error(Code::WrongArguments, message, span, "used here", &help);
+        }
         let typed = every(given.iter().map(|argument| self.number(argument)))?;
         let of = if typed.iter().any(|(_, of)| *of == Type::Decimal) {
             Type::Decimal
@@ -441,12 +466,20 @@ impl Checker<'_> {
             .find(|(word, _)| *word == name.text)
             .map_or("", |(_, meaning)| meaning);
         let message = format!("{} has no `.{}`", self.describe_term(subject), name.text);
-        self.error(
-            Code::WrongType,
-            message,
-            name.span,
-            "asked for here",
-            &format!("`.{}` is {meaning}", name.text),
-        )
+        let help = match subject {
+            Term::Text(Text::List(Items::Path, _)) => {
+                "`moves` is the number of moves in `path`".into()
+            }
+            Term::Value(_, Type::Cell) if name.text == "cell" => {
+                "it is a cell already; leave this out".into()
+            }
+            Term::Set(..) => format!(
+                "`.{}` belongs to one member; {}",
+                name.text,
+                self.hint(subject)
+            ),
+            _ => format!("`.{}` is {meaning}", name.text),
+        };
+        self.error(Code::WrongType, message, name.span, "asked for here", &help)
     }
 }

@@ -4,7 +4,7 @@ use super::build::Build;
 use super::coerce::common;
 use super::scope::{Meaning, Phase};
 use super::{Checked, Checker, Reported, every};
-use crate::diagnostic::{Code, Span};
+use crate::diagnostic::{Code, Span, nearest};
 use crate::rules::*;
 use crate::syntax::tree::{self, ExprKind};
 use rustc_hash::FxHashMap;
@@ -87,6 +87,16 @@ self.needs.lists_pieces = true;
     ) -> Checked<Term> {
         let subject = self.single(subject);
         let of = subject.as_ref().map(|(_, of)| *of).map_err(|_| Reported);
+        if let Some((Some(last), _)) = arms.last()
+            && let tree::ExprKind::Name(name) = &last.kind
+            && !self.is_declared(name)
+            && nearest(name, ["else"]).is_some()
+            && !super::builtin::is_built_in(name)
+        {
+            let mut known = self.names_where(|_| true);
+            known.push("else".into());
+            return self.unknown_among("name", name, last.span, &known, "");
+        }
         let patterns = arms.iter().map_while(|(pattern, _)| pattern.as_ref());
         let patterns: Vec<_> = patterns.map(|pattern| self.pattern(pattern, of?)).collect();
         let mut seen = FxHashMap::default();

@@ -96,6 +96,10 @@ impl Checker<'_> {
                 _
             )
         );
+        let is_literal = matches!(&term, Term::Value(expr, _) if matches!(expr.op, Op::Literal(_)));
+        let is_fold = matches!(&term, Term::Value(expr, _) if matches!(expr.op, Op::Fold(..)));
+        let is_hook = self.locals.iter().any(|local| local.name == "here");
+        let in_hook = |name| format!("{hint}; in a hook, {name} is the one in hand");
         let (from, converted) = match term {
             Term::Value(expr, from) => {
                 self.converts(from, to, span)?;
@@ -104,6 +108,34 @@ impl Checker<'_> {
             _ => (None, None),
         };
         let help = match (from, to) {
+            (Some(Type::Int), Type::Bool) if is_literal => {
+                "write `true` or `false`; to allow several numbers, write `n in [1, 2]`"
+            }
+            (Some(Type::Int), Type::Bool) if is_fold => {
+                "a fold reaches as far right as it can, so bracket it and then compare: `(count c in crate: c on target) == 3`"
+            }
+            (Some(Type::Enum(_)), Type::Bool) => {
+                "compare it with `==`, or with several members as in `x in [a, b]`; the other of two is `if x == a then b else a`"
+            }
+            (Some(Type::Nothing), Type::Direction) => {
+                "write `stay`, and let the variable hold it: `var d: [stay, direction]`"
+            }
+            (Some(Type::Symbol | Type::Direction), Type::Bool) => {
+                "compare it with `==`; to allow several values, write `x in [a, b]`"
+            }
+            (Some(Type::Nothing), _) => {
+                "only a cell or a piece can be `none`; let a value of the range stand for it, or keep a `flag` beside it"
+            }
+            (Some(Type::Cell | Type::Piece(_)), Type::Int) => {
+                "`c.x` and `c.y` are a cell's coordinates, and `c.number` is the number written there"
+            }
+            (Some(Type::Cell | Type::Piece(_)), Type::Direction) => {
+                "`b - a` is the direction from one cell to another; to go straight to a cell, write `place p at c`"
+            }
+            (Some(Type::Direction), Type::Cell) => "add it to a cell, as in `player + d`",
+            (Some(Type::Symbol), Type::Direction) => {
+                "name it, as in `north`; `.arrow` gives the direction that a symbol such as '^' points in"
+            }
             (Some(Type::Int), Type::Bool) => "compare it, as in `n > 0`",
             (Some(Type::Cell | Type::Piece(_)), Type::Bool) => {
                 "test it, as in `p on exit` or `p != none`"
@@ -119,6 +151,8 @@ impl Checker<'_> {
             (None, Type::Piece(_)) if is_tile => {
                 "tiles never move or go; declare it with `pieces`, or let it change with `becomes floor` and `change c to floor`"
             }
+            (None, Type::Piece(_)) if is_hook => &in_hook("`it`"),
+            (None, Type::Cell) if is_hook && is_tile => &in_hook("`here`"),
             (None, _) => &hint,
             _ => "",
         };
@@ -184,8 +218,21 @@ impl Checker<'_> {
             Term::Set(set, of) => Ok((set, of)),
             other => {
                 let help = match other {
+                    Term::Value(
+                        Expr {
+                            op: Op::Literal(count @ 2..),
+                            ..
+                        },
+                        Type::Int,
+                    ) => &format!(
+                        "write a range, which includes both ends: `0..{}` has {count} members",
+                        count - 1
+                    ),
+                    Term::Text(Text::List(Items::Path, _)) => {
+                        "`path` can only be printed; `{path | lines}` puts each move on a line, and `as` labels a move"
+                    }
                     Term::Value(_, Type::Int) => {
-                        "write a range, such as `0..9`, which includes both ends"
+                        "write a range, such as `0..9`, which includes both ends; `0..n - 1` has `n` members"
                     }
                     _ => {
                         "a set is a range such as `0..9`, a list such as `[north, south]`, or the name of a tile, an enum or `pieces`"
@@ -204,6 +251,13 @@ impl Checker<'_> {
             let help = format!("use `{name}` directly, or list it with others, as in `[{name}]`");
             return self.wrong_type("a set", "one piece", written.span, &help);
         }
+        if let tree::ExprKind::Binary(tree::Operator::Or, ..) = written.kind {
+            let help = "join sets in a list, as in `[white, black]`";
+            return self.wrong_type("a set", "a condition", written.span, help);
+        } else if self.is_array_type(written) {
+            let help = "an array has its indices after its name, as in `var a[0..3]: bool`";
+            return self.wrong_type("a set", "the type of an array", written.span, help);
+        }
         match self.set(written)? {
             (_, Type::Nothing) => self.wrong_type(
                 "a set of values",
@@ -212,6 +266,23 @@ impl Checker<'_> {
                 "list its members",
             ),
             set => Ok(set),
+        }
+    }
+
+    /// Whether `written` is like `bool[4]` or `0..9[4]`.
+    pub(super) fn is_array_type(&self, written: &tree::Expr) -> bool {
+        use tree::ExprKind::{Binary, Index, Integer, Name};
+        match &written.kind {
+            Binary(tree::Operator::Range, _, last) => {
+                matches!(&last.kind, Index(end, _) if matches!(end.kind, Integer(_)))
+            }
+            Index(element, indices) => match &element.kind {
+                Name(name) if self.is_declared(name) => false,
+                Name(name) if name == "bool" => matches!(indices[0].kind, Integer(_)),
+                Name(name) => matches!(&**name, "int" | "decimal" | "symbol" | "word"),
+                _ => false,
+            },
+            _ => false,
         }
     }
 
@@ -242,7 +313,7 @@ impl Checker<'_> {
     }
 
     /// What was probably meant by a set or by text where one value is needed.
-    fn hint(&self, term: &Term) -> String {
+    pub(super) fn hint(&self, term: &Term) -> String {
         match term {
             Term::Value(..) => String::new(),
             Term::Set(Set { op: SetOp::Tile(id), .. }, _) => {
@@ -254,7 +325,7 @@ impl Checker<'_> {
             Term::Set(Set { op: SetOp::Pieces(Some(kind)), .. }, _) => {
                 let name = &self.rules.kinds[*kind].name;
                 format!(
-                    "there may be many; pick one with a parameter `p: {name}`, `{name} at c`, or `all p in {name}: …`"
+                    "there may be many; pick one with a parameter `p: {name}` or `{name} at c`, or go through them with `for p in {name} {{ … }}` or `any p in {name}: …`"
                 )
             }
             Term::Set(..) => "pick one member, as in `s[0]` or `first x in s: …`, or go through them all, as in `any x in s: …`".into(),

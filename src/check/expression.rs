@@ -2,6 +2,7 @@
 
 use super::builtin::is_built_in;
 use super::coerce::convert;
+use super::misfit::missing_indices;
 use super::scope::{Meaning, Phase, Role, Signature};
 use super::{Checked, Checker, Reported, every};
 use crate::diagnostic::{Code, Span, nearest, plural, quoted};
@@ -229,6 +230,8 @@ impl Checker<'_> {
             let types: Vec<String> = wanted.iter().map(|of| self.describe(*of)).collect();
             let help = if types.is_empty() {
                 "leave them out".into()
+            } else if noun == "index value" && given.len() < wanted.len() {
+                missing_indices(name, given.len(), wanted.len())
             } else {
                 format!("give it {}", types.join(", then "))
             };
@@ -393,6 +396,10 @@ impl Checker<'_> {
     /// What a fold takes for each member, and the type of its result.
     pub(super) fn fold_body(&mut self, fold: Fold, body: &tree::Expr) -> Checked<(Expr, Type)> {
         Ok(match fold {
+            Fold::Sum | Fold::Min | Fold::Max if is_comparison(body) => {
+                let help = "a fold reaches as far right as it can, so bracket it: `(sum i in 0..3: a[i]) == 9`; to count, write `count`";
+                return self.wrong_type("a number", "a truth value", body.span, help);
+            }
             Fold::Sum | Fold::Min | Fold::Max => self.number(body)?,
             Fold::Count => (self.condition(body)?, Type::Int),
             Fold::All | Fold::Any | Fold::First => (self.condition(body)?, Type::Bool),
@@ -424,4 +431,12 @@ impl Checker<'_> {
             _ => Term::Value(folded, of),
         })
     }
+}
+
+fn is_comparison(written: &tree::Expr) -> bool {
+    use tree::Operator::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
+    matches!(
+        written.kind,
+        ExprKind::Binary(Equal | Unequal | Less | AtMost | Greater | AtLeast, ..)
+    )
 }

@@ -155,7 +155,7 @@ impl<'a> Checker<'a> {
                 } else {
                     "this belongs to the rules"
                 },
-                "give the value a name of its own, with `let`",
+                "give the value a name of its own, with `let`; a variable can start from that, as in `var n: 0..9 = first_n`",
             ),
         }
     }
@@ -185,6 +185,13 @@ impl<'a> Checker<'a> {
                 help,
             );
         }
+        if let ExprKind::Symbol(symbol) = kind.kind {
+            let help = format!("text that must be there goes in double quotes: \"{symbol}\"");
+            return self.wrong_type("a type", "a symbol", kind.span, &help);
+        } else if self.is_array_type(kind) {
+            let help = "write `n of int` for a list of known length, or `many int` for the rest of the line";
+            return self.wrong_type("a type", "an element of one", kind.span, help);
+        }
         if let ExprKind::Name(name) = &kind.kind
             && !self.is_declared(name)
             && !super::builtin::is_built_in(name)
@@ -209,7 +216,7 @@ impl<'a> Checker<'a> {
                 name,
                 kind.span,
                 &known,
-                "write `read n: int`; the types are `int`, `decimal`, `symbol`, an enum and a range",
+                "write `read n: int`, with a type after each name; the types are `int`, `decimal`, `symbol`, `word`, `direction`, an enum and a range",
             );
         }
         match self.type_of(kind)? {
@@ -260,6 +267,13 @@ impl<'a> Checker<'a> {
                 quantity,
                 span,
             });
+        }
+        if let (None, ExprKind::Name(name)) = (given, &written.kind)
+            && self.sort_of(name).is_some_and(Sort::is_given)
+            && matches!(self.term(written)?, Term::Value(..))
+        {
+            let help = format!("each field has a type of its own: write `{name}: int`");
+            return self.wrong_type("a field", "only a name", written.span, &help);
         }
         let of = self.field_type(written)?;
         let is_open = matches!(&written.kind, ExprKind::Name(name) if !self.is_declared(name) && matches!(&**name, "int" | "decimal" | "symbol"));

@@ -174,9 +174,30 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Term> {
         let build = Build(span);
+        if let Term::Value(_, of) = subject {
+            let help = match of {
+                Type::Symbol => {
+                    "a symbol or a word is one value; to keep its letters, read it as `many symbol`"
+                }
+                _ => {
+                    "only a list or an array has elements; in `input`, `add x to xs` keeps each value that a loop reads"
+                }
+            };
+            return self.wrong_type("a set", &self.describe(of), at, help);
+        }
         let (set, of) = self.expect_set(subject, at)?;
         self.picks_by_order(of, span)?;
         let [index] = indices else {
+            if matches!(set.op, SetOp::Cells) {
+                let message = "the coordinates of a cell go in round brackets".into();
+                return self.error(
+                    Code::WrongArguments,
+                    message,
+                    span,
+                    "used here",
+                    "write `cell(x, y)`",
+                );
+            }
             self.arguments("a list", "index value", &[Type::Int], indices, span)?;
             return Err(Reported);
         };

@@ -1,9 +1,9 @@
-//! What to write where the operands do not fit an operator.
+//! What to write where operands do not fit their operator, or brackets the name before them.
 
-use super::{Checked, Checker};
+use super::{Checked, Checker, Reported};
 use crate::diagnostic::{Code, Span};
 use crate::rules::{Expr, Term, Type};
-use crate::syntax::tree::{self, Operator};
+use crate::syntax::tree::{self, Operator, Sort};
 
 type Operand = (Expr, Type);
 
@@ -35,6 +35,23 @@ impl Checker<'_> {
                 help,
             );
         }
+        let is_equality = matches!(operator, Operator::Equal | Operator::Unequal);
+        match &terms {
+            // The other side is a set because of what the wrong one was meant to be.
+            (Err(_), Ok(Term::Set(..))) | (Ok(Term::Set(..)), Err(_)) => return Err(Reported),
+            (Ok(Term::Value(_, Type::Piece(_))), Ok(Term::Set(_, Type::Piece(Some(kind)))))
+            | (Ok(Term::Set(_, Type::Piece(Some(kind)))), Ok(Term::Value(_, Type::Piece(_))))
+                if is_equality =>
+            {
+                let name = &self.rules.kinds[*kind].name;
+                let help = format!(
+                    "`p in {name}` tests a piece's kind, and `{name} at p` whether one shares its cell"
+                );
+                let message = "a piece cannot be compared with a set of pieces".into();
+                return self.error(Code::WrongType, message, span, "compared here", &help);
+            }
+            _ => {}
+        }
         let mut single = |term: Checked<Term>, span| match term? {
             Term::Value(expr, of) => Ok((expr, of)),
             other => self.mismatch(&other, span, "one value"),
@@ -54,7 +71,10 @@ impl Checker<'_> {
             }
             (T::Piece(_), T::Bool) if is_equality => "`crate at c` is already a condition",
             (T::Bool, T::Int) if is_equality => {
-                "a truth value is a condition by itself: write `lit`, or `not lit`"
+                "a truth value is a condition by itself: write `lit`, or `not lit`; to compare a count, bracket it: `(count c in cell: c.lit) == 3`"
+            }
+            (T::Bool, T::Int) if is_order => {
+                "to compare a count, bracket it: `(count c in cell: c.lit) > 3`; to make a number of a truth value, write `if condition then 1 else 0`"
             }
             (T::Bool, T::Bool) if !is_comparison => {
                 "join conditions with `and` and `or`; to count them, write `if condition then 1 else 0`"
@@ -113,6 +133,17 @@ impl Checker<'_> {
         help.into()
     }
 
+    /// What to write for `name(…)`, where `name` is no function.
+    pub(super) fn instead_of_call(&self, name: &str) -> String {
+        match self.sort_of(name) {
+            Some(Sort::Tile) if name == "floor" => "test for the tile with `c on floor`; `/` rounds down by itself".into(),
+            Some(Sort::Tile) => format!("test for the tile with `c on {name}`"),
+            Some(Sort::Piece | Sort::Pieces) => format!("write `{name} at c`, which holds if one is on that cell"),
+            None if name == "int" => "write `if condition then 1 else 0` for a truth value, and `.number` for a symbol or a cell".into(),
+            _ => "an array is indexed with square brackets, and a plain value takes none".into(),
+        }
+    }
+
     fn enum_help(&self, id: usize, is_comparison: bool) -> String {
         let first = &self.rules.enums[id].members[0];
         let name = &self.rules.enums[id].name;
@@ -124,5 +155,17 @@ impl Checker<'_> {
                 "`x + 1` is the next member of `{name}`, and `x - {first}` is the number of `x`, from 0"
             ),
         }
+    }
+}
+
+/// What to write where the array or table `name` has `given` indices, and needs more.
+pub(super) fn missing_indices(name: &str, given: usize, wanted: usize) -> String {
+    let indices = ["i", "j", "k", "…"][..wanted.min(4)].join(", ");
+    let element = format!("{name}[{indices}]");
+    match given {
+        0 => format!(
+            "use one element at a time, `{element}`: go through them with `for`, `all` or `sum`, as in `all i in 0..2: a[i] == [4, 1, 7][i]`"
+        ),
+        _ => format!("put all the indices in one pair of brackets: `{element}`"),
     }
 }

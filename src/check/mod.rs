@@ -6,6 +6,7 @@
 mod appearance;
 mod arithmetic;
 mod assemble;
+mod assignment;
 mod board;
 mod body;
 mod build;
@@ -25,6 +26,7 @@ mod level;
 mod lint;
 mod list;
 mod look;
+mod lookalike;
 mod misfit;
 mod moves;
 mod operator;
@@ -98,6 +100,9 @@ fn check_assembly(
     if sound {
         checker.lint();
         checker.pitfalls();
+        checker
+            .diagnostics
+            .extend(lookalike::divisions(assembly.root, sources));
     }
     let Checker {
         mut diagnostics,

@@ -31,10 +31,9 @@ impl Checker<'_> {
                             "split it into smaller moves",
                         );
                     }
-                    let set =
-                        self.within(Phase::Table, "the set of a move's parameter", |checker| {
-                            checker.domain(&parameter.domain)
-                        });
+                    let set = self.within(Phase::Table, super::scope::PARAMETER, |checker| {
+                        checker.domain(&parameter.domain)
+                    });
                     let each = parameter.each.as_ref().map(|each| match index == last {
                         true => self.choosers(each),
                         false => self.misplaced_choices(each),
@@ -119,7 +118,7 @@ impl Checker<'_> {
     /// The set whose members each get a choice. It does not see the other parameters.
     fn choosers(&mut self, written: &tree::Expr) -> Checked<(Set, Type)> {
         let outer = std::mem::take(&mut self.locals);
-        let set = self.within(Phase::Table, "the set of a move's parameter", |checker| {
+        let set = self.within(Phase::Table, super::scope::PARAMETER, |checker| {
             checker.set(written)
         });
         self.locals = outer;

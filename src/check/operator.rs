@@ -85,7 +85,13 @@ impl Checker<'_> {
     fn standing(&mut self, subject: &tree::Expr, tile: &tree::Expr, span: Span) -> Checked<Expr> {
         let term = self.term(subject);
         let ExprKind::Name(text) = &tile.kind else {
-            let help = "`on` tests for a tile; use `at` for a cell, and `in` for a set";
+            let help = match tile.kind {
+                ExprKind::List(_) => "test for each, as in `p on a or p on b`",
+                ExprKind::Symbol(_) => {
+                    "name the tile, as in `c on wall`, or write `c.symbol == '#'`"
+                }
+                _ => "`on` tests for a tile; use `at` for a cell, and `in` for a set",
+            };
             return self.error(
                 Code::WrongType,
                 "`on` needs the name of a tile".into(),
@@ -103,6 +109,18 @@ impl Checker<'_> {
             Term::Value(piece, Type::Piece(kind)) => {
                 self.uses(Phase::State, "on", subject.span)?;
                 self.piece_on(piece, kind, id, span)
+            }
+            many @ Term::Set(_, Type::Piece(Some(kind)))
+                if !self
+                    .locals
+                    .iter()
+                    .any(|local| matches!(local.of, Ok(Type::Piece(_)))) =>
+            {
+                let name = &self.rules.kinds[kind].name;
+                let help = format!(
+                    "there may be many; write `all p in {name}: p on {text}`, or the same with `any`"
+                );
+                self.wrong_type("a cell", &self.describe_term(&many), subject.span, &help)
             }
             other => {
                 let cell = self.fit(other, subject.span, Type::Cell)?;
@@ -152,7 +170,7 @@ impl Checker<'_> {
         let start = self.fit(start?, first.span, of)?;
         let end = self.fit(end?, last.span, of)?;
         if matches!((&start.op, &end.op), (Op::Literal(low), Op::Literal(high)) if low > high) {
-            let help = "write the lower end first; for an empty set, write `[]`";
+            let help = "write the lower end first; to count down, write `for k in 0..3 { let i = 3 - k; … }`, and for an empty set, `[]`";
             return self.error(
                 Code::BadLiteral,
                 "this range runs backwards".into(),

@@ -1,5 +1,6 @@
 //! One mistake gives one report: those that have one cause are merged.
 
+use super::synonym::advice;
 use super::{Checker, Index};
 use crate::diagnostic::{Code, Diagnostic, Sources, Span, quoted};
 use crate::syntax::tree::{self, ExprKind};
@@ -36,8 +37,10 @@ impl Checker<'_> {
                     });
                     let names: Vec<&str> = names.take(MOST_LABELS).collect();
                     let rest = if members.len() > names.len() { ", …" } else { "" };
+                    let advice = names.iter().find_map(|name| advice("name", name));
+                    let advice = advice.map_or(String::new(), |advice| format!("{advice}; "));
                     first.note(format!("{count} names in this list are not declared")).help(format!(
-                        "if they are the values of a new type, declare `enum kind {{ {}{rest} }}`; a symbol takes single quotes",
+                        "{advice}if they are the values of a new type, declare `enum kind {{ {}{rest} }}`; a symbol takes single quotes",
                         names.join(", ")
                     ))
                 }

@@ -10,6 +10,9 @@ use crate::syntax::tree::{self, Name, Sort};
 /// The place, in words, that sees nothing of a level but its number.
 pub(super) const INVALID: &str = "`when invalid`";
 
+/// The place, in words, whose choices a guard can narrow.
+pub(super) const PARAMETER: &str = "the set of a move's parameter";
+
 /// When a value becomes known. Code may use only what is known by the time that it runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Phase {
@@ -157,6 +160,12 @@ impl<'a> Checker<'a> {
         if let Some(&first) = self.names.get(name.text.as_str()) {
             let first = self.index.entries[self.globals[first].entry].declared;
             self.duplicate(&quoted(&name.text), name.span, first);
+            let sorts = [sort, self.global_sort(self.names[name.text.as_str()])];
+            if let [Sort::Read, Sort::Var] = sorts
+                && let Some(error) = self.diagnostics.pop()
+            {
+                self.report(error.help("what `input` reads is fixed for the level: read it under another name, and start the variable from that, as in `var n: 0..9 = first_n`"));
+            }
             let is_inherited = self.heritage.contains(&(name.span.file, first.file));
             let is_replaceable = !matches!(
                 sort,
@@ -185,6 +194,9 @@ impl<'a> Checker<'a> {
     pub(super) fn duplicate(&mut self, what: &str, second: Span, first: Span) {
         let help = match first.file == second.file {
             true if what == "`goal`" => "a puzzle has one goal; join the two with `and` or `or`",
+            true if what.starts_with("`when ") => {
+                "put both in one block, as in `when solved { print cost; print path }`"
+            }
             true => "rename one, merge the two, or delete one",
             false if what == "`goal`" => {
                 "write `replace goal` to change the inherited goal, or `goal also` to add to it"
@@ -372,6 +384,10 @@ impl<'a> Checker<'a> {
             Phase::Output => (
                 "this is only for printing",
                 "use it in `when solved`, `when unsolvable` or `when unknown`",
+            ),
+            Phase::State if self.context.place != PARAMETER => (
+                "this changes during play",
+                "use what is fixed for the level: the greatest value of a variable, or a tile that a piece starts on; only a `def` follows the state",
             ),
             Phase::State => (
                 "this changes during play",

@@ -16,6 +16,8 @@ const COUNTERPARTS: &[(&[&str], &str)] = &[
     (&["no"], "false"),
     (&["boolean"], "bool"),
     (&["integer"], "int"),
+    (&["dir"], "direction"),
+    (&["self", "this", "mover"], "it"),
     (&["pow"], "power"),
     (&["xor"], "bit_xor"),
     (&["popcount"], "bit_count"),
@@ -50,8 +52,71 @@ const ADVICE: &[(&[&str], &str)] = &[
         "`s.size` is the number of members of a set",
     ),
     (
-        &["count", "sum", "all", "any", "first"],
-        "this takes no brackets: write `count c in crate: c on target`",
+        &["count"],
+        "`s.size` is the number of members of a set, a tile or a kind; to count some, write `count c in crate: c on target`, which takes no brackets",
+    ),
+    (
+        &["sum", "total"],
+        "a sum names its terms, and takes no brackets: `sum i in 0..3: a[i]`",
+    ),
+    (
+        &["all", "any", "first"],
+        "this names each member, and takes no brackets: `all c in crate: c on target`",
+    ),
+    (
+        &["N", "S", "E", "W"],
+        "in rules, the directions are `north`, `south`, `east` and `west`",
+    ),
+    (
+        &[
+            "rotate",
+            "turn_left",
+            "turn_right",
+            "clockwise",
+            "cw",
+            "ccw",
+        ],
+        "`d.left` and `d.right` turn a direction",
+    ),
+    (
+        &["diagonal", "diagonals"],
+        "list them: `[northeast, northwest, southeast, southwest]`",
+    ),
+    (
+        &["reversed"],
+        "to count down, write `for k in 0..3 { let i = 3 - k; … }`",
+    ),
+    (
+        &["sorted", "is_sorted"],
+        "write `all i in 1..n - 1: a[i - 1] <= a[i]`",
+    ),
+    (
+        &["list", "array", "vec"],
+        "an array has its indices after its name, as in `var a[0..3]: 0..9`, and a fixed list is written `[4, 1, 7]`; `input` reads one as `n of int` or `many int`",
+    ),
+    (
+        &["string", "str"],
+        "text is only for printing; for a choice among names, declare an `enum`",
+    ),
+    (
+        &["inf", "infinity", "INF"],
+        "every number is finite; write one that is large enough",
+    ),
+    (
+        &["sqrt"],
+        "there are no roots; compare the squares, as in `a * a <= n`",
+    ),
+    (
+        &["ceil", "round"],
+        "`/` rounds down, so `(a + b - 1) / b` rounds up; `{x | places 2}` rounds what is printed",
+    ),
+    (
+        &["case", "case_number", "test_case"],
+        "in output, `level` is the number of the level, from 1",
+    ),
+    (
+        &["self", "this"],
+        "name the piece; in a hook, `it` is the one that has stepped",
     ),
     (
         &["position", "pos", "location"],
@@ -134,23 +199,110 @@ const ADVICE: &[(&[&str], &str)] = &[
     ),
 ];
 
-pub(super) fn counterpart(name: &str) -> Option<&'static str> {
-    look_up(COUNTERPARTS, name)
+/// Counterparts of a name after a dot.
+const ATTRIBUTE_COUNTERPARTS: &[(&[&str], &str)] = &[
+    (&["count", "len", "length"], "size"),
+    (&["position", "pos", "location"], "cell"),
+    (&["row", "dy"], "y"),
+    (&["col", "column", "dx"], "x"),
+    (&["value", "digit"], "number"),
+    (&["char", "character"], "symbol"),
+    (&["turn_left", "ccw"], "left"),
+    (&["turn_right", "cw", "clockwise"], "right"),
+    (&["lower", "lowercase"], "letter"),
+];
+
+const ATTRIBUTE_ADVICE: &[(&[&str], &str)] = &[
+    (&["neighbours", "neighbors"], "write `neighbours(c)`"),
+    (
+        &[
+            "north", "south", "east", "west", "up", "down", "above", "below",
+        ],
+        "add a direction to the cell, as in `c + north`",
+    ),
+    (
+        &["empty", "is_empty", "free", "open"],
+        "write `s.size == 0` for a set, and `free(c)` or `open(c)` for a cell",
+    ),
+    (
+        &["exists", "alive", "removed"],
+        "`p != none` holds while a piece is on the grid",
+    ),
+    (&["first"], "the first member of a set is `s[0]`"),
+];
+
+/// Counterparts of the type of a field.
+const TYPE_COUNTERPARTS: &[(&[&str], &str)] = &[
+    (&["number", "integer", "long", "nat"], "int"),
+    (&["float", "double", "real"], "decimal"),
+    (&["char", "character", "letter"], "symbol"),
+    (&["string", "str", "text"], "word"),
+    (&["boolean"], "bool"),
+];
+
+const TYPE_ADVICE: &[(&[&str], &str)] = &[
+    (
+        &["grid", "map", "board"],
+        "a grid is read by a step of its own, with no `read`: `level grid`",
+    ),
+    (
+        &["list", "array", "ints"],
+        "write `n of int` for a list of known length, or `many int` for the rest of the line",
+    ),
+];
+
+/// Advice on a name that is assigned to.
+const VARIABLE_ADVICE: &[(&[&str], &str)] = &[(
+    &["tile", "grid", "board", "map"],
+    "to give a cell another tile, write `change c to floor`, and `becomes floor` on its tile; in a hook, the cell is `here`",
+)];
+
+const ACTION_ADVICE: &[(&[&str], &str)] = &[
+    (
+        &["swap"],
+        "swap values with `together { a = b; b = a }`, and pieces with `together swapping { step a d; step b -d }`",
+    ),
+    (
+        &["reverse", "rotate", "shift"],
+        "assign the elements at once, as in `together { for i in 0..k { a[i] = a[k - i] } }`",
+    ),
+    (&["toggle"], "write `x = not x`"),
+    (
+        &["move", "step"],
+        "write `step p d`, which takes no brackets",
+    ),
+    (
+        &["place", "teleport"],
+        "write `place p at c`, which takes no brackets",
+    ),
+    (
+        &["set_tile", "change"],
+        "write `change c to floor`, and `becomes floor` on the cell's tile",
+    ),
+    (
+        &["fail", "lose", "die"],
+        "`require false` blocks this move, and `never …` forbids a state",
+    ),
+];
+
+/// The word to write for `name`, where a name of this sort is expected.
+pub(super) fn counterpart(sort: &str, name: &str) -> Option<&'static str> {
+    match sort {
+        "attribute" => look_up(ATTRIBUTE_COUNTERPARTS, name),
+        "type" => look_up(TYPE_COUNTERPARTS, name),
+        _ => look_up(COUNTERPARTS, name),
+    }
 }
 
-/// The same, for a name after a dot.
-pub(super) fn attribute_counterpart(name: &str) -> Option<&'static str> {
-    let table: &[(&[&str], &str)] = &[
-        (&["count", "len", "length"], "size"),
-        (&["position", "pos", "location"], "cell"),
-        (&["row"], "y"),
-        (&["col", "column"], "x"),
-    ];
-    look_up(table, name)
-}
-
-pub(super) fn advice(name: &str) -> Option<&'static str> {
-    look_up(ADVICE, name)
+pub(super) fn advice(sort: &str, name: &str) -> Option<&'static str> {
+    match sort {
+        "name" => look_up(ADVICE, name),
+        "attribute" => look_up(ATTRIBUTE_ADVICE, name).or_else(|| look_up(ADVICE, name)),
+        "type" => look_up(TYPE_ADVICE, name),
+        "variable" => look_up(VARIABLE_ADVICE, name),
+        "action" => look_up(ACTION_ADVICE, name),
+        _ => None,
+    }
 }
 
 fn look_up(table: &[(&[&str], &'static str)], name: &str) -> Option<&'static str> {

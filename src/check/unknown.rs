@@ -1,10 +1,11 @@
 //! Reports of names that mean nothing where they are, with what was probably meant.
 
 use super::repeats::NOT_DECLARED;
-use super::synonym::{advice, attribute_counterpart, counterpart};
+use super::synonym::{advice, counterpart};
 use super::{BUILT_INS, Checked, Checker, Entry, Reported};
 use crate::diagnostic::{Code, Diagnostic, Span, nearest, quoted, with_article};
 use crate::limits;
+use crate::rules::Type;
 use crate::syntax::tree::Sort;
 
 impl Checker<'_> {
@@ -21,9 +22,14 @@ impl Checker<'_> {
             .chain(self.names_where(|_| true))
             .chain(words.map(str::to_owned))
             .collect();
-        let help = match self.move_names.contains_key(name) {
-            true => "that is a move; put what moves share in an `action`",
-            false => "declare it with `tile`, `piece`, `flag`, `var`, `param` or `def`",
+        let help = match name {
+            "d" => {
+                "name the direction as a parameter, as in `move walk(d: direction)`; `after move` cannot see it, so keep it in a `var` for that"
+            }
+            _ if self.move_names.contains_key(name) => {
+                "that is a move; put what moves share in an `action`"
+            }
+            _ => "declare it with `tile`, `piece`, `flag`, `var`, `param` or `def`",
         };
         self.unknown_among("name", name, span, &known, help)
     }
@@ -82,12 +88,11 @@ impl Checker<'_> {
         )
         .label(span, NOT_DECLARED);
         let is_known = |word: &&str| known.iter().any(|known| known == word);
-        let is_direction = matches!(name, "d" | "dir");
-        let counterpart = match sort {
-            "attribute" => attribute_counterpart(name),
-            _ => counterpart(name).or(is_direction.then_some("heading")),
-        };
-        let counterpart = counterpart.filter(is_known);
+        let in_hand = self
+            .direction_in_hand()
+            .filter(|_| matches!(name, "d" | "dir"));
+        let counterpart = in_hand.or(counterpart(sort, name)).filter(is_known);
+        let advice = advice(sort, name);
         // Every letter is one slip from every other.
         let is_comparable = |known: &&str| match (known.chars().count(), name.chars().count()) {
             (0, _) => false,
@@ -95,20 +100,37 @@ impl Checker<'_> {
             _ => true,
         };
         let near = nearest(name, known.iter().map(String::as_str).filter(is_comparable));
-        let is_own = |near: &str| self.is_declared(near);
-        Err(self.report(match (advice(name), counterpart, near) {
-            (_, Some(word), _) if !near.is_some_and(is_own) => error
+        // A word with a meaning of its own is a slip only for a name of the author's that begins alike.
+        let own = near.filter(|near| {
+            let initial = |word: &str| word.chars().next().map(|first| first.to_ascii_lowercase());
+            self.is_declared(near) && initial(near) == initial(name)
+        });
+        let error = match (advice, counterpart, own) {
+            (_, Some(word), None)
+                if self.is_declared(word) && !matches!(word, "heading" | "it") =>
+            {
+                error.suggest(span, Some(word))
+            }
+            (_, Some(word), None) => error
                 .help(format!("Daedal calls this `{word}`"))
                 .fix(span, word),
-            (Some(advice), _, Some(near)) if is_own(near) => error
-                .fix(span, near)
-                .help(format!("did you mean `{near}`? If not, {advice}")),
-            (Some(advice), _, Some(near)) => {
-                error.help(format!("{advice}; or did you mean `{near}`?"))
-            }
+            (Some(advice), _, Some(own)) => error
+                .fix(span, own)
+                .help(format!("did you mean `{own}`? If not, {advice}")),
+            (Some(advice), _, None) if sort == "name" => error
+                .help(advice)
+                .note("a name of your own is declared with `var`, `param` or `def`"),
             (Some(advice), _, None) => error.help(advice),
             (None, ..) => error.help(help).suggest(span, near),
-        }))
+        };
+        Err(self.report(error))
+    }
+
+    /// The innermost local that is a direction.
+    fn direction_in_hand(&self) -> Option<&str> {
+        let mut named = self.locals.iter().filter(|local| !local.name.is_empty());
+        let local = named.rfind(|local| matches!(local.of, Ok(Type::Direction)))?;
+        Some(&local.name)
     }
 
     /// Whether something that seems to be missing may be in a declaration that has a mistake.

@@ -124,6 +124,10 @@ codes! {
     PlainGrid = "W013",
     /// A goal that holds because a level lacks what it is about.
     VacuousGoal = "W014",
+    /// A comment that reads as a division.
+    CommentedDivisor = "W015",
+    /// A loop that nothing but a blocked step can end.
+    BlockedLoop = "W016",
     /// A level of a pack that is another, turned or reflected.
     #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     RepeatedLevel = "W020",

@@ -43,16 +43,6 @@ fn slip(word: &str, turn: usize) -> String {
     letters.into_iter().collect()
 }
 
-/// Where a slip is reported on the right line, but with no fix or with errors that follow from it:
-/// on a later line of a `draw`, in the `else` of a `match`, and in the declaration of a name that
-/// is also built in.
-fn is_known_gap(line: &str, word: &str) -> bool {
-    let begins = |start: &str| line.trim_start().starts_with(start);
-    ["color ", "shape ", "text "].into_iter().any(begins)
-        || word == "else" && line.contains("else:")
-        || word == "var" && begins("var power:")
-}
-
 #[test]
 fn every_word_of_every_shipped_puzzle() {
     let (mut tried, mut failures) = (0, Vec::new());
@@ -81,9 +71,6 @@ fn every_word_of_every_shipped_puzzle() {
                 .map(|report| report.to_json(&sources))
                 .collect();
             let is_right = match &reports[..] {
-                [first, ..] if is_known_gap(text.lines().nth(line - 1).unwrap(), word) => {
-                    first["line"] == line
-                }
                 [only] => only["line"] == line && only["fix"]["text"] == word,
                 _ => false,
             };

@@ -65,13 +65,9 @@ fn climb<'a>(
     while let Some(sign) = chain.next_if(|sign| operator(sign).1 > floor) {
         let (operator, strength) = operator(&sign);
         if strength == COMPARISON && std::mem::replace(&mut compared, true) {
-            return Err(
-                Diagnostic::new(Code::Habit, "comparisons cannot be chained")
-                    .label(sign.span(), "a second comparison")
-                    .help(
-                        "write `a < b and b < c`, or `b in low..high`; brackets group a comparison",
-                    ),
-            );
+            let help = "write `a < b and b < c`, or `b in low..high`; to compare a count, bracket it: `(count c in crate: c on target) == 3`";
+            let error = Diagnostic::new(Code::Habit, "comparisons cannot be chained");
+            return Err(error.label(sign.span(), "a second comparison").help(help));
         }
         let right = climb(&whole.clone().deeper()?, chain, strength)?;
         let span = left.span.to(right.span);
@@ -125,7 +121,7 @@ pub(super) fn operand(node: Node) -> Built<Expr> {
             _ => {
                 return Err(Diagnostic::new(Code::Habit, "only a name can be called")
                     .label(suffix.span(), "these brackets follow something else")
-                    .help("write `f(a, b)`; an attribute such as `a.x` takes no brackets"));
+                    .help("there are no methods: write `f(a, b)` or `x in s`; an attribute such as `s.size` takes no brackets"));
             }
         };
         value = build(kind, span)?;

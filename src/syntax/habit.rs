@@ -5,7 +5,7 @@
 use super::recovery::{Broken, Failure, indent};
 use super::token::{Token, TokenKind};
 use super::vocabulary::keywords;
-use crate::diagnostic::{Code, Diagnostic, Span, near_misses, quoted};
+use crate::diagnostic::{Code, Diagnostic, Span, near_misses, nearest, quoted};
 
 /// Signs that are never right, with what to write in their place and why.
 const SIGNS: &[(&[&str], &str, &str)] = &[
@@ -65,7 +65,7 @@ const SWAPS: &[(&[&str], &str, &str)] = &[
     (&["=", "is"], "==", "`=` assigns, and `==` compares"),
     (&["=="], "=", "`=` assigns, and `==` compares"),
     (
-        &["if"],
+        &["if", "where", "require", "requires"],
         "when",
         "the condition of a move or a link begins with `when`",
     ),
@@ -106,10 +106,32 @@ const SWAPS: &[(&[&str], &str, &str)] = &[
         "`def` names a value, and `action` a block of statements",
     ),
     (
-        &["import", "include"],
+        &["import", "include", "extends", "extend"],
         "use",
         "that builds on another puzzle",
     ),
+    (
+        &["override", "redefine"],
+        "replace",
+        "that changes an inherited declaration",
+    ),
+    (
+        &["init", "setup", "initial", "initially"],
+        "start",
+        "that runs once, before the first move",
+    ),
+    (&["title", "name"], "puzzle", "that gives the title"),
+    (
+        &["assert", "ensure", "check", "when", "guard"],
+        "require",
+        "that blocks the move unless the condition holds",
+    ),
+    (
+        &["catch", "except", "otherwise"],
+        "else",
+        "as in `try { … } else { … }`",
+    ),
+    (&["foreach"], "for", "as in `for c in crate { … }`"),
     (&["bool"], "flag", "that declares a truth value"),
     (&["win"], "goal", "that says what wins"),
     (
@@ -141,7 +163,7 @@ const SWAPS: &[(&[&str], &str, &str)] = &[
         "a consequence is written `after move { … }`",
     ),
     (
-        &[":", "=", "is", "mut", "set", "then", "do"],
+        &[":", "=", "is", "mut", "set", "then", "do", "times", "each"],
         "",
         "delete it",
     ),
@@ -185,6 +207,7 @@ pub(super) fn recognise(broken: &Broken, at: usize, failure: &Failure) -> Option
         .iter()
         .find_map(|token| sign(broken.file, token))
         .or_else(|| best(broken, at, guesses))
+        .or_else(|| continuation(broken, at))
         .or_else(|| layout(broken, at, failure))
         .or_else(|| recent.iter().take(2).find_map(|token| foreign(token)))
 }
@@ -264,6 +287,16 @@ fn sign(file: &str, token: &Token) -> Option<Diagnostic> {
     Some(instead(token.span, token.text, right, help).fix(token.span, padded))
 }
 
+/// A slip in the first word of a line that goes on from a declaration which is whole without it.
+fn continuation(broken: &Broken, at: usize) -> Option<Diagnostic> {
+    let first = &broken.tokens[0];
+    if at > 0 || indent(broken.file, first) == 0 {
+        return None;
+    }
+    nearest(first.text, ["color", "shape", "text", "expect"])
+        .map(|keyword| misspelt(first, keyword))
+}
+
 fn foreign(token: &Token) -> Option<Diagnostic> {
     let (_, help) = FOREIGN
         .iter()
@@ -321,29 +354,33 @@ fn layout(broken: &Broken, at: usize, failure: &Failure) -> Option<Diagnostic> {
             0 => mark,
             length => &after[..rest.len() + length],
         };
-        return Some(match rest.trim_end() {
-            "--" if at > 0 => instead(span, "--", "-= 1", "there is no sign for taking one away"),
-            _ if *mark == "/*" => report(
-                "comments begin with `//`",
-                span,
-                "not a comment",
-                "put `//` before each line",
-            ),
-            _ => report(
-                "comments begin with `//`",
-                span,
-                "not a comment",
-                "a comment runs from `//` to the end of its line",
-            )
-            .fix(
-                span.part(0, comment.len()),
-                comment
-                    .split('\n')
-                    .map(|line| line.replacen(mark, "//", 1))
-                    .collect::<Vec<_>>()
-                    .join("\n"),
-            ),
-        });
+        return Some(
+            match rest.split([';', '}']).next().unwrap_or(rest).trim_end() {
+                "--" if at > 0 => {
+                    instead(span, "--", "-= 1", "there is no sign for taking one away")
+                }
+                _ if *mark == "/*" => report(
+                    "comments begin with `//`",
+                    span,
+                    "not a comment",
+                    "put `//` before each line",
+                ),
+                _ => report(
+                    "comments begin with `//`",
+                    span,
+                    "not a comment",
+                    "a comment runs from `//` to the end of its line",
+                )
+                .fix(
+                    span.part(0, comment.len()),
+                    comment
+                        .split('\n')
+                        .map(|line| line.replacen(mark, "//", 1))
+                        .collect::<Vec<_>>()
+                        .join("\n"),
+                ),
+            },
+        );
     } else if at == 0
         && matches!(
             token.text,
@@ -423,6 +460,8 @@ fn swaps(token: &Token) -> impl Iterator<Item = Diagnostic> {
 fn misspellings(tokens: &[&Token]) -> Vec<Diagnostic> {
     let words = tokens.iter().filter(|token| {
         matches!(token.kind, TokenKind::Word | TokenKind::Number) && token.text.len() > 1
+            // These are near `on` and `in`, and are meant as they stand.
+            && !matches!(token.text, "of" | "int")
     });
     let mut guesses: Vec<_> = words
         .flat_map(|token| {
@@ -435,15 +474,17 @@ fn misspellings(tokens: &[&Token]) -> Vec<Diagnostic> {
     guesses.sort_by_cached_key(|((distance, _), token)| {
         (keywords().any(|word| word == token.text), *distance)
     });
-    let report = |((_, keyword), token): ((usize, &str), &&Token)| {
-        Diagnostic::new(
-            Code::Syntax,
-            format!("{} has no meaning here", quoted(token.text)),
-        )
+    let reports = guesses.into_iter();
+    reports
+        .map(|((_, keyword), token)| misspelt(token, keyword))
+        .collect()
+}
+
+fn misspelt(token: &Token, keyword: &str) -> Diagnostic {
+    let message = format!("{} has no meaning here", quoted(token.text));
+    Diagnostic::new(Code::Syntax, message)
         .label(token.span, "expected a keyword")
         .suggest(token.span, Some(keyword))
-    };
-    guesses.into_iter().map(report).collect()
 }
 
 /// The guess whose fix takes the grammar furthest, if that is well past the token `at`.

@@ -3,32 +3,34 @@
 use super::recovery::{Broken, Failure, indent};
 use super::token::{Token, TokenKind};
 use super::vocabulary::{self, CLAUSES, DECLARATIONS, INPUT_STEPS, RESERVED, STATEMENTS};
-use super::{habit, phrase};
+use super::{habit, idiom, phrase};
 use crate::diagnostic::{Code, Diagnostic, Span, either, quoted};
 
 /// Explains why the grammar does not take the token `at`.
 pub(super) fn explain(broken: &Broken, at: usize, failure: &Failure) -> Diagnostic {
     let found = broken.tokens.get(at);
-    let known = found
-        .and_then(|token| unclosed_quote(token).or_else(|| reserved(token, failure)))
+    // The grammar looks past a line end for `and`, `when` and the like. What is missing is before it.
+    let is_fresh = ["_", "'", "}", ")", "]"]
+        .iter()
+        .any(|sign| failure.expects(sign));
+    let earlier = if is_fresh {
+        None
+    } else {
+        broken.line_before(at)
+    };
+    let (gap, wanted) = earlier
+        .as_ref()
+        .map_or((at, failure), |(at, failure)| (*at, failure));
+    found
+        .and_then(unclosed_quote)
         .or_else(|| phrase::recognise(broken, at))
+        .or_else(|| idiom::recognise(broken, gap, wanted))
+        .or_else(|| found.and_then(|token| reserved(token, failure)))
         .or_else(|| habit::recognise(broken, at, failure))
-        .or_else(|| found.and_then(|token| bad_word(token, failure)));
-    known.unwrap_or_else(|| {
-        // The grammar looks past a line end for `and`, `when` and the like. What is missing is before it.
-        let is_fresh = ["_", "'", "}", ")", "]"]
-            .iter()
-            .any(|sign| failure.expects(sign));
-        let earlier = if is_fresh {
-            None
-        } else {
-            broken.line_before(at)
-        };
-        let (at, failure) = earlier
-            .as_ref()
-            .map_or((at, failure), |(at, failure)| (*at, failure));
-        unbalanced(broken, at, failure).unwrap_or_else(|| unexpected(broken, at, failure))
-    })
+        .or_else(|| found.and_then(|token| bad_word(token, failure)))
+        .or_else(|| unbalanced(broken, gap, wanted))
+        .or_else(|| idiom::last_resort(broken, gap, wanted))
+        .unwrap_or_else(|| unexpected(broken, gap, wanted))
 }
 
 pub(super) fn not_a_puzzle(span: Span) -> Diagnostic {
@@ -70,7 +72,7 @@ fn reserved(token: &Token, failure: &Failure) -> Option<Diagnostic> {
                 format!("`{}` is a keyword, and cannot be a name here", token.text),
             )
             .label(token.span, "expected a name")
-            .help("put a name before it, or choose another word")
+            .help("choose another word, or put the name before it if that is missing")
         },
     )
 }
@@ -97,8 +99,12 @@ fn bad_word(token: &Token, failure: &Failure) -> Option<Diagnostic> {
                     .text
                     .contains(|c: char| !c.is_ascii_digit() && c != '.') =>
         {
-            let help =
-                "write plain digits, with no separators or exponent; to multiply, write `2 * n`";
+            let help = match token.text.split_once('x') {
+                Some((width, _)) if width != "0" => "a size is written `8 by 8`",
+                _ => {
+                    "write plain digits, with no separators or exponent; to multiply, write `2 * n`"
+                }
+            };
             report(
                 Code::BadLiteral,
                 &format!("{} is not a number", quoted(token.text)),
@@ -110,7 +116,7 @@ fn bad_word(token: &Token, failure: &Failure) -> Option<Diagnostic> {
         TokenKind::String if failure.offset > token.span.start() => {
             let inside = failure.offset - token.span.start();
             let brace = token.text[..inside].rfind('{').unwrap_or(0);
-            let help = "write a value as `{cost}` or `{d | upper}`, and a plain brace as `\\{`";
+            let help = "write a value as `{cost}`, `{cost | places 2}` or `{path | commas}`, and a plain brace as `\\{`";
             let span = token.span.part(
                 brace,
                 inside
@@ -265,6 +271,9 @@ fn unexpected(broken: &Broken, at: usize, failure: &Failure) -> Diagnostic {
             if !in_block && [STATEMENTS, INPUT_STEPS].iter().any(|shapes| shape(shapes, first).is_some()) =>
         {
             format!("`{}` belongs between the braces of a rule, or of `input`", first.text)
+        }
+        _ if in_block && tokens[0].text == "def" => {
+            "the block of a `def` gives its value with `return`, as in `return n + 1`; it may also use `let`, `if` and loops".into()
         }
         _ if in_block
             && !is_format

@@ -149,6 +149,7 @@ pub(super) const CLAUSES: Shapes = &[
     ("any", "any c in crate: c on target"),
     ("count", "count c in crate: c on target"),
     ("sum", "sum s in shop: s.number"),
+    ("first", "first c in crate: c on target"),
     ("reach", "reach c from player where c not on lava"),
     ("steps", "steps from player to exit"),
     ("match", "match fuel { 0: 5, else: 1 }"),

@@ -169,3 +169,133 @@ fn sets_tiles_and_cells() {
         ("input { skip line; level grid }", "`read line`"),
     ]);
 }
+
+/// Each entry of the table of idioms is reached by its own draft.
+#[test]
+fn every_idiom() {
+    let (mut place, mut draft, mut tried) = ("", None, 0);
+    let mut wrong = Vec::new();
+    for line in include_str!("../../../src/syntax/idioms.txt").lines() {
+        match line.split_once(": ") {
+            Some(("place", name)) => place = name,
+            Some(("  draft", text)) => draft = Some(text),
+            Some(("  help", help)) => {
+                let draft = draft
+                    .take()
+                    .unwrap_or_else(|| panic!("no draft for {help}"));
+                let text = match place {
+                    "statement" => format!("move m(d: direction) {{\n  {draft}\n}}"),
+                    "input" => format!("input {{\n  {draft}\n  level grid\n}}"),
+                    _ => draft.replace("\\n", "\n"),
+                };
+                let reports = check(&format!("{BASE}{text}\n")).records("diagnostic");
+                let mut said = reports.iter().filter_map(|report| report["help"].as_str());
+                // A `$` and the letter after it stand for words of the draft.
+                let is_it = |said: &str| {
+                    let mut parts = help.split('$');
+                    parts.next().is_some_and(|first| said.starts_with(first))
+                        && parts.all(|part| said.contains(&part[1..]))
+                };
+                if !said.any(is_it) {
+                    wrong.push(format!("{draft}: {reports:?}"));
+                }
+                tried += 1;
+            }
+            _ => {}
+        }
+    }
+    assert!(tried > 100 && wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn help_uses_the_words_of_the_draft() {
+    assert_helps(&[
+        ("param size: int = 2 * 4", "`param size = 2 * 4`"),
+        ("move turn-left { }", "`turn_left`"),
+        ("tile lava 'L' deadly", "`never player on lava`"),
+        ("never no crate", "`crate.size == 0`"),
+        ("never crate on exit", "`all p in crate: p on exit`"),
+        ("var wheel[4]: 0..9", "`0..3` has 4"),
+    ]);
+}
+
+#[test]
+fn a_word_that_is_meant_is_not_taken_for_a_slip() {
+    assert_helps(&[
+        ("tile air ' '\nmove go(d: dir) { step p d }", "`direction`"),
+        ("move go(way: direction) { step p dir }", "`way`"),
+        ("var a: array[4] of 0..9", "use an array"),
+        ("never p.x > 0 xor p.y > 0", "`a != b`"),
+        (
+            "var n: 0..9\nmove m { if n > 0 { n-- } }",
+            "taking one away",
+        ),
+        ("pieces box 'B' on floor pushable", "`move push"),
+        ("never p at (1, 2)", "`cell(x, y)`"),
+        ("move m { steps += 1 }", "declare it"),
+        ("action flip(i: int) { }\nmove m { flip 2 }", "`flip()`"),
+    ]);
+}
+
+#[test]
+fn arrays_and_folds() {
+    assert_helps(&[
+        ("var a[0..1]: 0..9\nnever a == [1, 2]", "`a[i]`"),
+        ("var a[0..1, 0..1]: bool\nnever a[0][1]", "`a[i, j]`"),
+        ("var a: bool[4]", "after its name"),
+        ("var a: 0..9[4]", "after its name"),
+        ("var a[0..1]: 0..9\nnever sum(a) > 3", "`sum i in"),
+        ("var a[0..1]: 0..9\nnever max(a) > 3", "`max i in"),
+        ("never sum c in crate: c.x == 3", "bracket it"),
+        ("never count c in crate: c on exit == 3", "bracket it"),
+        ("never count c in crate: c.x == 3", "bracket it"),
+        ("never count(crate) == 0", "`s.size`"),
+        ("never cell[0, 0] on wall", "`cell(x, y)`"),
+        (
+            "var a[0..1]: 0..9\nmove m { swap(a[0], a[1]) }",
+            "`together",
+        ),
+    ]);
+}
+
+#[test]
+fn kinds_and_tiles_where_one_value_is_needed() {
+    assert_helps(&[
+        ("move m(k: crate or crate) { step k north }", "in a list"),
+        (
+            "tile pit 'O' on enter { require it == crate }",
+            "`p in crate`",
+        ),
+        (
+            "tile pit 'O' on enter { tile = floor }",
+            "`change c to floor`",
+        ),
+        ("tile pit 'O' on enter { step self heading }", "`it`"),
+        ("never wall(p)", "`c on wall`"),
+        ("never p.tile == wall", "`c on wall`"),
+        ("never all c in exit: crate on c", "`crate at c`"),
+        ("never p on [exit, wall]", "`p on a or p on b`"),
+    ]);
+}
+
+#[test]
+fn fields_of_an_input() {
+    assert_helps(&[
+        (
+            "param n = 1\ninput { read n, m: int; level grid }",
+            "`n: int`",
+        ),
+        ("input { read n: int, a: int[n]; level grid }", "`n of int`"),
+        ("input { read c: char; level grid }", "`symbol`"),
+        ("input { read grid }", "`level grid`"),
+        ("input { read 'x'; level grid }", "double quotes"),
+        (
+            "input { read n: int; level grid }\nnever n[0] == 1",
+            "`add x to xs`",
+        ),
+        (
+            "input { read n: int; level grid }\nmove m { n -= 1 }",
+            "start a variable",
+        ),
+    ]);
+}

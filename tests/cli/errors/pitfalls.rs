@@ -127,3 +127,21 @@ fn goals_and_binders_that_cannot_be_meant() {
         ],
     );
 }
+
+#[test]
+fn what_means_something_else_in_other_languages() {
+    assert_codes(
+        BLOCKS,
+        &[
+            ("def half = width // 2\nnever half > 9", "W015"),
+            ("def half = width  // 2\nnever half > 9", ""),
+            ("def half = width // 2 is too few\nnever half > 9", ""),
+            ("param most = 9 // 12\nnever width > most", ""),
+            ("move run(b: block) { while true { step b east } }", "W016"),
+            (
+                "move run(b: block) { while free(b + east) { step b east } }",
+                "",
+            ),
+        ],
+    );
+}
