@@ -1,8 +1,9 @@
 //! `draw`, `hide`, and a move's `key`.
 
+use super::look::colour_names;
 use super::scope::{Meaning, Phase, Progress};
 use super::{Checked, Checker, every};
-use crate::diagnostic::{Code, Span, quoted};
+use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::rules::*;
 use crate::syntax::appearance::{Draw, Subject};
 use crate::syntax::tree::{self, ExprKind, Name, Sort};
@@ -172,6 +173,7 @@ impl Checker<'_> {
     }
 
     fn colouring(&mut self, written: &tree::Expr) -> Checked<Colouring> {
+        self.refuse_unquoted(written, |name| colour_names().any(|known| known == name))?;
         match self.term(written)? {
             Term::Value(value, of) => Ok(Colouring::ByValue(value, of)),
             Term::Text(text) => {
@@ -184,6 +186,7 @@ impl Checker<'_> {
     }
 
     fn shape_choice(&mut self, written: &tree::Expr) -> Checked<Text> {
+        self.refuse_unquoted(written, |name| SHAPES.contains(&name))?;
         let help = "choose among names, as in `shape if lit then \"star\" else \"ring\"`";
         match self.term(written)? {
             Term::Text(text) => self
@@ -193,6 +196,21 @@ impl Checker<'_> {
                 let found = self.describe_term(&other);
                 self.wrong_type("a shape's name", &found, written.span, help)
             }
+        }
+    }
+
+    /// `color red`, where nothing declares `red`.
+    fn refuse_unquoted(&mut self, written: &tree::Expr, is_known: fn(&str) -> bool) -> Checked<()> {
+        match &written.kind {
+            ExprKind::Name(name) if !self.is_declared(name) && is_known(name) => {
+                let error =
+                    Diagnostic::new(Code::UnknownName, format!("there is no name `{name}`"))
+                        .label(written.span, "expected text")
+                        .help(format!("write it in double quotes: \"{name}\""))
+                        .fix(written.span, format!("\"{name}\""));
+                Err(self.report(error))
+            }
+            _ => Ok(()),
         }
     }
 

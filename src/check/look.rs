@@ -6,7 +6,7 @@ use crate::rules::{Look, SHAPES};
 use crate::syntax::tree::{Name, Traits};
 
 /// The named colours of CSS.
-fn colour_names() -> impl Iterator<Item = &'static str> {
+pub(super) fn colour_names() -> impl Iterator<Item = &'static str> {
     let opaque = csscolorparser::NAMED_COLORS
         .keys()
         .map(|name| name.as_str());

@@ -293,7 +293,7 @@ fn continuation(broken: &Broken, at: usize) -> Option<Diagnostic> {
     if at > 0 || indent(broken.file, first) == 0 {
         return None;
     }
-    nearest(first.text, ["color", "shape", "text", "expect"])
+    nearest(first.text, ["color", "shape", "text", "expect", "on"])
         .map(|keyword| misspelt(first, keyword))
 }
 

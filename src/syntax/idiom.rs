@@ -69,8 +69,7 @@ fn look_up(
     };
     let is_call = place == "statement" && start < at && names_action(broken.file, &tokens[start]);
     let place = if is_call { "call" } else { place };
-    let mut before = tokens[start..at].to_vec();
-    before.retain(|token| token.kind != TokenKind::Newline);
+    let mut before = outline(&tokens[start..at]);
     if before.len() > 2 * WINDOW {
         before.drain(WINDOW..before.len() - WINDOW);
     }
@@ -96,6 +95,23 @@ fn look_up(
     })
 }
 
+/// `tokens` without their line ends, and with nothing between braces that have been closed.
+fn outline<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
+    let (mut kept, mut open) = (Vec::new(), Vec::new());
+    for token in tokens
+        .iter()
+        .filter(|token| token.kind != TokenKind::Newline)
+    {
+        match token.text {
+            "{" => open.push(kept.len() + 1),
+            "}" => kept.truncate(open.pop().unwrap_or(kept.len())),
+            _ => {}
+        }
+        kept.push(*token);
+    }
+    kept
+}
+
 /// Whether `file` declares an action with this name.
 fn names_action(file: &str, name: &Token) -> bool {
     let mut declared = file.lines().filter_map(|line| line.strip_prefix("action "));
@@ -105,9 +121,15 @@ fn names_action(file: &str, name: &Token) -> bool {
 /// Where the statement that `tokens` end in begins.
 fn statement_start(tokens: &[Token]) -> usize {
     let mut depth = 0;
-    let boundary = tokens.iter().rposition(|token| {
+    let boundary = (0..tokens.len()).rfind(|&index| {
+        let token = &tokens[index];
+        let goes_on = index > 0
+            && matches!(
+                tokens[index - 1].text,
+                "=" | "," | "(" | "then" | "else" | "and" | "or"
+            );
         depth += isize::from(token.text == "}") - isize::from(token.text == "{");
-        depth < 0 || depth == 0 && matches!(token.text, ";" | "\n")
+        depth < 0 || depth == 0 && (token.text == ";" || token.text == "\n" && !goes_on)
     });
     boundary.map_or(0, |index| index + 1)
 }

@@ -62,8 +62,13 @@ pub(crate) fn parse(file: FileId, text: &str, errors: &mut Vec<Diagnostic>) -> t
             continue;
         }
         let (rest, start) = (&tokens[next..], token.span.start());
-        let (length, built) = parse_item(&text[start..], rest).map_or_else(
+        let parsed = parse_item(&text[start..], rest);
+        let rejoined = parsed
+            .as_ref()
+            .and_then(|(length, _)| recovery::rejoin(text, rest, *length));
+        let (length, built) = parsed.filter(|_| rejoined.is_none()).map_or_else(
             || {
+                let text = rejoined.as_deref().unwrap_or(text);
                 let mut failure = recovery::examine(&text[start..]).err().unwrap_or_default();
                 failure.offset += start;
                 let salvage =

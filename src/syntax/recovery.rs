@@ -58,6 +58,35 @@ pub(super) fn examine(text: &str) -> Result<usize, Failure> {
         })
 }
 
+/// The grammar ends a declaration, of `length` tokens, before a later line of it that has a mistake.
+/// If it has done so, this is the file with that line joined on, so that the mistake can be found.
+pub(super) fn rejoin(file: &str, tokens: &[Token], length: usize) -> Option<String> {
+    let (own, later) = tokens.split_at(length);
+    let mut later = later
+        .iter()
+        .filter(|token| token.kind != TokenKind::Newline);
+    let next = later.next()?;
+    let word = own.iter().find(|token| token.text != "replace")?;
+    let belongs = match (word.text, next.text) {
+        ("draw", "color" | "shape" | "text")
+        | ("level", "expect")
+        | ("goal" | "never" | "def", "and" | "or") => true,
+        ("tile", "on") => {
+            indent(file, next) > 0
+                || later
+                    .next()
+                    .is_some_and(|hook| matches!(hook.text, "enter" | "leave"))
+        }
+        _ => false,
+    };
+    let gap = own.last()?.span.end()..next.span.start();
+    belongs.then(|| {
+        let mut joined = file.to_owned();
+        joined.replace_range(gap.clone(), &" ".repeat(gap.len()));
+        joined
+    })
+}
+
 /// A declaration that does not parse. Offsets are those of the file, whatever has been mended.
 pub(super) struct Broken<'a> {
     pub file: &'a str,

@@ -299,3 +299,21 @@ fn fields_of_an_input() {
         ),
     ]);
 }
+
+#[test]
+fn a_mistake_on_a_later_line_of_a_declaration() {
+    assert_helps(&[
+        ("tile ice '~'\n  on enter { require !open(here) }", "`not`"),
+        (
+            "tile ice '~'  // slippery\n  on enter {\n    try step it heading\n  }",
+            "`try { step p d }`",
+        ),
+        ("tile ice '~'\n  on exit { }", "`on leave"),
+        ("tile ice '~'\n  onn enter { }", "`on`"),
+        ("level \"\"\"\n  @X\n\"\"\"\nexpect 1", "`expect cost 6`"),
+        ("never p on wall\n  and !open(p)", "`not`"),
+        ("draw exit\n  colour \"red\"", "`color`"),
+        ("draw exit\n  color red", "\"red\""),
+        ("draw exit\n  shape star", "\"star\""),
+    ]);
+}
