@@ -6,14 +6,16 @@
 
 use super::known::Known;
 use crate::ir::program::{Array, Comparison, Instruction};
-use crate::ir::{Exit, Function, Interval, Program, Question, Register};
+use crate::ir::{Exit, Function, Interval, Program, Question, Register, decode};
+use crate::rules::Type;
 use rustc_hash::FxHashMap;
 use std::ops::RangeInclusive;
 
 /// The turns of a loop that are told apart before it is widened.
 const TURNS_APART: u32 = 32;
-/// The work allowed for one run, in instructions.
-const MOST_WORK: u64 = 1 << 20;
+/// The work allowed for one run, in instructions. A move that takes more has been widened so often
+/// that little would be known of it.
+const MOST_WORK: u64 = 1 << 14;
 /// Copying or joining so many values takes as long as one instruction.
 const VALUES_PER_WORK: usize = 8;
 /// An interval of at most so many numbers is looked up member by member.
@@ -400,6 +402,25 @@ impl Tracker {
         self.elements(Array { first: 0, length }, slot)
     }
 
+    /// The piece of a solid kind that may be on a cell.
+    fn occupant(&self, way: &Way, kind: usize, cell: Known) -> Known {
+        let instance = &self.program.instance;
+        let pieces = &instance.kinds[kind];
+        let as_cell = |known: Known| {
+            let number = known.number().filter(|&number| number > 0)?;
+            Some(decode(instance.board(), number, Type::Cell))
+        };
+        let is_tracked_there = (pieces.contains(&self.tracked))
+            .then(|| as_cell(way.values[self.tracked]).zip(as_cell(cell)))
+            .flatten()
+            .map(|(position, cell)| instance.covers(self.tracked, position, cell));
+        match is_tracked_there {
+            Some(true) => Known::exactly(self.tracked as i64 + 1),
+            Some(false) if pieces.len() == 1 => Known::exactly(0),
+            _ => Known::between(pieces.start as i64 + 1, pieces.end as i64).join(Known::exactly(0)),
+        }
+    }
+
     fn ask(&mut self, way: &mut Way, question: Question) -> Result<(), Lost> {
         match question {
             Question::Read { to, slot } => {
@@ -415,10 +436,9 @@ impl Tracker {
                 }
                 self.written.push(slots);
             }
-            Question::Occupant { to, kind, .. } => {
-                let pieces = &self.program.instance.kinds[kind as usize];
-                let some = Known::between(pieces.start as i64 + 1, pieces.end as i64);
-                self.set(way, to, some.join(Known::exactly(0)));
+            Question::Occupant { to, kind, cell } => {
+                let occupant = self.occupant(way, kind as usize, self.get(way, cell));
+                self.set(way, to, occupant);
             }
             Question::RequireVacant { .. } => {}
             // A mark holds the tracked slot as it was. What was known of the others is lost.

@@ -4,7 +4,7 @@ use super::build::Build;
 use super::scope::Phase;
 use super::synonym::advice;
 use super::{Checked, Checker, Reported, every};
-use crate::diagnostic::{Code, Span, quoted};
+use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::rules::*;
 use crate::syntax::tree::{self, Name, Sort};
 
@@ -359,6 +359,27 @@ impl Checker<'_> {
         }
     }
 
+    /// `subject.name`, where the author has declared `name`.
+    fn own_attribute(&mut self, subject: &tree::Expr, name: &Name, span: Span) -> Checked<Term> {
+        let (word, earlier) = (name.text.as_str(), self.diagnostics.len());
+        let term = match self.global_sort(self.names[word]) {
+            Sort::Var => self.element(word, name.span, &[subject], span),
+            Sort::Table => self.entry(word, name.span, &[subject], span),
+            _ => self.call(name, &[subject], span),
+        };
+        if ATTRIBUTES.iter().any(|(known, _)| *known == word)
+            && let Some(error) = self.diagnostics[earlier..].last_mut()
+            && (error.code, error.span()) == (Code::WrongType, Some(subject.span))
+        {
+            let help =
+                format!("your own `{word}` hides the built-in `.{word}`; give yours another name");
+            *error = Diagnostic::new(error.code, &error.message)
+                .label(subject.span, "used here")
+                .help(help);
+        }
+        term
+    }
+
     /// `subject.name`: an element of the author's array, a call of their `def`, or an attribute.
     pub(super) fn member(
         &mut self,
@@ -368,11 +389,7 @@ impl Checker<'_> {
     ) -> Checked<Term> {
         let word = name.text.as_str();
         if self.is_own_attribute(name) {
-            return match self.global_sort(self.names[word]) {
-                Sort::Var => self.element(word, name.span, &[subject], span),
-                Sort::Table => self.entry(word, name.span, &[subject], span),
-                _ => self.call(name, &[subject], span),
-            };
+            return self.own_attribute(subject, name, span);
         }
         let term = self.term(subject);
         if !ATTRIBUTES.iter().any(|(known, _)| *known == word) {

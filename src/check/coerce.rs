@@ -280,7 +280,7 @@ impl Checker<'_> {
                 Name(name) if self.is_declared(name) => false,
                 Name(name) if name == "bool" => matches!(indices[0].kind, Integer(_)),
                 Name(name) => matches!(&**name, "int" | "decimal" | "symbol" | "word"),
-                _ => false,
+                _ => self.is_array_type(element),
             },
             _ => false,
         }
@@ -330,7 +330,7 @@ impl Checker<'_> {
             }
             Term::Set(..) => "pick one member, as in `s[0]` or `first x in s: …`, or go through them all, as in `any x in s: …`".into(),
             Term::Text(_) => {
-                "text is only for printing, as in \"{cost} moves\"; a symbol takes single quotes, and a name none"
+                "text can only be printed; compare single symbols such as 'a', declare names with `enum`, and keep words letter by letter, as in `table word[0..1, 0..2] = [['c', 'a', 't'], ['d', 'o', 'g']]`"
                     .into()
             }
         }

@@ -46,7 +46,7 @@ impl Checker<'_> {
                 Some(symbol) => constant(symbol, Type::Symbol),
                 None => {
                     let help = format!(
-                        "text goes in double quotes; a symbol may be a word, of up to {LONGEST_WORD} letters, only where `input` reads a `word`"
+                        "text to print goes in double quotes; for a value, list its letters, as in ['c', 'a', 't'], or declare it with `enum`; only a puzzle whose `input` reads a `word` has symbols of up to {LONGEST_WORD} letters"
                     );
                     self.error(
                         Code::BadLiteral,

@@ -189,7 +189,7 @@ impl<'a> Checker<'a> {
             let help = format!("text that must be there goes in double quotes: \"{symbol}\"");
             return self.wrong_type("a type", "a symbol", kind.span, &help);
         } else if self.is_array_type(kind) {
-            let help = "write `n of int` for a list of known length, or `many int` for the rest of the line";
+            let help = "write `n of int` for a list of known length, `rows * columns of int` for a table as one list, or `many int` for the rest of the line";
             return self.wrong_type("a type", "an element of one", kind.span, help);
         }
         if let ExprKind::Name(name) = &kind.kind

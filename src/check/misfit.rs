@@ -164,8 +164,10 @@ pub(super) fn missing_indices(name: &str, given: usize, wanted: usize) -> String
     let element = format!("{name}[{indices}]");
     match given {
         0 => format!(
-            "use one element at a time, `{element}`: go through them with `for`, `all` or `sum`, as in `all i in 0..2: a[i] == [4, 1, 7][i]`"
+            "use one element at a time, `{element}`: go through them with `for`, `all`, `any` or `sum`, as in `all i in 0..2: a[i] == [4, 1, 7][i]`"
         ),
-        _ => format!("put all the indices in one pair of brackets: `{element}`"),
+        _ => format!(
+            "put all the indices in one pair of brackets: `{element}`; a whole row is a list, as in `[{name}[i, j] for j in 0..2]`"
+        ),
     }
 }

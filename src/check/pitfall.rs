@@ -16,6 +16,7 @@ impl Checker<'_> {
         let mut warnings = changes_inside_together(rules);
         warnings.extend(hooks_for_one_piece(rules, sees));
         warnings.extend(definitions_in_links(rules));
+        warnings.extend(kept_removed_pieces(rules));
         self.diagnostics.extend(warnings);
     }
 
@@ -284,6 +285,49 @@ fn definitions_in_links(rules: &Rules) -> Vec<Diagnostic> {
         Walk::of_exprs(rules, exprs).find_map(warning)
     };
     rules.links.iter().filter_map(in_link).collect()
+}
+
+/// Variables that are given a piece as it is removed, and are compared with `none` to see if they have one.
+fn kept_removed_pieces(rules: &Rules) -> Vec<Diagnostic> {
+    let statements = || Walk::of_play(rules).filter_map(Node::statement);
+    let is_same = |a: &Expr, b: &Expr| match (&a.op, &b.op) {
+        (Op::Local(a), Op::Local(b)) | (Op::Single(a), Op::Single(b)) => a == b,
+        _ => false,
+    };
+    let is_read =
+        |expr: &Expr, variable| matches!(&expr.op, Op::Read(place) if place.variable == variable);
+    let test_of = |variable: usize| {
+        Walk::of_play(rules).find_map(|node| match node.op()? {
+            Op::Equal(sides) => match (&sides[0].op, &sides[1].op) {
+                (Op::Position(piece), Op::Literal(NONE)) if is_read(piece, variable) => {
+                    Some(sides[0].span.to(sides[1].span))
+                }
+                _ => None,
+            },
+            _ => None,
+        })
+    };
+    let mut warnings = Vec::new();
+    // A kept piece is removed by the next statement, or was by the one before.
+    for (first, second) in statements().zip(statements().skip(1)) {
+        let ((Effect::Assign(place, kept), Effect::Remove(removed))
+        | (Effect::Remove(removed), Effect::Assign(place, kept))) = (&first.effect, &second.effect)
+        else {
+            continue;
+        };
+        let is_kept = is_same(kept, removed) || is_read(removed, place.variable);
+        if let Some(test) = test_of(place.variable).filter(|_| is_kept) {
+            let name = &rules.variables[place.variable].name;
+            let message = format!("{} equals `none` once its piece is removed", quoted(name));
+            warnings.push(
+                Diagnostic::new(Code::KeptRemoved, message)
+                    .label(test, "this asks whether the piece is on the grid")
+                    .label(removed.span, "taken off the grid here")
+                    .help("keep a `flag holding` beside the variable, and test that"),
+            );
+        }
+    }
+    warnings
 }
 
 /// Whether two parts of a conjunction cannot both hold, by what they say of where something is.

@@ -128,6 +128,8 @@ codes! {
     CommentedDivisor = "W015",
     /// A loop that nothing but a blocked step can end.
     BlockedLoop = "W016",
+    /// A variable that keeps a removed piece, and is compared with `none`.
+    KeptRemoved = "W017",
     /// A level of a pack that is another, turned or reflected.
     #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     RepeatedLevel = "W020",

@@ -8,6 +8,7 @@ use crate::reference::{Domain, Instance};
 use crate::rules::{NONE, Value, coordinates, point};
 use crate::state::{Layout, Source};
 use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 pub(super) struct Assembler<'a> {
@@ -18,6 +19,8 @@ pub(super) struct Assembler<'a> {
     slots: Vec<usize>,
     cells: FxHashMap<(usize, Value), usize>,
     sensors: Vec<Value>,
+    /// For a kind that is no bitset, and a cell: the literals that keep all its pieces off that.
+    vacancies: FxHashMap<(usize, Value), OnceCell<Vec<Literal>>>,
 }
 
 impl<'a> Assembler<'a> {
@@ -42,6 +45,11 @@ impl<'a> Assembler<'a> {
             slots,
             cells,
             sensors,
+            vacancies: (reached
+                .covered()
+                .filter(|&(kind, _)| !reached.bitsets[kind]))
+            .map(|key| (key, OnceCell::new()))
+            .collect(),
         }
     }
 
@@ -62,9 +70,11 @@ impl<'a> Assembler<'a> {
             return Err(Failure::Unsupported(instance.rules.span));
         }
         let assembler = Assembler::over(instance, reached, &layout, sensors);
-        let (mut operators, mut literals) = (Vec::with_capacity(runs.len()), Vec::new());
+        let mut operators = Vec::with_capacity(runs.len());
+        let (mut literals, mut effects) = (Vec::with_capacity(facts.len()), Vec::new());
         for run in runs {
-            operators.extend(assembler.operator(run, &facts[run.facts.clone()], &mut literals));
+            let facts = &facts[run.facts.clone()];
+            operators.extend(assembler.operator(run, facts, &mut literals, &mut effects));
             if literals.len() + operators.len() * layout.words() > budget.saturating_mul(16) {
                 let cause = instance.action(run.root).0.span;
                 return Err(Failure::TooLarge {
@@ -102,16 +112,13 @@ impl<'a> Assembler<'a> {
             &literals[operator.conditions.start as usize..operator.conditions.end as usize]
         };
         let key = |operator: &Operator| {
-            (
-                ranks[operator.action as usize],
-                operator.subject,
-                operator.action,
-            )
+            let action = operator.action;
+            (ranks[action as usize], operator.subject, action)
         };
-        operators.sort_by(|a, b| {
-            key(a)
-                .cmp(&key(b))
-                .then_with(|| conditions(a).cmp(conditions(b)))
+        // The first condition settles nearly every tie, and saves looking at the others.
+        operators.sort_by_cached_key(|own| {
+            let conditions = conditions(own);
+            (key(own), conditions.first().copied(), conditions)
         });
         let sensors = assembler.sensors;
         let may_fault = operators.iter().any(|operator| operator.is_faulty);
@@ -170,7 +177,14 @@ impl<'a> Assembler<'a> {
         ranks
     }
 
-    fn operator(&self, run: &Run, facts: &[Fact], literals: &mut Vec<Literal>) -> Option<Operator> {
+    /// `effects` is working memory.
+    fn operator(
+        &self,
+        run: &Run,
+        facts: &[Fact],
+        literals: &mut Vec<Literal>,
+        effects: &mut Vec<Literal>,
+    ) -> Option<Operator> {
         let first = literals.len();
         if !self.push_conditions(facts, literals) {
             literals.truncate(first);
@@ -186,7 +200,7 @@ impl<'a> Assembler<'a> {
                 }
             })
         };
-        let mut effects: Vec<Literal> = Vec::new();
+        effects.clear();
         for fact in facts {
             let &Fact::Becomes(slot, value) = fact else {
                 continue;
@@ -217,7 +231,7 @@ impl<'a> Assembler<'a> {
             literals.truncate(first);
             return None;
         }
-        literals.extend(effects);
+        literals.append(effects);
         Some(Operator {
             conditions: first as u32..middle as u32,
             effects: middle as u32..literals.len() as u32,
@@ -249,6 +263,17 @@ impl<'a> Assembler<'a> {
                 self.layout.variables[variable].domain.code(value)?,
             )
         })
+    }
+
+    fn vacancy(&self, kind: usize, cell: Value) -> &[Literal] {
+        let covers = || self.reached.covers(kind, cell).iter();
+        let literals = || {
+            covers()
+                .filter_map(|&(piece, at)| self.literal(piece, at, false))
+                .collect()
+        };
+        let known = self.vacancies.get(&(kind, cell));
+        known.map_or(&[], |known| known.get_or_init(literals))
     }
 
     /// Whether the facts look only at cells that the task has sensors for.
@@ -284,14 +309,7 @@ impl<'a> Assembler<'a> {
                 }
                 // A piece whose cell was learned later was checked against this then, so for it
                 // these literals hold too.
-                Fact::Vacant(kind, cell) => {
-                    literals.extend(
-                        self.reached
-                            .covers(kind, cell)
-                            .iter()
-                            .filter_map(|&(piece, position)| self.literal(piece, position, false)),
-                    );
-                }
+                Fact::Vacant(kind, cell) => literals.extend_from_slice(self.vacancy(kind, cell)),
                 Fact::Entry(offset, entry) => {
                     let sensor = self.sensors.iter().position(|&sensor| sensor == offset);
                     literals.extend(sensor.map(|sensor| {

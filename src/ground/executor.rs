@@ -198,7 +198,9 @@ impl<'a, O: Oracle> Executor<'a, O> {
     /// The piece of a kind that is known to cover a cell.
     fn known_at(&self, kind: usize, cell: Value) -> Option<usize> {
         let mut members = self.instance.kinds[kind].clone();
-        members.find(|&piece| self.instance.covers(piece, self.slots[piece], cell))
+        let is_there =
+            |piece, position| position != UNKNOWN && self.instance.covers(piece, position, cell);
+        members.find(|&piece| is_there(piece, self.slots[piece]))
     }
 
     /// A piece of a kind of which nothing is known.
@@ -298,12 +300,13 @@ impl<'a, O: Oracle> Executor<'a, O> {
     }
 }
 
-/// Whether an instruction refuses the move, or jumps straight to one that does.
-fn is_refusal(program: &Program, at: usize) -> bool {
-    let at = match program.code[at] {
-        Instruction::Jump(target) => target.0 as usize,
-        _ => at,
-    };
+/// Whether an instruction refuses the move, or only jumps on to one that does.
+fn is_refusal(program: &Program, mut at: usize) -> bool {
+    while let Instruction::Jump(target) = program.code[at]
+        && target.0 as usize > at
+    {
+        at = target.0 as usize;
+    }
     matches!(program.code[at], Instruction::Stop(Exit::Refused))
 }
 

@@ -13,6 +13,8 @@ const STEPS_PER_WORK: u64 = 64;
 const FACTS_PER_WORK: usize = 16;
 /// The work is given up if one run suggests this many times the budget.
 const SURELY_TOO_BROAD: u64 = 4;
+/// After so many runs, those that are pending are taken to cost as much as they did.
+const SURE_OF_AVERAGE: usize = 256;
 const RUNS_PER_CHECK: usize = 1024;
 /// About the memory that each unit of work holds on to.
 const BYTES_PER_WORK: usize = 200;
@@ -53,7 +55,9 @@ impl<'a> Explorer<'a> {
             facts += executor.oracle.facts.len();
             let running = (executor.steps / STEPS_PER_WORK) as usize + facts / FACTS_PER_WORK;
             let work = executor.oracle.size() + running;
-            let least = (executor.oracle.breadth / SURELY_TOO_BROAD).max(work as u64);
+            let foreseen = executor.oracle.pending() * (work - executor.oracle.pending())
+                / runs.max(SURE_OF_AVERAGE);
+            let least = (executor.oracle.breadth / SURELY_TOO_BROAD).max((work + foreseen) as u64);
             if least > self.budget as u64 {
                 return Err(Failure::TooLarge {
                     cause: executor.busiest_rule(program),

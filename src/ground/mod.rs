@@ -217,6 +217,7 @@ pub(crate) fn ground(
 
     let costs = CostScale::new(instance);
     let (mut runs, mut facts, mut output) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut charges, mut price) = (None, 0);
     let mut explorer = Explorer::new(instance, tree, budget);
     explorer.explore(&program, roots, watch, |executor, root| {
         // The reference may know this piece by another number, so the operator must name its cell.
@@ -240,11 +241,12 @@ pub(crate) fn ground(
                 executor.oracle.publish(slot, executor.slots[slot]);
             }
         }
-        let cost = if is_faulty {
-            0
-        } else {
-            costs.pack(&tally(instance, &output))
-        };
+        // The output is the action and its charges, which are most often those of the run before.
+        if !is_faulty && charges.as_deref() != output.get(1..) {
+            charges = output.get(1..).map(<[i64]>::to_vec);
+            price = costs.pack(&tally(instance, &output));
+        }
+        let cost = if is_faulty { 0 } else { price };
         runs.push(Run {
             root,
             facts: first..facts.len(),

@@ -8,6 +8,7 @@ use crate::level::Board;
 use crate::reference::Instance;
 use crate::rules::{NONE, Value, coordinates};
 use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// How far from its piece a local task may look.
@@ -53,14 +54,15 @@ const NO_PARENT: u32 = u32::MAX;
 #[derive(Default)]
 struct Tree {
     nodes: Vec<Node>,
-    /// The nodes that no run has reached yet.
-    unexplored: Vec<u32>,
+    /// The nodes that no run has reached yet. The oldest goes first: new values are then found
+    /// early, and so is the size of the tree.
+    unexplored: VecDeque<u32>,
     waiting: FxHashMap<Topic, Vec<u32>>,
 }
 
 impl Tree {
     fn grow(&mut self, parent: u32, piece: usize, value: Value) {
-        self.unexplored.push(self.nodes.len() as u32);
+        self.unexplored.push_back(self.nodes.len() as u32);
         self.nodes.push(Node {
             parent,
             piece: piece as u32,
@@ -70,7 +72,7 @@ impl Tree {
 
     fn wake(&mut self, topic: Topic, piece: usize, value: Value) {
         for &parent in self.waiting.get(&topic).into_iter().flatten() {
-            self.unexplored.push(self.nodes.len() as u32);
+            self.unexplored.push_back(self.nodes.len() as u32);
             self.nodes.push(Node {
                 parent,
                 piece: piece as u32,
@@ -118,9 +120,14 @@ impl<'a> QuestionTree<'a> {
         self.tree.nodes.len()
     }
 
+    /// How many more runs there are sure to be.
+    pub fn pending(&self) -> usize {
+        self.tree.unexplored.len()
+    }
+
     /// Prepares to answer along a path that has not been run, and returns its root.
     pub fn next_path(&mut self) -> Option<usize> {
-        self.node = self.tree.unexplored.pop()?;
+        self.node = self.tree.unexplored.pop_front()?;
         self.facts.clear();
         self.breadth = 1;
         self.script.clear();
@@ -178,7 +185,7 @@ impl<'a> QuestionTree<'a> {
             tree.waiting.entry(topic).or_default().push(parent);
         }
         self.node = (tree.nodes.len() > before)
-            .then(|| tree.unexplored.pop())
+            .then(|| tree.unexplored.pop_back())
             .flatten()
             .ok_or(Exit::Refused)?;
         Ok(tree.nodes[self.node as usize])

@@ -21,6 +21,8 @@ const GROUNDINGS: [usize; 4] = [1 << 15, 1 << 17, 1 << 19, 1 << 21];
 /// The moves that the VM makes, before a later try, for each unit of its work. A move counts once
 /// for every two words of the state.
 const MOVES_PER_WORK: u64 = 32;
+/// Sorted pieces seldom take less work than a bitset. If that took too much, they get this fraction.
+const SORTED_SHARE: usize = 4;
 /// The work allowed for grounding a family's moves: for each member, and in all.
 const FAMILY_WORK_EACH: usize = 1 << 16;
 const FAMILY_WORK: usize = 10 << 20;
@@ -195,17 +197,19 @@ fn compile(
     let modes = [Mode::Occupancy, Mode::Sorted];
     let forms = [false, true].map(|defers_never| modes.map(|mode| Form { mode, defers_never }));
     let mut failure = Failure::Unsupported(instance.rules.span);
-    for form in forms
-        .into_iter()
-        .flatten()
-        .filter(|form| form.suits(instance))
-    {
-        let own = match Compiled::new(instance, starts, form, work, watch) {
-            Err(own @ (Failure::Unsupported(_) | Failure::TooLarge { .. })) => own,
-            result => return result,
-        };
-        if least_work(own) <= least_work(failure) {
-            failure = own;
+    for alike in forms {
+        let mut allowed = work;
+        for form in alike.into_iter().filter(|form| form.suits(instance)) {
+            let own = match Compiled::new(instance, starts, form, allowed, watch) {
+                Err(own @ (Failure::Unsupported(_) | Failure::TooLarge { .. })) => own,
+                result => return result,
+            };
+            if let Failure::TooLarge { .. } = own {
+                allowed /= SORTED_SHARE;
+            }
+            if least_work(own) <= least_work(failure) {
+                failure = own;
+            }
         }
     }
     Err(failure)

@@ -14,19 +14,20 @@ const BEFORE_VALUE: &[&str] = &[
 pub(super) fn recognise(broken: &Broken, at: usize) -> Option<Diagnostic> {
     let (tokens, line) = (broken.tokens, broken.line(at));
     let reach = line.end.min(at + 1);
-    let opener = open_brace(&tokens[..at]);
     let start = tokens[line.start..at]
         .iter()
         .rposition(|token| matches!(token.text, "{" | "}" | ";"));
     // The statement or declaration, up to and including the token at which it went wrong.
     let phrase = &tokens[start.map_or(line.start, |index| line.start + index + 1)..reach];
     let phrase = &phrase[phrase.partition_point(|token| token.span.start() < broken.settled)..];
-    let in_match = opener
-        .and_then(|opener| owner(&tokens[..opener]))
-        .filter(|owner| tokens[*owner].text == "match");
-    in_match
-        .and_then(|word| statement_match(tokens, word))
-        .or_else(|| loop_as_value(phrase))
+    match statement_match(tokens, at) {
+        Some(word) => report(
+            &tokens[word],
+            "`match` chooses a value, and cannot run statements",
+            "write `if x == a { … } else if x == b { … } else { … }`",
+        ),
+        None => loop_as_value(phrase),
+    }
 }
 
 /// Whether the token `at` is directly between the braces of a `match`.
@@ -59,7 +60,10 @@ fn report(token: &Token, message: &str, help: &str) -> Option<Diagnostic> {
     )
 }
 
-fn statement_match(tokens: &[Token], word: usize) -> Option<Diagnostic> {
+/// The `match` whose braces the token `at` is directly between, if that begins a statement.
+pub(super) fn statement_match(tokens: &[Token], at: usize) -> Option<usize> {
+    let opener = open_brace(&tokens[..at])?;
+    let word = owner(&tokens[..opener]).filter(|&owner| tokens[owner].text == "match")?;
     let before = tokens[..word]
         .last()
         .filter(|token| matches!(token.text, "{" | ";" | "\n"));
@@ -70,11 +74,7 @@ fn statement_match(tokens: &[Token], word: usize) -> Option<Diagnostic> {
         continues
             .is_some_and(|token| !matches!(token.text, "=" | "else" | "then" | ":" | "(" | ","))
     })?;
-    report(
-        &tokens[word],
-        "`match` chooses a value, and cannot run statements",
-        "write `if x == a { … } else if x == b { … } else { … }`",
-    )
+    Some(word)
 }
 
 fn loop_as_value(phrase: &[Token]) -> Option<Diagnostic> {

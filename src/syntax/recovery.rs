@@ -2,7 +2,7 @@
 
 use super::token::{Token, TokenKind};
 use super::vocabulary::DECLARATION_WORDS;
-use super::{Grammar, Rule, mistake, too_deep};
+use super::{Grammar, Rule, mistake, phrase, too_deep};
 use crate::diagnostic::{Diagnostic, Span, nearest};
 use pest::Parser;
 use std::cell::Cell;
@@ -150,7 +150,8 @@ impl<'a> Broken<'a> {
             }
             let (at, expected) = self.culprit(failure);
             let error = mistake::explain(&self, at, &expected);
-            let (line, fix) = (self.statement_line(at), error.fix.clone());
+            let line = self.match_statement(at).or_else(|| self.statement_line(at));
+            let fix = error.fix.clone();
             errors.push(error);
             salvage
                 .doubtful
@@ -311,7 +312,18 @@ impl<'a> Broken<'a> {
                 .map_or(self.tokens.len(), |length| at + length)
     }
 
-    /// That line, if it is a whole statement of a block, which the rest can do without.
+    /// The `match` that the token `at` is directly in, if that is written as a statement.
+    fn match_statement(&self, at: usize) -> Option<Range<usize>> {
+        let word = phrase::statement_match(self.tokens, at)?;
+        let mut depth = 0;
+        let last = self.tokens[word..].iter().position(|token| {
+            depth += token.nesting();
+            depth == 0 && token.text == "}"
+        })?;
+        (self.tokens[word].span.start() >= self.settled).then_some(word..word + last + 1)
+    }
+
+    /// The line of the token `at`, if it is a whole statement of a block, which the rest can do without.
     fn statement_line(&self, at: usize) -> Option<Range<usize>> {
         let line = self.line(at);
         let depth = |tokens: &[Token]| tokens.iter().map(Token::nesting).sum::<isize>();

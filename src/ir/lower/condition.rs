@@ -4,7 +4,7 @@ use super::Lowering;
 use super::operand::Operand;
 use crate::ir::Function;
 use crate::ir::program::{Comparison, Label};
-use crate::rules::{Binary, Expr, Fold, Op, Set, SetOp, Term};
+use crate::rules::{Binary, Expr, Fold, NONE, Op, Set, SetOp, Term};
 
 impl<'a> Lowering<'a> {
     /// Jumps to `target` if `condition` has the truth value `wanted`.
@@ -44,7 +44,15 @@ impl<'a> Lowering<'a> {
                     lowering.jump_if_member(member, set, found);
                 });
             }
-            Op::Equal(sides) => compare(self.both(sides), Comparison::Equal, self),
+            Op::Equal(sides) => match (&sides[0].op, &sides[1].op) {
+                (Op::PieceAt(operands), Op::Literal(NONE)) => {
+                    let [piece, cell] = self.both(operands);
+                    self.jump_on(wanted, target, |lowering, elsewhere| {
+                        lowering.jump_unless_covers(piece, cell, elsewhere);
+                    });
+                }
+                _ => compare(self.both(sides), Comparison::Equal, self),
+            },
             Op::Binary(Binary::Less, sides) => compare(self.both(sides), Comparison::Less, self),
             Op::Binary(Binary::AtMost, sides) => {
                 let [a, b] = self.both(sides);

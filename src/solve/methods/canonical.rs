@@ -34,6 +34,9 @@ pub(super) struct CanonicalMap {
     /// The arcs again, by their last places, and where those of each place begin.
     incoming: Vec<u32>,
     incoming_firsts: Vec<u32>,
+    /// The arcs that each may follow, and where those of each arc begin.
+    leaders: Vec<u32>,
+    leader_firsts: Vec<u32>,
 }
 
 impl CanonicalMap {
@@ -67,8 +70,11 @@ impl CanonicalMap {
             firsts,
             incoming,
             incoming_firsts,
+            leaders: Vec::new(),
+            leader_firsts: vec![0],
         };
         map.find_followers(places);
+        map.list_leaders();
         Some(map)
     }
 
@@ -119,6 +125,16 @@ impl CanonicalMap {
         }
     }
 
+    fn list_leaders(&mut self) {
+        let mut leaders = Vec::new();
+        for index in 0..self.arcs.len() as u32 {
+            let leads = |&earlier: &u32| self.arc(earlier).followers & self.bit(index) != 0;
+            leaders.extend(self.arcs_into(self.arc(index).from).filter(leads));
+            self.leader_firsts.push(leaders.len() as u32);
+        }
+        self.leaders = leaders;
+    }
+
     #[inline]
     pub fn arc(&self, index: u32) -> Arc {
         self.arcs[index as usize]
@@ -159,13 +175,12 @@ impl CanonicalMap {
     /// The arcs that a canonical path may take before this one.
     #[inline]
     pub fn before(&self, index: u32) -> impl Iterator<Item = u32> {
-        let bit = self.bit(index);
-        self.arcs_into(self.arc(index).from)
-            .filter(move |&earlier| self.arc(earlier).followers & bit != 0)
+        let [first, end] = [index, index + 1].map(|own| self.leader_firsts[own as usize] as usize);
+        self.leaders[first..end].iter().copied()
     }
 
     pub fn bytes(&self) -> usize {
-        self.arcs.len() * (size_of::<Arc>() + 4) + self.firsts.len() * 8
+        self.arcs.len() * (size_of::<Arc>() + 8) + self.firsts.len() * 8 + self.leaders.len() * 4
     }
 }
 

@@ -18,11 +18,13 @@ use crate::search::{self, Cost, Edge, Fault, Progress, Searched, Space, Stop, Wa
 use petgraph::csr::{Csr, EdgeReference};
 use petgraph::visit::{EdgeRef, IntoEdges};
 use rustc_hash::FxHashMap;
-use std::collections::VecDeque;
+use std::collections::{VecDeque, hash_map::Entry};
 use std::ops::Range;
 
 /// The most arcs that are scanned or stored in joining the jump points, for each arc of the map.
 const MOST_WORK: usize = 64;
+/// About how many arcs the scan back from a goal meets.
+const USUAL_SCAN: usize = 1 << 11;
 /// In place of the number of an arc or of a jump point.
 const NO_ARC: u32 = u32::MAX;
 
@@ -163,16 +165,15 @@ impl JumpPoints {
         let mut pending: VecDeque<_> = firsts.map(|arc| (arc, beginning)).collect();
         while let Some((arc, mut visit)) = pending.pop_front() {
             visit.cost = visit.cost.saturating_add(self.map.arc(arc).cost);
-            if scan
-                .visits
-                .get(&arc)
-                .is_some_and(|old| old.cost <= visit.cost)
-            {
-                continue;
-            }
-            let is_new = scan.visits.insert(arc, visit).is_none();
+            let entry = scan.visits.entry(arc);
+            let is_new = match &entry {
+                Entry::Occupied(old) if old.get().cost <= visit.cost => continue,
+                Entry::Occupied(_) => false,
+                Entry::Vacant(_) => true,
+            };
+            entry.insert_entry(visit);
             if self.numbers[arc as usize] == NO_ARC {
-                pending.extend(next(arc).map(|later| (later, Visit { by: arc, ..visit })));
+                next(arc).for_each(|later| pending.push_back((later, Visit { by: arc, ..visit })));
             } else if is_new {
                 scan.ends.push(arc);
             }
@@ -213,6 +214,7 @@ impl JumpPoints {
             from_start: Scan::default(),
             to_target: Scan::default(),
         };
+        query.to_target.visits.reserve(USUAL_SCAN);
         self.scan_forwards(self.map.out_of(start), &mut query.from_start);
         let earlier = |arc| self.map.before(arc);
         self.scan(self.map.arcs_into(target), earlier, &mut query.to_target);

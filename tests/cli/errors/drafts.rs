@@ -32,6 +32,10 @@ fn names_that_mean_a_built_in() {
         ("when solved print \"{num_moves}\"", "`moves`"),
         ("tile ice '~' on enter { step it d }", "`heading`"),
         ("never n > 3", "declare it"),
+        (
+            "var size[crate]: 1..3\nnever crate.size > 9",
+            "hides the built-in",
+        ),
     ]);
 }
 
@@ -48,8 +52,28 @@ fn one_mistake_gives_one_report() {
             "enum kind { red, green, blue }",
         ),
         ("param xs = [[1, 2], [3, 4], [5, 6]]", "in a table"),
-        ("param xs = [\"a\", \"b\", \"c\"]", "single quotes"),
+        ("param xs = [\"a\", \"b\", \"c\"]", "single symbols"),
         ("input { read n; level grid n by n }", "`read n: int`"),
+    ]);
+}
+
+#[test]
+fn words_rows_and_tables_in_the_input() {
+    assert_helps(&[
+        ("param words = [\"cat\", \"cot\"]", "letter by letter"),
+        ("param first_word = 'cat'", "list its letters"),
+        (
+            "table t[0..1, 0..1] = [[1, 2], [3, 4]]\nnever t[0] == 1",
+            "a whole row",
+        ),
+        (
+            "input { read t: int[2][4]; level grid }",
+            "rows * columns of int",
+        ),
+        (
+            "var n: 0..9\nmove m(i: 0..1) {\n  match i {\n    0: n = 1\n    1: { n = 2; n += 1 }\n  }\n}",
+            "else if",
+        ),
     ]);
 }
 

@@ -129,6 +129,24 @@ fn goals_and_binders_that_cannot_be_meant() {
 }
 
 #[test]
+fn a_removed_piece_that_is_kept() {
+    let lifting = |lift, test| {
+        format!(
+            "var load: block\nmove lift(b: block) {{ {lift} }}\nmove drop(c: cell) when {test} {{ place load at c }}"
+        )
+    };
+    assert_codes(
+        BLOCKS,
+        &[
+            (&lifting("load = b; remove b", "load != none"), "W017"),
+            (&lifting("load = b; remove load", "load != none"), "W017"),
+            (&lifting("load = b; remove b", "block.size < 2"), ""),
+            (&lifting("load = b", "load != none"), ""),
+        ],
+    );
+}
+
+#[test]
 fn what_means_something_else_in_other_languages() {
     assert_codes(
         BLOCKS,

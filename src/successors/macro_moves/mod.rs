@@ -9,10 +9,13 @@
 //! until its own next event if those moves neither see that walker nor spoil anything that it
 //! needs, and if the goal does not care where walkers stop. Only then are several collapsed.
 
+mod layers;
+
 use super::Tables;
 use crate::ground::{Formula, Literal, Operator, Task, allow, fixed};
 use crate::search::{Cost, Distances, Edge, Fault};
 use crate::state::{Field, Packed, Source, Variable};
+use layers::Layers;
 use std::ops::Range;
 
 /// The moves of one walker, by its place.
@@ -23,8 +26,10 @@ pub(crate) struct MacroMoves {
     plain_steps: Vec<Segment>,
     events: Vec<Segment>,
     tests: Vec<(Field, Literal)>,
-    /// The cost of every plain_step, if they all cost the same and no event can turn out to be one.
+    /// The cost of every plain step, if they all cost the same and no event can turn out to be one.
     pace: Option<Cost>,
+    /// A quicker way to flood at that pace, if it applies.
+    layers: Option<Layers>,
 }
 
 #[derive(Clone)]
@@ -208,6 +213,7 @@ impl MacroMoves {
             events: Vec::new(),
             tests: Vec::new(),
             pace: None,
+            layers: None,
         };
         // Sorting may take back a change to interchangeable pieces.
         let is_grouped: Vec<bool> = (0..task.exclusive.len() as u32)
@@ -248,7 +254,18 @@ impl MacroMoves {
         walks.pace = pace.filter(|&pace| {
             events_always_change && walks.plain_steps.iter().all(|segment| segment.cost == pace)
         });
+        walks.layers = (walks.pace).and_then(|_| Layers::new(&walks, task.layout.words()));
         walks
+    }
+
+    #[inline(always)]
+    fn plain_steps(&self, stop: &Stop) -> &[Segment] {
+        &self.plain_steps[stop.plain_steps.start as usize..stop.plain_steps.end as usize]
+    }
+
+    #[inline(always)]
+    fn events(&self, stop: &Stop) -> &[Segment] {
+        &self.events[stop.events.start as usize..stop.events.end as usize]
     }
 
     fn segment(&mut self, task: &Task, walker: u32, (operator, to, cost): Way) -> Segment {
@@ -305,7 +322,8 @@ impl MacroMoves {
                 });
                 return Ok(false);
             }
-            for segment in self.events[stop.events.start as usize..stop.events.end as usize]
+            for segment in self
+                .events(stop)
                 .iter()
                 .filter(|segment| segment.passes(state))
             {
@@ -347,10 +365,7 @@ impl MacroMoves {
             }
             Ok(true)
         };
-        let plain_steps = |place: u32| {
-            let range = &self.stops[place as usize].plain_steps;
-            &self.plain_steps[range.start as usize..range.end as usize]
-        };
+        let plain_steps = |place: u32| self.plain_steps(&self.stops[place as usize]);
         let Some(pace) = self.pace else {
             let distances = &mut flood.distances;
             distances.begin(self.stops.len(), source);
@@ -366,6 +381,10 @@ impl MacroMoves {
             }
             return Ok(());
         };
+        if let Some(layers) = &self.layers {
+            let at = |place, steps| visit(place, pace * Cost::from(steps), &mut |_, _| {});
+            return layers.flood(state, source, at);
+        }
         flood.round = flood.round.wrapping_add(1);
         if flood.round == 0 || flood.marks.len() < self.stops.len() {
             (flood.marks, flood.queue, flood.round) = (
