@@ -27,7 +27,7 @@ pub(crate) type Flow<T> = Result<T, Halt>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Refusal {
     pub reason: Reason,
-    /// The guard, statement or `never` that refused.
+    /// The guard, statement or `never` that refused; of a condition with several parts, that part.
     pub span: Span,
     /// The cell that could not be entered or whose hook refused, or `NONE`.
     pub cell: Value,
@@ -264,9 +264,9 @@ impl<'a> Machine<'a> {
         }
         self.check_absent_choices(rule)?;
         if let Some(guard) = &rule.guard
-            && !self.test(guard)?
+            && let Some(part) = self.refusing_part(guard, Joint::And, guard.span)?
         {
-            return self.refuse(Reason::Guard, guard.span, NONE);
+            return self.refuse(Reason::Guard, part, NONE);
         }
         self.tally[MOVES] = 1;
         match &rule.cost {
@@ -334,11 +334,28 @@ impl<'a> Machine<'a> {
 
     pub fn check_never(&mut self) -> Flow<()> {
         for condition in &self.rules.never {
-            if self.test(condition)? {
-                return self.refuse(Reason::Never, condition.span, NONE);
+            if let Some(part) = self.refusing_part(condition, Joint::Or, condition.span)? {
+                return self.refuse(Reason::Never, part, NONE);
             }
         }
         Ok(())
+    }
+
+    /// The first [part](Expr::parts) of a condition that refuses the move, if any does.
+    pub(super) fn refusing_part(
+        &mut self,
+        condition: &Expr,
+        joint: Joint,
+        whole: Span,
+    ) -> Flow<Option<Span>> {
+        let Some([first, second]) = condition.sides(joint) else {
+            let refuses = self.test(condition)? == (joint == Joint::Or);
+            return Ok(refuses.then_some(whole));
+        };
+        match self.refusing_part(first, joint, first.span)? {
+            None => self.refusing_part(second, joint, second.span),
+            found => Ok(found),
+        }
     }
 
     #[inline]

@@ -45,8 +45,8 @@ impl Machine<'_> {
                 self.remove(piece, span)?;
             }
             Effect::Require(condition) => {
-                if !self.test(condition)? {
-                    return self.refuse(Reason::Require, span, self.here);
+                if let Some(part) = self.refusing_part(condition, Joint::And, span)? {
+                    return self.refuse(Reason::Require, part, self.here);
                 }
             }
             Effect::If(arms, otherwise) => {

@@ -16,7 +16,7 @@ pub(crate) struct Look {
 }
 
 /// What the `draw` and `hide` declarations say.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Appearance {
     /// In the order written. A later one lies over an earlier one.
     pub drawings: Vec<Drawing>,
@@ -28,7 +28,7 @@ pub(crate) struct Appearance {
 }
 
 /// One `draw`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Drawing {
     /// What the legend calls it, if its subject is a plain name.
     pub name: Option<String>,
@@ -44,7 +44,7 @@ pub(crate) struct Drawing {
 }
 
 /// What follows `color` in a `draw`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Colouring {
     /// It always gives a CSS colour.
     Named(Text),

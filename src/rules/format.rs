@@ -6,7 +6,7 @@ pub(crate) use crate::syntax::input_tree::Side;
 use regex_lite::Regex;
 
 /// How a puzzle's input files are laid out.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Format {
     /// What is done to each line, in this order, before any step sees it.
     pub line_rules: Vec<LineRule>,
@@ -18,13 +18,13 @@ pub(crate) struct Format {
     pub span: Option<Span>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct LineRule {
     pub action: LineAction,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum LineAction {
     /// A line counts as blank if it matches, or with `unless`, if it does not.
     Ignore {
@@ -44,13 +44,13 @@ pub(crate) enum LineAction {
 }
 
 /// Another way to write a symbol in a grid. It gives way to a tile or a piece that is written so.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Alias {
     pub written: Value,
     pub symbol: Value,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct FormatStep {
     pub reading: Reading,
     /// Its own expressions look at the grid in hand.
@@ -58,7 +58,7 @@ pub(crate) struct FormatStep {
     pub span: Option<Span>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Reading {
     Fields {
         optional: bool,
@@ -86,7 +86,7 @@ pub(crate) enum Reading {
     Level,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct GridFormat {
     /// Width, height and depth, where the format states them.
     pub extents: [Option<Expr>; 3],
@@ -97,14 +97,14 @@ pub(crate) struct GridFormat {
 }
 
 /// What is to be written in a cell.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct CellSymbol {
     pub value: Expr,
     /// The value is a whole number, and stands for the symbol that spells it.
     pub is_number: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Field {
     pub kind: FieldKind,
     pub given: Option<usize>,
@@ -112,7 +112,7 @@ pub(crate) struct Field {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum FieldKind {
     Literal(String),
     Word,
@@ -121,7 +121,7 @@ pub(crate) enum FieldKind {
     Value(Type, Option<Set>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Quantity {
     One,
     Exactly(Expr),

@@ -3,6 +3,7 @@
 mod appearance;
 mod code;
 mod format;
+mod parts;
 mod search;
 mod table;
 mod value;
@@ -12,6 +13,7 @@ pub(crate) use crate::syntax::{DECIMAL_ONE, tree::Quota};
 pub(crate) use appearance::*;
 pub(crate) use code::*;
 pub(crate) use format::*;
+pub(crate) use parts::Joint;
 pub(crate) use search::*;
 pub(crate) use table::*;
 pub use value::Number;
@@ -27,7 +29,7 @@ pub(crate) const MOVES: usize = 0;
 pub(crate) const COST: usize = 1;
 
 /// A whole puzzle.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Rules {
     pub title: Option<String>,
     pub grid: Grid,
@@ -92,7 +94,7 @@ pub(crate) struct Needs {
     pub lists_pieces: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Grid {
     pub layered: bool,
     pub wrap: bool,
@@ -108,13 +110,13 @@ pub(crate) struct Grid {
 }
 
 /// Redefines `cell + direction` for the cells and directions that its two binders run through.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Link {
     pub binders: Binders,
     pub target: Expr,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Tile {
     pub name: String,
     pub span: Span,
@@ -140,7 +142,7 @@ impl Tile {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Hook {
     /// The locals `it`, `here` and `heading`.
     pub locals: [usize; 3],
@@ -200,7 +202,7 @@ pub(crate) struct Enum {
 }
 
 /// A value that is fixed for a level: a `param`, or something read from the input.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Constant {
     pub name: String,
     pub span: Span,
@@ -211,7 +213,7 @@ pub(crate) struct Constant {
 }
 
 /// A flag, a variable, an array, a set (an array of truth values) or a clock.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Variable {
     pub name: String,
     pub span: Span,
@@ -234,7 +236,7 @@ pub(crate) struct Counter {
 }
 
 /// What to print for a level with a mistake in it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[cfg_attr(
     not(feature = "cli"),
     allow(dead_code, reason = "only the command prints it")
@@ -246,13 +248,13 @@ pub(crate) struct InvalidOutput {
 }
 
 /// A `def` or an `action`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Routine<Body> {
     pub parameters: Vec<usize>,
     pub body: Body,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Move {
     pub name: String,
     pub span: Span,
@@ -267,7 +269,7 @@ pub(crate) struct Move {
     pub body: Block,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Parameter {
     pub local: usize,
     pub domain: Set,
@@ -275,7 +277,7 @@ pub(crate) struct Parameter {
 }
 
 /// A level in the puzzle file, not yet read.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct WrittenLevel {
     pub name: Option<String>,
     pub span: Span,
@@ -288,7 +290,7 @@ pub(crate) struct WrittenLevel {
 }
 
 /// One clause of an `expect`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Claim {
     Solvable,
     Unsolvable,
@@ -312,7 +314,7 @@ pub(crate) enum Claim {
 }
 
 /// What is claimed of the state after some moves.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Aftermath {
     Condition(Expr),
     /// The board, as it is drawn in text.

@@ -3,7 +3,7 @@
 use super::{Expr, Set, Type};
 use crate::diagnostic::Span;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Table {
     pub name: String,
     pub span: Span,
@@ -15,7 +15,7 @@ pub(crate) struct Table {
 }
 
 /// What a table holds, or the part of it that has its first few indices chosen.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Entries {
     /// The value of each entry, from its indices.
     Value(Expr),

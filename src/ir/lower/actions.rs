@@ -10,7 +10,7 @@ use super::{Binding, Lowering, Trace};
 use crate::ir::program::{Comparison, Label, Register};
 use crate::ir::{Function, encode};
 use crate::reference::Reason;
-use crate::rules::{Expr, Move, NONE, Op, Type};
+use crate::rules::{Expr, Joint, Move, NONE, Op, Type};
 use std::ops::Range;
 
 type Turn<'t, 'a> = &'t mut dyn FnMut(&mut Lowering<'a>, &'a Move, Operand, Checked);
@@ -267,16 +267,19 @@ impl<'a> Lowering<'a> {
             });
         }
         self.require_idle_choices(rule);
-        if let Some(guard) = &rule.guard {
-            self.refuse_when(
-                Cause::new(Reason::Guard, guard.span),
-                |lowering, refused| {
-                    for condition in &conditions(rule)[checked.conditions..] {
-                        lowering.branch(condition, false, refused);
-                    }
-                },
-            );
+        let Some(guard) = &rule.guard else {
+            return;
+        };
+        let cause = Cause::new(Reason::Guard, guard.span);
+        // A program that traces refusals has tested no part early.
+        if self.trace == Trace::Refusals {
+            return self.refuse_by_parts(guard, Joint::And, cause);
         }
+        self.refuse_when(cause, |lowering, refused| {
+            for condition in &conditions(rule)[checked.conditions..] {
+                lowering.branch(condition, false, refused);
+            }
+        });
     }
 
     /// A piece that is off the grid has no choice to make, so only one of its choices stands.

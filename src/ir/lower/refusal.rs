@@ -6,7 +6,7 @@ use crate::diagnostic::Span;
 use crate::ir::builder::Builder;
 use crate::ir::program::{Comparison, Instruction, Label, Register};
 use crate::reference::Reason;
-use crate::rules::Block;
+use crate::rules::{Block, Expr, Joint};
 
 /// The end of the move, the `try` or the subroutine that a blocked statement cancels.
 #[derive(Clone, Copy)]
@@ -99,6 +99,19 @@ impl<'a> Lowering<'a> {
         }
         self.builder.jump(self.blocked());
         self.builder.bind(allowed);
+    }
+
+    /// Blocks the statement if a part of `condition` refuses it. A trace names that part.
+    pub fn refuse_by_parts(&mut self, condition: &'a Expr, joint: Joint, cause: Cause) {
+        let parts = match self.trace {
+            Trace::Refusals => condition.parts(joint, cause.span),
+            _ => vec![(condition, cause.span)],
+        };
+        for (part, span) in parts {
+            self.refuse_when(Cause { span, ..cause }, |lowering, refused| {
+                lowering.branch(part, joint == Joint::Or, refused);
+            });
+        }
     }
 
     pub fn refuse_if_zero(&mut self, operand: Operand, cause: Cause) {

@@ -6,7 +6,7 @@ use super::refusal::Cause;
 use super::set::Part;
 use crate::ir::Function;
 use crate::reference::Reason;
-use crate::rules::{Block, Charge, DECIMAL_ONE, Effect, Expr, Set, SetOp, Statement};
+use crate::rules::{Block, Charge, DECIMAL_ONE, Effect, Expr, Joint, Set, SetOp, Statement};
 
 /// The fuel for one round of `while` or `settle`.
 const ROUND: i64 = 8;
@@ -53,9 +53,7 @@ impl<'a> Lowering<'a> {
             }
             Effect::Require(condition) => {
                 let cause = Cause::new(Reason::Require, span).at(self.refuge.here);
-                self.refuse_when(cause, |lowering, refused| {
-                    lowering.branch(condition, false, refused)
-                });
+                self.refuse_by_parts(condition, Joint::And, cause);
             }
             Effect::If(arms, otherwise) => {
                 let end = self.builder.label();

@@ -9,7 +9,7 @@ use crate::ir::Function;
 use crate::ir::builder::Builder;
 use crate::ir::program::{Array, Comparison, Exit, Instruction, Program, Register};
 use crate::reference::Reason;
-use crate::rules::{COST, Move, Rules};
+use crate::rules::{COST, Joint, Move, Rules};
 
 /// The most elements of a program's output, and of the events of one move.
 const MOST_OUTPUT: usize = 1 << 22;
@@ -246,12 +246,8 @@ impl<'a> Lowering<'a> {
     pub fn require_not_forbidden(&mut self) {
         for condition in &self.rules.never {
             self.builder.span = condition.span;
-            self.refuse_when(
-                Cause::new(Reason::Never, condition.span),
-                |lowering, refused| {
-                    lowering.branch(condition, true, refused);
-                },
-            );
+            let cause = Cause::new(Reason::Never, condition.span);
+            self.refuse_by_parts(condition, Joint::Or, cause);
         }
     }
 
