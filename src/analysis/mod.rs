@@ -1,10 +1,12 @@
 //! A designer's questions about a level: how many best solutions it has, where a player gets stuck,
-//! which mechanics it needs, whether given moves win, and why it cannot be solved.
+//! which mechanics it needs, whether given moves win, why it cannot be solved, and what would change that.
 
 mod aftermath;
+mod attainment;
 mod best;
 mod claim;
 mod count;
+mod diagnosis;
 mod explore;
 mod fold;
 mod grade;
@@ -13,14 +15,17 @@ mod idle;
 mod likeness;
 mod notation;
 mod obstacle;
+mod remedy;
 mod sketch;
 mod structure;
 mod survey;
+mod sweep;
 mod unique;
 
 pub(crate) use best::Best;
 pub(crate) use claim::{Ruling, examine};
 pub(crate) use count::Count;
+pub(crate) use diagnosis::Diagnosis;
 pub(crate) use explore::{Explored, Mechanic, follow};
 pub(crate) use fold::Folding;
 pub(crate) use grade::Grade;
@@ -29,5 +34,6 @@ pub(crate) use idle::never_applied;
 pub(crate) use likeness::Likeness;
 pub(crate) use notation::{Ending, Reading, legal_moves, refusal_weight};
 pub(crate) use obstacle::{Obstacles, Obstruction};
+pub(crate) use remedy::{Hindrance, Prospect, Remedy};
 pub(crate) use sketch::{FLOOR, Figure, Form, Mark, Sketch, Style, View, is_light};
 pub(crate) use survey::{Need, Survey};

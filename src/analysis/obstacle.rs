@@ -1,20 +1,19 @@
 //! Why a level cannot be solved: what of the goal is never met, where the pieces get to, and what stops them.
 
 use super::Explored;
+use super::attainment::{Part, Probes};
+use super::diagnosis::Limits;
+use super::sweep::{End, Sweep};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::Trace;
-use crate::reference::{Instance, Machine, Reason, Refusal};
-use crate::rules::{Expr, Fold, NONE, Op, Value};
-use crate::search::{Progress, Stop, Watch};
-use crate::solve::Session;
-use crate::state::{Packed, with_width};
-use crate::successors::{Event, Processor, Turn};
+use crate::graph::Program;
+use crate::reference::{Instance, Reason};
+use crate::rules::{NONE, Value};
+use crate::search::Stop;
+use crate::state::Layout;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
+use std::ops::ControlFlow;
 use std::sync::Arc;
-
-/// A solver may prove in a moment what has far too many states to look through.
-const MOST_STATES: usize = 250_000;
 
 pub(crate) struct Obstacles {
     /// The states that were looked at.
@@ -27,16 +26,6 @@ pub(crate) struct Obstacles {
     pub reach: Vec<FxHashSet<Value>>,
     /// The most telling first.
     pub blocks: Vec<Obstruction>,
-    /// The cells that some legal move takes a piece onto, if only in passing.
-    entered: FxHashSet<Value>,
-}
-
-/// One of the conditions that `and` joins in the goal.
-pub(crate) struct Part {
-    pub span: Span,
-    pub is_ever_met: bool,
-    /// For an `all`: the most members that pass at once, and how many there are then.
-    pub nearest: Option<(usize, usize)>,
 }
 
 /// A rule that refuses moves.
@@ -51,89 +40,44 @@ pub(crate) struct Obstruction {
 }
 
 impl Obstacles {
-    pub fn new(session: &Session, instance: &Arc<Instance>) -> Result<Self, Diagnostic> {
-        let (explored, rules) = (
-            Explored::new(session, instance, MOST_STATES)?,
-            &instance.rules,
-        );
-        let part = |part: &Expr| Part {
-            span: part.span,
-            is_ever_met: false,
-            nearest: None,
+    /// Looks at up to `most_states` of an unsolvable level, and gives that sweep too.
+    pub(super) fn new(
+        instance: &Arc<Instance>,
+        most_states: usize,
+        limits: &mut Limits,
+    ) -> Result<(Self, Sweep), Diagnostic> {
+        let program = Program::general(instance)?;
+        let probes = Probes::new(instance)?;
+        let mut attainment = probes.attainment(&instance.rules);
+        let mut reach = Reach::new(instance, program.layout());
+        let sweep = Sweep::new(&program, most_states, limits, &mut |words| {
+            attainment.visit(words);
+            reach.visit(words);
+            ControlFlow::Continue(())
+        });
+        let stop = match sweep.end {
+            End::Exhausted | End::Broken => None,
+            End::Stopped(stop) => Some(stop),
+            // Only the graph has the way to the error, which its report needs.
+            End::Faulted => {
+                let stop = Explored::new(limits.session, instance, usize::MAX)?.stop;
+                Some(stop.ok_or_else(|| instance.internal_error("an error was met only once"))?)
+            }
         };
         let mut found = Self {
-            states: 0,
-            stop: explored.stop,
-            parts: rules.goal.iter().map(part).collect(),
-            reach: vec![FxHashSet::default(); rules.kinds.len()],
+            states: sweep.states,
+            stop,
+            parts: attainment.parts,
+            reach: reach.cells,
             blocks: Vec::new(),
-            entered: FxHashSet::default(),
         };
-        let (mut machine, mut refusals) = (Machine::new(instance), FxHashMap::default());
-        let mut processor = explored.vm.processor();
-        let mut monitor = session.monitor(&instance.level.name);
-        for node in explored.graph.node_indices().take(explored.expanded.max(1)) {
-            found.visit(&mut machine, &explored.state(node));
-            let words = explored.words_of(node);
-            with_width!(words.len(), W => found.try_moves::<W>(&mut processor, words, &mut refusals));
-            if let Err(stop) = monitor.check(&Progress::default())
-                && found.states < explored.expanded
-            {
-                found.stop = Some(stop);
-                break;
-            }
-        }
-        found.rank(refusals);
-        Ok(found)
+        found.rank(&sweep);
+        Ok((found, sweep))
     }
 
-    fn visit(&mut self, machine: &mut Machine, state: &[Value]) {
-        let instance = machine.instance;
-        self.states += 1;
-        machine.load(state);
-        for (part, condition) in self
-            .parts
-            .iter_mut()
-            .zip(&instance.rules.goal)
-            .filter(|(part, _)| !part.is_ever_met)
-        {
-            // A part may have no value unless those before it hold, and is then not met.
-            part.is_ever_met = machine.evaluate(condition).is_ok_and(|value| value != 0);
-            part.nearest = part.nearest.max(passing(machine, condition));
-        }
-        for (index, piece) in instance
-            .pieces
-            .iter()
-            .enumerate()
-            .filter(|&(index, _)| state[index] != NONE)
-        {
-            self.reach[piece.kind].extend(instance.footprint(index, state[index]));
-        }
-    }
-
-    /// Notes where the moves from a state take pieces, and why the others are refused.
-    fn try_moves<const W: usize>(
-        &mut self,
-        processor: &mut Processor,
-        words: &[u64],
-        refusals: &mut FxHashMap<Refusal, usize>,
-    ) {
-        let note = |turn: Result<Turn<W>, Refusal>| match turn {
-            Ok(turn) => self
-                .entered
-                .extend(turn.events().filter_map(|event| match event {
-                    Event::Entered(cell) => Some(cell),
-                    Event::Hook { .. } => None,
-                })),
-            Err(refusal) => *refusals.entry(refusal).or_default() += 1,
-        };
-        // The rules are in error in no state that has been expanded.
-        let _ = processor.each_turn(&Packed::from_words(words), Trace::Refusals, note);
-    }
-
-    fn rank(&mut self, refusals: FxHashMap<Refusal, usize>) {
+    fn rank(&mut self, sweep: &Sweep) {
         let mut rules: FxHashMap<(Reason, Span), (usize, Vec<Value>)> = FxHashMap::default();
-        for (refusal, count) in refusals {
+        for (refusal, count) in &sweep.refusals {
             let (times, cells) = rules.entry((refusal.reason, refusal.span)).or_default();
             *times += count;
             cells.extend(Some(refusal.cell).filter(|&cell| cell != NONE));
@@ -141,7 +85,7 @@ impl Obstacles {
         let is_unreached = |cell: &Value| {
             self.reach
                 .iter()
-                .chain([&self.entered])
+                .chain([&sweep.entered])
                 .all(|cells| !cells.contains(cell))
         };
         for ((reason, span), (times, mut cells)) in rules {
@@ -184,27 +128,38 @@ impl Obstacles {
     }
 }
 
-/// For an `all` over one set: how many of its members pass in the loaded state, and how many there are.
-fn passing(machine: &mut Machine, condition: &Expr) -> Option<(usize, usize)> {
-    let Op::Fold(Fold::All, binders, body) = &condition.op else {
-        return None;
-    };
-    let [(local, set)] = &binders.bound[..] else {
-        return None;
-    };
-    let (mut passed, mut count) = (0, 0);
-    for member in machine.members(set).ok()? {
-        machine.bind(*local, member);
-        if binders
-            .filter
-            .as_ref()
-            .map_or(Ok(1), |filter| machine.evaluate(filter))
-            .ok()?
-            != 0
-        {
-            count += 1;
-            passed += usize::from(machine.evaluate(body).ok()? != 0);
+/// Gathers the cells that each kind of piece covers, from packed states.
+struct Reach<'a> {
+    instance: &'a Instance,
+    layout: &'a Layout,
+    /// Each piece's code in the last state. Most pieces have not moved from one state to the next.
+    latest: Vec<Option<u64>>,
+    cells: Vec<FxHashSet<Value>>,
+}
+
+impl<'a> Reach<'a> {
+    /// The layout must have a field for each slot.
+    fn new(instance: &'a Instance, layout: &'a Layout) -> Self {
+        Self {
+            instance,
+            layout,
+            latest: vec![None; instance.pieces.len()],
+            cells: vec![FxHashSet::default(); instance.rules.kinds.len()],
         }
     }
-    Some((passed, count))
+
+    fn visit(&mut self, words: &[u64]) {
+        for (piece, latest) in self.latest.iter_mut().enumerate() {
+            let variable = &self.layout.variables[piece];
+            let code = variable.field.read(words);
+            if latest.replace(code) == Some(code) {
+                continue;
+            }
+            let cell = variable.domain.value(code);
+            if cell != NONE {
+                let kind = self.instance.pieces[piece].kind;
+                self.cells[kind].extend(self.instance.footprint(piece, cell));
+            }
+        }
+    }
 }

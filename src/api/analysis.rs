@@ -1,7 +1,7 @@
 //! What the whole state graph of a level shows.
 
 use super::{Error, Level};
-use crate::analysis::{Count, Explored, Folding, Likeness, Obstacles, Survey};
+use crate::analysis::{Count, Diagnosis, Explored, Folding, Likeness, Survey};
 use crate::diagnostic::{Code, Diagnostic, Style};
 use crate::reference::Instance;
 use crate::render::{Diagram, Row, Why, WhyRecord, survey_record, survey_text, table};
@@ -23,6 +23,23 @@ pub struct Analysis {
 pub struct Explanation {
     text: String,
     record: WhyRecord,
+    remedy: Option<Remedy>,
+}
+
+/// Some rules and walls without which an unsolvable level can be solved.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Remedy {
+    /// What to do about each of them, in words.
+    pub changes: Vec<String>,
+    /// Whether every smaller set is proved not to help.
+    pub is_smallest: bool,
+    /// The moves of a solution that the level then has.
+    pub moves: Vec<String>,
+    /// The first objective of that solution.
+    pub value: Number,
+    /// Whether that solution is proved best.
+    pub is_best: bool,
 }
 
 impl Level {
@@ -84,17 +101,38 @@ impl Level {
         if outcome.verdict != Verdict::Unsolvable {
             return Ok(None);
         }
-        let obstacles = Obstacles::new(&session, instance).map_err(|error| self.error(error))?;
-        let why = Why {
-            instance,
-            obstacles: &obstacles,
-            invariant: outcome.invariant.as_ref(),
-            sources: self.sources(),
-        };
+        let diagnosis =
+            Diagnosis::new(&session, instance, &outcome).map_err(|error| self.error(error))?;
+        let why = Why::new(instance, &outcome, &diagnosis, self.sources());
+        let remedy = diagnosis.prospect.remedy.as_ref().map(|remedy| Remedy {
+            changes: why.changes(),
+            is_smallest: diagnosis.prospect.is_smallest(),
+            moves: remedy.solution.labels.clone(),
+            value: remedy.solution.value(&instance.rules),
+            is_best: remedy.is_best,
+        });
         Ok(Some(Explanation {
             text: why.text(Style::Plain),
             record: why.record(),
+            remedy,
         }))
+    }
+}
+
+impl Explanation {
+    /// What would change the verdict, if the search for that found anything.
+    ///
+    /// ```
+    /// let shut_in = daedal::Puzzle::shipped("pacman").unwrap().levels().remove(2)?;
+    /// let why = shut_in.why(&daedal::Options::default())?.unwrap();
+    /// let remedy = why.remedy().unwrap();
+    /// assert_eq!(remedy.changes, ["drop `require powered`"]);
+    /// assert_eq!(remedy.moves, ["E", "E", "E"]);
+    /// assert!(remedy.is_smallest && remedy.is_best);
+    /// # Ok::<(), daedal::Error>(())
+    /// ```
+    pub fn remedy(&self) -> Option<&Remedy> {
+        self.remedy.as_ref()
     }
 }
 

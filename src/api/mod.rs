@@ -16,7 +16,7 @@ mod puzzle;
 mod value;
 
 pub use crate::level::Cell;
-pub use analysis::{Analysis, Explanation};
+pub use analysis::{Analysis, Explanation, Remedy};
 pub use answer::Answer;
 pub use authoring::{LevelText, Swatch};
 pub use design::Design;

@@ -7,7 +7,7 @@ use super::load::Loaded;
 use super::resume::{self, Fingerprints};
 use super::{Abort, Run};
 use crate::allowance::{self, Limit};
-use crate::analysis::{Best, Count, Explored, Obstacles};
+use crate::analysis::{Best, Count, Diagnosis, Explored};
 use crate::diagnostic::{Diagnostic, Sources, Style, plural, printable};
 use crate::output::{self, AnswerRecord, solution_text, stop_text};
 use crate::reference::{Instance, Replay};
@@ -45,7 +45,7 @@ pub(super) struct Solve {
     /// Find a solution that is proved to cost at most this many times the least, such as 1.2
     #[arg(long, value_name = "FACTOR", value_parser = factor, conflicts_with_all = ["all", "algorithm"])]
     within: Option<f64>,
-    /// Say why a level is unsolvable
+    /// Say why a level is unsolvable, and what would change that
     #[arg(long)]
     why: bool,
     /// Say how each level was searched
@@ -63,7 +63,7 @@ struct Findings {
     outcome: Outcome,
     /// How many best solutions there are and the first few, or the limit that got in the way.
     all: Option<Result<(Count, Vec<Replay>), Stop>>,
-    obstacles: Option<Obstacles>,
+    diagnosis: Option<Diagnosis>,
 }
 
 /// An `answer` record, and what the flags add to it.
@@ -191,13 +191,13 @@ impl Solve {
             _ => Some(outcome.stop.map_or(Ok((Count::ZERO, Vec::new())), Err)),
         };
         let is_puzzling = self.why && outcome.verdict == Verdict::Unsolvable;
-        let obstacles = is_puzzling
-            .then(|| Obstacles::new(session, instance))
+        let diagnosis = is_puzzling
+            .then(|| Diagnosis::new(session, instance, &outcome))
             .transpose()?;
         Ok(Findings {
             outcome,
             all,
-            obstacles,
+            diagnosis,
         })
     }
 
@@ -247,15 +247,8 @@ impl Solve {
                 }
             }
         }
-        let why = findings.obstacles.as_ref().map(|obstacles| {
-            Why {
-                instance,
-                obstacles,
-                invariant: outcome.invariant.as_ref(),
-                sources,
-            }
-            .text(style)
-        });
+        let diagnosis = findings.diagnosis.as_ref();
+        let why = diagnosis.map(|own| Why::new(instance, outcome, own, sources).text(style));
         Ok(printable(&text) + &why.unwrap_or_default())
     }
 
@@ -284,12 +277,8 @@ impl Solve {
                     .collect(),
             );
         }
-        let why = findings.obstacles.as_ref().map(|obstacles| Why {
-            instance,
-            obstacles,
-            invariant: findings.outcome.invariant.as_ref(),
-            sources,
-        });
+        let diagnosis = findings.diagnosis.as_ref();
+        let why = diagnosis.map(|own| Why::new(instance, &findings.outcome, own, sources));
         Ok(json_line(&FindingsRecord {
             answer: AnswerRecord::new(instance, &findings.outcome),
             all,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Domain {
     /// The first value and how many there are.
     Range(Value, u64),

@@ -9,7 +9,7 @@ use std::{ops::Range, sync::Arc};
 /// A value for each slot: first the cell of each piece, then each element of each variable.
 pub(crate) type State = Vec<Value>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Instance {
     pub rules: Arc<Rules>,
     pub level: Level,
@@ -38,7 +38,7 @@ pub(crate) struct Instance {
 }
 
 /// The slots of one variable. The last index runs fastest.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Array {
     pub slots: Range<usize>,
     pub axes: Vec<Domain>,
@@ -63,7 +63,7 @@ impl Array {
 pub(crate) type Group = Vec<Vec<usize>>;
 
 /// A move with its parameters chosen.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Action {
     /// Its index among the rules' moves.
     pub rule: usize,

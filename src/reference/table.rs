@@ -8,7 +8,7 @@ use crate::rules::*;
 use std::sync::Arc;
 
 /// The entries of one table, in order. The last index runs fastest.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct TableData {
     pub axes: Vec<Axis>,
     pub values: Vec<Value>,
@@ -17,7 +17,7 @@ pub(crate) struct TableData {
 }
 
 /// The values of one index, numbered from 0.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Axis {
     /// Every cell of a board with no gaps. It needs no hash table, however large it is.
     Cells(Arc<Board>),

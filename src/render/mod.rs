@@ -10,6 +10,7 @@ mod ground;
 mod invariant;
 mod page;
 mod playback;
+mod remedy;
 mod scene;
 mod still;
 mod storyboard;
@@ -19,6 +20,7 @@ mod swatch;
 mod table;
 mod trail;
 mod why;
+mod written;
 
 pub(crate) use geometry::cell_at;
 pub(crate) use graph::Diagram;

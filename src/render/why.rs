@@ -1,12 +1,15 @@
 //! The report of `solve --why`, as text and as JSON.
 
+use super::remedy::{RemedyRecord, RemedyReport};
 use super::storyboard::side_by_side;
+use super::written::WrittenGrid;
 use super::{indent, invariant};
-use crate::analysis::{Obstacles, Obstruction, Sketch};
-use crate::diagnostic::{Label, LabelRecord, Sources, Span, Style, excerpts, plural, printable};
+use crate::analysis::{Diagnosis, Obstacles, Obstruction, Prospect, Sketch};
+use crate::diagnostic::{Label, LabelRecord, Sources, Style, excerpts, plural, printable};
 use crate::output::Named;
 use crate::reference::{Instance, Reason};
 use crate::rules::{Kind, Type, Value, coordinates};
+use crate::solve::Outcome;
 use crate::solve::methods::parity::Invariant;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -14,15 +17,15 @@ use serde::Serialize;
 /// The rules that are pointed at, and the cells that are named for each.
 const MOST_RULES: usize = 4;
 const MOST_CELLS: usize = 3;
-/// How many lines that are not rows may lie between the beginning of a level and its grid.
-const MOST_HEADER_LINES: usize = 8;
 
 pub(crate) struct Why<'a> {
-    pub instance: &'a Instance,
-    pub obstacles: &'a Obstacles,
+    instance: &'a Instance,
+    obstacles: &'a Obstacles,
+    prospect: &'a Prospect,
     /// What proved that there is no solution, if no search did.
-    pub invariant: Option<&'a Invariant>,
-    pub sources: &'a Sources,
+    invariant: Option<&'a Invariant>,
+    sources: &'a Sources,
+    grid: Option<WrittenGrid<'a>>,
 }
 
 /// The `why` of an `answer` record.
@@ -35,6 +38,7 @@ pub(crate) struct WhyRecord {
     blocks: Vec<BlockRecord>,
     #[serde(skip_serializing_if = "Option::is_none")]
     invariant: Option<Vec<String>>,
+    remedy: RemedyRecord,
 }
 
 #[derive(Serialize)]
@@ -45,7 +49,23 @@ struct BlockRecord {
     labels: Vec<LabelRecord>,
 }
 
-impl Why<'_> {
+impl<'a> Why<'a> {
+    pub fn new(
+        instance: &'a Instance,
+        outcome: &'a Outcome,
+        diagnosis: &'a Diagnosis,
+        sources: &'a Sources,
+    ) -> Self {
+        Self {
+            instance,
+            obstacles: &diagnosis.obstacles,
+            prospect: &diagnosis.prospect,
+            invariant: outcome.invariant.as_ref(),
+            sources,
+            grid: WrittenGrid::find(instance, sources),
+        }
+    }
+
     /// It is safe to print, and ends with a line end.
     pub fn text(&self, style: Style) -> String {
         let Obstacles {
@@ -90,7 +110,22 @@ impl Why<'_> {
                 excerpts(&blocks, false, self.sources, style)
             );
         }
+        text += &self.remedy().text(style);
         indent(&text, "  ")
+    }
+
+    /// What to do about each member of the remedy, in words.
+    pub fn changes(&self) -> Vec<String> {
+        self.remedy().changes()
+    }
+
+    fn remedy(&self) -> RemedyReport<'_> {
+        RemedyReport {
+            instance: self.instance,
+            prospect: self.prospect,
+            sources: self.sources,
+            grid: self.grid.as_ref(),
+        }
     }
 
     pub fn record(&self) -> WhyRecord {
@@ -124,6 +159,7 @@ impl Why<'_> {
             invariant: self
                 .invariant
                 .map(|own| invariant::terms(self.instance, own, usize::MAX)),
+            remedy: self.remedy().record(),
             complete: obstacles.stop.is_none(),
             states: obstacles.states,
             never_met: unmet
@@ -215,7 +251,7 @@ impl Why<'_> {
             };
             let cells = sealed.iter().filter_map(|cell| {
                 Some(Label {
-                    span: self.written(*cell)?,
+                    span: self.grid.as_ref()?.cell(*cell)?,
                     text: format!("nothing ever gets onto this {}", name(cell)),
                 })
             });
@@ -227,51 +263,5 @@ impl Why<'_> {
             .collect()
         });
         blocks.collect()
-    }
-
-    /// Where a cell is written, if the board stands row for row just after the level's beginning.
-    fn written(&self, cell: Value) -> Option<Span> {
-        let (instance, board, begins) = (
-            self.instance,
-            self.instance.board(),
-            self.instance.level.span,
-        );
-        let (source, [width, height, depth]) = (self.sources.get(begins.file), board.size);
-        let lines = (source.line_of(begins.start())..source.line_starts().len())
-            .filter(|&line| !source.line(line).trim().is_empty());
-        let lines: Vec<usize> = lines.take(height * depth + MOST_HEADER_LINES).collect();
-        let spells = |line: usize, row: usize, margin: usize| {
-            let mut characters = source.line(line).chars().skip(margin);
-            (0..width).all(|x| {
-                let tile = instance
-                    .rules
-                    .spelling(characters.next().unwrap_or(' ') as Value)
-                    .map(|spelling| spelling.tile);
-                board
-                    .square(board.cell(row * width + x))
-                    .is_none_or(|square| tile == Some(square.tile))
-            })
-        };
-        let (rows, margin) = lines.windows(height * depth).find_map(|rows| {
-            let indent = source
-                .line(rows[0])
-                .chars()
-                .take_while(|character| character.is_whitespace())
-                .count();
-            let fits = |&margin: &usize| {
-                rows.iter()
-                    .enumerate()
-                    .all(|(row, &line)| spells(line, row, margin))
-            };
-            Some((rows, (0..=indent).find(fits)?))
-        })?;
-        let index = board.index(cell)?;
-        let line = rows[index / width];
-        let (offset, character) = source
-            .line(line)
-            .char_indices()
-            .nth(margin + index % width)?;
-        let start = source.line_starts()[line] + offset;
-        Some(Span::new(begins.file, start, start + character.len_utf8()))
     }
 }

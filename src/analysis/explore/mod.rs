@@ -218,7 +218,7 @@ impl<'a> Explored<'a> {
         state
     }
 
-    pub(super) fn words_of(&self, node: NodeIndex) -> &[u64] {
+    fn words_of(&self, node: NodeIndex) -> &[u64] {
         let words = self.vm.layout.words();
         &self.words[node.index() * words..][..words]
     }
