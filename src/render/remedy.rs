@@ -117,10 +117,13 @@ impl RemedyReport<'_> {
         };
         if prospect.largest > prospect.ruled_out {
             let sets = plural(prospect.tried, "set");
-            text += &format!("; tried {sets} of up to {}", prospect.largest);
+            text += &match prospect.largest {
+                1 => format!("; tried {sets} of size 1"),
+                largest => format!("; tried {sets} of sizes 1 to {largest}"),
+            };
         }
         if prospect.undecided > 0 {
-            text += &format!(", {} of them too hard to decide", prospect.undecided);
+            text += &format!(", and could not decide {}", prospect.undecided);
         }
         if prospect.stop.is_some() {
             text += &format!("; {}", stop_text(prospect.stop));

@@ -1,5 +1,6 @@
 //! The rules and walls that can be taken out of a level, and the level without some of them.
 
+use super::LARGEST_SET;
 use crate::analysis::sweep::Sweep;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::level::{Board, Square, Wall};
@@ -83,17 +84,20 @@ impl<'a> Catalogue<'a> {
         let sides = loosened.rules.sides();
         let is_new_ground =
             |cell| board.square(cell).is_some_and(|square| !square.solid) && !is_reached(cell);
-        let borders_new_ground = |hindrance: Hindrance| match hindrance {
-            Hindrance::Rule(_) => true,
-            Hindrance::Wall(cell) => {
-                (sides.iter()).any(|&side| is_new_ground(board.displace(cell, side)))
-            }
+        // A wall is promising if a piece could go straight through it to somewhere new.
+        let leads_on = |cell, depth: usize| {
+            let beyond = |&side: &Value| board.displace(cell, side * depth as Value);
+            sides.iter().map(beyond).any(is_new_ground)
+        };
+        let thickness = |hindrance: &Hindrance| match *hindrance {
+            Hindrance::Rule(_) => Some(0),
+            Hindrance::Wall(cell) => (1..=LARGEST_SET).find(|&depth| leads_on(cell, depth)),
             Hindrance::Partition { cell, side } => {
-                is_new_ground(cell) || is_new_ground(board.displace(cell, side))
+                (is_new_ground(cell) || is_new_ground(board.displace(cell, side))).then_some(1)
             }
         };
         let mut found = Vec::from_iter(found);
-        found.sort_by_cached_key(|&hindrance| !borders_new_ground(hindrance));
+        found.sort_by_cached_key(|hindrance| thickness(hindrance).unwrap_or(usize::MAX));
         found
     }
 
