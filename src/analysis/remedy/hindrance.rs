@@ -29,7 +29,7 @@ impl Hindrance {
 
 /// The hindrances of one level.
 pub(super) struct Catalogue<'a> {
-    instance: &'a Instance,
+    pub instance: &'a Instance,
     rules: BTreeSet<Span>,
     /// The tile that takes the place of a wall. Without one, no cell can be opened.
     pub floor: Option<usize>,

@@ -17,6 +17,7 @@ use std::sync::Arc;
 /// in less time than the solver takes to prepare.
 const SWEPT: usize = 1 << 14;
 /// What it costs, in states, to set a level up and lower it, and how many cells cost one more.
+/// So does each value in a `table`, since those are worked out again.
 const SET_UP: u64 = 1 << 11;
 const CELLS_PER_STATE: u64 = 8;
 /// What it costs, in states, for the solver to prepare.
@@ -56,7 +57,9 @@ pub(super) struct Trials<'a, 'l> {
 
 /// The least that a trial costs, if the level has so many states.
 pub(super) fn least_cost(instance: &Instance, states: usize) -> u64 {
-    SET_UP + instance.board().volume() as u64 / CELLS_PER_STATE + states.min(SWEPT) as u64
+    let cells = instance.board().volume() as u64 / CELLS_PER_STATE;
+    let entries: usize = instance.tables.iter().map(|own| own.values.len()).sum();
+    SET_UP + cells + (entries + states.min(SWEPT)) as u64
 }
 
 impl Trials<'_, '_> {
@@ -72,7 +75,7 @@ impl Trials<'_, '_> {
         let program = match program {
             Ok(program) => program,
             Err(error) => {
-                self.spent += SET_UP;
+                self.spent += least_cost(self.catalogue.instance, 0);
                 return setback(error, Lead::default());
             }
         };
