@@ -8,7 +8,7 @@ use crate::reference::{Domain, Instance};
 use crate::rules::{NONE, Value, coordinates, point};
 use crate::state::{Layout, Source};
 use rustc_hash::FxHashMap;
-use std::cell::OnceCell;
+use std::cell::RefCell;
 use std::sync::Arc;
 
 pub(super) struct Assembler<'a> {
@@ -20,7 +20,7 @@ pub(super) struct Assembler<'a> {
     cells: FxHashMap<(usize, Value), usize>,
     sensors: Vec<Value>,
     /// For a kind that is no bitset, and a cell: the literals that keep all its pieces off that.
-    vacancies: FxHashMap<(usize, Value), OnceCell<Vec<Literal>>>,
+    vacancies: RefCell<FxHashMap<(usize, Value), Vec<Literal>>>,
 }
 
 impl<'a> Assembler<'a> {
@@ -45,11 +45,7 @@ impl<'a> Assembler<'a> {
             slots,
             cells,
             sensors,
-            vacancies: (reached
-                .covered()
-                .filter(|&(kind, _)| !reached.bitsets[kind]))
-            .map(|key| (key, OnceCell::new()))
-            .collect(),
+            vacancies: RefCell::default(),
         }
     }
 
@@ -265,15 +261,14 @@ impl<'a> Assembler<'a> {
         })
     }
 
-    fn vacancy(&self, kind: usize, cell: Value) -> &[Literal] {
-        let covers = || self.reached.covers(kind, cell).iter();
-        let literals = || {
-            covers()
+    fn push_vacancy(&self, kind: usize, cell: Value, literals: &mut Vec<Literal>) {
+        let mut vacancies = self.vacancies.borrow_mut();
+        literals.extend_from_slice(vacancies.entry((kind, cell)).or_insert_with(|| {
+            let covers = self.reached.covers(kind, cell).iter();
+            covers
                 .filter_map(|&(piece, at)| self.literal(piece, at, false))
                 .collect()
-        };
-        let known = self.vacancies.get(&(kind, cell));
-        known.map_or(&[], |known| known.get_or_init(literals))
+        }));
     }
 
     /// Whether the facts look only at cells that the task has sensors for.
@@ -309,7 +304,7 @@ impl<'a> Assembler<'a> {
                 }
                 // A piece whose cell was learned later was checked against this then, so for it
                 // these literals hold too.
-                Fact::Vacant(kind, cell) => literals.extend_from_slice(self.vacancy(kind, cell)),
+                Fact::Vacant(kind, cell) => self.push_vacancy(kind, cell, literals),
                 Fact::Entry(offset, entry) => {
                     let sensor = self.sensors.iter().position(|&sensor| sensor == offset);
                     literals.extend(sensor.map(|sensor| {

@@ -66,11 +66,6 @@ impl Reached {
         self.covers.get(&(kind, cell)).map_or(&[], Vec::as_slice)
     }
 
-    /// Each kind and cell that has any [`covers`](Self::covers).
-    pub fn covered(&self) -> impl Iterator<Item = (usize, Value)> {
-        self.covers.keys().copied()
-    }
-
     /// Adds a new value, and tells `covered` of each kind, cell and piece that it adds to `covers`.
     pub fn add(
         &mut self,

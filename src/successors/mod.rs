@@ -1,6 +1,5 @@
 //! The ways to find the successors of a packed state.
 
-mod adjacency;
 mod generator;
 mod goal_places;
 mod local;
@@ -11,7 +10,6 @@ mod state_test;
 mod tables;
 mod vm;
 
-use adjacency::AdjacencyList;
 pub(crate) use generator::Generator;
 use generator::{LANES, fill_table};
 use goal_places::goal_places;

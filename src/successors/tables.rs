@@ -1,6 +1,6 @@
 //! A task's operators as masks on packed states.
 
-use super::{AdjacencyList, Generator, MovePruning};
+use super::{Generator, MovePruning};
 use crate::ground::{Literal, Task};
 use crate::search::{Cost, Fault, Nodes};
 use crate::state::{Field, Layout, Packed, Sorter, with_width};
@@ -16,7 +16,6 @@ pub(crate) struct Tables {
     faulty: Vec<bool>,
     sorter: Sorter,
     pruning: Option<MovePruning>,
-    adjacency: Option<AdjacencyList>,
 }
 
 /// Writes equalities into a mask and a value, word by word.
@@ -58,7 +57,6 @@ impl Tables {
             generator,
             records,
             pruning: MovePruning::new(task, &positions),
-            adjacency: AdjacencyList::new(task),
             positions,
             faulty: if task.may_fault {
                 operators
@@ -81,10 +79,7 @@ impl Tables {
         mut visit: impl FnMut(Packed<W>, Cost, u32),
     ) -> Result<(), Fault> {
         let members = &self.generator.members;
-        if let Some(adjacency) = &self.adjacency {
-            adjacency.each_move(state, visit);
-            return Ok(());
-        } else if self.generator.is_ordered && self.faulty.is_empty() && self.sorter.is_empty() {
+        if self.generator.is_ordered && self.faulty.is_empty() && self.sorter.is_empty() {
             self.generator.each(state, |position| {
                 let (next, cost) = self.patch(position, state);
                 visit(next, cost, members[position]);
