@@ -95,7 +95,8 @@ self.needs.lists_pieces = true;
         {
             let mut known = self.names_where(|_| true);
             known.push("else".into());
-            return self.unknown_among("name", name, last.span, &known, "");
+            let help = "the last arm of a `match` may be `else: …`";
+            return self.unknown_among("name", name, last.span, &known, help);
         }
         let patterns = arms.iter().map_while(|(pattern, _)| pattern.as_ref());
         let patterns: Vec<_> = patterns.map(|pattern| self.pattern(pattern, of?)).collect();

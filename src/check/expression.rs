@@ -339,7 +339,8 @@ impl Checker<'_> {
             // Of names that are equally near, the one that can be indexed is meant.
             let arrays = self.names_where(|sort| matches!(sort, Sort::Var | Sort::Table));
             if nearest(name, arrays.iter().map(String::as_str)).is_some() && !is_built_in(name) {
-                return self.unknown_among("name", name, subject.span, &arrays, "");
+                let help = "an array is declared with `var` or `table`, and a list with `param` or in `input`";
+                return self.unknown_among("name", name, subject.span, &arrays, help);
             }
         }
         let list = self.term(subject)?;

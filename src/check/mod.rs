@@ -119,7 +119,7 @@ fn check_assembly(
     diagnostics.retain(|diagnostic| diagnostic.is_error() || sound && own(diagnostic));
     diagnostics.sort_by_key(Diagnostic::span);
     diagnostics.dedup();
-    let mut diagnostics = repeats::merge_unknown_names(diagnostics, &index, sources);
+    let mut diagnostics = repeats::merge_uses(diagnostics, &index, sources);
     diagnostics.truncate(limits::ERRORS);
     CheckedPuzzle {
         rules: sound.then_some(rules),

@@ -50,23 +50,34 @@ impl Checker<'_> {
     }
 }
 
-/// Merges the reports on each use of one unknown name. `reports` are in source order.
-pub(super) fn merge_unknown_names(
+/// What the reports of one mistake have in common, if this one is on a name that may be wrong wherever it is used.
+fn cause<'a>(report: &Diagnostic, sources: &'a Sources) -> Option<(&'a str, Option<String>)> {
+    let label = report.labels.first()?;
+    let text = sources.text(label.span);
+    if label.text == NOT_DECLARED {
+        return Some((text, None));
+    }
+    let is_name = text.starts_with(char::is_alphabetic)
+        && text
+            .chars()
+            .all(|part| part.is_alphanumeric() || part == '_');
+    let is_misused =
+        report.code == Code::WrongType && report.labels.len() == 1 && report.fix.is_none();
+    (is_name && is_misused).then(|| (text, Some(format!("{} {:?}", report.message, report.help))))
+}
+
+/// Merges the reports on each use of one unknown name, and on each like misuse of a known one.
+/// `reports` are in source order.
+pub(super) fn merge_uses(
     reports: Vec<Diagnostic>,
     index: &Index,
     sources: &Sources,
 ) -> Vec<Diagnostic> {
     let mut groups: Vec<Vec<Diagnostic>> = Vec::new();
-    let mut group_of: FxHashMap<&str, usize> = FxHashMap::default();
+    let mut group_of: FxHashMap<_, usize> = FxHashMap::default();
     for report in reports {
-        let label = report
-            .labels
-            .first()
-            .filter(|label| label.text == NOT_DECLARED);
-        let group = label.map_or(groups.len(), |label| {
-            *group_of
-                .entry(sources.text(label.span))
-                .or_insert(groups.len())
+        let group = cause(&report, sources).map_or(groups.len(), |cause| {
+            *group_of.entry(cause).or_insert(groups.len())
         });
         groups.resize_with(groups.len().max(group + 1), Vec::new);
         groups[group].push(report);

@@ -159,7 +159,7 @@ fn mutate(text: &[u8], other: &str, random: &mut Rng) -> Vec<u8> {
 fn inspect(report: &Diagnostic, sources: &Sources) {
     let drawn = report.render(sources, Style::Plain);
     assert!(
-        report.code != Code::Internal && report.help.is_some(),
+        report.code != Code::Internal && report.help.as_ref().is_some_and(|help| !help.is_empty()),
         "{drawn}"
     );
     assert!(

@@ -285,6 +285,9 @@ fn unexpected(broken: &Broken, at: usize, failure: &Failure) -> Diagnostic {
                 phrase[0].text.chars().take(40).collect::<String>()
             )
         }
+        _ if is_format && found.is_some_and(|token| token.text.starts_with('"')) => {
+            "`read` lists a line's values and the text between them, as in `read a: int, \"->\", b: int`".into()
+        }
         _ if is_format => "an input format is made of `read`, `grid`, `put`, `level` and loops".into(),
         _ if in_block => "a statement is an assignment such as `lit = true`, a call of an action such as `pay(1)`, \
                           or begins with a word such as `step`, `require` or `if`"

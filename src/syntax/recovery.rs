@@ -197,9 +197,12 @@ impl<'a> Broken<'a> {
         } else if salvage.remainder.is_none() {
             skipped = self.tokens[..salvage.length].iter().collect();
         }
-        salvage
-            .doubtful
-            .extend(skipped.iter().map(|token| token.text.to_owned()));
+        // A name may be meant inside a text too, as in a pattern `"{x} {y}"`.
+        let names = skipped.iter().flat_map(|token| {
+            let inside = token.text.split(['{', '}']).skip(1).step_by(2);
+            inside.chain([token.text])
+        });
+        salvage.doubtful.extend(names.map(str::to_owned));
         salvage
     }
 

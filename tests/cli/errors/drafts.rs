@@ -32,6 +32,7 @@ fn names_that_mean_a_built_in() {
         ("when solved print \"{num_moves}\"", "`moves`"),
         ("tile ice '~' on enter { step it d }", "`heading`"),
         ("never n > 3", "declare it"),
+        ("var n: 0..3\nnever a[n] > 3", "an array is declared"),
         (
             "var size[crate]: 1..3\nnever crate.size > 9",
             "hides the built-in",
@@ -54,6 +55,14 @@ fn one_mistake_gives_one_report() {
         ("param xs = [[1, 2], [3, 4], [5, 6]]", "in a table"),
         ("param xs = [\"a\", \"b\", \"c\"]", "single symbols"),
         ("input { read n; level grid n by n }", "`read n: int`"),
+        (
+            "input { repeat 2 { read a: int }; level grid }\nnever a[0] > a[1]",
+            "`add x to xs`",
+        ),
+        (
+            "input {\n  line \"{a} -> {b}\"\n  level grid\n}\nnever a > b",
+            "`read` lists",
+        ),
     ]);
 }
 
