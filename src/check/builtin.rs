@@ -43,6 +43,10 @@ pub(crate) const BUILT_INS: &[(&str, &str)] = &[
         "route",
         "`route(p)`: the steps of one piece along the solution",
     ),
+    (
+        "trail",
+        "`trail(p)`: the cells that one piece comes to along the solution",
+    ),
     ("offset", "`offset(x, y)`: a direction of any length"),
     (
         "open",
@@ -232,7 +236,7 @@ impl Checker<'_> {
             "free" => (Phase::State, &[Type::Cell]),
             "distance" => (Phase::Level, &[Type::Cell; 2]),
 
-            "route" => (Phase::Answer, &[Type::Piece(None)]),
+            "route" | "trail" => (Phase::Answer, &[Type::Piece(None)]),
             "steps" | "reach" if !self.is_declared(word) => {
                 let help = "write `(steps from a to b)`, or `(reach c from a)`";
                 let message = format!("`{word}` is not a function");
@@ -279,20 +283,14 @@ impl Checker<'_> {
                 self.is_clear(arguments.remove(0), Unary::Free)?.op,
                 Type::Bool,
             ),
-            "neighbours" => {
-                return Ok(Term::Set(
-                    Set {
-                        op: SetOp::Neighbours(arguments.remove(0)),
-                        span,
-                    },
-                    Type::Cell,
-                ));
-            }
             _ => {
-                return Ok(Term::Text(Text::List(
-                    Items::Route(arguments.remove(0)),
-                    " ",
-                )));
+                let argument = arguments.remove(0);
+                let (op, of) = match word {
+                    "route" => (SetOp::Route(argument), Type::Direction),
+                    "trail" => (SetOp::Trail(argument), Type::Cell),
+                    _ => (SetOp::Neighbours(argument), Type::Cell),
+                };
+                return Ok(Term::Set(Set { op, span }, of));
             }
         };
         Ok(Term::Value(op.at(span), of))

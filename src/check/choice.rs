@@ -1,7 +1,7 @@
 //! Lists, `if` and `match`: expressions whose parts must agree on one type.
 
 use super::build::Build;
-use super::coerce::common;
+use super::coerce::{common, printed};
 use super::scope::{Meaning, Phase};
 use super::{Checked, Checker, Reported, every};
 use crate::diagnostic::{Code, Span, nearest};
@@ -213,6 +213,21 @@ self.needs.lists_pieces = true;
             })
         }
 
+        // If one result is a text, all are printed.
+        let is_text = results
+            .iter()
+            .any(|(term, _)| matches!(term, Term::Text(_)));
+        let worded = |(term, span)| {
+            (
+                if is_text {
+                    Term::Text(printed(term))
+                } else {
+                    term
+                },
+                span,
+            )
+        };
+        let results: Vec<_> = results.into_iter().map(worded).collect();
         let (mut values, mut sets, mut texts, mut types) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let (sort, wanted) = (

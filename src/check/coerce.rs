@@ -49,6 +49,15 @@ pub(super) fn convert(expr: Expr, from: Type, to: Type) -> Option<Expr> {
     }
 }
 
+/// `term` as it would be printed.
+pub(super) fn printed(term: Term) -> Text {
+    match term {
+        Term::Text(text) => text,
+        Term::Value(expr, of) => Text::Value(expr, of),
+        Term::Set(set, of) => Text::List(Items::Members(set, of), " "),
+    }
+}
+
 /// `set` as a set of `to`. Only a written list has members that can be converted.
 fn convert_set(set: Set, from: Type, to: Type) -> Option<Set> {
     let op = match set.op {
@@ -142,6 +151,14 @@ impl Checker<'_> {
             }
             (Some(Type::Bool), Type::Int) => "write `if condition then 1 else 0`",
             (Some(Type::Symbol), Type::Int) => "`.number` gives the number that a symbol spells",
+            (Some(Type::Enum(id)), Type::Int) => {
+                let first = &self.rules.enums[id].members[0];
+                &format!("`x - {first}` is the number of `x`, from 0")
+            }
+            (Some(Type::Int), Type::Enum(id)) => {
+                let first = &self.rules.enums[id].members[0];
+                &format!("write a member by its name; `{first} + n` is member number `n`, from 0")
+            }
             (Some(Type::Decimal), Type::Int) => {
                 "only costs and values that are compared may be decimals"
             }
@@ -229,7 +246,7 @@ impl Checker<'_> {
                         count - 1
                     ),
                     Term::Text(Text::List(Items::Path, _)) => {
-                        "`path` can only be printed; `{path | lines}` puts each move on a line, and `as` labels a move"
+                        "`path` can only be printed; `as` words each move, and `{path | lines}` puts each on a line; `route(p)` and `trail(p)` are a piece's steps and cells, as lists"
                     }
                     Term::Value(_, Type::Int) => {
                         "write a range, such as `0..9`, which includes both ends; `0..n - 1` has `n` members"
@@ -301,11 +318,7 @@ impl Checker<'_> {
 
     /// Anything, as it would be printed.
     pub(super) fn text(&mut self, written: &tree::Expr) -> Checked<Text> {
-        Ok(match self.term(written)? {
-            Term::Text(text) => text,
-            Term::Value(expr, of) => Text::Value(expr, of),
-            Term::Set(set, of) => Text::List(Items::Members(set, of), " "),
-        })
+        self.term(written).map(printed)
     }
 
     pub(super) fn mismatch<T>(&mut self, found: &Term, span: Span, wanted: &str) -> Checked<T> {

@@ -32,15 +32,19 @@ impl Checker<'_> {
             )?))),
             ExprKind::List(items) => self.list(items, span),
             ExprKind::Map(binders, member) => {
-                let (binders, member) = (self.binders(binders, true), self.single(member));
-                let ((binders, _), (member, of)) = (binders?, member?);
-                Ok(Term::Set(
-                    Set {
-                        op: SetOp::Map(Box::new(binders), member),
-                        span,
-                    },
-                    of,
-                ))
+                let (binders, term) = (self.binders(binders, true), self.term(member));
+                let binders = Box::new(binders?.0);
+                match term? {
+                    Term::Value(member, of) => {
+                        let op = SetOp::Map(binders, member);
+                        Ok(Term::Set(Set { op, span }, of))
+                    }
+                    Term::Text(text) => Ok(Term::Text(Text::List(
+                        Items::Each(binders, Box::new(text)),
+                        " ",
+                    ))),
+                    set => self.mismatch(&set, member.span, "one value"),
+                }
             }
             ExprKind::Word(word) => match word_symbol(word).filter(|_| self.reads_words) {
                 Some(symbol) => constant(symbol, Type::Symbol),

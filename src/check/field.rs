@@ -233,7 +233,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn field(&mut self, field: &tree::Field) -> Checked<Field> {
+    pub(super) fn field(&mut self, field: &tree::Field, is_followed: bool) -> Checked<Field> {
         let (name, many, count, written, span) = match field {
             tree::Field::Literal(text) => {
                 return Ok(Field {
@@ -253,7 +253,7 @@ impl<'a> Checker<'a> {
         };
         let quantity = match count {
             Some(count) => Quantity::Exactly(self.value(count, Type::Int)?),
-            None if many => Quantity::RestOfLine,
+            None if many => Quantity::RestOfLine { is_followed },
             None => Quantity::One,
         };
         let given = name

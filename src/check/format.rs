@@ -95,7 +95,11 @@ impl Checker<'_> {
             }
             InputKind::Read { optional, fields } => Reading::Fields {
                 optional: *optional,
-                fields: every(fields.iter().map(|field| self.field(field)))?,
+                fields: every(
+                    (1..)
+                        .zip(fields)
+                        .map(|(count, field)| self.field(field, count < fields.len())),
+                )?,
             },
             InputKind::Repeat {
                 count,

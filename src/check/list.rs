@@ -174,8 +174,12 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Term> {
         let build = Build(span);
-        if let Term::Value(_, of) = subject {
+        if let Term::Value(value, of) = &subject {
+            let of = *of;
             let help = match of {
+                _ if matches!(value.op, Op::Nth(..)) => {
+                    "lists do not nest, and `add` puts in a list's members one by one; with rows of `n`, write `xs[row * n + i]`"
+                }
                 Type::Symbol => {
                     "a symbol or a word is one value; to keep its letters, read it as `many symbol`"
                 }

@@ -122,6 +122,9 @@ impl Checker<'_> {
             (T::Direction, _) | (_, T::Direction) => {
                 "a direction is equal to another or not; `d.x` and `d.y` are its parts, as numbers"
             }
+            (T::Decimal, _) | (_, T::Decimal) if operator == O::Divide => {
+                "decimals stay exact, so only whole numbers divide; count in a unit that every divisor goes into, as in `cost 60 * km / speed`, and scale back in output: `{cost * 1000000 / 60 * 0.000001 | places 3}`"
+            }
             (T::Decimal, _) | (_, T::Decimal) => {
                 "decimals stay exact, so they can only be added, compared and multiplied by whole numbers"
             }

@@ -50,20 +50,16 @@ impl Checker<'_> {
     }
 }
 
-/// What the reports of one mistake have in common, if this one is on a name that may be wrong wherever it is used.
+/// What the reports of one mistake have in common, if this one is on words that may be wrong wherever they stand.
 fn cause<'a>(report: &Diagnostic, sources: &'a Sources) -> Option<(&'a str, Option<String>)> {
     let label = report.labels.first()?;
     let text = sources.text(label.span);
     if label.text == NOT_DECLARED {
         return Some((text, None));
     }
-    let is_name = text.starts_with(char::is_alphabetic)
-        && text
-            .chars()
-            .all(|part| part.is_alphanumeric() || part == '_');
     let is_misused =
         report.code == Code::WrongType && report.labels.len() == 1 && report.fix.is_none();
-    (is_name && is_misused).then(|| (text, Some(format!("{} {:?}", report.message, report.help))))
+    is_misused.then(|| (text, Some(format!("{} {:?}", report.message, report.help))))
 }
 
 /// Merges the reports on each use of one unknown name, and on each like misuse of a known one.

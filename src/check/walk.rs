@@ -195,6 +195,8 @@ impl<'r> Walk<'r> {
             | SetOp::Neighbours(value)
             | SetOp::Covered(value)
             | SetOp::Parts(value)
+            | SetOp::Route(value)
+            | SetOp::Trail(value)
             | SetOp::States(Some(value)) => self.exprs([value]),
             SetOp::Join(parts) => self.sets(parts),
             SetOp::Map(binders, value) => {

@@ -17,16 +17,8 @@ impl<'a> Reader<'a> {
                     .collect::<Read<Vec<_>>>()?
                     .into(),
             ),
-            Quantity::RestOfLine => {
-                let mut values = vec![self.item(field)?];
-                while self
-                    .cursor
-                    .line()
-                    .is_some_and(|rest| !matches!(rest.text, "" | ","))
-                {
-                    values.push(self.item(field)?);
-                }
-                Datum::Many(values.into())
+            Quantity::RestOfLine { is_followed } => {
+                Datum::Many(self.many(field, *is_followed)?.into())
             }
         };
         if matches!(field.quantity, Quantity::Exactly(_)) {
@@ -36,6 +28,37 @@ impl<'a> Reader<'a> {
             self.keep(id, datum, self.last_value);
         }
         Ok(())
+    }
+
+    fn many(&mut self, field: &Field, is_followed: bool) -> Read<Vec<Value>> {
+        let of_numbers = matches!(field.kind, FieldKind::Value(Type::Int | Type::Decimal, _));
+        let mut values = vec![self.item(field)?];
+        while let Some(rest) = self
+            .cursor
+            .line()
+            .filter(|rest| !matches!(rest.text, "" | ","))
+        {
+            let (before, next) = (self.cursor.position, rest.trimmed().text);
+            // A bad number among numbers, or a bad symbol inside a word, is a mistake and no end.
+            let may_end = match of_numbers {
+                true => !next
+                    .trim_start_matches([',', ' ', '-', '+'])
+                    .starts_with(char::is_numeric),
+                false => {
+                    rest.indent() > 0
+                        || next.starts_with(|first: char| first.is_ascii_punctuation())
+                }
+            };
+            match self.item(field) {
+                Ok(value) => values.push(value),
+                Err(_) if is_followed && may_end => {
+                    self.cursor.position = before;
+                    break;
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(values)
     }
 
     /// Passes `literal` if it comes next. Any run of blanks in it stands for any other.
@@ -110,11 +133,13 @@ impl<'a> Reader<'a> {
         // `1-3` is not 1 and then -3.
         let touches = self.value_end == Some(self.cursor.position)
             && self.cursor.line().is_some_and(|rest| rest.indent() == 0);
-        let is_cut = touches && word.text.starts_with(['-', '+']) && self.follows_digit();
+        let is_number = matches!(field.kind, FieldKind::Value(Type::Int | Type::Decimal, _));
+        let is_cut =
+            is_number && touches && word.text.starts_with(['-', '+']) && self.follows_digit();
         let Some(value) = value.filter(|_| !is_cut) else {
             return Err(self.unexpected(word, field));
         };
-        if matches!(field.kind, FieldKind::Value(Type::Int | Type::Decimal, _)) {
+        if is_number {
             self.check_grouping(word, field)?;
         }
         if let FieldKind::Value(of, Some(allowed)) = &field.kind

@@ -3,7 +3,7 @@
 use super::{Event, Instance, Machine, Refusal, State};
 use crate::allowance;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::rules::{Number, Rules, Value};
+use crate::rules::{NONE, Number, Rules, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Replay {
@@ -113,6 +113,31 @@ impl Replay {
         &self.events[turn.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[turn]]
     }
 
+    /// The steps of the piece that ends as `piece`, with a wait for each move that it sits out on the grid.
+    pub fn route(&self, piece: usize) -> Vec<Value> {
+        let who = self.identities[piece];
+        let (mut headings, mut is_present) = (Vec::new(), self.start[who] != NONE);
+        for turn in 0..self.actions.len() {
+            let (before, was_present) = (headings.len(), is_present);
+            for (to, heading) in motions(self.events(turn), who) {
+                headings.extend(heading);
+                is_present = to != NONE;
+            }
+            if was_present && headings.len() == before {
+                headings.push(0);
+            }
+        }
+        headings
+    }
+
+    /// The cell where the piece that ends as `piece` starts, and each that it steps or is placed on.
+    pub fn trail(&self, piece: usize) -> Vec<Value> {
+        let who = self.identities[piece];
+        let later = motions(&self.events, who).map(|(to, _)| to);
+        let cells = std::iter::once(self.start[who]).chain(later);
+        cells.filter(|&cell| cell != NONE).collect()
+    }
+
     pub fn total(&self, rules: &Rules, counter: usize) -> Number {
         Number::new(self.totals[counter], rules.counters[counter].is_decimal)
     }
@@ -157,6 +182,16 @@ impl Replay {
             .trim_end(),
         )
     }
+}
+
+/// Where each of `events` takes the piece `who`, and by what step if it is one.
+fn motions(events: &[Event], who: usize) -> impl Iterator<Item = (Value, Option<Value>)> {
+    events.iter().filter_map(move |event| match *event {
+        Event::Moved {
+            piece, to, heading, ..
+        } if piece == who => Some((to, heading)),
+        _ => None,
+    })
 }
 
 impl Instance {

@@ -98,6 +98,15 @@ impl Machine<'_> {
             SetOp::Entry(lookup) => self.push_entry(lookup, set.span)?,
             SetOp::Local(list) => self.stack.extend_from_slice(&self.lists[*list]),
             SetOp::States(cost) => self.list_states(cost.as_ref(), set.span)?,
+            SetOp::Route(piece) | SetOp::Trail(piece) => {
+                let piece = self.eval(piece)?;
+                let piece = self.present(piece, "`none` has no route", set.span)? as usize;
+                let members = self.solution.map(|solution| match set.op {
+                    SetOp::Route(_) => solution.route(piece),
+                    _ => solution.trail(piece),
+                });
+                self.stack.extend(members.unwrap_or_default());
+            }
             SetOp::Reach(search) => self.reach(search, set.span)?,
             SetOp::Select(_) | SetOp::Call(_) | SetOp::After(..) => {
                 let set = self.chosen(set)?;

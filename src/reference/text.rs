@@ -1,6 +1,6 @@
 //! Labels of moves, and what a puzzle's output prints.
 
-use super::{Event, Flow, Instance, Machine, Replay};
+use super::{Flow, Instance, Machine, Replay};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits;
 use crate::rules::*;
@@ -129,7 +129,7 @@ impl Machine<'_> {
             Text::Places(expr, is_decimal, places) => {
                 *out += &Number::new(self.eval(expr)?, *is_decimal).with_places(*places)
             }
-            Text::List(items, separator) => *out += &self.items(items)?.join(separator),
+            Text::List(items, separator) => *out += &self.items(items, span)?.join(separator),
             Text::Upper(inner) | Text::Lower(inner) => {
                 let mut plain = String::new();
                 self.write(inner, &mut plain, span)?;
@@ -152,7 +152,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn items(&mut self, items: &Items) -> Flow<Vec<String>> {
+    fn items(&mut self, items: &Items, span: Span) -> Flow<Vec<String>> {
         let instance = self.instance;
         Ok(match (items, self.solution) {
             (Items::Members(set, of), _) => {
@@ -163,38 +163,18 @@ impl Machine<'_> {
                     .collect()
             }
             (Items::Path, Some(solution)) => solution.labels.clone(),
-            (Items::Route(piece), Some(solution)) => {
-                let piece = self.eval(piece)?;
-                let piece = self.present(piece, "`none` has no route", self.rules.span)? as usize;
-                route(solution, piece)
-                    .into_iter()
-                    .map(|heading| instance.show(heading, Type::Direction, &[]))
+            (Items::Path, None) => Vec::new(),
+            (Items::Each(binders, text), _) => {
+                let (mut all, mut ends) = (String::new(), vec![0]);
+                self.each(&binders.bound, binders.filter.as_ref(), &mut |machine| {
+                    machine.write(text, &mut all, span)?;
+                    ends.push(all.len());
+                    Ok(true)
+                })?;
+                ends.windows(2)
+                    .map(|end| all[end[0]..end[1]].to_owned())
                     .collect()
             }
-            (_, None) => Vec::new(),
         })
     }
-}
-
-/// The steps of the piece that ends as `piece`, with a wait for each move that it sits out on the grid.
-fn route(solution: &Replay, piece: usize) -> Vec<Value> {
-    let who = solution.identities[piece];
-    let (mut headings, mut is_present) = (Vec::new(), solution.start[who] != NONE);
-    for turn in 0..solution.actions.len() {
-        let (before, was_present) = (headings.len(), is_present);
-        for event in solution.events(turn) {
-            if let &Event::Moved {
-                piece, to, heading, ..
-            } = event
-                && piece == who
-            {
-                headings.extend(heading);
-                is_present = to != NONE;
-            }
-        }
-        if was_present && headings.len() == before {
-            headings.push(0);
-        }
-    }
-    headings
 }

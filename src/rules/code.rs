@@ -195,6 +195,10 @@ pub(crate) enum SetOp {
     Reach(Box<Search>),
     /// In output, numbers for the states within a cost or, with none, on some best solution.
     States(Option<Expr>),
+    /// In output, the steps of one piece along the solution.
+    Route(Expr),
+    /// In output, the cells that one piece comes to along the solution, from its first.
+    Trail(Expr),
     /// Runs statements that change only locals, and then gives the set.
     After(Block, Box<Set>),
     Select(Box<Select<Set>>),
@@ -222,8 +226,8 @@ pub(crate) enum Items {
     Members(Set, Type),
     /// The labels of a solution's moves.
     Path,
-    /// The steps of one piece along a solution.
-    Route(Expr),
+    /// A text for each choice of the binders.
+    Each(Box<Binders>, Box<Text>),
 }
 
 /// An expression of any of the three sorts.

@@ -125,7 +125,10 @@ pub(crate) enum FieldKind {
 pub(crate) enum Quantity {
     One,
     Exactly(Expr),
-    RestOfLine,
+    /// The values up to the end of the line or, if another field follows, up to a word that is none.
+    RestOfLine {
+        is_followed: bool,
+    },
 }
 
 impl Format {

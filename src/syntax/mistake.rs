@@ -64,6 +64,15 @@ pub(super) fn unclosed_quote(token: &Token) -> Option<Diagnostic> {
     )
 }
 
+/// The keyword that `report` says was declared as a name.
+pub(super) fn keyword_as_name<'t>(report: &Diagnostic, file: &'t str) -> Option<&'t str> {
+    let label = report.labels.first()?;
+    let word = file.get(label.span.range())?;
+    (label.text == EXPECTED_NAME && RESERVED.contains(&word)).then_some(word)
+}
+
+const EXPECTED_NAME: &str = "expected a name";
+
 fn reserved(token: &Token, failure: &Failure) -> Option<Diagnostic> {
     (RESERVED.contains(&token.text) && failure.expects("_") && !failure.expects("true")).then(
         || {
@@ -71,7 +80,7 @@ fn reserved(token: &Token, failure: &Failure) -> Option<Diagnostic> {
                 Code::Syntax,
                 format!("`{}` is a keyword, and cannot be a name here", token.text),
             )
-            .label(token.span, "expected a name")
+            .label(token.span, EXPECTED_NAME)
             .help("choose another word, or put the name before it if that is missing")
         },
     )

@@ -71,8 +71,13 @@ pub(crate) fn parse(file: FileId, text: &str, errors: &mut Vec<Diagnostic>) -> t
                 let text = rejoined.as_deref().unwrap_or(text);
                 let mut failure = recovery::examine(&text[start..]).err().unwrap_or_default();
                 failure.offset += start;
-                let salvage =
+                let earlier = errors.len();
+                let mut salvage =
                     Broken::new(text, rest, failure.offset, &patience).report(failure, errors);
+                if repeats_a_keyword(&errors[before..earlier], &errors[earlier], text) {
+                    errors.truncate(earlier);
+                    salvage.give_up(rest);
+                }
                 // With a whole file left out, no name can be trusted to be unknown.
                 let meant = errors
                     .last()
@@ -117,6 +122,15 @@ pub(crate) fn parse(file: FileId, text: &str, errors: &mut Vec<Diagnostic>) -> t
         *first = mistake::not_a_puzzle(first.span().unwrap_or(tokens[0].span));
     }
     tree
+}
+
+/// Whether `report` is on a use of a keyword that an earlier one has refused as a name.
+fn repeats_a_keyword(earlier: &[Diagnostic], report: &Diagnostic, text: &str) -> bool {
+    let culprit = report.span().and_then(|span| text.get(span.range()));
+    let mut refused = earlier
+        .iter()
+        .filter_map(|error| mistake::keyword_as_name(error, text));
+    refused.any(|word| Some(word) == culprit)
 }
 
 /// Parses a text that is one expression and in no file, such as the value of a `--set`.

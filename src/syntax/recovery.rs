@@ -111,6 +111,17 @@ pub(super) struct Salvage {
     pub doubtful: Vec<String>,
 }
 
+impl Salvage {
+    /// Keeps nothing of the declaration that `tokens` begin with.
+    pub fn give_up(&mut self, tokens: &[Token]) {
+        self.remainder = None;
+        let words = tokens[..self.length]
+            .iter()
+            .map(|token| token.text.to_owned());
+        self.doubtful.extend(words);
+    }
+}
+
 impl<'a> Broken<'a> {
     /// The declaration that begins `rest`, and fails at `offset`.
     pub fn new(

@@ -104,8 +104,10 @@ impl<'a> Lowering<'a> {
                     .collect()
             }
             SetOp::Roster(kind) => vec![self.all_of(*kind)],
-            // This belongs to output, which the reference prints.
-            SetOp::States(_) => vec![Part::always(self.defer())],
+            // These belong to output, which the reference prints.
+            SetOp::States(_) | SetOp::Route(_) | SetOp::Trail(_) => {
+                vec![Part::always(self.defer())]
+            }
             SetOp::Select(select) => {
                 let subject = self.value(&select.subject);
                 if let Some(arm) = self.fixed_arm(subject, select) {

@@ -101,6 +101,38 @@ fn a_route_shows_the_moves_that_a_piece_sits_out() {
 }
 
 #[test]
+fn a_route_and_a_trail_are_lists_and_each_member_can_be_worded() {
+    let shows = |shown: &str, expected| {
+        let rules = format!(
+            "move hop {{ step p east; place p at p + east }}; goal p on exit; when solved print \"{shown}\""
+        );
+        prints(&[MAZE, &rules], "@...X", expected);
+    };
+    shows("{trail(p)}", "(0,0) (1,0) (2,0) (3,0) (4,0)");
+    shows("{route(p).size} {count d in route(p): d == east}", "2 2");
+    shows(
+        "{[\"<{c.x + 1}>\" for c in trail(p) where c.x < 3] | commas}",
+        "<1>, <2>, <3>",
+    );
+    shows("{if moves > 2 then \"far\" else route(p)}", "E E");
+}
+
+#[test]
+fn a_list_may_end_before_the_next_field() {
+    let rules = |fields: &str| {
+        format!("input {{ read {fields}; level }}; when solved print \"{{xs}}/{{k}}\"")
+    };
+    let signs = &rules("xs: many ['+', '-', '0'], k: int");
+    prints(&[ECHO, signs], "+0-0+ 3", "+ 0 - 0 +/3");
+    prints(&[ECHO, signs], "+-\n3", "+ -/3");
+    fails(&[ECHO, signs], "+-3", "E043");
+    let numbers = &rules("xs: many 0..9, \"->\", k: int");
+    prints(&[ECHO, numbers], "1, 2 -> 3", "1 2/3");
+    fails(&[ECHO, numbers], "1-2 -> 3", "E043");
+    fails(&[ECHO, &rules("xs: many 0..9, k: int")], "1 2 10", "E043");
+}
+
+#[test]
 fn names_that_are_computed() {
     let shows = |input: &str, shown: &str, text, expected| {
         prints(

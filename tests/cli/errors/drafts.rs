@@ -56,6 +56,14 @@ fn one_mistake_gives_one_report() {
         ("param xs = [\"a\", \"b\", \"c\"]", "single symbols"),
         ("input { read n; level grid n by n }", "`read n: int`"),
         (
+            "var on[0..3]: bool\nmove m(i: 1..3) when on[i - 1] and all j in 0..1: not on[j] {\n  on[i] = not on[i]\n}\nnever on[0]",
+            "choose another word",
+        ),
+        (
+            "input { repeat 2 { read row: 3 of symbol; add row to rows }; level grid }\nnever rows[0][1] == rows[0][2]",
+            "`xs[row * n + i]`",
+        ),
+        (
             "input { repeat 2 { read a: int }; level grid }\nnever a[0] > a[1]",
             "`add x to xs`",
         ),
@@ -96,6 +104,12 @@ fn operands_that_do_not_fit() {
             "enum hue { red, blue }\nvar h: hue\nnever h == 0",
             "`== red`",
         ),
+        (
+            "enum hue { red, blue }\nvar h: hue\nnever [3, 4][h] == 3",
+            "`x - red`",
+        ),
+        ("enum hue { red, blue }\nvar h: hue = 1", "`red + n`"),
+        ("move m cost 1.0 / 3 {}", "every divisor"),
         ("var n: 0..3\nnever n == none", "only a cell or a piece"),
         ("flag lit\nnever lit == 1", "by itself"),
         ("never p + east == '#'", "`c.symbol`"),
