@@ -132,7 +132,9 @@ impl Checker<'_> {
                     ExprKind::Member(_, name) if matches!(&*name.text, "symbol" | "number") => {
                         "to give a cell another tile, write `change c to floor`, and `becomes floor` on its tile; keep a number that changes in an array, as in `var n[c in cell]: 0..9 = c.number`"
                     }
-                    _ => "only a variable can change; move a piece with `step` or `place … at`",
+                    _ => {
+                        "only a variable can be assigned to; move a piece with `step` or `place … at`, and give a cell another tile with `change c to floor`"
+                    }
                 };
                 return self.error(
                     Code::NotAssignable,

@@ -485,6 +485,9 @@ impl Checker<'_> {
             Term::Text(Text::List(Items::Path, _)) => {
                 "`moves` is the number of moves in `path`".into()
             }
+            Term::Value(_, Type::Symbol) if name.text == "size" => {
+                "a symbol or a word is one value; to keep its letters, read it as `letters`".into()
+            }
             Term::Value(_, Type::Cell) if name.text == "cell" => {
                 "it is a cell already; leave this out".into()
             }

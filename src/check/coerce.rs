@@ -105,6 +105,7 @@ impl Checker<'_> {
                 _
             )
         );
+        let is_text = matches!(term, Term::Text(_));
         let is_literal = matches!(&term, Term::Value(expr, _) if matches!(expr.op, Op::Literal(_)));
         let is_fold = matches!(&term, Term::Value(expr, _) if matches!(expr.op, Op::Fold(..)));
         let is_hook = self.locals.iter().any(|local| local.name == "here");
@@ -165,6 +166,8 @@ impl Checker<'_> {
             (Some(Type::Cell), Type::Piece(_)) => {
                 "`crate at c` gives the piece on a cell; for its tile, write `change c to floor`, and `becomes floor` on the tile"
             }
+            (None, Type::Enum(_) | Type::Direction) if is_text => "write its name with no quotes",
+            (None, Type::Symbol) if is_text => "a symbol goes in single quotes, as in 'a'",
             (None, Type::Piece(_)) if is_tile => {
                 "tiles never move or go; declare it with `pieces`, or let it change with `becomes floor` and `change c to floor`"
             }
@@ -343,7 +346,7 @@ impl Checker<'_> {
             }
             Term::Set(..) => "pick one member, as in `s[0]` or `first x in s: …`, or go through them all, as in `any x in s: …`".into(),
             Term::Text(_) => {
-                "text can only be printed; compare single symbols such as 'a', declare names with `enum`, and keep words letter by letter, as in `table word[0..1, 0..2] = [['c', 'a', 't'], ['d', 'o', 'g']]`"
+                "text can only be printed, or named by a `def`; compare symbols in single quotes, such as 'a', declare names with `enum`, and keep words letter by letter, as in `table word[0..1, 0..2] = [['c', 'a', 't'], ['d', 'o', 'g']]`"
                     .into()
             }
         }

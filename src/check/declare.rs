@@ -202,7 +202,7 @@ impl<'a> Checker<'a> {
                 is_list,
             } => {
                 let of = self.field_type(kind)?;
-                Ok(self.add_given(name, of, is_list, None))
+                Ok(self.add_given(name, of, is_list || self.is_letters(kind), None))
             }
             Pending::Computed(computed) => {
                 let (of, is_list) = self.computed_type(computed)?;
@@ -442,12 +442,13 @@ impl<'a> Checker<'a> {
                     let members = checker.set_of(written, axes[0].1)?;
                     Ok(Op::Member(Box::new(Op::Local(axes[0].0).at(written.span)), Box::new(members)).at(written.span))
                 }
-                false if !axes.is_empty() && matches!(written.kind, tree::ExprKind::List(_)) => {
-                    let help =
-                        "name the index, and pick from the list with it: `var a[i in 0..2]: 0..9 = [4, 1, 7][i]`";
-                    checker.wrong_type("the value of one element", "a list", written.span, help)
-                }
-                false => checker.value(written, of),
+                false => match checker.term(written)? {
+                    Term::Set(..) if !axes.is_empty() => {
+                        let help = "name the index, and pick from the list with it: `var a[i in 0..2]: 0..9 = [4, 1, 7][i]`";
+                        checker.wrong_type("the value of one element", "a list", written.span, help)
+                    }
+                    term => checker.fit(term, written.span, of),
+                },
             })
         })?;
         self.fits_range(id, &initial)?;

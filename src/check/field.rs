@@ -172,8 +172,12 @@ impl<'a> Checker<'a> {
         }
     }
 
+    pub(super) fn is_letters(&self, kind: &tree::Expr) -> bool {
+        matches!(&kind.kind, ExprKind::Name(name) if name == "letters" && !self.is_declared(name))
+    }
+
     pub(super) fn field_type(&mut self, kind: &tree::Expr) -> Checked<Type> {
-        if let Some(FieldKind::Word) = self.skipped(kind) {
+        if self.is_letters(kind) || matches!(self.skipped(kind), Some(FieldKind::Word)) {
             return Ok(Type::Symbol);
         } else if self.skipped(kind).is_some() {
             let help = "leave out the name to skip it, or keep it as a list with `many word` or `many symbol`";
@@ -201,6 +205,7 @@ impl<'a> Checker<'a> {
                 "decimal",
                 "symbol",
                 "word",
+                "letters",
                 "line",
                 "direction",
                 "bool",
@@ -216,7 +221,7 @@ impl<'a> Checker<'a> {
                 name,
                 kind.span,
                 &known,
-                "write `read n: int`, with a type after each name; the types are `int`, `decimal`, `symbol`, `word`, `direction`, an enum and a range",
+                "write `read n: int`, with a type after each name; the types are `int`, `decimal`, `symbol`, `word`, `letters`, `direction`, an enum and a range",
             );
         }
         match self.type_of(kind)? {
@@ -251,7 +256,13 @@ impl<'a> Checker<'a> {
                 span,
             } => (name, *many, count, kind, *span),
         };
+        let is_letters = self.is_letters(written);
+        if is_letters && (many || count.is_some()) {
+            let help = "lists do not nest; read each in a loop, as in `repeat n { read w: letters; add w to all; add w.size to sizes }`";
+            return self.wrong_type("the type of one value", "a list", written.span, help);
+        }
         let quantity = match count {
+            None if is_letters => Quantity::RestOfWord,
             Some(count) => Quantity::Exactly(self.value(count, Type::Int)?),
             None if many => Quantity::RestOfLine { is_followed },
             None => Quantity::One,
@@ -277,7 +288,7 @@ impl<'a> Checker<'a> {
         }
         let of = self.field_type(written)?;
         let is_open = matches!(&written.kind, ExprKind::Name(name) if !self.is_declared(name) && matches!(&**name, "int" | "decimal" | "symbol"));
-        let allowed = if is_open || self.skipped(written).is_some() {
+        let allowed = if is_open || is_letters || self.skipped(written).is_some() {
             None
         } else {
             Some(self.set(written)?.0)

@@ -181,7 +181,7 @@ impl Checker<'_> {
                     "lists do not nest, and `add` puts in a list's members one by one; with rows of `n`, write `xs[row * n + i]`"
                 }
                 Type::Symbol => {
-                    "a symbol or a word is one value; to keep its letters, read it as `many symbol`"
+                    "a symbol or a word is one value; to keep its letters, read it as `letters`"
                 }
                 _ => {
                     "only a list or an array has elements; in `input`, `add x to xs` keeps each value that a loop reads"
@@ -202,8 +202,9 @@ impl Checker<'_> {
                     "write `cell(x, y)`",
                 );
             }
-            self.arguments("a list", "index value", &[Type::Int], indices, span)?;
-            return Err(Reported);
+            let message = format!("a list takes 1 index value, but has {}", indices.len());
+            let help = "a list is flat; with rows of `n`, write `xs[row * n + i]`";
+            return self.error(Code::WrongArguments, message, span, "used here", help);
         };
         match self.term(index)? {
             Term::Set(positions, Type::Int) => {

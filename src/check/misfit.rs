@@ -37,6 +37,19 @@ impl Checker<'_> {
         }
         let is_equality = matches!(operator, Operator::Equal | Operator::Unequal);
         match &terms {
+            (Ok(Term::Text(_)), _) | (_, Ok(Term::Text(_))) if operator == Operator::Add => {
+                let help = "put the values inside one text, as in \"Case {level}: {cost}\"; for a part from each member of a set, write \"{[\"<{x}>\" for x in s] | joined}\"";
+                let message = "texts cannot be added".into();
+                return self.error(Code::WrongType, message, span, "added here", help);
+            }
+            (Ok(Term::Value(_, Type::Enum(_) | Type::Direction)), Ok(Term::Text(_))) => {
+                return self.wrong_type(
+                    "one value",
+                    "text",
+                    right.span,
+                    "write its name with no quotes",
+                );
+            }
             // The other side is a set because of what the wrong one was meant to be.
             (Err(_), Ok(Term::Set(..))) | (Ok(Term::Set(..)), Err(_)) => return Err(Reported),
             (Ok(Term::Value(_, Type::Piece(_))), Ok(Term::Set(_, Type::Piece(Some(kind)))))
@@ -167,7 +180,7 @@ pub(super) fn missing_indices(name: &str, given: usize, wanted: usize) -> String
     let element = format!("{name}[{indices}]");
     match given {
         0 => format!(
-            "use one element at a time, `{element}`: go through them with `for`, `all`, `any` or `sum`, as in `all i in 0..2: a[i] == [4, 1, 7][i]`"
+            "use one element at a time, `{element}`: go through them with `for`, `all`, `any` or `sum`, as in `all i in 0..2: a[i] == [4, 1, 7][i]`; to print them, list them: `[{element} for i in 0..2]`"
         ),
         _ => format!(
             "put all the indices in one pair of brackets: `{element}`; a whole row is a list, as in `[{name}[i, j] for j in 0..2]`"

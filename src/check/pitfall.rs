@@ -17,6 +17,10 @@ impl Checker<'_> {
         warnings.extend(hooks_for_one_piece(rules, sees));
         warnings.extend(definitions_in_links(rules));
         warnings.extend(kept_removed_pieces(rules));
+        warnings.extend(Walk::of_play(rules).filter_map(|node| match node {
+            Node::Expr(expr) => never_met(rules, expr),
+            _ => None,
+        }));
         self.diagnostics.extend(warnings);
     }
 
@@ -39,6 +43,35 @@ impl Checker<'_> {
             let local = self.locals.iter().rfind(|local| local.name == name.text);
             self.purposeful.extend(local.and_then(|local| local.entry));
         }
+    }
+}
+
+/// A cell that is beyond every grid, or a test for a kind that the piece is not of.
+fn never_met(rules: &Rules, expr: &Expr) -> Option<Diagnostic> {
+    let warning = |message: &str| Diagnostic::new(Code::AlwaysFalse, message);
+    match &expr.op {
+        Op::Cell(parts) => {
+            let is_size =
+                |(axis, part): &(usize, &Expr)| matches!(part.op, Op::Extent(own) if own == *axis);
+            let (_, part) = parts.iter().enumerate().find(is_size)?;
+            let help = "cells count from 0, so the last is `cell(width - 1, height - 1)`";
+            let warning = warning("this cell is always `none`");
+            Some(warning.label(part.span, "one beyond the edge").help(help))
+        }
+        Op::Member(member, set) => match (&member.op, &set.op) {
+            (Op::Single(own), SetOp::Pieces(Some(kind))) if own != kind => {
+                let [piece, kind] = [own, kind].map(|kind| &rules.kinds[*kind].name);
+                let help = format!("`{kind} at {piece}` asks whether one shares its cell");
+                let warning = warning("this condition is always false");
+                Some(
+                    warning
+                        .label(expr.span, "`in` tests a piece's kind")
+                        .help(help),
+                )
+            }
+            _ => None,
+        },
+        _ => None,
     }
 }
 

@@ -41,7 +41,11 @@ const ADVICE: &[(&[&str], &str)] = &[
     ),
     (
         &["opposite", "reverse", "back"],
-        "`-d` is the direction opposite to `d`",
+        "`-d` is the direction opposite to `d`; to go through `0..n` backwards, use `n - i`",
+    ),
+    (
+        &["until"],
+        "what ends a loop in `input` is text, as in `repeat until \"-1\" { … }`",
     ),
     (
         &["range"],
@@ -144,7 +148,7 @@ const ADVICE: &[(&[&str], &str)] = &[
     ),
     (
         &["tile", "tile_at", "grid", "board"],
-        "test the tile of a cell with `c on wall`, or read its symbol as `c.symbol`",
+        "test the tile of a cell with `c on wall`, or read its symbol as `c.symbol`; `solve --show` draws the whole board",
     ),
     (&["contains"], "write `x in s`"),
     (&["even", "odd", "mod"], "`n % 2` is the remainder"),
@@ -236,11 +240,14 @@ const TYPE_COUNTERPARTS: &[(&[&str], &str)] = &[
     (&["number", "integer", "long", "nat"], "int"),
     (&["float", "double", "real"], "decimal"),
     (&["char", "character", "letter"], "symbol"),
-    (&["string", "str", "text"], "word"),
     (&["boolean"], "bool"),
 ];
 
 const TYPE_ADVICE: &[(&[&str], &str)] = &[
+    (
+        &["string", "str", "text", "chars", "digits"],
+        "`word` keeps a name as one value, and `letters` as a list of symbols, of which `.number` gives a digit's value",
+    ),
     (
         &["grid", "map", "board"],
         "a grid is read by a step of its own, with no `read`: `level grid`",

@@ -8,15 +8,38 @@ use crate::level::Datum;
 use crate::rules::*;
 
 impl<'a> Reader<'a> {
+    /// Reads the fields of one `read`.
+    pub(super) fn all_fields(&mut self, fields: &[Field]) -> Read<()> {
+        let mut greedy: Option<&Field> = None;
+        for field in fields {
+            self.field(field).map_err(|error| {
+                match greedy {
+                Some(list) => error.label(list.span, "this took the rest of its line").help(
+                    "`letters` stops at a blank, and `n of symbol` or `n of int` after `n` values",
+                ),
+                None => error,
+            }
+            })?;
+            let took_all = matches!(field.quantity, Quantity::RestOfLine { .. })
+                && self.cursor.line().is_none_or(|rest| rest.text.is_empty());
+            greedy = took_all.then_some(field);
+        }
+        Ok(())
+    }
+
     pub(super) fn field(&mut self, field: &Field) -> Read<()> {
         let datum = match &field.quantity {
             Quantity::One => Datum::One(self.item(field)?),
-            Quantity::Exactly(count) => Datum::Many(
-                (0..self.count(count)?)
-                    .map(|_| self.item(field))
-                    .collect::<Read<Vec<_>>>()?
-                    .into(),
-            ),
+            Quantity::Exactly(count) => Datum::Many(self.exactly(field, count)?.into()),
+            Quantity::RestOfWord => {
+                let mut values = vec![self.item(field)?];
+                let goes_on =
+                    |rest: Text| !rest.text.is_empty() && !rest.text.starts_with([' ', '\t', ',']);
+                while self.cursor.line().is_some_and(goes_on) {
+                    values.push(self.item(field)?);
+                }
+                Datum::Many(values.into())
+            }
             Quantity::RestOfLine { is_followed } => {
                 Datum::Many(self.many(field, *is_followed)?.into())
             }
@@ -28,6 +51,23 @@ impl<'a> Reader<'a> {
             self.keep(id, datum, self.last_value);
         }
         Ok(())
+    }
+
+    fn exactly(&mut self, field: &Field, count: &Expr) -> Read<Vec<Value>> {
+        let count = self.count(count)?;
+        let of_numbers = matches!(field.kind, FieldKind::Value(Type::Int, _));
+        let rest = (of_numbers && count > 1)
+            .then(|| self.cursor.content())
+            .flatten();
+        let first = rest.and_then(|rest| rest.words().next());
+        let values: Read<Vec<Value>> = (0..count).map(|_| self.item(field)).collect();
+        let is_run = |word: Text| {
+            word.text.len() as Value == count && word.text.bytes().all(|byte| byte.is_ascii_digit())
+        };
+        values.map_err(|error| match first.is_some_and(is_run) {
+            true => error.help("digits with no blanks between them are one number; read them as `letters`, and take each one's `.number`"),
+            false => error,
+        })
     }
 
     fn many(&mut self, field: &Field, is_followed: bool) -> Read<Vec<Value>> {
@@ -225,6 +265,22 @@ impl<'a> Reader<'a> {
             .whole_line()
             .is_some_and(|line| self.is_row(line.after(self.cursor.position.1)));
         let digits = found.text.trim_start_matches(['-', '+']);
+        // What stands before a number, as in `:30`, `(1` or the second half of `1-2`.
+        let sign = found
+            .run(|character| {
+                character.is_ascii_punctuation() && !matches!(character, '"' | '\\' | '.')
+            })
+            .text;
+        let is_signed = matches!(sign, "-" | "+")
+            && self
+                .cursor
+                .passed()
+                .ends_with(|last: char| !last.is_ascii_digit());
+        let sign = if is_signed || begins_line && matches!(sign, "-" | "+") {
+            ""
+        } else {
+            sign
+        };
         let help = match &field.kind {
             FieldKind::Literal(literal) if literal.to_lowercase() == found.text.to_lowercase() => {
                 "upper and lower case differ"
@@ -238,6 +294,21 @@ impl<'a> Reader<'a> {
                 "separate values with blanks or commas, not semicolons"
             }
             _ if found.text.starts_with(',') => "a value is missing before this comma",
+            FieldKind::Value(Type::Int | Type::Decimal, _) if !sign.is_empty() && !is_row => {
+                &format!(
+                    "if {} belongs to the format, name it between the fields, as in `read a: int, \"{sign}\", b: int`",
+                    quoted(sign)
+                )
+            }
+            FieldKind::Word if found.text.len() > LONGEST_WORD => {
+                "read a longer one as `letters`, or leave out the name to skip it"
+            }
+            FieldKind::Value(Type::Direction, _) if !is_row => {
+                "a direction is read by its name or its label, which `directions north as \"U\", east as \"R\", …` sets"
+            }
+            FieldKind::Value(Type::Bool, _) if !is_row => {
+                "`0` and `1` serve too; for other words, read a member of an enum, as in `enum reply { no, yes }`"
+            }
             FieldKind::Value(Type::Int, _) if digits.starts_with(char::is_numeric) && !is_row => {
                 "write it in the digits 0 to 9, with no point, exponent or unit"
             }

@@ -266,7 +266,7 @@ impl<'a> Reader<'a> {
             self.first_line.get_or_insert(self.cursor.position.0);
         }
         if !optional {
-            return fields.iter().try_for_each(|field| self.field(field));
+            return self.all_fields(fields);
         }
         let position = self.cursor.position;
         let constants = self.instance.level.constants.clone();
@@ -319,7 +319,7 @@ impl<'a> Reader<'a> {
         let (message, help) = match self.cursor.confined {
             true => (
                 "this line ends too soon",
-                "the puzzle's `input` block says what a line must hold",
+                "add what is missing; if a level takes several lines, the puzzle needs `repeat { … }` in place of `each line { … }`",
             ),
             false => (
                 "the input ends too soon",

@@ -46,7 +46,7 @@ impl Reader<'_> {
             return None;
         };
         let before = (self.cursor.position, self.last_value);
-        let result = fields.iter().try_for_each(|field| self.field(field));
+        let result = self.all_fields(fields);
         (self.cursor.position, self.last_value) = before;
         Some(result)
     }

@@ -204,7 +204,7 @@ impl<'a> Machine<'a> {
                 Code::NoValue,
                 complaint,
                 span,
-                "test for this case first, with `if`, `and` or `require`",
+                "test for this case first, with `when`, `if`, `and` or `require`; a cell beyond the edge is `none`, which `open(c)` rules out",
             ),
             _ => Ok(value),
         }

@@ -125,6 +125,8 @@ pub(crate) enum FieldKind {
 pub(crate) enum Quantity {
     One,
     Exactly(Expr),
+    /// The symbols up to a blank or a comma.
+    RestOfWord,
     /// The values up to the end of the line or, if another field follows, up to a word that is none.
     RestOfLine {
         is_followed: bool,

@@ -1,6 +1,6 @@
 //! The steps of `input` in `docs/input.md`, and the blocks of output in `docs/language.md`.
 
-use super::{MAZE, WALK, answers, fails, prints};
+use super::{MAZE, WALK, answers, fails, prints, solve};
 
 /// A puzzle that is solved at once, so that its output shows what was read.
 const ECHO: &str = "move rest { }; goal true";
@@ -115,6 +115,36 @@ fn a_route_and_a_trail_are_lists_and_each_member_can_be_worded() {
         "<1>, <2>, <3>",
     );
     shows("{if moves > 2 then \"far\" else route(p)}", "E E");
+}
+
+#[test]
+fn letters_end_at_a_blank_or_a_comma() {
+    let rules = "input { read a: letters, b: letters, c: letters, k: int; level }
+        when solved print \"{a.size} {b | joined} {c[1].number} {k}\"";
+    prints(&[ECHO, rules], "é-1+ x, 407 3", "4 x 0 3");
+}
+
+#[test]
+fn a_line_that_does_not_fit_its_fields_gets_the_likely_cause() {
+    for (fields, input, help) in [
+        ("h: int, m: int", "10:30", "\":\""),
+        ("a: int, b: int", "1-2", "\"-\""),
+        ("a: int, b: int", "(1,2)", "\"(\""),
+        ("xs: 4 of int", "1234", "as `letters`"),
+        ("xs: 4 of 0..9", "1234", "as `letters`"),
+        ("w: word", "abcdefghijklm", "as `letters`"),
+        ("xs: many symbol, k: int", "abc 3", "stops at a blank"),
+        ("d: direction", "R", "its label"),
+        ("b: bool", "yes", "an enum"),
+    ] {
+        let format = format!("input {{ read {fields}; level }}");
+        let reports = solve(&[ECHO, &format], input, &["--json"]).records("diagnostic");
+        let given = reports.last().and_then(|report| report["help"].as_str());
+        assert!(
+            given.is_some_and(|given| given.contains(help)),
+            "{fields}: {given:?}"
+        );
+    }
 }
 
 #[test]

@@ -80,6 +80,30 @@ fn words_rows_and_tables_in_the_input() {
         ("param words = [\"cat\", \"cot\"]", "letter by letter"),
         ("param first_word = 'cat'", "list its letters"),
         (
+            "input { read s: string; level grid }",
+            "`letters` as a list",
+        ),
+        ("input { read s: many letters; level grid }", "in a loop"),
+        (
+            "input { read s: word; level grid }\nnever s.size > 2",
+            "`letters`",
+        ),
+        (
+            "input { read s: 4 of int; level grid }\nnever s[0, 1] > 2",
+            "flat",
+        ),
+        (
+            "input { read s: 2 of int; level grid }\nvar a[0..1]: 0..9 = s",
+            "name the index",
+        ),
+        ("input { repeat until -1 { level grid } }", "is text"),
+        ("when solved print \"Case \" + level", "inside one text"),
+        ("enum hue { red, blue }\nvar h: hue = \"red\"", "no quotes"),
+        (
+            "enum hue { red, blue }\nvar h: hue\nnever h == \"red\"",
+            "no quotes",
+        ),
+        (
             "table t[0..1, 0..1] = [[1, 2], [3, 4]]\nnever t[0] == 1",
             "a whole row",
         ),

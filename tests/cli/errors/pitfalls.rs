@@ -17,6 +17,20 @@ fn assert_codes(base: &str, cases: &[(&str, &str)]) {
 }
 
 #[test]
+fn a_cell_beyond_the_edge_and_a_piece_of_another_kind() {
+    assert_codes(
+        &format!("{BLOCKS}piece p '@' on floor\n"),
+        &[
+            ("never p at cell(width, 0)", "W003"),
+            ("never p at cell(width - 1, height - 1)", ""),
+            ("never p at cell(height, 0)", ""),
+            ("never p in block", "W003"),
+            ("never any q in piece: q in block and q on exit", ""),
+        ],
+    );
+}
+
+#[test]
 fn together_does_not_hold_a_removal_back() {
     let twin = "def paired(b: block) = any n in neighbours(b): block at n\n";
     assert_codes(
