@@ -15,7 +15,7 @@ impl Checker<'_> {
         let earlier = self.diagnostics.len();
         let parts = every(items.iter().map(|item| {
             if matches!(item.kind, ExprKind::List(_)) {
-                let help = "keep rows in a table, as in `table t[0..1, 0..1] = [[1, 2], [3, 4]]`";
+                let help = "keep rows in a table, as in `table t[0..1, 0..1] = [[1, 2], [3, 4]]`; a `param` holds them as one flat list, read as `xs[row * n + i]`";
                 return self.error(
                     Code::Misplaced,
                     "a list cannot hold lists".into(),

@@ -180,7 +180,7 @@ pub(super) fn missing_indices(name: &str, given: usize, wanted: usize) -> String
     let element = format!("{name}[{indices}]");
     match given {
         0 => format!(
-            "use one element at a time, `{element}`: go through them with `for`, `all`, `any` or `sum`, as in `all i in 0..2: a[i] == [4, 1, 7][i]`; to print them, list them: `[{element} for i in 0..2]`"
+            "use one element at a time, `{element}`: go through them with `for`, `all`, `any` or `sum`, as in `all i in 0..2: a[i] == [4, 1, 7][i]`; to print them, list them: `[a[i] for i in 0..2]`; for their number, name the set of indices with a `def`, and take its `.size`"
         ),
         _ => format!(
             "put all the indices in one pair of brackets: `{element}`; a whole row is a list, as in `[{name}[i, j] for j in 0..2]`"

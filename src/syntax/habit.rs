@@ -56,7 +56,7 @@ const FOREIGN: &[(&[&str], &str)] = &[
     (&["?"], "write `if a then b else c`"),
     (
         &["break", "continue"],
-        "put the test in the loop's condition, or after `where`; a `def` can `return` from a loop",
+        "put the test in a `while`'s condition; `where` skips single turns of a `for`, and a `def` can `return` from a loop",
     ),
 ];
 
