@@ -154,7 +154,9 @@ impl Checker<'_> {
             (Some(Type::Symbol), Type::Int) => "`.number` gives the number that a symbol spells",
             (Some(Type::Enum(id)), Type::Int) => {
                 let first = &self.rules.enums[id].members[0];
-                &format!("`x - {first}` is the number of `x`, from 0; a `table` can have the enum itself as its index")
+                &format!(
+                    "`x - {first}` is the number of `x`, from 0; a `table` can have the enum itself as its index"
+                )
             }
             (Some(Type::Int), Type::Enum(id)) => {
                 let first = &self.rules.enums[id].members[0];

@@ -107,13 +107,20 @@ impl<'a, O: Oracle> Executor<'a, O> {
     }
 
     /// What a slot held when the move began.
+    #[inline(always)]
     pub fn initial(&mut self, slot: usize) -> Answer<Value> {
-        if self.initial[slot] == UNKNOWN {
-            self.asking.push(self.at);
-            let value = self.oracle.value(slot)?;
-            self.learn(slot, value);
+        match self.initial[slot] {
+            UNKNOWN => self.ask_for(slot),
+            known => Ok(known),
         }
-        Ok(self.initial[slot])
+    }
+
+    #[inline(never)]
+    fn ask_for(&mut self, slot: usize) -> Answer<Value> {
+        self.asking.push(self.at);
+        let value = self.oracle.value(slot)?;
+        self.learn(slot, value);
+        Ok(value)
     }
 
     /// Runs the loaded program, and appends its output.
@@ -171,9 +178,57 @@ impl<'a, O: Oracle> Executor<'a, O> {
         }
     }
 
-    /// The cell in a register, as a slot would hold it.
-    fn cell(&mut self, register: Register) -> Answer<Value> {
+    /// The number in a register that may hold none yet. Most do, so this is kept out of their way.
+    #[inline(never)]
+    fn resolve(&mut self, register: Register) -> Answer<i64> {
+        if let Content::Initial(slot) = self.registers[register.0 as usize] {
+            self.initial(slot)?;
+        }
         match self.content(register) {
+            Content::Number(number) => Ok(number),
+            _ => Err(Exit::Defer),
+        }
+    }
+
+    /// The numbers in two registers, if both hold one.
+    #[inline(always)]
+    fn numbers(&self, registers: [Register; 2]) -> Option<[i64; 2]> {
+        match registers.map(|register| self.registers[register.0 as usize]) {
+            [Content::Number(left), Content::Number(right)] => Some([left, right]),
+            _ => None,
+        }
+    }
+
+    /// Whether two registers are equal, where one may hold no number. If `is_refused`, being equal
+    /// only gets the move refused, and that answer needs no run of its own.
+    #[inline(never)]
+    fn may_equal(&mut self, [left, right]: [Register; 2], is_refused: bool) -> Answer<bool> {
+        use Content::{Initial, Number, Relative};
+        let contents = (self.content(left), self.content(right));
+        if let (Initial(slot), Number(number)) | (Number(number), Initial(slot)) = contents
+            && is_refused
+        {
+            let value = decode(self.instance.board(), number, self.types[slot]);
+            if self.oracle.assume_differs(slot, value) {
+                return Ok(false);
+            }
+        }
+        match contents {
+            (Number(a), Number(b)) | (Relative(a), Relative(b)) => Ok(a == b),
+            (Relative(_), Number(0)) | (Number(0), Relative(_)) => Ok(false),
+            (Initial(slot), _) => self.initial_equals(slot, right),
+            (_, Initial(slot)) => self.initial_equals(slot, left),
+            _ => Err(Exit::Defer),
+        }
+    }
+
+    /// The cell in a register, as a slot would hold it.
+    #[inline(always)]
+    fn cell(&mut self, register: Register) -> Answer<Value> {
+        if self.is_relative {
+            self.content(register);
+        }
+        match self.registers[register.0 as usize] {
             Content::Relative(cell) => Ok(cell),
             _ => match self.get(register)? {
                 0 => Ok(NONE),
@@ -198,9 +253,17 @@ impl<'a, O: Oracle> Executor<'a, O> {
     /// The piece of a kind that is known to cover a cell.
     fn known_at(&self, kind: usize, cell: Value) -> Option<usize> {
         let mut members = self.instance.kinds[kind].clone();
-        let is_there =
-            |piece, position| position != UNKNOWN && self.instance.covers(piece, position, cell);
-        members.find(|&piece| is_there(piece, self.slots[piece]))
+        let is_there = |&piece: &usize| self.instance.covers(piece, self.slots[piece], cell);
+        if members.len() <= self.learned.len() {
+            return members.find(is_there);
+        }
+        // No piece is written until its first cell has been learned, so these are all that are known.
+        let known = self.learned.iter().chain(self.supposed.iter().flatten());
+        known
+            .copied()
+            .filter(|piece| members.contains(piece))
+            .filter(is_there)
+            .min()
     }
 
     /// A piece of a kind of which nothing is known.
@@ -278,6 +341,7 @@ impl<'a, O: Oracle> Executor<'a, O> {
     }
 
     /// A function of a cell that is known only relatively.
+    #[inline(never)]
     fn compute_relative(
         &mut self,
         function: Function,
@@ -313,12 +377,9 @@ fn is_refusal(program: &Program, mut at: usize) -> bool {
 impl<O: Oracle> Registers for Executor<'_, O> {
     #[inline(always)]
     fn get(&mut self, register: Register) -> Answer<i64> {
-        if let Content::Initial(slot) = self.registers[register.0 as usize] {
-            self.initial(slot)?;
-        }
-        match self.content(register) {
+        match self.registers[register.0 as usize] {
             Content::Number(number) => Ok(number),
-            _ => Err(Exit::Defer),
+            _ => self.resolve(register),
         }
     }
 
@@ -335,34 +396,23 @@ impl<O: Oracle> Registers for Executor<'_, O> {
 
     #[inline(always)]
     fn are_equal(&mut self, left: Register, right: Register) -> Answer<bool> {
-        use Content::{Initial, Number, Relative};
-        match (self.content(left), self.content(right)) {
-            (Number(a), Number(b)) | (Relative(a), Relative(b)) => Ok(a == b),
-            (Relative(_), Number(0)) | (Number(0), Relative(_)) => Ok(false),
-            (Initial(slot), _) => self.initial_equals(slot, right),
-            (_, Initial(slot)) => self.initial_equals(slot, left),
-            _ => Err(Exit::Defer),
+        match self.numbers([left, right]) {
+            Some([left, right]) => Ok(left == right),
+            None => self.may_equal([left, right], false),
         }
     }
 
-    /// If being equal only gets the move refused, that answer needs no run of its own.
+    #[inline(always)]
     fn branches_equal(
         &mut self,
         program: &Program,
-        [left, right]: [Register; 2],
+        sides: [Register; 2],
         if_equal: usize,
     ) -> Answer<bool> {
-        use Content::{Initial, Number};
-        let contents = (self.content(left), self.content(right));
-        if let (Initial(slot), Number(number)) | (Number(number), Initial(slot)) = contents
-            && is_refusal(program, if_equal)
-        {
-            let value = decode(self.instance.board(), number, self.types[slot]);
-            if self.oracle.assume_differs(slot, value) {
-                return Ok(false);
-            }
+        match self.numbers(sides) {
+            Some([left, right]) => Ok(left == right),
+            None => self.may_equal(sides, is_refusal(program, if_equal)),
         }
-        self.are_equal(left, right)
     }
 
     #[inline(always)]

@@ -216,12 +216,14 @@ pub(crate) fn ground(
     }
 
     let costs = CostScale::new(instance);
-    let (mut runs, mut facts, mut output) = (Vec::new(), Vec::new(), Vec::new());
+    let mut runs = Vec::with_capacity(roots.len() * 4);
+    let (mut facts, mut output) = (Vec::with_capacity(roots.len() * 32), Vec::new());
     let (mut charges, mut price) = (None, 0);
     let mut explorer = Explorer::new(instance, tree, budget);
     explorer.explore(&program, roots, watch, |executor, root| {
         // The reference may know this piece by another number, so the operator must name its cell.
-        if let Some((_, piece)) = piece_argument(instance, root)
+        if matches!(mode, Mode::Labelled | Mode::Occupancy)
+            && let Some((_, piece)) = piece_argument(instance, root)
             && (mode == Mode::Labelled || bitsets[instance.pieces[piece].kind])
         {
             executor.initial(piece)?;

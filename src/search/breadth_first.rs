@@ -32,9 +32,10 @@ impl<S: Space> Visited<S> for Table<S::Node> {
 
     fn admit(&mut self, _: &S, nodes: &mut Vec<S::Node>, mut moved: impl FnMut(usize, usize)) {
         let first = self.nodes.len();
-        nodes.iter().take(AHEAD).for_each(|node| self.warm(node));
+        let ahead = if self.is_cached() { &[] } else { &nodes[..] };
+        ahead.iter().take(AHEAD).for_each(|node| self.warm(node));
         for (index, &node) in nodes.iter().enumerate() {
-            nodes.get(index + AHEAD).inspect(|later| self.warm(later));
+            ahead.get(index + AHEAD).inspect(|later| self.warm(later));
             moved(index, self.nodes.len() - first);
             self.insert(node);
         }

@@ -33,10 +33,15 @@ impl<N: Copy + Eq + Hash> Table<N> {
         (mixer.finish() >> 32) as u32
     }
 
+    #[inline]
+    pub fn is_cached(&self) -> bool {
+        self.slots.len() <= CACHED
+    }
+
     /// Starts loading the slot of `node`, which will soon be looked for.
     #[inline]
     pub fn warm(&self, node: &N) {
-        if self.slots.len() > CACHED {
+        if !self.is_cached() {
             super::prefetch(&self.slots[(Self::hash(node) >> self.shift) as usize]);
         }
     }

@@ -50,6 +50,46 @@ struct Wide {
     tables: Vec<[u64; LANES]>,
 }
 
+/// The most bits of a state that one lookup of a [`Wide`] covers, if they hold several variables.
+const MERGED_BITS: u32 = 6;
+
+impl Wide {
+    /// The same, with one lookup for each run of small variables that lie side by side.
+    fn merged(mut self) -> Self {
+        let end = |lookup: &Lookup| u32::from(lookup.shift) + lookup.mask.count_ones();
+        self.lookups
+            .sort_by_key(|lookup| (lookup.word, lookup.shift));
+        let (mut lookups, mut tables, mut rest) = (Vec::new(), Vec::new(), &self.lookups[..]);
+        while let [first, others @ ..] = rest {
+            let fits = |other: &&Lookup| {
+                other.word == first.word && end(other) <= u32::from(first.shift) + MERGED_BITS
+            };
+            let run;
+            (run, rest) = rest.split_at(1 + others.iter().take_while(fits).count());
+            let bits = run.iter().map(end).max().unwrap_or(0) - u32::from(first.shift);
+            let mask = (1 << bits) - 1;
+            lookups.push(Lookup {
+                mask,
+                table: tables.len() as u32,
+                ..*first
+            });
+            tables.extend((0..=mask).map(|code| {
+                run.iter().fold([u64::MAX; LANES], |held, own| {
+                    let entry = own.table + (code >> (own.shift - first.shift) & own.mask);
+                    // A code beyond a variable's own is in no state, so any entry serves for it.
+                    let allowed = self.tables.get(entry as usize).unwrap_or(&held);
+                    std::array::from_fn(|lane| held[lane] & allowed[lane])
+                })
+            }));
+        }
+        Self {
+            lookups,
+            tables,
+            ..self
+        }
+    }
+}
+
 #[derive(Debug)]
 struct Lookup {
     mask: u32,
@@ -282,7 +322,7 @@ impl<'a, 'l, F: Fn(usize) -> &'l [Literal]> Builder<'a, F> {
                     .for_each(|(entry, allowed)| entry[lane] = *allowed);
             }
         }
-        self.generator.wide.push(wide);
+        self.generator.wide.push(wide.merged());
     }
 }
 
@@ -349,7 +389,8 @@ impl Generator {
         among: impl Fn(usize) -> u64 + Copy,
         mut visit: impl FnMut(usize),
     ) {
-        for (wide, first) in self.wide.iter().zip((0..).step_by(64 * LANES)) {
+        for (index, wide) in self.wide.iter().enumerate() {
+            let first = index * 64 * LANES;
             let held = wide.lookups.iter().fold(wide.all, |held, lookup| {
                 let allowed = &wide.tables[lookup.entry(state)];
                 std::array::from_fn(|lane| held[lane] & allowed[lane])
