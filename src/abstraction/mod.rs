@@ -21,6 +21,7 @@ fn by_slots(instance: &Arc<Instance>, effort: Effort) -> Target<'_> {
     let storage = Storage::Symbolic {
         bitsets: &[],
         is_relative: false,
+        tests_limbs: true,
     };
     Target {
         instance,

@@ -440,7 +440,8 @@ impl Tracker {
                 let occupant = self.occupant(way, kind as usize, self.get(way, cell));
                 self.set(way, to, occupant);
             }
-            Question::RequireVacant { .. } => {}
+            // The program has tested for walls, and other pieces may be anywhere.
+            Question::RequireRoom { .. } => {}
             // A mark holds the tracked slot as it was. What was known of the others is lost.
             Question::Save { to } => {
                 let tracked = way.values[self.tracked];

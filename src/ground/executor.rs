@@ -285,17 +285,29 @@ impl<'a, O: Oracle> Executor<'a, O> {
         Ok(found.map(|(piece, _)| piece))
     }
 
-    fn require_vacant(&mut self, piece: usize, cell: Value) -> Answer<()> {
-        self.initial(piece)?;
-        if self.instance.covers(piece, self.slots[piece], cell) {
+    fn require_room(&mut self, piece: usize, position: Value) -> Answer<()> {
+        let (instance, kinds) = (self.instance, &self.instance.rules.kinds);
+        let is_open = |cell| {
+            instance
+                .board()
+                .square(cell)
+                .is_some_and(|square| !square.solid)
+        };
+        if !instance.footprint(piece, position).skip(1).all(is_open) {
+            return Err(Exit::Refused);
+        } else if !kinds[instance.pieces[piece].kind].solid {
             return Ok(());
         }
-        let kinds = &self.instance.rules.kinds;
-        for kind in (0..kinds.len()).filter(|&kind| kinds[kind].solid) {
-            if self.known_at(kind, cell).is_some() {
-                return Err(Exit::Refused);
-            } else if self.spare(kind).is_some() {
-                self.oracle.assume_vacant(kind, cell);
+        self.initial(piece)?;
+        let from = self.slots[piece];
+        let entered = instance.footprint(piece, position);
+        for cell in entered.filter(|&cell| !instance.covers(piece, from, cell)) {
+            for kind in (0..kinds.len()).filter(|&kind| kinds[kind].solid) {
+                if self.known_at(kind, cell).is_some() {
+                    return Err(Exit::Refused);
+                } else if self.spare(kind).is_some() {
+                    self.oracle.assume_vacant(kind, cell);
+                }
             }
         }
         Ok(())
@@ -447,9 +459,9 @@ impl<O: Oracle> Registers for Executor<'_, O> {
                 let piece = self.occupant(kind as usize, cell)?;
                 self.set_piece(to, piece);
             }
-            Question::RequireVacant { piece, cell } => {
-                let (piece, cell) = (self.get(piece)? as usize - 1, self.cell(cell)?);
-                self.require_vacant(piece, cell)?;
+            Question::RequireRoom { piece, position } => {
+                let (piece, position) = (self.get(piece)? as usize - 1, self.cell(position)?);
+                self.require_room(piece, position)?;
             }
             Question::Suppose { to, kind, cell } => {
                 let cell = self.cell(cell)?;

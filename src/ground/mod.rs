@@ -176,6 +176,7 @@ fn symbolic<'a>(instance: &'a Arc<Instance>, mode: Mode, bitsets: &'a [bool]) ->
     let storage = Storage::Symbolic {
         bitsets,
         is_relative: mode == Mode::Local,
+        tests_limbs: false,
     };
     Target {
         instance,

@@ -149,10 +149,11 @@ pub(crate) enum Question {
         kind: u32,
         cell: Register,
     },
-    /// Refuses the move if a solid piece other than this one covers the cell.
-    RequireVacant {
+    /// Refuses the move unless the piece fits with its first cell at `position`, which is open: its
+    /// other cells are open too, and if it is solid, no other solid piece covers any.
+    RequireRoom {
         piece: Register,
-        cell: Register,
+        position: Register,
     },
     /// Gives a piece of the kind that is on the cell, or is supposed to be until `Retract`.
     Suppose {

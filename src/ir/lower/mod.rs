@@ -63,6 +63,8 @@ pub(crate) enum Storage<'a> {
         bitsets: &'a [bool],
         /// Whether cells are known only by where they lie from the one piece.
         is_relative: bool,
+        /// Whether the program tests every cell of a piece for walls, and leaves none to a question.
+        tests_limbs: bool,
     },
 }
 

@@ -2,7 +2,8 @@
 
 use super::operand::Operand;
 use super::refusal::Cause;
-use super::{Lowering, Trace};
+use super::set::Part;
+use super::{Lowering, Storage, Trace};
 use crate::diagnostic::Span;
 use crate::ir::Function;
 use crate::ir::program::{Comparison, Instruction, Question};
@@ -78,10 +79,16 @@ impl<'a> Lowering<'a> {
         span: Span,
     ) -> Operand {
         let position = self.as_cell(position);
-        let cells = self.footprint(piece, position, Operand::ONE);
+        let has_others = self.solid_pieces() > 1;
+        let asks = has_others && self.is_symbolic() && self.refuge.is_final;
+        let cells = match self.storage {
+            Storage::Symbolic {
+                tests_limbs: false, ..
+            } if asks => vec![Part::always(position)],
+            _ => self.footprint(piece, position, Operand::ONE),
+        };
         let may_overlap = may_stay || cells.len() > 1;
         let is_solid = self.is_solid(piece);
-        let has_others = self.solid_pieces() > 1;
         self.each_part(&cells, |lowering, cell| {
             let occupied = Cause::new(Reason::Occupied { kind: 0 }, span).at(cell);
             let refuse_for = |lowering: &mut Self, obstacle: Operand, may_be_own: bool| {
@@ -115,21 +122,26 @@ impl<'a> Lowering<'a> {
                 is_open,
                 Cause::new(Reason::Solid { tile: 0 }, span).at(cell),
             );
-            if !has_others {
+            if !has_others || asks {
                 return;
             }
             lowering.when(is_solid, |lowering| {
-                if lowering.is_symbolic() && lowering.refuge.is_final {
-                    let (piece, cell) = (lowering.register(piece), lowering.register(cell));
-                    return lowering
-                        .builder
-                        .emit(Instruction::Ask(Question::RequireVacant { piece, cell }));
-                }
                 let obstacle = lowering.solid_piece_at(cell);
                 refuse_for(lowering, obstacle, may_overlap);
             });
         });
         let position = self.looked_up(position);
+        if asks {
+            let kinds = &self.rules.kinds;
+            let needs_room = self.of_piece(piece, 0, |piece| {
+                (kinds[piece.kind].solid || !piece.limbs.is_empty()).into()
+            });
+            self.when(needs_room, |lowering| {
+                let (piece, position) = (lowering.register(piece), lowering.register(position));
+                let question = Question::RequireRoom { piece, position };
+                lowering.builder.emit(Instruction::Ask(question));
+            });
+        }
         self.some_cell(position)
     }
 
