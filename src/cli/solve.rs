@@ -70,7 +70,7 @@ struct Findings {
 #[derive(Serialize)]
 struct FindingsRecord<'a> {
     #[serde(flatten)]
-    answer: AnswerRecord,
+    answer: AnswerRecord<'a>,
     #[serde(flatten)]
     all: Option<AllRecord<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]

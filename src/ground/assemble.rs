@@ -265,9 +265,11 @@ impl<'a> Assembler<'a> {
         let mut vacancies = self.vacancies.borrow_mut();
         literals.extend_from_slice(vacancies.entry((kind, cell)).or_insert_with(|| {
             let covers = self.reached.covers(kind, cell).iter();
-            covers
-                .filter_map(|&(piece, at)| self.literal(piece, at, false))
-                .collect()
+            let off = covers.filter_map(|&(piece, at)| self.literal(piece, at, false));
+            // Sorted once here, they need little sorting in each operator.
+            let mut off: Vec<Literal> = off.collect();
+            off.sort_unstable();
+            off
         }));
     }
 

@@ -83,13 +83,14 @@ impl<'a, O: Oracle> Executor<'a, O> {
 
     /// Forgets all that is known of the state.
     pub fn forget(&mut self) {
-        let written = self.trail.drain(..).map(|(slot, _)| slot);
-        for slot in written
-            .chain(self.learned.drain(..))
-            .chain(self.supposed.drain(..).flatten())
-        {
-            (self.slots[slot], self.initial[slot]) = (UNKNOWN, UNKNOWN);
-        }
+        let written = self.trail.iter().map(|(slot, _)| slot);
+        let known = written
+            .chain(&self.learned)
+            .chain(self.supposed.iter().flatten());
+        known.for_each(|&slot| (self.slots[slot], self.initial[slot]) = (UNKNOWN, UNKNOWN));
+        self.trail.clear();
+        self.learned.clear();
+        self.supposed.clear();
         self.asking.clear();
         (self.at, self.before) = (0, 0);
         if self.is_relative {

@@ -19,12 +19,12 @@ pub(crate) struct Named<T>(pub Vec<(String, T)>);
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "type", rename = "answer")]
-pub(crate) struct AnswerRecord {
+pub(crate) struct AnswerRecord<'a> {
     #[serde(flatten)]
     level: LevelId,
     status: &'static str,
     value: Option<Number>,
-    moves: Option<Vec<String>>,
+    moves: Option<&'a [String]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     totals: Option<Named<Number>>,
     #[serde(flatten)]
@@ -54,8 +54,8 @@ struct StatsRecord {
     state_bits: usize,
 }
 
-impl AnswerRecord {
-    pub fn new(instance: &Instance, outcome: &Outcome) -> Self {
+impl<'a> AnswerRecord<'a> {
+    pub fn new(instance: &Instance, outcome: &'a Outcome) -> Self {
         let rules = &instance.rules;
         let solution = outcome.solution.as_ref();
         let stats = &outcome.stats;
@@ -68,7 +68,7 @@ impl AnswerRecord {
                 Verdict::Unknown => "unknown",
             },
             value: value.filter(|_| outcome.verdict == Verdict::Solved),
-            moves: solution.map(|solution| solution.labels.clone()),
+            moves: solution.map(|solution| &solution.labels[..]),
             totals: solution.map(|solution| totals(rules, solution)),
             shortfall: outcome.stop.map(|stop| ShortfallRecord {
                 reason: stop_word(stop),

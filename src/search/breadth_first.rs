@@ -195,9 +195,11 @@ fn sweep<S: Space>(
         parents
             .nodes
             .extend((next..end).map(|index| visited.get(space, index)));
+        let hinted = waiting.len().min(end - next);
         parents
             .hints
-            .extend(waiting.drain(..waiting.len().min(end - next)));
+            .extend((0..hinted).map(|index| waiting[index]));
+        waiting.drain(..hinted);
         children.clear();
         if let Err(offset) = space.successors(&parents, &mut scratch, &mut children) {
             break Err(next + offset);

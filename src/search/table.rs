@@ -22,7 +22,7 @@ impl<N: Copy + Eq + Hash> Table<N> {
         Self {
             slots: vec![0; 1 << 11],
             shift: 32 - 11,
-            nodes: Vec::new(),
+            nodes: Vec::with_capacity(1 << 9),
         }
     }
 
@@ -97,9 +97,16 @@ impl<N: Copy + Eq + Hash> Table<N> {
     #[cold]
     fn grow(&mut self) {
         let doublings = if self.slots.len() < CACHED { 2 } else { 1 };
-        let old = std::mem::replace(&mut self.slots, vec![0; 1 << (32 - self.shift + doublings)]);
+        let mut old =
+            std::mem::replace(&mut self.slots, vec![0; 1 << (32 - self.shift + doublings)]);
         self.shift -= doublings;
-        for slot in old.into_iter().filter(|&slot| slot != 0) {
+        // Whether a slot is in use cannot be predicted, so those that are get gathered with no branch.
+        let mut used = 0;
+        for index in 0..old.len() {
+            old[used] = old[index];
+            used += usize::from(old[index] != 0);
+        }
+        for &slot in &old[..used] {
             let mut at = (slot >> 32 >> self.shift) as usize;
             while self.slots[at] != 0 {
                 at = (at + 1) & (self.slots.len() - 1);

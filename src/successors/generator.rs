@@ -395,21 +395,8 @@ impl Generator {
                 let allowed = &wide.tables[lookup.entry(state)];
                 std::array::from_fn(|lane| held[lane] & allowed[lane])
             });
-            let held: [u64; LANES] =
-                std::array::from_fn(|lane| held[lane] & among(first + lane * 64));
-            // One loop for all the lanes, as the end of each loop is a branch that cannot be predicted.
-            let (mut held, mut lanes) = (
-                held,
-                (0..LANES).fold(0_u32, |lanes, lane| {
-                    lanes | u32::from(held[lane] != 0) << lane
-                }),
-            );
-            while lanes != 0 {
-                let lane = lanes.trailing_zeros() as usize % LANES;
-                visit(first + lane * 64 + held[lane].trailing_zeros() as usize);
-                held[lane] &= held[lane] - 1;
-                lanes &= lanes - u32::from(held[lane] == 0);
-            }
+            let held = std::array::from_fn(|lane| held[lane] & among(first + lane * 64));
+            each_bit(held, |position| visit(first + position));
         }
         // Most trees are one path, which needs no recursion.
         let mut bucket = &self.buckets[0];
@@ -491,6 +478,31 @@ impl Generator {
         self.each(state, |_| found = true);
         found
     }
+}
+
+/// Calls `visit` with the place of each bit that is set, in order.
+///
+/// The end of a loop is a branch that cannot be predicted. So each word's first few bits are listed
+/// whether they are there or not, and one loop goes through the list.
+#[inline(always)]
+fn each_bit(words: [u64; LANES], mut visit: impl FnMut(usize)) {
+    const AT_ONCE: usize = 3;
+    let (mut places, mut count) = ([0_u8; 64 * LANES + 1], 0);
+    for (lane, mut word) in words.into_iter().enumerate() {
+        loop {
+            for _ in 0..AT_ONCE {
+                places[count] = (lane as u32 * 64 + word.trailing_zeros()) as u8;
+                count += usize::from(word != 0);
+                word &= word.wrapping_sub(1);
+            }
+            if word == 0 {
+                break;
+            }
+        }
+    }
+    places[..count]
+        .iter()
+        .for_each(|&place| visit(place.into()));
 }
 
 /// Sets each code's entry to the members that allow it, given each literal on one variable with

@@ -33,7 +33,7 @@ pub(in crate::cli) struct Render {
 #[derive(Serialize)]
 struct RenderRecord<'a> {
     #[serde(flatten)]
-    answer: AnswerRecord,
+    answer: AnswerRecord<'a>,
     output: &'a str,
 }
 
