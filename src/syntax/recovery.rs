@@ -175,9 +175,7 @@ impl<'a> Broken<'a> {
                     skipped.extend(&self.tokens[line]);
                     (span, " ".repeat(span.range().len()))
                 }
-                (None, Some(fix))
-                    if fix.span.start() >= self.settled && (at > 0 || fix.text != "//") =>
-                {
+                (None, Some(fix)) if self.can_edit(fix.span) && (at > 0 || fix.text != "//") => {
                     is_guess = true;
                     (fix.span, fix.text)
                 }
@@ -217,16 +215,22 @@ impl<'a> Broken<'a> {
         salvage
     }
 
+    /// Whether `span` lies in the part of the declaration that no edit has passed. A fix may reach
+    /// beyond the last token, as over the blanks that end a comment.
+    fn can_edit(&self, span: Span) -> bool {
+        let last = self.tokens[self.tokens.len() - 1].span;
+        self.settled <= span.start() && span.end() <= last.end().max(self.settled)
+    }
+
     fn local(&self, offset: usize) -> usize {
         (offset - self.tokens[0].span.start()).saturating_add_signed(self.growth)
     }
 
     /// Parses the text with `replacement` at `span`. Once patience has run out, it gets nowhere.
     pub fn attempt(&self, span: Span, replacement: &str) -> Result<usize, Failure> {
-        let (before, after) = (
-            &self.mended[..self.local(span.start())],
-            &self.mended[self.local(span.end())..],
-        );
+        let before = self.mended.get(..self.local(span.start()));
+        let after = self.mended.get(self.local(span.end())..);
+        let (before, after) = before.zip(after).ok_or_else(Failure::default)?;
         let left = self
             .patience
             .get()

@@ -55,6 +55,7 @@ fn one_mistake_gives_one_report() {
         ("param xs = [[1, 2], [3, 4], [5, 6]]", "in a table"),
         ("param xs = [\"a\", \"b\", \"c\"]", "single quotes"),
         ("input { read n; level grid n by n }", "`read n: int`"),
+        ("flag lit # one\n  # two  ", "//"),
         (
             "var on[0..3]: bool\nmove m(i: 1..3) when on[i - 1] and all j in 0..1: not on[j] {\n  on[i] = not on[i]\n}\nnever on[0]",
             "choose another word",
