@@ -1,6 +1,6 @@
 //! Times `daedal` beside special-purpose solvers, as whole processes, and checks that they agree.
 //!
-//! `cargo bench -- [--rounds N] [WORKLOAD...]`; `docs/performance.md` lists the workloads.
+//! `cargo bench --bench race -- [--rounds N] [WORKLOAD...]`; `docs/performance.md` lists the workloads.
 
 mod handwritten;
 mod inputs;
