@@ -25,26 +25,6 @@
 
 #![warn(missing_docs)]
 
-// text ─syntax→ tree ─check→ rules ─┬─reference→ instance ─compile→ state graph
-//        input text ─input→ level ──┘     ─search→ path ─solve→ outcome ─output→ text
-mod abstraction;
-mod check;
-mod graph;
-mod ground;
-mod heuristics;
-mod input;
-mod ir;
-mod level;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-mod output;
-mod reference;
-mod rules;
-mod search;
-mod solve;
-mod state;
-mod successors;
-mod syntax;
-
 // What every stage uses.
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod allowance;
@@ -52,30 +32,36 @@ mod diagnostic;
 mod limits;
 mod shipped;
 
+// text ─lang→ model ─ir→ program ─task→ operators ─space→ state graph ─search→ path ─solve→ outcome
+//               └─reference: the plain meaning, which replays every solution
+mod ir;
+mod lang;
+mod model;
+mod reference;
+mod search;
+mod solve;
+mod space;
+mod task;
+
 // What is built on the stages.
-mod analysis;
 mod api;
+mod present;
+mod workbench;
+
+// The front ends, which alone touch files, terminals and the process.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg_attr(not(feature = "lsp"), allow(dead_code, unused_imports))]
-mod editor;
 #[cfg(feature = "cli")]
 mod files;
-mod format;
-#[cfg(test)]
-mod fuzz;
-mod generate;
 #[cfg(feature = "lsp")]
 mod lsp;
-mod play;
-mod render;
 
 pub use api::*;
-pub use generate::{Generate, GenerateProgress, Seek, Shrink};
-pub use graph::{StateGraph, Transition};
+pub use model::rules::{Number, Verdict};
+pub use model::state::Packed;
 pub use petgraph;
-pub use rules::{Number, Verdict};
 pub use search::{Algorithm, Search, Shortest};
 pub use solve::{Engine, Options, Quality, SearchProgress};
-pub use state::Packed;
+pub use space::{StateGraph, Transition};
+pub use workbench::generate::{Generate, GenerateProgress, Seek, Shrink};

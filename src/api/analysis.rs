@@ -1,12 +1,12 @@
 //! What the whole state graph of a level shows.
 
 use super::{Error, Level};
-use crate::analysis::{Count, Diagnosis, Explored, Folding, Likeness, Survey};
 use crate::diagnostic::{Code, Diagnostic, Style};
+use crate::model::rules::{Number, Verdict};
+use crate::present::draw::{Diagram, Row, Why, WhyRecord, survey_record, survey_text, table};
 use crate::reference::Instance;
-use crate::render::{Diagram, Row, Why, WhyRecord, survey_record, survey_text, table};
-use crate::rules::{Number, Verdict};
 use crate::solve::Options;
+use crate::workbench::analysis::{Count, Diagnosis, Explored, Folding, Likeness, Survey};
 use serde::{Serialize, Serializer};
 use std::fmt;
 use std::sync::Arc;

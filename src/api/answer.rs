@@ -2,10 +2,10 @@
 
 use super::Error;
 use crate::diagnostic::{Diagnostic, Sources};
-use crate::output::{self, AnswerRecord};
+use crate::model::rules::{Number, Verdict};
+use crate::present::draw::{self, Playback};
+use crate::present::report::{self, AnswerRecord};
 use crate::reference::{Instance, Replay};
-use crate::render::{self, Playback};
-use crate::rules::{Number, Verdict};
 use crate::solve::{Outcome, Session};
 use serde::{Serialize, Serializer};
 use std::fmt;
@@ -30,7 +30,7 @@ impl Answer {
         let wrong = |error| Error::new([error], sources);
         let outcome = session.solve(instance).map_err(wrong)?;
         Ok(Self {
-            text: output::text(instance, &outcome).map_err(wrong)?,
+            text: report::text(instance, &outcome).map_err(wrong)?,
             instance: Arc::clone(instance),
             sources: sources.clone(),
             outcome: Arc::new(outcome),
@@ -84,17 +84,17 @@ impl Answer {
     /// # Ok::<(), daedal::Error>(())
     /// ```
     pub fn to_storyboard(&self) -> Result<String, Error> {
-        self.draw(|playback, _| Ok(render::storyboard(playback)))
+        self.draw(|playback, _| Ok(draw::storyboard(playback)))
     }
 
     /// The solution as an SVG picture, as `render` writes it.
     pub fn to_svg(&self) -> Result<String, Error> {
-        self.draw(render::svg)
+        self.draw(draw::svg)
     }
 
     /// The solution as an HTML page that steps through it, as `render` writes it.
     pub fn to_html(&self) -> Result<String, Error> {
-        self.draw(render::page)
+        self.draw(draw::page)
     }
 
     fn draw(
@@ -102,7 +102,7 @@ impl Answer {
         draw: fn(&Playback, &str) -> Result<String, Diagnostic>,
     ) -> Result<String, Error> {
         let start = Replay::new(&self.instance);
-        let summary = output::summary(&self.instance.rules, &self.outcome);
+        let summary = report::summary(&self.instance.rules, &self.outcome);
         Playback::new(&self.instance, self.solution().unwrap_or(&start))
             .and_then(|playback| draw(&playback, &summary))
             .map_err(|error| Error::new([error], &self.sources))

@@ -1,9 +1,9 @@
 //! What an editor of levels needs to know of a puzzle's text and symbols.
 
 use super::{Place, Puzzle, Symbol};
-use crate::render;
-use crate::rules::NONE;
-use crate::syntax::token::{TokenKind, scan};
+use crate::lang::syntax::token::{TokenKind, scan};
+use crate::model::rules::NONE;
+use crate::present::draw;
 use std::ops::Range;
 
 /// How many symbols of a range get swatches without being asked for.
@@ -86,8 +86,8 @@ impl Puzzle {
             let all = (spelling.first..=last_sampled).chain(later);
             symbols.extend(all.map(|symbol| (symbol, spelling)));
         }
-        let pictures = render::swatches(rules, &symbols);
-        let swatch = |((symbol, spelling), svg): ((_, &crate::rules::Spelling), _)| {
+        let pictures = draw::swatches(rules, &symbols);
+        let swatch = |((symbol, spelling), svg): ((_, &crate::model::rules::Spelling), _)| {
             let tile = &rules.tiles[spelling.tile];
             let kind = spelling.piece.map(|(kind, _)| &rules.kinds[kind]);
             let (name, quota) = match kind {

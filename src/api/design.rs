@@ -1,11 +1,11 @@
 //! Making levels from a level.
 
 use super::{Error, Grid, Level};
-use crate::check::PuzzleFile;
 use crate::diagnostic::{Diagnostic, Source};
-use crate::generate::{self, Generate, GenerateProgress, Judge, Origin, Shrink};
-use crate::rules::Number;
+use crate::lang::check::PuzzleFile;
+use crate::model::rules::Number;
 use crate::solve::Options;
+use crate::workbench::generate::{self, Generate, GenerateProgress, Judge, Origin, Shrink};
 use serde::{Serialize, Serializer};
 use std::fmt;
 

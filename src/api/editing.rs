@@ -1,6 +1,6 @@
 //! Help with a puzzle's text while it is being written.
 
-use crate::editor::{self, Analysis, Paragraph};
+use crate::lang::editor::{self, Analysis, Paragraph};
 use std::ops::Range;
 
 /// A word that may be typed.

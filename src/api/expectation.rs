@@ -1,9 +1,9 @@
 //! The `expect` clauses of a level, decided.
 
 use super::{Error, Level, Place, Report};
-use crate::analysis::{self, examine};
 use crate::diagnostic::{Sources, Span};
 use crate::solve::Options;
+use crate::workbench::analysis::{self, examine};
 use std::fmt;
 
 /// One claim of an `expect`, and what became of it.

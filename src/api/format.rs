@@ -15,6 +15,6 @@ pub fn format(name: &str, text: impl AsRef<[u8]>) -> Result<String, Error> {
     let mut sources = Sources::default();
     let file = sources.add(name, text.as_ref().into(), limits::PUZZLE_BYTES);
     file.map_err(|error| vec![error])
-        .and_then(|file| crate::format::format(file, &sources))
+        .and_then(|file| crate::lang::format::format(file, &sources))
         .map_err(|errors| Error::new(errors, &sources))
 }

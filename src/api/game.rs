@@ -1,12 +1,12 @@
 //! A level that a person plays, with keys and a pointer.
 
 use super::{Answer, Error, Level};
-use crate::analysis::Sketch;
 use crate::diagnostic::Sources;
-use crate::play::{self, Input, Notice, Outlook};
-pub use crate::play::{Button, Key, Standing};
-use crate::render::{self, Frame};
+use crate::present::draw::{self, Frame};
 use crate::solve::{Options, Session};
+use crate::workbench::analysis::Sketch;
+use crate::workbench::play::{self, Input, Notice, Outlook};
+pub use crate::workbench::play::{Button, Key, Standing};
 use std::fmt;
 use std::sync::Arc;
 
@@ -81,7 +81,7 @@ impl Game {
     /// Clicks at a point of the [picture](Picture::svg), in its own units. That makes the move
     /// which leads to the cell there, chooses the piece on it, or steps towards it.
     pub fn click(&mut self, x: f64, y: f64) {
-        if let Some(cell) = render::cell_at(&self.game.instance, x, y) {
+        if let Some(cell) = draw::cell_at(&self.game.instance, x, y) {
             self.game.handle(Input::Click(cell));
         }
     }
@@ -193,8 +193,8 @@ impl Game {
         let selected = game.selected.filter(|_| has_choice);
         let cursor = game.cursor.filter(|_| !game.is_over());
         let still = match instance.rules.has_grid() {
-            true => render::still(&sketch, view, cursor, selected).map_err(wrong)?,
-            false => render::Still::default(),
+            true => draw::still(&sketch, view, cursor, selected).map_err(wrong)?,
+            false => draw::Still::default(),
         };
         Ok(Picture {
             svg: still.svg,

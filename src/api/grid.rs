@@ -1,8 +1,8 @@
 //! A grid of symbols, from which a level is made.
 
 use super::{Cell, Symbol};
-use crate::level::SymbolGrid;
-use crate::rules::{NONE, symbol_character};
+use crate::model::level::SymbolGrid;
+use crate::model::rules::{NONE, symbol_character};
 use std::fmt;
 
 /// A level's drawing: one of the puzzle's symbols in each cell. It displays as its rows.

@@ -2,11 +2,11 @@
 
 use super::{Answer, Error, Grid, Place};
 use crate::diagnostic::{Diagnostic, Sources};
-use crate::graph::{Program, StateGraph};
-use crate::level::SymbolGrid;
+use crate::model::level::SymbolGrid;
+use crate::model::rules::Rules;
 use crate::reference::Instance;
-use crate::rules::Rules;
 use crate::solve::{Options, Session, Sharing};
+use crate::space::{Program, StateGraph};
 use std::fmt;
 use std::sync::Arc;
 
@@ -27,7 +27,7 @@ pub struct Level {
 impl Level {
     pub(super) fn new(
         rules: &Arc<Rules>,
-        level: crate::level::Level,
+        level: crate::model::level::Level,
         collection: &Arc<Collection>,
     ) -> Result<Self, Error> {
         let program = Instance::new(Arc::clone(rules), level)

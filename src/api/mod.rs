@@ -15,7 +15,7 @@ mod position;
 mod puzzle;
 mod value;
 
-pub use crate::level::Cell;
+pub use crate::model::level::Cell;
 pub use analysis::{Analysis, Explanation, Remedy};
 pub use answer::Answer;
 pub use authoring::{LevelText, Swatch};

@@ -1,11 +1,11 @@
 //! A level in play.
 
 use super::{Answer, Cell, Error, Level, Place, Symbol, Value};
-use crate::analysis::{Sketch, follow, legal_moves, refusal_weight};
 use crate::diagnostic::{Diagnostic, Sources, Span, printable};
+use crate::model::rules::{self, NONE, Number};
 use crate::reference::{self, Instance, Machine, Replay};
-use crate::rules::{self, NONE, Number};
 use crate::solve::{Options, Session};
+use crate::workbench::analysis::{Sketch, follow, legal_moves, refusal_weight};
 use std::fmt;
 use std::sync::Arc;
 
@@ -234,7 +234,7 @@ impl Position {
                 .map(Cell::unpack)
                 .collect()
         };
-        let piece = |(slot, first): (usize, &crate::level::Piece)| Piece {
+        let piece = |(slot, first): (usize, &crate::model::level::Piece)| Piece {
             kind: &instance.rules.kinds[first.kind].name,
             symbol: (first.glyph != NONE).then_some(Symbol(first.glyph)),
             cells: cells(slot),

@@ -2,12 +2,12 @@
 
 use super::level::Collection;
 use super::{Error, Grid, Level, Report};
-use crate::check::{self, PuzzleFile};
 use crate::diagnostic::{Code, Diagnostic, Sources};
-use crate::generate::read_grid;
-use crate::input::{self, Levels};
-use crate::rules::{Rules, Term};
+use crate::lang::check::{self, PuzzleFile};
+use crate::lang::input::{self, Levels};
+use crate::model::rules::{Rules, Term};
 use crate::solve::Sharing;
+use crate::workbench::generate::read_grid;
 use crate::{limits, shipped};
 use std::sync::Arc;
 

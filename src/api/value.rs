@@ -1,9 +1,9 @@
 //! The values of the language, as the library hands them out.
 
-use crate::level::Cell;
+use crate::lang::syntax::tree;
+use crate::model::level::Cell;
+use crate::model::rules::{self, NONE, Number, Type};
 use crate::reference::Instance;
-use crate::rules::{self, NONE, Number, Type};
-use crate::syntax::tree;
 use std::fmt;
 
 /// What stands for one cell in a written grid: a character, or a whole number.

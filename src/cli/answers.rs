@@ -5,7 +5,7 @@ use super::host::{self, Ticket};
 use super::load::Loaded;
 use crate::allowance::{self, Limit};
 use crate::diagnostic::{Diagnostic, plural, printable};
-use crate::input::invalid_text;
+use crate::lang::input::invalid_text;
 use crate::reference::Instance;
 use crate::solve::{Session, in_order};
 use std::sync::Arc;

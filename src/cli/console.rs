@@ -2,7 +2,7 @@
 
 use super::{Abort, Run};
 use crate::diagnostic::{Code, Diagnostic, Sources, Style, printable};
-use crate::output::to_json;
+use crate::present::report::to_json;
 use crate::{allowance, limits};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;

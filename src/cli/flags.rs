@@ -2,7 +2,7 @@
 
 use super::load::Loaded;
 use super::{Abort, Run, console, host};
-use crate::output::level_title;
+use crate::present::report::level_title;
 use crate::search::Algorithm;
 use crate::solve::{Engine, Options, Session, Sharing};
 use std::time::Duration;

@@ -2,9 +2,9 @@
 
 use super::console::Console;
 use super::{Abort, Run, paths};
-use crate::check::{self, PuzzleFile};
 use crate::diagnostic::{Code, Sources, nearest, quoted};
 use crate::files::{Destination, Existing};
+use crate::lang::check::{self, PuzzleFile};
 use crate::{files, shipped};
 use serde::Serialize;
 use std::path::Path;

@@ -1,8 +1,8 @@
 //! What the paths on a command line stand for.
 
-use crate::check::PuzzleFile;
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::files::{self, puzzle_file, read_at_most, read_file, unreadable};
+use crate::lang::check::PuzzleFile;
 use crate::shipped;
 use std::io;
 use std::path::Path;

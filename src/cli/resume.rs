@@ -4,7 +4,7 @@ use super::flags::Subject;
 use super::load::Loaded;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::unreadable;
-use crate::level::{Board, Level};
+use crate::model::level::{Board, Level};
 use serde::Deserialize;
 use std::collections::BTreeSet;
 use std::fs::File;

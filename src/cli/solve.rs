@@ -7,14 +7,14 @@ use super::load::Loaded;
 use super::resume::{self, Fingerprints};
 use super::{Abort, Run};
 use crate::allowance::{self, Limit};
-use crate::analysis::{Best, Count, Diagnosis, Explored};
 use crate::diagnostic::{Diagnostic, Sources, Style, plural, printable};
-use crate::output::{self, AnswerRecord, solution_text, stop_text};
+use crate::model::rules::Verdict;
+use crate::present::draw::{Playback, Why, WhyRecord, storyboard};
+use crate::present::report::{self, AnswerRecord, solution_text, stop_text};
 use crate::reference::{Instance, Replay};
-use crate::render::{Playback, Why, WhyRecord, storyboard};
-use crate::rules::Verdict;
 use crate::search::Stop;
 use crate::solve::{Engine, Outcome, Quality, Session, Stats};
+use crate::workbench::analysis::{Best, Count, Diagnosis, Explored};
 use serde::Serialize;
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -119,7 +119,7 @@ impl Solve {
                     false => self.text(instance, &findings, &loaded.sources, style)?,
                 },
                 remarks: if self.stats {
-                    output::stats_text(&instance.level.name, &outcome.stats, &loaded.sources)
+                    report::stats_text(&instance.level.name, &outcome.stats, &loaded.sources)
                 } else {
                     String::new()
                 },
@@ -209,7 +209,7 @@ impl Solve {
         style: Style,
     ) -> Result<String, Diagnostic> {
         let (outcome, rules) = (&findings.outcome, &instance.rules);
-        let mut text = output::text(instance, outcome)?;
+        let mut text = report::text(instance, outcome)?;
         let line = |solution| format!("  {}\n", solution_text(rules, solution));
         let drawing = |solution| {
             if self.show {
@@ -309,6 +309,6 @@ fn unknown_json(instance: &Instance, limit: Limit) -> String {
 }
 
 fn unknown_text(instance: &Instance, limit: Limit) -> String {
-    let title = output::level_title(&instance.level.name);
+    let title = report::level_title(&instance.level.name);
     printable(&format!("{title}: unknown: {}\n", limit.describe()))
 }

@@ -5,10 +5,10 @@ use super::flags::{Effort, Subject};
 use super::{Abort, Run};
 use super::{load::Loaded, paths};
 use crate::allowance::{self, Limit};
-use crate::analysis::{Ruling, examine, never_applied};
 use crate::diagnostic::{Sources, Span};
-use crate::output::{level_title, stop_text};
+use crate::present::report::{level_title, stop_text};
 use crate::solve::{Session, in_order};
+use crate::workbench::analysis::{Ruling, examine, never_applied};
 use serde::Serialize;
 
 /// Run the `expect` clauses in files and folders

@@ -5,8 +5,8 @@ pub(crate) mod ledger;
 
 pub(crate) use destination::{Destination, Existing};
 
-use crate::check::PuzzleFile;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::lang::check::PuzzleFile;
 use crate::{allowance, limits};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};

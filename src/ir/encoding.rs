@@ -3,9 +3,9 @@
 //! Cells and pieces are numbered from 1, in order, and `none` is 0, so that each can index a
 //! table. Every other value is written as the typed rules write it.
 
-use crate::level::{Board, VOID};
+use crate::model::level::{Board, VOID};
+use crate::model::rules::{COST, MOVES, NONE, Type, Value, point};
 use crate::reference::Instance;
-use crate::rules::{COST, MOVES, NONE, Type, Value, point};
 
 pub(crate) fn encode(board: &Board, value: Value, of: Type) -> i64 {
     match of {

@@ -3,10 +3,10 @@
 
 use super::encoding::{cell_of, number_of};
 use super::table::{Table, TableId};
-use crate::level::VOID;
 use crate::limits;
+use crate::model::level::VOID;
+use crate::model::rules::{self, NONE, coordinates, point};
 use crate::reference::Instance;
-use crate::rules::{self, NONE, coordinates, point};
 
 /// The least result of arithmetic that is no overflow.
 pub(crate) const LEAST: i64 = NONE + 2;

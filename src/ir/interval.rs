@@ -2,8 +2,8 @@
 
 use super::function::{Function, LEAST};
 use super::table::Table;
-use crate::level::Board;
 use crate::limits;
+use crate::model::level::Board;
 
 /// The least and the greatest that a value can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,6 +4,7 @@
 //! instruction set serves the virtual machine, native code and symbolic execution. No program
 //! words an error: it only stops, and the reference then says what went wrong.
 
+pub(crate) mod abstraction;
 mod builder;
 mod encoding;
 pub(crate) mod function;

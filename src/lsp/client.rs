@@ -1,7 +1,7 @@
 //! What the editor has said that it can do, and what the server offers it.
 
-use crate::editor::Kind;
-use crate::syntax::tree::Sort;
+use crate::lang::editor::Kind;
+use crate::lang::syntax::tree::Sort;
 use lsp_types::*;
 
 /// Whatever a client leaves unsaid, it cannot do.

@@ -4,7 +4,7 @@ use super::Query;
 use super::client::Client;
 use super::workspace::{Document, Workspace};
 use crate::diagnostic::{Diagnostic, Label, Span, printable, quoted};
-use crate::editor::Analysis;
+use crate::lang::editor::Analysis;
 use crate::limits;
 use lsp_types::{
     CodeAction, CodeActionKind, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString,

@@ -2,8 +2,8 @@
 
 use super::{Query, occurrences};
 use crate::diagnostic::{Span, printable};
-use crate::editor::{Analysis, Kind, key, touches};
-use crate::syntax::tree::{Declaration, Item, Sort};
+use crate::lang::editor::{Analysis, Kind, key, touches};
+use crate::lang::syntax::tree::{Declaration, Item, Sort};
 use lsp_types::{DocumentSymbol, DocumentSymbolResponse, Location, SymbolInformation};
 
 pub(super) fn definition(query: &Query) -> Option<Location> {

@@ -7,7 +7,7 @@
 use super::Query;
 use super::workspace::Overlay;
 use crate::diagnostic::Span;
-use crate::editor::{Analysis, key, touches};
+use crate::lang::editor::{Analysis, key, touches};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(super) struct Occurrences {

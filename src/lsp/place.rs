@@ -1,7 +1,7 @@
 //! Places as the protocol writes them: URIs, and lines with columns in UTF-16 units.
 
 use crate::diagnostic::{Source, Span};
-use crate::editor::Analysis;
+use crate::lang::editor::Analysis;
 use lsp_types::{Position, Range, Uri};
 use std::path::{Path, PathBuf};
 

@@ -4,8 +4,8 @@ use super::Query;
 use super::occurrences::{self, Occurrences};
 use super::workspace::Overlay;
 use crate::diagnostic::{Span, printable, quoted};
-use crate::editor::{Analysis, is_shipped};
-use crate::syntax::{self, tree::ExprKind};
+use crate::lang::editor::{Analysis, is_shipped};
+use crate::lang::syntax::{self, tree::ExprKind};
 use lsp_types::{Range, TextEdit, WorkspaceEdit};
 use std::collections::{BTreeMap, BTreeSet};
 

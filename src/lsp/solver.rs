@@ -3,10 +3,12 @@
 use super::workspace::Document;
 use super::{Event, contained};
 use crate::diagnostic::{Diagnostic, Sources, Span};
+use crate::lang::input;
+use crate::model::rules::{Rules, Verdict};
+use crate::model::state;
+use crate::present::report;
 use crate::reference::Instance;
-use crate::rules::{Rules, Verdict};
 use crate::solve::{Options, Outcome, Session};
-use crate::{input, output, state};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
@@ -137,11 +139,11 @@ fn solve(
 fn answer(rules: &Rules, span: Span, outcome: &Outcome) -> Answer {
     let (summary, detail) = match (&outcome.solution, outcome.verdict) {
         (Some(solution), Verdict::Solved) => {
-            let text = output::solution_text(rules, solution);
+            let text = report::solution_text(rules, solution);
             let (totals, moves) = text.split_once(": ").unwrap_or((&text, ""));
             (totals.into(), moves.into())
         }
-        (_, Verdict::Unknown) => ("unknown".into(), output::shortfall(rules, outcome)),
+        (_, Verdict::Unknown) => ("unknown".into(), report::shortfall(rules, outcome)),
         _ => ("unsolvable".into(), String::new()),
     };
     Answer {

@@ -1,8 +1,8 @@
 //! Completion and hover, as the protocol writes them.
 
 use super::Query;
-use crate::editor::{self, Paragraph};
 use crate::files;
+use crate::lang::editor::{self, Paragraph};
 use lsp_types::{CompletionItem, Hover, HoverContents, MarkupContent, MarkupKind, TextEdit};
 use std::path::Path;
 

@@ -2,10 +2,10 @@
 
 use super::solver::{Answer, Job};
 use super::{contained, library, place};
-use crate::check::PuzzleFile;
 use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::editor::{Analysis, is_shipped};
-use crate::format::{Saved, format};
+use crate::lang::check::PuzzleFile;
+use crate::lang::editor::{Analysis, is_shipped};
+use crate::lang::format::{Saved, format};
 use crate::{files, limits};
 use lsp_types::{Location, TextEdit, Uri};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};

@@ -2,7 +2,7 @@
 
 use super::{Flow, Machine};
 use crate::diagnostic::Diagnostic;
-use crate::rules::{Colouring, Drawing, NONE, Text, Type, Value};
+use crate::model::rules::{Colouring, Drawing, NONE, Text, Type, Value};
 
 /// What a `draw` says of one cell or piece.
 pub(crate) struct Drawn {

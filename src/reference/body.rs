@@ -2,9 +2,9 @@
 
 use super::{Instance, Machine};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::level::Piece;
 use crate::limits;
-use crate::rules::*;
+use crate::model::level::Piece;
+use crate::model::rules::*;
 use rustc_hash::FxHashMap;
 
 impl Instance {

@@ -1,7 +1,7 @@
 //! The finite set of values that a slot or an index may take, numbered from 0.
 
-use crate::level::Board;
-use crate::rules::{NONE, Value};
+use crate::model::level::Board;
+use crate::model::rules::{NONE, Value};
 use rustc_hash::FxHashMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;

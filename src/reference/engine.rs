@@ -2,7 +2,7 @@
 
 use super::{Instance, Machine, State};
 use crate::limits::OBJECTIVES;
-use crate::rules::Value;
+use crate::model::rules::Value;
 use petgraph::algo::astar;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;

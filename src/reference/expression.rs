@@ -2,9 +2,9 @@
 
 use super::{Flow, Machine};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::level::Datum;
 use crate::limits;
-use crate::rules::*;
+use crate::model::level::Datum;
+use crate::model::rules::*;
 
 impl<'a> Machine<'a> {
     #[inline]

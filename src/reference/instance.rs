@@ -1,8 +1,8 @@
 //! The rules applied to one level: its slots, its moves and its first state.
 
 use super::{Domain, TableData};
-use crate::level::{Board, Level, Piece, Square};
-use crate::rules::{Move, Rules, Type, Value};
+use crate::model::level::{Board, Level, Piece, Square};
+use crate::model::rules::{Move, Rules, Type, Value};
 use rustc_hash::FxHashMap;
 use std::{ops::Range, sync::Arc};
 

@@ -4,7 +4,7 @@ use super::search::Frontier;
 use super::table::Filling;
 use super::{Domain, Instance, Replay, State};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::rules::*;
+use crate::model::rules::*;
 use crate::{allowance, limits};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;

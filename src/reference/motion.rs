@@ -5,9 +5,9 @@
 use super::machine::Held;
 use super::{Event, Flow, Machine, Reason};
 use crate::diagnostic::{Code, Span};
-use crate::level::{Square, VOID};
 use crate::limits;
-use crate::rules::*;
+use crate::model::level::{Square, VOID};
+use crate::model::rules::*;
 
 /// One step of one piece.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! A state as text: the board with its pieces, then the variables.
 
 use super::Instance;
-use crate::rules::*;
+use crate::model::rules::*;
 use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 

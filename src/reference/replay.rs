@@ -3,7 +3,7 @@
 use super::{Event, Instance, Machine, Refusal, State};
 use crate::allowance;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::rules::{NONE, Number, Rules, Value};
+use crate::model::rules::{NONE, Number, Rules, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Replay {

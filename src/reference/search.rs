@@ -3,7 +3,7 @@
 use super::{Flow, Machine};
 use crate::diagnostic::{Code, Span};
 use crate::limits;
-use crate::rules::*;
+use crate::model::rules::*;
 use rustc_hash::FxHashMap;
 
 /// How far a search has got.

@@ -3,7 +3,7 @@
 use super::{Flow, Halt, Machine};
 use crate::diagnostic::{Code, Span};
 use crate::limits;
-use crate::rules::*;
+use crate::model::rules::*;
 
 /// Called for each member in turn; it says whether to go on.
 type Visit<'v, M> = &'v mut dyn FnMut(&mut M) -> Flow<bool>;

@@ -3,10 +3,10 @@
 use super::instance::{Action, Array, Group};
 use super::{Domain, Flow, Halt, Instance, Machine, Reason};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::level::{Level, Piece};
+use crate::lang::syntax::tree::Symbol;
 use crate::limits;
-use crate::rules::*;
-use crate::syntax::tree::Symbol;
+use crate::model::level::{Level, Piece};
+use crate::model::rules::*;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 

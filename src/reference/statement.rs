@@ -4,7 +4,7 @@ use super::machine::Held;
 use super::{Flow, Halt, Machine, Reason};
 use crate::diagnostic::{Code, Span};
 use crate::limits;
-use crate::rules::*;
+use crate::model::rules::*;
 
 impl Machine<'_> {
     pub(super) fn run(&mut self, block: &Block) -> Flow<()> {

@@ -2,7 +2,7 @@
 
 use super::{Flow, Halt, Machine, State};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::rules::*;
+use crate::model::rules::*;
 use crate::{allowance, limits};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;

@@ -2,9 +2,9 @@
 
 use super::{Domain, Flow, Instance, Machine};
 use crate::diagnostic::{Code, Diagnostic, Span, plural};
-use crate::level::Board;
 use crate::limits;
-use crate::rules::*;
+use crate::model::level::Board;
+use crate::model::rules::*;
 use std::sync::Arc;
 
 /// The entries of one table, in order. The last index runs fastest.

@@ -3,7 +3,7 @@
 use super::{Flow, Instance, Machine, Replay};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits;
-use crate::rules::*;
+use crate::model::rules::*;
 
 impl Instance {
     /// A value as it is printed. A piece that has no name of its own goes by its cell in `state`.

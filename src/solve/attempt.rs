@@ -7,10 +7,10 @@ use super::sharing::Shared;
 use super::strategy::{End, Step};
 use super::{Monitor, Options, Outcome, Quality, Stats, replay};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::graph::Program;
+use crate::model::rules::Number;
 use crate::reference::Replay;
-use crate::rules::Number;
 use crate::search::{Algorithm, Cost, Ending, Progress, Searched, Stop, Watch};
+use crate::space::Program;
 use std::cmp::Reverse;
 use std::sync::Arc;
 

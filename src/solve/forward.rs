@@ -3,8 +3,8 @@
 use super::attempt::{Attempts, Method};
 use super::methods::{self, Backward, Guidance, JumpPoints};
 use super::strategy::Step;
-use crate::graph::Program;
 use crate::search::{Algorithm, Beside, Progress, Stop, Watch};
+use crate::space::Program;
 
 /// What a search is to do once it has expanded a count of states.
 pub(super) enum Next {

@@ -7,11 +7,11 @@ use super::attempt::{Attempts, Method};
 use super::methods::{self, Backward, Guidance, Orbits, Pieces};
 use super::strategy::{End, Step, unless_out_of_memory};
 use super::{Session, quality};
-use crate::graph::Program;
-use crate::heuristics::{
+use crate::search::{Algorithm, Stop, Watch, Weight};
+use crate::solve::heuristics::{
     AtomicDistances, Heuristic, HeuristicPlan, Matching, PatternHeuristic, Problem,
 };
-use crate::search::{Algorithm, Stop, Watch, Weight};
+use crate::space::Program;
 use std::sync::Arc;
 
 /// The entries allowed in one pattern database, each time that larger ones are tried.

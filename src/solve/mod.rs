@@ -4,6 +4,7 @@
 mod attempt;
 mod audit;
 mod forward;
+pub(crate) mod heuristics;
 mod ladder;
 pub(crate) mod methods;
 mod monitor;
@@ -28,8 +29,8 @@ pub use session::{Engine, Options};
 pub(crate) use sharing::Sharing;
 
 use crate::diagnostic::{Diagnostic, Span};
+use crate::model::rules::{Number, Verdict};
 use crate::reference::{self, Instance, Machine, Replay, engine::Finding};
-use crate::rules::{Number, Verdict};
 use crate::search::{Progress, Stop, Watch};
 use methods::parity::Invariant;
 use std::sync::Arc;

@@ -2,8 +2,8 @@
 
 use super::{SearchProgress, Session};
 use crate::allowance::{self, Allowance, Entered, Limit};
+use crate::model::state::CostScale;
 use crate::search::{Progress, Stop, Watch};
-use crate::state::CostScale;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;

@@ -6,9 +6,9 @@ use super::attempt::Method;
 use super::methods::Guidance;
 use super::methods::permuting::{self, Databases, Permuting};
 use super::strategy::{End, Step, Strategy, unless_out_of_memory};
-use crate::abstraction::Permutations;
-use crate::graph::Program;
+use crate::ir::abstraction::Permutations;
 use crate::search::{Algorithm, Stop, Watch};
+use crate::space::Program;
 use std::sync::Arc;
 
 /// The entries allowed in a database of two coordinates, on each rung.

@@ -9,11 +9,11 @@ use super::methods::{self, Guidance};
 use super::sharing::Family;
 use super::strategy::{End, Step, Strategy};
 use crate::diagnostic::Span;
-use crate::graph::{Compiled, Program};
-use crate::ground::{Failure, Form, Mode};
-use crate::level::Level;
+use crate::model::level::Level;
 use crate::reference::{Instance, State};
 use crate::search::{Algorithm, Ending, Progress, Stop, Watch};
+use crate::space::{Compiled, Program};
+use crate::task::{Failure, Form, Mode};
 use std::sync::Arc;
 
 /// The work allowed for each try at grounding.

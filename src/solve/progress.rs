@@ -1,6 +1,6 @@
 //! News of a search while it runs.
 
-use crate::rules::Number;
+use crate::model::rules::Number;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;

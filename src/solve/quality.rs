@@ -1,7 +1,7 @@
 //! How good a solution has to be.
 
+use crate::model::state::CostScale;
 use crate::search::{Cost, Weight};
-use crate::state::CostScale;
 
 /// A search with this weight heads almost straight for the goal.
 const GREEDY: f64 = 20.0;

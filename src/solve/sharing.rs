@@ -8,13 +8,13 @@ use super::Monitor;
 use super::methods::JumpPoints;
 use super::methods::permuting::{Databases, Permuting};
 use super::permute::DATABASES;
-use crate::abstraction::Permutations;
-use crate::graph::{Compiled, Program};
-use crate::ground::Formula;
-use crate::heuristics::{Differential, HeuristicPlan, PatternHeuristic};
-use crate::level::Level;
-use crate::rules::{Rules, Type};
+use crate::ir::abstraction::Permutations;
+use crate::model::level::Level;
+use crate::model::rules::{Rules, Type};
 use crate::search::Stop;
+use crate::solve::heuristics::{Differential, HeuristicPlan, PatternHeuristic};
+use crate::space::{Compiled, Program};
+use crate::task::Formula;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::borrow::Borrow;
 use std::collections::BTreeSet;
@@ -74,7 +74,7 @@ impl Family {
 }
 
 /// The addresses of a level's board and pieces, and the values that its moves depend on.
-type FamilyKey = (usize, usize, Vec<Option<crate::level::Datum>>);
+type FamilyKey = (usize, usize, Vec<Option<crate::model::level::Datum>>);
 
 struct KeptBounds {
     compiled: Arc<Compiled>,

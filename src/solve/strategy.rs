@@ -13,13 +13,13 @@ use super::methods::{self, Guidance, JumpPoints};
 use super::prepare::Grounder;
 use super::{Monitor, Outcome, Session, prepare};
 use crate::diagnostic::Diagnostic;
-use crate::graph::Program;
-use crate::ground::{Form, Mode};
-use crate::heuristics::{Differential, Heuristic};
+use crate::model::rules::Verdict;
 use crate::reference::Instance;
-use crate::rules::Verdict;
 use crate::search::{Algorithm, Stop, Watch};
-use crate::successors::MacroMoves;
+use crate::solve::heuristics::{Differential, Heuristic};
+use crate::space::Program;
+use crate::space::successors::MacroMoves;
+use crate::task::{Form, Mode};
 use std::sync::Arc;
 
 /// The states that a plain search expands before a better method is looked for.

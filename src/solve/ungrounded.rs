@@ -8,10 +8,10 @@ use super::methods::permuting::Permuting;
 use super::methods::{self, Guidance};
 use super::prepare::Grounder;
 use super::strategy::{End, Prospects, Step, Strategy};
-use crate::abstraction::{Permutations, Relaxer};
-use crate::graph::Program;
-use crate::heuristics::{Heuristic, RelaxedDistances};
+use crate::ir::abstraction::{Permutations, Relaxer};
 use crate::search::{Algorithm, Ending, Progress, Stop, Watch};
+use crate::solve::heuristics::{Heuristic, RelaxedDistances};
+use crate::space::Program;
 use std::sync::Arc;
 
 /// The moves that are tried before permutations are looked for. Peers share them out.

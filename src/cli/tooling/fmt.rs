@@ -4,7 +4,7 @@ use crate::cli::console::{Console, Status};
 use crate::cli::{Abort, Run, paths};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::files::{Destination, Existing};
-use crate::format::{Saved, format};
+use crate::lang::format::{Saved, format};
 use crate::limits;
 use std::io::{self, IsTerminal};
 use std::path::Path;

@@ -1,13 +1,13 @@
 //! `daedal analyze`.
 
-use crate::analysis::{Explored, Likeness, Survey};
 use crate::cli::Run;
 use crate::cli::answers::{Answer, answer_each};
 use crate::cli::console::{Console, Status, json_line};
 use crate::cli::flags::{Effort, Subject};
 use crate::diagnostic::{Code, Diagnostic, Span, printable};
-use crate::output::level_title;
-use crate::render::{Row, survey_record, survey_text, table};
+use crate::present::draw::{Row, survey_record, survey_text, table};
+use crate::present::report::level_title;
+use crate::workbench::analysis::{Explored, Likeness, Survey};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};

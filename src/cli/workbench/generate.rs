@@ -8,10 +8,10 @@ use crate::cli::paths::open_puzzle;
 use crate::cli::{Abort, Run};
 use crate::diagnostic::{FileId, Sources, plural};
 use crate::files::find_import;
-use crate::generate::{self, Design, GenerateProgress, Judge, Origin, Seek};
-use crate::level::Cell;
-use crate::output::{level_title, stop_text};
+use crate::model::level::Cell;
+use crate::present::report::{level_title, stop_text};
 use crate::reference::Instance;
+use crate::workbench::generate::{self, Design, GenerateProgress, Judge, Origin, Seek};
 use std::sync::Arc;
 
 /// The most cells that `--cells` may name.

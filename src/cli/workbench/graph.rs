@@ -1,14 +1,14 @@
 //! `daedal graph`.
 
-use crate::analysis::{Explored, Folding};
 use crate::cli::answers::{Answer, answer_each};
 use crate::cli::console::{Console, Status, json_line};
 use crate::cli::flags::{Effort, Subject};
 use crate::cli::{Abort, Run};
 use crate::diagnostic::{Code, Diagnostic, plural};
-use crate::output::{level_title, stop_text};
-use crate::render::Diagram;
+use crate::present::draw::Diagram;
+use crate::present::report::{level_title, stop_text};
 use crate::search::Stop;
+use crate::workbench::analysis::{Explored, Folding};
 
 /// Graphviz takes minutes to lay out much more than this.
 const MOST_FOR_DOT: usize = 1_000;

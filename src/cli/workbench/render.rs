@@ -6,10 +6,10 @@ use crate::cli::console::{Console, Status};
 use crate::cli::flags::{Effort, Subject};
 use crate::cli::{Abort, Run};
 use crate::files::{Destination, Existing};
-use crate::output::{self, AnswerRecord, level_title};
+use crate::model::rules::Verdict;
+use crate::present::draw::{Playback, page, svg};
+use crate::present::report::{self, AnswerRecord, level_title};
 use crate::reference::Replay;
-use crate::render::{Playback, page, svg};
-use crate::rules::Verdict;
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -66,7 +66,7 @@ impl Render {
             .and_then(|()| session.solve(&instance))
             .and_then(|outcome| {
                 let _entered = allowance::enter(Some(session.allowance()));
-                let summary = output::summary(&instance.rules, &outcome);
+                let summary = report::summary(&instance.rules, &outcome);
                 let start = Replay::new(&instance);
                 let drawing = draw(
                     &Playback::new(&instance, outcome.solution.as_ref().unwrap_or(&start))?,

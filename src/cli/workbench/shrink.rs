@@ -4,11 +4,11 @@ use super::generate::{Terms, print};
 use crate::cli::Run;
 use crate::cli::console::{self, Console, Status};
 use crate::cli::flags::{Effort, Subject};
-use crate::generate;
-use crate::output::{level_title, stop_text};
-use crate::rules::Number;
+use crate::lang::syntax::parse_decimal;
+use crate::model::rules::Number;
+use crate::present::report::{level_title, stop_text};
 use crate::search::Stop;
-use crate::syntax::parse_decimal;
+use crate::workbench::generate;
 
 /// Take away rows, columns, pieces and tiles while the optimum stays as high, or claims still hold
 #[derive(clap::Args)]

@@ -1,16 +1,16 @@
 //! `daedal verify`.
 
 use super::chosen_level;
-use crate::analysis::{Ending, Reading, Sketch};
 use crate::cli::console::{Console, Status};
 use crate::cli::flags::{Effort, Subject};
 use crate::cli::{Abort, Run};
 use crate::diagnostic::{Diagnostic, plural};
 use crate::limits;
-use crate::output::{self, LevelId, Named, level_title, solution_text};
+use crate::model::rules::{Number, Rules};
+use crate::present::report::{self, LevelId, Named, level_title, solution_text};
 use crate::reference::{Instance, Replay};
-use crate::rules::{Number, Rules};
 use crate::solve::Outcome;
+use crate::workbench::analysis::{Ending, Reading, Sketch};
 use serde::Serialize;
 
 /// Replay moves, and say whether they win and how far from the best they are
@@ -204,7 +204,7 @@ impl Trial<'_> {
             None => {
                 format!(
                     "{verdict} with {name} {value}; the best is unknown: {}",
-                    output::shortfall(rules, outcome)
+                    report::shortfall(rules, outcome)
                 )
             }
             Some((_, None)) => format!("{verdict} with {name} {value}, which is the best"),
@@ -232,7 +232,7 @@ impl Trial<'_> {
             status: self.status(),
             moves: &replay.labels,
             value: self.outcome.as_ref().map(|_| replay.value(rules)),
-            totals: output::totals(rules, replay),
+            totals: report::totals(rules, replay),
             optimum: best.map(|best| best.value(rules)),
             optimal: best.map(|_| shortfall.is_none()),
             gap: shortfall.map(|shortfall| GapRecord {

@@ -9,8 +9,8 @@ use super::set::Part;
 use super::{Binding, Lowering, Trace};
 use crate::ir::program::{Comparison, Label, Register};
 use crate::ir::{Function, encode};
+use crate::model::rules::{Expr, Joint, Move, NONE, Op, Type};
 use crate::reference::Reason;
-use crate::rules::{Expr, Joint, Move, NONE, Op, Type};
 use std::ops::Range;
 
 type Turn<'t, 'a> = &'t mut dyn FnMut(&mut Lowering<'a>, &'a Move, Operand, Checked);

@@ -6,7 +6,7 @@ use super::operand::{Interval, Operand};
 use super::set::Part;
 use super::{Binding, Lowering};
 use crate::ir::table::TableId;
-use crate::rules::{Call, Routine, Term};
+use crate::model::rules::{Call, Routine, Term};
 use rustc_hash::FxHashMap;
 
 /// A definition, and what is known of its arguments.

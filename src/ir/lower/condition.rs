@@ -4,7 +4,7 @@ use super::Lowering;
 use super::operand::Operand;
 use crate::ir::Function;
 use crate::ir::program::{Comparison, Label};
-use crate::rules::{Binary, Expr, Fold, NONE, Op, Set, SetOp, Term};
+use crate::model::rules::{Binary, Expr, Fold, NONE, Op, Set, SetOp, Term};
 
 impl<'a> Lowering<'a> {
     /// Jumps to `target` if `condition` has the truth value `wanted`.

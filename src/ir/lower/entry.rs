@@ -5,8 +5,8 @@ use super::operand::{Interval, Operand};
 use super::set::Part;
 use crate::ir::table::TableId;
 use crate::ir::{Function, encode};
+use crate::model::rules::Lookup;
 use crate::reference::Axis;
-use crate::rules::Lookup;
 
 impl<'a> Lowering<'a> {
     /// The number of the entry that some indices pick.

@@ -5,9 +5,9 @@ use super::operand::{Interval, Operand};
 use crate::ir::function::LEAST;
 use crate::ir::program::Comparison;
 use crate::ir::{Function, encode};
-use crate::level::{Square, VOID};
 use crate::limits;
-use crate::rules::{Binary, DECIMAL_ONE, Expr, NONE, Op, Select, Type, Unary, point};
+use crate::model::level::{Square, VOID};
+use crate::model::rules::{Binary, DECIMAL_ONE, Expr, NONE, Op, Select, Type, Unary, point};
 
 impl<'a> Lowering<'a> {
     pub fn value(&mut self, expr: &'a Expr) -> Operand {
@@ -147,7 +147,7 @@ impl<'a> Lowering<'a> {
                     let parts = piece
                         .limbs
                         .iter()
-                        .map(|&limb| crate::rules::coordinates(limb)[axis]);
+                        .map(|&limb| crate::model::rules::coordinates(limb)[axis]);
                     parts.clone().fold(0, i64::max) - parts.fold(0, i64::min) + 1
                 })
             }

@@ -5,7 +5,7 @@ use super::set::Part;
 use super::{Lowering, Storage};
 use crate::ir::program::{Instruction, Label, Question};
 use crate::ir::{Function, encode};
-use crate::rules::{Binders, Expr, Fold, Op, SetOp, Type, Unary};
+use crate::model::rules::{Binders, Expr, Fold, Op, SetOp, Type, Unary};
 
 type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Lowering<'a>, Operand);
 

@@ -4,7 +4,7 @@ use super::operand::{Interval, Operand};
 use super::set::Part;
 use super::{Binding, Lowering};
 use crate::ir::program::{Array, Register};
-use crate::rules::{Effect, Expr, Set, Statement};
+use crate::model::rules::{Effect, Expr, Set, Statement};
 
 /// What the name of a list stands for.
 #[derive(Clone)]

@@ -5,7 +5,7 @@ use super::operand::{Interval, Operand};
 use super::set::Part;
 use crate::ir::Function;
 use crate::ir::program::Comparison;
-use crate::rules::{Binders, Expr, Set};
+use crate::model::rules::{Binders, Expr, Set};
 
 type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lowering<'a>, Operand);
 

@@ -36,9 +36,9 @@ use super::program::{Array, Comparison, Exit, Instruction, Label, Program, Regis
 use super::table::{Table, TableId};
 use crate::diagnostic::Span;
 use crate::limits;
+use crate::model::rules::{NONE, Rules};
+use crate::model::state::Layout;
 use crate::reference::{Instance, Reason};
-use crate::rules::{NONE, Rules};
-use crate::state::Layout;
 use compute::{Shape, Tabulation};
 use operand::{Interval, Operand};
 use rustc_hash::FxHashMap;

@@ -7,8 +7,8 @@ use super::{Lowering, Storage, Trace};
 use crate::diagnostic::Span;
 use crate::ir::Function;
 use crate::ir::program::{Comparison, Instruction, Question};
+use crate::model::rules::Tile;
 use crate::reference::Reason;
-use crate::rules::Tile;
 
 /// One step of one piece.
 #[derive(Clone, Copy)]

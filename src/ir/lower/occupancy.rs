@@ -9,7 +9,7 @@ use super::{Lowering, Storage};
 use crate::ir::Function;
 use crate::ir::program::{Array, Comparison, Instruction, Label, Question, Register};
 use crate::ir::table::TableId;
-use crate::level::Piece;
+use crate::model::level::Piece;
 
 /// With so few solid pieces it is quicker to look at each.
 const FEW_PIECES: usize = 3;

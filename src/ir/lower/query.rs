@@ -3,7 +3,7 @@
 use super::operand::{Interval, Operand};
 use super::{Binding, Lowering, Target, Trace};
 use crate::ir::program::Program;
-use crate::rules::{Binders, Expr};
+use crate::model::rules::{Binders, Expr};
 
 /// An expression in which some local names are still free.
 pub(crate) struct Term<'r> {

@@ -5,8 +5,8 @@ use super::{Lowering, Trace};
 use crate::diagnostic::Span;
 use crate::ir::builder::Builder;
 use crate::ir::program::{Comparison, Instruction, Label, Register};
+use crate::model::rules::{Block, Expr, Joint};
 use crate::reference::Reason;
-use crate::rules::{Block, Expr, Joint};
 
 /// The end of the move, the `try` or the subroutine that a blocked statement cancels.
 #[derive(Clone, Copy)]

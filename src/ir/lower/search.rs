@@ -5,7 +5,7 @@ use super::operand::{Interval, Operand};
 use super::set::Part;
 use crate::ir::Function;
 use crate::ir::program::{Array, Comparison, Label, Register};
-use crate::rules::{NONE, Search, Steps, Type};
+use crate::model::rules::{NONE, Search, Steps, Type};
 use rustc_hash::FxHashSet;
 
 /// The values that a search has found, in order.

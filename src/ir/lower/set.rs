@@ -5,7 +5,7 @@ use super::operand::{Interval, Operand};
 use crate::ir::program::{Array, Comparison};
 use crate::ir::table::TableId;
 use crate::ir::{Function, encode};
-use crate::rules::{Expr, Set, SetOp, Type, Value};
+use crate::model::rules::{Expr, Set, SetOp, Type, Value};
 
 /// Some members of a set, in order.
 #[derive(Clone, Copy)]

@@ -5,8 +5,8 @@ use super::operand::{Interval, Operand};
 use super::refusal::Cause;
 use super::set::Part;
 use crate::ir::Function;
+use crate::model::rules::{Block, Charge, DECIMAL_ONE, Effect, Expr, Joint, Set, SetOp, Statement};
 use crate::reference::Reason;
-use crate::rules::{Block, Charge, DECIMAL_ONE, Effect, Expr, Joint, Set, SetOp, Statement};
 
 /// The fuel for one round of `while` or `settle`.
 const ROUND: i64 = 8;

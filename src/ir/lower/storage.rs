@@ -6,9 +6,9 @@ use super::{Lowering, Storage};
 use crate::ir::program::{Bits, Comparison, Instruction, Label, Question, Register};
 use crate::ir::table::TableId;
 use crate::ir::{Function, encode};
+use crate::model::rules::{Place, Type};
+use crate::model::state::Field;
 use crate::reference::Domain;
-use crate::rules::{Place, Type};
-use crate::state::Field;
 use rustc_hash::FxHashMap;
 
 /// The most elements of an array that are told apart by a chain of tests.

@@ -10,7 +10,7 @@ use super::{Binding, Lowering};
 use crate::ir::Function;
 use crate::ir::program::{Array, Instruction, Label, Register};
 use crate::limits;
-use crate::rules::Hook;
+use crate::model::rules::Hook;
 
 /// The elements of the stack.
 const STACK: usize = 1 << 15;

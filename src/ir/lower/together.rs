@@ -8,8 +8,8 @@ use super::{Lowering, Trace};
 use crate::diagnostic::Span;
 use crate::ir::Function;
 use crate::ir::program::{Comparison, Label};
+use crate::model::rules::Block;
 use crate::reference::Reason;
-use crate::rules::Block;
 
 /// The lists of the `together` that is being lowered.
 pub(super) struct Held {

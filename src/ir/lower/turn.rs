@@ -8,8 +8,8 @@ use super::{Lowering, Ports, Storage, Target, Trace};
 use crate::ir::Function;
 use crate::ir::builder::Builder;
 use crate::ir::program::{Array, Comparison, Exit, Instruction, Program, Register};
+use crate::model::rules::{COST, Joint, Move, Rules};
 use crate::reference::Reason;
-use crate::rules::{COST, Joint, Move, Rules};
 
 /// The most elements of a program's output, and of the events of one move.
 const MOST_OUTPUT: usize = 1 << 22;

@@ -7,7 +7,7 @@ use super::Lowering;
 use super::operand::Operand;
 use crate::ir::Function;
 use crate::ir::program::Instruction;
-use crate::rules::{Binders, Block, Search, SetOp};
+use crate::model::rules::{Binders, Block, Search, SetOp};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 

@@ -2,10 +2,10 @@
 
 use super::reference::{Moves, Reference};
 use super::{Failure, require};
-use crate::graph::StateGraph;
+use crate::model::state::{Packed, Source};
 use crate::reference::State;
 use crate::search::{Edge, Space};
-use crate::state::{Packed, Source};
+use crate::space::StateGraph;
 
 /// The compiled graph and the reference, side by side.
 pub(super) struct Comparison<'a, const W: usize> {

@@ -12,9 +12,9 @@ mod reference;
 #[cfg(test)]
 mod tests;
 
-use crate::graph::{Program, StateGraph};
+use crate::model::state::{Packed, with_width};
 use crate::search::{self, Cost, Edge, Progress, Space, Stop, Stored, Watch};
-use crate::state::{Packed, with_width};
+use crate::space::{Program, StateGraph};
 use comparison::Comparison;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;

@@ -2,10 +2,10 @@
 
 use super::{Checked, Failure, require};
 use crate::limits;
+use crate::model::rules::Value;
+use crate::model::state::CostScale;
 use crate::reference::{Halt, Instance, Machine, State};
-use crate::rules::Value;
 use crate::search::Cost;
-use crate::state::CostScale;
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -1,11 +1,11 @@
 //! The audit catches each kind of mistake. One is planted by compiling other rules than the level's.
 
 use super::*;
-use crate::check::{self, PuzzleFile};
 use crate::diagnostic::{Code, Sources};
-use crate::input;
+use crate::lang::check::{self, PuzzleFile};
+use crate::lang::input;
+use crate::model::rules::Verdict;
 use crate::reference::Instance;
-use crate::rules::Verdict;
 use crate::search::{Algorithm, Unwatched};
 use crate::solve::methods::{self, Guidance};
 use crate::solve::{Options, Session};
@@ -116,6 +116,6 @@ fn a_false_verdict_gives_way_to_a_plain_search_and_says_so() {
     session.may_fall_back = true;
     let outcome = session.solve(&free).unwrap();
     assert_eq!(outcome.solution.unwrap().optimum, 2);
-    let stats = crate::output::stats_text("1", &outcome.stats, &Default::default());
+    let stats = crate::present::report::stats_text("1", &outcome.stats, &Default::default());
     assert!(stats.contains("fell back"));
 }

@@ -11,11 +11,11 @@
 use super::goal_states::{self, solid_cell};
 use super::task_graph::{Move, TaskGraph};
 use super::{Guidance, Guided};
-use crate::ground::{Formula, Literal, Operator, Task, allow, fixed};
-use crate::heuristics::{Perimeter, Problem};
-use crate::rules::Value;
+use crate::model::rules::Value;
+use crate::model::state::{CostScale, with_width};
 use crate::search::{self, Searched, Stop, Watch};
-use crate::state::{CostScale, with_width};
+use crate::solve::heuristics::{Perimeter, Problem};
+use crate::task::{Formula, Literal, Operator, Task, allow, fixed};
 use rustc_hash::FxHashMap;
 
 /// The most operators that are reversed, and the most literals that the result may hold.

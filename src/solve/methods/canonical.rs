@@ -9,8 +9,8 @@
 //!
 //! Every arc must cost something, so that the cheapest paths are finitely many.
 
-use crate::ground::{Task, fixed};
 use crate::search::Cost;
+use crate::task::{Task, fixed};
 use std::cmp::Reverse;
 use std::ops::Range;
 

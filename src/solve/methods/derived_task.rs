@@ -1,6 +1,6 @@
 //! Builds a task on the same variables as another, with operators of a method's own making.
 
-use crate::ground::{Literal, Operator, Task};
+use crate::task::{Literal, Operator, Task};
 
 impl Task {
     pub(super) fn without_operators(&self) -> Self {

@@ -4,10 +4,10 @@
 //! that no play could lead to are left out: those with two solid pieces on one cell, or with
 //! another number of some kind of piece than operators can leave.
 
-use crate::ground::{Task, fixed};
-use crate::heuristics::Problem;
-use crate::rules::{NONE, Value};
-use crate::state::Source;
+use crate::model::rules::{NONE, Value};
+use crate::model::state::Source;
+use crate::solve::heuristics::Problem;
+use crate::task::{Task, fixed};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The most choices that are tried, and the most goals that are worth searching from.

@@ -4,9 +4,9 @@
 //! The greatest of several admissible heuristics is admissible.
 
 use super::Orbits;
-use crate::heuristics::{Heuristic, Lookups, Problem};
+use crate::model::state::Packed;
 use crate::search::{Cost, Edge, Fault, Path, Space, Weight};
-use crate::state::Packed;
+use crate::solve::heuristics::{Heuristic, Lookups, Problem};
 use petgraph::visit::IntoEdgeReferences;
 use std::sync::Arc;
 

@@ -11,9 +11,9 @@
 
 use super::Move;
 use super::projection::Projection;
-use crate::ground::{Literal, Operator, Task};
-use crate::heuristics::Problem;
 use crate::search::{Cost, Ending, Progress, Searched, Stop, Watch};
+use crate::solve::heuristics::Problem;
+use crate::task::{Literal, Operator, Task};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 

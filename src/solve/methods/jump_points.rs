@@ -11,10 +11,10 @@
 
 use super::canonical::CanonicalMap;
 use super::{Guidance, Move};
-use crate::graph::Program;
-use crate::ground::Task;
-use crate::heuristics::{Differential, Heuristic};
 use crate::search::{self, Cost, Edge, Fault, Progress, Searched, Space, Stop, Watch};
+use crate::solve::heuristics::{Differential, Heuristic};
+use crate::space::Program;
+use crate::task::Task;
 use petgraph::csr::{Csr, EdgeReference};
 use petgraph::visit::{EdgeRef, IntoEdges};
 use rustc_hash::FxHashMap;

@@ -24,10 +24,10 @@ pub(crate) use orbits::Orbits;
 pub(crate) use task_graph::Move;
 
 use super::audit::Audit;
-use crate::graph::{Program, StateGraph};
-use crate::heuristics::Problem;
+use crate::model::state::with_width;
 use crate::search::{self, Algorithm, Ending, Inspected, Searched, Stored, Watch};
-use crate::state::with_width;
+use crate::solve::heuristics::Problem;
+use crate::space::{Program, StateGraph};
 
 impl Program {
     /// Whether the task's operators and the formula are the whole of the rules: no `never` is

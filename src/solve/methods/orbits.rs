@@ -1,15 +1,15 @@
 //! Stores one state for each class of mirror images.
 //!
-//! A [symmetry](crate::heuristics::symmetries) maps operators to operators of the same cost, and
+//! A [symmetry](crate::solve::heuristics::symmetries) maps operators to operators of the same cost, and
 //! goals to goals. So a state and its images cost the same to solve, and a search may go on from
 //! any one of them: it takes the least. The start need not be symmetric. Afterwards the path is
 //! followed from the real start, by moves that lead into the same classes.
 //!
 //! The operators and the goal must be the whole of the rules.
 
-use crate::heuristics::{Mapping, Problem, symmetries};
+use crate::model::state::{Field, Packed, with_width};
 use crate::search::{Path, Space};
-use crate::state::{Field, Packed, with_width};
+use crate::solve::heuristics::{Mapping, Problem, symmetries};
 
 /// The most bits of neighbouring variables that are looked up together.
 const RUN_BITS: u32 = 8;

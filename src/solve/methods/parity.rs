@@ -10,11 +10,11 @@
 
 use super::linear::{self, System};
 use super::permutation::{Change, Permuted};
-use crate::ground::{Operator, Task, allow, fixed};
-use crate::heuristics::Problem;
+use crate::model::rules::Value;
+use crate::model::state::Source;
 use crate::reference::Instance;
-use crate::rules::Value;
-use crate::state::Source;
+use crate::solve::heuristics::Problem;
+use crate::task::{Operator, Task, allow, fixed};
 
 /// The most terms that are added up in solving one system of equations.
 const MOST_WORK: usize = 1 << 22;

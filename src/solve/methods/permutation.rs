@@ -4,9 +4,9 @@
 //! or moves one variable to the only value that none of them has: the **hole**. So they differ in
 //! every state, and each operator is an odd or an even permutation, whatever state it meets.
 
-use crate::ground::{Operator, Task, allow, fixed};
-use crate::heuristics::Problem;
-use crate::rules::{NONE, Value};
+use crate::model::rules::{NONE, Value};
+use crate::solve::heuristics::Problem;
+use crate::task::{Operator, Task, allow, fixed};
 
 pub(super) struct Permuted<'a> {
     task: &'a Task,

@@ -4,11 +4,11 @@
 //! operators are free, and are asked less than they really need. So every real solution is one here
 //! too, and costs the pieces at least the projection's optimum.
 
-use crate::ground::{Formula, Literal, Operator, Task};
-use crate::heuristics::{AtomicDistances, Problem};
+use crate::model::state::{Layout, Packed};
 use crate::search::{Cost, Distances, Progress, Stop, UNREACHED, Watch};
-use crate::state::{Layout, Packed};
-use crate::successors::Generator;
+use crate::solve::heuristics::{AtomicDistances, Problem};
+use crate::space::successors::Generator;
+use crate::task::{Formula, Literal, Operator, Task};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};

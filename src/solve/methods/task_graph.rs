@@ -1,10 +1,10 @@
 //! The state graph of a task that a method has derived, with any number of starts.
 
-use crate::ground::{Formula, Task};
-use crate::heuristics::Problem;
+use crate::model::state::{CostScale, Packed};
 use crate::search::{self, Cost, Distances, Edge, Fault, Space};
-use crate::state::{CostScale, Packed};
-use crate::successors::{Flood, MacroMoves, StateTest, Tables, macro_moves};
+use crate::solve::heuristics::Problem;
+use crate::space::successors::{Flood, MacroMoves, StateTest, Tables, macro_moves};
+use crate::task::{Formula, Task};
 use petgraph::visit::{
     Data, EdgeRef, GraphBase, GraphRef, IntoEdgeReferences, IntoEdges, IntoNeighbors,
 };

@@ -247,7 +247,7 @@ fn sets_tiles_and_cells() {
 fn every_idiom() {
     let (mut place, mut draft, mut tried) = ("", None, 0);
     let mut wrong = Vec::new();
-    for line in include_str!("../../../src/syntax/idioms.txt").lines() {
+    for line in include_str!("../../../src/lang/syntax/idioms.txt").lines() {
         match line.split_once(": ") {
             Some(("place", name)) => place = name,
             Some(("  draft", text)) => draft = Some(text),

@@ -1,8 +1,8 @@
 //! Solves the position on the screen in the background, for hints and to tell when it is lost.
 
-use crate::play::{Game, Outlook, outlook};
 use crate::reference::State;
 use crate::solve::{Options, Session};
+use crate::workbench::play::{Game, Outlook, outlook};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::JoinHandle;

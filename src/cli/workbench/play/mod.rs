@@ -12,7 +12,7 @@ use crate::cli::flags::{Effort, Subject};
 use crate::cli::load::Loaded;
 use crate::cli::{Abort, Run, host};
 use crate::files::ledger::{self, Stamp};
-use crate::play::Game;
+use crate::workbench::play::Game;
 use adviser::Adviser;
 use std::io::{self, IsTerminal};
 use std::sync::atomic::Ordering::Relaxed;

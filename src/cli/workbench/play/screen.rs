@@ -1,11 +1,11 @@
 //! What the screen shows of a game, as lines of coloured text.
 
-use crate::analysis::Sketch;
 use crate::diagnostic::Sources;
-use crate::output::level_title;
-use crate::play::{Game, Key, Notice, Outlook, Standing};
-use crate::render::Frame;
-use crate::rules::{NONE, Value, coordinates, point};
+use crate::model::rules::{NONE, Value, coordinates, point};
+use crate::present::draw::Frame;
+use crate::present::report::level_title;
+use crate::workbench::analysis::Sketch;
+use crate::workbench::play::{Game, Key, Notice, Outlook, Standing};
 use unicode_width::UnicodeWidthStr;
 
 /// The most lines that the list of moves takes.

@@ -2,7 +2,7 @@
 
 use super::screen::{Ink, Line};
 use crate::diagnostic::{Style, printable};
-use crate::play::{Game, Input, Key};
+use crate::workbench::play::{Game, Input, Key};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crossterm::style::{Color, Print, PrintStyledContent, Stylize};
 use crossterm::terminal::{self, Clear, ClearType};

@@ -3,8 +3,8 @@
 use super::terminal::Command;
 use super::{Play, Sitting, screen};
 use crate::cli::console::{Color, Console};
-use crate::play::{Game, Input, Key};
-use crate::rules::point;
+use crate::model::rules::point;
+use crate::workbench::play::{Game, Input, Key};
 use clap::Parser;
 
 #[derive(Parser)]

@@ -4,7 +4,7 @@
 //! say, for example, where one corner of a cube is. Each way that they can be is numbered, and
 //! small coordinates are then joined into larger ones.
 
-use crate::abstraction::Permutations;
+use crate::ir::abstraction::Permutations;
 use crate::search::{Progress, Stop, Watch};
 use rustc_hash::FxHashMap;
 

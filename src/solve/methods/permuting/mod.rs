@@ -16,11 +16,11 @@ mod deepening;
 
 pub(crate) use database::Databases;
 
-use crate::abstraction::{Permutation, Permutations};
-use crate::graph::{Program, StateGraph};
-use crate::rules::gcd;
+use crate::ir::abstraction::{Permutation, Permutations};
+use crate::model::rules::gcd;
+use crate::model::state::with_width;
 use crate::search::{Cost, Space, Stop, Watch};
-use crate::state::with_width;
+use crate::space::{Program, StateGraph};
 use coordinate::Coordinate;
 use rustc_hash::FxHashMap;
 

@@ -1,0 +1,185 @@
+//! Syntax trees to typed rules: `use`, names, types and lints.
+//!
+//! One run reports every independent mistake. A part that is wrong yields [`Reported`], and
+//! whatever needs that part gives up in silence.
+
+mod appearance;
+mod arithmetic;
+mod assemble;
+mod assignment;
+mod board;
+mod body;
+mod build;
+mod builtin;
+mod choice;
+mod coerce;
+mod declare;
+mod definition;
+mod directive;
+mod expression;
+mod field;
+mod format;
+mod geometry;
+mod index;
+mod lattice;
+mod level;
+mod lint;
+mod list;
+mod look;
+mod lookalike;
+mod misfit;
+mod moves;
+mod operator;
+mod pitfall;
+mod pool;
+mod repeats;
+mod requested;
+mod rule;
+mod scope;
+mod search;
+mod setting;
+mod statement;
+mod states;
+mod synonym;
+mod table;
+mod template;
+mod terrain;
+mod unknown;
+mod walk;
+
+pub(crate) use assemble::{Finder, PuzzleFile};
+pub(crate) use builtin::{ATTRIBUTES, BUILT_INS};
+pub(crate) use index::{Entry, Index};
+pub(crate) use requested::check_with_claims;
+pub(crate) use setting::check_setting;
+
+use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
+use crate::lang::syntax::tree;
+use crate::limits;
+use crate::model::rules::{Needs, Rules};
+use rustc_hash::{FxHashMap, FxHashSet};
+use scope::{Context, Global, Local};
+
+/// All that checking a puzzle gives.
+pub(crate) struct CheckedPuzzle {
+    /// Present if there is no error.
+    pub rules: Option<Rules>,
+    /// In source order. Warnings come only when there is no error.
+    pub diagnostics: Vec<Diagnostic>,
+    pub index: Index,
+}
+
+/// Reads `root` and the files that it uses into `sources`, and checks them.
+pub(crate) fn check(root: PuzzleFile, find: Finder, sources: &mut Sources) -> CheckedPuzzle {
+    let mut diagnostics = Vec::new();
+    let assembly = assemble::assemble(root, find, sources, &mut diagnostics);
+    check_assembly(assembly, diagnostics, sources)
+}
+
+/// `diagnostics` are the mistakes that have been found in reading the files.
+fn check_assembly(
+    assembly: assemble::Assembly,
+    diagnostics: Vec<Diagnostic>,
+    sources: &Sources,
+) -> CheckedPuzzle {
+    let mut checker = Checker {
+        diagnostics,
+        heritage: assembly.heritage,
+        ..Checker::default()
+    };
+    checker.doubtful = assembly.doubtful.iter().map(String::as_str).collect();
+    checker.superseded = assembly
+        .superseded
+        .iter()
+        .map(|(name, span)| (name.as_str(), *span))
+        .collect();
+    if !assembly.hopeless {
+        checker.rules.span = sources.whole(assembly.root).part(0, 0);
+        checker.puzzle(&assembly.items);
+    }
+    let sound = !checker.diagnostics.iter().any(Diagnostic::is_error);
+    if sound {
+        checker.lint();
+        checker.pitfalls();
+        checker
+            .diagnostics
+            .extend(lookalike::divisions(assembly.root, sources));
+    }
+    let Checker {
+        mut diagnostics,
+        rules,
+        index,
+        ..
+    } = checker;
+    // A warning about an inherited part is for that file's author.
+    let own = |warning: &Diagnostic| {
+        warning
+            .span()
+            .is_some_and(|span| span.file == assembly.root)
+    };
+    diagnostics.retain(|diagnostic| diagnostic.is_error() || sound && own(diagnostic));
+    diagnostics.sort_by_key(Diagnostic::span);
+    diagnostics.dedup();
+    let mut diagnostics = repeats::merge_uses(diagnostics, &index, sources);
+    diagnostics.truncate(limits::ERRORS);
+    CheckedPuzzle {
+        rules: sound.then_some(rules),
+        diagnostics,
+        index,
+    }
+}
+
+/// A mistake that has been reported already.
+#[derive(Clone, Copy, Debug)]
+struct Reported;
+
+type Checked<T> = Result<T, Reported>;
+
+/// Every result, or `Reported` once all have been tried.
+fn every<T>(results: impl IntoIterator<Item = Checked<T>>) -> Checked<Vec<T>> {
+    let tried: Vec<_> = results.into_iter().collect();
+    tried.into_iter().collect()
+}
+
+#[derive(Default)]
+struct Checker<'a> {
+    rules: Rules,
+    diagnostics: Vec<Diagnostic>,
+    index: Index,
+    doubtful: FxHashSet<&'a str>,
+    /// Where each inherited name was replaced or removed.
+    superseded: FxHashMap<&'a str, Span>,
+    /// Each file, with each one that it uses.
+    heritage: FxHashSet<(FileId, FileId)>,
+    /// Where each named level is.
+    level_names: FxHashMap<String, Span>,
+    /// The entries in the index of the locals that are pointless unless they are read.
+    purposeful: Vec<usize>,
+    /// Whether a rule reads the symbol of a cell, and so can tell tiles apart without naming them.
+    reads_symbols: bool,
+    /// Whether there are more names or symbols than can be kept.
+    is_overwhelmed: bool,
+    globals: Vec<Global<'a>>,
+    names: FxHashMap<&'a str, usize>,
+    /// Each move's number and its entry in the index, by name.
+    move_names: FxHashMap<&'a str, (usize, usize)>,
+    /// The arrays with one index and the definitions with one parameter, which may follow a dot.
+    unary_names: FxHashSet<&'a str>,
+    /// The names that `read` gives values to, until they are declared.
+    field_declarations: Vec<(&'a tree::Name, scope::Pending<'a>, Span)>,
+    locals: Vec<Local>,
+    /// Each use of a local so far, and each change to a list from `let`.
+    local_reads: Vec<(usize, scope::Role)>,
+    changed_lists: Vec<usize>,
+    returns: definition::Returns,
+    pools: Vec<pool::Pool>,
+    /// Whether the input keeps words, so that symbols may be words.
+    reads_words: bool,
+    context: Context,
+    /// What the code checked so far in this context depends on.
+    needs: Needs,
+    /// How many definitions are being resolved, one inside the other.
+    resolving: usize,
+    /// Each variable's declaration, and its typed form once that is known.
+    variables: Vec<(&'a tree::Item, Option<crate::model::rules::Variable>)>,
+}

@@ -1,0 +1,157 @@
+//! Outcomes as text for people.
+
+mod record;
+
+pub(crate) use record::{AnswerRecord, LevelId, Named, stop_word, to_json, totals};
+
+use crate::diagnostic::{Diagnostic, Sources, Span};
+use crate::model::rules::{Rules, Verdict};
+use crate::reference::{Instance, Machine, Replay};
+use crate::search::Stop;
+use crate::solve::{Outcome, Stats};
+
+/// The answer by the puzzle's own output block, or else in the default words. It ends with a line end.
+pub(crate) fn text(instance: &Instance, outcome: &Outcome) -> Result<String, Diagnostic> {
+    let rules = &instance.rules;
+    // The puzzle's words for a search that gave up would hide the solution that was asked for.
+    let is_good_enough = outcome.stop == Some(Stop::GoodEnough);
+    if let Some(block) = &rules.outputs[outcome.verdict as usize]
+        && !is_good_enough
+    {
+        let solution = outcome
+            .solution
+            .as_ref()
+            .filter(|_| outcome.verdict == Verdict::Solved);
+        return Machine::new(instance)
+            .print(block, solution)
+            .map_err(|error| error.label(instance.level.span, "while printing this level"));
+    }
+    Ok(format!(
+        "{}: {}\n",
+        level_title(&instance.level.name),
+        summary(rules, outcome)
+    ))
+}
+
+/// The verdict in the default words.
+pub(crate) fn summary(rules: &Rules, outcome: &Outcome) -> String {
+    match (&outcome.solution, outcome.verdict) {
+        (Some(solution), Verdict::Solved) => solution_text(rules, solution),
+        (_, Verdict::Unknown) => format!("unknown: {}", shortfall(rules, outcome)),
+        _ => "unsolvable".into(),
+    }
+}
+
+/// "level 3", or a level's own name.
+pub(crate) fn level_title(name: &str) -> String {
+    if name.bytes().all(|byte| byte.is_ascii_digit()) {
+        format!("level {name}")
+    } else {
+        name.into()
+    }
+}
+
+/// A solution's objectives and its moves, as in "cost 2: E S".
+pub(crate) fn solution_text(rules: &Rules, solution: &Replay) -> String {
+    let value = rules
+        .maximize
+        .as_ref()
+        .map(|_| format!("value {}", solution.value(rules)));
+    let totals = rules.objectives.iter().map(|&counter| {
+        format!(
+            "{} {}",
+            rules.counters[counter].name,
+            solution.total(rules, counter)
+        )
+    });
+    let moves = if solution.labels.is_empty() {
+        "no moves".into()
+    } else {
+        solution.labels.join(" ")
+    };
+    format!(
+        "{}: {moves}",
+        value
+            .into_iter()
+            .chain(totals)
+            .collect::<Vec<_>>()
+            .join(", ")
+    )
+}
+
+/// What stopped a search, and what it had learned by then.
+pub(crate) fn shortfall(rules: &Rules, outcome: &Outcome) -> String {
+    let mut text = stop_text(outcome.stop).to_owned();
+    if let Some(bound) = outcome.bound {
+        text += &format!(
+            "; any solution has {} {bound} or more",
+            rules.counters[rules.objectives[0]].name
+        );
+    }
+    if let Some(solution) = &outcome.solution {
+        text += &format!("; the best found has {}", solution_text(rules, solution));
+    }
+    text
+}
+
+pub(crate) fn stop_text(stop: Option<Stop>) -> &'static str {
+    match stop {
+        Some(Stop::Time) => "the time limit was reached",
+        Some(Stop::Memory) => "the memory limit was reached",
+        Some(Stop::States) => "the limit on states was reached",
+        Some(Stop::GoodEnough) => "good enough, but not proved best",
+        Some(Stop::Interrupt) => "interrupted",
+        _ => "a limit was reached",
+    }
+}
+
+/// One line for `--stats`.
+pub(crate) fn stats_text(level: &str, stats: &Stats, sources: &Sources) -> String {
+    if stats.algorithm.is_empty() {
+        return format!(
+            "{}: stopped while preparing to search, {:.3} s\n",
+            level_title(level),
+            stats.time.as_secs_f64()
+        );
+    }
+    let bounds = if stats.bounds.is_empty() {
+        "none".into()
+    } else {
+        stats.bounds.join(", ")
+    };
+    let methods = if stats.methods.is_empty() {
+        String::new()
+    } else {
+        format!("methods: {}; ", stats.methods.join(", "))
+    };
+    let fallback = stats.fallback.map(|why| {
+        format!("  fell back to plain search: {why}; this is a bug in Daedal, please report it\n")
+    });
+    let causes = [("tables", stats.no_tables), ("bounds", stats.no_bounds)]
+        .map(|(lack, rule)| rule.map_or(String::new(), |rule| cause_text(lack, rule, sources)));
+    format!(
+        "{}: {} on {} moves, {}-bit states; bounds: {bounds}; {methods}{} expanded, {} stored, {} audited, {:.3} s\n{}{}",
+        level_title(level),
+        stats.algorithm,
+        stats.moves,
+        stats.state_bits,
+        stats.expanded,
+        stats.stored,
+        stats.audited,
+        stats.time.as_secs_f64(),
+        causes.concat(),
+        fallback.unwrap_or_default(),
+    )
+}
+
+/// A line that names the rule for which a search lacked something.
+fn cause_text(lack: &str, rule: Span, sources: &Sources) -> String {
+    let source = sources.get(rule.file);
+    let (line, column) = source.position(rule.start());
+    let text = sources.text(rule).lines().next().unwrap_or_default();
+    let place = format!("{}:{line}:{column}: {text}", source.name);
+    format!(
+        "  no {lack} because of {}\n",
+        crate::diagnostic::printable(&place)
+    )
+}

@@ -1,0 +1,525 @@
+//! Finds which of many conjunctions hold in a packed state, 64 at a time.
+
+use crate::model::state::{Field, Layout, Packed};
+use crate::task::Literal;
+use std::ops::Range;
+
+/// Conjunctions are filed in a tree by their equalities, so that most are never looked at. Those
+/// filed together form blocks. For each variable that a block tests, a table gives the members
+/// that a code allows, and the block's answer is the intersection of those.
+#[derive(Debug, Default)]
+pub(crate) struct Generator {
+    /// The first is the root.
+    buckets: Vec<Bucket>,
+    /// A variable that a bucket is divided by, and the bucket for its code 0.
+    keys: Vec<(Field, u32)>,
+    blocks: Vec<Batch>,
+    /// The conjunction in each position. Those that hold in one state tend to sit together.
+    pub members: Vec<u32>,
+    lookups: Vec<Lookup>,
+    probes: Vec<Probe>,
+    tables: Vec<u64>,
+    /// The root's own conjunctions, if they fill several blocks and need no probes: for each run
+    /// of `LANES` blocks, one lookup serves them all.
+    wide: Vec<Wide>,
+    /// Whether matches come out in the order in which the conjunctions were given.
+    pub is_ordered: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Bucket {
+    blocks: Range<u32>,
+    keys: Range<u32>,
+}
+
+/// Up to 64 conjunctions.
+#[derive(Debug)]
+struct Batch {
+    all: u64,
+    first_position: u32,
+    lookups: Range<u32>,
+    probes: Range<u32>,
+}
+
+pub(crate) const LANES: usize = 4;
+
+#[derive(Debug)]
+struct Wide {
+    all: [u64; LANES],
+    lookups: Vec<Lookup>,
+    tables: Vec<[u64; LANES]>,
+}
+
+/// The most bits of a state that one lookup of a [`Wide`] covers, if they hold several variables.
+const MERGED_BITS: u32 = 6;
+
+impl Wide {
+    /// The same, with one lookup for each run of small variables that lie side by side.
+    fn merged(mut self) -> Self {
+        let end = |lookup: &Lookup| u32::from(lookup.shift) + lookup.mask.count_ones();
+        self.lookups
+            .sort_by_key(|lookup| (lookup.word, lookup.shift));
+        let (mut lookups, mut tables, mut rest) = (Vec::new(), Vec::new(), &self.lookups[..]);
+        while let [first, others @ ..] = rest {
+            let fits = |other: &&Lookup| {
+                other.word == first.word && end(other) <= u32::from(first.shift) + MERGED_BITS
+            };
+            let run;
+            (run, rest) = rest.split_at(1 + others.iter().take_while(fits).count());
+            let bits = run.iter().map(end).max().unwrap_or(0) - u32::from(first.shift);
+            let mask = (1 << bits) - 1;
+            lookups.push(Lookup {
+                mask,
+                table: tables.len() as u32,
+                ..*first
+            });
+            tables.extend((0..=mask).map(|code| {
+                run.iter().fold([u64::MAX; LANES], |held, own| {
+                    let entry = own.table + (code >> (own.shift - first.shift) & own.mask);
+                    // A code beyond a variable's own is in no state, so any entry serves for it.
+                    let allowed = self.tables.get(entry as usize).unwrap_or(&held);
+                    std::array::from_fn(|lane| held[lane] & allowed[lane])
+                })
+            }));
+        }
+        Self {
+            lookups,
+            tables,
+            ..self
+        }
+    }
+}
+
+#[derive(Debug)]
+struct Lookup {
+    mask: u32,
+    table: u32,
+    word: u16,
+    shift: u8,
+}
+
+/// In place of a table, for one code of a variable that has many.
+#[derive(Debug)]
+struct Probe {
+    field: Field,
+    code: u64,
+    if_equal: u64,
+    otherwise: u64,
+}
+
+impl Lookup {
+    fn new(field: Field, table: usize) -> Self {
+        Self {
+            mask: field.mask as u32,
+            table: table as u32,
+            word: field.word,
+            shift: field.shift,
+        }
+    }
+
+    #[inline(always)]
+    fn entry<const W: usize>(&self, state: &Packed<W>) -> usize {
+        (self.table + ((state.0[usize::from(self.word) % W] >> self.shift) as u32 & self.mask))
+            as usize
+    }
+}
+
+/// So few conjunctions are quicker tested all together than filed under several variables.
+const FEW: usize = 512;
+/// The deepest that the tree goes.
+const DEEPEST: usize = 8;
+
+struct Builder<'a, F> {
+    generator: Generator,
+    layout: &'a Layout,
+    conjunction: F,
+    /// The variables that the bucket in hand is filed under.
+    settled: Vec<u32>,
+    /// For each variable: the tests on it in the block in hand.
+    tested: Vec<Vec<(Literal, u64)>>,
+}
+
+impl<'a, 'l, F: Fn(usize) -> &'l [Literal]> Builder<'a, F> {
+    fn size(&self, variable: u32) -> u64 {
+        self.layout.variables[variable as usize].domain.size()
+    }
+
+    /// The equality to file each of `members` under, if any.
+    fn keys(&mut self, members: &[u32]) -> Vec<Option<Literal>> {
+        let is_root = self.settled.is_empty();
+        if members.len() <= if is_root { 1 } else { 64 } || self.settled.len() == DEEPEST {
+            return Vec::new();
+        }
+        let is_usable = |literal: &Literal| {
+            literal.equal
+                && !self.settled.contains(&literal.variable)
+                && (is_root || self.size(literal.variable) <= 8 * members.len() as u64)
+        };
+        let usable = |member: u32| {
+            (self.conjunction)(member as usize)
+                .iter()
+                .copied()
+                .filter(is_usable)
+        };
+        let is_common = |literal: &Literal| {
+            (self.size(literal.variable) > 2 || members.len() > 64)
+                && members
+                    .iter()
+                    .all(|&member| usable(member).any(|own| own.variable == literal.variable))
+        };
+        let common = usable(members[0])
+            .filter(is_common)
+            .max_by_key(|literal| self.size(literal.variable));
+        let key = |&member: &u32| match common {
+            Some(common) => usable(member).find(|literal| literal.variable == common.variable),
+            None => {
+                usable(member).max_by_key(|literal| (self.size(literal.variable), literal.code))
+            }
+        };
+        let keys = members
+            .iter()
+            .filter(|_| common.is_some() || members.len() > FEW)
+            .map(key)
+            .collect();
+        self.generator.is_ordered &= common.is_some() || members.len() <= FEW;
+        keys
+    }
+
+    fn fill(&mut self, bucket: usize, members: &[u32]) {
+        let keys = self.keys(members);
+        let mut filed: Vec<(Literal, u32)> = keys
+            .iter()
+            .zip(members)
+            .filter_map(|(key, &member)| Some(((*key)?, member)))
+            .collect();
+        filed.sort_unstable();
+        let unfiled: Vec<u32> = keys
+            .iter()
+            .zip(members)
+            .filter(|(key, _)| key.is_none())
+            .map(|(_, &member)| member)
+            .collect();
+        let own = if keys.is_empty() { members } else { &unfiled };
+
+        let (first_block, first_key) = (
+            self.generator.blocks.len() as u32,
+            self.generator.keys.len(),
+        );
+        let is_narrow = |member: &u32| {
+            (self.conjunction)(*member as usize)
+                .iter()
+                .all(|literal| self.size(literal.variable) <= 64)
+        };
+        if bucket == 0 && own.len() > 64 && own.iter().all(is_narrow) {
+            own.chunks(64 * LANES)
+                .for_each(|members| self.add_wide(members));
+        } else {
+            own.chunks(64).for_each(|members| self.add_block(members));
+        }
+        let by_variable = || filed.chunk_by(|a, b| a.0.variable == b.0.variable);
+        for variable in by_variable().map(|same| same[0].0.variable) {
+            let first = self.generator.buckets.len();
+            self.generator
+                .keys
+                .push((self.layout.variables[variable as usize].field, first as u32));
+            self.generator
+                .buckets
+                .resize(first + self.size(variable) as usize, Bucket::default());
+        }
+        self.generator.buckets[bucket] = Bucket {
+            blocks: first_block..self.generator.blocks.len() as u32,
+            keys: first_key as u32..self.generator.keys.len() as u32,
+        };
+        let mut inner = Vec::new();
+        for (same, key) in by_variable().zip(first_key..) {
+            self.settled.push(same[0].0.variable);
+            for same in same.chunk_by(|a, b| a.0.code == b.0.code) {
+                inner.clear();
+                inner.extend(same.iter().map(|(_, member)| member));
+                self.fill(
+                    (self.generator.keys[key].1 + same[0].0.code) as usize,
+                    &inner,
+                );
+            }
+            self.settled.pop();
+        }
+    }
+
+    /// Positions up to 64 members, gathers their tests in `tested`, and returns the variables tested.
+    fn position(&mut self, members: &[u32]) -> Vec<u32> {
+        let mut touched = Vec::new();
+        for (bit, &member) in members.iter().enumerate() {
+            for &literal in (self.conjunction)(member as usize)
+                .iter()
+                .filter(|literal| !self.settled.contains(&literal.variable))
+            {
+                let own = &mut self.tested[literal.variable as usize];
+                touched.extend(own.is_empty().then_some(literal.variable));
+                own.push((literal, 1 << bit));
+            }
+        }
+        self.generator.members.extend(members);
+        touched
+    }
+
+    fn add_block(&mut self, members: &[u32]) {
+        let Generator {
+            lookups,
+            probes,
+            members: positions,
+            ..
+        } = &self.generator;
+        let (lookups, probes, first_position) = (
+            lookups.len() as u32,
+            probes.len() as u32,
+            positions.len() as u32,
+        );
+        for variable in self.position(members) {
+            let (field, size) = (
+                self.layout.variables[variable as usize].field,
+                self.size(variable),
+            );
+            self.generator
+                .add_test(field, size, &mut self.tested[variable as usize]);
+        }
+        let (lookups, probes) = (
+            lookups..self.generator.lookups.len() as u32,
+            probes..self.generator.probes.len() as u32,
+        );
+        self.generator.blocks.push(Batch {
+            all: u64::MAX >> (64 - members.len()),
+            first_position,
+            lookups,
+            probes,
+        });
+    }
+
+    fn add_wide(&mut self, members: &[u32]) {
+        let mut wide = Wide {
+            all: [0; LANES],
+            lookups: Vec::new(),
+            tables: Vec::new(),
+        };
+        let mut firsts = vec![None; self.tested.len()];
+        for (lane, members) in members.chunks(64).enumerate() {
+            wide.all[lane] = u64::MAX >> (64 - members.len());
+            for variable in self.position(members) {
+                let table = &mut [0; 64][..self.size(variable) as usize];
+                fill_table(table, &self.tested[variable as usize]);
+                self.tested[variable as usize].clear();
+                let first = *firsts[variable as usize].get_or_insert_with(|| {
+                    wide.lookups.push(Lookup::new(
+                        self.layout.variables[variable as usize].field,
+                        wide.tables.len(),
+                    ));
+                    wide.tables
+                        .resize(wide.tables.len() + table.len(), [u64::MAX; LANES]);
+                    wide.tables.len() - table.len()
+                });
+                wide.tables[first..]
+                    .iter_mut()
+                    .zip(table)
+                    .for_each(|(entry, allowed)| entry[lane] = *allowed);
+            }
+        }
+        self.generator.wide.push(wide.merged());
+    }
+}
+
+impl Generator {
+    /// In each conjunction, a variable has one equality or else only inequalities.
+    pub fn new<'l>(
+        layout: &Layout,
+        count: usize,
+        conjunction: impl Fn(usize) -> &'l [Literal],
+    ) -> Self {
+        let generator = Self {
+            buckets: vec![Bucket::default()],
+            is_ordered: true,
+            ..Self::default()
+        };
+        let mut builder = Builder {
+            generator,
+            layout,
+            conjunction,
+            settled: Vec::new(),
+            tested: vec![Vec::new(); layout.variables.len()],
+        };
+        builder.fill(0, &(0..count as u32).collect::<Vec<_>>());
+        builder.generator
+    }
+
+    /// Adds one variable's tests to the block being built, and empties `tests`.
+    fn add_test(&mut self, field: Field, size: u64, tests: &mut Vec<(Literal, u64)>) {
+        if size <= 16.max(8 * tests.len() as u64) {
+            let table = self.tables.len();
+            self.tables.resize(table + size as usize, 0);
+            fill_table(&mut self.tables[table..], tests);
+            self.lookups.push(Lookup::new(field, table));
+        } else {
+            tests.sort_unstable();
+            for same in tests.chunk_by(|a, b| a.0.code == b.0.code) {
+                let barred = |equal| {
+                    same.iter()
+                        .filter(|(literal, _)| literal.equal == equal)
+                        .fold(0, |bits, (_, bit)| bits | bit)
+                };
+                self.probes.push(Probe {
+                    field,
+                    code: same[0].0.code.into(),
+                    if_equal: !barred(false),
+                    otherwise: !barred(true),
+                });
+            }
+        }
+        tests.clear();
+    }
+
+    /// Calls `visit` with the position of each conjunction that holds.
+    #[inline(always)]
+    pub fn each<const W: usize>(&self, state: &Packed<W>, visit: impl FnMut(usize)) {
+        self.each_among(state, |_| u64::MAX, visit);
+    }
+
+    /// The same, for some positions only. `among` gives a bit for each of the 64 from a given one on.
+    #[inline(always)]
+    pub fn each_among<const W: usize>(
+        &self,
+        state: &Packed<W>,
+        among: impl Fn(usize) -> u64 + Copy,
+        mut visit: impl FnMut(usize),
+    ) {
+        for (index, wide) in self.wide.iter().enumerate() {
+            let first = index * 64 * LANES;
+            let held = wide.lookups.iter().fold(wide.all, |held, lookup| {
+                let allowed = &wide.tables[lookup.entry(state)];
+                std::array::from_fn(|lane| held[lane] & allowed[lane])
+            });
+            let held = std::array::from_fn(|lane| held[lane] & among(first + lane * 64));
+            each_bit(held, |position| visit(first + position));
+        }
+        // Most trees are one path, which needs no recursion.
+        let mut bucket = &self.buckets[0];
+        while bucket.blocks.is_empty() && bucket.keys.len() == 1 {
+            bucket = self.child(bucket.keys.start, state);
+        }
+        self.each_in_blocks(bucket, state, among, &mut visit);
+        if !bucket.keys.is_empty() {
+            self.each_below(bucket, state, among, &mut visit);
+        }
+    }
+
+    #[inline(always)]
+    fn child<const W: usize>(&self, key: u32, state: &Packed<W>) -> &Bucket {
+        let (field, first) = self.keys[key as usize];
+        &self.buckets[first as usize + field.get(state) as usize]
+    }
+
+    fn each_below<const W: usize>(
+        &self,
+        bucket: &Bucket,
+        state: &Packed<W>,
+        among: impl Fn(usize) -> u64 + Copy,
+        visit: &mut impl FnMut(usize),
+    ) {
+        for child in bucket.keys.clone().map(|key| self.child(key, state)) {
+            self.each_in_blocks(child, state, among, visit);
+            if !child.keys.is_empty() {
+                self.each_below(child, state, among, visit);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn each_in_blocks<const W: usize>(
+        &self,
+        bucket: &Bucket,
+        state: &Packed<W>,
+        among: impl Fn(usize) -> u64 + Copy,
+        visit: &mut impl FnMut(usize),
+    ) {
+        for block in &self.blocks[bucket.blocks.start as usize..bucket.blocks.end as usize] {
+            let mut held = self.held(block, state) & among(block.first_position as usize);
+            while held != 0 {
+                visit((block.first_position + held.trailing_zeros()) as usize);
+                held &= held - 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn held<const W: usize>(&self, block: &Batch, state: &Packed<W>) -> u64 {
+        let lookups = &self.lookups[block.lookups.start as usize..block.lookups.end as usize];
+        let held = lookups.iter().fold(block.all, |held, lookup| {
+            held & self.tables[lookup.entry(state)]
+        });
+        self.probes[block.probes.start as usize..block.probes.end as usize]
+            .iter()
+            .fold(held, |held, probe| {
+                held & if probe.field.get(state) == probe.code {
+                    probe.if_equal
+                } else {
+                    probe.otherwise
+                }
+            })
+    }
+
+    /// A bit for each position whose conjunction holds, if they are all in one block.
+    #[inline(always)]
+    pub fn summary<const W: usize>(&self, state: &Packed<W>) -> Option<u64> {
+        match &self.blocks[..] {
+            [only] if self.keys.is_empty() && self.wide.is_empty() => Some(self.held(only, state)),
+            _ => None,
+        }
+    }
+
+    pub fn any<const W: usize>(&self, state: &Packed<W>) -> bool {
+        let mut found = false;
+        self.each(state, |_| found = true);
+        found
+    }
+}
+
+/// Calls `visit` with the place of each bit that is set, in order.
+///
+/// The end of a loop is a branch that cannot be predicted. So each word's first few bits are listed
+/// whether they are there or not, and one loop goes through the list.
+#[inline(always)]
+fn each_bit(words: [u64; LANES], mut visit: impl FnMut(usize)) {
+    const AT_ONCE: usize = 3;
+    let (mut places, mut count) = ([0_u8; 64 * LANES + 1], 0);
+    for (lane, mut word) in words.into_iter().enumerate() {
+        loop {
+            for _ in 0..AT_ONCE {
+                places[count] = (lane as u32 * 64 + word.trailing_zeros()) as u8;
+                count += usize::from(word != 0);
+                word &= word.wrapping_sub(1);
+            }
+            if word == 0 {
+                break;
+            }
+        }
+    }
+    places[..count]
+        .iter()
+        .for_each(|&place| visit(place.into()));
+}
+
+/// Sets each code's entry to the members that allow it, given each literal on one variable with
+/// its member's bit.
+pub(crate) fn fill_table(table: &mut [u64], tests: &[(Literal, u64)]) {
+    table.fill(
+        !tests
+            .iter()
+            .filter(|(literal, _)| literal.equal)
+            .fold(0, |bits, (_, bit)| bits | bit),
+    );
+    for (literal, bit) in tests {
+        let entry = &mut table[literal.code as usize];
+        *entry = if literal.equal {
+            *entry | bit
+        } else {
+            *entry & !bit
+        };
+    }
+}

@@ -1,0 +1,149 @@
+//! A task's operators as masks on packed states.
+
+use super::{Generator, MovePruning};
+use crate::model::state::{Field, Layout, Packed, Sorter, with_width};
+use crate::search::{Cost, Fault, Nodes};
+use crate::task::{Literal, Task};
+
+pub(crate) struct Tables {
+    generator: Generator,
+    /// For each position of the generator: the bits that its operator keeps, and those that it sets, a
+    /// state's width of each; then its cost.
+    records: Vec<u64>,
+    /// Each operator's position.
+    positions: Vec<u32>,
+    /// For each operator, whether it is faulty. Empty if none is.
+    faulty: Vec<bool>,
+    sorter: Sorter,
+    pruning: Option<MovePruning>,
+}
+
+/// Writes equalities into a mask and a value, word by word.
+pub(crate) fn imprint(layout: &Layout, literals: &[Literal], mask: &mut [u64], value: &mut [u64]) {
+    for literal in literals {
+        let Field {
+            word,
+            shift,
+            mask: bits,
+        } = layout.variables[literal.variable as usize].field;
+        mask[usize::from(word)] |= bits << shift;
+        value[usize::from(word)] |= u64::from(literal.code) << shift;
+    }
+}
+
+impl Tables {
+    pub fn new(task: &Task) -> Self {
+        let (layout, operators) = (&task.layout, &task.operators);
+        let width = with_width!(layout.words(), W => W);
+        let generator = Generator::new(layout, operators.len(), |index| {
+            task.conditions(&operators[index])
+        });
+        let (mut records, mut positions) = (
+            vec![0; operators.len() * (2 * width + 1)],
+            vec![0; operators.len()],
+        );
+        for ((&index, record), position) in generator
+            .members
+            .iter()
+            .zip(records.chunks_mut(2 * width + 1))
+            .zip(0..)
+        {
+            let (operator, (kept, rest)) = (&operators[index as usize], record.split_at_mut(width));
+            imprint(layout, task.effects(operator), kept, rest);
+            kept.iter_mut().for_each(|word| *word = !*word);
+            (rest[width], positions[index as usize]) = (operator.cost, position);
+        }
+        Self {
+            generator,
+            records,
+            pruning: MovePruning::new(task, &positions),
+            positions,
+            faulty: if task.may_fault {
+                operators
+                    .iter()
+                    .map(|operator| operator.is_faulty)
+                    .collect()
+            } else {
+                Vec::new()
+            },
+            sorter: Sorter::new(layout, &task.groups),
+        }
+    }
+
+    /// Calls `visit` with the result, the cost and the number of each operator that applies, in order.
+    #[inline(always)]
+    pub fn each_move<const W: usize>(
+        &self,
+        state: &Packed<W>,
+        found: &mut Vec<u32>,
+        mut visit: impl FnMut(Packed<W>, Cost, u32),
+    ) -> Result<(), Fault> {
+        let members = &self.generator.members;
+        if self.generator.is_ordered && self.faulty.is_empty() && self.sorter.is_empty() {
+            self.generator.each(state, |position| {
+                let (next, cost) = self.patch(position, state);
+                visit(next, cost, members[position]);
+            });
+            return Ok(());
+        }
+        found.clear();
+        self.generator
+            .each(state, |position| found.push(members[position]));
+        found.sort_unstable();
+        for &operator in &*found {
+            if self.faulty.get(operator as usize) == Some(&true) {
+                return Err(Fault);
+            }
+            let (next, cost) = self.apply(operator, state);
+            visit(next, cost, operator);
+        }
+        Ok(())
+    }
+
+    /// Appends the results of the operators that apply, in order. Where it can, it leaves out those
+    /// that [`MovePruning`] shows to be of no use after the state's hint, and gives each result a hint.
+    #[inline(always)]
+    pub fn successors<const W: usize>(
+        &self,
+        (state, hint): (&Packed<W>, u32),
+        found: &mut Vec<u32>,
+        children: &mut Nodes<Packed<W>>,
+    ) -> Result<(), Fault> {
+        let Some(pruning) = &self.pruning else {
+            return self.each_move(state, found, |target, _, _| children.nodes.push(target));
+        };
+        let (first, Nodes { nodes, hints }) = (children.hints.len(), children);
+        self.generator
+            .each_among(state, pruning.after(hint), |position| {
+                hints.push(position as u32 + 1)
+            });
+        if !self.generator.is_ordered {
+            hints[first..].sort_unstable_by_key(|&hint| self.generator.members[hint as usize - 1]);
+        }
+        nodes.extend(
+            hints[first..]
+                .iter()
+                .map(|&hint| self.patch(hint as usize - 1, state).0),
+        );
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn patch<const W: usize>(&self, position: usize, state: &Packed<W>) -> (Packed<W>, Cost) {
+        let record = &self.records[position * (2 * W + 1)..][..2 * W + 1];
+        (
+            Packed(std::array::from_fn(|word| {
+                state.0[word] & record[word] | record[W + word]
+            })),
+            record[2 * W],
+        )
+    }
+
+    /// The state after an operator, with its interchangeable pieces in order, and the cost.
+    #[inline]
+    pub fn apply<const W: usize>(&self, operator: u32, state: &Packed<W>) -> (Packed<W>, Cost) {
+        let (mut next, cost) = self.patch(self.positions[operator as usize] as usize, state);
+        self.sorter.sort(&mut next);
+        (next, cost)
+    }
+}

@@ -1,0 +1,282 @@
+//! The virtual machine: the successors of a packed state, for any rules whatever.
+//!
+//! It runs the level's [IR](crate::ir). A state that a program defers goes to the reference.
+
+mod deferred;
+#[cfg_attr(
+    not(all(
+        feature = "native",
+        any(target_arch = "x86_64", target_arch = "aarch64")
+    )),
+    path = "no_native.rs"
+)]
+mod native;
+mod routine;
+#[cfg(test)]
+pub(crate) use routine::Tier;
+
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Exit, Trace, decode};
+use crate::model::rules::{COST, MOVES, Type, Value};
+use crate::model::state::{CostScale, Layout, Packed, Sorter, slot_layout};
+use crate::reference::{Instance, Reason, Refusal};
+use crate::search::{Cost, Fault};
+use routine::{Job, Routine, Runner};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// One level's programs, each made when it is first needed. Threads share it.
+pub(crate) struct Vm {
+    pub instance: Arc<Instance>,
+    /// A field for each slot.
+    pub layout: Layout,
+    costs: CostScale,
+    sorter: Sorter,
+    /// The counters that some rule adds to, whose totals a record of a move holds.
+    charged: Vec<usize>,
+    routines: [Routine; 5],
+    /// How many runs have been left to the reference.
+    deferred: AtomicU64,
+}
+
+/// One thread's use of a [`Vm`].
+pub(crate) struct Processor<'a> {
+    vm: &'a Vm,
+    runners: [Option<Box<Runner>>; 5],
+    /// What the move in hand adds to each counter.
+    tally: Vec<Value>,
+}
+
+/// A legal move, with what happened in it.
+pub(crate) struct Turn<'a, const W: usize> {
+    pub action: usize,
+    pub target: Packed<W>,
+    pub cost: Cost,
+    instance: &'a Instance,
+    events: &'a [i64],
+}
+
+/// Something that happened in a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Event {
+    /// A piece came to cover this cell.
+    Entered(Value),
+    Hook {
+        tile: usize,
+    },
+}
+
+impl<const W: usize> Turn<'_, W> {
+    pub fn events(&self) -> impl Iterator<Item = Event> {
+        self.events
+            .iter()
+            .map(|&event| match usize::try_from(-1 - event) {
+                Ok(tile) => Event::Hook { tile },
+                Err(_) => Event::Entered(decode(self.instance.board(), event, Type::Cell)),
+            })
+    }
+}
+
+impl Vm {
+    /// An error says that the level's states are too wide.
+    pub fn new(instance: &Arc<Instance>) -> Result<Self, Diagnostic> {
+        let layout = slot_layout(instance)?;
+        let counters = &instance.rules.counters;
+        Ok(Self {
+            instance: Arc::clone(instance),
+            costs: CostScale::new(instance),
+            sorter: Sorter::new(&layout, &instance.groups),
+            charged: (0..counters.len())
+                .filter(|&id| counters[id].is_charged)
+                .collect(),
+            routines: Job::ALL.map(Routine::new),
+            deferred: AtomicU64::new(0),
+            layout,
+        })
+    }
+
+    pub fn processor(&self) -> Processor<'_> {
+        let mut tally = vec![0; self.instance.rules.counters.len()];
+        (tally[MOVES], tally[COST]) = (1, 1);
+        Processor {
+            vm: self,
+            runners: Default::default(),
+            tally,
+        }
+    }
+
+    /// The memory that its programs take so far.
+    pub fn bytes(&self) -> usize {
+        self.routines.iter().map(Routine::bytes).sum()
+    }
+
+    /// How many runs have been left to the reference so far.
+    pub fn deferred(&self) -> u64 {
+        self.deferred.load(Relaxed)
+    }
+
+    /// Whether its moves have become native code.
+    pub fn is_native(&self) -> bool {
+        self.routines.iter().any(Routine::is_native)
+    }
+
+    /// Runs every program in one form, however short the search is.
+    #[cfg(test)]
+    pub fn pin(&mut self, tier: Tier) {
+        self.routines
+            .iter_mut()
+            .for_each(|routine| routine.pinned = Some(tier));
+    }
+
+    /// Its program of moves, as text.
+    #[cfg(test)]
+    pub fn listing(&self, tier: Tier, trace: Trace) -> String {
+        self.routines[Job::Moves(trace).index()]
+            .stage(self, tier)
+            .program
+            .to_string()
+    }
+
+    /// The cost and the next state at the head of a record, and the rest of the output.
+    #[inline(always)]
+    fn read_move<'o, const W: usize>(
+        &self,
+        output: &'o [i64],
+        tally: &mut [Value],
+        uniform: Cost,
+    ) -> (Cost, Packed<W>, &'o [i64]) {
+        let (totals, rest) = output.split_at(self.charged.len());
+        let (words, rest) = rest.split_at(self.layout.words());
+        let mut target = Packed(std::array::from_fn(|word| {
+            words.get(word).map_or(0, |&own| own as u64)
+        }));
+        self.sorter.sort(&mut target);
+        if totals.is_empty() {
+            return (uniform, target, rest);
+        }
+        for (&counter, &total) in self.charged.iter().zip(totals) {
+            tally[counter] = total;
+        }
+        (self.costs.pack(tally), target, rest)
+    }
+}
+
+impl Processor<'_> {
+    /// Runs one program on a state, and gives its output and its table of refusals.
+    #[inline(always)]
+    fn run<'r>(
+        vm: &Vm,
+        runners: &'r mut [Option<Box<Runner>>; 5],
+        job: Job,
+        words: &[u64],
+    ) -> Result<routine::Output<'r>, Fault> {
+        let routine = &vm.routines[job.index()];
+        let runner = runners[job.index()].get_or_insert_with(|| routine.runner(vm));
+        match runner.run(vm, routine, &words[..vm.layout.words()]) {
+            Exit::Done => Ok(runner.output()),
+            Exit::Defer => {
+                vm.deferred.fetch_add(1, Relaxed);
+                runner.defer(vm, job, words)
+            }
+            Exit::Fault | Exit::Refused => Err(Fault),
+        }
+    }
+
+    /// A goal's value under `maximize`, or else 0; nothing for any other state.
+    #[inline]
+    pub fn score(&mut self, words: &[u64]) -> Result<Option<i64>, Fault> {
+        let output = Self::run(self.vm, &mut self.runners, Job::Score, words)?;
+        Ok(output.values.first().copied())
+    }
+
+    /// Whether no `never` holds in a state.
+    pub fn allows(&mut self, words: &[u64]) -> Result<bool, Fault> {
+        let output = Self::run(self.vm, &mut self.runners, Job::Permit, words)?;
+        Ok(!output.values.is_empty())
+    }
+
+    /// Calls `visit` for each legal move, in declared order, with where it leads, its cost and its
+    /// action. Moves that change nothing are among them.
+    #[inline]
+    pub fn each_move<const W: usize>(
+        &mut self,
+        state: &Packed<W>,
+        mut visit: impl FnMut(Packed<W>, Cost, u32),
+    ) -> Result<(), Fault> {
+        let (vm, job) = (self.vm, Job::Moves(Trace::Nothing));
+        let mut output = Self::run(vm, &mut self.runners, job, &state.0)?.values;
+        let uniform = vm.costs.pack(&self.tally);
+        while let [action, record @ ..] = output {
+            let (cost, target, rest) = vm.read_move(record, &mut self.tally, uniform);
+            visit(target, cost, *action as u32);
+            output = rest;
+        }
+        Ok(())
+    }
+
+    /// The same, with what happens in each move. With [`Trace::Refusals`], `visit` is also told why
+    /// each other action is refused.
+    #[inline]
+    pub fn each_turn<const W: usize>(
+        &mut self,
+        state: &Packed<W>,
+        trace: Trace,
+        mut visit: impl FnMut(Result<Turn<W>, Refusal>),
+    ) -> Result<(), Fault> {
+        let (vm, instance) = (self.vm, &*self.vm.instance);
+        let job = Job::Moves(trace.max(Trace::Events));
+        let routine::Output {
+            values: mut output,
+            refusals,
+        } = Self::run(vm, &mut self.runners, job, &state.0)?;
+        let uniform = vm.costs.pack(&self.tally);
+        while let [action, record @ ..] = output {
+            if let (..0, [site, cell, obstacle, rest @ ..]) = (*action, record) {
+                let (reason, span) = refusals[*site as usize];
+                let cell = decode(instance.board(), *cell, Type::Cell);
+                visit(Err(Refusal {
+                    reason: fill_in(instance, reason, cell, *obstacle),
+                    span,
+                    cell,
+                }));
+                output = rest;
+                continue;
+            }
+            let (cost, target, rest) = vm.read_move(record, &mut self.tally, uniform);
+            let events;
+            (events, output) = rest[1..].split_at(rest[0] as usize);
+            visit(Ok(Turn {
+                action: *action as usize,
+                target,
+                cost,
+                instance,
+                events,
+            }));
+        }
+        Ok(())
+    }
+}
+
+/// A reason, with the tile or the kind that stood in the way.
+fn fill_in(instance: &Instance, reason: Reason, cell: Value, obstacle: i64) -> Reason {
+    match reason {
+        Reason::Solid { .. } => match instance.board().square(cell) {
+            Some(square) => Reason::Solid { tile: square.tile },
+            None => reason,
+        },
+        Reason::Occupied { .. } if obstacle > 0 => Reason::Occupied {
+            kind: instance.pieces[obstacle as usize - 1].kind,
+        },
+        _ => reason,
+    }
+}
+
+impl Drop for Processor<'_> {
+    fn drop(&mut self) {
+        for (routine, runner) in self.vm.routines.iter().zip(&mut self.runners) {
+            if let Some(runner) = runner.take() {
+                routine.keep(*runner);
+            }
+        }
+    }
+}
