@@ -1,6 +1,6 @@
 //! A level that is ready to solve.
 
-use super::{Answer, Error, Grid, Place};
+use super::{Answer, Error, Grid, Place, Report};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::model::level::SymbolGrid;
 use crate::model::rules::Rules;
@@ -22,6 +22,7 @@ pub(super) struct Collection {
 pub struct Level {
     program: Program,
     pub(super) collection: Arc<Collection>,
+    pub(super) warnings: Vec<Report>,
 }
 
 impl Level {
@@ -35,6 +36,7 @@ impl Level {
         Ok(Self {
             program: program.map_err(|error| Error::new([error], &collection.sources))?,
             collection: Arc::clone(collection),
+            warnings: Vec::new(),
         })
     }
 
@@ -62,6 +64,21 @@ impl Level {
     /// Where it begins.
     pub fn place(&self) -> Place<'_> {
         Place::new(self.instance().level.span, self.sources())
+    }
+
+    /// The signs that its text may not have been read as it was meant. Show them with its answer.
+    ///
+    /// ```
+    /// let input = "#####\n#@$.#\n#####\n\n#####\n#@$.#\n#####\n;# $.#\n\n#@ #\n";
+    /// let mut codes = Vec::new();
+    /// for level in daedal::Puzzle::shipped("sokoban").unwrap().read("mine", input) {
+    ///     codes.push(level?.warnings().iter().map(|warning| warning.code()).collect::<String>());
+    /// }
+    /// assert_eq!(codes, ["", "W010", "W014"]);
+    /// # Ok::<(), daedal::Error>(())
+    /// ```
+    pub fn warnings(&self) -> &[Report] {
+        &self.warnings
     }
 
     /// Its grid in the puzzle's symbols, to change and give to [`Puzzle::level`](super::Puzzle::level).

@@ -169,7 +169,7 @@ impl Puzzle {
 
     fn hand_out(
         &self,
-        mut levels: Levels,
+        levels: Levels,
         sources: Sources,
         is_written: bool,
     ) -> Vec<Result<Level, Error>> {
@@ -178,7 +178,6 @@ impl Puzzle {
             &self.rules,
             &entries.iter().flatten().collect::<Vec<_>>(),
         ));
-        levels.errors.retain(Diagnostic::is_error);
         let collection = Arc::new(Collection {
             sources,
             sharing,
@@ -186,11 +185,26 @@ impl Puzzle {
         });
         let wrong = |errors: Vec<Diagnostic>| Error::new(errors, &collection.sources);
         let rest = (!levels.errors.is_empty()).then_some(Err(levels.errors));
-        entries
+        let mut handed: Vec<_> = entries
             .into_iter()
             .chain(rest)
             .map(|entry| Level::new(&self.rules, entry.map_err(wrong)?, &collection))
-            .collect()
+            .collect();
+        // A warning about a level that is spoiled goes to the nearest sound one, which may share its grid.
+        for (index, warning) in levels.warnings {
+            let (before, after) = handed.split_at_mut(index.min(levels.entries.len()));
+            if let Some(level) = after
+                .iter_mut()
+                .chain(before.iter_mut().rev())
+                .flatten()
+                .next()
+            {
+                level
+                    .warnings
+                    .push(Report::new(warning, &collection.sources));
+            }
+        }
+        handed
     }
 }
 

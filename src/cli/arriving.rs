@@ -173,7 +173,8 @@ impl Arrivals<'_> {
         let levels = &mut *self.levels.borrow_mut();
         let loaded = &mut self.loaded;
         loaded.batch = levels.settle(&loaded.sources, with_last);
-        if self.result.is_err() || loaded.batch.is_empty() && levels.errors.is_empty() {
+        loaded.errors = levels.take_reports();
+        if self.result.is_err() || loaded.batch.is_empty() && loaded.errors.is_empty() {
             return;
         }
         let (index, shards) = self.subject.shard.unwrap_or((1, 1));
@@ -182,7 +183,6 @@ impl Arrivals<'_> {
             .clone()
             .filter(|level| level % shards == index - 1)
             .collect();
-        loaded.errors = std::mem::take(&mut levels.errors);
         std::mem::swap(&mut loaded.entries, &mut levels.entries);
         loaded.report_each_once(&mut self.reported);
         self.result = (self.work)(loaded, self.console);

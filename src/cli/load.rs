@@ -126,7 +126,7 @@ impl Subject {
             settings,
             texts,
         } = prepared;
-        let levels = match texts[..] {
+        let mut levels = match texts[..] {
             [] => input::written(&rules, &settings, &sources),
             _ => input::read(&rules, &settings, &sources, &texts),
         };
@@ -149,9 +149,9 @@ impl Subject {
             rules,
             sources,
             batch: 0..levels.entries.len(),
+            errors: levels.take_reports(),
             entries: levels.entries,
             chosen,
-            errors: levels.errors,
         };
         loaded.report_each_once(&mut Reported::default());
         Ok(loaded)

@@ -55,8 +55,10 @@ pub(crate) type Settings = [(usize, Term)];
 #[derive(Debug, Default)]
 pub(crate) struct Levels {
     pub entries: Collection,
-    /// Warnings, and mistakes that belong to no level. They come after those that do.
+    /// Mistakes that belong to no level. They come after those that do.
     pub errors: Vec<Diagnostic>,
+    /// Each with the index of the entry that was being read.
+    pub warnings: Vec<(usize, Diagnostic)>,
     /// How many entries have been handed on, and so can no longer change.
     settled: usize,
     titles: titles::Titles,
@@ -100,10 +102,23 @@ impl Levels {
         first..self.settled
     }
 
-    /// Adds a report that belongs to no level, unless there are too many to show.
+    /// Takes the warnings and the mistakes that belong to no level, in the order of the input.
+    #[cfg(feature = "cli")]
+    pub fn take_reports(&mut self) -> Vec<Diagnostic> {
+        let warnings = self.warnings.drain(..).map(|(_, warning)| warning);
+        let mut reports: Vec<_> = warnings.chain(self.errors.drain(..)).collect();
+        reports.sort_by_key(Diagnostic::span);
+        reports
+    }
+
+    /// Adds a warning about the level being read, unless there are too many to show.
     fn warn(&mut self, warning: Diagnostic) {
-        if self.errors.len() < limits::ERRORS && self.errors.last() != Some(&warning) {
-            self.errors.push(warning);
+        let is_new = self
+            .warnings
+            .last()
+            .is_none_or(|(_, last)| *last != warning);
+        if self.warnings.len() < limits::ERRORS && is_new {
+            self.warnings.push((self.entries.len(), warning));
         }
     }
 }
@@ -154,7 +169,10 @@ pub(crate) fn written(rules: &Arc<Rules>, settings: &Settings, sources: &Sources
         let entry = written_level(rules, settings, sources, index + 1, written);
         let expects_no_moves = written.claims.iter().any(|(claim, _)| matches!(claim, Claim::Total(_, total) | Claim::Optimum(total) if total.as_integer() == Some(0)));
         if let (Ok(level), false) = (&entry, expects_no_moves) {
-            levels.errors.extend(vacuous::warning(rules, level));
+            let warning = vacuous::warning(rules, level);
+            levels
+                .warnings
+                .extend(warning.map(|warning| (index, warning)));
         }
         levels.entries.push(entry);
         levels.entries.name_last(written.name.clone());
@@ -194,7 +212,6 @@ pub(crate) fn written_level(
         ..
     } = read.into_inner();
     errors.extend(entries.iter().filter_map(Result::err).flatten());
-    errors.retain(Diagnostic::is_error);
     if errors.is_empty() && entries.len() != 1 {
         errors.push(reader::not_one_level(written.span, entries.len()));
     }

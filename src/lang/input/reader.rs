@@ -130,6 +130,7 @@ impl<'a> Reader<'a> {
             let settled = levels.settled;
             levels.entries.truncate(settled);
             levels.errors.clear();
+            levels.warnings.clear();
         }
         levels.errors.extend(error);
     }
@@ -284,7 +285,7 @@ impl<'a> Reader<'a> {
         let is_in_line = self.cursor.line().is_some_and(|rest| !rest.text.is_empty())
             && self.cursor.position.1 > 0;
         let Some(rest) = self.cursor.content() else {
-            let has_errors = self.levels().errors.iter().any(Diagnostic::is_error);
+            let has_errors = !self.levels().errors.is_empty();
             return match self.level_count() == 0 && !has_errors && !self.is_closed {
                 true => Err(self.ends_early("a level", self.format.span)),
                 false => Ok(()),
