@@ -1,11 +1,12 @@
 //! The reference engine: the whole state graph from the evaluator, solved by petgraph.
 
 use super::{Instance, Machine, State};
+use crate::diagnostic::Diagnostic;
 use crate::limits::OBJECTIVES;
 use crate::model::rules::Value;
 use petgraph::algo::astar;
 use petgraph::graph::{DiGraph, NodeIndex};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The totals of the ranked objectives. They compare in order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
@@ -25,7 +26,8 @@ pub(crate) enum Finding<Stop> {
     /// The actions of a best solution.
     Best(Vec<usize>),
     NoSolution,
-    /// These actions lead to a state in which the rules are in error.
+    /// These actions lead to a state in which the rules are in error, and which is cheaper than
+    /// every goal. Under `maximize` it may cost anything.
     Fault(Vec<usize>),
     Stopped(Stop),
 }
@@ -41,9 +43,9 @@ pub(crate) fn solve<Stop>(
     let mut graph: DiGraph<(State, Option<Value>), (usize, Totals)> = DiGraph::new();
     let start = graph.add_node((instance.start.clone(), None));
     let mut nodes = FxHashMap::from_iter([(instance.start.clone(), start)]);
-    let mut faulty = None;
+    let mut faulty = FxHashSet::default();
     let mut next = 0;
-    'states: while next < graph.node_count() {
+    while next < graph.node_count() {
         let node = NodeIndex::new(next);
         next += 1;
         if let Err(stop) = watch(
@@ -55,44 +57,53 @@ pub(crate) fn solve<Stop>(
         let state = graph[node].0.clone();
         machine.load(&state);
         let Ok(score) = machine.score() else {
-            faulty = Some(node);
-            break;
+            faulty.insert(node);
+            continue;
         };
         graph[node].1 = score;
         if score.is_some() && rules.maximize.is_none() {
             continue;
         }
-        for action in 0..instance.actions.len() {
-            let Ok(result) = machine.play(&state, action) else {
-                faulty = Some(node);
-                break 'states;
-            };
-            let Ok(after) = result else { continue };
-            let totals = std::array::from_fn(|rank| {
+        let mut play = |action| {
+            let after = machine.play(&state, action)?.ok();
+            let total = |rank| {
                 rules
                     .objectives
                     .get(rank)
-                    .map_or(0, |&counter| machine.tally[counter])
-            });
+                    .map_or(0, |&id| machine.tally[id])
+            };
+            Ok(after.map(|after| (after, (action, Totals(std::array::from_fn(total))))))
+        };
+        let moves: Result<Vec<_>, Diagnostic> =
+            (0..instance.actions.len()).map(&mut play).collect();
+        let Ok(moves) = moves else {
+            faulty.insert(node);
+            continue;
+        };
+        for (after, weight) in moves.into_iter().flatten() {
             let target = *nodes
                 .entry(after)
                 .or_insert_with_key(|after| graph.add_node((after.clone(), None)));
-            graph.add_edge(node, target, (action, Totals(totals)));
+            graph.add_edge(node, target, weight);
         }
     }
     let best = graph.node_weights().filter_map(|(_, score)| *score).max();
-    let is_wanted = |node: NodeIndex| {
-        faulty.map_or(best.is_some() && graph[node].1 == best, |faulty| {
-            faulty == node
-        })
+    let cheapest_way = |is_wanted: &dyn Fn(NodeIndex) -> bool| {
+        astar(
+            &graph,
+            start,
+            is_wanted,
+            |edge| edge.weight().1,
+            |_| Totals::default(),
+        )
     };
-    let path = astar(
-        &graph,
-        start,
-        is_wanted,
-        |edge| edge.weight().1,
-        |_| Totals::default(),
-    );
+    let solution = cheapest_way(&|node| best.is_some() && graph[node].1 == best);
+    let optimum = solution.as_ref().map(|(totals, _)| *totals);
+    let fault = cheapest_way(&|node| faulty.contains(&node)).filter(|(totals, _)| {
+        rules.maximize.is_some() || optimum.is_none_or(|optimum| *totals < optimum)
+    });
+    let is_faulty = fault.is_some();
+    let path = fault.or(solution);
     let actions: Option<Vec<usize>> = path.map(|(_, nodes)| {
         let cheapest = |pair: &[NodeIndex]| {
             let edges = graph
@@ -104,10 +115,10 @@ pub(crate) fn solve<Stop>(
         };
         nodes.windows(2).filter_map(cheapest).collect()
     });
-    let finding = match (actions, faulty) {
-        (Some(actions), Some(_)) => Finding::Fault(actions),
-        (Some(actions), None) => Finding::Best(actions),
-        (None, _) => Finding::NoSolution,
+    let finding = match actions {
+        Some(actions) if is_faulty => Finding::Fault(actions),
+        Some(actions) => Finding::Best(actions),
+        None => Finding::NoSolution,
     };
     (finding, graph.node_count())
 }

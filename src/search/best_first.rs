@@ -36,6 +36,8 @@ pub(super) fn search<S: Space>(
             work: Work::new(space.dense_size()),
             open: Open::new(weight),
             best: None,
+            fault: None,
+            ceiling: Cost::MAX,
             level_successors: 0,
             most_in_batch: BATCH,
         };
@@ -54,6 +56,10 @@ struct BestFirst<'scope, 'env, S: Space> {
     open: Open,
     /// Where goals differ in score: the best so far.
     best: Option<Goal>,
+    /// The cheapest node that could not be expanded or scored.
+    fault: Option<u32>,
+    /// The cost of a solution that is in hand. No node of this priority or more is opened.
+    ceiling: Cost,
     /// How many successors have had the same priority as their parents.
     level_successors: usize,
     /// The nodes whose successors would fill [`BATCH_BYTES`], going by the last batch.
@@ -73,16 +79,39 @@ impl<S: Space> BestFirst<'_, '_, S> {
     fn run(&mut self, watch: &mut dyn Watch, progress: &mut Progress) -> Step<S, Ending<S::Node>> {
         self.open_starts();
         while let Some(bound) = self.open.begin_batch() {
-            self.report(bound, watch, progress)?;
+            self.end_on_fault_below(bound)?;
+            self.report(bound.min(self.ceiling), watch, progress)?;
+            self.ceiling = watch.ceiling();
             self.take_batch(progress.expanded as usize);
             self.look_for_goals()?;
             progress.expanded += self.work.batch.len() as u64;
             self.expander
                 .expand(&mut self.work, || watch.spare_threads());
-            self.open_successors(bound)?;
+            self.open_successors(bound);
         }
         progress.stored = self.work.reached.count() as u64;
+        self.end_on_fault_below(self.ceiling)?;
+        if self.ceiling != Cost::MAX {
+            progress.bound = self.ceiling;
+            return Ok(Ending::Stopped(Stop::GoodEnough, None));
+        }
         Ok(self.best_path().map_or(Ending::Exhausted, Ending::Found))
+    }
+
+    /// Ends the search if it has met a fault, and no goal that costs `bound` or more can excuse it.
+    fn end_on_fault_below(&self, bound: Cost) -> Step<S> {
+        let reached = &self.work.reached;
+        match self.fault {
+            Some(fault) if reached.cost(fault) < bound || self.space.ranks_goals() => {
+                Err(Ending::Faulted(reached.path_to(fault)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn note_fault(&mut self, index: u32) {
+        let faults = self.fault.into_iter().chain([index]);
+        self.fault = faults.min_by_key(|&fault| self.work.reached.cost(fault));
     }
 
     fn open_starts(&mut self) {
@@ -129,50 +158,62 @@ impl<S: Space> BestFirst<'_, '_, S> {
         batch.retain(|&index| reached.close(index));
     }
 
+    /// Scores the batch, and takes the nodes that cannot be scored out of it.
     fn look_for_goals(&mut self) -> Step<S> {
-        let reached = &self.work.reached;
-        let scratch = &mut self.expander.worker.scratch;
-        for &index in &self.work.batch {
-            match self.space.score(*reached.node(index), scratch) {
-                Err(_) => return Err(Ending::Faulted(reached.path_to(index))),
-                Ok(Some(_)) if !self.space.ranks_goals() => {
-                    return Err(Ending::Found(reached.path_to(index)));
+        let mut unscored = Vec::new();
+        for place in 0..self.work.batch.len() {
+            let index = self.work.batch[place];
+            let node = *self.work.reached.node(index);
+            match self.space.score(node, &mut self.expander.worker.scratch) {
+                Err(_) => {
+                    self.note_fault(index);
+                    unscored.push(index);
                 }
+                Ok(Some(_)) if !self.space.ranks_goals() => return self.end_on_goal(index),
                 Ok(Some(score)) if self.best.is_none_or(|best| score > best.score) => {
                     self.best = Some(Goal { score, index });
                 }
                 Ok(_) => {}
             }
         }
+        if !unscored.is_empty() {
+            self.work.batch.retain(|index| !unscored.contains(index));
+        }
         Ok(())
     }
 
+    fn end_on_goal(&self, index: u32) -> Step<S> {
+        let cost = self.work.reached.cost(index);
+        self.end_on_fault_below(cost)?;
+        Err(match cost & self.space.overflow_bits() {
+            0 => Ending::Found(self.work.reached.path_to(index)),
+            _ => Ending::Stopped(Stop::Overflow, None),
+        })
+    }
+
     /// Files what the batch led to, in the batch's order, so that threads change nothing.
-    fn open_successors(&mut self, bound: Cost) -> Step<S> {
-        let overflow_bits = self.space.overflow_bits();
+    fn open_successors(&mut self, bound: Cost) {
         let mut generated = 0;
         for part in 0..self.work.parts() {
             let (result, reached) = self.work.result(part);
             generated += result.generated;
-            if let Some(faulty) = result.faulty {
-                return Err(Ending::Faulted(reached.path_to(faulty)));
-            }
             for successor in &result.successors {
-                if successor.cost & overflow_bits != 0 {
-                    return Err(Ending::Stopped(Stop::Overflow, None));
-                }
-                if let Some(index) = reached.open(self.space, successor) {
-                    let priority = successor.cost.saturating_add(successor.estimate);
+                let priority = successor.cost.saturating_add(successor.estimate);
+                if (priority < self.ceiling || self.ceiling == Cost::MAX)
+                    && let Some(index) = reached.open(self.space, successor)
+                {
                     self.level_successors += usize::from(priority <= bound);
                     self.open.push(successor.cost, successor.estimate, index);
                 }
+            }
+            for faulty in result.faulty.clone() {
+                self.note_fault(faulty);
             }
         }
         if let Some(each) = generated.checked_div(self.work.batch.len()) {
             let bytes = each.max(1) * size_of::<Successor<S::Node>>();
             self.most_in_batch = (BATCH_BYTES / bytes).clamp(1, BATCH);
         }
-        Ok(())
     }
 
     fn show(&self, inspect: Inspect<S::Node>, watch: &mut dyn Watch, is_exhausted: bool) {

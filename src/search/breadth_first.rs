@@ -4,7 +4,7 @@
 //! children begin; a node's parent is found again by expanding that one batch.
 
 use super::stored::{Inspect, Stored};
-use super::{BATCH_BYTES, Ending, Nodes, Path, Progress, Space, Table, Watch};
+use super::{BATCH_BYTES, Ending, Nodes, Path, Progress, Space, Stop, Table, Watch};
 use std::collections::VecDeque;
 
 /// How many nodes ahead the memory that they will need is asked for.
@@ -151,6 +151,8 @@ fn sweep<S: Space>(
     let edge_cost = first_edges.first().map_or(0, |edge| edge.cost);
     progress.bound = edge_cost;
     let mut most_in_batch = usize::MAX;
+    // The first node of the next layer that could not be scored. A goal in that layer excuses it.
+    let mut unscored = None;
     let ending = 'search: loop {
         let first_child = visited.count();
         let Nodes { nodes, hints } = &mut children;
@@ -167,17 +169,26 @@ fn sweep<S: Space>(
             &[]
         }) {
             match space.score(child, &mut scratch) {
-                Err(_) => break 'search Err(index),
+                Err(_) => {
+                    unscored.get_or_insert(index);
+                    continue;
+                }
                 Ok(Some(score)) if best.is_none_or(|(best, _)| score > best) => {
                     best = Some((score, index))
                 }
                 Ok(_) => continue,
             }
             if !space.ranks_goals() {
-                break 'search Ok(None);
+                // The rest of the layer before the goal is cheaper than it.
+                let rest = next..if index > 0 { layer_end } else { 0 };
+                let nodes = rest.map(|index| visited.get(space, index));
+                break 'search first_fault(space, nodes, &mut scratch, watch, progress)
+                    .map_err(|offset| next + offset);
             }
         }
-        if next == visited.count() {
+        if let Some(index) = unscored.filter(|&index| index == 0 || next == layer_end) {
+            break Err(index);
+        } else if next == visited.count() {
             break Ok(None);
         } else if next == layer_end {
             layer_end = visited.count();
@@ -228,6 +239,33 @@ fn sweep<S: Space>(
         inspect(&stored, watch);
     }
     ending
+}
+
+/// Expands `nodes` only to look for a fault, whose place among them is the error. It gives any limit
+/// that stopped it.
+fn first_fault<'a, S: Space>(
+    space: &'a S,
+    nodes: impl Iterator<Item = S::Node>,
+    scratch: &mut S::Scratch<'a>,
+    watch: &mut dyn Watch,
+    progress: &mut Progress,
+) -> Result<Option<Stop>, usize> {
+    if !space.may_fault() {
+        return Ok(None);
+    }
+    let mut edges = Vec::new();
+    for (offset, node) in nodes.enumerate() {
+        if offset % 256 == 255
+            && let Err(stop) = watch.check(progress)
+        {
+            return Ok(Some(stop));
+        }
+        edges.clear();
+        space
+            .expand(node, scratch, &mut edges)
+            .map_err(|_| offset)?;
+    }
+    Ok(None)
 }
 
 fn trace<S: Space>(

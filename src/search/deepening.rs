@@ -4,7 +4,7 @@
 //! That loses nothing: the earlier visit had at least as much of the limit left. Goals must not
 //! differ in score.
 
-use super::{Cost, Edge, Ending, Progress, Space, Stop, Watch};
+use super::{Cost, Edge, Ending, Progress, Space, Stop, Watch, add_costs};
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 
@@ -40,6 +40,8 @@ pub(super) fn search<S: Space>(
             entries *= 2;
         }
         let mut cache = vec![None; entries];
+        // The cheapest node of this round that could not be expanded or scored, and the way to it.
+        let mut fault: Option<(Cost, Vec<S::Node>)> = None;
         let mut path: Vec<Frame<S::Node>> = Vec::new();
         let mut edges = vec![Edge {
             target: space.start(),
@@ -53,15 +55,12 @@ pub(super) fn search<S: Space>(
             {
                 path.pop();
             }
+            let before = path.last().map_or(0, |frame| frame.cost);
             let (node, cost) = (
                 edge.target,
-                path.last()
-                    .map_or(0, |frame| frame.cost)
-                    .saturating_add(edge.cost),
+                add_costs(before, edge.cost, space.overflow_bits()),
             );
-            if cost & space.overflow_bits() != 0 {
-                return Ending::Stopped(Stop::Overflow, None);
-            } else if path.iter().rev().any(|frame| frame.node == node) {
+            if path.iter().rev().any(|frame| frame.node == node) {
                 continue;
             }
             space.heuristic(std::iter::once(node), &mut scratch, &mut estimates);
@@ -88,11 +87,22 @@ pub(super) fn search<S: Space>(
             });
             let nodes = || path.iter().map(|frame| frame.node).collect();
             match space.score(node, &mut scratch) {
-                Ok(Some(_)) => return Ending::Found(nodes()),
+                Ok(Some(_)) => {
+                    return match fault.filter(|(faulty, _)| *faulty < cost) {
+                        Some((_, way)) => Ending::Faulted(way),
+                        None if cost & space.overflow_bits() == 0 => Ending::Found(nodes()),
+                        None => Ending::Stopped(Stop::Overflow, None),
+                    };
+                }
                 Ok(None) if space.expand(node, &mut scratch, &mut edges).is_ok() => {
                     edges[first_edge..].reverse()
                 }
-                _ => return Ending::Faulted(nodes()),
+                _ => {
+                    edges.truncate(first_edge);
+                    if fault.as_ref().is_none_or(|(faulty, _)| cost < *faulty) {
+                        fault = Some((cost, nodes()));
+                    }
+                }
             }
             progress.expanded += 1;
             progress.stored = progress.stored.max(path.len() as u64);
@@ -100,6 +110,9 @@ pub(super) fn search<S: Space>(
             if let Err(stop) = watch.check(progress) {
                 return Ending::Stopped(stop, None);
             }
+        }
+        if let Some((_, way)) = fault {
+            return Ending::Faulted(way);
         }
     }
     Ending::Exhausted

@@ -5,7 +5,7 @@
 
 use super::pool::ThreadPool;
 use super::reached::{Reached, Successor};
-use super::{Cost, Edge, Space, prefetch};
+use super::{Cost, Edge, Space, add_costs, prefetch};
 use std::hash::Hash;
 use std::sync::{Mutex, PoisonError, RwLock};
 
@@ -27,8 +27,8 @@ pub(super) struct Expanded<N> {
     pub successors: Vec<Successor<N>>,
     /// How many ways there were, better or not.
     pub generated: usize,
-    /// The first node that could not be expanded.
-    pub faulty: Option<u32>,
+    /// The nodes that could not be expanded.
+    pub faulty: Vec<u32>,
 }
 
 impl<N> Default for Expanded<N> {
@@ -36,7 +36,7 @@ impl<N> Default for Expanded<N> {
         Self {
             successors: Vec::new(),
             generated: 0,
-            faulty: None,
+            faulty: Vec::new(),
         }
     }
 }
@@ -66,8 +66,8 @@ impl<N: Copy + Eq + Hash> Work<N> {
     }
 }
 
-fn unlocked<T>(own: &mut Mutex<T>) -> &mut T {
-    own.get_mut().unwrap_or_else(PoisonError::into_inner)
+fn unlocked<T>(lock: &mut Mutex<T>) -> &mut T {
+    lock.get_mut().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The search's own worker, and the helpers that it can call on.
@@ -111,8 +111,8 @@ impl<S: Space> Expander<'_, '_, S> {
         };
         let parts = work.parts();
         exchange(work);
-        let own = |part| self.worker.expand_shared(shared, part);
-        self.pool.share(parts, helpers, spawn, own);
+        let on_this_thread = |part| self.worker.expand_shared(shared, part);
+        self.pool.share(parts, helpers, spawn, on_this_thread);
         exchange(work);
     }
 }
@@ -153,39 +153,46 @@ impl<'a, S: Space> Worker<'a, S> {
             prefetch(reached.parent(index));
         }
         result.successors.clear();
-        result.faulty = self.generate(reached, part, &mut result.successors).err();
+        result.faulty.clear();
+        self.generate(reached, part, result);
         result.generated = result.successors.len();
         self.keep_improvements(reached, &mut result.successors);
         self.estimate(&mut result.successors);
     }
 
-    /// Appends the successors of each node. An error names a faulty node.
+    /// Appends the successors of each node.
     #[inline]
     fn generate(
         &mut self,
         reached: &Reached<S::Node>,
         part: &[u32],
-        successors: &mut Vec<Successor<S::Node>>,
-    ) -> Result<(), u32> {
+        result: &mut Expanded<S::Node>,
+    ) {
+        let overflow_bits = self.space.overflow_bits();
         for &parent in part {
             self.edges.clear();
-            self.space
-                .expand(*reached.node(parent), &mut self.scratch, &mut self.edges)
-                .map_err(|_| parent)?;
+            let node = *reached.node(parent);
+            if self
+                .space
+                .expand(node, &mut self.scratch, &mut self.edges)
+                .is_err()
+            {
+                result.faulty.push(parent);
+                continue;
+            }
             // Going straight back is never an improvement, and needs no looking up.
             let grandparent = *reached.parent(parent);
             let cost = reached.cost(parent);
             for edge in self.edges.iter().filter(|edge| edge.target != grandparent) {
                 reached.warm(&edge.target);
-                successors.push(Successor {
+                result.successors.push(Successor {
                     node: edge.target,
-                    cost: cost.saturating_add(edge.cost),
+                    cost: add_costs(cost, edge.cost, overflow_bits),
                     estimate: 0,
                     parent,
                 });
             }
         }
-        Ok(())
     }
 
     /// Which are kept cannot be predicted, so this does not branch on it.

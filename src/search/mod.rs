@@ -22,7 +22,7 @@ pub use adapter::{Search, Shortest};
 pub(crate) use distances::{Distances, UNREACHED};
 pub(crate) use open::Weight;
 pub(crate) use prefetch::prefetch;
-pub(crate) use space::{Cost, Edge, Fault, Nodes, Space};
+pub(crate) use space::{Cost, Edge, Fault, Nodes, Space, add_costs};
 pub(crate) use stored::{Inspected, Stored};
 pub(crate) use table::Table;
 
@@ -66,7 +66,7 @@ pub(crate) enum Stop {
     Budget,
     /// A solution is in hand that is as good as was asked for.
     GoodEnough,
-    /// A sum of costs no longer fits.
+    /// The cost of the cheapest path does not fit.
     Overflow,
 }
 
@@ -85,6 +85,11 @@ pub(crate) struct Progress {
 pub(crate) trait Watch {
     /// Called before each batch of nodes.
     fn check(&mut self, progress: &Progress) -> Result<(), Stop>;
+
+    /// The cost of a solution that is already in hand. Only cheaper ones need be looked for.
+    fn ceiling(&self) -> Cost {
+        Cost::MAX
+    }
 
     /// How many more threads the search may use for the next batch.
     fn spare_threads(&self) -> usize {
@@ -132,7 +137,7 @@ pub(crate) enum Ending<N> {
     Exhausted,
     /// The best path so far, if any.
     Stopped(Stop, Option<Path<N>>),
-    /// The path to a node that could not be expanded or scored.
+    /// The path to a [`Fault`].
     Faulted(Path<N>),
 }
 

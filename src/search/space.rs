@@ -34,7 +34,23 @@ impl<N> Nodes<N> {
     }
 }
 
+/// The sum of two costs, each a few totals side by side with one of `overflow_bits` above each.
+///
+/// A total that outgrows its bits stays at its overflow bit, and those below it become 0. The sum
+/// then still compares rightly with every cost that fits.
+#[inline(always)]
+pub(crate) fn add_costs(first: Cost, second: Cost, overflow_bits: Cost) -> Cost {
+    let sum = (first & !overflow_bits) + (second & !overflow_bits);
+    match (sum | first | second) & overflow_bits {
+        0 => sum,
+        overflowed => (sum >> overflowed.ilog2() | 1) << overflowed.ilog2(),
+    }
+}
+
 /// A node that the graph cannot expand or score.
+///
+/// It has no edges. A search ends on it only if it is cheaper than every goal, or if goals differ
+/// in score. So every algorithm comes to the same ending.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fault;
 
@@ -92,6 +108,11 @@ pub(crate) trait Space: Sync {
     /// Whether goals differ in score, so that the search must go on past them.
     fn ranks_goals(&self) -> bool {
         false
+    }
+
+    /// False only if no node is a [`Fault`].
+    fn may_fault(&self) -> bool {
+        true
     }
 
     /// Appends an admissible estimate for each node: a cost that no path from it to a goal is

@@ -265,6 +265,10 @@ impl<const W: usize> Space for StateGraph<'_, W> {
         self.0.instance.rules.maximize.is_some()
     }
 
+    fn may_fault(&self) -> bool {
+        self.0.may_fault()
+    }
+
     fn overflow_bits(&self) -> Cost {
         self.0.costs.overflow_bits
     }

@@ -415,8 +415,9 @@ impl MacroMoves {
 }
 
 /// Folds corridors, where nothing can hinder the walker and nothing happens, into the operators
-/// at their ends. The result has ways only from the places where a flood can begin or pause.
-/// Nothing if that would not leave far fewer ways.
+/// at their ends. Only the ways from places where a flood usually begins or pauses are folded. The
+/// others stay as they are, since symmetry can put an idle walker anywhere. Nothing if a flood would
+/// not meet far fewer ways.
 fn contract(
     task: &Task,
     walker: u32,
@@ -454,8 +455,9 @@ fn contract(
     if stops.len() * 4 > ways.len() || stops.len() * ways.len() > 1 << 25 {
         return None;
     }
-    let (mut contracted, mut distances) = (vec![Vec::new(); ways.len()], Distances::default());
+    let (mut contracted, mut distances) = (ways.to_vec(), Distances::default());
     for stop in stops {
+        contracted[stop as usize].clear();
         distances.begin(ways.len(), stop);
         while let Some((place, so_far)) = distances.settle() {
             for way @ &(operator, to, cost) in &ways[place as usize] {
