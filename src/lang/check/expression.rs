@@ -380,7 +380,9 @@ impl Checker<'_> {
                 Role::Fixed,
             );
             let (set, of) = set?;
-            self.needs.ordered |= in_order && matches!(of, Type::Piece(_));
+            if in_order {
+                self.shows_order(of);
+            }
             Ok(((local, set), of))
         }));
         let filter = written

@@ -137,15 +137,16 @@ impl Checker<'_> {
         let body = body(self)?;
         let changed = &self.changed_lists[first_change..];
         let is_changed = |local: &&Local| local.role == Role::List && changed.contains(&local.id);
-        let lists = self.locals.iter().filter(is_changed);
-        let lists: Vec<usize> = lists.map(|local| local.id).collect();
+        let lists: Vec<Local> = self.locals.iter().filter(is_changed).cloned().collect();
         if lists.is_empty() {
             return Ok(Effect::Settle(body));
         }
         let again = self.temporary();
         let mut before = vec![Effect::Let(again, build.literal(0))];
         let mut after = Vec::new();
-        for list in lists {
+        for Local { id: list, of, .. } in lists {
+            // The same members in another order count as a change.
+            self.shows_order(of?);
             let (old, index) = (self.temporary_list(), self.temporary());
             let size = |list| build.size(build.list(list));
             let nth = |list| build.nth(build.list(list), build.local(index));
@@ -225,8 +226,16 @@ impl Checker<'_> {
     /// Notes that one member of a set is picked by its place in it. Pieces change places in play.
     pub(super) fn picks_by_order(&mut self, of: Type, span: Span) -> Checked<()> {
         let Type::Piece(_) = of else { return Ok(()) };
-        self.needs.ordered = true;
+        self.shows_order(of);
         self.uses(Phase::State, "the order of pieces", span)
+    }
+
+    /// Notes that a result depends on the order of a set with members of this type.
+    ///
+    /// Only a set of pieces has the order of like pieces. So every construct that reads the order of
+    /// a set, or passes it on to a set of another type, must call this.
+    pub(super) fn shows_order(&mut self, members: Type) {
+        self.needs.ordered |= matches!(members, Type::Piece(_));
     }
 
     /// A local with no name.

@@ -62,7 +62,7 @@ impl Checker<'_> {
                 return self.wrong_type("a cell", &found, written.starts.span, help);
             }
         };
-        let starts = self.places_or_members(starts, from, of)?;
+        let starts = self.places_in_turn(written, starts, from, of)?;
         let local = self.bind(written.name.as_ref(), Ok(of), Role::Fixed);
         let next = written.next.as_ref().map(|next| {
             let term = self.term(next)?;
@@ -71,7 +71,7 @@ impl Checker<'_> {
                 let help = "to search cells, start from `p.cell` and not from the piece `p`";
                 return self.wrong_type("pieces", "cells", next.span, help);
             }
-            self.places_or_members(set, from, of)
+            self.places_in_turn(written, set, from, of)
         });
         let filter = written.filter.as_ref().map(|test| self.condition(test));
         let (next, filter) = (next.transpose()?, filter.transpose()?);
@@ -101,6 +101,21 @@ impl Checker<'_> {
             Term::Value(value, of) => Ok((Build(span).one(value), of)),
             Term::Text(_) => self.mismatch(&term, span, "a value or a set"),
         }
+    }
+
+    /// The same as `places_or_members`, for what a search finds one after another. The cells of a
+    /// `reach` come in the order of the pieces that they stand for; `steps` gives only a distance.
+    fn places_in_turn(
+        &mut self,
+        search: &tree::Search,
+        set: Set,
+        from: Type,
+        to: Type,
+    ) -> Checked<Set> {
+        if search.targets.is_none() && to == Type::Cell && !matches!(set.op, SetOp::One(_)) {
+            self.shows_order(from);
+        }
+        self.places_or_members(set, from, to)
     }
 
     /// `set` as a set of `to`, in which pieces stand for their cells if need be.

@@ -154,8 +154,9 @@ impl Checker<'_> {
         };
         self.uses(Phase::Table, name, at)?;
         // Like pieces change places in play, and a table would not follow them.
-        let is_piece = |of: &Type| matches!(of, Type::Piece(_));
-        self.needs.ordered |= is_piece(&table.of) || table.indices.iter().any(is_piece);
+        for &of in table.indices.iter().chain([&table.of]) {
+            self.shows_order(of);
+        }
         // The indices of one list may follow those of its table.
         if table.holds_lists && table.indices.is_empty() && !indices.is_empty() {
             let list = self.entry(name, at, &[], at)?;

@@ -122,3 +122,45 @@ fn a_piece_off_the_grid_has_no_choice_to_make() {
         assert_eq!(output.status, 0, "{output:?}");
     }
 }
+
+/// Each names the crate that is first in reading order.
+const FIRST_CRATES: &[&str] = &[
+    "def lead = crate[0]",
+    "def lead = crate[0..1][0]",
+    "def lead = first c in crate: true",
+    "def lead = crate at [c.cell for c in crate][0]",
+    "def lead { for c in crate { return c }; return none }",
+    "def lead { let all = crate; return all[0] }",
+    "def lead = crate at (first c in (reach k from crate where false): true)",
+    "def lead = crate at (reach k from [crate] by none)[0]",
+    "def lead = crate at (reach k from cell(0, 1) by crate)[1]",
+    "def lead = (reach k from crate by k)[0]",
+    "def lead {\n let top = min c in crate: c.y * 9 + c.x\n let runs = 0\n\
+       let all = reach k from (crate at cell(top % 9, top / 9)) by crate\n\
+       settle { all = crate; runs += 1 }\n\
+       return if runs == 1 then crate at cell(top % 9, top / 9) else none }",
+];
+
+#[test]
+fn every_construct_meets_like_pieces_in_reading_order() {
+    // The crates take turns to be first as they pass one another, so none can keep its number.
+    for lead in FIRST_CRATES {
+        let rules = format!(
+            "pieces crate '$' on floor grouped\n{lead}\n\
+             move shove(d: direction) {{ step lead d }}\ngoal all c in crate: c on pad"
+        );
+        assert_result(&rules, "$$.oo\n.....\n$$.oo", "unsolvable");
+        assert_result(&rules, "$$.$$\n.....\noo.oo", "4");
+    }
+}
+
+#[test]
+fn a_goal_meets_like_pieces_in_reading_order() {
+    for lead in FIRST_CRATES {
+        let rules = format!(
+            "pieces crate '$' on floor\n{lead}\n\
+             move shove(c: crate, d: direction) {{ step c d }}\ngoal lead on pad"
+        );
+        assert_result(&rules, "$#.\n.#$\n.#o\n.#.", "4");
+    }
+}
