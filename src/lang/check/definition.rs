@@ -145,12 +145,12 @@ impl Checker<'_> {
                 let turns = each(self.temporary(), build.below(count), None);
                 self.stop_inside(Effect::For(turns, body), reached, build)
             }
-            // `all` stops at the first turn that returns.
+            // `first` stops at the turn that returns. Unlike `any`, it takes the turns in order.
             Effect::For(binders, body) => {
                 // At the top of such a block an assignment would be taken for a declaration.
                 let body = Effect::If(Vec::new(), self.stop_at_return(body, reached));
-                let turn = build.after(build.block([body]), goes_on(reached, build));
-                Effect::Let(self.temporary(), build.fold(Fold::All, binders, turn))
+                let turn = build.after(build.block([body]), build.not(goes_on(reached, build)));
+                Effect::Let(self.temporary(), build.fold(Fold::First, binders, turn))
             }
             other => other,
         }

@@ -130,27 +130,28 @@ const FIRST_CRATES: &[&str] = &[
     "def lead = first c in crate: true",
     "def lead = crate at [c.cell for c in crate][0]",
     "def lead { for c in crate { return c }; return none }",
-    "def lead { let all = crate; return all[0] }",
+    "def lead { let both = crate; return both[0] }",
     "def lead = crate at (first c in (reach k from crate where false): true)",
     "def lead = crate at (reach k from [crate] by none)[0]",
-    "def lead = crate at (reach k from cell(0, 1) by crate)[1]",
+    "def lead = crate at (reach k from cell(2, 0) by crate)[1]",
     "def lead = (reach k from crate by k)[0]",
-    "def lead {\n let top = min c in crate: c.y * 9 + c.x\n let runs = 0\n\
-       let all = reach k from (crate at cell(top % 9, top / 9)) by crate\n\
-       settle { all = crate; runs += 1 }\n\
-       return if runs == 1 then crate at cell(top % 9, top / 9) else none }",
+    "def leads(c: crate) {
+       let both = reach k from c by crate; let runs = 0
+       settle { both = crate; runs += 1 }
+       return runs == 1
+     }
+     def lead = crate at (first c in cell: crate at c and leads(crate at c))",
 ];
 
 #[test]
-fn every_construct_meets_like_pieces_in_reading_order() {
-    // The crates take turns to be first as they pass one another, so none can keep its number.
+fn a_move_meets_like_pieces_in_reading_order() {
+    // The top crate must get out of the way, and the other pass it, before the second can go home.
     for lead in FIRST_CRATES {
         let rules = format!(
             "pieces crate '$' on floor grouped\n{lead}\n\
              move shove(d: direction) {{ step lead d }}\ngoal all c in crate: c on pad"
         );
-        assert_result(&rules, "$$.oo\n.....\n$$.oo", "unsolvable");
-        assert_result(&rules, "$$.$$\n.....\noo.oo", "4");
+        assert_result(&rules, "$$#oo\n.....\n$$.oo", "10");
     }
 }
 
@@ -161,6 +162,6 @@ fn a_goal_meets_like_pieces_in_reading_order() {
             "pieces crate '$' on floor\n{lead}\n\
              move shove(c: crate, d: direction) {{ step c d }}\ngoal lead on pad"
         );
-        assert_result(&rules, "$#.\n.#$\n.#o\n.#.", "4");
+        assert_result(&rules, "$##\n.#$\n.#o\n.#.", "4");
     }
 }
