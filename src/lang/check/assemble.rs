@@ -1,5 +1,6 @@
 //! Follows `use`, and applies `replace` and `remove`, to give one list of declarations.
 
+use super::inheritance;
 use crate::diagnostic::{Code, Diagnostic, FileId, Sources, Span, nearest, quoted};
 use crate::lang::syntax::{self, tree::*};
 use crate::{limits, shipped};
@@ -41,6 +42,10 @@ pub(super) struct Assembly {
     pub superseded: Vec<(String, Span)>,
     /// Each file, with each one that it uses, directly or not.
     pub heritage: FxHashSet<(FileId, FileId)>,
+    /// The files that change play by a `replace` or a `remove`.
+    pub replacers: FxHashSet<FileId>,
+    /// The inherited advice that is not in force, since the rules have changed.
+    pub dropped: Vec<Span>,
     /// A whole file is missing, so no name can be trusted to be unknown.
     pub hopeless: bool,
 }
@@ -73,7 +78,11 @@ pub(super) fn assemble(
         gone: Vec::new(),
     };
     assembler.include(root, None);
-    assembler.assembly
+    let mut assembly = assembler.assembly;
+    if !assembly.hopeless {
+        inheritance::drop_stale_advice(&mut assembly, sources, errors);
+    }
+    assembly
 }
 
 impl Assembler<'_> {
@@ -269,8 +278,12 @@ impl Assembler<'_> {
             comparable(other) && name_of(other) == wanted.as_deref() && is_own(other)
         };
         let place = items.iter().position(is_target).unwrap_or(items.len());
-        self.gone
-            .extend(items.extract_if(.., |other| is_target(other)));
+        for old in items.extract_if(.., |other| is_target(other)) {
+            if inheritance::replacement_changes_play(&old, &item) {
+                self.assembly.replacers.insert(item.span.file);
+            }
+            self.gone.push(old);
+        }
         self.assembly
             .superseded
             .extend(wanted.map(|name| (name, item.head)));

@@ -91,7 +91,7 @@ impl Checker<'_> {
         }
     }
 
-    fn name(&mut self, name: &str, span: Span) -> Checked<Term> {
+    pub(super) fn name(&mut self, name: &str, span: Span) -> Checked<Term> {
         if let Some(local) = self.local(name, span) {
             if let Role::Choices(_) = local.role {
                 let (message, help) = (

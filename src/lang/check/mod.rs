@@ -3,6 +3,7 @@
 //! One run reports every independent mistake. A part that is wrong yields [`Reported`], and
 //! whatever needs that part gives up in silence.
 
+mod advice;
 mod appearance;
 mod arithmetic;
 mod assemble;
@@ -21,6 +22,7 @@ mod field;
 mod format;
 mod geometry;
 mod index;
+mod inheritance;
 mod lattice;
 mod level;
 mod lint;
@@ -44,6 +46,8 @@ mod synonym;
 mod table;
 mod template;
 mod terrain;
+#[cfg(test)]
+mod tests;
 mod unknown;
 mod walk;
 
@@ -93,6 +97,7 @@ fn check_assembly(
         .iter()
         .map(|(name, span)| (name.as_str(), *span))
         .collect();
+    checker.rules.advice.dropped = assembly.dropped;
     if !assembly.hopeless {
         checker.rules.span = sources.whole(assembly.root).part(0, 0);
         checker.puzzle(&assembly.items);

@@ -212,7 +212,7 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    /// Checks a declaration about what goes in and what comes out.
+    /// Checks a declaration that does not bear on play: input, output, pictures and advice.
     fn frame(&mut self, item: &Item) -> Checked<()> {
         match &item.declaration {
             Declaration::Input(steps) => self.rules.format = Some(self.format(steps, item.head)?),
@@ -239,6 +239,12 @@ impl<'a> Checker<'a> {
             }
             Declaration::Draw(draw) => self.draw(draw)?,
             Declaration::Hide(names) => self.hide(names)?,
+            Declaration::Guide(estimate) => self.guide(estimate)?,
+            Declaration::Bound(bound) => self.bound(bound, item.span)?,
+            Declaration::Prefer(is_more, names) => {
+                every(names.iter().map(|name| self.prefer(*is_more, name)))?;
+            }
+            Declaration::Alike(name) => self.alike(name, item.span)?,
             _ => {}
         }
         Ok(())

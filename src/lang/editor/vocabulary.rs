@@ -103,6 +103,26 @@ const MEANINGS: &[(&str, &str)] = &[
         "maximize",
         "`maximize VALUE`: the goal state with the greatest value wins",
     ),
+    (
+        "guide",
+        "`guide NUMBER`: smaller is nearer the goal; it helps to find a solution, and proves nothing",
+    ),
+    (
+        "bound",
+        "`bound cost >= NUMBER`: at least so much is still to pay; `bound value <= NUMBER`: no goal from here is worth more",
+    ),
+    (
+        "prefer",
+        "`prefer more fuel`, or `less`: a state with more of it, and no other difference, is never worse",
+    ),
+    (
+        "alike",
+        "`alike tube`: the members of this index set can be exchanged; on `pieces`, all get one symbol",
+    ),
+    (
+        "keep",
+        "`keep bound, prefer`: the inherited claims hold for this variant's rules too",
+    ),
     ("input", "`input { … }`: how input files are laid out"),
     (
         "ignore",

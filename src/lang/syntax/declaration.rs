@@ -155,6 +155,22 @@ fn declaration(node: &Node) -> Built<Declaration> {
         }
         Rule::draw => Declaration::Draw(super::appearance::draw(node)?),
         Rule::hide => Declaration::Hide(names().collect()),
+        Rule::guide => Declaration::Guide(inner(node)?),
+        Rule::bound => Declaration::Bound(Bound {
+            subject: node.name()?,
+            sign: node.get(Rule::limit)?.word(),
+            limit: inner(node)?,
+        }),
+        Rule::prefer => Declaration::Prefer(node.has(Rule::MORE), names().collect()),
+        Rule::alike => Declaration::Alike(node.name()?),
+        Rule::keep => {
+            let words = node.all(Rule::advice_sort);
+            Declaration::Keep(
+                words
+                    .filter_map(|word| Sort::from_words(word.text()))
+                    .collect(),
+            )
+        }
         Rule::level => Declaration::Level(level(node)?),
         _ => return Err(node.unforeseen()),
     })

@@ -62,6 +62,11 @@ sorts! {
     Level "level",
     Draw "draw",
     Hide "hide",
+    Guide "guide",
+    Bound "bound",
+    Prefer "prefer",
+    Alike "alike",
+    Keep "keep",
     Member "member",
     Direction "direction",
     Read "read",
@@ -71,6 +76,11 @@ sorts! {
 impl Sort {
     pub fn is_piece(self) -> bool {
         matches!(self, Self::Piece | Self::Pieces)
+    }
+
+    /// Whether it only helps the search, and is no rule of the game.
+    pub fn is_advice(self) -> bool {
+        matches!(self, Self::Guide | Self::Bound | Self::Prefer | Self::Alike)
     }
 
     /// Whether a level gives it a value.

@@ -67,6 +67,13 @@ pub(crate) enum Declaration {
     Level(Level),
     Draw(super::appearance::Draw),
     Hide(Vec<Name>),
+    Guide(Expr),
+    Bound(Bound),
+    /// With `true` more of each variable is preferred, and otherwise less.
+    Prefer(bool, Vec<Name>),
+    Alike(Name),
+    /// The sorts of inherited advice that hold for this variant too.
+    Keep(Vec<Sort>),
 }
 
 impl Declaration {
@@ -82,6 +89,10 @@ impl Declaration {
                 | Self::Level(_)
                 | Self::Draw(_)
                 | Self::Hide(_)
+                | Self::Bound(_)
+                | Self::Prefer(..)
+                | Self::Alike(_)
+                | Self::Keep(_)
                 | Self::Goal(_, true)
         )
     }
@@ -129,6 +140,11 @@ impl Declaration {
             Self::Level(_) => (Sort::Level, None),
             Self::Draw(_) => (Sort::Draw, None),
             Self::Hide(_) => (Sort::Hide, None),
+            Self::Guide(_) => (Sort::Guide, None),
+            Self::Bound(_) => (Sort::Bound, None),
+            Self::Prefer(..) => (Sort::Prefer, None),
+            Self::Alike(_) => (Sort::Alike, None),
+            Self::Keep(_) => (Sort::Keep, None),
         }
     }
 }
@@ -270,6 +286,15 @@ pub(crate) struct Move {
     pub label: Option<Expr>,
     pub key: Option<Expr>,
     pub body: Block,
+}
+
+/// `bound cost >= limit`, or `bound value <= limit`.
+#[derive(Debug)]
+pub(crate) struct Bound {
+    pub subject: Name,
+    /// `>=` or `<=`.
+    pub sign: Name,
+    pub limit: Expr,
 }
 
 #[derive(Debug)]

@@ -36,6 +36,11 @@ pub(crate) const DECLARATION_WORDS: &[&str] = &[
     "level",
     "draw",
     "hide",
+    "guide",
+    "bound",
+    "prefer",
+    "alike",
+    "keep",
 ];
 
 /// The words that cannot be names.
@@ -101,6 +106,11 @@ pub(super) const DECLARATIONS: Shapes = &[
     ("level", "level \"name\" \"\"\"…\"\"\" expect cost 6"),
     ("draw", "draw c in beam color \"gold\""),
     ("hide", "hide time"),
+    ("guide", "guide distance(player, exit[0])"),
+    ("bound", "bound cost >= count c in crate: c not on target"),
+    ("prefer", "prefer more fuel"),
+    ("alike", "alike tube"),
+    ("keep", "keep bound, prefer"),
 ];
 
 pub(super) const STATEMENTS: Shapes = &[

@@ -1,5 +1,6 @@
 //! Typed rules: a puzzle with every name resolved and every type known. They are plain data.
 
+mod advice;
 mod appearance;
 mod code;
 mod format;
@@ -10,6 +11,7 @@ mod value;
 
 pub use crate::lang::syntax::tree::Verdict;
 pub(crate) use crate::lang::syntax::{DECIMAL_ONE, tree::Quota};
+pub(crate) use advice::*;
 pub(crate) use appearance::*;
 pub(crate) use code::*;
 pub(crate) use format::*;
@@ -63,6 +65,11 @@ pub(crate) struct Rules {
     /// The counters to minimise, most important first.
     pub objectives: Vec<usize>,
     pub maximize: Option<(Expr, Type)>,
+    /// A whole number of the state that is smaller nearer the goal. It may only guide a search for
+    /// some solution, and never supports a proof.
+    #[allow(dead_code, reason = "the search that uses it is still to come")]
+    pub guide: Option<Expr>,
+    pub advice: Advice,
     pub format: Option<Format>,
     /// What to print for each verdict, in the order of `Verdict`.
     pub outputs: [Option<Block>; 3],

@@ -145,7 +145,6 @@ const FIRST_CRATES: &[&str] = &[
 
 #[test]
 fn a_move_meets_like_pieces_in_reading_order() {
-    // The top crate must get out of the way, and the other pass it, before the second can go home.
     for lead in FIRST_CRATES {
         let rules = format!(
             "pieces crate '$' on floor grouped\n{lead}\n\

@@ -1,0 +1,72 @@
+//! What an author says to help the search: `bound`, `prefer` and `alike`. None of it is a rule.
+//!
+//! The checker has made sure of the types, and that the author stated each claim for these very
+//! rules. Whether a claim is true is for the search to test. Code that changes a copy of the rules
+//! must give the copy no advice.
+
+#![allow(dead_code, reason = "the searches that use it are still to come")]
+
+use super::{Expr, Needs, Set, Type};
+use crate::diagnostic::Span;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Advice {
+    /// All of them hold, so of several with one subject the tightest counts.
+    pub bounds: Vec<Bound>,
+    /// No variable is in here twice.
+    pub preferences: Vec<Preference>,
+    pub alike: Vec<AlikeSet>,
+    /// What the bounds and [`Rules::guide`](super::Rules::guide) depend on.
+    pub needs: Needs,
+    /// The inherited advice that was left out because a variant changed the rules.
+    pub dropped: Vec<Span>,
+}
+
+/// A claim about every way from a state to a goal. It says nothing of a state that has no such way.
+#[derive(Clone, Debug)]
+pub(crate) struct Bound {
+    pub subject: Bounded,
+    /// A number of the state, in the subject's unit: billionths if that is a decimal. It may be
+    /// negative, and it may be in error like any other expression.
+    pub limit: Expr,
+    /// The whole declaration.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bounded {
+    /// `bound cost >= …`: at least so much is still to be added to this counter, which is an objective.
+    Remaining(usize),
+    /// `bound value <= …`: no goal from here, this state included, is worth more under `maximize`.
+    Value,
+}
+
+/// `prefer more fuel`: of two states that differ only in preferred variables, one that is at least
+/// as good in every element can do as well as the other, in every objective.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Preference {
+    /// It holds numbers, truth values or members of an enum, and is no clock. It may be an array
+    /// or a set.
+    pub variable: usize,
+    /// Whether greater values are the better ones. `true` is greater than `false`.
+    pub is_more: bool,
+    /// The variable's name in the declaration.
+    pub span: Span,
+}
+
+/// `alike tube`: exchanging two members of the set, wherever they occur, leaves the rules as they are.
+///
+/// The lists say where the set is written by its name. `axes` and `holders` are not both empty.
+#[derive(Clone, Debug)]
+pub(crate) struct AlikeSet {
+    pub name: String,
+    /// Fixed for the level. They are not pieces.
+    pub members: Set,
+    pub of: Type,
+    /// Each variable that it indexes, with which of its indices. A `set of` it has it as index 0.
+    pub axes: Vec<(usize, usize)>,
+    /// The variables whose values are its members.
+    pub holders: Vec<usize>,
+    /// The whole declaration.
+    pub span: Span,
+}
