@@ -3,7 +3,8 @@
 use super::{Error, Level};
 use crate::diagnostic::{Code, Diagnostic, Style};
 use crate::model::rules::{Number, Verdict};
-use crate::present::draw::{Diagram, Row, Why, WhyRecord, survey_record, survey_text, table};
+use crate::present::draw::Diagram;
+use crate::present::report::{Row, Why, WhyRecord, survey_record, survey_text, table};
 use crate::reference::Instance;
 use crate::solve::Options;
 use crate::workbench::analysis::{Count, Diagnosis, Explored, Folding, Likeness, Survey};
@@ -181,7 +182,7 @@ impl Analysis {
     /// Whether this level is the other, perhaps turned or reflected, and has the same figures.
     pub fn repeats(&self, other: &Self) -> bool {
         let likeness = |analysis: &Self| Likeness::new(&analysis.instance, &analysis.survey);
-        likeness(self).is_some_and(|own| Some(own) == likeness(other))
+        likeness(self).is_some_and(|first| Some(first) == likeness(other))
     }
 
     /// A row for each level, as `analyze --table` prints them.

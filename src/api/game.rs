@@ -2,9 +2,8 @@
 
 use super::{Answer, Error, Level};
 use crate::diagnostic::Sources;
-use crate::present::draw::{self, Frame};
+use crate::present::draw::{self, Frame, Sketch};
 use crate::solve::{Options, Session};
-use crate::workbench::analysis::Sketch;
 use crate::workbench::play::{self, Input, Notice, Outlook};
 pub use crate::workbench::play::{Button, Key, Standing};
 use std::fmt;

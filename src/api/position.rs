@@ -3,9 +3,10 @@
 use super::{Answer, Cell, Error, Level, Place, Symbol, Value};
 use crate::diagnostic::{Diagnostic, Sources, Span, printable};
 use crate::model::rules::{self, NONE, Number};
+use crate::present::draw::Sketch;
 use crate::reference::{self, Instance, Machine, Replay};
 use crate::solve::{Options, Session};
-use crate::workbench::analysis::{Sketch, follow, legal_moves, refusal_weight};
+use crate::workbench::analysis::{follow, legal_moves, refusal_weight};
 use std::fmt;
 use std::sync::Arc;
 

@@ -31,7 +31,7 @@ impl Client {
         let symbol_kinds = symbols.symbol_kind.and_then(|kinds| kinds.value_set);
         let completion_kinds = text
             .completion
-            .and_then(|own| own.completion_item_kind?.value_set);
+            .and_then(|completion| completion.completion_item_kind?.value_set);
         let actions = text.code_action.unwrap_or_default();
         let diagnostics = text.publish_diagnostics.unwrap_or_default();
         let watching = workspace.did_change_watched_files.unwrap_or_default();

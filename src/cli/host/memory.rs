@@ -131,10 +131,10 @@ fn process_room() -> impl Iterator<Item = u64> {
 
 /// What the control group's limit leaves, after all its processes. Cached files give way.
 fn control_group_room(system: &mut System) -> Option<u64> {
-    let own = sysinfo::get_current_pid().ok()?;
+    let process = sysinfo::get_current_pid().ok()?;
     let nothing = ProcessRefreshKind::nothing().without_tasks();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, nothing);
-    let group = system.process(own)?.cgroup_limits()?;
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[process]), false, nothing);
+    let group = system.process(process)?.cgroup_limits()?;
     (group.total_memory < system.total_memory())
         .then(|| group.total_memory.saturating_sub(group.rss))
 }

@@ -7,10 +7,11 @@ use crate::cli::{Abort, Run};
 use crate::diagnostic::{Diagnostic, plural};
 use crate::limits;
 use crate::model::rules::{Number, Rules};
+use crate::present::draw::Sketch;
 use crate::present::report::{self, LevelId, Named, level_title, solution_text};
 use crate::reference::{Instance, Replay};
 use crate::solve::Outcome;
-use crate::workbench::analysis::{Ending, Reading, Sketch};
+use crate::workbench::analysis::{Ending, Reading};
 use serde::Serialize;
 
 /// Replay moves, and say whether they win and how far from the best they are

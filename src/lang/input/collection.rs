@@ -43,7 +43,7 @@ struct Packed<'a> {
 #[derive(Serialize, Deserialize)]
 enum PackedGrid<'a> {
     Kept(usize),
-    Own(Cow<'a, Board>, Cow<'a, [Piece]>),
+    Inline(Cow<'a, Board>, Cow<'a, [Piece]>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -167,7 +167,7 @@ impl Collection {
             }
             PackedGrid::Kept(self.grids.len() - 1)
         } else {
-            PackedGrid::Own(Cow::Borrowed(&level.board), Cow::Borrowed(&level.pieces))
+            PackedGrid::Inline(Cow::Borrowed(&level.board), Cow::Borrowed(&level.pieces))
         };
         let constants = level.constants.iter().map(|datum| match datum {
             None => PackedDatum::Missing,
@@ -204,7 +204,7 @@ impl Collection {
             .expect("`pack` wrote these bytes");
         let (board, pieces) = match packed.grid {
             PackedGrid::Kept(index) => self.grids[index].clone(),
-            PackedGrid::Own(board, pieces) => (Arc::new(board.into_owned()), pieces.into()),
+            PackedGrid::Inline(board, pieces) => (Arc::new(board.into_owned()), pieces.into()),
         };
         let constants = packed.constants.into_iter().map(|datum| match datum {
             PackedDatum::Missing => None,

@@ -1,52 +1,31 @@
 //! Input text to levels, by a puzzle's `input` format.
 //!
-//! `lines` applies the format's rules for whole lines, `cursor` keeps the place in what is left, and
-//! `reader` follows the steps. A mistake costs only the level that it is in, as long as the next one
-//! can still be found.
+//! `text` makes lines and keeps the place in them, `format` follows the steps, and `grid` reads the
+//! boards. With `recovery`, a mistake costs only the level that it is in, as long as the next one can
+//! still be found.
 
-mod builder;
-mod census;
 mod collection;
-mod constants;
-mod cursor;
-mod drawing;
-mod emit;
-mod field;
+mod format;
 mod grid;
-mod ignored;
-#[cfg(feature = "cli")]
-mod invalid;
-mod lattice;
-mod layout;
-mod lines;
-mod notes;
-mod pieces;
-mod reader;
 mod recovery;
-mod repeat;
-mod rows;
-pub(crate) mod runs;
 pub(crate) mod text;
-mod titles;
-mod undecoded;
-mod vacuous;
-mod value;
 
 pub(crate) use collection::{Collection, Entry};
 #[cfg(feature = "cli")]
-pub(crate) use invalid::invalid_text;
+pub(crate) use recovery::invalid::invalid_text;
 
 use crate::diagnostic::{Code, Diagnostic, Sources, Span};
 use crate::limits;
 use crate::model::level::{Board, Level};
 use crate::model::rules::{Claim, Format, Rules, Term, WrittenLevel};
 use bumpalo::Bump;
-use lines::Supply;
-use reader::Reader;
+use format::Reader;
+use recovery::{size_check, trivial_goal};
 use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
-use text::Text;
+use text::lines::Supply;
+use text::{Text, titles, undecoded};
 
 /// Values for parameters, which take the place of their defaults.
 pub(crate) type Settings = [(usize, Term)];
@@ -130,7 +109,7 @@ pub(crate) fn read(
     sources: &Sources,
     texts: &[Span],
 ) -> Levels {
-    if let Some(error) = census::refusal(rules, sources, texts) {
+    if let Some(error) = size_check::refusal(rules, sources, texts) {
         return Levels::refused(error);
     }
     let lines = texts
@@ -169,7 +148,7 @@ pub(crate) fn written(rules: &Arc<Rules>, settings: &Settings, sources: &Sources
         let entry = written_level(rules, settings, sources, index + 1, written);
         let expects_no_moves = written.claims.iter().any(|(claim, _)| matches!(claim, Claim::Total(_, total) | Claim::Optimum(total) if total.as_integer() == Some(0)));
         if let (Ok(level), false) = (&entry, expects_no_moves) {
-            let warning = vacuous::warning(rules, level);
+            let warning = trivial_goal::warning(rules, level);
             levels
                 .warnings
                 .extend(warning.map(|warning| (index, warning)));
@@ -188,7 +167,7 @@ pub(crate) fn written_level(
     number: usize,
     written: &WrittenLevel,
 ) -> Entry {
-    let own_format = rules.format.as_ref().filter(|_| written.through_input);
+    let declared_format = rules.format.as_ref().filter(|_| written.through_input);
     let plain_format = match written.text {
         Some(_) => Format::one_grid(),
         None => Format::no_text(),
@@ -197,7 +176,7 @@ pub(crate) fn written_level(
     let mut lines: Vec<Text> = text.lines().collect();
     text::dedent(&mut lines);
     let (arena, read) = (Bump::new(), RefCell::default());
-    let format = own_format.unwrap_or(&plain_format);
+    let format = declared_format.unwrap_or(&plain_format);
     Reader::new(
         rules,
         format,
@@ -213,7 +192,7 @@ pub(crate) fn written_level(
     } = read.into_inner();
     errors.extend(entries.iter().filter_map(Result::err).flatten());
     if errors.is_empty() && entries.len() != 1 {
-        errors.push(reader::not_one_level(written.span, entries.len()));
+        errors.push(format::not_one_level(written.span, entries.len()));
     }
     if errors.is_empty() {
         let name = written.name.clone().unwrap_or(number.to_string());
@@ -227,7 +206,7 @@ pub(crate) fn written_level(
     errors.sort_by_key(Diagnostic::span);
     // The help for a file does not fit a drawing.
     let explain = |error: Diagnostic| match error.code {
-        Code::LeftoverInput | Code::InputEndsEarly if own_format.is_none() => {
+        Code::LeftoverInput | Code::InputEndsEarly if declared_format.is_none() => {
             error.help("a `level` draws one grid, and a blank line ends it")
         }
         _ => error,

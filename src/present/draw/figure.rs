@@ -2,7 +2,7 @@
 
 use super::elements::{FAINT, INK, PAPER, escape, inscription, placed, shape};
 use super::geometry::{CELL, Geometry, Point, are_adjacent};
-use crate::workbench::analysis::{FLOOR, Form, Style, is_light};
+use super::sketch::{FLOOR, Form, Style, is_light};
 
 /// How far each sort of thing reaches from the middle of its cell.
 pub(super) const TILE_RADIUS: f64 = 11.0;

@@ -1,10 +1,11 @@
 //! A state graph as DOT and as JSON.
 
+use super::sketch::Sketch;
 use crate::diagnostic::{Diagnostic, printable};
 use crate::model::rules::{Counter, NONE, Number, coordinates};
 use crate::present::report::{LevelId, Named, level_title};
 use crate::reference::Machine;
-use crate::workbench::analysis::{Best, Explored, Folding, Sketch};
+use crate::workbench::analysis::{Best, Explored, Folding};
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -3,7 +3,7 @@
 use super::elements::{FAINT, RULING, escape, line, placed};
 use super::figure::{TILE_RADIUS, label, on_cell};
 use super::geometry::{CELL, Geometry, Point};
-use crate::workbench::analysis::{FLOOR, Form, Sketch};
+use super::sketch::{FLOOR, Form, Sketch};
 use std::collections::BTreeMap;
 
 /// A level's board in SVG, from the lowest layer to the highest.

@@ -1,10 +1,10 @@
 //! A run of moves as the states along it, with each piece keeping its number throughout.
 
+use super::sketch::{Sketch, View};
 use crate::diagnostic::{Diagnostic, plural};
 use crate::model::rules::{NONE, Value};
 use crate::present::report::level_title;
 use crate::reference::{Event, Instance, Machine, Replay, State};
-use crate::workbench::analysis::{Sketch, View};
 use std::ops::Range;
 
 pub(crate) struct Playback<'a> {

@@ -5,10 +5,10 @@ use super::figure::{self, PIECE_RADIUS, TILE_RADIUS, on_cell};
 use super::geometry::{Geometry, Point};
 use super::ground::Ground;
 use super::playback::Hop;
+use super::sketch::{Figure, Form, Mark, Sketch, Style, View};
 use super::trail::Trail;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::rules::{Value, coordinates};
-use crate::workbench::analysis::{Figure, Form, Mark, Sketch, Style, View};
 use std::collections::BTreeMap;
 
 const MOST_CELLS: usize = 1 << 21;

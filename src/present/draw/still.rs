@@ -2,9 +2,9 @@
 
 use super::elements::{escape, placed};
 use super::scene::Scene;
+use super::sketch::{Sketch, View};
 use crate::diagnostic::Diagnostic;
 use crate::model::rules::Value;
-use crate::workbench::analysis::{Sketch, View};
 
 /// The room round the board.
 const MARGIN: i64 = 3;

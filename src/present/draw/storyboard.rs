@@ -92,7 +92,7 @@ fn pad(text: &str, width: usize) -> String {
 }
 
 /// Sets blocks of text in rows, with an empty line between rows.
-pub(super) fn side_by_side(panels: &[String]) -> String {
+pub(crate) fn side_by_side(panels: &[String]) -> String {
     let panels: Vec<String> = panels.iter().map(|panel| printable(panel)).collect();
     let width = panels
         .iter()

@@ -4,8 +4,8 @@ use super::elements::*;
 use super::ground::Ground;
 use super::playback::{Playback, shorten};
 use super::scene::Scene;
+use super::sketch::View;
 use crate::diagnostic::Diagnostic;
-use crate::workbench::analysis::View;
 use std::ops::Range;
 
 /// The most boards in a picture, the start included. A longer solution has several moves on each.

@@ -2,11 +2,11 @@
 
 use super::figure::{self, TILE_RADIUS, on_cell};
 use super::geometry::Geometry;
+use super::sketch::{FLOOR, Form, Sketch, Style};
 use super::still::icon;
 use crate::model::level::{Board, Level, Piece, Square};
 use crate::model::rules::{Rules, Spelling, Value};
 use crate::reference::Instance;
-use crate::workbench::analysis::{FLOOR, Form, Sketch, Style};
 use std::sync::Arc;
 
 /// One picture for each symbol, which comes with the spelling that it is part of.

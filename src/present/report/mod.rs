@@ -1,8 +1,17 @@
-//! Outcomes as text for people.
+//! Outcomes and analyses, as words for people and as records.
 
+mod invariant;
 mod record;
+mod remedy;
+mod survey;
+mod table;
+mod why;
+mod written;
 
 pub(crate) use record::{AnswerRecord, LevelId, Named, stop_word, to_json, totals};
+pub(crate) use survey::{survey_record, survey_text};
+pub(crate) use table::{Row, table};
+pub(crate) use why::{Why, WhyRecord};
 
 use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::model::rules::{Rules, Verdict};

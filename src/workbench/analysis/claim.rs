@@ -1,9 +1,10 @@
 //! Decides the `expect` clauses of a level.
 
-use super::aftermath::first_difference;
-use super::{Best, Ending, Explored, Mechanic, Reading, Sketch};
+use super::expected_board::first_difference;
+use super::{Best, Ending, Explored, Mechanic, Reading};
 use crate::diagnostic::{Code, Diagnostic, Span, plural};
 use crate::model::rules::{Aftermath, Claim, Number, Verdict};
+use crate::present::draw::Sketch;
 use crate::present::report::{self, level_title, solution_text};
 use crate::reference::{Instance, Machine, Replay};
 use crate::search::Stop;

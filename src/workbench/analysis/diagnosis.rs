@@ -58,14 +58,14 @@ impl Limits<'_> {
     /// A session for one search of another level, in the time that is left. It uses the compiled
     /// engine as it sees fit, and shares no tables, since those are for the rules as they are.
     pub fn session_for(&self, instance: &Instance, most_states: u64) -> Session {
-        let own = &self.session.options;
+        let given = &self.session.options;
         let options = Options {
             time_limit: self.time_left(),
-            memory_limit: own.memory_limit,
+            memory_limit: given.memory_limit,
             threads: 1,
-            state_limit: Some(most_states.min(own.state_limit.unwrap_or(u64::MAX))),
+            state_limit: Some(most_states.min(given.state_limit.unwrap_or(u64::MAX))),
             cancel: Some(Arc::clone(&self.session.interrupt)),
-            reporter: own.reporter.clone(),
+            reporter: given.reporter.clone(),
             ..Options::default()
         };
         let mut session = Session::new(options, &instance.rules, []);

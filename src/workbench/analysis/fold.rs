@@ -56,7 +56,7 @@ impl Folding {
             .map(|name| {
                 names
                     .iter()
-                    .position(|own| *own == name)
+                    .position(|declared| *declared == name)
                     .ok_or_else(|| unknown(name))
             })
             .collect()

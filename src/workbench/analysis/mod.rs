@@ -1,14 +1,14 @@
 //! A designer's questions about a level: how many best solutions it has, where a player gets stuck,
 //! which mechanics it needs, whether given moves win, why it cannot be solved, and what would change that.
 
-mod aftermath;
-mod attainment;
 mod best;
 mod claim;
 mod count;
 mod diagnosis;
+mod expected_board;
 mod explore;
 mod fold;
+mod goal_progress;
 mod grade;
 #[cfg(feature = "cli")]
 mod idle;
@@ -16,7 +16,6 @@ mod likeness;
 mod notation;
 mod obstacle;
 mod remedy;
-mod sketch;
 mod structure;
 mod survey;
 mod sweep;
@@ -34,6 +33,5 @@ pub(crate) use idle::never_applied;
 pub(crate) use likeness::Likeness;
 pub(crate) use notation::{Ending, Reading, legal_moves, refusal_weight};
 pub(crate) use obstacle::{Obstacles, Obstruction};
-pub(crate) use remedy::{Hindrance, Prospect, Remedy};
-pub(crate) use sketch::{FLOOR, Figure, Form, Mark, Sketch, Style, View, is_light};
+pub(crate) use remedy::{Prospect, Remedy, Removable};
 pub(crate) use survey::{Need, Survey};

@@ -4,11 +4,12 @@
 //! together. So the text is not split first: each state's labels are matched against what is left,
 //! and every way to read it is followed.
 
-use super::{Sketch, follow};
+use super::follow;
 use crate::diagnostic::{Code, Diagnostic, Span, nearest, plural, printable, quoted};
-use crate::lang::input::runs;
+use crate::lang::input::text::runs;
 use crate::limits::OBJECTIVES;
 use crate::model::rules::{NONE, Type, Value};
+use crate::present::draw::Sketch;
 use crate::reference::{Instance, Machine, Reason, Refusal, Replay, State};
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;

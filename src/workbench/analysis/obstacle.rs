@@ -1,8 +1,8 @@
 //! Why a level cannot be solved: what of the goal is never met, where the pieces get to, and what stops them.
 
 use super::Explored;
-use super::attainment::{Part, Probes};
 use super::diagnosis::Limits;
+use super::goal_progress::{Part, Probes};
 use super::sweep::{End, Sweep};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::rules::{NONE, Value};
@@ -48,10 +48,10 @@ impl Obstacles {
     ) -> Result<(Self, Sweep), Diagnostic> {
         let program = Program::general(instance)?;
         let probes = Probes::new(instance)?;
-        let mut attainment = probes.attainment(&instance.rules);
+        let mut progress = probes.progress(&instance.rules);
         let mut reach = Reach::new(instance, program.layout());
         let sweep = Sweep::new(&program, most_states, limits, &mut |words| {
-            attainment.visit(words);
+            progress.visit(words);
             reach.visit(words);
             ControlFlow::Continue(())
         });
@@ -67,7 +67,7 @@ impl Obstacles {
         let mut found = Self {
             states: sweep.states,
             stop,
-            parts: attainment.parts,
+            parts: progress.parts,
             reach: reach.cells,
             blocks: Vec::new(),
         };

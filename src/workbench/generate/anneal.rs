@@ -160,7 +160,7 @@ impl Aim {
             .collect();
         names
             .iter()
-            .position(|own| own == name)
+            .position(|declared| declared == name)
             .map(Self::Counter)
             .ok_or_else(|| {
                 Diagnostic::new(

@@ -5,9 +5,8 @@ use super::game::Game;
 use super::keys::ARROWS;
 use crate::diagnostic::Diagnostic;
 use crate::model::rules::{NONE, Type, Value, coordinates};
-use crate::present::draw::Frame;
+use crate::present::draw::{Frame, Sketch};
 use crate::reference::Event;
-use crate::workbench::analysis::Sketch;
 
 /// A cell on which a click makes a legal move.
 pub(super) struct Landing {

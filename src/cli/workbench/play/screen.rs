@@ -2,9 +2,8 @@
 
 use crate::diagnostic::Sources;
 use crate::model::rules::{NONE, Value, coordinates, point};
-use crate::present::draw::Frame;
+use crate::present::draw::{Frame, Sketch};
 use crate::present::report::level_title;
-use crate::workbench::analysis::Sketch;
 use crate::workbench::play::{Game, Key, Notice, Outlook, Standing};
 use unicode_width::UnicodeWidthStr;
 

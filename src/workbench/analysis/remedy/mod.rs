@@ -8,17 +8,17 @@
 //!
 //! The budget is a count of states, so the result is the same on every run that no limit stops.
 
-mod hindrance;
+mod removable;
 mod trial;
 
-pub(crate) use hindrance::Hindrance;
+pub(crate) use removable::Removable;
 
 use super::diagnosis::Limits;
 use super::sweep::{self, Sweep};
 use crate::diagnostic::Span;
 use crate::reference::{Instance, Replay};
 use crate::search::Stop;
-use hindrance::Catalogue;
+use removable::Catalogue;
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 use trial::{Finding, Lead, Trials};
@@ -53,7 +53,7 @@ pub(crate) struct Prospect {
 
 /// A set without which the level can be solved.
 pub(crate) struct Remedy {
-    pub without: Vec<Hindrance>,
+    pub without: Vec<Removable>,
     /// The tile that takes the place of each wall cell.
     pub floor: Option<usize>,
     pub solution: Replay,
@@ -90,7 +90,7 @@ pub(super) fn seek(
         states_each: states_each.max(budget / SHARE),
         least_cost: trial::least_cost(instance, sweep.states),
         refusing: catalogue.refusing(instance, sweep),
-        hindrances: catalogue.all().count(),
+        removables: catalogue.all().count(),
         tried: FxHashSet::default(),
         leads: vec![(Vec::new(), Lead::default())],
         undecided: Vec::new(),
@@ -105,8 +105,8 @@ pub(super) fn seek(
     search.conclude()
 }
 
-/// Some hindrances, in order.
-type Set = Vec<Hindrance>;
+/// Some removables, in order.
+type Set = Vec<Removable>;
 
 /// Why the search ends early.
 enum Ending {
@@ -121,9 +121,9 @@ struct Search<'a, 'l> {
     /// About the least that a trial costs.
     least_cost: u64,
     /// What refuses moves in the level as it is.
-    refusing: Vec<Hindrance>,
-    /// How many hindrances the level has, whether or not they refuse any.
-    hindrances: usize,
+    refusing: Vec<Removable>,
+    /// How many removables the level has, whether or not they refuse any.
+    removables: usize,
     tried: FxHashSet<Set>,
     /// The sets of the latest size that larger ones are to be made from.
     leads: Vec<(Set, Lead)>,
@@ -135,10 +135,10 @@ struct Search<'a, 'l> {
 
 impl Search<'_, '_> {
     fn run(&mut self) -> Result<(), Ending> {
-        for size in 1..=LARGEST_SET.min(self.hindrances) {
+        for size in 1..=LARGEST_SET.min(self.removables) {
             self.extend_leads(size)?;
             if self.covered == size - 1 && self.can_afford_all(size) {
-                let all: Vec<Hindrance> = self.trials.catalogue.all().collect();
+                let all: Vec<Removable> = self.trials.catalogue.all().collect();
                 if self.try_all(&all, &mut Vec::new(), size)? {
                     self.covered = size;
                 }
@@ -154,9 +154,9 @@ impl Search<'_, '_> {
         let mut leads = std::mem::take(&mut self.leads);
         leads.sort_by_key(|(_, lead)| Reverse(lead.states));
         let refusing = self.refusing.clone();
-        let known: FxHashSet<Hindrance> = refusing.iter().copied().collect();
+        let known: FxHashSet<Removable> = refusing.iter().copied().collect();
         for (_, lead) in &mut leads {
-            lead.refusing.retain(|hindrance| !known.contains(hindrance));
+            lead.refusing.retain(|removable| !known.contains(removable));
         }
         let reserve = self.trials.budget / SHARE * (LARGEST_SET - size) as u64;
         for walls in 0..=size {
@@ -176,7 +176,7 @@ impl Search<'_, '_> {
 
     /// Whether the untried sets of a size would take at most half of what is left.
     fn can_afford_all(&self, size: usize) -> bool {
-        let choose = |ways: u128, taken| ways * (self.hindrances as u128 - taken) / (taken + 1);
+        let choose = |ways: u128, taken| ways * (self.removables as u128 - taken) / (taken + 1);
         let sets = (0..size as u128).fold(1, choose);
         let tried = self.tried.iter().filter(|set| set.len() == size).count();
         sets.saturating_sub(tried as u128) * u128::from(self.least_cost)
@@ -186,7 +186,7 @@ impl Search<'_, '_> {
     /// Tries each way to fill `chosen` up to `size` from `rest`. Says whether the budget lasted.
     fn try_all(
         &mut self,
-        rest: &[Hindrance],
+        rest: &[Removable],
         chosen: &mut Set,
         size: usize,
     ) -> Result<bool, Ending> {
@@ -246,7 +246,7 @@ impl Search<'_, '_> {
                 self.leads.push((set, lead));
             }
             Finding::Faulty(error) => {
-                if let [Hindrance::Rule(span)] = set[..] {
+                if let [Removable::Rule(span)] = set[..] {
                     self.prospect.faults.push((span, error.message.clone()));
                 }
             }
@@ -262,7 +262,7 @@ impl Search<'_, '_> {
             largest: self.tried.iter().map(Vec::len).max().unwrap_or(0),
             undecided: self.undecided.len(),
             ruled_out,
-            is_exhaustive: ruled_out == self.hindrances,
+            is_exhaustive: ruled_out == self.removables,
             ..self.prospect
         }
     }
@@ -270,13 +270,13 @@ impl Search<'_, '_> {
 
 /// Each set that is `set` and one of `additions`, and has exactly so many walls.
 fn extensions(
-    set: &[Hindrance],
-    additions: &[Hindrance],
+    set: &[Removable],
+    additions: &[Removable],
     walls: usize,
 ) -> impl Iterator<Item = Set> {
-    let own_walls = set.iter().filter(|member| member.is_wall()).count();
+    let set_walls = set.iter().filter(|member| member.is_wall()).count();
     let fitting = (additions.iter())
-        .filter(move |addition| own_walls + usize::from(addition.is_wall()) == walls);
+        .filter(move |addition| set_walls + usize::from(addition.is_wall()) == walls);
     fitting.filter_map(move |&addition| {
         let place = set.binary_search(&addition).err()?;
         let mut larger = set.to_vec();

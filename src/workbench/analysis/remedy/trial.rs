@@ -1,6 +1,6 @@
-//! Decides whether a level can be solved without one set of hindrances, and counts what that costs.
+//! Decides whether a level can be solved without one set of removables, and counts what that costs.
 
-use super::hindrance::{Catalogue, Hindrance};
+use super::removable::{Catalogue, Removable};
 use crate::allowance::Limit;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::rules::Verdict;
@@ -43,7 +43,7 @@ pub(super) struct Lead {
     /// The states that it looked at.
     pub states: usize,
     /// What refused moves in those.
-    pub refusing: Vec<Hindrance>,
+    pub refusing: Vec<Removable>,
 }
 
 /// Runs trials, out of one budget of states.
@@ -58,7 +58,7 @@ pub(super) struct Trials<'a, 'l> {
 /// The least that a trial costs, if the level has so many states.
 pub(super) fn least_cost(instance: &Instance, states: usize) -> u64 {
     let cells = instance.board().volume() as u64 / CELLS_PER_STATE;
-    let entries: usize = instance.tables.iter().map(|own| own.values.len()).sum();
+    let entries: usize = instance.tables.iter().map(|table| table.values.len()).sum();
     SET_UP + cells + (entries + states.min(SWEPT)) as u64
 }
 
@@ -68,7 +68,7 @@ impl Trials<'_, '_> {
     }
 
     /// The solver may expand `most_states`. An error is a limit that ends all trials.
-    pub fn run(&mut self, set: &[Hindrance], most_states: u64) -> Result<Finding, Stop> {
+    pub fn run(&mut self, set: &[Removable], most_states: u64) -> Result<Finding, Stop> {
         self.limits.check(&Progress::default())?;
         let program = (self.catalogue.without(set))
             .and_then(|loosened| Program::general(&Arc::new(loosened)));
@@ -146,7 +146,8 @@ impl Trials<'_, '_> {
         session.options.quality = quality;
         let outcome = session.solve(loosened);
         // An error does not say how long the search for it was, so it costs a part of the most.
-        let expanded = (outcome.as_ref()).map_or(most_states / 16, |own| own.stats.expanded);
+        let expanded =
+            (outcome.as_ref()).map_or(most_states / 16, |outcome| outcome.stats.expanded);
         self.spent += PREPARATION + expanded;
         outcome
     }
