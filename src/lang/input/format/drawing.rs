@@ -13,12 +13,12 @@ impl<'a> Reader<'a> {
     /// The grid in hand: the last one read, or else the one that the puzzle declares.
     pub(crate) fn builder(&mut self, declared: Option<Span>) -> Read<&mut BoardBuilder<'a>> {
         // While the board has two owners, changing it would copy it.
-        self.instance.level.board = Arc::clone(&self.no_board);
-        if let Some(builder) = self.builder.take() {
-            return Ok(self.builder.insert(builder));
+        self.scope.instance.level.board = Arc::clone(&self.scope.no_board);
+        if let Some(builder) = self.draft.builder.take() {
+            return Ok(self.draft.builder.insert(builder));
         }
         let rules = self.rules;
-        let span = self.opening.unwrap_or_else(|| self.cursor.last());
+        let span = self.draft.opening.unwrap_or_else(|| self.cursor.last());
         if rules.grid.size.is_empty() {
             return Err(Diagnostic::new(Code::MissingValue, "there is no grid yet")
                 .label(span, "with the input read up to here")
@@ -29,13 +29,13 @@ impl<'a> Reader<'a> {
         let floor = rules.tiles.iter().position(|tile| !tile.solid).unwrap_or(0);
         let mut builder = BoardBuilder::new(rules, size, span);
         builder.fill_with(floor);
-        self.is_implied = true;
-        Ok(self.builder.insert(builder))
+        self.draft.is_implied = true;
+        Ok(self.draft.builder.insert(builder))
     }
 
     /// Lets expressions see the grid in hand. Says whether it was read well enough to be seen.
     pub(crate) fn show_grid(&mut self, declared: Option<Span>) -> Read<bool> {
-        self.has_seen_grid = true;
+        self.scope.has_seen_grid = true;
         Ok(self.builder(declared)?.errors.is_empty())
     }
 
@@ -62,7 +62,9 @@ impl<'a> Reader<'a> {
                 format!("no tile or piece is written {}", quoted(&text)),
             )
             .label(
-                self.origin(&written.value).unwrap_or(self.cursor.last()),
+                self.scope
+                    .origin(&written.value)
+                    .unwrap_or(self.cursor.last()),
                 "read from here",
             )
             .label(written.value.span, "written in the grid here")

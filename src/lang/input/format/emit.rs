@@ -3,26 +3,48 @@
 use super::{Read, Reader};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::lang::input::Entry;
+use crate::lang::input::grid::builder::BoardBuilder;
 use crate::lang::input::recovery::trivial_goal;
 use crate::limits;
 use crate::model::level::Level;
 use std::sync::Arc;
+
+/// What has been read towards the next level.
+#[derive(Default)]
+pub(crate) struct Draft<'a> {
+    /// The grid in hand.
+    pub builder: Option<BoardBuilder<'a>>,
+    /// Whether that has not yet been part of a level.
+    pub is_fresh: bool,
+    /// Whether it is the puzzle's declared grid.
+    pub is_implied: bool,
+    /// Where the level's first values are.
+    pub opening: Option<Span>,
+    /// The number of its first line.
+    pub first_line: Option<usize>,
+    /// Mistakes in lists, past which reading went on. They spoil each later level that may depend on them.
+    pub pending: Vec<Diagnostic>,
+    /// How many of those a level has been given.
+    pending_given: usize,
+}
 
 impl Reader<'_> {
     pub(crate) fn level(&mut self, declared: Option<Span>) -> Read<()> {
         if let Some(failure) = &self.cursor.failure {
             return Err(failure.clone());
         }
-        self.follow_defaults().map_err(|error| self.so_far(error))?;
-        let mut level = self.instance.level.clone();
-        level.span = self.opening.unwrap_or_else(|| self.cursor.last());
+        self.scope
+            .follow_defaults()
+            .map_err(|error| self.so_far(error))?;
+        let mut level = self.scope.instance.level.clone();
+        level.span = self.draft.opening.unwrap_or_else(|| self.cursor.last());
         if self.level_count() >= limits::LEVELS {
             return Err(self.refuse(level.span, "the limit is passed here"));
         }
-        let is_fresh = std::mem::take(&mut self.is_fresh);
-        let had_draft = self.builder.is_some();
-        let opening = self.opening;
-        let mut errors = hand_out(&self.pending, &mut self.pending_given);
+        let is_fresh = std::mem::take(&mut self.draft.is_fresh);
+        let had_draft = self.draft.builder.is_some();
+        let opening = self.draft.opening;
+        let mut errors = hand_out(&self.draft.pending, &mut self.draft.pending_given);
         let entry = if !self.rules.has_grid() {
             if errors.is_empty() {
                 Ok(level)
@@ -56,7 +78,7 @@ impl Reader<'_> {
             self.levels().warn(warning);
         }
         self.push(entry);
-        self.opening = None;
+        self.draft.opening = None;
         // The declared grid's size may depend on what is read next.
         if !had_draft {
             self.drop_draft();
@@ -66,7 +88,7 @@ impl Reader<'_> {
 
     /// Gives up on an input that has too many levels.
     pub(crate) fn refuse(&mut self, span: Span, label: &str) -> Diagnostic {
-        self.is_refused = true;
+        self.loops.is_refused = true;
         Diagnostic::new(
             Code::TooLarge,
             format!("this input has more than {} levels", limits::LEVELS),
@@ -78,7 +100,7 @@ impl Reader<'_> {
     /// Adds an entry, and gives the titles above its end to it or to the one before.
     fn push(&mut self, entry: Entry) {
         let end = self.cursor.last_read();
-        let start = self.first_line.take().unwrap_or(end);
+        let start = self.draft.first_line.take().unwrap_or(end);
         let levels = &mut *self.levels();
         let is_named = levels.entries.is_empty() || levels.entries.is_last_named();
         let names = levels.titles.share(start, end, is_named);
@@ -90,17 +112,17 @@ impl Reader<'_> {
     /// Gives the level being read its place among the others, with its mistakes so far. If what was
     /// being read `lasts`, the levels after it are spoiled too.
     pub(crate) fn abandon_level(&mut self, mut error: Diagnostic, lasts: bool) {
-        let mut errors = match &mut self.builder {
-            Some(builder) if std::mem::take(&mut self.is_fresh) => {
+        let mut errors = match &mut self.draft.builder {
+            Some(builder) if std::mem::take(&mut self.draft.is_fresh) => {
                 hand_out(&builder.errors, &mut builder.given)
             }
             _ => Vec::new(),
         };
-        errors.extend(hand_out(&self.pending, &mut self.pending_given));
-        if lasts && self.pending.is_empty() {
+        errors.extend(hand_out(&self.draft.pending, &mut self.draft.pending_given));
+        if lasts && self.draft.pending.is_empty() {
             error = error.note("later levels may depend on this, so they are not answered");
-            self.pending = vec![error.clone()];
-            self.pending_given = 1;
+            self.draft.pending = vec![error.clone()];
+            self.draft.pending_given = 1;
         }
         errors.push(error);
         self.push(Err(errors));
@@ -122,8 +144,8 @@ impl Reader<'_> {
 
     /// Forgets the grid in hand, and reports those of its mistakes that no level has been given.
     pub(crate) fn drop_draft(&mut self) {
-        self.is_implied = false;
-        if let Some(builder) = self.builder.take() {
+        self.draft.is_implied = false;
+        if let Some(builder) = self.draft.builder.take() {
             self.levels()
                 .errors
                 .extend(builder.errors.into_iter().skip(builder.given));
@@ -132,11 +154,11 @@ impl Reader<'_> {
 
     /// The same, for the pending mistakes after the first `kept`.
     pub(crate) fn drop_pending(&mut self, kept: usize) {
-        let given = self.pending_given.saturating_sub(kept);
+        let given = self.draft.pending_given.saturating_sub(kept);
         self.levels()
             .errors
-            .extend(self.pending.drain(kept..).skip(given));
-        self.pending_given = self.pending_given.min(kept);
+            .extend(self.draft.pending.drain(kept..).skip(given));
+        self.draft.pending_given = self.draft.pending_given.min(kept);
     }
 }
 

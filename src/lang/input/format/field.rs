@@ -45,10 +45,10 @@ impl<'a> Reader<'a> {
             }
         };
         if matches!(field.quantity, Quantity::Exactly(_)) {
-            self.list_end = Some(self.cursor.position);
+            self.trail.list_end = Some(self.cursor.position);
         }
         if let Some(id) = field.given {
-            self.keep(id, datum, self.last_value);
+            self.scope.keep(id, datum, self.trail.last_value);
         }
         Ok(())
     }
@@ -141,7 +141,7 @@ impl<'a> Reader<'a> {
         let comma = ',' as Value;
         let is_symbol = match &field.kind {
             FieldKind::Value(Type::Symbol, Some(allowed)) => {
-                self.machine().includes(allowed, comma)?
+                self.scope.machine().includes(allowed, comma)?
             }
             FieldKind::Value(Type::Symbol, None) => self.rules.spelling(comma).is_some(),
             _ => false,
@@ -171,7 +171,7 @@ impl<'a> Reader<'a> {
             FieldKind::Value(of, _) => self.parse(word, *of, field.given.is_some()),
         };
         // `1-3` is not 1 and then -3.
-        let touches = self.value_end == Some(self.cursor.position)
+        let touches = self.trail.value_end == Some(self.cursor.position)
             && self.cursor.line().is_some_and(|rest| rest.indent() == 0);
         let is_number = matches!(field.kind, FieldKind::Value(Type::Int | Type::Decimal, _));
         let is_cut =
@@ -183,7 +183,7 @@ impl<'a> Reader<'a> {
             self.check_grouping(word, field)?;
         }
         if let FieldKind::Value(of, Some(allowed)) = &field.kind
-            && !self.machine().includes(allowed, value)?
+            && !self.scope.machine().includes(allowed, value)?
         {
             return Err(Diagnostic::new(
                 Code::UnexpectedInput,
@@ -198,14 +198,14 @@ impl<'a> Reader<'a> {
             .help("mend the input, or widen what the puzzle allows"));
         }
         self.cursor.pass(taken);
-        self.last_value = Some(taken.span);
-        self.value_end = Some(self.cursor.position);
+        self.trail.last_value = Some(taken.span);
+        self.trail.value_end = Some(self.cursor.position);
         Ok(value)
     }
 
     /// What a set of whole numbers allows, if that can be put shortly.
     fn allowance(&self, allowed: &Set, of: Type) -> Option<String> {
-        let mut machine = (of == Type::Int).then(|| self.machine())?;
+        let mut machine = (of == Type::Int).then(|| self.scope.machine())?;
         if let SetOp::Range(low, high) = &allowed.op {
             return Some(format!(
                 "it must be in {}..{}",
@@ -263,7 +263,7 @@ impl<'a> Reader<'a> {
         let is_row = self
             .cursor
             .whole_line()
-            .is_some_and(|line| self.is_row(line.after(self.cursor.position.1)));
+            .is_some_and(|line| self.layout.is_row(line.after(self.cursor.position.1)));
         let digits = found.text.trim_start_matches(['-', '+']);
         // What stands before a number, as in `:30`, `(1` or the second half of `1-2`.
         let sign = found

@@ -1,24 +1,26 @@
 //! Follows the steps of a format through the input.
 
-mod constants;
 mod drawing;
 mod emit;
 mod field;
 mod repeat;
+mod scope;
 mod value;
 
 use crate::diagnostic::{Code, Diagnostic, Span, plural, quoted};
-use crate::lang::input;
 use crate::lang::input::Levels;
-use crate::lang::input::grid::builder::BoardBuilder;
+use crate::lang::input::grid::layout::Layout;
 use crate::lang::input::text::Text;
 use crate::lang::input::text::cursor::{Cursor, Position};
 use crate::lang::input::text::lines::{Lines, Supply};
 use crate::lang::input::text::notes::Symbols;
-use crate::model::level::{Board, Datum};
+use crate::limits;
+use crate::model::level::Datum;
 use crate::model::rules::*;
-use crate::reference::{Instance, Machine};
 use bumpalo::Bump;
+use emit::Draft;
+use repeat::Loops;
+use scope::Scope;
 use std::cell::{RefCell, RefMut};
 use std::sync::Arc;
 
@@ -28,17 +30,20 @@ pub(crate) struct Reader<'a> {
     pub rules: &'a Rules,
     pub format: &'a Format,
     pub cursor: Cursor<'a>,
-    /// Holds the values read so far, and evaluates the format's expressions.
-    pub instance: Instance,
-    /// The board that `instance` has while no step is looking at the grid.
-    pub no_board: Arc<Board>,
-    /// Whether any step has looked at the grid.
-    pub has_seen_grid: bool,
-    /// The local of each `for` that is running, with its value.
-    pub binders: Vec<(usize, Value)>,
-    /// How many turns of loops have gone by since one of them read anything.
-    pub idle_turns: u64,
-    /// Where the last number or word was.
+    pub scope: Scope<'a>,
+    pub layout: Layout<'a>,
+    pub trail: Trail<'a>,
+    pub loops: Loops,
+    pub draft: Draft<'a>,
+    /// Whether the format reads words or numbers anywhere, and not only grids.
+    pub reads_fields: bool,
+    levels: &'a RefCell<Levels>,
+}
+
+/// Where things were last read, for telling what caused a mistake.
+#[derive(Default)]
+pub(crate) struct Trail<'a> {
+    /// The last number or word.
     pub last_value: Option<Span>,
     /// Where the last number or word, the last rows and the last list of any length ended.
     pub value_end: Option<Position>,
@@ -46,33 +51,8 @@ pub(crate) struct Reader<'a> {
     pub list_end: Option<Position>,
     /// The last text such as `1,500` that was read as several values.
     pub grouped: Option<Text<'a>>,
-    /// Where each constant was last read.
-    pub origins: Vec<Option<Span>>,
-    /// Whether the format reads words or numbers anywhere, and not only grids.
-    pub reads_fields: bool,
-    /// Mistakes in lists, past which reading went on. They spoil each later level that may depend on them.
-    pub pending: Vec<Diagnostic>,
-    /// How many of those a level has been given.
-    pub pending_given: usize,
-    /// Where the count of the last finished `repeat` was read.
+    /// The count of the last finished `repeat`.
     pub promise: Option<Span>,
-    /// Whether a count or an `until` has said that there are no more levels.
-    pub is_closed: bool,
-    /// Whether the input has too many levels, so that none is answered.
-    pub is_refused: bool,
-    /// The grid in hand.
-    pub builder: Option<BoardBuilder<'a>>,
-    /// Whether the builder has not yet been part of a level.
-    pub is_fresh: bool,
-    /// Whether the builder is the puzzle's declared grid.
-    pub is_implied: bool,
-    /// The parameters that nothing outside the input sets.
-    pub defaulted: Vec<usize>,
-    /// Where the first values of the next level are.
-    pub opening: Option<Span>,
-    /// The number of the first line of the next level.
-    pub first_line: Option<usize>,
-    levels: &'a RefCell<Levels>,
 }
 
 impl<'a> Reader<'a> {
@@ -83,37 +63,18 @@ impl<'a> Reader<'a> {
         arena: &'a Bump,
         levels: &'a RefCell<Levels>,
     ) -> Self {
-        let level = input::blank_level(rules);
-        let no_board = Arc::clone(&level.board);
         Self {
             rules,
             format,
             cursor: Cursor::new(Lines::new(supply, format, Symbols(rules), arena), levels),
-            instance: Instance::bare(Arc::clone(rules), level),
-            no_board,
-            has_seen_grid: false,
-            binders: Vec::new(),
-            idle_turns: 0,
-            last_value: None,
-            value_end: None,
-            grid_end: None,
-            list_end: None,
-            grouped: None,
-            origins: vec![None; rules.constants.len()],
+            scope: Scope::new(rules),
+            layout: Layout { rules },
+            trail: Trail::default(),
+            loops: Loops::default(),
+            draft: Draft::default(),
             reads_fields: any_step(&format.steps, |reading| {
                 matches!(reading, Reading::Fields { .. })
             }),
-            pending: Vec::new(),
-            pending_given: 0,
-            promise: None,
-            is_closed: false,
-            is_refused: false,
-            builder: None,
-            is_fresh: false,
-            is_implied: false,
-            defaulted: Vec::new(),
-            opening: None,
-            first_line: None,
             levels,
         }
     }
@@ -122,9 +83,9 @@ impl<'a> Reader<'a> {
     pub fn read<'s>(mut self, settings: impl Iterator<Item = &'s (usize, Term)> + Clone) {
         let steps = &self.format.steps;
         self.cursor.fetch(0);
-        let result = self.set_parameters(settings).and_then(|()| {
+        let result = self.scope.set_parameters(settings).and_then(|()| {
             self.skip_titles(steps);
-            self.empty_lists(steps);
+            self.scope.empty_lists(steps);
             self.steps(steps)?;
             self.expect_end()
         });
@@ -134,7 +95,7 @@ impl<'a> Reader<'a> {
         let error = result.err().map(|error| self.blame_grouping(error));
         let error = self.cursor.failure.take().or(error);
         let mut levels = self.levels();
-        if self.is_refused {
+        if self.loops.is_refused {
             let settled = levels.settled;
             levels.entries.truncate(settled);
             levels.errors.clear();
@@ -156,30 +117,23 @@ impl<'a> Reader<'a> {
         Symbols(self.rules)
     }
 
-    /// An evaluator that knows all the values so far.
-    pub fn machine(&self) -> Machine<'_> {
-        let mut machine = Machine::new(&self.instance);
-        for &(local, value) in &self.binders {
-            machine.bind(local, value);
-        }
-        machine
-    }
-
     pub fn evaluate(&self, expr: &Expr) -> Read<Value> {
         // Most sizes and counts are a number or a name, and need no evaluator to be set up.
-        let constants = &self.instance.level.constants;
+        let constants = &self.scope.instance.level.constants;
         match expr.op {
             Op::Literal(value) => return Ok(value),
             Op::Constant(id) if let Some(Datum::One(value)) = constants[id] => return Ok(value),
             _ => {}
         }
-        self.machine()
+        self.scope
+            .machine()
             .evaluate(expr)
             .map_err(|error| self.so_far(error))
     }
 
     pub fn members(&self, set: &Set) -> Read<Vec<Value>> {
-        self.machine()
+        self.scope
+            .machine()
             .members(set)
             .map_err(|error| self.so_far(error))
     }
@@ -187,15 +141,6 @@ impl<'a> Reader<'a> {
     /// Says where in the input an expression of the format went wrong.
     pub fn so_far(&self, error: Diagnostic) -> Diagnostic {
         error.lead(self.cursor.last(), "with the input read up to here")
-    }
-
-    /// Where the input gives the value of `expr`, if that is a name which it has read.
-    pub fn origin(&self, expr: &Expr) -> Option<Span> {
-        if let Op::Constant(id) = expr.op {
-            self.origins[id]
-        } else {
-            None
-        }
     }
 
     pub fn count(&self, expr: &Expr) -> Read<Value> {
@@ -206,7 +151,7 @@ impl<'a> Reader<'a> {
                 format!("a count cannot be {count}"),
             )
             .label(
-                self.origin(expr).unwrap_or(self.cursor.last()),
+                self.scope.origin(expr).unwrap_or(self.cursor.last()),
                 "read from here",
             )
             .label(expr.span, "used as a count here")
@@ -228,8 +173,13 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         // A cell that an earlier step has picked can be looked at too.
-        if let Some(builder) = self.builder.as_ref().filter(|_| self.has_seen_grid) {
-            self.instance.level.board = Arc::clone(&builder.board);
+        if let Some(builder) = self
+            .draft
+            .builder
+            .as_ref()
+            .filter(|_| self.scope.has_seen_grid)
+        {
+            self.scope.instance.level.board = Arc::clone(&builder.board);
         }
         match &step.reading {
             Reading::Fields { optional, fields } => self.fields(fields, *optional)?,
@@ -252,8 +202,8 @@ impl<'a> Reader<'a> {
             Reading::Grid(format) => {
                 let builder = self.grid(format, step.span)?;
                 self.drop_draft();
-                self.builder = Some(builder);
-                self.is_fresh = true;
+                self.draft.builder = Some(builder);
+                self.draft.is_fresh = true;
             }
             Reading::RepeatGrid(counts) => self.repeat_grid(counts, step.span)?,
             Reading::Put(symbol, place) => self.put(symbol, place, step.span)?,
@@ -268,22 +218,49 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    fn assign(&mut self, id: usize, value: &Term) -> Read<()> {
+        let datum = self
+            .scope
+            .datum(value)
+            .map_err(|error| self.so_far(error))?;
+        self.scope.keep(id, datum, Some(self.cursor.last()));
+        Ok(())
+    }
+
+    /// Adds a value, or each member of a set, to the end of a list.
+    fn gather(&mut self, added: &Term, id: usize) -> Read<()> {
+        let added = self
+            .scope
+            .datum(added)
+            .map_err(|error| self.so_far(error))?;
+        if let Some(Datum::Many(list)) = &mut self.scope.instance.level.constants[id] {
+            if list.len() + added.values().len() > limits::MEMBERS {
+                let message = format!("a list has more than {} members", limits::MEMBERS);
+                return Err(Diagnostic::new(Code::TooLarge, message)
+                    .label(self.cursor.last(), "the limit is passed here")
+                    .help("read less into it"));
+            }
+            Arc::make_mut(list).extend(added.values());
+        }
+        Ok(())
+    }
+
     /// Reads all of `fields`. If they are `optional` and one does not fit, it reads none.
     fn fields(&mut self, fields: &[Field], optional: bool) -> Read<()> {
-        if self.opening.is_none() {
-            self.opening = self.cursor.content().map(|line| line.trimmed().span);
-            self.first_line.get_or_insert(self.cursor.position.0);
+        if self.draft.opening.is_none() {
+            self.draft.opening = self.cursor.content().map(|line| line.trimmed().span);
+            self.draft.first_line.get_or_insert(self.cursor.position.0);
         }
         if !optional {
             return self.all_fields(fields);
         }
         let position = self.cursor.position;
-        let constants = self.instance.level.constants.clone();
-        let origins = self.origins.clone();
+        let constants = self.scope.instance.level.constants.clone();
+        let origins = self.scope.origins.clone();
         if fields.iter().any(|field| self.field(field).is_err()) {
             self.cursor.position = position;
-            self.instance.level.constants = constants;
-            self.origins = origins;
+            self.scope.instance.level.constants = constants;
+            self.scope.origins = origins;
         }
         Ok(())
     }
@@ -294,7 +271,7 @@ impl<'a> Reader<'a> {
             && self.cursor.position.1 > 0;
         let Some(rest) = self.cursor.content() else {
             let has_errors = !self.levels().errors.is_empty();
-            return match self.level_count() == 0 && !has_errors && !self.is_closed {
+            return match self.level_count() == 0 && !has_errors && !self.loops.is_closed {
                 true => Err(self.ends_early("a level", self.format.span)),
                 false => Ok(()),
             };
@@ -305,6 +282,7 @@ impl<'a> Reader<'a> {
             |reading| matches!(reading, Reading::Repeat { body, .. } if makes_levels(body)),
         );
         let follows_list = self
+            .trail
             .list_end
             .is_some_and(|end| self.cursor.last_read() <= end.0);
         if !repeats_levels && !follows_list && !is_in_line {
@@ -312,7 +290,7 @@ impl<'a> Reader<'a> {
                 "check the sizes before it; to read many levels, put the steps in `repeat { … }`",
             );
         }
-        if let Some(count) = self.promise {
+        if let Some(count) = self.trail.promise {
             error = error.label(count, "the count is here");
         }
         // What is left may well be part of the last level, which then has not been read in full.

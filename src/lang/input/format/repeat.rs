@@ -16,6 +16,17 @@ pub(crate) struct Loop<'f> {
     pub declared: Option<Span>,
 }
 
+/// What the loops so far have shown.
+#[derive(Default)]
+pub(crate) struct Loops {
+    /// How many turns have gone by since one of them read anything.
+    idle_turns: u64,
+    /// Whether a count or an `until` has said that there are no more levels.
+    pub is_closed: bool,
+    /// Whether the input has too many levels, so that none is answered.
+    pub is_refused: bool,
+}
+
 /// What is known of a loop while it runs.
 struct Run {
     /// Its count, and where the input gives that.
@@ -46,7 +57,7 @@ struct Turn<'a> {
 impl<'a> Reader<'a> {
     pub(crate) fn repeat(&mut self, rule: &Loop) -> Read<()> {
         let mut run = self.begin(rule)?;
-        let pending = self.pending.len();
+        let pending = self.draft.pending.len();
         loop {
             if run.promised.map_or_else(
                 || self.cursor.content().is_none(),
@@ -55,7 +66,7 @@ impl<'a> Reader<'a> {
                 self.note_missing_end(rule, &run);
                 break;
             } else if rule.until.is_some_and(|until| self.literal(until)) {
-                self.is_closed = true;
+                self.loops.is_closed = true;
                 break;
             } else if rule.by_line
                 && self
@@ -72,7 +83,7 @@ impl<'a> Reader<'a> {
                 self.skip_titles(rule.body);
             }
             let before_blanks = self.cursor.position;
-            let had_draft = self.builder.is_some();
+            let had_draft = self.draft.builder.is_some();
             let (turn, result) = self.turn(rule, &run);
             let is_stuck = self.cursor.position == turn.start;
             match result {
@@ -88,7 +99,7 @@ impl<'a> Reader<'a> {
                 Ok(()) if is_stuck => {
                     self.count_idle_turn(run.count_origin.or(rule.declared).unwrap_or(turn.last))?
                 }
-                Ok(()) => self.idle_turns = 0,
+                Ok(()) => self.loops.idle_turns = 0,
                 Err(error) if self.is_hopeless() => return Err(error),
                 // Finding the place again may have passed over a level.
                 Err(_) if turn.line.is_none() && run.was_lost => break,
@@ -103,14 +114,14 @@ impl<'a> Reader<'a> {
             if run.makes_levels && !run.lasts {
                 self.drop_pending(pending);
             }
-            if self.is_implied && !had_draft && self.level_count() > turn.levels {
+            if self.draft.is_implied && !had_draft && self.level_count() > turn.levels {
                 self.drop_draft();
             }
         }
-        self.is_closed |= run.makes_levels && run.promised.is_some();
-        self.promise = run.count_origin;
+        self.loops.is_closed |= run.makes_levels && run.promised.is_some();
+        self.trail.promise = run.count_origin;
         if !run.makes_levels && rule.until.is_none() {
-            self.list_end = Some((self.cursor.last_read(), 0));
+            self.trail.list_end = Some((self.cursor.last_read(), 0));
         }
         Ok(())
     }
@@ -118,7 +129,7 @@ impl<'a> Reader<'a> {
     fn begin(&mut self, rule: &Loop) -> Read<Run> {
         let body = rule.body;
         let promised = rule.count.map(|count| self.count(count)).transpose()?;
-        let count_origin = rule.count.and_then(|count| self.origin(count));
+        let count_origin = rule.count.and_then(|count| self.scope.origin(count));
         let always_makes_one = body
             .iter()
             .any(|step| matches!(step.reading, Reading::Level));
@@ -136,7 +147,9 @@ impl<'a> Reader<'a> {
             count_origin,
             makes_levels: makes_levels(body),
             reads_grid,
-            lasts: draws && self.builder.is_some() || reads_for_later(body) || carries_values(body),
+            lasts: draws && self.draft.builder.is_some()
+                || reads_for_later(body)
+                || carries_values(body),
             done: 0,
             was_lost: false,
         })
@@ -155,9 +168,9 @@ impl<'a> Reader<'a> {
             reached: 0,
         };
         if run.makes_levels {
-            self.opening = None;
-            self.grouped = None;
-            self.empty_lists(rule.body);
+            self.draft.opening = None;
+            self.trail.grouped = None;
+            self.scope.empty_lists(rule.body);
         }
         let result = match rule.by_line {
             true => self.line(rule.body, rule.declared),
@@ -172,7 +185,9 @@ impl<'a> Reader<'a> {
 
     /// Whether reading cannot go on after a mistake, since a limit was passed or the input has failed.
     fn is_hopeless(&self) -> bool {
-        self.is_refused || self.cursor.failure.is_some() || self.idle_turns > limits::IDLE_TURNS
+        self.loops.is_refused
+            || self.cursor.failure.is_some()
+            || self.loops.idle_turns > limits::IDLE_TURNS
     }
 
     /// Reports the mistake in one turn, and finds the next. Says whether the turn counts as one.
@@ -265,13 +280,13 @@ impl<'a> Reader<'a> {
     pub(crate) fn for_each(&mut self, local: usize, set: &Set, body: &[FormatStep]) -> Read<()> {
         for member in self.members(set)? {
             let start = self.cursor.position;
-            self.binders.push((local, member));
+            self.scope.binders.push((local, member));
             let result = self.steps(body);
-            self.binders.pop();
+            self.scope.binders.pop();
             result?;
             match self.cursor.position == start {
                 true => self.count_idle_turn(set.span)?,
-                false => self.idle_turns = 0,
+                false => self.loops.idle_turns = 0,
             }
         }
         Ok(())
@@ -279,8 +294,8 @@ impl<'a> Reader<'a> {
 
     /// Counts a turn that read nothing. `cause` is what asks for it.
     fn count_idle_turn(&mut self, cause: Span) -> Read<()> {
-        self.idle_turns += 1;
-        if self.idle_turns <= limits::IDLE_TURNS {
+        self.loops.idle_turns += 1;
+        if self.loops.idle_turns <= limits::IDLE_TURNS {
             return Ok(());
         }
         let message = format!(

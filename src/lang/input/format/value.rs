@@ -125,13 +125,13 @@ impl<'a> Reader<'a> {
                     quoted(&plain)
                 )));
         }
-        self.grouped = Some(word);
+        self.trail.grouped = Some(word);
         Ok(())
     }
 
     /// Adds to `error` that a number with a thousands separator may have caused it.
     pub(crate) fn blame_grouping(&mut self, error: Diagnostic) -> Diagnostic {
-        match self.grouped.take() {
+        match self.trail.grouped.take() {
             Some(word) => error.note(format!(
                 "{} was read as separate values; if it is one number, leave out the thousands separator",
                 quoted(word.text)

@@ -1,9 +1,9 @@
 //! Lays out the grids whose cells are drawn apart: hexagons, and cells with walls between them.
 
 use super::builder::BoardBuilder;
+use super::layout::Layout;
 use super::{Extent, Wanted, too_large};
 use crate::diagnostic::{Code, Diagnostic, Span, plural, quoted};
-use crate::lang::input::format::Reader;
 use crate::lang::input::text::Text;
 use crate::limits;
 use crate::model::level::Wall;
@@ -45,7 +45,7 @@ impl<'a> Drawing<'a> {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Layout<'a> {
     /// The same size, with the lines of walls counted in its height.
     pub(crate) fn in_lines(&self, wanted: &Wanted) -> Wanted {
         let mut drawn = *wanted;

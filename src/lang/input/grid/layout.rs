@@ -1,12 +1,12 @@
 //! Lays the rows of a grid out as a board.
 
-use super::builder::BoardBuilder;
+use super::builder::{BoardBuilder, other_case};
 use super::{Extent, too_large};
 use crate::diagnostic::{Code, Diagnostic, Span, plural};
-use crate::lang::input::format::Reader;
 use crate::lang::input::text::Text;
+use crate::lang::input::text::notes::Symbols;
 use crate::limits;
-use crate::model::rules::Value;
+use crate::model::rules::{Rules, Value};
 use rustc_hash::FxHashMap;
 
 /// The rows of each layer.
@@ -21,7 +21,88 @@ pub(crate) struct Row<'a> {
     pub width: usize,
 }
 
-impl<'a> Reader<'a> {
+/// Makes boards of rows of text, by a puzzle's symbols and the options of its `grid`.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout<'a> {
+    pub rules: &'a Rules,
+}
+
+impl<'a> Layout<'a> {
+    fn is_symbol(&self, character: char) -> bool {
+        Symbols(self.rules).has(character)
+    }
+
+    /// Whether a line is made only of this puzzle's symbols.
+    pub(crate) fn is_row(&self, line: Text) -> bool {
+        !self.rules.grid.spaced
+            && line
+                .trimmed()
+                .text
+                .chars()
+                .all(|character| self.is_symbol(character))
+    }
+
+    /// Whether a line looks like a title or a comment, and not like a row with a slip in it.
+    pub(crate) fn is_prose(&self, line: Text) -> bool {
+        let line = line.trimmed().text;
+        let foreign = || {
+            line.chars()
+                .take(200)
+                .filter(|&character| !self.is_symbol(character))
+        };
+        let is_wrong_case = foreign()
+            .all(|character| other_case(character).is_some_and(|other| self.is_symbol(other)));
+        let is_word = |word: &str| word.len() > 2 && word.chars().all(char::is_alphabetic);
+        let has_words = foreign().any(|character| character != ' ')
+            && !self.rules.space_is_tile()
+            && line
+                .split_once(' ')
+                .is_some_and(|(first, _)| is_word(first));
+        let is_foreign =
+            foreign().count() >= 3.max(line.chars().take(200).count() / 2) && !is_wrong_case;
+        has_words
+            || is_foreign
+                && foreign()
+                    .filter(|character| character.is_alphabetic())
+                    .count()
+                    >= 2
+    }
+
+    pub(crate) fn wrong_height(
+        &self,
+        rows: &[Text],
+        wanted: Option<Extent>,
+        first: Option<&Vec<Text>>,
+    ) -> Option<Diagnostic> {
+        let height = wanted
+            .map(|height| height.length)
+            .or(first.map(Vec::len))
+            .filter(|height| *height != rows.len())?;
+        let what = if self.rules.grid.layered {
+            "layer"
+        } else {
+            "grid"
+        };
+        let label = if rows.len() < height {
+            "it ends here"
+        } else {
+            "one row too many"
+        };
+        let error = Diagnostic::new(
+            Code::GridShape,
+            format!(
+                "this {what} has {}, and needs {height}",
+                plural(rows.len(), "row")
+            ),
+        )
+        .label(rows[rows.len().min(height + 1) - 1].span, label)
+        .help("check for a missing or doubled row, or a blank line in the wrong place");
+        Some(match wanted {
+            Some(wanted) => wanted.cite(error),
+            None => error.label(first?[0].span, format!("the first layer has {height}")),
+        })
+    }
+
     pub(crate) fn measure(&self, layers: &Layers<'a>) -> Vec<Row<'a>> {
         let (grid, has_space) = (&self.rules.grid, self.rules.space_is_tile());
         // Where a space is a tile, only tabs can be indentation.

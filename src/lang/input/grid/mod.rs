@@ -2,7 +2,7 @@
 
 pub(super) mod builder;
 mod lattice;
-mod layout;
+pub(super) mod layout;
 mod pieces;
 pub(super) mod rows;
 
@@ -48,7 +48,7 @@ impl<'a> Reader<'a> {
             self.cursor.content().map(|row| row.trimmed().span)
         };
         if here.is_some() {
-            self.first_line.get_or_insert(self.cursor.position.0);
+            self.draft.first_line.get_or_insert(self.cursor.position.0);
         }
         let span = here.unwrap_or_else(|| self.cursor.last());
         let wanted = self.extents(format.extents.iter().map(Option::as_ref), span)?;
@@ -74,7 +74,7 @@ impl<'a> Reader<'a> {
         let (mut wanted, mut volume) = ([None; 3], 1_usize);
         for (slot, extent) in wanted.iter_mut().zip(extents) {
             let Some(extent) = extent else { continue };
-            let (length, read) = (self.evaluate(extent)?, self.origin(extent));
+            let (length, read) = (self.evaluate(extent)?, self.scope.origin(extent));
             volume = volume.saturating_mul(length.max(1) as usize);
             let error = if length < 1 {
                 Diagnostic::new(Code::GridShape, format!("a grid cannot be {length} cells across"))
@@ -166,9 +166,9 @@ impl<'a> Reader<'a> {
             return None;
         };
         self.cursor.position = (first + rows.len() - 1, last.text.len());
-        Some(match self.wrong_height(&rows, wanted[1], None) {
+        Some(match self.layout.wrong_height(&rows, wanted[1], None) {
             Some(error) => BoardBuilder::spoiled(self.rules, span, error),
-            None => self.assemble(&vec![rows], wanted[0], span),
+            None => self.layout.assemble(&vec![rows], wanted[0], span),
         })
     }
 

@@ -1,8 +1,8 @@
 //! Reads a grid that is drawn in rows and layers, and tells its rows from the lines around them.
 
-use super::builder::{BoardBuilder, other_case};
+use super::Wanted;
+use super::builder::BoardBuilder;
 use super::layout::Layers;
-use super::{Extent, Wanted};
 use crate::diagnostic::{Code, Diagnostic, Span, plural, quoted};
 use crate::lang::input::format::{Read, Reader, leftover};
 use crate::lang::input::text::Text;
@@ -21,7 +21,7 @@ impl<'a> Reader<'a> {
             .map(Text::trimmed)
             .filter(|_| !self.cursor.confined)
         {
-            if self.cursor.position.1 > 0 && !self.is_row(first) && !self.rules.grid.spaced {
+            if self.cursor.position.1 > 0 && !self.layout.is_row(first) && !self.rules.grid.spaced {
                 return Err(
                     leftover(first, "this line", declared).help("the grid begins on the next line")
                 );
@@ -34,7 +34,7 @@ impl<'a> Reader<'a> {
                 .help(
                     match first
                         .words()
-                        .all(|word| self.is_row(word) && word.text.len() == 1)
+                        .all(|word| self.layout.is_row(word) && word.text.len() == 1)
                     {
                         true => {
                             "if it is a row with blanks between its cells, declare `grid spaced`"
@@ -48,12 +48,14 @@ impl<'a> Reader<'a> {
             }
         }
         let first_line = self.cursor.position.0;
-        let (layers, error) = self.layers(&self.in_lines(wanted));
+        let (layers, error) = self.layers(&self.layout.in_lines(wanted));
         let grid = &self.rules.grid;
         let mut builder = match error {
             Some(error) => BoardBuilder::spoiled(self.rules, span, error),
-            None if grid.hex || grid.edges => self.lattice(&layers.concat(), wanted[0], span),
-            None => self.assemble(&layers, wanted[0], span),
+            None if grid.hex || grid.edges => {
+                self.layout.lattice(&layers.concat(), wanted[0], span)
+            }
+            None => self.layout.assemble(&layers, wanted[0], span),
         };
         if !builder.errors.is_empty() {
             self.blame_swap(&layers, wanted, &mut builder);
@@ -64,49 +66,12 @@ impl<'a> Reader<'a> {
         Ok(builder)
     }
 
-    fn is_symbol(&self, character: char) -> bool {
-        self.symbols().has(character)
-    }
-
-    /// Whether a line is made only of this puzzle's symbols.
-    pub(crate) fn is_row(&self, line: Text) -> bool {
-        !self.rules.grid.spaced
-            && line
-                .trimmed()
-                .text
-                .chars()
-                .all(|character| self.is_symbol(character))
-    }
-
-    /// Whether a line looks like a title or a comment, and not like a row with a slip in it.
-    pub(crate) fn is_prose(&self, line: Text) -> bool {
-        let line = line.trimmed().text;
-        let foreign = || {
-            line.chars()
-                .take(200)
-                .filter(|&character| !self.is_symbol(character))
-        };
-        let is_wrong_case = foreign()
-            .all(|character| other_case(character).is_some_and(|other| self.is_symbol(other)));
-        let is_word = |word: &str| word.len() > 2 && word.chars().all(char::is_alphabetic);
-        let has_words = foreign().any(|character| character != ' ')
-            && !self.rules.space_is_tile()
-            && line
-                .split_once(' ')
-                .is_some_and(|(first, _)| is_word(first));
-        let is_foreign =
-            foreign().count() >= 3.max(line.chars().take(200).count() / 2) && !is_wrong_case;
-        has_words
-            || is_foreign
-                && foreign()
-                    .filter(|character| character.is_alphabetic())
-                    .count()
-                    >= 2
-    }
-
     /// Whether a line is a number that cannot be a row, and so begins whatever the format reads next.
     fn is_count(&self, line: Text) -> bool {
-        self.reads_fields && !self.rules.grid.spaced && is_numbers(line) && !self.is_row(line)
+        self.reads_fields
+            && !self.rules.grid.spaced
+            && is_numbers(line)
+            && !self.layout.is_row(line)
     }
 
     /// Rows that are all as long as the grid should be high suggest that its sizes are swapped.
@@ -114,6 +79,7 @@ impl<'a> Reader<'a> {
         if let [Some(width), Some(height), _] = wanted
             && width.length != height.length
             && self
+                .layout
                 .measure(layers)
                 .iter()
                 .all(|row| row.width == height.length)
@@ -134,11 +100,13 @@ impl<'a> Reader<'a> {
                 && rows().skip(1).all(|row| row.trimmed().text.len() == second);
             !self.rules.grid.spaced
                 && is_numbers(*first)
-                && (is_short || !self.is_row(*first) && rows().skip(1).all(|row| self.is_row(row)))
+                && (is_short
+                    || !self.layout.is_row(*first)
+                        && rows().skip(1).all(|row| self.layout.is_row(row)))
         };
         let (row, label, help) = match (
             rows().next().filter(is_size),
-            rows().find(|row| self.is_prose(*row)),
+            rows().find(|row| self.layout.is_prose(*row)),
         ) {
             (Some(row), _) => (
                 row,
@@ -151,7 +119,7 @@ impl<'a> Reader<'a> {
         let error = Diagnostic::new(Code::UnknownSymbol, "this line is not a row of a grid");
         builder.errors = vec![error.label(row.trimmed().span, label).help(help)];
         builder.is_stray = !self.reads_fields
-            && rows().all(|other| other.span == row.span || self.is_prose(other));
+            && rows().all(|other| other.span == row.span || self.layout.is_prose(other));
     }
 
     /// The rows of each layer, and the first thing wrong with their number.
@@ -167,12 +135,12 @@ impl<'a> Reader<'a> {
                 break;
             };
             if !layers.is_empty()
-                && (self.is_count(line) || self.reads_fields && self.is_prose(line))
+                && (self.is_count(line) || self.reads_fields && self.layout.is_prose(line))
             {
                 break;
             }
             let rows = self.rows(wanted);
-            error = error.or_else(|| self.wrong_height(&rows, wanted[1], layers.first()));
+            error = error.or_else(|| self.layout.wrong_height(&rows, wanted[1], layers.first()));
             layers.push(rows);
         }
         // With no blank line between the layers, their number tells where each ends.
@@ -204,41 +172,6 @@ impl<'a> Reader<'a> {
         (layers, error.or(short))
     }
 
-    pub(crate) fn wrong_height(
-        &self,
-        rows: &[Text],
-        wanted: Option<Extent>,
-        first: Option<&Vec<Text>>,
-    ) -> Option<Diagnostic> {
-        let height = wanted
-            .map(|height| height.length)
-            .or(first.map(Vec::len))
-            .filter(|height| *height != rows.len())?;
-        let what = if self.rules.grid.layered {
-            "layer"
-        } else {
-            "grid"
-        };
-        let label = if rows.len() < height {
-            "it ends here"
-        } else {
-            "one row too many"
-        };
-        let error = Diagnostic::new(
-            Code::GridShape,
-            format!(
-                "this {what} has {}, and needs {height}",
-                plural(rows.len(), "row")
-            ),
-        )
-        .label(rows[rows.len().min(height + 1) - 1].span, label)
-        .help("check for a missing or doubled row, or a blank line in the wrong place");
-        Some(match wanted {
-            Some(wanted) => wanted.cite(error),
-            None => error.label(first?[0].span, format!("the first layer has {height}")),
-        })
-    }
-
     /// Takes one or more rows: as many as are wanted, or all before the next blank line.
     fn rows(&mut self, wanted: &Wanted) -> Vec<Text<'a>> {
         let [width, height, _] = wanted.map(|extent| extent.map(|extent| extent.length));
@@ -257,7 +190,7 @@ impl<'a> Reader<'a> {
             let misfits = width.is_some_and(|width| width != row.trimmed().text.len());
             let ends = row.text.is_empty() && !blank_is_row
                 || self.is_count(row)
-                || misfits && self.is_prose(row);
+                || misfits && self.layout.is_prose(row);
             if ends && !rows.is_empty() {
                 break;
             }
@@ -273,12 +206,12 @@ impl<'a> Reader<'a> {
                 || self
                     .cursor
                     .line()
-                    .is_some_and(|line| !line.text.is_empty() && self.is_row(line)))
+                    .is_some_and(|line| !line.text.is_empty() && self.layout.is_row(line)))
         {
             rows.truncate(count);
             self.cursor.position = position;
         }
-        self.grid_end = Some(self.cursor.position);
+        self.trail.grid_end = Some(self.cursor.position);
         rows
     }
 }

@@ -33,12 +33,12 @@ impl Reader<'_> {
                     .next()
                     .is_some_and(|word| word.text.ends_with(':'))
         };
-        match first.filter(|line| self.is_prose(*line) && is_wordy(line)) {
+        match first.filter(|line| self.layout.is_prose(*line) && is_wordy(line)) {
             Some(line) if is_level => self.levels().errors.push(title(line, error)),
-            _ if !is_level && self.pending.len() >= limits::ERRORS => {}
-            Some(line) => self.pending.push(title(line, error)),
+            _ if !is_level && self.draft.pending.len() >= limits::ERRORS => {}
+            Some(line) => self.draft.pending.push(title(line, error)),
             None if is_level => self.abandon_level(error, lasts),
-            None => self.pending.push(error),
+            None => self.draft.pending.push(error),
         }
     }
 
@@ -51,9 +51,9 @@ impl Reader<'_> {
         else {
             return None;
         };
-        let before = (self.cursor.position, self.last_value);
+        let before = (self.cursor.position, self.trail.last_value);
         let result = self.all_fields(fields);
-        (self.cursor.position, self.last_value) = before;
+        (self.cursor.position, self.trail.last_value) = before;
         Some(result)
     }
 
@@ -66,7 +66,7 @@ impl Reader<'_> {
                     .trimmed()
                     .text
                     .starts_with(|first: char| first.is_ascii_digit())
-                && reader.is_prose(*line)
+                && reader.layout.is_prose(*line)
         };
         let mut first = None;
         while !self.cursor.confined
@@ -97,7 +97,7 @@ impl Reader<'_> {
     ) -> bool {
         let (mut has_skipped, mut is_hopeless) = (false, false);
         while let Some(line) = self.cursor.content() {
-            let is_row = self.rules.has_grid() && self.is_row(line);
+            let is_row = self.rules.has_grid() && self.layout.is_row(line);
             // Lines past a grid that is not the body's own belong to that grid.
             is_hopeless |= is_row && !has_grid && !is_numbers(line);
             if !(is_hopeless || is_row && has_grid) && self.begins(body) {
@@ -155,10 +155,18 @@ impl Reader<'_> {
     /// they then spoil. Rows with pieces of their own are a level that lacks its heading.
     pub(crate) fn take_surplus(&mut self) -> bool {
         let (start, mut rows) = (self.cursor.position, Vec::new());
-        let Some(end) = self.grid_end.filter(|end| self.cursor.is_blank_since(*end)) else {
+        let Some(end) = self
+            .trail
+            .grid_end
+            .filter(|end| self.cursor.is_blank_since(*end))
+        else {
             return false;
         };
-        while let Some(row) = self.cursor.content().filter(|line| self.is_row(*line)) {
+        while let Some(row) = self
+            .cursor
+            .content()
+            .filter(|line| self.layout.is_row(*line))
+        {
             rows.push(row.trimmed());
             self.cursor.next_line();
         }
@@ -194,7 +202,7 @@ impl Reader<'_> {
         )
         .label(row.span, "it should have ended before this")
         .help("mend the size, or delete what is extra");
-        if let Some(size) = self.last_value {
+        if let Some(size) = self.trail.last_value {
             error = error.label(size, "the size is given here");
         }
         // The missing rows explain any count that was wrong.

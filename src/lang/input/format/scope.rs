@@ -1,15 +1,64 @@
 //! The values of parameters and of names that are read or computed.
 
-use super::{Read, Reader};
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::limits;
-use crate::model::level::Datum;
-use crate::model::rules::{FormatStep, Reading, Term};
+use super::Read;
+use crate::diagnostic::Span;
+use crate::lang::input;
+use crate::model::level::{Board, Datum};
+use crate::model::rules::{Expr, FormatStep, Op, Reading, Rules, Term, Value};
+use crate::reference::{Instance, Machine};
 use std::sync::Arc;
 
-impl Reader<'_> {
+/// All that the expressions of a format can see.
+pub(crate) struct Scope<'a> {
+    rules: &'a Rules,
+    /// Holds the values read so far.
+    pub instance: Instance,
+    /// The board that `instance` has while no step is looking at the grid.
+    pub no_board: Arc<Board>,
+    /// Whether any step has looked at the grid.
+    pub has_seen_grid: bool,
+    /// The local of each `for` that is running, with its value.
+    pub binders: Vec<(usize, Value)>,
+    /// Where each constant was last read.
+    pub origins: Vec<Option<Span>>,
+    /// The parameters that nothing outside the input sets.
+    defaulted: Vec<usize>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(rules: &'a Arc<Rules>) -> Self {
+        let level = input::blank_level(rules);
+        Self {
+            rules,
+            no_board: Arc::clone(&level.board),
+            instance: Instance::bare(Arc::clone(rules), level),
+            has_seen_grid: false,
+            binders: Vec::new(),
+            origins: vec![None; rules.constants.len()],
+            defaulted: Vec::new(),
+        }
+    }
+
+    /// An evaluator that knows all the values so far.
+    pub fn machine(&self) -> Machine<'_> {
+        let mut machine = Machine::new(&self.instance);
+        for &(local, value) in &self.binders {
+            machine.bind(local, value);
+        }
+        machine
+    }
+
+    /// Where the input gives the value of `expr`, if that is a name which it has read.
+    pub fn origin(&self, expr: &Expr) -> Option<Span> {
+        if let Op::Constant(id) = expr.op {
+            self.origins[id]
+        } else {
+            None
+        }
+    }
+
     /// Gives each parameter its last setting, or else its default.
-    pub(crate) fn set_parameters<'s>(
+    pub fn set_parameters<'s>(
         &mut self,
         settings: impl Iterator<Item = &'s (usize, Term)> + Clone,
     ) -> Read<()> {
@@ -31,7 +80,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn datum(&self, term: &Term) -> Read<Datum> {
+    pub fn datum(&self, term: &Term) -> Read<Datum> {
         Ok(match term {
             Term::Value(value, _) => Datum::One(self.machine().evaluate(value)?),
             Term::Set(set, _) => Datum::Many(self.machine().members(set)?.into()),
@@ -39,29 +88,8 @@ impl Reader<'_> {
         })
     }
 
-    pub(crate) fn assign(&mut self, id: usize, value: &Term) -> Read<()> {
-        let datum = self.datum(value).map_err(|error| self.so_far(error))?;
-        self.keep(id, datum, Some(self.cursor.last()));
-        Ok(())
-    }
-
-    /// Adds a value, or each member of a set, to the end of a list.
-    pub(crate) fn gather(&mut self, added: &Term, id: usize) -> Read<()> {
-        let added = self.datum(added).map_err(|error| self.so_far(error))?;
-        if let Some(Datum::Many(list)) = &mut self.instance.level.constants[id] {
-            if list.len() + added.values().len() > limits::MEMBERS {
-                let message = format!("a list has more than {} members", limits::MEMBERS);
-                return Err(Diagnostic::new(Code::TooLarge, message)
-                    .label(self.cursor.last(), "the limit is passed here")
-                    .help("read less into it"));
-            }
-            Arc::make_mut(list).extend(added.values());
-        }
-        Ok(())
-    }
-
     /// Empties the lists that `steps` add to.
-    pub(crate) fn empty_lists(&mut self, steps: &[FormatStep]) {
+    pub fn empty_lists(&mut self, steps: &[FormatStep]) {
         for step in steps {
             if let Reading::Gather(_, id) = step.reading {
                 self.instance.level.constants[id] = Some(Datum::Many(Arc::default()));
@@ -73,7 +101,7 @@ impl Reader<'_> {
     }
 
     /// Keeps a value that has been read at `origin`, or computed there.
-    pub(crate) fn keep(&mut self, id: usize, datum: Datum, origin: Option<Span>) {
+    pub fn keep(&mut self, id: usize, datum: Datum, origin: Option<Span>) {
         self.instance.level.constants[id] = Some(datum);
         self.origins[id] = origin;
         if self.rules.constants[id].default.is_some() {
@@ -83,7 +111,7 @@ impl Reader<'_> {
     }
 
     /// If a parameter has been read, works out again the defaults of those that have not.
-    pub(crate) fn follow_defaults(&mut self) -> Read<()> {
+    pub fn follow_defaults(&mut self) -> Read<()> {
         let (constants, mut result) = (&self.rules.constants, Ok(()));
         if constants
             .iter()
