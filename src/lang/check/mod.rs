@@ -3,66 +3,31 @@
 //! One run reports every independent mistake. A part that is wrong yields [`Reported`], and
 //! whatever needs that part gives up in silence.
 
-mod advice;
-mod appearance;
-mod arithmetic;
-mod assemble;
-mod assignment;
-mod board;
-mod body;
-mod build;
-mod builtin;
-mod choice;
-mod coerce;
-mod declare;
-mod definition;
-mod directive;
+mod declaration;
+mod desugar;
 mod expression;
-mod field;
-mod format;
-mod geometry;
-mod index;
-mod inheritance;
-mod lattice;
-mod level;
+mod external_claims;
+mod input;
 mod lint;
-mod list;
-mod look;
-mod lookalike;
-mod misfit;
-mod moves;
-mod operator;
-mod pitfall;
-mod pool;
-mod repeats;
-mod requested;
-mod rule;
-mod scope;
-mod search;
+mod resolve;
 mod setting;
 mod statement;
-mod states;
-mod synonym;
-mod table;
-mod template;
-mod terrain;
 #[cfg(test)]
 mod tests;
-mod unknown;
-mod walk;
 
-pub(crate) use assemble::{Finder, PuzzleFile};
-pub(crate) use builtin::{ATTRIBUTES, BUILT_INS};
-pub(crate) use index::{Entry, Index};
-pub(crate) use requested::check_with_claims;
+pub(crate) use expression::builtin::{ATTRIBUTES, BUILT_INS};
+pub(crate) use external_claims::check_with_claims;
+pub(crate) use resolve::assemble::{Finder, PuzzleFile};
+pub(crate) use resolve::index::{Entry, Index};
 pub(crate) use setting::check_setting;
 
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
 use crate::lang::syntax::tree;
 use crate::limits;
 use crate::model::rules::{Needs, Rules};
+use resolve::scope::{self, Context, Global, Local};
+use resolve::{assemble, dedup};
 use rustc_hash::{FxHashMap, FxHashSet};
-use scope::{Context, Global, Local};
 
 /// All that checking a puzzle gives.
 pub(crate) struct CheckedPuzzle {
@@ -108,7 +73,7 @@ fn check_assembly(
         checker.pitfalls();
         checker
             .diagnostics
-            .extend(lookalike::divisions(assembly.root, sources));
+            .extend(lint::lookalike::divisions(assembly.root, sources));
     }
     let Checker {
         mut diagnostics,
@@ -125,7 +90,7 @@ fn check_assembly(
     diagnostics.retain(|diagnostic| diagnostic.is_error() || sound && own(diagnostic));
     diagnostics.sort_by_key(Diagnostic::span);
     diagnostics.dedup();
-    let mut diagnostics = repeats::merge_uses(diagnostics, &index, sources);
+    let mut diagnostics = dedup::merge_uses(diagnostics, &index, sources);
     diagnostics.truncate(limits::ERRORS);
     CheckedPuzzle {
         rules: sound.then_some(rules),
@@ -176,8 +141,8 @@ struct Checker<'a> {
     /// Each use of a local so far, and each change to a list from `let`.
     local_reads: Vec<(usize, scope::Role)>,
     changed_lists: Vec<usize>,
-    returns: definition::Returns,
-    pools: Vec<pool::Pool>,
+    returns: desugar::definition::Returns,
+    pools: Vec<desugar::pool::Pool>,
     /// Whether the input keeps words, so that symbols may be words.
     reads_words: bool,
     context: Context,

@@ -1,7 +1,7 @@
 //! A value for a `param` that comes from outside the puzzle file.
 
 use super::Checker;
-use super::scope::{Meaning, Progress};
+use super::resolve::scope::{Meaning, Progress};
 use crate::diagnostic::{Span, nearest, quoted};
 use crate::lang::syntax::tree::Sort;
 use crate::lang::syntax::{self, tree::Name};

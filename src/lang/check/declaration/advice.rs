@@ -1,0 +1,166 @@
+//! `guide`, `bound`, `prefer` and `alike`: what an author says to help the search.
+
+use crate::diagnostic::{Code, Diagnostic, Span, quoted};
+use crate::lang::check::resolve::scope::{Meaning, Phase};
+use crate::lang::check::{Checked, Checker, Reported};
+use crate::lang::syntax::tree::{self, Declaration, ExprKind, Name, Sort};
+use crate::model::rules::*;
+
+impl Checker<'_> {
+    pub fn guide(&mut self, written: &tree::Expr) -> Checked<()> {
+        self.rules.guide = Some(self.estimate(written, Type::Int, "a `guide`")?);
+        Ok(())
+    }
+
+    /// The types of the counters must be known.
+    pub fn bound(&mut self, written: &tree::Bound, span: Span) -> Checked<()> {
+        let (subject, of) = self.bounded(written)?;
+        let limit = self.estimate(&written.limit, of, "a `bound`")?;
+        self.rules.advice.bounds.push(Bound {
+            subject,
+            limit,
+            span,
+        });
+        Ok(())
+    }
+
+    /// A number of the state that bears on the search, and not on play.
+    fn estimate(&mut self, written: &tree::Expr, of: Type, place: &'static str) -> Checked<Expr> {
+        let (estimate, needs) = self.apart(|checker| {
+            checker.within(Phase::State, place, |checker| checker.value(written, of))
+        });
+        self.rules.advice.needs.absorb(&needs);
+        estimate
+    }
+
+    /// What a bound is on, and its type.
+    fn bounded(&mut self, written: &tree::Bound) -> Checked<(Bounded, Type)> {
+        let tree::Bound { subject, sign, .. } = written;
+        let name = subject.text.as_str();
+        if matches!(self.sort_of(name), Some(Sort::Counter | Sort::Minimize)) {
+            self.global(name, subject.span);
+        }
+        let counter = self.rules.counter(name);
+        let objective = counter.filter(|counter| self.rules.objectives.contains(counter));
+        let maximized = self.rules.maximize.as_ref().filter(|_| name == "value");
+        let first = &self.rules.counters[self.rules.objectives[0]].name;
+        let error = match (objective, maximized, sign.text.as_str()) {
+            (Some(counter), _, ">=") => {
+                let is_decimal = self.rules.counters[counter].is_decimal;
+                let of = if is_decimal { Type::Decimal } else { Type::Int };
+                return Ok((Bounded::Remaining(counter), of));
+            }
+            (_, Some(&(_, of)), "<=") => return Ok((Bounded::Value, of)),
+            (Some(_), ..) => Diagnostic::new(Code::Misplaced, "a total is bounded from below")
+                .label(sign.span, "expected `>=`")
+                .help(format!("`bound {name} >= …` says how much is still to be added; to limit a total, keep it in a `var` and `require` that")),
+            (_, Some(_), _) => Diagnostic::new(Code::Misplaced, "`value` is bounded from above")
+                .label(sign.span, "expected `<=`")
+                .help("`bound value <= …` says the most that a goal from here can be worth"),
+            _ if self.may_have_lost_declarations() => return Err(Reported),
+            _ => {
+                let help = match self.rules.maximize {
+                    Some(_) => "write `bound value <= …`, with the most that a goal from here can be worth".into(),
+                    None => format!("write `bound {first} >= …`, with the least that is still to be added to it"),
+                };
+                Diagnostic::new(Code::Misplaced, format!("{} is not an objective", quoted(name)))
+                    .label(subject.span, "expected what this puzzle minimises or maximises")
+                    .help(help)
+            }
+        };
+        Err(self.report(error))
+    }
+
+    pub fn prefer(&mut self, is_more: bool, name: &Name) -> Checked<()> {
+        let Some(Meaning::Variable(id)) = self.global(&name.text, name.span).transpose()? else {
+            let variables = self.names_where(|sort| matches!(sort, Sort::Var | Sort::Flag));
+            let help =
+                "name a `var` or a `flag`, as in `prefer more fuel`; `minimize` ranks totals";
+            return self.unknown_among("variable", &name.text, name.span, &variables, help);
+        };
+        let variable = self.variables[id].1.as_ref().ok_or(Reported)?;
+        let found = match variable.of {
+            _ if variable.is_clock => Some("a clock".into()),
+            Type::Int | Type::Decimal | Type::Bool | Type::Enum(_) => None,
+            other => Some(self.describe(other)),
+        };
+        if let Some(found) = found {
+            let help = "there is more or less only of a number, a flag, a set, a member of an enum, or an array of those";
+            return self.wrong_type("an amount", &found, name.span, help);
+        }
+        let mut earlier = self.rules.advice.preferences.iter();
+        if let Some(first) = earlier.find(|earlier| earlier.variable == id) {
+            let message = format!("{} is preferred twice", quoted(&name.text));
+            let error = Diagnostic::new(Code::Duplicate, message)
+                .label(name.span, "named again here")
+                .label(first.span, "first named here");
+            return Err(
+                self.report(error.help("delete one; `replace prefer` drops those inherited"))
+            );
+        }
+        self.rules.advice.preferences.push(Preference {
+            variable: id,
+            is_more,
+            span: name.span,
+        });
+        Ok(())
+    }
+
+    pub fn alike(&mut self, name: &Name, span: Span) -> Checked<()> {
+        let (set, _) = self.apart(|checker| {
+            checker.within(Phase::Table, "`alike`", |checker| {
+                let term = checker.name(&name.text, name.span)?;
+                checker.expect_set(term, name.span)
+            })
+        });
+        let (members, of) = set?;
+        if let Type::Piece(_) = of {
+            let help = "pieces with one symbol are alike already; for several symbols, write `alike` in their declaration";
+            return self.wrong_type("a set of indices", "a set of pieces", name.span, help);
+        }
+        let mut earlier = self.rules.advice.alike.iter();
+        if let Some(first) = earlier.find(|earlier| earlier.name == name.text) {
+            self.duplicate(&format!("`alike {}`", name.text), span, first.span);
+            return Err(Reported);
+        }
+        let is_named =
+            |set: &tree::Expr| matches!(&set.kind, ExprKind::Name(text) if *text == name.text);
+        let (mut axes, mut holders) = (Vec::new(), Vec::new());
+        for (id, (item, _)) in self.variables.iter().enumerate() {
+            let Declaration::Variable(variable) = &item.declaration else {
+                continue;
+            };
+            let indices = variable.axes.iter().enumerate();
+            axes.extend(
+                indices
+                    .filter(|(_, (_, set))| is_named(set))
+                    .map(|(axis, _)| (id, axis)),
+            );
+            match (is_named(&variable.domain), variable.is_set) {
+                (true, true) => axes.push((id, 0)),
+                (true, false) => holders.push(id),
+                (false, _) => {}
+            }
+        }
+        if axes.is_empty() && holders.is_empty() && !self.may_have_lost_declarations() {
+            let message = format!("no variable is declared with {}", quoted(&name.text));
+            let help = format!("use it by its name, as in `var fill[{}]: 0..9`", name.text);
+            return self.error(
+                Code::Misplaced,
+                message,
+                name.span,
+                "nothing to exchange",
+                &help,
+            );
+        }
+        self.rules.advice.alike.push(AlikeSet {
+            name: name.text.clone(),
+            members,
+            of,
+            axes,
+            holders,
+            span,
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+//! The colours and shapes that a puzzle may name.
+
+use crate::diagnostic::{Code, Diagnostic, either, nearest, quoted};
+use crate::lang::check::{Checked, Checker};
+use crate::lang::syntax::tree::{Name, Traits};
+use crate::model::rules::{Look, SHAPES};
+
+/// The named colours of CSS.
+pub fn colour_names() -> impl Iterator<Item = &'static str> {
+    let opaque = csscolorparser::NAMED_COLORS
+        .keys()
+        .map(|name| name.as_str());
+    let mut names: Vec<&str> = opaque.chain(["transparent"]).collect();
+    names.sort_unstable();
+    names.into_iter()
+}
+
+impl Checker<'_> {
+    pub fn look(&mut self, traits: &Traits) -> Look {
+        let color = traits.color.as_ref();
+        let shape = traits.shape.as_ref();
+        // A mistake has been reported, and the rules will not be used.
+        let _ = color.map(|name| self.colour_name(name, true));
+        let _ = shape.map(|name| self.shape_name(name, true));
+        Look {
+            color: color.map(|name| name.text.clone()),
+            shape: shape.map(|name| name.text.clone()),
+        }
+    }
+
+    /// With `is_literal`, the name's span is the quoted name itself, so a fix can be offered.
+    pub fn colour_name(&mut self, name: &Name, is_literal: bool) -> Checked<()> {
+        let is_colour = match name.text.strip_prefix('#') {
+            Some(digits) => {
+                matches!(digits.len(), 3 | 6) && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+            }
+            None => colour_names().any(|known| known == name.text),
+        };
+        if is_colour {
+            return Ok(());
+        }
+        let help = "write a CSS colour name such as \"teal\", or \"#1a7f8e\"";
+        let near = nearest(&name.text, colour_names()).filter(|_| is_literal);
+        self.unknown_look(name, "colour", help, near)
+    }
+
+    /// With `is_literal`, the name's span is the quoted name itself, so a fix can be offered.
+    pub fn shape_name(&mut self, name: &Name, is_literal: bool) -> Checked<()> {
+        if SHAPES.contains(&name.text.as_str()) {
+            return Ok(());
+        }
+        let shapes: Vec<String> = SHAPES.iter().map(|shape| format!("\"{shape}\"")).collect();
+        let help = format!("choose {}", either(&shapes));
+        let near = nearest(&name.text, SHAPES.iter().copied()).filter(|_| is_literal);
+        self.unknown_look(name, "shape", &help, near)
+    }
+
+    fn unknown_look(
+        &mut self,
+        name: &Name,
+        sort: &str,
+        help: &str,
+        near: Option<&str>,
+    ) -> Checked<()> {
+        let message = format!("{} is not a {sort}", quoted(&name.text));
+        let inside = name.span.part(1, name.span.range().len().saturating_sub(2));
+        let error = Diagnostic::new(Code::BadLiteral, message)
+            .label(name.span, format!("expected a {sort}"))
+            .help(help)
+            .suggest(inside, near);
+        Err(self.report(error))
+    }
+}

@@ -1,0 +1,8 @@
+//! The constructs that the checker spells out in plainer ones, so that later stages need not know them.
+
+mod body;
+pub mod build;
+pub mod definition;
+mod lattice;
+pub mod pool;
+mod terrain;

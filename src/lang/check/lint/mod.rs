@@ -1,0 +1,287 @@
+//! Warnings: what is declared to no purpose, and conditions that cannot hold.
+
+pub mod lookalike;
+mod pitfall;
+mod walk;
+
+use super::declaration::split_conjunction;
+use super::resolve::scope::{Meaning, Progress};
+use super::{Checked, Checker, Entry};
+use crate::diagnostic::{Code, Diagnostic, Span, quoted};
+use crate::lang::syntax::tree::{self, Sort};
+use crate::model::rules::*;
+use pitfall::are_at_odds;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The least and the greatest value that something can have.
+type Interval = (i128, i128);
+
+const ANYTHING: Interval = (i64::MIN as i128, i64::MAX as i128);
+
+/// The parts of a conjunction that are compared with each other.
+const MOST_COMPARED: usize = 64;
+
+impl Checker<'_> {
+    /// Warns of unused declarations. The rules must be complete.
+    pub fn lint(&mut self) {
+        // A plain tile that no rule names is the floor, but a puzzle needs only one floor.
+        let is_drawn = |tile: usize| self.rules.tiles[tile].symbol != NONE;
+        let mut has_floor = self
+            .rules
+            .spellings
+            .iter()
+            .any(|spelling| spelling.piece.is_some() && is_drawn(spelling.tile));
+        for global in &self.globals {
+            let Progress::Done(Ok(meaning)) = &global.progress else {
+                continue;
+            };
+            let entry = &self.index.entries[global.entry];
+            let name = quoted(&entry.name);
+            let noun = match entry.sort {
+                Sort::Def => "definition",
+                Sort::Var => "variable",
+                Sort::Param => "parameter",
+                sort => sort.words(),
+            };
+            let unused = |help: &str| {
+                Diagnostic::new(Code::Unused, format!("the {noun} {name} is never used"))
+                    .label(entry.declared, "declared here")
+                    .help(help)
+            };
+            self.diagnostics.push(match meaning {
+                Meaning::Variable(id) if global.is_read && !global.is_written => {
+                    let variable = &self.rules.variables[*id];
+                    if variable.is_clock {
+                        continue;
+                    }
+                    Diagnostic::new(Code::NeverSet, format!("{name} is read but never set"))
+                        .label(entry.declared, "this keeps its first value for ever")
+                        .help("set it in a move or a hook; for a fixed value, use `param` or `def`")
+                }
+                Meaning::Counter(_) if global.is_written => continue,
+                Meaning::Counter(_) if global.is_read => {
+                    Diagnostic::new(Code::NeverSet, format!("{name} is read but never added to"))
+                        .label(entry.declared, "this is always 0")
+                        .help(format!("write `{} += 1` in a move or a hook", entry.name))
+                }
+                _ if global.is_read => continue,
+                Meaning::Counter(_) => unused("add to it and `minimize` or print it, or delete it"),
+                Meaning::Tile(id) => {
+                    let tile = &self.rules.tiles[*id];
+                    let is_drawn = tile.look.color.is_some() || tile.look.shape.is_some();
+                    let acts = tile.solid || !tile.phases.is_empty() || tile.has_hook() || is_drawn || self.reads_symbols;
+                    // Rules can reach a tile through `.arrow` or `.number` without naming it.
+                    let speaks = symbol_arrow(tile.symbol) != 0 || symbol_number(tile.symbol).is_some();
+                    if acts || speaks || !std::mem::replace(&mut has_floor, true) {
+                        continue;
+                    }
+                    unused(
+                        "it acts as plain floor; name it in a rule, give it a hook, or add its symbol to the floor's",
+                    )
+                }
+                Meaning::Variable(_) if global.is_written => unused("it is set, but no rule or output reads it"),
+                Meaning::Constant(id) if self.rules.constants[*id].default.is_none() => continue,
+                Meaning::Enum(id)
+                    if self.rules.enums[*id]
+                        .members
+                        .iter()
+                        .any(|member| self.globals[self.names[member.as_str()]].is_read) =>
+                {
+                    continue;
+                }
+                Meaning::Literal(..) | Meaning::Kind(_) => continue,
+                _ => unused("use it, or delete it"),
+            });
+        }
+        self.goal_lint();
+        let mentioned: FxHashSet<usize> = self
+            .index
+            .mentions
+            .iter()
+            .map(|(_, entry)| *entry)
+            .collect();
+        for entry in self
+            .purposeful
+            .iter()
+            .filter(|entry| !mentioned.contains(entry))
+        {
+            let Entry { name, declared, .. } = &self.index.entries[*entry];
+            if !name.starts_with('_') {
+                let warning =
+                    Diagnostic::new(Code::Unused, format!("{} is never used", quoted(name)));
+                let help = "use it or delete it; if this is meant, begin its name with `_`";
+                self.diagnostics
+                    .push(warning.label(*declared, "declared here").help(help));
+            }
+        }
+    }
+
+    /// Warns of a `goal also` that is at odds with an earlier part of the goal.
+    fn goal_lint(&mut self) {
+        let goal = &self.rules.goal[..self.rules.goal.len().min(MOST_COMPARED)];
+        let is_reported = |part: &Expr| {
+            let covers = |span: Span| {
+                span.file == part.span.file && span.range().contains(&part.span.start())
+            };
+            self.diagnostics
+                .iter()
+                .any(|report| report.code == Code::AlwaysFalse && report.span().is_some_and(covers))
+        };
+        let Some((earlier, later)) = clash(goal).filter(|(_, later)| !is_reported(later)) else {
+            return;
+        };
+        self.diagnostics.push(
+            Diagnostic::new(Code::AlwaysFalse, "this goal can never hold")
+                .label(later.span, "this cannot hold")
+                .label(earlier.span, "together with this")
+                .help("to change an inherited goal, write `replace goal`; to have been somewhere, set a `flag` there"),
+        );
+    }
+
+    /// Checks a condition that may be a plain `false` on purpose, as in `require false`.
+    pub fn outright(&mut self, written: &tree::Expr) -> Checked<Expr> {
+        let condition = self.condition(written)?;
+        if !matches!(written.kind, tree::ExprKind::Bool(false)) {
+            self.guard_lint(&condition);
+        }
+        Ok(condition)
+    }
+
+    /// Refuses a first value that is outside a variable's range in every level.
+    pub fn fits_range(&mut self, id: usize, initial: &Expr) -> Checked<()> {
+        let Some(Variable {
+            name,
+            domain:
+                Set {
+                    op: SetOp::Range(low, high),
+                    span,
+                },
+            ..
+        }) = &self.variables[id].1
+        else {
+            return Ok(());
+        };
+        let (least, most) = self.interval(initial);
+        if most >= self.interval(low).0 && least <= self.interval(high).1 {
+            return Ok(());
+        }
+        let error = Diagnostic::new(
+            Code::OutOfRange,
+            format!("the first value of {} is outside its range", quoted(name)),
+        )
+        .label(initial.span, "the first value")
+        .label(*span, "the range");
+        Err(self.report(error.help("widen the range, or start inside it")))
+    }
+
+    /// Warns if `condition` is false whatever the state.
+    pub fn guard_lint(&mut self, condition: &Expr) {
+        if self.diagnostics.len() <= 2 * crate::limits::ERRORS && self.is_impossible(condition) {
+            self.diagnostics.push(
+                Diagnostic::new(Code::AlwaysFalse, "this condition is always false")
+                    .label(condition.span, "it can never hold")
+                    .help(
+                        "a variable never leaves its range, a piece is on one tile at a time and never on a solid one, and a cell's symbol is its tile's; \
+                         or should an `and` be an `or`?",
+                    ),
+            );
+        }
+    }
+
+    /// Narrows each plain variable by the parts of a conjunction, and looks for an empty range.
+    fn is_impossible(&self, condition: &Expr) -> bool {
+        if let Op::Or(sides) = &condition.op {
+            return sides.iter().all(|side| self.is_impossible(side));
+        }
+        let mut parts = Vec::new();
+        split_conjunction(condition.clone(), &mut parts);
+        if clash(&parts[..parts.len().min(MOST_COMPARED)]).is_some() {
+            return true;
+        }
+        let mut known: FxHashMap<(bool, usize), Interval> = FxHashMap::default();
+        let mut narrow = |subject: &Expr, (low, high): Interval| {
+            let key = match &subject.op {
+                Op::Read(place) if place.indices.is_empty() => (true, place.variable),
+                Op::Local(id) => (false, *id),
+                _ => return false,
+            };
+            let range = known.entry(key).or_insert_with(|| self.interval(subject));
+            *range = (range.0.max(low), range.1.min(high));
+            let (low, high) = *range;
+            low > high
+        };
+        parts.iter().any(|part| {
+            self.interval(part).1 == 0
+                || match &part.op {
+                    Op::Or(_) => self.is_impossible(part),
+                    Op::Not(inner) => narrow(inner, (0, 0)),
+                    Op::Equal(sides) => {
+                        narrow(&sides[0], self.interval(&sides[1]))
+                            || narrow(&sides[1], self.interval(&sides[0]))
+                    }
+                    Op::Binary(order @ (Binary::Less | Binary::AtMost), sides) => {
+                        let gap = i128::from(*order == Binary::Less);
+                        narrow(&sides[0], (ANYTHING.0, self.interval(&sides[1]).1 - gap))
+                            || narrow(&sides[1], (self.interval(&sides[0]).0 + gap, ANYTHING.1))
+                    }
+                    _ => narrow(part, (1, 1)),
+                }
+        })
+    }
+
+    /// Whether a cell's symbol is compared with one that no tile has, such as a piece's.
+    fn is_foreign_symbol(&self, sides: &[Expr; 2]) -> bool {
+        let (Op::Unary(Unary::CellSymbol, _), Op::Literal(symbol)) = (&sides[0].op, &sides[1].op)
+        else {
+            return false;
+        };
+        self.rules
+            .spelling(*symbol)
+            .is_none_or(|spelling| spelling.piece.is_some())
+    }
+
+    fn interval(&self, expr: &Expr) -> Interval {
+        let truth = |may_fail: bool, may_hold: bool| (i128::from(!may_fail), i128::from(may_hold));
+        match &expr.op {
+            Op::Literal(value) => (i128::from(*value), i128::from(*value)),
+            Op::Read(place) => match self.variables[place.variable]
+                .1
+                .as_ref()
+                .map(|variable| &variable.domain.op)
+            {
+                Some(SetOp::Range(low, high)) => (self.interval(low).0, self.interval(high).1),
+                _ => ANYTHING,
+            },
+            Op::PieceOn(_, tile) if self.rules.tiles[*tile].is_always_solid() => (0, 0),
+            Op::Not(inner) => {
+                let (low, high) = self.interval(inner);
+                truth(high > 0, low <= 0)
+            }
+            Op::Equal(sides) if self.is_foreign_symbol(sides) => (0, 0),
+            Op::Equal(sides) => {
+                let (a, b) = (self.interval(&sides[0]), self.interval(&sides[1]));
+                truth(a != b || a.0 != a.1, a.0 <= b.1 && b.0 <= a.1)
+            }
+            Op::Binary(function, sides) => {
+                let (a, b) = (self.interval(&sides[0]), self.interval(&sides[1]));
+                match function {
+                    Binary::Add => (a.0 + b.0, a.1 + b.1),
+                    Binary::Subtract => (a.0 - b.1, a.1 - b.0),
+                    Binary::Less => truth(a.1 >= b.0, a.0 < b.1),
+                    Binary::AtMost => truth(a.1 > b.0, a.0 <= b.1),
+                    _ => ANYTHING,
+                }
+            }
+            _ => ANYTHING,
+        }
+    }
+}
+
+/// Two parts of a conjunction that cannot both hold, the earlier first.
+fn clash(parts: &[Expr]) -> Option<(&Expr, &Expr)> {
+    let mut pairs = parts
+        .iter()
+        .enumerate()
+        .flat_map(|(index, later)| parts[..index].iter().map(move |earlier| (earlier, later)));
+    pairs.find(|(earlier, later)| are_at_odds(earlier, later) || are_at_odds(later, earlier))
+}

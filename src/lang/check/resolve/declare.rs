@@ -1,0 +1,460 @@
+//! Global names: collecting them, and working out each one's meaning when it is first needed.
+
+use super::scope::{Context, Meaning, Pending, Phase, Progress, Role, Signature};
+use crate::diagnostic::{Code, Diagnostic, Span, quoted};
+use crate::lang::check::{Checked, Checker, every};
+use crate::lang::syntax::tree::{self, Declaration, Item, Name, Sort};
+use crate::limits;
+use crate::model::rules::*;
+
+impl<'a> Checker<'a> {
+    /// Enters every global name, so that declarations may come in any order.
+    pub fn collect(&mut self, items: &'a [Item]) {
+        self.rules.counters = ["moves", "cost"]
+            .map(|name| Counter {
+                name: name.into(),
+                is_decimal: false,
+                is_charged: false,
+            })
+            .into();
+        for item in items {
+            let (sort, name) = item.declaration.identity();
+            let known = |meaning| Progress::Done(Ok(meaning));
+            let progress = match &item.declaration {
+                Declaration::Param(name, default) => {
+                    Progress::Pending(Pending::Param(name, default))
+                }
+                Declaration::Tile(tile) => known(Meaning::Tile(self.add_tile(tile))),
+                Declaration::Piece(piece) => known(Meaning::Kind(self.add_kind(piece))),
+                Declaration::Flag(..) | Declaration::Variable(_) | Declaration::Clock(..) => {
+                    self.variables.push((item, None));
+                    Progress::Pending(Pending::Variable(self.variables.len() - 1))
+                }
+                Declaration::Table(table) => {
+                    Progress::Pending(Pending::Table(self.add_table(table), table))
+                }
+                Declaration::Enum(name, members) => {
+                    let id = self.rules.enums.len();
+                    for (index, member) in members.iter().enumerate() {
+                        self.declare(
+                            member,
+                            Sort::Member,
+                            item.span,
+                            known(Meaning::Literal(index as Value, Type::Enum(id))),
+                        );
+                    }
+                    let members = members.iter().map(|member| member.text.clone()).collect();
+                    self.rules.enums.push(Enum {
+                        name: name.text.clone(),
+                        members,
+                    });
+                    known(Meaning::Enum(id))
+                }
+                Declaration::Counter(name) => known(self.add_counter(name)),
+                Declaration::Definition(_, parameters, body) => {
+                    Progress::Pending(Pending::Definition(parameters, body))
+                }
+                Declaration::Action(_, parameters, body) => {
+                    Progress::Pending(Pending::Action(parameters, body))
+                }
+                Declaration::Directions(directions) => {
+                    for direction in directions
+                        .iter()
+                        .filter(|direction| direction.offset.is_some())
+                    {
+                        self.declare(
+                            &direction.name,
+                            Sort::Direction,
+                            item.span,
+                            Progress::Pending(Pending::Direction(direction)),
+                        );
+                    }
+                    continue;
+                }
+                Declaration::Input(steps) => {
+                    self.collect_fields(steps);
+                    continue;
+                }
+                Declaration::Move(rule) => {
+                    let place = (
+                        self.move_names.len(),
+                        self.enter(&rule.name, sort, item.span),
+                    );
+                    if let Some((_, first)) = self.move_names.insert(&rule.name.text, place) {
+                        let what = format!("the move {}", quoted(&rule.name.text));
+                        self.duplicate(&what, rule.name.span, self.index.entries[first].declared);
+                    }
+                    continue;
+                }
+                _ => continue,
+            };
+            let arity = match &item.declaration {
+                Declaration::Variable(variable) => variable.axes.len(),
+                Declaration::Table(table) => table.axes.len(),
+                Declaration::Definition(_, parameters, _) => parameters.len(),
+                _ => 0,
+            };
+            if let Some(name) = name {
+                if matches!(
+                    (sort, name.text.as_str(), arity),
+                    (Sort::Counter, "cost" | "moves", _) | (Sort::Var, "cost", 0)
+                ) {
+                    let error = Diagnostic::new(
+                        Code::Duplicate,
+                        format!("`{}` is a built-in counter", name.text),
+                    )
+                    .label(name.span, "this would hide it, and would not be minimised");
+                    self.report(
+                        error.help("choose another name; `cost += 2` adds to the built-in cost"),
+                    );
+                }
+                if arity == 1 && !self.names.contains_key(name.text.as_str()) {
+                    self.unary_names.insert(&name.text);
+                }
+                self.declare(name, sort, item.span, progress);
+            }
+        }
+    }
+
+    pub fn add_counter(&mut self, name: &Name) -> Meaning {
+        self.rules.counters.push(Counter {
+            name: name.text.clone(),
+            is_decimal: false,
+            is_charged: false,
+        });
+        Meaning::Counter(self.rules.counters.len() - 1)
+    }
+
+    pub fn resolve(&mut self, id: usize) -> Checked<Meaning> {
+        let pending = match &self.globals[id].progress {
+            Progress::Pending(pending) => *pending,
+            Progress::Done(meaning) => return meaning.clone(),
+            Progress::Busy => return Err(crate::lang::check::Reported),
+        };
+        self.globals[id].progress = Progress::Busy;
+        let entry = self.globals[id].entry;
+        let fresh = Context {
+            extent: self.index.entries[entry].extent,
+            ..Context::default()
+        };
+        let outer = (
+            std::mem::replace(&mut self.context, fresh),
+            std::mem::take(&mut self.locals),
+        );
+        self.resolving += 1;
+        let (meaning, needs) = self.apart(|checker| checker.meaning(pending, entry));
+        self.resolving -= 1;
+        (self.context, self.locals) = outer;
+        if let Pending::Variable(_) | Pending::Table(..) = pending {
+            self.rules.dynamics.constants.extend(needs.constants);
+        }
+        self.index.entries[entry].detail = meaning
+            .as_ref()
+            .ok()
+            .and_then(|meaning| self.detail(meaning));
+        self.globals[id].progress = Progress::Done(meaning.clone());
+        meaning
+    }
+
+    fn detail(&self, meaning: &Meaning) -> Option<String> {
+        Some(match meaning {
+            Meaning::Constant(id) if self.rules.constants[*id].is_list => {
+                self.describe_set(self.rules.constants[*id].of)
+            }
+            Meaning::Constant(id) => self.describe(self.rules.constants[*id].of),
+            Meaning::Table(table) if table.holds_lists => self.describe_set(table.of),
+            Meaning::Table(table) => self.describe(table.of),
+            Meaning::Definition(signature) => {
+                self.describe_term(&self.rules.definitions[signature.id].body)
+            }
+            Meaning::Variable(id) => match self.variables[*id].1.as_ref()? {
+                set if set.is_set => self.describe_set(set.axes[0].2),
+                variable => self.describe(variable.of),
+            },
+            _ => return None,
+        })
+    }
+
+    fn meaning(&mut self, pending: Pending<'a>, entry: usize) -> Checked<Meaning> {
+        let span = self.index.entries[entry].declared;
+        match pending {
+            Pending::Param(name, default) => {
+                let term = self.within(Phase::Parameter, "a `param`", |checker| {
+                    checker.term(default)
+                })?;
+                let (of, is_list) = match term {
+                    Term::Value(_, of) | Term::Set(_, of) if of != Type::Nothing => {
+                        (of, matches!(term, Term::Set(..)))
+                    }
+                    _ => {
+                        return self.mismatch(
+                            &term,
+                            default.span,
+                            "a number, a truth value, a symbol or a list of them",
+                        );
+                    }
+                };
+                Ok(self.add_given(name, of, is_list, Some(term)))
+            }
+            Pending::Field {
+                name,
+                kind,
+                is_list,
+            } => {
+                let of = self.field_type(kind)?;
+                Ok(self.add_given(name, of, is_list || self.is_letters(kind), None))
+            }
+            Pending::Computed(computed) => {
+                let (of, is_list) = self.computed_type(computed)?;
+                Ok(self.add_given(computed.name, of, is_list, None))
+            }
+            Pending::Direction(direction) => Ok(Meaning::Literal(
+                self.custom_offset(direction)?,
+                Type::Direction,
+            )),
+            Pending::Variable(id) => {
+                let item = self.variables[id].0;
+                let variable = self.within(Phase::Table, "a variable's range", |checker| {
+                    checker.variable(item)
+                })?;
+                self.variables[id].1 = Some(variable);
+                Ok(Meaning::Variable(id))
+            }
+            Pending::Table(id, table) => self.within(Phase::Table, "a `table`", |checker| {
+                checker.table(id, table)
+            }),
+            Pending::Definition(parameters, body) => {
+                let parameters = self.routine_parameters(parameters);
+                let body = self.within(Phase::Answer, "a `def`", |checker| checker.term(body));
+                let ((parameters, types), body) = (parameters?, body?);
+                self.rules.definitions.push(Routine { parameters, body });
+                self.signature(self.rules.definitions.len() - 1, types, span)
+                    .map(Meaning::Definition)
+            }
+            Pending::Action(parameters, body) => {
+                let parameters = self.routine_parameters(parameters);
+                let body = self.within(Phase::State, "an `action`", |checker| checker.block(body));
+                let ((parameters, types), body) = (parameters?, body?);
+                self.rules.actions.push(Routine { parameters, body });
+                self.signature(self.rules.actions.len() - 1, types, span)
+                    .map(Meaning::Action)
+            }
+        }
+    }
+
+    fn add_given(
+        &mut self,
+        name: &Name,
+        of: Type,
+        is_list: bool,
+        default: Option<Term>,
+    ) -> Meaning {
+        self.rules.constants.push(Constant {
+            name: name.text.clone(),
+            span: name.span,
+            of,
+            is_list,
+            default,
+        });
+        Meaning::Constant(self.rules.constants.len() - 1)
+    }
+
+    fn signature(&mut self, id: usize, parameters: Vec<Type>, span: Span) -> Checked<Signature> {
+        if self.context.chain >= limits::CHAIN {
+            return self.chain_too_long(span);
+        }
+        let (phase, chain) = (self.context.reached, self.context.chain + 1);
+        Ok(Signature {
+            id,
+            parameters,
+            phase,
+            chain,
+            needs: self.needs.clone(),
+        })
+    }
+
+    /// Binds the parameters of a `def` or an `action`. Their sets give only their types.
+    fn routine_parameters(
+        &mut self,
+        parameters: &[tree::Parameter],
+    ) -> Checked<(Vec<usize>, Vec<Type>)> {
+        self.distinct(parameters.iter().map(|parameter| &parameter.name));
+        let bound = every(parameters.iter().map(|parameter| {
+            let of = match &parameter.each {
+                Some(each) => self.misplaced_choices(each),
+                None => self.type_of(&parameter.domain),
+            };
+            let local = self.bind(Some(&parameter.name), of, Role::Fixed);
+            Ok((local, of?))
+        }));
+        Ok(bound?.into_iter().unzip())
+    }
+
+    pub fn misplaced_choices<T>(&mut self, each: &tree::Expr) -> Checked<T> {
+        let message =
+            "only the last parameter of a move can have a choice for each member of a set".into();
+        self.error(
+            Code::Misplaced,
+            message,
+            each.span,
+            "not allowed here",
+            "write `move tick(d[robot]: direction)`",
+        )
+    }
+
+    pub fn distinct<'n>(&mut self, names: impl IntoIterator<Item = &'n Name>) {
+        let mut seen = rustc_hash::FxHashMap::default();
+        for name in names {
+            if let Some(first) = seen.insert(&name.text, name.span) {
+                self.duplicate(&quoted(&name.text), name.span, first);
+            }
+        }
+    }
+
+    /// The type that `int`, `decimal`, `symbol` or a set stands for.
+    pub fn type_of(&mut self, written: &tree::Expr) -> Checked<Type> {
+        match &written.kind {
+            tree::ExprKind::Name(name) if !self.is_declared(name) && name == "int" => Ok(Type::Int),
+            tree::ExprKind::Name(name) if !self.is_declared(name) && name == "decimal" => {
+                Ok(Type::Decimal)
+            }
+            tree::ExprKind::Name(name) if !self.is_declared(name) && name == "symbol" => {
+                Ok(Type::Symbol)
+            }
+            _ => {
+                let outer = self.context;
+                let (set, _) = self.apart(|checker| {
+                    checker.within(Phase::Answer, "", |checker| checker.set(written))
+                });
+                self.context = outer;
+                Ok(set?.1)
+            }
+        }
+    }
+
+    /// A variable with all but its first value, which may need other variables.
+    fn variable(&mut self, item: &Item) -> Checked<Variable> {
+        let (_, Some(name)) = item.declaration.identity() else {
+            return Err(crate::lang::check::Reported);
+        };
+        let span = name.span;
+        let mut variable = Variable {
+            name: name.text.clone(),
+            span,
+            of: Type::Bool,
+            axes: Vec::new(),
+            domain: Set::numbers(0, 1, span),
+            initial: None,
+            is_set: false,
+            is_clock: false,
+        };
+        match &item.declaration {
+            Declaration::Clock(_, period) => {
+                let (period, span) = (self.value(period, Type::Int)?, period.span);
+                let last = Op::Binary(
+                    Binary::Subtract,
+                    Box::new([period, Expr::constant(1, span)]),
+                )
+                .at(span);
+                variable.domain = Set {
+                    op: SetOp::Range(Expr::constant(0, span), last),
+                    span,
+                };
+                (variable.of, variable.is_clock) = (Type::Int, true);
+            }
+            Declaration::Variable(written) if written.is_set => {
+                if let Some((_, axis)) = written.axes.first() {
+                    let help = "use an array of truth values with one more index: `var seen[robot, cell]: bool`";
+                    return self.error(
+                        Code::Misplaced,
+                        "an array cannot hold sets".into(),
+                        axis.span,
+                        "an index",
+                        help,
+                    );
+                }
+                variable.axes.push(self.axis(None, &written.domain)?);
+                variable.is_set = true;
+            }
+            Declaration::Variable(written) => {
+                let axes = every(
+                    written
+                        .axes
+                        .iter()
+                        .map(|(name, set)| self.axis(name.as_ref(), set)),
+                );
+                (variable.domain, variable.of) = self.domain(&written.domain)?;
+                variable.axes = axes?;
+            }
+            _ => {}
+        }
+        Ok(variable)
+    }
+
+    pub fn axis(
+        &mut self,
+        name: Option<&Name>,
+        written: &tree::Expr,
+    ) -> Checked<(usize, Set, Type)> {
+        // One index may not depend on another: an array is a box.
+        let outer = std::mem::take(&mut self.locals);
+        let set = self.domain(written);
+        self.locals = outer;
+        let local = self.bind(
+            name,
+            set.as_ref()
+                .map(|(_, of)| *of)
+                .map_err(|reported| *reported),
+            Role::Fixed,
+        );
+        set.map(|(set, of)| (local, set, of))
+    }
+
+    /// Checks the first value of a variable whose type is known.
+    pub fn initial_value(&mut self, id: usize) -> Checked<()> {
+        let (item, Some(variable)) = &self.variables[id] else {
+            return Ok(());
+        };
+        let (written, names) = match &item.declaration {
+            Declaration::Flag(_, Some(written)) => (written, &[][..]),
+            Declaration::Variable(tree::Variable {
+                initial: Some(written),
+                axes,
+                ..
+            }) => (written, &axes[..]),
+            _ => return Ok(()),
+        };
+        let (of, is_set) = (variable.of, variable.is_set);
+        let axes: Vec<(usize, Type)> = variable
+            .axes
+            .iter()
+            .map(|(local, _, of)| (*local, *of))
+            .collect();
+        self.context.extent = item.span;
+        let initial = self.scoped(|checker| {
+            for ((name, _), &(id, of)) in names.iter().zip(&axes) {
+                let Some(name) = name else { continue };
+                let entry = checker.index.entries.iter().rposition(|entry| entry.declared == name.span);
+                checker.locals.push(crate::lang::check::Local { name: name.text.clone(), id, of: Ok(of), role: Role::Fixed, entry });
+            }
+            checker.within(Phase::State, "a first value", |checker| match is_set {
+                true => {
+                    let members = checker.set_of(written, axes[0].1)?;
+                    Ok(Op::Member(Box::new(Op::Local(axes[0].0).at(written.span)), Box::new(members)).at(written.span))
+                }
+                false => match checker.term(written)? {
+                    Term::Set(..) if !axes.is_empty() => {
+                        let help = "name the index, and pick from the list with it: `var a[i in 0..2]: 0..9 = [4, 1, 7][i]`";
+                        checker.wrong_type("the value of one element", "a list", written.span, help)
+                    }
+                    term => checker.fit(term, written.span, of),
+                },
+            })
+        })?;
+        self.fits_range(id, &initial)?;
+        if let Some(variable) = &mut self.variables[id].1 {
+            variable.initial = Some(initial);
+        }
+        Ok(())
+    }
+}

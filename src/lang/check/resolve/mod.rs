@@ -1,0 +1,10 @@
+//! From files to names: following `use`, and what each name means where it is written.
+
+pub mod assemble;
+mod declare;
+pub mod dedup;
+pub mod index;
+mod inheritance;
+pub mod scope;
+pub mod synonym;
+mod unknown;
