@@ -57,7 +57,7 @@ impl Domain {
             Self::Places(board) => board.index(value).map(|index| index as u64 + 1),
             Self::List(values, _) if values.len() <= FEW => values
                 .iter()
-                .position(|&own| own == value)
+                .position(|&member| member == value)
                 .map(|code| code as u64),
             Self::List(_, codes) => codes.get(&value).copied(),
         }
@@ -84,7 +84,7 @@ impl PartialEq for Domain {
         match (self, other) {
             _ if self.size() != other.size() => false,
             (Self::Range(..), Self::Range(..)) => self.value(0) == other.value(0),
-            (Self::Places(own), Self::Places(other)) => own.size == other.size,
+            (Self::Places(board), Self::Places(other)) => board.size == other.size,
             _ => std::ptr::eq(self, other) || self.values().eq(other.values()),
         }
     }

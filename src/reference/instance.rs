@@ -116,15 +116,15 @@ impl Instance {
                 Some(state[array.slots.start + array.axes[0].code(cell)? as usize] as usize)
             });
         let tile = now.unwrap_or(square.tile);
-        let own = &self.rules.tiles[tile];
+        let present = &self.rules.tiles[tile];
         Some(Square {
             tile,
             symbol: if tile == square.tile {
                 square.symbol
             } else {
-                own.symbol
+                present.symbol
             },
-            solid: own.solid,
+            solid: present.solid,
         })
     }
 

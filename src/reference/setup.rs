@@ -245,7 +245,7 @@ impl Instance {
                 ) {
                     slots[piece as usize]
                         .iter_mut()
-                        .for_each(|own| own.push(slot));
+                        .for_each(|slots| slots.push(slot));
                     fields[piece as usize].push((id, &self.domains[slot]));
                     continue;
                 }

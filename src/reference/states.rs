@@ -170,9 +170,9 @@ impl Machine<'_> {
     /// The value of an expression in one of the states that have been listed.
     pub(super) fn in_state(&mut self, number: Value, expr: &Expr) -> Flow<Value> {
         let other = self.listed_states[number as usize].to_vec();
-        let own = std::mem::replace(&mut self.slots, other);
+        let present = std::mem::replace(&mut self.slots, other);
         let value = self.eval(expr);
-        self.slots = own;
+        self.slots = present;
         value
     }
 }

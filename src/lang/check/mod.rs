@@ -15,19 +15,20 @@ mod statement;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use expression::builtin::{ATTRIBUTES, BUILT_INS};
+pub(crate) use expression::attribute::ATTRIBUTES;
+pub(crate) use expression::builtin::BUILT_INS;
 pub(crate) use external_claims::check_with_claims;
 pub(crate) use resolve::assemble::{Finder, PuzzleFile};
 pub(crate) use resolve::index::{Entry, Index};
 pub(crate) use setting::check_setting;
 
-use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
+use crate::diagnostic::{Diagnostic, Sources};
 use crate::lang::syntax::tree;
 use crate::limits;
 use crate::model::rules::{Needs, Rules};
-use resolve::scope::{self, Context, Global, Local};
+use resolve::names::Names;
+use resolve::scope::{self, Context, Local};
 use resolve::{assemble, dedup};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 /// All that checking a puzzle gives.
 pub(crate) struct CheckedPuzzle {
@@ -53,41 +54,31 @@ fn check_assembly(
 ) -> CheckedPuzzle {
     let mut checker = Checker {
         diagnostics,
-        heritage: assembly.heritage,
+        names: Names::new(&assembly),
         ..Checker::default()
     };
-    checker.doubtful = assembly.doubtful.iter().map(String::as_str).collect();
-    checker.superseded = assembly
-        .superseded
-        .iter()
-        .map(|(name, span)| (name.as_str(), *span))
-        .collect();
-    checker.rules.advice.dropped = assembly.dropped;
+    checker.rules.advice.dropped = assembly.dropped.clone();
     if !assembly.hopeless {
         checker.rules.span = sources.whole(assembly.root).part(0, 0);
         checker.puzzle(&assembly.items);
     }
     let sound = !checker.diagnostics.iter().any(Diagnostic::is_error);
     if sound {
-        checker.lint();
-        checker.pitfalls();
-        checker
-            .diagnostics
-            .extend(lint::lookalike::divisions(assembly.root, sources));
+        checker.lint(assembly.root, sources);
     }
     let Checker {
         mut diagnostics,
         rules,
-        index,
+        names: Names { index, .. },
         ..
     } = checker;
     // A warning about an inherited part is for that file's author.
-    let own = |warning: &Diagnostic| {
+    let is_in_root = |warning: &Diagnostic| {
         warning
             .span()
             .is_some_and(|span| span.file == assembly.root)
     };
-    diagnostics.retain(|diagnostic| diagnostic.is_error() || sound && own(diagnostic));
+    diagnostics.retain(|diagnostic| diagnostic.is_error() || sound && is_in_root(diagnostic));
     diagnostics.sort_by_key(Diagnostic::span);
     diagnostics.dedup();
     let mut diagnostics = dedup::merge_uses(diagnostics, &index, sources);
@@ -115,41 +106,31 @@ fn every<T>(results: impl IntoIterator<Item = Checked<T>>) -> Checked<Vec<T>> {
 struct Checker<'a> {
     rules: Rules,
     diagnostics: Vec<Diagnostic>,
-    index: Index,
-    doubtful: FxHashSet<&'a str>,
-    /// Where each inherited name was replaced or removed.
-    superseded: FxHashMap<&'a str, Span>,
-    /// Each file, with each one that it uses.
-    heritage: FxHashSet<(FileId, FileId)>,
-    /// Where each named level is.
-    level_names: FxHashMap<String, Span>,
-    /// The entries in the index of the locals that are pointless unless they are read.
-    purposeful: Vec<usize>,
-    /// Whether a rule reads the symbol of a cell, and so can tell tiles apart without naming them.
-    reads_symbols: bool,
-    /// Whether there are more names or symbols than can be kept.
-    is_overwhelmed: bool,
-    globals: Vec<Global<'a>>,
-    names: FxHashMap<&'a str, usize>,
-    /// Each move's number and its entry in the index, by name.
-    move_names: FxHashMap<&'a str, (usize, usize)>,
-    /// The arrays with one index and the definitions with one parameter, which may follow a dot.
-    unary_names: FxHashSet<&'a str>,
-    /// The names that `read` gives values to, until they are declared.
-    field_declarations: Vec<(&'a tree::Name, scope::Pending<'a>, Span)>,
+    names: Names<'a>,
+    /// The local names that are in scope, the innermost last.
     locals: Vec<Local>,
-    /// Each use of a local so far, and each change to a list from `let`.
-    local_reads: Vec<(usize, scope::Role)>,
-    changed_lists: Vec<usize>,
-    returns: desugar::definition::Returns,
-    pools: Vec<desugar::pool::Pool>,
-    /// Whether the input keeps words, so that symbols may be words.
-    reads_words: bool,
     context: Context,
     /// What the code checked so far in this context depends on.
     needs: Needs,
     /// How many definitions are being resolved, one inside the other.
     resolving: usize,
+    usage: Usage,
+    fields: input::field::Fields<'a>,
+    returns: desugar::definition::Returns,
+    pools: Vec<desugar::pool::Pool>,
     /// Each variable's declaration, and its typed form once that is known.
     variables: Vec<(&'a tree::Item, Option<crate::model::rules::Variable>)>,
+}
+
+/// What the code checked so far has used, where the typed rules do not show it.
+#[derive(Default)]
+struct Usage {
+    /// The entries in the index of the locals that are pointless unless they are read.
+    purposeful: Vec<usize>,
+    /// Whether a rule reads the symbol of a cell, and so can tell tiles apart without naming them.
+    reads_symbols: bool,
+    /// Each use of a local.
+    local_reads: Vec<(usize, scope::Role)>,
+    /// Each change to a list from `let`.
+    changed_lists: Vec<usize>,
 }

@@ -109,8 +109,8 @@ fn seeds() -> Vec<(&'static str, &'static str)> {
 fn mutate(text: &[u8], other: &str, random: &mut Rng) -> Vec<u8> {
     let lossy = String::from_utf8_lossy(text);
     let tokens = |text| token::scan(FileId::default(), text).unwrap_or_default();
-    let (own, foreign) = (tokens(&lossy), tokens(other));
-    let (Some(&target), Some(&donor)) = (random.choice(&own), random.choice(&foreign)) else {
+    let (native, foreign) = (tokens(&lossy), tokens(other));
+    let (Some(&target), Some(&donor)) = (random.choice(&native), random.choice(&foreign)) else {
         return other.into();
     };
     let splice = |range: std::ops::Range<usize>, new: &str| {
@@ -122,7 +122,7 @@ fn mutate(text: &[u8], other: &str, random: &mut Rng) -> Vec<u8> {
             .choice(ODDITIES.split(' ').collect::<Vec<_>>())
             .unwrap(),
     );
-    let alike: Vec<&str> = own
+    let alike: Vec<&str> = native
         .iter()
         .filter(|token| token.kind == target.kind)
         .map(|token| token.text)

@@ -261,8 +261,8 @@ fn unexpected(broken: &Broken, at: usize, failure: &Failure) -> Diagnostic {
         .rev()
         .take(8)
         .find_map(|token| shape(CLAUSES, token));
-    let own = first.and_then(|first| shape(shapes, first));
-    let help = match (own.filter(|(word, _)| *word == "if").or(clause).or(own), first) {
+    let leading = first.and_then(|first| shape(shapes, first));
+    let help = match (leading.filter(|(word, _)| *word == "if").or(clause).or(leading), first) {
         _ if phrase::is_in_match(tokens, at) => {
             "`match` is written like this, with a comma or a line end between its arms: match n { 1: north, 2, 3: south, else: stay }".into()
         }

@@ -61,12 +61,12 @@ pub(super) fn examine(text: &str) -> Result<usize, Failure> {
 /// The grammar ends a declaration, of `length` tokens, before a later line of it that has a mistake.
 /// If it has done so, this is the file with that line joined on, so that the mistake can be found.
 pub(super) fn rejoin(file: &str, tokens: &[Token], length: usize) -> Option<String> {
-    let (own, later) = tokens.split_at(length);
+    let (parsed, later) = tokens.split_at(length);
     let mut later = later
         .iter()
         .filter(|token| token.kind != TokenKind::Newline);
     let next = later.next()?;
-    let word = own.iter().find(|token| token.text != "replace")?;
+    let word = parsed.iter().find(|token| token.text != "replace")?;
     let belongs = match (word.text, next.text) {
         ("draw", "color" | "shape" | "text")
         | ("level", "expect")
@@ -79,7 +79,7 @@ pub(super) fn rejoin(file: &str, tokens: &[Token], length: usize) -> Option<Stri
         }
         _ => false,
     };
-    let gap = own.last()?.span.end()..next.span.start();
+    let gap = parsed.last()?.span.end()..next.span.start();
     belongs.then(|| {
         let mut joined = file.to_owned();
         joined.replace_range(gap.clone(), &" ".repeat(gap.len()));
@@ -345,7 +345,7 @@ impl<'a> Broken<'a> {
     fn statement_line(&self, at: usize) -> Option<Range<usize>> {
         let line = self.line(at);
         let depth = |tokens: &[Token]| tokens.iter().map(Token::nesting).sum::<isize>();
-        let (before, own) = (&self.tokens[..line.start], &self.tokens[line.clone()]);
+        let (before, words) = (&self.tokens[..line.start], &self.tokens[line.clone()]);
         let is_whole = |last: &Token| {
             last.kind != TokenKind::Sign || matches!(last.text, "{" | "}" | ")" | "]" | ";")
         };
@@ -356,17 +356,19 @@ impl<'a> Broken<'a> {
         let next = self.tokens[line.end..]
             .iter()
             .find(|token| token.kind != TokenKind::Newline)?;
-        let stands_alone =
-            follows_whole && own.first()?.nesting() == 0 && !continues(next) && !continues(&own[0]);
+        let stands_alone = follows_whole
+            && words.first()?.nesting() == 0
+            && !continues(next)
+            && !continues(&words[0]);
         let is_open = matches!(
-            own[own.len() - 1].text,
+            words[words.len() - 1].text,
             "," | "+" | "-" | "=" | ":" | "and" | "or"
         );
         (depth(before) > 0
-            && depth(own) == 0
+            && depth(words) == 0
             && stands_alone
             && !is_open
-            && own[0].span.start() >= self.settled)
+            && words[0].span.start() >= self.settled)
             .then_some(line)
     }
 }

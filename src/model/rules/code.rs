@@ -313,7 +313,7 @@ impl Set {
             SetOp::One(member) => matches!(member.op, Op::Single(_)),
             SetOp::Join(parts) => parts.iter().all(Self::holds_pieces),
             SetOp::Map(binders, member) => binders.bound.iter().any(|(local, set)| {
-                matches!(member.op, Op::Local(own) if own == *local) && set.holds_pieces()
+                matches!(member.op, Op::Local(listed) if listed == *local) && set.holds_pieces()
             }),
             _ => false,
         }

@@ -73,7 +73,9 @@ impl Checker<'_> {
 
     pub fn prefer(&mut self, is_more: bool, name: &Name) -> Checked<()> {
         let Some(Meaning::Variable(id)) = self.global(&name.text, name.span).transpose()? else {
-            let variables = self.names_where(|sort| matches!(sort, Sort::Var | Sort::Flag));
+            let variables = self
+                .names
+                .with_sort(|sort| matches!(sort, Sort::Var | Sort::Flag));
             let help =
                 "name a `var` or a `flag`, as in `prefer more fuel`; `minimize` ranks totals";
             return self.unknown_among("variable", &name.text, name.span, &variables, help);

@@ -52,7 +52,7 @@ impl Wordings {
 
 impl Checker<'_> {
     pub fn draw(&mut self, written: &Draw) -> Checked<()> {
-        let first_mention = self.index.mentions.len();
+        let first_mention = self.names.index.mentions.len();
         let (drawing, _) = self.apart(|checker| {
             checker.unless_outdated(|checker| {
                 checker.within(Phase::State, "a `draw`", |checker| checker.drawing(written))
@@ -68,7 +68,7 @@ impl Checker<'_> {
     fn unless_outdated<T>(&mut self, check: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
         let (extent, reported) = (self.context.extent, self.diagnostics.len());
         let result = check(self);
-        if extent.file != self.rules.span.file && !self.superseded.is_empty() {
+        if extent.file != self.rules.span.file && !self.names.superseded.is_empty() {
             let is_inside = |span| is_within(span, extent);
             let fresh = self.diagnostics.split_off(reported).into_iter();
             self.diagnostics
@@ -158,12 +158,12 @@ impl Checker<'_> {
     /// Notes the variables that the declaration in hand names, from this mention on.
     fn note_drawn_variables(&mut self, first_mention: usize) {
         let extent = self.context.extent;
-        let named: FxHashSet<usize> = self.index.mentions[first_mention..]
+        let named: FxHashSet<usize> = self.names.index.mentions[first_mention..]
             .iter()
             .filter(|(span, _)| is_within(*span, extent))
             .map(|(_, entry)| *entry)
             .collect();
-        for global in &self.globals {
+        for global in &self.names.globals {
             if let Progress::Done(Ok(Meaning::Variable(id))) = global.progress
                 && named.contains(&global.entry)
             {
@@ -243,11 +243,11 @@ impl Checker<'_> {
     }
 
     fn hide_one(&mut self, name: &Name) -> Checked<()> {
-        let Some(&global) = self.names.get(name.text.as_str()) else {
+        let Some(&global) = self.names.ids.get(name.text.as_str()) else {
             let can_hide = |sort: Sort| {
                 sort.is_piece() || matches!(sort, Sort::Var | Sort::Flag | Sort::Clock | Sort::Tile)
             };
-            let candidates = self.names_where(can_hide);
+            let candidates = self.names.with_sort(can_hide);
             let help = "name a variable, a tile or a kind of piece";
             return self.unknown_among("name", &name.text, name.span, &candidates, help);
         };

@@ -9,10 +9,7 @@ use crate::model::rules::*;
 
 impl Checker<'_> {
     pub fn add_tile(&mut self, tile: &tree::Tile) -> usize {
-        let (id, is_first) = (
-            self.rules.tiles.len(),
-            !self.names.contains_key(tile.name.text.as_str()),
-        );
+        let (id, is_first) = (self.rules.tiles.len(), !self.names.has(&tile.name.text));
         // A second declaration is reported as such, and not for its symbols too.
         for range in tile.symbols.iter().filter(|_| is_first) {
             self.spell(range, id, None);
@@ -69,7 +66,7 @@ impl Checker<'_> {
     pub fn spell(&mut self, range: &SymbolRange, tile: usize, piece: Option<(usize, Value)>) {
         let (first, last) = (symbol_value(range.first), symbol_value(range.last));
         if self.rules.spellings.len() >= limits::NAMES {
-            if !std::mem::replace(&mut self.is_overwhelmed, true) {
+            if !std::mem::replace(&mut self.names.is_overwhelmed, true) {
                 self.report(crate::lang::check::resolve::scope::too_many(
                     "symbols and ranges of symbols",
                     range.span,
@@ -317,7 +314,7 @@ impl Checker<'_> {
                 )
             }
             None => {
-                let tiles = self.names_where(|sort| sort == Sort::Tile);
+                let tiles = self.names.with_sort(|sort| sort == Sort::Tile);
                 self.unknown_among(
                     "tile",
                     &name.text,

@@ -56,8 +56,8 @@ impl Checker<'_> {
     /// A built-in direction, if this grid has room for it.
     pub fn compass(&mut self, name: &str, offset: Value, span: Span) -> Checked<Value> {
         if coordinates(offset)[2] == 0 || self.rules.grid.layered {
-            let own = self.rules.compass().find(|(word, ..)| *word == name);
-            return own.map_or_else(|| self.no_such_side(name, span), |(.., offset)| Ok(offset));
+            let point = self.rules.compass().find(|(word, ..)| *word == name);
+            return point.map_or_else(|| self.no_such_side(name, span), |(.., offset)| Ok(offset));
         }
         let message = format!("`{name}` goes to another layer, and this grid has only one");
         let help = "up and down the page are `north` and `south`; for layers, declare `grid 3d`";

@@ -25,7 +25,7 @@ impl Checker<'_> {
         let settings = every(level.settings.iter().map(|(name, value)| {
             let Some(Meaning::Constant(id)) = self.global(&name.text, name.span).transpose()?
             else {
-                let known = self.names_where(Sort::is_given);
+                let known = self.names.with_sort(Sort::is_given);
                 return self.unknown_among(
                     "parameter",
                     &name.text,
@@ -61,7 +61,7 @@ impl Checker<'_> {
         let name = level.name.as_ref().map(|name| name.text.clone());
         if let Some(first) = name
             .clone()
-            .and_then(|name| self.level_names.insert(name, span))
+            .and_then(|name| self.names.levels.insert(name, span))
         {
             self.duplicate("a level with this name", span, first);
         }
@@ -79,7 +79,7 @@ impl Checker<'_> {
             _ => None,
         };
         let is_sound = || {
-            self.doubtful.is_empty()
+            self.names.doubtful.is_empty()
                 && self
                     .diagnostics
                     .iter()
@@ -111,14 +111,15 @@ impl Checker<'_> {
 
     /// The move of this name, if there is one.
     fn move_named(&mut self, name: &str, span: Span) -> Option<usize> {
-        let &(id, entry) = self.move_names.get(name)?;
-        self.index.mentions.push((span, entry));
+        let &(id, entry) = self.names.moves.get(name)?;
+        self.names.index.mentions.push((span, entry));
         Some(id)
     }
 
     fn all_move_names(&self) -> Vec<String> {
         let mut names: Vec<String> = self
-            .move_names
+            .names
+            .moves
             .keys()
             .map(|&name| name.to_owned())
             .collect();
@@ -143,12 +144,12 @@ impl Checker<'_> {
             return Ok(Claim::NeedsMove(id));
         }
         let is_mechanic = |sort: Sort| sort == Sort::Tile || sort.is_piece();
-        let mechanics = self.names_where(is_mechanic);
-        if !self.names.contains_key(name.as_str()) {
+        let mechanics = self.names.with_sort(is_mechanic);
+        if !self.names.has(&name) {
             let known = [
                 self.all_move_names(),
                 mechanics,
-                self.names_where(|sort| sort == Sort::Flag),
+                self.names.with_sort(|sort| sort == Sort::Flag),
             ]
             .concat();
             let help = "`needs` takes the name of a move, a tile or a piece, or else a condition";

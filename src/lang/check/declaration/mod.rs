@@ -8,6 +8,7 @@ mod level;
 mod look;
 mod moves;
 pub mod table;
+mod variable;
 
 use super::resolve::scope::{INVALID, Meaning, Phase, Progress, Role};
 use super::statement::START;
@@ -21,7 +22,7 @@ impl<'a> Checker<'a> {
     pub fn puzzle(&mut self, items: &'a [Item]) {
         self.collect(items);
         self.declare_fields();
-        if self.is_overwhelmed {
+        if self.names.is_overwhelmed {
             return;
         }
         self.singular(items);
@@ -80,8 +81,8 @@ impl<'a> Checker<'a> {
     }
 
     fn resolve_all(&mut self, wanted: fn(Sort) -> bool) {
-        for id in 0..self.globals.len() {
-            if wanted(self.global_sort(id)) {
+        for id in 0..self.names.globals.len() {
+            if wanted(self.names.sort(id)) {
                 let _ = self.resolve(id);
             }
         }
@@ -107,15 +108,16 @@ impl<'a> Checker<'a> {
     /// Takes in what the checking of expressions depends on.
     fn preamble(&mut self, items: &'a [Item]) {
         self.rules.objectives = vec![COST];
-        self.rules.grid.layered = self.doubtful.contains("3d");
+        self.rules.grid.layered = self.names.doubtful.contains("3d");
         for item in items {
             match &item.declaration {
                 Declaration::Title(title) => self.rules.title = Some(title.text.clone()),
                 Declaration::Grid(grid) => {
-                    let own = &mut self.rules.grid;
-                    (own.layered, own.wrap, own.ragged) = (grid.layered, grid.wrap, grid.ragged);
-                    own.spaced |= grid.spaced;
-                    (own.hex, own.edges) = (grid.hex, grid.edges);
+                    let options = &mut self.rules.grid;
+                    (options.layered, options.wrap, options.ragged) =
+                        (grid.layered, grid.wrap, grid.ragged);
+                    options.spaced |= grid.spaced;
+                    (options.hex, options.edges) = (grid.hex, grid.edges);
                 }
                 Declaration::Minimize(names) => {
                     self.rules.objectives = self.objectives(names, item.span).unwrap_or(vec![COST]);
@@ -140,7 +142,7 @@ impl<'a> Checker<'a> {
         }
         self.distinct(names);
         every(names.iter().map(|name| {
-            if !self.names.contains_key(name.text.as_str()) {
+            if !self.names.has(&name.text) {
                 match name.text.as_str() {
                     "moves" => return Ok(MOVES),
                     "cost" => return Ok(COST),
@@ -266,7 +268,7 @@ impl<'a> Checker<'a> {
             .compass()
             .map(|(_, label, offset)| (offset, label.to_owned()));
         self.rules.direction_labels.extend(labels);
-        if !self.doubtful.is_empty() {
+        if !self.names.doubtful.is_empty() {
             return;
         }
         let has = |wanted: Sort| {
@@ -322,12 +324,17 @@ impl<'a> Checker<'a> {
             return;
         }
         let counters = [
-            self.names_where(|sort| sort == Sort::Counter),
+            self.names.with_sort(|sort| sort == Sort::Counter),
             vec!["moves".into(), "cost".into()],
         ]
         .concat();
-        for global in self.globals.iter().filter(|global| !global.is_written) {
-            let entry = &self.index.entries[global.entry];
+        for global in self
+            .names
+            .globals
+            .iter()
+            .filter(|global| !global.is_written)
+        {
+            let entry = &self.names.index.entries[global.entry];
             let is_ranked = matches!(global.progress, Progress::Done(Ok(Meaning::Counter(id))) if self.rules.objectives.contains(&id));
             if is_ranked {
                 self.diagnostics.push(

@@ -52,7 +52,9 @@ impl Checker<'_> {
                         Role::Fixed
                     };
                     let local = self.bind(Some(&parameter.name), of, role);
-                    self.purposeful.push(self.index.entries.len() - 1);
+                    self.usage
+                        .purposeful
+                        .push(self.names.index.entries.len() - 1);
                     Ok((
                         each?.map(|(set, _)| set),
                         Parameter {

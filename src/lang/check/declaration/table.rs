@@ -46,8 +46,8 @@ impl Checker<'_> {
         let declared = declared.transpose()?;
         let holds_lists = table.holds.as_ref().map(|holds| holds.is_set);
         if let (Some(of), Some(holds_lists)) = (declared, holds_lists) {
-            let global = self.names[table.name.text.as_str()];
-            self.globals[global].progress = Progress::Done(Ok(meaning(of, holds_lists)));
+            let global = self.names.ids[table.name.text.as_str()];
+            self.names.globals[global].progress = Progress::Done(Ok(meaning(of, holds_lists)));
         }
         let mut types = Vec::new();
         let entries = if axes.is_empty() || names().next().is_some() {

@@ -286,8 +286,8 @@ impl Checker<'_> {
             build.set(SetOp::Parts(build.local(head))),
             Some(in_use),
         );
-        let [own, first] = [part, head].map(|piece| build.position(build.local(piece)));
-        let limb = build.binary(Binary::Between, own, first);
+        let [segment, first] = [part, head].map(|piece| build.position(build.local(piece)));
+        let limb = build.binary(Binary::Between, segment, first);
         let rest = build.map(parts, build.binary(Binary::Shift, build.local(to), limb));
         let cells = build.set(SetOp::Join(vec![build.one(build.local(to)), rest]));
         build.sequence([

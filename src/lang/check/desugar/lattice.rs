@@ -11,7 +11,7 @@ use crate::model::rules::*;
 impl Checker<'_> {
     /// Refuses the options of `grid` that do not go with `hex` or `edges`.
     pub fn lattice(&mut self, grid: &tree::Grid, span: Span) -> Checked<()> {
-        let own = if grid.hex { "hex" } else { "edges" };
+        let option = if grid.hex { "hex" } else { "edges" };
         let clashes = [
             (grid.hex && grid.edges, "`edges`"),
             (grid.layered, "`3d`"),
@@ -27,7 +27,7 @@ impl Checker<'_> {
         let (Some((_, other)), true) = (clash, grid.hex || grid.edges) else {
             return Ok(());
         };
-        let message = format!("`grid {own}` does not go with {other}");
+        let message = format!("`grid {option}` does not go with {other}");
         let help = "such a grid is drawn in one layer, with one character for each cell";
         self.error(Code::Misplaced, message, span, "declared here", help)
     }

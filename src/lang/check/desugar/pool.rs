@@ -82,7 +82,7 @@ impl Checker<'_> {
     pub fn spawn(&mut self, name: &Name, cell: &tree::Expr, build: Build) -> Checked<Effect> {
         let cell = self.value(cell, Type::Cell);
         let Some(Meaning::Kind(kind)) = self.global(&name.text, name.span).transpose()? else {
-            let kinds = self.names_where(|sort| sort == Sort::Pieces);
+            let kinds = self.names.with_sort(|sort| sort == Sort::Pieces);
             let help = "declare it, as in `pieces egg spare 3`";
             return self.unknown_among("kind of pieces", &name.text, name.span, &kinds, help);
         };
@@ -138,7 +138,8 @@ impl Checker<'_> {
             let born = self.rules.actions[pool.birth].parameters[0];
             let mut clearing = Vec::new();
             for (id, (_, variable)) in self.variables.iter_mut().enumerate() {
-                let Some(field) = variable.as_mut().filter(|own| is_field(own, pool.kind)) else {
+                let Some(field) = variable.as_mut().filter(|field| is_field(field, pool.kind))
+                else {
                     continue;
                 };
                 let (piece, lowest) = (field.axes[0].0, lowest_value(field, build));
@@ -153,9 +154,9 @@ impl Checker<'_> {
                     Effect::Update(place.clone(), first.clone().unwrap_or(lowest.clone())),
                 ]));
                 if let Some(first) = first {
-                    let is_own =
+                    let is_of_pool =
                         build.member(build.local(piece), build.set(SetOp::Roster(pool.kind)));
-                    let is_spare = build.and(is_own, build.not(is_present()));
+                    let is_spare = build.and(is_of_pool, build.not(is_present()));
                     field.initial = Some(build.cases(vec![(is_spare, lowest.clone())], first));
                 }
                 let roster = build.set(SetOp::Roster(pool.kind));
@@ -177,7 +178,7 @@ impl Checker<'_> {
 fn is_field(variable: &Variable, kind: usize) -> bool {
     fn has_all(set: &Set, kind: usize) -> bool {
         match &set.op {
-            SetOp::Pieces(own) => own.is_none_or(|own| own == kind),
+            SetOp::Pieces(listed) => listed.is_none_or(|listed| listed == kind),
             SetOp::Join(parts) => parts.iter().any(|part| has_all(part, kind)),
             _ => false,
         }

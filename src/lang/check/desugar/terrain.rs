@@ -268,7 +268,8 @@ impl<'a> Checker<'a> {
                 None => return None,
                 Some(hook) => {
                     let passed = hook.locals.iter().zip(locals);
-                    let passed = passed.map(|(&own, given)| Effect::Let(own, build.local(given)));
+                    let passed =
+                        passed.map(|(&local, given)| Effect::Let(local, build.local(given)));
                     [build.block(passed), hook.body.clone()].concat()
                 }
             };

@@ -93,7 +93,7 @@ self.needs.lists_pieces = true;
             && nearest(name, ["else"]).is_some()
             && !super::builtin::is_built_in(name)
         {
-            let mut known = self.names_where(|_| true);
+            let mut known = self.names.with_sort(|_| true);
             known.push("else".into());
             let help = "the last arm of a `match` may be `else: …`";
             return self.unknown_among("name", name, last.span, &known, help);

@@ -199,7 +199,7 @@ impl Checker<'_> {
         let mut members = self
             .locals
             .iter()
-            .filter(|local| !local.name.is_empty() && matches!(local.of, Ok(own) if own == *of));
+            .filter(|local| !local.name.is_empty() && matches!(local.of, Ok(held) if held == *of));
         match (members.next(), members.next()) {
             (Some(only), None) if common(*of, to) == Some(to) => Some(only.name.clone()),
             _ => None,

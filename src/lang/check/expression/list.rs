@@ -37,7 +37,9 @@ impl Checker<'_> {
         };
         self.refuse_hiding(name);
         let local = self.bind(Some(name), of, role);
-        self.purposeful.push(self.index.entries.len() - 1);
+        self.usage
+            .purposeful
+            .push(self.names.index.entries.len() - 1);
         match term? {
             Term::Value(value, _) => Ok(Effect::Let(local, value)),
             Term::Set(set, _) => Ok(Effect::LetList(local, set)),
@@ -87,7 +89,7 @@ impl Checker<'_> {
         let term = self.term(value)?;
         self.infer_members(list, &term);
         let list = self.list_named(list).ok_or(Reported)?;
-        self.changed_lists.push(list.id);
+        self.usage.changed_lists.push(list.id);
         Ok((list, term))
     }
 
@@ -133,9 +135,9 @@ impl Checker<'_> {
         body: impl FnOnce(&mut Self) -> Checked<Block>,
         build: Build,
     ) -> Checked<Effect> {
-        let first_change = self.changed_lists.len();
+        let first_change = self.usage.changed_lists.len();
         let body = body(self)?;
-        let changed = &self.changed_lists[first_change..];
+        let changed = &self.usage.changed_lists[first_change..];
         let is_changed = |local: &&Local| local.role == Role::List && changed.contains(&local.id);
         let lists: Vec<Local> = self.locals.iter().filter(is_changed).cloned().collect();
         if lists.is_empty() {

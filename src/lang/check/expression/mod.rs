@@ -1,6 +1,7 @@
 //! Expressions other than operators and built-ins: names, calls, folds and text.
 
 mod arithmetic;
+pub mod attribute;
 pub mod builtin;
 mod choice;
 mod coerce;
@@ -57,7 +58,7 @@ impl Checker<'_> {
                     set => self.mismatch(&set, member.span, "one value"),
                 }
             }
-            ExprKind::Word(word) => match word_symbol(word).filter(|_| self.reads_words) {
+            ExprKind::Word(word) => match word_symbol(word).filter(|_| self.fields.has_words) {
                 Some(symbol) => constant(symbol, Type::Symbol),
                 None => {
                     let help = format!(
@@ -285,8 +286,13 @@ impl Checker<'_> {
 
     pub fn call(&mut self, name: &Name, arguments: &[&tree::Expr], span: Span) -> Checked<Term> {
         // A variable named `distance` need not hide the function.
-        let is_routine = |id: &usize| matches!(self.global_sort(*id), Sort::Def | Sort::Action);
-        if !self.names.get(name.text.as_str()).is_some_and(is_routine) {
+        let is_routine = |id: &usize| matches!(self.names.sort(*id), Sort::Def | Sort::Action);
+        if !self
+            .names
+            .ids
+            .get(name.text.as_str())
+            .is_some_and(is_routine)
+        {
             return self.function(name, arguments, span);
         }
         let Some(Meaning::Definition(signature)) =
@@ -347,7 +353,9 @@ impl Checker<'_> {
             && !self.is_declared(name)
         {
             // Of names that are equally near, the one that can be indexed is meant.
-            let arrays = self.names_where(|sort| matches!(sort, Sort::Var | Sort::Table));
+            let arrays = self
+                .names
+                .with_sort(|sort| matches!(sort, Sort::Var | Sort::Table));
             if nearest(name, arrays.iter().map(String::as_str)).is_some() && !is_built_in(name) {
                 let help = "an array is declared with `var` or `table`, and a list with `param` or in `input`";
                 return self.unknown_among("name", name, subject.span, &arrays, help);

@@ -31,13 +31,13 @@ impl Checker<'_> {
 
     /// A search, with the locals that decide its result if nothing else in play does.
     fn repeatable_search(&mut self, written: &tree::Search, span: Span) -> Checked<Search> {
-        let (outer, first_read) = (self.locals.clone(), self.local_reads.len());
+        let (outer, first_read) = (self.locals.clone(), self.usage.local_reads.len());
         let before = std::mem::take(&mut self.context.reached);
         let (search, needs) = self.apart(|checker| checker.plain_search(written, span));
         let is_fixed = self.context.reached < Phase::State && !needs.lists_pieces;
         self.context.reached = self.context.reached.max(before);
         self.needs.absorb(&needs);
-        let reads = &self.local_reads[first_read..];
+        let reads = &self.usage.local_reads[first_read..];
         let inputs = outer
             .iter()
             .filter(|local| reads.contains(&(local.id, local.role)))

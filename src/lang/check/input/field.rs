@@ -1,10 +1,19 @@
 //! The names that an `input` block gives values to, and the fields of `read`.
 
-use crate::diagnostic::{Code, quoted};
+use crate::diagnostic::{Code, Span, quoted};
 use crate::lang::check::resolve::scope::{Local, Meaning, Pending, Phase, Progress, Role};
 use crate::lang::check::{Checked, Checker, Reported};
 use crate::lang::syntax::tree::{self, ExprKind, InputKind, InputStep, Name, Sort};
 use crate::model::rules::*;
+
+/// What an `input` block reads.
+#[derive(Default)]
+pub struct Fields<'a> {
+    /// The names that it gives values to, until they are declared.
+    pub undeclared: Vec<(&'a Name, Pending<'a>, Span)>,
+    /// Whether it keeps words, so that symbols may be words.
+    pub has_words: bool,
+}
 
 /// A name that `let` or `add` gives its first value.
 #[derive(Clone, Copy)]
@@ -38,7 +47,8 @@ impl<'a> Checker<'a> {
                     is_added,
                     outermost,
                 };
-                self.field_declarations
+                self.fields
+                    .undeclared
                     .push((name, Pending::Computed(computed), step.span));
             }
             InputKind::Read { fields, .. } => {
@@ -51,10 +61,10 @@ impl<'a> Checker<'a> {
                         span,
                     } = field
                     {
-                        self.reads_words |=
+                        self.fields.has_words |=
                             matches!(&kind.kind, ExprKind::Name(kind) if kind == "word");
                         let is_list = *many || count.is_some();
-                        self.field_declarations.push((
+                        self.fields.undeclared.push((
                             name,
                             Pending::Field {
                                 name,
@@ -74,11 +84,12 @@ impl<'a> Checker<'a> {
 
     /// Enters the collected fields. A field with the name of a `param` overrides it.
     pub fn declare_fields(&mut self) {
-        for (name, pending, span) in std::mem::take(&mut self.field_declarations) {
+        for (name, pending, span) in std::mem::take(&mut self.fields.undeclared) {
             if !self
                 .names
+                .ids
                 .get(name.text.as_str())
-                .is_some_and(|&id| self.global_sort(id).is_given())
+                .is_some_and(|&id| self.names.sort(id).is_given())
             {
                 self.declare(name, Sort::Read, span, Progress::Pending(pending));
             }
@@ -123,11 +134,11 @@ impl<'a> Checker<'a> {
     /// The constant that a step gives a value to.
     pub fn input_target(&mut self, name: &Name) -> Checked<usize> {
         let is_binder = self.local(&name.text, name.span).is_some();
-        let meaning = match self.names.get(name.text.as_str()) {
+        let meaning = match self.names.ids.get(name.text.as_str()) {
             _ if is_binder => None,
             Some(&id) => Some(self.mention(id, name.span)?),
             None => {
-                let known = self.names_where(Sort::is_given);
+                let known = self.names.with_sort(Sort::is_given);
                 let help = format!(
                     "give it a first value, as in `let {} = 0`, or `add` to it",
                     name.text
@@ -213,7 +224,9 @@ impl<'a> Checker<'a> {
             .map(str::to_owned);
             let known = [
                 &built_in[..],
-                &self.names_where(|sort| matches!(sort, Sort::Enum | Sort::Def | Sort::Param)),
+                &self
+                    .names
+                    .with_sort(|sort| matches!(sort, Sort::Enum | Sort::Def | Sort::Param)),
             ]
             .concat();
             return self.unknown_among(

@@ -28,7 +28,7 @@ impl Checker<'_> {
             _ => Ok(()),
         }));
         // A step that seems to be missing may be on a broken line.
-        if !is_whole || !self.doubtful.is_empty() {
+        if !is_whole || !self.names.doubtful.is_empty() {
             return Err(Reported);
         }
         if !makes_levels(&format.steps) {
@@ -183,7 +183,7 @@ impl Checker<'_> {
     pub fn needs_tiles(&mut self, span: Span) -> Checked<()> {
         if self.rules.has_grid() {
             return Ok(());
-        } else if !self.doubtful.is_empty() {
+        } else if !self.names.doubtful.is_empty() {
             return Err(Reported);
         }
         self.error(
@@ -282,7 +282,9 @@ impl Checker<'_> {
     pub fn known_symbol(&mut self, symbol: Value, span: Span) -> Checked<Value> {
         match self.rules.spelling(symbol) {
             Some(_) => Ok(symbol),
-            None if !self.doubtful.is_empty() || !self.diagnostics.is_empty() => Err(Reported),
+            None if !self.names.doubtful.is_empty() || !self.diagnostics.is_empty() => {
+                Err(Reported)
+            }
             None => self.error(
                 Code::UnknownSymbol,
                 format!(

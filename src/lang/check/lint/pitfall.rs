@@ -1,29 +1,26 @@
 //! Warnings of rules that are legal, and that silently do something other than what they seem to say.
 
 use super::walk::{Node, Walk};
-use crate::diagnostic::{Code, Diagnostic, FileId, Span, quoted};
+use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::lang::check::Checker;
+use crate::lang::check::resolve::names::Names;
 use crate::lang::syntax::tree::{self, ExprKind};
 use crate::model::rules::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-impl Checker<'_> {
-    /// The rules must be complete.
-    pub fn pitfalls(&mut self) {
-        let rules = &self.rules;
-        let sees =
-            |heir: FileId, base: FileId| heir == base || self.heritage.contains(&(heir, base));
-        let mut warnings = changes_inside_together(rules);
-        warnings.extend(hooks_for_one_piece(rules, sees));
-        warnings.extend(definitions_in_links(rules));
-        warnings.extend(kept_removed_pieces(rules));
-        warnings.extend(Walk::of_play(rules).filter_map(|node| match node {
-            Node::Expr(expr) => never_met(rules, expr),
-            _ => None,
-        }));
-        self.diagnostics.extend(warnings);
-    }
+pub fn find(rules: &Rules, names: &Names) -> Vec<Diagnostic> {
+    let mut warnings = changes_inside_together(rules);
+    warnings.extend(hooks_for_one_piece(rules, names));
+    warnings.extend(definitions_in_links(rules));
+    warnings.extend(kept_removed_pieces(rules));
+    warnings.extend(Walk::of_play(rules).filter_map(|node| match node {
+        Node::Expr(expr) => never_met(rules, expr),
+        _ => None,
+    }));
+    warnings
+}
 
+impl Checker<'_> {
     /// Asks for a warning if a binder of this fold goes unused. `count c in crate: true` needs none.
     pub fn expect_use_in_fold(&mut self, binders: &tree::Binders, body: &tree::Expr) {
         if !matches!(body.kind, ExprKind::Bool(_) | ExprKind::Integer(_)) {
@@ -41,7 +38,9 @@ impl Checker<'_> {
     fn expect_use<'b>(&mut self, bound: impl Iterator<Item = &'b (tree::Name, tree::Expr)>) {
         for (name, _) in bound {
             let local = self.locals.iter().rfind(|local| local.name == name.text);
-            self.purposeful.extend(local.and_then(|local| local.entry));
+            self.usage
+                .purposeful
+                .extend(local.and_then(|local| local.entry));
         }
     }
 }
@@ -51,16 +50,15 @@ fn never_met(rules: &Rules, expr: &Expr) -> Option<Diagnostic> {
     let warning = |message: &str| Diagnostic::new(Code::AlwaysFalse, message);
     match &expr.op {
         Op::Cell(parts) => {
-            let is_size =
-                |(axis, part): &(usize, &Expr)| matches!(part.op, Op::Extent(own) if own == *axis);
+            let is_size = |(axis, part): &(usize, &Expr)| matches!(part.op, Op::Extent(measured) if measured == *axis);
             let (_, part) = parts.iter().enumerate().find(is_size)?;
             let help = "cells count from 0, so the last is `cell(width - 1, height - 1)`";
             let warning = warning("this cell is always `none`");
             Some(warning.label(part.span, "one beyond the edge").help(help))
         }
         Op::Member(member, set) => match (&member.op, &set.op) {
-            (Op::Single(own), SetOp::Pieces(Some(kind))) if own != kind => {
-                let [piece, kind] = [own, kind].map(|kind| &rules.kinds[*kind].name);
+            (Op::Single(single), SetOp::Pieces(Some(kind))) if single != kind => {
+                let [piece, kind] = [single, kind].map(|kind| &rules.kinds[*kind].name);
                 let help = format!("`{kind} at {piece}` asks whether one shares its cell");
                 let warning = warning("this condition is always false");
                 Some(
@@ -210,7 +208,7 @@ fn reads_other_element(node: Node, place: &Place) -> bool {
 }
 
 /// Inherited hooks that were written when there was one kind of piece, and fire for a kind added since.
-fn hooks_for_one_piece(rules: &Rules, sees: impl Fn(FileId, FileId) -> bool) -> Vec<Diagnostic> {
+fn hooks_for_one_piece(rules: &Rules, names: &Names) -> Vec<Diagnostic> {
     let kinds = Kinds::new(rules);
     let is_stepped = |id: usize, kind: &Kind| {
         Walk::of_play(rules)
@@ -230,7 +228,7 @@ fn hooks_for_one_piece(rules: &Rules, sees: impl Fn(FileId, FileId) -> bool) -> 
             .kinds
             .iter()
             .enumerate()
-            .partition(|(_, kind)| sees(tile.span.file, kind.span.file));
+            .partition(|(_, kind)| names.sees(tile.span.file, kind.span.file));
         let [(_, owner)] = known[..] else { continue };
         let mut hooks = [&tile.enter, &tile.leave].into_iter().flatten();
         let Some(change) =

@@ -244,7 +244,7 @@ impl Assembler<'_> {
         }
         // What may appear many times is taken only from the files that this one uses.
         let (items, heritage) = (&mut self.assembly.items, &self.assembly.heritage);
-        let is_own = |other: &Item| {
+        let is_in_reach = |other: &Item| {
             !other.declaration.may_repeat() || heritage.contains(&(item.span.file, other.span.file))
         };
         let gone = self
@@ -252,11 +252,9 @@ impl Assembler<'_> {
             .iter()
             .filter(|other| other.declaration.may_repeat());
         let mut wanted = name.map(|name| name.text.clone());
-        if !items
-            .iter()
-            .chain(gone)
-            .any(|other| comparable(other) && is_own(other) && name_of(other) == wanted.as_deref())
-        {
+        if !items.iter().chain(gone).any(|other| {
+            comparable(other) && is_in_reach(other) && name_of(other) == wanted.as_deref()
+        }) {
             let names = items
                 .iter()
                 .filter(|other| comparable(other))
@@ -275,7 +273,7 @@ impl Assembler<'_> {
             self.assembly.doubtful.extend(wanted.clone());
         }
         let is_target = |other: &Item| {
-            comparable(other) && name_of(other) == wanted.as_deref() && is_own(other)
+            comparable(other) && name_of(other) == wanted.as_deref() && is_in_reach(other)
         };
         let place = items.iter().position(is_target).unwrap_or(items.len());
         for old in items.extract_if(.., |other| is_target(other)) {

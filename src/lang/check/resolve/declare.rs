@@ -77,12 +77,16 @@ impl<'a> Checker<'a> {
                 }
                 Declaration::Move(rule) => {
                     let place = (
-                        self.move_names.len(),
-                        self.enter(&rule.name, sort, item.span),
+                        self.names.moves.len(),
+                        self.names.enter(&rule.name, sort, item.span),
                     );
-                    if let Some((_, first)) = self.move_names.insert(&rule.name.text, place) {
+                    if let Some((_, first)) = self.names.moves.insert(&rule.name.text, place) {
                         let what = format!("the move {}", quoted(&rule.name.text));
-                        self.duplicate(&what, rule.name.span, self.index.entries[first].declared);
+                        self.duplicate(
+                            &what,
+                            rule.name.span,
+                            self.names.index.entries[first].declared,
+                        );
                     }
                     continue;
                 }
@@ -108,8 +112,8 @@ impl<'a> Checker<'a> {
                         error.help("choose another name; `cost += 2` adds to the built-in cost"),
                     );
                 }
-                if arity == 1 && !self.names.contains_key(name.text.as_str()) {
-                    self.unary_names.insert(&name.text);
+                if arity == 1 && !self.names.has(&name.text) {
+                    self.names.unary.insert(&name.text);
                 }
                 self.declare(name, sort, item.span, progress);
             }
@@ -126,15 +130,15 @@ impl<'a> Checker<'a> {
     }
 
     pub fn resolve(&mut self, id: usize) -> Checked<Meaning> {
-        let pending = match &self.globals[id].progress {
+        let pending = match &self.names.globals[id].progress {
             Progress::Pending(pending) => *pending,
             Progress::Done(meaning) => return meaning.clone(),
             Progress::Busy => return Err(crate::lang::check::Reported),
         };
-        self.globals[id].progress = Progress::Busy;
-        let entry = self.globals[id].entry;
+        self.names.globals[id].progress = Progress::Busy;
+        let entry = self.names.globals[id].entry;
         let fresh = Context {
-            extent: self.index.entries[entry].extent,
+            extent: self.names.index.entries[entry].extent,
             ..Context::default()
         };
         let outer = (
@@ -148,11 +152,11 @@ impl<'a> Checker<'a> {
         if let Pending::Variable(_) | Pending::Table(..) = pending {
             self.rules.dynamics.constants.extend(needs.constants);
         }
-        self.index.entries[entry].detail = meaning
+        self.names.index.entries[entry].detail = meaning
             .as_ref()
             .ok()
             .and_then(|meaning| self.detail(meaning));
-        self.globals[id].progress = Progress::Done(meaning.clone());
+        self.names.globals[id].progress = Progress::Done(meaning.clone());
         meaning
     }
 
@@ -176,7 +180,7 @@ impl<'a> Checker<'a> {
     }
 
     fn meaning(&mut self, pending: Pending<'a>, entry: usize) -> Checked<Meaning> {
-        let span = self.index.entries[entry].declared;
+        let span = self.names.index.entries[entry].declared;
         match pending {
             Pending::Param(name, default) => {
                 let term = self.within(Phase::Parameter, "a `param`", |checker| {
@@ -330,131 +334,5 @@ impl<'a> Checker<'a> {
                 Ok(set?.1)
             }
         }
-    }
-
-    /// A variable with all but its first value, which may need other variables.
-    fn variable(&mut self, item: &Item) -> Checked<Variable> {
-        let (_, Some(name)) = item.declaration.identity() else {
-            return Err(crate::lang::check::Reported);
-        };
-        let span = name.span;
-        let mut variable = Variable {
-            name: name.text.clone(),
-            span,
-            of: Type::Bool,
-            axes: Vec::new(),
-            domain: Set::numbers(0, 1, span),
-            initial: None,
-            is_set: false,
-            is_clock: false,
-        };
-        match &item.declaration {
-            Declaration::Clock(_, period) => {
-                let (period, span) = (self.value(period, Type::Int)?, period.span);
-                let last = Op::Binary(
-                    Binary::Subtract,
-                    Box::new([period, Expr::constant(1, span)]),
-                )
-                .at(span);
-                variable.domain = Set {
-                    op: SetOp::Range(Expr::constant(0, span), last),
-                    span,
-                };
-                (variable.of, variable.is_clock) = (Type::Int, true);
-            }
-            Declaration::Variable(written) if written.is_set => {
-                if let Some((_, axis)) = written.axes.first() {
-                    let help = "use an array of truth values with one more index: `var seen[robot, cell]: bool`";
-                    return self.error(
-                        Code::Misplaced,
-                        "an array cannot hold sets".into(),
-                        axis.span,
-                        "an index",
-                        help,
-                    );
-                }
-                variable.axes.push(self.axis(None, &written.domain)?);
-                variable.is_set = true;
-            }
-            Declaration::Variable(written) => {
-                let axes = every(
-                    written
-                        .axes
-                        .iter()
-                        .map(|(name, set)| self.axis(name.as_ref(), set)),
-                );
-                (variable.domain, variable.of) = self.domain(&written.domain)?;
-                variable.axes = axes?;
-            }
-            _ => {}
-        }
-        Ok(variable)
-    }
-
-    pub fn axis(
-        &mut self,
-        name: Option<&Name>,
-        written: &tree::Expr,
-    ) -> Checked<(usize, Set, Type)> {
-        // One index may not depend on another: an array is a box.
-        let outer = std::mem::take(&mut self.locals);
-        let set = self.domain(written);
-        self.locals = outer;
-        let local = self.bind(
-            name,
-            set.as_ref()
-                .map(|(_, of)| *of)
-                .map_err(|reported| *reported),
-            Role::Fixed,
-        );
-        set.map(|(set, of)| (local, set, of))
-    }
-
-    /// Checks the first value of a variable whose type is known.
-    pub fn initial_value(&mut self, id: usize) -> Checked<()> {
-        let (item, Some(variable)) = &self.variables[id] else {
-            return Ok(());
-        };
-        let (written, names) = match &item.declaration {
-            Declaration::Flag(_, Some(written)) => (written, &[][..]),
-            Declaration::Variable(tree::Variable {
-                initial: Some(written),
-                axes,
-                ..
-            }) => (written, &axes[..]),
-            _ => return Ok(()),
-        };
-        let (of, is_set) = (variable.of, variable.is_set);
-        let axes: Vec<(usize, Type)> = variable
-            .axes
-            .iter()
-            .map(|(local, _, of)| (*local, *of))
-            .collect();
-        self.context.extent = item.span;
-        let initial = self.scoped(|checker| {
-            for ((name, _), &(id, of)) in names.iter().zip(&axes) {
-                let Some(name) = name else { continue };
-                let entry = checker.index.entries.iter().rposition(|entry| entry.declared == name.span);
-                checker.locals.push(crate::lang::check::Local { name: name.text.clone(), id, of: Ok(of), role: Role::Fixed, entry });
-            }
-            checker.within(Phase::State, "a first value", |checker| match is_set {
-                true => {
-                    let members = checker.set_of(written, axes[0].1)?;
-                    Ok(Op::Member(Box::new(Op::Local(axes[0].0).at(written.span)), Box::new(members)).at(written.span))
-                }
-                false => match checker.term(written)? {
-                    Term::Set(..) if !axes.is_empty() => {
-                        let help = "name the index, and pick from the list with it: `var a[i in 0..2]: 0..9 = [4, 1, 7][i]`";
-                        checker.wrong_type("the value of one element", "a list", written.span, help)
-                    }
-                    term => checker.fit(term, written.span, of),
-                },
-            })
-        })?;
-        self.fits_range(id, &initial)?;
-        if let Some(variable) = &mut self.variables[id].1 {
-            variable.initial = Some(initial);
-        }
-        Ok(())
     }
 }

@@ -5,6 +5,7 @@ mod declare;
 pub mod dedup;
 pub mod index;
 mod inheritance;
+pub mod names;
 pub mod scope;
 pub mod synonym;
 mod unknown;

@@ -1,5 +1,6 @@
 //! What names mean, and what may be used where.
 
+use super::names::Global;
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::lang::check::expression::builtin::{is_built_in, may_be_supplied};
 use crate::lang::check::{Checked, Checker, Entry, Reported};
@@ -92,14 +93,6 @@ pub enum Progress<'a> {
     Done(Checked<Meaning>),
 }
 
-pub struct Global<'a> {
-    /// Its entry in the index.
-    pub entry: usize,
-    pub progress: Progress<'a>,
-    pub is_read: bool,
-    pub is_written: bool,
-}
-
 #[derive(Clone)]
 pub struct Local {
     pub name: String,
@@ -137,47 +130,35 @@ impl<'a> Checker<'a> {
         Err(self.report(Diagnostic::new(code, message).label(span, label).help(help)))
     }
 
-    pub fn enter(&mut self, name: &Name, sort: Sort, extent: Span) -> usize {
-        let (name, declared) = (name.text.clone(), name.span);
-        self.index.entries.push(Entry {
-            name,
-            sort,
-            declared,
-            extent,
-            detail: None,
-        });
-        self.index.entries.len() - 1
-    }
-
     /// Adds a global name, unless it is taken.
     pub fn declare(&mut self, name: &'a Name, sort: Sort, extent: Span, progress: Progress<'a>) {
-        if let Some(&first) = self.names.get(name.text.as_str()) {
-            let first = self.index.entries[self.globals[first].entry].declared;
+        if let Some(&first) = self.names.ids.get(name.text.as_str()) {
+            let first = self.names.entry(first).declared;
             self.duplicate(&quoted(&name.text), name.span, first);
-            let sorts = [sort, self.global_sort(self.names[name.text.as_str()])];
+            let sorts = [sort, self.names.sort(self.names.ids[name.text.as_str()])];
             if let [Sort::Read, Sort::Var] = sorts
                 && let Some(error) = self.diagnostics.pop()
             {
                 self.report(error.help("what `input` reads is fixed for the level: read it under another name, and start the variable from that, as in `var n: 0..9 = first_n`"));
             }
-            let is_inherited = self.heritage.contains(&(name.span.file, first.file));
+            let is_inherited = self.names.heritage.contains(&(name.span.file, first.file));
             let is_replaceable = !matches!(
                 sort,
                 Sort::Member | Sort::Direction | Sort::Read | Sort::Minimize
-            ) && self.global_sort(self.names[name.text.as_str()]) == sort
-                && !self.superseded.contains_key(name.text.as_str());
+            ) && self.names.sort(self.names.ids[name.text.as_str()]) == sort
+                && !self.names.superseded.contains_key(name.text.as_str());
             if let Some(error) = self.diagnostics.pop_if(|_| is_inherited && is_replaceable) {
                 self.report(error.fix(extent.part(0, 0), "replace "));
             }
             return;
         }
-        if self.globals.len() == limits::NAMES {
-            self.is_overwhelmed = true;
+        if self.names.globals.len() == limits::NAMES {
+            self.names.is_overwhelmed = true;
             self.report(too_many("names", name.span));
         }
-        let entry = self.enter(name, sort, extent);
-        self.names.insert(&name.text, self.globals.len());
-        self.globals.push(Global {
+        let entry = self.names.enter(name, sort, extent);
+        self.names.ids.insert(&name.text, self.names.globals.len());
+        self.names.globals.push(Global {
             entry,
             progress,
             is_read: false,
@@ -210,7 +191,7 @@ impl<'a> Checker<'a> {
     pub fn bind(&mut self, name: Option<&Name>, of: Checked<Type>, role: Role) -> usize {
         if let (Some(name), limits::NAMES) = (name, self.locals.len()) {
             // The names past the limit are forgotten, and must not be reported as unknown.
-            self.is_overwhelmed = true;
+            self.names.is_overwhelmed = true;
             self.report(too_many("local names", name.span));
         }
         let id = if role == Role::List {
@@ -218,9 +199,9 @@ impl<'a> Checker<'a> {
         } else {
             self.temporary()
         };
-        let entry = name.map(|name| self.enter(name, Sort::Local, self.context.extent));
+        let entry = name.map(|name| self.names.enter(name, Sort::Local, self.context.extent));
         if let (Some(entry), Ok(of)) = (entry, of) {
-            self.index.entries[entry].detail = Some(match (role, of) {
+            self.names.index.entries[entry].detail = Some(match (role, of) {
                 (Role::List, Type::Nothing) => "a set".into(),
                 (Role::List, _) => self.describe_set(of),
                 _ => self.describe(of),
@@ -243,51 +224,41 @@ impl<'a> Checker<'a> {
             .iter()
             .rfind(|local| local.name == name)?
             .clone();
-        self.index
+        self.names
+            .index
             .mentions
             .extend(local.entry.map(|entry| (span, entry)));
-        self.local_reads.push((local.id, local.role));
+        self.usage.local_reads.push((local.id, local.role));
         Some(local)
     }
 
     /// Whether the author has given `name` a meaning, which hides any built-in one.
     pub fn is_declared(&self, name: &str) -> bool {
-        self.names.contains_key(name) || self.locals.iter().any(|local| local.name == name)
+        self.names.has(name) || self.locals.iter().any(|local| local.name == name)
     }
 
     /// The sort of the global `name`, unless a local hides it.
     pub fn sort_of(&self, name: &str) -> Option<Sort> {
         let id = self
             .names
+            .ids
             .get(name)
             .filter(|_| self.locals.iter().all(|local| local.name != name))?;
-        Some(self.global_sort(*id))
-    }
-
-    pub fn global_sort(&self, id: usize) -> Sort {
-        self.index.entries[self.globals[id].entry].sort
+        Some(self.names.sort(*id))
     }
 
     /// The meaning of a global that is read here.
     pub fn global(&mut self, name: &str, span: Span) -> Option<Checked<Meaning>> {
-        let id = *self.names.get(name)?;
-        self.globals[id].is_read = true;
+        let id = *self.names.ids.get(name)?;
+        self.names.globals[id].is_read = true;
         Some(self.mention(id, span))
     }
 
-    /// Whether the file that `span` is in was written with no knowledge of a global.
-    pub fn is_out_of_sight(&self, id: usize, span: Span) -> bool {
-        let Entry { name, declared, .. } = &self.index.entries[self.globals[id].entry];
-        span.file != declared.file
-            && !self.heritage.contains(&(span.file, declared.file))
-            && !self.superseded.contains_key(name.as_str())
-    }
-
     pub fn mention(&mut self, id: usize, span: Span) -> Checked<Meaning> {
-        let entry = self.globals[id].entry;
-        self.index.mentions.push((span, entry));
-        let Entry { name, declared, .. } = &self.index.entries[entry];
-        if self.is_out_of_sight(id, span) && is_built_in(name) && !may_be_supplied(name) {
+        let entry = self.names.globals[id].entry;
+        self.names.index.mentions.push((span, entry));
+        let Entry { name, declared, .. } = &self.names.index.entries[entry];
+        if self.names.is_out_of_sight(id, span) && is_built_in(name) && !may_be_supplied(name) {
             let error = Diagnostic::new(
                 Code::Duplicate,
                 format!("`{name}` hides a built-in name that inherited rules use"),
@@ -295,26 +266,27 @@ impl<'a> Checker<'a> {
             .label(*declared, "declared here")
             .label(span, "this means the built-in one")
             .help("choose another name");
-            self.globals[id].progress = Progress::Done(Err(Reported));
-            self.superseded.insert(
+            self.names.globals[id].progress = Progress::Done(Err(Reported));
+            self.names.superseded.insert(
                 self.names
+                    .ids
                     .get_key_value(name.as_str())
                     .map_or("", |(name, _)| name),
                 span,
             );
             return Err(self.report(error));
         }
-        if let Progress::Busy = self.globals[id].progress {
+        if let Progress::Busy = self.names.globals[id].progress {
             let error = Diagnostic::new(Code::Recursive, format!("{} needs itself", quoted(name)))
                 .label(span, "needed here, before it is complete")
                 .label(*declared, "declared here")
-                .help(instead_of_recursion(self.global_sort(id)));
+                .help(instead_of_recursion(self.names.sort(id)));
             return Err(self.report(error));
         }
         if self.resolving > limits::CHAIN
-            && matches!(self.globals[id].progress, Progress::Pending(_))
+            && matches!(self.names.globals[id].progress, Progress::Pending(_))
         {
-            self.globals[id].progress = Progress::Done(Err(Reported));
+            self.names.globals[id].progress = Progress::Done(Err(Reported));
             return self.chain_too_long(span);
         }
         self.resolve(id)

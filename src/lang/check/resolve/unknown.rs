@@ -4,7 +4,6 @@ use super::dedup::NOT_DECLARED;
 use super::synonym::{advice, counterpart};
 use crate::diagnostic::{Code, Diagnostic, Span, nearest, quoted, with_article};
 use crate::lang::check::{BUILT_INS, Checked, Checker, Entry, Reported};
-use crate::lang::syntax::tree::Sort;
 use crate::limits;
 use crate::model::rules::Type;
 
@@ -19,14 +18,14 @@ impl Checker<'_> {
         // Keywords that a slip turns into something that parses as a name.
         let words = words.chain(["not", "any"].into_iter().filter(|word| *word != name));
         let known: Vec<String> = locals
-            .chain(self.names_where(|_| true))
+            .chain(self.names.with_sort(|_| true))
             .chain(words.map(str::to_owned))
             .collect();
         let help = match name {
             "d" => {
                 "name the direction as a parameter, as in `move walk(d: direction)`; `after move` cannot see it, so keep it in a `var` for that"
             }
-            _ if self.move_names.contains_key(name) => {
+            _ if self.names.moves.contains_key(name) => {
                 "that is a move; put what moves share in an `action`"
             }
             _ => "declare it with `tile`, `piece`, `flag`, `var`, `param` or `def`",
@@ -42,19 +41,20 @@ impl Checker<'_> {
         known: &[String],
         help: &str,
     ) -> Checked<T> {
-        if self.doubtful.contains(name)
-            || self.is_overwhelmed
+        if self.names.doubtful.contains(name)
+            || self.names.is_overwhelmed
             || self.diagnostics.len() > 2 * limits::ERRORS
         {
             return Err(Reported);
         }
         if let Some(&removal) = self
+            .names
             .superseded
             .get(name)
-            .filter(|_| !self.names.contains_key(name))
+            .filter(|_| !self.names.has(name))
         {
             // The broken declaration may be the one that replaces this use.
-            if removal.file != span.file && !self.doubtful.is_empty() {
+            if removal.file != span.file && !self.names.doubtful.is_empty() {
                 return Err(Reported);
             }
             let error = Diagnostic::new(
@@ -67,12 +67,12 @@ impl Checker<'_> {
             return Err(
                 self.report(error.help("keep it, or `replace` or `remove` what uses it too"))
             );
-        } else if let Some(&other) = self.names.get(name) {
+        } else if let Some(&other) = self.names.ids.get(name) {
             let Entry {
                 sort: other,
                 declared,
                 ..
-            } = &self.index.entries[self.globals[other].entry];
+            } = self.names.entry(other);
             let error = Diagnostic::new(
                 Code::WrongType,
                 format!("{} is not {}", quoted(name), with_article(sort)),
@@ -101,11 +101,11 @@ impl Checker<'_> {
         };
         let near = nearest(name, known.iter().map(String::as_str).filter(is_comparable));
         // A word with a meaning of its own is a slip only for a name of the author's that begins alike.
-        let own = near.filter(|near| {
+        let declared = near.filter(|near| {
             let initial = |word: &str| word.chars().next().map(|first| first.to_ascii_lowercase());
             self.is_declared(near) && initial(near) == initial(name)
         });
-        let error = match (advice, counterpart, own) {
+        let error = match (advice, counterpart, declared) {
             (_, Some(word), None)
                 if self.is_declared(word) && !matches!(word, "heading" | "it") =>
             {
@@ -114,9 +114,9 @@ impl Checker<'_> {
             (_, Some(word), None) => error
                 .help(format!("Daedal calls this `{word}`"))
                 .fix(span, word),
-            (Some(advice), _, Some(own)) => error
-                .fix(span, own)
-                .help(format!("did you mean `{own}`? If not, {advice}")),
+            (Some(advice), _, Some(declared)) => error
+                .fix(span, declared)
+                .help(format!("did you mean `{declared}`? If not, {advice}")),
             (Some(advice), _, None) if sort == "name" => error
                 .help(advice)
                 .note("a name of your own is declared with `var`, `param` or `def`"),
@@ -136,18 +136,6 @@ impl Checker<'_> {
     /// Whether something that seems to be missing may be in a declaration that has a mistake.
     pub fn may_have_lost_declarations(&self) -> bool {
         let mut reports = self.diagnostics.iter().take(limits::ERRORS);
-        !self.doubtful.is_empty() || reports.any(|report| report.code == Code::UnknownName)
-    }
-
-    /// The global names whose sort passes `test`, in declared order.
-    pub fn names_where(&self, test: impl Fn(Sort) -> bool) -> Vec<String> {
-        let entries = self
-            .globals
-            .iter()
-            .map(|global| &self.index.entries[global.entry]);
-        entries
-            .filter(|entry| test(entry.sort))
-            .map(|entry| entry.name.clone())
-            .collect()
+        !self.names.doubtful.is_empty() || reports.any(|report| report.code == Code::UnknownName)
     }
 }

@@ -19,7 +19,7 @@ enum Target {
 impl Checker<'_> {
     /// The variable or counter that `name` is, noting that it changes.
     fn written_to(&mut self, name: &str, span: Span) -> Checked<Meaning> {
-        let Some(&id) = self.names.get(name) else {
+        let Some(&id) = self.names.ids.get(name) else {
             return match name {
                 "cost" => Ok(Meaning::Counter(COST)),
                 "moves" => self.fixed(
@@ -27,11 +27,11 @@ impl Checker<'_> {
                     span,
                     "it counts moves by itself; to charge more, write `cost += 1`",
                 ),
-                _ if self.doubtful.contains(name) => Err(Reported),
+                _ if self.names.doubtful.contains(name) => Err(Reported),
                 _ if crate::lang::check::expression::builtin::is_built_in(name) => self.fixed(name, span, "it is built in; for a variable of your own with this name, declare it with `var`"),
                 _ => {
                     // Of names that are equally near, one that can change is meant.
-                    let changing = self.names_where(|sort| {
+                    let changing = self.names.with_sort(|sort| {
                         matches!(
                             sort,
                             Sort::Var | Sort::Flag | Sort::Counter | Sort::Minimize
@@ -48,7 +48,7 @@ impl Checker<'_> {
                 }
             };
         };
-        self.globals[id].is_written = true;
+        self.names.globals[id].is_written = true;
         match self.mention(id, span)? {
             Meaning::Variable(id)
                 if self.variables[id]
@@ -69,7 +69,7 @@ impl Checker<'_> {
                 "move a piece with `step`, `place … at` or `remove`",
             ),
             Meaning::Table(_) => self.fixed(name, span, "a table is fixed for the level; declare an array that changes, as in `var a[i in 0..2]: 0..9 = [4, 1, 7][i]`"),
-            Meaning::Constant(_) if self.global_sort(id) == Sort::Read => self.fixed(name, span, &format!("what `input` reads is fixed for the level; start a variable from it, as in `var now: 0..99 = {name}`")),
+            Meaning::Constant(_) if self.names.sort(id) == Sort::Read => self.fixed(name, span, &format!("what `input` reads is fixed for the level; start a variable from it, as in `var now: 0..99 = {name}`")),
             _ => self.fixed(
                 name,
                 span,
@@ -123,7 +123,7 @@ impl Checker<'_> {
                 };
                 (name, array.span, indices.iter().collect())
             }
-            ExprKind::Member(subject, name) if self.is_own_attribute(name) => {
+            ExprKind::Member(subject, name) if self.is_declared_attribute(name) => {
                 (&name.text, name.span, vec![subject])
             }
             _ => {

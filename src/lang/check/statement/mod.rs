@@ -162,8 +162,8 @@ impl Checker<'_> {
                         span,
                     )?),
                     _ => {
-                        let actions = self.names_where(|sort| sort == Sort::Action);
-                        let help = match self.move_names.contains_key(name.text.as_str()) {
+                        let actions = self.names.with_sort(|sort| sort == Sort::Action);
+                        let help = match self.names.moves.contains_key(name.text.as_str()) {
                             true => {
                                 "that is a move; put what moves share in an `action`, and call that"
                             }
@@ -186,10 +186,11 @@ impl Checker<'_> {
                 .filter(|_| matches!(local.role, Role::Mutable | Role::List)),
             None => self
                 .names
+                .ids
                 .get(name.text.as_str())
-                .map(|id| self.globals[*id].entry),
+                .map(|id| self.names.globals[*id].entry),
         };
-        let Some(first) = entry.map(|entry| &self.index.entries[entry]) else {
+        let Some(first) = entry.map(|entry| &self.names.index.entries[entry]) else {
             return;
         };
         if matches!(first.sort, Sort::Local | Sort::Var | Sort::Flag)
