@@ -3,171 +3,10 @@
 //! A guess that depends on its place is offered only if the declaration parses further with it.
 
 use super::recovery::{Broken, Failure, indent};
+use super::synonym;
 use super::token::{Token, TokenKind};
 use super::vocabulary::keywords;
 use crate::diagnostic::{Code, Diagnostic, Span, near_misses, nearest, quoted};
-
-/// Signs that are never right, with what to write in their place and why.
-const SIGNS: &[(&[&str], &str, &str)] = &[
-    (&["==="], "==", "there is one kind of equality"),
-    (
-        &["!==", "<>", "≠"],
-        "!=",
-        "that is how to say \"not equal\"",
-    ),
-    (&["≤"], "<=", "operators are plain ASCII"),
-    (&["≥"], ">=", "operators are plain ASCII"),
-    (
-        &["−", "–", "—"],
-        "-",
-        "an editor may have changed this dash",
-    ),
-    (&[":="], "=", "`=` assigns, and `==` compares"),
-    (
-        &["&&", "&"],
-        "and",
-        "conditions are joined by words: `and`, `or`, `not`",
-    ),
-    (
-        &["||", "|"],
-        "or",
-        "conditions are joined by words: `and`, `or`, `not`",
-    ),
-    (
-        &["!"],
-        "not",
-        "conditions are joined by words: `and`, `or`, `not`",
-    ),
-    (&["++"], "+= 1", "there is no sign for adding one"),
-    (
-        &["..=", "...", "…"],
-        "..",
-        "a range has two dots, and includes both ends",
-    ),
-];
-
-/// Spellings that have no direct counterpart, with what to do instead.
-const FOREIGN: &[(&[&str], &str)] = &[
-    (&["*=", "/="], "write it out, as in `n = n * 2`"),
-    (
-        &["**", "^"],
-        "write `power(a, b)` for a power, and `bit_xor(a, b)` for an exclusive or",
-    ),
-    (&["?"], "write `if a then b else c`"),
-    (
-        &["break", "continue"],
-        "put the test in a `while`'s condition; `where` skips single turns of a `for`, and a `def` can `return` from a loop",
-    ),
-];
-
-/// Words and signs that are right in some places, with what to try in their place and why.
-const SWAPS: &[(&[&str], &str, &str)] = &[
-    (&["=", "is"], "==", "`=` assigns, and `==` compares"),
-    (&["=="], "=", "`=` assigns, and `==` compares"),
-    (
-        &["if", "where", "require", "requires"],
-        "when",
-        "the condition of a move or a link begins with `when`",
-    ),
-    (
-        &["if", "when"],
-        "where",
-        "the filter of a loop begins with `where`",
-    ),
-    (&["in"], ":", "a parameter is written `name: set`"),
-    (&[":"], "in", "a loop runs through `name in set`"),
-    (&["x", "×"], "by", "a size is written `8 by 8`"),
-    (&["to"], "..", "a range is written `1..9`"),
-    (&["mod"], "%", "that gives the remainder"),
-    (
-        &["=>", "->"],
-        ":",
-        "an arm of `match` is written `value: result`",
-    ),
-    (&["elif", "elsif", "elseif"], "else if", "it is two words"),
-    (
-        &["var", "const"],
-        "let",
-        "that names a value inside a block",
-    ),
-    (
-        &["let", "const"],
-        "param",
-        "`param` and `def` name fixed values, and `var` a changing one",
-    ),
-    (
-        &["fn", "func", "function"],
-        "def",
-        "`def` names a value, and `action` a block of statements",
-    ),
-    (
-        &["fn", "func", "function", "def"],
-        "action",
-        "`def` names a value, and `action` a block of statements",
-    ),
-    (
-        &["import", "include", "extends", "extend"],
-        "use",
-        "that builds on another puzzle",
-    ),
-    (
-        &["override", "redefine"],
-        "replace",
-        "that changes an inherited declaration",
-    ),
-    (
-        &["init", "setup", "initial", "initially"],
-        "start",
-        "that runs once, before the first move",
-    ),
-    (&["title", "name"], "puzzle", "that gives the title"),
-    (
-        &["assert", "ensure", "check", "when", "guard"],
-        "require",
-        "that blocks the move unless the condition holds",
-    ),
-    (
-        &["catch", "except", "otherwise"],
-        "else",
-        "as in `try { … } else { … }`",
-    ),
-    (&["foreach"], "for", "as in `for c in crate { … }`"),
-    (&["bool"], "flag", "that declares a truth value"),
-    (&["win"], "goal", "that says what wins"),
-    (
-        &["move"],
-        "step",
-        "`step` moves a piece, and `move` declares a kind of turn",
-    ),
-    (
-        &["forall", "every", "each"],
-        "all",
-        "as in `all c in crate: c on target`",
-    ),
-    (
-        &["exists", "some"],
-        "any",
-        "as in `any c in crate: c on target`",
-    ),
-    (
-        &["no"],
-        "not any",
-        "as in `not any c in crate: c on target`",
-    ),
-    (&["enter"], "on enter", "a hook is written `on enter { … }`"),
-    (&["leave"], "on leave", "a hook is written `on leave { … }`"),
-    (&["exit"], "leave", "a hook is written `on leave { … }`"),
-    (
-        &["after"],
-        "after move",
-        "a consequence is written `after move { … }`",
-    ),
-    (
-        &[":", "=", "is", "mut", "set", "then", "do", "times", "each"],
-        "",
-        "delete it",
-    ),
-];
 
 /// The report for a known slip at or just before the token `at`.
 pub(super) fn recognise(broken: &Broken, at: usize, failure: &Failure) -> Option<Diagnostic> {
@@ -271,9 +110,8 @@ fn sign(file: &str, token: &Token) -> Option<Diagnostic> {
                 .fix(token.span, " "),
         );
     }
-    let (_, right, help) = SIGNS
-        .iter()
-        .find(|(signs, ..)| signs.contains(&token.text))?;
+    let known = synonym::find("sign", token.text).next()?;
+    let (right, help) = known.replacement.zip(known.help)?;
     let pad = |neighbour: Option<char>| match neighbour {
         Some(other) if other.is_alphanumeric() && right.contains(char::is_alphanumeric) => " ",
         _ => "",
@@ -298,14 +136,12 @@ fn continuation(broken: &Broken, at: usize) -> Option<Diagnostic> {
 }
 
 fn foreign(token: &Token) -> Option<Diagnostic> {
-    let (_, help) = FOREIGN
-        .iter()
-        .find(|(words, _)| words.contains(&token.text))?;
+    let help = synonym::advice("foreign", token.text)?;
     let error = Diagnostic::new(Code::Habit, format!("Daedal has no `{}`", token.text));
     Some(
         error
             .label(token.span, "this is from another language")
-            .help(*help),
+            .help(help),
     )
 }
 
@@ -450,10 +286,9 @@ fn quoting(token: &Token, failure: &Failure) -> Vec<Diagnostic> {
 }
 
 fn swaps(token: &Token) -> impl Iterator<Item = Diagnostic> {
-    let known = SWAPS
-        .iter()
-        .filter(|(words, ..)| words.contains(&token.text));
-    known.map(|(_, right, help)| instead(token.span, token.text, right, help))
+    let known = synonym::find("swap", token.text);
+    let known = known.filter_map(|known| known.replacement.zip(known.help));
+    known.map(|(right, help)| instead(token.span, token.text, right, help))
 }
 
 /// Each keyword that one of `tokens` may be a slip for, the closest first.
@@ -500,10 +335,9 @@ fn best(broken: &Broken, at: usize, guesses: Vec<Diagnostic>) -> Option<Diagnost
         ..=next_line.map_or(usize::MAX, |token| token.span.end());
     let mut furthest = (tokens[line.end.min(at + 3).max(1) - 1].span.end(), None);
     let is_known = |offset: usize| {
-        let mut signs = SIGNS
-            .iter()
-            .flat_map(|(signs, ..)| signs.iter())
-            .chain(&["= "]);
+        let mut signs = synonym::all("sign")
+            .flat_map(|known| known.words())
+            .chain(["= "]);
         signs.any(|sign| {
             broken
                 .file

@@ -16,6 +16,7 @@ mod recovery;
 pub(crate) mod role;
 mod sort;
 mod statement;
+pub(crate) mod synonym;
 pub(crate) mod token;
 pub(crate) mod tree;
 mod vocabulary;

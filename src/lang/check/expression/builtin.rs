@@ -3,8 +3,8 @@
 use crate::diagnostic::{Code, Span, quoted};
 use crate::lang::check::desugar::build::Build;
 use crate::lang::check::resolve::scope::Phase;
-use crate::lang::check::resolve::synonym::advice;
 use crate::lang::check::{Checked, Checker, Reported, every};
+use crate::lang::syntax::synonym::advice;
 use crate::lang::syntax::tree::{self, Name};
 use crate::model::rules::*;
 

@@ -1,8 +1,8 @@
 //! One mistake gives one report: those that have one cause are merged.
 
-use super::synonym::advice;
 use crate::diagnostic::{Code, Diagnostic, Sources, Span, quoted};
 use crate::lang::check::{Checker, Index};
+use crate::lang::syntax::synonym::advice;
 use crate::lang::syntax::tree::{self, ExprKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 

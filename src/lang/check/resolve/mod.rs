@@ -7,5 +7,4 @@ pub mod index;
 mod inheritance;
 pub mod names;
 pub mod scope;
-pub mod synonym;
 mod unknown;

@@ -1,9 +1,9 @@
 //! Reports of names that mean nothing where they are, with what was probably meant.
 
 use super::dedup::NOT_DECLARED;
-use super::synonym::{advice, counterpart};
 use crate::diagnostic::{Code, Diagnostic, Span, nearest, quoted, with_article};
 use crate::lang::check::{BUILT_INS, Checked, Checker, Entry, Reported};
+use crate::lang::syntax::synonym::{advice, counterpart};
 use crate::limits;
 use crate::model::rules::Type;
 
