@@ -4,12 +4,12 @@
 //! long move, asks [`check`] here. It gets a short grace beyond the time limit and after an
 //! interrupt, so that a search which has stopped in time can still replay what it found.
 
+use crate::clock::Instant;
 use crate::diagnostic::{Code, Diagnostic};
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
-use web_time::Instant;
 
 const GRACE: Duration = Duration::from_millis(250);
 

@@ -21,13 +21,15 @@
 //! | run the engine on a graph of your own | [`Search`] |
 //!
 //! The library touches no file, terminal or process. With `default-features = false` the command
-//! and its dependencies are left out, and it builds for `wasm32-unknown-unknown`.
+//! and its dependencies are left out, and it builds for `wasm32-unknown-unknown`, where it needs
+//! [`set_clock`].
 
 #![warn(missing_docs)]
 
 // What every stage uses.
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod allowance;
+mod clock;
 mod diagnostic;
 mod limits;
 mod shipped;
@@ -58,6 +60,7 @@ mod files;
 mod lsp;
 
 pub use api::*;
+pub use clock::set_clock;
 pub use model::rules::{Number, Verdict};
 pub use model::state::Packed;
 pub use petgraph;

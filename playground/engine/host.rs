@@ -4,6 +4,8 @@ use serde::Serialize;
 
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
+    /// Milliseconds since the worker began.
+    safe fn now() -> f64;
     /// Writes the waiting request at `start`.
     fn take(start: *mut u8);
     /// Reads one message, and keeps no reference to it.
@@ -20,6 +22,10 @@ pub enum Message<T> {
     Done(T),
     Refused(String),
     Panic(String),
+}
+
+pub fn clock() -> std::time::Duration {
+    std::time::Duration::from_secs_f64(now() / 1000.0)
 }
 
 /// The waiting request, whose length the host has given.

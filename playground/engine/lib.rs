@@ -82,6 +82,7 @@ thread_local! {
 /// Takes a request of `length` bytes from the host, and sends any events and then one outcome.
 #[unsafe(no_mangle)]
 pub extern "C" fn serve(length: usize) {
+    daedal::set_clock(host::clock);
     std::panic::set_hook(Box::new(|panic| {
         host::send(&host::Message::<()>::Panic(panic.to_string()));
     }));

@@ -8,6 +8,7 @@ use super::Monitor;
 use super::methods::JumpPoints;
 use super::methods::permuting::{Databases, Permuting};
 use super::permute::DATABASES;
+use crate::clock::Instant;
 use crate::ir::abstraction::Permutations;
 use crate::model::level::Level;
 use crate::model::rules::{Rules, Type};
@@ -22,7 +23,6 @@ use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
-use web_time::Instant;
 
 /// How many sets of bounds are kept for later levels.
 const KEPT_BOUNDS: usize = 4;

@@ -2,6 +2,7 @@
 
 use super::template::Template;
 use crate::allowance;
+use crate::clock::Instant;
 use crate::diagnostic::{Code, Diagnostic, Sources, Span};
 use crate::lang::check::{self, Finder, PuzzleFile};
 use crate::model::level::SymbolGrid;
@@ -14,7 +15,6 @@ use crate::workbench::analysis::{Best, Explored, Ruling, examine};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
-use web_time::Instant;
 
 /// The states that one search of a candidate may expand, unless the options say.
 const STATE_LIMIT: u64 = 200_000;
