@@ -108,6 +108,8 @@ pub(crate) struct Machine<'a> {
     pub(super) counts_absent: bool,
     /// How many hooks are running.
     pub(super) hooks: u32,
+    /// One of them, by its address and arguments, and the slots with which it began.
+    pub(super) hook_landmark: Option<((usize, [Value; 3]), State)>,
     /// The cell whose hook is running, or `NONE`.
     pub(super) here: Value,
     pub fuel: u64,
@@ -215,6 +217,7 @@ impl<'a> Machine<'a> {
             swapping: false,
             counts_absent: false,
             hooks: 0,
+            hook_landmark: None,
             here: NONE,
             fuel: limits::FUEL,
             unchecked_work: 0,

@@ -250,7 +250,11 @@ impl<'a> Machine<'a> {
 
     fn fire(&mut self, hook: &Hook, arguments: [Value; 3], span: Span) -> Flow<()> {
         self.burn(8, span)?;
-        if self.hooks == limits::HOOK_DEPTH {
+        // A hook that begins again inside itself, with nothing changed, would do so for ever.
+        let call = (std::ptr::from_ref(hook).addr(), arguments);
+        let is_circle = (self.hook_landmark.as_ref())
+            .is_some_and(|(earlier, slots)| *earlier == call && *slots == self.slots);
+        if is_circle || self.hooks == limits::HOOK_DEPTH {
             let help = "each step sets off a hook that steps again; break the circle";
             return self.fail(
                 Code::EndlessLoop,
@@ -268,7 +272,13 @@ impl<'a> Machine<'a> {
         }
         let outer = std::mem::replace(&mut self.here, arguments[1]);
         self.hooks += 1;
+        // Moving the landmark each time that the depth doubles finds a circle of any length.
+        let outer_landmark = (self.hooks >= 4 && self.hooks.is_power_of_two())
+            .then(|| self.hook_landmark.replace((call, self.slots.clone())));
         let result = limits::with_stack(|| self.run(&hook.body));
+        if let Some(landmark) = outer_landmark {
+            self.hook_landmark = landmark;
+        }
         self.hooks -= 1;
         self.here = outer;
         self.lists = lists;
