@@ -114,6 +114,7 @@ fn word(analysis: &Analysis, cursor: usize) -> Option<Description> {
         TokenKind::Word | TokenKind::String => look_up(BUILT_INS, word)
             .or(look_up(HOOK_NAMES, word))
             .or(vocabulary::meaning(word)),
+        TokenKind::Number => vocabulary::meaning(word),
         _ => None,
     };
     Some((span, vec![Paragraph::Prose(meaning?.into())]))

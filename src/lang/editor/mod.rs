@@ -3,6 +3,7 @@
 
 mod analysis;
 mod completion;
+mod glossary;
 mod hover;
 mod vocabulary;
 

@@ -211,7 +211,7 @@ pub(super) const HOOK_NAMES: &[(&str, &str)] = &[
 ];
 
 pub(super) fn meaning(keyword: &str) -> Option<&'static str> {
-    look_up(MEANINGS, keyword)
+    look_up(MEANINGS, keyword).or_else(|| look_up(super::glossary::SMALL_WORDS, keyword))
 }
 
 pub(super) fn look_up(table: &[(&str, &'static str)], word: &str) -> Option<&'static str> {
