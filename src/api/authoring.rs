@@ -1,9 +1,12 @@
 //! What an editor of levels needs to know of a puzzle's text and symbols.
 
-use super::{Place, Puzzle, Symbol};
+use super::{Level, Place, Puzzle, Symbol};
+use crate::diagnostic::{FileId, Span};
 use crate::lang::syntax::token::{TokenKind, scan};
-use crate::model::rules::NONE;
+use crate::lang::syntax::{self, tree::Declaration};
+use crate::model::rules::{NONE, Spelling, WrittenLevel};
 use crate::present::draw;
+use crate::workbench::generate::restate;
 use std::ops::Range;
 
 /// How many symbols of a range get swatches without being asked for.
@@ -21,6 +24,8 @@ pub struct Swatch {
     pub svg: String,
     /// The name of its piece or tile, if a level has that on just one cell.
     pub unique: Option<String>,
+    /// Whether it is a tile that no piece may enter.
+    pub is_solid: bool,
     /// For a piece, the symbol of the tile under it, if that has one.
     pub ground: Option<Symbol>,
 }
@@ -33,6 +38,10 @@ pub struct LevelText<'a> {
     pub name: Option<&'a str>,
     /// The whole declaration.
     pub place: Place<'a>,
+    /// Its `with` clause, if it has one.
+    pub settings: Option<Place<'a>>,
+    /// Whether its text is read by the puzzle's `input` format.
+    pub is_input: bool,
     /// What stands between its `"""`, if that is a bare grid.
     pub rows: Option<Place<'a>>,
     /// Whether blanks or commas stand between the cells of a row.
@@ -48,11 +57,27 @@ impl Puzzle {
     pub fn level_texts(&self) -> Vec<LevelText<'_>> {
         let rules = &self.rules;
         let place = |span| Place::new(span, &self.sources);
+        let file = rules.span.file;
+        let tokens = scan(file, &self.sources.get(file).text).unwrap_or_default();
+        let settings = |level: &WrittenLevel| {
+            let first = tokens.partition_point(|token| token.span.start() < level.extent.start());
+            let end = level.text.map_or(level.extent.end(), |text| text.start());
+            let head = tokens[first..].iter();
+            let head = head.take_while(|token| token.span.end() <= end && token.text != "expect");
+            let mut clause = head
+                .skip_while(|token| token.text != "with")
+                .filter(|token| !matches!(token.kind, TokenKind::Newline | TokenKind::Comment))
+                .filter(|token| token.text != "input");
+            let (with, last) = (clause.next()?, clause.last()?);
+            Some(place(Span::new(file, with.span.start(), last.span.end())))
+        };
         let levels = rules.levels.iter();
         levels
             .map(|level| LevelText {
                 name: level.name.as_deref(),
                 place: place(level.extent),
+                settings: settings(level),
+                is_input: level.through_input,
                 rows: level.text.filter(|_| !level.through_input).map(place),
                 is_spaced: rules.grid.spaced,
                 is_hex: rules.grid.hex,
@@ -87,7 +112,7 @@ impl Puzzle {
             symbols.extend(all.map(|symbol| (symbol, spelling)));
         }
         let pictures = draw::swatches(rules, &symbols);
-        let swatch = |((symbol, spelling), svg): ((_, &crate::model::rules::Spelling), _)| {
+        let swatch = |((symbol, spelling), svg): ((_, &Spelling), _)| {
             let tile = &rules.tiles[spelling.tile];
             let kind = spelling.piece.map(|(kind, _)| &rules.kinds[kind]);
             let (name, quota) = match kind {
@@ -102,6 +127,7 @@ impl Puzzle {
                 },
                 svg,
                 unique: quota.filter(|quota| quota.most == 1).map(|_| name.clone()),
+                is_solid: kind.is_none() && tile.solid,
                 ground: (kind.is_some() && tile.symbol != NONE).then_some(Symbol(tile.symbol)),
             }
         };
@@ -131,12 +157,101 @@ impl Puzzle {
                 cuts.extend(expect.map(|word| word.span.start()..level.extent.end()));
             }
         }
-        cuts.sort_by_key(|cut| cut.start);
-        let (mut kept, mut next) = (String::new(), 0);
-        for cut in cuts {
-            kept += &text[next..cut.start.max(next)];
-            next = next.max(cut.end);
+        without(text, cuts)
+    }
+}
+
+impl Level {
+    /// A `level` block that plays as this level does. Of an input it keeps the grid, the title and
+    /// the values that play needs, and no comment, solution or optimum. Nothing if the puzzle's
+    /// symbols cannot spell the grid.
+    ///
+    /// ```
+    /// let sokoban = daedal::Puzzle::shipped("sokoban").unwrap();
+    /// let level = sokoban.read("mine", "; Push once.\n\n#####\n#@$.#\n#####\n").remove(0)?;
+    /// let block = "level \"\"\"\n  #####\n  #@$.#\n  #####\n\"\"\"\n";
+    /// assert_eq!(level.declaration().unwrap(), block);
+    /// # Ok::<(), daedal::Error>(())
+    /// ```
+    pub fn declaration(&self) -> Option<String> {
+        let rest = restate(self.instance(), self.sources())?;
+        if self.name() == self.instance().level.number.to_string() {
+            return Some(format!("level{rest}\n"));
         }
-        kept + &text[next..]
+        let mut name = self.name().to_owned();
+        for special in ["\\", "\"", "{"] {
+            name = name.replace(special, &format!("\\{special}"));
+        }
+        Some(format!("level \"{name}\"{rest}\n"))
+    }
+}
+
+/// The text of a puzzle less its comments and its levels.
+///
+/// ```
+/// let text = "flag up // Just climb.\nlevel expect cost 1\n";
+/// assert_eq!(daedal::without_levels(text), "flag up \n\n");
+/// ```
+pub fn without_levels(text: &str) -> String {
+    let file = FileId::default();
+    let tokens = scan(file, text).unwrap_or_default().into_iter();
+    let comments = tokens.filter(|token| token.kind == TokenKind::Comment);
+    let items = syntax::parse(file, text, &mut Vec::new()).items.into_iter();
+    let levels = items.filter(|item| matches!(item.declaration, Declaration::Level(_)));
+    let spans = (comments.map(|token| token.span)).chain(levels.map(|item| item.span));
+    without(text, spans.map(|span| span.range()).collect())
+}
+
+/// A text less some ranges of its bytes, which may overlap.
+fn without(text: &str, mut cuts: Vec<Range<usize>>) -> String {
+    cuts.sort_by_key(|cut| cut.start);
+    let (mut kept, mut next) = (String::new(), 0);
+    for cut in cuts {
+        kept += &text[next..cut.start.max(next)];
+        next = next.max(cut.end);
+    }
+    kept + &text[next..]
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Level, Puzzle};
+
+    /// The start as it is drawn, and the moves that are listed there.
+    fn opening(level: &Level) -> impl PartialEq + std::fmt::Debug {
+        let game = level.game().unwrap();
+        let picture = game.picture().unwrap();
+        // The picture's first tag has the level's name or number.
+        let board = picture.svg.split_once('>').map(|(_, rest)| rest.to_owned());
+        (board, picture.variables, game.listed_moves().to_vec())
+    }
+
+    #[test]
+    fn every_shipped_level_is_the_same_when_declared_again() {
+        for (name, _) in Puzzle::shipped_texts() {
+            let puzzle = Puzzle::shipped(name).unwrap();
+            let mut levels = puzzle.levels();
+            let cases = format!("{}/tests/cases/{name}.txt", env!("CARGO_MANIFEST_DIR"));
+            if let Ok(input) = std::fs::read(cases) {
+                levels.extend(puzzle.read("cases", input).into_iter().take(3));
+            }
+            for level in levels.iter().flatten() {
+                let block = level.declaration();
+                let block = block.unwrap_or_else(|| panic!("{name}: {}", level.name()));
+                let again = Puzzle::parse("again", format!("use \"{name}\"\n{block}")).unwrap();
+                let again = again.levels().remove(0).unwrap();
+                assert_eq!(opening(&again), opening(level), "{name}\n{block}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_title_is_declared_as_it_was_written() {
+        let title = r#"a "b" {c} \d"#;
+        let sokoban = Puzzle::shipped("sokoban").unwrap();
+        let input = format!("#####\n#@$.#\n#####\nTitle: {title}\n");
+        let block = sokoban.read("mine", input).remove(0).unwrap().declaration();
+        let again = Puzzle::parse("again", format!("use \"sokoban\"\n{}", block.unwrap()));
+        assert_eq!(again.unwrap().levels().remove(0).unwrap().name(), title);
     }
 }

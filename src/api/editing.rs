@@ -1,6 +1,10 @@
 //! Help with a puzzle's text while it is being written.
 
+use super::Error;
+use crate::diagnostic::Sources;
+use crate::lang::check::PuzzleFile;
 use crate::lang::editor::{self, Analysis, Paragraph};
+use crate::limits;
 use std::ops::Range;
 
 /// A word that may be typed.
@@ -36,7 +40,16 @@ pub struct Hover {
 /// assert_eq!((first.label.as_str(), first.kind, &text[first.range.clone()]), ("fuel", "var", "fu"));
 /// ```
 pub fn completions(text: &str, offset: usize) -> Vec<Completion> {
-    let Some((analysis, cursor)) = analyse(text, offset) else {
+    completions_with(text, offset, |_| None)
+}
+
+/// Like [`completions`], but `find` is asked first for the text of whatever a `use` names.
+pub fn completions_with(
+    text: &str,
+    offset: usize,
+    find: impl Fn(&str) -> Option<Vec<u8>>,
+) -> Vec<Completion> {
+    let Some((analysis, cursor)) = analyse(text, offset, &find) else {
         return Vec::new();
     };
     let (span, suggestions) = editor::complete(&analysis, cursor, Vec::new);
@@ -58,7 +71,16 @@ pub fn completions(text: &str, offset: usize) -> Vec<Completion> {
 /// assert!(hover.text.contains("var fuel: 0..9"));
 /// ```
 pub fn hover(text: &str, offset: usize) -> Option<Hover> {
-    let (analysis, cursor) = analyse(text, offset)?;
+    hover_with(text, offset, |_| None)
+}
+
+/// Like [`hover`], but `find` is asked first for the text of whatever a `use` names.
+pub fn hover_with(
+    text: &str,
+    offset: usize,
+    find: impl Fn(&str) -> Option<Vec<u8>>,
+) -> Option<Hover> {
+    let (analysis, cursor) = analyse(text, offset, &find)?;
     let (span, paragraphs) = editor::hover(&analysis, cursor)?;
     Some(Hover {
         range: span.range(),
@@ -66,11 +88,36 @@ pub fn hover(text: &str, offset: usize) -> Option<Hover> {
     })
 }
 
+/// The text of a file, as the library reads any puzzle or input. Reports call it `name`.
+///
+/// ```
+/// assert_eq!(daedal::decode("mine", b"; caf\xE9\r\n@.X")?, "; caf\u{FFFD}\n@.X");
+/// assert!(daedal::decode("picture", b"\x89PNG\0").is_err());
+/// # Ok::<(), daedal::Error>(())
+/// ```
+pub fn decode(name: &str, bytes: impl AsRef<[u8]>) -> Result<String, Error> {
+    let mut sources = Sources::default();
+    match sources.add(name, bytes.as_ref().into(), limits::INPUT_BYTES) {
+        Ok(file) => Ok(sources.get(file).text.clone()),
+        Err(error) => Err(Error::new([error], &sources)),
+    }
+}
+
 /// The check of a text, and the start of the character at `offset`.
-fn analyse(text: &str, offset: usize) -> Option<(Analysis, usize)> {
+fn analyse(
+    text: &str,
+    offset: usize,
+    find: &dyn Fn(&str) -> Option<Vec<u8>>,
+) -> Option<(Analysis, usize)> {
     // Decoding would drop these, and every later place would move.
     let kept = text.replace("\r\n", " \n").replace('\u{FEFF}', "   ");
-    let analysis = Analysis::new("puzzle", kept.into_bytes(), &|_, _| None);
+    let analysis = Analysis::new("puzzle", kept.into_bytes(), &|_, name| {
+        Some(Ok(PuzzleFile {
+            name: name.into(),
+            identity: name.into(),
+            bytes: find(name)?,
+        }))
+    });
     let cursor = analysis
         .sources
         .iter()

@@ -1,11 +1,14 @@
 //! A level that a person plays, with keys and a pointer.
 
-use super::{Answer, Error, Level};
+use super::{Answer, Cell, Error, Level};
 use crate::diagnostic::Sources;
+use crate::model::rules::{NONE, point};
 use crate::present::draw::{self, Frame, Sketch};
+use crate::reference::Event;
 use crate::solve::{Options, Session};
 use crate::workbench::play::{self, Input, Notice, Outlook};
-pub use crate::workbench::play::{Button, Key, Standing};
+pub use crate::workbench::play::{Button, Gesture, Key, Point, Standing};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -30,7 +33,7 @@ use std::sync::Arc;
 /// # Ok::<(), daedal::Error>(())
 /// ```
 pub struct Game {
-    game: play::Game,
+    pub(crate) game: play::Game,
     sources: Sources,
 }
 
@@ -47,6 +50,22 @@ pub struct Picture {
     pub variables: Vec<String>,
     /// The objectives so far, as in "pushes 2, moves 5".
     pub totals: String,
+    /// The cells that have been clicked so far, of a move that takes several.
+    pub picked: Vec<Point>,
+    /// The cells that can be clicked next, where some move takes several.
+    pub offered: Vec<Point>,
+}
+
+/// What the player has chosen. With the [choices](Game::choices), it is all there is to a game.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Selection {
+    /// The piece that the arrows move, by its `data-piece`.
+    pub piece: Option<usize>,
+    /// The cell that Enter plays on.
+    pub cursor: Option<Cell>,
+    /// The cells that have been clicked so far, of a move that takes several.
+    pub picked: Vec<Cell>,
 }
 
 impl Level {
@@ -83,6 +102,66 @@ impl Game {
         if let Some(cell) = draw::cell_at(&self.game.instance, x, y) {
             self.game.handle(Input::Click(cell));
         }
+    }
+
+    /// Drags from one point of the picture to another. The piece at the first goes as near to the
+    /// second as its moves take it. With no piece there, it is a swipe, which presses an arrow.
+    pub fn drag(&mut self, from: Point, to: Point) {
+        self.game.handle(Input::Drag { from, to });
+    }
+
+    /// What the player has chosen.
+    pub fn selection(&self) -> Selection {
+        let picked = self.game.picked.iter().copied();
+        Selection {
+            piece: self.game.selected,
+            cursor: self.game.cursor.map(Cell::unpack),
+            picked: picked.map(Cell::unpack).collect(),
+        }
+    }
+
+    /// Takes over as much of a selection as fits this position.
+    pub fn select(&mut self, selection: &Selection) {
+        let game = &mut self.game;
+        let board = game.instance.board();
+        let on_board = |cell: &Cell| {
+            let mut parts = cell.parts().into_iter().zip(board.size);
+            let is_inside = parts.all(|(part, side)| part < side);
+            is_inside.then(|| point(cell.x as i64, cell.y as i64, cell.z as i64))
+        };
+        let piece = selection.piece;
+        let piece = piece.filter(|piece| game.controls.pieces.contains(piece));
+        game.selected = piece.or(game.selected);
+        if let (Some(_), Some(cell)) = (game.cursor, selection.cursor.as_ref().and_then(on_board)) {
+            game.cursor = Some(cell);
+        }
+        game.picked = selection.picked.iter().map_while(on_board).collect();
+    }
+
+    /// How a move that is allowed now can be made with a key or a pointer.
+    pub fn gesture(&self, choice: usize) -> Gesture {
+        self.game.gesture(choice)
+    }
+
+    /// For each piece that has moved since the first `moves`: its `data-piece`, and every point
+    /// that it has been at since then.
+    pub fn routes(&self, moves: usize) -> Vec<(usize, Vec<Point>)> {
+        let game = &self.game;
+        let mut routes = BTreeMap::new();
+        for event in (moves..self.choices().len()).flat_map(|turn| game.replay.events(turn)) {
+            if let Event::Moved {
+                piece, from, to, ..
+            } = *event
+                && from != NONE
+                && to != NONE
+            {
+                let route = routes
+                    .entry(piece)
+                    .or_insert_with(|| vec![game.centre(from)]);
+                route.push(game.centre(to));
+            }
+        }
+        routes.into_iter().collect()
     }
 
     /// Makes a move by its choice: its place, from 0, in the declared order of all of the level's
@@ -143,10 +222,32 @@ impl Game {
         self.game.notice_text(&self.sources)
     }
 
-    /// Searches from this position and from the start, for the sake of [`Game::standing`],
-    /// [`Game::summary`] and [`Game::hint`]. The limits apply to each of the two searches.
+    /// The error in the rules that the last input met, if it met one.
+    pub fn fault(&self) -> Option<Error> {
+        match &self.game.notice {
+            Notice::Fault(fault) => Some(Error::new([fault.clone()], &self.sources)),
+            _ => None,
+        }
+    }
+
+    /// Whether the position meets the goal. Under `maximize`, play can go on from it.
+    pub fn is_goal(&self) -> bool {
+        self.game.is_goal
+    }
+
+    /// Searches from this position, for the sake of [`Game::standing`], [`Game::summary`] and
+    /// [`Game::hint`]; and from the start, if they depend on the level's optimum. The limits apply
+    /// to each search.
     pub fn advise(&mut self, options: &Options) {
         while let Some(state) = self.game.question().cloned() {
+            let is_answered = match self.game.outlook {
+                Outlook::Pending => false,
+                Outlook::Plan { .. } if self.game.instance.rules.maximize.is_some() => false,
+                _ => !self.game.is_goal,
+            };
+            if is_answered {
+                break;
+            }
             let instance = &self.game.instance;
             let session = Session::new(options.clone(), &instance.rules, []);
             let outlook = play::outlook(&session, instance, state.clone());
@@ -164,7 +265,7 @@ impl Game {
         self.game.standing().1
     }
 
-    /// The next move of a best solution in a sentence, or why none is known.
+    /// The next move of the best solution known, in a sentence, or why there is none.
     pub fn hint(&self) -> String {
         self.game.hint(&self.sources, false)
     }
@@ -195,11 +296,17 @@ impl Game {
             true => draw::still(&sketch, view, cursor, selected).map_err(wrong)?,
             false => draw::Still::default(),
         };
+        let centres = |cells: &[_]| match game.is_over() {
+            true => Vec::new(),
+            false => cells.iter().map(|&cell| game.centre(cell)).collect(),
+        };
         Ok(Picture {
             svg: still.svg,
             legend: still.legend,
             variables: sketch.captions(&frame.state),
             totals: frame.totals,
+            picked: centres(&game.picked),
+            offered: centres(&game.offered_cells()),
         })
     }
 }

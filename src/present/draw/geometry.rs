@@ -107,6 +107,12 @@ pub(super) fn are_adjacent(a: Point, b: Point) -> bool {
     a != b && (a.0 - b.0).pow(2) + (a.1 - b.1).pow(2) <= (CELL + 1).pow(2)
 }
 
+/// The middle of a cell in a level's picture.
+pub(crate) fn centre_of(instance: &Instance, cell: Value) -> [f64; 2] {
+    let (x, y) = Geometry::new(instance).centre(cell);
+    [x as f64, y as f64]
+}
+
 /// The cell at a point of a level's picture, if there is one.
 pub(crate) fn cell_at(instance: &Instance, x: f64, y: f64) -> Option<Value> {
     let geometry = Geometry::new(instance);

@@ -17,7 +17,7 @@ mod svg;
 mod swatch;
 mod trail;
 
-pub(crate) use geometry::cell_at;
+pub(crate) use geometry::{cell_at, centre_of};
 pub(crate) use graph::Diagram;
 pub(crate) use page::page;
 pub(crate) use playback::{Frame, Playback};

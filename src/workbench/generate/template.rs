@@ -52,24 +52,35 @@ impl Template {
         sources: Sources,
         original: &Level,
     ) -> Result<(Self, SymbolGrid), Diagnostic> {
-        let refusal = |message: &str, help: &str| {
-            Diagnostic::new(Code::NothingToChange, message)
-                .label(original.span, "in this level")
-                .help(help)
-        };
         if !rules.has_grid() {
             let help = "levels are made by changing a grid; to vary this one, try its parameters with `--set`";
             return Err(refusal(
+                original,
                 "this puzzle has no tiles, so its levels have no grid to change",
                 help,
             ));
         }
+        let grid = SymbolGrid::of(&rules, original);
+        Self::of(rules, sources, original, grid)
+    }
+
+    /// The same for any level, given its grid if that can be spelt. An empty one is left unwritten.
+    pub fn of(
+        rules: Arc<Rules>,
+        sources: Sources,
+        original: &Level,
+        grid: Option<SymbolGrid>,
+    ) -> Result<(Self, SymbolGrid), Diagnostic> {
         let unwritable = || {
             let help =
                 "give every tile a symbol, and each piece one for each tile that it starts on";
-            refusal("this level cannot be drawn in the puzzle's symbols", help)
+            refusal(
+                original,
+                "this level cannot be drawn in the puzzle's symbols",
+                help,
+            )
         };
-        let grid = SymbolGrid::of(&rules, original).ok_or_else(unwritable)?;
+        let grid = grid.ok_or_else(unwritable)?;
         let mut template = Self {
             rules,
             sources,
@@ -167,6 +178,12 @@ impl Template {
             false => format!(" with {}", settings.join(", ")),
         }
     }
+}
+
+fn refusal(level: &Level, message: &str, help: &str) -> Diagnostic {
+    Diagnostic::new(Code::NothingToChange, message)
+        .label(level.span, "in this level")
+        .help(help)
 }
 
 /// A value as it is written in a puzzle.

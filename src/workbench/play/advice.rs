@@ -1,18 +1,21 @@
 //! What a search says of a position in a game.
 
 use crate::diagnostic::Diagnostic;
-use crate::model::rules::{Value, Verdict};
-use crate::reference::{Instance, State};
+use crate::model::rules::{Number, Rules, Verdict};
+use crate::reference::{Instance, Replay, State};
 use crate::solve::Session;
 use std::sync::Arc;
 
 /// What is known of the way on from the present state.
 pub(crate) enum Outlook {
     Pending,
-    /// The rest of a best solution and, under `maximize`, the value that it reaches.
+    /// The rest of a solution.
     Plan {
         actions: Vec<usize>,
-        value: Value,
+        /// Its [`score`], counted from where the search began.
+        score: Vec<Number>,
+        /// Whether it is proved that none is better.
+        is_best: bool,
     },
     Lost,
     Unknown,
@@ -29,12 +32,21 @@ pub(crate) fn outlook(session: &Session, instance: &Instance, start: State) -> O
         session.solve(&Arc::new(onward))
     });
     match outcome.map(|outcome| (outcome.verdict, outcome.solution)) {
-        Ok((Verdict::Solved, Some(solution))) => Outlook::Plan {
+        Ok((verdict, Some(solution))) => Outlook::Plan {
+            score: score(&instance.rules, &solution),
             actions: solution.actions,
-            value: solution.optimum,
+            is_best: verdict == Verdict::Solved,
         },
         Ok((Verdict::Unsolvable, _)) => Outlook::Lost,
         Ok(_) => Outlook::Unknown,
         Err(error) => Outlook::Faulty(error),
     }
+}
+
+/// All that ranks a solution, most important first: any value to `maximize`, then each objective.
+pub(super) fn score(rules: &Rules, replay: &Replay) -> Vec<Number> {
+    let value = rules.maximize.as_ref().map(|_| replay.value(rules));
+    let totals = rules.objectives.iter();
+    let totals = totals.map(|&counter| replay.total(rules, counter));
+    value.into_iter().chain(totals).collect()
 }

@@ -1,5 +1,6 @@
 //! Which key makes which move, worked out from the moves' parameters and from what they do.
 
+use super::drag::{Shift, shift};
 use super::keys::ARROWS;
 use super::pointer::{Landing, landings};
 use crate::diagnostic::printable;
@@ -46,6 +47,8 @@ pub(crate) struct Controls {
     pub(super) named_keys: Vec<(char, String)>,
     /// Where a click makes each legal move.
     pub(super) landings: Vec<Landing>,
+    /// Where a drag makes each.
+    pub(super) shifts: Vec<Shift>,
     /// The legal moves that no key makes, with their labels.
     pub others: Vec<(usize, String)>,
     /// The pieces on the grid that moves take, by the numbers with which they began.
@@ -73,6 +76,7 @@ impl Controls {
             }
             if refusal.is_none() {
                 controls.landings.extend(landings(&attempt));
+                controls.shifts.extend(shift(&attempt));
             }
             let trigger = key.map(Trigger::Key).or_else(|| attempt.trigger());
             let (Some(trigger), Some(target)) = (trigger, target) else {
@@ -182,6 +186,14 @@ impl Attempt<'_> {
             }
             _ => None,
         }
+    }
+
+    /// The first piece that the move moved.
+    pub fn first_mover(&self) -> Option<usize> {
+        self.machine.events.iter().find_map(|event| match event {
+            Event::Moved { piece, .. } => Some(self.machine.instance.owner(*piece)),
+            _ => None,
+        })
     }
 
     /// What the player must have chosen; nothing if the move takes more than can be.

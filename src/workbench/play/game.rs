@@ -2,9 +2,10 @@
 
 use super::advice::Outlook;
 use super::controls::{Controls, Target, Trigger, has_cursor};
+use super::drag::Point;
 use super::keys::{self, Key, NEXT_PIECE};
 use crate::diagnostic::Diagnostic;
-use crate::model::rules::{Value, point};
+use crate::model::rules::{Number, Value, point};
 use crate::reference::{Instance, Machine, Refusal, Replay, State};
 use crate::workbench::analysis::{follow, legal_moves};
 use std::sync::Arc;
@@ -17,6 +18,10 @@ use std::sync::Arc;
 pub(crate) enum Input {
     Press(Key),
     Click(Value),
+    Drag {
+        from: Point,
+        to: Point,
+    },
     /// Makes an action.
     Choose(usize),
     /// A digit of a number in the list of moves.
@@ -53,13 +58,15 @@ pub(crate) struct Game {
     /// The piece that the arrows move, by the number with which it began.
     pub selected: Option<usize>,
     pub cursor: Option<Value>,
+    /// The cells that have been clicked so far, of a move that takes several.
+    pub picked: Vec<Value>,
     /// The digits so far of a number in the list of moves, or 0.
     pub entry: usize,
     pub page: isize,
     pub notice: Notice,
     pub outlook: Outlook,
-    /// The optimum of the whole level, once it is known.
-    pub optimum: Option<Value>,
+    /// The score of the level's best solution, once it is proved.
+    pub best: Option<Vec<Number>>,
     is_start_searched: bool,
 }
 
@@ -75,11 +82,12 @@ impl Game {
             controls: Controls::default(),
             selected: None,
             cursor,
+            picked: Vec::new(),
             entry: 0,
             page: 0,
             notice: Notice::None,
             outlook: Outlook::Pending,
-            optimum: None,
+            best: None,
             is_start_searched: false,
         };
         game.keep(0).map(|()| game)
@@ -102,8 +110,13 @@ impl Game {
     pub fn learn(&mut self, state: &State, outlook: Outlook) {
         if *state == self.replay.start {
             self.is_start_searched = true;
-            if let Outlook::Plan { value, .. } = outlook {
-                self.optimum = Some(value);
+            if let Outlook::Plan {
+                score,
+                is_best: true,
+                ..
+            } = &outlook
+            {
+                self.best = Some(score.clone());
             }
         }
         if *state == self.replay.end && matches!(self.outlook, Outlook::Pending) {
@@ -151,6 +164,7 @@ impl Game {
             Input::Press(Key::Enter) if entry > 0 => self.pick(entry)?,
             Input::Press(key) => self.press(key)?,
             Input::Click(cell) => self.click(cell)?,
+            Input::Drag { from, to } => self.drag(from, to)?,
             Input::Choose(action) => self.make(action)?,
             Input::Select { backwards } => self.select(backwards),
             Input::Scroll { backwards } => self.page += if backwards { -1 } else { 1 },
@@ -165,7 +179,10 @@ impl Game {
                 self.press_trigger(Trigger::Key(typed))?
             }
             (NEXT_PIECE, ..) => self.select(false),
-            (Key::Enter | Key::Character(' '), _, Some(_)) => self.press_trigger(Trigger::Enter)?,
+            (Key::Enter | Key::Character(' '), _, Some(cell)) => match self.pick_cell(cell)? {
+                true => {}
+                false => self.press_trigger(Trigger::Enter)?,
+            },
             (_, Some(heading), Some(cell)) => self.move_cursor(cell, heading),
             (_, Some(heading), None) => self.press_trigger(Trigger::Arrow(heading))?,
             _ => {}
@@ -212,10 +229,14 @@ impl Game {
 
     /// Makes the move that a trigger stands for, with the piece or the cell that is chosen.
     pub(super) fn press_trigger(&mut self, trigger: Trigger) -> Result<(), Diagnostic> {
+        self.attempt(trigger, &self.targets())
+    }
+
+    pub(super) fn targets(&self) -> Vec<Target> {
         let mut targets = vec![Target::Anything];
         targets.extend(self.selected.map(Target::Piece));
         targets.extend(self.cursor.map(Target::Cell));
-        self.attempt(trigger, &targets)
+        targets
     }
 
     pub(super) fn attempt(
@@ -262,6 +283,7 @@ impl Game {
     fn take_stock(&mut self) -> Result<(), Diagnostic> {
         (self.controls, self.page, self.is_goal) =
             (Controls::new(&self.instance, &self.replay), 0, false);
+        self.picked.clear();
         let pieces = &self.controls.pieces;
         self.selected = self
             .selected

@@ -118,6 +118,19 @@ impl Game {
         arrows.chain(named).collect()
     }
 
+    /// The button that makes an action, with the piece or the cell that is chosen now.
+    pub(super) fn button_for(&self, action: usize) -> Option<Button> {
+        let trigger = |key| match key {
+            Key::Character(typed) if self.controls.has(Trigger::Key(typed)) => {
+                Some(Trigger::Key(typed))
+            }
+            _ => heading(key, &self.instance.rules).map(Trigger::Arrow),
+        };
+        let makes = |trigger| self.controls.find(trigger, &self.targets()).ok() == Some(action);
+        let mut buttons = self.buttons().into_iter();
+        buttons.find(|button| trigger(button.key).is_some_and(makes))
+    }
+
     /// What the keys do, each as a few words such as "arrows move".
     pub fn key_help(&self) -> Vec<String> {
         let has_cursor = self.cursor.is_some();

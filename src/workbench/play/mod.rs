@@ -3,12 +3,16 @@
 
 mod advice;
 mod controls;
+mod drag;
 mod game;
 mod keys;
 mod pointer;
+#[cfg(test)]
+mod tests;
 mod wording;
 
 pub(crate) use advice::{Outlook, outlook};
+pub use drag::{Gesture, Point};
 pub(crate) use game::{Game, Input, Notice};
 pub use keys::{Button, Key};
 pub use wording::Standing;

@@ -1,5 +1,6 @@
 //! What a game says to its player.
 
+use super::advice::score;
 use super::{Game, Notice, Outlook};
 use crate::diagnostic::{Sources, Style, plural, printable};
 use crate::model::rules::Number;
@@ -21,17 +22,11 @@ impl Game {
     /// Whether the game is won or lost, and a sentence that says so, which may be empty.
     pub fn standing(&self) -> (Standing, String) {
         let rules = &self.instance.rules;
-        let number = |value| Number::new(value, rules.optimum_is_decimal());
-        let reached = number(self.replay.optimum);
-        match (&self.outlook, self.optimum.map(number)) {
-            (_, Some(best)) if self.is_goal && reached == best => (
-                Standing::Won,
-                format!("Solved, and {best} is the best possible."),
-            ),
-            (_, Some(best)) if self.is_over() => (
-                Standing::Won,
-                format!("Solved with {reached}; the best is {best}."),
-            ),
+        let reached = score(rules, &self.replay);
+        match (&self.outlook, self.best.as_deref()) {
+            (_, Some(best)) if self.is_over() || self.is_goal && reached[0] == best[0] => {
+                (Standing::Won, self.comparison(&reached, best))
+            }
             _ if self.is_over() => (Standing::Won, "Solved.".into()),
             (Outlook::Lost, _) if self.replay.actions.is_empty() => {
                 (Standing::Lost, "This level is unsolvable.".into())
@@ -40,18 +35,38 @@ impl Game {
                 Standing::Lost,
                 "Lost: no goal can be reached from here.".into(),
             ),
-            (&Outlook::Plan { value, .. }, Some(best))
-                if rules.maximize.is_some() && number(value) < best =>
-            {
-                let value = number(value);
+            (
+                Outlook::Plan {
+                    score,
+                    is_best: true,
+                    ..
+                },
+                Some(best),
+            ) if rules.maximize.is_some() && score[0] < best[0] => {
+                let (value, best) = (score[0], best[0]);
                 let text = format!(
                     "Lost: from here the value can reach only {value}, and the best is {best}."
                 );
                 (Standing::Lost, text)
             }
-            _ if self.is_goal => (Standing::Open, format!("Value {reached} so far.")),
+            _ if self.is_goal => (Standing::Open, format!("Value {} so far.", reached[0])),
             _ => (Standing::Open, String::new()),
         }
+    }
+
+    /// Compares a win with the best, by the first part of their scores that differs.
+    fn comparison(&self, reached: &[Number], best: &[Number]) -> String {
+        let rules = &self.instance.rules;
+        let Some(rank) = (0..best.len()).find(|&rank| reached[rank] != best[rank]) else {
+            return format!("Solved, and {} is the best possible.", best[0]);
+        };
+        let (reached, best) = (reached[rank], best[rank]);
+        if rank == 0 {
+            return format!("Solved with {reached}; the best is {best}.");
+        }
+        let counter = rules.objectives[rank - usize::from(rules.maximize.is_some())];
+        let name = &rules.counters[counter].name;
+        format!("Solved with {name} {reached}; the best is {best}.")
     }
 
     /// The response to the last input, which may be empty. A refusal has its rule on a second line.
@@ -76,7 +91,9 @@ impl Game {
     /// With `is_numbered`, a move that is in the list comes with its number.
     pub fn hint(&self, sources: &Sources, is_numbered: bool) -> String {
         match &self.outlook {
-            Outlook::Plan { actions, .. } => self.next_move(actions, is_numbered),
+            Outlook::Plan {
+                actions, is_best, ..
+            } => self.next_move(actions, *is_best, is_numbered),
             Outlook::Pending => "Looking for a hint…".into(),
             Outlook::Lost => "Hint: undo, or restart.".into(),
             Outlook::Unknown => "No hint: the search reached a limit.".into(),
@@ -84,9 +101,14 @@ impl Game {
         }
     }
 
-    fn next_move(&self, plan: &[usize], is_numbered: bool) -> String {
+    fn next_move(&self, plan: &[usize], is_best: bool, is_numbered: bool) -> String {
         let Some(&action) = plan.first() else {
-            return "Hint: stop here.".into();
+            let doubt = if is_best {
+                ""
+            } else {
+                " (a way, perhaps not the best)"
+            };
+            return format!("Hint: stop here{doubt}.");
         };
         let mut machine = Machine::new(&self.instance);
         machine.load(&self.replay.end);
@@ -95,6 +117,11 @@ impl Game {
         let place = listed.position(|(other, _)| is_numbered && *other == action);
         let number = place.map_or(String::new(), |index| format!("[{}] ", index + 1));
         let rest = plural(plan.len(), "move");
-        format!("Hint: {number}{label} ({rest} to go).")
+        let doubt = if is_best {
+            ""
+        } else {
+            "a way, perhaps not the best: "
+        };
+        format!("Hint: {number}{label} ({doubt}{rest} to go).")
     }
 }
