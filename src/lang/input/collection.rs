@@ -111,12 +111,6 @@ impl Collection {
             .chain(last)
     }
 
-    pub(super) fn is_last_named(&self) -> bool {
-        self.len()
-            .checked_sub(1)
-            .is_some_and(|last| self.names.contains_key(&last))
-    }
-
     pub(super) fn name_last(&mut self, name: Option<String>) {
         self.names.extend(self.len().checked_sub(1).zip(name));
     }

@@ -62,8 +62,7 @@ impl Levels {
             .saturating_sub(usize::from(!with_last))
             .max(first);
         if with_last && first < self.settled {
-            self.entries
-                .name_last(self.titles.last_name(self.entries.is_last_named()));
+            self.entries.name_last(self.titles.last_name());
         }
         let blame_bytes = |error: &mut Diagnostic| undecoded::blame(error, sources);
         self.errors.iter_mut().for_each(blame_bytes);

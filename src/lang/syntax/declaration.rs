@@ -306,7 +306,8 @@ fn piece(node: &Node) -> Built<Piece> {
             .map(|part| expr(part.get(Rule::amount)?))
             .transpose()
     };
-    let is_joining = |part: &Node| matches!(part.rule(), Rule::JOINED | Rule::GROUPED);
+    let is_joining =
+        |part: &Node| matches!(part.rule(), Rule::JOINED | Rule::GROUPED | Rule::SCATTERED);
     let joining = Node::once(node.parts().filter(is_joining))?;
     Ok(Piece {
         name: node.name()?,
@@ -317,6 +318,7 @@ fn piece(node: &Node) -> Built<Piece> {
             .collect::<Built<_>>()?,
         joined: joining.is_some(),
         grouped: node.has(Rule::GROUPED),
+        scattered: node.has(Rule::SCATTERED),
         alike: node.option(Rule::ALIKE)?,
         passable: node.option(Rule::PASSABLE)?,
         chain: Node::once(node.all(Rule::chain))?

@@ -235,6 +235,8 @@ pub(crate) struct Piece {
     pub joined: bool,
     /// It is `joined`, but cells that do not touch are different pieces.
     pub grouped: bool,
+    /// It is `joined`, but its cells need not touch.
+    pub scattered: bool,
     pub alike: bool,
     pub passable: bool,
     /// The arrows that its body is drawn with.

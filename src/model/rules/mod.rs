@@ -165,6 +165,8 @@ pub(crate) struct Kind {
     pub joined: bool,
     /// Each group of touching cells with one symbol is a piece of its own.
     pub grouped: bool,
+    /// It is `joined`, but its cells need not touch.
+    pub scattered: bool,
     pub alike: bool,
     pub solid: bool,
     /// One of its pieces may be off the grid.

@@ -1,6 +1,7 @@
 //! Error reports, warnings, input files and limits.
 
 mod drafts;
+mod games;
 mod index;
 mod input;
 mod limits;

@@ -26,7 +26,7 @@ fn sokoban_rows_in_every_spelling() {
             ("7#\n#@-$-.#\n3#-3#\n2-#$#\n2-#.#\n2-3#\n", "1=6"),
             (
                 &format!("First\n\n{ONE}\nSecond\n\n7#|#@$2-.#|7#\n\n{TWO}"),
-                "1=1 2=3 3=2",
+                "First=1 Second=3 3=2",
             ),
             ("7#|\n#@$2-.#|\n7#|\n", "1=3"),
             ("6#|#@$-.#|2(#4-#|)2(3#)\n", "1=2"),
@@ -59,12 +59,19 @@ fn notes_around_sokoban_levels() {
         ";-------",
         "Copyright (c) 2001 | all rights",
     ];
-    let cases = notes.map(|note| format!("{note}\n{ONE}{note}\n\n{note}\n\n{TWO}"));
+    let cases = notes.map(|note| {
+        let is_name = note.starts_with(char::is_alphabetic);
+        let [first, second] = if is_name { [note; 2] } else { ["1", "2"] };
+        (
+            format!("{note}\n{ONE}{note}\n\n{note}\n\n{TWO}"),
+            format!("{first}=1 {second}=2"),
+        )
+    });
     let rules = format!("-----\n\n{ONE}\n* * *\n\n-=-=-=-\n\n{TWO}\n_____\n");
     let cases: Vec<_> = cases
         .iter()
-        .chain([&rules])
-        .map(|text| (text.as_str(), "1=1 2=2"))
+        .map(|(text, answers)| (text.as_str(), answers.as_str()))
+        .chain([(rules.as_str(), "1=1 2=2")])
         .collect();
     assert_clean("sokoban", &cases);
 }
@@ -107,7 +114,7 @@ fn a_variant_of_sokoban_keeps_its_own_symbols() {
         variant,
         &[(
             "Level 1\n#######\n#@b2$.#\n#######\nAuthor: nobody\n",
-            "1=23",
+            "Level 1=23",
         )],
     );
 }

@@ -45,6 +45,7 @@ impl Checker<'_> {
             many: piece.many,
             joined: piece.joined,
             grouped: piece.grouped,
+            scattered: piece.scattered,
             alike: piece.alike,
             solid: !piece.passable,
             removable: false,

@@ -102,8 +102,7 @@ impl Reader<'_> {
         let end = self.cursor.last_read();
         let start = self.draft.first_line.take().unwrap_or(end);
         let levels = &mut *self.levels();
-        let is_named = levels.entries.is_empty() || levels.entries.is_last_named();
-        let names = levels.titles.share(start, end, is_named);
+        let names = levels.titles.share(start, end, levels.entries.is_empty());
         levels.entries.name_last(names.earlier);
         levels.entries.push(entry);
         levels.entries.name_last(names.later);

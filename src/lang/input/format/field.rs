@@ -1,6 +1,6 @@
 //! Reads words and numbers.
 
-use super::value::is_in_name;
+use super::value::{is_in_name, parse, parse_start};
 use super::{Read, Reader};
 use crate::diagnostic::{Code, Diagnostic, either, quoted};
 use crate::lang::input::text::Text;
@@ -11,8 +11,8 @@ impl<'a> Reader<'a> {
     /// Reads the fields of one `read`.
     pub(crate) fn all_fields(&mut self, fields: &[Field]) -> Read<()> {
         let mut greedy: Option<&Field> = None;
-        for field in fields {
-            self.field(field).map_err(|error| {
+        for (index, field) in fields.iter().enumerate() {
+            self.field(field, fields.get(index + 1)).map_err(|error| {
                 match greedy {
                 Some(list) => error.label(list.span, "this took the rest of its line").help(
                     "`letters` stops at a blank, and `n of symbol` or `n of int` after `n` values",
@@ -27,9 +27,9 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    pub(crate) fn field(&mut self, field: &Field) -> Read<()> {
+    fn field(&mut self, field: &Field, next: Option<&Field>) -> Read<()> {
         let datum = match &field.quantity {
-            Quantity::One => Datum::One(self.item(field)?),
+            Quantity::One => Datum::One(self.item_before(field, next)?),
             Quantity::Exactly(count) => Datum::Many(self.exactly(field, count)?.into()),
             Quantity::RestOfWord => {
                 let mut values = vec![self.item(field)?];
@@ -101,6 +101,17 @@ impl<'a> Reader<'a> {
         Ok(values)
     }
 
+    /// Passes the text that ends a loop, if it comes next and is not the start of a longer name.
+    pub(crate) fn terminator(&mut self, text: &str) -> bool {
+        let start = self.cursor.position;
+        let goes_on = |rest: Text| text.ends_with(is_in_name) && rest.text.starts_with(is_in_name);
+        let is_found = self.literal(text) && !self.cursor.line().is_some_and(goes_on);
+        if !is_found {
+            self.cursor.position = start;
+        }
+        is_found
+    }
+
     /// Passes `literal` if it comes next. Any run of blanks in it stands for any other.
     pub(crate) fn literal(&mut self, literal: &str) -> bool {
         let start = self.cursor.position;
@@ -133,6 +144,11 @@ impl<'a> Reader<'a> {
     }
 
     fn item(&mut self, field: &Field) -> Read<Value> {
+        self.item_before(field, None)
+    }
+
+    /// Reads one value, which the `next` field may follow with no blank between.
+    fn item_before(&mut self, field: &Field, next: Option<&Field>) -> Read<Value> {
         if let FieldKind::Literal(literal) = &field.kind
             && self.literal(literal)
         {
@@ -168,7 +184,12 @@ impl<'a> Reader<'a> {
             }
             FieldKind::Word => (word, Some(0)),
             FieldKind::Line => (rest, Some(0)),
-            FieldKind::Value(of, _) => self.parse(word, *of, field.given.is_some()),
+            FieldKind::Value(of, _) => match parse(self.rules, word, *of, field.given.is_some()) {
+                (taken, None) => next
+                    .and_then(|next| parse_start(self.rules, word, *of, &next.kind))
+                    .map_or((taken, None), |(start, value)| (start, Some(value))),
+                whole => whole,
+            },
         };
         // `1-3` is not 1 and then -3.
         let touches = self.trail.value_end == Some(self.cursor.position)

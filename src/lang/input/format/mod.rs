@@ -63,6 +63,8 @@ impl<'a> Reader<'a> {
         arena: &'a Bump,
         levels: &'a RefCell<Levels>,
     ) -> Self {
+        let is_title = |rule: &LineRule| matches!(rule.action, LineAction::Title { .. });
+        levels.borrow_mut().titles.names_by_notes = format.line_rules.iter().any(is_title);
         Self {
             rules,
             format,
@@ -257,7 +259,7 @@ impl<'a> Reader<'a> {
         let position = self.cursor.position;
         let constants = self.scope.instance.level.constants.clone();
         let origins = self.scope.origins.clone();
-        if fields.iter().any(|field| self.field(field).is_err()) {
+        if self.all_fields(fields).is_err() {
             self.cursor.position = position;
             self.scope.instance.level.constants = constants;
             self.scope.origins = origins;

@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
             ) {
                 self.note_missing_end(rule, &run);
                 break;
-            } else if rule.until.is_some_and(|until| self.literal(until)) {
+            } else if rule.until.is_some_and(|until| self.terminator(until)) {
                 self.loops.is_closed = true;
                 break;
             } else if rule.by_line
@@ -224,7 +224,7 @@ impl<'a> Reader<'a> {
                 .filter(|earlier| earlier.code == Code::UnknownSymbol)
                 .unwrap_or(error);
             let heading = turn.line.filter(|_| turn.levels == 0 || !run.makes_levels);
-            self.bad_line(error, heading, run.makes_levels, run.lasts);
+            self.bad_line(error, heading, rule.body, run.lasts);
             return Ok(true);
         }
         // If the line of the count holds something else too, the count is in doubt.

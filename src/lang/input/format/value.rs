@@ -6,96 +6,134 @@ use crate::lang::input::text::Text;
 use crate::lang::syntax::parse_decimal;
 use crate::model::rules::*;
 
-impl<'a> Reader<'a> {
-    /// The value that `word` begins with, and the text that spells it.
-    pub(crate) fn parse(
-        &self,
-        word: Text<'a>,
-        of: Type,
-        is_kept: bool,
-    ) -> (Text<'a>, Option<Value>) {
-        let rules = self.rules;
-        let name = word.run(is_in_name);
-        let sign = usize::from(word.text.starts_with(['-', '+']));
-        let number = word.slice(
-            0..sign
-                + word
-                    .after(sign)
-                    .run(|character| character.is_ascii_digit() || character == '.')
+/// No number and no name of a direction has more bytes than this.
+const LONGEST_START: usize = 32;
+
+/// The value that `word` begins with, and the text that spells it.
+pub(super) fn parse<'a>(
+    rules: &Rules,
+    word: Text<'a>,
+    of: Type,
+    is_kept: bool,
+) -> (Text<'a>, Option<Value>) {
+    let name = word.run(is_in_name);
+    let sign = usize::from(word.text.starts_with(['-', '+']));
+    let number = word.slice(
+        0..sign
+            + word
+                .after(sign)
+                .run(|character| character.is_ascii_digit() || character == '.')
+                .text
+                .len(),
+    );
+    let is_whole = !word.text[number.text.len()..].starts_with(char::is_alphabetic)
+        || word.text[number.text.len()..].starts_with('x')
+            && word.text.ends_with(|last: char| last.is_ascii_digit());
+    let first = word.characters().next().unwrap_or(word);
+    match of {
+        Type::Int => {
+            // A full stop that no digit follows ends a sentence.
+            let number = number.slice(0..number.text.trim_end_matches('.').len());
+            let value = number.text.parse().ok();
+            (number, value.filter(|&value| is_whole && value > NONE + 1))
+        }
+        Type::Decimal if is_kept => (number, parse_decimal(number.text).filter(|_| is_whole)),
+        // One that is skipped need not be exact.
+        Type::Decimal => {
+            let number = word.run(|character| character != ',');
+            (
+                number,
+                number
                     .text
-                    .len(),
-        );
-        let is_whole = !word.text[number.text.len()..].starts_with(char::is_alphabetic)
-            || word.text[number.text.len()..].starts_with('x')
-                && word.text.ends_with(|last: char| last.is_ascii_digit());
-        let first = word.characters().next().unwrap_or(word);
-        match of {
-            Type::Int => {
-                // A full stop that no digit follows ends a sentence.
-                let number = number.slice(0..number.text.trim_end_matches('.').len());
-                let value = number.text.parse().ok();
-                (number, value.filter(|&value| is_whole && value > NONE + 1))
-            }
-            Type::Decimal if is_kept => (number, parse_decimal(number.text).filter(|_| is_whole)),
-            // One that is skipped need not be exact.
-            Type::Decimal => {
-                let number = word.run(|character| character != ',');
-                (
-                    number,
-                    number
-                        .text
-                        .parse::<f64>()
-                        .ok()
-                        .map(|_| parse_decimal(number.text).unwrap_or(0)),
-                )
-            }
-            Type::Symbol => (
-                first,
-                first
-                    .text
-                    .chars()
-                    .next()
-                    .filter(|character| *character != char::REPLACEMENT_CHARACTER || !is_kept)
-                    .map(|character| character as Value),
-            ),
-            Type::Bool => (
-                name,
-                ["false", "true", "0", "1"]
-                    .iter()
-                    .position(|known| *known == name.text)
-                    .map(|index| index as Value % 2),
-            ),
-            Type::Enum(id) => (
-                name,
-                rules.enums[id]
-                    .members
-                    .iter()
-                    .position(|member| member == name.text)
-                    .map(|index| index as Value),
-            ),
-            _ => {
-                let labels = rules
-                    .direction_labels
-                    .iter()
-                    .map(|(offset, label)| (label.as_str(), *offset));
-                let known = labels.chain(rules.compass().map(|(word, _, offset)| (word, offset)));
-                // Labels such as `^` need nothing between them.
-                let fits = |(label, _): &(&str, Value)| {
-                    !label.is_empty()
-                        && word.text.starts_with(label)
-                        && label.len() >= name.text.len()
-                };
-                match known
-                    .filter(fits)
-                    .min_by_key(|(label, _)| std::cmp::Reverse(label.len()))
-                {
-                    Some((label, offset)) => (word.slice(0..label.len()), Some(offset)),
-                    None => (name, None),
-                }
+                    .parse::<f64>()
+                    .ok()
+                    .map(|_| parse_decimal(number.text).unwrap_or(0)),
+            )
+        }
+        Type::Symbol => (
+            first,
+            first
+                .text
+                .chars()
+                .next()
+                .filter(|character| *character != char::REPLACEMENT_CHARACTER || !is_kept)
+                .map(|character| character as Value),
+        ),
+        Type::Bool => (
+            name,
+            ["false", "true", "0", "1"]
+                .iter()
+                .position(|known| *known == name.text)
+                .map(|index| index as Value % 2),
+        ),
+        Type::Enum(id) => (
+            name,
+            rules.enums[id]
+                .members
+                .iter()
+                .position(|member| member == name.text)
+                .map(|index| index as Value),
+        ),
+        _ => {
+            let labels = rules
+                .direction_labels
+                .iter()
+                .map(|(offset, label)| (label.as_str(), *offset));
+            let known = labels.chain(rules.compass().map(|(word, _, offset)| (word, offset)));
+            // Labels such as `^` need nothing between them.
+            let fits = |(label, _): &(&str, Value)| {
+                !label.is_empty() && word.text.starts_with(label) && label.len() >= name.text.len()
+            };
+            match known
+                .filter(fits)
+                .min_by_key(|(label, _)| std::cmp::Reverse(label.len()))
+            {
+                Some((label, offset)) => (word.slice(0..label.len()), Some(offset)),
+                None => (name, None),
             }
         }
     }
+}
 
+/// A number or a direction at the start of a longer word, as in `5T3` or `R75`, if what is left of
+/// the word may be the `next` field.
+pub(super) fn parse_start<'a>(
+    rules: &Rules,
+    word: Text<'a>,
+    of: Type,
+    next: &FieldKind,
+) -> Option<(Text<'a>, Value)> {
+    let is_followed = |start: &Text| match next {
+        FieldKind::Literal(text) => text
+            .split_whitespace()
+            .next()
+            .is_some_and(|first| word.text[start.text.len()..].starts_with(first)),
+        FieldKind::Value(Type::Int | Type::Decimal, _) => {
+            word.text[start.text.len()..].starts_with(|first: char| first.is_ascii_digit())
+        }
+        FieldKind::Value(..) => true,
+        FieldKind::Word | FieldKind::Line => false,
+    };
+    let longest = match of {
+        Type::Int | Type::Decimal | Type::Direction => word.text.len().min(LONGEST_START),
+        _ => return None,
+    };
+    let ends = (1..=longest)
+        .rev()
+        .filter(|&end| word.text.is_char_boundary(end));
+    let mut starts = ends.filter_map(|end| match parse(rules, word.slice(0..end), of, true) {
+        (start, Some(value)) if start.text.len() == end => Some((start, value)),
+        _ => None,
+    });
+    // `NE` is north and then `E`, in a puzzle that has no diagonals.
+    let is_usual = |value| of != Type::Direction || rules.directions.contains(&value);
+    let (start, value) = starts.find(|&(_, value)| is_usual(value))?;
+    let cuts_number = of != Type::Direction
+        && word.text[start.text.len()..].starts_with(|first: char| !first.is_alphabetic());
+    (is_followed(&start) && !cuts_number).then_some((start, value))
+}
+
+impl<'a> Reader<'a> {
     /// Refuses a number such as `1,000`. One such as `1,500` may be two values, and is only noted.
     pub(crate) fn check_grouping(&mut self, word: Text<'a>, field: &Field) -> Read<()> {
         let digits = word.text.trim_start_matches(['-', '+']);

@@ -109,21 +109,15 @@ impl<'a> Reader<'a> {
         builder
     }
 
-    /// Whether `step` is a `maybe read` that would skip a cell of the flat grid after it: the line has
+    /// Whether `step` is a `maybe read` that would take a cell of the flat grid after it: the line has
     /// none to spare.
     pub(crate) fn would_rob_grid(&mut self, step: &FormatStep, next: Option<&FormatStep>) -> bool {
-        let (
-            Reading::Fields {
-                optional: true,
-                fields,
-            },
-            Some(Reading::Grid(format)),
-        ) = (&step.reading, next.map(|next| &next.reading))
+        let (Reading::Fields { optional: true, .. }, Some(Reading::Grid(format))) =
+            (&step.reading, next.map(|next| &next.reading))
         else {
             return false;
         };
-        if !format.flat || !self.cursor.confined || fields.iter().any(|field| field.given.is_some())
-        {
+        if !format.flat || !self.cursor.confined {
             return false;
         }
         let Some(rest) = self.cursor.line().map(Text::trimmed) else {

@@ -143,7 +143,8 @@ impl BoardBuilder<'_> {
                 }
             }
         }
-        for (piece, span) in &found {
+        let must_touch = |(piece, _): &&(Piece, Span)| !self.rules.kinds[piece.kind].scattered;
+        for (piece, span) in found.iter().filter(must_touch) {
             let Some(stray) = detached(&piece.limbs, self.rules)
                 .and_then(|limb| self.board.index(piece.cell + limb))
             else {
@@ -164,7 +165,7 @@ impl BoardBuilder<'_> {
                     "each symbol of this kind is one piece",
                 )
                 .help(
-                    "give each piece a symbol of its own, or write `grouped` in place of `joined`",
+                    "give each piece a symbol of its own, or write `grouped` or `scattered` in place of `joined`",
                 ),
             );
         }

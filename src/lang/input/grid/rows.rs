@@ -6,6 +6,8 @@ use super::layout::Layers;
 use crate::diagnostic::{Code, Diagnostic, Span, plural, quoted};
 use crate::lang::input::format::{Read, Reader, leftover};
 use crate::lang::input::text::Text;
+use crate::lang::input::text::lines::{Line, Role};
+use crate::model::rules::Side;
 
 impl<'a> Reader<'a> {
     /// Reads the grid that begins with the line at `span`.
@@ -172,8 +174,47 @@ impl<'a> Reader<'a> {
         (layers, error.or(short))
     }
 
+    /// Where a space is a tile, an empty line may be a row of spaces. So a grid that stands under a
+    /// title takes every line up to the next title, or to a line that is ignored.
+    fn rows_under_title(&mut self) -> Option<Vec<Text<'a>>> {
+        let grid = &self.rules.grid;
+        let is_plain = !(grid.ragged || grid.layered || grid.hex || grid.edges);
+        if !is_plain || !self.rules.space_is_tile() || self.reads_fields || self.cursor.confined {
+            return None;
+        }
+        let is_empty = |line: &Line| matches!(line.role, Role::Kept) && line.text.text.is_empty();
+        let mut first = self.cursor.position.0;
+        let above = loop {
+            match self.cursor.fetch(first.checked_sub(1)?)? {
+                line if is_empty(&line) => first -= 1,
+                line => break line.role,
+            }
+        };
+        if !matches!(
+            above,
+            Role::Title {
+                side: Side::Above,
+                ..
+            }
+        ) {
+            return None;
+        }
+        let lines = (first..).map_while(|number| self.cursor.fetch(number));
+        let kept = lines.take_while(|line| matches!(line.role, Role::Kept));
+        let mut rows: Vec<Text> = kept.map(|line| line.text).collect();
+        while rows.pop_if(|row| row.text.is_empty()).is_some() {}
+        self.cursor.position = (first + rows.len(), 0);
+        self.trail.grid_end = Some(self.cursor.position);
+        Some(rows)
+    }
+
     /// Takes one or more rows: as many as are wanted, or all before the next blank line.
     fn rows(&mut self, wanted: &Wanted) -> Vec<Text<'a>> {
+        if wanted[1].is_none()
+            && let Some(rows) = self.rows_under_title()
+        {
+            return rows;
+        }
         let [width, height, _] = wanted.map(|extent| extent.map(|extent| extent.length));
         let blank_is_row =
             height.is_some() && self.rules.space_is_tile() && !self.rules.grid.ragged;

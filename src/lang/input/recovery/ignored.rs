@@ -34,7 +34,7 @@ impl<'a> Reader<'a> {
             let Some(line) = self.cursor.fetch(number) else {
                 continue;
             };
-            let Role::Ignored(rule) = line.role else {
+            let (Role::Ignored(rule) | Role::Note(rule)) = line.role else {
                 continue;
             };
             let touches =

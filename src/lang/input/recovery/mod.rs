@@ -19,27 +19,40 @@ impl Reader<'_> {
         &mut self,
         error: Diagnostic,
         first: Option<Text>,
-        is_level: bool,
+        body: &[FormatStep],
         lasts: bool,
     ) {
-        let is_wordy = |line: &Text| {
-            let is_word = |word: &Text| {
-                word.text
-                    .starts_with(|first: char| !first.is_ascii_digit() && first != '-')
-            };
-            line.words().take(2).all(|word| is_word(&word))
-                || line
-                    .words()
-                    .next()
-                    .is_some_and(|word| word.text.ends_with(':'))
-        };
-        match first.filter(|line| self.layout.is_prose(*line) && is_wordy(line)) {
+        let is_level = makes_levels(body);
+        match first.filter(|line| self.is_heading(*line, body)) {
             Some(line) if is_level => self.levels().errors.push(title(line, error)),
             _ if !is_level && self.draft.pending.len() >= limits::ERRORS => {}
             Some(line) => self.draft.pending.push(title(line, error)),
             None if is_level => self.abandon_level(error, lasts),
             None => self.draft.pending.push(error),
         }
+    }
+
+    /// Whether `line` is several words, of which none could be meant for `body`. A heading takes no
+    /// number among the levels, so any line that may be a level with a slip in it is not one.
+    fn is_heading(&self, line: Text, body: &[FormatStep]) -> bool {
+        let reads_letters = any_step(body, |reading| {
+            let is_lettered = |field: &Field| match &field.kind {
+                FieldKind::Value(Type::Int | Type::Decimal, _) => false,
+                FieldKind::Literal(text) => text.contains(char::is_alphabetic),
+                _ => true,
+            };
+            matches!(reading, Reading::Fields { fields, .. } if fields.iter().any(is_lettered))
+        });
+        let is_word = |word: Text| {
+            !word
+                .text
+                .starts_with(|first: char| first.is_ascii_digit() || first == '-')
+        };
+        !reads_letters
+            && line.words().count() > 1
+            && line.words().all(is_word)
+            && self.layout.is_prose(line)
+            && !self.symbols().resemble_row(line.text)
     }
 
     /// Whether the fields that `steps` begin with come next, if they begin with any. Reads nothing.
@@ -141,7 +154,7 @@ impl Reader<'_> {
                 break;
             };
             let is_named = matches!(&fields[0].kind, FieldKind::Literal(word) if self.cursor.position == start && self.literal(word));
-            let is_read = is_named || fields.iter().all(|field| self.field(field).is_ok());
+            let is_read = is_named || self.all_fields(fields).is_ok();
             fits = is_named || is_read && self.cursor.content().is_none();
             if fits || !is_read {
                 break;

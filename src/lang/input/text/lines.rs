@@ -25,6 +25,8 @@ pub(crate) enum Role<'a> {
     Kept,
     /// Skipped by the `ignore` at this place.
     Ignored(Span),
+    /// Skipped by the `ignore notes` at this place.
+    Note(Span),
     Title {
         name: &'a str,
         side: Side,
@@ -169,11 +171,7 @@ impl<'a> Lines<'a> {
             self.doubtful = Some(line.text);
             return;
         }
-        let role = if is_row {
-            Role::Kept
-        } else {
-            Role::Ignored(rule)
-        };
+        let role = if is_row { Role::Kept } else { Role::Note(rule) };
         self.ready
             .extend(self.doubtful.take().map(|text| Line { text, role }));
         if is_kept {
