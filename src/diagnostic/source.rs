@@ -131,7 +131,7 @@ impl Sources {
         if is_oversized {
             bytes.truncate(100);
         }
-        let Decoded { mut text, is_whole } = decode(bytes);
+        let Decoded { mut text, is_whole } = decode(&bytes);
         let first_nul = text.find('\0');
         text.truncate(first_nul.map_or(text.len(), |at| at + 1));
         if let Some(starts) = source.line_starts.get_mut() {
@@ -156,11 +156,12 @@ impl Sources {
             _ if is_oversized => Err(Diagnostic::new(Code::TooLarge, "this file is too large")
                 .label(character(0), format!("the limit is {} MiB", most >> 20))
                 .help("split it; long runs of levels belong in input files")),
-            Some(at) => Err(
-                Diagnostic::new(Code::Unreadable, "this is a binary file, not text")
-                    .label(character(at), "this is not a character")
-                    .help("check the path; if it is the right file, save it as plain text"),
-            ),
+            Some(at) => Err(Diagnostic::new(
+                Code::Unreadable,
+                "this is a binary file, not UTF-8 or UTF-16 text",
+            )
+            .label(character(at), "this is not a character")
+            .help("check the path; if it is the right file, save it as plain text in UTF-8")),
             None => Ok(added),
         }
     }

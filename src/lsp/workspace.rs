@@ -5,7 +5,7 @@ use super::{contained, library, place};
 use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::lang::check::PuzzleFile;
 use crate::lang::editor::{Analysis, is_shipped};
-use crate::lang::format::{Saved, format};
+use crate::lang::format::{format, save_like};
 use crate::{files, limits};
 use lsp_types::{Location, TextEdit, Uri};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -205,7 +205,7 @@ impl Document {
             .range(self.analysis.sources.whole(self.analysis.root));
         let edit = TextEdit::new(
             range,
-            Saved::detect(self.text.as_bytes(), text).text(&formatted),
+            String::from_utf8(save_like(self.text.as_bytes(), &formatted)).ok()?,
         );
         Some(Vec::from_iter((formatted != *text).then_some(edit)))
     }

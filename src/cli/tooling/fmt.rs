@@ -4,7 +4,7 @@ use crate::cli::console::{Console, Status};
 use crate::cli::{Abort, Run, paths};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::files::{Destination, Existing};
-use crate::lang::format::{Saved, format};
+use crate::lang::format::{format, save_like};
 use crate::limits;
 use std::io::{self, IsTerminal};
 use std::path::Path;
@@ -69,7 +69,7 @@ impl Fmt {
             .add(name, bytes.clone(), limits::PUZZLE_BYTES)
             .map_err(|error| vec![error])?;
         let (text, formatted) = (&sources.get(file).text, format(file, sources)?);
-        let saved = Saved::detect(&bytes, text).bytes(&formatted);
+        let saved = save_like(&bytes, &formatted);
         let differs = *text != formatted;
         if path == "-" && !self.check {
             // A pipe gets the file exactly; a terminal gets nothing that it would obey.

@@ -8,7 +8,7 @@ mod layout;
 mod saved;
 
 #[cfg(feature = "cli")]
-pub(crate) use saved::Saved;
+pub(crate) use saved::save_like;
 
 use crate::diagnostic::{Code, Diagnostic, FileId, Sources, Span};
 use crate::lang::syntax::role::{Role, roles};

@@ -48,20 +48,6 @@ fn forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {
             "UTF-16 BE",
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         ),
-        (
-            "UTF-16 with no mark",
-            format!("\n\n{text}")
-                .encode_utf16()
-                .flat_map(u16::to_le_bytes)
-                .collect(),
-        ),
-        (
-            "UTF-32",
-            marked
-                .chars()
-                .flat_map(|character| u32::from(character).to_le_bytes())
-                .collect(),
-        ),
         ("trailing blanks", text.replace('\n', " \t\n").into()),
         ("no last newline", text.trim_end().into()),
         ("Ctrl-Z", format!("{text}\u{1A}").into()),
@@ -132,4 +118,15 @@ fn an_older_encoding_is_named() {
         "{}",
         output.stdout
     );
+}
+
+#[test]
+fn utf32_and_unmarked_utf16_are_refused() {
+    let utf16: Vec<u8> = "S.E\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let units = "\u{FEFF}S.E\n".chars().map(u32::from);
+    for bytes in [utf16, units.flat_map(u32::to_le_bytes).collect()] {
+        let output = Folder::new().pipe(&["solve", "ice", "-", "--json"], bytes);
+        assert!(places(&output).starts_with("E006") && output.stdout.contains("in UTF-8"));
+        assert_eq!((output.status, output.values()), (1, vec![]));
+    }
 }

@@ -175,18 +175,12 @@ fn a_broken_file_is_left_alone_and_costs_the_others_nothing() {
 
 #[test]
 fn a_file_is_saved_as_it_was() {
-    let encodings: [fn(&str) -> Vec<u8>; 4] = [
+    let encodings: [fn(&str) -> Vec<u8>; 3] = [
         |text| text.into(),
         |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        |text| {
-            format!("\u{FEFF}{}", text.replace('\u{FEFF}', ""))
-                .chars()
-                .flat_map(|c| (c as u32).to_le_bytes())
-                .collect()
-        },
     ];
-    for encode in encodings {
+    for (index, encode) in encodings.into_iter().enumerate() {
         for (mark, end) in [
             ("", "\r\n"),
             ("\u{FEFF}", "\r\n"),
@@ -195,12 +189,15 @@ fn a_file_is_saved_as_it_was() {
         ] {
             let save = |text: &str| encode(&format!("{mark}{}", text.replace('\n', end)));
             let folder = Folder::new().with("a.puzzle", save(UNTIDY));
-            assert_eq!(folder.run(&["fmt", "a.puzzle"]).status, 0);
+            // UTF-16 with no mark is refused, and left as it is.
+            let is_text = index == 0 || !mark.is_empty();
+            let (status, saved) = if is_text { (0, TIDY) } else { (1, UNTIDY) };
+            assert_eq!(folder.run(&["fmt", "a.puzzle"]).status, status);
             assert_eq!(
                 std::fs::read(folder.path().join("a.puzzle")).unwrap(),
-                save(TIDY)
+                save(saved)
             );
-            assert_eq!(folder.run(&["fmt", "--check", "a.puzzle"]).status, 0);
+            assert_eq!(folder.run(&["fmt", "--check", "a.puzzle"]).status, status);
         }
     }
 }
