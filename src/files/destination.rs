@@ -17,7 +17,7 @@ pub(crate) enum Existing {
     Refuse,
     /// It is output from an earlier run. It keeps its permissions and, if it can, its owner.
     Replace,
-    /// It is somebody's work. It keeps its permissions and its owner, or else is left alone.
+    /// It is somebody's work. It keeps its permissions, its access control list and its owner, or else is left alone.
     Edit,
 }
 
@@ -49,6 +49,9 @@ impl Destination<'_> {
         draft.as_file().sync_all()?;
         match self.existing {
             Existing::Refuse => draft.persist_noclobber(target)?,
+            _ if !cfg!(target_os = "linux") && target.exists() => {
+                return overwrite(&target, bytes, draft);
+            }
             Existing::Replace | Existing::Edit => draft.persist(target)?,
         };
         Ok(())
@@ -85,6 +88,8 @@ impl Destination<'_> {
                 return Err(io::Error::other("its owner or its group would change"));
             }
             draft.as_file().set_permissions(old.permissions())?;
+            #[cfg(target_os = "linux")]
+            copy_attributes(&target, draft.as_file())?;
         }
         Ok((draft, target))
     }
@@ -95,6 +100,10 @@ impl Destination<'_> {
             io::ErrorKind::AlreadyExists => {
                 (format!("`{path}` already exists"), "choose another name")
             }
+            io::ErrorKind::WriteZero => (
+                format!("cannot finish writing `{path}`: {}", reason(error)),
+                "check the file before you use it",
+            ),
             _ => (
                 format!("cannot write `{path}`: {}", reason(error)),
                 "nothing has changed; check the file and its folder",
@@ -102,6 +111,43 @@ impl Destination<'_> {
         };
         Diagnostic::new(Code::Unreadable, message).help(help)
     }
+}
+
+/// Gives a draft the extended attributes of the file that it replaces. Those of the system hold its
+/// access control list, so they must all be kept, and the draft must have no others.
+#[cfg(target_os = "linux")]
+fn copy_attributes(old: &Path, draft: &fs::File) -> io::Result<()> {
+    use xattr::FileExt;
+    let or_none = |names: io::Result<xattr::XAttrs>| match names {
+        Err(error) if error.kind() == io::ErrorKind::Unsupported => Ok(Vec::new()),
+        names => names.map(Vec::from_iter),
+    };
+    for name in [or_none(xattr::list(old))?, or_none(draft.list_xattr())?].concat() {
+        let copied = xattr::get(old, &name).and_then(|value| match value {
+            _ if draft.get_xattr(&name)? == value => Ok(()),
+            Some(value) => draft.set_xattr(&name, &value),
+            None => draft.remove_xattr(&name),
+        });
+        if copied.is_err() && name.as_encoded_bytes().starts_with(b"system.") {
+            return Err(io::Error::other("its access control list would change"));
+        }
+    }
+    Ok(())
+}
+
+/// Where an access control list cannot be copied, the file is written over, which keeps it. The
+/// draft holds the whole contents until that is done.
+fn overwrite(target: &Path, bytes: &[u8], draft: NamedTempFile) -> io::Result<()> {
+    let mut file = fs::File::options().write(true).open(target)?;
+    let written = (file.write_all(bytes))
+        .and_then(|()| file.set_len(bytes.len() as u64))
+        .and_then(|()| file.sync_all());
+    written.or_else(|error| {
+        let (_, kept) = draft.keep()?;
+        let (cause, kept) = (reason(&error), kept.display());
+        let message = format!("{cause}; its whole contents are in `{kept}`");
+        Err(io::Error::new(io::ErrorKind::WriteZero, message))
+    })
 }
 
 #[cfg(unix)]

@@ -82,3 +82,43 @@ fn fmt_keeps_the_owner_or_refuses() {
     assert_eq!(folder.read("a.puzzle"), "var n: 0..1\n");
     assert_eq!(file.metadata().unwrap().uid(), 60001);
 }
+
+/// The list lets user 60001 read, and the file's group do nothing. Its mask shows as the group's bits.
+#[cfg(target_os = "linux")]
+#[test]
+fn fmt_keeps_an_access_control_list_and_gains_none() {
+    const ACCESS: &str = "system.posix_acl_access";
+    let entries: [(u16, u16, u32); 5] = [
+        (1, 6, !0),
+        (2, 4, 60001),
+        (4, 0, !0),
+        (16, 4, !0),
+        (32, 0, !0),
+    ];
+    let mut list = 2_u32.to_le_bytes().to_vec();
+    for (tag, rights, id) in entries {
+        list.extend(
+            [
+                &tag.to_le_bytes()[..],
+                &rights.to_le_bytes(),
+                &id.to_le_bytes(),
+            ]
+            .concat(),
+        );
+    }
+    let folder = Folder::new()
+        .with("listed.puzzle", "var n:0..1\n")
+        .with("plain.puzzle", "var n:0..1\n");
+    let path = |name| folder.path().join(name);
+    if let Err(error) = xattr::set(path("listed.puzzle"), ACCESS, &list) {
+        return assert_eq!(error.kind(), std::io::ErrorKind::Unsupported);
+    }
+    xattr::set(folder.path(), "system.posix_acl_default", &list).unwrap();
+    assert_eq!(folder.run(&["fmt", "."]).status, 0);
+    assert_eq!(folder.read("listed.puzzle"), "var n: 0..1\n");
+    assert_eq!(
+        xattr::get(path("listed.puzzle"), ACCESS).unwrap(),
+        Some(list)
+    );
+    assert_eq!(xattr::get(path("plain.puzzle"), ACCESS).unwrap(), None);
+}
