@@ -102,6 +102,7 @@ struct PuzzleRecord<'a> {
 }
 
 fn list(console: &mut Console) {
+    let width = shipped::names().map(str::len).max().unwrap_or(0) + 2;
     for (name, text) in shipped::PUZZLES {
         let header = header(text);
         let summary = header
@@ -115,7 +116,7 @@ fn list(console: &mut Console) {
                 description: header,
                 text: None,
             }),
-            false => console.print(&format!("{name:<16}{summary}\n")),
+            false => console.print(&format!("{name:<width$}{summary}\n")),
         }
     }
 }

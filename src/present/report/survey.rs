@@ -23,7 +23,12 @@ pub(crate) fn survey_text(instance: &Instance, survey: &Survey) -> String {
     let trap = match &survey.first_dead_end {
         Some(way) if way.labels.is_empty() => ", the start among them".into(),
         Some(way) => format!(
-            "; the shortest way into one: {}\n{}",
+            "; {} into one: {}\n{}",
+            if survey.is_shortest_way {
+                "the shortest way"
+            } else {
+                "a way"
+            },
             way.labels.join(" "),
             sketch.picture(&way.end)
         ),
@@ -156,7 +161,9 @@ pub(crate) fn survey_record<'a>(instance: &'a Instance, survey: &'a Survey) -> i
         edges: survey.edges,
         goals: survey.goals,
         dead_ends: survey.dead_ends,
-        dead_end_moves: survey.first_dead_end.as_ref().map(|way| &way.labels[..]),
+        dead_end_moves: (survey.first_dead_end.as_ref())
+            .filter(|_| survey.is_shortest_way)
+            .map(|way| &way.labels[..]),
         optimal_solutions: survey.best_count.as_ref(),
         value: solution.map(|solution| solution.value(rules)),
         moves: solution.map(|solution| &solution.labels[..]),

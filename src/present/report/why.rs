@@ -202,8 +202,13 @@ impl<'a> Why<'a> {
         let map = |(kind, reached): (&Kind, &FxHashSet<Value>)| {
             let sign = |cell| reached.contains(&cell).then(|| "•".into());
             format!(
-                "where `{}` can get to (•):\n{}",
+                "where `{}` {} (•):\n{}",
                 printable(&kind.name),
+                if self.obstacles.stop.is_none() {
+                    "can get to"
+                } else {
+                    "is in those states"
+                },
                 sketch.board_text(&instance.start, sign)
             )
         };
@@ -251,7 +256,12 @@ impl<'a> Why<'a> {
             let cells = sealed.iter().filter_map(|cell| {
                 Some(Label {
                     span: self.grid.as_ref()?.cell(*cell)?,
-                    text: format!("nothing ever gets onto this {}", name(cell)),
+                    text: match self.obstacles.stop {
+                        None => format!("nothing ever gets onto this {}", name(cell)),
+                        Some(_) => {
+                            format!("in those states, nothing gets onto this {}", name(cell))
+                        }
+                    },
                 })
             });
             std::iter::once(Label {

@@ -237,7 +237,12 @@ impl Case<'_> {
         );
         let finding = format!("it has {hedge}{}", plural(dead_ends.len(), "dead end"));
         let note = format!(
-            "the shortest way into one is {}\n{}",
+            "{} into one is {}\n{}",
+            if explored.is_first_dead_end(nearest) {
+                "the shortest way"
+            } else {
+                "a way"
+            },
             way.labels.join(" "),
             Sketch::new(self.instance).picture(&way.end)
         );

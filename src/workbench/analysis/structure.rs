@@ -12,10 +12,24 @@ impl Explored<'_> {
     /// The states from which no goal can be reached, nearest the start first.
     /// In an incomplete graph, those for which that is already certain.
     pub fn dead_ends(&self) -> Vec<NodeIndex> {
-        let backwards = Reversed(&self.graph);
         let unexplored = self.graph.node_indices().skip(self.expanded);
+        self.cut_off_from(self.goals.iter().copied().chain(unexplored))
+    }
+
+    /// Whether no dead end comes before this one. In an incomplete graph, that is certain only if
+    /// each earlier state has been seen to lead to a goal.
+    pub fn is_first_dead_end(&self, node: NodeIndex) -> bool {
+        // Under `maximize`, a goal that has been seen may be outdone, and is then no goal.
+        let knows_goals = self.instance.rules.maximize.is_none();
+        let goals = self.goals.iter().copied().filter(|_| knows_goals);
+        self.stop.is_none() || self.cut_off_from(goals).first() == Some(&node)
+    }
+
+    /// The states that lead to none of `targets`, in order.
+    fn cut_off_from(&self, targets: impl Iterator<Item = NodeIndex>) -> Vec<NodeIndex> {
+        let backwards = Reversed(&self.graph);
         let mut search = Bfs {
-            stack: self.goals.iter().copied().chain(unexplored).collect(),
+            stack: targets.collect(),
             discovered: backwards.visit_map(),
         };
         for &node in &search.stack {

@@ -13,8 +13,9 @@ pub(crate) struct Survey {
     pub edges: usize,
     pub goals: usize,
     pub dead_ends: usize,
-    /// The fewest moves that lead into a dead end.
+    /// Some moves that lead into a dead end, and whether no fewer do.
     pub first_dead_end: Option<Replay>,
+    pub is_shortest_way: bool,
     pub best_count: Option<Count>,
     /// The first of the best solutions.
     pub solution: Option<Replay>,
@@ -100,6 +101,9 @@ impl Survey {
                 .first()
                 .map(|&node| explored.way_to(node))
                 .transpose()?,
+            is_shortest_way: dead_ends
+                .first()
+                .is_some_and(|&node| explored.is_first_dead_end(node)),
             best_count: is_complete.then(|| best.as_ref().map_or(Count::ZERO, Best::count)),
             solution: path
                 .as_ref()

@@ -1,6 +1,6 @@
 //! All of a `level` block but its grid.
 
-use crate::diagnostic::{Code, Diagnostic, Sources, Span};
+use crate::diagnostic::{Code, Diagnostic, Sources, Span, printable};
 use crate::lang::input;
 use crate::limits;
 use crate::model::level::{Datum, Level, SymbolGrid};
@@ -73,7 +73,7 @@ impl Template {
     ) -> Result<(Self, SymbolGrid), Diagnostic> {
         let unwritable = || {
             let help =
-                "give every tile a symbol, and each piece one for each tile that it starts on";
+                "give every tile a symbol, and each piece one for each tile that it starts on; a row cannot hold three `\"` together";
             refusal(
                 original,
                 "this level cannot be drawn in the puzzle's symbols",
@@ -156,6 +156,10 @@ impl Template {
 
     /// Nothing if the grid is not that of a level. Its spans must not be shown, as its text is not kept.
     pub fn read(&self, grid: &SymbolGrid) -> Option<Level> {
+        // Three quotes would end the block, and a control character is not printed as it is.
+        let is_writable = |row: &String| !row.contains("\"\"\"") && printable(row) == *row;
+        let rows = grid.rows(self.rules.grid.spaced);
+        rows.iter().all(is_writable).then_some(())?;
         read_grid(&self.rules, &self.settings, grid, &mut self.sources.clone()).ok()
     }
 
@@ -194,7 +198,7 @@ fn literal(instance: &Instance, value: Value, of: Type) -> String {
             Some(special @ ('\'' | '\\')) => format!("'\\{special}'"),
             Some(character) => format!("'{character}'"),
             None if symbol_number(value).is_some() => symbol_text(value),
-            None => format!("\"{}\"", symbol_text(value)),
+            None => format!("'{}'", symbol_text(value)),
         },
         Type::Direction => match COMPASS.iter().find(|&&(.., offset)| offset == value) {
             Some((name, ..)) => (*name).into(),

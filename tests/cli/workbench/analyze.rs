@@ -2,6 +2,7 @@
 
 use super::{ENDLESS, MAZE, assert_has, with_level};
 use crate::run::puzzle;
+use daedal::{Options, Puzzle};
 use serde_json::{Value, json};
 
 fn analysis(text: &str, flags: &[&str]) -> Value {
@@ -136,4 +137,32 @@ fn moves_that_look_alike_count_once_but_each_is_used() {
         [0, 1].map(|index| &record["mechanics"][index]["in_best"]),
         ["some"; 2]
     );
+}
+
+#[test]
+fn a_way_into_a_dead_end_is_called_the_shortest_only_if_that_is_proved() {
+    // `wander` is a dead end at once, but too long a one to be seen through.
+    let rules = "var n: 0..1000000000\nvar stage: 0..3\ngoal stage == 3\n\
+        move wander when stage == 0 and n < 1000000000 { n += 1 }\n\
+        move go when n == 0 and stage == 0 { stage = 1 }\n\
+        move end(s: 2..3) when stage == 1 { stage = s }\nlevel\n";
+    let mut options = Options::default();
+    options.state_limit = Some(1000);
+    let level = |rules: &str| {
+        Puzzle::parse("p", rules)
+            .unwrap()
+            .levels()
+            .remove(0)
+            .unwrap()
+    };
+    let doubtful = level(rules).analyze(&options).unwrap();
+    assert_has(&doubtful.to_string(), "; a way into one: go end(2)");
+    assert_eq!(json!(doubtful)["dead_end_moves"], Value::Null);
+    let claims = level(&rules.replace("level", "level expect no dead ends")).test(&options);
+    assert_has(&format!("{claims:?}"), "a way into one is go end(2)");
+
+    let rescued = rules.replace("move go", "move jump when n in 1..8 { stage = 3 }\nmove go");
+    let certain = level(&rescued).analyze(&options).unwrap();
+    assert!(!certain.is_complete());
+    assert_eq!(json!(certain)["dead_end_moves"], json!(["go", "end(2)"]));
 }

@@ -2,7 +2,7 @@
 
 use super::generate::{assert_confirmed, rows};
 use super::{MAZE, assert_has, with_level};
-use crate::run::{Output, puzzle};
+use crate::run::{Folder, Output, puzzle};
 
 fn shrink(rules: &str, grid: &str, flags: &[&str]) -> Output {
     puzzle("shrink", &with_level(rules, grid, ""), flags)
@@ -120,4 +120,19 @@ fn hexagons_and_walls_between_cells_shrink_too() {
     let robots = "#######\n#R . .#\n#     #\n#.#. .#\n#     #\n#o . *#\n#######";
     let small = shrunk("use \"ricochet-robots\"", robots, &[]);
     assert_eq!(small, "#####\n#R .#\n#   #\n#. *#\n#####");
+}
+
+#[test]
+fn a_level_is_printed_only_if_it_can_be_read_back() {
+    let rules = "tile floor '.'\ntile quote '\"' solid\ntile exit 'X'\npiece h '@' on floor\n\
+        move go(d: direction) { step h d }\ngoal h on exit and name != 'AB'\n\
+        input { read name: word; level grid }\n";
+    let folder = Folder::new().with("p.puzzle", rules);
+    let refused = folder.pipe(&["shrink", "p.puzzle", "-"], "CD\n\"\"\"\n@.X\n");
+    assert_eq!((refused.status, &*refused.stdout), (1, ""));
+    let level = folder
+        .pipe(&["shrink", "p.puzzle", "-"], "CD\n\"\".\"\n@\"\".\n...X\n")
+        .stdout;
+    assert_has(&level, "with name = 'CD'");
+    assert_confirmed(rules, &level);
 }
