@@ -14,6 +14,7 @@ pub(super) const SMALL_WORDS: &[(&str, &str)] = &[
     // Tiles and pieces
     ("passable", "it neither blocks other pieces nor is blocked by them"),
     ("joined", "the cells with one symbol, which must touch, make one rigid piece"),
+    ("scattered", "the cells with one symbol are one rigid piece, and need not touch"),
     ("grouped", "each group of touching cells with one symbol is a rigid piece of its own"),
     ("exactly", "`exactly 1`: a level must have so many of these"),
     ("least", "`at least 1`: a level must have so many of these, or more"),

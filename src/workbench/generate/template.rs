@@ -72,8 +72,7 @@ impl Template {
         grid: Option<SymbolGrid>,
     ) -> Result<(Self, SymbolGrid), Diagnostic> {
         let unwritable = || {
-            let help =
-                "give every tile a symbol, and each piece one for each tile that it starts on; a row cannot hold three `\"` together";
+            let help = "give every tile a symbol, and each piece one for each tile that it starts on; a row cannot hold three `\"` together";
             refusal(
                 original,
                 "this level cannot be drawn in the puzzle's symbols",

@@ -112,6 +112,8 @@ impl<'a> Catalogue<'a> {
     /// The level without some removables. An error says that it cannot then be set up.
     pub fn without(&self, set: &[Removable]) -> Result<Instance, Diagnostic> {
         let mut rules = Arc::clone(&self.instance.rules);
+        // The author's advice is for the rules and the levels as they are.
+        Arc::make_mut(&mut rules).advice = Default::default();
         let mut level = self.instance.level.clone();
         for &removable in set {
             match removable {
