@@ -2,6 +2,7 @@
 
 use super::search::Frontier;
 use super::table::Filling;
+use super::trail::Trail;
 use super::{Domain, Instance, Replay, State};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::model::rules::*;
@@ -84,8 +85,7 @@ pub(crate) struct Machine<'a> {
     pub instance: &'a Instance,
     pub(super) rules: &'a Rules,
     pub slots: Vec<Value>,
-    /// Each write of this turn: the slot, and what it held before.
-    pub trail: Vec<(usize, Value)>,
+    pub(super) trail: Trail,
     /// What this turn has added to each counter. A decimal counter counts billionths.
     pub tally: Vec<Value>,
     /// What happened in this turn, in order. Pieces are numbered as in the state before it.
@@ -199,7 +199,7 @@ impl<'a> Machine<'a> {
             instance,
             rules,
             slots: instance.start.clone(),
-            trail: Vec::new(),
+            trail: Trail::default(),
             tally: vec![0; rules.counters.len()],
             events: Vec::new(),
             refusal: Refusal {
@@ -237,13 +237,6 @@ impl<'a> Machine<'a> {
         self.tally.fill(0);
         (self.held, self.hooks) = (None, 0);
         (self.here, self.fuel) = (NONE, limits::FUEL);
-    }
-
-    /// Takes back every write after the first `kept`.
-    pub fn rewind(&mut self, kept: usize) {
-        for (slot, old) in self.trail.drain(kept..).rev() {
-            self.slots[slot] = old;
-        }
     }
 
     /// One turn: guard, cost, body, clocks, `after`, `never`. The slots are left unsorted.
@@ -363,8 +356,7 @@ impl<'a> Machine<'a> {
 
     #[inline]
     pub(super) fn set(&mut self, slot: usize, value: Value) {
-        self.trail.push((slot, self.slots[slot]));
-        self.slots[slot] = value;
+        self.trail.write(&mut self.slots, slot, value);
     }
 
     /// The slot of a variable's element.
@@ -485,7 +477,7 @@ impl<'a> Machine<'a> {
     #[cold]
     pub(super) fn check_limits(&mut self, values: usize, span: Span) -> Flow<()> {
         self.unchecked_work = 0;
-        let bytes = size_of_val(&self.trail[..])
+        let bytes = self.trail.bytes()
             + size_of_val(&self.events[..])
             + size_of_val(self.held.as_deref().unwrap_or_default())
             + (self.stack.len() + values) * size_of::<Value>()

@@ -20,6 +20,7 @@ mod statement;
 mod states;
 mod table;
 mod text;
+mod trail;
 
 pub(crate) use appearance::{Drawn, Paint};
 pub(crate) use domain::Domain;

@@ -203,15 +203,15 @@ impl Machine<'_> {
         // Counters and locals wait on the stack, in case they have to be put back.
         let saved = self.stack.len();
         self.stack.extend(self.tally.iter().chain(&self.locals));
-        let (trail, events, held) = (
-            self.trail.len(),
+        let (outer, events, held) = (
+            self.trail.open(),
             self.events.len(),
             self.held.as_ref().map_or(0, Vec::len),
         );
         let lists = self.lists.clone();
         let result = self.run(body);
         if result == Err(Halt::Blocked) {
-            self.rewind(trail);
+            self.trail.rewind(&mut self.slots);
             self.lists = lists;
             self.events.truncate(events);
             self.held.iter_mut().for_each(|steps| steps.truncate(held));
@@ -224,6 +224,7 @@ impl Machine<'_> {
                 *place = *old;
             }
         }
+        self.trail.close(outer, &self.slots);
         self.stack.truncate(saved);
         match result {
             Err(Halt::Blocked) => Ok(false),
@@ -233,18 +234,10 @@ impl Machine<'_> {
 
     /// Runs `body`, and says whether the state is now different.
     fn changes(&mut self, body: &Block) -> Flow<bool> {
-        let mark = self.trail.len();
-        self.run(body)?;
-        let writes = &self.trail[mark..];
-        let is_first = |index: usize| {
-            writes[..index]
-                .iter()
-                .all(|(slot, _)| *slot != writes[index].0)
-        };
-        Ok(writes
-            .iter()
-            .enumerate()
-            .any(|(index, &(slot, old))| self.slots[slot] != old && is_first(index)))
+        let outer = self.trail.open();
+        let result = self.run(body).map(|()| self.trail.has_changed(&self.slots));
+        self.trail.close(outer, &self.slots);
+        result
     }
 
     /// Repeats `round` while it says to. Meeting a state again is an error; Brent's method finds that.
