@@ -148,6 +148,18 @@ pub(crate) fn check(bytes: usize) -> Result<(), Limit> {
     CURRENT.with_borrow(|current| current.as_ref().map_or(Ok(()), |own| own.check(bytes)))
 }
 
+/// Whether this thread can spare the time and the memory for work that it can do without. Such work
+/// gets no grace and a part of the memory, and a refusal spoils no result.
+pub(crate) fn affords(time: Duration, bytes: usize) -> bool {
+    current().is_none_or(|allowance| {
+        let ends = allowance.elapsed().saturating_add(time);
+        !allowance.interrupt.load(Relaxed)
+            && allowance.time().is_none_or(|limit| ends <= limit)
+            && bytes <= allowance.memory / 4
+            && allowance.gauge.is_none_or(|has_room| has_room())
+    })
+}
+
 /// The memory limit of the work on this thread.
 pub(crate) fn memory() -> usize {
     CURRENT.with_borrow(|current| current.as_ref().map_or(usize::MAX, |own| own.memory))

@@ -75,6 +75,11 @@ impl Builder {
         }
     }
 
+    /// The memory of the code so far, and of the copy that finishing makes.
+    pub fn bytes(&self) -> usize {
+        2 * (size_of_val(&self.code[..]) + size_of_val(&self.spans[..]))
+    }
+
     /// A register that lasts for the whole program.
     pub fn register(&mut self) -> Register {
         self.array(1).element(0)

@@ -20,4 +20,4 @@ pub(crate) use interval::Interval;
 pub(crate) use lower::{Effort, Storage, Target, Term, Trace};
 pub(crate) use program::{Exit, Program, Question, Register};
 pub(crate) use run::Registers;
-pub(crate) use table::Table;
+pub(crate) use table::{Table, TableId};

@@ -234,6 +234,11 @@ impl Program {
         }
     }
 
+    /// Whether lowering gave up, so that every state is left to the reference.
+    pub fn defers_all(&self) -> bool {
+        matches!(self.code[..], [Instruction::Stop(Exit::Defer)])
+    }
+
     /// False only if no run can find the rules in error.
     pub fn may_fault(&self) -> bool {
         self.code.iter().any(|instruction| match instruction {

@@ -121,7 +121,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn absolute(&mut self, value: Operand) -> Operand {
-        let negated = self.compute(Function::Subtract, Operand::ZERO, value);
+        // The largest number has an absolute value, though its negation is an overflow.
+        let negatable = self.compute_with(Function::Min, value, -LEAST);
+        let negated = self.compute(Function::Subtract, Operand::ZERO, negatable);
         let size = self.compute(Function::Max, value, negated);
         self.narrow(size, Interval::new(0, i64::MAX))
     }

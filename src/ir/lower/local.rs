@@ -1,26 +1,12 @@
 //! The names that `let` gives to values and to lists.
 
+use super::list::ListBinding;
 use super::operand::{Interval, Operand};
-use super::set::Part;
 use super::{Binding, Lowering};
-use crate::ir::program::{Array, Register};
-use crate::model::rules::{Effect, Expr, Set, Statement};
-
-/// What the name of a list stands for.
-#[derive(Clone)]
-pub(super) enum ListBinding {
-    Unbound,
-    Members(Vec<Part>),
-    /// A list that is assigned to, and how deep in `try` it was declared.
-    Variable {
-        array: Array,
-        length: Register,
-        tries: u32,
-    },
-}
+use crate::model::rules::{Effect, Expr, Statement};
 
 /// Whether some statement among these, at any depth, passes `test`.
-fn any_effect(statements: &[Statement], test: &impl Fn(&Effect) -> bool) -> bool {
+pub(super) fn any_effect(statements: &[Statement], test: &impl Fn(&Effect) -> bool) -> bool {
     statements.iter().any(|statement| {
         let mut blocks = statement.effect.blocks().into_iter();
         test(&statement.effect) || blocks.any(|block| any_effect(block, test))
@@ -118,68 +104,6 @@ impl<'a> Lowering<'a> {
             _ => _ = self.defer(),
         }
         self.effects.writes += 1;
-    }
-
-    fn declare_list(&mut self, list: usize, set: &'a Set, later: &[Statement]) {
-        let assigns = |effect: &Effect| matches!(effect, Effect::LetList(own, _) if *own == list);
-        if !any_effect(later, &assigns) {
-            let mut parts = self.lasting_members(set);
-            // Members with no fixed places go into an array once, and not for each look-up.
-            let has_place = |part: &Part| {
-                matches!(
-                    part,
-                    Part::One {
-                        guard: Operand::ONE,
-                        ..
-                    }
-                )
-            };
-            if parts.len() > 1 && !parts.iter().all(has_place) {
-                parts = vec![self.buffered(&parts)];
-            }
-            self.lists[list] = ListBinding::Members(parts);
-            return;
-        }
-        let (array, length) = (self.reserve_array(), self.variable(Operand::ZERO));
-        self.lists[list] = ListBinding::Variable {
-            array,
-            length,
-            tries: self.nesting.tries,
-        };
-        self.scope(|lowering| lowering.assign_list(list, set));
-    }
-
-    pub fn assign_list(&mut self, list: usize, set: &'a Set) {
-        let members = self.members(set);
-        match self.lists[list] {
-            // A failed `try` could not put the list back.
-            ListBinding::Variable {
-                array,
-                length,
-                tries,
-            } if tries == self.nesting.tries => {
-                self.assign(length, Operand::ZERO);
-                self.each_part(&members, |lowering, member| {
-                    lowering.push(array, length, member)
-                });
-            }
-            _ => _ = self.defer(),
-        }
-    }
-
-    /// The members of a named list as they are now.
-    pub fn named_list(&mut self, list: usize) -> Vec<Part> {
-        match self.lists[list].clone() {
-            ListBinding::Members(parts) => parts,
-            ListBinding::Variable { array, length, .. } => {
-                let length = self.peek(length, Interval::new(0, array.length.into()));
-                vec![self.buffered(&[Part::Buffer {
-                    array,
-                    length,
-                    values: Interval::ALL,
-                }])]
-            }
-            ListBinding::Unbound => vec![Part::always(self.defer())],
-        }
+        self.assignments += 1;
     }
 }

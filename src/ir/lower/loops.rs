@@ -46,16 +46,20 @@ impl<'a> Lowering<'a> {
         });
     }
 
-    /// Like [`Self::each`], but a body that puts pieces on the grid or takes them off does not
-    /// change which are members.
+    /// Like [`Self::each`], but a body that puts pieces on the grid, takes them off or assigns to
+    /// the list does not change which are members.
     fn each_as_listed(&mut self, parts: &[Part], body: Body<'_, 'a>) {
-        if !parts.iter().any(|part| matches!(part, Part::Present(_))) {
+        let has_pieces = parts.iter().any(|part| matches!(part, Part::Present(_)));
+        let has_list = parts.iter().any(|part| self.is_list_variable(part));
+        if !has_pieces && !has_list {
             return self.each(parts, body);
         }
-        let placements = self.effects.placements;
+        let (placements, list_writes) = (self.effects.placements, self.list_writes);
         let as_they_come = self.attempt(usize::MAX, |lowering| {
             lowering.each(parts, body);
-            (lowering.effects.placements == placements).then_some(())
+            let has_changed = has_pieces && lowering.effects.placements != placements
+                || has_list && lowering.list_writes != list_writes;
+            (!has_changed).then_some(())
         });
         if as_they_come.is_none() {
             let listed = self.buffered(parts);

@@ -12,6 +12,7 @@ mod entry;
 mod expression;
 mod fold;
 mod gather;
+mod list;
 mod local;
 mod loops;
 mod motion;
@@ -35,14 +36,20 @@ use super::builder::Builder;
 use super::program::{Array, Comparison, Exit, Instruction, Label, Program, Register};
 use super::table::{Table, TableId};
 use crate::diagnostic::Span;
-use crate::limits;
 use crate::model::rules::{NONE, Rules};
 use crate::model::state::Layout;
 use crate::reference::{Instance, Reason};
+use crate::{allowance, limits};
 use compute::{Shape, Tabulation};
 use operand::{Interval, Operand};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+use std::time::Duration;
+
+/// The work between two looks at the limits of time and memory.
+const WORK_BETWEEN_CHECKS: u64 = 1 << 12;
+/// More work than any effort allows.
+const ALL_WORK: u64 = u64::MAX / 2;
 
 /// What to lower for: a level, a form of its states, and how hard to try.
 #[derive(Clone, Copy)]
@@ -164,6 +171,8 @@ struct Lowering<'a> {
     builder: Builder,
     exits: Exits,
     work: u64,
+    /// The work after which the limits are next looked at.
+    next_check: u64,
     /// The instructions that the next loop may take if it is unrolled.
     room: usize,
     nesting: Nesting,
@@ -177,7 +186,11 @@ struct Lowering<'a> {
     domains: storage::Domains,
 
     locals: Vec<Binding>,
-    lists: Vec<local::ListBinding>,
+    lists: Vec<list::ListBinding>,
+    /// How many assignments to values and to lists from `let` have been lowered. Unlike `effects`,
+    /// these count those inside definitions too.
+    assignments: u64,
+    list_writes: u64,
     /// The variables in scope, whose values a failed `try` puts back.
     restorable: Vec<Register>,
     /// What the move in hand chooses for each member of a set.
@@ -207,7 +220,8 @@ struct Ports {
 }
 
 impl<'a> Target<'a> {
-    /// Makes a program of what `lower` emits. If that is far too much work, it defers every state.
+    /// Makes a program of what `lower` emits. If that is far too much work, or would pass a limit,
+    /// the program defers every state.
     fn build(self, trace: Trace, lower: impl Fn(&mut Lowering<'a>) -> Ports) -> Program {
         let mut lowering = Lowering::new(self, trace);
         let mut ports = lowering.lower_all(&lower);
@@ -294,6 +308,7 @@ impl<'a> Lowering<'a> {
                 defer: builder.label(),
             },
             work: 0,
+            next_check: WORK_BETWEEN_CHECKS,
             room: effort.unrolled,
             nesting: Nesting::default(),
             effects: Effects::default(),
@@ -304,7 +319,9 @@ impl<'a> Lowering<'a> {
             calls: Default::default(),
             domains: Default::default(),
             locals: vec![Binding::Unbound; rules.locals],
-            lists: vec![local::ListBinding::Unbound; rules.lists],
+            lists: vec![list::ListBinding::Unbound; rules.lists],
+            assignments: 0,
+            list_writes: 0,
             restorable: Vec::new(),
             choices: None,
             gathering: Default::default(),
@@ -346,6 +363,9 @@ impl<'a> Lowering<'a> {
     /// Lowers one expression, set or statement, unless it can never be reached.
     fn node<T>(&mut self, unreached: T, lower: impl FnOnce(&mut Self) -> T) -> T {
         self.work += 1;
+        if self.work >= self.next_check {
+            self.check_limits();
+        }
         if self.work > 2 * self.effort.work + (1 << 20) || self.occupancy.is_wanted() {
             self.builder.abandon();
         }
@@ -353,6 +373,14 @@ impl<'a> Lowering<'a> {
             return unreached;
         }
         limits::with_stack(|| lower(self))
+    }
+
+    #[cold]
+    fn check_limits(&mut self) {
+        if !allowance::affords(Duration::ZERO, self.builder.bytes()) {
+            self.work = self.work.max(ALL_WORK);
+        }
+        self.next_check = self.work + WORK_BETWEEN_CHECKS;
     }
 
     fn is_out_of_work(&self) -> bool {
@@ -408,6 +436,10 @@ impl<'a> Lowering<'a> {
     /// Leaves this state to the reference. The result is never used.
     fn defer(&mut self) -> Operand {
         self.builder.jump(self.exits.defer);
+        // A jump that is held back would get the span of some later statement.
+        if !self.is_symbolic() && self.builder.is_jumping_to(self.exits.defer) {
+            self.builder.flush();
+        }
         Operand::ZERO
     }
 

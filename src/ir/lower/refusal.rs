@@ -140,11 +140,13 @@ impl<'a> Lowering<'a> {
                 self.variable(value)
             };
             let copies: Vec<Register> = variables.iter().map(copy).collect();
+            let lists = self.save_lists(body);
             let refuge = run(self);
             self.builder.jump(end);
             self.builder.bind(refuge.dirty);
             self.restore_state(&state);
             self.restore_occupancy(trail);
+            self.restore_lists(&lists);
             for (to, from) in variables.into_iter().zip(copies) {
                 self.builder.emit(Instruction::Move { to, from });
             }

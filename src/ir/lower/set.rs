@@ -131,10 +131,15 @@ impl<'a> Lowering<'a> {
     /// The members of a set, which stay the same whatever becomes of the state.
     pub fn lasting_members(&mut self, set: &'a Set) -> Vec<Part> {
         let parts = self.members(set);
-        match parts.iter().any(|part| matches!(part, Part::Present(_))) {
+        match parts.iter().any(|part| self.may_change(part)) {
             true => vec![self.buffered(&parts)],
             false => parts,
         }
+    }
+
+    /// Whether a later statement could change which members a part has.
+    pub fn may_change(&self, part: &Part) -> bool {
+        matches!(part, Part::Present(_)) || self.is_list_variable(part)
     }
 
     /// The same values as one list. A list that is written out many times is made once.

@@ -4,7 +4,7 @@
 //! another whether it was blocked, and jumps back by that number. Only hooks can call themselves,
 //! so only they keep their registers on a stack.
 
-use super::local::ListBinding;
+use super::list::ListBinding;
 use super::operand::{Interval, Operand};
 use super::{Binding, Lowering};
 use crate::ir::Function;

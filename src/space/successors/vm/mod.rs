@@ -15,15 +15,15 @@ mod routine;
 #[cfg(test)]
 pub(crate) use routine::Tier;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Exit, Trace, decode};
 use crate::model::rules::{COST, MOVES, Type, Value};
 use crate::model::state::{CostScale, Layout, Packed, Sorter, slot_layout};
 use crate::reference::{Instance, Reason, Refusal};
 use crate::search::{Cost, Fault};
 use routine::{Job, Routine, Runner};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 /// One level's programs, each made when it is first needed. Threads share it.
 pub(crate) struct Vm {
@@ -37,6 +37,8 @@ pub(crate) struct Vm {
     routines: [Routine; 5],
     /// How many runs have been left to the reference.
     deferred: AtomicU64,
+    /// The rule that left the first of them to it.
+    first_deferred: OnceLock<Span>,
 }
 
 /// One thread's use of a [`Vm`].
@@ -91,6 +93,7 @@ impl Vm {
                 .collect(),
             routines: Job::ALL.map(Routine::new),
             deferred: AtomicU64::new(0),
+            first_deferred: OnceLock::new(),
             layout,
         })
     }
@@ -113,6 +116,11 @@ impl Vm {
     /// How many runs have been left to the reference so far.
     pub fn deferred(&self) -> u64 {
         self.deferred.load(Relaxed)
+    }
+
+    /// The rule that first left a run to the reference, if any has.
+    pub fn first_deferred(&self) -> Option<Span> {
+        self.first_deferred.get().copied()
     }
 
     /// Whether its moves have become native code.

@@ -12,6 +12,10 @@ pub(super) fn compile(_: &Arc<Program>) -> Option<Code> {
 }
 
 impl Code {
+    pub fn registers(&self) -> usize {
+        match *self {}
+    }
+
     pub fn run(&self, _: &mut [i64]) -> Exit {
         match *self {}
     }

@@ -7,6 +7,7 @@
 use super::{Vm, native};
 use crate::allowance;
 use crate::diagnostic::Span;
+use crate::ir::program::Instruction;
 use crate::ir::{Effort, Exit, Program, Register, Registers, Storage, Target, Trace};
 use crate::reference::Reason;
 use crate::search::Fault;
@@ -20,8 +21,6 @@ const QUICK_STEPS_PER_CELL: u64 = 16;
 /// have to be compiled.
 const FULL_STEPS: u64 = 1 << 18;
 const FULL_STEPS_PER_INSTRUCTION: u64 = 1 << 10;
-/// Native code is not made of a longer program.
-const MOST_NATIVE_INSTRUCTIONS: usize = 1 << 16;
 
 /// What a program works out.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -117,7 +116,12 @@ impl Routine {
         self.stages[tier as usize].get_or_init(|| {
             let program = match tier {
                 Tier::Quick => Arc::new(self.job.lower(vm, Effort::QUICK)),
-                Tier::Full => Arc::new(self.job.lower(vm, full_effort())),
+                Tier::Full => match self.job.lower(vm, full_effort()) {
+                    program if program.defers_all() => {
+                        Arc::clone(&self.stage(vm, Tier::Quick).program)
+                    }
+                    program => Arc::new(program),
+                },
                 Tier::Native => Arc::clone(&self.stage(vm, Tier::Full).program),
             };
             Arc::new(Stage {
@@ -154,13 +158,17 @@ impl Routine {
         let steps = match tier {
             _ if self.pinned.is_some() => u64::MAX,
             Tier::Quick => QUICK_STEPS + QUICK_STEPS_PER_CELL * vm.instance.board().volume() as u64,
-            Tier::Full if native::IS_AVAILABLE && length <= MOST_NATIVE_INSTRUCTIONS => {
+            Tier::Full if native::IS_AVAILABLE => {
                 FULL_STEPS + FULL_STEPS_PER_INSTRUCTION * length as u64
             }
             Tier::Full | Tier::Native => u64::MAX,
         };
+        let mut memory = stage.program.memory();
+        if let Some(code) = &stage.native {
+            memory.resize(code.registers(), 0);
+        }
         Runner {
-            memory: stage.program.memory(),
+            memory,
             stage,
             steps_left: steps.try_into().unwrap_or(i64::MAX),
             deferred: Default::default(),
@@ -258,11 +266,48 @@ impl Runner {
         if self.stage.tier == Tier::Quick && self.steps_left < i64::MAX / 2 {
             self.steps_left -= QUICK_STEPS as i64 / 16;
         }
+        vm.first_deferred.get_or_init(|| self.deferring_place());
         self.deferred = super::deferred::records(vm, job, words)?;
         Ok(Output {
             values: &self.deferred.values,
             refusals: &self.deferred.refusals,
         })
+    }
+
+    /// Runs a state that has just been deferred again, to see which rule does that.
+    fn deferring_place(&mut self) -> Span {
+        let program = &*self.stage.program;
+        let mut registers = Followed {
+            memory: &mut self.memory,
+            last_two: [0; 2],
+        };
+        program.run(&mut registers);
+        let [before, last] = registers.last_two;
+        program.reset(&mut self.memory);
+        match program.code[last] {
+            Instruction::Stop(_) => program.spans[before],
+            _ => program.spans[last],
+        }
+    }
+}
+
+/// Registers that remember the last two instructions run on them.
+struct Followed<'a> {
+    memory: &'a mut [i64],
+    last_two: [usize; 2],
+}
+
+impl Registers for Followed<'_> {
+    fn get(&mut self, register: Register) -> Result<i64, Exit> {
+        Ok(self.memory[register.0 as usize])
+    }
+
+    fn set(&mut self, register: Register, value: i64) {
+        self.memory[register.0 as usize] = value;
+    }
+
+    fn tick(&mut self, at: usize) {
+        self.last_two = [self.last_two[1], at];
     }
 }
 

@@ -1,5 +1,7 @@
 //! Machine code for a program, made by Cranelift.
 
+mod price;
+mod tables;
 mod translate;
 
 use crate::ir::{Exit, Program};
@@ -7,25 +9,38 @@ use cranelift_codegen::ir::{AbiParam, types};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::Module;
+use price::Price;
 use std::sync::{Arc, Mutex};
+use tables::Tables;
 
 pub(super) const IS_AVAILABLE: bool = true;
 
 /// The exits, by the number that the code returns.
 const EXITS: [Exit; 4] = [Exit::Done, Exit::Refused, Exit::Fault, Exit::Defer];
 
+/// It takes the addresses of the registers and of the tables.
+type Entry = unsafe extern "C" fn(*mut i64, *const u8) -> usize;
+
 pub(super) struct Code {
-    entry: unsafe extern "C" fn(*mut i64) -> usize,
-    /// The code holds the addresses of its tables and its instructions.
-    program: Arc<Program>,
+    entry: Entry,
+    /// How many registers the code may touch, which can be more than the program has.
+    registers: usize,
+    tables: Tables,
+    /// The code holds the addresses of the program and of its instructions.
+    _program: Arc<Program>,
     /// Owns the memory that the code is in.
     module: Mutex<Option<JITModule>>,
 }
 
-/// Nothing if this machine will not run code that is made for it, as under a strict sandbox.
+/// Nothing if making the code would pass a limit, or if this machine will not run code that is made
+/// for it, as under a strict sandbox.
 pub(super) fn compile(program: &Arc<Program>) -> Option<Code> {
+    let _permit = Price::of(program).pay()?;
     let mut flags = settings::builder();
     flags.set("opt_level", "speed").ok()?;
+    // A frame of more than a page must touch each page in turn, or it can miss the stack's guard.
+    flags.set("enable_probestack", "true").ok()?;
+    flags.set("probestack_strategy", "inline").ok()?;
     flags.set("is_pic", "false").ok()?;
     flags
         .set("enable_verifier", if cfg!(test) { "true" } else { "false" })
@@ -39,17 +54,12 @@ pub(super) fn compile(program: &Arc<Program>) -> Option<Code> {
         cranelift_module::default_libcall_names(),
     ));
     let mut context = module.make_context();
-    context
-        .func
-        .signature
-        .params
-        .push(AbiParam::new(types::I64));
-    context
-        .func
-        .signature
-        .returns
-        .push(AbiParam::new(types::I64));
-    translate::translate(program, &mut context.func, module.target_config());
+    let signature = &mut context.func.signature;
+    signature.params.extend([AbiParam::new(types::I64); 2]);
+    signature.returns.push(AbiParam::new(types::I64));
+    let tables = Tables::new(program);
+    let config = module.target_config();
+    let registers = translate::translate(program, &tables, &mut context.func, config);
 
     let id = module
         .declare_anonymous_function(&context.func.signature)
@@ -59,22 +69,26 @@ pub(super) fn compile(program: &Arc<Program>) -> Option<Code> {
     let address = module.get_finalized_function(id);
     Some(Code {
         // SAFETY: the function was just defined with this signature, in the host's convention.
-        entry: unsafe {
-            std::mem::transmute::<*const u8, unsafe extern "C" fn(*mut i64) -> usize>(address)
-        },
-        program: Arc::clone(program),
+        entry: unsafe { std::mem::transmute::<*const u8, Entry>(address) },
+        registers,
+        tables,
+        _program: Arc::clone(program),
         module: Mutex::new(Some(module)),
     })
 }
 
 impl Code {
-    /// `memory` is the program's [registers](Program::memory).
+    pub fn registers(&self) -> usize {
+        self.registers
+    }
+
+    /// `memory` is the program's [registers](Program::memory), and then any more that are needed.
     #[inline(always)]
     pub fn run(&self, memory: &mut [i64]) -> Exit {
-        assert!(memory.len() >= self.program.registers);
-        // SAFETY: the code touches only the program's registers and its tables, which `self` keeps
-        // alive. Every computed index is clamped to its array or its table, whatever the rules do.
-        let exit = unsafe { (self.entry)(memory.as_mut_ptr()) };
+        assert!(memory.len() >= self.registers);
+        // SAFETY: the code touches only so many registers, the tables and the program, which `self`
+        // keeps alive. Every computed index is kept within those, whatever the rules do.
+        let exit = unsafe { (self.entry)(memory.as_mut_ptr(), self.tables.start()) };
         EXITS[exit % EXITS.len()]
     }
 }

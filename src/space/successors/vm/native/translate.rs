@@ -4,10 +4,12 @@
 //! the caller can see it, a place in memory.
 
 use super::EXITS;
+use super::tables::Tables;
+use crate::ir::TableId;
 use crate::ir::function::{Function, LEAST};
 use crate::ir::program::{Array, Bits, Comparison, Exit, Instruction, Label, Program, Register};
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::types::{I8, I16, I32, I64};
 use cranelift_codegen::ir::{
     self, AbiParam, Block, InstBuilder, JumpTableData, MemFlagsData, Value,
 };
@@ -35,6 +37,12 @@ struct Translator<'a> {
     builder: FunctionBuilder<'a>,
     /// The address of the first register.
     memory: Value,
+    /// How many registers from there on may be touched.
+    registers: usize,
+    tables: &'a Tables,
+    tables_start: Value,
+    /// For values that the machine code itself keeps from being negative, the greatest they can be.
+    maxima: FxHashMap<Value, u64>,
     homes: FxHashMap<Register, Home>,
     arrays: Vec<Array>,
     /// The block that begins at each instruction that is jumped to.
@@ -44,12 +52,14 @@ struct Translator<'a> {
     apply: ir::SigRef,
 }
 
-/// Fills in a function that takes the address of the registers, and returns an index of [`EXITS`].
+/// Fills in a function that takes the addresses of the registers and the tables, and returns an
+/// index of [`EXITS`]. Says how many registers it may touch.
 pub(super) fn translate(
     program: &Program,
+    tables: &Tables,
     function: &mut ir::Function,
     config: TargetFrontendConfig,
-) {
+) -> usize {
     let mut signature = ir::Signature::new(function.signature.call_conv);
     signature.params.extend([AbiParam::new(I64); 4]);
     signature.returns.push(AbiParam::new(I64));
@@ -63,6 +73,10 @@ pub(super) fn translate(
     let mut translator = Translator {
         program,
         memory: builder.block_params(entry)[0],
+        registers: program.registers,
+        tables,
+        tables_start: builder.block_params(entry)[1],
+        maxima: FxHashMap::default(),
         homes: constants
             .map(|&(register, value)| (register, Home::Constant(value)))
             .collect(),
@@ -76,6 +90,7 @@ pub(super) fn translate(
     translator.code();
     translator.builder.seal_all_blocks();
     translator.builder.finalize(config);
+    translator.registers
 }
 
 fn arrays_in_memory(program: &Program) -> Vec<Array> {
@@ -156,21 +171,16 @@ impl Translator<'_> {
                 self.set(to, value);
             }
             Instruction::Lookup { to, table, index } => {
-                let table = &self.program.tables[table.index()];
-                let (index, first) = (self.get(index), self.number(table.first));
-                let index = self.builder.ins().isub(index, first);
-                let start = self.number(table.values.as_ptr().expose_provenance() as i64);
-                let address = self.address(start, index, table.values.len());
-                let value = self
-                    .builder
-                    .ins()
-                    .load(I64, MemFlagsData::trusted(), address, 0);
+                let value = self.look_up(table, index);
                 self.set(to, value);
             }
             Instruction::Extract { to, bits } => {
                 let [word, shift, mask] = self.bits(bits);
                 let shifted = self.builder.ins().ushr(word, shift);
                 let value = self.builder.ins().band(shifted, mask);
+                if let Some(&most) = self.maxima.get(&mask) {
+                    self.maxima.insert(value, most);
+                }
                 self.set(to, value);
             }
             Instruction::Insert { bits, from } => {
@@ -184,13 +194,13 @@ impl Translator<'_> {
             }
             Instruction::Load { to, array, index } => {
                 let index = self.get(index);
-                let address = self.address(self.memory, index, array.length as usize);
+                let address = self.element(array, index);
                 let value = self.load(address, array.first);
                 self.set(to, value);
             }
             Instruction::Store { array, index, from } => {
                 let (index, value) = (self.get(index), self.get(from));
-                let address = self.address(self.memory, index, array.length as usize);
+                let address = self.element(array, index);
                 self.store(address, array.first, value);
             }
             Instruction::Push {
@@ -264,7 +274,7 @@ impl Translator<'_> {
             .ins()
             .icmp(IntCC::UnsignedGreaterThanOrEqual, index, capacity);
         self.branch(is_full, self.defer);
-        let address = self.scaled(self.memory, index);
+        let address = self.scaled(self.memory, index, size_of::<i64>());
         self.store(address, array.first, value);
         let next = self.builder.ins().iadd(index, one);
         self.set(length, next);
@@ -351,25 +361,66 @@ impl Translator<'_> {
     }
 
     fn number(&mut self, value: i64) -> Value {
-        self.builder.ins().iconst(I64, value)
+        let number = self.builder.ins().iconst(I64, value);
+        self.maxima
+            .extend(u64::try_from(value).map(|most| (number, most)));
+        number
     }
 
     fn bits(&mut self, bits: Bits) -> [Value; 3] {
         [bits.word, bits.shift, bits.mask].map(|register| self.get(register))
     }
 
-    /// Where an element is, among `length` of them. Lowering never makes an index that is out of
-    /// range; it is clamped so that safety does not rest on that.
-    fn address(&mut self, start: Value, index: Value, length: usize) -> Value {
-        assert!(length > 0, "an empty array is never indexed");
-        let last = self.number(length as i64 - 1);
-        let index = self.builder.ins().umin(index, last);
-        self.scaled(start, index)
+    fn look_up(&mut self, table: TableId, index: Register) -> Value {
+        let stored = self.tables.get(table);
+        let mut index = self.get(index);
+        if stored.first != 0 {
+            let first = self.number(stored.first);
+            index = self.builder.ins().isub(index, first);
+        }
+        let index = self.below(index, stored.length);
+        let address = self.scaled(self.tables_start, index, stored.width);
+        // A table never changes and its index is always safe, so the load is as good as arithmetic.
+        let flags = MemFlagsData::trusted().with_readonly().with_can_move();
+        let entry = [I8, I16, I32, I64][stored.width.ilog2() as usize];
+        let narrow = self
+            .builder
+            .ins()
+            .load(entry, flags, address, stored.offset);
+        let value = match stored.most {
+            _ if entry == I64 => narrow,
+            Some(_) => self.builder.ins().uextend(I64, narrow),
+            None => self.builder.ins().sextend(I64, narrow),
+        };
+        self.maxima.extend(stored.most.map(|most| (value, most)));
+        value
     }
 
-    fn scaled(&mut self, start: Value, index: Value) -> Value {
-        let three = self.number(size_of::<i64>().ilog2().into());
-        let offset = self.builder.ins().ishl(index, three);
+    /// Where an element would be if its array began at the first register.
+    fn element(&mut self, array: Array, index: Value) -> Value {
+        let length = (array.length as usize).next_power_of_two();
+        self.registers = self.registers.max(array.first as usize + length);
+        let index = self.below(index, length);
+        self.scaled(self.memory, index, size_of::<i64>())
+    }
+
+    /// An index below `length`, which is a power of two. Lowering never makes one that is out of
+    /// range; it is masked so that safety does not rest on that.
+    fn below(&mut self, index: Value, length: usize) -> Value {
+        if self
+            .maxima
+            .get(&index)
+            .is_some_and(|&most| most < length as u64)
+        {
+            return index;
+        }
+        let mask = self.number(length as i64 - 1);
+        self.builder.ins().band(index, mask)
+    }
+
+    fn scaled(&mut self, start: Value, index: Value, width: usize) -> Value {
+        let shift = self.number(width.ilog2().into());
+        let offset = self.builder.ins().ishl(index, shift);
         self.builder.ins().iadd(start, offset)
     }
 
