@@ -9,6 +9,7 @@ mod breadth_first;
 mod deepening;
 mod distances;
 mod expansion;
+mod lookahead;
 mod open;
 mod pool;
 mod prefetch;
@@ -17,6 +18,7 @@ mod reached;
 mod space;
 mod stored;
 mod table;
+mod visited;
 
 pub use adapter::{Search, Shortest};
 pub(crate) use distances::{Distances, UNREACHED};

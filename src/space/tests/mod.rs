@@ -8,8 +8,10 @@ mod methods;
 mod operators;
 mod oracle;
 mod random;
+mod threads;
 mod variants;
 mod vm;
+mod vm_limits;
 
 use crate::diagnostic::{Sources, Style};
 use crate::lang::check::{self, PuzzleFile};

@@ -1,0 +1,99 @@
+//! Breadth-first search is the same at any number of threads.
+
+use super::instance;
+use crate::model::state::Packed;
+use crate::search::{self, Ending, Progress, Stop, Unwatched, Watch};
+use crate::space::{Compiled, Program, StateGraph};
+use crate::task::{Form, Mode};
+use std::cell::Cell;
+use std::sync::Arc;
+
+/// Records all that a search tells it.
+struct Recorder {
+    threads: usize,
+    most_expanded: u64,
+    reports: Vec<[u64; 4]>,
+    was_asked_for_threads: Cell<bool>,
+}
+
+impl Watch for Recorder {
+    fn check(&mut self, progress: &Progress) -> Result<(), Stop> {
+        let Progress {
+            expanded,
+            stored,
+            bytes,
+            bound,
+            ..
+        } = *progress;
+        self.reports.push([expanded, stored, bytes as u64, bound]);
+        if expanded > self.most_expanded {
+            Err(Stop::Budget)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn spare_threads(&self) -> usize {
+        self.was_asked_for_threads.set(true);
+        self.threads - 1
+    }
+}
+
+fn searched(
+    program: &Program,
+    threads: usize,
+    most_expanded: u64,
+) -> (&'static str, Vec<Packed<1>>, Vec<[u64; 4]>) {
+    let mut recorder = Recorder {
+        threads,
+        most_expanded,
+        reports: Vec::new(),
+        was_asked_for_threads: Cell::new(false),
+    };
+    let (ending, progress) = search::breadth_first(&StateGraph::<1>(program), &mut recorder);
+    assert!(recorder.was_asked_for_threads.get());
+    let _ = recorder.check(&progress);
+    let (name, path) = match ending {
+        Ending::Found(path) => ("found", path),
+        Ending::Exhausted => ("exhausted", Vec::new()),
+        Ending::Stopped(_, path) => ("stopped", path.unwrap_or_default()),
+        Ending::Faulted(path) => ("faulted", path),
+    };
+    (name, path, recorder.reports)
+}
+
+#[test]
+fn breadth_first_search_is_the_same_on_1_2_and_7_threads() {
+    let cases = [
+        ("found", "goal all i in 0..4: n[i] == 4", u64::MAX),
+        ("exhausted", "goal n[0] == 6 and n[0] == 5", u64::MAX),
+        ("stopped", "goal n[0] > 3\nmaximize n[1] + n[2]", 9000),
+        (
+            "faulted",
+            "move over when n[0] == 6 and n[1] == 6 and n[2] == 6 { n[0] += 1 }\ngoal n[0] == 6 and n[0] == 5",
+            u64::MAX,
+        ),
+    ];
+    for (ending, rules, most_expanded) in cases {
+        let text = format!(
+            "var n[0..4]: 0..6\nmove up(i: 0..4) when n[i] < 6 {{ n[i] += 1 }}\n{rules}\nlevel"
+        );
+        let instance = instance(&text).unwrap();
+        let general = || Program::general(&instance).unwrap();
+        let (starts, form) = ([instance.start.clone()], Form::from(Mode::Labelled));
+        let compiled = Compiled::new(&instance, &starts, form, 1 << 20, &mut Unwatched);
+        let tabled = general().tabled(Arc::new(compiled.ok().unwrap()), &mut Unwatched);
+        let mut dense = general();
+        dense.dense_bits = 20;
+        for program in [general(), dense, tabled.unwrap()] {
+            let alone = searched(&program, 1, most_expanded);
+            assert_eq!(alone.0, ending);
+            for threads in [2, 7] {
+                assert!(
+                    searched(&program, threads, most_expanded) == alone,
+                    "{threads} threads, {ending}"
+                );
+            }
+        }
+    }
+}
