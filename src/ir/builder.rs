@@ -14,6 +14,8 @@ pub(super) struct Builder {
     /// Where the instructions that come next are from.
     pub span: Span,
     flow: Flow,
+    /// Where the last jump that was held back is from.
+    jump_span: Span,
     /// The code is abandoned if it grows longer than this.
     limit: usize,
     /// For each label, how many instructions jump to it.
@@ -64,6 +66,7 @@ impl Builder {
             spans: Vec::new(),
             span,
             flow: Flow::Reachable,
+            jump_span: span,
             limit: usize::MAX,
             uses: Vec::new(),
             open: Vec::new(),
@@ -195,7 +198,7 @@ impl Builder {
             self.append(Instruction::Move { to, from });
         }
         if let Flow::Jumping(label) = self.flow {
-            self.append(Instruction::Jump(label));
+            self.append_jump(Instruction::Jump(label));
             self.flow = Flow::Unreachable;
         }
     }
@@ -209,6 +212,13 @@ impl Builder {
         }
         self.code.push(instruction);
         self.spans.push(self.span);
+    }
+
+    /// Appends the jump that was held back, in some form.
+    fn append_jump(&mut self, instruction: Instruction) {
+        let span = std::mem::replace(&mut self.span, self.jump_span);
+        self.append(instruction);
+        self.span = span;
     }
 
     fn pop(&mut self) {
@@ -234,7 +244,7 @@ impl Builder {
 
     pub fn jump(&mut self, label: Label) {
         if self.is_reachable() {
-            self.flow = Flow::Jumping(label);
+            (self.flow, self.jump_span) = (Flow::Jumping(label), self.span);
         }
     }
 
@@ -270,7 +280,7 @@ impl Builder {
         self.pop();
         if let Flow::Jumping(target) = std::mem::replace(&mut self.flow, Flow::Reachable) {
             let comparison = comparison.negated();
-            self.append(Instruction::Branch {
+            self.append_jump(Instruction::Branch {
                 comparison,
                 left,
                 right,

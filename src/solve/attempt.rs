@@ -166,6 +166,7 @@ impl<'a, 'm> Attempts<'a, 'm> {
         let maximized = program.instance.rules.maximize.as_ref();
         let gap = maximized.map(|(value, _)| value.span).or(program.goal_gap);
         self.stats = Stats {
+            no_code: program.vm.first_deferred(),
             no_bounds: gap.filter(|_| method.heuristics.is_empty()),
             expanded: self.stats.expanded + progress.expanded,
             stored: progress.stored,

@@ -68,6 +68,8 @@ pub(crate) struct Stats {
     pub no_tables: Option<Span>,
     /// The rule that kept a heuristic from being derived from them.
     pub no_bounds: Option<Span>,
+    /// The rule that left some move to the reference evaluator.
+    pub no_code: Option<Span>,
     /// The states that were checked against the reference evaluator.
     pub audited: u64,
     /// If a fast path was given up because the reference contradicted it: how.

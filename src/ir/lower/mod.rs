@@ -346,6 +346,8 @@ impl<'a> Lowering<'a> {
         self.prepare_stack();
         let ports = lower(self);
         self.lower_subroutines();
+        // A last jump is written out, as its span says which rule led to the stop.
+        self.builder.flush();
         self.stop_at(self.exits.fault, Exit::Fault);
         self.stop_at(self.exits.defer, Exit::Defer);
         ports
@@ -436,10 +438,6 @@ impl<'a> Lowering<'a> {
     /// Leaves this state to the reference. The result is never used.
     fn defer(&mut self) -> Operand {
         self.builder.jump(self.exits.defer);
-        // A jump that is held back would get the span of some later statement.
-        if !self.is_symbolic() && self.builder.is_jumping_to(self.exits.defer) {
-            self.builder.flush();
-        }
         Operand::ZERO
     }
 

@@ -136,8 +136,12 @@ pub(crate) fn stats_text(level: &str, stats: &Stats, sources: &Sources) -> Strin
     let fallback = stats.fallback.map(|why| {
         format!("  fell back to plain search: {why}; this is a bug in Daedal, please report it\n")
     });
-    let causes = [("tables", stats.no_tables), ("bounds", stats.no_bounds)]
-        .map(|(lack, rule)| rule.map_or(String::new(), |rule| cause_text(lack, rule, sources)));
+    let causes = [
+        ("tables", stats.no_tables),
+        ("bounds", stats.no_bounds),
+        ("compiled code", stats.no_code),
+    ]
+    .map(|(lack, rule)| rule.map_or(String::new(), |rule| cause_text(lack, rule, sources)));
     format!(
         "{}: {} on {} moves, {}-bit states; bounds: {bounds}; {methods}{} expanded, {} stored, {} audited, {:.3} s\n{}{}",
         level_title(level),
