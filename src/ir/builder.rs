@@ -26,6 +26,7 @@ pub(super) struct Builder {
     pending: Vec<(Register, i64)>,
     registers: u32,
     constants: FxHashMap<i64, Register>,
+    constant_values: FxHashMap<Register, i64>,
     /// Registers for short use, of which the first `in_use` are taken.
     temporaries: Vec<Register>,
     in_use: usize,
@@ -73,6 +74,7 @@ impl Builder {
             pending: Vec::new(),
             registers: 0,
             constants: FxHashMap::default(),
+            constant_values: FxHashMap::default(),
             temporaries: Vec::new(),
             in_use: 0,
         }
@@ -99,16 +101,15 @@ impl Builder {
 
     pub fn constant(&mut self, value: i64) -> Register {
         *self.constants.entry(value).or_insert_with(|| {
+            let register = Register(self.registers);
             self.registers += 1;
-            Register(self.registers - 1)
+            self.constant_values.insert(register, value);
+            register
         })
     }
 
     pub fn constant_in(&self, register: Register) -> Option<i64> {
-        let mut constants = self.constants.iter();
-        constants
-            .find(|(_, own)| **own == register)
-            .map(|(value, _)| *value)
+        self.constant_values.get(&register).copied()
     }
 
     /// A register that is free again after [`Self::release`].
@@ -123,6 +124,11 @@ impl Builder {
 
     pub fn temporaries_in_use(&self) -> &[Register] {
         &self.temporaries[..self.in_use]
+    }
+
+    /// The temporaries after the first `outer`, whether or not they are in use.
+    pub fn temporaries_after(&self, outer: usize) -> &[Register] {
+        &self.temporaries[outer..]
     }
 
     /// Frees all temporaries but the first `kept`.
@@ -144,6 +150,13 @@ impl Builder {
             self.forget(register);
             self.pending.push((register, value));
         }
+    }
+
+    /// Puts an assignment before an instruction that has been emitted since the last checkpoint.
+    pub fn insert_assignment(&mut self, at: usize, to: Register, value: i64) {
+        let from = self.constant(value);
+        self.code.insert(at, Instruction::Move { to, from });
+        self.spans.insert(at, self.spans[at]);
     }
 
     /// The constant that a register is known to hold here.

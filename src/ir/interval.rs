@@ -30,6 +30,13 @@ impl Interval {
         Self::new(clamp(self.low), clamp(self.high))
     }
 
+    /// Its parts, in order, each with few enough values for a word to have a bit for each.
+    pub fn in_words(self) -> impl Iterator<Item = Self> {
+        const BITS: i64 = 62;
+        let lows = (self.low..=self.high).step_by(BITS as usize);
+        lows.map(move |low| Self::new(low, self.high.min(low + BITS - 1)))
+    }
+
     pub fn size(self) -> u64 {
         self.high.abs_diff(self.low).saturating_add(1)
     }

@@ -27,6 +27,15 @@ pub(crate) struct Program {
     pub written: Array,
     /// The places at which a traced program can refuse a move.
     pub refusals: Vec<(Reason, Span)>,
+    pub shortcuts: Shortcuts,
+}
+
+/// The ways in which a program's loops avoid looking at every piece. A listing names them.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Shortcuts {
+    pub looks_up: bool,
+    pub looks_up_in_order: bool,
+    pub skips_idle: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,7 +65,7 @@ pub(crate) enum Exit {
     Defer,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Comparison {
     Equal,
     Unequal,
@@ -187,6 +196,15 @@ impl Array {
 }
 
 impl Comparison {
+    pub fn holds(self, left: i64, right: i64) -> bool {
+        match self {
+            Self::Equal => left == right,
+            Self::Unequal => left != right,
+            Self::Less => left < right,
+            Self::AtLeast => left >= right,
+        }
+    }
+
     pub fn negated(self) -> Self {
         match self {
             Self::Equal => Self::Unequal,
@@ -198,6 +216,38 @@ impl Comparison {
 }
 
 impl Instruction {
+    /// The registers that it reads by name. Those of a question are left out.
+    pub(super) fn operands(&self) -> Vec<Register> {
+        match *self {
+            Self::Move { from, .. } => vec![from],
+            Self::Compute { left, right, .. } | Self::Branch { left, right, .. } => {
+                vec![left, right]
+            }
+            Self::Lookup { index, .. } | Self::Load { index, .. } | Self::Switch { index, .. } => {
+                vec![index]
+            }
+            Self::Extract { bits, .. } => vec![bits.word, bits.shift, bits.mask],
+            Self::Insert { bits, from } => vec![bits.word, bits.shift, bits.mask, from],
+            Self::Store { index, from, .. } => vec![index, from],
+            Self::Push { length, from, .. } => vec![length, from],
+            Self::Jump(_) | Self::Stop(_) | Self::Ask(_) | Self::Mark(_) => Vec::new(),
+        }
+    }
+
+    /// The register that it writes by name. That of a question is left out.
+    pub(super) fn destination(&self) -> Option<Register> {
+        match *self {
+            Self::Move { to, .. }
+            | Self::Compute { to, .. }
+            | Self::Lookup { to, .. }
+            | Self::Extract { to, .. }
+            | Self::Load { to, .. } => Some(to),
+            Self::Insert { bits, .. } => Some(bits.word),
+            Self::Push { length, .. } => Some(length),
+            _ => None,
+        }
+    }
+
     /// Where it may jump.
     pub fn targets(&self) -> &[Label] {
         match self {
@@ -266,6 +316,14 @@ impl fmt::Display for Program {
             format!("({word} >> {shift} & {mask})")
         };
         let element = |array: Array, index| format!("r{}[{}]", array.first, name(index));
+        let shortcuts = [
+            (self.shortcuts.looks_up, "looks up pieces in any order"),
+            (self.shortcuts.looks_up_in_order, "looks up pieces in order"),
+            (self.shortcuts.skips_idle, "skips idle pieces"),
+        ];
+        for (_, name) in shortcuts.iter().filter(|(is_used, _)| *is_used) {
+            writeln!(out, "; {name}")?;
+        }
         for (index, instruction) in self.code.iter().enumerate() {
             let text = match *instruction {
                 Instruction::Move { to, from } => format!("{} = {}", name(to), name(from)),

@@ -36,7 +36,7 @@ impl<'a> Lowering<'a> {
     /// It leaves no code behind.
     pub fn evaluate(&mut self, lower: impl FnOnce(&mut Self) -> Operand) -> Option<Option<i64>> {
         let mut result = None;
-        let before = self.builder.code.len();
+        let (before, located) = (self.builder.code.len(), std::mem::take(&mut self.located));
         self.attempt::<()>(0, |lowering| {
             let value = lower(lowering);
             if lowering.builder.is_jumping_to(lowering.exits.fault) {
@@ -47,6 +47,7 @@ impl<'a> Lowering<'a> {
             result = result.filter(|_| lowering.builder.code.len() == before);
             None
         });
+        self.located = located;
         result
     }
 
@@ -148,14 +149,14 @@ impl<'a> Lowering<'a> {
         if let Some(&list) = self.calls.lists.get(&key) {
             return vec![Part::List(list)];
         }
-        let before = self.builder.code.len();
+        let before = (self.builder.code.len(), self.located.uses);
         let definition = &self.rules.definitions[call.callee];
         let parts = self.inline(definition, &arguments, |lowering, body| match body {
             Term::Set(body, _) => lowering.members(body),
             _ => Vec::new(),
         });
         if let [Part::List(list)] = parts[..]
-            && self.builder.code.len() == before
+            && (self.builder.code.len(), self.located.uses) == before
             && self.builder.is_reachable()
             && arguments
                 .iter()

@@ -153,7 +153,7 @@ impl Lowering<'_> {
     }
 
     /// The register that an operand is a function of, and the values that it may hold.
-    fn index_of(&self, operand: Operand) -> Option<(Register, Interval)> {
+    pub fn index_of(&self, operand: Operand) -> Option<(Register, Interval)> {
         match operand {
             Operand::Constant(_) => None,
             Operand::Held(register, interval) => Some((register, interval)),

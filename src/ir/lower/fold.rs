@@ -86,7 +86,7 @@ impl<'a> Lowering<'a> {
     /// Jumps to `found` if `body` has the truth value `sought` for some choice of the binders.
     pub fn seek(&mut self, binders: &'a Binders, body: &'a Expr, sought: bool, found: Label) {
         let Some(kind) = self.bitset_kind(binders) else {
-            return self.each_choice(binders, &mut |lowering| {
+            return self.each_choice_in_any_order(binders, &mut |lowering| {
                 lowering.branch(body, sought, found)
             });
         };
@@ -116,7 +116,7 @@ impl<'a> Lowering<'a> {
         visit: Visit<'_, 'a>,
     ) {
         let Some(kind) = self.bitset_kind(binders) else {
-            return self.each_choice(binders, &mut |lowering| {
+            return self.each_choice_in_any_order(binders, &mut |lowering| {
                 let term = lowering.value(body);
                 if lowering.builder.is_reachable() {
                     visit(lowering, term);

@@ -44,16 +44,18 @@ pub(super) struct Records {
 }
 
 impl Gathering {
-    pub fn checkpoint(&self) -> Vec<usize> {
-        self.open
-            .iter()
-            .map(|records| records.known.len())
-            .collect()
+    /// For each open list, how many records are operands, and whether any is in an array.
+    pub fn checkpoint(&self) -> Vec<(usize, bool)> {
+        let state = |records: &Records| (records.known.len(), !records.fields.is_empty());
+        self.open.iter().map(state).collect()
     }
 
-    pub fn roll_back(&mut self, checkpoint: Vec<usize>) {
-        for (records, length) in self.open.iter_mut().zip(checkpoint) {
+    pub fn roll_back(&mut self, checkpoint: Vec<(usize, bool)>) {
+        for (records, (length, has_array)) in self.open.iter_mut().zip(checkpoint) {
             records.known.truncate(length);
+            if !has_array {
+                records.fields.clear();
+            }
         }
     }
 

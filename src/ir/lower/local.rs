@@ -104,6 +104,5 @@ impl<'a> Lowering<'a> {
             _ => _ = self.defer(),
         }
         self.effects.writes += 1;
-        self.assignments += 1;
     }
 }

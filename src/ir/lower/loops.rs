@@ -5,14 +5,26 @@ use super::operand::{Interval, Operand};
 use super::set::Part;
 use crate::ir::Function;
 use crate::ir::program::Comparison;
-use crate::model::rules::{Binders, Expr, Set};
+use crate::model::rules::{Binders, Expr, Set, SetOp};
 
-type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lowering<'a>, Operand);
+pub(super) type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lowering<'a>, Operand);
 
 /// A set variable with more possible members than this is walked by the bits that are set.
 const FEW_BITS: usize = 4;
 /// So few instructions are no longer than a loop would be.
 const LEAST_ROOM: usize = 16;
+
+/// With fewer pieces of a kind, it is as quick to look at each.
+const MANY_PIECES: usize = 8;
+/// Loops over pieces are not looked into on a larger board.
+const MOST_CELLS: u64 = 1 << 14;
+
+/// Whether it matters in which order the turns of a loop are taken, errors aside.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Order {
+    Listed,
+    Any,
+}
 
 impl<'a> Lowering<'a> {
     /// Lowers `body` for each choice of the binders that passes their filter.
@@ -20,8 +32,27 @@ impl<'a> Lowering<'a> {
         self.each_binding(&binders.bound, binders.filter.as_ref(), body);
     }
 
+    /// The same, where the order does not matter.
+    pub fn each_choice_in_any_order(
+        &mut self,
+        binders: &'a Binders,
+        body: &mut dyn FnMut(&mut Self),
+    ) {
+        self.each_binding_in(Order::Any, &binders.bound, binders.filter.as_ref(), body);
+    }
+
     pub fn each_binding(
         &mut self,
+        bound: &'a [(usize, Set)],
+        filter: Option<&'a Expr>,
+        body: &mut dyn FnMut(&mut Self),
+    ) {
+        self.each_binding_in(Order::Listed, bound, filter, body);
+    }
+
+    fn each_binding_in(
+        &mut self,
+        order: Order,
         bound: &'a [(usize, Set)],
         filter: Option<&'a Expr>,
         body: &mut dyn FnMut(&mut Self),
@@ -36,14 +67,43 @@ impl<'a> Lowering<'a> {
             }
             return self.builder.bind(skip);
         };
-        self.scope(|lowering| {
-            let parts = lowering.members(set);
-            lowering.each_as_listed(&parts, &mut |lowering, member| {
-                lowering.with_local(*local, member, |lowering| {
-                    lowering.each_binding(inner, filter, body);
-                });
+        let turn: Body = &mut |lowering, member| {
+            lowering.with_local(*local, member, |lowering| {
+                lowering.each_binding_in(order, inner, filter, body);
             });
+        };
+        self.scope(|lowering| {
+            if lowering.each_piece_that_matters(set, order, turn).is_none() {
+                let parts = lowering.members(set);
+                lowering.each_as_listed(&parts, turn);
+            }
         });
+    }
+
+    /// Goes through a kind of piece without looking at each, if the occupancy map allows that.
+    fn each_piece_that_matters(
+        &mut self,
+        set: &Set,
+        order: Order,
+        body: Body<'_, 'a>,
+    ) -> Option<()> {
+        let SetOp::Pieces(Some(kind)) = set.op else {
+            return None;
+        };
+        let pieces = &self.instance.pieces[self.instance.kinds[kind].clone()];
+        let suits = self.effort.skips_pieces
+            && !self.is_symbolic()
+            && self.rules.kinds[kind].solid
+            && pieces.len() >= MANY_PIECES
+            && pieces.iter().all(|piece| piece.limbs.is_empty())
+            && self.cells.size() <= MOST_CELLS
+            && self.builder.is_reachable()
+            && !self.is_out_of_work();
+        suits.then_some(())?;
+        self.attempt(usize::MAX, |lowering| {
+            lowering.each_nearby(kind, order, body)
+        })
+        .or_else(|| self.attempt(usize::MAX, |lowering| lowering.each_restless(kind, body)))
     }
 
     /// Like [`Self::each`], but a body that puts pieces on the grid, takes them off or assigns to
@@ -147,7 +207,11 @@ impl<'a> Lowering<'a> {
                 }
                 Part::Present(pieces) => {
                     let piece = lowering.compute_with(Function::Add, turn, pieces.low);
-                    (lowering.position(piece), piece)
+                    let position = lowering.position(piece);
+                    return lowering.when(position, |lowering| {
+                        let cell = lowering.some_cell(position);
+                        lowering.with_located(&[(piece, cell)], |lowering| body(lowering, piece));
+                    });
                 }
                 Part::Bits { bits, members } => {
                     let shifted = lowering.compute(Function::ShiftRight, bits, turn);

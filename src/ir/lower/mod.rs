@@ -11,15 +11,19 @@ mod condition;
 mod entry;
 mod expression;
 mod fold;
+mod fragment;
 mod gather;
 mod list;
 mod local;
+mod located;
 mod loops;
 mod motion;
+mod nearby;
 mod occupancy;
 mod operand;
 mod query;
 mod refusal;
+mod restless;
 mod search;
 mod set;
 mod statement;
@@ -33,7 +37,7 @@ pub(crate) use query::Term;
 
 use super::Function;
 use super::builder::Builder;
-use super::program::{Array, Comparison, Exit, Instruction, Label, Program, Register};
+use super::program::{Array, Comparison, Exit, Instruction, Label, Program, Register, Shortcuts};
 use super::table::{Table, TableId};
 use crate::diagnostic::Span;
 use crate::model::rules::{NONE, Rules};
@@ -97,6 +101,8 @@ pub(crate) struct Effort {
     pub table_room: u64,
     /// The turns of loops, and the calls, that one run may make before it defers.
     pub fuel: i64,
+    /// Whether loops over pieces are looked into, to find the few whose turns matter.
+    pub skips_pieces: bool,
 }
 
 impl Effort {
@@ -107,12 +113,14 @@ impl Effort {
         table_size: 1 << 9,
         table_room: 1 << 16,
         fuel: 1 << 20,
+        skips_pieces: false,
     };
     pub const FULL: Self = Self {
         unrolled: 4096,
         work: 1 << 21,
         table_size: 1 << 21,
         table_room: 1 << 23,
+        skips_pieces: true,
         ..Self::QUICK
     };
     /// For symbolic execution, in which each instruction is run only a few times.
@@ -160,6 +168,9 @@ struct Effects {
     writes: u64,
     /// Anything that may put a piece on the grid or take one off.
     placements: u64,
+    /// Anything that may change where a piece is.
+    relocations: u64,
+    shortcuts: Shortcuts,
 }
 
 struct Lowering<'a> {
@@ -187,9 +198,7 @@ struct Lowering<'a> {
 
     locals: Vec<Binding>,
     lists: Vec<list::ListBinding>,
-    /// How many assignments to values and to lists from `let` have been lowered. Unlike `effects`,
-    /// these count those inside definitions too.
-    assignments: u64,
+    /// How many assignments to lists have been lowered, those inside definitions included.
     list_writes: u64,
     /// The variables in scope, whose values a failed `try` puts back.
     restorable: Vec<Register>,
@@ -201,6 +210,9 @@ struct Lowering<'a> {
     refusals: Vec<(Reason, Span)>,
     subroutines: subroutine::Subroutines<'a>,
     occupancy: occupancy::Occupancy,
+    located: located::Located,
+    candidates: nearby::Memory,
+    watches: restless::Watches,
 
     /// What a cell can be, `none` included.
     cells: Interval,
@@ -230,6 +242,13 @@ impl<'a> Target<'a> {
             lowering.keep_occupancy_map();
             ports = lowering.lower_all(&lower);
         }
+        let watches = lowering.wanted_watches();
+        if !watches.is_empty() {
+            lowering = Lowering::new(self, trace);
+            lowering.keep_occupancy_map();
+            lowering.keep_watches(watches);
+            ports = lowering.lower_all(&lower);
+        }
         let is_abandoned = lowering.builder.is_abandoned();
         let mut built = lowering.builder.finish();
         if is_abandoned {
@@ -249,6 +268,7 @@ impl<'a> Target<'a> {
             output: ports.output,
             written: ports.written,
             refusals: lowering.refusals,
+            shortcuts: lowering.effects.shortcuts,
         }
     }
 }
@@ -320,7 +340,6 @@ impl<'a> Lowering<'a> {
             domains: Default::default(),
             locals: vec![Binding::Unbound; rules.locals],
             lists: vec![list::ListBinding::Unbound; rules.lists],
-            assignments: 0,
             list_writes: 0,
             restorable: Vec::new(),
             choices: None,
@@ -330,6 +349,9 @@ impl<'a> Lowering<'a> {
             refusals: Vec::new(),
             subroutines: Default::default(),
             occupancy: Default::default(),
+            located: Default::default(),
+            candidates: Default::default(),
+            watches: Default::default(),
             cells: Interval::new(0, last_cell),
             may_steps_coincide: instance.board().wrap
                 || instance.links.values().any(|&to| to != NONE),
@@ -350,6 +372,7 @@ impl<'a> Lowering<'a> {
         self.builder.flush();
         self.stop_at(self.exits.fault, Exit::Fault);
         self.stop_at(self.exits.defer, Exit::Defer);
+        self.begin_restless();
         ports
     }
 

@@ -41,6 +41,14 @@ impl Occupancy {
         matches!(self, Self::Wanted)
     }
 
+    pub fn is_kept(&self) -> bool {
+        self.map().is_some()
+    }
+
+    pub fn is_in(&self, array: Array) -> bool {
+        self.map().is_some_and(|map| map.cells == array)
+    }
+
     fn map(&self) -> Option<Map> {
         match self {
             Self::Kept(map) => Some(*map),
@@ -64,6 +72,24 @@ impl<'a> Lowering<'a> {
             trail: self.builder.array(TRAIL),
             length: self.builder.register(),
         });
+    }
+
+    /// The cells that a piece can be on, in order.
+    pub fn open_cells(&self) -> Vec<i64> {
+        let board = self.instance.board();
+        let is_open = |&index: &usize| !board.legend[board.entry_at(index) as usize].solid;
+        (0..board.volume())
+            .filter(is_open)
+            .map(|index| index as i64 + 1)
+            .collect()
+    }
+
+    /// The bit that stands for a piece among some, or 0 for any other entry of the map.
+    pub fn bit_of(&mut self, piece: Operand, among: Interval) -> Operand {
+        self.look_up(piece, |number| match number as i64 {
+            number if (among.low..=among.high).contains(&number) => 1 << (number - among.low),
+            _ => 0,
+        })
     }
 
     pub fn solid_kinds(&self) -> impl Iterator<Item = usize> + use<'a> {
@@ -156,6 +182,7 @@ impl<'a> Lowering<'a> {
 
     /// Moves a piece between two places, either of which may be `none`. There is room for it.
     pub fn relocate(&mut self, piece: Operand, from: Operand, to: Operand) {
+        self.effects.relocations += 1;
         if let Some(map) = self.occupancy.map() {
             let is_solid = self.is_solid(piece);
             self.when(is_solid, |lowering| {
@@ -168,8 +195,11 @@ impl<'a> Lowering<'a> {
                         lowering.push(map.trail, map.length, cell);
                         lowering.push(map.trail, map.length, old);
                         lowering.store(map.cells, cell, new);
+                        lowering.disturb_onlookers(cell);
                     });
                 }
+                let piece = lowering.as_piece(piece);
+                lowering.disturb_piece(piece);
             });
         }
         let piece = self.some_piece(piece);
@@ -237,7 +267,9 @@ impl<'a> Lowering<'a> {
     fn position_while_lifting(&mut self, piece: Operand) -> Operand {
         let piece = self.as_piece(piece);
         if !self.is_symbolic() {
-            return self.read_code(piece, 1);
+            return self
+                .located_cell(piece)
+                .unwrap_or_else(|| self.read_code(piece, 1));
         }
         self.or_zero(|lowering, absent| {
             lowering.jump_if_zero(piece, absent);

@@ -7,6 +7,9 @@ use crate::ir::table::TableId;
 use crate::ir::{Function, encode};
 use crate::model::rules::{Expr, Set, SetOp, Type, Value};
 
+/// So few pieces are counted one by one.
+const FEW_PIECES: u64 = 4;
+
 /// Some members of a set, in order.
 #[derive(Clone, Copy)]
 pub(super) enum Part {
@@ -280,6 +283,9 @@ impl<'a> Lowering<'a> {
                 let extra = lowering.narrow(extra, Interval::new(0, lowering.effort.fuel));
                 lowering.compute_with(Function::Add, extra, 1)
             }),
+            Part::Present(pieces) if pieces.size() > FEW_PIECES && !self.is_symbolic() => {
+                self.count_present(pieces)
+            }
             Part::Present(pieces) => {
                 let (count, counts) = (self.variable(Operand::ZERO), Interval::new(0, pieces.high));
                 let all = Part::Range(

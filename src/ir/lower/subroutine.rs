@@ -131,6 +131,7 @@ impl<'a> Lowering<'a> {
             return;
         }
         self.effects.writes += 1;
+        self.effects.relocations += 1;
         self.effects.placements += u64::from(self.rules.kinds.iter().any(|kind| kind.removable));
         let kept = may_recur.then(|| self.keep_registers());
         let (index, back) = (self.subroutine(body, arguments), self.builder.label());

@@ -82,6 +82,8 @@ impl Target<'_> {
                 lowering.frame.events = Some(List { array, length });
             }
             lowering.restorable = lowering.frame.restorable();
+            lowering.watches.is_enabled = true;
+            lowering.calm_pieces();
             lowering.frame.is_end_shared = lowering.is_end_long();
             lowering.each_action(&mut |lowering, rule, action, checked| {
                 lowering.turn_and_back(rule, action, checked, ports.input);
@@ -186,6 +188,7 @@ impl<'a> Lowering<'a> {
         }
         self.take_input(input);
         self.restore_occupancy(Operand::ZERO);
+        self.calm_pieces();
         self.builder.jump(end);
         if self.trace < Trace::Refusals {
             self.builder.bind(refuge.clean);

@@ -1,10 +1,10 @@
-//! Sets that spread, a word at a time.
+//! Sets that spread, and pieces that are counted, a word at a time.
 //!
 //! Where each member of a set variable only adds members that are fixed for it, eight members at a
 //! time pick what they add from a table.
 
-use super::Lowering;
-use super::operand::Operand;
+use super::operand::{Interval, Operand};
+use super::{Lowering, Storage};
 use crate::ir::Function;
 use crate::ir::program::Instruction;
 use crate::model::rules::{Binders, Block, Search, SetOp};
@@ -15,6 +15,40 @@ use std::collections::BTreeMap;
 type Added = (usize, i64);
 
 impl<'a> Lowering<'a> {
+    /// How many of some pieces of a packed state are on the grid.
+    pub fn count_present(&mut self, pieces: Interval) -> Operand {
+        let Storage::Packed(layout) = self.storage else {
+            return self.defer();
+        };
+        // For each word: the top bit of each field, and its other bits.
+        let mut words: BTreeMap<u16, (i64, i64)> = BTreeMap::new();
+        let mut count = Operand::ZERO;
+        for piece in pieces.low..=pieces.high {
+            let field = layout.variables[piece as usize - 1].field;
+            let (all, lower) = (field.mask << field.shift, field.mask >> 1 << field.shift);
+            if let Ok(top) = i64::try_from(all ^ lower) {
+                let masks = words.entry(field.word).or_default();
+                *masks = (masks.0 | top, masks.1 | lower as i64);
+            } else {
+                // A carry into the sign would be an overflow.
+                let position = self.position(Operand::Constant(piece));
+                let is_present = self.compute_with(Function::Unequal, position, 0);
+                count = self.compute(Function::Add, count, is_present);
+            }
+        }
+        for (word, (tops, lowers)) in words {
+            // Adding all ones to a field's lower bits carries into its top one, unless they are 0.
+            let word = Operand::Held(self.state.element(word.into()), Interval::ALL);
+            let lower = self.compute_with(Function::And, word, lowers);
+            let carried = self.compute_with(Function::Add, lower, lowers);
+            let either = self.compute(Function::Or, carried, word);
+            let present = self.compute_with(Function::And, either, tops);
+            let present = self.compute_with(Function::CountOnes, present, 0);
+            count = self.compute(Function::Add, count, present);
+        }
+        self.narrow(count, Interval::new(0, pieces.size() as i64))
+    }
+
     /// A loop over a set variable whose body does nothing but set bits.
     pub fn add_by_words(&mut self, binders: &'a Binders, body: &'a Block) -> Option<()> {
         let (local, set) = &binders.bound[0];

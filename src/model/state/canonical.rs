@@ -7,47 +7,90 @@ const SMALL: usize = 32;
 
 /// Sorts the groups of like pieces. Codes must compare as their values do.
 pub(crate) struct Sorter {
-    /// For each group, for each piece: the field of its cell, then those of its own variables.
-    groups: Vec<Vec<Vec<Field>>>,
-    /// The small groups whose pieces have nothing but a cell.
-    bare: Vec<Vec<Field>>,
+    groups: Vec<Group>,
+    /// For each word of a state, for each bit of it, the group whose field holds it, and that group's
+    /// bits of the word.
+    owners: Vec<[(u32, u64); 64]>,
+    /// For each word, the bits of all the groups.
+    masks: Vec<u64>,
+}
+
+enum Group {
+    /// A few pieces that have nothing but a cell.
+    Bare(Vec<Field>),
+    /// For each piece: the field of its cell, then those of its variables.
+    Laden(Vec<Vec<Field>>),
 }
 
 impl Sorter {
     /// `groups` has, for each piece of each group, its variables in `layout`.
     pub fn new<Index: Copy + TryInto<usize>>(layout: &Layout, groups: &[Vec<Vec<Index>>]) -> Self {
         let field = |&variable: &Index| Some(layout.variables[variable.try_into().ok()?].field);
+        let words = if groups.is_empty() { 0 } else { layout.words() };
         let mut sorter = Self {
             groups: Vec::new(),
-            bare: Vec::new(),
+            owners: vec![[(0, 0); 64]; words],
+            masks: vec![0; words],
         };
-        for group in groups {
-            let fields = group
+        for (number, group) in (0..).zip(groups) {
+            let pieces: Vec<Vec<Field>> = group
                 .iter()
-                .map(|piece| piece.iter().filter_map(field).collect::<Vec<_>>());
-            if group[0].len() == 1 && group.len() <= SMALL {
-                sorter.bare.push(fields.flatten().collect());
-            } else {
-                sorter.groups.push(fields.collect());
+                .map(|piece| piece.iter().filter_map(field).collect())
+                .collect();
+            let mut masks = vec![0; words];
+            for field in pieces.iter().flatten() {
+                masks[usize::from(field.word)] |= field.mask << field.shift;
             }
+            for (word, mask) in masks.into_iter().enumerate().filter(|&(_, mask)| mask != 0) {
+                sorter.masks[word] |= mask;
+                for bit in (0..64).filter(|bit| mask >> bit & 1 == 1) {
+                    sorter.owners[word][bit] = (number, mask);
+                }
+            }
+            sorter
+                .groups
+                .push(match group[0].len() == 1 && group.len() <= SMALL {
+                    true => Group::Bare(pieces.concat()),
+                    false => Group::Laden(pieces),
+                });
         }
         sorter
     }
 
     pub fn is_empty(&self) -> bool {
-        self.groups.is_empty() && self.bare.is_empty()
+        self.groups.is_empty()
     }
 
     #[inline(always)]
     pub fn sort<const W: usize>(&self, state: &mut Packed<W>) {
-        for cells in &self.bare {
-            let in_order = |pair: &[Field]| pair[0].get(state) <= pair[1].get(state);
-            if !cells.windows(2).all(in_order) {
-                sort_cells(cells, state);
+        self.groups.iter().for_each(|group| group.sort(state));
+    }
+
+    /// The same, looking only at the groups that differ from those of a state that is sorted.
+    #[inline(always)]
+    pub fn sort_changes<const W: usize>(&self, state: &mut Packed<W>, sorted: &Packed<W>) {
+        for (word, (owners, mask)) in self.owners.iter().zip(&self.masks).enumerate().take(W) {
+            let mut changes = (state.0[word] ^ sorted.0[word]) & mask;
+            while changes != 0 {
+                let (group, bits) = owners[changes.trailing_zeros() as usize];
+                self.groups[group as usize].sort(state);
+                changes &= !bits;
             }
         }
-        for group in &self.groups {
-            sort_pieces(group, state);
+    }
+}
+
+impl Group {
+    #[inline(always)]
+    fn sort<const W: usize>(&self, state: &mut Packed<W>) {
+        match self {
+            Self::Bare(cells) => {
+                let in_order = |pair: &[Field]| pair[0].get(state) <= pair[1].get(state);
+                if !cells.windows(2).all(in_order) {
+                    sort_cells(cells, state);
+                }
+            }
+            Self::Laden(pieces) => sort_pieces(pieces, state),
         }
     }
 }

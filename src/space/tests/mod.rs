@@ -2,6 +2,7 @@
 //!
 //! `DAEDAL_SEEDS` sets how many random puzzles are tried.
 
+mod crowds;
 mod freeform;
 mod many_states;
 mod methods;

@@ -1,6 +1,6 @@
 //! The VM against the reference: every edge, event, refusal and error, in each form of its programs.
 
-use super::{Blame, Tally, freeform, instance, operators, random, seeds};
+use super::{Blame, Tally, crowds, freeform, instance, operators, random, seeds};
 use crate::ir::Trace;
 use crate::model::rules::NONE;
 use crate::model::state::{CostScale, Packed, with_width};
@@ -165,12 +165,17 @@ fn assert_agreement(instance: &Arc<Instance>, seed: u64, count: &mut dyn FnMut(&
     if vms.iter().any(|(_, vm)| vm.is_native()) {
         count("native code");
     }
+    let listing = vms[1].1.listing(Tier::Full, Trace::Nothing);
+    listing
+        .lines()
+        .map_while(|line| line.strip_prefix("; "))
+        .for_each(count);
 }
 
-fn assert_agreement_on(puzzle: fn(u64) -> String) {
+fn assert_agreement_on(puzzle: fn(u64) -> String, levels: u64) -> Tally {
     let mut tally = Tally::new();
     let mut count = |what: &str| *tally.entry(what.into()).or_default() += 1;
-    for seed in 0..seeds(500).end / 3 {
+    for seed in 0..levels {
         let text = puzzle(seed);
         let _blame = Blame(&text);
         if let Some(instance) = instance(&text) {
@@ -193,21 +198,38 @@ fn assert_agreement_on(puzzle: fn(u64) -> String) {
     )) {
         assert!(times("native code") > 0, "no machine code was made");
     }
+    tally
 }
 
 #[test]
 fn the_vm_agrees_with_the_reference_on_every_operator() {
-    assert_agreement_on(operators::puzzle);
+    assert_agreement_on(operators::puzzle, seeds(500).end / 3);
 }
 
 #[test]
 fn the_vm_agrees_with_the_reference_on_freeform_rules() {
-    assert_agreement_on(freeform::puzzle);
+    assert_agreement_on(freeform::puzzle, seeds(500).end / 3);
 }
 
 #[test]
 fn the_vm_agrees_with_the_reference_on_usual_rules() {
-    assert_agreement_on(random::puzzle);
+    assert_agreement_on(random::puzzle, seeds(500).end / 3);
+}
+
+#[test]
+fn the_vm_agrees_with_the_reference_on_crowds_of_pieces() {
+    let tally = assert_agreement_on(crowds::puzzle, seeds(500).end / 5);
+    for shortcut in [
+        "looks up pieces in any order",
+        "looks up pieces in order",
+        "skips idle pieces",
+    ] {
+        assert!(
+            tally.get(shortcut) >= Some(&5),
+            "hardly ever {shortcut}: {tally:?}"
+        );
+    }
+    assert!(!tally.contains_key("deferred"), "{tally:?}");
 }
 
 #[test]

@@ -149,6 +149,7 @@ impl Vm {
     #[inline(always)]
     fn read_move<'o, const W: usize>(
         &self,
+        parent: &Packed<W>,
         output: &'o [i64],
         tally: &mut [Value],
         uniform: Cost,
@@ -158,7 +159,7 @@ impl Vm {
         let mut target = Packed(std::array::from_fn(|word| {
             words.get(word).map_or(0, |&own| own as u64)
         }));
-        self.sorter.sort(&mut target);
+        self.sorter.sort_changes(&mut target, parent);
         if totals.is_empty() {
             return (uniform, target, rest);
         }
@@ -215,7 +216,7 @@ impl Processor<'_> {
         let mut output = Self::run(vm, &mut self.runners, job, &state.0)?.values;
         let uniform = vm.costs.pack(&self.tally);
         while let [action, record @ ..] = output {
-            let (cost, target, rest) = vm.read_move(record, &mut self.tally, uniform);
+            let (cost, target, rest) = vm.read_move(state, record, &mut self.tally, uniform);
             visit(target, cost, *action as u32);
             output = rest;
         }
@@ -250,7 +251,7 @@ impl Processor<'_> {
                 output = rest;
                 continue;
             }
-            let (cost, target, rest) = vm.read_move(record, &mut self.tally, uniform);
+            let (cost, target, rest) = vm.read_move(state, record, &mut self.tally, uniform);
             let events;
             (events, output) = rest[1..].split_at(rest[0] as usize);
             visit(Ok(Turn {
