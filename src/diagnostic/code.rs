@@ -130,6 +130,8 @@ codes! {
     BlockedLoop = "W016",
     /// A variable that keeps a removed piece, and is compared with `none`.
     KeptRemoved = "W017",
+    /// A piece is compared with a definition that gives its present cell.
+    FollowsPiece = "W018",
     /// A level of a pack that is another, turned or reflected.
     #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     RepeatedLevel = "W020",

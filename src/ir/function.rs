@@ -41,6 +41,7 @@ pub(crate) enum Function {
     Symbol,
     Number,
     Letter,
+    Upper,
     Arrow,
     /// An offset and an axis.
     Component,
@@ -126,6 +127,7 @@ impl Function {
                 let lower = rules::symbol_character(a).and_then(|own| own.to_lowercase().next());
                 Some(lower.map_or(a, |letter| letter as i64))
             }
+            Self::Upper => Some(rules::symbol_upper(a)),
             Self::Arrow => Some(rules::symbol_arrow(a)),
             Self::Component => Some(coordinates(a)[b as usize]),
             Self::Turn => {

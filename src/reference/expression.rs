@@ -254,6 +254,7 @@ impl<'a> Machine<'a> {
             Unary::Letter => symbol_character(value)
                 .and_then(|letter| letter.to_lowercase().next())
                 .map_or(value, |letter| letter as Value),
+            Unary::Upper => symbol_upper(value),
             Unary::Arrow => symbol_arrow(value),
             Unary::Open => Value::from(!self.square(value).solid),
             Unary::Free => Value::from(

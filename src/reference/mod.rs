@@ -9,6 +9,7 @@ mod domain;
 pub(crate) mod engine;
 mod expression;
 mod instance;
+mod legend;
 mod machine;
 mod motion;
 mod picture;

@@ -129,8 +129,12 @@ impl Instance {
 
     /// Each variable's name and value.
     pub fn variables(&self, state: &[Value]) -> Vec<(String, String)> {
-        let variables = self.rules.variables.iter().enumerate();
+        let variables = &self.rules.variables;
+        let is_length = |id: usize| id > 0 && variables[id - 1].length.is_some();
         variables
+            .iter()
+            .enumerate()
+            .filter(|(id, _)| !is_length(*id))
             .map(|(id, variable)| (variable.name.clone(), self.variable_text(id, state)))
             .collect()
     }
@@ -138,16 +142,31 @@ impl Instance {
     /// A variable's value. A set, or an array of truth values, lists what is in it.
     pub fn variable_text(&self, id: usize, state: &[Value]) -> String {
         let (variable, array) = (&self.rules.variables[id], &self.arrays[id]);
+        // The lengths of lists have one element for each list.
+        let array = variable.length.map_or(array, |length| &self.arrays[length]);
         let index = |slot| {
             let indices = array.indices(slot).into_iter().zip(&variable.axes);
             let shown = indices.map(|(index, (.., of))| self.show(index, *of, state));
             shown.collect::<Vec<_>>().join("/")
         };
-        let value = |slot: usize| self.show(state[slot], variable.of, state);
+        let show = |slot: usize| self.show(state[slot], variable.of, state);
+        let value = |slot: usize| match variable.length {
+            Some(_) => {
+                let places = &self.arrays[id];
+                let first = places.slots.start
+                    + (slot - array.slots.start) * (places.slots.len() / array.slots.len());
+                let members: Vec<String> =
+                    (first..first + state[slot] as usize).map(show).collect();
+                format!("[{}]", members.join(", "))
+            }
+            None => show(slot),
+        };
         let slots = array.slots.clone();
         let items: Vec<String> = match variable.of {
             _ if array.axes.is_empty() => return value(slots.start),
-            Type::Bool => slots.filter(|&slot| state[slot] != 0).map(index).collect(),
+            Type::Bool if variable.length.is_none() => {
+                slots.filter(|&slot| state[slot] != 0).map(index).collect()
+            }
             _ => slots
                 .map(|slot| format!("{}: {}", index(slot), value(slot)))
                 .collect(),

@@ -98,6 +98,11 @@ impl Machine<'_> {
             SetOp::Entry(lookup) => self.push_entry(lookup, set.span)?,
             SetOp::Local(list) => self.stack.extend_from_slice(&self.lists[*list]),
             SetOp::States(cost) => self.list_states(cost.as_ref(), set.span)?,
+            SetOp::Turns => self.stack.extend(
+                1..=self
+                    .solution
+                    .map_or(0, |solution| solution.actions.len() as Value),
+            ),
             SetOp::Route(piece) | SetOp::Trail(piece) => {
                 let piece = self.eval(piece)?;
                 let piece = self.present(piece, "`none` has no route", set.span)? as usize;
@@ -175,8 +180,13 @@ impl Machine<'_> {
     }
 
     pub(super) fn size(&mut self, set: &Set) -> Flow<Value> {
-        let first = self.list(set)?;
-        Ok(self.stack.drain(first..).len() as Value)
+        Ok(match set.op {
+            SetOp::Constant(id) => self.constant(id, set.span)?.values().len(),
+            SetOp::Local(list) => self.lists[list].len(),
+            _ => self
+                .list(set)
+                .map(|first| self.stack.drain(first..).len())?,
+        } as Value)
     }
 
     pub(super) fn nth(&mut self, set: &Set, index: &Expr) -> Flow<Value> {
@@ -223,6 +233,11 @@ impl Machine<'_> {
                 Ok(true)
             };
         };
+        if let SetOp::Turns = set.op {
+            return self.each_turn(*local, set.span, &mut |machine| {
+                machine.each(inner, filter, visit)
+            });
+        }
         let first = self.list(set)?;
         let mut going = true;
         for index in first..self.stack.len() {
@@ -238,6 +253,33 @@ impl Machine<'_> {
             }
         }
         self.stack.truncate(first);
+        Ok(going)
+    }
+
+    /// Runs `visit` on the state after each move of the solution, with that move's number in `local`.
+    fn each_turn(&mut self, local: usize, span: Span, visit: Visit<Self>) -> Flow<bool> {
+        let Some(solution) = self.solution else {
+            return Ok(true);
+        };
+        let outer = std::mem::replace(&mut self.slots, solution.start.clone());
+        let (mut player, mut going) = (Machine::new(self.instance), true);
+        for (number, &action) in (1..).zip(&solution.actions) {
+            self.burn(1, span)?;
+            self.slots = match player.play(&self.slots, action) {
+                Ok(Ok(next)) => next,
+                // The moves have been made before, so only a limit can stop them.
+                stopped => {
+                    self.fault = stopped.err();
+                    return Err(Halt::Fault);
+                }
+            };
+            self.locals[local] = number;
+            going = visit(self)?;
+            if !going {
+                break;
+            }
+        }
+        self.slots = outer;
         Ok(going)
     }
 

@@ -1,6 +1,7 @@
 //! Builds an [`Instance`]: places the pieces, lays out the variables, and lists the moves.
 
 use super::instance::{Action, Array, Group};
+use super::legend::Presets;
 use super::{Domain, Flow, Halt, Instance, Machine, Reason};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::lang::syntax::tree::Symbol;
@@ -81,6 +82,11 @@ impl Instance {
                     cell: NONE,
                     limbs: Vec::new(),
                 };
+                // A piece that has been removed is spawned again, and must then look new.
+                let drawn = self.pieces[first..]
+                    .iter_mut()
+                    .filter(|piece| rules.legend(piece.glyph).is_none());
+                drawn.for_each(|piece| piece.glyph = *symbol);
                 let count = self.extra_pieces(Some(count))?;
                 self.pieces.extend(std::iter::repeat_n(spare, count));
             }
@@ -138,6 +144,7 @@ impl Instance {
         let rules = Arc::clone(&self.rules);
         let anywhere = Arc::new(Domain::Places(Arc::clone(&self.level.board)));
         self.domains = vec![anywhere; self.pieces.len()];
+        let presets = Presets::take(&rules, &mut self.pieces);
         for (id, variable) in rules.variables.iter().enumerate() {
             let mut machine = Machine::new(self);
             let axes = variable
@@ -181,11 +188,11 @@ impl Instance {
                         .label(variable.domain.span, "this is empty")
                         .help("a range runs from its lower end to its upper, and a clock's period is at least 1"));
                 }
+                let initial = presets
+                    .of(id, &array.indices(slot))
+                    .or(variable.initial.as_ref());
                 values.push(
-                    variable
-                        .initial
-                        .as_ref()
-                        .map_or(Ok(domain.value(0)), |initial| machine.evaluate(initial))?,
+                    initial.map_or(Ok(domain.value(0)), |initial| machine.evaluate(initial))?,
                 );
                 domains.push(domain);
             }

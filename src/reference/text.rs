@@ -4,6 +4,7 @@ use super::{Flow, Instance, Machine, Replay};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits;
 use crate::model::rules::*;
+use unicode_width::UnicodeWidthStr;
 
 impl Instance {
     /// A value as it is printed. A piece that has no name of its own goes by its cell in `state`.
@@ -129,6 +130,20 @@ impl Machine<'_> {
             Text::Places(expr, is_decimal, places) => {
                 *out += &Number::new(self.eval(expr)?, *is_decimal).with_places(*places)
             }
+            Text::Hexadecimal(expr) => {
+                let number = self.eval(expr)?;
+                let sign = if number < 0 { "-" } else { "" };
+                *out += &format!("{sign}{:x}", number.unsigned_abs());
+            }
+            Text::Label(turn) => {
+                let index = self.locals[*turn] as usize - 1;
+                *out += self.solution.map_or("", |solution| &solution.labels[index]);
+            }
+            Text::Padded(inner, padding, columns) => {
+                let mut plain = String::new();
+                self.write(inner, &mut plain, span)?;
+                *out += &padded(&plain, *padding, *columns);
+            }
             Text::List(items, separator) => *out += &self.items(items, span)?.join(separator),
             Text::Upper(inner) | Text::Lower(inner) => {
                 let mut plain = String::new();
@@ -176,5 +191,17 @@ impl Machine<'_> {
                     .collect()
             }
         })
+    }
+}
+
+fn padded(text: &str, padding: Padding, columns: usize) -> String {
+    let lacking = columns.saturating_sub(text.width());
+    match padding {
+        Padding::BlanksBefore => " ".repeat(lacking) + text,
+        Padding::BlanksAfter => text.to_owned() + &" ".repeat(lacking),
+        Padding::Zeros => {
+            let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
+            [sign, &"0".repeat(lacking), digits].concat()
+        }
     }
 }

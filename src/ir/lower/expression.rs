@@ -154,6 +154,7 @@ impl<'a> Lowering<'a> {
                 })
             }
             Unary::Number => self.compute_with(Function::Number, value, 0),
+            Unary::Upper => self.compute_with(Function::Upper, value, 0),
             Unary::Letter => self.compute_with(Function::Letter, value, 0),
             Unary::Arrow => self.compute_with(Function::Arrow, value, 0),
             Unary::Open => self.is_open(value),

@@ -108,7 +108,7 @@ impl<'a> Lowering<'a> {
             }
             SetOp::Roster(kind) => vec![self.all_of(*kind)],
             // These belong to output, which the reference prints.
-            SetOp::States(_) | SetOp::Route(_) | SetOp::Trail(_) => {
+            SetOp::States(_) | SetOp::Turns | SetOp::Route(_) | SetOp::Trail(_) => {
                 vec![Part::always(self.defer())]
             }
             SetOp::Select(select) => {

@@ -118,8 +118,13 @@ struct Checker<'a> {
     fields: input::field::Fields<'a>,
     returns: desugar::definition::Returns,
     pools: Vec<desugar::pool::Pool>,
-    /// Each variable's declaration, and its typed form once that is known.
-    variables: Vec<(&'a tree::Item, Option<crate::model::rules::Variable>)>,
+    /// For each kind of piece, or for all, the variable that `.start` reads.
+    starts: Vec<(Option<usize>, usize)>,
+    /// Each variable's declaration, unless the checker made it; and its typed form once that is known.
+    variables: Vec<(
+        Option<&'a tree::Item>,
+        Option<crate::model::rules::Variable>,
+    )>,
 }
 
 /// What the code checked so far has used, where the typed rules do not show it.
@@ -129,6 +134,10 @@ struct Usage {
     purposeful: Vec<usize>,
     /// Whether a rule reads the symbol of a cell, and so can tell tiles apart without naming them.
     reads_symbols: bool,
+    /// The variables whose first value is read from the state, as `p.cell` is.
+    snapshots: Vec<usize>,
+    /// The locals that run through cells whose tile never changes.
+    fixed_cells: Vec<usize>,
     /// Each use of a local.
     local_reads: Vec<(usize, scope::Role)>,
     /// Each change to a list from `let`.

@@ -200,6 +200,30 @@ const MEANINGS: &[(&str, &str)] = &[
         "states",
         "in output, `count states within 50: …` and `[… for best states]` look at many states",
     ),
+    (
+        "legend",
+        "`legend '&' = player and key(size = 2) on floor`: one symbol for several pieces, with their fields",
+    ),
+    (
+        "list",
+        "`var pile: list of 1..13 at most 20`: a stack, a queue or a path in the state",
+    ),
+    (
+        "append",
+        "`append VALUE to LIST`: puts a value at the end of a list, even if it is in it already",
+    ),
+    (
+        "drop",
+        "`drop last from LIST`, or `first`: takes one end off a list",
+    ),
+    (
+        "last",
+        "`s.last` is the last member of a set, and `drop last from s` takes it off a list",
+    ),
+    (
+        "sort",
+        "`sort x in SET: KEY`: the members in rising order of their keys",
+    ),
     ("solid", "no piece may enter this tile"),
 ];
 

@@ -95,13 +95,18 @@ fn declaration(node: &Node) -> Built<Declaration> {
         Rule::tile => Declaration::Tile(tile(node)?),
         Rule::piece => Declaration::Piece(piece(node)?),
         Rule::flag => Declaration::Flag(node.name()?, exprs(node)?.pop()),
-        Rule::variable => Declaration::Variable(Variable {
-            name: node.name()?,
-            axes: axes(node)?,
-            is_set: node.has(Rule::SET),
-            domain: inner(node)?,
-            initial: clause(node, Rule::initial)?,
-        }),
+        Rule::legend => Declaration::Legend(legend(node)?),
+        Rule::variable => {
+            let mut amounts = node.all(Rule::amount).map(expr);
+            Declaration::Variable(Variable {
+                name: node.name()?,
+                axes: axes(node)?,
+                is_set: node.has(Rule::SET),
+                domain: amounts.next().unwrap_or_else(|| inner(node))?,
+                capacity: amounts.next().transpose()?,
+                initial: clause(node, Rule::initial)?,
+            })
+        }
         Rule::table => Declaration::Table(Table {
             name: node.name()?,
             axes: axes(node)?,
@@ -192,7 +197,7 @@ pub(super) fn clause(node: &Node, rule: Rule) -> Built<Option<Expr>> {
     Node::once(node.all(rule))?.as_ref().map(inner).transpose()
 }
 
-fn axes(node: &Node) -> Built<Vec<(Option<Name>, Expr)>> {
+pub(super) fn axes(node: &Node) -> Built<Vec<(Option<Name>, Expr)>> {
     let axis = |axis: Node| Ok((axis.find(Rule::name).map(|name| name.word()), inner(&axis)?));
     node.all(Rule::axis).map(axis).collect()
 }
@@ -331,15 +336,37 @@ fn piece(node: &Node) -> Built<Piece> {
     })
 }
 
+fn legend(node: &Node) -> Built<Legend> {
+    let occupant = |part: Node| Ok((part.name()?, settings(&part)?));
+    let symbol = node.parts().nth(1).ok_or_else(|| node.unforeseen())?;
+    let written = literal::symbol(&symbol)?;
+    Ok(Legend {
+        symbol: SymbolRange {
+            first: written,
+            last: written,
+            span: symbol.span(),
+        },
+        occupants: node
+            .all(Rule::occupant)
+            .map(occupant)
+            .collect::<Built<_>>()?,
+        tile: node.name()?,
+    })
+}
+
+/// Each `name = value` among the parts of `node`.
+fn settings(node: &Node) -> Built<Vec<(Name, Expr)>> {
+    let setting = |part: Node| Ok((part.name()?, inner(&part)?));
+    node.all(Rule::setting).map(setting).collect()
+}
+
 fn level(node: &Node) -> Built<Level> {
-    let settings = node
-        .all(Rule::settings)
-        .flat_map(|list| list.all(Rule::setting));
     Ok(Level {
         name: optional_string(node)?,
-        settings: settings
-            .map(|setting| Ok((setting.name()?, inner(&setting)?)))
-            .collect::<Built<_>>()?,
+        settings: node
+            .find(Rule::settings)
+            .as_ref()
+            .map_or(Ok(Vec::new()), settings)?,
         text: node
             .find(Rule::block_text)
             .map(|text| text.span().part(3, text.text().len() - 6)),

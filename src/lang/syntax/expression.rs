@@ -182,6 +182,7 @@ pub(super) fn primary(node: &Node) -> Built<Expr> {
                 ExprKind::Fold(fold, Box::new(binders(node)?), Box::new(inner(node)?))
             }
         }
+        Rule::sorting => ExprKind::Sort(Box::new(binders(node)?), Box::new(inner(node)?)),
         Rule::reach | Rule::steps => ExprKind::Search(Box::new(search(node)?)),
         Rule::TRUE => ExprKind::Bool(true),
         Rule::FALSE => ExprKind::Bool(false),
@@ -262,7 +263,9 @@ fn build(kind: ExprKind, span: Span) -> Built<Expr> {
             arms.iter()
                 .flat_map(|(pattern, value)| pattern.iter().chain([value])),
         )),
-        ExprKind::Fold(_, binders, body) | ExprKind::Map(binders, body) => {
+        ExprKind::Fold(_, binders, body)
+        | ExprKind::Map(binders, body)
+        | ExprKind::Sort(binders, body) => {
             let sets = binders.bound.iter().map(|(_, set)| set);
             binders.bound.len() + tallest(sets.chain(&binders.filter).chain([&**body]))
         }

@@ -167,7 +167,9 @@ fn layout(broken: &Broken, at: usize, failure: &Failure) -> Option<Diagnostic> {
     if at == 0
         && previous.split(' ').next() == Some("level")
         && !previous.contains("\"\"\"")
+        && !previous.contains(" expect ")
         && !rest.starts_with("# ")
+        && !reads_as_words(rest)
     {
         let help = "put `\"\"\"` at the end of the `level` line, and again after the last row";
         return Some(report(
@@ -251,6 +253,12 @@ fn layout(broken: &Broken, at: usize, failure: &Failure) -> Option<Diagnostic> {
         "this begins a pair",
         help,
     ))
+}
+
+/// Whether a line begins like a declaration, with a word and a blank or a bracket, and not like a row of a grid.
+fn reads_as_words(line: &str) -> bool {
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_lowercase() || c == '_');
+    line.len() - rest.len() > 2 && rest.starts_with([' ', '('])
 }
 
 /// The token in the quotes that its place wants.

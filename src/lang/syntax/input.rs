@@ -1,9 +1,10 @@
 //! Builds the steps of an `input` block.
 
-use super::expression::{binders, expr, exprs, inner, operand};
+use super::declaration::axes;
+use super::expression::{binders, expr, exprs, inner, operand, primary};
 use super::input_tree::{Directive, Field, InputKind, InputStep, Side};
 use super::node::{Built, Node};
-use super::tree::Operator;
+use super::tree::{Expr, Name, Operator};
 use super::{Rule, literal};
 
 pub(super) fn input_block(node: Node) -> Built<Vec<InputStep>> {
@@ -55,6 +56,9 @@ fn input_step(node: &Node) -> Built<InputStep> {
         Rule::repeat_grid => InputKind::RepeatGrid(exprs(node)?),
         Rule::for_input => InputKind::For(binders(node)?, input_body(node, 0)?),
         Rule::put => InputKind::Put(operand(node.get(Rule::operand)?)?, exprs(node)?),
+        Rule::let_input if node.has(Rule::axis) => {
+            InputKind::LetArray(node.name()?, axes(node)?, inner(node)?)
+        }
         Rule::let_input => InputKind::Let(node.name()?, inner(node)?),
         Rule::assign_input => {
             let operator = match node.get(Rule::assign_op)?.text() {
@@ -62,9 +66,20 @@ fn input_step(node: &Node) -> Built<InputStep> {
                 "-=" => Some(Operator::Subtract),
                 _ => None,
             };
-            InputKind::Assign(node.name()?, operator, inner(node)?)
+            match node.find(Rule::indices) {
+                Some(indices) => {
+                    InputKind::Store(node.name()?, exprs(&indices)?, operator, inner(node)?)
+                }
+                None => InputKind::Assign(node.name()?, operator, inner(node)?),
+            }
         }
-        Rule::gather => InputKind::Gather(inner(node)?, node.name()?),
+        Rule::gather => match node.find(Rule::tuple) {
+            Some(tuple) => InputKind::GatherTuple(
+                tuple.parts().map(tuple_part).collect::<Built<_>>()?,
+                node.name()?,
+            ),
+            None => InputKind::Gather(inner(node)?, node.name()?),
+        },
         Rule::branch_input => input_branch(node, 0)?,
         _ => InputKind::Level,
     };
@@ -72,6 +87,13 @@ fn input_step(node: &Node) -> Built<InputStep> {
         kind,
         span: node.span(),
     })
+}
+
+/// A name alone stands for `name: name`.
+fn tuple_part(node: Node) -> Built<(Name, Expr)> {
+    let name = node.get(Rule::name)?;
+    let value = node.find(Rule::expr).map_or_else(|| primary(&name), expr)?;
+    Ok((name.word(), value))
 }
 
 fn directive(node: &Node) -> Built<Directive> {

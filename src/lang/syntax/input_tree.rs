@@ -34,7 +34,13 @@ pub(crate) enum InputKind {
     Put(Expr, Vec<Expr>),
     /// `add value to name`.
     Gather(Expr, Name),
+    /// `add (part: value, …) to name`.
+    GatherTuple(Vec<(Name, Expr)>, Name),
     Let(Name, Expr),
+    /// `let name[indices] = value`.
+    LetArray(Name, Vec<(Option<Name>, Expr)>, Expr),
+    /// A change to one element of an array: its name and indices, then as for `Assign`.
+    Store(Name, Vec<Expr>, Option<Operator>, Expr),
     /// A name, the operator of `+=` or `-=`, and a value.
     Assign(Name, Option<Operator>, Expr),
     If(Expr, Vec<InputStep>, Vec<InputStep>),

@@ -26,11 +26,14 @@ fn bad(node: &Node, message: &str, help: &str) -> Diagnostic {
         .help(help)
 }
 
-pub(super) fn integer<T: std::str::FromStr>(node: &Node) -> Built<T> {
+pub(super) fn integer<T: TryFrom<u64>>(node: &Node) -> Built<T> {
     let help = "whole numbers go up to about 9 × 10¹⁸, and those in a grid to about 2 × 10⁹";
-    node.text()
-        .parse()
-        .map_err(|_| bad(node, "this number is too large", help))
+    let size = match node.text().strip_prefix("0x") {
+        Some(digits) => u64::from_str_radix(digits, 16),
+        None => node.text().parse(),
+    };
+    let fitting = size.ok().and_then(|size| size.try_into().ok());
+    fitting.ok_or_else(|| bad(node, "this number is too large", help))
 }
 
 pub(super) fn decimal(node: &Node) -> Built<i64> {
@@ -50,19 +53,22 @@ pub(super) fn character(node: &Node) -> Built<char> {
     }
 }
 
+/// A `symbol`, or a `signed` number that serves as one.
+pub(super) fn symbol(node: &Node) -> Built<Symbol> {
+    if node.rule() != Rule::signed {
+        return character(node).map(Symbol::Character);
+    }
+    let size: i32 = integer(&node.get(Rule::integer)?)?;
+    Ok(Symbol::Number(if node.has(Rule::minus) {
+        -size
+    } else {
+        size
+    }))
+}
+
 /// A `symbol_range`, or a lone `symbol`.
 pub(super) fn symbol_range(node: &Node) -> Built<SymbolRange> {
-    let read = |part: Option<Node>| match part.unwrap_or_else(|| node.clone()) {
-        part if part.rule() == Rule::signed => {
-            let size: i32 = integer(&part.get(Rule::integer)?)?;
-            Ok(Symbol::Number(if part.has(Rule::minus) {
-                -size
-            } else {
-                size
-            }))
-        }
-        part => character(&part).map(Symbol::Character),
-    };
+    let read = |part: Option<Node>| symbol(part.as_ref().unwrap_or(node));
     let (first, last) = (read(node.parts().next())?, read(node.parts().next_back())?);
     if first > last {
         return Err(bad(

@@ -42,6 +42,18 @@ pub(super) fn not_a_puzzle(span: Span) -> Diagnostic {
         .help("if it holds levels, name the puzzle before it: `daedal solve PUZZLE INPUT`")
 }
 
+/// The one report for a whole PuzzleScript game, which always has this heading on a line of its own.
+pub(super) fn puzzlescript_file(tokens: &[Token]) -> Option<Diagnostic> {
+    let mut lines = tokens.split(|token| token.kind == TokenKind::Newline);
+    let heading = lines
+        .find(|line| matches!(line, [word] if word.text.eq_ignore_ascii_case("collisionlayers")))?;
+    Some(
+        Diagnostic::new(Code::Habit, "this is a PuzzleScript game")
+            .label(heading[0].span, "Daedal has no sections")
+            .help("the levels can stay as they are; the manual's page \"Coming from PuzzleScript\" says what to write for each section"),
+    )
+}
+
 pub(super) fn unclosed_quote(token: &Token) -> Option<Diagnostic> {
     let (message, length, help) = match token.text.as_bytes() {
         _ if token.kind != TokenKind::Unclosed => return None,

@@ -122,6 +122,10 @@ pub(crate) fn parse(file: FileId, text: &str, errors: &mut Vec<Diagnostic>) -> t
     {
         *first = mistake::not_a_puzzle(first.span().unwrap_or(tokens[0].span));
     }
+    if let Some(report) = mistake::puzzlescript_file(&tokens).filter(|_| errors.len() > before) {
+        errors.splice(before.., [report]);
+        tree.abandoned = true;
+    }
     tree
 }
 

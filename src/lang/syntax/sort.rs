@@ -4,7 +4,7 @@ use std::fmt;
 
 macro_rules! sorts {
     ($($sort:ident $words:literal,)*) => {
-        /// What a declaration or a name is. The last four are declared inside another declaration.
+        /// What a declaration or a name is. The last five are declared inside another declaration.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Sort {
             $($sort,)*
@@ -38,6 +38,7 @@ sorts! {
     Tile "tile",
     Piece "piece",
     Pieces "pieces",
+    Legend "legend",
     Flag "flag",
     Var "var",
     Table "table",
@@ -70,6 +71,7 @@ sorts! {
     Member "member",
     Direction "direction",
     Read "read",
+    Field "field",
     Local "local",
 }
 

@@ -4,7 +4,7 @@ use super::Rule;
 use super::declaration::holds;
 use super::expression::{binders, expr, exprs, inner, operand};
 use super::node::{Built, Node};
-use super::tree::{Block, Operator, Statement, StatementKind};
+use super::tree::{Block, End, Operator, Statement, StatementKind};
 use crate::diagnostic::{Code, Diagnostic};
 
 pub(super) fn block(node: Node) -> Built<Block> {
@@ -45,10 +45,13 @@ pub(super) fn statement(node: Node) -> Built<Statement> {
         }
         Rule::step => StatementKind::Step(target()?, inner(&node)?),
         Rule::place => StatementKind::Place(target()?, inner(&node)?),
-        Rule::spawn => StatementKind::Spawn(node.name()?, inner(&node)?),
+        Rule::spawn => StatementKind::Spawn(node.name()?, inner(&node)?, None),
         Rule::change => StatementKind::Change(inner(&node)?, node.name()?),
         Rule::require => StatementKind::Require(inner(&node)?),
-        Rule::bind => StatementKind::Let(node.name()?, holds(&node)?, inner(&node)?),
+        Rule::bind => match node.find(Rule::spawn) {
+            Some(spawn) => StatementKind::Spawn(spawn.name()?, inner(&spawn)?, Some(node.name()?)),
+            None => StatementKind::Let(node.name()?, holds(&node)?, inner(&node)?),
+        },
         Rule::give_back => StatementKind::Return(inner(&node)?),
         Rule::branch => {
             let arms = node.all(Rule::expr).zip(node.all(Rule::block));
@@ -72,6 +75,9 @@ pub(super) fn statement(node: Node) -> Built<Statement> {
             inner(&node)?,
             node.find(Rule::operand).map(operand).transpose()?,
         ),
+        Rule::append => StatementKind::Append(inner(&node)?, target()?),
+        Rule::drop if node.has(Rule::FIRST) => StatementKind::Drop(End::First, target()?),
+        Rule::drop => StatementKind::Drop(End::Last, target()?),
         Rule::print => StatementKind::Print(inner(&node)?),
         Rule::perform => StatementKind::Perform(node.name()?, exprs(&node.get(Rule::arguments)?)?),
         _ => return Err(node.unforeseen()),

@@ -43,6 +43,7 @@ pub(crate) enum Declaration {
     Link(Link),
     Tile(Tile),
     Piece(Piece),
+    Legend(Legend),
     Flag(Name, Option<Expr>),
     Variable(Variable),
     Table(Table),
@@ -82,6 +83,7 @@ impl Declaration {
         matches!(
             self,
             Self::Link(_)
+                | Self::Legend(_)
                 | Self::After(_)
                 | Self::Start(_)
                 | Self::Never(_)
@@ -116,6 +118,7 @@ impl Declaration {
                 },
                 Some(&piece.name),
             ),
+            Self::Legend(_) => (Sort::Legend, None),
             Self::Flag(name, _) => (Sort::Flag, Some(name)),
             Self::Variable(variable) => (Sort::Var, Some(&variable.name)),
             Self::Table(table) => (Sort::Table, Some(&table.name)),
@@ -247,11 +250,22 @@ pub(crate) struct Piece {
     pub position: Option<Expr>,
 }
 
+/// One symbol for several pieces, or for one with values in its fields.
+#[derive(Debug)]
+pub(crate) struct Legend {
+    pub symbol: SymbolRange,
+    /// Each kind, with its fields and their values.
+    pub occupants: Vec<(Name, Vec<(Name, Expr)>)>,
+    pub tile: Name,
+}
+
 #[derive(Debug)]
 pub(crate) struct Variable {
     pub name: Name,
     pub axes: Vec<(Option<Name>, Expr)>,
     pub is_set: bool,
+    /// For a list, the most members that it may have.
+    pub capacity: Option<Expr>,
     pub domain: Expr,
     pub initial: Option<Expr>,
 }
@@ -342,7 +356,8 @@ pub(crate) enum StatementKind {
     Assign(Expr, Option<Operator>, Expr),
     Step(Expr, Expr),
     Place(Expr, Expr),
-    Spawn(Name, Expr),
+    /// A kind, a cell, and the name that `let` gives to the new piece.
+    Spawn(Name, Expr, Option<Name>),
     Change(Expr, Name),
     Require(Expr),
     Let(Name, Option<Holds>, Expr),
@@ -359,8 +374,17 @@ pub(crate) enum StatementKind {
     },
     Add(Expr, Expr),
     Remove(Expr, Option<Expr>),
+    Append(Expr, Expr),
+    Drop(End, Expr),
     Print(Expr),
     Perform(Name, Vec<Expr>),
+}
+
+/// One end of a list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    First,
+    Last,
 }
 
 #[derive(Debug)]
@@ -402,6 +426,8 @@ pub(crate) enum ExprKind {
     /// The arms; one with no pattern is the `else`, and several values are one list.
     Match(Box<Expr>, Vec<(Option<Expr>, Expr)>),
     Fold(Fold, Box<Binders>, Box<Expr>),
+    /// `sort x in set: key`.
+    Sort(Box<Binders>, Box<Expr>),
     Search(Box<Search>),
     OverStates(Box<OverStates>),
     /// The body of a `def` that has statements.

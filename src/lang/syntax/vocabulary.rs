@@ -41,6 +41,7 @@ pub(crate) const DECLARATION_WORDS: &[&str] = &[
     "prefer",
     "alike",
     "keep",
+    "legend",
 ];
 
 /// The words that cannot be names.
@@ -82,6 +83,7 @@ pub(super) const DECLARATIONS: Shapes = &[
     ("tile", "tile wall '#' solid"),
     ("piece", "piece player '@' on floor"),
     ("pieces", "pieces crate '$' on floor, '*' on target"),
+    ("legend", "legend '&' = player and key(size = 2) on floor"),
     ("flag", "flag powered"),
     ("var", "var fuel: 0..9 = 9"),
     ("table", "table far[c in cell] = distance(c, exit[0])"),
@@ -129,6 +131,8 @@ pub(super) const STATEMENTS: Shapes = &[
     ("together", "together { step a north; step b south }"),
     ("add", "add here to visited"),
     ("remove", "remove here from visited"),
+    ("append", "append card to pile"),
+    ("drop", "drop last from pile"),
     ("return", "return n * 2"),
     ("print", "print \"{cost} moves: {path}\""),
 ];
@@ -160,6 +164,8 @@ pub(super) const CLAUSES: Shapes = &[
     ("count", "count c in crate: c on target"),
     ("sum", "sum s in shop: s.number"),
     ("first", "first c in crate: c on target"),
+    ("sort", "sort c in crate: c.x"),
+    ("list", "var pile: list of 1..13 at most 20"),
     ("reach", "reach c from player where c not on lava"),
     ("steps", "steps from player to exit"),
     ("match", "match fuel { 0: 5, else: 1 }"),

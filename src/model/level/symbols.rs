@@ -21,7 +21,9 @@ impl SymbolGrid {
             let limbs = piece.limbs.iter().map(|limb| piece.cell + limb);
             for cell in std::iter::once(piece.cell).chain(limbs) {
                 let tile = board.square(cell)?.tile;
-                symbols[board.index(cell)?] = rules.piece_symbol(piece.kind, piece.glyph, tile)?;
+                let shared = rules.legend(piece.glyph).map(|legend| legend.symbol);
+                symbols[board.index(cell)?] =
+                    shared.or(rules.piece_symbol(piece.kind, piece.glyph, tile))?;
             }
         }
         let cells = Self {

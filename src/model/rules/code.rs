@@ -82,6 +82,7 @@ pub(crate) enum Unary {
     PieceExtent(usize),
     Number,
     Letter,
+    Upper,
     Arrow,
     Open,
     Free,
@@ -195,6 +196,8 @@ pub(crate) enum SetOp {
     Reach(Box<Search>),
     /// In output, numbers for the states within a cost or, with none, on some best solution.
     States(Option<Expr>),
+    /// In output, the number of each move of the solution, from 1. A loop over it sees the state after that move.
+    Turns,
     /// In output, the steps of one piece along the solution.
     Route(Expr),
     /// In output, the cells that one piece comes to along the solution, from its first.
@@ -215,10 +218,23 @@ pub(crate) enum Text {
     List(Items, &'static str),
     /// A number, whether it is a decimal, and the digits to show after its point.
     Places(Expr, bool, u32),
+    Hexadecimal(Expr),
+    /// The label of the solution's move whose number is in a local.
+    Label(usize),
+    /// A text made at least so many columns wide.
+    Padded(Box<Text>, Padding, usize),
     Upper(Box<Text>),
     Lower(Box<Text>),
     Select(Box<Select<Text>>),
     Call(Call),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Padding {
+    BlanksBefore,
+    BlanksAfter,
+    /// After the sign, if there is one.
+    Zeros,
 }
 
 #[derive(Clone, Debug)]

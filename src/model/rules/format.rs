@@ -82,6 +82,8 @@ pub(crate) enum Reading {
     Let(usize, Term),
     /// The same, where the value may depend on the one before.
     Assign(usize, Term),
+    /// Gives a value to the member of a list that has this number, which is known to be there.
+    Store(usize, Expr, Expr),
     If(Expr, Vec<FormatStep>, Vec<FormatStep>),
     Level,
 }
@@ -117,6 +119,8 @@ pub(crate) enum FieldKind {
     Literal(String),
     Word,
     Line,
+    /// A whole number in base 16.
+    Hexadecimal,
     /// A value of a type, which must be in the set if there is one.
     Value(Type, Option<Set>),
 }

@@ -43,6 +43,7 @@ pub(crate) struct Rules {
     pub tiles: Vec<Tile>,
     pub kinds: Vec<Kind>,
     pub spellings: Vec<Spelling>,
+    pub legends: Vec<Legend>,
     pub enums: Vec<Enum>,
     /// Each comes after those that its default needs.
     pub constants: Vec<Constant>,
@@ -204,6 +205,21 @@ pub(crate) struct Spelling {
     pub span: Span,
 }
 
+/// A symbol that stands for several pieces, or gives values to their fields. Its [`Spelling`] names
+/// the first of them. In a level, each has this symbol as its glyph.
+#[derive(Clone, Debug)]
+pub(crate) struct Legend {
+    pub symbol: Value,
+    pub occupants: Vec<Occupant>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Occupant {
+    pub kind: usize,
+    /// Variables, each with the first value of this piece's element.
+    pub fields: Vec<(usize, Expr)>,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Enum {
     pub name: String,
@@ -233,6 +249,9 @@ pub(crate) struct Variable {
     pub initial: Option<Expr>,
     pub is_set: bool,
     pub is_clock: bool,
+    /// If it holds a list, whose places are its last index: the variable that holds the length.
+    /// That has the other indices, and comes next.
+    pub length: Option<usize>,
 }
 
 /// A total that moves add to. It is not part of the state.
@@ -361,6 +380,22 @@ impl Rules {
         self.spellings
             .iter()
             .find(|spelling| (spelling.first..=spelling.last).contains(&symbol))
+    }
+
+    pub fn legend(&self, symbol: Value) -> Option<&Legend> {
+        self.legends.iter().find(|legend| legend.symbol == symbol)
+    }
+
+    /// The first symbol that a kind of piece is declared with, or `NONE`.
+    pub fn first_symbol(&self, kind: usize) -> Value {
+        let is_of_kind = |spelling: &&Spelling| {
+            spelling.piece.is_some_and(|(other, _)| other == kind)
+                && self.legend(spelling.first).is_none()
+        };
+        self.spellings
+            .iter()
+            .find(is_of_kind)
+            .map_or(NONE, |spelling| spelling.first)
     }
 
     /// The built-in directions of this grid: name, printed label, offset.

@@ -129,6 +129,15 @@ pub(crate) fn symbol_text(symbol: Value) -> String {
     }
 }
 
+/// A symbol in upper case, if it has one that is a single character.
+pub(crate) fn symbol_upper(symbol: Value) -> Value {
+    let upper = symbol_character(symbol).map(char::to_uppercase);
+    let single = upper
+        .filter(|letters| letters.len() == 1)
+        .and_then(|mut letters| letters.next());
+    single.map_or(symbol, |letter| letter as Value)
+}
+
 /// The direction in which a symbol points, or no offset at all.
 pub(crate) fn symbol_arrow(symbol: Value) -> Value {
     let arrows = ["^↑▲⬆", "vV↓▼⬇", ">→▶➡", "<←◀⬅"];

@@ -1,5 +1,6 @@
 //! The manual is true: its examples run, and the language and the shipped puzzles do what it says.
 
+mod answers;
 mod boards;
 mod cases;
 mod computing;
@@ -7,6 +8,7 @@ mod coverage;
 mod examples;
 mod features;
 mod formats;
+mod lists;
 mod semantics;
 mod two_bots;
 

@@ -389,3 +389,26 @@ fn a_mistake_on_a_later_line_of_a_declaration() {
         ("draw exit\n  shape star", "\"star\""),
     ]);
 }
+
+#[test]
+fn what_follows_a_bare_level_need_not_be_its_grid() {
+    let help = |text: &str| {
+        let reports = check(&format!(
+            "var n: 0..3\nmove m {{ n = 1 }}\ngoal n == 1\nlevel\n{text}\n"
+        ))
+        .records("diagnostic");
+        reports[0]["help"].as_str().unwrap().to_owned()
+    };
+    assert!(help("strategy greedy").contains("a list of declarations"));
+    assert!(help("heuristic 3 - n").contains("`bound cost >= …`"));
+    assert!(help("  @.X").contains("\"\"\""));
+}
+
+#[test]
+fn a_puzzlescript_game_gets_one_report() {
+    let game = "title Push\n\n=======\nOBJECTS\n=======\n\nWall\nbrown\n\nCOLLISIONLAYERS\n\nPlayer, Wall\n\n\
+        RULES\n[ > Player | Crate ] -> [ > Player | > Crate ]\n";
+    let reports = check(game).records("diagnostic");
+    assert_eq!(reports.len(), 1);
+    assert_eq!(reports[0]["message"], "this is a PuzzleScript game");
+}

@@ -177,3 +177,71 @@ fn what_means_something_else_in_other_languages() {
         ],
     );
 }
+
+#[test]
+fn a_first_cell_is_kept_in_a_variable_and_not_in_a_definition() {
+    assert_codes(
+        &format!("{BLOCKS}piece p '@' on floor\n"),
+        &[
+            ("var home: cell = p.cell\nnever p at home", ""),
+            ("var home: cell = exit[0]\nnever p at home", "W002"),
+            ("def home = p.cell\nnever p at home", "W018"),
+            ("def home = p.cell\nnever distance(home, p) > 3", "W018"),
+            (
+                "def home(b: block) = b.cell\nnever any b in block: b == b.home",
+                "W018",
+            ),
+            ("def home = p.cell\nnever block at home", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_symbol_that_is_only_a_way_to_draw_a_piece() {
+    assert_codes(
+        &format!(
+            "{BLOCKS}pieces car 'A'..'C' on floor alike\npieces box '$' on floor, '*' on exit\n"
+        ),
+        &[
+            ("never any c in car: c.symbol == 'B'", "W003"),
+            ("never any c in car: c.symbol in ['A', 'C']", "W003"),
+            ("never any b in box: b.symbol == '*'", "W003"),
+            ("never any c in piece: c.symbol in ['A', 'b', '$']", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_binder_that_is_never_used() {
+    assert_codes(
+        BLOCKS,
+        &[
+            ("goal also all b in block: true", "W001"),
+            ("goal also 0 in [exit[0].x for b in block]", "W001"),
+            ("goal also (count b in block: true) == 0", ""),
+            ("goal also [0 for b in block].size == 0", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_number_may_be_read_from_a_tile_that_never_changes() {
+    assert_codes(
+        &format!("{BLOCKS}tile seed '1'..'9'\ntile hole 'O' becomes floor\n"),
+        &[
+            ("pieces egg spare sum c in seed: c.number", ""),
+            (
+                "def sown = sum c in seed: c.number\npieces egg spare sown",
+                "",
+            ),
+            (
+                "table worth[c in seed] = c.number\nnever worth[seed[0]] > 3",
+                "",
+            ),
+            (
+                "table worth[c in cell] = c.number\nnever worth[seed[0]] > 3",
+                "E023",
+            ),
+        ],
+    );
+}

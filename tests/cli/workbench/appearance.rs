@@ -219,3 +219,25 @@ fn hexagons_lie_half_a_cell_apart_in_the_next_row() {
     assert_has(&page, r#""places":[[16,19]]"#);
     assert_has(&page, r#""places":[[32,47]]"#);
 }
+
+#[test]
+fn a_floor_that_crumbles_is_still_drawn_as_the_floor() {
+    let rules = "tile floor '.' becomes hole on leave { change here to hole }\ntile hole 'O' solid\ntile exit 'X'\n\
+        piece p '@' on floor\nmove walk(d: direction) { step p d }\ngoal p on exit\nlevel \"\"\"\n@..X\n\"\"\"\n";
+    let folder = crate::run::Folder::new().with("p.puzzle", rules);
+    assert_eq!(folder.run(&["render", "p.puzzle", "-o", "p.svg"]).status, 0);
+    let picture = folder.read("p.svg");
+    assert!(
+        picture.contains(">X</text>") && !picture.contains("<circle r=\"5.6\""),
+        "{picture}"
+    );
+}
+
+#[test]
+fn a_spawned_piece_is_drawn_with_the_symbol_that_it_has() {
+    let rules = "tile floor '.'\npieces egg 'a'..'c' on floor alike spare 1\nflag laid\n\
+        move relay { remove egg at cell(0, 0); spawn egg at cell(1, 0); laid = true }\ngoal laid\n\
+        level \"\"\"\nc.\n\"\"\" expect after \"relay\": \"\"\"\n.a\n\"\"\"\n";
+    let output = crate::run::puzzle("test", rules, &[]);
+    assert_eq!(output.status, 0, "{output:?}");
+}

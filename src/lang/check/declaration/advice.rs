@@ -82,6 +82,7 @@ impl Checker<'_> {
         };
         let variable = self.variables[id].1.as_ref().ok_or(Reported)?;
         let found = match variable.of {
+            _ if variable.length.is_some() => Some("a list".into()),
             _ if variable.is_clock => Some("a clock".into()),
             Type::Int | Type::Decimal | Type::Bool | Type::Enum(_) => None,
             other => Some(self.describe(other)),
@@ -128,16 +129,14 @@ impl Checker<'_> {
         let is_named =
             |set: &tree::Expr| matches!(&set.kind, ExprKind::Name(text) if *text == name.text);
         let (mut axes, mut holders) = (Vec::new(), Vec::new());
-        for (id, (item, _)) in self.variables.iter().enumerate() {
-            let Declaration::Variable(variable) = &item.declaration else {
+        for (id, (item, typed)) in self.variables.iter().enumerate() {
+            let Some(Declaration::Variable(variable)) = item.map(|item| &item.declaration) else {
                 continue;
             };
-            let indices = variable.axes.iter().enumerate();
-            axes.extend(
-                indices
-                    .filter(|(_, (_, set))| is_named(set))
-                    .map(|(axis, _)| (id, axis)),
-            );
+            let length = typed.as_ref().and_then(|list| list.length);
+            for axis in (0..variable.axes.len()).filter(|&axis| is_named(&variable.axes[axis].1)) {
+                axes.extend([id].into_iter().chain(length).map(|id| (id, axis)));
+            }
             match (is_named(&variable.domain), variable.is_set) {
                 (true, true) => axes.push((id, 0)),
                 (true, false) => holders.push(id),

@@ -1,5 +1,6 @@
 //! Tiles, pieces and their symbols.
 
+use super::legend::is_in_legend;
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::lang::check::resolve::scope::{Meaning, Phase, Role};
 use crate::lang::check::{Checked, Checker, every};
@@ -147,7 +148,12 @@ impl Checker<'_> {
     }
 
     /// Checks where the pieces of a kind come from.
-    pub fn placement(&mut self, id: usize, piece: &tree::Piece) -> Checked<()> {
+    pub fn placement(
+        &mut self,
+        id: usize,
+        piece: &tree::Piece,
+        items: &[tree::Item],
+    ) -> Checked<()> {
         let name = &piece.name;
         let length = |ranges: &[SymbolRange]| match ranges {
             [only] => Some(symbol_value(only.last) - symbol_value(only.first)),
@@ -236,7 +242,10 @@ impl Checker<'_> {
                 self.rules.kinds[id].removable |= matches!(written.kind, tree::ExprKind::None);
                 self.rules.kinds[id].position = Some(position?);
             }
-            None if piece.spellings.is_empty() && piece.spare.is_none() => {
+            None if piece.spellings.is_empty()
+                && piece.spare.is_none()
+                && !is_in_legend(name, items) =>
+            {
                 let message = format!("{} has no place to start", quoted(&name.text));
                 let help =
                     "give it a symbol, as in `'@' on floor`, or a cell, as in `at cell(0, 0)`";

@@ -4,6 +4,7 @@ mod advice;
 mod appearance;
 mod board;
 mod geometry;
+mod legend;
 mod level;
 mod look;
 mod moves;
@@ -43,7 +44,7 @@ impl<'a> Checker<'a> {
                     .ok_or(Reported),
                 Declaration::Piece(piece) => {
                     let id = kinds.next().ok_or(Reported)?;
-                    checker.placement(id, piece)?;
+                    checker.placement(id, piece, items)?;
                     checker.fits_lattice(piece)?;
                     checker.body(id, piece)?;
                     checker.spares(id, piece)
@@ -56,7 +57,6 @@ impl<'a> Checker<'a> {
             // A first value is part of the start, and not of how things move.
             let _ = self.apart(|checker| checker.initial_value(id));
         }
-        self.complete_pools();
         self.dispatch_hooks();
         self.gather_hooks();
         let needs = std::mem::take(&mut self.needs);
@@ -72,6 +72,7 @@ impl<'a> Checker<'a> {
             let _ = self.scoped(|checker| checker.frame(item));
         }
         self.resolve_all(|_| true);
+        self.complete_pools();
         self.complete(items);
         self.rules.variables = self
             .variables
@@ -249,6 +250,7 @@ impl<'a> Checker<'a> {
                 self.rules.levels.push(level);
             }
             Declaration::Draw(draw) => self.draw(draw)?,
+            Declaration::Legend(legend) => self.legend(legend)?,
             Declaration::Hide(names) => self.hide(names)?,
             Declaration::Guide(estimate) => self.guide(estimate)?,
             Declaration::Bound(bound) => self.bound(bound, item.span)?,

@@ -1,14 +1,14 @@
 //! Flags, variables and clocks: their indices, their ranges and their first values.
 
 use crate::diagnostic::Code;
-use crate::lang::check::resolve::scope::{Phase, Role};
+use crate::lang::check::resolve::scope::{FIRST_VALUE, Phase, Role};
 use crate::lang::check::{Checked, Checker, every};
 use crate::lang::syntax::tree::{self, Declaration, Item, Name};
 use crate::model::rules::*;
 
 impl Checker<'_> {
     /// A variable with all but its first value, which may need other variables.
-    pub fn variable(&mut self, item: &Item) -> Checked<Variable> {
+    pub fn variable(&mut self, id: usize, item: &Item) -> Checked<Variable> {
         let (_, Some(name)) = item.declaration.identity() else {
             return Err(crate::lang::check::Reported);
         };
@@ -22,6 +22,7 @@ impl Checker<'_> {
             initial: None,
             is_set: false,
             is_clock: false,
+            length: None,
         };
         match &item.declaration {
             Declaration::Clock(_, period) => {
@@ -37,9 +38,17 @@ impl Checker<'_> {
                 };
                 (variable.of, variable.is_clock) = (Type::Int, true);
             }
+            Declaration::Variable(
+                written @ tree::Variable {
+                    capacity: Some(capacity),
+                    ..
+                },
+            ) => {
+                return self.list_variable(id, variable, written, capacity);
+            }
             Declaration::Variable(written) if written.is_set => {
                 if let Some((_, axis)) = written.axes.first() {
-                    let help = "use an array of truth values with one more index: `var seen[robot, cell]: bool`";
+                    let help = "use an array of truth values with one more index, `var seen[robot, cell]: bool`, or of lists: `var bag[robot]: list of item at most 3`";
                     return self.error(
                         Code::Misplaced,
                         "an array cannot hold sets".into(),
@@ -82,12 +91,14 @@ impl Checker<'_> {
                 .map_err(|reported| *reported),
             Role::Fixed,
         );
-        set.map(|(set, of)| (local, set, of))
+        let (set, of) = set?;
+        self.note_fixed_cells(local, &set);
+        Ok((local, set, of))
     }
 
     /// Checks the first value of a variable whose type is known.
     pub fn initial_value(&mut self, id: usize) -> Checked<()> {
-        let (item, Some(variable)) = &self.variables[id] else {
+        let (Some(item), Some(variable)) = &self.variables[id] else {
             return Ok(());
         };
         let (written, names) = match &item.declaration {
@@ -99,20 +110,21 @@ impl Checker<'_> {
             }) => (written, &axes[..]),
             _ => return Ok(()),
         };
-        let (of, is_set) = (variable.of, variable.is_set);
+        let (of, is_set, is_list) = (variable.of, variable.is_set, variable.length.is_some());
         let axes: Vec<(usize, Type)> = variable
             .axes
             .iter()
             .map(|(local, _, of)| (*local, *of))
             .collect();
-        self.context.extent = item.span;
+        (self.context.extent, self.context.reached) = (item.span, Phase::Literal);
         let initial = self.scoped(|checker| {
             for ((name, _), &(id, of)) in names.iter().zip(&axes) {
                 let Some(name) = name else { continue };
                 let entry = checker.names.index.entries.iter().rposition(|entry| entry.declared == name.span);
                 checker.locals.push(crate::lang::check::Local { name: name.text.clone(), id, of: Ok(of), role: Role::Fixed, entry });
             }
-            checker.within(Phase::State, "a first value", |checker| match is_set {
+            checker.within(Phase::State, FIRST_VALUE, |checker| match is_set {
+                _ if is_list => checker.first_members(id, written),
                 true => {
                     let members = checker.set_of(written, axes[0].1)?;
                     Ok(Op::Member(Box::new(Op::Local(axes[0].0).at(written.span)), Box::new(members)).at(written.span))
@@ -127,6 +139,9 @@ impl Checker<'_> {
             })
         })?;
         self.fits_range(id, &initial)?;
+        if self.context.reached == Phase::State {
+            self.usage.snapshots.push(id);
+        }
         if let Some(variable) = &mut self.variables[id].1 {
             variable.initial = Some(initial);
         }

@@ -6,7 +6,7 @@
 
 use super::build::{Build, each};
 use crate::diagnostic::{Code, Span, quoted};
-use crate::lang::check::resolve::scope::Phase;
+use crate::lang::check::resolve::scope::{GROWS, Phase};
 use crate::lang::check::{Checked, Checker};
 use crate::lang::syntax::tree::{self, Declaration, Item};
 use crate::model::rules::*;
@@ -71,7 +71,7 @@ impl Checker<'_> {
             }
         }
         let growth = piece.grows.as_ref().map(|growth| {
-            self.within(Phase::Level, "`grows`", |checker| {
+            self.within(Phase::Level, GROWS, |checker| {
                 checker.value(growth, Type::Int)
             })
         });

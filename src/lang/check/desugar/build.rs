@@ -47,6 +47,10 @@ impl Build {
         Op::Binary(function, Box::new([a, b])).at(self.0)
     }
 
+    pub fn plus(self, number: Expr, amount: Value) -> Expr {
+        self.binary(Binary::Add, number, self.literal(amount))
+    }
+
     pub fn position(self, piece: Expr) -> Expr {
         Op::Position(Box::new(piece)).at(self.0)
     }

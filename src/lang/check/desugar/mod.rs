@@ -5,4 +5,7 @@ pub mod build;
 pub mod definition;
 mod lattice;
 pub mod pool;
+mod sorting;
+mod start;
+mod stored_list;
 mod terrain;

@@ -5,8 +5,8 @@
 
 use super::build::{Build, each};
 use crate::diagnostic::{Code, quoted};
-use crate::lang::check::resolve::scope::{Meaning, Phase};
-use crate::lang::check::{Checked, Checker};
+use crate::lang::check::resolve::scope::{Meaning, Phase, Role, SPARE};
+use crate::lang::check::{Checked, Checker, Reported};
 use crate::lang::syntax::tree::{self, Declaration, Item, Name, Sort};
 use crate::model::rules::*;
 
@@ -65,7 +65,7 @@ impl Checker<'_> {
             )
         } else {
             let check = |checker: &mut Self| checker.value(count, Type::Int);
-            let count = self.within(Phase::Level, "`spare`", check)?;
+            let count = self.within(Phase::Level, SPARE, check)?;
             self.rules.kinds[id].spares = Some((count, first));
             return Ok(());
         };
@@ -78,10 +78,34 @@ impl Checker<'_> {
         )
     }
 
-    /// `spawn kind at cell`.
-    pub fn spawn(&mut self, name: &Name, cell: &tree::Expr, build: Build) -> Checked<Effect> {
-        let cell = self.value(cell, Type::Cell);
-        let Some(Meaning::Kind(kind)) = self.global(&name.text, name.span).transpose()? else {
+    /// Whether a piece of this kind, or of any kind, may be a spare one.
+    pub fn may_be_spare(&self, kind: Option<usize>) -> bool {
+        self.pools
+            .iter()
+            .any(|pool| kind.is_none_or(|kind| kind == pool.kind))
+    }
+
+    /// `spawn kind at cell`, perhaps after `let called =`.
+    pub fn spawn(
+        &mut self,
+        name: &Name,
+        cell: &tree::Expr,
+        called: Option<&Name>,
+        build: Build,
+    ) -> Checked<Vec<Effect>> {
+        let (cell, meaning) = (
+            self.value(cell, Type::Cell),
+            self.global(&name.text, name.span),
+        );
+        let of = match meaning {
+            Some(Ok(Meaning::Kind(kind))) => Ok(Type::Piece(Some(kind))),
+            _ => Err(Reported),
+        };
+        let new = match called {
+            Some(called) => self.let_name(called, of, Role::Mutable),
+            None => self.temporary(),
+        };
+        let Some(Meaning::Kind(kind)) = meaning.transpose()? else {
             let kinds = self.names.with_sort(|sort| sort == Sort::Pieces);
             let help = "declare it, as in `pieces egg spare 3`";
             return self.unknown_among("kind of pieces", &name.text, name.span, &kinds, help);
@@ -94,18 +118,18 @@ impl Checker<'_> {
             );
             return self.error(Code::Incomplete, message, name.span, "needed here", &help);
         };
-        let (at, new) = (self.temporary(), self.temporary());
+        let (at, candidate) = (self.temporary(), self.temporary());
         let room = if self.rules.kinds[kind].solid {
             Unary::Free
         } else {
             Unary::Open
         };
         let has_room = self.is_clear(build.local(at), room)?;
-        let roster = each(new, build.set(SetOp::Roster(kind)), None);
+        let roster = each(candidate, build.set(SetOp::Roster(kind)), None);
         let unused = build.fold(
             Fold::First,
             roster,
-            build.not(build.is_present(build.local(new))),
+            build.not(build.is_present(build.local(candidate))),
         );
         let failure = Effect::Fail {
             message: format!("there is no spare {} left", quoted(&name.text)),
@@ -118,7 +142,7 @@ impl Checker<'_> {
             callee: pool.birth,
             arguments: vec![build.local(new)],
         };
-        Ok(build.sequence([
+        Ok(vec![
             Effect::Let(at, cell?),
             Effect::Require(has_room),
             Effect::Let(new, unused),
@@ -128,7 +152,7 @@ impl Checker<'_> {
             ),
             Effect::Place(build.local(new), build.local(at)),
             Effect::Perform(birth),
-        ]))
+        ])
     }
 
     /// Once every variable is known, adds what sets and clears the fields of each pool.
@@ -187,7 +211,7 @@ fn is_field(variable: &Variable, kind: usize) -> bool {
 }
 
 /// The value that a variable has if it is given none.
-fn lowest_value(variable: &Variable, build: Build) -> Expr {
+pub fn lowest_value(variable: &Variable, build: Build) -> Expr {
     match (variable.of, &variable.domain.op) {
         (Type::Cell | Type::Piece(_), _) => build.literal(NONE),
         (_, SetOp::Range(low, _)) => low.clone(),

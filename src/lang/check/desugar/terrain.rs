@@ -5,7 +5,7 @@
 
 use super::build::{Build, each};
 use crate::diagnostic::{Code, Span, quoted};
-use crate::lang::check::resolve::scope::Phase;
+use crate::lang::check::resolve::scope::{GROWS, Phase, RANGE, SPARE};
 use crate::lang::check::{Checked, Checker, every, input};
 use crate::lang::syntax::tree::{self, Declaration, Item, Name};
 use crate::model::rules::*;
@@ -33,7 +33,7 @@ impl<'a> Checker<'a> {
             .appearance
             .hidden_variables
             .insert(self.variables.len());
-        self.variables.push((first, Some(variable)));
+        self.variables.push((None, Some(variable)));
     }
 
     fn terrain_variable(&mut self, build: Build) -> Variable {
@@ -63,6 +63,7 @@ impl<'a> Checker<'a> {
             initial: None,
             is_set: false,
             is_clock: false,
+            length: None,
         }
     }
 
@@ -165,13 +166,40 @@ impl<'a> Checker<'a> {
         }))
     }
 
-    /// `cell.symbol`. A cell that has changed has the first symbol of its new tile.
-    pub fn present_symbol(&mut self, cell: Expr) -> Checked<Expr> {
+    /// Whether every member of a set is a cell whose tile never changes.
+    fn has_fixed_cells(&self, set: &Set) -> bool {
+        match &set.op {
+            SetOp::Tile(tile) => self.rules.tiles[*tile].phases.is_empty(),
+            SetOp::Join(parts) => parts.iter().all(|part| self.has_fixed_cells(part)),
+            _ => false,
+        }
+    }
+
+    /// Remembers if `local`, which runs through `set`, is always a cell whose tile never changes.
+    pub fn note_fixed_cells(&mut self, local: usize, set: &Set) {
+        if self.has_fixed_cells(set) {
+            self.usage.fixed_cells.push(local);
+        }
+    }
+
+    /// The symbol of a cell, for the attribute `word`. A cell that has changed has the first symbol
+    /// of its new tile.
+    pub fn present_symbol(&mut self, cell: Expr, word: &str) -> Checked<Expr> {
         let build = Build(cell.span);
-        if (0..self.rules.tiles.len()).all(|tile| self.is_constant_tile(tile)) {
+        let is_fixed = match &cell.op {
+            Op::Local(local) => self.usage.fixed_cells.contains(local),
+            Op::Nth(cells, _) => self.has_fixed_cells(cells),
+            _ => false,
+        };
+        // These say how much room a level needs, and so go by the level as it is drawn.
+        let is_a_size = matches!(self.context.place, SPARE | GROWS | RANGE);
+        if is_fixed
+            || is_a_size
+            || (0..self.rules.tiles.len()).all(|tile| self.is_constant_tile(tile))
+        {
             return Ok(cell.apply(Unary::CellSymbol));
         }
-        self.uses(Phase::State, "symbol", cell.span)?;
+        self.uses(Phase::State, &format!(".{word}"), cell.span)?;
         Ok(self.once(cell, |checker, cell| {
             let tiles = checker.rules.tiles.iter().enumerate();
             let changing = tiles.filter(|(id, _)| !checker.is_constant_tile(*id));

@@ -1,11 +1,11 @@
 //! What follows a dot: a built-in attribute, or the author's array, table or definition.
 
-use super::builtin::EXTENTS;
+use super::builtin::{EXTENTS, may_be_supplied};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::lang::check::desugar::build::Build;
 use crate::lang::check::resolve::scope::Phase;
 use crate::lang::check::{Checked, Checker};
-use crate::lang::syntax::tree::{self, Name, Sort};
+use crate::lang::syntax::tree::{self, End, Name, Sort};
 use crate::model::rules::*;
 
 /// Each name that may follow a dot, and what it gives.
@@ -28,15 +28,19 @@ pub(crate) const ATTRIBUTES: &[(&str, &str)] = &[
     ),
     ("number", "the number that a symbol spells"),
     ("letter", "a symbol in lower case"),
+    ("upper", "a symbol in upper case"),
     ("arrow", "the direction in which a symbol points, or `stay`"),
     ("left", "a direction turned a quarter anticlockwise"),
     ("right", "a direction turned a quarter clockwise"),
     ("cell", "the first cell of a piece"),
+    ("start", "the cell on which a piece began"),
     ("cells", "the set of cells that a piece covers"),
     ("width", "the columns that a piece spans"),
     ("height", "the rows that a piece spans"),
     ("depth", "the layers that a piece spans"),
     ("size", "the number of members of a set"),
+    ("first", "the first member of a set"),
+    ("last", "the last member of a set"),
 ];
 
 impl Checker<'_> {
@@ -47,7 +51,10 @@ impl Checker<'_> {
             return false;
         };
         match ATTRIBUTES.iter().any(|(known, _)| *known == word) {
-            true => self.names.unary.contains(word) && !self.names.is_out_of_sight(id, name.span),
+            true => {
+                self.names.unary.contains(word)
+                    && (may_be_supplied(word) || !self.names.is_out_of_sight(id, name.span))
+            }
             false => {
                 self.names.unary.contains(word)
                     || matches!(self.names.sort(id), Sort::Var | Sort::Table | Sort::Def)
@@ -84,10 +91,18 @@ impl Checker<'_> {
     /// `subject.name`: an element of the author's array, a call of their `def`, or an attribute.
     pub fn member(&mut self, subject: &tree::Expr, name: &Name, span: Span) -> Checked<Term> {
         let word = name.text.as_str();
-        if self.is_declared_attribute(name) {
+        if self.is_declared_attribute(name) && !self.fields.parts.contains_key(word) {
             return self.declared_attribute(subject, name, span);
         }
-        let term = self.term(subject);
+        let term = match self.term(subject) {
+            Ok(Term::Text(Text::Label(turn))) if word == "number" => {
+                return Ok(Term::Value(Build(span).local(turn), Type::Int));
+            }
+            Ok(Term::Value(tuple, Type::Int)) if self.fields.parts.contains_key(word) => {
+                return self.tuple_part(tuple, name, span);
+            }
+            other => other,
+        };
         if !ATTRIBUTES.iter().any(|(known, _)| *known == word) {
             let declared = self
                 .names
@@ -98,6 +113,16 @@ impl Checker<'_> {
                 .chain(ATTRIBUTES.iter().map(|(word, _)| (*word).to_owned()))
                 .collect();
             let help = match self.sort_of(word) {
+                _ if self.fields.parts.contains_key(word) => {
+                    let (found, list) = (self.describe_term(&term?), self.fields.parts[word].list);
+                    let help = format!("name one, as in `for t in {list}`, and write `t.{word}`");
+                    return self.wrong_type(
+                        &format!("a member of `{list}`"),
+                        &found,
+                        subject.span,
+                        &help,
+                    );
+                }
                 Some(Sort::Member) => {
                     format!("a member of an enum stands alone: write just `{word}`")
                 }
@@ -111,6 +136,8 @@ impl Checker<'_> {
             Term::Set(set, _) if word == "size" => {
                 return Ok(Term::Value(Op::Size(Box::new(set)).at(span), Type::Int));
             }
+            Term::Set(set, of) if word == "first" => return self.end_of(set, of, End::First, span),
+            Term::Set(set, of) if word == "last" => return self.end_of(set, of, End::Last, span),
             Term::Value(expr, of) => (Expr { span, ..expr }, of),
             other => return self.no_attribute(&other, name),
         };
@@ -128,6 +155,7 @@ impl Checker<'_> {
             }
             (_, Type::Piece(kind), _, Some(axis)) => (self.extent(expr, kind, axis)?, Type::Int),
             ("cell", Type::Piece(_), ..) => (position(expr), Type::Cell),
+            ("start", Type::Piece(kind), ..) => (self.starting_cell(expr, kind)?, Type::Cell),
             ("cells", Type::Piece(_), ..) => {
                 return Ok(Term::Set(Build(span).covered(expr), Type::Cell));
             }
@@ -136,7 +164,7 @@ impl Checker<'_> {
             ("arrow", ..) if self.rules.grid.hex => return self.no_such_side(".arrow", name.span),
             (_, Type::Piece(Some(kind)), ..)
                 if !self.rules.kinds[kind].many
-                    && matches!(word, "number" | "arrow" | "letter") =>
+                    && matches!(word, "number" | "arrow" | "letter" | "upper") =>
             {
                 let message = format!(
                     "`.{word}` of a piece is read from its own symbol, not from the tile under it"
@@ -152,19 +180,20 @@ impl Checker<'_> {
                 );
             }
             (
-                "symbol" | "number" | "letter" | "arrow",
+                "symbol" | "number" | "letter" | "upper" | "arrow",
                 Type::Cell | Type::Piece(_) | Type::Symbol,
                 ..,
             ) => {
                 self.usage.reads_symbols |= of == Type::Cell;
                 let symbol = match of {
-                    Type::Cell => self.present_symbol(expr)?,
+                    Type::Cell => self.present_symbol(expr, word)?,
                     Type::Piece(_) => expr.apply(Unary::PieceSymbol),
                     _ => expr,
                 };
                 match word {
                     "number" => (symbol.apply(Unary::Number), Type::Int),
                     "letter" => (symbol.apply(Unary::Letter), Type::Symbol),
+                    "upper" => (symbol.apply(Unary::Upper), Type::Symbol),
                     "arrow" => (symbol.apply(Unary::Arrow), Type::Direction),
                     _ => (symbol, Type::Symbol),
                 }

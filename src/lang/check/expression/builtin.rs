@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Code, Span, quoted};
 use crate::lang::check::desugar::build::Build;
-use crate::lang::check::resolve::scope::Phase;
+use crate::lang::check::resolve::scope::{Phase, Role};
 use crate::lang::check::{Checked, Checker, Reported, every};
 use crate::lang::syntax::synonym::advice;
 use crate::lang::syntax::tree::{self, Name};
@@ -38,7 +38,10 @@ pub(crate) const BUILT_INS: &[(&str, &str)] = &[
     ("moves", "the number of moves"),
     ("value", "the optimum of the first objective"),
     ("level", "in output, the number of the level, from 1"),
-    ("path", "the labels of the solution's moves"),
+    (
+        "path",
+        "the solution's moves: print it, or go through it with `for`",
+    ),
     (
         "route",
         "`route(p)`: the steps of one piece along the solution",
@@ -96,7 +99,7 @@ pub fn is_built_in(name: &str) -> bool {
 /// Whether a file may leave this built-in name for its variants to declare, as with any other name.
 /// These were added to the language after such files could be written.
 pub fn may_be_supplied(name: &str) -> bool {
-    name == "power" || name.starts_with("bit_")
+    matches!(name, "power" | "start" | "first" | "last" | "upper") || name.starts_with("bit_")
 }
 
 pub const EXTENTS: [&str; 3] = ["width", "height", "depth"];
@@ -200,6 +203,17 @@ impl Checker<'_> {
             "free" => (Phase::State, &[Type::Cell]),
             "distance" => (Phase::Level, &[Type::Cell; 2]),
 
+            "route" | "trail" if self.locals.iter().any(|local| local.role == Role::Turn) => {
+                let message = format!("`{word}` cannot be used in a loop over `path`");
+                let help = "name it with `let` before the loop; inside, `p.cell` is where a piece is after that move";
+                return self.error(
+                    Code::Misplaced,
+                    message,
+                    span,
+                    "it is about the whole solution",
+                    help,
+                );
+            }
             "route" | "trail" => (Phase::Answer, &[Type::Piece(None)]),
             "steps" | "reach" if !self.is_declared(word) => {
                 let help = "write `(steps from a to b)`, or `(reach c from a)`";

@@ -251,7 +251,7 @@ impl Checker<'_> {
                         count - 1
                     ),
                     Term::Text(Text::List(Items::Path, _)) => {
-                        "`path` can only be printed; `as` words each move, and `{path | lines}` puts each on a line; `route(p)` and `trail(p)` are a piece's steps and cells, as lists"
+                        "`path` is printed, or gone through with `for m in path { … }`; `moves` is its length; `route(p)` and `trail(p)` are a piece's steps and cells, as lists"
                     }
                     Term::Value(_, Type::Int) => {
                         "write a range, such as `0..9`, which includes both ends; `0..n - 1` has `n` members"

@@ -4,7 +4,7 @@ use crate::diagnostic::{Code, Span, quoted};
 use crate::lang::check::desugar::build::{Build, each};
 use crate::lang::check::resolve::scope::{Local, Phase, Role};
 use crate::lang::check::{Checked, Checker, Reported};
-use crate::lang::syntax::tree::{self, ExprKind, Name};
+use crate::lang::syntax::tree::{self, End, ExprKind, Name};
 use crate::model::rules::*;
 
 impl Checker<'_> {
@@ -35,16 +35,22 @@ impl Checker<'_> {
             ),
             Err(Reported) => (Err(Reported), Role::Mutable),
         };
-        self.refuse_hiding(name);
-        let local = self.bind(Some(name), of, role);
-        self.usage
-            .purposeful
-            .push(self.names.index.entries.len() - 1);
+        let local = self.let_name(name, of, role);
         match term? {
             Term::Value(value, _) => Ok(Effect::Let(local, value)),
             Term::Set(set, _) => Ok(Effect::LetList(local, set)),
             Term::Text(_) => Err(Reported),
         }
+    }
+
+    /// Brings the name after a `let` into scope.
+    pub fn let_name(&mut self, name: &Name, of: Checked<Type>, role: Role) -> usize {
+        self.refuse_hiding(name);
+        let local = self.bind(Some(name), of, role);
+        self.usage
+            .purposeful
+            .push(self.names.index.entries.len() - 1);
+        local
     }
 
     /// The members of a list from `let`.
@@ -129,6 +135,43 @@ impl Checker<'_> {
         Ok(build.sequence([Effect::Let(given, value), change]))
     }
 
+    /// `append member to list`.
+    pub fn append_local(
+        &mut self,
+        member: &tree::Expr,
+        list: &tree::Expr,
+        build: Build,
+    ) -> Checked<Effect> {
+        let (list, term) = self.changed_list(list, member)?;
+        let last = build.one(self.fit(term, member.span, list.of?)?);
+        let longer = build.set(SetOp::Join(vec![build.list(list.id), last]));
+        Ok(Effect::LetList(list.id, longer))
+    }
+
+    /// `drop first from list`, or `drop last`.
+    pub fn drop_local(&mut self, end: End, list: &tree::Expr, build: Build) -> Checked<Effect> {
+        let list = self.list_named(list).ok_or(Reported)?;
+        self.usage.changed_lists.push(list.id);
+        self.shows_order(list.of?);
+        let size = || build.size(build.list(list.id));
+        let failure = Effect::Fail {
+            message: format!("{} has no member to drop", quoted(&list.name)),
+            help: format!("test for that first, as in `if {}.size > 0`", list.name),
+        };
+        let first = Value::from(end == End::First);
+        let kept = build.set(SetOp::Range(
+            build.literal(first),
+            build.plus(size(), first - 2),
+        ));
+        Ok(build.sequence([
+            build.when(
+                build.equal(size(), build.literal(0)),
+                build.block([failure]),
+            ),
+            Effect::LetList(list.id, self.slice(build.list(list.id), kept, build.0)),
+        ]))
+    }
+
     /// A `settle`, which also goes on while a run changes a list from outside it.
     pub fn settle(
         &mut self,
@@ -210,19 +253,39 @@ impl Checker<'_> {
             return self.error(Code::WrongArguments, message, span, "used here", help);
         };
         match self.term(index)? {
-            Term::Set(positions, Type::Int) => {
-                let (whole, position) = (self.temporary_list(), self.temporary());
-                let member = build.nth(build.list(whole), Build(index.span).local(position));
-                let part = build.map(each(position, positions, None), member);
-                let listed = build.block([Effect::LetList(whole, set)]);
-                let op = SetOp::After(listed, Box::new(part));
-                Ok(Term::Set(build.set(op), of))
-            }
+            Term::Set(positions, Type::Int) => Ok(Term::Set(self.slice(set, positions, span), of)),
             other => {
                 let position = self.fit(other, index.span, Type::Int)?;
                 Ok(Term::Value(build.nth(set, position), of))
             }
         }
+    }
+
+    /// The members of `set` whose numbers are in `positions`.
+    pub fn slice(&mut self, set: Set, positions: Set, span: Span) -> Set {
+        let (build, whole, position) = (Build(span), self.temporary_list(), self.temporary());
+        let member = build.nth(build.list(whole), Build(positions.span).local(position));
+        let part = build.map(each(position, positions, None), member);
+        let listed = build.block([Effect::LetList(whole, set)]);
+        build.set(SetOp::After(listed, Box::new(part)))
+    }
+
+    /// `set.first` or `set.last`.
+    pub fn end_of(&mut self, set: Set, of: Type, end: End, span: Span) -> Checked<Term> {
+        self.picks_by_order(of, span)?;
+        let build = Build(span);
+        if end == End::First {
+            return Ok(Term::Value(build.nth(set, build.literal(0)), of));
+        }
+        let whole = self.temporary_list();
+        let last = build.nth(
+            build.list(whole),
+            build.plus(build.size(build.list(whole)), -1),
+        );
+        Ok(Term::Value(
+            build.after(build.block([Effect::LetList(whole, set)]), last),
+            of,
+        ))
     }
 
     /// Notes that one member of a set is picked by its place in it. Pieces change places in play.

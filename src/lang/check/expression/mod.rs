@@ -27,6 +27,9 @@ impl Checker<'_> {
     }
 
     fn unscoped_term(&mut self, written: &tree::Expr) -> Checked<Term> {
+        if let Some(term) = self.list_term(written) {
+            return term;
+        }
         let span = written.span;
         let constant = |value, of| Ok(Term::Value(Expr::constant(value, span), of));
         match &written.kind {
@@ -44,8 +47,10 @@ impl Checker<'_> {
             )?))),
             ExprKind::List(items) => self.list(items, span),
             ExprKind::Map(binders, member) => {
-                let (binders, term) = (self.binders(binders, true), self.term(member));
-                let binders = Box::new(binders?.0);
+                let checked = self.binders(binders, true);
+                self.expect_use_in_list(binders, member);
+                let term = self.term(member);
+                let binders = Box::new(checked?.0);
                 match term? {
                     Term::Value(member, of) => {
                         let op = SetOp::Map(binders, member);
@@ -96,6 +101,7 @@ impl Checker<'_> {
                 )
             }
             ExprKind::Match(subject, arms) => self.selection(subject, arms, span),
+            ExprKind::Sort(binders, key) => self.sorting(binders, key, span),
             ExprKind::Search(search) => self.search(search, span),
             ExprKind::OverStates(over) => self.over_states(over, span),
             ExprKind::Computed(block) => self.computed(block, span),
@@ -120,6 +126,9 @@ impl Checker<'_> {
             }
             if local.role == Role::List {
                 return self.list_members(&local, span);
+            }
+            if local.role == Role::Turn {
+                return Ok(Term::Text(Text::Label(local.id)));
             }
             return Ok(Term::Value(Op::Local(local.id).at(span), local.of?));
         }
@@ -182,6 +191,7 @@ impl Checker<'_> {
                 }
             },
             Meaning::Table(_) => return self.entry(name, span, &[], span),
+            Meaning::Array(array) => return self.input_element(name, &array, &[], span),
             Meaning::Counter(id) => (Phase::Answer, self.total(id, span)),
             Meaning::Definition(_) | Meaning::Action(_) => {
                 return self.call(
@@ -346,6 +356,14 @@ impl Checker<'_> {
             match self.sort_of(name) {
                 Some(Sort::Var) => return self.element(name, subject.span, &indices, span),
                 Some(Sort::Table) => return self.entry(name, subject.span, &indices, span),
+                Some(Sort::Read) if self.fields.arrays.contains(name.as_str()) => {
+                    return match self.global(name, subject.span) {
+                        Some(Ok(Meaning::Array(array))) => {
+                            self.input_element(name, &array, &indices, span)
+                        }
+                        _ => Err(Reported),
+                    };
+                }
                 _ => {}
             }
         }
@@ -383,13 +401,24 @@ impl Checker<'_> {
     pub fn binders(&mut self, written: &tree::Binders, in_order: bool) -> Checked<(Binders, Type)> {
         self.distinct(written.bound.iter().map(|(name, _)| name));
         let bound = every(written.bound.iter().map(|(name, set)| {
-            let set = self.set(set);
+            let (set, role) = match &set.kind {
+                ExprKind::Name(path) if path == "path" && !self.is_declared(path) => {
+                    let turns = Set {
+                        op: SetOp::Turns,
+                        span: set.span,
+                    };
+                    let is_known = self.uses(Phase::Answer, path, set.span);
+                    (is_known.map(|()| (turns, Type::Int)), Role::Turn)
+                }
+                _ => (self.set(set), Role::Fixed),
+            };
             let local = self.bind(
                 Some(name),
                 set.as_ref().map(|(_, of)| *of).map_err(|_| Reported),
-                Role::Fixed,
+                role,
             );
             let (set, of) = set?;
+            self.note_fixed_cells(local, &set);
             if in_order {
                 self.shows_order(of);
             }
@@ -432,7 +461,7 @@ impl Checker<'_> {
     ) -> Checked<Term> {
         let written = binders;
         let binders = self.binders(written, fold == Fold::First);
-        self.expect_use_in_fold(written, body);
+        self.expect_use_in_fold(fold, written, body);
         let (body, of) = self.fold_body(fold, body)?;
         let (binders, first) = binders?;
         if fold == Fold::First {

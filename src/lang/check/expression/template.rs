@@ -3,9 +3,27 @@
 use crate::diagnostic::{Code, Span};
 use crate::lang::check::{Checked, Checker};
 use crate::lang::syntax::tree::{Fragment, Name};
-use crate::model::rules::{Text, Type};
+use crate::model::rules::{Padding, Text, Type};
 
-const FILTERS: [&str; 6] = ["upper", "lower", "joined", "commas", "lines", "places"];
+const FILTERS: [&str; 10] = [
+    "upper",
+    "lower",
+    "joined",
+    "commas",
+    "lines",
+    "places",
+    "hex",
+    "pad",
+    "pad_right",
+    "zeros",
+];
+const PADDINGS: [(&str, Padding); 3] = [
+    ("pad", Padding::BlanksBefore),
+    ("pad_right", Padding::BlanksAfter),
+    ("zeros", Padding::Zeros),
+];
+/// The most columns that a text can be padded to.
+const WIDEST: u64 = 1000;
 const SEPARATORS: [(&str, &str); 3] = [("joined", ""), ("commas", ", "), ("lines", "\n")];
 
 impl Checker<'_> {
@@ -31,7 +49,7 @@ impl Checker<'_> {
     ) -> Checked<Text> {
         let word = name.text.as_str();
         if !FILTERS.contains(&word) {
-            let help = "the filters are upper, lower, joined, commas, lines and places";
+            let help = "the filters are upper, lower, joined, commas, lines, places, hex, pad, pad_right and zeros";
             return self.unknown_among(
                 "filter",
                 word,
@@ -39,6 +57,14 @@ impl Checker<'_> {
                 &FILTERS.map(str::to_owned),
                 help,
             );
+        }
+        if let Some(&(_, padding)) = PADDINGS.iter().find(|(known, _)| *known == word) {
+            let Some(columns @ 1..=WIDEST) = number else {
+                let message = format!("`{word}` takes a number from 1 to {WIDEST}");
+                let help = format!("write `{{cost | {word} 3}}`");
+                return self.error(Code::WrongArguments, message, name.span, "how wide?", &help);
+            };
+            return Ok(Text::Padded(Box::new(text), padding, columns as usize));
         }
         let separator = SEPARATORS
             .iter()
@@ -77,6 +103,13 @@ impl Checker<'_> {
                     "delete the number",
                 )
             }
+            ("hex", _, _, Text::Value(number, Type::Int)) => Ok(Text::Hexadecimal(number)),
+            ("hex", ..) => self.wrong_type(
+                "a whole number",
+                "something else",
+                span,
+                "put `hex` first, on one number",
+            ),
             ("upper", _, _, text) => Ok(Text::Upper(Box::new(text))),
             ("lower", _, _, text) => Ok(Text::Lower(Box::new(text))),
             (_, _, Some(separator), Text::List(items, _)) => Ok(Text::List(items, separator)),

@@ -1,10 +1,12 @@
 //! The names that an `input` block gives values to, and the fields of `read`.
 
+use super::tuple::Part;
 use crate::diagnostic::{Code, Span, quoted};
 use crate::lang::check::resolve::scope::{Local, Meaning, Pending, Phase, Progress, Role};
 use crate::lang::check::{Checked, Checker, Reported};
 use crate::lang::syntax::tree::{self, ExprKind, InputKind, InputStep, Name, Sort};
 use crate::model::rules::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What an `input` block reads.
 #[derive(Default)]
@@ -13,17 +15,21 @@ pub struct Fields<'a> {
     pub undeclared: Vec<(&'a Name, Pending<'a>, Span)>,
     /// Whether it keeps words, so that symbols may be words.
     pub has_words: bool,
+    /// The names that have indices.
+    pub arrays: FxHashSet<&'a str>,
+    /// The parts of every list of tuples, by name.
+    pub parts: FxHashMap<&'a str, Part<'a>>,
 }
 
 /// A name that `let` or `add` gives its first value.
 #[derive(Clone, Copy)]
 pub struct Computed<'a> {
     pub name: &'a Name,
-    value: &'a tree::Expr,
+    pub value: &'a tree::Expr,
     /// The value is added to a list.
-    is_added: bool,
+    pub is_added: bool,
     /// The outermost step that the value is in.
-    outermost: &'a InputStep,
+    pub outermost: &'a InputStep,
 }
 
 impl<'a> Checker<'a> {
@@ -50,6 +56,19 @@ impl<'a> Checker<'a> {
                 self.fields
                     .undeclared
                     .push((name, Pending::Computed(computed), step.span));
+            }
+            InputKind::GatherTuple(parts, list) => self.collect_tuple(parts, list, step, outermost),
+            InputKind::LetArray(name, axes, value) => {
+                let computed = Computed {
+                    name,
+                    value,
+                    is_added: false,
+                    outermost,
+                };
+                self.fields.arrays.insert(&name.text);
+                self.fields
+                    .undeclared
+                    .push((name, Pending::Array(computed, axes), step.span));
             }
             InputKind::Read { fields, .. } => {
                 for field in fields {
@@ -100,14 +119,7 @@ impl<'a> Checker<'a> {
     pub fn computed_type(&mut self, computed: Computed) -> Checked<(Type, bool)> {
         let span = computed.value.span;
         let term = self.within(Phase::Grid, super::PLACE, |checker| {
-            let holds_it = |step: &&InputStep| step.span.range().contains(&span.start());
-            let around =
-                std::iter::successors(Some(computed.outermost), |step| step.inner().find(holds_it));
-            for step in around {
-                if let InputKind::For(binders, _) = &step.kind {
-                    checker.foresee_binders(binders);
-                }
-            }
+            checker.foresee_loops(computed);
             checker.term(computed.value)
         })?;
         match term {
@@ -117,18 +129,30 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Brings the binders of a `for` into scope for their types alone. They are bound when it is checked.
-    fn foresee_binders(&mut self, binders: &tree::Binders) {
-        for (name, set) in &binders.bound {
-            let of = self.set(set).map(|(_, of)| of);
-            self.locals.push(Local {
-                name: name.text.clone(),
-                id: 0,
-                of,
-                role: Role::Fixed,
-                entry: None,
-            });
+    /// Foresees the binders of each `for` that a computed value is in.
+    pub fn foresee_loops(&mut self, computed: Computed) {
+        let holds_it = |step: &&InputStep| step.span.range().contains(&computed.value.span.start());
+        for step in
+            std::iter::successors(Some(computed.outermost), |step| step.inner().find(holds_it))
+        {
+            if let InputKind::For(binders, _) = &step.kind {
+                for (name, set) in &binders.bound {
+                    let of = self.set(set).map(|(_, of)| of);
+                    self.foresee(name, of);
+                }
+            }
         }
+    }
+
+    /// Brings a local into scope for its type alone. It is bound when its step is checked.
+    pub fn foresee(&mut self, name: &Name, of: Checked<Type>) {
+        self.locals.push(Local {
+            name: name.text.clone(),
+            id: 0,
+            of,
+            role: Role::Fixed,
+            entry: None,
+        });
     }
 
     /// The constant that a step gives a value to.
@@ -147,6 +171,14 @@ impl<'a> Checker<'a> {
             }
         };
         match meaning {
+            Some(Meaning::Array(_)) => {
+                let help = format!("give it one element at a time, as in `{}[i] = x`", name.text);
+                self.wrong_type("a plain name", "an array", name.span, &help)
+            }
+            Some(Meaning::Constant(_)) if self.fields.parts.values().any(|part| part.list == name.text) => {
+                let help = "add to it with all of its parts, as in `add (a, b) to pairs`";
+                self.wrong_type("a plain name", "a list of tuples", name.span, help)
+            }
             Some(Meaning::Constant(id)) => Ok(id),
             // That it is declared twice has been reported.
             Some(_)
@@ -187,8 +219,14 @@ impl<'a> Checker<'a> {
         matches!(&kind.kind, ExprKind::Name(name) if name == "letters" && !self.is_declared(name))
     }
 
+    fn is_hexadecimal(&self, kind: &tree::Expr) -> bool {
+        matches!(&kind.kind, ExprKind::Name(name) if name == "hex" && !self.is_declared(name))
+    }
+
     pub fn field_type(&mut self, kind: &tree::Expr) -> Checked<Type> {
-        if self.is_letters(kind) || matches!(self.skipped(kind), Some(FieldKind::Word)) {
+        if self.is_hexadecimal(kind) {
+            return Ok(Type::Int);
+        } else if self.is_letters(kind) || matches!(self.skipped(kind), Some(FieldKind::Word)) {
             return Ok(Type::Symbol);
         } else if self.skipped(kind).is_some() {
             let help = "leave out the name to skip it, or keep it as a list with `many word` or `many symbol`";
@@ -213,6 +251,7 @@ impl<'a> Checker<'a> {
         {
             let built_in = [
                 "int",
+                "hex",
                 "decimal",
                 "symbol",
                 "word",
@@ -300,7 +339,7 @@ impl<'a> Checker<'a> {
             return self.wrong_type("a field", "only a name", written.span, &help);
         }
         let of = self.field_type(written)?;
-        let is_open = matches!(&written.kind, ExprKind::Name(name) if !self.is_declared(name) && matches!(&**name, "int" | "decimal" | "symbol"));
+        let is_open = matches!(&written.kind, ExprKind::Name(name) if !self.is_declared(name) && matches!(&**name, "int" | "hex" | "decimal" | "symbol"));
         let allowed = if is_open || is_letters || self.skipped(written).is_some() {
             None
         } else {
@@ -327,9 +366,11 @@ impl<'a> Checker<'a> {
             );
         }
         Ok(Field {
-            kind: self
-                .skipped(written)
-                .unwrap_or(FieldKind::Value(of, allowed)),
+            kind: match self.skipped(written) {
+                Some(kind) => kind,
+                None if self.is_hexadecimal(written) => FieldKind::Hexadecimal,
+                None => FieldKind::Value(of, allowed),
+            },
             given,
             quantity,
             span,

@@ -1,7 +1,9 @@
 //! The steps of an `input` block.
 
+pub mod array;
 mod directive;
 pub mod field;
+mod tuple;
 
 use super::resolve::scope::Phase;
 use super::{Checked, Checker, Reported, every};
@@ -73,20 +75,27 @@ impl Checker<'_> {
         &mut self,
         steps: impl IntoIterator<Item = &'s InputStep>,
     ) -> Checked<Vec<FormatStep>> {
-        every(steps.into_iter().map(|step| {
+        let steps = every(steps.into_iter().map(|step| {
             let outer = std::mem::take(&mut self.context.reached);
-            let reading = self.scoped(|checker| checker.reading(step));
+            let readings = self.scoped(|checker| checker.readings(step));
             let reached = std::mem::replace(&mut self.context.reached, outer);
-            Ok(FormatStep {
-                reading: reading?,
+            Ok(readings?.into_iter().map(move |reading| FormatStep {
+                reading,
                 sees_grid: reached >= Phase::Grid,
                 span: Some(step.span),
-            })
-        }))
+            }))
+        }));
+        Ok(steps?.into_iter().flatten().collect())
     }
 
-    fn reading(&mut self, step: &InputStep) -> Checked<Reading> {
-        Ok(match &step.kind {
+    /// What a step is spelled out as. All but arrays and tuples take one reading.
+    fn readings(&mut self, step: &InputStep) -> Checked<Vec<Reading>> {
+        Ok(vec![match &step.kind {
+            InputKind::GatherTuple(parts, list) => return self.gather_tuple(parts, list),
+            InputKind::LetArray(name, axes, value) => return self.fill_array(name, axes, value),
+            InputKind::Store(name, indices, operator, value) => {
+                self.store_element(name, indices, *operator, value)?
+            }
             InputKind::Directive(_) => {
                 return self.error(
                     Code::Misplaced,
@@ -155,7 +164,7 @@ impl Checker<'_> {
                 Reading::Assign(id, term)
             }
             InputKind::Level => Reading::Level,
-        })
+        }])
     }
 
     fn whole_number(&mut self, written: Option<&tree::Expr>) -> Checked<Option<Expr>> {

@@ -1,6 +1,7 @@
 //! Warnings: what is legal, and probably not what was meant.
 
 mod condition;
+mod identity;
 mod lookalike;
 mod pitfall;
 mod unused;

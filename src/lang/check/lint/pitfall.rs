@@ -1,5 +1,6 @@
 //! Warnings of rules that are legal, and that silently do something other than what they seem to say.
 
+use super::identity;
 use super::walk::{Node, Walk};
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::lang::check::Checker;
@@ -13,18 +14,29 @@ pub fn find(rules: &Rules, names: &Names) -> Vec<Diagnostic> {
     warnings.extend(hooks_for_one_piece(rules, names));
     warnings.extend(definitions_in_links(rules));
     warnings.extend(kept_removed_pieces(rules));
-    warnings.extend(Walk::of_play(rules).filter_map(|node| match node {
-        Node::Expr(expr) => never_met(rules, expr),
-        _ => None,
+    warnings.extend(Walk::of_play(rules).filter_map(|node| {
+        match node {
+            Node::Expr(expr) => never_met(rules, expr)
+                .or_else(|| identity::lost_symbol(rules, expr))
+                .or_else(|| identity::compared_with_itself(rules, expr)),
+            _ => None,
+        }
     }));
     warnings
 }
 
 impl Checker<'_> {
     /// Asks for a warning if a binder of this fold goes unused. `count c in crate: true` needs none.
-    pub fn expect_use_in_fold(&mut self, binders: &tree::Binders, body: &tree::Expr) {
-        if !matches!(body.kind, ExprKind::Bool(_) | ExprKind::Integer(_)) {
+    pub fn expect_use_in_fold(&mut self, fold: Fold, binders: &tree::Binders, body: &tree::Expr) {
+        if fold == Fold::All || !matches!(body.kind, ExprKind::Bool(_) | ExprKind::Integer(_)) {
             self.expect_use(binders.bound.iter());
+        }
+    }
+
+    /// The same for `[member for …]`, which may list one plain value many times.
+    pub fn expect_use_in_list(&mut self, binders: &tree::Binders, member: &tree::Expr) {
+        if member.height > 1 {
+            self.expect_use_in_loop(binders);
         }
     }
 

@@ -36,7 +36,8 @@ pub fn globals(rules: &Rules, names: &Names, usage: &Usage) -> Vec<Diagnostic> {
         warnings.push(match meaning {
                 Meaning::Variable(id) if global.is_read && !global.is_written => {
                     let variable = &rules.variables[*id];
-                    if variable.is_clock {
+                    // A `def` in place of a snapshot would follow the state.
+if variable.is_clock || usage.snapshots.contains(id) {
                         continue;
                     }
                     Diagnostic::new(Code::NeverSet, format!("{name} is read but never set"))
@@ -74,7 +75,7 @@ pub fn globals(rules: &Rules, names: &Names, usage: &Usage) -> Vec<Diagnostic> {
                 {
                     continue;
                 }
-                Meaning::Literal(..) | Meaning::Kind(_) => continue,
+                Meaning::Literal(..) | Meaning::Kind(_) | Meaning::Array(_) => continue,
                 _ => unused("use it, or delete it"),
             });
     }

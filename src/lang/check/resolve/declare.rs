@@ -1,6 +1,6 @@
 //! Global names: collecting them, and working out each one's meaning when it is first needed.
 
-use super::scope::{Context, Meaning, Pending, Phase, Progress, Role, Signature};
+use super::scope::{Context, Meaning, Pending, Phase, Progress, RANGE, Role, Signature};
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::lang::check::{Checked, Checker, every};
 use crate::lang::syntax::tree::{self, Declaration, Item, Name, Sort};
@@ -27,8 +27,10 @@ impl<'a> Checker<'a> {
                 Declaration::Tile(tile) => known(Meaning::Tile(self.add_tile(tile))),
                 Declaration::Piece(piece) => known(Meaning::Kind(self.add_kind(piece))),
                 Declaration::Flag(..) | Declaration::Variable(_) | Declaration::Clock(..) => {
-                    self.variables.push((item, None));
-                    Progress::Pending(Pending::Variable(self.variables.len() - 1))
+                    let id = self.variables.len();
+                    self.variables.push((Some(item), None));
+                    self.reserve_length(item);
+                    Progress::Pending(Pending::Variable(id, item))
                 }
                 Declaration::Table(table) => {
                     Progress::Pending(Pending::Table(self.add_table(table), table))
@@ -149,7 +151,7 @@ impl<'a> Checker<'a> {
         let (meaning, needs) = self.apart(|checker| checker.meaning(pending, entry));
         self.resolving -= 1;
         (self.context, self.locals) = outer;
-        if let Pending::Variable(_) | Pending::Table(..) = pending {
+        if let Pending::Variable(..) | Pending::Table(..) = pending {
             self.rules.dynamics.constants.extend(needs.constants);
         }
         self.names.index.entries[entry].detail = meaning
@@ -173,6 +175,7 @@ impl<'a> Checker<'a> {
             }
             Meaning::Variable(id) => match self.variables[*id].1.as_ref()? {
                 set if set.is_set => self.describe_set(set.axes[0].2),
+                list if list.length.is_some() => self.describe_set(list.of),
                 variable => self.describe(variable.of),
             },
             _ => return None,
@@ -212,15 +215,15 @@ impl<'a> Checker<'a> {
                 let (of, is_list) = self.computed_type(computed)?;
                 Ok(self.add_given(computed.name, of, is_list, None))
             }
+            Pending::Tuples(name) => Ok(self.add_given(name, Type::Int, true, None)),
+            Pending::Array(computed, axes) => self.input_array(computed, axes),
             Pending::Direction(direction) => Ok(Meaning::Literal(
                 self.custom_offset(direction)?,
                 Type::Direction,
             )),
-            Pending::Variable(id) => {
-                let item = self.variables[id].0;
-                let variable = self.within(Phase::Table, "a variable's range", |checker| {
-                    checker.variable(item)
-                })?;
+            Pending::Variable(id, item) => {
+                let variable =
+                    self.within(Phase::Table, RANGE, |checker| checker.variable(id, item))?;
                 self.variables[id].1 = Some(variable);
                 Ok(Meaning::Variable(id))
             }
@@ -246,7 +249,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn add_given(
+    pub fn add_given(
         &mut self,
         name: &Name,
         of: Type,

@@ -19,6 +19,8 @@ pub struct Names<'a> {
     pub levels: FxHashMap<String, Span>,
     /// The arrays with one index and the definitions with one parameter, which may follow a dot.
     pub unary: FxHashSet<&'a str>,
+    /// How many indices each variable has that holds lists.
+    pub lists: FxHashMap<&'a str, usize>,
     /// What a broken declaration may have declared.
     pub doubtful: FxHashSet<&'a str>,
     /// Where each inherited name was replaced or removed.
@@ -79,7 +81,7 @@ impl<'a> Names<'a> {
     /// The global names whose sort passes `test`, in declared order.
     pub fn with_sort(&self, test: impl Fn(Sort) -> bool) -> Vec<String> {
         let entries = (0..self.globals.len()).map(|id| self.entry(id));
-        let wanted = entries.filter(|entry| test(entry.sort));
+        let wanted = entries.filter(|entry| entry.sort != Sort::Field && test(entry.sort));
         wanted.map(|entry| entry.name.clone()).collect()
     }
 

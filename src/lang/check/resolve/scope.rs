@@ -14,6 +14,14 @@ pub const INVALID: &str = "`when invalid`";
 /// The place, in words, whose choices a guard can narrow.
 pub const PARAMETER: &str = "the set of a move's parameter";
 
+/// The places, in words, that say how much room a level needs.
+pub const SPARE: &str = "`spare`";
+pub const GROWS: &str = "`grows`";
+pub const RANGE: &str = "a variable's range";
+
+/// The place, in words, where no piece has yet moved.
+pub const FIRST_VALUE: &str = "a first value";
+
 /// When a value becomes known. Code may use only what is known by the time that it runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
@@ -56,6 +64,7 @@ pub enum Meaning {
     Constant(usize),
     Variable(usize),
     Table(crate::lang::check::declaration::table::TableType),
+    Array(crate::lang::check::input::array::InputArray),
     Counter(usize),
     Definition(Signature),
     Action(Signature),
@@ -81,7 +90,13 @@ pub enum Pending<'a> {
     },
     Computed(crate::lang::check::input::field::Computed<'a>),
     Direction(&'a tree::Direction),
-    Variable(usize),
+    /// A list of tuples, which holds their numbers.
+    Tuples(&'a Name),
+    Array(
+        crate::lang::check::input::field::Computed<'a>,
+        &'a [(Option<Name>, tree::Expr)],
+    ),
+    Variable(usize, &'a tree::Item),
     Table(usize, &'a tree::Table),
     Definition(&'a [tree::Parameter], &'a tree::Expr),
     Action(&'a [tree::Parameter], &'a tree::Block),
@@ -109,6 +124,8 @@ pub enum Role {
     Mutable,
     /// A list that `let` has named. Its type is that of its members.
     List,
+    /// The number of a move in `for m in path`.
+    Turn,
     /// A move's parameter with one value for each member of a set of this type.
     Choices(Type),
 }
@@ -203,6 +220,7 @@ impl<'a> Checker<'a> {
         if let (Some(entry), Ok(of)) = (entry, of) {
             self.names.index.entries[entry].detail = Some(match (role, of) {
                 (Role::List, Type::Nothing) => "a set".into(),
+                (Role::Turn, _) => "a move of the solution".into(),
                 (Role::List, _) => self.describe_set(of),
                 _ => self.describe(of),
             });

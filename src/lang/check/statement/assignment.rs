@@ -18,7 +18,7 @@ enum Target {
 
 impl Checker<'_> {
     /// The variable or counter that `name` is, noting that it changes.
-    fn written_to(&mut self, name: &str, span: Span) -> Checked<Meaning> {
+    pub fn written_to(&mut self, name: &str, span: Span) -> Checked<Meaning> {
         let Some(&id) = self.names.ids.get(name) else {
             return match name {
                 "cost" => Ok(Meaning::Counter(COST)),
@@ -68,7 +68,7 @@ impl Checker<'_> {
                 span,
                 "move a piece with `step`, `place … at` or `remove`",
             ),
-            Meaning::Table(_) => self.fixed(name, span, "a table is fixed for the level; declare an array that changes, as in `var a[i in 0..2]: 0..9 = [4, 1, 7][i]`"),
+            Meaning::Table(_) | Meaning::Array(_) => self.fixed(name, span, "a table is fixed for the level; declare an array that changes, as in `var a[i in 0..2]: 0..9 = [4, 1, 7][i]`"),
             Meaning::Constant(_) if self.names.sort(id) == Sort::Read => self.fixed(name, span, &format!("what `input` reads is fixed for the level; start a variable from it, as in `var now: 0..99 = {name}`")),
             _ => self.fixed(
                 name,
@@ -89,6 +89,9 @@ impl Checker<'_> {
     }
 
     fn target(&mut self, written: &tree::Expr) -> Checked<Target> {
+        if let Some(member) = self.list_member_target(written) {
+            return member.map(|(place, of)| Target::Place(place, of));
+        }
         let (name, at, indices): (&str, _, Vec<&tree::Expr>) = match &written.kind {
             ExprKind::Name(name) => match self.local(name, written.span) {
                 Some(local) if local.role == Role::Mutable => {

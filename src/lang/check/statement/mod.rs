@@ -1,6 +1,7 @@
 //! Statements, in rules and in output.
 
 mod assignment;
+mod list;
 
 use super::desugar::build::Build;
 use super::resolve::scope::{Meaning, Role};
@@ -34,15 +35,24 @@ impl Checker<'_> {
             self.refuse_unreached(written)?;
         }
         let statement = |checker: &mut Self, statement: &tree::Statement| {
-            Ok(Statement {
-                effect: checker.effect(statement, purpose)?,
-                span: statement.span,
+            let build = Build(statement.span);
+            Ok(match &statement.kind {
+                // The name must outlast the statement, so its effects stand in this block.
+                StatementKind::Spawn(kind, cell, Some(name)) if purpose == Purpose::Rule => {
+                    build.block(checker.spawn(kind, cell, Some(name), build)?)
+                }
+                _ => build.block([checker.effect(statement, purpose)?]),
             })
         };
-        self.scoped(|checker| every(written.iter().map(|written| statement(checker, written))))
+        let blocks =
+            self.scoped(|checker| every(written.iter().map(|written| statement(checker, written))));
+        Ok(blocks?.into_iter().flatten().collect())
     }
 
     fn effect(&mut self, statement: &tree::Statement, purpose: Purpose) -> Checked<Effect> {
+        if let Some(change) = self.stored_list_change(statement, purpose) {
+            return change;
+        }
         let span = statement.span;
         let block = |checker: &mut Self, body| checker.statements(body, purpose);
         Ok(match &statement.kind {
@@ -106,6 +116,13 @@ impl Checker<'_> {
                 let included = matches!(statement.kind, StatementKind::Add(..));
                 self.list_inclusion(member, list, included, Build(span))?
             }
+            StatementKind::Append(_, list) | StatementKind::Drop(_, list)
+                if self.list_named(list).is_none() =>
+            {
+                return self.no_list(list);
+            }
+            StatementKind::Append(member, list) => self.append_local(member, list, Build(span))?,
+            StatementKind::Drop(end, list) => self.drop_local(*end, list, Build(span))?,
             StatementKind::Settle(body) => {
                 self.settle(|checker| block(checker, body), Build(span))?
             }
@@ -133,7 +150,9 @@ impl Checker<'_> {
                 Ok((piece, kind)) => self.placing(piece, kind, target, Build(span))?,
                 Err(reported) => return self.term(target).and(Err(reported)),
             },
-            StatementKind::Spawn(kind, cell) => self.spawn(kind, cell, Build(span))?,
+            StatementKind::Spawn(kind, cell, _) => {
+                Build(span).sequence(self.spawn(kind, cell, None, Build(span))?)
+            }
             StatementKind::Change(cell, tile) => self.change(cell, tile, Build(span))?,
             StatementKind::Remove(piece, None) => self.removal(piece, Build(span))?,
             StatementKind::Remove(member, Some(set)) => self.inclusion(member, set, false, span)?,

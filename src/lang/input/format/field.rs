@@ -184,6 +184,11 @@ impl<'a> Reader<'a> {
             }
             FieldKind::Word => (word, Some(0)),
             FieldKind::Line => (rest, Some(0)),
+            FieldKind::Hexadecimal => {
+                let number = word.run(is_in_name);
+                let digits = number.text.strip_prefix("0x").unwrap_or(number.text);
+                (number, Value::from_str_radix(digits, 16).ok())
+            }
             FieldKind::Value(of, _) => match parse(self.rules, word, *of, field.given.is_some()) {
                 (taken, None) => next
                     .and_then(|next| parse_start(self.rules, word, *of, &next.kind))
@@ -258,6 +263,7 @@ impl<'a> Reader<'a> {
             }
             FieldKind::Word => "a word".into(),
             FieldKind::Line => "a line".into(),
+            FieldKind::Hexadecimal => "a hexadecimal number".into(),
             FieldKind::Value(Type::Int, _) => "a whole number".into(),
             FieldKind::Value(Type::Decimal, _) => {
                 "a number with at most nine decimal places".into()

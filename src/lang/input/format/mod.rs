@@ -215,6 +215,7 @@ impl<'a> Reader<'a> {
             },
             Reading::Gather(added, id) => self.gather(added, *id)?,
             Reading::Let(id, value) | Reading::Assign(id, value) => self.assign(*id, value)?,
+            Reading::Store(id, number, value) => self.store(*id, number, value)?,
             Reading::Level => self.level(step.span)?,
         }
         Ok(())
@@ -226,6 +227,14 @@ impl<'a> Reader<'a> {
             .datum(value)
             .map_err(|error| self.so_far(error))?;
         self.scope.keep(id, datum, Some(self.cursor.last()));
+        Ok(())
+    }
+
+    fn store(&mut self, id: usize, number: &Expr, value: &Expr) -> Read<()> {
+        let (number, value) = (self.evaluate(number)?, self.evaluate(value)?);
+        if let Some(Datum::Many(list)) = &mut self.scope.instance.level.constants[id] {
+            Arc::make_mut(list)[number as usize] = value;
+        }
         Ok(())
     }
 

@@ -341,6 +341,7 @@ fn reads_for_later(body: &[FormatStep]) -> bool {
                 | Reading::RepeatGrid(_)
                 | Reading::Let(..)
                 | Reading::Assign(..)
+                | Reading::Store(..)
         ),
     };
     let puts = body
@@ -376,7 +377,7 @@ fn carries_values(body: &[FormatStep]) -> bool {
                 fresh.push(*id);
                 false
             }
-            Reading::Assign(id, _) => !fresh.contains(id),
+            Reading::Assign(id, _) | Reading::Store(id, ..) => !fresh.contains(id),
             other => other
                 .blocks()
                 .into_iter()

@@ -112,7 +112,7 @@ pub(super) fn parse_start<'a>(
             word.text[start.text.len()..].starts_with(|first: char| first.is_ascii_digit())
         }
         FieldKind::Value(..) => true,
-        FieldKind::Word | FieldKind::Line => false,
+        FieldKind::Word | FieldKind::Line | FieldKind::Hexadecimal => false,
     };
     let longest = match of {
         Type::Int | Type::Decimal | Type::Direction => word.text.len().min(LONGEST_START),

@@ -49,7 +49,7 @@ impl BoardBuilder<'_> {
             errors.extend(kind.quota.and_then(|quota| {
                 self.miscount(
                     &kind.name,
-                    self.first_symbol(id),
+                    self.rules.first_symbol(id),
                     quota,
                     &spans.collect::<Vec<_>>(),
                 )
@@ -63,16 +63,6 @@ impl BoardBuilder<'_> {
         Ok(Arc::clone(self.pieces.insert(
             found.into_iter().map(|(piece, _)| piece).collect(),
         )))
-    }
-
-    fn first_symbol(&self, kind: usize) -> Value {
-        let is_of_kind =
-            |spelling: &&Spelling| spelling.piece.is_some_and(|(other, _)| other == kind);
-        self.rules
-            .spellings
-            .iter()
-            .find(is_of_kind)
-            .map_or(NONE, |spelling| spelling.first)
     }
 
     /// For each cell of a `grouped` piece, the first cell of that piece.
@@ -115,6 +105,22 @@ impl BoardBuilder<'_> {
                 self.board.cell(index),
                 known_as + mark.symbol - mark.spelling.first,
             );
+            if let Some(legend) = self.rules.legend(mark.symbol) {
+                found.extend(legend.occupants.iter().map(|&Occupant { kind, .. }| {
+                    let (symbol, limbs) = (self.rules.first_symbol(kind), Vec::new());
+                    (
+                        Piece {
+                            kind,
+                            symbol,
+                            glyph,
+                            cell,
+                            limbs,
+                        },
+                        mark.span,
+                    )
+                }));
+                continue;
+            }
             let declared = &self.rules.kinds[kind];
             let owner = if declared.joined {
                 let key = (kind, glyph, groups.get(&cell).copied());
@@ -126,7 +132,7 @@ impl BoardBuilder<'_> {
                 Some((piece, _)) => piece.limbs.push(cell - piece.cell),
                 None => {
                     let symbol = if declared.alike {
-                        self.first_symbol(kind)
+                        self.rules.first_symbol(kind)
                     } else {
                         glyph
                     };

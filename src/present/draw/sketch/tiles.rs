@@ -6,8 +6,8 @@ use crate::model::level::Square;
 use crate::model::rules::{NONE, Value, symbol_arrow, symbol_number, symbol_text};
 
 impl Sketch<'_> {
-    /// The plain tile that pieces stand on, if it is written anywhere else, or else the plain tile
-    /// that has most cells.
+    /// The tile that pieces start on, if it is written anywhere else and is plain or can change; or
+    /// else the plain tile that has most cells.
     pub(super) fn find_floor(&self) -> Option<usize> {
         let rules = &self.instance.rules;
         let is_plain = |&id: &usize| {
@@ -26,7 +26,9 @@ impl Sketch<'_> {
             let plain = (0..rules.tiles.len()).rev().filter(is_plain);
             plain.max_by_key(extent)
         };
-        let underfoot = underfoot.map(|spelling| spelling.tile).filter(is_plain);
+        // The hooks of a tile that can change are most often what changes it.
+        let is_ground = |&id: &usize| is_plain(&id) || !rules.tiles[id].phases.is_empty();
+        let underfoot = underfoot.map(|spelling| spelling.tile).filter(is_ground);
         let is_written = |&id: &usize| rules.tiles[id].symbol != NONE;
         underfoot.filter(is_written).or_else(largest)
     }
