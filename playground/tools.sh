@@ -16,6 +16,11 @@ install_packages() {
   fi
 }
 
+# The page's types are made from the engine's.
+write_protocol() {
+  cargo run --quiet --target-dir target --package daedal-protocol > src/protocol.ts
+}
+
 has_wasm_target() {
   [ -d "$(rustc --print sysroot)/lib/rustlib/$WASM" ]
 }

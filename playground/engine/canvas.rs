@@ -1,10 +1,9 @@
 //! Painting a level. It works on the level's text, so a level may be invalid on the way.
 
-use crate::offsets::{self, Edit, Extent};
 use crate::workspace::Workspace;
-use crate::{Refusal, Reply};
+use crate::{Outcome, Refusal, offsets};
 use daedal::Swatch;
-use serde::{Deserialize, Serialize};
+use daedal_protocol::{Brush, Edit, Stroke};
 use std::ops::Range;
 
 /// The most cells that can be painted, since each is an element of the page.
@@ -18,6 +17,8 @@ struct Canvas<'a> {
     bytes: Range<usize>,
     /// Where its declaration ends.
     end: usize,
+    /// Its `with` clause and a blank, if it has one.
+    settings: String,
     margin: &'a str,
     /// All of one length, but for the empty ones that stand between layers.
     rows: Vec<Vec<String>>,
@@ -29,39 +30,7 @@ struct Canvas<'a> {
     swatches: Vec<Swatch>,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Description {
-    rows: Vec<Vec<String>>,
-    is_hex: bool,
-    has_edges: bool,
-    brushes: Vec<Brush>,
-}
-
-#[derive(Serialize)]
-struct Brush {
-    symbol: String,
-    name: String,
-    svg: String,
-}
-
-#[derive(Deserialize)]
-#[serde(tag = "kind", rename_all = "camelCase")]
-pub enum Stroke {
-    Dab {
-        row: usize,
-        column: usize,
-        symbol: String,
-    },
-    Wider,
-    Narrower,
-    Taller,
-    Shorter,
-    /// Adds a copy of the grid as a new level.
-    Duplicate,
-}
-
-pub fn describe(workspace: &Workspace, level: usize) -> Reply<Description> {
+pub fn describe(workspace: &Workspace, level: usize) -> Outcome<daedal_protocol::Canvas> {
     let canvas = Canvas::read(workspace, level)?;
     let brushes = canvas.swatches.into_iter().map(|swatch| Brush {
         symbol: swatch.symbol.to_string(),
@@ -76,7 +45,7 @@ pub fn describe(workspace: &Workspace, level: usize) -> Reply<Description> {
             svg: String::new(),
         });
     }
-    Ok(Description {
+    Ok(daedal_protocol::Canvas {
         rows: canvas.rows,
         is_hex: canvas.is_hex,
         has_edges: canvas.has_edges,
@@ -84,33 +53,37 @@ pub fn describe(workspace: &Workspace, level: usize) -> Reply<Description> {
     })
 }
 
-pub fn paint(workspace: &Workspace, level: usize, stroke: Stroke) -> Reply<Edit> {
+pub fn paint(workspace: &Workspace, level: usize, stroke: Stroke) -> Outcome<Edit> {
     let mut canvas = Canvas::read(workspace, level)?;
     match stroke {
-        Stroke::Dab {
-            row,
-            column,
-            symbol,
-        } => canvas.dab(row, column, symbol),
+        Stroke::Line { cells, symbol } => {
+            for (row, column) in cells {
+                canvas.dab(row, column, &symbol);
+            }
+            canvas.keep_outline()?;
+        }
         Stroke::Wider => canvas.widen(),
         Stroke::Narrower => canvas.narrow(),
-        Stroke::Taller => canvas.heighten(),
+        Stroke::Taller => {
+            canvas.heighten();
+            canvas.keep_outline()?;
+        }
         Stroke::Shorter => canvas.shorten(),
         Stroke::Duplicate => {
             return Ok(Edit {
-                extent: Extent::of_bytes(canvas.source, canvas.end..canvas.end),
-                insert: format!("\n\nlevel \"\"\"{}\"\"\"", canvas.text()),
+                extent: offsets::of_bytes(canvas.source, canvas.end..canvas.end),
+                insert: format!("\n\nlevel {}\"\"\"{}\"\"\"", canvas.settings, canvas.text()),
             });
         }
     }
     Ok(Edit {
-        extent: Extent::of_bytes(canvas.source, canvas.bytes.clone()),
+        extent: offsets::of_bytes(canvas.source, canvas.bytes.clone()),
         insert: canvas.text(),
     })
 }
 
 impl<'a> Canvas<'a> {
-    fn read(workspace: &'a Workspace, level: usize) -> Reply<Self> {
+    fn read(workspace: &'a Workspace, level: usize) -> Outcome<Self> {
         let (puzzle, source) = (workspace.puzzle()?, workspace.source());
         let written = puzzle.level_texts().into_iter().nth(level);
         let Some((written, rows)) = written.and_then(|text| Some((text.clone(), text.rows?)))
@@ -120,24 +93,22 @@ impl<'a> Canvas<'a> {
         };
         let bytes = offsets::bytes(source, &rows);
         let (margin, lines) = dedent(&source[bytes.clone()]);
-        let split = |line: &&str| symbols(line, written.is_spaced);
-        let mut rows: Vec<Vec<String>> = lines.iter().map(split).collect();
+        let mut rows = split(&lines, written.is_spaced);
         let width = rows.iter().map(Vec::len).max().unwrap_or(0);
         if width * rows.len() > MOST_CELLS {
             let reason = format!("A level of more than {MOST_CELLS} cells cannot be painted.");
             return Err(Refusal(reason));
         }
-        for row in rows
-            .iter_mut()
-            .filter(|row| written.has_edges || !row.is_empty())
-        {
-            row.resize(width, BLANK.into());
-        }
+        pad(&mut rows, written.has_edges);
+        let settings = written.settings.map(|place| offsets::bytes(source, &place));
         let used: Vec<&str> = rows.iter().flatten().map(String::as_str).collect();
         Ok(Self {
             source,
             bytes,
             end: offsets::bytes(source, &written.place).end,
+            settings: settings
+                .map(|bytes| format!("{} ", &source[bytes]))
+                .unwrap_or_default(),
             margin,
             swatches: puzzle.swatches(&used),
             rows,
@@ -178,28 +149,98 @@ impl<'a> Canvas<'a> {
 
     /// A symbol without its piece, and without a tile that a level has only once.
     fn bare(&self, symbol: &str) -> String {
-        let floor = || self.swatches.iter().find_map(|swatch| swatch.ground);
         let left = self.swatch(symbol).and_then(|swatch| match swatch.ground {
-            None if swatch.unique.is_some() => floor(),
+            None if swatch.unique.is_some() => self.floor().map(|floor| floor.symbol),
             ground => ground,
         });
         left.map_or(symbol.into(), |left| left.to_string())
     }
 
+    /// The tile that pieces start on.
+    fn floor(&self) -> Option<&Swatch> {
+        let ground = self.swatches.iter().find_map(|swatch| swatch.ground)?;
+        self.swatch(&ground.to_string())
+    }
+
+    /// Whether new cells may repeat a symbol. They take on walls and floor, but no exit or target.
+    fn is_plain(&self, symbol: &str) -> bool {
+        let (Some(swatch), Some(floor)) = (self.swatch(symbol), self.floor()) else {
+            return self.bare(symbol) == symbol;
+        };
+        swatch.name == floor.name || swatch.is_solid && swatch.unique.is_none()
+    }
+
+    /// What goes into a new cell beside `symbol`. `border` is the edge of the grid that it lies on, if any.
+    fn fresh(&self, symbol: &str, border: &[String]) -> String {
+        if self.is_plain(symbol) {
+            return symbol.into();
+        }
+        let is_wall = |other: &&String| self.swatch(other).is_some_and(|swatch| swatch.is_solid);
+        let walls: Vec<&String> = border.iter().filter(is_wall).collect();
+        match self.floor() {
+            _ if 2 * walls.len() > border.len() => walls[0].clone(),
+            Some(floor) => floor.symbol.to_string(),
+            None => self.bare(symbol),
+        }
+    }
+
+    /// Whether the text would be read back as these rows. A blank row, or a blank first or last
+    /// column, would be taken for no cells at all.
+    fn survives_writing(&self) -> bool {
+        let text = self.text();
+        let mut rows = split(&dedent(&text).1, self.is_spaced);
+        pad(&mut rows, self.has_edges);
+        rows == self.rows
+    }
+
+    /// Where blanks alone would lose a row or a column, writes their tile by another of its symbols.
+    fn keep_outline(&mut self) -> Outcome<()> {
+        if self.survives_writing() {
+            return Ok(());
+        }
+        let blank = self.swatch(BLANK).map(|swatch| &swatch.name);
+        let synonym = self
+            .swatches
+            .iter()
+            .filter(|swatch| Some(&swatch.name) == blank);
+        let mut synonyms = synonym.map(|swatch| swatch.symbol.to_string());
+        let Some(synonym) = synonyms.find(|symbol| symbol != BLANK) else {
+            let reason =
+                "A row or an outer column cannot be all blank, since it would not be read.";
+            return Err(Refusal(reason.into()));
+        };
+        for row in &mut self.rows {
+            if row.iter().all(|symbol| symbol == BLANK) {
+                row.fill(synonym.clone());
+            }
+        }
+        let width = self.rows.iter().map(Vec::len).max().unwrap_or(1);
+        for column in [0, width - 1] {
+            let cells = self.rows.iter_mut().filter_map(|row| row.get_mut(column));
+            let cells: Vec<&mut String> = cells.collect();
+            if cells.iter().all(|symbol| *symbol == BLANK) {
+                cells
+                    .into_iter()
+                    .for_each(|symbol| symbol.clone_from(&synonym));
+            }
+        }
+        Ok(())
+    }
+
     /// Writes one symbol. A piece or a tile that a level has only once moves there.
-    fn dab(&mut self, row: usize, column: usize, symbol: String) {
+    fn dab(&mut self, row: usize, column: usize, symbol: &str) {
         if self.rows.get(row).is_none_or(|row| column >= row.len()) {
             return;
         }
         let unique = |symbol: &str| self.swatch(symbol)?.unique.as_deref();
-        let moved = unique(&symbol);
+        let moved = unique(symbol);
         let cleared = |old: &String| match moved.is_some() && unique(old) == moved {
             true => self.bare(old),
             false => old.clone(),
         };
         let rows = self.rows.iter();
         self.rows = rows.map(|row| row.iter().map(cleared).collect()).collect();
-        self.rows[row][column] = symbol;
+        self.rows[row][column] = symbol.into();
     }
 
     /// Of `length` columns or rows, those just inside the last. Growing and shrinking there keeps a border whole.
@@ -213,14 +254,25 @@ impl<'a> Canvas<'a> {
     }
 
     fn widen(&mut self) {
-        let widened = |row: &Vec<String>| {
+        let last = self.rows.len().saturating_sub(1);
+        let widened = |(index, row): (usize, &Vec<String>)| {
             let inner = self.inner(row.len());
-            let fresh = row[inner.clone()].iter().map(|symbol| self.bare(symbol));
-            let mut row = row.clone();
-            row.splice(inner.end..inner.end, fresh.collect::<Vec<_>>());
-            row
+            let border = if index == 0 || index == last {
+                &row[..]
+            } else {
+                &[]
+            };
+            let fresh = row[inner.clone()]
+                .iter()
+                .map(|symbol| self.fresh(symbol, border));
+            [
+                &row[..inner.end],
+                &fresh.collect::<Vec<_>>(),
+                &row[inner.end..],
+            ]
+            .concat()
         };
-        self.rows = self.rows.iter().map(widened).collect();
+        self.rows = self.rows.iter().enumerate().map(widened).collect();
     }
 
     fn narrow(&mut self) {
@@ -231,8 +283,16 @@ impl<'a> Canvas<'a> {
     fn heighten(&mut self) {
         self.change_layers(|canvas, layer| {
             let inner = canvas.inner(layer.len());
-            let bare = |row: &Vec<String>| row.iter().map(|symbol| canvas.bare(symbol)).collect();
-            let fresh: Vec<Vec<String>> = layer[inner.clone()].iter().map(bare).collect();
+            let cell = |(column, symbol): (usize, &String)| {
+                let is_outer = column == 0 || column + 1 == layer[0].len();
+                let border = layer
+                    .iter()
+                    .filter(|_| is_outer)
+                    .map(|row| row[column].clone());
+                canvas.fresh(symbol, &border.collect::<Vec<_>>())
+            };
+            let fresh_row = |row: &Vec<String>| row.iter().enumerate().map(cell).collect();
+            let fresh: Vec<Vec<String>> = layer[inner.clone()].iter().map(fresh_row).collect();
             [&layer[..inner.end], &fresh, &layer[inner.end..]].concat()
         });
     }
@@ -269,6 +329,18 @@ fn dedent(text: &str) -> (&str, Vec<&str>) {
         .iter()
         .map(|line| line.get(margin.len()..).unwrap_or("").trim_end());
     (margin, rows.collect())
+}
+
+fn split(lines: &[&str], is_spaced: bool) -> Vec<Vec<String>> {
+    lines.iter().map(|line| symbols(line, is_spaced)).collect()
+}
+
+/// Fills rows out to one length with blanks. An empty row parts layers, unless walls are drawn.
+fn pad(rows: &mut [Vec<String>], has_edges: bool) {
+    let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+    for row in rows.iter_mut().filter(|row| has_edges || !row.is_empty()) {
+        row.resize(width, BLANK.into());
+    }
 }
 
 fn symbols(row: &str, is_spaced: bool) -> Vec<String> {

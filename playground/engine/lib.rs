@@ -1,79 +1,30 @@
-//! The Daedal library as a WebAssembly module. Requests and replies are JSON, and `src/protocol.ts`
-//! gives their types on the other side.
-//!
-//! Each request carries all that it needs, so a worker can be ended and replaced at any time.
+//! The Daedal library as a WebAssembly module. It answers the requests of `daedal_protocol`.
 
 mod canvas;
 mod design;
 mod host;
 mod offsets;
 mod play;
+mod publish;
+mod reports;
 mod search;
 mod workspace;
 mod write;
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use daedal_protocol::{Message, Reply, Request, Task};
 use std::cell::RefCell;
-use workspace::{Document, Workspace};
-
-#[derive(Deserialize)]
-struct Request {
-    document: Document,
-    #[serde(flatten)]
-    task: Task,
-}
-
-#[derive(Deserialize)]
-#[serde(tag = "task", rename_all = "camelCase")]
-enum Task {
-    Shipped,
-    Check,
-    Format,
-    Complete {
-        offset: usize,
-    },
-    Hover {
-        offset: usize,
-    },
-    WithoutSpoilers,
-    InputLevels,
-    Play(play::Turn),
-    Advise(play::Question),
-    Canvas {
-        level: usize,
-    },
-    Paint {
-        level: usize,
-        stroke: canvas::Stroke,
-    },
-    Survey {
-        limits: search::Limits,
-    },
-    SolveInput {
-        limits: search::Limits,
-    },
-    Solve(search::Job),
-    Analyze(search::Job),
-    Test(search::Job),
-    Harden {
-        #[serde(flatten)]
-        job: search::Job,
-        seed: u64,
-    },
-    Shrink(search::Job),
-}
+use workspace::Workspace;
 
 /// Why a request has no answer: reports, or a sentence, for the user to read.
 struct Refusal(String);
 
 impl From<daedal::Error> for Refusal {
     fn from(error: daedal::Error) -> Self {
-        Self(error.to_string())
+        Self(reports::for_page(&error))
     }
 }
 
-type Reply<T> = Result<T, Refusal>;
+type Outcome<T> = Result<T, Refusal>;
 
 thread_local! {
     static WORKSPACE: RefCell<Workspace> = RefCell::default();
@@ -84,42 +35,44 @@ thread_local! {
 pub extern "C" fn serve(length: usize) {
     daedal::set_clock(host::clock);
     std::panic::set_hook(Box::new(|panic| {
-        host::send(&host::Message::<()>::Panic(panic.to_string()));
+        host::send(&Message::Panic(panic.to_string()));
     }));
     let request = serde_json::from_slice(&host::receive(length));
     let reply = request
         .map_err(|error| Refusal(format!("The request could not be read: {error}.")))
         .and_then(|request| WORKSPACE.with_borrow_mut(|workspace| answer(request, workspace)));
     host::send(&match reply {
-        Ok(value) => host::Message::Done(value),
-        Err(Refusal(text)) => host::Message::Refused(text),
+        Ok(reply) => Message::Done(reply),
+        Err(Refusal(text)) => Message::Refused(text),
     });
 }
 
-fn answer(request: Request, workspace: &mut Workspace) -> Reply<Value> {
-    workspace.open(request.document);
-    match request.task {
-        Task::Shipped => json(write::shipped()),
-        Task::Check => json(write::check(workspace)),
-        Task::Format => json(daedal::format(workspace::PUZZLE_NAME, workspace.source())?),
-        Task::Complete { offset } => json(write::complete(workspace.source(), offset)),
-        Task::Hover { offset } => json(write::hover(workspace.source(), offset)),
-        Task::WithoutSpoilers => json(workspace.puzzle()?.without_spoilers()),
-        Task::InputLevels => json(write::input_levels(workspace)?),
-        Task::Play(turn) => json(play::play(workspace, turn)?),
-        Task::Advise(question) => json(play::advise(workspace, question)?),
-        Task::Canvas { level } => json(canvas::describe(workspace, level)?),
-        Task::Paint { level, stroke } => json(canvas::paint(workspace, level, stroke)?),
-        Task::Survey { limits } => json(search::survey(workspace, &limits)?),
-        Task::SolveInput { limits } => json(search::solve_input(workspace, &limits)?),
-        Task::Solve(job) => json(search::solve(workspace, &job)?),
-        Task::Analyze(job) => json(search::analyze(workspace, &job)?),
-        Task::Test(job) => json(search::test(workspace, &job)?),
-        Task::Harden { job, seed } => json(design::harden(workspace, &job, seed)?),
-        Task::Shrink(job) => json(design::shrink(workspace, &job)?),
-    }
-}
-
-fn json(reply: impl Serialize) -> Reply<Value> {
-    serde_json::to_value(reply).map_err(|error| Refusal(error.to_string()))
+fn answer(request: Request, workspace: &mut Workspace) -> Outcome<Reply> {
+    workspace.open(request.texts);
+    Ok(match request.task {
+        Task::Shipped => Reply::Shipped(write::shipped()),
+        Task::Decode { file, bytes } => {
+            let bytes: Vec<u8> = bytes.chars().map(|byte| byte as u8).collect();
+            Reply::Decode(daedal::decode(&file, bytes)?)
+        }
+        Task::Check => Reply::Check(write::check(workspace)),
+        Task::Format => Reply::Format(daedal::format(workspace::PUZZLE_NAME, workspace.source())?),
+        Task::Complete { offset } => Reply::Complete(write::complete(workspace, offset)),
+        Task::Hover { offset } => Reply::Hover(write::hover(workspace, offset)),
+        Task::Publish { level } => Reply::Publish(publish::publish(workspace, level)?),
+        Task::Play(turn) => Reply::Play(Box::new(play::play(workspace, turn)?)),
+        Task::Advise(question) => Reply::Advise(play::advise(workspace, question)?),
+        Task::Canvas { level } => Reply::Canvas(canvas::describe(workspace, level)?),
+        Task::Paint { level, stroke } => Reply::Paint(canvas::paint(workspace, level, stroke)?),
+        Task::Survey(batch) => Reply::Survey(search::survey(workspace, &batch)?),
+        Task::SolveInput(batch) => Reply::SolveInput(search::solve_input(workspace, &batch)?),
+        Task::Solve(job) => Reply::Solve(search::solve(workspace, &job)?),
+        Task::Analyze(job) => Reply::Analyze(search::analyze(workspace, &job)?),
+        Task::Test(job) => Reply::Test(search::test(workspace, &job)?),
+        Task::Harden { job, seed } => Reply::Harden(design::harden(workspace, &job, seed)?),
+        Task::Shrink(job) => Reply::Shrink(design::shrink(workspace, &job)?),
+        Task::Appraise { levels, limits } => {
+            Reply::Appraise(design::appraise(workspace, levels, &limits))
+        }
+    })
 }

@@ -1,36 +1,19 @@
 //! Places in a text as the library counts them, and as JavaScript does.
 
 use daedal::Place;
-use serde::Serialize;
+use daedal_protocol::Extent;
 use std::ops::Range;
 
-/// A stretch of the puzzle's text, in UTF-16 units.
-#[derive(Serialize)]
-pub struct Extent {
-    from: usize,
-    to: usize,
+pub fn of_bytes(text: &str, bytes: Range<usize>) -> Extent {
+    let units = |end: usize| text[..text.floor_char_boundary(end)].encode_utf16().count();
+    Extent {
+        from: units(bytes.start),
+        to: units(bytes.end),
+    }
 }
 
-/// A change to the puzzle's text.
-#[derive(Serialize)]
-pub struct Edit {
-    #[serde(flatten)]
-    pub extent: Extent,
-    pub insert: String,
-}
-
-impl Extent {
-    pub fn of_bytes(text: &str, bytes: Range<usize>) -> Self {
-        let units = |end: usize| text[..text.floor_char_boundary(end)].encode_utf16().count();
-        Self {
-            from: units(bytes.start),
-            to: units(bytes.end),
-        }
-    }
-
-    pub fn of_place(text: &str, place: &Place) -> Self {
-        Self::of_bytes(text, bytes(text, place))
-    }
+pub fn of_place(text: &str, place: &Place) -> Extent {
+    of_bytes(text, bytes(text, place))
 }
 
 /// The bytes that a place covers.

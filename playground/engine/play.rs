@@ -1,10 +1,9 @@
 //! A game, one input at a time.
 
-use crate::search::Limits;
-use crate::workspace::{LevelId, Workspace};
-use crate::{Refusal, Reply};
-use daedal::{Game, Key, Standing};
-use serde::{Deserialize, Serialize};
+use crate::workspace::Workspace;
+use crate::{Outcome, Refusal, reports, search};
+use daedal::{Button, Cell, Game, Key, Level, Standing};
+use daedal_protocol::{Advice, GameInput, HintedMove, KeyButton, Question, Selection, Turn, View};
 
 /// The most cells on a board that the page draws again after every move.
 const MOST_CELLS: usize = 40_000;
@@ -18,101 +17,85 @@ const NAMED_KEYS: [(&str, Key); 5] = [
     ("Enter", Key::Enter),
 ];
 
-/// The moves so far, and what the player does next.
-#[derive(Deserialize)]
-pub struct Turn {
-    level: LevelId,
-    choices: Vec<usize>,
-    input: Input,
-}
-
-#[derive(Deserialize)]
-#[serde(tag = "kind", rename_all = "camelCase")]
-enum Input {
-    Look,
-    Press {
-        key: String,
-    },
-    Click {
-        x: f64,
-        y: f64,
-    },
-    Choose {
-        choice: usize,
-    },
-    /// Makes again the moves of a game under earlier rules.
-    Resume {
-        labels: Vec<String>,
-    },
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct View {
-    /// Whether the game had a use for the input.
-    is_used: bool,
-    is_won: bool,
-    choices: Vec<usize>,
-    labels: Vec<String>,
-    svg: String,
-    legend: Vec<(String, String)>,
-    variables: Vec<String>,
-    totals: String,
-    notice: String,
-    summary: String,
-    buttons: Vec<Button>,
-    listed: Vec<(usize, String)>,
-    key_help: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct Button {
-    key: String,
-    label: String,
-}
-
-pub fn play(workspace: &mut Workspace, turn: Turn) -> Reply<View> {
-    let cells: usize = workspace
-        .level(turn.level)?
-        .start()?
-        .size()
-        .iter()
-        .product();
+pub fn check_size(level: &Level) -> Outcome<()> {
+    let cells: usize = level.start()?.size().iter().product();
     if cells > MOST_CELLS {
         return Err(Refusal(format!(
             "This level has {cells} cells, and the page draws at most {MOST_CELLS}. It can still be solved."
         )));
     }
+    Ok(())
+}
+
+pub fn play(workspace: &mut Workspace, turn: Turn) -> Outcome<View> {
+    check_size(workspace.level(turn.level)?)?;
     let game = workspace.game(turn.level)?;
     follow(game, &turn.choices);
-    let mut is_used = true;
     match &turn.input {
-        Input::Look => game.rewind(turn.choices.len()),
-        Input::Press { key } => is_used = key_named(key).is_some_and(|key| game.press(key)),
-        Input::Click { x, y } => game.click(*x, *y),
-        Input::Choose { choice } => _ = game.choose(*choice),
-        Input::Resume { labels } => game.resume(labels),
+        GameInput::Look => game.rewind(turn.choices.len()),
+        GameInput::Resume { labels } => game.resume(labels),
+        _ => {}
     }
-    let picture = game.picture()?;
-    let buttons = game.buttons().into_iter().map(|button| Button {
-        key: name_of(button.key),
-        label: button.label,
-    });
-    Ok(View {
+    // The game may last have served another board, so the page says what is chosen on this one.
+    if let Some(selection) = &turn.selection {
+        select(game, selection);
+    }
+    let mut is_used = true;
+    match turn.input {
+        GameInput::Look | GameInput::Resume { .. } => {}
+        GameInput::Press { key } => is_used = key_named(&key).is_some_and(|key| game.press(key)),
+        GameInput::Click { at: [x, y] } => game.click(x, y),
+        GameInput::Drag { from, to } => game.drag(from, to),
+        GameInput::Choose { choice } => _ = game.choose(choice),
+    }
+    let (picture, fault) = (game.picture()?, game.fault());
+    let last_turn = turn
+        .choices
+        .len()
+        .min(game.choices().len().saturating_sub(1));
+    let mut view = View {
         is_used,
         is_won: game.standing() == Standing::Won,
+        is_goal: game.is_goal(),
         choices: game.choices().into(),
         labels: game.history().into(),
+        selection: selection(game),
         svg: picture.svg,
+        routes: game.routes(last_turn),
+        picked: picture.picked,
+        offered: picture.offered,
         legend: picture.legend,
         variables: picture.variables,
         totals: picture.totals,
-        notice: game.notice(),
+        notice: reports::for_page(&game.notice()),
+        problems: Vec::new(),
         summary: game.summary(),
-        buttons: buttons.collect(),
+        buttons: game.buttons().into_iter().map(key_button).collect(),
         listed: game.listed_moves().into(),
         key_help: game.key_help(),
-    })
+    };
+    if let Some(fault) = fault {
+        view.problems = reports::problems(fault.reports(), workspace);
+    }
+    Ok(view)
+}
+
+fn selection(game: &Game) -> Selection {
+    let (selection, parts) = (game.selection(), |cell: Cell| [cell.x, cell.y, cell.z]);
+    Selection {
+        piece: selection.piece,
+        cursor: selection.cursor.map(parts),
+        picked: selection.picked.into_iter().map(parts).collect(),
+    }
+}
+
+fn select(game: &mut Game, wanted: &Selection) {
+    let cell = |[x, y, z]: [usize; 3]| Cell { x, y, z };
+    let mut selection = daedal::Selection::default();
+    selection.piece = wanted.piece;
+    selection.cursor = wanted.cursor.map(cell);
+    selection.picked = wanted.picked.iter().copied().map(cell).collect();
+    game.select(&selection);
 }
 
 /// Brings a game to the end of `choices`, keeping the moves that it shares with them.
@@ -135,41 +118,34 @@ fn key_named(name: &str) -> Option<Key> {
     named.or_else(|| name.parse().ok().map(Key::Character))
 }
 
-fn name_of(key: Key) -> String {
-    if let Key::Character(character) = key {
-        return character.into();
-    }
+fn key_button(Button { key, label, .. }: Button) -> KeyButton {
     let named = NAMED_KEYS.iter().filter(|(_, known)| *known == key);
-    named.map(|(name, _)| *name).collect()
+    let key = match key {
+        Key::Character(character) => character.into(),
+        _ => named.map(|(name, _)| *name).collect(),
+    };
+    KeyButton { key, label }
 }
 
-/// A position to be solved.
-#[derive(Deserialize)]
-pub struct Question {
-    level: LevelId,
-    choices: Vec<usize>,
-    limits: Limits,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Advice {
-    is_won: bool,
-    is_lost: bool,
-    summary: String,
-    hint: String,
-    choice: Option<usize>,
-}
-
-pub fn advise(workspace: &mut Workspace, question: Question) -> Reply<Advice> {
+pub fn advise(workspace: &mut Workspace, question: Question) -> Outcome<Advice> {
     let game = workspace.game(question.level)?;
     follow(game, &question.choices);
-    game.advise(&question.limits.options());
+    select(game, &question.selection);
+    game.advise(&search::options(&question.limits));
+    let hinted = |choice| {
+        let gesture = game.gesture(choice);
+        HintedMove {
+            choice,
+            button: gesture.button.map(key_button),
+            drag: gesture.drag,
+            clicks: gesture.clicks,
+        }
+    };
     Ok(Advice {
         is_won: game.standing() == Standing::Won,
         is_lost: game.standing() == Standing::Lost,
         summary: game.summary(),
-        hint: game.hint(),
-        choice: game.hinted_choice(),
+        hint: reports::for_page(&game.hint()),
+        next: game.hinted_choice().map(hinted),
     })
 }

@@ -1,116 +1,101 @@
 //! The requests that search, and so may take long.
 
-use crate::Reply;
-use crate::host::{Message, send};
-use crate::workspace::{LevelId, Workspace};
-use daedal::{Answer, Error, Level, Number, Options, Ruling, Verdict};
-use serde::{Deserialize, Serialize};
+use crate::host::{self, send};
+use crate::workspace::{Levels, Workspace};
+use crate::{Outcome, reports};
+use daedal::{Answer, Error, Level, Number, Options};
+use daedal_protocol::{
+    Batch, Claim, Ending, Finding, Item, Job, Limits, Message, Progress, Ruling, Solution, Verdict,
+};
+use std::sync::Arc;
 use std::time::Duration;
 
-/// What the search of one level may take.
-#[derive(Deserialize)]
-pub struct Limits {
-    milliseconds: u64,
-    bytes: usize,
+pub fn options(limits: &Limits) -> Options {
+    let mut options = Options::default();
+    options.time_limit = Some(Duration::from_millis(limits.milliseconds.into()));
+    options.memory_limit = limits.bytes;
+    options.threads = 1;
+    options.cancel = Some(Arc::clone(&host::STOP));
+    options.on_progress(|progress| {
+        send(&Message::Progress(Progress {
+            expanded: progress.expanded as f64,
+            bytes: progress.bytes,
+            bound: text_of(progress.bound),
+        }));
+    });
+    options
 }
 
-#[derive(Serialize)]
-struct Progress {
-    expanded: u64,
-    bytes: usize,
-    bound: Option<Number>,
+fn text_of(number: Option<Number>) -> Option<String> {
+    number.map(|number| number.to_string())
 }
 
-impl Limits {
-    pub fn options(&self) -> Options {
-        let mut options = Options::default();
-        options.time_limit = Some(Duration::from_millis(self.milliseconds));
-        options.memory_limit = self.bytes;
-        options.threads = 1;
-        options.on_progress(|progress| {
-            send(&Message::Progress(Progress {
-                expanded: progress.expanded,
-                bytes: progress.bytes,
-                bound: progress.bound,
-            }));
-        });
-        options
-    }
-}
-
-#[derive(Deserialize)]
-pub struct Job {
-    pub level: LevelId,
-    pub limits: Limits,
-}
-
-/// What is shown beside a level in the editor.
-#[derive(Serialize)]
-struct Finding {
-    index: usize,
-    /// `solved`, `unsolvable`, `unknown` or `error`.
-    verdict: &'static str,
-    /// As text, since JavaScript's numbers are not exact.
-    optimum: Option<String>,
-    /// The answer, or the report of the error.
-    detail: String,
-    claims: Vec<Claim>,
-}
-
-/// One clause of an `expect`.
-#[derive(Serialize)]
-pub struct Claim {
-    text: String,
-    /// `passed`, `failed` or `undecided`.
-    ruling: &'static str,
-    report: Option<String>,
-}
-
-fn verdict_word(answer: &Answer) -> &'static str {
+fn verdict(answer: &Answer) -> Verdict {
     match answer.verdict() {
-        Verdict::Solved => "solved",
-        Verdict::Unsolvable => "unsolvable",
-        Verdict::Unknown => "unknown",
+        daedal::Verdict::Solved => Verdict::Solved,
+        daedal::Verdict::Unsolvable => Verdict::Unsolvable,
+        daedal::Verdict::Unknown => Verdict::Unknown,
     }
 }
 
-/// Sends a [`Finding`] for each level that is written in the puzzle.
-pub fn survey(workspace: &Workspace, limits: &Limits) -> Reply<()> {
-    let options = limits.options();
+/// Sends a finding for each level that is written in the puzzle.
+pub fn survey(workspace: &Workspace, batch: &Batch) -> Outcome<Ending> {
+    let levels = workspace.written_levels()?;
+    Ok(solve_each(workspace, levels, batch, Item::Survey))
+}
+
+/// Sends a finding for each level of the input.
+pub fn solve_input(workspace: &Workspace, batch: &Batch) -> Outcome<Ending> {
+    let levels = workspace.input_levels()?;
+    Ok(solve_each(workspace, levels, batch, Item::SolveInput))
+}
+
+fn solve_each(
+    workspace: &Workspace,
+    levels: &Levels,
+    batch: &Batch,
+    item: fn(Finding) -> Item,
+) -> Ending {
+    let options = options(&batch.limits);
     let examine = |index, level: &Result<Level, Error>| {
         let level = level.as_ref().map_err(Error::clone)?;
         let answer = level.solve(&options)?;
         Ok::<_, Error>(Finding {
             index,
-            verdict: verdict_word(&answer),
-            optimum: answer.value().map(|value| value.to_string()),
+            verdict: verdict(&answer),
+            optimum: text_of(answer.value()),
             detail: answer.to_string(),
-            claims: match answer.verdict() {
+            problems: Vec::new(),
+            claims: match verdict(&answer) {
                 Verdict::Unknown => Vec::new(),
                 _ => claims(level, &options)?,
             },
         })
     };
-    for (index, level) in workspace.written_levels()?.iter().enumerate() {
+    for (index, level) in levels.iter().enumerate().skip(batch.first) {
         let finding = examine(index, level).unwrap_or_else(|error| Finding {
             index,
-            verdict: "error",
+            verdict: Verdict::Error,
             optimum: None,
-            detail: error.to_string(),
+            detail: reports::for_page(&error),
+            problems: reports::problems(error.reports(), workspace),
             claims: Vec::new(),
         });
-        send(&Message::Item(finding));
+        send(&Message::Item(item(finding)));
+        if host::is_stopped() {
+            return Ending::Stopped;
+        }
     }
-    Ok(())
+    Ending::Finished
 }
 
-fn claims(level: &Level, options: &Options) -> Result<Vec<Claim>, Error> {
+pub fn claims(level: &Level, options: &Options) -> Result<Vec<Claim>, Error> {
     let expectations = level.test(options)?;
     let claims = expectations.iter().map(|expectation| {
         let (ruling, report) = match expectation.ruling() {
-            Ruling::Passed => ("passed", None),
-            Ruling::Failed(report) => ("failed", Some(report.to_string())),
-            Ruling::Undecided => ("undecided", None),
+            daedal::Ruling::Passed => (Ruling::Passed, None),
+            daedal::Ruling::Failed(report) => (Ruling::Failed, Some(reports::for_page(report))),
+            daedal::Ruling::Undecided => (Ruling::Undecided, None),
         };
         Claim {
             text: expectation.text().into(),
@@ -121,62 +106,35 @@ fn claims(level: &Level, options: &Options) -> Result<Vec<Claim>, Error> {
     Ok(claims.collect())
 }
 
-pub fn test(workspace: &Workspace, job: &Job) -> Reply<Vec<Claim>> {
-    Ok(claims(workspace.level(job.level)?, &job.limits.options())?)
+pub fn test(workspace: &Workspace, job: &Job) -> Outcome<Vec<Claim>> {
+    Ok(claims(workspace.level(job.level)?, &options(&job.limits))?)
 }
 
-/// What is printed for one level of an input.
-#[derive(Serialize)]
-struct Line {
-    verdict: &'static str,
-    text: String,
-}
-
-/// Sends a [`Line`] for each level of the input.
-pub fn solve_input(workspace: &Workspace, limits: &Limits) -> Reply<()> {
-    let options = limits.options();
-    for level in workspace.input_levels()? {
-        let level = level.as_ref().map_err(Error::clone);
-        let (verdict, text) = match level.and_then(|level| level.solve(&options)) {
-            Ok(answer) => (verdict_word(&answer), answer.to_string()),
-            Err(error) => ("error", error.to_string()),
-        };
-        send(&Message::Item(Line { verdict, text }));
-    }
-    Ok(())
-}
-
-#[derive(Serialize)]
-pub struct Solution {
-    /// The `answer` record of `--json`.
-    record: Answer,
-    /// The answer in the puzzle's own wording.
-    text: String,
-    optimum: Option<String>,
-    choices: Vec<usize>,
-    labels: Vec<String>,
-    why: Option<String>,
-}
-
-pub fn solve(workspace: &Workspace, job: &Job) -> Reply<Solution> {
-    let (level, options) = (workspace.level(job.level)?, job.limits.options());
+pub fn solve(workspace: &Workspace, job: &Job) -> Outcome<Solution> {
+    let (level, options) = (workspace.level(job.level)?, options(&job.limits));
     let answer = level.solve(&options)?;
-    let why = match answer.verdict() {
-        Verdict::Unsolvable => level.why(&options)?,
+    // The verdict stands even if the search for its reason fails.
+    let why = match (verdict(&answer) == Verdict::Unsolvable).then(|| level.why(&options)) {
+        Some(Ok(Some(explanation))) => Some(reports::for_page(&explanation)),
+        Some(Err(error)) => Some(reports::for_page(&error)),
         _ => None,
     };
+    let record = serde_json::to_value(&answer).unwrap_or_default();
     Ok(Solution {
+        verdict: verdict(&answer),
         text: answer.to_string(),
-        optimum: answer.value().map(|value| value.to_string()),
+        optimum: text_of(answer.value()),
+        reason: record["reason"].as_str().map(str::to_owned),
+        bound: text_of(answer.bound()),
+        best_found: text_of(answer.best_found()),
         choices: answer.choices().into(),
         labels: answer.moves().into(),
-        why: why.map(|explanation| explanation.to_string()),
-        record: answer,
+        why,
     })
 }
 
 /// The report of `daedal analyze`.
-pub fn analyze(workspace: &Workspace, job: &Job) -> Reply<String> {
+pub fn analyze(workspace: &Workspace, job: &Job) -> Outcome<String> {
     let level = workspace.level(job.level)?;
-    Ok(level.analyze(&job.limits.options())?.to_string())
+    Ok(reports::for_page(&level.analyze(&options(&job.limits))?))
 }

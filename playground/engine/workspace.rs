@@ -1,33 +1,20 @@
 //! The texts that a request is about, and what has been worked out from them so far.
 
-use crate::{Refusal, Reply};
+use crate::{Outcome, Refusal};
 use daedal::{Error, Game, Level, Puzzle};
-use serde::Deserialize;
+use daedal_protocol::{LevelId, Texts};
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
 /// What reports call the two texts.
 pub const PUZZLE_NAME: &str = "rules";
-const INPUT_NAME: &str = "input";
+pub const INPUT_NAME: &str = "input";
 
-#[derive(Default, Deserialize)]
-pub struct Document {
-    source: String,
-    input: String,
-}
-
-/// A level, by its place from 0 among those of the puzzle or of the input.
-#[derive(Clone, Copy, Deserialize, PartialEq, Eq)]
-#[serde(tag = "from", content = "index", rename_all = "camelCase")]
-pub enum LevelId {
-    Puzzle(usize),
-    Input(usize),
-}
-
-type Levels = Vec<Result<Level, Error>>;
+pub type Levels = Vec<Result<Level, Error>>;
 
 #[derive(Default)]
 pub struct Workspace {
-    document: Document,
+    texts: Texts,
     puzzle: OnceCell<Result<Puzzle, Error>>,
     written_levels: OnceCell<Levels>,
     input_levels: OnceCell<Levels>,
@@ -36,22 +23,41 @@ pub struct Workspace {
 
 impl Workspace {
     /// Forgets whatever depends on a text that has changed.
-    pub fn open(&mut self, document: Document) {
-        if document.source != self.document.source {
+    pub fn open(&mut self, texts: Texts) {
+        if texts.source != self.texts.source || texts.uses != self.texts.uses {
             *self = Self::default();
-        } else if document.input != self.document.input {
+        } else if texts.input != self.texts.input {
             self.input_levels.take();
             self.game.take_if(|(id, _)| matches!(id, LevelId::Input(_)));
         }
-        self.document = document;
+        self.texts = texts;
     }
 
     pub fn source(&self) -> &str {
-        &self.document.source
+        &self.texts.source
+    }
+
+    pub fn input(&self) -> &str {
+        &self.texts.input
+    }
+
+    pub fn uses(&self) -> &BTreeMap<String, String> {
+        &self.texts.uses
+    }
+
+    /// The text that a `use` names, if it is not left to the shipped puzzles.
+    pub fn find(&self, name: &str) -> Option<Vec<u8>> {
+        let name = name.strip_suffix(".puzzle").unwrap_or(name);
+        Some(self.texts.uses.get(name)?.clone().into())
+    }
+
+    /// Checks some rules as if they were the page's.
+    pub fn parse(&self, source: &str) -> Result<Puzzle, Error> {
+        Puzzle::parse_with(PUZZLE_NAME, source, |name| self.find(name))
     }
 
     pub fn puzzle(&self) -> Result<&Puzzle, Error> {
-        let parse = || Puzzle::parse(PUZZLE_NAME, self.source());
+        let parse = || self.parse(self.source());
         self.puzzle
             .get_or_init(parse)
             .as_ref()
@@ -65,11 +71,14 @@ impl Workspace {
 
     pub fn input_levels(&self) -> Result<&Levels, Error> {
         let puzzle = self.puzzle()?;
-        let read = || puzzle.read(INPUT_NAME, &self.document.input);
+        let read = || match self.input().trim() {
+            "" => Vec::new(),
+            _ => puzzle.read(INPUT_NAME, self.input()),
+        };
         Ok(self.input_levels.get_or_init(read))
     }
 
-    pub fn level(&self, id: LevelId) -> Reply<&Level> {
+    pub fn level(&self, id: LevelId) -> Outcome<&Level> {
         let found = match id {
             LevelId::Puzzle(index) => self.written_levels()?.get(index),
             LevelId::Input(index) => self.input_levels()?.get(index),
@@ -80,7 +89,7 @@ impl Workspace {
     }
 
     /// The game on a level, as the last request for that level left it.
-    pub fn game(&mut self, id: LevelId) -> Reply<&mut Game> {
+    pub fn game(&mut self, id: LevelId) -> Outcome<&mut Game> {
         let game = match self.game.take() {
             Some((kept, game)) if kept == id => game,
             _ => self.level(id)?.game()?,

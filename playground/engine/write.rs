@@ -1,149 +1,69 @@
 //! What the editor asks while a puzzle is being written.
 
-use crate::Reply;
-use crate::offsets::{Edit, Extent, byte_at};
-use crate::workspace::{PUZZLE_NAME, Workspace};
-use daedal::{Level, Place, Puzzle, Report};
-use serde::Serialize;
+use crate::offsets::{self, byte_at};
+use crate::reports;
+use crate::workspace::{Levels, Workspace};
+use daedal::{Level, Puzzle, Report};
+use daedal_protocol::{Checked, Completions, Hover, Offer, Shipped, WrittenLevel};
 
-/// The most levels of an input that the page offers to play.
-const MOST_INPUT_LEVELS: usize = 500;
-
-#[derive(Serialize)]
-pub struct Shipped {
-    name: &'static str,
-    source: &'static str,
-}
+/// The most reports on the levels of one text.
+const MOST_REPORTS: usize = 100;
 
 pub fn shipped() -> Vec<Shipped> {
-    let texts = Puzzle::shipped_texts();
-    texts
-        .map(|(name, source)| Shipped { name, source })
-        .collect()
-}
-
-/// All that is known of a text without searching.
-#[derive(Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Checked {
-    /// Whether the rules have no error. Some of the levels still may.
-    is_sound: bool,
-    title: Option<String>,
-    problems: Vec<Problem>,
-    levels: Vec<WrittenLevel>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Problem {
-    #[serde(flatten)]
-    extent: Extent,
-    is_error: bool,
-    code: &'static str,
-    message: String,
-    /// What is said at the place itself.
-    label: Option<String>,
-    help: Option<String>,
-    /// The whole report, as the command prints it.
-    report: String,
-    fix: Option<Edit>,
-}
-
-#[derive(Serialize)]
-struct WrittenLevel {
-    name: String,
-    #[serde(flatten)]
-    extent: Extent,
+    let texts = Puzzle::shipped_texts().map(|(name, source)| Shipped {
+        name: name.into(),
+        source: source.into(),
+    });
+    texts.collect()
 }
 
 pub fn check(workspace: &Workspace) -> Checked {
-    let source = workspace.source();
-    let problems = |reports: &[Report]| -> Vec<Problem> {
-        let reports = reports.iter();
-        reports.map(|report| problem(report, source)).collect()
-    };
     let puzzle = match workspace.puzzle() {
         Ok(puzzle) => puzzle,
         Err(error) => {
             return Checked {
-                problems: problems(error.reports()),
+                problems: reports::problems(error.reports(), workspace),
                 ..Checked::default()
             };
         }
     };
-    let levels = workspace.written_levels().into_iter().flatten();
-    let errors = levels.filter_map(|level| level.as_ref().err());
-    let mut all = problems(puzzle.warnings());
-    all.extend(errors.flat_map(|error| problems(error.reports())));
+    let all = [workspace.written_levels(), workspace.input_levels()];
+    let all = all.into_iter().flatten().flat_map(level_reports);
+    let all = puzzle.warnings().iter().chain(all);
     let texts = puzzle.level_texts().into_iter().zip(1..);
     let levels = texts.map(|(text, number)| WrittenLevel {
         name: text.name.map_or(format!("level {number}"), str::to_owned),
-        extent: Extent::of_place(source, &text.place),
+        extent: offsets::of_place(workspace.source(), &text.place),
     });
-    Checked {
-        is_sound: true,
-        title: puzzle.title().map(str::to_owned),
-        problems: all,
-        levels: levels.collect(),
-    }
-}
-
-/// A report at its first place in this text. One that is only about a shipped file goes at the top.
-fn problem(report: &Report, source: &str) -> Problem {
-    let is_here = |place: &Place| place.file == PUZZLE_NAME;
-    let label = report
-        .labels()
-        .into_iter()
-        .find(|(place, _)| is_here(place));
-    let fix = report.fix().filter(|(place, _)| is_here(place));
-    Problem {
-        extent: match &label {
-            Some((place, _)) => Extent::of_place(source, place),
-            None => Extent::of_bytes(source, 0..0),
-        },
-        is_error: report.is_error(),
-        code: report.code(),
-        message: report.message().into(),
-        label: label.map(|(_, text)| text.into()),
-        help: report.help().map(str::to_owned),
-        report: report.to_string(),
-        fix: fix.map(|(place, text)| Edit {
-            extent: Extent::of_place(source, &place),
-            insert: text.into(),
-        }),
-    }
-}
-
-/// The names of the input's first levels.
-pub fn input_levels(workspace: &Workspace) -> Reply<Vec<String>> {
     let name = |(level, number): (&Result<Level, _>, usize)| match level {
         Ok(level) if level.name() != number.to_string() => level.name().to_owned(),
         _ => format!("input {number}"),
     };
-    let levels = workspace.input_levels()?.iter().zip(1..=MOST_INPUT_LEVELS);
-    Ok(levels.map(name).collect())
+    let input_levels = workspace.input_levels().into_iter().flatten().zip(1..);
+    Checked {
+        is_sound: true,
+        title: puzzle.title().map(str::to_owned),
+        problems: all.map(|it| reports::problem(it, workspace)).collect(),
+        levels: levels.collect(),
+        input_levels: input_levels.map(name).collect(),
+    }
 }
 
-#[derive(Serialize)]
-pub struct Completions {
-    /// The word that is being typed.
-    #[serde(flatten)]
-    extent: Extent,
-    offers: Vec<Offer>,
+fn level_reports(levels: &Levels) -> impl Iterator<Item = &Report> {
+    let reports = levels.iter().flat_map(|level| match level {
+        Ok(level) => level.warnings(),
+        Err(error) => error.reports(),
+    });
+    reports.take(MOST_REPORTS)
 }
 
-#[derive(Serialize)]
-struct Offer {
-    label: String,
-    detail: String,
-}
-
-pub fn complete(source: &str, offset: usize) -> Option<Completions> {
-    let found = daedal::completions(source, byte_at(source, offset));
-    let extent = Extent::of_bytes(source, found.first()?.range.clone());
+pub fn complete(workspace: &Workspace, offset: usize) -> Option<Completions> {
+    let (source, find) = (workspace.source(), |name: &str| workspace.find(name));
+    let found = daedal::completions_with(source, byte_at(source, offset), find);
+    let extent = offsets::of_bytes(source, found.first()?.range.clone());
     let offers = found.into_iter().map(|completion| Offer {
         label: completion.label,
-        detail: completion.detail,
+        detail: reports::for_page(&completion.detail),
     });
     Some(Completions {
         extent,
@@ -151,17 +71,11 @@ pub fn complete(source: &str, offset: usize) -> Option<Completions> {
     })
 }
 
-#[derive(Serialize)]
-pub struct Hover {
-    #[serde(flatten)]
-    extent: Extent,
-    text: String,
-}
-
-pub fn hover(source: &str, offset: usize) -> Option<Hover> {
-    let found = daedal::hover(source, byte_at(source, offset))?;
+pub fn hover(workspace: &Workspace, offset: usize) -> Option<Hover> {
+    let (source, find) = (workspace.source(), |name: &str| workspace.find(name));
+    let found = daedal::hover_with(source, byte_at(source, offset), find)?;
     Some(Hover {
-        extent: Extent::of_bytes(source, found.range),
-        text: found.text,
+        extent: offsets::of_bytes(source, found.range),
+        text: reports::for_page(&found.text),
     })
 }

@@ -19,9 +19,14 @@ export function inflate(packed: Blob, format: CompressionFormat, most = Infinity
   return new Response(stream).arrayBuffer();
 }
 
-export async function toBase64(blob: Blob): Promise<string> {
+/** A character for each byte. */
+export async function toBinaryString(blob: Blob): Promise<string> {
   const bytes = new Uint8Array(await blob.arrayBuffer());
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+}
+
+export async function toBase64(blob: Blob): Promise<string> {
+  return btoa(await toBinaryString(blob));
 }
 
 export function fromBase64(text: string): Blob {

@@ -1,14 +1,17 @@
 // Designing a level: painting it, and asking for harder or smaller versions.
 
-import { button, complaint, element, picture, Sequence } from "./dom.ts";
+import { button, complaint, element, Sequence } from "./dom.ts";
 import type { Editor } from "./editor.ts";
 import { type Engine, messageOf, type Runner } from "./engine.ts";
+import { Offers } from "./offers.ts";
 import { Painter } from "./painter.ts";
-import type { Finding, LevelId, Stroke, Texts, Variation } from "./protocol.ts";
+import type { Finding, LevelId, Stroke, Texts } from "./protocol.ts";
 import { Search } from "./search.ts";
 
 export interface DesignHost {
   editor: Editor;
+  /** The rules as they are in the editor now. */
+  texts(): Texts;
   /** Turns to a level of the puzzle as soon as the text has been checked. */
   awaitLevel(which: "next" | "last"): void;
 }
@@ -18,7 +21,7 @@ export class Design {
   private readonly failure = element("div");
   private readonly verdict = element("div", { class: "verdict", role: "status" });
   private readonly tools = element("div");
-  private readonly variations = element("ul", { class: "variations" });
+  private readonly offers: Offers;
   private readonly search: Search;
   readonly root = element("div", { class: "design" });
   private readonly strokes = new Sequence();
@@ -32,6 +35,7 @@ export class Design {
     private readonly host: DesignHost,
   ) {
     this.search = new Search(engine);
+    this.offers = new Offers(engine, (text) => this.add(text));
     const resize = (label: string, kind: "wider" | "narrower" | "taller" | "shorter") =>
       button(label, () => this.paint({ kind }), { class: "small" });
     const sizes = [
@@ -42,22 +46,27 @@ export class Design {
       button("Undo", () => this.strokes.add(async () => host.editor.undo()), { class: "small" }),
       button("Copy as new level", () => this.paint({ kind: "duplicate" }), { class: "small" }),
     ];
-    this.tools.append(this.painter.root, this.verdict, element("div", { class: "row" }, ...sizes));
+    this.tools.append(element("div", { class: "row sizes" }, ...sizes), this.painter.root);
+    this.tools.append(this.verdict);
     const harder = button("Make it harder", () => this.vary("harden"), { class: "primary" });
     const smaller = button("Make it smaller", () => this.vary("shrink"));
     const asks = element("div", { class: "row asks" }, harder, smaller, this.search.limit);
-    this.root.append(this.failure, this.tools, asks, this.search.root, this.variations);
+    this.root.append(this.tools, this.failure, asks, this.search.root, this.offers.root);
   }
 
-  /** With `isSameLevel`, versions that have been found stay on offer. */
-  open(texts: Texts, level: LevelId, isSameLevel: boolean) {
+  /** Versions that have been found stay on offer, and are judged by these rules. */
+  open(texts: Texts, level: LevelId) {
     this.subject = { texts, level };
     this.verdict.replaceChildren("…");
-    if (!isSameLevel) {
-      this.search.cancel();
-      this.variations.replaceChildren();
-    }
+    this.offers.follow(texts);
     this.refresh();
+  }
+
+  /** Forgets all that was found for the last puzzle. */
+  close() {
+    this.subject = undefined;
+    this.search.cancel();
+    this.offers.clear();
   }
 
   /** Shows what has been found of the level that is being painted. */
@@ -74,23 +83,15 @@ export class Design {
 
   /** Draws the level again, unless the panel is out of sight. */
   refresh() {
-    void this.strokes.add(() => this.attempt(() => this.draw()));
-  }
-
-  private get texts(): Texts {
-    return { source: this.host.editor.text, input: "" };
+    void this.strokes.add(() => this.draw());
   }
 
   private async draw() {
     if (!this.subject || !this.root.offsetParent) return;
     const { from, index } = this.subject.level;
-    if (from === "input") throw new Error("A level of the input cannot be painted.");
-    this.painter.show(await this.desk.ask("canvas", this.texts, { level: index }));
-  }
-
-  private async attempt(work: () => Promise<void>) {
     try {
-      await work();
+      if (from === "input") throw new Error("A level of the input cannot be painted.");
+      this.painter.show(await this.desk.ask("canvas", this.host.texts(), { level: index }));
       this.failure.replaceChildren();
       this.tools.hidden = false;
     } catch (error) {
@@ -101,40 +102,39 @@ export class Design {
 
   private paint(stroke: Stroke) {
     const level = this.subject?.level.index ?? 0;
-    const work = async () => {
-      const texts = this.texts;
-      const edit = await this.desk.ask("paint", texts, { level, stroke });
-      const isChange = texts.source.slice(edit.from, edit.to) !== edit.insert;
-      if (!isChange || this.host.editor.text !== texts.source) return;
-      this.host.editor.apply(edit);
-      if (stroke.kind === "duplicate") this.host.awaitLevel("next");
+    void this.strokes.add(async () => {
+      const texts = this.host.texts();
+      const edit = await this.desk.ask("paint", texts, { level, stroke }).catch(messageOf);
+      if (typeof edit !== "string" && this.host.editor.text === texts.source) {
+        this.host.editor.apply(edit);
+        if (stroke.kind === "duplicate") this.host.awaitLevel("next");
+      }
       await this.draw();
-    };
-    void this.strokes.add(() => this.attempt(work));
+      if (typeof edit === "string") this.failure.replaceChildren(complaint(edit));
+    });
   }
 
   private async vary(task: "harden" | "shrink") {
     if (!this.subject) return;
     const { texts, level } = this.subject;
-    this.variations.replaceChildren();
+    this.offers.clear();
     this.seed += 1;
-    const details = { level, limits: this.search.limits, seed: this.seed };
-    const found = await this.search.run(task, texts, details, (text) => this.search.say(text));
-    if (!found) return;
-    this.variations.append(...found.map((variation) => this.offer(variation)));
+    const job = { level, limits: this.search.limits };
+    const found = await (task === "harden"
+      ? this.search.run(task, texts, { job, seed: this.seed }, (text) => this.search.say(text))
+      : this.search.run(task, texts, job));
+    if (!found || !this.subject) return;
+    this.offers.show(found, texts);
+    this.offers.follow(this.subject.texts);
     if (found.length === 0) {
-      this.search.root.append(`No ${task === "harden" ? "harder" : "smaller"} version was found.`);
+      this.search.conclude(`No ${task === "harden" ? "harder" : "smaller"} version was found.`);
     }
   }
 
-  private offer({ text, optimum, svg }: Variation): HTMLElement {
-    const add = () => {
-      const { editor } = this.host;
-      const end = editor.text.trimEnd().length;
-      editor.apply({ from: end, to: editor.text.length, insert: `\n\n${text.trimEnd()}\n` });
-      this.host.awaitLevel("last");
-    };
-    const caption = element("span", {}, optimum === null ? "unsolvable" : `best ${optimum}`);
-    return element("li", {}, picture(svg), caption, button("Add level", add, { class: "small" }));
+  private add(declaration: string) {
+    const { editor } = this.host;
+    const end = editor.text.trimEnd().length;
+    editor.apply({ from: end, to: editor.text.length, insert: `\n\n${declaration.trimEnd()}\n` });
+    this.host.awaitLevel("last");
   }
 }

@@ -1,5 +1,7 @@
 // Building the page. A string given to any of these becomes text, never markup.
 
+import { printed } from "./printed.ts";
+
 type Child = Node | string;
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(
@@ -23,11 +25,6 @@ export function button(label: Child, onClick: () => unknown, attributes = {}): H
 export function picture(svg: string): SVGSVGElement {
   const parsed = new DOMParser().parseFromString(svg, "image/svg+xml");
   return document.importNode(parsed.documentElement, true) as unknown as SVGSVGElement;
-}
-
-/** A report or an answer, laid out as the command prints it. It can be scrolled by keyboard. */
-export function printed(text: string, tone = ""): HTMLPreElement {
-  return element("pre", { class: `printed ${tone}`, tabindex: "0" }, text.trimEnd());
 }
 
 /** Why something cannot be shown: a sentence, or whole reports. */

@@ -1,35 +1,24 @@
-// The editor of the rules.
+// An editor of one text, with its own history and its mistakes marked.
 
-import { autocompletion, type CompletionSource } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
-import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension } from "@codemirror/state";
+import { EditorState, type Extension, type StateEffect } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
   highlightActiveLineGutter,
   highlightSpecialChars,
-  hoverTooltip,
   keymap,
   lineNumbers,
 } from "@codemirror/view";
-import { type Badge, badges, setBadges } from "./badges.ts";
-import { element } from "./dom.ts";
-import type { Runner } from "./engine.ts";
-import { daedal } from "./highlight.ts";
-import type { Edit, Extent, Problem } from "./protocol.ts";
+import type { Edit, Problem } from "./protocol.ts";
 
 export class Editor {
   private readonly view: EditorView;
   private readonly extensions: Extension;
 
-  constructor(
-    parent: HTMLElement,
-    private readonly desk: Runner,
-    onEdit: () => void,
-  ) {
+  constructor(parent: HTMLElement, label: string, extra: Extension, onEdit: () => void) {
     this.extensions = [
       lineNumbers(),
       highlightActiveLineGutter(),
@@ -37,15 +26,10 @@ export class Editor {
       lintGutter(),
       history(),
       drawSelection(),
-      EditorView.lineWrapping,
-      bracketMatching(),
-      daedal,
-      badges,
-      autocompletion({ override: [this.complete], icons: false }),
-      hoverTooltip((_, offset) => this.hover(offset)),
+      extra,
       // Tab is left unbound, so that it moves the focus on.
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
-      EditorView.contentAttributes.of({ "aria-label": "Rules" }),
+      EditorView.contentAttributes.of({ "aria-label": label }),
       EditorView.updateListener.of((update) => update.docChanged && onEdit()),
     ];
     this.view = new EditorView({ parent });
@@ -80,7 +64,7 @@ export class Editor {
     undo(this.view);
   }
 
-  select({ from, to }: Extent) {
+  select({ from, to }: Problem) {
     const length = this.view.state.doc.length;
     const selection = { anchor: Math.min(from, length), head: Math.min(to, length) };
     this.view.dispatch({ selection, scrollIntoView: true });
@@ -93,8 +77,8 @@ export class Editor {
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
   }
 
-  showBadges(all: Badge[]) {
-    this.view.dispatch({ effects: setBadges.of(all) });
+  dispatch(effects: StateEffect<unknown>) {
+    this.view.dispatch({ effects });
   }
 
   /** What makes a problem's fix, for as long as the text stays as it is now. */
@@ -116,23 +100,6 @@ export class Editor {
       message: [problem.message, label, help && `help: ${help}`].filter(Boolean).join("\n"),
       actions: fix ? [{ name: fixName(fix), apply: this.fixer(fix) }] : [],
     };
-  }
-
-  private readonly complete: CompletionSource = async (context) => {
-    if (!context.explicit && !context.matchBefore(/[\p{L}_][\p{L}\p{N}_]*|[\p{L})\]]\./u))
-      return null;
-    const texts = { source: context.state.doc.toString(), input: "" };
-    const found = await this.desk.ask("complete", texts, { offset: context.pos }).catch(() => null);
-    if (!found) return null;
-    return { from: found.from, options: found.offers, validFor: /^[\p{L}\p{N}_]*$/u };
-  };
-
-  private async hover(offset: number) {
-    const texts = { source: this.text, input: "" };
-    const found = await this.desk.ask("hover", texts, { offset }).catch(() => null);
-    if (!found) return null;
-    const create = () => ({ dom: element("div", { class: "hover" }, found.text) });
-    return { pos: found.from, end: found.to, above: true, create };
   }
 }
 

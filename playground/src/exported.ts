@@ -10,7 +10,8 @@ async function start() {
   const part = (id: string) => byId(id).textContent ?? "";
   const worker = new Blob([fromBase64(part("worker"))], { type: "text/javascript" });
   const engine = await loadEngine(fromBase64(part("engine")), URL.createObjectURL(worker));
-  await showArcade(engine, await readLink(part("puzzle")));
+  const licences = part("licences");
+  await showArcade(engine, await readLink(part("puzzle")), async () => licences);
 }
 
 start().catch((error) => document.body.replaceChildren(complaint(messageOf(error))));

@@ -1,50 +1,88 @@
 // Files in and out.
 
+import { toBinaryString } from "./bytes.ts";
 import { element } from "./dom.ts";
+import { MEBIBYTE, type Runner } from "./engine.ts";
+import type { Texts } from "./protocol.ts";
+import { NO_TEXTS } from "./tasks.ts";
 
 const MOST_MEBIBYTES = 32;
+const EXTENSION = /\.puzzle$/;
 
-/** Lets the user pick files, and gives their texts in order. It never settles if none is picked. */
-export function pickTexts(isMany: boolean): Promise<string[]> {
-  const picker = element("input", { type: "file" });
-  picker.multiple = isMany;
-  return new Promise((resolve) => {
-    picker.addEventListener("change", () => {
-      if (picker.files?.length) resolve(Promise.all([...picker.files].map(readText)));
-    });
+export interface TextFile {
+  name: string;
+  text: string;
+}
+
+/** Lets the user pick files, and has the engine decode them. It never settles if none is picked. */
+export async function pickFiles(desk: Runner): Promise<TextFile[]> {
+  const picker = element("input", { type: "file", multiple: "" });
+  await new Promise((resolve) => {
+    picker.addEventListener("change", () => picker.files?.length && resolve(undefined));
     picker.click();
   });
-}
-
-/** `FileReader` reads UTF-8, and UTF-16 that begins with its mark. */
-function readText(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const fail = (reason: string) => reject(new Error(`${file.name} ${reason}.`));
-    if (file.size > MOST_MEBIBYTES * 2 ** 20) {
-      fail(`is larger than ${MOST_MEBIBYTES} MiB, so it needs the command line`);
-      return;
+  const read = async (file: File) => {
+    const { name, size } = file;
+    if (size > MOST_MEBIBYTES * MEBIBYTE) {
+      throw new Error(`${name} is larger than the ${MOST_MEBIBYTES} MiB that the page can open.`);
     }
-    const reader = new FileReader();
-    reader.onerror = () => fail("could not be read");
-    reader.onload = () => {
-      const text = String(reader.result);
-      if (text.includes("\uFFFD") || text.includes("\0")) fail("is not text in UTF-8 or UTF-16");
-      else resolve(text);
-    };
-    reader.readAsText(file);
-  });
+    const bytes = await toBinaryString(file);
+    return { name, text: await desk.ask("decode", NO_TEXTS, { file: name, bytes }) };
+  };
+  return Promise.all([...(picker.files ?? [])].map(read));
 }
 
-/** Has the browser save a file that is named after a title. */
-export function download(title: string, extension: string, contents: string) {
-  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["puzzle"];
+/** Several files as one input. */
+export function joined(files: TextFile[]): string {
+  const ended = files.map(({ text }, index) =>
+    index === files.length - 1 || text.endsWith("\n") ? text : `${text}\n`,
+  );
+  return ended.join("\n");
+}
+
+/** Sorts the files that Save writes back into rules, the puzzles that those use, and input. */
+export function assemble(files: TextFile[]): Texts {
+  const puzzles = files.filter(({ name }) => files.length === 1 || EXTENSION.test(name));
+  const stem = ({ name }: TextFile) => name.replace(EXTENSION, "");
+  const isUsed = (file: TextFile) =>
+    puzzles.some(
+      (other) =>
+        other !== file &&
+        [stem(file), file.name].some((name) => other.text.includes(`use "${name}"`)),
+    );
+  const [rules, ...rivals] = puzzles.filter((file) => !isUsed(file));
+  if (!rules || rivals.length > 0) {
+    throw new Error("Open one .puzzle file at a time, with any that it uses and its input.");
+  }
+  return {
+    source: rules.text,
+    input: joined(files.filter((file) => !puzzles.includes(file))),
+    uses: Object.fromEntries(puzzles.filter(isUsed).map((file) => [stem(file), file.text])),
+  };
+}
+
+/** Writes a file for each text that is not empty. */
+export function saveTexts(title: string, { source, input, uses }: Texts) {
+  let stem = fileStem(title);
+  while (Object.hasOwn(uses, stem)) stem += "-variant";
+  download(`${stem}.puzzle`, source);
+  if (input) download(`${stem}.txt`, input);
+  for (const [name, text] of Object.entries(uses)) download(`${name}.puzzle`, text);
+}
+
+export function fileStem(title: string): string {
+  return (title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["puzzle"]).join("-");
+}
+
+/** Has the browser save a file. */
+export function download(name: string, contents: string) {
   const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
-  element("a", { href, download: `${words.join("-")}.${extension}` }).click();
+  element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** One of the site's own files. */
-export async function fetchOwn(name: string): Promise<Blob> {
+/** One of the files that the site is made of. */
+export async function fetchAsset(name: string): Promise<Blob> {
   const response = await fetch(name);
   if (!response.ok) throw new Error(`${name} could not be loaded (status ${response.status}).`);
   return response.blob();

@@ -7,8 +7,9 @@ import {
   type StringStream,
   syntaxHighlighting,
 } from "@codemirror/language";
-import { tags } from "@lezer/highlight";
+import { highlightCode, tags } from "@lezer/highlight";
 import grammar from "../../grammar/daedal.tmLanguage.json";
+import { element } from "./dom.ts";
 
 /** For the beginning of each scope's name in that grammar, CodeMirror's name for it. */
 const STYLES: [scope: string, style: string][] = [
@@ -76,3 +77,12 @@ const style = HighlightStyle.define([
 ]);
 
 export const daedal = new LanguageSupport(language, syntaxHighlighting(style));
+
+/** Rules that are only to be read, in the editor's colours. */
+export function highlighted(source: string): DocumentFragment {
+  const parts = new DocumentFragment();
+  const put = (text: string, classes: string) =>
+    parts.append(classes ? element("span", { class: classes }, text) : text);
+  highlightCode(source, language.parser.parse(source), style, put, () => parts.append("\n"));
+  return parts;
+}

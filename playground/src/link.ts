@@ -3,8 +3,10 @@
 
 import { deflate, fromBase64, inflate, toBase64 } from "./bytes.ts";
 import type { LevelId, Texts } from "./protocol.ts";
+import { isLevelId, textsIn } from "./tasks.ts";
 
-const VERSION = 1;
+/** Version 2 adds `uses`. A link that has none says 1, so that any playground opens it. */
+const NEWEST = 2;
 const MOST_BYTES = 32 * 2 ** 20;
 
 export interface Shared extends Texts {
@@ -12,36 +14,32 @@ export interface Shared extends Texts {
   isPlayOnly: boolean;
 }
 
-export async function writeLink({ source, input, level, isPlayOnly }: Shared): Promise<string> {
-  const base64 = await toBase64(await deflate(JSON.stringify({ source, input, level })));
+export async function writeLink(shared: Shared): Promise<string> {
+  const { source, input, level, uses } = shared;
+  const hasUses = Object.keys(uses).length > 0;
+  const contents = JSON.stringify({ source, input, level, ...(hasUses && { uses }) });
+  const base64 = await toBase64(await deflate(contents));
   const data = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  return `v=${VERSION}&${isPlayOnly ? "play" : "edit"}=${data}`;
+  return `v=${hasUses ? 2 : 1}&${shared.isPlayOnly ? "play" : "edit"}=${data}`;
 }
 
 /** It fails with a sentence for the user. */
 export async function readLink(fragment: string): Promise<Shared> {
   const fields = new URLSearchParams(fragment);
   const version = Number(fields.get("v"));
-  if (version > VERSION) {
+  if (version > NEWEST) {
     throw new Error("This link was made by a later version of the playground, which it needs.");
   }
   const data = fields.get("play") ?? fields.get("edit");
-  const contents = version === VERSION && data ? await unpack(data).catch(() => null) : null;
-  if (!isContents(contents)) {
+  const contents = version >= 1 && data ? await unpack(data).catch(() => null) : null;
+  const [texts, level] = [textsIn(contents), contents?.level];
+  if (!texts || !isLevelId(level)) {
     throw new Error("This link is damaged. It may have been cut short when it was copied.");
   }
-  const { source, input, level } = contents;
-  return { source, input, level, isPlayOnly: fields.has("play") };
+  return { ...texts, level, isPlayOnly: fields.has("play") };
 }
 
-async function unpack(data: string): Promise<unknown> {
+async function unpack(data: string): Promise<{ level?: unknown } | null> {
   const packed = fromBase64(data.replaceAll("-", "+").replaceAll("_", "/"));
   return JSON.parse(new TextDecoder().decode(await inflate(packed, "deflate", MOST_BYTES)));
-}
-
-function isContents(value: unknown): value is Omit<Shared, "isPlayOnly"> {
-  const { source, input, level } = (value ?? {}) as Partial<Shared>;
-  const isLevel =
-    (level?.from === "puzzle" || level?.from === "input") && Number.isInteger(level.index);
-  return typeof source === "string" && typeof input === "string" && isLevel;
 }

@@ -1,4 +1,4 @@
-// Moves by touch: a button for each key, and swipes.
+// Moves by touch: a button for each key.
 
 import { button, element } from "./dom.ts";
 import type { KeyButton } from "./protocol.ts";
@@ -29,15 +29,4 @@ export function pad(keys: KeyButton[], press: (key: string) => void): HTMLElemen
     (arrow ? compass : others).append(made);
   }
   return [compass, others].filter((group) => group.hasChildNodes());
-}
-
-/** The key whose arrow points most nearly along a swipe, if any is near. */
-export function swiped(keys: KeyButton[], x: number, y: number): string | undefined {
-  const alignment = ({ label }: KeyButton) => {
-    const arrow = Object.hasOwn(ARROWS, label) ? ARROWS[label] : undefined;
-    if (!arrow) return -1;
-    return (arrow.x * x + arrow.y * y) / Math.hypot(arrow.x, arrow.y) / Math.hypot(x, y);
-  };
-  const near = keys.filter((key) => alignment(key) > 0.5);
-  return near.sort((a, b) => alignment(b) - alignment(a))[0]?.key;
 }

@@ -1,9 +1,12 @@
-// Painting a level with a pointer or the keyboard. Each stroke is an edit of the level's text.
+// Painting a level with a pointer or the keyboard. Each stroke, however many cells it crosses, is
+// one edit of the level's text.
 
 import { button, element, picture } from "./dom.ts";
 import type { Brush, Canvas, Stroke } from "./protocol.ts";
 
 const BLANK = " ";
+/** Less than the side of the smallest cell. */
+const SAMPLE_PIXELS = 4;
 const STEPS: Record<string, [rows: number, columns: number]> = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
@@ -19,16 +22,24 @@ export class Painter {
   /** The button of each cell, by its row and its column. */
   private cells = new Map<string, HTMLButtonElement>();
   private canvas: Canvas | undefined;
-  private lastDabbed: Element | undefined;
+  /** The stroke that the pointer is making: the cells so far, and where it last was. */
+  private stroke: { cells: Set<HTMLElement>; x: number; y: number } | undefined;
 
   constructor(private readonly paint: (stroke: Stroke) => void) {
     this.palette.setAttribute("aria-label", "Brushes");
     this.grid.setAttribute("aria-label", "Cells");
     this.grid.addEventListener("pointerdown", (event) => {
-      this.lastDabbed = undefined;
-      this.drag(event);
+      if (event.button !== 0) return;
+      this.stroke = { cells: new Set(), x: event.clientX, y: event.clientY };
+      this.grid.setPointerCapture(event.pointerId);
+      this.extend(event);
     });
-    this.grid.addEventListener("pointermove", (event) => this.drag(event));
+    this.grid.addEventListener("pointermove", (event) => this.extend(event));
+    this.grid.addEventListener("lostpointercapture", () => {
+      const cells = [...(this.stroke?.cells ?? [])];
+      this.stroke = undefined;
+      this.dab(cells);
+    });
   }
 
   show(canvas: Canvas) {
@@ -39,17 +50,20 @@ export class Painter {
     const hasSameOutline = old !== undefined && outline(old) === outline(canvas);
     if (!hasSameOutline) this.layOut(canvas);
 
-    const brushes = new Map(canvas.brushes.map((brush) => [brush.symbol, brush]));
     canvas.rows.forEach((symbols, row) => {
       symbols.forEach((symbol, column) => {
         const cell = this.cells.get(`${row},${column}`);
-        const isCurrent = hasSameBrushes && hasSameOutline && old.rows[row]?.[column] === symbol;
-        if (!cell || isCurrent) return;
-        const brush = brushes.get(symbol);
-        cell.replaceChildren(brush?.svg ? stretched(picture(brush.svg)) : symbol);
-        cell.setAttribute("aria-label", `(${column},${row}) ${brush?.name ?? "nothing"}`);
+        if (!cell || this.stroke?.cells.has(cell)) return;
+        if (!hasSameBrushes || cell.dataset.symbol !== symbol) this.fill(cell, symbol);
       });
     });
+  }
+
+  private fill(cell: HTMLElement, symbol: string) {
+    const brush = this.canvas?.brushes.find((other) => other.symbol === symbol);
+    cell.dataset.symbol = symbol;
+    cell.replaceChildren(brush?.svg ? stretched(picture(brush.svg)) : symbol);
+    cell.ariaLabel = `(${cell.dataset.column},${cell.dataset.row}) ${brush?.name ?? "nothing"}`;
   }
 
   private showBrushes(brushes: Brush[]) {
@@ -93,12 +107,10 @@ export class Painter {
 
   private makeCell(row: number, column: number): HTMLButtonElement {
     const cell = element("button", { type: "button" });
-    cell.addEventListener("dab", () => {
-      if (this.brush !== undefined) this.paint({ kind: "dab", row, column, symbol: this.brush });
-    });
+    Object.assign(cell.dataset, { row, column });
     // A click that no pointer made comes from the keyboard.
     cell.addEventListener("click", (event) => {
-      if (event.detail === 0) cell.dispatchEvent(new Event("dab"));
+      if (event.detail === 0) this.dab([cell]);
     });
     cell.addEventListener("keydown", (event) => {
       const step = STEPS[event.key];
@@ -120,12 +132,29 @@ export class Painter {
     return [ahead(1), ...aside, ahead(2)].map((key) => this.cells.get(key)).find(Boolean);
   }
 
-  private drag(event: PointerEvent) {
-    if (event.buttons !== 1) return;
-    const under = document.elementFromPoint(event.clientX, event.clientY)?.closest("button");
-    if (!under || under === this.lastDabbed || !this.grid.contains(under)) return;
-    this.lastDabbed = under;
-    under.dispatchEvent(new Event("dab"));
+  /** A quick pointer skips cells, so this takes in every one on the line from where it last was. */
+  private extend({ clientX, clientY }: PointerEvent) {
+    const { stroke, brush } = this;
+    if (!stroke || brush === undefined) return;
+    const [across, down] = [clientX - stroke.x, clientY - stroke.y];
+    const steps = Math.max(1, Math.ceil(Math.hypot(across, down) / SAMPLE_PIXELS));
+    for (let step = 1; step <= steps; step += 1) {
+      const [x, y] = [stroke.x + (across * step) / steps, stroke.y + (down * step) / steps];
+      const cell = document.elementFromPoint(x, y)?.closest("button");
+      if (!cell || !this.grid.contains(cell) || stroke.cells.has(cell)) continue;
+      stroke.cells.add(cell);
+      this.fill(cell, brush);
+    }
+    [stroke.x, stroke.y] = [clientX, clientY];
+  }
+
+  private dab(buttons: HTMLElement[]) {
+    if (this.brush === undefined || buttons.length === 0) return;
+    const cells = buttons.map(({ dataset }): [number, number] => [
+      Number(dataset.row),
+      Number(dataset.column),
+    ]);
+    this.paint({ kind: "line", cells, symbol: this.brush });
   }
 }
 

@@ -1,170 +1,193 @@
 // Playing a level, by keyboard, mouse and touch.
 
+import { Adviser } from "./adviser.ts";
 import { Board } from "./board.ts";
-import { button, complaint, element, printed, Sequence } from "./dom.ts";
-import { type Engine, MEBIBYTE, messageOf, Runner, Stopped } from "./engine.ts";
-import { pad, swiped } from "./pad.ts";
-import type { Advice, GameInput, LevelId, Texts, View } from "./protocol.ts";
+import { button, complaint, element, Sequence } from "./dom.ts";
+import { type Engine, messageOf, type Runner, Stopped } from "./engine.ts";
+import { MoveList } from "./moves.ts";
+import { pad } from "./pad.ts";
+import { printed } from "./printed.ts";
+import type { GameInput, LevelId, Problem, Texts, View } from "./protocol.ts";
 
-const ADVICE_LIMITS = { milliseconds: 10_000, bytes: 256 * MEBIBYTE };
-/** A pointer that goes further than this many pixels has swiped, and not clicked. */
-const SWIPE = 24;
-const MOST_LISTED = 300;
-
-export interface PlayerOptions {
-  /** Whether to keep hints and the text of the rules from the player. */
+export interface PlayerHost {
+  /** Whether to keep the text of the rules from the player, and all advice until a win. */
   isPlayOnly: boolean;
   /** What goes to the next level, if there is one. */
   nextLevel(): (() => void) | undefined;
+  onWin?(): void;
+  /** Hears of mistakes in these texts that a move has met. */
+  onProblems?(problems: Problem[], texts: Texts): void;
 }
 
 export class Player {
   private readonly board = new Board();
   private readonly totals = element("span", { class: "totals" });
   private readonly summary = element("strong", { class: "summary" });
-  private readonly notice = element("div", { class: "notice" });
+  private readonly notice = element("div", { class: "notice", "aria-live": "polite" });
   private readonly keys = element("div", { class: "pad" });
-  private readonly listed = element("div", { class: "row listed", role: "group" });
+  private readonly moves = new MoveList((choice, label) => this.choose(choice, label));
   private readonly help = element("p", { class: "keys" });
-  private readonly undoButton = button("Undo", () => this.undo());
-  private readonly restartButton = button("Restart", () => this.restart());
-  private readonly hintButton = button("Hint", () => this.hint());
+  private readonly undoButton = button("Undo", () => this.queue(() => this.undo()));
+  private readonly restartButton = button("Restart", () => this.queue(() => this.restart()));
+  private readonly hintButton = button("Hint", () => this.queue(async () => this.hint()));
   private readonly nextButton = button("Next level", () => this.goOn(), { class: "primary" });
-  private readonly game = element("div", { class: "game" });
+  private readonly game = element("div", { class: "game", hidden: "" });
   private readonly failure = element("div", { class: "failure" });
-  readonly root = element("div", { class: "player" }, this.failure, this.game);
+  readonly root = element("div", { class: "player", tabindex: "-1" }, this.failure, this.game);
 
-  private readonly adviser: Runner;
+  private readonly adviser: Adviser;
   private readonly turns = new Sequence();
   private subject: { texts: Texts; level: LevelId } | undefined;
   private view: View | undefined;
-  private advice: Advice | undefined;
   private wantsHint = false;
+  /** The moves that each restart took back, so that it can be undone. */
+  private restarted: number[][] = [];
+  /** While a puzzle is being loaded: the keys that have been pressed for it. */
+  private early: string[] | undefined;
 
   constructor(
     engine: Engine,
     private readonly desk: Runner,
-    private readonly options: PlayerOptions,
+    private readonly host: PlayerHost,
   ) {
-    this.adviser = new Runner(engine);
-    this.hintButton.hidden = options.isPlayOnly;
-    this.listed.setAttribute("aria-label", "Moves");
+    this.adviser = new Adviser(engine, () => this.showStanding());
+    this.hintButton.hidden = host.isPlayOnly;
     this.board.root.tabIndex = 0;
     this.board.root.setAttribute("role", "application");
     this.board.root.setAttribute("aria-label", "The board");
-    const status = element("div", { class: "status", role: "status" }, this.totals, this.summary);
+    this.board.listen((input) => this.queue(() => this.turn(this.choices, input)));
+    // What can change its height comes last, so that no button moves under a finger.
     const commands = [this.undoButton, this.restartButton, this.hintButton, this.nextButton];
-    const controls = element("div", { class: "controls" }, this.keys);
-    controls.append(element("div", { class: "row" }, ...commands));
-    this.notice.setAttribute("aria-live", "polite");
-    this.game.append(this.board.root, status, this.notice, this.listed, controls, this.help);
-    this.game.hidden = true;
+    const status = element("div", { class: "status", role: "status" }, this.totals, this.summary);
+    const words = element("div", { class: "words" }, status, this.notice);
+    this.game.append(
+      element("div", { class: "row game-commands" }, ...commands),
+      this.board.root,
+      element("div", { class: "controls" }, this.keys, words),
+      this.moves.root,
+      this.board.legend,
+      this.help,
+    );
     this.root.addEventListener("keydown", (event) => this.onKey(event));
-    this.listenToPointer();
   }
 
   /** Shows a level. With `keepsMoves`, the moves so far are made again as far as they can be. */
   open(texts: Texts, level: LevelId, keepsMoves: boolean): Promise<unknown> {
-    return this.turns.add(() => {
+    const opened = this.turns.add(() => {
       const labels = keepsMoves ? (this.view?.labels ?? []) : [];
       this.subject = { texts, level };
+      this.restarted = [];
+      this.adviser.forget();
       if (!keepsMoves) this.view = undefined;
       return this.turn([], { kind: "resume", labels });
     });
+    const early = this.early ?? [];
+    this.early = undefined;
+    for (const key of early) this.press(key);
+    return opened;
+  }
+
+  /** Leaves the level, while another puzzle is being loaded. */
+  close() {
+    this.early = [];
+    this.subject = undefined;
+    this.adviser.forget();
   }
 
   focus() {
-    this.board.root.focus({ preventScroll: true });
+    (this.game.hidden ? this.root : this.board.root).focus({ preventScroll: true });
   }
 
   private get choices(): number[] {
     return this.view?.choices ?? [];
   }
 
-  private send(input: GameInput) {
-    void this.turns.add(() => this.turn(this.choices, input));
+  private queue(work: () => Promise<unknown>) {
+    void this.turns.add(work);
   }
 
+  /** Takes back the cells picked for a move, or else the last move, or else a restart. */
   private undo() {
-    void this.turns.add(() => this.turn(this.choices.slice(0, -1), { kind: "look" }));
+    const { view, choices } = this;
+    const isPicking = view !== undefined && view.selection.picked.splice(0).length > 0;
+    if (isPicking) return this.turn(choices, { kind: "look" });
+    const earlier = choices.length > 0 ? choices.slice(0, -1) : this.restarted.pop();
+    return this.turn(earlier ?? [], { kind: "look" });
   }
 
   private restart() {
-    void this.turns.add(() => this.turn([], { kind: "look" }));
+    if (this.choices.length > 0) this.restarted.push(this.choices);
+    this.view?.selection.picked.splice(0);
+    return this.turn([], { kind: "look" });
   }
 
   private goOn() {
-    this.options.nextLevel()?.();
+    this.host.nextLevel()?.();
     this.focus();
   }
 
   private hint() {
-    if (this.options.isPlayOnly) return;
-    void this.turns.add(async () => {
-      this.wantsHint = true;
-      this.showStanding();
+    this.wantsHint = !this.host.isPlayOnly;
+    this.showStanding();
+  }
+
+  /** The label tells whether a button still means the same once an earlier click has been played. */
+  private choose(choice: number, label: string) {
+    this.queue(async () => {
+      const isOffered = this.view?.listed.some((move) => move[0] === choice && move[1] === label);
+      if (isOffered) await this.turn(this.choices, { kind: "choose", choice });
     });
   }
 
   /** A key goes to the game first, and is a command only if the game has no use for it. */
   private press(key: string) {
-    void this.turns.add(async () => {
+    if (this.early) {
+      this.early.push(key);
+      return;
+    }
+    this.queue(async () => {
       const view = await this.turn(this.choices, { kind: "press", key });
       if (!view || view.isUsed) return;
-      if (key === "u" || key === "z") await this.turn(this.choices.slice(0, -1), { kind: "look" });
-      else if (key === "r") await this.turn([], { kind: "look" });
+      if (key === "u" || key === "z" || key === "Backspace") await this.undo();
+      else if (key === "r" || key === "Home") await this.restart();
       else if (key === "h") this.hint();
       else if (key === "Enter" && view.isWon) this.goOn();
     });
   }
 
   private onKey(event: KeyboardEvent) {
-    const isForButton = event.target instanceof HTMLButtonElement && /^( |Enter)$/.test(event.key);
-    const isForReport = event.target instanceof HTMLPreElement;
-    if (event.ctrlKey || event.metaKey || event.altKey || isForButton || isForReport) return;
-    if (event.key === "Backspace") this.undo();
-    else if (event.key === "Home") this.restart();
-    else if (/^(.|Arrow\w+|Enter)$/u.test(event.key)) this.press(event.key);
-    else return;
+    const { target, key } = event;
+    const isForButton = target instanceof HTMLButtonElement && /^( |Enter)$/.test(key);
+    const isForText = target instanceof HTMLPreElement || target instanceof HTMLInputElement;
+    if (event.ctrlKey || event.metaKey || event.altKey || isForButton || isForText) return;
+    if (!/^(.|Arrow\w+|Enter|Backspace|Home)$/u.test(key)) return;
     event.preventDefault();
-  }
-
-  private listenToPointer() {
-    const canvas = this.board.canvas;
-    let start: PointerEvent | undefined;
-    canvas.addEventListener("pointerdown", (event) => {
-      start = event.button === 0 ? event : undefined;
-      canvas.setPointerCapture(event.pointerId);
-    });
-    canvas.addEventListener("pointerup", (end) => {
-      if (!start) return;
-      const x = end.clientX - start.clientX;
-      const y = end.clientY - start.clientY;
-      const point = this.board.locate(start.clientX, start.clientY);
-      start = undefined;
-      if (Math.hypot(x, y) > SWIPE) {
-        const key = swiped(this.view?.buttons ?? [], x, y);
-        if (key) this.press(key);
-      } else if (point) {
-        this.send({ kind: "click", x: point.x, y: point.y });
-      }
-    });
+    this.press(key);
   }
 
   private async turn(choices: number[], input: GameInput): Promise<View | undefined> {
-    if (!this.subject) return undefined;
-    const { texts, level } = this.subject;
+    const { subject } = this;
+    if (!subject) return undefined;
+    const { texts, level } = subject;
+    const selection = this.view?.selection ?? null;
     try {
-      const view = await this.desk.ask("play", texts, { level, choices, input });
+      const view = await this.desk.ask("play", texts, { level, choices, selection, input });
+      if (subject !== this.subject) return undefined;
       const isFresh = input.kind === "resume";
-      const hasMoved = isFresh || view.choices.join() !== this.choices.join();
       this.failure.replaceChildren();
       this.game.hidden = false;
-      if (hasMoved) this.seekAdvice(texts, level, view.choices);
+      if (document.activeElement === this.root) this.focus();
+      if (isFresh || view.choices.join() !== this.choices.join()) {
+        this.wantsHint = false;
+        if (this.host.isPlayOnly && !view.isGoal) this.adviser.forget();
+        else this.adviser.seek(texts, level, view);
+      }
       if (view.isUsed) this.show(view, !isFresh);
+      this.host.onProblems?.(view.problems, texts);
       return view;
     } catch (error) {
-      this.adviser.stop();
+      if (error instanceof Stopped) return undefined;
+      this.adviser.forget();
       this.failure.replaceChildren(complaint(messageOf(error)));
       // After a move that fails, the position before it can still be played.
       this.game.hidden = input.kind === "resume";
@@ -172,100 +195,77 @@ export class Player {
     }
   }
 
-  private seekAdvice(texts: Texts, level: LevelId, choices: number[]) {
-    this.advice = undefined;
-    this.wantsHint = false;
-    if (this.adviser.isBusy) this.adviser.stop();
-    const learn = (advice: Advice) => {
-      this.advice = advice;
-      this.showStanding();
-    };
-    this.adviser
-      .ask("advise", texts, { level, choices, limits: ADVICE_LIMITS })
-      .then(learn, (error) => {
-        if (error instanceof Stopped) return;
-        const hint = `No hint. ${messageOf(error)}`;
-        learn({ isWon: false, isLost: false, summary: "", hint, choice: null });
-      });
-  }
-
   private show(view: View, slides: boolean) {
     const hasSameKeys = JSON.stringify(view.buttons) === JSON.stringify(this.view?.buttons);
     this.view = view;
     this.board.show(view, slides);
-    this.board.canvas.classList.toggle("swipes", view.buttons.length > 0);
     this.totals.textContent = view.totals;
     this.keepingFocus(() => {
       if (!hasSameKeys) this.keys.replaceChildren(...pad(view.buttons, (key) => this.press(key)));
-      this.showListed(view.listed);
-      this.undoButton.disabled = view.choices.length === 0;
-      this.restartButton.disabled = view.choices.length === 0;
+      this.moves.show(view.listed);
+      const steps = view.choices.length + view.picked.length;
+      this.undoButton.disabled = steps + this.restarted.length === 0;
+      this.restartButton.disabled = steps === 0;
     });
-    this.help.textContent = [...view.keyHelp, ...this.commandHelp(view)].join(" · ");
-    this.showStanding();
-  }
-
-  private commandHelp(view: View): string[] {
     const isTaken = (letter: string) => view.buttons.some(({ key }) => key === letter);
-    return [
+    this.help.textContent = [
+      ...view.keyHelp,
       isTaken("u") ? "Backspace undo" : "u undo",
       isTaken("r") ? "Home restart" : "r restart",
-      ...(isTaken("h") || this.options.isPlayOnly ? [] : ["h hint"]),
-    ];
-  }
-
-  private showListed(listed: View["listed"]) {
-    // The label tells whether a button still means the same once an earlier click has been played.
-    const choose = (choice: number, label: string) =>
-      this.turns.add(async () => {
-        const isOffered = this.view?.listed.some((move) => move[0] === choice && move[1] === label);
-        if (isOffered) await this.turn(this.choices, { kind: "choose", choice });
-      });
-    const shown = listed.slice(0, MOST_LISTED);
-    this.listed.replaceChildren(
-      ...shown.map(([choice, label]) => button(label, () => choose(choice, label))),
-    );
-    if (listed.length > shown.length)
-      this.listed.append(`and ${listed.length - shown.length} more`);
+      ...(isTaken("h") || this.host.isPlayOnly ? [] : ["h hint"]),
+    ].join(" · ");
+    this.showStanding();
   }
 
   /** If `change` takes away the button that has the focus, the keyboard goes on working. */
   private keepingFocus(change: () => void) {
-    const focused = document.activeElement;
-    const place = focused ? [...this.listed.children].indexOf(focused) : -1;
+    const [focused, listed] = [document.activeElement, this.moves.buttons.children];
+    const place = focused ? [...listed].indexOf(focused) : -1;
     const hadFocus = this.root.contains(focused);
     change();
     if (!hadFocus || (focused?.isConnected && !focused.matches(":disabled, [hidden]"))) return;
-    const successor = this.listed.children[Math.min(place, this.listed.children.length - 1)];
+    const successor = listed[Math.min(place, listed.length - 1)];
     if (successor instanceof HTMLElement) successor.focus();
     else this.focus();
   }
 
   private showStanding() {
-    const { view, advice } = this;
+    const { view } = this;
     if (!view) return;
-    const isWon = view.isWon || advice?.isWon === true;
+    const isWon = view.isWon || this.adviser.advice?.isWon === true;
+    const advice = isWon || !this.host.isPlayOnly ? this.adviser.advice : undefined;
     this.summary.textContent = advice?.summary || view.summary;
     this.summary.className = `summary ${isWon ? "good" : advice?.isLost ? "bad" : ""}`;
+    this.board.markHint(this.wantsHint ? advice?.next : undefined);
     this.keepingFocus(() => {
-      this.nextButton.hidden = !isWon || !this.options.nextLevel();
+      this.nextButton.disabled = !isWon || !this.host.nextLevel();
       this.hintButton.disabled = view.isWon;
-      this.notice.replaceChildren(...(this.wantsHint ? this.hintParts() : this.noticeParts(view)));
+      this.notice.replaceChildren(...(this.wantsHint ? this.hintParts(view) : this.remarks(view)));
     });
+    if (isWon) this.host.onWin?.();
   }
 
-  private hintParts(): (Node | string)[] {
-    if (!this.advice) return ["Looking for a hint…"];
-    const { hint, choice } = this.advice;
-    if (choice === null) return [complaint(hint)];
-    const choose = () => this.send({ kind: "choose", choice });
-    return [hint, button("Make this move", choose, { class: "small" })];
+  private hintParts(view: View): (Node | string)[] {
+    if (!this.adviser.advice) return ["Looking for a hint…"];
+    const { hint, next } = this.adviser.advice;
+    if (!next) return [complaint(hint)];
+    // A move's label may be a letter that is no key for it, as Sokoban's `r` and `u` are.
+    const key = this.adviser.buttonIn(view);
+    const choose = () =>
+      this.queue(async () => {
+        if (this.view === view)
+          await this.turn(view.choices, { kind: "choose", choice: next.choice });
+      });
+    return [
+      key ? `${hint} Press ${key}.` : hint,
+      button("Make this move", choose, { class: "small" }),
+    ];
   }
 
   /** A notice is a sentence, a refusal and then its rule, or a whole report. */
-  private noticeParts({ notice }: View): (Node | string)[] {
+  private remarks({ notice }: View): (Node | string)[] {
     const [sentence = "", rule, ...rest] = notice.split("\n");
-    if (this.options.isPlayOnly || rule === undefined) return [sentence];
+    if (this.host.isPlayOnly || rule === undefined) return [sentence];
     if (rest.length > 0) return [printed(notice, "bad")];
     return [element("span", { class: "bad" }, sentence), element("code", {}, rule)];
   }

@@ -2,31 +2,55 @@
 
 import { toBase64 } from "./bytes.ts";
 import { button, byId, element } from "./dom.ts";
-import { messageOf, type Runner } from "./engine.ts";
-import { download, fetchOwn } from "./files.ts";
+import { messageOf } from "./engine.ts";
+import { download, fetchAsset, fileStem } from "./files.ts";
 import { type Shared, writeLink } from "./link.ts";
-import type { LevelId, Texts } from "./protocol.ts";
+import type { Workbench } from "./workbench.ts";
 
 /** Some programs that carry links cut them off at about this many characters. */
 const LONG_LINK = 8_000;
+const MOST_WARNINGS = 8;
 const POLICY =
   "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval'; worker-src blob:; style-src 'unsafe-inline'";
 
-export async function showShareDialog(desk: Runner, texts: Texts, level: LevelId, title: string) {
-  const dialog = byId("share-dialog") as HTMLDialogElement;
-  const parts = byId("share-parts");
-  const whole: Shared = { ...texts, level, isPlayOnly: false };
-  const about = "It opens the rules and the input in the editor.";
-  parts.replaceChildren(await linkPart("Link to edit", about, whole));
-  dialog.showModal();
-  try {
-    const source = await desk.ask("withoutSpoilers", texts, {});
-    const game: Shared = { ...whole, source, isPlayOnly: true };
-    const about = "It shows the game alone, with no rules, hints or answers.";
-    parts.append(await linkPart("Link to play", about, game), filePart(game, title));
-  } catch {
-    parts.append(element("p", { class: "note" }, "Mend the rules to share the game alone."));
+export async function showShareDialog(workbench: Workbench) {
+  const { texts, level } = workbench;
+  const about = "It opens the rules and the input in the editor, with all comments and answers.";
+  const game = element("div", {}, element("p", { class: "note" }, "Making the game…"));
+  const whole = await linkPart("Link to edit", about, { ...texts, level, isPlayOnly: false });
+  byId("share-parts").replaceChildren(whole, game);
+  (byId("share-dialog") as HTMLDialogElement).showModal();
+  await fillGame(game, workbench);
+}
+
+/** Offers the game alone. If some level is not fit to be played, it warns of that first. */
+async function fillGame(parent: HTMLElement, workbench: Workbench) {
+  const { desk, texts, level, title } = workbench;
+  const publication = await desk.ask("publish", texts, { level }).catch(() => undefined);
+  if (!publication?.levelCount) {
+    const lack = publication ? "Add or mend a level" : "Mend the rules";
+    parent.replaceChildren(element("p", { class: "note" }, `${lack} to share the game alone.`));
+    return;
   }
+  const game: Shared = {
+    ...publication.texts,
+    level: { from: "puzzle", index: publication.index },
+    isPlayOnly: true,
+  };
+  const about = "It shows the game alone, with no rules, hints or answers.";
+  const parts = [await linkPart("Link to play", about, game), filePart(game, title)];
+  const offer = () => parent.replaceChildren(...parts);
+  const warnings = [
+    ...publication.omissions.map((omission) => `${omission}, and will be left out.`),
+    ...workbench.unsolvable.map((name) => `${name} cannot be won.`),
+  ];
+  if (warnings.length === 0) return offer();
+  const shown = warnings.slice(0, MOST_WARNINGS);
+  if (warnings.length > shown.length) shown.push(`and ${warnings.length - shown.length} more`);
+  const list = element("ul", { class: "warnings", role: "alert" });
+  list.append(...shown.map((warning) => element("li", {}, warning)));
+  const heading = element("h3", {}, "Before you share the game");
+  parent.replaceChildren(heading, list, button("Share anyway", offer));
 }
 
 async function linkPart(name: string, about: string, shared: Shared): Promise<HTMLElement> {
@@ -51,7 +75,7 @@ function filePart(game: Shared, title: string): HTMLElement {
   const status = element("span", { role: "status" });
   const save = button("Export HTML", async () => {
     try {
-      download(title, "html", await singleFile(game));
+      download(`${fileStem(title)}.html`, await singleFile(game));
     } catch (error) {
       status.textContent = messageOf(error);
     }
@@ -66,7 +90,7 @@ function part(name: string, about: string, ...controls: Node[]): HTMLElement {
 
 /** The puzzle goes in only as base 64, so none of its text can become markup. */
 async function singleFile(game: Shared): Promise<string> {
-  const text = async (name: string) => (await fetchOwn(name)).text();
+  const text = async (name: string) => (await fetchAsset(name)).text();
   const data = (id: string, contents: string) =>
     `<script id="${id}" type="text/plain">${contents}</script>`;
   return `<!doctype html>
@@ -79,8 +103,9 @@ async function singleFile(game: Shared): Promise<string> {
 <body>
 <p class="note">Loading…</p>
 ${data("puzzle", await writeLink(game))}
-${data("worker", await toBase64(await fetchOwn("worker.js")))}
-${data("engine", await toBase64(await fetchOwn("engine.bin")))}
+${data("worker", await toBase64(await fetchAsset("worker.js")))}
+${data("engine", await toBase64(await fetchAsset("engine.bin")))}
+${data("licences", (await text("licences.txt")).replaceAll("</", "< /").replaceAll("<!", "< !"))}
 <script>${await text("exported.js")}</script>
 </body>
 </html>

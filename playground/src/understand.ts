@@ -1,16 +1,22 @@
 // Solving a level and stepping through the answer, its analysis, and its `expect` clauses.
 
 import { Board } from "./board.ts";
-import { button, complaint, element, printed, Sequence } from "./dom.ts";
+import { button, complaint, element, Sequence } from "./dom.ts";
 import { type Engine, messageOf, type Runner } from "./engine.ts";
+import { printed } from "./printed.ts";
 import type { Claim, LevelId, Solution, Texts } from "./protocol.ts";
 import { Search } from "./search.ts";
 
 const STEP_MILLISECONDS = 350;
 const SIGNS = { passed: "✓", failed: "✗", undecided: "?" };
+const CAUSES: Record<string, string> = {
+  time: "ran out of time",
+  memory: "ran out of memory",
+  interrupt: "was stopped",
+};
 
 export class Understand {
-  private readonly search: Search;
+  readonly search: Search;
   private readonly result = element("div", { class: "result" });
   readonly root = element("div");
   private subject: { texts: Texts; level: LevelId } | undefined;
@@ -29,9 +35,15 @@ export class Understand {
     this.root.append(row, this.search.root, this.result);
   }
 
-  /** Turns to a level, and forgets what was found of the last. */
-  open(texts: Texts, level: LevelId) {
+  /** Turns to a level. A search of the same level goes on, and its answer stays. */
+  open(texts: Texts, level: LevelId, isSameLevel: boolean) {
+    if (!isSameLevel) this.close();
     this.subject = { texts, level };
+  }
+
+  /** Forgets the level, and what was found of it. */
+  close() {
+    this.subject = undefined;
     this.search.cancel();
     const help =
       "Solve finds a best solution, or says why there is none. Analyse counts the states, " +
@@ -47,22 +59,17 @@ export class Understand {
   }
 
   private async solve() {
+    const { subject } = this;
     const solution = await this.run("solve");
-    if (!solution || !this.subject) return;
-    const { status, reason } = solution.record;
-    const answer = printed(solution.text, "answer");
-    answer.dataset.verdict = status;
+    if (!solution || !subject) return;
+    const answer = element("pre", { class: "printed answer", tabindex: "0" }, solution.text);
+    answer.dataset.verdict = solution.verdict;
     if (solution.optimum !== null) answer.dataset.optimum = solution.optimum;
     this.result.append(answer);
-    if (status === "unknown") {
-      const what = reason === "memory" ? "memory" : "time";
-      const text = `The search ran out of ${what}, so nothing is proved.`;
-      this.result.append(element("p", { class: "note" }, text));
-    }
-    if (solution.why) this.result.append(printed(solution.why));
-    if (status === "solved" || solution.choices.length > 0) {
-      const { texts, level } = this.subject;
-      this.result.append(new Stepper(this.desk, texts, level, solution).root);
+    if (solution.verdict === "unknown") this.result.append(complaint(shortfall(solution)));
+    if (solution.why) this.result.append(printed(solution.why, "why"));
+    if (solution.bestFound !== null) {
+      this.result.append(new Stepper(this.desk, subject.texts, subject.level, solution).root);
     }
   }
 
@@ -79,6 +86,14 @@ export class Understand {
       this.result.append(complaint("This level has no expect clause."));
     }
   }
+}
+
+/** What is known of a level whose search was cut short. */
+function shortfall({ reason, bound, bestFound }: Solution): string {
+  const cause = CAUSES[reason ?? ""] ?? "reached a limit";
+  const found = bestFound === null ? "It found no solution." : `The best it found is ${bestFound}.`;
+  const limit = bound === null ? "" : ` No solution is better than ${bound}.`;
+  return `The search ${cause}, so the answer is unknown. ${found}${limit}`;
 }
 
 function claimItem({ text, ruling, report }: Claim): HTMLElement {
@@ -110,6 +125,7 @@ class Stepper {
     const back = button("Back", () => this.jump(this.wanted - 1));
     const next = button("Next", () => this.jump(this.wanted + 1));
     this.root.append(element("div", { class: "row" }, this.runButton, back, next, this.slider));
+    this.root.append(this.board.legend);
     this.go(0);
   }
 
@@ -152,6 +168,7 @@ class Stepper {
       const view = await this.desk.ask("play", this.texts, {
         level,
         choices,
+        selection: null,
         input: { kind: "look" },
       });
       this.board.show(view, this.shown >= 0);

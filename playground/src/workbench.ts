@@ -1,33 +1,55 @@
-// Keeps the editor and the panels in step: each change of the texts is checked, and then shown.
+// Keeps the editors and the panels in step: each change of the texts is checked, and then shown.
 
+import { assistance } from "./assistance.ts";
+import { setBadges } from "./badges.ts";
 import { Design } from "./design.ts";
-import { activateTabs, button, byId, complaint, debounced, element, printed } from "./dom.ts";
-import { Editor, fixName } from "./editor.ts";
+import { activateTabs, byId, debounced, element } from "./dom.ts";
+import { Editor } from "./editor.ts";
 import { type Engine, MEBIBYTE, messageOf, PATIENCE, Runner, Stopped } from "./engine.ts";
+import { highlighted } from "./highlight.ts";
 import { InputPanel } from "./input.ts";
-import { FIRST_LEVEL, LevelMenu } from "./levels.ts";
+import { LevelMenu, levelsOf } from "./levels.ts";
 import { Player } from "./player.ts";
+import { ProblemList } from "./problems.ts";
 import type { Checked, Finding, LevelId, Problem, Texts } from "./protocol.ts";
+import { areSame, FIRST_LEVEL } from "./tasks.ts";
 import { Understand } from "./understand.ts";
 
 /** What each level may take for its optimum to be shown in the editor. */
 const SURVEY_LIMITS = { milliseconds: 5_000, bytes: 256 * MEBIBYTE };
 const PAUSE_MILLISECONDS = 150;
+const UNTITLED = "Untitled";
+
+export interface WorkbenchHost {
+  onEdit(): void;
+  onTitle(title: string): void;
+  onLevel(): void;
+  /** The manual's tab has been shown, perhaps to explain a code. */
+  onManual(code?: string): void;
+}
 
 export class Workbench {
-  /** Answers all that needs no search. */
+  /** Answers all that is quick. */
   readonly desk: Runner;
-  readonly editor: Editor;
-  readonly levels = new LevelMenu(() => this.showLevel(false));
-  readonly player: Player;
   /** The title that the rules last had. */
-  title = "Untitled";
+  title = UNTITLED;
+  /** The names of the written levels that are proved to have no solution. */
+  unsolvable: string[] = [];
 
+  private readonly checker: Runner;
   private readonly surveyor: Runner;
+  private readonly editor: Editor;
   private readonly input: InputPanel;
+  private readonly ruleProblems: ProblemList;
+  private readonly inputProblems: ProblemList;
+  private readonly levels = new LevelMenu(() => this.turnToLevel());
+  private readonly player: Player;
   private readonly understand: Understand;
   private readonly design: Design;
+  private readonly showText: (panel: string) => void;
+  private readonly showStage: (panel: string) => void;
   private readonly checkSoon = debounced(PAUSE_MILLISECONDS, () => this.check());
+  private uses: Texts["uses"] = {};
   /** The last texts whose rules had no error. The panels show these. */
   private sound: Texts | undefined;
   private findings: Finding[] = [];
@@ -36,54 +58,86 @@ export class Workbench {
   /** Counts changes of the texts, so that an answer about older ones is known. */
   private revision = 0;
 
-  /** `onChange` hears of each edit, and of each new title. */
   constructor(
     engine: Engine,
-    private readonly onChange: (what: "edit" | "title") => void,
+    private readonly host: WorkbenchHost,
   ) {
-    this.desk = new Runner(engine, PATIENCE);
+    const desk = new Runner(engine, { patience: PATIENCE });
+    this.desk = desk;
+    this.checker = new Runner(engine);
     this.surveyor = new Runner(engine);
-    this.editor = new Editor(byId("editor"), this.desk, () => this.edited());
-    this.input = new InputPanel(
-      engine,
-      () => this.texts,
-      () => this.edited(),
-    );
-    this.player = new Player(engine, this.desk, {
-      isPlayOnly: false,
-      nextLevel: () => this.levels.next(),
-    });
-    this.understand = new Understand(engine, this.desk);
-    this.design = new Design(engine, this.desk, {
+    const onEdit = () => this.edited();
+    const onProblems = (problems: Problem[], texts: Texts) => this.addProblems(problems, texts);
+    const extra = assistance(desk, () => this.uses);
+    this.editor = new Editor(byId("editor"), "Rules", extra, onEdit);
+    this.input = new InputPanel(engine, desk, { texts: () => this.texts, onEdit, onProblems });
+    const nextLevel = () => this.levels.next();
+    this.player = new Player(engine, desk, { isPlayOnly: false, nextLevel, onProblems });
+    this.understand = new Understand(engine, desk);
+    this.design = new Design(engine, desk, {
       editor: this.editor,
+      texts: () => ({ ...this.texts, input: "" }),
       awaitLevel: (which) => {
         this.awaited = which;
       },
     });
-    byId("input").append(this.input.root);
+    const explain = (code: string) => {
+      this.showStage("manual");
+      host.onManual(code);
+    };
+    this.ruleProblems = new ProblemList(this.editor, byId("rules-tab"), explain);
+    this.inputProblems = new ProblemList(this.input.editor, byId("input-tab"), explain);
+
+    byId("rules").append(this.ruleProblems.root);
+    byId("input").append(this.input.field, this.inputProblems.root, this.input.tools);
     byId("play").append(this.player.root);
     byId("understand").append(this.understand.root);
     byId("design").append(this.design.root);
     byId("stage-bar").append(this.levels.root);
-    activateTabs(byId("text-tabs"), (panel) => {
+    byId("stop-check").addEventListener("click", () => this.checker.stop());
+    this.showText = activateTabs(byId("text-tabs"), (panel) => {
       byId("format").hidden = panel !== "rules";
     });
-    activateTabs(byId("stage-tabs"), () => this.design.refresh());
+    this.showStage = activateTabs(byId("stage-tabs"), (panel) => {
+      if (panel === "manual") host.onManual();
+      this.design.refresh();
+    });
   }
 
   get texts(): Texts {
-    return { source: this.editor.text, input: this.input.text };
+    return { source: this.editor.text, input: this.input.editor.text, uses: this.uses };
   }
 
-  /** Puts other texts on the page. */
-  load(texts: Texts, level = FIRST_LEVEL): Promise<void> {
+  /** The level that is shown, or is about to be. */
+  get level(): LevelId {
+    return typeof this.awaited === "object" ? this.awaited : this.levels.level;
+  }
+
+  /** Puts other texts on the page, without waiting for their check. `title` serves until then. */
+  load(texts: Texts, level = FIRST_LEVEL, title = titleIn(texts.source) ?? UNTITLED) {
+    if (this.desk.isBusy) this.desk.stop();
     this.editor.load(texts.source);
-    this.input.text = texts.input;
+    this.input.load(texts.input);
+    this.uses = texts.uses;
+    byId("uses").replaceChildren(...Object.entries(texts.uses).map(usedPuzzle));
+    for (const panel of [this.player, this.understand, this.design]) panel.close();
+    for (const list of [this.ruleProblems, this.inputProblems]) list.replace([]);
+    byId("unsound").hidden = true;
     this.sound = undefined;
-    this.title = "Untitled";
+    this.title = title;
     this.awaited = level;
     this.invalidate();
-    return this.check();
+    void this.check();
+  }
+
+  showRulesAndGame() {
+    this.showText("rules");
+    this.showStage("play");
+  }
+
+  /** Gives the keys to the game, if it is in view. */
+  focusGame() {
+    this.player.focus();
   }
 
   /** It fails with the reports, if the text cannot be formatted. */
@@ -95,107 +149,115 @@ export class Workbench {
 
   private invalidate() {
     this.revision += 1;
-    this.input.forget();
+    this.unsolvable = [];
     if (this.surveyor.isBusy) this.surveyor.stop();
     byId("stage").ariaBusy = "true";
   }
 
   private edited() {
     this.invalidate();
-    this.onChange("edit");
+    for (const { search } of [this.input, this.understand]) search.compare(this.texts);
+    this.host.onEdit();
     this.checkSoon();
   }
 
   private async check() {
+    this.revision += 1;
     const { texts, revision } = this;
-    try {
-      const checked = await this.desk.ask("check", texts, {});
-      const hasInput = checked.isSound && texts.input.trim() !== "";
-      const read = hasInput ? await this.desk.ask("inputLevels", texts, {}) : [];
-      if (revision !== this.revision) return;
-      this.showProblems(checked.problems);
-      this.showSoundness(checked.isSound);
-      if (checked.isSound) await this.accept(texts, checked, read);
-    } catch (error) {
-      if (revision !== this.revision) return;
-      byId("problems").replaceChildren(element("li", {}, complaint(messageOf(error))));
-      this.showSoundness(false);
+    for (const runner of [this.checker, this.surveyor]) if (runner.isBusy) runner.stop();
+    byId("checking").hidden = false;
+    const checked = await this.checker.ask("check", texts, {}).catch((error: Error) => error);
+    if (revision !== this.revision) return;
+    byId("checking").hidden = true;
+    if (checked instanceof Error) {
+      const reason = "The check was stopped. It begins again when you change the text.";
+      this.ruleProblems.fail(checked instanceof Stopped ? reason : messageOf(checked));
+      this.showFlaw("The rules have not been checked.");
+    } else {
+      this.ruleProblems.replace(checked.problems.filter((problem) => !problem.isInInput));
+      this.inputProblems.replace(checked.problems.filter((problem) => problem.isInInput));
+      this.showFlaw(checked.isSound ? undefined : "The rules have a mistake.");
+      const kept = titleIn(texts.source) ?? this.title;
+      this.title = checked.isSound ? (checked.title ?? UNTITLED) : kept;
+      this.host.onTitle(this.title);
+      if (checked.isSound) await this.accept(texts, checked);
     }
     if (revision === this.revision) byId("stage").ariaBusy = "false";
   }
 
-  private showSoundness(isSound: boolean) {
+  /** Says why the panels do not show the present texts, if they do not. */
+  private showFlaw(flaw: string | undefined) {
     const note = byId("unsound");
-    note.hidden = isSound;
+    note.hidden = !flaw;
     note.textContent = this.sound
-      ? "The rules have a mistake. This is the last version that had none."
-      : "The rules have a mistake. The game appears once it is mended.";
-    byId("stage").classList.toggle("empty", !isSound && !this.sound);
+      ? `${flaw} This is the last version that had no mistake.`
+      : `${flaw} The game appears once they are found sound.`;
+    byId("stage").classList.toggle("empty", flaw !== undefined && !this.sound);
   }
 
-  private showProblems(problems: Problem[]) {
-    this.editor.showProblems(problems);
-    const item = (problem: Problem) => {
-      const words = `${problem.code} ${problem.message}`;
-      const tone = problem.isError ? "bad" : "warning";
-      const row = element("div", { class: "row" });
-      row.append(button(words, () => this.editor.select(problem), { class: `link ${tone}` }));
-      if (problem.fix) {
-        row.append(
-          button(fixName(problem.fix), this.editor.fixer(problem.fix), { class: "small" }),
-        );
-      }
-      const summary = element("summary", {}, problem.help ?? "The whole report");
-      return element("li", {}, row, element("details", {}, summary, printed(problem.report)));
-    };
-    byId("problems").replaceChildren(...problems.map(item));
+  /** Marks mistakes that play or a search has met, unless the texts have changed since. */
+  private addProblems(problems: Problem[], texts: Texts) {
+    if (problems.length === 0 || !areSame(texts, this.texts)) return;
+    this.ruleProblems.add(problems.filter((problem) => !problem.isInInput));
+    this.inputProblems.add(problems.filter((problem) => problem.isInInput));
   }
 
   /** Shows rules that have no error in every panel. */
-  private accept(texts: Texts, checked: Checked, read: string[]): Promise<unknown> {
+  private accept(texts: Texts, checked: Checked): Promise<unknown> {
     const present = this.levels.level;
     const { awaited } = this;
     const index = awaited === "next" ? present.index + 1 : checked.levels.length - 1;
     const wanted = typeof awaited === "string" ? { ...FIRST_LEVEL, index } : (awaited ?? present);
-    const written = checked.levels.map((level) => level.name);
-    const isThere = this.levels.fill(written, read, wanted);
+    const isThere = this.levels.fill(levelsOf(checked), wanted);
     this.sound = texts;
     this.awaited = undefined;
     this.findings = [];
-    const title = checked.title ?? "Untitled";
-    const isRenamed = title !== this.title;
-    this.title = title;
-    if (isRenamed) this.onChange("title");
     this.survey(texts, checked);
     return this.showLevel(isThere && awaited === undefined);
+  }
+
+  private turnToLevel() {
+    void this.showLevel(false);
+    this.focusGame();
   }
 
   private async showLevel(isSameLevel: boolean) {
     if (!this.sound) return;
     const { level } = this.levels;
-    this.understand.open(this.sound, level);
-    this.design.open(this.sound, level, isSameLevel);
-    this.design.report(this.findings[level.index]);
+    this.host.onLevel();
+    this.understand.open(this.sound, level, isSameLevel);
+    this.design.open(this.sound, level);
+    if (level.from === "puzzle") this.design.report(this.findings[level.index]);
     await this.player.open(this.sound, level, isSameLevel);
   }
 
   /** Solves each written level in the background, and puts what is found beside it. */
-  private survey(texts: Texts, checked: Checked) {
+  private survey(texts: Texts, { levels }: Checked) {
     const badge = (finding: Finding) => ({
-      from: checked.levels[finding.index]?.from ?? 0,
+      from: levels[finding.index]?.from ?? 0,
       finding,
       onClick: () => this.levels.choose({ from: "puzzle", index: finding.index }),
     });
     const onItem = (finding: Finding) => {
       this.findings.push(finding);
-      this.editor.showBadges(this.findings.map(badge));
+      if (finding.verdict === "unsolvable") this.unsolvable.push(levels[finding.index]?.name ?? "");
+      this.editor.dispatch(setBadges.of(this.findings.map(badge)));
+      this.addProblems(finding.problems, texts);
       if (finding.index === this.levels.level.index) this.design.report(finding);
     };
-    const request = { source: texts.source, input: "" };
-    this.surveyor.ask("survey", request, { limits: SURVEY_LIMITS }, { onItem }).catch((error) => {
-      const index = this.findings.length;
-      if (error instanceof Stopped || index >= checked.levels.length) return;
-      onItem({ index, verdict: "error", optimum: null, detail: messageOf(error), claims: [] });
+    const rules = { ...texts, input: "" };
+    this.surveyor.askEach("survey", rules, levels.length, SURVEY_LIMITS, { onItem }).catch(() => {
+      // It has been stopped for newer texts. The engine refuses only rules with a mistake.
     });
   }
+}
+
+/** What the `puzzle` line seems to say, for rules that have not passed their check. */
+function titleIn(source: string): string | undefined {
+  return /^puzzle +"([^"\\\n]+)"/m.exec(source)?.[1];
+}
+
+function usedPuzzle([name, text]: [string, string]): HTMLElement {
+  const summary = element("summary", {}, `These rules use “${name}”`);
+  return element("details", {}, summary, element("pre", { class: "printed" }, highlighted(text)));
 }

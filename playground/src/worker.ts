@@ -1,6 +1,9 @@
 // Runs the engine off the page's thread.
 
-import type { Message, Order } from "./protocol.ts";
+import type { Message } from "./protocol.ts";
+import type { News, Order } from "./tasks.ts";
+
+const POLL_MILLISECONDS = 200;
 
 interface Exports {
   memory: WebAssembly.Memory;
@@ -16,7 +19,29 @@ let panic: string | undefined;
 const bytesAt = (start: number, length: number) =>
   new Uint8Array(memory.buffer, start >>> 0, length);
 
+/** The address that the page revokes to stop a search, and when it was last tried. */
+const signal = { address: undefined as string | undefined, tried: 0, isRevoked: false };
+
+/**
+ * A worker that is searching hears no messages, and shared memory needs headers that a static host
+ * does not send. But it can read a blob's address synchronously, until the page revokes that.
+ */
+function isStopAsked(): boolean {
+  const { address, tried, isRevoked } = signal;
+  if (!address || isRevoked || performance.now() < tried + POLL_MILLISECONDS) return isRevoked;
+  try {
+    const request = new XMLHttpRequest();
+    request.open("GET", address, false);
+    request.send();
+  } catch {
+    signal.isRevoked = true;
+  }
+  signal.tried = performance.now();
+  return signal.isRevoked;
+}
+
 const host = {
+  is_stop_asked: isStopAsked,
   now: () => performance.now(),
   take: (start: number) => bytesAt(start, request.length).set(request),
   give(start: number, length: number) {
@@ -28,14 +53,14 @@ const host = {
 
 /** Why the engine stopped dead, in words for the user. */
 function explain(error: unknown): string {
-  if (panic !== undefined) return `Daedal met a bug of its own. Please report it.\n${panic}`;
+  if (panic !== undefined) return `Daedal met a bug in itself. Please report it.\n${panic}`;
   const text = String(error);
   if (/call stack|recursion|out of bounds/i.test(text)) {
-    return "The rules nest too deeply for the browser's stack. The command line has more room.";
+    return "The rules nest too deeply for the browser's stack.";
   }
   // An allocation that fails ends in this instruction, with no panic before it.
   if (/unreachable|memory/i.test(text)) {
-    return "The browser ran out of memory. The command line can use more.";
+    return "The browser ran out of memory.";
   }
   return `The engine stopped: ${text}`;
 }
@@ -53,11 +78,12 @@ async function serve(text: string) {
     request = new TextEncoder().encode(text);
     exports.serve(request.length);
   } catch (error) {
-    postMessage({ kind: "crashed", body: explain(error) } satisfies Message);
+    postMessage({ kind: "crashed", body: explain(error) } satisfies News);
   }
 }
 
 addEventListener("message", ({ data }: MessageEvent<Order>) => {
-  if ("module" in data) engine = instantiate(data.module);
-  else void serve(data.request);
+  if ("request" in data) return void serve(data.request);
+  engine = instantiate(data.module);
+  signal.address = data.signal;
 });

@@ -1,5 +1,11 @@
 import assert from "node:assert/strict";
-import { MAZE, visit, withLevel } from "./site.ts";
+import { MAZE, type Pair, type Visitor, visit, withLevel } from "./site.ts";
+
+async function middle(visitor: Visitor, cell: string): Promise<Pair> {
+  const box = await visitor.button(cell).boundingBox();
+  assert.ok(box);
+  return [box.x + box.width / 2, box.y + box.height / 2];
+}
 
 visit("painting edits the level's text, and its answer follows", async (visitor, page) => {
   await visitor.write(withLevel(MAZE, ["@...", "....", "...X"], " // mine"));
@@ -79,4 +85,72 @@ visit("a smaller version keeps the answer", async (visitor, page) => {
   await visitor.button("Add level").click();
   await visitor.button("(7,3) floor").waitFor({ state: "detached" });
   assert.ok((await page.locator(".canvas button").count()) < 32);
+});
+
+visit("a quick drag paints every cell, and is one step to undo", async (visitor) => {
+  const before = withLevel(MAZE, ["@......", ".......", "......X"]);
+  await visitor.write(before);
+  await visitor.tab("Design");
+  await visitor.button("wall '#'").click();
+  await visitor.drag(await middle(visitor, "(0,1) floor"), await middle(visitor, "(6,1) floor"));
+  await visitor.sees(".cm-line", "#######");
+  await visitor.button("Undo").click();
+  await visitor.button("(0,1) floor").waitFor();
+  assert.equal(await visitor.source(), before);
+});
+
+visit("a row that is painted blank stays a row", async (visitor) => {
+  await visitor.write(withLevel('use "sokoban"', ["#####", "#@$.#", "#####", "#####"]));
+  await visitor.tab("Design");
+  await visitor.button("floor ' '").click();
+  await visitor.drag(await middle(visitor, "(0,2) wall"), await middle(visitor, "(4,2) wall"));
+  await visitor.sees(".cm-line", "-----");
+  const painted = withLevel('use "sokoban"', ["#####", "#@$.#", "-----", "#####"]);
+  assert.equal(await visitor.source(), painted);
+
+  const blankOnly = withLevel(MAZE.replace("'.'", "' '"), ["@X", "##"]);
+  await visitor.write(blankOnly);
+  await visitor.button("(4,2) floor").waitFor({ state: "detached" });
+  await visitor.drag(await middle(visitor, "(0,1) wall"), await middle(visitor, "(1,1) wall"));
+  await visitor.sees(".design", "cannot be all blank");
+  await visitor.button("(0,1) wall").waitFor();
+  assert.equal(await visitor.source(), blankOnly);
+});
+
+visit("a wider or taller level has no second exit", async (visitor) => {
+  const rules = MAZE.replace(" exactly 1", "");
+  await visitor.write(withLevel(rules, ["####", "#@X#", "##X#"]));
+  await visitor.tab("Design");
+  await visitor.button("Wider").click();
+  await visitor.button("Taller").click();
+  await visitor.button("(4,3) wall").waitFor();
+  assert.equal(await visitor.source(), withLevel(rules, ["#####", "#@X.#", "#...#", "##X##"]));
+});
+
+visit("a copy of a level keeps its settings", async (visitor, page) => {
+  const rules = `param toll = 1\n${MAZE.replace("direction)", "direction) cost toll")}`;
+  await visitor.write(`${rules}level "with tolls" with toll = 7 """\n  @X\n""" expect cost 7\n`);
+  await visitor.tab("Design");
+  await visitor.button("Copy as new level").click();
+  await page.locator("option:checked", { hasText: "level 2" }).waitFor({ state: "attached" });
+  await visitor.sees(".verdict", "the best is 7");
+  assert.ok((await visitor.source()).endsWith('\n\nlevel with toll = 7 """\n  @X\n"""\n'));
+});
+
+visit("offers follow the rules, and stay when one is added", async (visitor, page) => {
+  const rows = ["######", "#@X..#", "#.#..#", "#....#", "######"];
+  await visitor.write(withLevel(MAZE, rows));
+  await visitor.tab("Design");
+  await visitor.button("Make it harder").click();
+  await visitor.sees(".variations span", "best");
+  const captions = page.locator(".variations li > span");
+  const optima = (await captions.allInnerTexts()).map((text) => Number(text.slice(5)));
+  assert.ok(optima.length > 1);
+  await visitor.write(withLevel(MAZE.replace("direction)", "direction) cost 100"), rows));
+  await visitor.sees(".variations span", `best ${optima[0]}00`);
+  await visitor.button("Add level").first().click();
+  await visitor.sees(".badge.solved", `best ${optima[0]}00`);
+  await visitor.sees(".variations span", "best");
+  const others = optima.slice(1).map((optimum) => `best ${optimum}00`);
+  assert.deepEqual(await captions.allInnerTexts(), others);
 });

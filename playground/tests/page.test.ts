@@ -4,10 +4,18 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { MAZE, visit, withLevel } from "./site.ts";
 
-test("the whole site is under 2.5 MB compressed", () => {
+test("the whole site is under 3 MB compressed", () => {
   const sizes = readdirSync("dist").map((name) => gzipSync(readFileSync(`dist/${name}`)).length);
   const total = sizes.reduce((sum, size) => sum + size);
-  assert.ok(total < 2_500_000, `it is ${total} bytes`);
+  assert.ok(total < 3_000_000, `it is ${total} bytes`);
+});
+
+test("the site has the licence notices of its crates and its packages", () => {
+  const notices = readFileSync("dist/licences.txt", "utf8");
+  for (const name of ["daedal", "petgraph", "serde_json", "@codemirror/view"]) {
+    assert.match(notices, new RegExp(`^${name} \\d`, "m"));
+  }
+  assert.match(notices, /Copyright.*Marijn Haverbeke/);
 });
 
 visit("text from a puzzle stays text", async (visitor, page) => {
@@ -50,6 +58,7 @@ visit("every panel is reached by keyboard, and nothing traps the focus", async (
   await tabTo("The board");
   await page.keyboard.press("ArrowRight");
   await visitor.sees(".totals", "cost 1");
+  await page.getByRole("tab", { name: "Play" }).focus();
   await tabTo("Hint");
   await page.getByRole("tab", { name: "Play" }).press("ArrowRight");
   await tabTo("Solve");
@@ -61,7 +70,7 @@ visit(
   "at a phone's width no panel is wider than the screen",
   async (visitor, page) => {
     await visitor.openExample("klotski");
-    for (const tab of ["Play", "Understand", "Design", "Input", "Rules"]) {
+    for (const tab of ["Play", "Understand", "Design", "Manual", "Input", "Rules"]) {
       await visitor.tab(tab);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, tab);
     }

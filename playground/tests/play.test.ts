@@ -1,5 +1,6 @@
+import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { MAZE, visit, withLevel } from "./site.ts";
+import { ENDLESS, MAZE, PHONE, visit, withLevel } from "./site.ts";
 
 /** The point of the window at these shares of the board's width and height. */
 function pointOn(page: Page, across: number, down: number): Promise<[number, number]> {
@@ -117,6 +118,175 @@ visit("an error in play is reported, and play goes on", async (visitor) => {
   await visitor.sees(".variables", "n = 1");
   await visitor.button("rise").click();
   await visitor.sees(".notice", "rules:2:");
+  await visitor.sees(".cm-lintRange-error", "n += 1");
   await visitor.button("Undo").click();
   await visitor.sees(".variables", "n = 0");
 });
+
+visit("after a choice from a menu, the arrows play", async (visitor, page) => {
+  await page.locator("#puzzles").focus();
+  await page.locator("#puzzles").selectOption("example:sokoban");
+  await page.keyboard.press("ArrowRight");
+  await visitor.settle();
+  await visitor.sees(".totals", "cost 1");
+  assert.equal(await page.locator("#puzzles").inputValue(), "example:sokoban");
+  await page.getByLabel("Level", { exact: true }).press("ArrowDown");
+  await page.keyboard.press("ArrowUp");
+  await page.keyboard.press("ArrowRight");
+  await visitor.sees(".totals", "cost 2");
+  assert.equal(await page.locator("#stage-bar option:checked").textContent(), "walk round");
+});
+
+visit("a hint is marked on the board, and a restart can be undone", async (visitor, page) => {
+  await visitor.write(withLevel('use "sokoban"', ["#######", "#@  $.#", "#######"]));
+  await visitor.play("ArrowRight", "h");
+  await visitor.sees(".notice", "Hint: r (2 moves to go). Press →.");
+  const arrow = await page.locator(".hint .arrow").getAttribute("transform");
+  assert.equal(arrow, "translate(80 48) rotate(0)");
+  await page.keyboard.press("r");
+  await visitor.sees(".totals", "cost 0");
+  await visitor.button("Undo").click();
+  await visitor.sees(".totals", "cost 1");
+});
+
+visit("a hint that is not proved best says so", async (visitor) => {
+  await visitor.write(
+    ENDLESS.replace(/goal .*/, "goal true\nmaximize if n == 3 then 5 else n % 2"),
+  );
+  await visitor.play("h");
+  await visitor.sees(".notice", "Hint: rise (a way, perhaps not the best: 3 moves to go).");
+});
+
+const BLOCKS = `tile floor '.'
+pieces block 'a'..'b' on floor
+var last: ['a', 'b'] = 'a'
+move slide(b: block, d: direction) { step b d; last = b.symbol }
+goal all b in block: b.x == 4
+`;
+
+visit("a dragged piece moves, as far as it is dragged", async (visitor) => {
+  await visitor.write(withLevel(BLOCKS, ["a....", "b...."]));
+  await visitor.drag(await visitor.cell([0, 1], [5, 2]), await visitor.cell([3, 1], [5, 2]));
+  await visitor.sees(".totals", "cost 3");
+  await visitor.sees(".variables", /last = '?b/);
+});
+
+visit("the outlined piece moves, whatever happened since it was chosen", async (visitor, page) => {
+  const puzzle = withLevel(BLOCKS, ["a....", "b...."]);
+  await visitor.write(puzzle);
+  await page.mouse.click(...(await visitor.cell([0, 1], [5, 2])));
+  await page.locator('.player .chosen[data-piece="1"]').waitFor();
+  await visitor.write(puzzle.replace("goal", "gaol"));
+  await visitor.play("ArrowRight");
+  await visitor.sees(".variables", /last = '?b/);
+
+  await visitor.write(`${puzzle}// changed`);
+  await visitor.tab("Understand");
+  await visitor.button("Solve").click();
+  await visitor.button("Next").click();
+  await visitor.sees(".stepper .status", "Move 1 of");
+  await visitor.tab("Play");
+  await visitor.play("ArrowRight");
+  await visitor.sees(".totals", "cost 2");
+  const place = await page.locator('.player .chosen[data-piece="1"]').getAttribute("transform");
+  assert.equal(place, "translate(80 48)");
+});
+
+visit("a win with the fewest pushes but extra moves is not called the best", async (visitor) => {
+  await visitor.write(withLevel('use "sokoban-pushes"', ["######", "# @$.#", "######"]));
+  await visitor.play("ArrowLeft", "ArrowRight", "ArrowRight");
+  await visitor.sees(".summary", "Solved with moves 3; the best is 1.");
+});
+
+visit("a jammed crate is lost without a search of the whole level", async (visitor, page) => {
+  // The level is far too hard to solve, and the worker's clock stands still, so no search of it ends.
+  await page.route("**/worker.js", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `performance.now = () => 0;${await response.text()}` });
+  });
+  const rows = [
+    "################",
+    "# $@           #",
+    "#  $ $ $ $ $ $ #",
+    "#   $ $ $ $ $  #",
+    "###### # #######",
+    "#              #",
+    "# ............ #",
+    "################",
+  ];
+  await visitor.write('use "sokoban"\n');
+  await visitor.writeInput(rows.join("\n"));
+  await visitor.play("ArrowLeft");
+  await visitor.sees(".summary", "Lost");
+});
+
+visit("every move of a long list can be reached", async (visitor, page) => {
+  await visitor.write(
+    'var n: 0..700\nmove set(k: 1..700) as "to {k}" { n = k }\ngoal n == 9\nlevel\n',
+  );
+  await visitor.button("and 400 more…").click();
+  await visitor.button("to 555").click();
+  await visitor.sees(".variables", "n = 555");
+  await page.getByRole("searchbox", { name: "Find a move" }).pressSequentially("to 699");
+  await visitor.button("to 699").click();
+  await visitor.sees(".variables", "n = 699");
+});
+
+visit(
+  "Inspector Cat is played by tapping the board",
+  async (visitor, page) => {
+    await visitor.write(withLevel('use "inspector-cat"', ["*24.....C"]));
+    await page.locator("#play .board").scrollIntoViewIfNeeded();
+    const tap = async (x: number) => page.touchscreen.tap(...(await visitor.cell([x, 0], [9, 1])));
+    await tap(0);
+    await visitor.sees(".notice", "Now choose the next cell");
+    assert.equal(await page.locator(".ring.offered").count(), 2);
+    for (const x of [1, 0, 2]) await tap(x);
+    await visitor.sees(".summary", "Solved, and 6 is the best possible.");
+  },
+  PHONE,
+);
+
+visit(
+  "on a phone the buttons keep their places, with Undo in view",
+  async (visitor, page) => {
+    const places = () =>
+      Promise.all(["Undo", "East", "Share"].map((name) => visitor.button(name).boundingBox()));
+    const before = await places();
+    for (const box of before) assert.ok(box && box.y + box.height <= PHONE.viewport.height);
+    await visitor.button("North").tap();
+    await visitor.sees(".notice", "Not allowed");
+    assert.deepEqual(await places(), before);
+    await visitor.button("Hint").tap();
+    await visitor.sees(".notice", "Hint");
+    assert.deepEqual(await places(), before);
+    const [south, east, north] = ["ArrowDown", "ArrowRight", "ArrowUp"];
+    await visitor.play(south, south, east, east, north, east, east, north, east, east);
+    await visitor.sees(".summary", "Solved");
+    await page.evaluate(() => scrollTo(0, 0));
+    assert.deepEqual(await places(), before);
+  },
+  PHONE,
+);
+
+for (const reducedMotion of ["no-preference", "reduce"] as const) {
+  visit(
+    `a slide goes step by step unless motion is reduced: ${reducedMotion}`,
+    async (visitor, page) => {
+      await visitor.write(withLevel(`${MAZE}tile ice '~' on enter { step it heading }`, ["@~~.X"]));
+      await page.evaluate(() => {
+        const { animate } = Element.prototype;
+        Element.prototype.animate = function (frames, options) {
+          document.body.dataset.frames = JSON.stringify(frames);
+          return animate.call(this, frames, options);
+        };
+      });
+      await visitor.play("ArrowRight");
+      await visitor.sees(".totals", "cost 1");
+      const transform = [16, 48, 80, 112].map((x) => `translate(${x}px, 16px)`);
+      const expected = reducedMotion === "reduce" ? null : JSON.stringify({ transform });
+      assert.equal(await page.locator("body").getAttribute("data-frames"), expected);
+    },
+    { reducedMotion },
+  );
+}

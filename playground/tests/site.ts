@@ -6,7 +6,15 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename, extname } from "node:path";
 import { after, test } from "node:test";
-import { type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
+import { deflateSync } from "node:zlib";
+import {
+  type BrowserContextOptions,
+  chromium,
+  type Download,
+  type Locator,
+  type Page,
+} from "playwright-core";
+import type { TextFile } from "../src/files.ts";
 
 /** Tests wait for what they expect and never for a time, so this only has to be long. */
 const PATIENCE = 180_000;
@@ -34,6 +42,10 @@ after(async () => {
   server.close();
 });
 
+export type Pair = [number, number];
+
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true };
+
 export class Visitor {
   constructor(readonly page: Page) {}
 
@@ -41,7 +53,19 @@ export class Visitor {
     // A change of the fragment alone would not load the page.
     await this.page.goto("about:blank");
     await this.page.goto(address);
-    await this.page.locator("body:not(.loading) main").waitFor();
+    await this.ready();
+  }
+
+  /** Waits for the editor with its texts checked, or for a game alone. */
+  async ready() {
+    await this.page.locator("#stage[aria-busy=false], .arcade .totals").waitFor();
+  }
+
+  /** Opens the site in another tab of the same browser. */
+  async anotherTab(): Promise<Visitor> {
+    const other = new Visitor(await this.page.context().newPage());
+    await other.go();
+    return other;
   }
 
   /** Waits until the panels show the present texts. */
@@ -54,6 +78,42 @@ export class Visitor {
     await this.page.getByRole("textbox", { name: "Rules" }).press("ControlOrMeta+a");
     await this.page.keyboard.insertText(source);
     await this.settle();
+  }
+
+  async writeInput(input: string) {
+    await this.tab("Input");
+    await this.page.getByRole("textbox", { name: "Input" }).press("ControlOrMeta+a");
+    await this.page.keyboard.insertText(input);
+    await this.settle();
+  }
+
+  async linkBy(name: "Link to edit" | "Link to play"): Promise<string> {
+    await this.button("Share").click();
+    const link = await this.page.getByRole("textbox", { name }).inputValue();
+    await this.button("Close").click();
+    return link;
+  }
+
+  /** The middle of a cell in the window, on a board of so many columns and rows. */
+  async cell([x, y]: Pair, size: Pair): Promise<Pair> {
+    // Each move replaces the picture, so it is found and measured in one step.
+    const measure = (board: Element, [across, down]: Pair): Pair => {
+      const svg = board.firstElementChild as SVGSVGElement;
+      const { x, y, width, height } = svg.viewBox.baseVal;
+      const point = new DOMPoint(across * (width + 2 * x), down * (height + 2 * y));
+      const seen = point.matrixTransform(svg.getScreenCTM() ?? undefined);
+      return [seen.x, seen.y];
+    };
+    const shares: Pair = [(x + 0.5) / size[0], (y + 0.5) / size[1]];
+    return this.page.locator(".player .board").evaluate(measure, shares);
+  }
+
+  /** Drags with the mouse in one jump, as a quick hand does. */
+  async drag(from: Pair, to: Pair) {
+    await this.page.mouse.move(...from);
+    await this.page.mouse.down();
+    await this.page.mouse.move(...to);
+    await this.page.mouse.up();
   }
 
   async openExample(name: string) {
@@ -89,28 +149,39 @@ export class Visitor {
     }
   }
 
-  /** The name and the text of the file that a button saves. */
-  async downloadBy(name: string) {
-    const [download] = await Promise.all([
-      this.page.waitForEvent("download"),
-      this.button(name).click(),
-    ]);
-    const text = await readFile(await download.path(), "utf8");
-    return { name: download.suggestedFilename(), text };
+  /** The names and the texts of the `count` files that a button saves. */
+  async downloadsBy(name: string, count = 1): Promise<TextFile[]> {
+    const downloads: Download[] = [];
+    const all = this.page.waitForEvent("download", (next) => downloads.push(next) === count);
+    await this.button(name).click();
+    await all;
+    const read = async (download: Download) => ({
+      name: download.suggestedFilename(),
+      text: await readFile(await download.path(), "utf8"),
+    });
+    return Promise.all(downloads.map(read));
   }
 
-  async uploadBy(name: string, ...contents: Buffer[]) {
+  async uploadBy(name: string, files: Record<string, string | Buffer>) {
     const [chooser] = await Promise.all([
       this.page.waitForEvent("filechooser"),
       this.button(name).click(),
     ]);
-    const file = (buffer: Buffer) => ({ name: "mine.txt", mimeType: "text/plain", buffer });
-    await chooser.setFiles(contents.map(file));
+    const file = ([name, contents]: [string, string | Buffer]) => ({
+      name,
+      mimeType: "text/plain",
+      buffer: Buffer.from(contents),
+    });
+    await chooser.setFiles(Object.entries(files).map(file));
   }
 
   /** The whole text of the rules. The editor draws only the lines that are in sight. */
   async source(): Promise<string> {
-    return (await this.downloadBy("Save")).text;
+    const [rules] = await Promise.all([
+      this.page.waitForEvent("download", (file) => file.suggestedFilename().endsWith(".puzzle")),
+      this.button("Save").click(),
+    ]);
+    return readFile(await rules.path(), "utf8");
   }
 }
 
@@ -126,7 +197,11 @@ export function visit(
     context.setDefaultTimeout(Number(process.env.PATIENCE ?? PATIENCE));
     const mishaps: string[] = [];
     context.on("weberror", (error) => mishaps.push(String(error.error().stack)));
-    context.on("console", (line) => line.type() === "error" && mishaps.push(line.text()));
+    context.on("console", (line) => {
+      // Stop reaches a worker as a blob that it can no longer load.
+      const isStop = line.location().url.startsWith("blob:") && /Failed to load/.test(line.text());
+      if (line.type() === "error" && !isStop) mishaps.push(line.text());
+    });
     context.on("request", (request) => {
       const address = request.url();
       if (!address.startsWith(ADDRESS) && !/^(blob|data|file):/.test(address))
@@ -154,4 +229,17 @@ goal hero on exit
 /** A puzzle with one level, which `rest` follows. */
 export function withLevel(rules: string, rows: string[], rest = ""): string {
   return `${rules}\nlevel """\n${rows.map((row) => `  ${row}\n`).join("")}"""${rest}\n`;
+}
+
+/** It has far more states than can be searched, and no bound sees that it has no solution. */
+export const ENDLESS = `var n: 0..4000000000000
+move rise when n < 4000000000000 { n += 1 }
+goal n % 1000003 == 7 and n % 1000033 == 8 and n > 3999999999990
+level
+`;
+
+/** A link in the first format, made without the page. */
+export function linkTo(source: string): string {
+  const contents = JSON.stringify({ source, input: "", level: { from: "puzzle", index: 0 } });
+  return `${ADDRESS}#v=1&edit=${deflateSync(contents).toString("base64url")}`;
 }

@@ -1,13 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { MAZE, visit, withLevel } from "./site.ts";
-
-/** It has far more states than can be searched, and no bound sees that it has no solution. */
-const ENDLESS = `var n: 0..4000000000000
-move rise when n < 4000000000000 { n += 1 }
-goal n % 1000003 == 7 and n % 1000033 == 8 and n > 3999999999990
-level
-`;
+import { ENDLESS, MAZE, PHONE, visit, withLevel } from "./site.ts";
 
 /** The JSON records that the command prints. */
 function records(...words: string[]): { name: string; status: string; value: number | null }[] {
@@ -40,6 +33,39 @@ visit("an unsolvable level is explained", async (visitor) => {
   await visitor.sees(".result", /PacMan should retire.*require powered/s);
 });
 
+visit("Stop keeps the best solution that has been found", async (visitor, page) => {
+  await visitor.write(
+    ENDLESS.replace(/goal .*/, "goal true\nmaximize if n == 3 then 5 else n % 2"),
+  );
+  await visitor.tab("Understand");
+  await page.locator("#understand").getByLabel("Time limit").selectOption("10 minutes");
+  await visitor.button("Solve").click();
+  await visitor.sees(".progress", /[\d,]+ states/);
+  await visitor.button("Stop").click();
+  await visitor.sees(".result", "The best it found is 5.");
+  await visitor.button("Next").click();
+  await visitor.sees(".stepper .status", "Move 1 of 3");
+});
+
+for (const [width, options] of [
+  ["on a laptop", {}],
+  ["on a phone", PHONE],
+] as const) {
+  visit(
+    `why a level is unsolvable is not cut off ${width}`,
+    async (visitor, page) => {
+      await visitor.write(withLevel('use "sokoban"', ["#####", "#$ .#", "# @ #", "#####"]));
+      await visitor.tab("Understand");
+      await visitor.button("Solve").click();
+      await visitor.sees(".why .label", "`wall` is solid");
+      await visitor.sees(".why .marked", "step player d");
+      const hidden = await page.locator(".why").evaluate((it) => it.scrollWidth - it.clientWidth);
+      assert.equal(hidden, 0);
+    },
+    options,
+  );
+}
+
 visit("the analysis and the results of expect are shown", async (visitor) => {
   await visitor.write(withLevel(MAZE, ["@..", "..X"], " expect cost 3, unique"));
   await visitor.tab("Understand");
@@ -60,12 +86,17 @@ visit("a long search shows progress, leaves the page free, and stops", async (vi
   await visitor.button("rise").click();
   await visitor.sees(".variables", "n = 1");
   await visitor.tab("Understand");
+  await page.getByRole("textbox", { name: "Rules" }).press("Space");
+  await visitor.sees("#understand .outdated", "earlier version");
+  await page.keyboard.press("Backspace");
+  await page.locator("#understand .outdated").waitFor({ state: "hidden" });
   await visitor.button("Stop").click();
-  await visitor.sees(".progress", "Stopped.");
+  await visitor.sees(".answer[data-verdict=unknown]", "unknown");
+  await visitor.sees(".result", /The search was stopped.*No solution is better than \d+/);
 
   await page.locator("#understand").getByLabel("Time limit").selectOption("1 second");
   await visitor.button("Solve").click();
-  await visitor.sees(".result", "The search ran out of time, so nothing is proved.");
+  await visitor.sees(".result", "The search ran out of time, so the answer is unknown.");
   assert.equal(await visitor.source(), ENDLESS);
 });
 

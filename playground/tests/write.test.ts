@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { MAZE, visit, withLevel } from "./site.ts";
+import { linkTo, MAZE, visit, withLevel } from "./site.ts";
 
 visit("the first visit shows a sound puzzle that can be played at once", async (visitor, page) => {
   await visitor.sees(".code-declaration", "tile");
@@ -7,15 +7,15 @@ visit("the first visit shows a sound puzzle that can be played at once", async (
   await page.keyboard.press("ArrowRight");
   await visitor.sees(".totals", "cost 1");
   await page.locator(".badge.solved", { hasText: "✓" }).nth(1).waitFor();
-  assert.equal(await page.locator("#problems li").count(), 0);
+  assert.equal(await page.locator("#rules .problems li").count(), 0);
 });
 
 visit("a mistake is marked in place, and its fix mends it", async (visitor) => {
   const mended = `// 🙂 counts twice in JavaScript\n${withLevel(MAZE, ["@.X"])}`;
   await visitor.write(mended.replace("on exit", "on exitt"));
   await visitor.sees(".cm-lintRange-error", /^exitt$/);
-  await visitor.sees("#problems", "E020");
-  await visitor.sees("#unsound", "the last version that had none");
+  await visitor.sees("#rules .problems", "E020");
+  await visitor.sees("#unsound", "the last version that had no mistake");
   await visitor.button("Fix: write exit").click();
   await visitor.sees(".badge", "best 2");
   assert.equal(await visitor.source(), mended);
@@ -49,27 +49,57 @@ visit("the text is formatted", async (visitor) => {
   await visitor.sees(".cm-line", "move climb { up = true }");
 });
 
-visit("an input is answered in the puzzle's own wording, and played", async (visitor, page) => {
-  await visitor.openExample("pacman");
-  await visitor.tab("Input");
-  await page.getByRole("textbox", { name: "Input" }).fill("2\n2\nC.\n.X\n2\nCA\nAX\n");
-  await visitor.settle();
-  await visitor.button("Solve all").click();
-  await visitor.sees("#input .progress", "Done: 2 answered.");
-  const answers = await page.getByRole("log").textContent();
-  assert.equal(answers, "PacMan can escape in 2 moves.\nPacMan should retire.\n");
-  await page.getByLabel("Level", { exact: true }).selectOption("input 1");
-  await visitor.play("ArrowRight", "ArrowDown");
-  await visitor.sees(".summary", "Solved");
+visit("a puzzle typed key by key comes out as typed", async (visitor, page) => {
+  await visitor.write("// mine\n");
+  await page.keyboard.type("tile wall '#' solid\ntile reader 'r'\nflag re");
+  await page.locator(".cm-tooltip-autocomplete").waitFor();
+  await page.keyboard.type("\nflag red\n");
+  const typed = "// mine\ntile wall '#' solid\ntile reader 'r'\nflag re\nflag red\n";
+  assert.equal(await visitor.source(), typed);
 });
 
-visit("an input file may be UTF-16, but must be text", async (visitor) => {
+visit(
+  "completions keep the engine's order, and an arrow and Enter take one",
+  async (visitor, page) => {
+    await visitor.write(`${MAZE}flag lamp\nmove look(lucky: direction) { require `);
+    await page.keyboard.type("l");
+    await page.getByRole("option", { name: /lamp/ }).waitFor();
+    const labels = await page.locator(".cm-completionLabel").allInnerTexts();
+    assert.deepEqual(labels.slice(0, 2), ["lucky", "lamp"]);
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("Enter");
+    assert.match(await visitor.source(), /require lucky$/);
+  },
+);
+
+visit("advice names no flag and no command", async (visitor, page) => {
+  await visitor.write('use "nothing-like-it"\n');
+  await visitor.sees(".problems", "name an example from the menu");
+  await visitor.write(withLevel(MAZE, ["@#X"], " expect solvable"));
+  await visitor.tab("Understand");
+  await visitor.button("Run tests").click();
+  await visitor.sees(".claims", "help: Solve, under Understand, says");
+  assert.doesNotMatch((await page.locator("main").textContent()) ?? "", /`--|`daedal /);
+});
+
+visit("a slow check can be stopped, and does not hold up the page", async (visitor, page) => {
+  const sum = "sum a in 0..999: sum b in 0..999: (a + b + i) % 7";
+  const levels = "level\n".repeat(3_000);
+  const slow = `table t[i in 0..9] = ${sum}\nvar n: 0..1 = t[3] % 2\nmove flip { n = 1 - n }\ngoal n == 0\n${levels}`;
+  await page.goto("about:blank");
+  await page.goto(linkTo(slow));
+  await visitor.button("Stop checking").click();
+  await visitor.sees(".problems", "The check was stopped.");
+  await page.reload();
+  await visitor.button("Stop checking").waitFor();
   await visitor.openExample("pacman");
-  await visitor.tab("Input");
-  await visitor.uploadBy("Open input…", Buffer.from("\uFEFF1\r\n2\r\nCX\r\n..\r\n", "utf16le"));
-  await visitor.page.locator("option", { hasText: "input 1" }).waitFor({ state: "attached" });
-  await visitor.button("Solve all").click();
-  await visitor.sees("[role=log]", "PacMan can escape in 1 moves.");
-  await visitor.uploadBy("Open input…", Buffer.from([0x89, 0x50, 0, 0xff]));
-  await visitor.sees("#input .progress", "mine.txt is not text");
+  await visitor.sees(".totals", "cost 0");
+});
+
+visit("a message goes when it stops being true", async (visitor, page) => {
+  await visitor.write("flag {");
+  await visitor.button("Format").click();
+  await visitor.sees("#alert", "error");
+  await visitor.write(MAZE);
+  assert.equal(await page.locator("#alert").isVisible(), false);
 });
