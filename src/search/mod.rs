@@ -6,9 +6,11 @@
 mod adapter;
 mod best_first;
 mod breadth_first;
+mod budget;
 mod deepening;
 mod distances;
 mod expansion;
+pub(crate) mod finding;
 mod lookahead;
 mod open;
 mod pool;
@@ -21,6 +23,7 @@ mod table;
 mod visited;
 
 pub use adapter::{Search, Shortest};
+pub(crate) use budget::Budget;
 pub(crate) use distances::{Distances, UNREACHED};
 pub(crate) use open::Weight;
 pub(crate) use prefetch::prefetch;
@@ -105,27 +108,6 @@ pub(crate) struct Unwatched;
 impl Watch for Unwatched {
     fn check(&mut self, _: &Progress) -> Result<(), Stop> {
         Ok(())
-    }
-}
-
-/// Passes progress on to another watch, with some memory that is already held added in.
-pub(crate) struct Beside<'a> {
-    bytes: usize,
-    watch: &'a mut dyn Watch,
-}
-
-impl<'a> Beside<'a> {
-    pub fn new(bytes: usize, watch: &'a mut dyn Watch) -> Self {
-        Self { bytes, watch }
-    }
-}
-
-impl Watch for Beside<'_> {
-    fn check(&mut self, progress: &Progress) -> Result<(), Stop> {
-        self.watch.check(&Progress {
-            bytes: progress.bytes + self.bytes,
-            ..*progress
-        })
     }
 }
 

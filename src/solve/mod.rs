@@ -1,25 +1,26 @@
 //! From a level to a verdict: chooses how to search, keeps to the limits, and proves the answer
 //! by replaying it.
 
-mod attempt;
 mod audit;
+mod cache;
+mod finding;
 mod forward;
-pub(crate) mod heuristics;
-mod ladder;
-pub(crate) mod methods;
+mod guided;
 mod monitor;
 mod ordered;
-mod permute;
-mod prepare;
+mod plan;
 mod progress;
 mod quality;
+mod scheduler;
 mod session;
 mod sharing;
-mod strategy;
-mod ungrounded;
-
+mod standing;
+mod technique;
+mod techniques;
 #[cfg(test)]
-pub(crate) use audit::Audit;
+pub(crate) mod tests;
+mod tuning;
+
 pub(crate) use monitor::Monitor;
 pub(crate) use ordered::in_order;
 pub use progress::SearchProgress;
@@ -27,12 +28,12 @@ pub use quality::Quality;
 pub(crate) use session::Session;
 pub use session::{Engine, Options};
 pub(crate) use sharing::Sharing;
+pub(crate) use techniques::{Fact, Invariant};
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::rules::{Number, Verdict};
 use crate::reference::{self, Instance, Machine, Replay, engine::Finding};
 use crate::search::{Progress, Stop, Watch};
-use methods::parity::Invariant;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -63,6 +64,8 @@ pub(crate) struct Stats {
     pub bounds: Vec<String>,
     /// The other ways in which it was spared work.
     pub methods: Vec<String>,
+    /// Every technique that was of use, whether or not the last search rested on it.
+    pub techniques: Vec<&'static str>,
     pub state_bits: usize,
     /// The rule that kept the moves from becoming tables.
     pub no_tables: Option<Span>,
@@ -101,27 +104,28 @@ impl Session {
         let attempt = || {
             let mut monitor = self.monitor(&instance.level.name);
             let result = match self.options.engine {
-                Engine::Compiled => strategy::solve(self, instance, &mut monitor),
+                Engine::Compiled => scheduler::solve(self, instance, &mut monitor),
                 Engine::Reference => by_reference(instance, &mut monitor),
             };
             let mut outcome = match (result, monitor.overrun()) {
                 (result, None) => result?,
-                (Ok(outcome), Some(stop)) => Outcome::new(None, Some(stop), outcome.stats),
+                (Ok(outcome), Some(stop)) => Outcome {
+                    bound: outcome.bound,
+                    ..Outcome::new(outcome.solution, Some(stop), outcome.stats)
+                },
                 (Err(_), Some(stop)) => Outcome::new(None, Some(stop), Stats::default()),
             };
             outcome.stats.time = monitor.elapsed();
-            Ok((outcome, monitor.was_crowded()))
+            Ok((outcome, monitor.memory_was_contended()))
         };
         // A level that ran short of memory beside others may have given up, or gone another way
         // than it would alone, so it gets a second try.
-        let result = match self.beside_others(attempt)? {
+        match self.beside_others(attempt)? {
             (outcome, true) if matches!(outcome.stop, None | Some(Stop::Memory)) => {
                 self.alone(attempt).map(|(outcome, _)| outcome)
             }
             (outcome, _) => Ok(outcome),
-        };
-        self.sharing.finish(&instance.level);
-        result
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{SearchProgress, Session};
 use crate::allowance::{self, Allowance, Entered, Limit};
-use crate::model::state::CostScale;
+use crate::model::rules::Number;
 use crate::search::{Progress, Stop, Watch};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -13,7 +13,7 @@ const GRAIN: usize = 64 << 10;
 const REPORT_EVERY: Duration = Duration::from_millis(250);
 
 pub(crate) struct Monitor<'a> {
-    pub(super) session: &'a Session,
+    session: &'a Session,
     level: &'a str,
     allowance: Arc<Allowance>,
     _entered: Entered,
@@ -24,13 +24,12 @@ pub(crate) struct Monitor<'a> {
     next_report: Duration,
     /// The bytes that the session's account holds for this level.
     booked: usize,
-    was_crowded: bool,
+    memory_was_contended: bool,
     /// The bytes of tables that last from one search to the next.
     pub(super) tables: usize,
-    /// The nodes that the present search may expand.
-    pub(super) budget: u64,
-    /// How to read the present search's bound, if it has one.
-    pub(super) costs: Option<CostScale>,
+    /// What is known of the first objective so far.
+    pub(super) bound: Option<Number>,
+    pub(super) best: Option<Number>,
 }
 
 impl<'a> Monitor<'a> {
@@ -46,10 +45,10 @@ impl<'a> Monitor<'a> {
             shared_until: None,
             next_report: 2 * REPORT_EVERY,
             booked: 0,
-            was_crowded: false,
+            memory_was_contended: false,
             tables: 0,
-            budget: u64::MAX,
-            costs: None,
+            bound: None,
+            best: None,
         }
     }
 
@@ -67,25 +66,25 @@ impl<'a> Monitor<'a> {
     }
 
     /// Whether other levels held some of the memory when it ran out.
-    pub(super) fn was_crowded(&self) -> bool {
+    pub(super) fn memory_was_contended(&self) -> bool {
         let is_beside_others = self.session.busy.load(Relaxed) > 1;
-        self.was_crowded || is_beside_others && self.overrun() == Some(Stop::Memory)
+        self.memory_was_contended || is_beside_others && self.overrun() == Some(Stop::Memory)
     }
 
     /// Does, or waits for, work that several levels share. Its time comes out of what they pool,
     /// and not out of this level's. If it `is_optional`, it gets [`Stop::Budget`] when the pool is
     /// spent; otherwise the level's own time follows.
     pub(super) fn share<T>(&mut self, is_optional: bool, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (Some(each), Some(own)) = (self.session.options.time_limit, self.time_limit) else {
+        let (Some(each), Some(limit)) = (self.session.options.time_limit, self.time_limit) else {
             return work(self);
         };
         let pool = self.session.sharing.time_left(each);
         let began = self.elapsed();
         self.shared_until = is_optional.then(|| began.saturating_add(pool));
-        self.set_time_limit(own.saturating_add(pool));
+        self.set_time_limit(limit.saturating_add(pool));
         let result = allowance::wait_for(|| work(self));
         self.shared_until = None;
-        self.set_time_limit(own.saturating_add(pool.min(self.elapsed() - began)));
+        self.set_time_limit(limit.saturating_add(pool.min(self.elapsed() - began)));
         result
     }
 
@@ -116,15 +115,13 @@ impl Watch for Monitor<'_> {
             .is_some_and(|limit| progress.expanded > limit)
         {
             return Err(Stop::States);
-        } else if progress.expanded > self.budget {
-            return Err(Stop::Budget);
         } else if bytes > options.memory_limit {
             return Err(Stop::Memory);
         } else if bytes.abs_diff(self.booked) > GRAIN && self.book(bytes) > options.memory_limit {
-            self.was_crowded = true;
+            self.memory_was_contended = true;
             return Err(Stop::Memory);
         } else if self.session.gauge.is_some_and(|has_room| !has_room()) {
-            self.was_crowded |= self.session.busy.load(Relaxed) > 1;
+            self.memory_was_contended |= self.session.busy.load(Relaxed) > 1;
             return Err(Stop::Memory);
         } else if options.time_limit.is_none() && (reporter.is_none() || progress.expanded < 1000) {
             return Ok(());
@@ -132,15 +129,12 @@ impl Watch for Monitor<'_> {
         let elapsed = self.elapsed();
         if let Some(reporter) = reporter.as_ref().filter(|_| elapsed > self.next_report) {
             self.next_report = elapsed + REPORT_EVERY;
-            let bound = self
-                .costs
-                .as_ref()
-                .map(|costs| costs.leading(progress.bound));
             reporter.0(&SearchProgress {
                 level: self.level,
                 expanded: progress.expanded,
                 bytes,
-                bound,
+                bound: self.bound,
+                best: self.best,
                 elapsed,
             });
         }

@@ -17,6 +17,8 @@ pub struct SearchProgress<'a> {
     pub bytes: usize,
     /// No solution's first objective is less than this.
     pub bound: Option<Number>,
+    /// The first objective of the best solution found so far.
+    pub best: Option<Number>,
     /// The time since work on the level began.
     pub elapsed: Duration,
 }

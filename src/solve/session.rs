@@ -2,6 +2,7 @@
 
 use super::Quality;
 use super::progress::{Reporter, SearchProgress};
+use super::tuning::Tuning;
 use super::{Monitor, sharing::Sharing};
 use crate::allowance::{Allowance, MemoryGauge};
 use crate::model::level::Level;
@@ -102,6 +103,7 @@ pub(crate) struct Session {
     /// Whether a level is solved again more plainly if the reference contradicts a fast path. In a
     /// debug build that is an error instead, so that it fails every test that meets it.
     pub(super) may_fall_back: bool,
+    pub(super) tuning: Tuning,
     /// The bytes held by all searches.
     pub(super) memory: AtomicUsize,
     /// How many levels are being solved now.
@@ -130,6 +132,7 @@ impl Session {
             sharing,
             gauge: None,
             may_fall_back: !cfg!(debug_assertions),
+            tuning: Tuning::USUAL,
             memory: 0.into(),
             busy: 0.into(),
             floor: RwLock::new(()),

@@ -1,7 +1,7 @@
 //! The state graph: a `petgraph` graph of packed states that is expanded as it is walked.
 
 use super::program::Moves;
-use super::{Program, Transition};
+use super::{Move, Program, Transition};
 use crate::model::state::{Packed, Source};
 use crate::reference::State;
 use crate::search::{self, Cost, Edge, Ending, Fault, Nodes, Space, Unwatched};
@@ -167,7 +167,11 @@ impl<const W: usize> StateGraph<'_, W> {
     }
 
     /// The single moves along a path, with whole walks spelled out.
-    pub(crate) fn steps(&self, path: &[Packed<W>]) -> Vec<Edge<Packed<W>>> {
+    pub(crate) fn moves(&self, path: &[Packed<W>]) -> Vec<Move> {
+        self.steps(path).iter().map(Move::from).collect()
+    }
+
+    fn steps(&self, path: &[Packed<W>]) -> Vec<Edge<Packed<W>>> {
         let edges = search::edges_along(self, path);
         if self.0.walks.is_empty() {
             return edges;
@@ -235,16 +239,19 @@ impl<const W: usize> Space for StateGraph<'_, W> {
             return self.single_moves(state, scratch, edges);
         };
         let mut flood = std::mem::take(&mut scratch.flood);
-        let result = (0..).zip(&self.0.walks).try_for_each(|(walker, walks)| {
-            let mut is_in_vain = (!self.0.formula.is_partial).then_some(false);
-            let wins = |state: &Packed<W>| {
-                self.may_be_goal(state)
-                    && !*is_in_vain
-                        .get_or_insert_with(|| scratch.cannot_walk_to_goal(&state.0, walks.source))
-                    && !matches!(self.score(*state, scratch), Ok(None))
-            };
-            walks.expand((&compiled.tables, walker), &state, &mut flood, wins, edges)
-        });
+        let result = (0..)
+            .zip(self.0.walks.iter())
+            .try_for_each(|(walker, walks)| {
+                let mut is_in_vain = (!self.0.formula.is_partial).then_some(false);
+                let wins = |state: &Packed<W>| {
+                    self.may_be_goal(state)
+                        && !*is_in_vain.get_or_insert_with(|| {
+                            scratch.cannot_walk_to_goal(&state.0, walks.source)
+                        })
+                        && !matches!(self.score(*state, scratch), Ok(None))
+                };
+                walks.expand((&compiled.tables, walker), &state, &mut flood, wins, edges)
+            });
         scratch.flood = flood;
         result
     }

@@ -1,13 +1,15 @@
 //! Everything that a state graph needs, whatever the width of its states.
 
+use super::{StateGraph, Visitor, explore};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::rules::{NONE, Value};
-use crate::model::state::{CostScale, Field, Layout};
+use crate::model::state::{CostScale, Field, Layout, with_width};
 use crate::reference::{Instance, State};
 use crate::search::Watch;
 use crate::space::successors::{Local, MacroMoves, StateTest, Tables, Vm, macro_moves};
-use crate::task::{self, Failure, Form, Formula, Grounded, Mode, Task};
-use std::sync::{Arc, atomic::AtomicBool};
+use crate::task::{self, Failure, Form, Formula, Grounded, Mode, Problem, Task};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// The work allowed for grounding the moves of one piece around any cell.
 const LOCAL_WORK: usize = 20_000;
@@ -18,6 +20,8 @@ pub(crate) struct Compiled {
     pub(super) tables: Tables,
     /// If `never` was deferred: a test that it allows a state, and whether the VM must be asked too.
     pub(super) permit: Option<(StateTest, bool)>,
+    /// Whether it was made for all the levels on one map.
+    pub is_shared: bool,
 }
 
 impl Compiled {
@@ -44,6 +48,7 @@ impl Compiled {
         Ok(Self {
             tables: Tables::new(&grounded.task),
             permit,
+            is_shared: false,
             grounded,
         })
     }
@@ -63,14 +68,16 @@ impl Compiled {
 }
 
 /// How the moves from a state are found.
+#[derive(Clone)]
 pub(super) enum Moves {
     /// By the virtual machine.
     General,
-    Tables(Arc<Compiled>, StateTest),
-    Local(Box<Grounded>, Local),
+    Tables(Arc<Compiled>, Arc<StateTest>),
+    Local(Arc<Grounded>, Arc<Local>),
 }
 
 /// One level, compiled.
+#[derive(Clone)]
 pub(crate) struct Program {
     pub instance: Arc<Instance>,
     pub costs: CostScale,
@@ -83,11 +90,14 @@ pub(crate) struct Program {
     /// The first part of the goal that the formula does not wholly express.
     pub goal_gap: Option<Span>,
     /// If not empty, edges are whole walks.
-    pub walks: Vec<MacroMoves>,
+    pub walks: Arc<[MacroMoves]>,
     /// States of at most this many bits are kept in a flat table.
     pub dense_bits: usize,
     /// Whether one of petgraph's algorithms has come to an error in the rules.
-    pub(super) has_met_error: AtomicBool,
+    pub(super) has_met_error: Arc<AtomicBool>,
+    /// Whether it has been shown that no reachable state is in error. Every form of a level shares it.
+    is_error_free: Arc<AtomicBool>,
+    looks_promising: bool,
 }
 
 impl Program {
@@ -102,9 +112,11 @@ impl Program {
             start: Vec::new(),
             formula,
             goal_gap: None,
-            walks: Vec::new(),
+            walks: Arc::new([]),
             dense_bits: 0,
-            has_met_error: false.into(),
+            has_met_error: Arc::default(),
+            is_error_free: Arc::default(),
+            looks_promising: false,
         };
         let mut start = vec![0; program.layout().words()];
         let packed = program
@@ -138,10 +150,13 @@ impl Program {
         watch: &mut dyn Watch,
     ) -> Result<Self, Diagnostic> {
         let (formula, goal_gap) = compiled.grounded.goal(&self.instance, watch);
-        let goal = StateTest::new(&compiled.task().layout, &formula);
+        let goal = Arc::new(StateTest::new(&compiled.task().layout, &formula));
+        let looks_promising = looks_promising(&self.instance, compiled.task(), &formula);
         let program = Self::new(&self.vm, Moves::Tables(compiled, goal), formula)?;
         Ok(Self {
             goal_gap,
+            looks_promising,
+            is_error_free: Arc::clone(&self.is_error_free),
             ..program
         })
     }
@@ -160,7 +175,12 @@ impl Program {
         let Some(local) = Local::new(instance, &grounded.task, &formula) else {
             return Ok(None);
         };
-        Self::new(&self.vm, Moves::Local(Box::new(grounded), local), formula).map(Some)
+        Self::new(
+            &self.vm,
+            Moves::Local(Arc::new(grounded), Arc::new(local)),
+            formula,
+        )
+        .map(Some)
     }
 
     pub fn is_general(&self) -> bool {
@@ -212,34 +232,86 @@ impl Program {
 
     /// False only if the rules are in error in no state that can be reached.
     pub fn may_fault(&self) -> bool {
-        self.formula.is_partial
-            || self.compiled().is_none_or(|compiled| {
-                compiled.task().may_fault || matches!(compiled.permit, Some((_, true)))
-            })
-    }
-
-    /// Whether `never` is tested on the results of the operators, and is no part of them.
-    pub fn defers_never(&self) -> bool {
-        self.compiled().is_some_and(|own| own.permit.is_some())
-    }
-
-    /// The macro moves that could be its `walks`. There are none unless they are safe and worth it.
-    pub fn macro_moves(&self) -> Vec<MacroMoves> {
-        let Some(task) = self
+        let is_in_tables = self
             .compiled()
-            .filter(|compiled| self.instance.rules.maximize.is_none() && compiled.permit.is_none())
-            .map(|compiled| compiled.task())
-        else {
-            return Vec::new();
-        };
-        let start = |field: Field| field.read(&self.start) as u32;
-        macro_moves::collapse(task, &self.formula, self.costs.overflow_bits, start)
+            .is_some_and(|compiled| !compiled.task().may_fault);
+        let is_evident = is_in_tables && !self.formula.is_partial && !self.asks_vm_to_permit();
+        !is_evident && !self.is_error_free.load(Relaxed)
     }
 
-    /// Makes whole walks into single edges, if that is safe and worth it. Says whether it did.
-    pub fn collapse(&mut self) -> bool {
-        self.walks = self.macro_moves();
-        !self.walks.is_empty()
+    /// Records a proof that no reachable state is in error.
+    pub fn rule_out_errors(&self) {
+        self.is_error_free.store(true, Relaxed);
+    }
+
+    /// Whether some `never` is neither among the operators nor a formula.
+    pub fn asks_vm_to_permit(&self) -> bool {
+        self.compiled()
+            .is_some_and(|compiled| matches!(compiled.permit, Some((_, true))))
+    }
+
+    /// Whether the task's operators and the formula are the whole of the rules: no `never` is
+    /// tested apart from them, and none of them is faulty.
+    pub fn is_wholly_grounded(&self) -> bool {
+        let is_whole =
+            |compiled: &Arc<Compiled>| compiled.permit.is_none() && !compiled.task().may_fault;
+        self.compiled().is_some_and(is_whole) && !self.formula.is_partial
+    }
+
+    /// Whether the moves are grounded, and every goal is as good as another.
+    pub fn has_problem(&self) -> bool {
+        self.compiled().is_some() && self.instance.rules.maximize.is_none()
+    }
+
+    pub fn problem(&self) -> Option<Problem<'_>> {
+        let task = self.compiled().filter(|_| self.has_problem())?.task();
+        let variables = task.layout.variables.iter();
+        Some(Problem {
+            task,
+            goal: &self.formula,
+            start: variables
+                .map(|variable| variable.field.read(&self.start) as u32)
+                .collect(),
+            costs: &self.costs,
+        })
+    }
+
+    /// A quick guess at whether macro moves or heuristics from its operators would save much.
+    pub fn looks_promising(&self) -> bool {
+        self.looks_promising
+    }
+
+    /// The same level with whole walks as single edges, if that is safe and worth it.
+    pub fn collapsed(&self) -> Option<Self> {
+        let compiled = self
+            .compiled()
+            .filter(|compiled| self.has_problem() && compiled.permit.is_none())?;
+        let start = |field: Field| field.read(&self.start) as u32;
+        let walks = macro_moves::collapse(
+            compiled.task(),
+            &self.formula,
+            self.costs.overflow_bits,
+            start,
+        );
+        (!walks.is_empty()).then(|| Self {
+            walks: walks.into(),
+            ..self.clone()
+        })
+    }
+
+    pub fn without_walks(&self) -> Self {
+        Self {
+            walks: Arc::new([]),
+            ..self.clone()
+        }
+    }
+
+    pub fn explore(&self, visit: &mut Visitor) {
+        let words = self.layout().words();
+        with_width!(words, W => {
+            let graph = StateGraph::<W>(self);
+            explore(&graph, words, |path| graph.moves(path), visit);
+        });
     }
 
     /// The reference's action for the label of an edge that is not a walk, made from `state`.
@@ -293,4 +365,14 @@ impl Program {
             Moves::Local(..) => "local",
         }
     }
+}
+
+fn looks_promising(instance: &Instance, task: &Task, goal: &Formula) -> bool {
+    let literals = goal.clauses.iter().flatten().flatten();
+    let mut wanted = literals.map(|literal| literal.variable);
+    let first = wanted.next();
+    let wants_several = wanted.any(|other| Some(other) != first);
+    let can_follow_all = task.groups.is_empty() || task.order_is_free;
+    let has_walker = task.pivot.is_some() || Form::from(Mode::Labelled).suits(instance);
+    wants_several && can_follow_all || has_walker
 }

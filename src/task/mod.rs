@@ -8,18 +8,26 @@
 //! the work and the bits both follow what is reachable, ignoring how values depend on each other.
 
 mod assemble;
+mod derived;
 mod executor;
 mod explorer;
 mod formula;
+mod goal_states;
 mod oracle;
 mod outcomes;
 mod partial;
+mod problem;
 mod questions;
 mod reached;
+mod reversal;
+pub(crate) mod symmetry;
 mod task;
 mod total;
 
 pub(crate) use partial::{PartialGoal, named_cells};
+pub(crate) use problem::Problem;
+pub(crate) use reversal::Reversal;
+pub(crate) use symmetry::Mapping;
 pub(crate) use task::{Formula, Literal, Operator, Task, allow, fixed};
 
 use crate::diagnostic::Span;

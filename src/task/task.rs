@@ -96,6 +96,15 @@ impl Task {
         self.span(&operator.effects)
     }
 
+    /// The words of the state that has these codes.
+    pub fn pack(&self, codes: &[u32]) -> Vec<u64> {
+        let mut words = vec![0; self.layout.words()];
+        for (variable, &code) in self.layout.variables.iter().zip(codes) {
+            variable.field.write(&mut words, code.into());
+        }
+        words
+    }
+
     /// How many codes a variable has.
     pub fn size(&self, variable: u32) -> u32 {
         self.layout.variables[variable as usize].domain.size() as u32

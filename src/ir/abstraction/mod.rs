@@ -3,18 +3,29 @@
 //! Each analysis runs the level's program on abstract values in place of numbers, so that one run
 //! stands for a great many states.
 
+mod errors;
+mod goal_distance;
 mod known;
 mod permutations;
 mod relaxation;
+mod termination;
 mod tracker;
 mod unary;
 
+pub(crate) use errors::{Part, is_error_free};
+pub(crate) use goal_distance::{Conjunction, goal_distance};
 pub(crate) use permutations::{Permutation, Permutations};
 pub(crate) use relaxation::{Relaxation, Relaxer};
 
-use crate::ir::{Effort, Storage, Target};
-use crate::reference::Instance;
+use crate::ir::{Effort, Storage, Target, encode};
+use crate::model::rules::{NONE, Type};
+use crate::model::state::{Layout, Variable};
+use crate::reference::{Domain, Instance};
+use known::Known;
 use std::sync::Arc;
+
+/// The most values of a slot that are gone through one by one.
+const MOST_VALUES: u64 = 1 << 16;
 
 /// What to lower for, so that a program asks for each slot that it reads or writes.
 fn by_slots(instance: &Arc<Instance>, effort: Effort) -> Target<'_> {
@@ -28,4 +39,31 @@ fn by_slots(instance: &Arc<Instance>, effort: Effort) -> Target<'_> {
         storage,
         effort,
     }
+}
+
+/// What each slot can hold in any state. `layout` has one variable for each.
+fn possible_values(instance: &Instance, layout: &Layout) -> Vec<Known> {
+    let board = instance.board();
+    let possible = |(Variable { domain, .. }, of): (&Variable, Type)| match of {
+        Type::Cell => Known::between(domain.code(NONE).is_none().into(), board.volume() as i64),
+        Type::Int | Type::Decimal
+            if domain.size() > MOST_VALUES
+                && let Domain::Range(first, count) = **domain =>
+        {
+            Known::between(first, first.saturating_add_unsigned(count - 1))
+        }
+        _ if domain.size() > MOST_VALUES => Known::ANYTHING,
+        _ => {
+            let each = domain
+                .values()
+                .map(|value| Known::exactly(encode(board, value, of)));
+            each.reduce(Known::join).unwrap_or(Known::ANYTHING)
+        }
+    };
+    layout
+        .variables
+        .iter()
+        .zip(instance.slot_types())
+        .map(possible)
+        .collect()
 }

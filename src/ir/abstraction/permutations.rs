@@ -21,7 +21,7 @@ const MOST_GOALS: usize = 256;
 const WORK: u64 = 1 << 22;
 
 /// One action.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Permutation {
     pub action: u32,
     pub cost: Cost,
@@ -30,7 +30,7 @@ pub(crate) struct Permutation {
 }
 
 /// All the moves of a level, and its goal.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Permutations {
     /// The slot and the code of each fact, in order.
     pub facts: Vec<(usize, usize)>,

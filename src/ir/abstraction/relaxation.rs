@@ -4,9 +4,8 @@
 //! one of these for each slot that it changes, and costs no less. Slots of pieces that are kept
 //! sorted are relaxed together, so it does not matter which of them a piece is in.
 
-use super::by_slots;
-use super::known::Known;
 use super::tracker::{Lost, Tracker};
+use super::{MOST_VALUES, by_slots, possible_values};
 use crate::ir::{Effort, decode, encode, tally};
 use crate::model::rules::{NONE, Type};
 use crate::model::state::{CostScale, Layout};
@@ -14,17 +13,13 @@ use crate::reference::Instance;
 use crate::search::Cost;
 use std::sync::Arc;
 
-/// The most values that a relaxed slot may have.
-const MOST_VALUES: u64 = 1 << 16;
 /// The values of a slot that the goal is tried with, to see whether it restricts that slot.
 const SAMPLE: u64 = 8;
 
 /// Some slots with one domain, and the moves of any one of them.
 pub(crate) struct Relaxation {
     pub slots: Vec<usize>,
-    /// How many codes they might come to have.
-    pub reached: usize,
-    /// Those of them that a goal might give one.
+    /// The codes that they might come to have, and that a goal might give one.
     pub homes: Vec<u32>,
     pub arcs: Vec<RelaxedMove>,
 }
@@ -68,17 +63,7 @@ pub(crate) struct Relaxer<'a> {
 impl<'a> Relaxer<'a> {
     /// `layout` has one variable for each slot.
     pub fn new(instance: &'a Arc<Instance>, layout: &'a Layout) -> Self {
-        let (types, board) = (instance.slot_types(), instance.board());
-        let possible = |(variable, &of): (&crate::model::state::Variable, &Type)| match of {
-            Type::Cell => Known::between(0, board.volume() as i64),
-            _ if variable.domain.size() > MOST_VALUES => Known::ANYTHING,
-            _ => {
-                let values = variable.domain.values();
-                let each = values.map(|value| Known::exactly(encode(board, value, of)));
-                each.reduce(Known::join).unwrap_or(Known::ANYTHING)
-            }
-        };
-        let slots: Vec<Known> = layout.variables.iter().zip(&types).map(possible).collect();
+        let (types, slots) = (instance.slot_types(), possible_values(instance, layout));
         let target = || by_slots(instance, Effort::UNMETERED);
         let mut unseen = alike_slots(instance);
         unseen.retain(|slots| {
@@ -161,7 +146,6 @@ impl<'a> Relaxer<'a> {
         let mut exploration = Exploration {
             found: Relaxation {
                 slots,
-                reached: 0,
                 homes: Vec::new(),
                 arcs: Vec::new(),
             },
@@ -230,7 +214,6 @@ impl Exploration {
     fn reach(&mut self, code: u32) {
         if !std::mem::replace(&mut self.is_reached[code as usize], true) {
             self.frontier.push(code);
-            self.found.reached += 1;
         }
     }
 }

@@ -62,6 +62,8 @@ pub(super) struct Tracker {
     spare: Vec<Vec<Known>>,
     /// The slots that the last run may have written.
     pub written: Vec<RangeInclusive<usize>>,
+    /// Whether any run so far may have ended in error.
+    pub may_fault: bool,
     /// The work of all runs so far.
     pub work: u64,
 }
@@ -97,6 +99,7 @@ impl Tracker {
             loops: FxHashMap::default(),
             spare: Vec::new(),
             written: Vec::new(),
+            may_fault: false,
         }
     }
 
@@ -233,11 +236,16 @@ impl Tracker {
                 function,
                 left,
                 right,
-                ..
-            } => match self.compute(function, self.get(way, left), self.get(way, right)) {
-                Some(known) => (to, known),
-                None => return Ok(false),
-            },
+                may_fault,
+            } => {
+                let (a, b) = (self.get(way, left), self.get(way, right));
+                let known = self.compute(function, a, b);
+                self.may_fault |= may_fault && known.is_none_or(|(_, may_fail)| may_fail);
+                match known {
+                    Some((known, _)) => (to, known),
+                    None => return Ok(false),
+                }
+            }
             Instruction::Lookup { to, table, index } => {
                 let (table, index) = (&self.program.tables[table.index()], self.get(way, index));
                 let known = if index.interval().size() <= FEW {
@@ -268,7 +276,7 @@ impl Tracker {
             } => {
                 self.store(way, array, [length, from])?;
                 let longer = self.compute(Function::Add, self.get(way, length), Known::exactly(1));
-                (length, longer.ok_or(Lost)?)
+                (length, longer.ok_or(Lost)?.0)
             }
             Instruction::Branch {
                 comparison,
@@ -282,7 +290,10 @@ impl Tracker {
                 endings.push(self.ending(way));
                 return Ok(false);
             }
-            Instruction::Stop(Exit::Refused | Exit::Fault) => return Ok(false),
+            Instruction::Stop(exit @ (Exit::Refused | Exit::Fault)) => {
+                self.may_fault |= exit == Exit::Fault;
+                return Ok(false);
+            }
             Instruction::Stop(Exit::Defer) => return Err(Lost),
             Instruction::Ask(question) => return self.ask(way, question).map(|()| true),
             Instruction::Mark(_) => return Ok(true),
@@ -291,10 +302,10 @@ impl Tracker {
         Ok(true)
     }
 
-    /// Nothing if it is surely an error.
-    fn compute(&self, function: Function, a: Known, b: Known) -> Option<Known> {
+    /// The result, and whether it may be an error instead. Nothing if it surely is one.
+    fn compute(&self, function: Function, a: Known, b: Known) -> Option<(Known, bool)> {
         if let (Some(a), Some(b)) = (a.number(), b.number()) {
-            return self.program.apply(function, a, b).map(Known::exactly);
+            return Some((Known::exactly(self.program.apply(function, a, b)?), false));
         }
         let comparison = match function {
             Function::Equal => Comparison::Equal,
@@ -308,13 +319,14 @@ impl Tracker {
                 let operands = [a.interval(), b.interval()];
                 let board = instance.board();
                 let cells = Interval::new(0, board.volume() as i64);
-                return Some(function.outcome(operands, cells, board, tables).0.into());
+                let (interval, may_fail) = function.outcome(operands, cells, board, tables);
+                return Some((interval.into(), may_fail));
             }
         };
         let can = |comparison| i64::from(a.given(comparison, b).is_some());
-        Some(Known::between(
-            1 - can(comparison.negated()),
-            can(comparison),
+        Some((
+            Known::between(1 - can(comparison.negated()), can(comparison)),
+            false,
         ))
     }
 
@@ -334,6 +346,8 @@ impl Tracker {
             self.program.code[target],
             Instruction::Stop(Exit::Refused | Exit::Fault)
         );
+        self.may_fault |=
+            taken.is_some() && matches!(self.program.code[target], Instruction::Stop(Exit::Fault));
         if let Some(taken) = taken.filter(|_| !is_dead) {
             let mut other = self.copy(way);
             self.learn(&mut other, operands, taken);

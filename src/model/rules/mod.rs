@@ -8,6 +8,7 @@ mod parts;
 mod search;
 mod table;
 mod value;
+mod walk;
 
 pub use crate::lang::syntax::tree::Verdict;
 pub(crate) use crate::lang::syntax::{DECIMAL_ONE, tree::Quota};
@@ -20,6 +21,7 @@ pub(crate) use search::*;
 pub(crate) use table::*;
 pub use value::Number;
 pub(crate) use value::*;
+pub(crate) use walk::{Node, Walk};
 
 use crate::diagnostic::Span;
 use crate::lang::syntax::tree::Symbol;
@@ -68,7 +70,6 @@ pub(crate) struct Rules {
     pub maximize: Option<(Expr, Type)>,
     /// A whole number of the state that is smaller nearer the goal. It may only guide a search for
     /// some solution, and never supports a proof.
-    #[allow(dead_code, reason = "the search that uses it is still to come")]
     pub guide: Option<Expr>,
     pub advice: Advice,
     pub format: Option<Format>,

@@ -3,7 +3,7 @@
 use crate::model::rules::{Type, Value};
 use crate::model::state::Source;
 use crate::reference::Instance;
-use crate::solve::methods::parity::{Fact, Invariant};
+use crate::solve::{Fact, Invariant};
 
 /// The terms, and the values in one term, that the text lists.
 const MOST_TERMS: usize = 12;

@@ -7,8 +7,8 @@ use crate::diagnostic::{Label, LabelRecord, Sources, Style, excerpts, plural, pr
 use crate::model::rules::{Kind, Type, Value, coordinates};
 use crate::present::draw::{Sketch, indent, side_by_side};
 use crate::reference::{Instance, Reason};
+use crate::solve::Invariant;
 use crate::solve::Outcome;
-use crate::solve::methods::parity::Invariant;
 use crate::workbench::analysis::{Diagnosis, Obstacles, Obstruction, Prospect};
 use rustc_hash::FxHashSet;
 use serde::Serialize;

@@ -9,27 +9,27 @@
 
 mod comparison;
 mod reference;
+mod searched;
 #[cfg(test)]
 mod tests;
 
 use crate::model::state::{Packed, with_width};
-use crate::search::{self, Cost, Edge, Progress, Space, Stop, Stored, Watch};
+use crate::search::{self, Cost, Edge, Progress, Space, Stop, Stored, Table, Watch};
 use crate::space::{Program, StateGraph};
 use comparison::Comparison;
-use rustc_hash::FxHashMap;
-use std::collections::VecDeque;
+use searched::{FALLS_FOLLOWED, OVERESTIMATE, check_stored, estimates};
 
 /// The sample may cost one move of the reference for so many stored states.
 const STORED_PER_MOVE: usize = 16;
 /// The states in the smallest sample. A solution is replayed too, so it needs fewer.
 const LEAST_IF_SOLVED: usize = 1;
 const LEAST_IF_UNSOLVABLE: usize = 8;
-/// The work that any sample may take, in moves and rounds of loops.
+/// A search that stores no more states than this has them all checked.
+const FEW: usize = 16;
+/// The work that a sample may take beyond its smallest, in moves and rounds of loops.
 const LEAST_WORK: u64 = 1 << 12;
 /// The states of a walk, when every stored state is asked for and the method has none.
 const LONG_WALK: usize = 1 << 14;
-/// The states that are followed from one where a heuristic falls by more than a move costs.
-const FALLS_FOLLOWED: usize = 1 << 8;
 
 /// Why a verdict does not stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +50,27 @@ pub(crate) struct Audit {
     is_complete: bool,
     /// How many states have been checked.
     pub states: u64,
+    /// Whether the compiled moves and goal have been compared with the reference.
+    pub has_met_reference: bool,
     pub result: Checked,
+}
+
+/// How many states are checked. Each is checked whole, and the `least` whatever that takes. No
+/// other is begun once the reference has done so much `work`.
+#[derive(Clone, Copy)]
+struct Sample {
+    size: usize,
+    least: usize,
+    work: u64,
+}
+
+impl Sample {
+    /// The middle of each of some equal stretches of the stored states.
+    fn indices(self, stored: usize) -> impl Iterator<Item = usize> {
+        let middle =
+            move |place: usize| (2 * place + 1) as u128 * stored as u128 / (2 * self.size) as u128;
+        (0..self.size).map(move |place| middle(place) as usize)
+    }
 }
 
 impl Audit {
@@ -58,6 +78,7 @@ impl Audit {
         Self {
             is_complete,
             states: 0,
+            has_met_reference: false,
             result: Ok(()),
         }
     }
@@ -71,29 +92,83 @@ impl Audit {
         stored: &Stored<Packed<W>>,
         watch: &mut dyn Watch,
     ) {
-        let size = self.sample_size(graph.0, stored.count, stored.is_exhausted);
-        let mut comparison = Comparison::new(&graph, self.work_allowed(stored.count));
+        self.has_met_reference = true;
+        let mut comparison = Comparison::new(&graph);
         let mut scratch = searched.scratch();
-        for place in 0..size {
-            // The middle of each of `size` equal stretches.
-            let index =
-                ((2 * place + 1) as u128 * stored.count as u128 / (2 * size) as u128) as usize;
-            let node = (stored.node)(index);
-            let checked = self.keep_to_limits(watch).and_then(|()| {
-                if !comparison.check(node)? {
-                    let is_goal = matches!(searched.score(node, &mut scratch), Ok(Some(_)));
-                    let estimate = estimates(searched, &mut scratch, &[node])[0];
-                    return require(!is_goal || estimate == Some(0), OVERESTIMATE);
-                }
-                check_heuristic(searched, &mut scratch, node, &comparison.edges)?;
-                if index < stored.expanded {
-                    check_closed(searched, &mut scratch, node, stored)?;
-                }
-                Ok(())
-            });
-            if !self.record(checked) || comparison.reference.is_spent() {
+        if stored.count == 0 {
+            return self.dead_start(searched, |node| comparison.check(node).map(drop));
+        }
+        let sample = self.sample(
+            graph.0.instance.actions.len(),
+            stored.count,
+            stored.is_exhausted,
+        );
+        for (place, index) in sample.indices(stored.count).enumerate() {
+            if place >= sample.least && comparison.reference.work > sample.work {
                 break;
             }
+            let node = (stored.node)(index);
+            let checked = self.keep_to_limits(watch).and_then(|()| {
+                comparison.check(node)?;
+                check_stored(searched, &mut scratch, stored, index)
+            });
+            if !self.record(checked) {
+                break;
+            }
+        }
+    }
+
+    /// The same for a space whose states are not those of the level, so that the reference has no say.
+    pub fn stored_apart<S: Space>(
+        &mut self,
+        searched: &S,
+        stored: &Stored<S::Node>,
+        watch: &mut dyn Watch,
+    ) {
+        if stored.count == 0 {
+            return self.dead_start(searched, |_| Ok(()));
+        }
+        let mut scratch = searched.scratch();
+        for index in self
+            .sample(1, stored.count, stored.is_exhausted)
+            .indices(stored.count)
+        {
+            let checked = self
+                .keep_to_limits(watch)
+                .and_then(|()| check_stored(searched, &mut scratch, stored, index));
+            if !self.record(checked) {
+                break;
+            }
+        }
+    }
+
+    /// A heuristic has called the start a dead end, so no goal may be among the nearest states.
+    fn dead_start<S: Space>(&mut self, searched: &S, mut compare: impl FnMut(S::Node) -> Checked) {
+        let (mut scratch, mut edges) = (searched.scratch(), Vec::new());
+        let mut nearest = Table::new();
+        searched
+            .starts()
+            .into_iter()
+            .for_each(|start| _ = nearest.insert(start));
+        for index in 0..FALLS_FOLLOWED {
+            let Some(&node) = nearest.nodes.get(index) else {
+                break;
+            };
+            let is_goal = matches!(searched.score(node, &mut scratch), Ok(Some(_)));
+            let compared = if index < LEAST_IF_UNSOLVABLE {
+                compare(node)
+            } else {
+                Ok(())
+            };
+            if !self.record(compared.and(require(!is_goal, OVERESTIMATE))) {
+                break;
+            }
+            if searched.expand(node, &mut scratch, &mut edges).is_ok() {
+                edges
+                    .iter()
+                    .for_each(|edge| _ = nearest.insert(edge.target));
+            }
+            edges.clear();
         }
     }
 
@@ -116,45 +191,81 @@ impl Audit {
 
     /// Checks the states of a seeded random walk. This is for a method that stores no states of
     /// the level's own graph, and so rests only on the compiled moves and goal.
-    pub fn walk(&mut self, program: &Program, stored: usize, watch: &mut dyn Watch) {
-        let length = match self.is_complete {
-            true => stored.max(LONG_WALK),
-            false => self
-                .sample_size(program, stored, true)
-                .max(LEAST_IF_UNSOLVABLE),
-        };
-        let mut random = fastrand::Rng::with_seed(0);
-        with_width!(program.layout().words(), W => {
-            let graph = StateGraph::<W>(program);
-            let mut comparison = Comparison::new(&graph, self.work_allowed(stored));
-            let mut node = Space::start(&graph);
-            for _ in 0..length {
-                let checked = self.keep_to_limits(watch).and_then(|()| comparison.check(node));
-                if !self.record(checked.map(drop)) || comparison.reference.is_spent() {
-                    break;
-                }
-                let next = random.choice(&comparison.edges);
-                node = next.map_or_else(|| Space::start(&graph), |edge| edge.target);
-            }
-        })
+    pub fn walk(&mut self, level: &Program, stored: usize, watch: &mut dyn Watch) {
+        with_width!(level.layout().words(), W => self.walk_and(StateGraph::<W>(level), stored, watch, |_, _| Ok(())));
     }
 
-    fn sample_size(&self, program: &Program, stored: usize, is_unsolvable: bool) -> usize {
-        if self.is_complete {
-            return stored;
+    /// The same, and each move of the walk must be undone by one that `moves_back` gives, at no
+    /// greater cost.
+    pub fn reversed<const W: usize>(
+        &mut self,
+        level: &Program,
+        moves_back: impl Fn(Packed<W>) -> Vec<(Packed<W>, Cost)>,
+        stored: usize,
+        watch: &mut dyn Watch,
+    ) {
+        let level = level.without_walks();
+        self.walk_and(StateGraph::<W>(&level), stored, watch, |from, edge| {
+            let undoes = |&(target, cost): &(Packed<W>, Cost)| target == from && cost <= edge.cost;
+            let is_undone = edge.target == from || moves_back(edge.target).iter().any(undoes);
+            require(is_undone, "the reversed moves leave one out")
+        });
+    }
+
+    fn walk_and<const W: usize>(
+        &mut self,
+        graph: StateGraph<W>,
+        stored: usize,
+        watch: &mut dyn Watch,
+        check_edge: impl Fn(Packed<W>, &Edge<Packed<W>>) -> Checked,
+    ) {
+        self.has_met_reference = true;
+        let sample = self.sample(graph.0.instance.actions.len(), stored.max(FEW + 1), true);
+        let length = if self.is_complete {
+            stored.max(LONG_WALK)
+        } else {
+            sample.size
+        };
+        let mut random = fastrand::Rng::with_seed(0);
+        let mut comparison = Comparison::new(&graph);
+        let mut node = Space::start(&graph);
+        for step in 0..length {
+            if step >= LEAST_IF_SOLVED && comparison.reference.work > sample.work {
+                break;
+            }
+            let checked = self.keep_to_limits(watch).and_then(|()| {
+                comparison.check(node)?;
+                comparison
+                    .edges
+                    .iter()
+                    .try_for_each(|edge| check_edge(node, edge))
+            });
+            if !self.record(checked) {
+                break;
+            }
+            let next = random.choice(&comparison.edges);
+            node = next.map_or_else(|| Space::start(&graph), |edge| edge.target);
+        }
+    }
+
+    /// The sample of a search that has stored so many states, with so many actions in each.
+    fn sample(&self, actions: usize, stored: usize, is_unsolvable: bool) -> Sample {
+        if self.is_complete || stored <= FEW {
+            return Sample {
+                size: stored,
+                least: stored,
+                work: u64::MAX,
+            };
         }
         let least = match is_unsolvable {
             true => LEAST_IF_UNSOLVABLE,
             false => LEAST_IF_SOLVED,
         };
-        let affordable = stored / STORED_PER_MOVE / program.instance.actions.len().max(1);
-        affordable.min(stored.isqrt() / 8).max(least).min(stored)
-    }
-
-    fn work_allowed(&self, stored: usize) -> u64 {
-        match self.is_complete {
-            true => u64::MAX,
-            false => LEAST_WORK + stored as u64 / 4,
+        let affordable = stored / STORED_PER_MOVE / actions.max(1);
+        Sample {
+            size: affordable.min(stored.isqrt() / 8).max(least),
+            least,
+            work: LEAST_WORK + stored as u64 / 4,
         }
     }
 
@@ -172,75 +283,4 @@ impl Audit {
         self.result = self.result.and(checked);
         self.result.is_ok()
     }
-}
-
-const OVERESTIMATE: &str = "a heuristic overestimates";
-
-fn estimates<'a, S: Space>(
-    space: &'a S,
-    scratch: &mut S::Scratch<'a>,
-    nodes: &[S::Node],
-) -> Vec<Option<Cost>> {
-    let mut estimates = Vec::with_capacity(nodes.len());
-    space.heuristic(nodes.iter().copied(), scratch, &mut estimates);
-    estimates
-}
-
-/// No goal is nearer to `node` than its estimate says, and none follows a dead end.
-///
-/// A heuristic need not be consistent, but on the way from an overestimate to the goal it must
-/// somewhere fall by more than the moves cost. So only such falls are followed.
-fn check_heuristic<'a, S: Space>(
-    space: &'a S,
-    scratch: &mut S::Scratch<'a>,
-    node: S::Node,
-    edges: &[Edge<S::Node>],
-) -> Checked {
-    let claimed = estimates(space, scratch, &[node])[0].unwrap_or(Cost::MAX);
-    if claimed == 0 {
-        return Ok(());
-    }
-    let (mut edges, mut so_far) = (edges.to_vec(), 0 as Cost);
-    let mut cheapest = FxHashMap::from_iter([(node, so_far)]);
-    let mut falls = VecDeque::new();
-    for _ in 0..FALLS_FOLLOWED {
-        let targets: Vec<S::Node> = edges.iter().map(|edge| edge.target).collect();
-        for (estimate, edge) in estimates(space, scratch, &targets).into_iter().zip(&edges) {
-            let cost = so_far.saturating_add(edge.cost);
-            if estimate.is_some_and(|estimate| cost.saturating_add(estimate) < claimed)
-                && cheapest.get(&edge.target).is_none_or(|&known| cost < known)
-            {
-                cheapest.insert(edge.target, cost);
-                falls.push_back(edge.target);
-            }
-        }
-        let Some(next) = falls.pop_front() else {
-            break;
-        };
-        let is_goal = matches!(space.score(next, scratch), Ok(Some(_)));
-        require(!is_goal, OVERESTIMATE)?;
-        so_far = cheapest[&next];
-        edges.clear();
-        if space.expand(next, scratch, &mut edges).is_err() {
-            edges.clear();
-        }
-    }
-    Ok(())
-}
-
-/// Every successor of an expanded node was stored, unless it is a dead end.
-fn check_closed<'a, S: Space>(
-    space: &'a S,
-    scratch: &mut S::Scratch<'a>,
-    node: S::Node,
-    stored: &Stored<S::Node>,
-) -> Checked {
-    let mut edges = Vec::new();
-    let is_expanded = space.expand(node, scratch, &mut edges).is_ok();
-    let targets = edges.iter().map(|edge| edge.target);
-    let missing: Vec<S::Node> = targets.filter(|&node| !(stored.contains)(node)).collect();
-    let are_dead = estimates(space, scratch, &missing)
-        .iter()
-        .all(Option::is_none);
-    require(is_expanded && are_dead, "the search lost a state")
 }

@@ -16,21 +16,17 @@ pub(super) type Moves = Vec<(State, Cost)>;
 pub(super) struct Reference<'a> {
     machine: Machine<'a>,
     costs: &'a CostScale,
-    /// The moves and rounds of loops that the audit may still take.
-    work_left: u64,
+    /// The moves and rounds of loops that it has made.
+    pub work: u64,
 }
 
 impl<'a> Reference<'a> {
-    pub fn new(instance: &'a Instance, costs: &'a CostScale, work: u64) -> Self {
+    pub fn new(instance: &'a Instance, costs: &'a CostScale) -> Self {
         Self {
             machine: Machine::new(instance),
             costs,
-            work_left: work,
+            work: 0,
         }
-    }
-
-    pub fn is_spent(&self) -> bool {
-        self.work_left == 0
     }
 
     /// What [`Machine::score`] says; nothing if the rules are in error.
@@ -50,8 +46,7 @@ impl<'a> Reference<'a> {
                 Err(Halt::Blocked) => {}
                 Err(_) => return None,
             }
-            let work = 1 + limits::FUEL - machine.fuel;
-            self.work_left = self.work_left.saturating_sub(work);
+            self.work += 1 + limits::FUEL - machine.fuel;
         }
         Some(moves)
     }
@@ -98,8 +93,7 @@ impl<'a> Reference<'a> {
         let mut visited = FxHashSet::default();
         let mut open = BinaryHeap::from([Reverse((0, state[slot]))]);
         let mut here = state.to_vec();
-        // What is found before the work runs out must still be among the claims.
-        while let Some(Reverse((cost, place))) = open.pop().filter(|_| !self.is_spent()) {
+        while let Some(Reverse((cost, place))) = open.pop() {
             if !visited.insert(place) {
                 continue;
             }

@@ -1,30 +1,17 @@
 //! The audit catches each kind of mistake. One is planted by compiling other rules than the level's.
 
 use super::*;
-use crate::diagnostic::{Code, Sources};
-use crate::lang::check::{self, PuzzleFile};
-use crate::lang::input;
+use crate::diagnostic::Code;
 use crate::model::rules::Verdict;
 use crate::reference::Instance;
 use crate::search::{Algorithm, Unwatched};
-use crate::solve::methods::{self, Guidance};
+use crate::solve::guided::{Guidance, Guided, Heuristic};
+use crate::solve::plan::{Plan, Run};
 use crate::solve::{Options, Session};
 use std::sync::Arc;
 
 fn instance(text: &str) -> Arc<Instance> {
-    let mut sources = Sources::default();
-    let file = PuzzleFile {
-        name: "test".into(),
-        identity: "test".into(),
-        bytes: text.into(),
-    };
-    let rules = Arc::new(
-        check::check(file, &|_, _| None, &mut sources)
-            .rules
-            .unwrap(),
-    );
-    let level = input::written(&rules, &[], &sources).entries.get(0);
-    Arc::new(Instance::new(rules, level.unwrap()).unwrap())
+    crate::space::tests::instance(text).unwrap()
 }
 
 /// The audit of a search of `compiled` against the rules `real`.
@@ -32,14 +19,15 @@ fn audit(compiled: &str, real: &str, is_complete: bool) -> Audit {
     let mut program = Program::general(&instance(compiled)).unwrap();
     program.instance = instance(real);
     let mut audit = Audit::new(is_complete);
-    let plain = &Guidance::default();
-    methods::search(
-        &program,
-        plain,
-        Algorithm::Dijkstra,
-        &mut Unwatched,
-        &mut audit,
-    );
+    Plan::forward(program)
+        .with_algorithm(Some(Algorithm::Dijkstra))
+        .search(&mut Run {
+            watch: &mut Unwatched,
+            audit: &mut audit,
+            bound: 0,
+            work: 0,
+            memory_limit: 1 << 20,
+        });
     audit
 }
 
@@ -107,8 +95,7 @@ fn a_false_verdict_gives_way_to_a_plain_search_and_says_so() {
     let free = Arc::new(Instance::new(rules, stuck.level.clone()).unwrap());
     // The second level is given the tables of the first.
     let mut session = Session::new(Options::default(), &stuck.rules, [&stuck.level; 2]);
-    let family = session.sharing.family(&stuck.level).unwrap();
-    family.is_easy.get(|| Ok(false)).unwrap();
+    session.tuning.easy_query = 0;
     assert_eq!(session.solve(&stuck).unwrap().verdict, Verdict::Unsolvable);
 
     session.may_fall_back = false;
@@ -118,4 +105,49 @@ fn a_false_verdict_gives_way_to_a_plain_search_and_says_so() {
     assert_eq!(outcome.solution.unwrap().optimum, 2);
     let stats = crate::present::report::stats_text("1", &outcome.stats, &Default::default());
     assert!(stats.contains("fell back"));
+}
+
+#[test]
+fn a_search_that_stores_few_states_is_checked_whole() {
+    let few = COUNTING.replace("500", "12");
+    for last in 0..12 {
+        let real = few.replace("n += 1", &format!("n += if n == {last} then 2 else 1"));
+        assert!(audit(&few, &real, false).result.is_err(), "{last}");
+    }
+}
+
+#[test]
+fn a_start_that_is_called_a_dead_end_is_looked_at() {
+    struct Hopeless;
+    impl Heuristic for Hopeless {
+        fn estimate(&self, _: &[u64]) -> Option<Cost> {
+            None
+        }
+
+        fn describe(&self) -> Vec<String> {
+            Vec::new()
+        }
+
+        fn bytes(&self) -> usize {
+            0
+        }
+    }
+    for (goal, expected) in [
+        ("n == 40", Err(Failure::Disagreement(OVERESTIMATE))),
+        ("n == 777", Ok(())),
+    ] {
+        let level = Program::general(&instance(&COUNTING.replace("n == 777", goal))).unwrap();
+        let mut audit = Audit::new(false);
+        let mut guidance = Guidance::default();
+        guidance.add(Arc::new(Hopeless));
+        let space = StateGraph::<1>(&level);
+        let guided = Guided {
+            space,
+            guidance: &guidance,
+        };
+        let mut inspect =
+            |stored: &Stored<_>, watch: &mut dyn Watch| audit.stored(space, &guided, stored, watch);
+        search::Inspected(&mut inspect).a_star(&guided, None, &mut Unwatched);
+        assert_eq!(audit.result, expected);
+    }
 }

@@ -3,12 +3,11 @@
 //! `DAEDAL_SEEDS` sets how many random puzzles are tried.
 
 mod crowds;
-mod freeform;
+pub(crate) mod freeform;
 mod many_states;
-mod methods;
 mod operators;
 mod oracle;
-mod random;
+pub(crate) mod random;
 mod threads;
 mod variants;
 mod vm;
@@ -21,19 +20,27 @@ use crate::model::state::{Packed, with_width};
 use crate::reference::{Instance, Replay, State};
 use crate::search::{self, Algorithm, Ending, Nodes, Space, Unwatched};
 use crate::shipped;
-use crate::solve::methods::{Guidance, Guided};
+use crate::solve::tests::assert_sound;
 use crate::solve::{Options, Session};
 use crate::space::{Compiled, Program, StateGraph};
 use crate::task::{Form, Mode};
-use oracle::{Oracle, result_of};
+pub(crate) use oracle::{Oracle, result_of};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// How often each technique was really used.
-type Tally = BTreeMap<String, usize>;
+pub(crate) type Tally = BTreeMap<String, usize>;
 
-/// The level of a puzzle, unless it cannot start.
-fn instance(text: &str) -> Option<Arc<Instance>> {
+/// The first level of a puzzle, unless it cannot start.
+pub(crate) fn instance(text: &str) -> Option<Arc<Instance>> {
+    instances(text).into_iter().next()
+}
+
+/// The levels of a puzzle that can start. Any text after `// input` is an input file for it.
+pub(crate) fn instances(text: &str) -> Vec<Arc<Instance>> {
+    let (text, levels) = text
+        .split_once("// input\n")
+        .map_or((text, None), |(rules, levels)| (rules, Some(levels)));
     let mut sources = Sources::default();
     let file = PuzzleFile {
         name: "random".into(),
@@ -45,10 +52,18 @@ fn instance(text: &str) -> Option<Arc<Instance>> {
         Arc::new(checked.rules.unwrap_or_else(|| {
             panic!("{}", checked.diagnostics[0].render(&sources, Style::Plain))
         }));
-    let level = input::written(&rules, &[], &sources).entries.get(0);
-    let level =
-        level.unwrap_or_else(|errors| panic!("{}", errors[0].render(&sources, Style::Plain)));
-    Instance::new(rules, level).ok().map(Arc::new)
+    let levels = levels.map(|levels| sources.add("input", levels.into(), usize::MAX).unwrap());
+    let entries = match levels {
+        Some(levels) => input::read(&rules, &[], &sources, &[sources.whole(levels)]).entries,
+        None => input::written(&rules, &[], &sources).entries,
+    };
+    let set_up = |index| {
+        let level = entries
+            .get(index)
+            .unwrap_or_else(|errors| panic!("{}", errors[0].render(&sources, Style::Plain)));
+        Instance::new(Arc::clone(&rules), level).ok().map(Arc::new)
+    };
+    (0..entries.len()).filter_map(set_up).collect()
 }
 
 /// In every reachable state the graph has the evaluator's moves, in its order, and its score.
@@ -135,16 +150,16 @@ fn short_cut<const W: usize>(graph: StateGraph<W>) -> Option<&'static str> {
         return Some("open ground");
     }
     (after(&children)?.nodes.len() < after(&Nodes::new(children.nodes))?.nodes.len())
-        .then_some("sequels")
+        .then_some("move pruning")
 }
 
-/// Each algorithm that suits finds the reference engine's optimum.
-fn assert_optimal<const W: usize>(graph: StateGraph<W>, guidance: &Guidance, oracle: &Oracle) {
-    let guided = Guided {
-        space: graph,
-        guidance,
-    };
-    let may_hide_faults = graph.0.may_fault() && !guidance.heuristics.is_empty();
+/// Each algorithm that suits finds the reference engine's optimum, or its error. `guided` is the
+/// graph, perhaps with heuristics.
+pub(crate) fn assert_optimal<const W: usize>(
+    graph: StateGraph<W>,
+    guided: &impl Space<Node = Packed<W>>,
+    oracle: &Oracle,
+) {
     let (program, rules) = (graph.0, &graph.0.instance.rules);
     let suits = |algorithm: &Algorithm| match algorithm {
         Algorithm::Bfs => rules.has_uniform_cost() && program.walks.is_empty(),
@@ -162,11 +177,11 @@ fn assert_optimal<const W: usize>(graph: StateGraph<W>, guidance: &Guidance, ora
     {
         let (ending, _) = match algorithm {
             Algorithm::Bfs => search::breadth_first(&graph, &mut Unwatched),
-            _ => search::run(&guided, algorithm, &mut Unwatched),
+            _ => search::run(guided, algorithm, &mut Unwatched),
         };
         let found = match ending {
             Ending::Found(path) => {
-                let steps = graph.steps(&path);
+                let steps = graph.moves(&path);
                 Some(Some(result_of(
                     &program.instance,
                     steps.len(),
@@ -177,10 +192,8 @@ fn assert_optimal<const W: usize>(graph: StateGraph<W>, guidance: &Guidance, ora
             Ending::Faulted(_) => None,
             Ending::Stopped(..) => panic!("nothing should stop it"),
         };
-        // An error may lie off a search's way, but only heuristics may hide one from a search that finds nothing.
-        let may_miss_error = oracle.optimum.is_none() && (found != Some(None) || may_hide_faults);
         assert!(
-            found == oracle.optimum || may_miss_error,
+            found == oracle.optimum,
             "{algorithm:?} on {} moves: {found:?}, not {:?}",
             program.describe_moves(),
             oracle.optimum
@@ -189,7 +202,7 @@ fn assert_optimal<const W: usize>(graph: StateGraph<W>, guidance: &Guidance, ora
 }
 
 /// Shows a puzzle if a test fails while this is alive.
-struct Blame<'a>(&'a str);
+pub(crate) struct Blame<'a>(pub &'a str);
 impl Drop for Blame<'_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
@@ -229,7 +242,7 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
         .flatten()
         .filter(|form| form.suits(&instance))
     {
-        let Ok(compiled) = Compiled::new(
+        let Ok(mut compiled) = Compiled::new(
             &instance,
             std::slice::from_ref(&instance.start),
             form,
@@ -238,6 +251,7 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
         ) else {
             continue;
         };
+        compiled.is_shared = true;
         count(if form.defers_never {
             "deferred never"
         } else {
@@ -250,7 +264,7 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
     }
     for (mode, mut program) in programs {
         count(&format!("{mode:?}"));
-        let optimal = |program: &Program| with_width!(program.layout().words(), W => assert_optimal(StateGraph::<W>(program), &Guidance::default(), &oracle));
+        let optimal = |program: &Program| with_width!(program.layout().words(), W => assert_optimal(StateGraph::<W>(program), &StateGraph::<W>(program), &oracle));
         // A labelled state need not be in the evaluator's order, so only whole searches compare.
         if mode != Some(Mode::Labelled) {
             with_width!(program.layout().words(), W => assert_same_graph(StateGraph::<W>(&program), &oracle));
@@ -269,7 +283,8 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
                     .for_each(&mut count);
             }
         }
-        if program.collapse() {
+        if let Some(collapsed) = program.collapsed() {
+            program = collapsed;
             count(if program.walks.len() > 1 {
                 "several walkers"
             } else {
@@ -277,7 +292,7 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
             });
             optimal(&program);
         }
-        methods::assert_sound(&program, mode, &oracle, &mut count);
+        assert_sound(&program, mode, &oracle, &mut count);
     }
     assert_solver_agrees(&instance, &oracle);
 }
@@ -306,14 +321,14 @@ fn assert_solver_agrees(instance: &Arc<Instance>, oracle: &Oracle) {
             .ok()
             .map(|outcome| outcome.solution.map(cost));
         assert!(
-            found == oracle.optimum || oracle.optimum.is_none() && found != Some(None),
+            found == oracle.optimum,
             "{found:?}, not {:?}",
             oracle.optimum
         );
     }
 }
 
-fn seeds(usual: u64) -> std::ops::Range<u64> {
+pub(crate) fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("DAEDAL_SEEDS").map_or(usual, |count| count.parse().unwrap())
 }
 
@@ -332,7 +347,7 @@ fn every_technique_agrees_with_the_reference_on_random_rules() {
         "collapsed",
         "several walkers",
         "open ground",
-        "sequels",
+        "move pruning",
     ];
     for what in [
         &verdicts[..],
@@ -374,13 +389,13 @@ fn every_technique_agrees_with_the_reference_on_freeform_rules() {
 }
 
 #[test]
-fn sequels_hold_for_operators_that_are_filed_in_a_tree() {
+fn pruning_holds_for_operators_that_are_filed_in_a_tree() {
     let text = "grid 9 by 7\ntile floor\npiece a at cell(0, 0)\npiece b at cell(8, 6)\n\
         directions north, south, east, west, northeast, southwest\n\
         move go(p: [a, b], d: direction) { step p d }\ngoal a.x == 8 and b.x == 0 and a.y > b.y\nlevel\n";
     let mut tally = Tally::new();
     assert_agreement(text, &mut tally);
-    assert!(tally.contains_key("sequels"), "{tally:?}");
+    assert!(tally.contains_key("move pruning"), "{tally:?}");
 }
 
 #[test]

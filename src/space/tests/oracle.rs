@@ -22,7 +22,7 @@ pub struct Oracle {
     pub states: FxHashMap<State, Truth>,
     /// The true cost to a goal, for the states that have one.
     pub distances: FxHashMap<State, Cost>,
-    /// The reference engine's best score and cost; `None` if the rules are in error somewhere.
+    /// The reference engine's best score and cost; `None` if it gives an error.
     pub optimum: Option<Option<(Value, Cost)>>,
 }
 
@@ -95,6 +95,13 @@ impl Oracle {
             distances,
             optimum,
         })
+    }
+
+    /// Whether the rules are in error in any state, even one beyond a goal.
+    pub fn has_faults(&self) -> bool {
+        self.states
+            .values()
+            .any(|truth| truth.score.is_none() || truth.moves.is_none())
     }
 }
 

@@ -5,7 +5,6 @@ mod identity;
 mod lookalike;
 mod pitfall;
 mod unused;
-mod walk;
 
 use super::Checker;
 use crate::diagnostic::{FileId, Sources};

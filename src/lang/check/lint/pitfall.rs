@@ -1,7 +1,6 @@
 //! Warnings of rules that are legal, and that silently do something other than what they seem to say.
 
 use super::identity;
-use super::walk::{Node, Walk};
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::lang::check::Checker;
 use crate::lang::check::resolve::names::Names;

@@ -1,0 +1,103 @@
+//! Searches that look for some path, or for a better one, and prove nothing.
+//!
+//! Each can be paused and taken up again. Their nodes are a few words each, with the width known only
+//! at run time, so they are compiled once for all graphs.
+
+mod beam;
+mod neighbourhood;
+mod novelty;
+mod registry;
+mod weighted;
+mod width;
+
+pub(crate) use beam::Beam;
+pub(crate) use neighbourhood::Neighbourhood;
+pub(crate) use weighted::FallingWeights;
+pub(crate) use width::WidthSearch;
+
+use super::{Cost, Stop};
+use std::cmp::Reverse;
+
+/// The edges of a graph.
+pub(crate) trait Explorer {
+    fn starts(&self) -> Vec<Vec<u64>>;
+
+    /// Fills in the edges out of a node. A faulty node has none.
+    fn expand(&mut self, node: &[u64], successors: &mut Successors);
+
+    /// A goal's score; nothing for any other node.
+    fn score(&mut self, node: &[u64]) -> Option<i64>;
+}
+
+/// A graph, with all that can be guessed of its nodes.
+pub(crate) trait Landscape: Explorer {
+    /// Nothing for a dead end.
+    fn appraise(&mut self, node: &[u64]) -> Option<Appraisal>;
+
+    /// Fills in the facts that hold of a node, each as a small number.
+    fn atoms(&mut self, node: &[u64], atoms: &mut Vec<u32>);
+
+    /// Whether goals differ in score, so that a path may go on past one.
+    fn ranks_goals(&self) -> bool;
+
+    /// The best path known, from its start, as far as its nodes are in this graph.
+    fn best_path(&mut self) -> Vec<Vec<u64>>;
+
+    /// Called before each expansion, with the memory held. An error pauses the search.
+    fn check(&mut self, bytes: usize) -> Result<(), Stop>;
+}
+
+/// A search that can go on from where it was paused.
+pub(crate) trait Finder {
+    /// Goes on until it has a path that is better than `best`, or has nothing more to try.
+    fn advance(
+        &mut self,
+        landscape: &mut dyn Landscape,
+        best: Option<Merit>,
+    ) -> Result<Option<Way>, Stop>;
+}
+
+/// The nodes from a start to a goal.
+pub(crate) type Way = Vec<Vec<u64>>;
+
+/// How good a path is: its goal's score, and then its cost. The greater is the better.
+pub(crate) type Merit = (i64, Reverse<Cost>);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Appraisal {
+    /// A guess at how far a goal is, in no particular unit.
+    pub distance: u64,
+    /// A cost that no path from here to a goal is below.
+    pub bound: Cost,
+    /// Where goals differ in score: a guess at what one from here would score.
+    pub promise: i64,
+}
+
+/// The targets of some edges, one after another, and their costs.
+#[derive(Default)]
+pub(crate) struct Successors {
+    pub words: Vec<u64>,
+    pub costs: Vec<Cost>,
+}
+
+impl Successors {
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.costs.clear();
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (&[u64], Cost)> {
+        let width = (self.words.len() / self.costs.len().max(1)).max(1);
+        self.words
+            .chunks_exact(width)
+            .zip(self.costs.iter().copied())
+    }
+}
+
+/// The cost that a path has to stay below to be of use.
+fn ceiling(landscape: &dyn Landscape, best: Option<Merit>) -> Cost {
+    match best {
+        Some((_, Reverse(cost))) if !landscape.ranks_goals() => cost,
+        _ => Cost::MAX,
+    }
+}

@@ -1,0 +1,218 @@
+//! A collection of pattern databases and occupancy databases, read as one heuristic.
+
+use super::Unit;
+use super::collection::PatternCollection;
+use super::entries::{DEAD_END, Entries};
+use super::indexer::{Indexer, LANES};
+use super::occupancy::{self, Followed, OccupancyDatabase};
+use super::pattern::PatternDatabase;
+use crate::solve::guided::Heuristic;
+
+use crate::model::state::{CostScale, Packed, with_width};
+use crate::search::{Budget, Cost, Stop, Watch};
+use crate::task::{Formula, Operator, Problem, Task, symmetry};
+use std::slice::ChunksExact;
+
+/// The most mirror images of a state that are worth their lookups.
+const MOST_VIEWS: usize = 3;
+
+/// What databases to build. It depends only on the problem and the size allowed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Selection {
+    collection: PatternCollection,
+    bitsets: Vec<Followed>,
+}
+
+impl Selection {
+    /// The best databases of at most `entries` entries each, if any would be of use.
+    pub fn new(problem: &Problem, entries: usize) -> Option<Self> {
+        // Solving a task of one variable backwards is no quicker than solving it.
+        if problem.task.layout.varying() < 2 {
+            return None;
+        }
+        let bitsets = occupancy::choose(problem, entries);
+        let collection = PatternCollection::new(problem.task, problem.goal, &bitsets, entries);
+        let is_empty = collection.patterns.is_empty() && bitsets.is_empty();
+        (!is_empty).then_some(Self {
+            collection,
+            bitsets,
+        })
+    }
+}
+
+/// Tables of exact costs in projections of a task.
+pub(crate) struct PatternHeuristic {
+    pub(super) selection: Selection,
+    patterns: Vec<PatternDatabase>,
+    /// Whether the patterns share out the costs, and so add up.
+    is_additive: bool,
+    /// The patterns are looked up for the state as it is, and then for each of its mirror images.
+    views: usize,
+    /// The pattern of each lookup, and what works out the indices, [`LANES`] lookups at a time.
+    lookups: Vec<usize>,
+    indexers: Vec<Indexer>,
+    occupancy: Vec<OccupancyDatabase>,
+    unit: Unit,
+}
+
+impl PatternHeuristic {
+    pub(super) fn new(
+        task: &Task,
+        goal: &Formula,
+        costs: &CostScale,
+        selection: &Selection,
+        watch: &mut dyn Watch,
+    ) -> Result<Self, Stop> {
+        let unit = Unit::new(task, costs);
+        let collection = &selection.collection;
+        let mut built = Self {
+            selection: selection.clone(),
+            patterns: Vec::new(),
+            is_additive: collection.is_additive,
+            views: 1,
+            lookups: Vec::new(),
+            indexers: Vec::new(),
+            occupancy: Vec::new(),
+            unit,
+        };
+        for (index, variables) in collection.patterns.iter().enumerate() {
+            let share = |operator: &Operator| {
+                let pays = collection.pays(task, operator, index);
+                if pays { unit.count(operator.cost) } else { 0 }
+            };
+            let watch = &mut Budget::beside(built.bytes(), watch);
+            let pattern = PatternDatabase::new(task, goal, variables, share, watch)?;
+            built.patterns.push(pattern);
+        }
+        built.plan_lookups(task, goal);
+        for &followed in &selection.bitsets {
+            let watch = &mut Budget::beside(built.bytes(), watch);
+            let database = OccupancyDatabase::new(task, goal, followed, unit, watch)?;
+            built.occupancy.push(database);
+        }
+        Ok(built)
+    }
+
+    /// Arranges for every pattern to be looked up in every view of a state.
+    fn plan_lookups(&mut self, task: &Task, goal: &Formula) {
+        let mut views = vec![symmetry::identity(task)];
+        if self.patterns.len() > 1 {
+            views.extend(
+                symmetry::symmetries(task, goal)
+                    .into_iter()
+                    .take(MOST_VIEWS),
+            );
+        }
+        let lanes: Vec<_> = views
+            .iter()
+            .flat_map(|view| self.patterns.iter().map(move |pattern| (pattern, view)))
+            .collect();
+        self.indexers = lanes
+            .chunks(LANES)
+            .map(|lanes| Indexer::new(&task.layout, lanes))
+            .collect();
+        self.lookups = (0..lanes.len())
+            .map(|lane| lane % self.patterns.len())
+            .collect();
+        self.views = views.len();
+    }
+
+    #[inline]
+    fn raise_packed<const W: usize>(
+        &self,
+        states: ChunksExact<u64>,
+        estimates: &mut [Option<Cost>],
+    ) {
+        let states = states.map(Packed::<W>::from_words);
+        let entries = self.read_patterns(states.clone());
+        let by_view = entries.chunks(self.patterns.len().max(1));
+        let mut opinions = by_view.map(|entries| self.combine(entries));
+        let mut at = |state: Packed<W>| {
+            let mut most = opinions.by_ref().take(self.views).max().unwrap_or(0);
+            let mut sum = 0;
+            for database in &self.occupancy {
+                let (singly, jointly) = database.at(&state)?;
+                sum += singly;
+                most = most.max(jointly);
+            }
+            (most != u32::MAX).then(|| self.unit.cost(most.max(sum)))
+        };
+        for (estimate, state) in estimates.iter_mut().zip(states) {
+            *estimate = at(state)
+                .zip(*estimate)
+                .map(|(here, known)| here.max(known));
+        }
+    }
+
+    /// All the entries are found before any is read, so that their cache misses overlap.
+    #[inline]
+    fn read_patterns<const W: usize>(
+        &self,
+        states: impl ExactSizeIterator<Item = Packed<W>>,
+    ) -> Vec<u16> {
+        let mut places: Vec<(&Entries, u32)> =
+            Vec::with_capacity(states.len() * self.lookups.len());
+        for state in states {
+            for (indexer, patterns) in self.indexers.iter().zip(self.lookups.chunks(LANES)) {
+                for (&pattern, &index) in patterns.iter().zip(&indexer.indices(&state)) {
+                    let table = &self.patterns[pattern].table;
+                    table.warm(index);
+                    places.push((table, index));
+                }
+            }
+        }
+        places
+            .iter()
+            .map(|&(table, index)| table.get(index))
+            .collect()
+    }
+
+    /// What the patterns say together of one view of a state. `u32::MAX` stands for a dead end.
+    #[inline]
+    fn combine(&self, entries: &[u16]) -> u32 {
+        let (sum, most) = entries.iter().fold((0, 0), |(sum, most), &units| {
+            (sum + u32::from(units), units.max(most))
+        });
+        match most {
+            DEAD_END => u32::MAX,
+            _ if self.is_additive => sum,
+            _ => most.into(),
+        }
+    }
+}
+
+impl Heuristic for PatternHeuristic {
+    fn estimate(&self, state: &[u64]) -> Option<Cost> {
+        let mut estimate = [Some(0)];
+        self.raise(state.chunks_exact(state.len()), &mut estimate);
+        estimate[0]
+    }
+
+    fn raise(&self, states: ChunksExact<u64>, estimates: &mut [Option<Cost>]) {
+        let words = states.clone().next().map_or(1, <[u64]>::len);
+        with_width!(words, W => self.raise_packed::<W>(states, estimates));
+    }
+
+    fn bytes(&self) -> usize {
+        let patterns = self.patterns.iter().map(|pattern| pattern.table.bytes());
+        let occupancy = self.occupancy.iter().map(OccupancyDatabase::bytes);
+        patterns.chain(occupancy).sum()
+    }
+
+    fn describe(&self) -> Vec<String> {
+        let mut words = Vec::new();
+        if !self.patterns.is_empty() {
+            let size = |pattern: &PatternDatabase| pattern.variables.len().to_string();
+            let sizes: Vec<String> = self.patterns.iter().map(size).collect();
+            let sizes = sizes.join(if self.is_additive { "+" } else { "|" });
+            words.push(format!("pattern tables of {sizes} variables"));
+        }
+        if self.views > 1 {
+            words.push("their mirror images".into());
+        }
+        for database in &self.occupancy {
+            words.push(format!("crowd tables of {} pieces", database.together));
+        }
+        words
+    }
+}

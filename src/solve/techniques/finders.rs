@@ -1,0 +1,92 @@
+//! The searches that look for some solution, and then for better ones, beside the one that proves.
+//!
+//! They need no soundness argument: whatever they find is replayed, and no bound rests on them.
+
+use crate::search::finding::{Beam, FallingWeights, Finder, Neighbourhood, WidthSearch};
+use crate::solve::Quality;
+use crate::solve::finding::{Compass, Prospect};
+use crate::solve::plan::Plan;
+use crate::solve::technique::{
+    Context, Improvement, Property, Setback, Situation, Technique, Work,
+};
+
+pub(super) struct Find {
+    name: &'static str,
+    requires: &'static [Property],
+    finder: fn() -> Box<dyn Finder>,
+    compass: Compass,
+    /// Its share of the work while there is no solution, and once there is one.
+    shares: [u64; 2],
+}
+
+pub(super) const WIDTH_SEARCH: Find = Find {
+    name: "width search",
+    requires: &[Property::FreeChoice],
+    finder: || Box::new(WidthSearch::default()),
+    compass: Compass::GoalDistance,
+    shares: [4, 0],
+};
+
+pub(super) const INFORMED_WIDTH_SEARCH: Find = Find {
+    name: "informed width search",
+    requires: &[Property::FreeChoice, Property::Informed],
+    compass: Compass::Heuristics,
+    ..WIDTH_SEARCH
+};
+
+pub(super) const BEAM: Find = Find {
+    name: "beam",
+    requires: &[Property::FreeChoice],
+    finder: || Box::new(Beam::default()),
+    compass: Compass::GoalDistance,
+    shares: [1, 4],
+};
+
+pub(super) const FALLING_WEIGHTS: Find = Find {
+    name: "falling weights",
+    requires: &[Property::FreeChoice, Property::Informed],
+    finder: || Box::new(FallingWeights::default()),
+    compass: Compass::Heuristics,
+    shares: [1, 2],
+};
+
+pub(super) const SHORT_CUTS: Find = Find {
+    name: "short cuts",
+    requires: &[Property::FreeChoice, Property::Forward],
+    finder: || Box::new(Neighbourhood::default()),
+    compass: Compass::GoalDistance,
+    shares: [0, 1],
+};
+
+impl Technique for Find {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn requires(&self) -> &'static [Property] {
+        self.requires
+    }
+
+    fn price(&self, plan: &Plan, situation: &Situation) -> Option<Work> {
+        let level = plan.level();
+        // A plain search of little more than one piece's places is soon over, and then its solution
+        // is the first best in declared order.
+        let is_brief = level.instance.rules.has_grid() && level.is_mostly_place();
+        if plan.revisits() || is_brief && situation.quality() == Quality::Best {
+            None
+        } else if level.has_problem() {
+            // They begin with the plan's first heuristics.
+            Some(situation.table_patience(plan))
+        } else {
+            Some(situation.work_of(situation.tuning.moves_before_finding))
+        }
+    }
+
+    fn apply(&mut self, _: &Plan, _: &mut Context) -> Result<Improvement, Setback> {
+        Ok(Improvement::Finder(Prospect {
+            finder: (self.finder)(),
+            compass: self.compass,
+            shares: self.shares,
+        }))
+    }
+}

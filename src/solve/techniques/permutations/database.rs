@@ -1,0 +1,235 @@
+//! Pattern databases over one or two coordinates.
+
+use super::permuting::{Permuting, Place};
+use crate::search::{Progress, Stop, Watch};
+use std::cmp::Reverse;
+
+/// The entry of a pattern from which no goal can be reached.
+pub(super) const UNSOLVABLE: u8 = u8::MAX;
+/// The most databases of two coordinates, and the most of them that one coordinate is in.
+const MOST_PAIRS: usize = 3;
+const MOST_USES: usize = 2;
+const ENTRIES_PER_CHECK: usize = 1 << 18;
+
+/// A coordinate for the rows, and perhaps one for the columns.
+pub(crate) type Pattern = (usize, Option<usize>);
+
+pub(super) struct Database {
+    pattern: Pattern,
+    columns: usize,
+    /// The cost to go, in units.
+    entries: Vec<u8>,
+}
+
+/// The databases of one search, the largest first.
+pub(crate) struct Databases(pub(super) Vec<Database>);
+
+impl Permuting {
+    /// The patterns for databases of at most so many entries. Each coordinate is in one at least.
+    pub fn plan(&self, entries: usize) -> Vec<Pattern> {
+        let count = self.coordinates.len();
+        let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, Some(b))));
+        let mut pairs: Vec<Pattern> = pairs.filter(|&own| self.entries(own) <= entries).collect();
+        pairs.sort_by_key(|&pair| Reverse(self.entries(pair)));
+        let (mut plan, mut uses) = (Vec::new(), vec![0; count]);
+        for (a, b) in pairs {
+            let members = [a, b.unwrap_or(a)];
+            if plan.len() < MOST_PAIRS && members.iter().all(|&own| uses[own] < MOST_USES) {
+                members.iter().for_each(|&own| uses[own] += 1);
+                plan.push((a, b));
+            }
+        }
+        plan.extend(
+            (0..count)
+                .filter(|&own| uses[own] == 0)
+                .map(|own| (own, None)),
+        );
+        plan
+    }
+
+    pub fn entries(&self, (rows, columns): Pattern) -> usize {
+        let size = |coordinate: usize| self.coordinates[coordinate].size();
+        size(rows) * columns.map_or(1, size)
+    }
+}
+
+impl Databases {
+    pub fn new(
+        permuting: &Permuting,
+        plan: &[Pattern],
+        watch: &mut dyn Watch,
+    ) -> Result<Self, Stop> {
+        let progress = Progress {
+            bytes: plan.iter().map(|&own| permuting.entries(own)).sum(),
+            ..Progress::default()
+        };
+        let mut check = || watch.check(&progress);
+        check()?;
+        let each = plan
+            .iter()
+            .map(|&own| Database::new(permuting, own, &mut check));
+        each.collect::<Result<_, _>>().map(Self)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.iter().map(|own| own.entries.len()).sum()
+    }
+
+    pub fn describe(&self) -> String {
+        let sizes: Vec<String> = self
+            .0
+            .iter()
+            .map(|own| own.entries.len().to_string())
+            .collect();
+        format!("pattern tables of {} entries", sizes.join("+"))
+    }
+}
+
+/// One side of a database: for each move, what it makes of each value, and what it makes it from.
+struct Axis<'a> {
+    goals: &'a [u64],
+    after: Vec<Vec<u16>>,
+    before: Vec<Vec<u16>>,
+}
+
+impl<'a> Axis<'a> {
+    fn new(permuting: &'a Permuting, coordinate: Option<usize>) -> Self {
+        let moves = permuting.prices.len();
+        let coordinate = coordinate.map(|own| &permuting.coordinates[own]);
+        let goals = coordinate.map_or(&[u64::MAX][..], |own| &own.goals);
+        let blank = vec![vec![0; goals.len()]; moves];
+        let (mut after, mut before) = (blank.clone(), blank);
+        let rows = coordinate.iter().flat_map(|own| own.next.chunks(moves));
+        for (value, images) in rows.enumerate() {
+            for (step, &image) in images.iter().enumerate() {
+                after[step][value] = image;
+                before[step][usize::from(image)] = value as u16;
+            }
+        }
+        Self {
+            goals,
+            after,
+            before,
+        }
+    }
+}
+
+impl Database {
+    /// Fills in the entries of each cost in turn. A move takes a whole row to another, so the work
+    /// for a row stays in the cache.
+    fn new(
+        permuting: &Permuting,
+        pattern: Pattern,
+        check: &mut impl FnMut() -> Result<(), Stop>,
+    ) -> Result<Self, Stop> {
+        let rows = Axis::new(permuting, Some(pattern.0));
+        let columns = Axis::new(permuting, pattern.1);
+        let width = columns.goals.len();
+        let mut entries = Vec::with_capacity(permuting.entries(pattern));
+        for row in rows.goals {
+            let entry = |column: &u64| if row & column != 0 { 0 } else { UNSOLVABLE };
+            entries.extend(columns.goals.iter().map(entry));
+        }
+        let mut prices = permuting.prices.clone();
+        prices.sort_unstable();
+        prices.dedup();
+        // How many entries there are of each cost so far.
+        let mut counts = vec![count(&entries, 0)];
+        let mut picked = Vec::new();
+        for cost in 1..UNSOLVABLE {
+            let earlier = |&price: &u8| {
+                cost.checked_sub(price)
+                    .map_or(0, |own| counts[usize::from(own)])
+            };
+            let frontier: usize = prices.iter().map(earlier).sum();
+            let unfilled = entries.len() - counts.iter().sum::<usize>();
+            let mut recent = counts
+                .iter()
+                .rev()
+                .take(prices.last().map_or(0, |&own| own.into()));
+            if unfilled == 0 || recent.all(|&count| count == 0) {
+                return Ok(Self::of(pattern, width, entries));
+            }
+            for row in 0..rows.goals.len() {
+                if row % ENTRIES_PER_CHECK.div_ceil(width) == 0 {
+                    check()?;
+                }
+                let own = row * width..(row + 1) * width;
+                for &price in prices.iter().filter(|&&price| price <= cost) {
+                    let moves =
+                        (0..permuting.prices.len()).filter(|&own| permuting.prices[own] == price);
+                    // Whichever are fewer do the work: the frontier, or the entries not yet filled.
+                    if frontier < unfilled {
+                        pick(&entries[own.clone()], cost - price, &mut picked);
+                        for step in moves {
+                            let other = usize::from(rows.before[step][row]) * width;
+                            let (other, before) =
+                                (&mut entries[other..][..width], &columns.before[step]);
+                            for &column in &picked {
+                                let entry = &mut other[usize::from(before[usize::from(column)])];
+                                *entry = cost.min(*entry);
+                            }
+                        }
+                    } else {
+                        pick(&entries[own.clone()], UNSOLVABLE, &mut picked);
+                        for step in moves {
+                            let other = usize::from(rows.after[step][row]) * width;
+                            picked.retain(|&column| {
+                                let image = usize::from(columns.after[step][usize::from(column)]);
+                                let is_next = entries[other + image] == cost - price;
+                                if is_next {
+                                    entries[own.start + usize::from(column)] = cost;
+                                }
+                                !is_next
+                            });
+                        }
+                    }
+                }
+            }
+            counts.push(count(&entries, cost));
+        }
+        // What is left is further still, or has no solution.
+        entries
+            .iter_mut()
+            .for_each(|entry| *entry = (*entry).min(UNSOLVABLE - 1));
+        Ok(Self::of(pattern, width, entries))
+    }
+
+    fn of(pattern: Pattern, columns: usize, entries: Vec<u8>) -> Self {
+        Self {
+            pattern,
+            columns,
+            entries,
+        }
+    }
+
+    #[inline(always)]
+    pub fn entry(&self, place: &Place) -> &u8 {
+        let (row, column) = self.pattern;
+        let column = column.map_or(0, |own| usize::from(place[own]));
+        &self.entries[usize::from(place[row]) * self.columns + column]
+    }
+}
+
+fn count(entries: &[u8], cost: u8) -> usize {
+    let in_part = |part: &[u8]| part.iter().map(|&own| u8::from(own == cost)).sum::<u8>();
+    entries
+        .chunks(128)
+        .map(|part| usize::from(in_part(part)))
+        .sum()
+}
+
+/// Lists the columns of a row that have one cost.
+fn pick(row: &[u8], cost: u8, picked: &mut Vec<u16>) {
+    picked.clear();
+    if !row.contains(&cost) {
+        return;
+    }
+    picked.resize(row.len(), 0);
+    let mut kept = 0;
+    for (column, &entry) in row.iter().enumerate() {
+        picked[kept] = column as u16;
+        kept += usize::from(entry == cost);
+    }
+    picked.truncate(kept);
+}

@@ -1,0 +1,145 @@
+//! IDA* for moves that [only permute facts](Permutations), in the way of cube solvers.
+//!
+//! A state is followed as a few [coordinates](super::coordinate), and a move is one look-up for each.
+//! [Pattern databases](super::database) over one or two coordinates are exact costs in a projection, so
+//! their greatest never overestimates. A sequence of one or two moves is left out if another does
+//! the same to every fact and comes before it in one fixed order: by cost, by length, and then move
+//! by move. The first cheapest solution in that order holds no such sequence (Burch and Holte,
+//! "Automatic Move Pruning Revisited").
+//!
+//! Databases cut off only what holds no solution within the bound, so the solution that is found
+//! does not depend on them.
+
+use super::coordinate::{self, Coordinate};
+use crate::ir::abstraction::{Permutation, Permutations};
+use crate::model::rules::gcd;
+use crate::model::state::with_width;
+use crate::search::{Cost, Space, Stop, Watch};
+use crate::space::{Program, StateGraph};
+use rustc_hash::FxHashMap;
+
+/// A move may cost at most so many times the unit that all costs are multiples of.
+const DEAREST: Cost = 16;
+/// The most coordinates that are followed.
+pub(super) const WIDTH: usize = 8;
+/// The states in which the permutations are compared with the state graph.
+const COMPARED: usize = 8;
+
+/// The value of each coordinate.
+pub(super) type Place = [u16; WIDTH];
+
+/// All that is derived from a level's permutations, and serves any start that it can locate.
+pub(crate) struct Permuting {
+    pub rules: Permutations,
+    pub(super) coordinates: Vec<Coordinate>,
+    /// Whether the coordinates are the whole of a state.
+    pub is_whole: bool,
+    pub(super) unit: Cost,
+    /// The cost of each move, in units.
+    pub(super) prices: Vec<u8>,
+    /// The moves that may follow each move, and last those that may come first.
+    pub(super) allowed_successors: Vec<Vec<u8>>,
+}
+
+impl Permuting {
+    /// Whether the moves cost something, and much the same.
+    pub fn suits(rules: &Permutations) -> bool {
+        let costs = rules.moves.iter().map(|own| own.cost);
+        let unit = costs.clone().fold(0, gcd);
+        unit > 0
+            && unit < 1 << 48
+            && costs
+                .into_iter()
+                .all(|cost| (1..=DEAREST).contains(&(cost / unit)))
+    }
+
+    /// The rules must [suit](Self::suits).
+    pub fn new(rules: Permutations, start: &[u16], watch: &mut dyn Watch) -> Result<Self, Stop> {
+        let costs = rules.moves.iter().map(|own| own.cost);
+        let unit = costs.clone().fold(0, gcd);
+        let (mut coordinates, is_whole) = coordinate::all(&rules, start, watch)?;
+        coordinates.sort_by_key(|own| std::cmp::Reverse(own.size()));
+        let is_whole = is_whole && coordinates.len() <= WIDTH;
+        coordinates.truncate(WIDTH);
+        Ok(Self {
+            coordinates,
+            is_whole,
+            unit,
+            prices: costs.map(|cost| (cost / unit) as u8).collect(),
+            allowed_successors: allowed_successors(&rules.moves, rules.facts.len()),
+            rules,
+        })
+    }
+
+    /// Whether a state has a value in every coordinate.
+    pub fn covers(&self, state: &[u16]) -> bool {
+        self.locate(state).is_some()
+    }
+
+    pub(super) fn locate(&self, state: &[u16]) -> Option<Place> {
+        let mut place = [0; WIDTH];
+        for (value, coordinate) in place.iter_mut().zip(&self.coordinates) {
+            *value = coordinate.locate(state)?;
+        }
+        Some(place)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.coordinates.iter().map(Coordinate::bytes).sum()
+    }
+}
+
+/// Whether the state graph has the same moves and the same goal test along a seeded random walk.
+pub(crate) fn agrees(rules: &Permutations, program: &Program) -> bool {
+    let mut random = fastrand::Rng::with_seed(0);
+    with_width!(program.layout().words(), W => {
+        let graph = StateGraph::<W>(program);
+        let (mut node, mut scratch, mut edges) = (Space::start(&graph), graph.scratch(), Vec::new());
+        (0..COMPARED).all(|_| {
+            let state = rules.facts_of(program.layout(), &node.0);
+            edges.clear();
+            let is_goal = Space::score(&graph, node, &mut scratch).map(|score| score.is_some());
+            let is_expanded = graph.expand(node, &mut scratch, &mut edges).is_ok();
+            let real = edges.iter().map(|edge| {
+                (edge.label, edge.cost, rules.facts_of(program.layout(), &edge.target.0))
+            });
+            let derived = rules.moves.iter().map(|own| (own.action, own.cost, own.apply(&state)));
+            let is_same = real.eq(derived);
+            node = random.choice(&edges).map_or(node, |edge| edge.target);
+            is_goal.ok() == Some(rules.is_goal(&state)) && is_expanded && is_same
+        })
+    })
+}
+
+fn allowed_successors(moves: &[Permutation], facts: usize) -> Vec<Vec<u8>> {
+    let each = || (0..).zip(moves);
+    let none: Vec<u16> = (0..facts as u16).collect();
+    // Each sequence, by its place in the order, with what it makes of each fact.
+    let mut sequences = vec![((0, 0, [0, 0]), none)];
+    for (a, first) in each() {
+        sequences.push((
+            (first.cost, 1, [moves.len() as u8, a]),
+            first.images.clone(),
+        ));
+        for (b, second) in each() {
+            let images = first
+                .images
+                .iter()
+                .map(|&fact| second.images[usize::from(fact)]);
+            sequences.push(((first.cost + second.cost, 2, [a, b]), images.collect()));
+        }
+    }
+    sequences.sort_unstable_by_key(|&(order, _)| order);
+    let mut firsts = FxHashMap::default();
+    for ((_, length, pair), images) in sequences {
+        firsts.entry(images).or_insert((length > 0).then_some(pair));
+    }
+    let mut allowed_successors = vec![Vec::new(); moves.len() + 1];
+    for [before, after] in firsts.into_values().flatten() {
+        allowed_successors[usize::from(before)].push(after);
+    }
+    allowed_successors
+        .iter_mut()
+        .for_each(|own| own.sort_unstable());
+    allowed_successors
+}

@@ -1,0 +1,83 @@
+//! Levels that are far too large to prove still get a solution, and then a good one.
+
+use crate::model::rules::Verdict;
+use crate::search::Stop;
+use crate::solve::{Options, Outcome, Quality, Session};
+use crate::space::tests::instances;
+
+fn solve(text: &str, quality: Quality, states: u64) -> Outcome {
+    let options = Options {
+        quality,
+        state_limit: Some(states),
+        ..Options::default()
+    };
+    let instance = &instances(text)[0];
+    Session::new(options, &instance.rules, [])
+        .solve(instance)
+        .unwrap()
+}
+
+/// Forty dials, of which each move turns one, or two neighbours. A knot ties each to three others.
+const DIALS: &str = "var dial[0..39]: 0..3\n\
+    def total = sum i in 0..39: dial[i] * dial[i]\n\
+    def slack(i: 0..39) = dial[(i + 7) % 40] + dial[(i + 13) % 40] + dial[(i + 29) % 40] < 9\n\
+    move one(i: 0..39) when dial[i] < 3 and slack(i) { dial[i] += 1 }\n\
+    move two(i: 0..38) when dial[i] < 3 and dial[i + 1] < 3 and slack(i) { dial[i] += 1; dial[i + 1] += 1 }\n";
+
+/// Twenty dials at 3 make 180 in the fewest turns, so the optimum is 30.
+const OPTIMUM: i64 = 30;
+
+#[test]
+fn the_goal_leads_to_some_solution() {
+    let outcome = solve(
+        &format!("{DIALS}goal total == 180\nlevel\n"),
+        Quality::Any,
+        5_000,
+    );
+    assert_eq!(
+        (outcome.verdict, outcome.stop),
+        (Verdict::Unknown, Some(Stop::GoodEnough))
+    );
+    assert!(outcome.solution.unwrap().optimum >= OPTIMUM);
+}
+
+#[test]
+fn the_guard_of_the_winning_move_leads_to_it() {
+    let text = format!(
+        "{DIALS}flag open\nmove unlock when total == 180 {{ open = true }}\ngoal open\nlevel\n"
+    );
+    let outcome = solve(&text, Quality::Any, 5_000);
+    assert!(outcome.solution.unwrap().optimum < 2 * OPTIMUM);
+}
+
+#[test]
+fn an_author_can_guide_where_the_goal_says_nothing() {
+    let rules = format!("{DIALS}goal total / 180 * 7 % 5 != 0\n");
+    let guided = solve(
+        &format!("{rules}guide -total\nlevel\n"),
+        Quality::Any,
+        5_000,
+    );
+    assert!(guided.solution.unwrap().optimum < OPTIMUM + 5);
+}
+
+#[test]
+fn a_limit_finds_a_good_solution_in_hand() {
+    let outcome = solve(
+        &format!("{DIALS}goal total == 180\nlevel\n"),
+        Quality::Best,
+        20_000,
+    );
+    assert_eq!(outcome.stop, Some(Stop::States));
+    let best = outcome.solution.unwrap().optimum;
+    assert!((OPTIMUM..=OPTIMUM + 2).contains(&best), "{best}");
+    assert!(outcome.bound.unwrap().as_integer().unwrap() <= OPTIMUM);
+}
+
+#[test]
+fn any_solution_will_do_under_maximize_too() {
+    let text = format!("{DIALS}goal total >= 180\nmaximize dial[0] * dial[7] - dial[3]\nlevel\n");
+    let outcome = solve(&text, Quality::Any, 50_000);
+    assert_eq!(outcome.stop, Some(Stop::GoodEnough));
+    assert!(outcome.solution.is_some());
+}
