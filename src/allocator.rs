@@ -26,7 +26,7 @@ pub fn keep_freed_memory() {
 
 fn advise(block: *mut u8, size: usize) -> *mut u8 {
     if block.is_null() {
-        daedal::cli::out_of_memory();
+        crate::cli::out_of_memory();
     } else if size >= LARGE {
         let offset = block.addr() % PAGE;
         // SAFETY: the range is the pages of a live block. The advice changes how they are backed,

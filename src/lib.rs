@@ -14,9 +14,11 @@
 //! |---|---|
 //! | check rules, and read levels or build them from a [`Grid`] | [`Puzzle`] |
 //! | solve a level, analyse it, ask why it has no solution, or make others from it | [`Level`] |
+//! | read a large input within limits, and solve many levels at once | [`Collection`], [`Batch`] |
 //! | limit a search, watch its progress or cancel it | [`Options`] |
 //! | read or draw a solution | [`Answer`] |
 //! | make moves, read the board, and solve from there | [`Position`] |
+//! | help somebody to edit a puzzle | [`Document`] |
 //! | walk the states with petgraph | [`StateGraph`] |
 //! | run the engine on a graph of your own | [`Search`] |
 //!
@@ -27,7 +29,6 @@
 #![warn(missing_docs)]
 
 // What every stage uses.
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod allowance;
 mod clock;
 mod diagnostic;
@@ -49,15 +50,6 @@ mod task;
 mod api;
 mod present;
 mod workbench;
-
-// The front ends, which alone touch files, terminals and the process.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-#[cfg(feature = "cli")]
-mod files;
-#[cfg(feature = "lsp")]
-mod lsp;
 
 pub use api::*;
 pub use clock::set_clock;

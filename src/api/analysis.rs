@@ -1,13 +1,13 @@
 //! What the whole state graph of a level shows.
 
-use super::{Error, Level};
-use crate::diagnostic::{Code, Diagnostic, Style};
-use crate::model::rules::{Number, Verdict};
-use crate::present::draw::Diagram;
-use crate::present::report::{Row, Why, WhyRecord, survey_record, survey_text, table};
+use super::{Error, Level, Report};
+use crate::diagnostic::{Code, Diagnostic, Sources};
+use crate::model::rules::Number;
+use crate::present::report::{Row, level_title, survey_record, survey_text, table};
 use crate::reference::Instance;
 use crate::solve::Options;
-use crate::workbench::analysis::{Count, Diagnosis, Explored, Folding, Likeness, Survey};
+use crate::workbench::analysis::{Count, Explored, Likeness, Survey};
+use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 use std::fmt;
 use std::sync::Arc;
@@ -16,31 +16,8 @@ use std::sync::Arc;
 /// `analysis` record.
 pub struct Analysis {
     instance: Arc<Instance>,
+    sources: Sources,
     survey: Survey,
-}
-
-/// Why a level has no solution. It displays as the report of `solve --why`, and serialises as the
-/// `why` of its record.
-pub struct Explanation {
-    text: String,
-    record: WhyRecord,
-    remedy: Option<Remedy>,
-}
-
-/// Some rules and walls without which an unsolvable level can be solved.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Remedy {
-    /// What to do about each of them, in words.
-    pub changes: Vec<String>,
-    /// Whether every smaller set is proved not to help.
-    pub is_smallest: bool,
-    /// The moves of a solution that the level then has.
-    pub moves: Vec<String>,
-    /// The first objective of that solution.
-    pub value: Number,
-    /// Whether that solution is proved best.
-    pub is_best: bool,
 }
 
 impl Level {
@@ -55,85 +32,21 @@ impl Level {
     /// # Ok::<(), daedal::Error>(())
     /// ```
     pub fn analyze(&self, options: &Options) -> Result<Analysis, Error> {
+        self.analyze_folded(&[], options)
+    }
+
+    /// The same, but the moves named in `fold`, such as walking, are left out of the
+    /// [decisions](Analysis::decisions) and the [difficulty](Analysis::difficulty).
+    pub fn analyze_folded(&self, fold: &[&str], options: &Options) -> Result<Analysis, Error> {
+        let folded = self.collection().puzzle().moves_named(fold)?;
         let session = self.session(options);
         let survey = Explored::new(&session, self.instance(), usize::MAX)
-            .and_then(|explored| Survey::new(&explored));
+            .and_then(|explored| Survey::new(&explored, &folded));
         Ok(Analysis {
             instance: Arc::clone(self.instance()),
+            sources: self.sources().clone(),
             survey: survey.map_err(|error| self.error(error))?,
         })
-    }
-
-    /// The state graph in Graphviz's DOT language, as `daedal graph` writes it, with the moves named
-    /// in `fold` folded away. Nothing if a limit is reached first.
-    ///
-    /// ```
-    /// let level = daedal::Puzzle::shipped("sokoban").unwrap().levels().remove(0)?;
-    /// let dot = level.to_dot(&["walk"], &daedal::Options::default())?.unwrap();
-    /// assert_eq!(dot.matches(" -> ").count(), 2);
-    /// # Ok::<(), daedal::Error>(())
-    /// ```
-    pub fn to_dot(&self, fold: &[&str], options: &Options) -> Result<Option<String>, Error> {
-        let (session, instance) = (self.session(options), self.instance());
-        let folded = Folding::moves_named(&instance.rules, fold.iter().copied());
-        let folded = folded
-            .map_err(|complaint| self.error(Diagnostic::new(Code::UnknownName, complaint)))?;
-        let explored =
-            Explored::new(&session, instance, usize::MAX).map_err(|error| self.error(error))?;
-        if explored.stop.is_some() {
-            return Ok(None);
-        }
-        let folding = Folding::new(&explored, &folded);
-        let diagram = Diagram::new(&explored, &folding).map_err(|error| self.error(error))?;
-        Ok(Some(diagram.dot()))
-    }
-
-    /// Says what stands in the way, if the level is proved unsolvable within the limits.
-    ///
-    /// ```
-    /// let shut_in = daedal::Puzzle::shipped("pacman").unwrap().levels().remove(2)?;
-    /// let why = shut_in.why(&daedal::Options::default())?.unwrap();
-    /// assert!(why.to_string().contains("require powered"));
-    /// # Ok::<(), daedal::Error>(())
-    /// ```
-    pub fn why(&self, options: &Options) -> Result<Option<Explanation>, Error> {
-        let (session, instance) = (self.session(options), self.instance());
-        let outcome = session.solve(instance).map_err(|error| self.error(error))?;
-        if outcome.verdict != Verdict::Unsolvable {
-            return Ok(None);
-        }
-        let diagnosis =
-            Diagnosis::new(&session, instance, &outcome).map_err(|error| self.error(error))?;
-        let why = Why::new(instance, &outcome, &diagnosis, self.sources());
-        let remedy = diagnosis.prospect.remedy.as_ref().map(|remedy| Remedy {
-            changes: why.changes(),
-            is_smallest: diagnosis.prospect.is_smallest(),
-            moves: remedy.solution.labels.clone(),
-            value: remedy.solution.value(&instance.rules),
-            is_best: remedy.is_best,
-        });
-        Ok(Some(Explanation {
-            text: why.text(Style::Plain),
-            record: why.record(),
-            remedy,
-        }))
-    }
-}
-
-impl Explanation {
-    /// What would change the verdict, if the search for that found anything.
-    ///
-    /// ```
-    /// let shut_in = daedal::Puzzle::shipped("pacman").unwrap().levels().remove(2)?;
-    /// let why = shut_in.why(&daedal::Options::default())?.unwrap();
-    /// let remedy = why.remedy().unwrap();
-    /// assert_eq!(remedy.changes, ["drop `require powered`"]);
-    /// assert_eq!(remedy.moves, ["E", "E", "E"]);
-    /// assert!(remedy.is_smallest && remedy.is_best);
-    /// # Ok::<(), daedal::Error>(())
-    /// ```
-    pub fn remedy(&self) -> Option<&Remedy> {
-        self.remedy.as_ref()
     }
 }
 
@@ -185,6 +98,30 @@ impl Analysis {
         likeness(self).is_some_and(|first| Some(first) == likeness(other))
     }
 
+    /// A warning for each level that [repeats](Analysis::repeats) an earlier one.
+    pub fn repetitions<'a>(levels: impl IntoIterator<Item = &'a Self>) -> Vec<Report> {
+        let mut firsts = FxHashMap::default();
+        let warning = |analysis: &'a Self| {
+            let level = &analysis.instance.level;
+            let likeness = Likeness::new(&analysis.instance, &analysis.survey)?;
+            let first: &Self = firsts.entry(likeness).or_insert(analysis);
+            let message = format!(
+                "{} repeats {}",
+                level_title(&level.name),
+                level_title(&first.instance.level.name)
+            );
+            let mut warning = Diagnostic::new(Code::RepeatedLevel, message)
+                .label(level.span, "the same grid, perhaps turned or reflected")
+                .help("their figures are the same too; take one out, or change it");
+            // A place in another input would point into the wrong text.
+            if analysis.sources.is_same(&first.sources) {
+                warning = warning.label(first.instance.level.span, "first seen here");
+            }
+            (!std::ptr::eq(first, analysis)).then(|| Report::new(warning, &analysis.sources))
+        };
+        levels.into_iter().filter_map(warning).collect()
+    }
+
     /// A row for each level, as `analyze --table` prints them.
     ///
     /// ```
@@ -228,23 +165,5 @@ impl fmt::Debug for Analysis {
 impl Serialize for Analysis {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         survey_record(&self.instance, &self.survey).serialize(serializer)
-    }
-}
-
-impl fmt::Display for Explanation {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.text)
-    }
-}
-
-impl fmt::Debug for Explanation {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Display::fmt(self, out)
-    }
-}
-
-impl Serialize for Explanation {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.record.serialize(serializer)
     }
 }

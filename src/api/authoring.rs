@@ -6,7 +6,7 @@ use crate::lang::syntax::token::{TokenKind, scan};
 use crate::lang::syntax::{self, tree::Declaration};
 use crate::model::rules::{NONE, Spelling, WrittenLevel};
 use crate::present::draw;
-use crate::workbench::generate::restate;
+use crate::workbench::generate::{name_clause, restate};
 use std::ops::Range;
 
 /// How many symbols of a range get swatches without being asked for.
@@ -175,14 +175,10 @@ impl Level {
     /// ```
     pub fn declaration(&self) -> Option<String> {
         let rest = restate(self.instance(), self.sources())?;
-        if self.name() == self.instance().level.number.to_string() {
-            return Some(format!("level{rest}\n"));
-        }
-        let mut name = self.name().to_owned();
-        for special in ["\\", "\"", "{"] {
-            name = name.replace(special, &format!("\\{special}"));
-        }
-        Some(format!("level \"{name}\"{rest}\n"))
+        Some(format!(
+            "level{}{rest}\n",
+            name_clause(&self.instance().level)
+        ))
     }
 }
 

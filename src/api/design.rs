@@ -1,8 +1,7 @@
 //! Making levels from a level.
 
-use super::{Error, Grid, Level};
-use crate::diagnostic::{Diagnostic, Source};
-use crate::lang::check::PuzzleFile;
+use super::{Error, Grid, Level, Reason};
+use crate::diagnostic::Diagnostic;
 use crate::model::rules::Number;
 use crate::solve::Options;
 use crate::workbench::generate::{self, Generate, GenerateProgress, Judge, Origin, Shrink};
@@ -12,7 +11,7 @@ use std::fmt;
 /// A level that has been generated or shrunk. It displays as a `level` block with the claims that
 /// have been proved of it, and serialises as the `level` record of `--json`.
 #[derive(Clone, Debug)]
-pub struct Design(generate::Design);
+pub struct Design(generate::Design, Option<Reason>);
 
 impl Level {
     /// Searches for better levels by changing this one's grid, and gives the best first. `watch` is
@@ -41,8 +40,11 @@ impl Level {
         options: &Options,
         watch: impl FnMut(&GenerateProgress),
     ) -> Result<Vec<Design>, Error> {
-        let designs = self.judged(&brief.expect, options, |judge| judge.generate(brief, watch))?;
-        Ok(designs.into_iter().map(Design).collect())
+        self.judged(&brief.expect, options, |judge| {
+            let designs = judge.generate(brief, watch)?.into_iter();
+            let reason = judge.stop().map(Reason::of);
+            Ok(designs.map(|design| Design(design, reason)).collect())
+        })
     }
 
     /// Takes away rows, columns, pieces and tiles, until no single step keeps what `brief` asks for.
@@ -58,8 +60,12 @@ impl Level {
     /// # Ok::<(), daedal::Error>(())
     /// ```
     pub fn shrink(&self, brief: &Shrink, options: &Options) -> Result<Design, Error> {
-        self.judged(&brief.expect, options, |judge| judge.shrink(brief))
-            .map(Design)
+        self.judged(&brief.expect, options, |judge| {
+            let design = judge.shrink(brief)?;
+            let reason = judge.stop().map_or(Reason::States, Reason::of);
+            let reason = design.is_cut_short.then_some(reason);
+            Ok(Design(design, reason))
+        })
     }
 
     fn judged<T>(
@@ -68,23 +74,11 @@ impl Level {
         options: &Options,
         work: impl FnOnce(&Judge) -> Result<T, Diagnostic>,
     ) -> Result<T, Error> {
-        // The texts are the puzzle's, those that it uses by the names that it gave, and any input.
-        let mut texts: Vec<&Source> = self.sources().iter().collect();
-        texts.truncate(texts.len() - usize::from(!self.collection.is_written));
-        let file = |source: &Source| PuzzleFile {
-            name: source.name.clone(),
-            identity: source.name.clone(),
-            bytes: source.text.clone().into(),
-        };
+        let files = &self.collection().puzzle().files;
         let origin = Origin {
             instance: self.instance(),
-            file: file(texts[0]),
-            find: &|_, name| {
-                texts[1..]
-                    .iter()
-                    .find(|source| source.name == name)
-                    .map(|source| Ok(file(source)))
-            },
+            file: files.root(),
+            find: &|user, path| files.find(user, path),
         };
         let mut sources = self.sources().clone();
         let judge = Judge::new(origin, claims, options, &mut sources);
@@ -108,6 +102,11 @@ impl Design {
     /// The labels of a best solution's moves; empty if it has none.
     pub fn moves(&self) -> &[String] {
         self.0.moves.as_deref().unwrap_or_default()
+    }
+
+    /// The limit that ended the search for it, if one did.
+    pub fn reason(&self) -> Option<Reason> {
+        self.1
     }
 
     /// Whether a limit kept [`Level::shrink`] from deciding every step, so that it may not be done.

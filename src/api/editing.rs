@@ -1,9 +1,7 @@
 //! Help with a puzzle's text while it is being written.
 
-use super::Error;
+use super::{Document, Error, File};
 use crate::diagnostic::Sources;
-use crate::lang::check::PuzzleFile;
-use crate::lang::editor::{self, Analysis, Paragraph};
 use crate::limits;
 use std::ops::Range;
 
@@ -49,17 +47,7 @@ pub fn completions_with(
     offset: usize,
     find: impl Fn(&str) -> Option<Vec<u8>>,
 ) -> Vec<Completion> {
-    let Some((analysis, cursor)) = analyse(text, offset, &find) else {
-        return Vec::new();
-    };
-    let (span, suggestions) = editor::complete(&analysis, cursor, Vec::new);
-    let completions = suggestions.into_iter().map(|suggestion| Completion {
-        range: span.range(),
-        label: suggestion.word,
-        kind: suggestion.kind.words(),
-        detail: suggestion.detail,
-    });
-    completions.collect()
+    document(text, &find).completions(offset, Vec::new)
 }
 
 /// Describes the name, keyword or cell of a level at the byte `offset` of a puzzle's text.
@@ -80,12 +68,7 @@ pub fn hover_with(
     offset: usize,
     find: impl Fn(&str) -> Option<Vec<u8>>,
 ) -> Option<Hover> {
-    let (analysis, cursor) = analyse(text, offset, &find)?;
-    let (span, paragraphs) = editor::hover(&analysis, cursor)?;
-    Some(Hover {
-        range: span.range(),
-        text: Paragraph::plain(&paragraphs),
-    })
+    document(text, &find).hover(offset, false)
 }
 
 /// The text of a file, as the library reads any puzzle or input. Reports call it `name`.
@@ -103,26 +86,10 @@ pub fn decode(name: &str, bytes: impl AsRef<[u8]>) -> Result<String, Error> {
     }
 }
 
-/// The check of a text, and the start of the character at `offset`.
-fn analyse(
-    text: &str,
-    offset: usize,
-    find: &dyn Fn(&str) -> Option<Vec<u8>>,
-) -> Option<(Analysis, usize)> {
+fn document(text: &str, find: &dyn Fn(&str) -> Option<Vec<u8>>) -> Document {
     // Decoding would drop these, and every later place would move.
     let kept = text.replace("\r\n", " \n").replace('\u{FEFF}', "   ");
-    let analysis = Analysis::new("puzzle", kept.into_bytes(), &|_, name| {
-        Some(Ok(PuzzleFile {
-            name: name.into(),
-            identity: name.into(),
-            bytes: find(name)?,
-        }))
-    });
-    let cursor = analysis
-        .sources
-        .iter()
-        .next()?
-        .text
-        .floor_char_boundary(offset);
-    Some((analysis, cursor))
+    Document::new(File::new("puzzle", kept), &|_, name| {
+        Some(Ok(File::new(name, find(name)?)))
+    })
 }

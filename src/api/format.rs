@@ -18,3 +18,18 @@ pub fn format(name: &str, text: impl AsRef<[u8]>) -> Result<String, Error> {
         .and_then(|file| crate::lang::format::format(file, &sources))
         .map_err(|errors| Error::new(errors, &sources))
 }
+
+/// The same, as the file's new contents: in its encoding, and with its byte-order mark and line
+/// ends. A file that needs no formatting is given back as it is.
+///
+/// ```
+/// assert_eq!(daedal::format_file("mine", b"var n:0..9\r\n")?, b"var n: 0..9\r\n");
+/// # Ok::<(), daedal::Error>(())
+/// ```
+pub fn format_file(name: &str, bytes: &[u8]) -> Result<Vec<u8>, Error> {
+    let formatted = format(name, bytes)?;
+    Ok(match formatted == super::decode(name, bytes)? {
+        true => bytes.into(),
+        false => crate::lang::format::save_like(bytes, &formatted),
+    })
+}

@@ -34,7 +34,7 @@ use std::sync::Arc;
 /// ```
 pub struct Game {
     pub(crate) game: play::Game,
-    sources: Sources,
+    pub(super) sources: Sources,
 }
 
 /// What a game looks like now.
@@ -82,7 +82,7 @@ impl Level {
 impl Answer {
     /// The solution's moves as [`Game::choose`] takes them; empty if there is no solution.
     pub fn choices(&self) -> &[usize] {
-        self.solution().map_or(&[], |solution| &solution.actions)
+        self.replay().map_or(&[], |solution| &solution.actions)
     }
 }
 

@@ -1,55 +1,102 @@
 //! A level that is ready to solve.
 
-use super::{Answer, Error, Grid, Place, Report};
+use super::{Answer, Collection, Error, Grid, Place, Report, host};
 use crate::diagnostic::{Diagnostic, Sources};
-use crate::model::level::SymbolGrid;
-use crate::model::rules::Rules;
+use crate::model::level::{self, SymbolGrid};
+use crate::model::state;
 use crate::reference::Instance;
 use crate::solve::{Options, Session, Sharing};
 use crate::space::{Program, StateGraph};
+use std::borrow::Borrow;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-/// What the levels of one input have in common.
-pub(super) struct Collection {
-    pub sources: Sources,
-    pub sharing: Arc<Sharing>,
-    /// Whether they are the levels written in the puzzle itself.
-    pub is_written: bool,
+/// What the levels that are solved together have in common.
+pub(super) struct Group {
+    pub collection: Collection,
+    sharing: Arc<Sharing>,
+    /// If they are a batch: the account of its memory and threads.
+    pub session: Option<Arc<Session>>,
+}
+
+impl Group {
+    pub fn new(
+        collection: Collection,
+        levels: impl IntoIterator<Item: Borrow<level::Level>>,
+        options: Option<Options>,
+    ) -> Arc<Self> {
+        let sharing = Arc::new(Sharing::of_each(&collection.puzzle().rules, levels));
+        let session = options.map(|options| new_session(options, &sharing));
+        Arc::new(Self {
+            collection,
+            sharing,
+            session,
+        })
+    }
+}
+
+fn new_session(options: Options, sharing: &Arc<Sharing>) -> Arc<Session> {
+    let mut session = Session::sharing(options, Arc::clone(sharing));
+    session.gauge = host::gauge();
+    Arc::new(session)
 }
 
 /// One problem under a puzzle's rules. Levels that were read together share the tables that they can.
 pub struct Level {
-    program: Program,
-    pub(super) collection: Arc<Collection>,
-    pub(super) warnings: Vec<Report>,
+    instance: Arc<Instance>,
+    /// Only its state graph needs this.
+    program: OnceLock<Result<Program, Diagnostic>>,
+    group: Arc<Group>,
+    warnings: Vec<Report>,
 }
 
 impl Level {
-    pub(super) fn new(
-        rules: &Arc<Rules>,
-        level: crate::model::level::Level,
-        collection: &Arc<Collection>,
-    ) -> Result<Self, Error> {
-        let program = Instance::new(Arc::clone(rules), level)
-            .and_then(|instance| Program::general(&Arc::new(instance)));
+    pub(super) fn new(group: &Arc<Group>, level: level::Level) -> Result<Self, Error> {
+        let collection = &group.collection;
+        let wrong = |error| Error::new([error], collection.sources());
+        let warnings = collection.warnings_of(level.number - 1);
+        let instance =
+            Instance::new(Arc::clone(&collection.puzzle().rules), level).map_err(wrong)?;
+        state::slot_layout(&instance).map_err(wrong)?;
         Ok(Self {
-            program: program.map_err(|error| Error::new([error], &collection.sources))?,
-            collection: Arc::clone(collection),
-            warnings: Vec::new(),
+            instance: Arc::new(instance),
+            program: OnceLock::new(),
+            group: Arc::clone(group),
+            warnings,
         })
     }
 
+    /// The level, if its moves can be compiled.
+    pub(super) fn lowered(self) -> Result<Self, Error> {
+        match self.program() {
+            Ok(_) => Ok(self),
+            Err(error) => Err(self.error(error.clone())),
+        }
+    }
+
+    fn program(&self) -> &Result<Program, Diagnostic> {
+        self.program
+            .get_or_init(|| Program::general(&self.instance))
+    }
+
     pub(super) fn instance(&self) -> &Arc<Instance> {
-        &self.program.instance
+        &self.instance
+    }
+
+    pub(super) fn collection(&self) -> &Collection {
+        &self.group.collection
     }
 
     pub(super) fn sources(&self) -> &Sources {
-        &self.collection.sources
+        self.collection().sources()
     }
 
-    pub(super) fn session(&self, options: &Options) -> Session {
-        Session::sharing(options.clone(), Arc::clone(&self.collection.sharing))
+    /// The session of its batch, if these are that batch's options; or else a new one.
+    pub(super) fn session(&self, options: &Options) -> Arc<Session> {
+        match &self.group.session {
+            Some(session) if std::ptr::eq(options, &session.options) => Arc::clone(session),
+            _ => new_session(options.clone(), &self.group.sharing),
+        }
     }
 
     pub(super) fn error(&self, diagnostic: Diagnostic) -> Error {
@@ -110,14 +157,21 @@ impl Level {
         Answer::find(&self.session(options), self.instance(), self.sources())
     }
 
-    /// The 64-bit words that one of its states needs.
+    /// Like [`Level::solve`], but the puzzle's `when` blocks are not run, so that the answer displays
+    /// in the default words.
+    pub fn search(&self, options: &Options) -> Result<Answer, Error> {
+        Answer::search(&self.session(options), self.instance(), self.sources())
+    }
+
+    /// The 64-bit words that one of its states needs; `usize::MAX` if its moves are too large to compile.
     pub fn state_words(&self) -> usize {
-        self.program.layout().words()
+        (self.program().as_ref()).map_or(usize::MAX, |program| program.layout().words())
     }
 
     /// Its state graph, with states of `W` words; nothing if `W` is less than [`Level::state_words`].
     pub fn graph<const W: usize>(&self) -> Option<StateGraph<'_, W>> {
-        (W >= self.state_words()).then_some(StateGraph(&self.program))
+        let program = self.program().as_ref().ok()?;
+        (W >= self.state_words()).then_some(StateGraph(program))
     }
 }
 

@@ -1,14 +1,15 @@
 //! A checked puzzle.
 
-use super::level::Collection;
-use super::{Error, Grid, Level, Report};
+use super::file::Files;
+use super::level::Group;
+use super::{Collection, Error, File, Find, Grid, Level, Report};
 use crate::diagnostic::{Code, Diagnostic, Sources};
-use crate::lang::check::{self, PuzzleFile};
-use crate::lang::input::{self, Levels};
+use crate::lang::check;
+use crate::lang::input::Levels;
 use crate::model::rules::{Rules, Term};
-use crate::solve::Sharing;
+use crate::shipped;
+use crate::workbench::analysis::Folding;
 use crate::workbench::generate::read_grid;
-use crate::{limits, shipped};
 use std::sync::Arc;
 
 /// The rules of a puzzle, checked. The library reads no files itself.
@@ -31,7 +32,8 @@ use std::sync::Arc;
 pub struct Puzzle {
     pub(super) rules: Arc<Rules>,
     pub(super) sources: Sources,
-    settings: Vec<(usize, Term)>,
+    pub(super) settings: Vec<(usize, Term)>,
+    pub(super) files: Arc<Files>,
     warnings: Vec<Report>,
 }
 
@@ -54,19 +56,14 @@ impl Puzzle {
         text: impl AsRef<[u8]>,
         find: impl Fn(&str) -> Option<Vec<u8>>,
     ) -> Result<Self, Error> {
-        let file = |name: &str, bytes| PuzzleFile {
-            name: name.into(),
-            identity: name.into(),
-            bytes,
-        };
-        Self::check(file(name, text.as_ref().into()), &|_, name| {
-            Some(Ok(file(name, find(name)?)))
+        Self::from_file(File::new(name, text.as_ref()), &|_, name| {
+            Some(Ok(File::new(name, find(name)?)))
         })
     }
 
     /// The shipped puzzle of this name, if there is one.
     pub fn shipped(name: &str) -> Option<Self> {
-        Self::check(PuzzleFile::shipped(name)?, &|_, _| None).ok()
+        Self::from_file(File::shipped(name)?, &|_, _| None).ok()
     }
 
     /// The name and the text of each shipped puzzle.
@@ -74,24 +71,68 @@ impl Puzzle {
         shipped::PUZZLES.iter().copied()
     }
 
-    fn check(file: PuzzleFile, find: check::Finder) -> Result<Self, Error> {
+    /// Like [`Puzzle::parse_with`], for a caller with folders: `find` is also told which file asks.
+    /// An error holds the warnings too.
+    pub fn from_file(file: File, find: Find) -> Result<Self, Error> {
         let mut sources = Sources::default();
-        let check::CheckedPuzzle {
-            rules, diagnostics, ..
-        } = check::check(file, find, &mut sources);
-        let Some(rules) = rules else {
-            return Err(Error::new(diagnostics, &sources));
+        let (checked, files) = Files::record(file, find, |file, find| {
+            check::check(file, find, &mut sources)
+        });
+        let Some(rules) = checked.rules else {
+            return Err(Error::new(checked.diagnostics, &sources));
         };
-        let warnings = diagnostics
-            .into_iter()
-            .map(|warning| Report::new(warning, &sources))
-            .collect();
+        let warnings = checked.diagnostics.into_iter();
         Ok(Self {
-            rules: Arc::new(rules),
-            sources,
-            settings: Vec::new(),
-            warnings,
+            warnings: warnings
+                .map(|warning| Report::new(warning, &sources))
+                .collect(),
+            ..Self::new(Arc::new(rules), sources, Arc::new(files))
         })
+    }
+
+    pub(super) fn new(rules: Arc<Rules>, sources: Sources, files: Arc<Files>) -> Self {
+        Self {
+            rules,
+            sources,
+            files,
+            settings: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Whether it has tiles or an `input` block, and so can read an input.
+    pub fn reads_input(&self) -> bool {
+        self.rules.format.is_some() || self.rules.has_grid()
+    }
+
+    /// Whether it has a `maximize`.
+    pub fn maximizes(&self) -> bool {
+        self.rules.maximize.is_some()
+    }
+
+    /// Whether the best solution is simply the one of fewest moves, as breadth-first search needs.
+    pub fn has_uniform_cost(&self) -> bool {
+        self.rules.has_uniform_cost()
+    }
+
+    /// Whether this is `moves`, `cost` or one of its counters.
+    pub fn has_total(&self, name: &str) -> bool {
+        self.rules.counter(name).is_some()
+    }
+
+    /// Fails unless each of these is the name of one of its `move` declarations.
+    pub fn check_moves(&self, names: &[&str]) -> Result<(), Error> {
+        self.moves_named(names).map(drop)
+    }
+
+    pub(super) fn moves_named(&self, names: &[&str]) -> Result<Vec<usize>, Error> {
+        let unknown = |complaint| {
+            Error::new(
+                [Diagnostic::new(Code::UnknownName, complaint)],
+                &self.sources,
+            )
+        };
+        Folding::moves_named(&self.rules, names.iter().copied()).map_err(unknown)
     }
 
     /// What its `puzzle` line says.
@@ -119,11 +160,7 @@ impl Puzzle {
 
     /// The levels written in the puzzle itself.
     pub fn levels(&self) -> Vec<Result<Level, Error>> {
-        self.hand_out(
-            input::written(&self.rules, &self.settings, &self.sources),
-            self.sources.clone(),
-            true,
-        )
+        self.written().into_levels()
     }
 
     /// Makes the level that a `level` block with this grid would. For a puzzle with no grid, or
@@ -132,12 +169,8 @@ impl Puzzle {
         let mut sources = self.sources.clone();
         let level = read_grid(&self.rules, &self.settings, &grid.0, &mut sources);
         let level = level.map_err(|errors| Error::new(errors, &sources))?;
-        let collection = Collection {
-            sources,
-            sharing: Arc::new(Sharing::new(&self.rules, &[&level])),
-            is_written: false,
-        };
-        Level::new(&self.rules, level, &Arc::new(collection))
+        let collection = Collection::new(self, sources, Levels::default(), false);
+        Level::new(&Group::new(collection, [&level], None), level)?.lowered()
     }
 
     /// Reads the levels of an input, in the puzzle's format. Reports call it `name`. A bad level
@@ -154,57 +187,8 @@ impl Puzzle {
     /// # Ok::<(), daedal::Error>(())
     /// ```
     pub fn read(&self, name: &str, text: impl AsRef<[u8]>) -> Vec<Result<Level, Error>> {
-        let mut sources = self.sources.clone();
-        let levels = match sources.add(name, text.as_ref().into(), limits::INPUT_BYTES) {
-            Ok(file) => input::read(
-                &self.rules,
-                &self.settings,
-                &sources,
-                &[sources.whole(file)],
-            ),
-            Err(error) => Levels::refused(error),
-        };
-        self.hand_out(levels, sources, false)
-    }
-
-    fn hand_out(
-        &self,
-        levels: Levels,
-        sources: Sources,
-        is_written: bool,
-    ) -> Vec<Result<Level, Error>> {
-        let entries: Vec<_> = levels.entries.iter().collect();
-        let sharing = Arc::new(Sharing::new(
-            &self.rules,
-            &entries.iter().flatten().collect::<Vec<_>>(),
-        ));
-        let collection = Arc::new(Collection {
-            sources,
-            sharing,
-            is_written,
-        });
-        let wrong = |errors: Vec<Diagnostic>| Error::new(errors, &collection.sources);
-        let rest = (!levels.errors.is_empty()).then_some(Err(levels.errors));
-        let mut handed: Vec<_> = entries
-            .into_iter()
-            .chain(rest)
-            .map(|entry| Level::new(&self.rules, entry.map_err(wrong)?, &collection))
-            .collect();
-        // A warning about a level that is spoiled goes to the nearest sound one, which may share its grid.
-        for (index, warning) in levels.warnings {
-            let (before, after) = handed.split_at_mut(index.min(levels.entries.len()));
-            if let Some(level) = after
-                .iter_mut()
-                .chain(before.iter_mut().rev())
-                .flatten()
-                .next()
-            {
-                level
-                    .warnings
-                    .push(Report::new(warning, &collection.sources));
-            }
-        }
-        handed
+        self.read_all([(name.into(), text.as_ref().into())])
+            .into_levels()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The values of the language, as the library hands them out.
 
-use crate::lang::syntax::tree;
+use crate::lang::syntax::{parse_decimal, tree};
 use crate::model::level::Cell;
 use crate::model::rules::{self, NONE, Number, Type};
 use crate::reference::Instance;
@@ -81,5 +81,18 @@ impl Value {
                 Self::Member(instance.rules.enums[id].members[value as usize].clone())
             }
         }
+    }
+}
+
+/// A whole number, or a decimal with up to nine places.
+impl std::str::FromStr for Number {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let decimal = || parse_decimal(text).map(|billionths| Self::new(billionths, true));
+        let whole = text.parse::<i64>().ok().map(Self::from);
+        whole
+            .or_else(decimal)
+            .ok_or("write a number such as 30 or 2.5")
     }
 }

@@ -2,143 +2,138 @@
 
 use super::console::{Console, Status};
 use super::host::{self, Ticket};
-use super::load::Loaded;
-use crate::allowance::{self, Limit};
-use crate::diagnostic::{Diagnostic, plural, printable};
-use crate::lang::input::invalid_text;
-use crate::reference::Instance;
-use crate::solve::{Session, in_order};
+use daedal::wording::{plural, printable};
+use daedal::{Batch, Collection, Error, Level, Reason};
 use std::sync::Arc;
 
 /// What one level adds to standard output, to standard error and to the exit status.
-pub(super) struct Answer {
+pub(super) struct Response {
     /// It must be safe to print.
     pub output: String,
     pub remarks: String,
     pub status: Status,
 }
 
-/// Some levels, and how to answer for one that a limit has stopped outside any search.
+/// One level's turn to be worked on.
+pub(super) struct Turn<'a> {
+    pub index: usize,
+    pub level: Level,
+    ticket: &'a Ticket,
+}
+
+/// Some levels, and what to print for those that get no answer.
 pub(super) struct Agenda<'a> {
-    pub loaded: &'a Loaded,
-    pub indices: &'a [usize],
-    /// The instance is bare: it may never have been set up.
-    pub if_stopped: fn(&Instance, Limit) -> String,
+    pub batch: &'a Batch,
+    /// For a level that a limit has stopped outside any search.
+    pub if_stopped: fn(&Collection, usize, Reason) -> String,
+    /// Whether a level with a mistake in it gets the puzzle's `when invalid`.
+    pub prints_invalid: bool,
 }
 
-/// Works on the chosen levels, several at once, and writes out their answers and errors in order.
-pub(super) fn answer_each(
-    loaded: &Loaded,
-    session: &Session,
-    console: &mut Console,
-    answer: impl Fn(&Arc<Instance>) -> Result<Answer, Diagnostic> + Sync,
-) {
-    let agenda = Agenda {
-        loaded,
-        indices: &loaded.chosen,
-        if_stopped: |_, _| String::new(),
-    };
-    agenda.work_through(session, console, false, answer);
-}
-
-/// An [`Answer`] that waits for its turn.
+/// A [`Response`] that waits to be written.
 struct Reply {
     ticket: Ticket,
     output: Arc<String>,
     remarks: String,
-    errors: Vec<Diagnostic>,
     status: Status,
+    /// Mistakes in the level, which others may share, and those that work on it met.
+    level_error: Option<Error>,
+    errors: Vec<Error>,
 }
 
-impl Agenda<'_> {
-    /// Answers in the puzzle's own words, which include those for a level with a mistake in it.
-    pub fn answer(
-        &self,
-        session: &Session,
-        console: &mut Console,
-        answer: impl Fn(&Arc<Instance>) -> Result<Answer, Diagnostic> + Sync,
-    ) {
-        let prints_invalid = !console.json;
-        self.work_through(session, console, prints_invalid, answer);
+impl Turn<'_> {
+    /// Has `output` written if a limit ends the process before the response is ready.
+    pub fn secure(&self, output: String) {
+        self.ticket.finish(Arc::new(output));
+    }
+}
+
+impl<'a> Agenda<'a> {
+    /// One that prints nothing for a level with no answer.
+    pub fn new(batch: &'a Batch) -> Self {
+        Self {
+            batch,
+            if_stopped: |_, _, _| String::new(),
+            prints_invalid: false,
+        }
     }
 
-    fn work_through(
+    /// Works on the levels, several at once, and writes out their responses and errors in order.
+    pub fn work_through(
         &self,
-        session: &Session,
         console: &mut Console,
-        prints_invalid: bool,
-        answer: impl Fn(&Arc<Instance>) -> Result<Answer, Diagnostic> + Sync,
+        respond: impl Fn(&Turn) -> Result<Response, Error> + Sync,
     ) {
-        let mut left = self.indices.len();
+        let mut left = self.batch.indices().len();
         host::levels_waiting(left);
-        let work = |&index: &usize| self.reply(index, session, prints_invalid, &answer);
-        in_order(self.indices, session.options.threads, work, |reply| {
-            left -= 1;
-            console.raise(reply.status);
-            reply.ticket.redeem(|| console.write(&reply.output));
-            console.remark(&reply.remarks);
-            self.loaded.report(&reply.errors, console);
-            !session.is_interrupted()
-        });
+        self.batch.for_each(
+            |index| self.reply(index, &respond),
+            |reply| {
+                left -= 1;
+                console.raise(reply.status);
+                reply.ticket.redeem(|| console.write(&reply.output));
+                console.remark(&reply.remarks);
+                reply.level_error.inspect(|error| console.report_new(error));
+                reply
+                    .errors
+                    .iter()
+                    .for_each(|error| console.report_all(error.reports()));
+            },
+        );
         host::levels_waiting(0);
         if left > 0 {
             console.raise(Status::Unknown);
             let levels = plural(left, "level");
             console.remark(&format!("interrupted, with {levels} not begun\n"));
         }
-        self.loaded.report(&self.loaded.errors, console);
+        console.report_all(&self.batch.collection().reports());
     }
 
-    fn reply(
-        &self,
-        index: usize,
-        session: &Session,
-        prints_invalid: bool,
-        answer: impl Fn(&Arc<Instance>) -> Result<Answer, Diagnostic>,
-    ) -> Reply {
-        let entry = self.loaded.entries.get(index);
-        let (rules, level) = (Arc::clone(&self.loaded.rules), entry.clone().ok());
-        let bare = level.map(|level| Arc::new(Instance::bare(rules, level)));
-        let words = self.if_stopped;
-        let if_stopped = move |limit| {
-            bare.as_ref()
-                .map_or(String::new(), |bare| words(bare, limit))
+    fn reply(&self, index: usize, respond: impl Fn(&Turn) -> Result<Response, Error>) -> Reply {
+        let (levels, if_stopped) = (self.batch.collection().clone(), self.if_stopped);
+        let mut reply = Reply {
+            ticket: Ticket::begin(index, move |reason| if_stopped(&levels, index, reason)),
+            output: Arc::default(),
+            remarks: String::new(),
+            status: Status::Answered,
+            level_error: None,
+            errors: Vec::new(),
         };
-        let ticket = Ticket::begin(index, if_stopped.clone());
-        let instance = entry.and_then(|level| {
-            let _entered = allowance::enter(Some(session.allowance()));
-            self.loaded.set_up(level)
-        });
-        let reply =
-            match instance.and_then(|instance| answer(&instance).map_err(|error| vec![error])) {
-                Ok(answer) => Reply {
-                    ticket,
-                    output: Arc::new(answer.output),
-                    remarks: answer.remarks,
-                    errors: Vec::new(),
-                    status: answer.status,
-                },
-                Err(mut errors) => {
-                    let output = match errors.iter().find_map(Limit::behind) {
-                        Some(limit) => Ok(if_stopped(limit)),
-                        None if prints_invalid => {
-                            invalid_text(&self.loaded.rules, index + 1).map(|text| printable(&text))
-                        }
-                        None => Ok(String::new()),
-                    };
-                    let output = output
-                        .map_err(|error| errors.push(error))
-                        .unwrap_or_default();
-                    Reply {
-                        ticket,
-                        output: Arc::new(output),
-                        remarks: String::new(),
-                        errors,
-                        status: Status::Answered,
-                    }
-                }
-            };
+        let ticket = &reply.ticket;
+        let output = match self.batch.level(index).map(|level| {
+            respond(&Turn {
+                index,
+                level,
+                ticket,
+            })
+        }) {
+            Ok(Ok(response)) => {
+                (reply.remarks, reply.status) = (response.remarks, response.status);
+                Ok(response.output)
+            }
+            Ok(Err(error)) => {
+                let output = self.stand_in(index, &error);
+                reply.errors.push(error);
+                output
+            }
+            Err(error) => self.stand_in(index, reply.level_error.insert(error)),
+        };
+        reply.output = Arc::new(
+            output
+                .map_err(|error| reply.errors.push(error))
+                .unwrap_or_default(),
+        );
         reply.ticket.finish(Arc::clone(&reply.output));
         reply
+    }
+
+    /// What is printed for a level that has met an error.
+    fn stand_in(&self, index: usize, error: &Error) -> Result<String, Error> {
+        let levels = self.batch.collection();
+        match error.reason() {
+            Some(reason) => Ok((self.if_stopped)(levels, index, reason)),
+            None if self.prints_invalid => Ok(printable(&levels.invalid_text(index)?)),
+            None => Ok(String::new()),
+        }
     }
 }

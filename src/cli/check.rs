@@ -1,8 +1,9 @@
 //! `daedal check`.
 
+use super::Run;
 use super::console::{Console, Status};
-use super::{Run, flags::Subject};
-use crate::diagnostic::plural;
+use super::flags::{Subject, unlimited};
+use daedal::wording::plural;
 
 /// Report errors and warnings without solving
 #[derive(clap::Args)]
@@ -17,10 +18,15 @@ pub(super) struct Check {
 impl Check {
     pub fn run(&self, console: &mut Console) -> Run {
         let loaded = self.subject.load(console)?;
-        for &index in &loaded.chosen {
-            loaded.report(&loaded.instance(index).err().unwrap_or_default(), console);
+        let batch = loaded.levels.batch(Vec::new(), unlimited());
+        for error in loaded
+            .chosen
+            .iter()
+            .filter_map(|&index| batch.level(index).err())
+        {
+            console.report_new(&error);
         }
-        loaded.report(&loaded.errors, console);
+        console.report_all(&loaded.levels.reports());
         if console.status == Status::Answered && !console.json {
             console.remark(&format!(
                 "ok: {} and {}\n",

@@ -1,9 +1,9 @@
 //! Standard output, standard error and the exit status.
 
+use super::repeats::Repeats;
 use super::{Abort, Run};
-use crate::diagnostic::{Code, Diagnostic, Sources, Style, printable};
-use crate::present::report::to_json;
-use crate::{allowance, limits};
+use daedal::wording::printable;
+use daedal::{Error, Report, Style, host};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
@@ -37,8 +37,13 @@ pub(super) struct Console {
     report_style: Style,
     pub status: Status,
     pub deny_warnings: bool,
+    /// How many reports there have been, less those that repeat another.
     errors: usize,
+    repeats: Repeats,
 }
+
+/// The most reports that are drawn in one run.
+const MOST_REPORTS: usize = 100;
 
 /// `--json` and `--color`.
 static FLAGS: OnceLock<(bool, Color)> = OnceLock::new();
@@ -67,6 +72,7 @@ impl Console {
             status: Status::Answered,
             deny_warnings: false,
             errors: 0,
+            repeats: Repeats::default(),
         }
     }
 
@@ -99,7 +105,7 @@ impl Console {
     pub fn write_bytes(&mut self, bytes: &[u8]) {
         wipe_progress();
         let mut output = stdout().lock();
-        let written = allowance::wait_for(|| output.write_all(bytes).and_then(|()| output.flush()));
+        let written = host::wait_for(|| output.write_all(bytes).and_then(|()| output.flush()));
         match written {
             Ok(()) => {}
             Err(error) if error.kind() == ErrorKind::BrokenPipe => {
@@ -119,35 +125,48 @@ impl Console {
         let _ = stderr().write_all(printable(text).as_bytes());
     }
 
-    pub fn report(&mut self, diagnostic: &Diagnostic, sources: &Sources) {
-        if diagnostic.code == Code::Stopped {
+    pub fn report(&mut self, report: &Report) {
+        if report.code() == "E090" {
             self.raise(Status::Unknown);
-        } else if diagnostic.is_error() || self.deny_warnings {
+        } else if report.is_error() || self.deny_warnings {
             self.raise(Status::Failed);
         }
-        self.errors += 1;
         if self.json {
-            self.record(&diagnostic.record(sources));
-        } else if self.errors <= limits::ERRORS {
-            wipe_progress();
-            let _ = writeln!(
-                stderr(),
-                "{}",
-                diagnostic.render(sources, self.report_style)
-            );
+            self.record(report);
+        } else if !self.repeats.absorb(report) {
+            self.errors += 1;
+            if self.errors <= MOST_REPORTS {
+                wipe_progress();
+                let _ = writeln!(stderr(), "{}", report.render(self.report_style));
+            }
+        }
+    }
+
+    pub fn report_all(&mut self, reports: &[Report]) {
+        reports.iter().for_each(|report| self.report(report));
+    }
+
+    /// Reports those of a level's mistakes that no earlier level has had, as on a grid that they share.
+    pub fn report_new(&mut self, error: &Error) {
+        for report in error.reports() {
+            if self.repeats.is_new(report) {
+                self.report(report);
+            }
         }
     }
 
     /// Reports an error after which the command cannot go on.
-    pub fn abort(&mut self, diagnostic: &Diagnostic, sources: &Sources) -> Abort {
-        self.report(diagnostic, sources);
+    pub fn abort(&mut self, error: impl Into<Error>) -> Abort {
+        self.report_all(error.into().reports());
         Abort::Reported
     }
 
     /// Says what is left to say when a command has ended.
     pub fn conclude(&mut self, result: Run) {
         wipe_progress();
-        let unshown = std::mem::take(&mut self.errors).saturating_sub(limits::ERRORS);
+        let repeats = std::mem::take(&mut self.repeats);
+        self.remark(&repeats.summary());
+        let unshown = std::mem::take(&mut self.errors).saturating_sub(MOST_REPORTS);
         if unshown > 0 && !self.json {
             self.remark(&format!("… and {unshown} more; `--json` lists them all\n"));
         }
@@ -193,9 +212,13 @@ pub(super) fn status_if_stopped() -> u8 {
     }
 }
 
-/// A record as one line. JSON lets some control characters stand raw; here none does.
+/// A record as one line.
 pub(super) fn json_line(record: &impl Serialize) -> String {
-    let line = to_json(record);
+    escaped_line(serde_json::to_string(record).expect("the keys of a record are strings"))
+}
+
+/// Some JSON with a line end. JSON lets some control characters stand raw; here none does.
+pub(super) fn escaped_line(line: String) -> String {
     if line.bytes().all(|byte| byte < 0x7F) {
         return line + "\n";
     }

@@ -2,9 +2,8 @@
 
 use super::load::Loaded;
 use super::{Abort, Run, console, host};
-use crate::present::report::level_title;
-use crate::search::Algorithm;
-use crate::solve::{Engine, Options, Session, Sharing};
+use daedal::wording::level_title;
+use daedal::{Algorithm, Batch, Engine, Options, Puzzle};
 use std::time::Duration;
 
 /// A puzzle, and which of its levels to take.
@@ -68,29 +67,32 @@ enum AlgorithmName {
 }
 
 impl Effort {
-    /// A session for the loaded levels, which Ctrl-C interrupts and which shows its progress.
-    pub fn session(&self, loaded: &Loaded) -> Run<Session> {
+    /// The chosen levels, to be worked on with this effort.
+    pub fn batch(&self, loaded: &Loaded) -> Run<Batch> {
+        let options = self.options(loaded.levels.puzzle())?;
+        Ok(loaded.levels.batch(loaded.chosen.clone(), options))
+    }
+
+    /// Options for searches that Ctrl-C interrupts, and that show their progress.
+    pub fn options(&self, puzzle: &Puzzle) -> Run<Options> {
         let algorithm = self.algorithm.map(|name| match name {
             AlgorithmName::Bfs => Algorithm::Bfs,
             AlgorithmName::Dijkstra => Algorithm::Dijkstra,
             AlgorithmName::Astar => Algorithm::AStar,
             AlgorithmName::Idastar => Algorithm::IdaStar,
         });
-        let (engine, rules) = (
-            match self.engine {
-                EngineName::Compiled => Engine::Compiled,
-                EngineName::Reference => Engine::Reference,
-            },
-            &loaded.rules,
-        );
+        let engine = match self.engine {
+            EngineName::Compiled => Engine::Compiled,
+            EngineName::Reference => Engine::Reference,
+        };
         let unfit = match algorithm {
             Some(_) if engine == Engine::Reference => {
                 Some("the reference engine has one algorithm, so it takes no `--algorithm`")
             }
-            Some(Algorithm::Bfs) if !rules.has_uniform_cost() => Some(
+            Some(Algorithm::Bfs) if !puzzle.has_uniform_cost() => Some(
                 "`bfs` needs every move to cost 1, with no `cost` or counter added; use `dijkstra` or `astar`",
             ),
-            Some(Algorithm::IdaStar) if rules.maximize.is_some() => {
+            Some(Algorithm::IdaStar) if puzzle.maximizes() => {
                 Some("`idastar` cannot `maximize`; use `dijkstra`")
             }
             _ => None,
@@ -98,16 +100,14 @@ impl Effort {
         if let Some(reason) = unfit {
             return Err(Abort::Usage(reason.into()));
         }
-        let usual = Options::default();
-        let mut options = Options {
-            time_limit: self.time_limit,
-            threads: self.threads.map_or(usual.threads, usize::from),
-            engine,
-            algorithm,
-            certify: self.certify,
-            cancel: Some(host::interrupt()),
-            ..usual
-        };
+        let mut options = Options::default();
+        options.time_limit = self.time_limit;
+        options.memory_limit = host::memory_for_searches(self.memory_limit);
+        options.threads = self.threads.map_or(options.threads, usize::from);
+        options.engine = engine;
+        options.algorithm = algorithm;
+        options.certify = self.certify;
+        options.cancel = Some(host::interrupt());
         if console::is_interactive() {
             options.on_progress(|report| {
                 let bound = report
@@ -122,12 +122,15 @@ impl Effort {
                 ));
             });
         }
-        let sharing = Sharing::of_each(rules, loaded.levels());
-        let mut session = Session::sharing(options, sharing.into());
-        session.options.memory_limit = host::memory_for_searches(self.memory_limit);
-        session.gauge = Some(host::has_room);
-        Ok(session)
+        Ok(options)
     }
+}
+
+/// Options for work that only the process's own limits hold.
+pub(super) fn unlimited() -> Options {
+    let mut options = Options::default();
+    options.memory_limit = usize::MAX;
+    options
 }
 
 /// A number and the unit after it, as a multiple of the first of `units`.

@@ -2,10 +2,9 @@
 
 use super::console::Console;
 use super::{Abort, Run, paths};
-use crate::diagnostic::{Code, Sources, nearest, quoted};
-use crate::files::{Destination, Existing};
-use crate::lang::check::{self, PuzzleFile};
-use crate::{files, shipped};
+use crate::files::{self, Destination, Existing};
+use daedal::wording::{nearest, quoted};
+use daedal::{File, Puzzle, Report};
 use serde::Serialize;
 use std::path::Path;
 
@@ -60,18 +59,13 @@ impl Command {
             Self::List { name: Some(name) } => show(&name, console)?,
             Self::New { name, from } => create(&name, from.as_deref(), console)?,
             Self::Explain { code } => {
-                let known = Code::ALL
-                    .iter()
-                    .find(|known| known.as_str().eq_ignore_ascii_case(&code));
                 let unknown = || {
                     Abort::Usage(format!(
                         "{} is not an error code; they look like E020 or W001",
                         quoted(&code)
                     ))
                 };
-                let text = known
-                    .and_then(|code| code.explanation())
-                    .ok_or_else(unknown)?;
+                let text = Report::explain(&code).ok_or_else(unknown)?;
                 match console.json {
                     true => console.record(&ExplanationRecord {
                         code: code.to_uppercase(),
@@ -102,8 +96,8 @@ struct PuzzleRecord<'a> {
 }
 
 fn list(console: &mut Console) {
-    let width = shipped::names().map(str::len).max().unwrap_or(0) + 2;
-    for (name, text) in shipped::PUZZLES {
+    let width = paths::shipped_names().map(str::len).max().unwrap_or(0) + 2;
+    for (name, text) in Puzzle::shipped_texts() {
         let header = header(text);
         let summary = header
             .split_inclusive(". ")
@@ -122,8 +116,9 @@ fn list(console: &mut Console) {
 }
 
 fn show(name: &str, console: &mut Console) -> Run {
-    let Some(text) = shipped::text(name) else {
-        let near = nearest(name, shipped::names()).map(|near| format!("did you mean `{near}`?"));
+    let Some((_, text)) = Puzzle::shipped_texts().find(|(shipped, _)| *shipped == name) else {
+        let near =
+            nearest(name, paths::shipped_names()).map(|near| format!("did you mean `{near}`?"));
         let hint = near.unwrap_or("`daedal list` shows them".into());
         return Err(Abort::Usage(format!(
             "there is no shipped puzzle {}; {hint}",
@@ -174,44 +169,37 @@ fn create(name: &str, from: Option<&str>, console: &mut Console) -> Run {
         existing: Existing::Refuse,
     };
     let written = destination.write(text.as_bytes());
-    written.map_err(|error| console.abort(&error, &Sources::default()))?;
+    written.map_err(|error| console.abort(error))?;
     console.remark(&format!("wrote {path}; try `daedal solve {path}`\n"));
     Ok(())
 }
 
 /// A `use` of `base` for the file at `path`, and a copy of its first level.
 fn variant(base: &str, path: &str, console: &mut Console) -> Run<String> {
-    let mut sources = Sources::default();
-    let file = paths::open_puzzle(base).map_err(|error| console.abort(&error, &sources))?;
+    let file = paths::open_puzzle(base).map_err(|error| console.abort(error))?;
     let import = import(base, &file, path).ok_or_else(|| {
         Abort::Usage(format!(
             "a `use` in `{path}` would not find `{}`; choose another folder, or rename it",
             file.name
         ))
     })?;
-    let checked = check::check(file, &files::find_import, &mut sources);
-    let errors = checked
-        .diagnostics
-        .iter()
-        .filter(|diagnostic| diagnostic.is_error());
-    errors.for_each(|error| console.report(error, &sources));
-    let rules = checked.rules.ok_or(Abort::Reported)?;
-    let level = rules
-        .levels
+    let puzzle =
+        Puzzle::from_file(file, &files::find_import).map_err(|error| console.abort(error))?;
+    let levels = puzzle.level_texts();
+    let level = levels
         .first()
-        .map(|level| format!("\n{}\n", sources.text(level.extent)))
-        .unwrap_or_default();
+        .map_or(String::new(), |level| format!("\n{}\n", level.place.text));
     let advice = "// Add declarations here, or begin one with `replace` or `remove` to change what is inherited.";
     Ok(format!("use {}\n\n{advice}\n{level}", literal(&import)))
 }
 
 /// What the file at `user` must write to `use` `file`, which the command line called `base`.
-fn import(base: &str, file: &PuzzleFile, user: &str) -> Option<String> {
+fn import(base: &str, file: &File, user: &str) -> Option<String> {
     let found = |path: &str| {
         files::find_import(user, path)
             .map(|found| found.map(|found| found.identity).unwrap_or_default())
     };
-    if file.name.starts_with(shipped::FOLDER) {
+    if File::shipped(base).is_some_and(|shipped| shipped.name == file.name) {
         return found(base).is_none().then(|| base.into());
     }
     // A relative path still works when both files are moved together.

@@ -1,15 +1,15 @@
-//! The `daedal` command. Only this, `files` and the language server touch files, terminals or the process.
+//! The `daedal` command.
 
 mod answers;
-mod arriving;
 mod check;
+mod choice;
 mod console;
 mod flags;
 mod host;
 mod library;
 mod load;
 mod paths;
-mod pipe;
+mod repeats;
 mod resume;
 mod solve;
 mod test;

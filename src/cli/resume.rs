@@ -1,55 +1,11 @@
 //! `solve --resume`: which levels an earlier run has settled.
 
-use super::flags::Subject;
-use super::load::Loaded;
-use crate::diagnostic::{Code, Diagnostic};
 use crate::files::unreadable;
-use crate::model::level::{Board, Level};
+use daedal::{Collection, Report};
 use serde::Deserialize;
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::hash::{Hash, Hasher};
-use std::io::{BufRead, BufReader};
-use std::sync::{Arc, Mutex, PoisonError};
-use xxhash_rust::xxh3::Xxh3Default;
-
-/// It begins each fingerprint, and changes whenever the way of making them does.
-const VERSION: &str = "1:";
-
-/// Tells what question an answer is to: the text of the rules, the level, and its parameters.
-pub(super) struct Fingerprints {
-    rules: u64,
-    /// The last board and its hash, since many levels may share a large one.
-    last_board: Mutex<Option<(Arc<Board>, u64)>>,
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = Xxh3Default::new();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
-
-impl Fingerprints {
-    pub fn new(loaded: &Loaded, subject: &Subject) -> Self {
-        let mut texts: Vec<&str> = loaded.sources.iter().map(|source| &*source.text).collect();
-        texts.truncate(texts.len() - subject.inputs.len());
-        Self {
-            rules: hash(texts),
-            last_board: Mutex::default(),
-        }
-    }
-
-    pub fn of(&self, level: &Level) -> String {
-        let mut last = self
-            .last_board
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        last.take_if(|(board, _)| !Arc::ptr_eq(board, &level.board));
-        let (_, board) = last.get_or_insert_with(|| (Arc::clone(&level.board), hash(&level.board)));
-        let whole = hash((self.rules, *board, &level.pieces, &level.constants));
-        format!("{VERSION}{whole:016x}")
-    }
-}
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 
 /// What matters here of any record.
 #[derive(Deserialize)]
@@ -62,17 +18,11 @@ struct Record {
 }
 
 /// The indices of the levels that the file at `path` has a proved answer for.
-pub(super) fn settled(
-    path: &str,
-    loaded: &Loaded,
-    fingerprints: &Fingerprints,
-) -> Result<BTreeSet<usize>, Diagnostic> {
+pub(super) fn settled(path: &str, levels: &Collection) -> Result<BTreeSet<usize>, Report> {
     let refusal = |line: usize, why: String| {
-        Diagnostic::new(
-            Code::Unreadable,
-            format!("cannot resume from `{path}`: line {line} {why}"),
-        )
-        .help("it must come from `solve --json` with the same puzzle, input and `--set`")
+        let message = format!("cannot resume from `{path}`: line {line} {why}");
+        Report::file(io::ErrorKind::InvalidData, message)
+            .with_help("it must come from `solve --json` with the same puzzle, input and `--set`")
     };
     let file = File::open(path).map_err(|error| unreadable(path, &error))?;
     let mut settled = BTreeSet::new();
@@ -97,17 +47,17 @@ pub(super) fn settled(
             continue;
         }
         let number = record.number.unwrap_or(0);
-        let Some(written) = record.fingerprint.filter(|own| own.starts_with(VERSION)) else {
+        let Some(written) = record
+            .fingerprint
+            .filter(|written| written.starts_with(Collection::FINGERPRINT_VERSION))
+        else {
             return Err(refusal(
                 line,
                 "has no fingerprint that this version knows".into(),
             ));
         };
-        let index = number
-            .checked_sub(1)
-            .filter(|&index| index < loaded.entries.len());
-        let level = index.and_then(|index| loaded.entries.get(index).ok());
-        if level.is_none_or(|level| fingerprints.of(&level) != written) {
+        let index = number.checked_sub(1);
+        if index.and_then(|index| levels.fingerprint(index)) != Some(written) {
             return Err(refusal(
                 line,
                 format!("answers level {number} of other rules or another input"),
@@ -119,6 +69,24 @@ pub(super) fn settled(
     }
     match first_other_line.filter(|_| !has_answers) {
         Some(line) => Err(refusal(line, "is not a JSON record".into())),
-        None => Ok(settled),
+        None => {
+            // If the file cannot be written, nothing is being appended to it either.
+            let _ = end_last_line(path);
+            Ok(settled)
+        }
+    }
+}
+
+/// Ends a line that a killed run has left open, so that a record appended to it is not lost with it.
+fn end_last_line(path: &str) -> io::Result<()> {
+    if !std::fs::metadata(path)?.is_file() {
+        return Ok(());
+    }
+    let (mut file, mut last) = (File::open(path)?, [0]);
+    file.seek(SeekFrom::End(-1))?;
+    file.read_exact(&mut last)?;
+    match last {
+        [b'\n'] => Ok(()),
+        _ => File::options().append(true).open(path)?.write_all(b"\n"),
     }
 }

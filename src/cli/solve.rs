@@ -1,23 +1,18 @@
 //! `daedal solve`.
 
-use super::answers::{Agenda, Answer};
+use super::answers::{Agenda, Response, Turn};
 use super::console::{Console, Status, json_line};
 use super::flags::{Effort, Subject};
 use super::load::Loaded;
-use super::resume::{self, Fingerprints};
-use super::{Abort, Run};
-use crate::allowance::{self, Limit};
-use crate::diagnostic::{Diagnostic, Sources, Style, plural, printable};
-use crate::model::rules::Verdict;
-use crate::present::draw::{Playback, storyboard};
-use crate::present::report::{self, AnswerRecord, Why, WhyRecord, solution_text, stop_text};
-use crate::reference::{Instance, Replay};
-use crate::search::Stop;
-use crate::solve::{Engine, Outcome, Quality, Session, Stats};
-use crate::workbench::analysis::{Best, Count, Diagnosis, Explored};
+use super::{Abort, Run, resume};
+use crate::files::ledger;
+use daedal::wording::{plural, printable};
+use daedal::{
+    Answer, Batch, BestSolutions, Collection, Engine, Error, Explanation, Latitude, Options,
+    Puzzle, Quality, Reason, Solution, Style, Verdict,
+};
 use serde::Serialize;
-use std::borrow::Cow;
-use std::sync::Arc;
+use std::io::{IsTerminal, stdin};
 
 /// Solve each level, and print its answer
 #[derive(clap::Args)]
@@ -48,245 +43,247 @@ pub(super) struct Solve {
     /// Say why a level is unsolvable, and what would change that
     #[arg(long)]
     why: bool,
+    /// Have `--why` look only for a change to the level, and leave the rules alone
+    #[arg(long, requires = "why")]
+    keep_rules: bool,
     /// Say how each level was searched
     #[arg(long)]
     stats: bool,
     /// Skip the levels that this output of an earlier `--json` run has settled
     #[arg(long, value_name = "FILE")]
     resume: Option<String>,
+    /// Answer each level as soon as it has been read, as for a pipe that waits for answers
+    #[arg(long, conflicts_with_all = ["level", "resume", "watch"])]
+    stream: bool,
     #[command(flatten)]
     effort: Effort,
 }
 
-/// All that has been found out about one level.
+/// All that has been found out about one level. For `--all` and `--why`, a limit may have got in the way.
 struct Findings {
-    outcome: Outcome,
-    /// How many best solutions there are and the first few, or the limit that got in the way.
-    all: Option<Result<(Count, Vec<Replay>), Stop>>,
-    diagnosis: Option<Diagnosis>,
+    answer: Answer,
+    all: Option<Result<BestSolutions, Reason>>,
+    why: Option<Result<Explanation, Reason>>,
 }
 
 /// An `answer` record, and what the flags add to it.
 #[derive(Serialize)]
 struct FindingsRecord<'a> {
     #[serde(flatten)]
-    answer: AnswerRecord<'a>,
+    answer: &'a Answer,
     #[serde(flatten)]
     all: Option<AllRecord<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pictures: Option<Vec<String>>,
+    /// It is null if a limit got in the way.
     #[serde(skip_serializing_if = "Option::is_none")]
-    why: Option<WhyRecord>,
-    fingerprint: String,
+    why: Option<Option<&'a Explanation>>,
+    fingerprint: Option<String>,
 }
 
-/// What `--all` adds. Both are null if a limit got in the way.
 #[derive(Serialize)]
-struct AllRecord<'a> {
-    optimal_solutions: Option<&'a Count>,
-    solutions: Option<Vec<&'a Vec<String>>>,
+#[serde(untagged)]
+enum AllRecord<'a> {
+    Counted(&'a BestSolutions),
+    Stopped {
+        optimal_solutions: (),
+        solutions: (),
+    },
 }
 
 impl Solve {
     pub fn run(&self, console: &mut Console) -> Run {
-        // The earlier answers are checked against the whole input.
-        if self.resume.is_some() {
-            return self.solve(&self.subject.load(console)?, console);
+        let reads_stdin = self.subject.inputs.last().is_some_and(|path| path == "-");
+        let needs_whole =
+            !self.subject.level.is_empty() || self.resume.is_some() || ledger::is_open();
+        // A person who types levels wants each answer at once.
+        if self.stream || reads_stdin && stdin().is_terminal() && !needs_whole {
+            return self
+                .subject
+                .stream(console, |loaded, console| self.solve(loaded, console));
         }
-        self.subject
-            .load_in_batches(console, &mut |loaded, console| self.solve(loaded, console))
+        self.solve(&self.subject.load(console)?, console)
     }
 
     fn solve(&self, loaded: &Loaded, console: &mut Console) -> Run {
         loaded.require_levels(&self.subject)?;
-        let session = self.session(loaded)?;
+        let options = self.options(loaded.levels.puzzle())?;
+        let batch = loaded
+            .levels
+            .batch(self.unsettled(loaded, console)?, options);
         let (json, style) = (console.json, console.style);
-        let fingerprints = Fingerprints::new(loaded, &self.subject);
         let agenda = Agenda {
-            loaded,
-            indices: &self.unsettled(loaded, &fingerprints, console)?,
+            batch: &batch,
             if_stopped: if json { unknown_json } else { unknown_text },
+            prints_invalid: !json,
         };
-        agenda.answer(&session, console, |instance| {
-            let findings = self.find(&session, instance)?;
-            let _entered = allowance::enter(Some(session.allowance()));
-            let Findings { outcome, all, .. } = &findings;
-            let is_cut_short = outcome.stop.is_some_and(|stop| stop != Stop::GoodEnough)
-                || matches!(all, Some(Err(_)));
-            Ok(Answer {
-                output: match json {
-                    true => self.json(instance, &findings, &loaded.sources, &fingerprints)?,
-                    false => self.text(instance, &findings, &loaded.sources, style)?,
-                },
-                remarks: if self.stats {
-                    report::stats_text(&instance.level.name, &outcome.stats, &loaded.sources)
-                } else {
-                    String::new()
-                },
-                status: if is_cut_short {
-                    Status::Unknown
-                } else {
-                    Status::Answered
-                },
-            })
-        });
+        agenda.work_through(console, |turn| self.respond(turn, &batch, json, style));
         Ok(())
     }
 
-    fn session(&self, loaded: &Loaded) -> Run<Session> {
-        let mut session = self.effort.session(loaded)?;
+    fn options(&self, puzzle: &Puzzle) -> Run<Options> {
+        let mut options = self.effort.options(puzzle)?;
         let (flag, quality) = match self.within {
             Some(factor) => ("--within", Quality::Within(factor)),
             None if self.any => ("--any", Quality::Any),
-            None => return Ok(session),
+            None => return Ok(options),
         };
-        let unfit = if loaded.rules.maximize.is_some() {
+        let unfit = if puzzle.maximizes() {
             "this puzzle has a `maximize`, whose best value has no bound; a `--time-limit` shows the best solution found by then"
-        } else if session.options.engine == Engine::Reference {
+        } else if options.engine == Engine::Reference {
             "the reference engine always finds the best solution"
         } else {
-            session.options.quality = quality;
-            return Ok(session);
+            options.quality = quality;
+            return Ok(options);
         };
         Err(Abort::Usage(format!("`{flag}` cannot be used: {unfit}")))
     }
 
     /// The chosen levels, less those that `--resume` skips.
-    fn unsettled<'a>(
-        &self,
-        loaded: &'a Loaded,
-        fingerprints: &Fingerprints,
-        console: &mut Console,
-    ) -> Run<Cow<'a, [usize]>> {
-        let Some(path) = &self.resume else {
-            return Ok(Cow::Borrowed(&loaded.chosen));
-        };
-        let settled = resume::settled(path, loaded, fingerprints)
-            .map_err(|error| console.abort(&error, &loaded.sources))?;
+    fn unsettled(&self, loaded: &Loaded, console: &mut Console) -> Run<Vec<usize>> {
         let mut left = loaded.chosen.clone();
-        left.retain(|index| !settled.contains(index));
-        let skipped = plural(loaded.chosen.len() - left.len(), "level");
-        console.remark(&format!("skipping {skipped} settled in {path}\n"));
-        Ok(Cow::Owned(left))
+        if let Some(path) = &self.resume {
+            let settled =
+                resume::settled(path, &loaded.levels).map_err(|error| console.abort(error))?;
+            left.retain(|index| !settled.contains(index));
+            let skipped = plural(loaded.chosen.len() - left.len(), "level");
+            console.remark(&format!("skipping {skipped} settled in {path}\n"));
+        }
+        Ok(left)
     }
 
-    fn find(&self, session: &Session, instance: &Arc<Instance>) -> Result<Findings, Diagnostic> {
-        let outcome = session.solve(instance)?;
-        let all = match outcome.verdict {
-            _ if !self.all => None,
-            Verdict::Solved => {
-                let explored = Explored::for_best(session, instance)?;
-                Some(match Best::new(&explored)? {
-                    Some(best) => Ok((
-                        best.count(),
-                        best.solutions()
-                            .take(self.max_solutions)
-                            .collect::<Result<_, _>>()?,
-                    )),
-                    None => Err(explored
-                        .stop
-                        .ok_or_else(|| instance.internal_error("the state graph has no goal"))?),
-                })
-            }
-            _ => Some(outcome.stop.map_or(Ok((Count::ZERO, Vec::new())), Err)),
+    fn respond(
+        &self,
+        turn: &Turn,
+        batch: &Batch,
+        json: bool,
+        style: Style,
+    ) -> Result<Response, Error> {
+        let (level, options) = (&turn.level, batch.options());
+        let output = |findings: &Findings| match json {
+            true => self.json(findings, batch.collection().fingerprint(turn.index)),
+            false => self.text(findings, style),
         };
-        let is_puzzling = self.why && outcome.verdict == Verdict::Unsolvable;
-        let diagnosis = is_puzzling
-            .then(|| Diagnosis::new(session, instance, &outcome))
-            .transpose()?;
-        Ok(Findings {
-            outcome,
-            all,
-            diagnosis,
+        let answer = if json {
+            level.search(options)
+        } else {
+            level.solve(options)
+        }?;
+        let mut findings = Findings {
+            all: self
+                .all
+                .then(|| answer.reason().map_or(Ok(BestSolutions::default()), Err)),
+            why: None,
+            answer,
+        };
+        // What is proved must outlast a limit that ends the work which follows.
+        match findings.answer.verdict() {
+            Verdict::Solved if self.all => {
+                findings.all = None;
+                turn.secure(output(&findings)?);
+                findings.all = Some(unless_stopped(
+                    level.best_solutions(self.max_solutions, options),
+                )?);
+            }
+            Verdict::Unsolvable if self.why => {
+                turn.secure(output(&findings)?);
+                let latitude = if self.keep_rules {
+                    Latitude::Walls
+                } else {
+                    Latitude::RulesAndWalls
+                };
+                findings.why =
+                    unless_stopped(level.explain(&findings.answer, latitude, options))?.transpose();
+            }
+            _ => {}
+        }
+        let Findings { answer, all, .. } = &findings;
+        let is_cut_short = answer
+            .reason()
+            .is_some_and(|reason| reason != Reason::GoodEnough)
+            || matches!(all, Some(Err(_)));
+        Ok(Response {
+            output: output(&findings)?,
+            remarks: if self.stats {
+                answer.statistics().to_string()
+            } else {
+                String::new()
+            },
+            status: if is_cut_short {
+                Status::Unknown
+            } else {
+                Status::Answered
+            },
         })
     }
 
     fn text(
         &self,
-        instance: &Instance,
-        findings: &Findings,
-        sources: &Sources,
+        Findings { answer, all, why }: &Findings,
         style: Style,
-    ) -> Result<String, Diagnostic> {
-        let (outcome, rules) = (&findings.outcome, &instance.rules);
-        let mut text = report::text(instance, outcome)?;
-        let line = |solution| format!("  {}\n", solution_text(rules, solution));
-        let drawing = |solution| {
-            if self.show {
-                Playback::new(instance, solution).map(|playback| storyboard(&playback))
-            } else {
-                Ok(String::new())
-            }
+    ) -> Result<String, Error> {
+        let mut text = answer.to_string();
+        let drawing = |solution: &Solution| match self.show {
+            true => solution.to_storyboard(),
+            false => Ok(String::new()),
         };
-        match (&findings.all, &outcome.solution) {
+        match (
+            all,
+            (self.show || self.all).then(|| answer.solution()).flatten(),
+        ) {
             (_, None) => {}
-            (Some(Ok((count, listed))), _) => {
-                let is_capped = count.small() != Some(listed.len() as u64);
-                let cap = if is_capped {
-                    format!(", of which `--max-solutions` allows {}", listed.len())
-                } else {
-                    String::new()
+            (Some(Ok(best)), _) => {
+                let cap = match best.listed().len() {
+                    listed if best.count() == Some(listed as u64) => String::new(),
+                    listed => format!(", of which `--max-solutions` allows {listed}"),
                 };
-                text += &format!("  {}{cap}:\n", count.of("best solution"));
-                for solution in listed {
-                    text += &(line(solution) + &drawing(solution)?);
+                text += &format!("  {best}{cap}:\n");
+                for solution in best.listed() {
+                    text += &format!("  {solution}\n{}", drawing(solution)?);
                 }
             }
             (all, Some(solution)) => {
-                // The puzzle's own wording may not give the moves.
                 text.extend(
-                    (self.show && rules.outputs[outcome.verdict as usize].is_some())
-                        .then(|| line(solution)),
+                    (self.show && answer.has_custom_text()).then(|| format!("  {solution}\n")),
                 );
-                text += &drawing(solution)?;
-                if let &Some(Err(stop)) = all {
-                    text += &format!(
-                        "  the best solutions were not counted: {}\n",
-                        stop_text(Some(stop))
-                    );
+                text += &drawing(&solution)?;
+                if let Some(Err(reason)) = all {
+                    text += &format!("  the best solutions were not counted: {reason}\n");
                 }
             }
         }
-        let diagnosis = findings.diagnosis.as_ref();
-        let why = diagnosis.map(|own| Why::new(instance, outcome, own, sources).text(style));
-        Ok(printable(&text) + &why.unwrap_or_default())
+        Ok(match why {
+            Some(Ok(why)) => printable(&text) + why.render(style),
+            Some(Err(reason)) => printable(&text) + &format!("  not explained: {reason}\n"),
+            None => printable(&text),
+        })
     }
 
     fn json(
         &self,
-        instance: &Instance,
-        findings: &Findings,
-        sources: &Sources,
-        fingerprints: &Fingerprints,
-    ) -> Result<String, Diagnostic> {
-        let all = findings.all.as_ref().map(|all| {
-            let all = all.as_ref().ok();
-            AllRecord {
-                optimal_solutions: all.map(|(count, _)| count),
-                solutions: all
-                    .map(|(_, listed)| listed.iter().map(|solution| &solution.labels).collect()),
-            }
-        });
-        let mut pictures = None;
-        if let Some(solution) = findings.outcome.solution.as_ref().filter(|_| self.show) {
-            let playback = Playback::new(instance, solution)?;
-            let frames = playback.frames.iter();
-            pictures = Some(
-                frames
-                    .map(|frame| playback.sketch.picture(&frame.state))
-                    .collect(),
-            );
-        }
-        let diagnosis = findings.diagnosis.as_ref();
-        let why = diagnosis.map(|own| Why::new(instance, &findings.outcome, own, sources));
+        Findings { answer, all, why }: &Findings,
+        fingerprint: Option<String>,
+    ) -> Result<String, Error> {
+        let stopped = |_| AllRecord::Stopped {
+            optimal_solutions: (),
+            solutions: (),
+        };
+        let shown = self.show.then(|| answer.solution()).flatten();
         Ok(json_line(&FindingsRecord {
-            answer: AnswerRecord::new(instance, &findings.outcome),
-            all,
-            pictures,
-            why: why.map(|why| why.record()),
-            fingerprint: fingerprints.of(&instance.level),
+            answer,
+            all: (all.as_ref()).map(|all| all.as_ref().map_or_else(stopped, AllRecord::Counted)),
+            pictures: shown.map(|solution| solution.to_pictures()).transpose()?,
+            why: why.as_ref().map(|why| why.as_ref().ok()),
+            fingerprint,
         }))
     }
+}
+
+/// Tells a limit from any other error.
+fn unless_stopped<T>(result: Result<T, Error>) -> Result<Result<T, Reason>, Error> {
+    result
+        .map(Ok)
+        .or_else(|error| error.reason().map(Err).ok_or(error))
 }
 
 fn factor(text: &str) -> Result<f64, String> {
@@ -296,19 +293,14 @@ fn factor(text: &str) -> Result<f64, String> {
         .ok_or("write a number of at least 1, such as 1.2 for a fifth more than the least".into())
 }
 
-fn unknown_json(instance: &Instance, limit: Limit) -> String {
-    let outcome = Outcome {
-        verdict: Verdict::Unknown,
-        solution: None,
-        stop: Some(limit.into()),
-        invariant: None,
-        bound: None,
-        stats: Stats::default(),
-    };
-    json_line(&AnswerRecord::new(instance, &outcome))
+fn unknown_json(levels: &Collection, index: usize, reason: Reason) -> String {
+    let answer = levels.unknown(index, reason);
+    answer.map(|answer| json_line(&answer)).unwrap_or_default()
 }
 
-fn unknown_text(instance: &Instance, limit: Limit) -> String {
-    let title = report::level_title(&instance.level.name);
-    printable(&format!("{title}: unknown: {}\n", limit.describe()))
+fn unknown_text(levels: &Collection, index: usize, reason: Reason) -> String {
+    let answer = levels.unknown(index, reason);
+    answer
+        .map(|answer| printable(&answer.to_string()))
+        .unwrap_or_default()
 }

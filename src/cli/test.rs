@@ -2,13 +2,9 @@
 
 use super::console::{Console, Status};
 use super::flags::{Effort, Subject};
-use super::{Abort, Run};
-use super::{load::Loaded, paths};
-use crate::allowance::{self, Limit};
-use crate::diagnostic::{Sources, Span};
-use crate::present::report::{level_title, stop_text};
-use crate::solve::{Session, in_order};
-use crate::workbench::analysis::{Ruling, examine, never_applied};
+use super::{Abort, Run, paths};
+use daedal::wording::level_title;
+use daedal::{Batch, Expectation, Ruling, Tested};
 use serde::Serialize;
 
 /// Run the `expect` clauses in files and folders
@@ -56,8 +52,7 @@ struct TestRecord<'a> {
 
 impl Test {
     pub fn run(&self, console: &mut Console) -> Run {
-        let paths = paths::puzzle_paths(&self.paths)
-            .map_err(|error| console.abort(&error, &Sources::default()))?;
+        let paths = paths::puzzle_paths(&self.paths).map_err(|error| console.abort(error))?;
         let mut tally = Tally::default();
         for path in paths {
             let (set, level) = (self.set.clone(), self.level.clone());
@@ -77,9 +72,9 @@ impl Test {
                     continue;
                 }
             };
-            let session = self.effort.session(&loaded)?;
-            self.test_file(&loaded, &session, &mut tally, console);
-            if session.is_interrupted() {
+            let batch = self.effort.batch(&loaded)?;
+            self.test_file(&batch, &mut tally, console);
+            if batch.is_cancelled() {
                 console.raise(Status::Unknown);
                 console.remark("interrupted; the tests not yet begun are not counted\n");
                 break;
@@ -89,111 +84,53 @@ impl Test {
         Ok(())
     }
 
-    fn test_file(
-        &self,
-        loaded: &Loaded,
-        session: &Session,
-        tally: &mut Tally,
-        console: &mut Console,
-    ) {
-        let rules = &loaded.rules;
-        // Levels are not inherited, so theirs is the file under test.
-        let is_own = |span: Span| {
-            rules
-                .levels
-                .first()
-                .is_some_and(|level| level.span.file == span.file)
-        };
-        let mut suspects: Vec<usize> = (0..rules.moves.len())
-            .filter(|&rule| is_own(rules.moves[rule].span))
-            .collect();
-        let mut instances = Vec::new();
-        let work = |&index: &usize| {
-            let instance = {
-                let _entered = allowance::enter(Some(session.allowance()));
-                loaded.instance(index)
-            };
-            let examined = instance.and_then(|instance| {
-                let examination = examine(session, &instance, &rules.levels[index].claims);
-                Ok((examination.map_err(|error| vec![error])?, instance))
-            });
-            (index, examined)
-        };
-        in_order(
-            &loaded.chosen,
-            session.options.threads,
-            work,
-            |(index, examined)| {
-                let level = &rules.levels[index];
-                let name = level
-                    .name
-                    .clone()
-                    .unwrap_or_else(|| (index + 1).to_string());
-                match examined {
-                    Ok((examination, instance)) => {
-                        for (ruling, (_, span)) in examination.rulings.iter().zip(&level.claims) {
-                            tally.add(Some(ruling), &name, *span, &loaded.sources, console);
-                        }
-                        suspects.retain(|rule| !examination.applied.contains(rule));
-                        instances.push(instance);
-                    }
-                    Err(errors) => {
-                        loaded.report(&errors, console);
-                        let limit = errors.iter().find_map(Limit::behind);
-                        let ruling = limit.map(|limit| Ruling::Undecided(Some(limit.into())));
-                        for (_, span) in &level.claims {
-                            tally.add(ruling.as_ref(), &name, *span, &loaded.sources, console);
-                        }
-                        tally.failed += usize::from(level.claims.is_empty() && limit.is_none());
-                    }
-                }
-                !session.is_interrupted()
-            },
-        );
-        loaded.report(&loaded.errors, console);
-        if instances.len() == rules.levels.len() && self.set.is_empty() {
-            let warnings = never_applied(session, &instances, suspects);
-            loaded.report(&warnings, console);
-            tally.failed += usize::from(self.deny_warnings && !warnings.is_empty());
-        }
+    fn test_file(&self, batch: &Batch, tally: &mut Tally, console: &mut Console) {
+        let warnings = batch.test(|level| {
+            if let Some(error) = &level.error {
+                console.report_all(error.reports());
+                tally.failed +=
+                    usize::from(level.expectations.is_empty() && error.reason().is_none());
+            }
+            for claim in &level.expectations {
+                tally.add(claim, &level, console);
+            }
+        });
+        console.report_all(&batch.collection().reports());
+        console.report_all(&warnings);
+        tally.failed += usize::from(self.deny_warnings && !warnings.is_empty());
     }
 }
 
 impl Tally {
-    /// Counts and reports one claim. It has no ruling if an error in its level has been reported.
-    fn add(
-        &mut self,
-        ruling: Option<&Ruling>,
-        level: &str,
-        claim: Span,
-        sources: &Sources,
-        console: &mut Console,
-    ) {
-        let (count, status) = match ruling {
-            Some(Ruling::Holds) => (&mut self.passed, "passed"),
-            Some(Ruling::Undecided(_)) => (&mut self.undecided, "undecided"),
-            Some(Ruling::Fails(_)) | None => (&mut self.failed, "failed"),
+    /// Counts and reports one claim. An error in its level has been reported already.
+    fn add(&mut self, claim: &Expectation, level: &Tested, console: &mut Console) {
+        let (count, status) = match claim.ruling() {
+            Ruling::Passed => (&mut self.passed, "passed"),
+            Ruling::Undecided => (&mut self.undecided, "undecided"),
+            Ruling::Failed(_) => (&mut self.failed, "failed"),
         };
         *count += 1;
-        let (source, text) = (sources.get(claim.file), sources.text(claim));
-        let (line, column) = source.position(claim.start());
+        let (place, text) = (claim.place(), claim.text());
+        let (file, line, column) = (place.file, place.line, place.column);
         if console.json {
             console.record(&TestRecord {
-                level,
+                level: &level.name,
                 claim: text,
                 status,
-                file: &source.name,
+                file,
                 line,
                 column,
             });
         }
-        match ruling {
-            Some(Ruling::Fails(failure)) => console.report(failure, sources),
-            Some(&Ruling::Undecided(stop)) => {
-                let (place, reason) = (format!("{}:{line}:{column}", source.name), stop_text(stop));
+        match claim.ruling() {
+            Ruling::Failed(failure) if level.error.is_none() => console.report(failure),
+            Ruling::Undecided => {
+                let reason = claim
+                    .reason()
+                    .map_or("a limit was reached".into(), |reason| reason.to_string());
+                let title = level_title(&level.name);
                 console.remark(&format!(
-                    "{place}: {}: `{text}` is undecided: {reason}\n",
-                    level_title(level)
+                    "{file}:{line}:{column}: {title}: `{text}` is undecided: {reason}\n"
                 ));
             }
             _ => {}

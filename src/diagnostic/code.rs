@@ -9,7 +9,6 @@ macro_rules! codes {
         }
 
         impl Code {
-            #[cfg_attr(not(feature = "cli"), allow(dead_code))]
             pub const ALL: &[Code] = &[$(Code::$name,)*];
 
             pub fn as_str(self) -> &'static str {
@@ -95,7 +94,6 @@ codes! {
     /// A replayed move is unknown or not allowed.
     IllegalMove = "E081",
     /// A state graph too large to draw.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     GraphTooLarge = "E082",
     /// A level from which no other can be made as asked.
     NothingToChange = "E083",
@@ -112,7 +110,6 @@ codes! {
     /// A condition that can never hold.
     AlwaysFalse = "W003",
     /// A move that applies in none of the levels.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     NeverApplied = "W004",
     /// An input that may not have been read as it was meant.
     DoubtfulInput = "W010",
@@ -133,7 +130,6 @@ codes! {
     /// A piece is compared with a definition that gives its present cell.
     FollowsPiece = "W018",
     /// A level of a pack that is another, turned or reflected.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     RepeatedLevel = "W020",
 }
 
@@ -143,7 +139,6 @@ impl Code {
     }
 
     /// This code's section of the error index, from its heading on.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn explanation(self) -> Option<&'static str> {
         let index = include_str!("../../docs/errors.md");
         let section = &index[index.find(&format!("## {}", self.as_str()))?..];

@@ -14,7 +14,7 @@ const MARGIN: usize = 2;
 
 /// Cropped lines of one source, with their true numbers.
 #[derive(Debug)]
-pub(super) struct Excerpt {
+pub(crate) struct Excerpt {
     name: String,
     text: String,
     numbers: Vec<usize>,

@@ -9,10 +9,13 @@ mod source;
 mod suggest;
 
 pub(crate) use code::Code;
+pub(crate) use excerpt::Excerpt;
 pub(crate) use record::LabelRecord;
-pub(crate) use render::{Style, excerpts, printable};
+pub(crate) use render::excerpts;
+pub use render::{Style, printable};
 pub(crate) use source::{FileId, Source, Sources, Span};
-pub(crate) use suggest::{either, near_misses, nearest, plural, quoted, with_article};
+pub(crate) use suggest::{either, near_misses, with_article};
+pub use suggest::{nearest, plural, quoted};
 
 /// An error or a warning. It is boxed, so that a `Result` that carries one stays small.
 #[derive(Clone, Debug, PartialEq, Eq)]

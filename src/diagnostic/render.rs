@@ -6,9 +6,10 @@ use std::fmt::{self, Display};
 
 /// Whether a report has colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Style {
+pub enum Style {
+    /// No escape codes.
     Plain,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    /// Colours for a terminal.
     Colored,
 }
 
@@ -80,7 +81,7 @@ pub(crate) fn excerpts(
 }
 
 /// Text from a file with nothing in it that a terminal would obey.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.chars()
         .map(|character| {
             if character == '\n' {

@@ -184,6 +184,14 @@ impl Sources {
         &self.0[file.0 as usize]
     }
 
+    /// Whether one is a clone of the other.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.0
+            .iter()
+            .map(Arc::as_ptr)
+            .eq(other.0.iter().map(Arc::as_ptr))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Source> {
         self.0.iter().map(|source| &**source)
     }

@@ -1,10 +1,7 @@
 //! Near misses, and the small wording that messages share.
 
 /// The candidate that `word` is most likely a slip for, if any is close enough.
-pub(crate) fn nearest<'a>(
-    word: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     near_misses(word, candidates)
         .first()
         .map(|(_, candidate)| *candidate)
@@ -48,7 +45,7 @@ pub(crate) fn near_misses<'a>(
 }
 
 /// A user's text in backticks, shortened if it is long.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     match text.char_indices().nth(40) {
         Some((cut, _)) => format!("`{}…`", &text[..cut]),
         None => format!("`{text}`"),
@@ -56,7 +53,7 @@ pub(crate) fn quoted(text: &str) -> String {
 }
 
 /// "1 row", "3 rows".
-pub(crate) fn plural(count: usize, noun: &str) -> String {
+pub fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

@@ -1,7 +1,7 @@
 //! Writes files whole or not at all.
 
 use super::reason;
-use crate::diagnostic::{Code, Diagnostic};
+use daedal::Report;
 use std::fs::{self, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -29,14 +29,14 @@ pub(crate) struct Destination<'a> {
 
 impl Destination<'_> {
     /// Finds out now, before any long work, whether the file can be written.
-    pub fn check(&self) -> Result<(), Diagnostic> {
+    pub fn check(&self) -> Result<(), Report> {
         match self.is_stream() {
             true => Ok(()),
             false => self.begin().map(drop).map_err(|error| self.report(&error)),
         }
     }
 
-    pub fn write(&self, bytes: &[u8]) -> Result<(), Diagnostic> {
+    pub fn write(&self, bytes: &[u8]) -> Result<(), Report> {
         self.try_write(bytes).map_err(|error| self.report(&error))
     }
 
@@ -94,7 +94,7 @@ impl Destination<'_> {
         Ok((draft, target))
     }
 
-    fn report(&self, error: &io::Error) -> Diagnostic {
+    fn report(&self, error: &io::Error) -> Report {
         let path = self.path.display();
         let (message, help) = match error.kind() {
             io::ErrorKind::AlreadyExists => {
@@ -109,7 +109,7 @@ impl Destination<'_> {
                 "nothing has changed; check the file and its folder",
             ),
         };
-        Diagnostic::new(Code::Unreadable, message).help(help)
+        Report::file(io::ErrorKind::Other, message).with_help(help)
     }
 }
 

@@ -5,14 +5,12 @@ pub(crate) mod ledger;
 
 pub(crate) use destination::{Destination, Existing};
 
-use crate::diagnostic::{Code, Diagnostic};
-use crate::lang::check::PuzzleFile;
-use crate::{allowance, limits};
+use daedal::{File, Report, host};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 /// Finds what a `use` names, beside the file that it is in.
-pub(crate) fn find_import(user: &str, path: &str) -> Option<Result<PuzzleFile, Diagnostic>> {
+pub(crate) fn find_import(user: &str, path: &str) -> Option<Result<File, Report>> {
     import_paths(user, path)
         .iter()
         .find_map(|path| regular_puzzle_file(path))
@@ -45,15 +43,15 @@ pub(crate) fn import_paths(user: &str, path: &str) -> Vec<PathBuf> {
 }
 
 /// Like [`puzzle_file`], but it never waits on a pipe or a device: those count as absent.
-pub(crate) fn regular_puzzle_file(path: &Path) -> Option<Result<PuzzleFile, Diagnostic>> {
+pub(crate) fn regular_puzzle_file(path: &Path) -> Option<Result<File, Report>> {
     ledger::note(path);
     path.is_file()
         .then(|| puzzle_file(path).map_err(|error| unreadable(&path.display().to_string(), &error)))
 }
 
-pub(crate) fn puzzle_file(path: &Path) -> io::Result<PuzzleFile> {
-    let bytes = read_file(path, limits::PUZZLE_BYTES)?;
-    Ok(PuzzleFile {
+pub(crate) fn puzzle_file(path: &Path) -> io::Result<File> {
+    let bytes = read_file(path, File::MOST_BYTES)?;
+    Ok(File {
         name: path.display().to_string(),
         identity: identity(path),
         bytes,
@@ -71,7 +69,7 @@ pub(crate) fn identity(path: &Path) -> String {
 /// Reads a file, or one byte more than `most` of it.
 pub(crate) fn read_file(path: &Path, most: usize) -> io::Result<Vec<u8>> {
     ledger::note(path);
-    let file = allowance::wait_for(|| std::fs::File::open(path))?;
+    let file = host::wait_for(|| std::fs::File::open(path))?;
     match usize::try_from(file.metadata()?.len()) {
         Ok(length) if length <= most => read_at_most(file, length, most),
         _ => Err(io::Error::new(
@@ -83,7 +81,7 @@ pub(crate) fn read_file(path: &Path, most: usize) -> io::Result<Vec<u8>> {
 
 pub(crate) fn read_at_most(source: impl Read, expected: usize, most: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(expected + 1);
-    allowance::wait_for(|| source.take(most as u64 + 1).read_to_end(&mut bytes))?;
+    host::wait_for(|| source.take(most as u64 + 1).read_to_end(&mut bytes))?;
     Ok(bytes)
 }
 
@@ -114,13 +112,12 @@ fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(inside)
 }
 
-pub(crate) fn unreadable(path: &str, error: &io::Error) -> Diagnostic {
-    let code = if error.kind() == io::ErrorKind::FileTooLarge {
-        Code::TooLarge
-    } else {
-        Code::Unreadable
-    };
-    Diagnostic::new(code, format!("cannot read `{path}`: {}", reason(error))).help("check the path")
+pub(crate) fn unreadable(path: &str, error: &io::Error) -> Report {
+    Report::file(
+        error.kind(),
+        format!("cannot read `{path}`: {}", reason(error)),
+    )
+    .with_help("check the path")
 }
 
 /// An error of the operating system, in words that fit after a colon.

@@ -1,7 +1,6 @@
 //! Text to model: puzzle files become typed rules, and input files become levels.
 
 pub(crate) mod check;
-#[cfg_attr(not(feature = "lsp"), allow(dead_code, unused_imports))]
 pub(crate) mod editor;
 pub(crate) mod format;
 #[cfg(test)]

@@ -1,7 +1,5 @@
 //! What the editor has said that it can do, and what the server offers it.
 
-use crate::lang::editor::Kind;
-use crate::lang::syntax::tree::Sort;
 use lsp_types::*;
 
 /// Whatever a client leaves unsaid, it cannot do.
@@ -99,7 +97,7 @@ impl Client {
         }
     }
 
-    pub fn symbol_kind(&self, kind: Kind) -> SymbolKind {
+    pub fn symbol_kind(&self, kind: &str) -> SymbolKind {
         match kinds(kind).0 {
             kind if self.takes_any_symbol_kind => kind,
             // These are not in the first version of the protocol.
@@ -110,7 +108,7 @@ impl Client {
         }
     }
 
-    pub fn completion_kind(&self, kind: Kind) -> CompletionItemKind {
+    pub fn completion_kind(&self, kind: &str) -> CompletionItemKind {
         match kinds(kind).1 {
             kind if self.takes_any_completion_kind => kind,
             // These are not in the first version of the protocol.
@@ -123,27 +121,20 @@ impl Client {
     }
 }
 
-fn kinds(kind: Kind) -> (SymbolKind, CompletionItemKind) {
+fn kinds(kind: &str) -> (SymbolKind, CompletionItemKind) {
     use {CompletionItemKind as Item, SymbolKind as Symbol};
-    let sort = match kind {
-        Kind::Declared(sort) => sort,
-        Kind::Attribute => return (Symbol::PROPERTY, Item::PROPERTY),
-        Kind::BuiltIn => return (Symbol::CONSTANT, Item::CONSTANT),
-        Kind::Keyword => return (Symbol::KEY, Item::KEYWORD),
-    };
-    match sort {
-        Sort::Puzzle | Sort::Use => (Symbol::MODULE, Item::MODULE),
-        Sort::Tile => (Symbol::STRUCT, Item::STRUCT),
-        Sort::Piece | Sort::Pieces => (Symbol::CLASS, Item::CLASS),
-        Sort::Move => (Symbol::METHOD, Item::METHOD),
-        Sort::Def | Sort::Action => (Symbol::FUNCTION, Item::FUNCTION),
-        Sort::Flag | Sort::Var | Sort::Clock | Sort::Counter | Sort::Local => {
-            (Symbol::VARIABLE, Item::VARIABLE)
-        }
-        Sort::Param | Sort::Read | Sort::Table => (Symbol::CONSTANT, Item::CONSTANT),
-        Sort::Enum => (Symbol::ENUM, Item::ENUM),
-        Sort::Member | Sort::Direction => (Symbol::ENUM_MEMBER, Item::ENUM_MEMBER),
-        Sort::Level => (Symbol::OBJECT, Item::VALUE),
+    match kind {
+        "attribute" => (Symbol::PROPERTY, Item::PROPERTY),
+        "puzzle" | "use" => (Symbol::MODULE, Item::MODULE),
+        "tile" => (Symbol::STRUCT, Item::STRUCT),
+        "piece" | "pieces" => (Symbol::CLASS, Item::CLASS),
+        "move" => (Symbol::METHOD, Item::METHOD),
+        "def" | "action" => (Symbol::FUNCTION, Item::FUNCTION),
+        "flag" | "var" | "clock" | "counter" | "local" => (Symbol::VARIABLE, Item::VARIABLE),
+        "constant" | "param" | "read" | "table" => (Symbol::CONSTANT, Item::CONSTANT),
+        "enum" => (Symbol::ENUM, Item::ENUM),
+        "member" | "direction" => (Symbol::ENUM_MEMBER, Item::ENUM_MEMBER),
+        "level" => (Symbol::OBJECT, Item::VALUE),
         _ => (Symbol::KEY, Item::KEYWORD),
     }
 }

@@ -1,135 +1,149 @@
 //! Errors and warnings as the protocol writes them, and their quick fixes.
 
-use super::Query;
 use super::client::Client;
+use super::solver::Mistake;
 use super::workspace::{Document, Workspace};
-use crate::diagnostic::{Diagnostic, Label, Span, printable, quoted};
-use crate::lang::editor::Analysis;
-use crate::limits;
+use super::{Query, place};
+use daedal::wording::{printable, quoted};
+use daedal::{Place, Report};
 use lsp_types::{
-    CodeAction, CodeActionKind, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString,
-    PublishDiagnosticsParams, TextEdit, WorkspaceEdit,
+    CodeAction, CodeActionKind, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity,
+    Location, NumberOrString, PublishDiagnosticsParams, Range, TextEdit, WorkspaceEdit,
 };
+
+/// The most mistakes in levels that are shown for one document.
+const MOST_MISTAKES: usize = 100;
 
 pub(super) fn report(
     client: &Client,
     workspace: &Workspace,
     document: &Document,
 ) -> PublishDiagnosticsParams {
-    let convert = |diagnostic| convert(client, workspace, &document.analysis, diagnostic);
+    let convert = |mistake| convert(client, workspace, document, &mistake);
     let diagnostics = all(document).map(convert).collect();
     PublishDiagnosticsParams::new(document.uri.clone(), diagnostics, document.version)
 }
 
 pub(super) fn quick_fixes(query: &Query) -> Vec<CodeAction> {
-    let only = query.params.context.only.as_ref();
+    let (document, only) = (query.document, query.params.context.only.as_ref());
     let is_wanted = only.is_none_or(|kinds| kinds.contains(&CodeActionKind::QUICKFIX));
-    if !is_wanted || !query.client.takes_quick_fixes {
+    if !is_wanted || !query.client.takes_quick_fixes || document.require_current().is_err() {
         return Vec::new();
     }
-    let (analysis, selection) = (&query.document.analysis, query.selection());
-    let is_selected =
-        |span: Span| span.start() <= *selection.end() && *selection.start() <= span.end();
-    let action = |diagnostic: &Diagnostic| {
-        let Label { span, text } = diagnostic
-            .fix
-            .as_ref()
-            .filter(|fix| fix.span.file == analysis.root)?;
-        let title = match (analysis.sources.text(*span).trim(), text.trim()) {
+    let selection = query.selection();
+    let selection = place::range(document.checked.place(*selection.start()..*selection.end()));
+    let is_selected = |range: Range| range.start <= selection.end && selection.start <= range.end;
+    let action = |mistake: Mistake| {
+        let (place, text) = mistake
+            .0
+            .fix()
+            .filter(|(place, _)| place.file == document.name)?;
+        let title = match (place.text.trim(), text.trim()) {
             ("", "") => "Mend the spacing".into(),
             ("", new) => format!("Insert {}", quoted(new)),
             (old, "") => format!("Delete {}", quoted(old)),
             (old, new) => format!("Change {} to {}", quoted(old), quoted(new)),
         };
-        let edit = TextEdit::new(analysis.range(*span), text.clone());
-        let changes = [(query.document.uri.clone(), vec![edit])];
-        (is_selected(anchor(analysis, diagnostic)) || is_selected(*span)).then(|| CodeAction {
+        let diagnostic = convert(query.client, query.workspace, document, &mistake);
+        let edit = TextEdit::new(place::range(place), text.into());
+        (is_selected(diagnostic.range) || is_selected(edit.range)).then(|| CodeAction {
             title: printable(&title),
             kind: Some(CodeActionKind::QUICKFIX),
             is_preferred: query.client.takes_preferred_fixes.then_some(true),
-            diagnostics: Some(vec![convert(
-                query.client,
-                query.workspace,
-                analysis,
-                diagnostic,
-            )]),
-            edit: Some(WorkspaceEdit::new(changes.into())),
+            diagnostics: Some(vec![diagnostic]),
+            edit: Some(WorkspaceEdit::new(
+                [(document.uri.clone(), vec![edit])].into(),
+            )),
             ..Default::default()
         })
     };
-    all(query.document).filter_map(action).collect()
+    all(document).filter_map(action).collect()
 }
 
-fn all(document: &Document) -> impl Iterator<Item = &Diagnostic> {
-    document
-        .analysis
-        .diagnostics
-        .iter()
-        .chain(document.level_errors.iter().take(limits::ERRORS))
+fn all(document: &Document) -> impl Iterator<Item = Mistake> {
+    let in_rules = document
+        .checked
+        .reports()
+        .into_iter()
+        .map(|report| (report, None));
+    in_rules.chain(document.level_errors.iter().take(MOST_MISTAKES).cloned())
 }
 
-/// Where to show a diagnostic: at its first label in this file, or else at the `use` that brought it.
-fn anchor(analysis: &Analysis, diagnostic: &Diagnostic) -> Span {
-    let own = diagnostic
-        .labels
-        .iter()
-        .map(|label| label.span)
-        .find(|span| span.file == analysis.root);
-    // Files are numbered in the order in which they are first used.
-    let brought = |span: Span| {
-        analysis
-            .uses
-            .iter()
-            .filter(|(_, file)| *file <= span.file)
-            .max_by_key(|(_, file)| *file)
-    };
-    own.or_else(|| Some(brought(diagnostic.span()?)?.0))
-        .unwrap_or(Span::new(analysis.root, 0, 0))
+/// Each place that a mistake points at, with what it says there.
+fn labels(
+    workspace: &Workspace,
+    document: &Document,
+    (report, level): &Mistake,
+) -> Vec<(Location, String)> {
+    let locate = |(place, text): (Place, &str)| Some((workspace.location(place)?, text.into()));
+    let level = level.map(|range| {
+        (
+            Location::new(document.uri.clone(), range),
+            "in this level".into(),
+        )
+    });
+    report
+        .labels()
+        .into_iter()
+        .filter_map(locate)
+        .chain(level)
+        .collect()
 }
 
+/// The `use` that brought in the file of a report.
+fn import(document: &Document, report: &Report) -> Option<Range> {
+    (document.checked.import_of(report.place()?.file)).map(place::range)
+}
+
+/// It is shown at its first label in this file, or else at the `use` that brought it.
 fn convert(
     client: &Client,
     workspace: &Workspace,
-    analysis: &Analysis,
-    diagnostic: &Diagnostic,
-) -> lsp_types::Diagnostic {
-    let span = anchor(analysis, diagnostic);
-    let (here, elsewhere): (Vec<&Label>, Vec<&Label>) = diagnostic
-        .labels
+    document: &Document,
+    mistake: &Mistake,
+) -> Diagnostic {
+    let (labels, (report, _)) = (labels(workspace, document, mistake), mistake);
+    let local = labels
         .iter()
-        .partition(|label| label.span == span);
-    let mut lines = vec![diagnostic.message.clone()];
-    if let Some(origin) = diagnostic
-        .span()
-        .filter(|origin| origin.file != analysis.root)
-    {
-        let source = analysis.sources.get(origin.file);
-        let file = source.name.rsplit(['/', '\\']).next().unwrap_or_default();
-        lines[0].insert_str(
-            0,
-            &format!("{file}:{}: ", source.line_of(origin.start()) + 1),
-        );
-    }
+        .find(|(location, _)| location.uri == document.uri);
+    let range = local.map(|(location, _)| location.range);
+    let range = range
+        .or_else(|| import(document, report))
+        .unwrap_or_default();
+    let anchor = Location::new(document.uri.clone(), range);
+    let (here, elsewhere): (Vec<_>, Vec<_>) = labels
+        .into_iter()
+        .partition(|(location, _)| *location == anchor);
+    let mut lines = vec![
+        match report.place().filter(|origin| origin.file != document.name) {
+            Some(origin) => {
+                let file = origin.file.rsplit(['/', '\\']).next().unwrap_or_default();
+                format!("{file}:{}: {}", origin.line, report.message())
+            }
+            None => report.message().into(),
+        },
+    ];
     lines.extend(
-        here.first()
-            .map(|label| label.text.clone())
+        here.into_iter()
+            .take(1)
+            .map(|(_, text)| text)
             .filter(|text| !text.is_empty()),
     );
-    lines.extend(diagnostic.notes.iter().map(|note| format!("note: {note}")));
-    lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
-    let related = elsewhere.into_iter().filter_map(|label| {
-        Some(DiagnosticRelatedInformation {
-            location: workspace.location(analysis, label.span)?,
-            message: printable(&label.text),
-        })
-    });
-    lsp_types::Diagnostic {
-        range: analysis.range(span),
-        severity: Some(match diagnostic.is_error() {
+    lines.extend(report.notes().iter().map(|note| format!("note: {note}")));
+    lines.extend(report.help().map(|help| format!("help: {help}")));
+    let related = elsewhere
+        .into_iter()
+        .map(|(location, text)| DiagnosticRelatedInformation {
+            location,
+            message: printable(&text),
+        });
+    Diagnostic {
+        range,
+        severity: Some(match report.is_error() {
             true => DiagnosticSeverity::ERROR,
             false => DiagnosticSeverity::WARNING,
         }),
-        code: Some(NumberOrString::String(diagnostic.code.as_str().into())),
+        code: Some(NumberOrString::String(report.code().into())),
         source: Some("daedal".into()),
         message: printable(&lines.join("\n")),
         related_information: client.takes_related_places.then(|| related.collect()),

@@ -1,17 +1,16 @@
 //! Each level's optimum, as an inlay hint or as a code lens.
 
+use super::Query;
 use super::solver::Answer;
-use super::{Query, place};
-use crate::diagnostic::printable;
+use daedal::wording::printable;
 use lsp_types::{CodeLens, Command, InlayHint};
 
 /// The characters of a solution that a lens shows.
 const SHOWN: usize = 60;
 
 pub(super) fn inlays(query: &Query) -> Vec<InlayHint> {
-    let source = query.document.analysis.source();
     let hint = |answer: &Answer| InlayHint {
-        position: place::position(source, answer.span.end()),
+        position: answer.range.end,
         label: answer.summary.clone().into(),
         tooltip: (!answer.detail.is_empty()).then(|| printable(&answer.detail).into()),
         padding_left: Some(true),
@@ -22,7 +21,7 @@ pub(super) fn inlays(query: &Query) -> Vec<InlayHint> {
     };
     let selection = query.selection();
     let answers = query.document.answers.iter().flatten();
-    let selected = answers.filter(|answer| selection.contains(&answer.span.end()));
+    let selected = answers.filter(|answer| selection.contains(&answer.end));
     selected.map(hint).collect()
 }
 
@@ -35,7 +34,7 @@ pub(super) fn lenses(query: &Query) -> Vec<CodeLens> {
             None => format!("{summary}: {detail}"),
         };
         CodeLens {
-            range: query.document.analysis.range(answer.span),
+            range: answer.range,
             command: Some(Command::new(printable(&title), String::new(), None)),
             data: None,
         }

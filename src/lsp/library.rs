@@ -1,7 +1,7 @@
 //! Read-only copies of the shipped puzzles, since an editor can go only to a real file.
 
-use crate::files::{Destination, Existing};
-use crate::{files, shipped};
+use crate::files::{self, Destination, Existing};
+use daedal::{File, Puzzle};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -17,11 +17,16 @@ fn folder() -> Option<PathBuf> {
     Some(cache?.join("daedal").join(env!("CARGO_PKG_VERSION")))
 }
 
+/// The short name and the text of the shipped puzzle that reports call `name`, if there is one.
+pub(super) fn shipped(name: &str) -> Option<(&'static str, &'static str)> {
+    Puzzle::shipped_texts()
+        .find(|(stem, _)| File::shipped(stem).is_some_and(|file| file.name == name))
+}
+
 /// The path of a true copy of the shipped file that reports call `name`. It is written if need be.
 pub(super) fn copy(name: &str) -> Option<PathBuf> {
-    let file = name.strip_prefix(shipped::FOLDER)?;
-    let (text, folder) = (shipped::text(file.strip_suffix(".puzzle")?)?, folder()?);
-    let path = folder.join(file);
+    let ((stem, text), folder) = (shipped(name)?, folder()?);
+    let path = folder.join(format!("{stem}.puzzle"));
     if fs::read(&path).is_ok_and(|bytes| bytes == text.as_bytes()) {
         return Some(path);
     }
@@ -40,9 +45,6 @@ pub(super) fn copy(name: &str) -> Option<PathBuf> {
 /// The name in reports of the shipped file that `path` is the copy of, if it is one.
 pub(super) fn original(path: &Path) -> Option<String> {
     let is_copy = files::identity(path.parent()?) == files::identity(&folder()?);
-    is_copy.then_some(format!(
-        "{}{}",
-        shipped::FOLDER,
-        path.file_name()?.display()
-    ))
+    let file = File::shipped(path.file_stem()?.to_str()?)?;
+    is_copy.then_some(file.name)
 }

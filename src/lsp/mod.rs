@@ -8,12 +8,12 @@ mod diagnostics;
 mod hints;
 mod library;
 mod navigation;
-mod occurrences;
 mod place;
 mod query;
 mod rename;
 mod server;
 mod solver;
+mod spellings;
 mod typing;
 mod workspace;
 
@@ -63,7 +63,7 @@ pub(crate) fn serve() -> io::Result<bool> {
                 Event::Message(Message::Notification(note)) => server.take_note(note),
                 Event::Message(Message::Request(request)) => server.respond(request),
                 Event::Message(Message::Response(_)) => {}
-                Event::Garbled(reason) => server.log(&format!("a message was skipped: {reason}")),
+                Event::Garbled(reason) => server.take_garbled(&reason),
                 Event::News(news) => server.take_news(news),
             }
         }

@@ -1,33 +1,26 @@
 //! Places as the protocol writes them: URIs, and lines with columns in UTF-16 units.
 
-use crate::diagnostic::{Source, Span};
-use crate::lang::editor::Analysis;
+use daedal::Place;
 use lsp_types::{Position, Range, Uri};
 use std::path::{Path, PathBuf};
 
-pub(super) fn position(source: &Source, offset: usize) -> Position {
-    let line = source.line_of(offset);
-    let before = &source.text[source.line_starts()[line]..offset];
-    Position::new(line as u32, before.encode_utf16().count() as u32)
-}
-
-impl Analysis {
-    pub(super) fn range(&self, span: Span) -> Range {
-        let source = self.sources.get(span.file);
-        Range::new(position(source, span.start()), position(source, span.end()))
-    }
+pub(super) fn range(place: Place) -> Range {
+    let position = |line: usize, column: usize| Position::new(line as u32 - 1, column as u32 - 1);
+    let (column, end_column) = place.utf16_columns;
+    Range::new(
+        position(place.line, column),
+        position(place.end_line, end_column),
+    )
 }
 
 /// The byte at a position. One past the end of its line or of the text is taken to be at that end.
-pub(super) fn offset(source: &Source, position: Position) -> usize {
-    let line = position.line as usize;
-    let Some(start) = source.line_starts().get(line) else {
-        return source.text.len();
-    };
+pub(super) fn offset(text: &str, position: Position) -> usize {
+    let earlier = text.split_inclusive('\n').take(position.line as usize);
+    let start: usize = earlier.map(str::len).sum();
     let mut units = position.character as usize;
-    let passed = source.line(line).chars().map_while(|character| {
+    let passed = text[start..].chars().map_while(|character| {
         units = units.checked_sub(character.len_utf16())?;
-        Some(character.len_utf8())
+        (character != '\n').then_some(character.len_utf8())
     });
     start + passed.sum::<usize>()
 }

@@ -47,6 +47,6 @@ impl Query<'_> {
     }
 
     fn offset(&self, position: Position) -> usize {
-        place::offset(self.document.analysis.source(), position)
+        place::offset(self.document.checked.text(), position)
     }
 }

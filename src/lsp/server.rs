@@ -3,6 +3,7 @@
 use super::client::Client;
 use super::query::{Params, Query};
 use super::solver::{News, Solver};
+use super::spellings::Spellings;
 use super::workspace::{Document, Workspace};
 use super::{contained, diagnostics, hints, navigation, place, rename, typing};
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
@@ -56,6 +57,7 @@ pub(super) struct Server {
     waiting: Vec<Request>,
     outbox: Vec<Message>,
     requests_made: i32,
+    spellings: Spellings,
 }
 
 impl Server {
@@ -68,6 +70,7 @@ impl Server {
             waiting: Vec::new(),
             outbox: Vec::new(),
             requests_made: 0,
+            spellings: Spellings::default(),
         }
     }
 
@@ -76,19 +79,28 @@ impl Server {
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
-        self.outbox
-            .drain(..)
-            .try_for_each(|message| message.write(&mut io::stdout().lock()))
+        self.outbox.drain(..).try_for_each(|message| {
+            self.spellings
+                .restore(message)?
+                .write(&mut io::stdout().lock())
+        })
     }
 
-    pub fn log(&mut self, message: &str) {
+    /// Takes note of a message that could not be read. It may have been a change to any document.
+    pub fn take_garbled(&mut self, reason: &str) {
+        self.workspace.lose_track(None);
+        self.log(&format!("a message was skipped: {reason}"));
+    }
+
+    fn log(&mut self, message: &str) {
         self.notify::<note::LogMessage>(LogMessageParams {
             typ: MessageType::ERROR,
             message: message.into(),
         });
     }
 
-    pub fn respond(&mut self, request: Request) {
+    pub fn respond(&mut self, mut request: Request) {
+        self.spellings.escape(&mut request.params);
         self.catch_up();
         let reply = match (self.stage, request.method.as_str()) {
             (Stage::Unborn, request::Initialize::METHOD) => Ok(self.initialize(&request.params)),
@@ -146,7 +158,7 @@ impl Server {
             request::DocumentSymbolRequest::METHOD => |query| Ok(json(navigation::symbols(query))),
             request::PrepareRenameRequest::METHOD => |query| rename::prepare(query).map(json),
             request::Rename::METHOD => |query| rename::rename(query).map(json),
-            request::Formatting::METHOD => |query| Ok(json(query.document.formatting())),
+            request::Formatting::METHOD => |query| query.document.formatting().map(json),
             request::CodeLensRequest::METHOD => |query| Ok(json(hints::lenses(query))),
             request::InlayHintRequest::METHOD => |query| Ok(json(hints::inlays(query))),
             _ => {
@@ -181,7 +193,8 @@ impl Server {
         self.document(&Params::deserialize(&request.params).ok()?)
     }
 
-    pub fn take_note(&mut self, Notification { method, params }: Notification) {
+    pub fn take_note(&mut self, Notification { method, mut params }: Notification) {
+        self.spellings.escape(&mut params);
         if self.stage == Stage::Running
             && let Err(error) = self.act_on(&method, params)
         {
@@ -193,10 +206,17 @@ impl Server {
         match method {
             note::Initialized::METHOD if self.client.watches_files => self.watch_puzzles(),
             note::DidOpenTextDocument::METHOD | note::DidChangeTextDocument::METHOD => {
+                // Unless the change is understood, the text here is no longer the editor's.
+                self.workspace
+                    .lose_track(params["textDocument"]["uri"].as_str());
                 let mut edit = Edit::deserialize(params)?;
                 let Edited { uri, version, text } = edit.text_document;
-                let changed = edit.content_changes.pop().map(|change| change.text);
-                if let Some(text) = changed.or(text) {
+                // Only whole texts were asked for.
+                let whole = edit
+                    .content_changes
+                    .pop()
+                    .filter(|change| change.range.is_none());
+                if let Some(text) = whole.map(|change| change.text).or(text) {
                     self.workspace.write(&uri, version, &text);
                 }
             }

@@ -1,14 +1,9 @@
 //! Reads and solves the levels of open documents in the background, under a small budget.
 
 use super::workspace::Document;
-use super::{Event, contained};
-use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::lang::input;
-use crate::model::rules::{Rules, Verdict};
-use crate::model::state;
-use crate::present::report;
-use crate::reference::Instance;
-use crate::solve::{Options, Outcome, Session};
+use super::{Event, contained, place};
+use daedal::{Options, Puzzle, Report, Verdict};
+use lsp_types::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
@@ -43,28 +38,32 @@ impl Job {
 pub(super) struct News {
     pub job: Job,
     /// Those found since the last news.
-    pub errors: Vec<Diagnostic>,
+    pub errors: Vec<Mistake>,
     /// Present in the last news of a job.
     pub answers: Option<Vec<Answer>>,
 }
 
+/// A mistake in a level and, if play met it in the rules, the head of that level.
+pub(super) type Mistake = (Report, Option<Range>);
+
 /// What became of a level.
 pub(super) struct Answer {
-    /// The head of its declaration.
-    pub span: Span,
+    /// The head of its declaration, and the byte at which that ends.
+    pub range: Range,
+    pub end: usize,
     /// Such as "cost 6".
     pub summary: String,
     /// The moves, or the reason that there are none.
     pub detail: String,
 }
 
-pub(super) struct Solver(mpsc::Sender<(Job, Arc<Rules>, Sources)>);
+pub(super) struct Solver(mpsc::Sender<(Job, Puzzle)>);
 
 impl Solver {
     pub fn start(events: mpsc::Sender<Event>) -> std::io::Result<Self> {
-        let (sender, jobs) = mpsc::channel::<(Job, Arc<Rules>, Sources)>();
+        let (sender, jobs) = mpsc::channel::<(Job, Puzzle)>();
         std::thread::Builder::new().spawn(move || {
-            for (job, rules, sources) in jobs.iter().filter(|(job, ..)| job.is_wanted()) {
+            for (job, puzzle) in jobs.iter().filter(|(job, ..)| job.is_wanted()) {
                 let tell = |errors, answers| {
                     _ = events.send(Event::News(News {
                         job: job.clone(),
@@ -72,8 +71,7 @@ impl Solver {
                         answers,
                     }))
                 };
-                let answers =
-                    contained(|| solve(&job, &rules, &sources, |errors| tell(errors, None)));
+                let answers = contained(|| solve(&job, &puzzle, |errors| tell(errors, None)));
                 tell(Vec::new(), Some(answers.unwrap_or_default()));
             }
         })?;
@@ -84,71 +82,67 @@ impl Solver {
     pub fn take_on(&self, document: &mut Document) {
         std::mem::take(&mut document.job).cancel();
         document.level_errors.clear();
-        let work = document.analysis.rules.clone().map(|rules| {
-            (
-                document.job.clone(),
-                rules,
-                document.analysis.sources.clone(),
-            )
-        });
+        let work = (document.checked.puzzle()).map(|puzzle| (document.job.clone(), puzzle));
         let is_begun = work.is_some_and(|work| self.0.send(work).is_ok());
         document.answers = (!is_begun).then(Vec::new);
     }
 }
 
-fn solve(
-    job: &Job,
-    rules: &Arc<Rules>,
-    sources: &Sources,
-    report: impl Fn(Vec<Diagnostic>),
-) -> Vec<Answer> {
-    let entries: Vec<_> = input::written(rules, &[], sources).entries.iter().collect();
-    report(
-        entries
-            .iter()
-            .filter_map(|entry| entry.as_ref().err())
-            .flatten()
-            .cloned()
-            .collect(),
-    );
-    let options = Options {
-        time_limit: Some(LEVEL_TIME),
-        memory_limit: MEMORY,
-        threads: 1,
-        ..Options::default()
-    };
-    let mut session = Session::new(options, rules, entries.iter().flatten());
-    session.interrupt = Arc::clone(&job.cancelled);
-    let (began, mut answers) = (Instant::now(), Vec::new());
-    for level in entries.iter().flatten().take_while(|_| job.is_wanted()) {
-        if began.elapsed() > FILE_TIME {
-            session.options.time_limit = Some(SHORT_TIME);
+fn solve(job: &Job, puzzle: &Puzzle, report: impl Fn(Vec<Mistake>)) -> Vec<Answer> {
+    let mut options = Options::default();
+    options.time_limit = Some(LEVEL_TIME);
+    options.memory_limit = MEMORY;
+    options.threads = 1;
+    options.cancel = Some(Arc::clone(&job.cancelled));
+    let began = Instant::now();
+    let collection = puzzle.collect([], &options);
+    let batch = collection.batch(collection.indices().collect(), options.clone());
+    let (mut levels, mut mistakes) = (Vec::new(), Vec::new());
+    for &index in batch.indices().iter().take_while(|_| job.is_wanted()) {
+        match batch.level(index) {
+            Ok(level) => levels.push(level),
+            // The limits here are not the author's.
+            Err(error) if error.reason().is_some() => {}
+            Err(error) => {
+                mistakes.extend(error.reports().iter().map(|report| (report.clone(), None)))
+            }
         }
-        let outcome = Instance::new(Arc::clone(rules), level.clone()).and_then(|instance| {
-            state::slot_layout(&instance)?;
-            session.solve(&Arc::new(instance))
-        });
-        match outcome {
-            Ok(outcome) => answers.push(answer(rules, level.span, &outcome)),
-            Err(error) => report(vec![error.label(level.span, "in this level")]),
+    }
+    report(mistakes);
+    let mut answers = Vec::new();
+    for level in levels.iter().take_while(|_| job.is_wanted()) {
+        if began.elapsed() > FILE_TIME {
+            options.time_limit = Some(SHORT_TIME);
+        }
+        let head = level.place();
+        let (range, end) = (place::range(head), head.offset + head.text.len());
+        match level.search(&options) {
+            Ok(answer) => {
+                let (summary, detail) = words(&answer);
+                answers.push(Answer {
+                    range,
+                    end,
+                    summary,
+                    detail,
+                });
+            }
+            Err(error) => report(
+                error
+                    .reports()
+                    .iter()
+                    .map(|report| (report.clone(), Some(range)))
+                    .collect(),
+            ),
         }
     }
     answers
 }
 
-fn answer(rules: &Rules, span: Span, outcome: &Outcome) -> Answer {
-    let (summary, detail) = match (&outcome.solution, outcome.verdict) {
-        (Some(solution), Verdict::Solved) => {
-            let text = report::solution_text(rules, solution);
-            let (totals, moves) = text.split_once(": ").unwrap_or((&text, ""));
-            (totals.into(), moves.into())
-        }
-        (_, Verdict::Unknown) => ("unknown".into(), report::shortfall(rules, outcome)),
+/// The summary and the detail of an answer.
+fn words(answer: &daedal::Answer) -> (String, String) {
+    match (answer.verdict(), answer.solution()) {
+        (Verdict::Solved, Some(solution)) => (solution.totals_text(), solution.moves_text()),
+        (Verdict::Unknown, _) => ("unknown".into(), answer.shortfall().unwrap_or_default()),
         _ => ("unsolvable".into(), String::new()),
-    };
-    Answer {
-        span,
-        summary,
-        detail,
     }
 }

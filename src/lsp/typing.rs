@@ -1,24 +1,26 @@
 //! Completion and hover, as the protocol writes them.
 
-use super::Query;
+use super::{Query, place};
 use crate::files;
-use crate::lang::editor::{self, Paragraph};
 use lsp_types::{CompletionItem, Hover, HoverContents, MarkupContent, MarkupKind, TextEdit};
 use std::path::Path;
 
 pub(super) fn complete(query: &Query) -> Option<Vec<CompletionItem>> {
-    let analysis = &query.document.analysis;
+    let checked = &query.document.checked;
     let beside = || neighbours(Path::new(&query.document.name));
-    let (span, suggestions) = editor::complete(analysis, query.cursor()?, beside);
-    let range = analysis.range(span);
+    let completions = checked.completions(query.cursor()?, beside);
+    // They all replace the same text.
+    let range = completions
+        .first()
+        .map(|first| place::range(checked.place(first.range.clone())));
     let items = (0..)
-        .zip(suggestions)
-        .map(|(rank, suggestion)| CompletionItem {
-            kind: Some(query.client.completion_kind(suggestion.kind)),
-            detail: Some(suggestion.detail),
+        .zip(completions)
+        .map(|(rank, completion)| CompletionItem {
+            kind: Some(query.client.completion_kind(completion.kind)),
+            detail: Some(completion.detail),
             sort_text: Some(format!("{rank:05}")),
-            text_edit: Some(TextEdit::new(range, suggestion.word.clone()).into()),
-            label: suggestion.word,
+            text_edit: range.map(|range| TextEdit::new(range, completion.label.clone()).into()),
+            label: completion.label,
             ..Default::default()
         });
     Some(items.collect())
@@ -37,14 +39,18 @@ fn neighbours(file: &Path) -> Vec<String> {
 }
 
 pub(super) fn hover(query: &Query) -> Option<Hover> {
-    let analysis = &query.document.analysis;
-    let (span, paragraphs) = editor::hover(analysis, query.cursor()?)?;
-    let (kind, value) = match query.client.takes_markdown {
-        true => (MarkupKind::Markdown, Paragraph::markdown(&paragraphs)),
-        false => (MarkupKind::PlainText, Paragraph::plain(&paragraphs)),
+    let (checked, in_markdown) = (&query.document.checked, query.client.takes_markdown);
+    let hover = checked.hover(query.cursor()?, in_markdown)?;
+    let kind = if in_markdown {
+        MarkupKind::Markdown
+    } else {
+        MarkupKind::PlainText
     };
     Some(Hover {
-        contents: HoverContents::Markup(MarkupContent { kind, value }),
-        range: Some(analysis.range(span)),
+        range: Some(place::range(checked.place(hover.range))),
+        contents: HoverContents::Markup(MarkupContent {
+            kind,
+            value: hover.text,
+        }),
     })
 }

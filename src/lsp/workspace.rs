@@ -1,12 +1,9 @@
 //! The open documents, whose texts take the place of the files on disk.
 
-use super::solver::{Answer, Job};
+use super::solver::{Answer, Job, Mistake};
 use super::{contained, library, place};
-use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::lang::check::PuzzleFile;
-use crate::lang::editor::{Analysis, is_shipped};
-use crate::lang::format::{format, save_like};
-use crate::{files, limits};
+use crate::files;
+use daedal::{File, Occurrences, Place, Report, format_file};
 use lsp_types::{Location, TextEdit, Uri};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
@@ -31,10 +28,12 @@ pub(super) struct Document {
     /// As the client sent it.
     text: String,
     is_edited: bool,
-    pub analysis: Analysis,
+    /// Whether a change may have been missed, so that no edit can be made from the text.
+    is_in_doubt: bool,
+    pub checked: daedal::Document,
     pub job: Job,
     /// What reading and solving its levels has found wrong so far.
-    pub level_errors: Vec<Diagnostic>,
+    pub level_errors: Vec<Mistake>,
     /// Absent until the solver is done.
     pub answers: Option<Vec<Answer>>,
 }
@@ -50,7 +49,8 @@ impl Workspace {
             let name = place::path_of(uri).map_or(uri.to_string(), name);
             Document {
                 uri: uri.clone(),
-                analysis: Analysis::unchecked(&name, Vec::new()),
+                is_in_doubt: false,
+                checked: daedal::Document::unchecked(File::new(&name, [])),
                 name,
                 version,
                 text: String::new(),
@@ -60,12 +60,16 @@ impl Workspace {
                 answers: None,
             }
         });
-        (
-            document.version,
-            document.text,
-            document.is_edited,
-            self.is_stale,
-        ) = (version, text.into(), true, true);
+        (document.version, document.text) = (version, text.into());
+        (document.is_edited, document.is_in_doubt) = (true, false);
+        self.is_stale = true;
+    }
+
+    /// Notes that a change to a document may have been missed; with no URI, to any document.
+    pub fn lose_track(&mut self, uri: Option<&str>) {
+        for (key, document) in &mut self.documents {
+            document.is_in_doubt |= uri.is_none_or(|uri| uri == key);
+        }
     }
 
     pub fn close(&mut self, uri: &Uri) {
@@ -83,13 +87,13 @@ impl Workspace {
         let analyse = |document: &Document| {
             self.analyse_bytes(&document.name, document.bytes(), &Overlay::new())
         };
-        let fresh: Vec<Analysis> = self.documents.values().map(analyse).collect();
+        let fresh: Vec<daedal::Document> = self.documents.values().map(analyse).collect();
         let mut changed = Vec::new();
         for (document, analysis) in self.documents.values_mut().zip(fresh) {
             if std::mem::take(&mut document.is_edited)
-                || !analysis.has_same_sources(&document.analysis)
+                || !analysis.texts().eq(document.checked.texts())
             {
-                document.analysis = analysis;
+                document.checked = analysis;
                 changed.push(document.uri.to_string());
             }
         }
@@ -97,32 +101,28 @@ impl Workspace {
     }
 
     /// Checks any file, open or not.
-    pub fn analyse(&self, name: &str, overlay: &Overlay) -> Option<Analysis> {
+    pub fn analyse(&self, name: &str, overlay: &Overlay) -> Option<daedal::Document> {
         Some(self.analyse_bytes(name, self.bytes(name, overlay)?.ok()?, overlay))
     }
 
-    fn analyse_bytes(&self, name: &str, bytes: Vec<u8>, overlay: &Overlay) -> Analysis {
+    fn analyse_bytes(&self, name: &str, bytes: Vec<u8>, overlay: &Overlay) -> daedal::Document {
         let find = |user: &str, path: &str| {
             let mut names = files::import_paths(user, path)
                 .into_iter()
                 .map(|path| files::identity(&path));
             names.find_map(|name| {
-                Some(self.bytes(&name, overlay)?.map(|bytes| PuzzleFile {
+                Some(self.bytes(&name, overlay)?.map(|bytes| File {
                     bytes,
                     identity: name.clone(),
                     name,
                 }))
             })
         };
-        contained(|| Analysis::new(name, bytes.clone(), &find))
-            .unwrap_or_else(|| Analysis::unchecked(name, bytes))
+        contained(|| daedal::Document::new(File::new(name, bytes.clone()), &find))
+            .unwrap_or_else(|| daedal::Document::unchecked(File::new(name, bytes)))
     }
 
-    fn bytes(
-        &self,
-        name: &str,
-        overlay: &Overlay,
-    ) -> Option<Result<Vec<u8>, crate::diagnostic::Diagnostic>> {
+    fn bytes(&self, name: &str, overlay: &Overlay) -> Option<Result<Vec<u8>, Report>> {
         let unsaved = overlay.get(name).map(|text| text.clone().into_bytes());
         let unsaved = unsaved.or_else(|| self.open(name).map(Document::bytes));
         unsaved
@@ -139,25 +139,36 @@ impl Workspace {
     pub fn uri(&self, name: &str) -> Option<Uri> {
         match self.open(name) {
             Some(document) => Some(document.uri.clone()),
-            None if is_shipped(name) => place::uri_of(&library::copy(name)?),
+            None if library::shipped(name).is_some() => place::uri_of(&library::copy(name)?),
             None => place::uri_of(Path::new(name)),
         }
     }
 
-    pub fn location(&self, analysis: &Analysis, span: Span) -> Option<Location> {
-        Some(Location::new(
-            self.uri(analysis.name(span.file))?,
-            analysis.range(span),
-        ))
+    pub fn location(&self, place: Place) -> Option<Location> {
+        Some(Location::new(self.uri(place.file)?, place::range(place)))
+    }
+
+    /// Every place where the name at `origin` is written. It lies in `document`.
+    pub fn occurrences(&self, document: &Document, origin: Place) -> Occurrences {
+        let names = self.puzzles_around(document);
+        let checked = names
+            .iter()
+            .filter_map(|name| self.analyse(name, &Overlay::new()));
+        Occurrences::find(origin, checked)
+    }
+
+    /// Fails if the file of this name is open, and its text here may not be the editor's.
+    pub fn require_current(&self, name: &str) -> Result<(), String> {
+        self.open(name).map_or(Ok(()), Document::require_current)
     }
 
     /// The names of the puzzles that may share names with `document`: those that are open, that it
     /// uses, that lie beside any of these, or that are in the workspace's folders.
-    pub fn puzzles_around(&self, document: &Document) -> BTreeSet<String> {
-        let used = document.analysis.sources.iter().map(|source| &source.name);
+    fn puzzles_around(&self, document: &Document) -> BTreeSet<String> {
+        let used = document.checked.texts().map(|(name, _)| name);
         let mut names: BTreeSet<String> = used
-            .chain(self.documents.values().map(|open| &open.name))
-            .cloned()
+            .chain(self.documents.values().map(|open| open.name.as_str()))
+            .map(String::from)
             .collect();
         let parents = names
             .iter()
@@ -189,24 +200,26 @@ impl Document {
             .into_bytes()
     }
 
+    /// Fails if its text here may not be the editor's, since an edit would then undo the author's work.
+    pub fn require_current(&self) -> Result<(), String> {
+        match self.is_in_doubt {
+            true => Err(
+                "a change to this file could not be read; edit it or open it again first".into(),
+            ),
+            false => Ok(()),
+        }
+    }
+
     /// The edits that format it, unless it has a syntax error.
-    pub fn formatting(&self) -> Option<Vec<TextEdit>> {
-        let mut sources = Sources::default();
-        let file = sources
-            .add(
-                &self.name,
-                self.text.clone().into_bytes(),
-                limits::PUZZLE_BYTES,
-            )
-            .ok()?;
-        let (text, formatted) = (&sources.get(file).text, format(file, &sources).ok()?);
-        let range = self
-            .analysis
-            .range(self.analysis.sources.whole(self.analysis.root));
-        let edit = TextEdit::new(
-            range,
-            String::from_utf8(save_like(self.text.as_bytes(), &formatted)).ok()?,
-        );
-        Some(Vec::from_iter((formatted != *text).then_some(edit)))
+    pub fn formatting(&self) -> Result<Option<Vec<TextEdit>>, String> {
+        self.require_current()?;
+        let formatted = format_file(&self.name, self.text.as_bytes()).ok();
+        let edits = |formatted: String| {
+            let whole = place::range(self.checked.place(0..usize::MAX));
+            Vec::from_iter((formatted != self.text).then(|| TextEdit::new(whole, formatted)))
+        };
+        Ok(formatted
+            .and_then(|bytes| String::from_utf8(bytes).ok())
+            .map(edits))
     }
 }

@@ -3,7 +3,7 @@
 //! Searches keep their own accounts, which decide the same way on every run. The measure of the
 //! whole process catches the rest: the input, the compiled rules, and what is being written out.
 
-use crate::solve::Options;
+use daedal::Options;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
@@ -11,6 +11,9 @@ use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 const MIB: usize = 1 << 20;
 /// The process may always grow by this much, since its own code is loaded as it runs.
 const LEAST_GROWTH: usize = 16 * MIB;
+/// No more of the code than this is counted. The system maps in what it has cached, whether or not it
+/// runs, and can drop it again.
+const MOST_CODE: usize = 6 * MIB;
 /// Less than this, held outside the searches, is not taken off their share.
 const NEGLIGIBLE: usize = 8 * MIB;
 
@@ -33,6 +36,7 @@ impl Budget {
     /// the process would be refused or killed for.
     pub fn settle(asked: Option<usize>) -> &'static Self {
         BUDGET.get_or_init(|| {
+            daedal::host::set_memory_gauge(has_room);
             let mut system = System::new().ok();
             if let Some(system) = &mut system {
                 system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
@@ -78,7 +82,7 @@ pub(in crate::cli) fn memory_for_searches(asked: Option<usize>) -> usize {
 }
 
 /// Whether the process is within its budget. It measures again only if it was not.
-pub(in crate::cli) fn has_room() -> bool {
+fn has_room() -> bool {
     if IS_SHORT.load(Relaxed) {
         BUDGET.get().map(Budget::measure);
     }
@@ -86,7 +90,18 @@ pub(in crate::cli) fn has_room() -> bool {
 }
 
 fn resident() -> usize {
-    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem)
+    let all = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
+    all.saturating_sub(resident_code().saturating_sub(MOST_CODE))
+}
+
+/// The resident bytes that are mapped from files, where the system tells.
+fn resident_code() -> usize {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let field = status
+        .lines()
+        .find_map(|line| line.strip_prefix("RssFile:"));
+    let kibibytes = field.and_then(|field| field.split_whitespace().next()?.parse::<usize>().ok());
+    kibibytes.unwrap_or(0) << 10
 }
 
 /// The resident bytes. If they are above `line`, freed memory is first given back.

@@ -4,7 +4,7 @@ mod memory;
 mod signals;
 mod watchdog;
 
-pub(super) use memory::{has_room, memory_for_searches};
+pub(super) use memory::memory_for_searches;
 pub(super) use signals::{claim_interrupt, interrupt};
 pub use watchdog::out_of_memory;
 pub(super) use watchdog::{Ticket, hold_to, levels_waiting};

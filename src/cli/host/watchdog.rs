@@ -5,9 +5,8 @@
 //! finished, calls the levels under way unknown, and ends the process.
 
 use super::memory::Budget;
-use crate::allowance::{self, Limit};
 use crate::cli::console::{self, Console};
-use crate::diagnostic::Sources;
+use daedal::{Reason, Report, host};
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -41,7 +40,7 @@ static UNWRITTEN: Mutex<BTreeMap<usize, Output>> = Mutex::new(BTreeMap::new());
 enum Output {
     Finished(Arc<String>),
     /// What to write if a limit ends the work.
-    Unfinished(Box<dyn Fn(Limit) -> String + Send>),
+    Unfinished(Box<dyn Fn(Reason) -> String + Send>),
 }
 
 /// Holds the rest of the process to these limits.
@@ -67,12 +66,13 @@ pub(in crate::cli) fn levels_waiting(count: usize) {
 pub(in crate::cli) struct Ticket(usize);
 
 impl Ticket {
-    pub fn begin(index: usize, if_stopped: impl Fn(Limit) -> String + Send + 'static) -> Self {
+    pub fn begin(index: usize, if_stopped: impl Fn(Reason) -> String + Send + 'static) -> Self {
         let _ = WAITING.fetch_update(Relaxed, Relaxed, |count| count.checked_sub(1));
         unwritten().insert(index, Output::Unfinished(Box::new(if_stopped)));
         Self(index)
     }
 
+    /// Sets what is written for the level, even if the process is ended now.
     pub fn finish(&self, output: Arc<String>) {
         unwritten().insert(self.0, Output::Finished(output));
     }
@@ -113,14 +113,14 @@ fn start() {
 }
 
 /// Time is counted in sleeps, so none passes while the process is suspended.
-fn wait_for_overrun() -> Limit {
+fn wait_for_overrun() -> Reason {
     let mut since_signal = Duration::ZERO;
     let mut since_progress = Duration::ZERO;
     loop {
         let limits = LIMITS.get();
         let room = limits.map_or(Some(usize::MAX), |limits| limits.memory.measure());
         let Some(room) = room.filter(|_| !IS_REFUSED_MEMORY.load(Relaxed)) else {
-            return Limit::Memory;
+            return Reason::Memory;
         };
         let sleep = Duration::from_millis((room / BYTES_PER_MILLISECOND) as u64);
         let sleep = sleep.clamp(SHORTEST_SLEEP, LONGEST_SLEEP);
@@ -129,19 +129,19 @@ fn wait_for_overrun() -> Limit {
             since_signal += sleep;
         }
         since_progress += sleep;
-        if allowance::take_progress() || WAITING.load(Relaxed) > 0 {
+        if host::take_progress() || WAITING.load(Relaxed) > 0 {
             since_progress = Duration::ZERO;
         }
         let time = limits.and_then(|limits| limits.time);
         if since_signal > PATIENCE {
-            return Limit::Interrupt;
+            return Reason::Interrupt;
         } else if time.is_some_and(|time| since_progress.saturating_sub(PATIENCE) > time) {
-            return Limit::Time;
+            return Reason::Time;
         }
     }
 }
 
-fn end(limit: Limit) -> ! {
+fn end(limit: Reason) -> ! {
     // Holding this to the end keeps other threads from leaving half a line.
     let _output = std::io::stdout().lock();
     let mut console = Console::another();
@@ -151,10 +151,10 @@ fn end(limit: Limit) -> ! {
             Output::Unfinished(text) => console.write(&text(limit)),
         }
     }
-    let mut report = limit.report();
+    let mut report = Report::from(limit);
     if let count @ 1.. = WAITING.load(Relaxed) {
-        report = report.note(format!("levels not begun: {count}"));
+        report = report.with_note(format!("levels not begun: {count}"));
     }
-    console.report(&report, &Sources::default());
+    console.report(&report);
     std::process::exit(console::status_if_stopped().into())
 }

@@ -2,10 +2,8 @@
 
 use crate::cli::console::{Console, Status};
 use crate::cli::{Abort, Run, paths};
-use crate::diagnostic::{Diagnostic, Sources};
 use crate::files::{Destination, Existing};
-use crate::lang::format::{format, save_like};
-use crate::limits;
+use daedal::{Error, File, decode, format_file};
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
@@ -42,35 +40,19 @@ impl Fmt {
                 "`-` prints the formatted text, so it takes no `--json` and no other path".into(),
             ));
         }
-        for path in paths::puzzle_paths(&self.paths)
-            .map_err(|error| console.abort(&error, &Sources::default()))?
-        {
-            let mut sources = Sources::default();
-            let errors = self
-                .format(&path, &mut sources, console)
-                .err()
-                .unwrap_or_default();
-            errors
-                .iter()
-                .for_each(|error| console.report(error, &sources));
+        for path in paths::puzzle_paths(&self.paths).map_err(|error| console.abort(error))? {
+            if let Err(error) = self.format(&path, console) {
+                console.report_all(error.reports());
+            }
         }
         Ok(())
     }
 
-    fn format(
-        &self,
-        path: &str,
-        sources: &mut Sources,
-        console: &mut Console,
-    ) -> Result<(), Vec<Diagnostic>> {
-        let (name, bytes) =
-            paths::read_argument(path, limits::PUZZLE_BYTES).map_err(|error| vec![error])?;
-        let file = sources
-            .add(name, bytes.clone(), limits::PUZZLE_BYTES)
-            .map_err(|error| vec![error])?;
-        let (text, formatted) = (&sources.get(file).text, format(file, sources)?);
-        let saved = save_like(&bytes, &formatted);
-        let differs = *text != formatted;
+    fn format(&self, path: &str, console: &mut Console) -> Result<(), Error> {
+        let (name, bytes) = paths::read_argument(path, File::MOST_BYTES)?;
+        let saved = format_file(name, &bytes)?;
+        let (text, formatted) = (decode(name, &bytes)?, decode(name, &saved)?);
+        let differs = saved != bytes;
         if path == "-" && !self.check {
             // A pipe gets the file exactly; a terminal gets nothing that it would obey.
             if io::stdout().is_terminal() {
@@ -86,7 +68,7 @@ impl Fmt {
                 path: Path::new(path),
                 existing: Existing::Edit,
             };
-            destination.write(&saved).map_err(|error| vec![error])?;
+            destination.write(&saved)?;
         }
         let line = text
             .split('\n')

@@ -2,8 +2,8 @@
 
 use crate::cli::console::Console;
 use crate::cli::{Run, host};
-use crate::diagnostic::plural;
 use crate::files::ledger::{self, Stamp};
+use daedal::wording::plural;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;

@@ -1,13 +1,12 @@
 //! `daedal analyze`.
 
+use super::folded;
 use crate::cli::Run;
-use crate::cli::answers::{Answer, answer_each};
+use crate::cli::answers::{Agenda, Response};
 use crate::cli::console::{Console, Status, json_line};
 use crate::cli::flags::{Effort, Subject};
-use crate::diagnostic::{Code, Diagnostic, Span, printable};
-use crate::present::report::{Row, level_title, survey_record, survey_text, table};
-use crate::workbench::analysis::{Explored, Likeness, Survey};
-use rustc_hash::FxHashMap;
+use daedal::Analysis;
+use daedal::wording::printable;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
@@ -24,72 +23,48 @@ pub(in crate::cli) struct Analyze {
     /// Grade the levels, one to a row, and warn of those that repeat another
     #[arg(long)]
     table: bool,
+    /// Leave this move, such as walking, out of the decisions and the difficulty
+    #[arg(long, value_name = "MOVE")]
+    fold: Vec<String>,
     #[command(flatten)]
     effort: Effort,
-}
-
-/// What `--table` keeps of a level until all have been analysed.
-struct Graded {
-    title: String,
-    span: Span,
-    row: Row,
-    likeness: Option<Likeness>,
 }
 
 impl Analyze {
     pub(super) fn run(&self, console: &mut Console) -> Run {
         let loaded = self.subject.load(console)?;
         loaded.require_levels(&self.subject)?;
-        let (session, json) = (self.effort.session(&loaded)?, console.json);
+        let (batch, json) = (self.effort.batch(&loaded)?, console.json);
+        let fold = folded(&self.fold, loaded.levels.puzzle())?;
         let graded = Mutex::new(BTreeMap::new());
-        answer_each(&loaded, &session, console, |instance| {
-            let survey = Survey::new(&Explored::new(&session, instance, usize::MAX)?)?;
-            if self.table {
-                let level = Graded {
-                    title: level_title(&instance.level.name),
-                    span: instance.level.span,
-                    row: Row::new(instance, &survey),
-                    likeness: Likeness::new(instance, &survey),
-                };
-                let mut graded = graded.lock().unwrap_or_else(PoisonError::into_inner);
-                graded.insert(instance.level.number, level);
-            }
-            Ok(Answer {
-                output: if json {
-                    json_line(&survey_record(instance, &survey))
-                } else if self.table {
-                    String::new()
-                } else {
-                    printable(&survey_text(instance, &survey))
+        Agenda::new(&batch).work_through(console, |turn| {
+            let analysis = turn.level.analyze_folded(&fold, batch.options())?;
+            let response = Response {
+                output: match (json, self.table) {
+                    (true, _) => json_line(&analysis),
+                    (_, true) => String::new(),
+                    _ => printable(&analysis.to_string()),
                 },
                 remarks: String::new(),
-                status: if survey.stop.is_some() {
-                    Status::Unknown
-                } else {
+                status: if analysis.is_complete() {
                     Status::Answered
+                } else {
+                    Status::Unknown
                 },
-            })
+            };
+            if self.table {
+                graded
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .insert(turn.index, analysis);
+            }
+            Ok(response)
         });
         let graded = graded.into_inner().unwrap_or_else(PoisonError::into_inner);
         if !json && !graded.is_empty() {
-            console.print(&table(graded.values().map(|level| &level.row)));
+            console.print(&Analysis::table(graded.values()));
         }
-        loaded.report(&repeats(graded.values()), console);
+        console.report_all(&Analysis::repetitions(graded.values()));
         Ok(())
     }
-}
-
-/// A warning for each level that is like an earlier one.
-fn repeats<'a>(levels: impl Iterator<Item = &'a Graded>) -> Vec<Diagnostic> {
-    let mut firsts = FxHashMap::default();
-    let warning = |level: &'a Graded| {
-        let first: &Graded = firsts.entry(level.likeness.as_ref()?).or_insert(level);
-        let message = format!("{} repeats {}", level.title, first.title);
-        let warning = Diagnostic::new(Code::RepeatedLevel, message)
-            .label(level.span, "the same grid, perhaps turned or reflected")
-            .label(first.span, "first seen here")
-            .help("their figures are the same too; take one out, or change it");
-        (!std::ptr::eq(first, level)).then_some(warning)
-    };
-    levels.filter_map(warning).collect()
 }

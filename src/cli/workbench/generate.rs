@@ -1,18 +1,13 @@
 //! `daedal generate`.
 
-use super::chosen_level;
+use super::pack::Pack;
+use super::{chosen_level, folded};
+use crate::cli::Run;
 use crate::cli::console::{self, Console};
 use crate::cli::flags::{Effort, Subject};
-use crate::cli::load::Loaded;
-use crate::cli::paths::open_puzzle;
-use crate::cli::{Abort, Run};
-use crate::diagnostic::{FileId, Sources, plural};
-use crate::files::find_import;
-use crate::model::level::Cell;
-use crate::present::report::{level_title, stop_text};
-use crate::reference::Instance;
-use crate::workbench::generate::{self, Design, GenerateProgress, Judge, Origin, Seek};
-use std::sync::Arc;
+use daedal::wording::{level_title, plural};
+use daedal::{Batch, Cell, Design, GenerateProgress, Options, Seek};
+use std::path::PathBuf;
 
 /// The most cells that `--cells` may name.
 const MOST_CELLS: usize = 1 << 22;
@@ -32,6 +27,9 @@ pub(in crate::cli) struct Generate {
     /// What makes a level better: `longest`, `hardest`, or the name of a counter
     #[arg(long, value_name = "WHAT", default_value = "longest")]
     seek: String,
+    /// Leave this move, such as walking, out of the difficulty that `hardest` seeks
+    #[arg(long, value_name = "MOVE")]
+    fold: Vec<String>,
     #[command(flatten)]
     terms: Terms,
     /// How many levels to give
@@ -52,6 +50,9 @@ pub(in crate::cli) struct Generate {
     /// Leave these symbols just where they are
     #[arg(long, value_name = "SYMBOLS", allow_hyphen_values = true)]
     keep: Option<String>,
+    /// Also add the levels to the end of this puzzle file or input file
+    #[arg(long, value_name = "FILE")]
+    append: Option<PathBuf>,
     #[command(flatten)]
     effort: Effort,
 }
@@ -75,74 +76,57 @@ impl Terms {
         self.expect.join(", ")
     }
 
-    /// A judge of changes to one level, and the texts that its reports point into.
-    pub fn judge(
-        &self,
-        instance: &Arc<Instance>,
-        subject: &Subject,
-        effort: &Effort,
-        loaded: &Loaded,
-        console: &mut Console,
-    ) -> Run<(Judge, Sources)> {
-        let mut options = effort.session(loaded)?.options;
+    /// The options for the whole search, with the limit on states for one candidate.
+    pub fn options(&self, batch: &Batch) -> Options {
+        let mut options = batch.options().clone();
         options.state_limit = self.max_states;
-        let mut sources = loaded.sources.clone();
-        let mut file =
-            open_puzzle(&subject.puzzle).map_err(|error| console.abort(&error, &sources))?;
-        // A pipe gives its text only once, and a file may have been saved since.
-        file.bytes = sources.get(FileId::default()).text.clone().into();
-        let origin = Origin {
-            instance,
-            file,
-            find: &find_import,
-        };
-        match Judge::new(origin, &self.claims(), &options, &mut sources) {
-            Ok(judge) => Ok((judge, sources)),
-            Err(errors) => {
-                errors
-                    .iter()
-                    .for_each(|error| console.report(error, &sources));
-                Err(Abort::Reported)
-            }
-        }
+        options
     }
 }
 
 impl Generate {
+    fn brief(&self, batch: &Batch) -> Run<daedal::Generate> {
+        let puzzle = batch.collection().puzzle();
+        folded(&self.fold, puzzle)?;
+        let mut brief = daedal::Generate::default();
+        brief.seek = match self.seek.as_str() {
+            "longest" if !puzzle.has_total("longest") => Seek::Longest,
+            "hardest" if !puzzle.has_total("hardest") => Seek::Hardest,
+            counter => Seek::Most(counter.into()),
+        };
+        brief.fold = self.fold.clone();
+        brief.expect = self.terms.claims();
+        brief.count = self.count.into();
+        brief.seed = self.seed;
+        brief.tries = self.tries;
+        brief.cells = self
+            .cells
+            .iter()
+            .flat_map(|region| region.0.clone())
+            .collect();
+        brief.symbols = self.symbols.clone();
+        brief.keep = self.keep.clone().unwrap_or_default();
+        Ok(brief)
+    }
+
     pub(super) fn run(&self, console: &mut Console) -> Run {
         let loaded = self.subject.load(console)?;
-        let instance = chosen_level(&loaded, &self.subject, 0, console)?;
-        let (judge, sources) =
-            self.terms
-                .judge(&instance, &self.subject, &self.effort, &loaded, console)?;
+        loaded.require_levels(&self.subject)?;
+        let batch = self.effort.batch(&loaded)?;
+        let (level, brief) = (chosen_level(&batch, 0, console)?, self.brief(&batch)?);
+        let pack = self
+            .append
+            .as_deref()
+            .map(|path| Pack::open(path, loaded.levels.puzzle()));
+        let pack = pack.transpose().map_err(|error| console.abort(error))?;
         if loaded.chosen.len() > 1 {
-            let title = level_title(&instance.level.name);
+            let title = level_title(level.name());
             console.remark(&format!(
                 "starting from {title}; `--level` chooses another\n"
             ));
         }
-        let is_counter = loaded.rules.counter(&self.seek).is_some();
-        let brief = generate::Generate {
-            seek: match self.seek.as_str() {
-                "longest" if !is_counter => Seek::Longest,
-                "hardest" if !is_counter => Seek::Hardest,
-                counter => Seek::Most(counter.into()),
-            },
-            expect: self.terms.claims(),
-            count: self.count.into(),
-            seed: self.seed,
-            tries: self.tries,
-            cells: self
-                .cells
-                .iter()
-                .flat_map(|region| &region.0)
-                .copied()
-                .collect(),
-            symbols: self.symbols.clone(),
-            keep: self.keep.clone().unwrap_or_default(),
-        };
         let mut last = GenerateProgress::default();
-        let designs = judge.generate(&brief, |progress| {
+        let designs = level.generate(&brief, &self.terms.options(&batch), |progress| {
             last = *progress;
             if console::is_interactive() {
                 let best = progress
@@ -159,12 +143,8 @@ impl Generate {
         for (index, design) in designs.iter().flatten().enumerate() {
             print(design, index, console);
         }
-        if let Some(stop) = judge.stop().filter(|_| found > 0) {
-            console.remark(&format!(
-                "{} after {} tries\n",
-                stop_text(Some(stop)),
-                last.tries
-            ));
+        if let Some(reason) = designs.iter().flatten().find_map(Design::reason) {
+            console.remark(&format!("{reason} after {} tries\n", last.tries));
         }
         if (1..brief.count).contains(&found) {
             console.remark(&format!(
@@ -184,9 +164,14 @@ impl Generate {
                 "passed over {count} in which play met an error in the rules\n"
             ));
         }
-        designs
-            .map(drop)
-            .map_err(|error| console.abort(&error, &sources))
+        let designs = designs.map_err(|error| console.abort(error))?;
+        if let Some(pack) = pack {
+            let remark = pack
+                .append(&designs)
+                .map_err(|error| console.abort(error))?;
+            console.remark(&remark);
+        }
+        Ok(())
     }
 }
 
@@ -194,8 +179,8 @@ impl Generate {
 pub(super) fn print(design: &Design, earlier: usize, console: &mut Console) {
     match (console.json, earlier) {
         (true, _) => console.record(design),
-        (false, 0) => console.print(&design.text),
-        (false, _) => console.print(&format!("\n{}", design.text)),
+        (false, 0) => console.print(&design.to_string()),
+        (false, _) => console.print(&format!("\n{design}")),
     }
 }
 

@@ -1,20 +1,16 @@
 //! `daedal graph`.
 
-use crate::cli::answers::{Answer, answer_each};
-use crate::cli::console::{Console, Status, json_line};
+use super::folded;
+use crate::cli::Run;
+use crate::cli::answers::{Agenda, Response};
+use crate::cli::console::{Console, Status, escaped_line};
 use crate::cli::flags::{Effort, Subject};
-use crate::cli::{Abort, Run};
-use crate::diagnostic::{Code, Diagnostic, plural};
-use crate::present::draw::Diagram;
-use crate::present::report::{level_title, stop_text};
-use crate::search::Stop;
-use crate::workbench::analysis::{Explored, Folding};
+use daedal::GraphFormat;
+use daedal::wording::level_title;
 
 /// Graphviz takes minutes to lay out much more than this.
 const MOST_FOR_DOT: usize = 1_000;
 const MOST_FOR_JSON: usize = 20_000;
-/// With `--fold`, how many states may be explored for each node that may be drawn.
-const STATES_PER_NODE: usize = 1_000;
 
 /// Write each level's state graph as DOT, or as JSON
 #[derive(clap::Args)]
@@ -40,48 +36,34 @@ impl Graph {
     pub(super) fn run(&self, console: &mut Console) -> Run {
         let loaded = self.subject.load(console)?;
         loaded.require_levels(&self.subject)?;
-        let (session, json) = (self.effort.session(&loaded)?, console.json);
-        let most = self
-            .max_states
-            .unwrap_or(if json { MOST_FOR_JSON } else { MOST_FOR_DOT });
-        let folded = Folding::moves_named(&loaded.rules, self.fold.iter().map(String::as_str))
-            .map_err(|complaint| Abort::Usage(format!("`--fold`: {complaint}")))?;
-        let most_explored = most.saturating_mul(if folded.is_empty() {
-            1
-        } else {
-            STATES_PER_NODE
-        });
-        answer_each(&loaded, &session, console, |instance| {
-            let too_large = |what: String| {
-                let help = "take a smaller level, or raise `--max-states`; `daedal analyze` sums up a graph of any size";
-                Diagnostic::new(Code::GraphTooLarge, "this state graph is too large to draw")
-                    .label(instance.level.span, format!("it has more than {what}"))
-                    .help(help)
-            };
-            let explored = Explored::new(&session, instance, most_explored)?;
-            if explored.stop == Some(Stop::Budget) {
-                return Err(too_large(plural(most_explored, "state")));
-            } else if explored.stop.is_some() {
-                let title = level_title(&instance.level.name);
-                return Ok(Answer {
-                    output: String::new(),
-                    remarks: format!("{title}: no graph: {}\n", stop_text(explored.stop)),
-                    status: Status::Unknown,
-                });
-            }
-            let folding = Folding::new(&explored, &folded);
-            if folding.groups.len() > most {
-                return Err(too_large(plural(most, "state") + " after folding"));
-            }
-            let diagram = Diagram::new(&explored, &folding)?;
-            Ok(Answer {
-                output: if json {
-                    json_line(&diagram.record())
-                } else {
-                    diagram.dot()
-                },
-                remarks: String::new(),
-                status: Status::Answered,
+        let batch = self.effort.batch(&loaded)?;
+        let fold = folded(&self.fold, loaded.levels.puzzle())?;
+        let (format, most) = match console.json {
+            true => (GraphFormat::Json, MOST_FOR_JSON),
+            false => (GraphFormat::Dot, MOST_FOR_DOT),
+        };
+        let most = self.max_states.unwrap_or(most);
+        Agenda::new(&batch).work_through(console, |turn| {
+            let (output, remarks, status) =
+                match turn.level.export(format, &fold, most, batch.options()) {
+                    Ok(record) if format == GraphFormat::Json => {
+                        (escaped_line(record), String::new(), Status::Answered)
+                    }
+                    Ok(dot) => (dot, String::new(), Status::Answered),
+                    Err(error) => {
+                        let (title, reason) =
+                            (level_title(turn.level.name()), error.reason().ok_or(error)?);
+                        (
+                            String::new(),
+                            format!("{title}: no graph: {reason}\n"),
+                            Status::Unknown,
+                        )
+                    }
+                };
+            Ok(Response {
+                output,
+                remarks,
+                status,
             })
         });
         Ok(())

@@ -3,15 +3,14 @@
 mod analyze;
 mod generate;
 mod graph;
+mod pack;
 mod play;
 mod render;
 mod shrink;
 mod verify;
 
-use super::flags::Subject;
-use super::{Abort, Run, console::Console, load::Loaded};
-use crate::reference::Instance;
-use std::sync::Arc;
+use super::{Abort, Run, console::Console};
+use daedal::{Batch, Level, Puzzle, Report};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -39,25 +38,28 @@ impl Command {
 }
 
 /// The level at `position` among those chosen. Mistakes in it, and in the input as a whole, are reported.
-fn chosen_level(
-    loaded: &Loaded,
-    subject: &Subject,
-    position: usize,
-    console: &mut Console,
-) -> Run<Arc<Instance>> {
-    loaded.require_levels(subject)?;
-    let instance = loaded
-        .chosen
+fn chosen_level(batch: &Batch, position: usize, console: &mut Console) -> Run<Level> {
+    let level = batch
+        .indices()
         .get(position)
-        .map(|&index| loaded.instance(index));
-    let instance =
-        instance.map(|instance| instance.map_err(|errors| loaded.report(&errors, console)));
-    loaded.report(&loaded.errors, console);
-    match instance {
-        Some(Ok(instance)) => Ok(instance),
-        None if !loaded.errors.iter().any(|error| error.is_error()) => {
-            Err(Abort::Usage("no level is chosen".into()))
-        }
-        _ => Err(Abort::Reported),
+        .map(|&index| batch.level(index));
+    let level = level.map(|level| level.map_err(|error| console.abort(error)));
+    let reports = batch.collection().reports();
+    console.report_all(&reports);
+    level.unwrap_or(Err(match reports.iter().any(Report::is_error) {
+        true => Abort::Reported,
+        false => Abort::Usage("no level is chosen".into()),
+    }))
+}
+
+/// The names that `--fold` gives, if each is that of a move.
+fn folded<'a>(names: &'a [String], puzzle: &Puzzle) -> Run<Vec<&'a str>> {
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    match puzzle.check_moves(&names) {
+        Ok(()) => Ok(names),
+        Err(error) => Err(Abort::Usage(format!(
+            "`--fold`: {}",
+            error.reports()[0].message()
+        ))),
     }
 }

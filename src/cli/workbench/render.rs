@@ -1,15 +1,12 @@
 //! `daedal render`.
 
 use super::chosen_level;
-use crate::allowance;
 use crate::cli::console::{Console, Status};
 use crate::cli::flags::{Effort, Subject};
 use crate::cli::{Abort, Run};
 use crate::files::{Destination, Existing};
-use crate::model::rules::Verdict;
-use crate::present::draw::{Playback, page, svg};
-use crate::present::report::{self, AnswerRecord, level_title};
-use crate::reference::Replay;
+use daedal::wording::level_title;
+use daedal::{Answer, Error, Verdict};
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -33,7 +30,7 @@ pub(in crate::cli) struct Render {
 #[derive(Serialize)]
 struct RenderRecord<'a> {
     #[serde(flatten)]
-    answer: AnswerRecord<'a>,
+    answer: &'a Answer,
     output: &'a str,
 }
 
@@ -46,8 +43,8 @@ impl Render {
             .map(|extension| extension.to_string_lossy().to_lowercase())
             .as_deref()
         {
-            Some("svg") => svg,
-            Some("html" | "htm") => page,
+            Some("svg") => Answer::to_svg,
+            Some("html" | "htm") => Answer::to_html,
             _ => {
                 return Err(Abort::Usage(format!(
                     "the name `{file}` must end in `.svg` or `.html`, to say which to write"
@@ -55,40 +52,33 @@ impl Render {
             }
         };
         let loaded = self.subject.load(console)?;
-        let session = self.effort.session(&loaded)?;
-        let instance = chosen_level(&loaded, &self.subject, 0, console)?;
+        loaded.require_levels(&self.subject)?;
+        let batch = self.effort.batch(&loaded)?;
+        let level = chosen_level(&batch, 0, console)?;
         let destination = Destination {
             path: &self.output,
             existing: Existing::Replace,
         };
-        let checked = destination.check();
-        let drawn = checked
-            .and_then(|()| session.solve(&instance))
-            .and_then(|outcome| {
-                let _entered = allowance::enter(Some(session.allowance()));
-                let summary = report::summary(&instance.rules, &outcome);
-                let start = Replay::new(&instance);
-                let drawing = draw(
-                    &Playback::new(&instance, outcome.solution.as_ref().unwrap_or(&start))?,
-                    &summary,
-                )?;
-                destination.write(drawing.as_bytes())?;
-                Ok(outcome)
-            });
-        let outcome = drawn.map_err(|error| console.abort(&error, &loaded.sources))?;
-        console.raise(if outcome.verdict == Verdict::Unknown {
+        let render = || -> Result<Answer, Error> {
+            destination.check()?;
+            let answer = level.search(batch.options())?;
+            destination.write(draw(&answer)?.as_bytes())?;
+            Ok(answer)
+        };
+        let answer = render().map_err(|error| console.abort(error))?;
+        console.raise(if answer.verdict() == Verdict::Unknown {
             Status::Unknown
         } else {
             Status::Answered
         });
         if console.json {
             console.record(&RenderRecord {
-                answer: AnswerRecord::new(&instance, &outcome),
+                answer: &answer,
                 output: &file,
             });
             return Ok(());
         }
-        let what = match outcome.verdict {
+        let what = match answer.verdict() {
             Verdict::Solved => "",
             Verdict::Unsolvable => ", which is unsolvable",
             Verdict::Unknown => ", whose best solution is unknown",
@@ -100,7 +90,7 @@ impl Render {
         };
         console.remark(&format!(
             "wrote {file}: {}{what}{others}\n",
-            level_title(&instance.level.name)
+            level_title(level.name())
         ));
         Ok(())
     }

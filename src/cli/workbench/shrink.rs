@@ -4,11 +4,8 @@ use super::generate::{Terms, print};
 use crate::cli::Run;
 use crate::cli::console::{self, Console, Status};
 use crate::cli::flags::{Effort, Subject};
-use crate::lang::syntax::parse_decimal;
-use crate::model::rules::Number;
-use crate::present::report::{level_title, stop_text};
-use crate::search::Stop;
-use crate::workbench::generate;
+use daedal::Number;
+use daedal::wording::level_title;
 
 /// Take away rows, columns, pieces and tiles while the optimum stays as high, or claims still hold
 #[derive(clap::Args)]
@@ -25,11 +22,14 @@ pub(in crate::cli) struct Shrink {
     #[command(flatten)]
     terms: Terms,
     /// Keep the optimum at least this [default: what it is, unless there is an --expect]
-    #[arg(long, value_name = "N", value_parser = number, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
     at_least: Option<Number>,
     /// Keep the error in the rules that play meets
     #[arg(long, conflicts_with_all = ["expect", "at_least"])]
     error: bool,
+    /// Then turn into walls the empty cells that make no difference to the optimum
+    #[arg(long)]
+    fill: bool,
     #[command(flatten)]
     effort: Effort,
 }
@@ -38,52 +38,39 @@ impl Shrink {
     pub(super) fn run(&self, console: &mut Console) -> Run {
         let loaded = self.subject.load(console)?;
         loaded.require_levels(&self.subject)?;
-        let brief = generate::Shrink {
-            expect: self.terms.claims(),
-            at_least: self.at_least,
-            error: self.error,
-        };
+        let batch = self.effort.batch(&loaded)?;
+        let mut brief = daedal::Shrink::default();
+        brief.expect = self.terms.claims();
+        brief.at_least = self.at_least;
+        brief.error = self.error;
+        brief.fill = self.fill;
         let mut printed = 0;
-        for &index in &loaded.chosen {
-            let Ok(instance) = loaded
-                .instance(index)
-                .map_err(|errors| loaded.report(&errors, console))
-            else {
-                continue;
-            };
-            let title = level_title(&instance.level.name);
-            if console::is_interactive() {
-                console::show_progress(&format!("shrinking {title}"));
-            }
-            let (judge, sources) =
-                self.terms
-                    .judge(&instance, &self.subject, &self.effort, &loaded, console)?;
-            match judge.shrink(&brief) {
-                Err(error) => console.report(&error, &sources),
-                Ok(design) => {
+        for &index in batch.indices() {
+            let shrunk = batch.level(index).and_then(|level| {
+                let title = level_title(level.name());
+                if console::is_interactive() {
+                    console::show_progress(&format!("shrinking {title}"));
+                }
+                Ok((level.shrink(&brief, &self.terms.options(&batch))?, title))
+            });
+            match shrunk {
+                // A mistake in the claims is the same for every level.
+                Err(error) => console.report_new(&error),
+                Ok((design, title)) => {
                     print(&design, printed, console);
                     printed += 1;
-                    if design.is_cut_short {
-                        let reason = stop_text(judge.stop().or(Some(Stop::States)));
+                    if let Some(reason) = design.reason() {
                         console.remark(&format!("{title} may shrink further: {reason}\n"));
                         console.raise(Status::Unknown);
                     }
                 }
             }
-            if judge.stop() == Some(Stop::Interrupt) {
+            if batch.is_cancelled() {
                 console.raise(Status::Unknown);
                 break;
             }
         }
-        loaded.report(&loaded.errors, console);
+        console.report_all(&loaded.levels.reports());
         Ok(())
     }
-}
-
-fn number(text: &str) -> Result<Number, String> {
-    let whole = text.parse::<i64>().ok().map(Number::from);
-    let decimal = || parse_decimal(text).map(|billionths| Number::new(billionths, true));
-    whole
-        .or_else(decimal)
-        .ok_or("write a number such as 30 or 2.5".into())
 }

@@ -101,17 +101,6 @@ impl Analysis {
         self.items.iter().filter(|item| item.span.file == self.root)
     }
 
-    /// Whether the two were made from the same texts.
-    pub fn has_same_sources(&self, other: &Self) -> bool {
-        fn contents(source: &Source) -> (&str, &str) {
-            (&source.name, &source.text)
-        }
-        self.sources
-            .iter()
-            .map(contents)
-            .eq(other.sources.iter().map(contents))
-    }
-
     /// The declared name that the cursor touches in the root, and its entry.
     pub fn entry_at(&self, offset: usize) -> Option<(Span, &Entry)> {
         let Index { entries, mentions } = &self.index;

@@ -10,4 +10,3 @@ mod vocabulary;
 pub(crate) use analysis::{Analysis, is_shipped, key, touches};
 pub(crate) use completion::complete;
 pub(crate) use hover::{Paragraph, hover};
-pub(crate) use vocabulary::Kind;

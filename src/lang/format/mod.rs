@@ -4,10 +4,8 @@
 //! character of a comment, a string and a level's text.
 
 mod layout;
-#[cfg(feature = "cli")]
 mod saved;
 
-#[cfg(feature = "cli")]
 pub(crate) use saved::save_like;
 
 use crate::diagnostic::{Code, Diagnostic, FileId, Sources, Span};

@@ -7,6 +7,7 @@ use crate::model::rules::Value;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// A larger grid is kept as it is.
@@ -19,6 +20,8 @@ pub(crate) type Entry = Result<Level, Vec<Diagnostic>>;
 
 #[derive(Debug, Default)]
 pub(crate) struct Collection {
+    /// The index of the first entry. It is 0, except in an [excerpt](Self::excerpt).
+    first: usize,
     /// Where each entry but the last begins in `bytes`.
     starts: Vec<usize>,
     bytes: Vec<u8>,
@@ -66,12 +69,12 @@ impl Collection {
     /// The entry at `index`, from 0.
     pub fn get(&self, index: usize) -> Entry {
         allowance::note_progress();
+        let (number, index) = (index + 1, index - self.first);
         let level = match (&self.last, self.mistakes.get(&index)) {
             (Some(last), _) if index == self.starts.len() => last.clone()?,
             (_, Some(mistakes)) => return Err(mistakes.clone()),
             _ => self.unpack(index),
         };
-        let number = index + 1;
         let name = self
             .names
             .get(&index)
@@ -85,19 +88,35 @@ impl Collection {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Entry> {
-        (0..self.len()).map(|index| self.get(index))
+        self.indices().map(|index| self.get(index))
+    }
+
+    pub fn indices(&self) -> Range<usize> {
+        self.first..self.first + self.len()
+    }
+
+    /// A copy of some entries, under the same indices.
+    pub(super) fn excerpt(&self, indices: Range<usize>) -> Self {
+        let mut excerpt = Self {
+            first: indices.start,
+            ..Self::default()
+        };
+        for index in indices {
+            excerpt.push(self.get(index));
+            excerpt.name_last(self.names.get(&index).cloned());
+        }
+        excerpt
     }
 
     /// Each name that is not just a number, with the index of its entry.
-    #[cfg(feature = "cli")]
     pub fn names(&self) -> impl Iterator<Item = (usize, &str)> {
         self.names
             .iter()
-            .map(|(index, name)| (*index, name.as_str()))
+            .map(|(index, name)| (self.first + index, name.as_str()))
     }
 
     /// The mistakes of each spoiled entry, from index `first` on, with its index, in order.
-    pub fn mistakes_mut(
+    pub(super) fn mistakes_mut(
         &mut self,
         first: usize,
     ) -> impl Iterator<Item = (usize, &mut Vec<Diagnostic>)> {

@@ -10,8 +10,7 @@ mod grid;
 mod recovery;
 pub(crate) mod text;
 
-pub(crate) use collection::{Collection, Entry};
-#[cfg(feature = "cli")]
+pub(crate) use collection::Entry;
 pub(crate) use recovery::invalid::invalid_text;
 
 use crate::diagnostic::{Code, Diagnostic, Sources, Span};
@@ -19,6 +18,7 @@ use crate::limits;
 use crate::model::level::{Board, Level};
 use crate::model::rules::{Claim, Format, Rules, Term, WrittenLevel};
 use bumpalo::Bump;
+use collection::Collection;
 use format::Reader;
 use recovery::{size_check, trivial_goal};
 use std::cell::RefCell;
@@ -52,16 +52,12 @@ impl Levels {
         }
     }
 
-    /// Makes the entries so far final, as if the input ended here; or all but the last. Gives the
-    /// indices of those that were not final before.
-    pub fn settle(&mut self, sources: &Sources, with_last: bool) -> Range<usize> {
+    /// Makes the entries so far final, as if the input ended here. Gives the indices of those that
+    /// were not final before.
+    fn settle(&mut self, sources: &Sources) -> Range<usize> {
         let first = self.settled;
-        self.settled = self
-            .entries
-            .len()
-            .saturating_sub(usize::from(!with_last))
-            .max(first);
-        if with_last && first < self.settled {
+        self.settled = self.entries.len().max(first);
+        if first < self.settled {
             self.entries.name_last(self.titles.last_name());
         }
         let blame_bytes = |error: &mut Diagnostic| undecoded::blame(error, sources);
@@ -80,13 +76,16 @@ impl Levels {
         first..self.settled
     }
 
-    /// Takes the warnings and the mistakes that belong to no level, in the order of the input.
-    #[cfg(feature = "cli")]
-    pub fn take_reports(&mut self) -> Vec<Diagnostic> {
-        let warnings = self.warnings.drain(..).map(|(_, warning)| warning);
-        let mut reports: Vec<_> = warnings.chain(self.errors.drain(..)).collect();
-        reports.sort_by_key(Diagnostic::span);
-        reports
+    /// Makes final, and takes, all that has been read since the last call, if that is anything.
+    pub fn take_news(&mut self, sources: &Sources) -> Option<Self> {
+        let indices = self.settle(sources);
+        let has_news = !(indices.is_empty() && self.errors.is_empty() && self.warnings.is_empty());
+        has_news.then(|| Self {
+            entries: self.entries.excerpt(indices),
+            errors: std::mem::take(&mut self.errors),
+            warnings: std::mem::take(&mut self.warnings),
+            ..Self::default()
+        })
     }
 
     /// Adds a warning about the level being read, unless there are too many to show.
@@ -117,7 +116,7 @@ pub(crate) fn read(
     let levels = RefCell::default();
     read_lines(rules, settings, lines.map(Ok), &levels);
     let mut levels = levels.into_inner();
-    levels.settle(sources, true);
+    levels.settle(sources);
     levels
 }
 

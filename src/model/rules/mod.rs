@@ -266,10 +266,6 @@ pub(crate) struct Counter {
 
 /// What to print for a level with a mistake in it.
 #[derive(Clone, Debug)]
-#[cfg_attr(
-    not(feature = "cli"),
-    allow(dead_code, reason = "only the command prints it")
-)]
 pub(crate) struct InvalidOutput {
     /// The local that holds the level's number.
     pub number: usize,

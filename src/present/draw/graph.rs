@@ -175,7 +175,6 @@ impl<'a> Diagram<'a> {
     }
 
     /// The `graph` record.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn record(&self) -> impl Serialize {
         let (explored, instance) = (self.explored, self.explored.instance);
         let (sketch, rules) = (Sketch::new(instance), &instance.rules);

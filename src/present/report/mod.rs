@@ -5,41 +5,45 @@ mod record;
 mod remedy;
 mod survey;
 mod table;
+mod verification;
 mod why;
 mod written;
 
 pub(crate) use record::{AnswerRecord, LevelId, Named, stop_word, to_json, totals};
 pub(crate) use survey::{survey_record, survey_text};
 pub(crate) use table::{Row, table};
+pub use verification::Showing;
+pub(crate) use verification::Trial;
 pub(crate) use why::{Why, WhyRecord};
 
 use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::model::rules::{Rules, Verdict};
+use crate::model::rules::{Block, Rules, Verdict};
 use crate::reference::{Instance, Machine, Replay};
 use crate::search::Stop;
 use crate::solve::{Outcome, Stats};
 
 /// The answer by the puzzle's own output block, or else in the default words. It ends with a line end.
 pub(crate) fn text(instance: &Instance, outcome: &Outcome) -> Result<String, Diagnostic> {
-    let rules = &instance.rules;
+    let Some(block) = output_for(&instance.rules, outcome) else {
+        return Ok(default_text(instance, outcome));
+    };
+    let solution = (outcome.solution.as_ref()).filter(|_| outcome.verdict == Verdict::Solved);
+    Machine::new(instance)
+        .print(block, solution)
+        .map_err(|error| error.label(instance.level.span, "while printing this level"))
+}
+
+/// The `when` block that words an outcome, if there is one.
+pub(crate) fn output_for<'r>(rules: &'r Rules, outcome: &Outcome) -> Option<&'r Block> {
     // The puzzle's words for a search that gave up would hide the solution that was asked for.
-    let is_good_enough = outcome.stop == Some(Stop::GoodEnough);
-    if let Some(block) = &rules.outputs[outcome.verdict as usize]
-        && !is_good_enough
-    {
-        let solution = outcome
-            .solution
-            .as_ref()
-            .filter(|_| outcome.verdict == Verdict::Solved);
-        return Machine::new(instance)
-            .print(block, solution)
-            .map_err(|error| error.label(instance.level.span, "while printing this level"));
-    }
-    Ok(format!(
-        "{}: {}\n",
-        level_title(&instance.level.name),
-        summary(rules, outcome)
-    ))
+    let block = rules.outputs[outcome.verdict as usize].as_ref();
+    block.filter(|_| outcome.stop != Some(Stop::GoodEnough))
+}
+
+/// The level's title and its verdict, as a line.
+pub(crate) fn default_text(instance: &Instance, outcome: &Outcome) -> String {
+    let title = level_title(&instance.level.name);
+    format!("{title}: {}\n", summary(&instance.rules, outcome))
 }
 
 /// The verdict in the default words.
@@ -52,7 +56,7 @@ pub(crate) fn summary(rules: &Rules, outcome: &Outcome) -> String {
 }
 
 /// "level 3", or a level's own name.
-pub(crate) fn level_title(name: &str) -> String {
+pub fn level_title(name: &str) -> String {
     if name.bytes().all(|byte| byte.is_ascii_digit()) {
         format!("level {name}")
     } else {
@@ -62,6 +66,18 @@ pub(crate) fn level_title(name: &str) -> String {
 
 /// A solution's objectives and its moves, as in "cost 2: E S".
 pub(crate) fn solution_text(rules: &Rules, solution: &Replay) -> String {
+    format!("{}: {}", totals_text(rules, solution), moves_text(solution))
+}
+
+pub(crate) fn moves_text(solution: &Replay) -> String {
+    match solution.labels.is_empty() {
+        true => "no moves".into(),
+        false => solution.labels.join(" "),
+    }
+}
+
+/// A solution's objectives, as in "pushes 2, moves 5".
+pub(crate) fn totals_text(rules: &Rules, solution: &Replay) -> String {
     let value = rules
         .maximize
         .as_ref()
@@ -73,19 +89,11 @@ pub(crate) fn solution_text(rules: &Rules, solution: &Replay) -> String {
             solution.total(rules, counter)
         )
     });
-    let moves = if solution.labels.is_empty() {
-        "no moves".into()
-    } else {
-        solution.labels.join(" ")
-    };
-    format!(
-        "{}: {moves}",
-        value
-            .into_iter()
-            .chain(totals)
-            .collect::<Vec<_>>()
-            .join(", ")
-    )
+    value
+        .into_iter()
+        .chain(totals)
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// What stopped a search, and what it had learned by then.

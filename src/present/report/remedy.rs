@@ -67,6 +67,9 @@ impl RemedyReport<'_> {
             return printable(&self.shortfall());
         };
         let mut text = String::from(match self.prospect.is_smallest() {
+            true if self.prospect.keeps_rules => {
+                "a smallest change to the level that makes it solvable:\n"
+            }
             true => "a smallest change that makes it solvable:\n",
             false => "one change that makes it solvable (a smaller one is not ruled out):\n",
         });
@@ -106,14 +109,16 @@ impl RemedyReport<'_> {
     /// How far a search that found no remedy went.
     fn shortfall(&self) -> String {
         let prospect = self.prospect;
+        let (one, many) = match prospect.keeps_rules {
+            true => ("wall", "walls"),
+            false => ("rule or wall", "rules or walls"),
+        };
         let mut text = match prospect.ruled_out {
-            0 if prospect.is_exhaustive => {
-                "no remedy: there is no rule or wall to take away".into()
-            }
-            _ if prospect.is_exhaustive => "no remedy: no set of rules or walls helps".into(),
+            0 if prospect.is_exhaustive => format!("no remedy: there is no {one} to take away"),
+            _ if prospect.is_exhaustive => format!("no remedy: no set of {many} helps"),
             0 => "no remedy found".into(),
-            1 => "no remedy found: taking away any one rule or wall does not help".into(),
-            size => format!("no remedy found: no set of up to {size} rules or walls helps"),
+            1 => format!("no remedy found: taking away any one {one} does not help"),
+            size => format!("no remedy found: no set of up to {size} {many} helps"),
         };
         if prospect.largest > prospect.ruled_out {
             let sets = plural(prospect.tried, "set");

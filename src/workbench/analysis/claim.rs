@@ -17,14 +17,12 @@ pub(crate) enum Ruling {
     Holds,
     Fails(Diagnostic),
     /// A limit was reached first.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     Undecided(Option<Stop>),
 }
 
 /// The rulings on a level's claims, and the moves that were seen to apply on the way.
 pub(crate) struct Examination {
     pub rulings: Vec<Ruling>,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub applied: BTreeSet<usize>,
 }
 

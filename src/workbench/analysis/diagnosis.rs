@@ -17,11 +17,13 @@ pub(crate) struct Diagnosis {
 }
 
 impl Diagnosis {
-    /// `outcome` is that of solving the level, and says that it is unsolvable.
+    /// `outcome` is that of solving the level, and says that it is unsolvable. If it
+    /// `keeps_rules`, a remedy takes away only walls.
     pub fn new(
         session: &Session,
         instance: &Arc<Instance>,
         outcome: &Outcome,
+        keeps_rules: bool,
     ) -> Result<Self, Diagnostic> {
         let mut limits = Limits {
             session,
@@ -33,7 +35,13 @@ impl Diagnosis {
             most_states = most_states.min(STATES_BESIDE_INVARIANT);
         }
         let (obstacles, sweep) = Obstacles::new(instance, most_states, &mut limits)?;
-        let prospect = remedy::seek(instance, &sweep, outcome.stats.expanded, &mut limits);
+        let prospect = remedy::seek(
+            instance,
+            &sweep,
+            outcome.stats.expanded,
+            keeps_rules,
+            &mut limits,
+        );
         Ok(Self {
             obstacles,
             prospect,

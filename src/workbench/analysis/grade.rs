@@ -2,10 +2,14 @@
 //!
 //! A **choice** at a state is another state that one legal move leads to, other than the one just
 //! left. So neither a wait that changes nothing nor a step straight back counts as one.
+//!
+//! Where some moves are **folded**, such as walking, a choice is a state that any number of those and
+//! then one other move lead to. Only the first best solution is followed.
 
 use super::{Best, Explored};
-use petgraph::graph::{EdgeIndex, NodeIndex};
+use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
+use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Grade {
@@ -17,11 +21,43 @@ pub(crate) struct Grade {
 }
 
 impl Best<'_> {
-    pub fn grade(&self) -> Grade {
+    /// `folded` are the moves that cost the player no thought.
+    pub fn grade(&self, folded: &[usize]) -> Grade {
+        let (decisions, bits) = match folded {
+            [] => (self.decisions(&self.first_path()), self.bits_of_luck()),
+            _ => self.folded_grade(folded),
+        };
         Grade {
-            decisions: self.decisions(&self.first_path()),
-            difficulty: (self.bits_of_luck() * 10.0).round() / 10.0,
+            decisions,
+            difficulty: (bits * 10.0).round() / 10.0,
         }
+    }
+
+    /// The decisions and the bits of luck. The whole graph must have been built.
+    fn folded_grade(&self, folded: &[usize]) -> (usize, f64) {
+        let (explored, whole) = (self.explored, &self.explored.graph);
+        let is_folded = |edge: EdgeIndex| {
+            let action = explored.edge_label(&whole[edge]).action;
+            folded.contains(&explored.instance.actions[action].rule)
+        };
+        let (mut decisions, mut bits) = (0, 0.0);
+        // Where the last move that counts ended, and where the solution has got to.
+        let (mut rest, mut node) = (self.start, self.start);
+        for taken in self.first_path() {
+            let way = self
+                .graph
+                .edges(node)
+                .find(|way| way.weight().edge == taken);
+            node = way.map_or(node, |way| way.target());
+            if !is_folded(taken) {
+                let all = exits(whole, self.states[rest.index()], is_folded);
+                let right = exits(&self.graph, rest, |way| is_folded(self.graph[way].edge));
+                decisions += usize::from(right < all);
+                bits += (all as f64 / right as f64).log2();
+                rest = node;
+            }
+        }
+        (decisions, bits)
     }
 
     fn decisions(&self, path: &[EdgeIndex]) -> usize {
@@ -82,6 +118,27 @@ impl Explored<'_> {
         choices.dedup();
         choices
     }
+}
+
+/// How many nodes are reached from `start` by any number of folded edges and then one other, which
+/// is no loop. It is at least 1.
+fn exits<N, E>(
+    graph: &DiGraph<N, E>,
+    start: NodeIndex,
+    is_folded: impl Fn(EdgeIndex) -> bool,
+) -> usize {
+    let (mut region, mut ahead) = (FxHashSet::from_iter([start]), vec![start]);
+    let mut exits = FxHashSet::default();
+    while let Some(node) = ahead.pop() {
+        for edge in graph.edges(node).filter(|edge| edge.target() != node) {
+            if !is_folded(edge.id()) {
+                exits.insert(edge.target());
+            } else if region.insert(edge.target()) {
+                ahead.push(edge.target());
+            }
+        }
+    }
+    exits.len().max(1)
 }
 
 /// log₂(2ᵃ + 2ᵇ), which stays in range however small the powers are.

@@ -10,7 +10,6 @@ mod explore;
 mod fold;
 mod goal_progress;
 mod grade;
-#[cfg(feature = "cli")]
 mod idle;
 mod likeness;
 mod notation;
@@ -28,7 +27,6 @@ pub(crate) use diagnosis::Diagnosis;
 pub(crate) use explore::{Explored, Mechanic, follow};
 pub(crate) use fold::Folding;
 pub(crate) use grade::Grade;
-#[cfg(feature = "cli")]
 pub(crate) use idle::never_applied;
 pub(crate) use likeness::Likeness;
 pub(crate) use notation::{Ending, Reading, legal_moves, refusal_weight};

@@ -58,7 +58,8 @@ impl Survey {
         needed.map(name).collect()
     }
 
-    pub fn new(explored: &Explored) -> Result<Self, Diagnostic> {
+    /// The moves that are `folded` are left out of the grade.
+    pub fn new(explored: &Explored, folded: &[usize]) -> Result<Self, Diagnostic> {
         let (rules, is_complete) = (&explored.instance.rules, explored.stop.is_none());
         let dead_ends = explored.dead_ends();
         let best = Best::new(explored)?;
@@ -113,7 +114,7 @@ impl Survey {
                 .as_ref()
                 .map(|path| explored.bottlenecks(path))
                 .unwrap_or_default(),
-            grade: best.as_ref().map(Best::grade),
+            grade: best.as_ref().map(|best| best.grade(folded)),
             mechanics: mechanics.map(need).collect::<Result<_, Diagnostic>>()?,
         })
     }

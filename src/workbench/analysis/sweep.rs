@@ -128,10 +128,12 @@ impl Sweep {
                 };
             }
             let notes = self.refusals.len() + self.entered.len();
+            // A list that grows is copied, and the process then holds it twice.
+            let copy = size_of_val(&table.nodes[..]);
             let progress = Progress {
                 expanded: self.states as u64,
                 stored: table.nodes.len() as u64,
-                bytes: table.bytes() + program.bytes() + notes * BYTES_PER_NOTE,
+                bytes: table.bytes() + copy + program.bytes() + notes * BYTES_PER_NOTE,
                 bound: 0,
             };
             if let Err(stop) = watch.check(&progress) {

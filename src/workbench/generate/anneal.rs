@@ -12,6 +12,7 @@ use crate::model::level::SymbolGrid;
 use crate::model::rules::{Claim, Rules};
 use crate::reference::Replay;
 use crate::solve::in_order;
+use crate::workbench::analysis::Folding;
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 use std::sync::{Mutex, PoisonError};
@@ -50,6 +51,8 @@ struct Annealing<'a> {
     judge: &'a Judge,
     leeway: Leeway<'a>,
     aim: Aim,
+    /// The moves that are left out of the difficulty.
+    folded: Vec<usize>,
 }
 
 struct Chain {
@@ -93,6 +96,8 @@ impl Judge {
             judge: self,
             leeway: Leeway::new(rules, &self.grid, brief, self.original.level.span)?,
             aim: Aim::new(rules, &brief.seek)?,
+            folded: Folding::moves_named(rules, brief.fold.iter().map(String::as_str))
+                .map_err(|complaint| Diagnostic::new(Code::UnknownName, complaint))?,
         };
         let mut selection = Selection::new(brief.count, annealing.leeway.cells.len());
         let (fitness, offer) = annealing
@@ -310,7 +315,7 @@ impl Annealing<'_> {
         let score = match self.aim {
             Aim::Optimum => solution.value(rules).as_f64(),
             Aim::Counter(counter) => solution.total(rules, counter).as_f64(),
-            Aim::Difficulty => self.judge.difficulty(&level.instance)?,
+            Aim::Difficulty => self.judge.difficulty(&level.instance, &self.folded)?,
         };
         let at_best = Fitness {
             unmet: 0,

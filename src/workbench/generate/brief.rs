@@ -11,6 +11,8 @@ use std::time::Duration;
 pub struct Generate {
     /// What makes one level better than another.
     pub seek: Seek,
+    /// The names of moves, such as walking, that [`Seek::Hardest`] leaves out of the difficulty.
+    pub fold: Vec<String>,
     /// Claims that must hold, written as after `expect`. By default there are none.
     pub expect: String,
     /// How many levels to give. By default, 1.
@@ -61,6 +63,7 @@ impl Default for Generate {
     fn default() -> Self {
         Self {
             seek: Seek::default(),
+            fold: Vec::new(),
             expect: String::new(),
             count: 1,
             seed: 0,
@@ -84,4 +87,6 @@ pub struct Shrink {
     pub at_least: Option<Number>,
     /// Play must go on meeting the same error in the rules. The other fields then do not count.
     pub error: bool,
+    /// Whether empty cells then become walls, wherever that leaves the optimum as it is.
+    pub fill: bool,
 }

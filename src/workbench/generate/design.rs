@@ -2,6 +2,7 @@
 
 use super::anneal::Aim;
 use super::judge::{Decided, Judge};
+use super::template::name_clause;
 use crate::diagnostic::Diagnostic;
 use crate::model::level::SymbolGrid;
 use crate::model::rules::Number;
@@ -62,7 +63,9 @@ impl Design {
             .filter(|(aim, _)| *aim == Aim::Difficulty)
             .map(|(_, score)| score);
         let comment = difficulty.map(|figure| format!("// difficulty {figure:.1}\n"));
-        let block = Self::block(judge, level.grid, &level.instance);
+        // A shrunk level is the same level, and a generated one is a new one.
+        let name = sought.map_or_else(|| name_clause(&judge.original.level), |_| String::new());
+        let block = Self::block(judge, &name, level.grid, &level.instance);
         Self {
             value: level
                 .solution
@@ -82,7 +85,12 @@ impl Design {
 
     /// A level in which play meets `error`.
     pub(super) fn faulty(judge: &Judge, grid: SymbolGrid, error: &Diagnostic) -> Self {
-        let block = Self::block(judge, grid, &judge.original);
+        let block = Self::block(
+            judge,
+            &name_clause(&judge.original.level),
+            grid,
+            &judge.original,
+        );
         let message = error.message.replace('\n', " ");
         Self {
             text: format!("// {}: {message}\n{}\n", error.code.as_str(), block.text),
@@ -91,9 +99,12 @@ impl Design {
     }
 
     /// With nothing known of the level, and the text only as far as its closing quotes.
-    fn block(judge: &Judge, symbols: SymbolGrid, instance: &Instance) -> Self {
+    fn block(judge: &Judge, name: &str, symbols: SymbolGrid, instance: &Instance) -> Self {
         let rows = symbols.rows(judge.template.rules.grid.spaced);
-        let mut text = format!("level{} \"\"\"\n", judge.template.with_clause(instance));
+        let mut text = format!(
+            "level{name}{} \"\"\"\n",
+            judge.template.with_clause(instance)
+        );
         for row in &rows {
             text += format!("  {row}").trim_end_matches(' ');
             text += "\n";

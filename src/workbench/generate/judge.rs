@@ -255,11 +255,18 @@ impl Judge {
     }
 
     /// The difficulty of a solvable level.
-    pub(super) fn difficulty(&self, instance: &Arc<Instance>) -> Result<f64, Setback> {
+    pub(super) fn difficulty(
+        &self,
+        instance: &Arc<Instance>,
+        folded: &[usize],
+    ) -> Result<f64, Setback> {
         let session = self.session();
-        let explored = Explored::for_best(&session, instance)?;
+        let explored = match folded {
+            [] => Explored::for_best(&session, instance)?,
+            _ => Explored::new(&session, instance, usize::MAX)?,
+        };
         let best = Best::new(&explored)?.ok_or(Setback::Undecided)?;
-        Ok(best.grade().difficulty)
+        Ok(best.grade(folded).difficulty)
     }
 
     /// Looks through all that play can reach, for an error in the rules.

@@ -18,4 +18,4 @@ pub use brief::{Generate, GenerateProgress, Seek, Shrink};
 pub(crate) use design::Design;
 pub(crate) use judge::{Judge, Origin};
 pub(crate) use restate::restate;
-pub(crate) use template::read_grid;
+pub(crate) use template::{name_clause, read_grid};

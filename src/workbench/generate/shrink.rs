@@ -5,7 +5,7 @@ use super::leeway::{Contents, Speller};
 use super::{Design, Shrink};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::model::level::{Outline, SymbolGrid};
-use crate::model::rules::{Claim, NONE, Number};
+use crate::model::rules::{Claim, NONE, Number, Tile, Value};
 
 /// One way to make a grid simpler.
 #[derive(Clone, Copy)]
@@ -18,13 +18,15 @@ enum Step {
     Tile(usize),
     /// Both at once, for a crate and its target, of which neither may be able to go alone.
     Pair { piece: usize, tile: usize },
+    /// Writes the symbol of a wall in an empty cell.
+    Fill { cell: usize, wall: Value },
 }
 
 impl Judge {
     /// The original level, with no step left that keeps what `brief` asks for.
     pub fn shrink(&self, brief: &Shrink) -> Result<Design, Diagnostic> {
         match brief.error {
-            true => self.shrink_error(),
+            true => self.shrink_error(brief.fill),
             false => self.shrink_claims(brief),
         }
     }
@@ -76,17 +78,26 @@ impl Judge {
                 ),
             });
         }
-        let (level, is_cut_short) = self.descend(original, |grid| {
+        let keeps = |grid: &SymbolGrid| {
             let level = self.decide(grid)?;
             let is_kept = is_long_enough(&level) && self.unmet(&level.instance)?.is_empty();
             Ok(is_kept.then_some(level))
-        });
+        };
+        let (mut level, mut is_cut_short) =
+            self.descend(self.grid.clone(), original, removals, keeps);
+        if brief.fill {
+            let (wanted, was_cut_short) = (optimum(&level), is_cut_short);
+            (level, is_cut_short) = self.descend(level.grid.clone(), level, fillings, |grid| {
+                Ok(keeps(grid)?.filter(|level| optimum(level) == wanted))
+            });
+            is_cut_short |= was_cut_short;
+        }
         let mut design = Design::new(self, level, None);
         design.is_cut_short = is_cut_short;
         Ok(design)
     }
 
-    fn shrink_error(&self) -> Result<Design, Diagnostic> {
+    fn shrink_error(&self, fills: bool) -> Result<Design, Diagnostic> {
         self.original_fault()?;
         let fault = |grid: &SymbolGrid| match self.explore(&self.instance(grid)?) {
             Err(Setback::Faulty(error)) => Ok(Some((grid.clone(), error))),
@@ -98,9 +109,14 @@ impl Judge {
             .ok_or_else(|| self.unsettled())?;
         let identity = |error: &Diagnostic| -> (Code, Option<Span>) { (error.code, error.span()) };
         let wanted = identity(&first.1);
-        let ((grid, error), is_cut_short) = self.descend(first, |grid| {
-            Ok(fault(grid)?.filter(|(_, error)| identity(error) == wanted))
-        });
+        let keeps =
+            |grid: &SymbolGrid| Ok(fault(grid)?.filter(|(_, error)| identity(error) == wanted));
+        let (mut last, mut is_cut_short) = self.descend(self.grid.clone(), first, removals, keeps);
+        if fills {
+            let (filled, is_in_doubt) = self.descend(last.0.clone(), last, fillings, keeps);
+            (last, is_cut_short) = (filled, is_cut_short || is_in_doubt);
+        }
+        let (grid, error) = last;
         let mut design = Design::faulty(self, grid, &error);
         design.is_cut_short = is_cut_short;
         Ok(design)
@@ -121,15 +137,16 @@ impl Judge {
             .help(help)
     }
 
-    /// Takes steps for as long as `keeps` gives something. Gives the last such thing, and says
+    /// Takes steps from `grid` for as long as `keeps` gives something. Gives the last such thing, and says
     /// whether a limit left any step from there undecided.
     fn descend<T>(
         &self,
+        mut grid: SymbolGrid,
         mut kept: T,
+        steps: fn(&Speller, &SymbolGrid, &Outline) -> Vec<Step>,
         keeps: impl Fn(&SymbolGrid) -> Result<Option<T>, Setback>,
     ) -> (T, bool) {
         let speller = Speller::new(&self.template.rules, &self.grid);
-        let mut grid = self.grid.clone();
         let mut next = 0;
         'smaller: loop {
             let outline = Outline::new(speller.rules, &grid);
@@ -161,8 +178,36 @@ impl Judge {
     }
 }
 
-/// Every step that might be taken, the largest first. None takes a tile from the outer wall.
-fn steps(speller: &Speller, grid: &SymbolGrid, outline: &Outline) -> Vec<Step> {
+/// The steps that wall up an empty cell, and those that take out a line which that has left idle.
+fn fillings(speller: &Speller, grid: &SymbolGrid, outline: &Outline) -> Vec<Step> {
+    let mut steps = removals(speller, grid, outline);
+    steps.retain(|step| matches!(step, Step::Slice { .. }));
+    let is_wall =
+        |tile: &&Tile| tile.is_always_solid() && tile.symbol != NONE && tile.quota.is_none();
+    let Some(wall) = speller
+        .rules
+        .tiles
+        .iter()
+        .find(is_wall)
+        .map(|tile| tile.symbol)
+    else {
+        return steps;
+    };
+    let is_empty = |&cell: &usize| {
+        let contents = speller.contents(grid.symbols[cell]);
+        let is_between = speller.rules.grid.edges && grid.evenness(cell) > 0;
+        !is_between
+            && contents.is_some_and(|Contents { tile, piece, .. }| {
+                tile == speller.background.tile && piece.is_none()
+            })
+    };
+    let empty = (0..grid.symbols.len()).filter(is_empty);
+    steps.extend(empty.map(|cell| Step::Fill { cell, wall }));
+    steps
+}
+
+/// Every step that takes something away, the largest first. None takes a tile from the outer wall.
+fn removals(speller: &Speller, grid: &SymbolGrid, outline: &Outline) -> Vec<Step> {
     let cells = || 0..grid.symbols.len();
     let pieces: Vec<usize> = cells()
         .filter(|&cell| speller.body(grid, cell).first() == Some(&cell))
@@ -225,6 +270,7 @@ impl Step {
                     ..speller.background
                 })?;
             }
+            Self::Fill { cell, wall } => smaller.symbols[cell] = wall,
             Self::Pair { piece, tile } => {
                 smaller =
                     Self::Tile(tile).take(speller, &Self::Piece(piece).take(speller, grid)?)?

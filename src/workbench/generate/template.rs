@@ -189,6 +189,18 @@ fn refusal(level: &Level, message: &str, help: &str) -> Diagnostic {
         .help(help)
 }
 
+/// A level's name as it is written after `level`, with a blank before it; empty if it has none.
+pub(crate) fn name_clause(level: &Level) -> String {
+    if level.name == level.number.to_string() {
+        return String::new();
+    }
+    let mut name = level.name.clone();
+    for special in ["\\", "\"", "{"] {
+        name = name.replace(special, &format!("\\{special}"));
+    }
+    format!(" \"{}\"", name.replace('\n', "\\n"))
+}
+
 /// A value as it is written in a puzzle.
 fn literal(instance: &Instance, value: Value, of: Type) -> String {
     match of {

@@ -11,10 +11,6 @@ use crate::workbench::analysis::{follow, legal_moves};
 use std::sync::Arc;
 
 #[derive(Clone, Copy)]
-#[cfg_attr(
-    not(feature = "cli"),
-    expect(dead_code, reason = "some are for the terminal alone")
-)]
 pub(crate) enum Input {
     Press(Key),
     Click(Value),

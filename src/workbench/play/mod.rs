@@ -7,6 +7,7 @@ mod drag;
 mod game;
 mod keys;
 mod pointer;
+pub(crate) mod screen;
 #[cfg(test)]
 mod tests;
 mod wording;

@@ -587,3 +587,27 @@ fn wide_symbols_work_and_align_in_reports() {
         "{report}"
     );
 }
+
+#[test]
+fn one_cause_is_drawn_once() {
+    let input = format!("{}1 0 2 3\n1 0 2 2\n", "1 0 2\n".repeat(150));
+    let run = |flags: &[&str]| {
+        Folder::new().pipe(
+            &[&["solve", "sliding-tiles", "-", "--set", "size=2"], flags].concat(),
+            input.replace("2\n1", "2\n\n1"),
+        )
+    };
+    let output = run(&[]);
+    assert_eq!(
+        output.stderr.matches("error[").count(),
+        2,
+        "{}",
+        output.stderr
+    );
+    assert!(
+        output
+            .stderr
+            .contains("149 more mistakes like the E041 at <stdin>:1:1, on lines 3, 5, 7")
+    );
+    assert_eq!(run(&["--json"]).records("diagnostic").len(), 151);
+}

@@ -239,8 +239,12 @@ fn hooks_that_never_stop() {
 
 #[test]
 fn only_so_many_reports_are_drawn() {
-    let output = Folder::new().pipe(&["check", "rush-hour", "-"], "o\n".repeat(150));
-    assert_eq!(output.stderr.matches("error[E041]").count(), 100);
+    let levels: String = ('一'..)
+        .take(150)
+        .map(|symbol| format!("S{symbol}E\n\n"))
+        .collect();
+    let output = Folder::new().pipe(&["check", "ice", "-"], levels);
+    assert_eq!(output.stderr.matches("error[E040]").count(), 100);
     assert!(output.stderr.contains("and 50 more"));
 }
 

@@ -214,3 +214,17 @@ fn every_command_has_examples_completions_and_a_place_in_the_docs() {
         );
     }
 }
+
+#[test]
+fn the_list_keeps_each_name_apart_from_its_description() {
+    let (text, records) = (
+        Folder::new().run(&["list"]).stdout,
+        Folder::new().run(&["list", "--json"]).records("puzzle"),
+    );
+    for (line, record) in text.lines().zip(records) {
+        assert!(
+            line.starts_with(&format!("{}  ", record["name"].as_str().unwrap())),
+            "{line}"
+        );
+    }
+}

@@ -35,7 +35,7 @@ fn list_shows_every_file_of_the_library() {
         folder
             .run(&["list"])
             .stdout
-            .starts_with("pacman          PacMan")
+            .starts_with("pacman               PacMan")
     );
     let (name, text) = &super::shipped()[0];
     assert_eq!(folder.run(&["list", name]).stdout, *text);

@@ -516,3 +516,48 @@ fn an_editor_gets_nothing_that_it_has_not_asked_for() {
         assert!(items.len() > 2 && items.iter().all(|item| item["kind"].as_u64() <= Some(18)));
     }
 }
+
+#[test]
+fn a_folder_with_brackets_keeps_the_editors_spelling() {
+    let mut editor = Editor::new(Folder::new().with(
+        "[old]/base.puzzle",
+        "flag done\nmove finish { done = true }\ngoal done\n",
+    ));
+    let (name, text) = ("[old]/top.puzzle", "use \"base\"\nnever done\n");
+    assert_eq!(editor.write(name, text), [Value::Null; 0]);
+    let params = json!({ "position": { "line": 1, "character": 7 }, "newName": "over" });
+    let changes = editor.about("rename", name, params)["result"]["changes"].take();
+    assert_eq!(
+        edited(text, &changes[editor.uri(name)]),
+        text.replace("done", "over")
+    );
+}
+
+#[test]
+fn no_edit_is_made_from_a_text_that_may_be_stale() {
+    let mut editor = editor();
+    let document = json!({ "uri": editor.uri("a.puzzle"), "version": 99 });
+    let start = json!({ "line": 0, "character": 0 });
+    let change = |change: Value| {
+        let params = json!({ "textDocument": document, "contentChanges": [change] });
+        json!({ "jsonrpc": "2.0", "method": "textDocument/didChange", "params": params })
+            .to_string()
+    };
+    for unread in [
+        change(json!({ "text": "HALF" })).replace("HALF", "\\ud83d"),
+        change(json!({ "text": 7 })),
+        change(json!({ "range": { "start": start, "end": start }, "text": "flag  b\n" })),
+    ] {
+        editor.write("a.puzzle", "flag  a\n");
+        assert!(editor.about("formatting", "a.puzzle", json!({}))["result"].is_array());
+        editor.send(&unread);
+        let refusal = editor.about("formatting", "a.puzzle", json!({}));
+        assert!(
+            refusal["error"]["message"]
+                .as_str()
+                .unwrap()
+                .contains("could not be read"),
+            "{unread}"
+        );
+    }
+}

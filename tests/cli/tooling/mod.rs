@@ -3,6 +3,7 @@
 mod commands;
 #[cfg(feature = "lsp")]
 mod editor;
+mod entrance;
 mod fmt;
 mod grammar;
 mod library;

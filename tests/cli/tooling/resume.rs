@@ -66,3 +66,20 @@ fn a_file_from_other_rules_or_input_is_refused() {
         assert!(output.stdout.contains("cannot resume"), "{output:?}");
     }
 }
+
+#[test]
+fn an_answer_is_not_glued_to_a_torn_record() {
+    let folder = after_a_run(|all| all[..all.len() - 30].into());
+    let path = folder.path().join("old.jsonl");
+    let log = std::fs::File::options().append(true).open(path).unwrap();
+    let mut command = folder.command(&[
+        "solve",
+        "p.puzzle",
+        "a.xsb",
+        "--json",
+        "--resume",
+        "old.jsonl",
+    ]);
+    assert!(command.stdout(log).output().unwrap().status.success());
+    assert_eq!(solve(&folder, &["--resume", "old.jsonl"]).values(), [""; 0]);
+}

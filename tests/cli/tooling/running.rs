@@ -200,7 +200,7 @@ fn levels_from_a_pipe_are_answered_as_they_arrive() {
     ];
     for (puzzle, [first, broken, last], values) in cases {
         let folder = Folder::new();
-        let mut running = Running::new(&folder, &["solve", puzzle, "-"]);
+        let mut running = Running::new(&folder, &["solve", puzzle, "-", "--stream"]);
         let mut pipe = running.child.stdin.take().unwrap();
         let mut reply = |text: &str, kind| {
             pipe.write_all(text.as_bytes()).unwrap();
@@ -227,28 +227,41 @@ fn levels_from_a_pipe_are_answered_as_they_arrive() {
 #[cfg(unix)]
 #[test]
 fn a_hang_up_is_ignored_under_nohup() {
-    let folder = Folder::new().with("p.puzzle", EASY_THEN_HARD);
-    let mut child = std::process::Command::new("nohup")
+    use std::io::Write;
+    use std::process::{Command, Stdio};
+    let mut child = Command::new("nohup")
         .args([
             env!("CARGO_BIN_EXE_daedal"),
             "solve",
-            "p.puzzle",
-            "--threads",
-            "1",
-            "--time-limit",
-            "1s",
+            "ice",
+            "-",
+            "--stream",
         ])
-        .current_dir(folder.path())
-        .stdout(std::process::Stdio::piped())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
         .spawn()
         .unwrap();
-    let mut lines = BufReader::new(child.stdout.take().unwrap())
-        .lines()
-        .map(Result::unwrap);
-    assert!(lines.next().unwrap().starts_with("easy"));
-    kill(Pid::from_raw(child.id() as i32), Signal::SIGHUP).unwrap();
-    assert!(lines.last().unwrap().starts_with("last: cost"));
-    assert_eq!(child.wait().unwrap().code(), Some(3));
+    let mut pipe = child.stdin.take().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    for number in 1..=3 {
+        pipe.write_all(b"S.E\n\n").unwrap();
+        assert_eq!(
+            lines.next().unwrap().unwrap(),
+            format!("level {number}: cost 1: E")
+        );
+        kill(Pid::from_raw(child.id() as i32), Signal::SIGHUP).unwrap();
+    }
+    drop(pipe);
+    assert_eq!(child.wait().unwrap().code(), Some(0));
+}
+
+#[test]
+fn only_the_flag_decides_whether_a_pipe_is_read_whole() {
+    let input = "#@$.#\n\nTitle: late\n";
+    for (flags, name) in [(&["--json"][..], "late"), (&["--json", "--stream"], "1")] {
+        let output = Folder::new().pipe(&[&["solve", "sokoban", "-"], flags].concat(), input);
+        assert_eq!(output.records("answer")[0]["level"], name);
+    }
 }
 
 #[cfg(target_os = "linux")]

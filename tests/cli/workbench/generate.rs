@@ -265,10 +265,51 @@ fn a_candidate_that_is_undecided_or_meets_an_error_is_not_offered() {
 }
 
 #[test]
-fn a_time_limit_keeps_the_best_so_far() {
-    let output = generate(SOKOBAN, ROOM, &["--time-limit", "2s"]);
-    assert_has(&output.stderr, "the time limit was reached after");
-    assert_confirmed(SOKOBAN, &output.stdout);
+fn a_limit_keeps_the_best_so_far() {
+    let puzzle = daedal::Puzzle::parse("p", with_level(SOKOBAN, ROOM, "")).unwrap();
+    let (mut brief, mut options) = (daedal::Generate::default(), daedal::Options::default());
+    brief.tries = Some(u64::MAX);
+    let cancel = options.cancel.insert(Default::default()).clone();
+    let watch = |_: &_| cancel.store(true, std::sync::atomic::Ordering::Relaxed);
+    let found = puzzle
+        .levels()
+        .remove(0)
+        .unwrap()
+        .generate(&brief, &options, watch)
+        .unwrap();
+    assert_eq!(found[0].reason(), Some(daedal::Reason::Interrupt));
+    assert_confirmed(SOKOBAN, &found[0].to_string());
+}
+
+#[test]
+fn levels_are_appended_to_a_pack_once_and_only_if_they_are_read_back() {
+    let rules = with_level(SOKOBAN, ROOM, "");
+    let folder = Folder::new()
+        .with("p.puzzle", &rules)
+        .with("pack.puzzle", &rules)
+        .with("pack.xsb", "; Mine\r\n#@$.#")
+        .with("mazes.txt", "1\n2\nCX\n..\n");
+    let append =
+        |puzzle, pack| folder.run(&["generate", puzzle, "--tries", "200", "--append", pack]);
+    let block = append("p.puzzle", "pack.puzzle").stdout;
+    assert_eq!(folder.read("pack.puzzle"), format!("{rules}\n{block}"));
+    for (pack, remark) in [
+        ("pack.xsb", "added 1 level"),
+        ("pack.xsb", "already"),
+        ("new.xsb", "added 1 level"),
+    ] {
+        assert_has(&append("p.puzzle", pack).stderr, remark);
+    }
+    let rows = folder.read("new.xsb").replace('\n', "\r\n");
+    assert_eq!(
+        folder.read("pack.xsb"),
+        format!("; Mine\r\n#@$.#\r\n\r\n{rows}")
+    );
+    assert_has(
+        &append("pacman", "mazes.txt").stderr,
+        "would not be read back",
+    );
+    assert_eq!(folder.read("mazes.txt"), "1\n2\nCX\n..\n");
 }
 
 #[test]

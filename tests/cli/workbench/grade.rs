@@ -101,3 +101,28 @@ fn a_walk_that_cannot_be_taken_back_is_not_folded() {
     assert_eq!(output.status, 2);
     assert_has(&output.stderr, "did you mean `walk`?");
 }
+
+#[test]
+fn folded_moves_add_nothing_to_the_difficulty() {
+    let grade = |rows: &str, flags: &[&str]| {
+        let output = Folder::new().pipe(
+            &[&["analyze", "sokoban", "-", "--json"], flags].concat(),
+            rows,
+        );
+        let record = output.records("analysis").remove(0);
+        (
+            record["decisions"].as_u64().unwrap(),
+            record["difficulty"].as_f64().unwrap(),
+        )
+    };
+    // Of the four sides from which the crate can be pushed, one is right.
+    let (near, far) = (
+        "#---#\n#@$.#\n#---#\n",
+        "#@-------#\n#------$.#\n#--------#\n",
+    );
+    assert_eq!(
+        [near, far].map(|rows| grade(rows, &["--fold", "walk"])),
+        [(1, 2.0); 2]
+    );
+    assert!(grade(far, &[]).1 > grade(near, &[]).1 + 2.0);
+}

@@ -245,13 +245,22 @@ fn more_than_a_quarter_of_a_million_states_are_looked_through() {
 
 #[test]
 fn a_limit_ends_the_search_for_a_remedy_and_keeps_the_verdict() {
-    // Without its guard, the move takes a million steps in each of a billion states.
+    // Without its guard, the move takes many steps in each of a billion states. Only that search
+    // is long enough to tell of its progress.
     let text = "var n: 0..1000000000\nvar noise: 0..99990\n\
-        move up when n > 0 { n += 1; repeat 1000000 { noise = (noise * 7 + n) % 99991 } }\n\
+        move up when n > 0 { n += 1; repeat 20000 { noise = (noise * 7 + n) % 99991 } }\n\
         goal n == 1000000000\nlevel";
-    let why = why_with(text, &["--time-limit", "1s"]);
+    let mut options = daedal::Options::default();
+    let cancel = options.cancel.insert(Default::default()).clone();
+    options.on_progress(move |_| cancel.store(true, std::sync::atomic::Ordering::Relaxed));
+    let level = daedal::Puzzle::parse("p", text)
+        .unwrap()
+        .levels()
+        .remove(0)
+        .unwrap();
+    let why = json!(level.why(&options).unwrap().unwrap());
     assert_eq!(why["complete"], true);
-    assert_eq!(why["remedy"]["stopped"], "time");
+    assert_eq!(why["remedy"]["stopped"], "interrupt");
     assert_eq!(why["remedy"]["ruled_out"], 0);
 }
 
@@ -264,5 +273,45 @@ fn a_hard_set_gets_the_rest_of_the_budget_and_is_not_ruled_out_if_that_runs_out(
     assert_has(
         &printed(&text(1_000_000_000)),
         "no remedy found; tried 1 set of size 1, and could not decide 1\n",
+    );
+}
+
+#[test]
+fn a_remedy_may_be_asked_to_leave_the_rules_alone() {
+    let level = |rows: &str| format!("use \"pacman\"\nlevel \"\"\"\n{rows}\n\"\"\"");
+    let text = level("CAX\n.#.");
+    assert_eq!(
+        why(&text)["remedy"]["without"][0]["rule"],
+        "require powered"
+    );
+    let remedy = &why_with(&text, &["--keep-rules"])["remedy"];
+    assert_eq!(
+        (&remedy["without"][0]["wall"], &remedy["smallest"]),
+        (&json!([1, 1, 0]), &json!(true))
+    );
+    let hopeless = puzzle("solve", &level("CAX"), &["--why", "--keep-rules"]);
+    assert_has(&hopeless.stdout, "no remedy: there is no wall to take away");
+}
+
+#[test]
+fn the_memory_limit_ends_the_explanation_and_keeps_the_verdict() {
+    // Parity gives the verdict at once, and there are far more states than fit.
+    let board = "0 2 1 3 4 5 6 7 8 9 10 11 12 13 14 15";
+    let arguments = [
+        "solve",
+        "sliding-tiles",
+        "-",
+        "--why",
+        "--json",
+        "--memory-limit",
+        "10M",
+        "--threads",
+        "1",
+    ];
+    let output = crate::run::Folder::new().pipe(&arguments, board);
+    assert_eq!(
+        (output.status, output.values()),
+        (0, vec!["unsolvable".into()]),
+        "{output:?}"
     );
 }

@@ -136,3 +136,22 @@ fn a_level_is_printed_only_if_it_can_be_read_back() {
     assert_has(&level, "with name = 'CD'");
     assert_confirmed(rules, &level);
 }
+
+#[test]
+fn a_level_keeps_its_name_and_may_be_filled_with_walls() {
+    let rules = "use \"sokoban\"";
+    let text = format!(
+        "{rules}\nlevel \"a \\\"turn\\\"\" \"\"\"\n#####\n#@  #\n# $ #\n#   #\n#  .#\n#####\n\"\"\""
+    );
+    let [plain, filled] = [&[][..], &["--fill"]].map(|flags| puzzle("shrink", &text, flags).stdout);
+    assert!(
+        plain.starts_with("level \"a \\\"turn\\\"\" \"\"\"\n"),
+        "{plain}"
+    );
+    assert!(
+        filled.matches('#').count() > plain.matches('#').count(),
+        "{plain}{filled}"
+    );
+    assert_eq!(filled.lines().last(), plain.lines().last());
+    assert_confirmed(rules, &filled);
+}

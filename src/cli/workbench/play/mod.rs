@@ -1,7 +1,5 @@
 //! `daedal play`.
 
-mod adviser;
-mod screen;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -9,14 +7,16 @@ mod tests;
 use super::chosen_level;
 use crate::cli::console::Console;
 use crate::cli::flags::{Effort, Subject};
-use crate::cli::load::Loaded;
 use crate::cli::{Abort, Run, host};
 use crate::files::ledger::{self, Stamp};
-use crate::workbench::play::Game;
-use adviser::Adviser;
+use daedal::{Adviser, Batch, Game, Key, Line};
 use std::io::{self, IsTerminal};
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 use terminal::{Command, Terminal};
+
+/// How long each position is searched, unless `--time-limit` says.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Play a puzzle in the terminal
 #[derive(clap::Args)]
@@ -33,9 +33,31 @@ pub(in crate::cli) struct Play {
 
 /// A level being played.
 struct Sitting {
-    loaded: Loaded,
+    batch: Batch,
     game: Game,
     adviser: Adviser,
+}
+
+impl Sitting {
+    /// `position` is that of its level among those chosen.
+    fn screen(&self, position: usize, size: (usize, usize)) -> Vec<Line> {
+        // A command whose letter the puzzle has taken is shown with its other key.
+        let key = |letter: char, other: &str| match self.game.uses(Key::Character(letter)) {
+            true => other.to_owned(),
+            false => letter.to_string(),
+        };
+        let count = self.batch.indices().len();
+        let mut commands = vec![
+            format!("{} undo", key('u', "Backspace")),
+            format!("{} restart", key('r', "Home")),
+            format!("{} hint", key('h', "F1")),
+        ];
+        commands.extend(
+            (count > 1).then(|| format!("{}/{} level", key('n', "Ctrl-N"), key('p', "Ctrl-P"))),
+        );
+        commands.push(format!("{} quit", key('q', "Esc")));
+        self.game.screen(size, (position, count), &commands)
+    }
 }
 
 impl Play {
@@ -69,17 +91,8 @@ impl Play {
         }
         let loaded = self.subject.load(console)?;
         *position = (*position).min(loaded.chosen.len().saturating_sub(1));
-        self.sit(loaded, *position, console)
-    }
-
-    fn sit(&self, loaded: Loaded, position: usize, console: &mut Console) -> Run<Sitting> {
-        let instance = chosen_level(&loaded, &self.subject, position, console)?;
-        let game = Game::new(instance).map_err(|error| console.abort(&error, &loaded.sources))?;
-        Ok(Sitting {
-            adviser: Adviser::new(self.effort.session(&loaded)?.options),
-            game,
-            loaded,
-        })
+        loaded.require_levels(&self.subject)?;
+        sit(self.effort.batch(&loaded)?, *position, console)
     }
 
     /// While there is no sitting, the screen holds the reports that say why.
@@ -88,19 +101,11 @@ impl Play {
         let (interrupt, mut history, mut is_stale) = (host::interrupt(), Vec::new(), true);
 
         while !interrupt.load(Relaxed) {
-            if let Some(Sitting {
-                loaded,
-                game,
-                adviser,
-            }) = &mut sitting
-            {
-                count = loaded.chosen.len();
-                if adviser.advise(game) | std::mem::take(&mut is_stale) {
-                    history.clone_from(&game.replay.labels);
-                    terminal.draw(
-                        &screen::lines(game, &loaded.sources, (position, count), terminal.size()),
-                        console.style,
-                    )?;
+            if let Some(sitting) = &mut sitting {
+                count = sitting.batch.indices().len();
+                if sitting.adviser.advise(&mut sitting.game) | std::mem::take(&mut is_stale) {
+                    history = sitting.game.history().to_vec();
+                    terminal.draw(&sitting.screen(position, terminal.size()), console.style)?;
                 }
             }
             let input = terminal.input(sitting.as_ref().map(|sitting| &sitting.game))?;
@@ -112,7 +117,7 @@ impl Play {
                 Some(Command::Play(input)) => {
                     sitting
                         .iter_mut()
-                        .for_each(|sitting| sitting.game.handle(input));
+                        .for_each(|sitting| sitting.game.control(input));
                     continue;
                 }
                 Some(_) => continue,
@@ -128,8 +133,8 @@ impl Play {
             sitting = terminal
                 .as_console(|| {
                     let next = match sitting.take().filter(|_| turn > 0) {
-                        Some(Sitting { loaded, .. }) if !self.can_reload() => {
-                            self.sit(loaded, position, console)
+                        Some(Sitting { batch, .. }) if !self.can_reload() => {
+                            sit(batch, position, console)
                         }
                         _ => self.load(&mut position, console),
                     };
@@ -142,7 +147,7 @@ impl Play {
                 })?
                 .ok();
             match &mut sitting {
-                Some(sitting) if turn == 0 => sitting.game.resume(&history),
+                Some(sitting) if turn == 0 => sitting.game.reload(&history),
                 _ if turn > 0 => history.clear(),
                 _ => {}
             }
@@ -150,4 +155,15 @@ impl Play {
         }
         Ok(())
     }
+}
+
+fn sit(batch: Batch, position: usize, console: &mut Console) -> Run<Sitting> {
+    let game = chosen_level(&batch, position, console)?.game();
+    let mut options = batch.options().clone();
+    options.time_limit.get_or_insert(PATIENCE);
+    Ok(Sitting {
+        game: game.map_err(|error| console.abort(error))?,
+        adviser: Adviser::new(options),
+        batch,
+    })
 }

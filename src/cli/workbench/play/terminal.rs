@@ -1,12 +1,11 @@
 //! The terminal in raw mode: keys in, lines out, and all put back at the end.
 
-use super::screen::{Ink, Line};
-use crate::diagnostic::{Style, printable};
-use crate::workbench::play::{Game, Input, Key};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crossterm::style::{Color, Print, PrintStyledContent, Stylize};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
+use daedal::wording::printable;
+use daedal::{Control, Game, Ink, Key, Line, Style};
 use std::io::{self, Write, stdout};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -118,7 +117,7 @@ fn restore() {
 /// What the player asks for.
 #[derive(Clone, Copy)]
 pub(super) enum Command {
-    Play(Input),
+    Play(Control),
     NextLevel,
     PreviousLevel,
     Redraw,
@@ -130,14 +129,14 @@ impl Command {
     pub fn typed(character: char, game: Option<&Game>) -> Option<Self> {
         let key = Key::Character(character);
         Some(match character {
-            _ if game.is_some_and(|game| game.uses(key)) => Self::Play(Input::Press(key)),
-            'u' | 'z' => Self::Play(Input::Undo),
-            'r' => Self::Play(Input::Rewind(0)),
-            'h' => Self::Play(Input::Hint),
+            _ if game.is_some_and(|game| game.uses(key)) => Self::Play(Control::Press(key)),
+            'u' | 'z' => Self::Play(Control::Undo),
+            'r' => Self::Play(Control::Restart),
+            'h' => Self::Play(Control::Hint),
             'n' => Self::NextLevel,
             'p' => Self::PreviousLevel,
             'q' => Self::Quit,
-            digit => Self::Play(Input::Digit(digit.to_digit(10)? as usize)),
+            digit => Self::Play(Control::Digit(digit.to_digit(10)? as u8)),
         })
     }
 }
@@ -152,20 +151,18 @@ fn meaning(key: KeyEvent, game: Option<&Game>) -> Option<Command> {
         });
     }
     Some(Command::Play(match key.code {
-        KeyCode::Up => Input::Press(Key::Up),
-        KeyCode::Down => Input::Press(Key::Down),
-        KeyCode::Right => Input::Press(Key::Right),
-        KeyCode::Left => Input::Press(Key::Left),
-        KeyCode::Enter => Input::Press(Key::Enter),
-        KeyCode::Tab | KeyCode::BackTab => Input::Select {
-            backwards: key.code == KeyCode::BackTab,
-        },
-        KeyCode::PageDown | KeyCode::PageUp => Input::Scroll {
-            backwards: key.code == KeyCode::PageUp,
-        },
-        KeyCode::Backspace => Input::Undo,
-        KeyCode::Home => Input::Rewind(0),
-        KeyCode::F(1) => Input::Hint,
+        KeyCode::Up => Control::Press(Key::Up),
+        KeyCode::Down => Control::Press(Key::Down),
+        KeyCode::Right => Control::Press(Key::Right),
+        KeyCode::Left => Control::Press(Key::Left),
+        KeyCode::Enter => Control::Press(Key::Enter),
+        KeyCode::Tab => Control::NextPiece,
+        KeyCode::BackTab => Control::PreviousPiece,
+        KeyCode::PageDown => Control::NextPage,
+        KeyCode::PageUp => Control::PreviousPage,
+        KeyCode::Backspace => Control::Undo,
+        KeyCode::Home => Control::Restart,
+        KeyCode::F(1) => Control::Hint,
         KeyCode::Esc => return Some(Command::Quit),
         KeyCode::Char(character) => return Command::typed(character, game),
         _ => return None,

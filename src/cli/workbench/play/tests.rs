@@ -1,11 +1,10 @@
 //! Games played without a terminal, from keys to the text of the screen.
 
 use super::terminal::Command;
-use super::{Play, Sitting, screen};
+use super::{Play, Sitting};
 use crate::cli::console::{Color, Console};
-use crate::model::rules::point;
-use crate::workbench::play::{Game, Input, Key};
 use clap::Parser;
+use daedal::{Control, Game, Key};
 
 #[derive(Parser)]
 struct Arguments {
@@ -29,11 +28,9 @@ fn sit(puzzle: &str) -> Sitting {
     std::fs::write(&path, puzzle).unwrap();
     let Arguments { play } = Arguments::parse_from(["play", path.to_str().unwrap()]);
     let console = &mut Console::new(false, Color::Never);
-    play.subject
-        .load(console)
-        .and_then(|loaded| play.sit(loaded, 0, console))
-        .ok()
-        .unwrap()
+    let loaded = play.subject.load(console).ok().unwrap();
+    let batch = play.effort.batch(&loaded).ok().unwrap();
+    super::sit(batch, 0, console).ok().unwrap()
 }
 
 fn level(rules: &str, grid: &str) -> Sitting {
@@ -41,34 +38,27 @@ fn level(rules: &str, grid: &str) -> Sitting {
 }
 
 /// The screen after these keys, once every search has ended. Arrows are written `^v<>`.
-fn press(
-    Sitting {
-        loaded,
-        game,
-        adviser,
-    }: &mut Sitting,
-    keys: &str,
-) -> String {
+fn press(sitting: &mut Sitting, keys: &str) -> String {
+    let Sitting { game, adviser, .. } = sitting;
     for key in keys.chars() {
         let input = match key {
-            '^' => Input::Press(Key::Up),
-            'v' => Input::Press(Key::Down),
-            '<' => Input::Press(Key::Left),
-            '>' => Input::Press(Key::Right),
-            '\t' => Input::Select { backwards: false },
-            '\n' => Input::Press(Key::Enter),
+            '^' => Control::Press(Key::Up),
+            'v' => Control::Press(Key::Down),
+            '<' => Control::Press(Key::Left),
+            '>' => Control::Press(Key::Right),
+            '\t' => Control::NextPiece,
+            '\n' => Control::Press(Key::Enter),
             typed => match Command::typed(typed, Some(game)) {
                 Some(Command::Play(input)) => input,
                 _ => panic!("`{typed}` does nothing to the game"),
             },
         };
-        game.handle(input);
+        game.control(input);
     }
-    while game.question().is_some() {
-        adviser.advise(game);
+    while adviser.advise(game) || adviser.is_busy() {
         std::thread::yield_now();
     }
-    let lines = screen::lines(game, &loaded.sources, (0, 1), (80, 24));
+    let lines = sitting.screen(0, (80, 24));
     lines
         .iter()
         .map(|line| {
@@ -81,7 +71,7 @@ fn press(
 }
 
 fn moves(game: &Game) -> String {
-    game.replay.labels.join(" ")
+    game.history().join(" ")
 }
 
 #[track_caller]
@@ -145,7 +135,7 @@ fn numbers_choose_from_the_list() {
 #[test]
 fn a_reload_keeps_the_moves_that_are_still_allowed() {
     let sitting = &mut level(RULES, "@.#.X");
-    sitting.game.resume(&["E".into(), "E".into(), "W".into()]);
+    sitting.game.reload(&["E".into(), "E".into(), "W".into()]);
     shows(
         press(sitting, ""),
         "Reloaded. Move 2 is no longer possible.",
@@ -195,25 +185,4 @@ fn diagonals_have_keys() {
     let sitting = &mut level(&rules, "...X\n@...\n....");
     shows(press(sitting, "edsw"), "w ↖  e ↗  s ↙  d ↘");
     assert_eq!(moves(&sitting.game), "NE SE SW NW");
-}
-
-fn click(sitting: &mut Sitting, cells: &[(i64, i64)]) -> String {
-    for &(x, y) in cells {
-        sitting.game.handle(Input::Click(point(x, y, 0)));
-    }
-    moves(&sitting.game)
-}
-
-#[test]
-fn a_click_steps_towards_its_cell() {
-    let sitting = &mut level(RULES, "@....\n.....\n....X");
-    assert_eq!(click(sitting, &[(4, 1), (1, 1), (0, 1)]), "E S W");
-}
-
-#[test]
-fn a_click_chooses_a_piece_and_then_where_it_goes() {
-    let sitting = &mut level("use \"rush-hour\"", "...B\nAA.B\n....\n....");
-    assert_eq!(click(sitting, &[(3, 0), (3, 3), (0, 1), (3, 1)]), "BS2 AE2");
-    let sitting = &mut level("use \"lights-out\"", "O..");
-    assert_eq!(click(sitting, &[(2, 0)]), "press(2,0)");
 }

@@ -7,6 +7,7 @@ mod repeat;
 mod scope;
 mod value;
 
+use crate::allowance;
 use crate::diagnostic::{Code, Diagnostic, Span, plural, quoted};
 use crate::lang::input::Levels;
 use crate::lang::input::grid::layout::Layout;
@@ -168,6 +169,14 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Ends the reading if a limit has been reached, or would be by taking `bytes`.
+    pub fn keep_to_limits(&mut self, bytes: usize) -> Read<()> {
+        allowance::check(bytes).map_err(|limit| {
+            let report = self.so_far(limit.report());
+            self.cursor.failure.insert(report).clone()
+        })
     }
 
     pub fn step(&mut self, step: &FormatStep) -> Read<()> {

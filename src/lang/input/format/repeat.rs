@@ -77,6 +77,7 @@ impl<'a> Reader<'a> {
                 self.cursor.next_line();
                 continue;
             }
+            self.keep_to_limits(0)?;
             self.cursor.forget_passed();
             // Where levels are a few numbers, a word among them is more likely a slip than a title.
             if run.makes_levels && run.reads_grid && !rule.by_line {
@@ -279,6 +280,7 @@ impl<'a> Reader<'a> {
 
     pub(crate) fn for_each(&mut self, local: usize, set: &Set, body: &[FormatStep]) -> Read<()> {
         for member in self.members(set)? {
+            self.keep_to_limits(0)?;
             let start = self.cursor.position;
             self.scope.binders.push((local, member));
             let result = self.steps(body);

@@ -92,6 +92,7 @@ impl<'a> Reader<'a> {
             };
             return Err(error.label(extent.span, format!("this is {length}")));
         }
+        self.keep_to_limits(volume)?;
         Ok(wanted)
     }
 

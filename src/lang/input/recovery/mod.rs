@@ -1,7 +1,6 @@
 //! Finds the next level after a mistake, and tells titles and surplus rows from data.
 
 mod ignored;
-#[cfg(feature = "cli")]
 pub(super) mod invalid;
 pub(super) mod size_check;
 pub(super) mod trivial_goal;

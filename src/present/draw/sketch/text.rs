@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 pub(crate) struct Glyph {
     pub text: String,
     /// A CSS colour. Plain ground and plain walls have none.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub colour: Option<String>,
     pub piece: Option<usize>,
 }

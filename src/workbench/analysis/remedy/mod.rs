@@ -36,6 +36,8 @@ const SHARE: u64 = 8;
 #[derive(Default)]
 pub(crate) struct Prospect {
     pub remedy: Option<Remedy>,
+    /// Whether only walls were taken away.
+    pub keeps_rules: bool,
     /// How many sets were tried, and the size of the largest.
     pub tried: usize,
     pub largest: usize,
@@ -74,9 +76,10 @@ pub(super) fn seek(
     instance: &Instance,
     sweep: &Sweep,
     effort: u64,
+    keeps_rules: bool,
     limits: &mut Limits,
 ) -> Prospect {
-    let catalogue = Catalogue::new(instance);
+    let catalogue = Catalogue::new(instance, keeps_rules);
     let usual = sweep::affordable_states(instance) as u64;
     let states_each = effort.saturating_mul(GROWTH).min(2 * usual);
     let budget = usual.max(states_each * LONG_TRIALS);
@@ -95,7 +98,10 @@ pub(super) fn seek(
         leads: vec![(Vec::new(), Lead::default())],
         undecided: Vec::new(),
         covered: 0,
-        prospect: Prospect::default(),
+        prospect: Prospect {
+            keeps_rules,
+            ..Prospect::default()
+        },
     };
     match search.run() {
         Ok(()) => {}

@@ -36,10 +36,10 @@ pub(super) struct Catalogue<'a> {
 }
 
 impl<'a> Catalogue<'a> {
-    pub fn new(instance: &'a Instance) -> Self {
+    pub fn new(instance: &'a Instance, keeps_rules: bool) -> Self {
         let mut rules = BTreeSet::new();
         each_part(&mut Rules::clone(&instance.rules), &mut |_, _, span| {
-            rules.insert(span);
+            rules.extend((!keeps_rules).then_some(span));
         });
         Self {
             instance,

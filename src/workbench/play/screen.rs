@@ -1,21 +1,27 @@
 //! What the screen shows of a game, as lines of coloured text.
 
+use super::{Game, Notice, Outlook, Standing};
 use crate::diagnostic::Sources;
 use crate::model::rules::{NONE, Value, coordinates, point};
 use crate::present::draw::{Frame, Sketch};
 use crate::present::report::level_title;
-use crate::workbench::play::{Game, Key, Notice, Outlook, Standing};
 use unicode_width::UnicodeWidthStr;
 
 /// The most lines that the list of moves takes.
 const LIST_LINES: usize = 4;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Ink {
+/// How a piece of text on the screen is to look.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    /// As the terminal writes by default.
     Plain,
+    /// A heading.
     Strong,
+    /// Of less interest.
     Faint,
+    /// Good news.
     Good,
+    /// Bad news.
     Bad,
     /// One of the terminal's 256 colours.
     Tint(u8),
@@ -34,17 +40,19 @@ impl Ink {
     }
 }
 
-pub(super) type Line = Vec<(String, Ink)>;
+/// One line of a screen, in pieces.
+pub type Line = Vec<(String, Ink)>;
 
 fn line(text: impl Into<String>, ink: Ink) -> Line {
     vec![(text.into(), ink)]
 }
 
 /// `place` is the level's position among those chosen, and how many they are.
-pub(super) fn lines(
+pub(crate) fn lines(
     game: &Game,
     sources: &Sources,
     place: (usize, usize),
+    commands: &[String],
     (columns, rows): (usize, usize),
 ) -> Vec<Line> {
     let (instance, sketch) = (&game.instance, Sketch::new(&game.instance));
@@ -115,7 +123,7 @@ pub(super) fn lines(
         }));
     }
     below.extend(
-        wrap(&keys(game, place.1), columns)
+        wrap(&keys(game, commands), columns)
             .into_iter()
             .map(|text| line(text, Ink::Faint)),
     );
@@ -208,28 +216,13 @@ fn notice(game: &Game, sources: &Sources) -> Vec<Line> {
     lines.map(|text| line(text, ink)).collect()
 }
 
-/// What the keys do. A command whose letter the puzzle has taken is shown with its other key.
-fn keys(game: &Game, levels: usize) -> Vec<String> {
-    let name = |letter: char, other: &str| match game.uses(Key::Character(letter)) {
-        true => other.to_owned(),
-        false => letter.to_string(),
-    };
+/// What the keys do.
+fn keys(game: &Game, commands: &[String]) -> Vec<String> {
     let mut keys = game.key_help();
     if !game.controls.others.is_empty() {
         keys.push("a number makes that move".into());
     }
-    keys.push(format!("{} undo", name('u', "Backspace")));
-    keys.push(format!("{} restart", name('r', "Home")));
-    keys.push(format!("{} hint", name('h', "F1")));
-    if levels > 1 {
-        keys.push(format!(
-            "{}/{} level",
-            name('n', "Ctrl-N"),
-            name('p', "Ctrl-P")
-        ));
-    }
-    keys.push(format!("{} quit", name('q', "Esc")));
-    keys
+    [&keys, commands].concat()
 }
 
 /// Sets items in lines of at most `columns`, never breaking one.

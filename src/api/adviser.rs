@@ -1,17 +1,15 @@
 //! Solves the position on the screen in the background, for hints and to tell when it is lost.
 
+use super::Game;
 use crate::reference::State;
 use crate::solve::{Options, Session};
-use crate::workbench::play::{Game, Outlook, outlook};
+use crate::workbench::play::{Outlook, outlook};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::JoinHandle;
-use std::time::Duration;
 
-/// How long each position is searched, unless `--time-limit` says.
-const PATIENCE: Duration = Duration::from_secs(10);
-
-pub(super) struct Adviser {
+/// Like [`Game::advise`], but it searches on a thread of its own while play goes on.
+pub struct Adviser {
     options: Options,
     /// Raised to abandon the search.
     interrupt: Arc<AtomicBool>,
@@ -20,8 +18,8 @@ pub(super) struct Adviser {
 }
 
 impl Adviser {
-    pub fn new(mut options: Options) -> Self {
-        options.time_limit.get_or_insert(PATIENCE);
+    /// The limits apply to each search.
+    pub fn new(options: Options) -> Self {
         Self {
             options,
             interrupt: Arc::default(),
@@ -29,8 +27,14 @@ impl Adviser {
         }
     }
 
+    /// Whether a search is under way.
+    pub fn is_busy(&self) -> bool {
+        self.search.is_some()
+    }
+
     /// Begins, abandons or collects a search, and never waits. Says whether the game has learned something.
     pub fn advise(&mut self, game: &mut Game) -> bool {
+        let game = &mut game.game;
         if let Some((state, search)) = self.search.take_if(|(_, search)| search.is_finished()) {
             let was_abandoned = self.interrupt.swap(false, Relaxed);
             if !was_abandoned {
