@@ -6,20 +6,21 @@ endif
 
 syntax keyword daedalDeclaration puzzle use replace param grid directions link tile piece pieces flag var enum clock
 syntax keyword daedalDeclaration counter table def action move after start never check goal minimize maximize input level
-syntax keyword daedalDeclaration draw hide guide bound prefer keep legend
+syntax keyword daedalDeclaration draw hide guide bound prefer keep legend event sprite ties
 syntax keyword daedalStatement if then else match for while repeat settle try together swapping also when where let step
-syntax keyword daedalStatement place spawn change append drop return require add remove from to print expect with as
+syntax keyword daedalStatement place spawn change append drop note return require add remove from to print expect with as
 syntax keyword daedalOperator and or not in on at all any count sum min max first sort best states within reach steps otherwise
 syntax keyword daedalModifier 3d alike color cost enter exactly joined grouped scattered least leave most passable period ragged set
 syntax keyword daedalModifier shape solid becomes chain grows spare hex edges spaced wrap solvable unsolvable unique no dead ends needs wins fails prints
 syntax keyword daedalModifier solved unknown invalid read maybe many each line until ignore unless put flat by of
-syntax keyword daedalModifier notes rewrite expand runs title above below accept more less list last
+syntax keyword daedalModifier notes rewrite expand runs title above below accept more less list last finished levels
 syntax keyword daedalConstant true false none width height depth north south east west up down northeast northwest
 syntax keyword daedalConstant southeast southwest stay it here heading moves value path
 syntax keyword daedalType direction cell bool int decimal symbol word
 
 " These are common names too, so they are keywords only before a value.
 syntax match daedalModifier /\<\%(key\|text\)\ze\s\+\%("\|if\>\|match\>\)/
+syntax match daedalModifier /\s\zs\%(facing\|size\)\ze\s\+\%(\d\|\%(in\|and\|or\)\@!\a\)/
 syntax match daedalNumber /\<\d\+\%(\.\d\+\)\=\>/
 syntax match daedalSymbol /'\%(\\['\\]\|.\)'/
 syntax match daedalEscape /\\./ contained

@@ -8,6 +8,7 @@ use crate::present::draw::{self, Playback};
 use crate::present::report::{self, AnswerRecord};
 use crate::reference::{Instance, Replay};
 use crate::solve::{Outcome, Session, Stats};
+use crate::workbench::analysis::solve_with_ties;
 use serde::{Serialize, Serializer};
 use std::fmt;
 use std::sync::Arc;
@@ -57,7 +58,8 @@ impl Answer {
         instance: &Arc<Instance>,
         sources: &Sources,
     ) -> Result<Self, Error> {
-        let outcome = (session.solve(instance)).map_err(|error| Error::new([error], sources))?;
+        let outcome =
+            solve_with_ties(session, instance).map_err(|error| Error::new([error], sources))?;
         Ok(Self::new(Arc::clone(instance), sources, outcome))
     }
 

@@ -116,9 +116,8 @@ impl Occurrences {
         new: &str,
         check: impl Fn(&str, &BTreeMap<String, String>) -> Option<Document>,
     ) -> Result<(), String> {
-        let parsed = syntax::parse_expression(new);
-        if !parsed.is_some_and(|parsed| matches!(parsed.kind, ExprKind::Name(name) if name == new))
-        {
+        let parsed = syntax::parse_expression(Default::default(), new);
+        if !parsed.is_ok_and(|parsed| matches!(parsed.kind, ExprKind::Name(name) if name == new)) {
             return Err(format!("{} cannot be a name", printable(&quoted(new))));
         }
         self.check_editable()?;

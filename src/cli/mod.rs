@@ -3,6 +3,7 @@
 mod answers;
 mod check;
 mod choice;
+mod closing;
 mod console;
 mod flags;
 mod host;

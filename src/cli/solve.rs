@@ -1,6 +1,7 @@
 //! `daedal solve`.
 
 use super::answers::{Agenda, Response, Turn};
+use super::closing::Closing;
 use super::console::{Console, Status, json_line};
 use super::flags::{Effort, Subject};
 use super::load::Loaded;
@@ -96,16 +97,20 @@ impl Solve {
         let reads_stdin = self.subject.inputs.last().is_some_and(|path| path == "-");
         let needs_whole =
             !self.subject.level.is_empty() || self.resume.is_some() || ledger::is_open();
+        let mut closing = Closing::default();
         // A person who types levels wants each answer at once.
         if self.stream || reads_stdin && stdin().is_terminal() && !needs_whole {
-            return self
-                .subject
-                .stream(console, |loaded, console| self.solve(loaded, console));
+            self.subject.stream(console, |loaded, console| {
+                self.solve(loaded, &mut closing, console)
+            })?;
+        } else {
+            self.solve(&self.subject.load(console)?, &mut closing, console)?;
         }
-        self.solve(&self.subject.load(console)?, console)
+        closing.print(console)
     }
 
-    fn solve(&self, loaded: &Loaded, console: &mut Console) -> Run {
+    fn solve(&self, loaded: &Loaded, closing: &mut Closing, console: &mut Console) -> Run {
+        closing.expect(loaded, console);
         loaded.require_levels(&self.subject)?;
         let options = self.options(loaded.levels.puzzle())?;
         let batch = loaded
@@ -117,7 +122,9 @@ impl Solve {
             if_stopped: if json { unknown_json } else { unknown_text },
             prints_invalid: !json,
         };
-        agenda.work_through(console, |turn| self.respond(turn, &batch, json, style));
+        agenda.work_through(console, |turn| {
+            self.respond(turn, &batch, closing, json, style)
+        });
         Ok(())
     }
 
@@ -156,6 +163,7 @@ impl Solve {
         &self,
         turn: &Turn,
         batch: &Batch,
+        closing: &Closing,
         json: bool,
         style: Style,
     ) -> Result<Response, Error> {
@@ -169,6 +177,7 @@ impl Solve {
         } else {
             level.solve(options)
         }?;
+        closing.add(level, &answer)?;
         let mut findings = Findings {
             all: self
                 .all

@@ -10,6 +10,8 @@ pub(crate) struct Drawn {
     pub colour: Option<Paint>,
     pub shape: Option<String>,
     pub text: Option<String>,
+    pub facing: Option<Value>,
+    pub size: Option<Value>,
 }
 
 /// A colour that a `draw` has chosen.
@@ -47,6 +49,16 @@ impl Machine<'_> {
             colour,
             shape: self.words(drawing.shape.as_ref())?,
             text: self.words(drawing.text.as_ref())?,
+            facing: drawing
+                .facing
+                .as_ref()
+                .map(|facing| self.eval(facing))
+                .transpose()?,
+            size: drawing
+                .size
+                .as_ref()
+                .map(|size| self.eval(size))
+                .transpose()?,
         })
     }
 

@@ -118,6 +118,8 @@ pub(crate) struct Machine<'a> {
     pub(super) fault: Option<Diagnostic>,
     pub(super) solution: Option<&'a Replay>,
     pub(super) printed: String,
+    /// What has happened so far, if that is asked for.
+    pub(super) trace: Option<super::Trace>,
     /// The states that output has asked for, and which of them are within each cost, or are best.
     pub(super) listed_states: Vec<Arc<[Value]>>,
     pub(super) state_lists: FxHashMap<Option<Value>, std::ops::Range<Value>>,
@@ -224,6 +226,7 @@ impl<'a> Machine<'a> {
             fault: None,
             solution: None,
             printed: String::new(),
+            trace: None,
             listed_states: Vec::new(),
             state_lists: FxHashMap::default(),
         }
@@ -270,15 +273,16 @@ impl<'a> Machine<'a> {
             None => self.add_to(COST, 1, false, rule.span)?,
         }
         self.run(&rule.body)?;
-        for (_, array) in rules
+        for (id, clock) in rules
             .variables
             .iter()
-            .zip(&instance.arrays)
-            .filter(|(variable, _)| variable.is_clock)
+            .enumerate()
+            .filter(|(_, variable)| variable.is_clock)
         {
-            let slot = array.slots.start;
-            let time = self.slots[slot];
-            self.set(slot, (time + 1) % instance.domains[slot].size() as Value);
+            let slot = instance.arrays[id].slots.start;
+            let time = (self.slots[slot] + 1) % instance.domains[slot].size() as Value;
+            self.tell_write(id, slot, time, clock.span);
+            self.set(slot, time);
         }
         rules.after.iter().try_for_each(|block| self.run(block))
     }

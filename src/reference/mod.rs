@@ -5,6 +5,7 @@
 
 mod appearance;
 mod body;
+mod closing;
 mod domain;
 pub(crate) mod engine;
 mod expression;
@@ -21,6 +22,7 @@ mod statement;
 mod states;
 mod table;
 mod text;
+mod trace;
 mod trail;
 
 pub(crate) use appearance::{Drawn, Paint};
@@ -29,3 +31,4 @@ pub(crate) use instance::{Instance, State};
 pub(crate) use machine::{Event, Flow, Halt, Machine, Reason, Refusal};
 pub(crate) use replay::Replay;
 pub(crate) use table::{Axis, TableData};
+pub(crate) use trace::Trace;

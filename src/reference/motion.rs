@@ -223,6 +223,7 @@ impl<'a> Machine<'a> {
             to,
             heading: Some(heading),
         });
+        self.tell_motion(piece, [from, to], "steps", stride.span);
         for (entering, here, there) in [(false, from, to), (true, to, from)] {
             let hook_of = |tile: &'a Tile| {
                 if entering {
@@ -241,6 +242,19 @@ impl<'a> Machine<'a> {
                 let tile = self.square(cell).tile;
                 if let Some(hook) = self.rules.tiles.get(tile).and_then(hook_of) {
                     self.events.push(Event::Hook { tile });
+                    self.tell(self.rules.tiles[tile].span, |machine| {
+                        let now = instance
+                            .square_in(&machine.slots, cell)
+                            .map_or(tile, |square| square.tile);
+                        let (name, cell) = (
+                            &machine.rules.tiles[now].name,
+                            instance.show(cell, Type::Cell, &[]),
+                        );
+                        format!(
+                            "`on {}` of {name} at {cell}",
+                            if entering { "enter" } else { "leave" }
+                        )
+                    });
                     self.fire(hook, [piece as Value, cell, heading], stride.span)?;
                 }
             }
@@ -292,6 +306,7 @@ impl<'a> Machine<'a> {
     pub(super) fn place(&mut self, piece: Value, cell: Value, span: Span) -> Flow<()> {
         let from = self.lift(piece, span)?;
         self.land(piece as usize, from, cell, span)?;
+        self.tell_motion(piece as usize, [from, cell], "is placed", span);
         self.events.push(Event::Moved {
             piece: piece as usize,
             from,
@@ -306,6 +321,7 @@ impl<'a> Machine<'a> {
         if from == NONE {
             return self.refuse(Reason::Absent, span, NONE);
         }
+        self.tell_motion(piece as usize, [from, NONE], "is removed", span);
         self.events.push(Event::Moved {
             piece: piece as usize,
             from,

@@ -19,6 +19,7 @@ impl Machine<'_> {
             Effect::Assign(place, value) | Effect::Update(place, value) => {
                 let (slot, value) = (self.slot(place)?, self.eval(value)?);
                 self.check_range(place.variable, slot, value, span)?;
+                self.tell_write(place.variable, slot, value, span);
                 if matches!(statement.effect, Effect::Assign(..)) {
                     self.assign(slot, value)
                 } else {
@@ -125,6 +126,12 @@ impl Machine<'_> {
         let first = self.list(set)?;
         let slots = self.instance.arrays[variable].slots.clone();
         self.burn(slots.len() as u64 / 4, set.span)?;
+        self.tell(set.span, |machine| {
+            let Variable { name, axes, .. } = &machine.rules.variables[variable];
+            let show = |&member: &Value| machine.instance.show(member, axes[0].2, &machine.slots);
+            let members: Vec<String> = machine.stack[first..].iter().map(show).collect();
+            format!("{name} = [{}]", members.join(", "))
+        });
         slots.for_each(|slot| self.assign(slot, 0));
         for index in first..self.stack.len() {
             let slot = self.slot(&Place {
@@ -174,6 +181,7 @@ impl Machine<'_> {
                 "costs only grow; to reward something, count it in a `var` and `maximize` that",
             );
         }
+        self.tell_charge(charge, amount);
         self.add_to(charge.counter, amount, charge.is_decimal, span)
     }
 
@@ -208,9 +216,10 @@ impl Machine<'_> {
             self.events.len(),
             self.held.as_ref().map_or(0, Vec::len),
         );
-        let lists = self.lists.clone();
+        let (lists, told) = (self.lists.clone(), self.told());
         let result = self.run(body);
         if result == Err(Halt::Blocked) {
+            self.tell_retreat(told);
             self.trail.rewind(&mut self.slots);
             self.lists = lists;
             self.events.truncate(events);

@@ -57,10 +57,7 @@ impl<'a> Machine<'a> {
         let instance = self.instance;
         let (rule, arguments) = self.choose(action);
         if let Some(text) = &rule.label {
-            let mut label = String::new();
-            return self
-                .finish(|machine| machine.write(text, &mut label, rule.span))
-                .map(|()| label);
+            return self.wording(text, rule.span);
         }
         let types = rule
             .parameters
@@ -97,6 +94,13 @@ impl<'a> Machine<'a> {
                 )
             }
         })
+    }
+
+    /// The words that a text gives on the loaded state.
+    pub fn wording(&mut self, text: &Text, span: Span) -> Result<String, Diagnostic> {
+        let mut words = String::new();
+        self.finish(|machine| machine.write(text, &mut words, span))
+            .map(|()| words)
     }
 
     /// What an output block prints: on the end of `solution`, or with none, on the loaded state.

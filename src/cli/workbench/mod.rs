@@ -1,6 +1,7 @@
 //! The commands for puzzle designers.
 
 mod analyze;
+mod eval;
 mod generate;
 mod graph;
 mod pack;
@@ -18,6 +19,7 @@ pub(super) enum Command {
     Generate(generate::Generate),
     Shrink(shrink::Shrink),
     Verify(verify::Verify),
+    Eval(eval::Eval),
     Graph(graph::Graph),
     Render(render::Render),
     Play(play::Play),
@@ -30,6 +32,7 @@ impl Command {
             Self::Generate(command) => command.run(console),
             Self::Shrink(command) => command.run(console),
             Self::Verify(command) => command.run(console),
+            Self::Eval(command) => command.run(console),
             Self::Graph(command) => command.run(console),
             Self::Render(command) => command.run(console),
             Self::Play(command) => command.run(console),

@@ -22,6 +22,9 @@ pub(in crate::cli) struct Render {
     /// The file to write; its name ends in .svg or .html
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// Draw these moves, written as `solve` prints them, in place of a best solution
+    #[arg(long, allow_hyphen_values = true)]
+    moves: Option<String>,
     #[command(flatten)]
     effort: Effort,
 }
@@ -37,14 +40,14 @@ struct RenderRecord<'a> {
 impl Render {
     pub(super) fn run(&self, console: &mut Console) -> Run {
         let file = self.output.display().to_string();
-        let draw = match self
+        let is_page = match self
             .output
             .extension()
             .map(|extension| extension.to_string_lossy().to_lowercase())
             .as_deref()
         {
-            Some("svg") => Answer::to_svg,
-            Some("html" | "htm") => Answer::to_html,
+            Some("svg") => false,
+            Some("html" | "htm") => true,
             _ => {
                 return Err(Abort::Usage(format!(
                     "the name `{file}` must end in `.svg` or `.html`, to say which to write"
@@ -58,6 +61,26 @@ impl Render {
         let destination = Destination {
             path: &self.output,
             existing: Existing::Replace,
+        };
+        if let Some(moves) = &self.moves {
+            let render = || -> Result<(), Error> {
+                let played = level.play_through("--moves", moves)?;
+                played.misstep().cloned().map_or(Ok(()), Err)?;
+                let drawing = if is_page {
+                    played.to_html()
+                } else {
+                    played.to_svg()
+                }?;
+                Ok(destination.write(drawing.as_bytes())?)
+            };
+            render().map_err(|error| console.abort(error))?;
+            console.remark(&format!("wrote {file}: {}\n", level_title(level.name())));
+            return Ok(());
+        }
+        let draw = if is_page {
+            Answer::to_html
+        } else {
+            Answer::to_svg
         };
         let render = || -> Result<Answer, Error> {
             destination.check()?;

@@ -83,7 +83,11 @@ fn plain_value(rules: &Rules, given: usize, text: &str) -> Result<Term, String> 
     let spellings = [text.to_owned(), format!("[{text}]"), format!("'{text}'")];
     let term = spellings.iter().find_map(|text| {
         checker
-            .setting(&syntax::parse_expression(text)?, of, is_list)
+            .setting(
+                &syntax::parse_expression(span.file, text).ok()?,
+                of,
+                is_list,
+            )
             .ok()
     });
     // The text is in no file, so nothing that could fail later, and need a place, is let through.

@@ -133,11 +133,9 @@ fn names(analysis: &Analysis, context: &[Token]) -> Vec<Offer> {
     let wants_move = context
         .last()
         .is_some_and(|last| matches!(last.text, "needs" | "move"));
-    let entries = analysis
-        .index
-        .entries
-        .iter()
-        .filter(|entry| entry.sort != Sort::Local && (wants_move || entry.sort != Sort::Move));
+    let entries = analysis.index.entries.iter().filter(|entry| {
+        !matches!(entry.sort, Sort::Local | Sort::Field) && (wants_move || entry.sort != Sort::Move)
+    });
     offers.extend(entries.map(|entry| {
         let detail = entry
             .detail

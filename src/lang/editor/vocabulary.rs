@@ -224,6 +224,38 @@ const MEANINGS: &[(&str, &str)] = &[
         "sort",
         "`sort x in SET: KEY`: the members in rising order of their keys",
     ),
+    (
+        "event",
+        "`event braked`: something that a rule can `note`, and `needs` and `analyze` can speak of; it is not part of the state",
+    ),
+    (
+        "note",
+        "`note braked`: says that an `event` has happened in this move",
+    ),
+    (
+        "ties",
+        "`ties first`: of the best solutions, the answer is the first in declared order",
+    ),
+    (
+        "finished",
+        "`when finished print …`: printed once, after the last level",
+    ),
+    (
+        "levels",
+        "in `when finished`, `sum solved levels: cost` and `count levels: true` go through the levels",
+    ),
+    (
+        "sprite",
+        "`sprite hero 'o' \"orange\" \"\"\"…\"\"\"`: rows of pixels, which `shape \"hero\"` then draws",
+    ),
+    (
+        "facing",
+        "in a `draw`, turns a shape that is drawn facing east to this direction",
+    ),
+    (
+        "size",
+        "in a `draw`, the size in percent of the usual; `s.size` is the number of members of a set",
+    ),
     ("solid", "no piece may enter this tile"),
 ];
 

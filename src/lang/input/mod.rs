@@ -222,7 +222,7 @@ fn shorten<'a, 't: 'a>(
 }
 
 /// A level of which nothing has been read.
-fn blank_level(rules: &Rules) -> Level {
+pub(crate) fn blank_level(rules: &Rules) -> Level {
     Level {
         number: 0,
         name: String::new(),

@@ -1,9 +1,10 @@
 //! The declarations that say how a puzzle looks: their trees, and how those are built.
 
-use super::Rule;
 use super::expression::{binders, exprs, inner};
 use super::node::{Built, Node};
-use super::tree::{Binders, Expr};
+use super::tree::{Binders, Expr, Name};
+use super::{Rule, literal};
+use crate::diagnostic::Span;
 
 /// `draw … color … shape … text …`
 #[derive(Debug)]
@@ -12,6 +13,18 @@ pub(crate) struct Draw {
     pub color: Option<Expr>,
     pub shape: Option<Expr>,
     pub text: Option<Expr>,
+    pub facing: Option<Expr>,
+    pub size: Option<Expr>,
+}
+
+/// `sprite hero 'o' "orange" """…"""`
+#[derive(Debug)]
+pub(crate) struct Sprite {
+    pub name: Name,
+    /// Each character with its place, and its colour.
+    pub palette: Vec<(char, Span, Name)>,
+    /// What lies between the triple quotes.
+    pub rows: Name,
 }
 
 /// The cells or pieces that a `draw` is about.
@@ -48,5 +61,28 @@ pub(super) fn draw(node: &Node) -> Built<Draw> {
         color: clause(Rule::COLOR)?,
         shape: clause(Rule::SHAPE)?,
         text: clause(Rule::TEXT)?,
+        facing: clause(Rule::FACING)?,
+        size: clause(Rule::SIZE)?,
+    })
+}
+
+pub(super) fn sprite(node: &Node) -> Built<Sprite> {
+    let ink = |ink: Node| {
+        let symbol = ink.get(Rule::symbol)?;
+        Ok((
+            literal::character(&symbol)?,
+            symbol.span(),
+            literal::string(&ink.get(Rule::string)?)?,
+        ))
+    };
+    let block = node.get(Rule::block_text)?;
+    let inside = &block.text()[3..block.text().len() - 3];
+    Ok(Sprite {
+        name: node.name()?,
+        palette: node.all(Rule::ink).map(ink).collect::<Built<_>>()?,
+        rows: Name {
+            text: inside.into(),
+            span: block.span().part(3, inside.len()),
+        },
     })
 }

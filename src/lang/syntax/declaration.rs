@@ -115,6 +115,7 @@ fn declaration(node: &Node) -> Built<Declaration> {
         }),
         Rule::enumeration => Declaration::Enum(node.name()?, names().skip(1).collect()),
         Rule::clock => Declaration::Clock(node.name()?, inner(node)?),
+        Rule::counter if node.has(Rule::EVENT) => Declaration::Event(node.name()?),
         Rule::counter => Declaration::Counter(node.name()?),
         Rule::definition => {
             let value = match node.find(Rule::block) {
@@ -146,6 +147,7 @@ fn declaration(node: &Node) -> Built<Declaration> {
         Rule::goal => Declaration::Goal(inner(node)?, node.has(Rule::ALSO)),
         Rule::minimize => Declaration::Minimize(names().collect()),
         Rule::maximize => Declaration::Maximize(inner(node)?),
+        Rule::ties => Declaration::Ties,
         Rule::input => Declaration::Input(input_block(node.get(Rule::input_block)?)?),
         Rule::output => {
             let block = node
@@ -155,10 +157,12 @@ fn declaration(node: &Node) -> Built<Declaration> {
                 "solved" => Declaration::Output(Verdict::Solved, block),
                 "unsolvable" => Declaration::Output(Verdict::Unsolvable, block),
                 "unknown" => Declaration::Output(Verdict::Unknown, block),
+                "finished" => Declaration::ClosingOutput(block),
                 _ => Declaration::InvalidOutput(block),
             }
         }
         Rule::draw => Declaration::Draw(super::appearance::draw(node)?),
+        Rule::sprite => Declaration::Sprite(super::appearance::sprite(node)?),
         Rule::hide => Declaration::Hide(names().collect()),
         Rule::guide => Declaration::Guide(inner(node)?),
         Rule::bound => Declaration::Bound(Bound {

@@ -2,7 +2,9 @@
 
 use super::declaration::clause;
 use super::node::{Built, Node};
-use super::tree::{Binders, Expr, ExprKind, Fold, Fragment, Name, Operator, OverStates, Search};
+use super::tree::{
+    Binders, Expr, ExprKind, Fold, Fragment, Many, Name, Operator, OverStates, Search, Verdict,
+};
 use super::{Rule, literal, too_deep};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits;
@@ -198,7 +200,12 @@ fn over_states(node: &Node, fold: Option<Fold>) -> Built<ExprKind> {
     let filter = parts.pop_if(|_| states.has(Rule::WHERE));
     Ok(ExprKind::OverStates(Box::new(OverStates {
         fold,
-        within: parts.pop(),
+        many: match parts.pop() {
+            Some(cost) => Many::StatesWithin(cost),
+            None if states.has(Rule::BEST) => Many::BestStates,
+            None if states.has(Rule::SOLVED) => Many::Levels(Some(Verdict::Solved)),
+            None => Many::Levels(states.has(Rule::UNSOLVABLE).then_some(Verdict::Unsolvable)),
+        },
         filter,
         body: inner(node)?,
     })))
@@ -270,7 +277,11 @@ fn build(kind: ExprKind, span: Span) -> Built<Expr> {
             binders.bound.len() + tallest(sets.chain(&binders.filter).chain([&**body]))
         }
         ExprKind::OverStates(over) => {
-            1 + tallest(over.within.iter().chain(&over.filter).chain([&over.body]))
+            let cost = match &over.many {
+                Many::StatesWithin(cost) => cost.height,
+                _ => 0,
+            };
+            1 + cost.max(tallest(over.filter.iter().chain([&over.body])))
         }
         ExprKind::Search(search) => {
             let optional = [

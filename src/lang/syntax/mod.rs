@@ -138,16 +138,24 @@ fn repeats_a_keyword(earlier: &[Diagnostic], report: &Diagnostic, text: &str) ->
     refused.any(|word| Some(word) == culprit)
 }
 
-/// Parses a text that is one expression and in no file, such as the value of a `--set`.
-pub(crate) fn parse_expression(text: &str) -> Option<tree::Expr> {
-    let tokens = token::scan(FileId::default(), text).ok()?;
-    let pair = Grammar::parse(Rule::expr, text).ok()?.next()?;
-    let whole = pair.as_span().end() == text.len();
+/// Parses a text that is one expression, such as the value of a `--set`.
+pub(crate) fn parse_expression(file: FileId, text: &str) -> Result<tree::Expr, Diagnostic> {
+    let tokens = token::scan(file, text)?;
+    let start = text.len() - text.trim_start().len();
+    let pair = Grammar::parse(Rule::expr, &text[start..])
+        .ok()
+        .and_then(|mut pairs| pairs.next());
+    let end = start + pair.as_ref().map_or(0, |pair| pair.as_span().end());
     let context = Context {
-        base: 0,
+        base: start,
         tokens: &tokens,
     };
-    whole.then(|| expression::expr(Node::new(pair, &context)).ok())?
+    match pair {
+        Some(pair) if text[end..].trim().is_empty() => expression::expr(Node::new(pair, &context)),
+        _ => Err(Diagnostic::new(Code::Syntax, "this is not an expression")
+            .label(Span::new(file, end, text.len()), "this part cannot be read")
+            .help("write it as in a rule, as in `count c in crate: c on target`")),
+    }
 }
 
 /// Parses the item that begins both `text` and `tokens`, and says how many tokens it has.

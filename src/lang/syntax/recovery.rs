@@ -68,7 +68,7 @@ pub(super) fn rejoin(file: &str, tokens: &[Token], length: usize) -> Option<Stri
     let next = later.next()?;
     let word = parsed.iter().find(|token| token.text != "replace")?;
     let belongs = match (word.text, next.text) {
-        ("draw", "color" | "shape" | "text")
+        ("draw", "color" | "shape" | "text" | "facing" | "size")
         | ("level", "expect")
         | ("goal" | "never" | "def", "and" | "or") => true,
         ("tile", "on") => {

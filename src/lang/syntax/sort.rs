@@ -45,6 +45,7 @@ sorts! {
     Enum "enum",
     Clock "clock",
     Counter "counter",
+    Event "event",
     Def "def",
     Action "action",
     Move "move",
@@ -55,14 +56,17 @@ sorts! {
     Goal "goal",
     Minimize "minimize",
     Maximize "maximize",
+    Ties "ties",
     Input "input",
     WhenSolved "when solved",
     WhenUnsolvable "when unsolvable",
     WhenUnknown "when unknown",
     WhenInvalid "when invalid",
+    WhenFinished "when finished",
     Level "level",
     Draw "draw",
     Hide "hide",
+    Sprite "sprite",
     Guide "guide",
     Bound "bound",
     Prefer "prefer",
@@ -78,6 +82,12 @@ sorts! {
 impl Sort {
     pub fn is_piece(self) -> bool {
         matches!(self, Self::Piece | Self::Pieces)
+    }
+
+    /// Whether a name of this sort and one of `other` must differ. Moves and sprites have names of their own.
+    pub fn shares_names_with(self, other: Self) -> bool {
+        let is_apart = |sort| matches!(sort, Self::Move | Self::Sprite);
+        self == other || !is_apart(self) && !is_apart(other)
     }
 
     /// Whether it only helps the search, and is no rule of the game.

@@ -75,6 +75,7 @@ pub(super) fn statement(node: Node) -> Built<Statement> {
             inner(&node)?,
             node.find(Rule::operand).map(operand).transpose()?,
         ),
+        Rule::note => StatementKind::Note(node.name()?),
         Rule::append => StatementKind::Append(inner(&node)?, target()?),
         Rule::drop if node.has(Rule::FIRST) => StatementKind::Drop(End::First, target()?),
         Rule::drop => StatementKind::Drop(End::Last, target()?),

@@ -50,6 +50,8 @@ pub(crate) enum Declaration {
     Enum(Name, Vec<Name>),
     Clock(Name, Expr),
     Counter(Name),
+    /// A counter that `note` adds to, and that analyses speak of.
+    Event(Name),
     Definition(Name, Vec<Parameter>, Expr),
     Action(Name, Vec<Parameter>, Block),
     Move(Move),
@@ -61,11 +63,18 @@ pub(crate) enum Declaration {
     Goal(Expr, bool),
     Minimize(Vec<Name>),
     Maximize(Expr),
+    /// `ties first`.
+    Ties,
     Input(Vec<InputStep>),
     Output(Verdict, Block),
     /// `when invalid`.
     InvalidOutput(Block),
+    /// `when finished`.
+    ClosingOutput(Block),
+    /// An expression from outside the file, whose value is asked for.
+    Query(Expr),
     Level(Level),
+    Sprite(super::appearance::Sprite),
     Draw(super::appearance::Draw),
     Hide(Vec<Name>),
     Guide(Expr),
@@ -89,6 +98,7 @@ impl Declaration {
                 | Self::Never(_)
                 | Self::Check(..)
                 | Self::Level(_)
+                | Self::Query(_)
                 | Self::Draw(_)
                 | Self::Hide(_)
                 | Self::Bound(_)
@@ -125,6 +135,8 @@ impl Declaration {
             Self::Enum(name, _) => (Sort::Enum, Some(name)),
             Self::Clock(name, _) => (Sort::Clock, Some(name)),
             Self::Counter(name) => (Sort::Counter, Some(name)),
+            Self::Event(name) => (Sort::Event, Some(name)),
+            Self::Ties => (Sort::Ties, None),
             Self::Definition(name, ..) => (Sort::Def, Some(name)),
             Self::Action(name, ..) => (Sort::Action, Some(name)),
             Self::Move(rule) => (Sort::Move, Some(&rule.name)),
@@ -140,7 +152,9 @@ impl Declaration {
             Self::Output(Verdict::Unsolvable, _) => (Sort::WhenUnsolvable, None),
             Self::Output(Verdict::Unknown, _) => (Sort::WhenUnknown, None),
             Self::InvalidOutput(_) => (Sort::WhenInvalid, None),
-            Self::Level(_) => (Sort::Level, None),
+            Self::ClosingOutput(_) => (Sort::WhenFinished, None),
+            Self::Level(_) | Self::Query(_) => (Sort::Level, None),
+            Self::Sprite(sprite) => (Sort::Sprite, Some(&sprite.name)),
             Self::Draw(_) => (Sort::Draw, None),
             Self::Hide(_) => (Sort::Hide, None),
             Self::Guide(_) => (Sort::Guide, None),
@@ -374,6 +388,7 @@ pub(crate) enum StatementKind {
     },
     Add(Expr, Expr),
     Remove(Expr, Option<Expr>),
+    Note(Name),
     Append(Expr, Expr),
     Drop(End, Expr),
     Print(Expr),
@@ -434,12 +449,21 @@ pub(crate) enum ExprKind {
     Computed(Block),
 }
 
-/// A fold over states or, with none, a list of a value in each.
+/// What a fold can run through in output, besides a set.
+#[derive(Debug)]
+pub(crate) enum Many {
+    /// The states on some best solution.
+    BestStates,
+    StatesWithin(Expr),
+    /// The levels that have this verdict, or all of them.
+    Levels(Option<Verdict>),
+}
+
+/// A fold over states or levels or, with none, a list of a value in each.
 #[derive(Debug)]
 pub(crate) struct OverStates {
     pub fold: Option<Fold>,
-    /// Without a cost, they are the states on some best solution.
-    pub within: Option<Expr>,
+    pub many: Many,
     pub filter: Option<Expr>,
     pub body: Expr,
 }

@@ -42,6 +42,9 @@ pub(crate) const DECLARATION_WORDS: &[&str] = &[
     "alike",
     "keep",
     "legend",
+    "event",
+    "sprite",
+    "ties",
 ];
 
 /// The words that cannot be names.
@@ -108,6 +111,12 @@ pub(super) const DECLARATIONS: Shapes = &[
     ("level", "level \"name\" \"\"\"…\"\"\" expect cost 6"),
     ("draw", "draw c in beam color \"gold\""),
     ("hide", "hide time"),
+    ("event", "event braked"),
+    ("ties", "ties first"),
+    (
+        "sprite",
+        "sprite hero 'o' \"orange\", 'k' \"black\" \"\"\"…\"\"\"",
+    ),
     ("guide", "guide distance(player, exit[0])"),
     ("bound", "bound cost >= count c in crate: c not on target"),
     ("prefer", "prefer more fuel"),
@@ -131,6 +140,7 @@ pub(super) const STATEMENTS: Shapes = &[
     ("together", "together { step a north; step b south }"),
     ("add", "add here to visited"),
     ("remove", "remove here from visited"),
+    ("note", "note braked"),
     ("append", "append card to pile"),
     ("drop", "drop last from pile"),
     ("return", "return n * 2"),

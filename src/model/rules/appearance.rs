@@ -1,7 +1,8 @@
 //! How a puzzle asks to be drawn. None of this bears on play.
 
 use super::{Binders, Expr, Set, Text, Type};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// The shapes that a tile, a piece or a `draw` may name.
 pub(crate) const SHAPES: &[&str] = &[
@@ -25,6 +26,17 @@ pub(crate) struct Appearance {
     pub hidden_variables: BTreeSet<usize>,
     pub hidden_tiles: BTreeSet<usize>,
     pub hidden_kinds: BTreeSet<usize>,
+    /// The author's own shapes, by name. They hide those in [`SHAPES`].
+    pub sprites: BTreeMap<String, Arc<Sprite>>,
+}
+
+/// A picture made of pixels, which fills a cell.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Sprite {
+    /// CSS colours.
+    pub palette: Vec<String>,
+    /// All of one length, and not empty. A pixel is its place in the palette, unless it is clear.
+    pub rows: Vec<Vec<Option<usize>>>,
 }
 
 /// One `draw`.
@@ -38,9 +50,13 @@ pub(crate) struct Drawing {
     /// Whether those things are pieces. Otherwise they are cells.
     pub is_of_pieces: bool,
     pub colour: Option<Colouring>,
-    /// It always gives one of [`SHAPES`].
+    /// It always gives one of [`SHAPES`], or the name of a sprite.
     pub shape: Option<Text>,
     pub text: Option<Text>,
+    /// The direction to turn it to, from east.
+    pub facing: Option<Expr>,
+    /// In percent of the usual.
+    pub size: Option<Expr>,
 }
 
 /// What follows `color` in a `draw`.

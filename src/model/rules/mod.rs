@@ -76,6 +76,11 @@ pub(crate) struct Rules {
     /// What to print for each verdict, in the order of `Verdict`.
     pub outputs: [Option<Block>; 3],
     pub invalid_output: Option<InvalidOutput>,
+    pub closing_output: Option<ClosingOutput>,
+    /// `ties first`: of the best solutions, the answer must be the first in declared order.
+    pub wants_first: bool,
+    /// What is asked for from outside the puzzle file, as by `daedal eval`.
+    pub query: Option<Text>,
     pub levels: Vec<WrittenLevel>,
     pub appearance: Appearance,
     /// How many local names there are.
@@ -262,6 +267,27 @@ pub(crate) struct Counter {
     pub is_decimal: bool,
     /// Some rule says how much to add to it.
     pub is_charged: bool,
+    /// It counts the times that an `event` is noted.
+    pub is_event: bool,
+}
+
+/// What to print after the last level.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ClosingOutput {
+    pub series: Vec<Series>,
+    /// It sees no level, but only the lists that the series fill.
+    pub body: Block,
+}
+
+/// The values that a fold over levels takes from each.
+#[derive(Clone, Debug)]
+pub(crate) struct Series {
+    /// The local list that gathers them.
+    pub list: usize,
+    /// The verdict of the levels that count, unless all do.
+    pub verdict: Option<Verdict>,
+    /// One value or none, as that verdict's output would see it.
+    pub values: Set,
 }
 
 /// What to print for a level with a mistake in it.
@@ -326,6 +352,8 @@ pub(crate) enum Claim {
     NeedsMove(usize),
     NeedsTile(usize),
     NeedsKind(usize),
+    /// By its counter.
+    NeedsEvent(usize),
     /// Every solution passes through a state in which this holds.
     NeedsState(Expr),
     /// Moves and the span of their string, and what they lead to.

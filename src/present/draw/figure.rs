@@ -2,6 +2,7 @@
 
 use super::elements::{FAINT, INK, PAPER, escape, inscription, placed, shape};
 use super::geometry::{CELL, Geometry, Point, are_adjacent};
+use super::pixels::{posed, sprite};
 use super::sketch::{FLOOR, Form, Style, is_light};
 
 /// How far each sort of thing reaches from the middle of its cell.
@@ -12,6 +13,7 @@ pub(super) const PIECE_RADIUS: f64 = 13.0;
 fn ink(style: &Style) -> &'static str {
     match &style.form {
         Form::Shape(name) if matches!(name.as_str(), "ring" | "cross") => INK,
+        Form::Sprite(_) => INK,
         _ if style.colour == FLOOR => FAINT,
         _ if is_light(&style.colour) => INK,
         _ => PAPER,
@@ -37,8 +39,9 @@ pub(super) fn on_cell(geometry: &Geometry, style: &Style, radius: f64) -> String
             shape("circle", radius, &colour)
         ),
         Form::Shape(name) => shape(name, radius, &colour),
+        Form::Sprite(picture) => sprite(picture),
     };
-    body + &label(style)
+    posed(body, style.pose) + &label(style)
 }
 
 /// A tinted cell with a symbol on it, or with a ring if the symbol would be hard to see.
@@ -64,6 +67,14 @@ fn badge(geometry: &Geometry, text: &str, colour: &str) -> String {
 /// are joined in order, and those of any other piece wherever they touch.
 pub(super) fn piece(geometry: &Geometry, style: &Style, cells: &[Point], is_chain: bool) -> String {
     let colour = escape(&style.colour);
+    if let Form::Sprite(picture) = &style.form {
+        let one = posed(sprite(picture), style.pose);
+        let rest = match is_chain {
+            true => chain(cells, &colour),
+            false => cells[1..].iter().map(|&cell| placed(cell, &one)).collect(),
+        };
+        return rest + &one + &label(style);
+    }
     let name = match &style.form {
         // Squares would overlap, and look askew.
         Form::Shape(name) if name == "square" && geometry.is_hex => "circle",
@@ -75,7 +86,7 @@ pub(super) fn piece(geometry: &Geometry, style: &Style, cells: &[Point], is_chai
     } else {
         body(cells, name, &colour, geometry.is_hex)
     };
-    drawing += &shape(name, PIECE_RADIUS, &colour);
+    drawing += &posed(shape(name, PIECE_RADIUS, &colour), style.pose);
     drawing + &label(style)
 }
 

@@ -28,7 +28,7 @@ impl Ground {
         let instance = sketch.instance;
         // By whether the cells are solid, and then by colour.
         let mut stripes: BTreeMap<(bool, String), Vec<Stripe>> = BTreeMap::new();
-        let mut emblems = String::new();
+        let (mut emblems, mut sprites) = (String::new(), String::new());
         for &cell in instance.board().cells_of(None) {
             let centre = geometry.centre(cell);
             let mut fill = (false, FLOOR.to_owned());
@@ -40,7 +40,13 @@ impl Ground {
                 } else {
                     on_cell(geometry, &style, TILE_RADIUS)
                 };
-                emblems.extend((!emblem.is_empty()).then(|| placed(centre, &emblem)));
+                // A sprite fills its cell, and would hide a trail if it lay on top.
+                let layer = if matches!(style.form, Form::Sprite(_)) {
+                    &mut sprites
+                } else {
+                    &mut emblems
+                };
+                layer.extend((!emblem.is_empty()).then(|| placed(centre, &emblem)));
             }
             extend(stripes.entry(fill).or_default(), centre, geometry);
         }
@@ -56,7 +62,7 @@ impl Ground {
             *layer += &format!(r#"<path d="{path}" fill="{colour}" stroke="{edge}"/>"#);
         }
         Self {
-            fills: open + &ruling(sketch, geometry) + &solid,
+            fills: open + &ruling(sketch, geometry) + &solid + &sprites,
             emblems,
             walls: walls(sketch, geometry),
         }

@@ -8,6 +8,7 @@ mod geometry;
 mod graph;
 mod ground;
 mod page;
+mod pixels;
 mod playback;
 mod scene;
 mod sketch;

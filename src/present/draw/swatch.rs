@@ -14,6 +14,7 @@ pub(crate) fn swatches(rules: &Arc<Rules>, symbols: &[(Value, &Spelling)]) -> Ve
     let instance = showcase(rules, symbols);
     let (sketch, geometry) = (Sketch::new(&instance), Geometry::new(&instance));
     let floor = Style {
+        pose: super::sketch::Pose::default(),
         form: Form::Fill,
         colour: FLOOR.into(),
         text: String::new(),

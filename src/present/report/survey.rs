@@ -177,6 +177,7 @@ pub(crate) fn survey_record<'a>(instance: &'a Instance, survey: &'a Survey) -> i
 fn describe(rules: &Rules, mechanic: Mechanic) -> (&'static str, &str) {
     match mechanic {
         Mechanic::Move(rule) => ("move", &rules.moves[rule].name),
+        Mechanic::Event(counter) => ("event", &rules.counters[counter].name),
         Mechanic::Tile(tile) => ("tile", &rules.tiles[tile].name),
     }
 }

@@ -46,7 +46,7 @@ const FURTHER_FORMS: &[(&str, &[&str])] = &[
         "power(2, n)", "(match <num> { 0, 2: <num>, 3..9: 1, else: 0 })", "(('a' + <num>) - 'a')", "(light + n % 2 - light)",
         "spread(<num>).size", "worm.width", "pad.size", "egg.size", "(sum e in egg: e.age)", "queue.size", "(sum #n in queue: $n)",
         "(if queue.size > 0 then queue.last else 0)", "piles[<test>].size", "piles[<test>][<num>]", "(('a' + n).upper - 'A')"]),
-    ("test", &["(worm on floor)", "(<cell> on pad)", "($c.symbol == 'o')", "(<cell> in ray(hero, <dir>))"]),
+    ("test", &["(worm on floor)", "(queue == piles[<test>])", "(<cell> on pad)", "($c.symbol == 'o')", "(<cell> in ray(hero, <dir>))"]),
     ("do", &["if $c on pad { change $c to floor }", "try { if $c + $d on pad { change $c + $d to wall } }",
         "if egg.size < 2 { spawn egg at <cell> }", "try { spawn egg at hero + $d }", "for e in egg { e.age = n }",
         "place worm at [worm + $d, worm.cells[0..worm.cells.size - 2]]", "try { place worm at [worm + <dir>, worm.cell] }",

@@ -41,6 +41,7 @@ pub(crate) fn examine(
                 | Claim::NeedsMove(_)
                 | Claim::NeedsTile(_)
                 | Claim::NeedsKind(_)
+                | Claim::NeedsEvent(_)
                 | Claim::NeedsState(_)
         )
     };
@@ -52,7 +53,7 @@ pub(crate) fn examine(
     let outcome = claims
         .iter()
         .any(|(claim, _)| needs_answer(claim))
-        .then(|| session.solve(instance))
+        .then(|| super::solve_with_ties(session, instance))
         .transpose()?;
     let mut structural = claims
         .iter()
@@ -188,6 +189,10 @@ impl Case<'_> {
             Claim::NeedsTile(tile) => refuted(
                 &format!("without `{}`", rules.tiles[tile].name),
                 explored.solution_without(Mechanic::Tile(tile))?,
+            ),
+            Claim::NeedsEvent(counter) => refuted(
+                &format!("without `{}`", rules.counters[counter].name),
+                explored.solution_without(Mechanic::Event(counter))?,
             ),
             Claim::NeedsKind(kind) => {
                 let slots = &instance.kinds[kind];

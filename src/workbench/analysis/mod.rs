@@ -18,6 +18,7 @@ mod remedy;
 mod structure;
 mod survey;
 mod sweep;
+mod ties;
 mod unique;
 
 pub(crate) use best::Best;
@@ -33,3 +34,4 @@ pub(crate) use notation::{Ending, Reading, legal_moves, refusal_weight};
 pub(crate) use obstacle::{Obstacles, Obstruction};
 pub(crate) use remedy::{Prospect, Remedy, Removable};
 pub(crate) use survey::{Need, Survey};
+pub(crate) use ties::solve_with_ties;

@@ -191,6 +191,17 @@ impl Reading {
         })
     }
 
+    /// The action that was written next, if it was refused.
+    pub fn refused_action(&self, instance: &Instance, text: &str) -> Option<usize> {
+        let written = &self.expanded.as_deref().unwrap_or(text)[self.range.clone()];
+        let (mut machine, state) = (Machine::new(instance), &self.replay.end);
+        (0..instance.actions.len()).find(|&action| {
+            machine.load(state);
+            machine.label(action).is_ok_and(|label| label.trim() == written.trim())
+                && matches!(machine.play(state, action), Ok(Err(refusal)) if self.ending == Ending::Refused(refusal))
+        })
+    }
+
     /// The report on a move that could not be made. `span` is where `text` is written.
     pub fn misstep(&self, instance: &Instance, text: &str, span: Span) -> Option<Diagnostic> {
         let text = self.expanded.as_deref().unwrap_or(text);

@@ -53,6 +53,7 @@ impl Survey {
             .filter(|(_, need)| *need == Need::Needed);
         let name = |&(mechanic, _): &(Mechanic, Need)| match mechanic {
             Mechanic::Move(rule) => rules.moves[rule].name.as_str(),
+            Mechanic::Event(counter) => &rules.counters[counter].name,
             Mechanic::Tile(tile) => &rules.tiles[tile].name,
         };
         needed.map(name).collect()
@@ -89,7 +90,12 @@ impl Survey {
             .filter(|(_, tile)| tile.has_hook());
         let mechanics = (0..rules.moves.len())
             .map(Mechanic::Move)
-            .chain(hooked.map(|(id, _)| Mechanic::Tile(id)));
+            .chain(hooked.map(|(id, _)| Mechanic::Tile(id)))
+            .chain(
+                (0..rules.counters.len())
+                    .filter(|&id| rules.counters[id].is_event)
+                    .map(Mechanic::Event),
+            );
         // Which goals have the best value is not known until all have been seen.
         let knows_goals = is_complete || rules.maximize.is_none();
         Ok(Self {

@@ -33,6 +33,12 @@ fn a_list_variable_is_a_stack_and_a_queue() {
         "{s[1..2]} {0 in s}",
         "6 0 true",
     );
+    leaves(
+        QUEUE,
+        "drop first from s",
+        "{s == [1, 3]} {[3, 1] == s} {s != []}",
+        "true false true",
+    );
     leaves(QUEUE, "s = [9, s]", "{s}", "9 3 1 3");
     let piles = "var pile[i in 1..2]: list of -2..2 at most 2 = [k for k in 1..i]";
     leaves(

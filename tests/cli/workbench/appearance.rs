@@ -241,3 +241,49 @@ fn a_spawned_piece_is_drawn_with_the_symbol_that_it_has() {
     let output = crate::run::puzzle("test", rules, &[]);
     assert_eq!(output.status, 0, "{output:?}");
 }
+
+const DUCK: &str = "tile floor '.'\ntile pond 'X'\npiece duck '@' on floor shape \"duck\"\n\
+    move waddle(d: direction) { step duck d }\ngoal duck on pond\nlevel \"\"\"\nX@\n\"\"\"\n\
+    sprite duck 'y' \"gold\", 'o' \"#f40\" \"\"\"\n  yyo\n  .y.\n\"\"\"\n";
+
+#[test]
+fn a_sprite_is_drawn_in_pictures_and_not_in_text() {
+    let rules = format!("{DUCK}draw duck facing west size 50\n");
+    let folder = crate::run::Folder::new().with("p.puzzle", rules);
+    for file in ["p.svg", "p.html"] {
+        assert_eq!(folder.run(&["render", "p.puzzle", "-o", file]).status, 0);
+        let picture = folder.read(file);
+        for part in [
+            "M0 0h2v1h-2zM1 1h1v1h-1z",
+            "#f40",
+            "rotate(180) scale(0.5 -0.5)",
+        ] {
+            assert!(picture.contains(part), "{file} lacks {part}");
+        }
+    }
+    assert!(
+        folder
+            .run(&["solve", "p.puzzle", "--show"])
+            .stdout
+            .contains("@←")
+    );
+}
+
+#[test]
+fn a_mistake_in_a_sprite_is_pointed_at() {
+    for (old, new, code, line) in [
+        ("yyo", "yyk", "E040", 10),
+        (".y.", ".y", "E041", 11),
+        ("gold", "goldd", "E004", 9),
+        ("shape \"duck", "shape \"dock", "E004", 3),
+        ("'o'", "'y' \"red\", 'o'", "E013", 9),
+    ] {
+        let reports =
+            crate::run::puzzle("check", &DUCK.replace(old, new), &["--json"]).records("diagnostic");
+        assert_eq!(
+            (reports.len(), &reports[0]["code"], &reports[0]["line"]),
+            (1, &code.into(), &line.into()),
+            "{new}"
+        );
+    }
+}

@@ -7,6 +7,7 @@ mod drawing;
 mod expect;
 mod generate;
 mod grade;
+mod inside;
 mod remedy;
 mod shrink;
 mod solve;

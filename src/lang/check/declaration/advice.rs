@@ -37,7 +37,10 @@ impl Checker<'_> {
     fn bounded(&mut self, written: &tree::Bound) -> Checked<(Bounded, Type)> {
         let tree::Bound { subject, sign, .. } = written;
         let name = subject.text.as_str();
-        if matches!(self.sort_of(name), Some(Sort::Counter | Sort::Minimize)) {
+        if matches!(
+            self.sort_of(name),
+            Some(Sort::Counter | Sort::Event | Sort::Minimize)
+        ) {
             self.global(name, subject.span);
         }
         let counter = self.rules.counter(name);

@@ -82,6 +82,14 @@ impl Checker<'_> {
         let colour = written.color.as_ref().map(|colour| self.colouring(colour));
         let shape = written.shape.as_ref().map(|shape| self.shape_choice(shape));
         let text = written.text.as_ref().map(|text| self.text(text));
+        let facing = written
+            .facing
+            .as_ref()
+            .map(|facing| self.value(facing, Type::Direction));
+        let size = written
+            .size
+            .as_ref()
+            .map(|size| self.value(size, Type::Int));
         let (binders, things, of) = subject?;
         Ok(Drawing {
             name: self.legend_name(&written.subject),
@@ -91,6 +99,8 @@ impl Checker<'_> {
             colour: colour.transpose()?,
             shape: shape.transpose()?,
             text: text.transpose()?,
+            facing: facing.transpose()?,
+            size: size.transpose()?,
         })
     }
 
@@ -186,7 +196,10 @@ impl Checker<'_> {
     }
 
     fn shape_choice(&mut self, written: &tree::Expr) -> Checked<Text> {
-        self.refuse_unquoted(written, |name| SHAPES.contains(&name))?;
+        let sprites = self.rules.appearance.sprites.clone();
+        self.refuse_unquoted(written, |name| {
+            SHAPES.contains(&name) || sprites.contains_key(name)
+        })?;
         let help = "choose among names, as in `shape if lit then \"star\" else \"ring\"`";
         match self.term(written)? {
             Term::Text(text) => self
@@ -200,7 +213,11 @@ impl Checker<'_> {
     }
 
     /// `color red`, where nothing declares `red`.
-    fn refuse_unquoted(&mut self, written: &tree::Expr, is_known: fn(&str) -> bool) -> Checked<()> {
+    fn refuse_unquoted(
+        &mut self,
+        written: &tree::Expr,
+        is_known: impl Fn(&str) -> bool,
+    ) -> Checked<()> {
         match &written.kind {
             ExprKind::Name(name) if !self.is_declared(name) && is_known(name) => {
                 let error =

@@ -143,16 +143,16 @@ impl Checker<'_> {
         if let Some(id) = self.move_named(name, what.span) {
             return Ok(Claim::NeedsMove(id));
         }
-        let is_mechanic = |sort: Sort| sort == Sort::Tile || sort.is_piece();
+        let is_mechanic = |sort: Sort| matches!(sort, Sort::Tile | Sort::Event) || sort.is_piece();
         let mechanics = self.names.with_sort(is_mechanic);
-        if !self.names.has(&name) {
+        if !self.names.has(name) {
             let known = [
                 self.all_move_names(),
                 mechanics,
                 self.names.with_sort(|sort| sort == Sort::Flag),
             ]
             .concat();
-            let help = "`needs` takes the name of a move, a tile or a piece, or else a condition";
+            let help = "`needs` takes the name of a move, a tile, a piece or an event, or else a condition";
             return self.unknown_among("move, tile or piece", name, what.span, &known, help);
         }
         let meaning = mechanics
@@ -172,6 +172,7 @@ impl Checker<'_> {
             }
             Some(Meaning::Tile(id)) => Ok(Claim::NeedsTile(id)),
             Some(Meaning::Kind(id)) => Ok(Claim::NeedsKind(id)),
+            Some(Meaning::Counter(id)) => Ok(Claim::NeedsEvent(id)),
             _ => self.claimed_condition(what).map(Claim::NeedsState),
         }
     }

@@ -46,13 +46,19 @@ impl Checker<'_> {
 
     /// With `is_literal`, the name's span is the quoted name itself, so a fix can be offered.
     pub fn shape_name(&mut self, name: &Name, is_literal: bool) -> Checked<()> {
-        if SHAPES.contains(&name.text.as_str()) {
+        let sprites = self.rules.appearance.sprites.keys().map(String::as_str);
+        let known = SHAPES.iter().copied().chain(sprites);
+        if known.clone().any(|shape| shape == name.text)
+            || self.names.doubtful.contains(name.text.as_str())
+        {
             return Ok(());
         }
         let shapes: Vec<String> = SHAPES.iter().map(|shape| format!("\"{shape}\"")).collect();
-        let help = format!("choose {}", either(&shapes));
-        let near = nearest(&name.text, SHAPES.iter().copied()).filter(|_| is_literal);
-        self.unknown_look(name, "shape", &help, near)
+        let help = format!("choose {}, or draw a `sprite`", either(&shapes));
+        let near = nearest(&name.text, known)
+            .filter(|_| is_literal)
+            .map(str::to_owned);
+        self.unknown_look(name, "shape", &help, near.as_deref())
     }
 
     fn unknown_look(

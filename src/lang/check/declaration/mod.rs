@@ -8,6 +8,7 @@ mod legend;
 mod level;
 mod look;
 mod moves;
+mod sprite;
 pub mod table;
 mod variable;
 
@@ -148,7 +149,7 @@ impl<'a> Checker<'a> {
                     "moves" => return Ok(MOVES),
                     "cost" => return Ok(COST),
                     _ => {
-                        let meaning = self.add_counter(name);
+                        let meaning = self.add_counter(name, false);
                         self.declare(name, Sort::Minimize, extent, Progress::Done(Ok(meaning)));
                     }
                 }
@@ -245,6 +246,9 @@ impl<'a> Checker<'a> {
                 let body = self.within(Phase::Literal, INVALID, |checker| checker.output(body))?;
                 self.rules.invalid_output = Some(InvalidOutput { number, body });
             }
+            Declaration::ClosingOutput(body) => self.closing_output(body)?,
+            Declaration::Query(query) => self.rules.query = Some(self.query(query)?),
+            Declaration::Ties => self.rules.wants_first = true,
             Declaration::Level(level) => {
                 let level = self.level(level, item.head)?;
                 self.rules.levels.push(level);

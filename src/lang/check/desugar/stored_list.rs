@@ -13,7 +13,7 @@ use crate::model::rules::*;
 
 /// Where a list variable is named, with its indices.
 pub struct WrittenList<'w> {
-    name: &'w str,
+    pub name: &'w str,
     at: Span,
     indices: Vec<&'w tree::Expr>,
     span: Span,

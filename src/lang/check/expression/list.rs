@@ -190,16 +190,8 @@ impl Checker<'_> {
         let mut before = vec![Effect::Let(again, build.literal(0))];
         let mut after = Vec::new();
         for Local { id: list, of, .. } in lists {
-            // The same members in another order count as a change.
-            self.shows_order(of?);
-            let (old, index) = (self.temporary_list(), self.temporary());
-            let size = |list| build.size(build.list(list));
-            let nth = |list| build.nth(build.list(list), build.local(index));
-            let indices = each(index, build.below(size(list)), None);
-            let is_same = build.and(
-                build.equal(size(list), size(old)),
-                build.fold(Fold::All, indices, build.equal(nth(list), nth(old))),
-            );
+            let old = self.temporary_list();
+            let is_same = self.same_members([list, old], of?, build);
             let go_on = Effect::Let(again, build.literal(1));
             before.push(Effect::LetList(old, build.list(list)));
             after.push(build.when(build.not(is_same), build.block([go_on])));

@@ -5,6 +5,8 @@ pub mod attribute;
 pub mod builtin;
 mod choice;
 mod coerce;
+mod equality;
+mod levels;
 mod list;
 mod operator;
 mod operator_hints;

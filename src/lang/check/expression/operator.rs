@@ -41,6 +41,16 @@ impl Checker<'_> {
             Operator::At => return self.occupant(left, right, span),
             Operator::Range => return self.range(left, right, span),
             _ => {
+                if matches!(operator, Operator::Equal | Operator::Unequal)
+                    && let Some(equal) = self.lists_equal(left, right, span)
+                {
+                    let test = if operator == Operator::Equal {
+                        equal?
+                    } else {
+                        Build(span).not(equal?)
+                    };
+                    return Ok(Term::Value(test, Type::Bool));
+                }
                 let (left, right) = self.operands(operator, left, right, span)?;
                 let (expr, of) = self.operate(operator, left, right, span)?;
                 return Ok(Term::Value(expr, of));

@@ -9,9 +9,14 @@ use crate::model::rules::*;
 
 impl Checker<'_> {
     pub fn over_states(&mut self, written: &tree::OverStates, span: Span) -> Checked<Term> {
+        let within = match &written.many {
+            tree::Many::Levels(verdict) => return self.over_levels(written, *verdict, span),
+            tree::Many::StatesWithin(cost) => Some(cost),
+            tree::Many::BestStates => None,
+        };
         let (build, state) = (Build(span), self.temporary());
         let in_state = |expr| Op::InState(state, Box::new(expr)).at(span);
-        let states = self.states(written, span);
+        let states = self.states(within, span);
         let filter = written.filter.as_ref().map(|test| self.condition(test));
         let (body, of) = match written.fold {
             Some(Fold::First) => {
@@ -46,8 +51,8 @@ impl Checker<'_> {
         })
     }
 
-    fn states(&mut self, written: &tree::OverStates, span: Span) -> Checked<Set> {
-        let cost = match &written.within {
+    fn states(&mut self, within: Option<&tree::Expr>, span: Span) -> Checked<Set> {
+        let cost = match within {
             None => self
                 .uses(Phase::Answer, "best states", span)
                 .map(|()| None)?,

@@ -45,6 +45,11 @@ if variable.is_clock || usage.snapshots.contains(id) {
                         .help("set it in a move or a hook; for a fixed value, use `param` or `def`")
                 }
                 Meaning::Counter(_) if global.is_written => continue,
+                Meaning::Counter(_) if entry.sort == Sort::Event => {
+                    Diagnostic::new(Code::NeverSet, format!("the event {name} is never noted"))
+                        .label(entry.declared, "this never happens")
+                        .help(format!("write `note {}` in a move or a hook", entry.name))
+                }
                 Meaning::Counter(_) if global.is_read => {
                     Diagnostic::new(Code::NeverSet, format!("{name} is read but never added to"))
                         .label(entry.declared, "this is always 0")

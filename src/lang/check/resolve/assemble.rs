@@ -225,16 +225,14 @@ impl Assembler<'_> {
     fn supersede(&mut self, item: Item) {
         let (sort, name) = item.declaration.identity();
         let is_removal = matches!(item.declaration, Declaration::Remove(..));
-        // A replacement may change the sort, as from `flag` to `var`. Moves have names of their own.
+        // A replacement may change the sort, as from `flag` to `var`.
         let comparable = |other: &Item| {
             let (other_sort, other_name) = other.declaration.identity();
             let same_class = match name {
                 Some(_) if is_removal => {
                     sort == other_sort || sort.is_piece() && other_sort.is_piece()
                 }
-                Some(_) => {
-                    other_name.is_some() && (sort == Sort::Move) == (other_sort == Sort::Move)
-                }
+                Some(_) => other_name.is_some() && sort.shares_names_with(other_sort),
                 None => sort == other_sort,
             };
             same_class && other.span.file != item.span.file

@@ -15,8 +15,10 @@ impl<'a> Checker<'a> {
                 name: name.into(),
                 is_decimal: false,
                 is_charged: false,
+                is_event: false,
             })
             .into();
+        self.sprites(items);
         for item in items {
             let (sort, name) = item.declaration.identity();
             let known = |meaning| Progress::Done(Ok(meaning));
@@ -52,7 +54,8 @@ impl<'a> Checker<'a> {
                     });
                     known(Meaning::Enum(id))
                 }
-                Declaration::Counter(name) => known(self.add_counter(name)),
+                Declaration::Counter(name) => known(self.add_counter(name, false)),
+                Declaration::Event(name) => known(self.add_counter(name, true)),
                 Declaration::Definition(_, parameters, body) => {
                     Progress::Pending(Pending::Definition(parameters, body))
                 }
@@ -103,7 +106,7 @@ impl<'a> Checker<'a> {
             if let Some(name) = name {
                 if matches!(
                     (sort, name.text.as_str(), arity),
-                    (Sort::Counter, "cost" | "moves", _) | (Sort::Var, "cost", 0)
+                    (Sort::Counter | Sort::Event, "cost" | "moves", _) | (Sort::Var, "cost", 0)
                 ) {
                     let error = Diagnostic::new(
                         Code::Duplicate,
@@ -122,11 +125,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn add_counter(&mut self, name: &Name) -> Meaning {
+    pub fn add_counter(&mut self, name: &Name, is_event: bool) -> Meaning {
         self.rules.counters.push(Counter {
             name: name.text.clone(),
             is_decimal: false,
             is_charged: false,
+            is_event,
         });
         Meaning::Counter(self.rules.counters.len() - 1)
     }

@@ -47,9 +47,12 @@ fn bears_on_play(sort: Sort) -> bool {
     use Sort::*;
     let is_output = matches!(
         sort,
-        WhenSolved | WhenUnsolvable | WhenUnknown | WhenInvalid
+        WhenSolved | WhenUnsolvable | WhenUnknown | WhenInvalid | WhenFinished
     );
-    let is_aside = matches!(sort, Puzzle | Level | Input | Check | Draw | Hide | Keep);
+    let is_aside = matches!(
+        sort,
+        Puzzle | Level | Input | Check | Draw | Hide | Sprite | Ties | Keep
+    );
     !(is_output || is_aside || sort.is_advice())
 }
 

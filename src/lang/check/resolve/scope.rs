@@ -14,6 +14,9 @@ pub const INVALID: &str = "`when invalid`";
 /// The place, in words, whose choices a guard can narrow.
 pub const PARAMETER: &str = "the set of a move's parameter";
 
+/// The place, in words, that sees the levels only through folds.
+pub const FINISHED: &str = "`when finished`";
+
 /// The places, in words, that say how much room a level needs.
 pub const SPARE: &str = "`spare`";
 pub const GROWS: &str = "`grows`";
@@ -360,6 +363,10 @@ impl<'a> Checker<'a> {
             _ if self.context.place == INVALID => (
                 "a level with a mistake may have no such value",
                 "print plain words, and `{level}` for the level's number",
+            ),
+            _ if self.context.place == FINISHED => (
+                "each level has its own",
+                "take it from the levels with a fold, as in `sum solved levels: cost` or `count levels: true`",
             ),
             Phase::Answer => (
                 "this is known only once a level is solved",

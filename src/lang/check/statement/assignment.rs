@@ -245,6 +245,36 @@ impl Checker<'_> {
         }
     }
 
+    /// `note event`.
+    pub fn note(&mut self, event: &tree::Name, span: Span) -> Checked<Effect> {
+        if self.sort_of(&event.text) != Some(Sort::Event) {
+            let events = self.names.with_sort(|sort| sort == Sort::Event);
+            let help = format!("declare it: `event {}`", event.text);
+            return self.unknown_among("event", &event.text, event.span, &events, &help);
+        } else if self.context.place == START {
+            let (message, help) = (
+                "`start` cannot note an event".into(),
+                "events belong to moves; leave this out",
+            );
+            return self.error(
+                Code::Misplaced,
+                message,
+                span,
+                "this would not be counted",
+                help,
+            );
+        }
+        let Meaning::Counter(counter) = self.written_to(&event.text, event.span)? else {
+            return Err(Reported);
+        };
+        self.rules.counters[counter].is_charged = true;
+        Ok(Effect::Charge(Charge {
+            counter,
+            amount: Expr::constant(1, span),
+            is_decimal: false,
+        }))
+    }
+
     fn no_sum_of_sets<T>(&mut self, span: Span) -> Checked<T> {
         let message = "a set cannot be changed with `+=` or `-=`".into();
         let help = "write `add x to s`, `remove x from s`, or `s = [a, b]`";

@@ -3,7 +3,7 @@
 use super::Purpose;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::lang::check::{Checked, Checker};
-use crate::lang::syntax::tree::{self, StatementKind};
+use crate::lang::syntax::tree::{self, ExprKind, StatementKind};
 use crate::model::rules::Effect;
 
 impl Checker<'_> {
@@ -30,7 +30,13 @@ impl Checker<'_> {
                     Assign(_, None, value) => self.refill_stored(&list, value),
                     Append(value, _) => self.append_stored(&list, value),
                     Drop(end, _) => Ok(self.drop_stored(&list, *end)),
-                    Remove(value, _) => self.remove_stored(&list, value),
+                    Remove(tree::Expr { kind: ExprKind::Member(other, end), .. }, _)
+                if matches!(&*end.text, "first" | "last") && self.written_list(other).is_some_and(|other| other.name == written.name) =>
+            {
+                let help = format!("write `drop {} from …`; to take out all its equals, name it with `let` first", end.text);
+                self.error(Code::NotAssignable, "this would take out every member that is equal".into(), span, "not only the one at the end", &help)
+            }
+            Remove(value, _) => self.remove_stored(&list, value),
                     other => {
                         let error = Diagnostic::new(
                             Code::NotAssignable,

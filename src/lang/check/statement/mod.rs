@@ -153,6 +153,7 @@ impl Checker<'_> {
             StatementKind::Spawn(kind, cell, _) => {
                 Build(span).sequence(self.spawn(kind, cell, None, Build(span))?)
             }
+            StatementKind::Note(event) => self.note(event, span)?,
             StatementKind::Change(cell, tile) => self.change(cell, tile, Build(span))?,
             StatementKind::Remove(piece, None) => self.removal(piece, Build(span))?,
             StatementKind::Remove(member, Some(set)) => self.inclusion(member, set, false, span)?,

@@ -10,10 +10,11 @@ mod variables;
 pub(crate) use colours::{FLOOR, is_light};
 
 use crate::diagnostic::Diagnostic;
-use crate::model::rules::{Drawing, NONE, Type, Value};
+use crate::model::rules::{Drawing, NONE, Sprite, Type, Value};
 use crate::reference::{Drawn, Instance, Machine, Paint};
 use colours::Palette;
 use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
 /// How the marks of the first, second, … layer are written, where they have no text.
 const SIGNS: [&str; 4] = ["●", "◆", "▲", "■"];
@@ -72,6 +73,26 @@ pub(crate) struct Style {
     /// A CSS colour.
     pub colour: String,
     pub text: String,
+    pub pose: Pose,
+}
+
+/// How a shape is turned and scaled. Its text stays as it is.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Pose {
+    /// The direction that its east side is turned to.
+    pub facing: Option<Value>,
+    /// In percent of the usual.
+    pub size: Option<Value>,
+}
+
+impl Pose {
+    /// This pose, but for what a `draw` says.
+    fn after(self, drawn: &Drawn) -> Self {
+        Self {
+            facing: drawn.facing.or(self.facing),
+            size: drawn.size.or(self.size),
+        }
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -84,6 +105,7 @@ pub(crate) enum Form {
     Spot,
     /// One of [`crate::model::rules::SHAPES`].
     Shape(String),
+    Sprite(Arc<Sprite>),
 }
 
 /// What the marks of one layer stand for.
@@ -172,10 +194,19 @@ impl<'a> Sketch<'a> {
             kind.look.shape.is_none() || kin.iter().any(|other| other.glyph != details.glyph);
         let name = needs_name.then(|| instance.glyph(piece, usize::MAX));
         Style {
-            form: Form::Shape(kind.look.shape.as_deref().unwrap_or(usual).into()),
+            form: self.shape(kind.look.shape.as_deref().unwrap_or(usual)),
             colour: self.palette.of_piece(instance, piece),
             text: name.unwrap_or_default(),
+            pose: Pose::default(),
         }
+    }
+
+    /// The sprite or the built-in shape with this name.
+    fn shape(&self, name: &str) -> Form {
+        let sprite = self.instance.rules.appearance.sprites.get(name);
+        sprite
+            .cloned()
+            .map_or_else(|| Form::Shape(name.into()), Form::Sprite)
     }
 
     fn apply(&self, drawing: &Drawing, layer: usize, all: Vec<Drawn>, view: &mut View) {
@@ -190,11 +221,16 @@ impl<'a> Sketch<'a> {
     }
 
     fn restyle(&self, figure: &mut Figure, drawn: Drawn) {
+        figure.style.pose = figure.style.pose.after(&drawn);
         if let Some(paint) = &drawn.colour {
             figure.style.colour = self.colour(paint);
         }
         if let Some(shape) = drawn.shape {
-            figure.style.form = Form::Shape(shape);
+            figure.style.form = self.shape(&shape);
+            // A sprite says what a piece is, so it needs no symbol.
+            if matches!(figure.style.form, Form::Sprite(_)) && figure.sign.is_none() {
+                figure.style.text.clear();
+            }
         }
         if let Some(text) = drawn.text {
             figure.sign = Some(text.clone()).filter(|text| !text.is_empty());
@@ -208,8 +244,9 @@ impl<'a> Sketch<'a> {
             Some(Paint::ByValue(value, of)) => self.short_name(value, of),
             _ => None,
         };
+        let pose = Pose::default().after(&drawn);
         let form = match (drawn.shape, &drawn.colour, &drawn.text) {
-            (Some(shape), ..) => Form::Shape(shape),
+            (Some(shape), ..) => self.shape(&shape),
             (None, Some(_), _) => Form::Fill,
             (None, None, Some(_)) => Form::Badge,
             (None, None, None) => Form::Spot,
@@ -224,7 +261,12 @@ impl<'a> Sketch<'a> {
         Mark {
             layer: Some(layer),
             cell: drawn.subject,
-            style: Style { form, colour, text },
+            style: Style {
+                form,
+                colour,
+                text,
+                pose,
+            },
             sign: sign.unwrap_or_else(|| sign_of(layer).into()),
         }
     }

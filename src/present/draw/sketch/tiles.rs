@@ -1,7 +1,7 @@
 //! How the cells of each tile are drawn.
 
 use super::colours::{self, FLOOR};
-use super::{Form, Mark, Sketch, Style};
+use super::{Form, Mark, Pose, Sketch, Style};
 use crate::model::level::Square;
 use crate::model::rules::{NONE, Value, symbol_arrow, symbol_number, symbol_text};
 
@@ -84,7 +84,7 @@ impl Sketch<'_> {
             && colours::is_letter_or_number(square.symbol);
         let has_pieces = !self.instance.pieces.is_empty();
         let form = match &tile.look.shape {
-            Some(shape) => Form::Shape(shape.clone()),
+            Some(shape) => self.shape(shape),
             // Pieces would be lost on strong colours.
             None if is_floor && is_varied && has_pieces => Form::Badge,
             None if is_floor || tile.solid => Form::Fill,
@@ -94,7 +94,7 @@ impl Sketch<'_> {
             symbol_number(square.symbol).is_some() || symbol_arrow(square.symbol) != 0;
         let shows_symbol = match form {
             _ if square.symbol == NONE => false,
-            Form::Shape(_) => is_varied || square.symbol != tile.symbol,
+            Form::Shape(_) | Form::Sprite(_) => is_varied || square.symbol != tile.symbol,
             Form::Fill => is_varied || has_meaning,
             _ => true,
         };
@@ -107,6 +107,7 @@ impl Sketch<'_> {
             form,
             colour: colour.into(),
             text: symbol.unwrap_or_default(),
+            pose: Pose::default(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! How variables are shown: those about cells go on the board, and the rest beside it.
 
-use super::{Form, Mark, Sketch, Style, colours, sign_of};
+use super::{Form, Mark, Pose, Sketch, Style, colours, sign_of};
 use crate::model::rules::{NONE, Rules, Type, Value, Variable};
 use crate::reference::Instance;
 use rustc_hash::FxHashSet;
@@ -74,6 +74,7 @@ impl Sketch<'_> {
             form: Form::Shape("square".into()),
             colour: self.palette.of_value(instance, value, of),
             text: text.clone(),
+            pose: Pose::default(),
         };
         Mark {
             layer: Some(layer),
@@ -128,7 +129,12 @@ fn plain_mark(layer: usize, cell: Value, form: Form, colour: String) -> Mark {
     Mark {
         layer: Some(layer),
         cell,
-        style: Style { form, colour, text },
+        style: Style {
+            form,
+            colour,
+            text,
+            pose: Pose::default(),
+        },
         sign: sign_of(layer).into(),
     }
 }

@@ -54,6 +54,8 @@ pub(crate) struct Turn<'a, const W: usize> {
     pub action: usize,
     pub target: Packed<W>,
     pub cost: Cost,
+    /// What it adds to each counter.
+    pub tally: &'a [Value],
     instance: &'a Instance,
     events: &'a [i64],
 }
@@ -258,6 +260,7 @@ impl Processor<'_> {
                 action: *action as usize,
                 target,
                 cost,
+                tally: &self.tally,
                 instance,
                 events,
             }));

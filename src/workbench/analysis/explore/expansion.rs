@@ -156,6 +156,11 @@ impl<'a> Register<'a> {
     fn identify<const W: usize>(&mut self, turn: &Turn<W>) -> LabelId {
         let label = &mut self.scratch;
         (label.action, label.cost) = (turn.action, turn.cost);
+        label.events.clear();
+        let counters = &self.instance.rules.counters;
+        label
+            .events
+            .extend((0..counters.len()).filter(|&id| counters[id].is_event && turn.tally[id] > 0));
         label.tiles.clear();
         for event in turn.events() {
             let tile = match event {
@@ -173,7 +178,9 @@ impl<'a> Register<'a> {
         }
         let is_same = |id: &LabelId| {
             let known = &self.edge_labels[id.0 as usize];
-            known.cost == label.cost && known.tiles.iter().eq(&label.tiles)
+            known.cost == label.cost
+                && known.tiles.iter().eq(&label.tiles)
+                && known.events.iter().eq(&label.events)
         };
         let id = self.latest[turn.action]
             .filter(is_same)

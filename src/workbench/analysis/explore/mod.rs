@@ -50,6 +50,8 @@ pub(crate) struct EdgeLabel {
     pub cost: Cost,
     /// The tiles that it uses, in order.
     tiles: Vec<usize>,
+    /// The counters of the events that it notes, in order.
+    events: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -61,6 +63,8 @@ pub(crate) enum Mechanic {
     Move(usize),
     /// A tile is used when one of its hooks fires or, if it has none, when a piece arrives on it.
     Tile(usize),
+    /// By its counter.
+    Event(usize),
 }
 
 impl<'a> Explored<'a> {
@@ -234,6 +238,7 @@ impl<'a> Explored<'a> {
     pub(super) fn uses(&self, edge_label: &EdgeLabel, mechanic: Mechanic) -> bool {
         match mechanic {
             Mechanic::Move(rule) => self.instance.actions[edge_label.action].rule == rule,
+            Mechanic::Event(counter) => edge_label.events.contains(&counter),
             Mechanic::Tile(tile) => edge_label.tiles.contains(&tile),
         }
     }
