@@ -43,8 +43,8 @@ class Arcade {
     this.player = new Player(engine, desk, {
       isPlayOnly: true,
       nextLevel: () => (levels[this.place + 1] ? () => this.open(this.place + 1) : undefined),
-      onWin: () => {
-        this.won.add(this.place);
+      onWin: (level) => {
+        this.won.add(placeOf(levels, level));
         this.record();
       },
     });

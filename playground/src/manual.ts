@@ -8,6 +8,8 @@ import { highlighted } from "./highlight.ts";
 import type { Texts } from "./protocol.ts";
 
 const MOST_RESULTS = 30;
+const PREFACE =
+  "Nothing needs installing here. Where a page runs a command, open its example and use the tabs.";
 
 export class Manual {
   private readonly menu = element("select", { "aria-label": "Page of the manual" });
@@ -21,6 +23,7 @@ export class Manual {
     "div",
     { class: "manual" },
     element("div", { class: "row" }, this.menu, this.query),
+    element("p", { class: "note" }, PREFACE),
     this.article,
     element("a", { href: "licences.txt", target: "_blank", class: "note" }, "Licences"),
   );

@@ -14,7 +14,7 @@ export interface PlayerHost {
   isPlayOnly: boolean;
   /** What goes to the next level, if there is one. */
   nextLevel(): (() => void) | undefined;
-  onWin?(): void;
+  onWin?(level: LevelId): void;
   /** Hears of mistakes in these texts that a move has met. */
   onProblems?(problems: Problem[], texts: Texts): void;
 }
@@ -242,7 +242,7 @@ export class Player {
       this.hintButton.disabled = view.isWon;
       this.notice.replaceChildren(...(this.wantsHint ? this.hintParts(view) : this.remarks(view)));
     });
-    if (isWon) this.host.onWin?.();
+    if (isWon && this.subject) this.host.onWin?.(this.subject.level);
   }
 
   private hintParts(view: View): (Node | string)[] {

@@ -5,9 +5,14 @@ import { type Editor, fixName } from "./editor.ts";
 import { printed } from "./printed.ts";
 import type { Problem } from "./protocol.ts";
 
+/** A search of many levels stops adding to a list that is this long. */
+const MOST = 100;
+
+/** Several levels may meet one mistake. */
+const keyOf = ({ code, from, message }: Problem) => `${code} ${from} ${message}`;
+
 export class ProblemList {
   readonly root = element("ul", { class: "problems", "aria-label": "Problems" });
-  /** By code and place, since several levels may meet one mistake. */
   private readonly problems = new Map<string, Problem>();
 
   /** `tab` shows whether there are any. `explain` opens the manual at a code. */
@@ -20,14 +25,17 @@ export class ProblemList {
   /** The problems must be those of the present text. */
   replace(problems: Problem[]) {
     this.problems.clear();
-    this.add(problems);
+    for (const problem of problems) this.problems.set(keyOf(problem), problem);
+    this.show();
   }
 
   add(problems: Problem[]) {
-    for (const problem of problems) {
-      const key = `${problem.code} ${problem.from} ${problem.message}`;
-      if (!this.problems.has(key)) this.problems.set(key, problem);
-    }
+    const fresh = problems.filter((problem) => !this.problems.has(keyOf(problem)));
+    if (fresh.length === 0 || this.problems.size >= MOST) return;
+    this.replace([...this.problems.values(), ...fresh]);
+  }
+
+  private show() {
     const all = [...this.problems.values()];
     this.editor.showProblems(all);
     this.root.replaceChildren(...all.map((problem) => this.item(problem)));

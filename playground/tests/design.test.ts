@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { MAZE, type Pair, type Visitor, visit, withLevel } from "./site.ts";
+import { MAZE, withLevel } from "./puzzles.ts";
+import { type Pair, type Visitor, visit } from "./site.ts";
 
 async function middle(visitor: Visitor, cell: string): Promise<Pair> {
   const box = await visitor.button(cell).boundingBox();

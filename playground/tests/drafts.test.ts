@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { linkTo, MAZE, visit, withLevel } from "./site.ts";
+import { MAZE, withLevel } from "./puzzles.ts";
+import { linkTo } from "./server.ts";
+import { visit } from "./site.ts";
 
 const PUZZLE = withLevel(`puzzle "Häuschen 🙂"\n${MAZE}`, ["#@.X"], ' expect wins "E E"');
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { ENDLESS, MAZE, visit, withLevel } from "./site.ts";
+import { ENDLESS, MAZE, withLevel } from "./puzzles.ts";
+import { visit } from "./site.ts";
 
 visit("an input is answered in the puzzle's own wording, and played", async (visitor, page) => {
   await visitor.openExample("pacman");

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import type { ManualPage } from "../tools/manual.ts";
+import { MAZE } from "./puzzles.ts";
 import { visit } from "./site.ts";
 
 const PAGES: ManualPage[] = JSON.parse(readFileSync("dist/manual.json", "utf8"));
@@ -64,7 +65,7 @@ visit("every example outside the list of errors opens with no mistake", async (v
 });
 
 visit("a mistake is explained by the manual", async (visitor, page) => {
-  await visitor.write("goal nothing\n");
+  await visitor.write(`${MAZE}never nothing\n`);
   await visitor.button("Explain").first().click();
   const heading = page.locator("article [data-id]", { hasText: "E020" });
   const box = await heading.boundingBox();

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { ENDLESS, MAZE, PHONE, visit, withLevel } from "./site.ts";
+import { ENDLESS, MAZE, withLevel } from "./puzzles.ts";
+import { PHONE, visit } from "./site.ts";
 
 /** The point of the window at these shares of the board's width and height. */
 function pointOn(page: Page, across: number, down: number): Promise<[number, number]> {

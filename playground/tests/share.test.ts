@@ -4,8 +4,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { deflateSync, inflateSync } from "node:zlib";
+import { MAZE, withLevel } from "./puzzles.ts";
 import released from "./released.json";
-import { ADDRESS, linkTo, MAZE, visit, withLevel } from "./site.ts";
+import { ADDRESS, linkTo } from "./server.ts";
+import { visit } from "./site.ts";
 
 const RULES = `puzzle "Häuschen 🙂"\n// The secret is to go east.\n${MAZE}`;
 const PUZZLE = withLevel(RULES, ["#@.X"], ' expect wins "E E"');

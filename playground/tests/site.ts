@@ -1,12 +1,8 @@
-// Serves `dist/`, starts a browser, and gives each test a visitor who has never been there.
+// Starts Chromium, and gives each test a visitor who has never been there.
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { basename, extname } from "node:path";
 import { after, test } from "node:test";
-import { deflateSync } from "node:zlib";
 import {
   type BrowserContextOptions,
   chromium,
@@ -15,32 +11,10 @@ import {
   type Page,
 } from "playwright-core";
 import type { TextFile } from "../src/files.ts";
-
-/** Tests wait for what they expect and never for a time, so this only has to be long. */
-const PATIENCE = 180_000;
-const TYPES: Record<string, string> = {
-  ".html": "text/html",
-  ".js": "text/javascript",
-  ".css": "text/css",
-  ".svg": "image/svg+xml",
-};
-
-const server = createServer(async (request, response) => {
-  const name = request.url?.endsWith("/") ? "index.html" : basename(request.url ?? "");
-  const contents = await readFile(`dist/${name}`).catch(() => undefined);
-  const type = TYPES[extname(name)] ?? "application/octet-stream";
-  response.writeHead(contents ? 200 : 404, { "content-type": type }).end(contents);
-});
-await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
-
-/** It has a folder in it, as most hosts' addresses do. */
-export const ADDRESS = `http://127.0.0.1:${(server.address() as AddressInfo).port}/daedal/`;
+import { ADDRESS, PATIENCE } from "./server.ts";
 
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, timeout: PATIENCE });
-after(async () => {
-  await browser.close();
-  server.close();
-});
+after(() => browser.close());
 
 export type Pair = [number, number];
 
@@ -194,7 +168,7 @@ export function visit(
   test(name, async () => {
     const viewport = { width: 1280, height: 800 };
     const context = await browser.newContext({ viewport, reducedMotion: "reduce", ...options });
-    context.setDefaultTimeout(Number(process.env.PATIENCE ?? PATIENCE));
+    context.setDefaultTimeout(PATIENCE);
     const mishaps: string[] = [];
     context.on("weberror", (error) => mishaps.push(String(error.error().stack)));
     context.on("console", (line) => {
@@ -216,30 +190,4 @@ export function visit(
       await context.close();
     }
   });
-}
-
-export const MAZE = `tile wall '#' solid
-tile floor '.'
-tile exit 'X' exactly 1
-piece hero '@' on floor
-move walk(d: direction) { step hero d }
-goal hero on exit
-`;
-
-/** A puzzle with one level, which `rest` follows. */
-export function withLevel(rules: string, rows: string[], rest = ""): string {
-  return `${rules}\nlevel """\n${rows.map((row) => `  ${row}\n`).join("")}"""${rest}\n`;
-}
-
-/** It has far more states than can be searched, and no bound sees that it has no solution. */
-export const ENDLESS = `var n: 0..4000000000000
-move rise when n < 4000000000000 { n += 1 }
-goal n % 1000003 == 7 and n % 1000033 == 8 and n > 3999999999990
-level
-`;
-
-/** A link in the first format, made without the page. */
-export function linkTo(source: string): string {
-  const contents = JSON.stringify({ source, input: "", level: { from: "puzzle", index: 0 } });
-  return `${ADDRESS}#v=1&edit=${deflateSync(contents).toString("base64url")}`;
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { ENDLESS, MAZE, PHONE, visit, withLevel } from "./site.ts";
+import { ENDLESS, MAZE, withLevel } from "./puzzles.ts";
+import { PHONE, visit } from "./site.ts";
 
 /** The JSON records that the command prints. */
 function records(...words: string[]): { name: string; status: string; value: number | null }[] {

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { linkTo, MAZE, visit, withLevel } from "./site.ts";
+import { MAZE, withLevel } from "./puzzles.ts";
+import { linkTo } from "./server.ts";
+import { visit } from "./site.ts";
 
 visit("the first visit shows a sound puzzle that can be played at once", async (visitor, page) => {
   await visitor.sees(".code-declaration", "tile");

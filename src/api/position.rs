@@ -144,7 +144,7 @@ impl Position {
         let has_label = |&action: &usize| {
             machine
                 .label(action)
-                .is_ok_and(|own| own == label || printable(&own) == label)
+                .is_ok_and(|known| known == label || printable(&known) == label)
         };
         let actions: Vec<usize> = (0..self.instance.actions.len()).filter(has_label).collect();
         let mut next = self.replay.clone();

@@ -1,0 +1,21 @@
+// Rules that many tests use.
+
+export const MAZE = `tile wall '#' solid
+tile floor '.'
+tile exit 'X' exactly 1
+piece hero '@' on floor
+move walk(d: direction) { step hero d }
+goal hero on exit
+`;
+
+/** A puzzle with one level, which `rest` follows. */
+export function withLevel(rules: string, rows: string[], rest = ""): string {
+  return `${rules}\nlevel """\n${rows.map((row) => `  ${row}\n`).join("")}"""${rest}\n`;
+}
+
+/** It has far more states than can be searched, and no bound sees that it has no solution. */
+export const ENDLESS = `var n: 0..4000000000000
+move rise when n < 4000000000000 { n += 1 }
+goal n % 1000003 == 7 and n % 1000033 == 8 and n > 3999999999990
+level
+`;
