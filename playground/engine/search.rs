@@ -3,7 +3,7 @@
 use crate::host::{self, send};
 use crate::workspace::{Levels, Workspace};
 use crate::{Outcome, reports};
-use daedal::{Answer, Error, Level, Number, Options};
+use daedal::{Answer, Error, Level, Number, Options, Reason};
 use daedal_protocol::{
     Batch, Claim, Ending, Finding, Item, Job, Limits, Message, Progress, Ruling, Solution, Verdict,
 };
@@ -21,6 +21,7 @@ pub fn options(limits: &Limits) -> Options {
             expanded: progress.expanded as f64,
             bytes: progress.bytes,
             bound: text_of(progress.bound),
+            best: text_of(progress.best),
         }));
     });
     options
@@ -119,12 +120,17 @@ pub fn solve(workspace: &Workspace, job: &Job) -> Outcome<Solution> {
         Some(Err(error)) => Some(reports::for_page(&error)),
         _ => None,
     };
-    let record = serde_json::to_value(&answer).unwrap_or_default();
+    let reason = answer.reason().map(|reason| match reason {
+        Reason::Time => "ran out of time",
+        Reason::Memory => "ran out of memory",
+        Reason::Interrupt => "was stopped",
+        _ => "reached a limit",
+    });
     Ok(Solution {
         verdict: verdict(&answer),
         text: answer.to_string(),
         optimum: text_of(answer.value()),
-        reason: record["reason"].as_str().map(str::to_owned),
+        reason: reason.map(str::to_owned),
         bound: text_of(answer.bound()),
         best_found: text_of(answer.best_found()),
         choices: answer.choices().into(),

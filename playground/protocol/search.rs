@@ -37,6 +37,7 @@ pub struct Progress {
     pub expanded: f64,
     pub bytes: usize,
     pub bound: Option<String>,
+    pub best: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, TS)]
@@ -83,7 +84,7 @@ pub struct Solution {
     /// The answer in the puzzle's own wording.
     pub text: String,
     pub optimum: Option<String>,
-    /// If the verdict is unknown: what ended the search, as the `reason` of `--json` gives it.
+    /// If the verdict is unknown: what ended the search, as in "ran out of time".
     pub reason: Option<String>,
     pub bound: Option<String>,
     pub best_found: Option<String>,

@@ -112,7 +112,9 @@ export class Search {
   }
 }
 
-function describe({ expanded, bytes, bound }: Progress): string {
+function describe({ expanded, bytes, bound, best }: Progress): string {
   const size = `${expanded.toLocaleString("en")} states, ${Math.ceil(bytes / MEBIBYTE)} MiB`;
-  return bound === null ? size : `${size}; bound ${bound}`;
+  return [size, best && `best so far ${best}`, bound && `bound ${bound}`]
+    .filter(Boolean)
+    .join("; ");
 }

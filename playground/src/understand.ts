@@ -9,11 +9,6 @@ import { Search } from "./search.ts";
 
 const STEP_MILLISECONDS = 350;
 const SIGNS = { passed: "✓", failed: "✗", undecided: "?" };
-const CAUSES: Record<string, string> = {
-  time: "ran out of time",
-  memory: "ran out of memory",
-  interrupt: "was stopped",
-};
 
 export class Understand {
   readonly search: Search;
@@ -90,10 +85,9 @@ export class Understand {
 
 /** What is known of a level whose search was cut short. */
 function shortfall({ reason, bound, bestFound }: Solution): string {
-  const cause = CAUSES[reason ?? ""] ?? "reached a limit";
   const found = bestFound === null ? "It found no solution." : `The best it found is ${bestFound}.`;
   const limit = bound === null ? "" : ` No solution is better than ${bound}.`;
-  return `The search ${cause}, so the answer is unknown. ${found}${limit}`;
+  return `The search ${reason}, so the answer is unknown. ${found}${limit}`;
 }
 
 function claimItem({ text, ruling, report }: Claim): HTMLElement {

@@ -41,7 +41,7 @@ visit("Stop keeps the best solution that has been found", async (visitor, page) 
   await visitor.tab("Understand");
   await page.locator("#understand").getByLabel("Time limit").selectOption("10 minutes");
   await visitor.button("Solve").click();
-  await visitor.sees(".progress", /[\d,]+ states/);
+  await visitor.sees(".progress", "best so far 5");
   await visitor.button("Stop").click();
   await visitor.sees(".result", "The best it found is 5.");
   await visitor.button("Next").click();

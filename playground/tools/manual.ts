@@ -23,7 +23,16 @@ export interface ManualPage {
 
 const FOLDER = "../docs";
 /** In the order that suits a newcomer. Any other page follows them. */
-const FIRST = ["tutorial", "playground", "language", "cookbook", "appearance", "input", "errors"];
+const FIRST = [
+  "tutorial",
+  "playground",
+  "language",
+  "cookbook",
+  "appearance",
+  "input",
+  "puzzlescript",
+  "errors",
+];
 
 const all = readdirSync(FOLDER).flatMap((file) => /^(.*)\.md$/.exec(file)?.[1] ?? []);
 const names = [...new Set([...FIRST, ...all.sort()])];
