@@ -37,8 +37,10 @@ pub(crate) const PUZZLES: &[(&str, &str)] = shipped![
     "snakebird",
     "sokoban",
     "sokoban-pushes",
+    "travelling-salesman",
     "vexed",
     "water-jugs",
+    "water-sort",
 ];
 
 /// What the file name of a shipped puzzle begins with in a report.

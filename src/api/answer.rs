@@ -7,7 +7,7 @@ use crate::model::rules::{Number, Verdict};
 use crate::present::draw::{self, Playback};
 use crate::present::report::{self, AnswerRecord};
 use crate::reference::{Instance, Replay};
-use crate::solve::{Outcome, Session, Stats};
+use crate::solve::{Outcome, Session, SoFar, Stats};
 use crate::workbench::analysis::solve_with_ties;
 use serde::{Serialize, Serializer};
 use std::fmt;
@@ -63,14 +63,22 @@ impl Answer {
         Ok(Self::new(Arc::clone(instance), sources, outcome))
     }
 
-    pub(super) fn unknown(instance: Arc<Instance>, sources: &Sources, reason: Reason) -> Self {
+    pub(super) fn unknown(
+        instance: Arc<Instance>,
+        sources: &Sources,
+        reason: Reason,
+        so_far: SoFar,
+    ) -> Self {
         let outcome = Outcome {
             verdict: Verdict::Unknown,
-            solution: None,
+            solution: so_far.solution.map(Arc::unwrap_or_clone),
             stop: Some(reason.stop()),
             invariant: None,
-            bound: None,
-            stats: Stats::default(),
+            bound: so_far.bound,
+            stats: Stats {
+                rests_on_claims: so_far.rests_on_claims,
+                ..Stats::default()
+            },
         };
         Self::new(instance, sources, outcome)
     }
@@ -103,6 +111,16 @@ impl Answer {
         (self.outcome.stop).map(|_| report::shortfall(&self.instance.rules, &self.outcome))
     }
 
+    /// If time or memory ran out: one line on what to try next, in terms of the command's flags.
+    pub fn next_step(&self) -> Option<String> {
+        report::next_step(&self.instance, &self.outcome)
+    }
+
+    /// Whether the verdict or the bound rests on a `bound` or a `prefer` that the puzzle states.
+    pub fn rests_on_claims(&self) -> bool {
+        self.outcome.stats.rests_on_claims
+    }
+
     /// How much work it took.
     ///
     /// ```
@@ -120,7 +138,7 @@ impl Answer {
             expanded: stats.expanded,
             stored: stats.stored,
             time: stats.time,
-            text: report::stats_text(&self.instance.level.name, stats, &self.sources),
+            text: report::stats_text(&self.instance, stats, &self.sources),
         }
     }
 
@@ -156,7 +174,8 @@ impl Answer {
         Some(self.replay()?.total(rules, counter))
     }
 
-    /// If a limit stopped the search: no solution's first objective is less than this.
+    /// If a limit stopped the search: no solution's first objective is less than this, or under
+    /// `maximize` more.
     pub fn bound(&self) -> Option<Number> {
         self.outcome.bound
     }

@@ -180,11 +180,18 @@ impl Collection {
         Some(format!("{}{whole:016x}", Self::FINGERPRINT_VERSION))
     }
 
-    /// The answer "unknown", for a level that a limit has stopped outside any search. Nothing if
-    /// there is no such level, or it has a mistake.
-    pub fn unknown(&self, index: usize, reason: Reason) -> Option<Answer> {
+    /// The answer "unknown", for a level that cannot be waited for. It has the bound and the best
+    /// solution of any search of it that is under way with these options. Nothing if there is no such
+    /// level, or it has a mistake.
+    pub fn unknown(&self, index: usize, reason: Reason, options: &Options) -> Option<Answer> {
         let bare = Instance::bare(Arc::clone(&self.puzzle().rules), self.sound(index)?);
-        Some(Answer::unknown(Arc::new(bare), self.sources(), reason))
+        let so_far = options.news.of_level(bare.level.number);
+        Some(Answer::unknown(
+            Arc::new(bare),
+            self.sources(),
+            reason,
+            so_far,
+        ))
     }
 
     /// What the puzzle's `when invalid` prints in place of a level's answer; empty if it has none.

@@ -2,7 +2,7 @@
 
 use super::{Batch, Error, Level, Place, Reason, Report};
 use crate::diagnostic::{Sources, Span};
-use crate::solve::Options;
+use crate::solve::{Options, check_claims};
 use crate::workbench::analysis::{self, examine, never_applied};
 use std::collections::BTreeSet;
 use std::fmt;
@@ -120,8 +120,12 @@ impl Level {
     fn examine(&self, options: &Options) -> Result<(Vec<Expectation>, BTreeSet<usize>), Error> {
         let instance = self.instance();
         let claims = &instance.rules.levels[instance.level.number - 1].claims;
-        let examination =
-            examine(&self.session(options), instance, claims).map_err(|error| self.error(error))?;
+        let session = self.session(options);
+        if !options.ignore_claims && !claims.is_empty() {
+            check_claims(instance, &mut session.monitor(&instance.level.name))
+                .map_err(|error| self.error(error))?;
+        }
+        let examination = examine(&session, instance, claims).map_err(|error| self.error(error))?;
         let expectation = |(ruling, &(_, span))| {
             let (ruling, stop) = match ruling {
                 analysis::Ruling::Holds => (Ruling::Passed, None),

@@ -3,7 +3,7 @@
 use super::console::{Console, Status};
 use super::host::{self, Ticket};
 use daedal::wording::{plural, printable};
-use daedal::{Batch, Collection, Error, Level, Reason};
+use daedal::{Batch, Collection, Error, Level, Options, Reason};
 use std::sync::Arc;
 
 /// What one level adds to standard output, to standard error and to the exit status.
@@ -25,7 +25,7 @@ pub(super) struct Turn<'a> {
 pub(super) struct Agenda<'a> {
     pub batch: &'a Batch,
     /// For a level that a limit has stopped outside any search.
-    pub if_stopped: fn(&Collection, usize, Reason) -> String,
+    pub if_stopped: fn(&Collection, usize, Reason, &Options) -> String,
     /// Whether a level with a mistake in it gets the puzzle's `when invalid`.
     pub prints_invalid: bool,
 }
@@ -53,7 +53,7 @@ impl<'a> Agenda<'a> {
     pub fn new(batch: &'a Batch) -> Self {
         Self {
             batch,
-            if_stopped: |_, _, _| String::new(),
+            if_stopped: |_, _, _, _| String::new(),
             prints_invalid: false,
         }
     }
@@ -91,8 +91,11 @@ impl<'a> Agenda<'a> {
 
     fn reply(&self, index: usize, respond: impl Fn(&Turn) -> Result<Response, Error>) -> Reply {
         let (levels, if_stopped) = (self.batch.collection().clone(), self.if_stopped);
+        let options = self.batch.options().clone();
         let mut reply = Reply {
-            ticket: Ticket::begin(index, move |reason| if_stopped(&levels, index, reason)),
+            ticket: Ticket::begin(index, move |reason| {
+                if_stopped(&levels, index, reason, &options)
+            }),
             output: Arc::default(),
             remarks: String::new(),
             status: Status::Answered,
@@ -131,7 +134,12 @@ impl<'a> Agenda<'a> {
     fn stand_in(&self, index: usize, error: &Error) -> Result<String, Error> {
         let levels = self.batch.collection();
         match error.reason() {
-            Some(reason) => Ok((self.if_stopped)(levels, index, reason)),
+            Some(reason) => Ok((self.if_stopped)(
+                levels,
+                index,
+                reason,
+                self.batch.options(),
+            )),
             None if self.prints_invalid => Ok(printable(&levels.invalid_text(index)?)),
             None => Ok(String::new()),
         }

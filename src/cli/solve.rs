@@ -211,13 +211,14 @@ impl Solve {
             .reason()
             .is_some_and(|reason| reason != Reason::GoodEnough)
             || matches!(all, Some(Err(_)));
+        let statistics = self.stats.then(|| answer.statistics().to_string());
+        let next_step = answer
+            .next_step()
+            .filter(|_| !json)
+            .map(|step| format!("  next: {step}\n"));
         Ok(Response {
             output: output(&findings)?,
-            remarks: if self.stats {
-                answer.statistics().to_string()
-            } else {
-                String::new()
-            },
+            remarks: statistics.into_iter().chain(next_step).collect(),
             status: if is_cut_short {
                 Status::Unknown
             } else {
@@ -302,13 +303,13 @@ fn factor(text: &str) -> Result<f64, String> {
         .ok_or("write a number of at least 1, such as 1.2 for a fifth more than the least".into())
 }
 
-fn unknown_json(levels: &Collection, index: usize, reason: Reason) -> String {
-    let answer = levels.unknown(index, reason);
+fn unknown_json(levels: &Collection, index: usize, reason: Reason, options: &Options) -> String {
+    let answer = levels.unknown(index, reason, options);
     answer.map(|answer| json_line(&answer)).unwrap_or_default()
 }
 
-fn unknown_text(levels: &Collection, index: usize, reason: Reason) -> String {
-    let answer = levels.unknown(index, reason);
+fn unknown_text(levels: &Collection, index: usize, reason: Reason, options: &Options) -> String {
+    let answer = levels.unknown(index, reason, options);
     answer
         .map(|answer| printable(&answer.to_string()))
         .unwrap_or_default()

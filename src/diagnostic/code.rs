@@ -89,6 +89,8 @@ codes! {
     Overflow = "E064",
     /// An expression with no value to give.
     NoValue = "E065",
+    /// A `bound`, a `prefer` or an `alike` that does not hold.
+    FalseClaim = "E066",
     /// An `expect` does not hold.
     ExpectationFailed = "E080",
     /// A replayed move is unknown or not allowed.

@@ -27,15 +27,16 @@ pub(crate) enum Finding<Stop> {
     Best(Vec<usize>),
     NoSolution,
     /// These actions lead to a state in which the rules are in error, and which is cheaper than
-    /// every goal. Under `maximize` it may cost anything.
+    /// every goal of the top score.
     Fault(Vec<usize>),
     Stopped(Stop),
 }
 
 /// Solves a level. `watch` is told the states and the bytes so far, and may stop the work.
-/// Also returns the number of states.
+/// `top_score` is a score that no goal is above. Also returns the number of states.
 pub(crate) fn solve<Stop>(
     instance: &Instance,
+    top_score: Value,
     mut watch: impl FnMut(usize, usize) -> Result<(), Stop>,
 ) -> (Finding<Stop>, usize) {
     let rules = &instance.rules;
@@ -100,7 +101,7 @@ pub(crate) fn solve<Stop>(
     let solution = cheapest_way(&|node| best.is_some() && graph[node].1 == best);
     let optimum = solution.as_ref().map(|(totals, _)| *totals);
     let fault = cheapest_way(&|node| faulty.contains(&node)).filter(|(totals, _)| {
-        rules.maximize.is_some() || optimum.is_none_or(|optimum| *totals < optimum)
+        best < Some(top_score) || optimum.is_none_or(|optimum| *totals < optimum)
     });
     let is_faulty = fault.is_some();
     let path = fault.or(solution);

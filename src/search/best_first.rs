@@ -102,7 +102,7 @@ impl<S: Space> BestFirst<'_, '_, S> {
     fn end_on_fault_below(&self, bound: Cost) -> Step<S> {
         let reached = &self.work.reached;
         match self.fault {
-            Some(fault) if reached.cost(fault) < bound || self.space.ranks_goals() => {
+            Some(fault) if reached.cost(fault) < bound => {
                 Err(Ending::Faulted(reached.path_to(fault)))
             }
             _ => Ok(()),
@@ -169,7 +169,9 @@ impl<S: Space> BestFirst<'_, '_, S> {
                     self.note_fault(index);
                     unscored.push(index);
                 }
-                Ok(Some(_)) if !self.space.ranks_goals() => return self.end_on_goal(index),
+                Ok(Some(score)) if score >= self.space.top_score() => {
+                    return self.end_on_goal(index);
+                }
                 Ok(Some(score)) if self.best.is_none_or(|best| score > best.score) => {
                     self.best = Some(Goal { score, index });
                 }

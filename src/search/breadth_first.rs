@@ -145,7 +145,7 @@ impl<S: Space> Sweep<'_, S> {
             self.admit(&mut batch.children);
             progress.stored = self.visited.count() as u64;
             let is_layer_over = self.expanded == self.layer_end;
-            if let Some((_, goal)) = self.best.filter(|_| !space.ranks_goals()) {
+            if let Some((_, goal)) = self.best.filter(|&(score, _)| score >= space.top_score()) {
                 return match goal > 0 && space.may_fault() {
                     true => self.look_for_faults(batch, ahead, watch, progress),
                     false => Halt::Finished,
@@ -251,7 +251,7 @@ impl<S: Space> Sweep<'_, S> {
                 Err(_) => _ = self.unscored.get_or_insert(index),
                 Ok(Some(score)) if self.best.is_none_or(|(best, _)| score > best) => {
                     self.best = Some((score, index));
-                    if !space.ranks_goals() {
+                    if score >= space.top_score() {
                         return;
                     }
                 }

@@ -13,10 +13,12 @@ mod expansion;
 pub(crate) mod finding;
 mod lookahead;
 mod open;
+pub(crate) mod pareto;
 mod pool;
 mod prefetch;
 mod radix;
 mod reached;
+mod registry;
 mod space;
 mod stored;
 mod table;
@@ -27,6 +29,7 @@ pub(crate) use budget::Budget;
 pub(crate) use distances::{Distances, UNREACHED};
 pub(crate) use open::Weight;
 pub(crate) use prefetch::prefetch;
+pub(crate) use registry::Registry;
 pub(crate) use space::{Cost, Edge, Fault, Nodes, Space, add_costs};
 pub(crate) use stored::{Inspected, Stored};
 pub(crate) use table::Table;
@@ -84,6 +87,8 @@ pub(crate) struct Progress {
     pub bytes: usize,
     /// No solution costs less.
     pub bound: Cost,
+    /// No goal scores more, but perhaps one that the watch has in hand.
+    pub promise: Option<i64>,
 }
 
 /// Watches over a search.
@@ -94,6 +99,11 @@ pub(crate) trait Watch {
     /// The cost of a solution that is already in hand. Only cheaper ones need be looked for.
     fn ceiling(&self) -> Cost {
         Cost::MAX
+    }
+
+    /// How good the best solution in hand is.
+    fn incumbent(&self) -> Option<finding::Merit> {
+        None
     }
 
     /// How many more threads the search may use for the next batch.

@@ -49,8 +49,8 @@ pub(crate) fn add_costs(first: Cost, second: Cost, overflow_bits: Cost) -> Cost 
 
 /// A node that the graph cannot expand or score.
 ///
-/// It has no edges. A search ends on it only if it is cheaper than every goal, or if goals differ
-/// in score. So every algorithm comes to the same ending.
+/// It has no edges. A search ends on it only if it is cheaper than every goal that has the
+/// [top score](Space::top_score). So every algorithm comes to the same ending.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fault;
 
@@ -108,6 +108,15 @@ pub(crate) trait Space: Sync {
     /// Whether goals differ in score, so that the search must go on past them.
     fn ranks_goals(&self) -> bool {
         false
+    }
+
+    /// No goal scores more, so the search ends at the first that scores so much.
+    fn top_score(&self) -> i64 {
+        if self.ranks_goals() {
+            i64::MAX
+        } else {
+            i64::MIN
+        }
     }
 
     /// False only if no node is a [`Fault`].

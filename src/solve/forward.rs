@@ -24,6 +24,14 @@ impl Method for Forward {
         level.explore(visit);
     }
 
+    fn has_level_states(&self) -> bool {
+        true
+    }
+
+    fn is_general_search(&self) -> bool {
+        true
+    }
+
     fn describe(&self, _: &mut Description) {}
 
     fn bytes(&self) -> usize {

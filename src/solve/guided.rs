@@ -3,6 +3,7 @@
 //!
 //! The greatest of several admissible heuristics is admissible.
 
+use super::finding::Effort;
 use super::techniques::Orbits;
 use crate::model::state::Packed;
 use crate::search::{Cost, Edge, Fault, Path, Space, Weight};
@@ -21,6 +22,16 @@ pub(crate) trait Heuristic: Any + Send + Sync {
         for (estimate, state) in estimates.iter_mut().zip(states) {
             *estimate = estimate.and_then(|known| Some(known.max(self.estimate(state)?)));
         }
+    }
+
+    /// About the effort of one estimate.
+    fn effort(&self) -> Effort {
+        100
+    }
+
+    /// Whether it rests on the author's word.
+    fn is_stated(&self) -> bool {
+        false
     }
 
     /// A few words on each of its parts, for `--stats`.
@@ -76,6 +87,22 @@ impl Guidance {
         for heuristic in self.heuristics.iter().rev() {
             heuristic.raise(states.clone(), &mut estimates[first..]);
         }
+    }
+
+    pub fn effort(&self) -> Effort {
+        self.heuristics
+            .iter()
+            .map(|heuristic| heuristic.effort())
+            .sum()
+    }
+
+    pub fn estimate_one(&self, state: &[u64]) -> Option<Cost> {
+        let mut estimates = self
+            .heuristics
+            .iter()
+            .rev()
+            .map(|heuristic| heuristic.estimate(state));
+        estimates.try_fold(0, |most: Cost, estimate| Some(most.max(estimate?)))
     }
 
     pub fn bytes(&self) -> usize {
@@ -179,6 +206,10 @@ impl<const W: usize, S: Space<Node = Packed<W>>> Space for Guided<'_, S> {
         states.for_each(|state| scratch.words.extend_from_slice(&state.0));
         self.guidance
             .estimate(scratch.words.chunks_exact(W), estimates);
+    }
+
+    fn top_score(&self) -> i64 {
+        self.space.top_score()
     }
 
     fn may_fault(&self) -> bool {

@@ -3,10 +3,12 @@
 
 mod audit;
 mod cache;
+mod claims;
 mod finding;
 mod forward;
 mod guided;
 mod monitor;
+mod news;
 mod ordered;
 mod plan;
 mod progress;
@@ -21,7 +23,9 @@ mod techniques;
 pub(crate) mod tests;
 mod tuning;
 
+pub(crate) use claims::check_exactly as check_claims;
 pub(crate) use monitor::Monitor;
+pub(crate) use news::SoFar;
 pub(crate) use ordered::in_order;
 pub use progress::SearchProgress;
 pub use quality::Quality;
@@ -31,7 +35,9 @@ pub(crate) use sharing::Sharing;
 pub(crate) use techniques::{Fact, Invariant};
 
 use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::abstraction::top_score;
 use crate::model::rules::{Number, Verdict};
+use crate::model::state::Layout;
 use crate::reference::{self, Instance, Machine, Replay, engine::Finding};
 use crate::search::{Progress, Stop, Watch};
 use std::sync::Arc;
@@ -45,7 +51,7 @@ pub(crate) struct Outcome {
     pub solution: Option<Replay>,
     /// What cut the search short.
     pub stop: Option<Stop>,
-    /// If it was cut short: the first objective cannot be less than this.
+    /// If it was cut short: the first objective cannot be less than this, or under `maximize` more.
     pub bound: Option<Number>,
     /// What proved the level unsolvable, if no search did.
     pub invariant: Option<Invariant>,
@@ -66,6 +72,10 @@ pub(crate) struct Stats {
     pub methods: Vec<String>,
     /// Every technique that was of use, whether or not the last search rested on it.
     pub techniques: Vec<&'static str>,
+    /// Whether the verdict or the bound rests on a `bound` or a `prefer` of the author's.
+    pub rests_on_claims: bool,
+    /// Whether errors in the rules could not be ruled out, which most techniques need.
+    pub may_hold_errors: bool,
     pub state_bits: usize,
     /// The rule that kept the moves from becoming tables.
     pub no_tables: Option<Span>,
@@ -129,7 +139,7 @@ impl Session {
     }
 }
 
-fn by_reference(instance: &Instance, monitor: &mut Monitor) -> Result<Outcome, Diagnostic> {
+fn by_reference(instance: &Arc<Instance>, monitor: &mut Monitor) -> Result<Outcome, Diagnostic> {
     let watch = |expanded, bytes| {
         monitor.check(&Progress {
             expanded: expanded as u64,
@@ -137,7 +147,8 @@ fn by_reference(instance: &Instance, monitor: &mut Monitor) -> Result<Outcome, D
             ..Progress::default()
         })
     };
-    let (finding, states) = reference::engine::solve(instance, watch);
+    let top_score = top_score(instance, &Layout::of_slots(instance));
+    let (finding, states) = reference::engine::solve(instance, top_score, watch);
     let stats = Stats {
         expanded: states as u64,
         stored: states as u64,

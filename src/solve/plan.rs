@@ -1,7 +1,7 @@
 //! One way to search a level: a method, with the heuristics that were derived for it.
 
 use super::audit::Audit;
-use super::finding::Effort;
+use super::finding::{Effort, STEPS_PER_EFFORT};
 use super::forward::Forward;
 use super::guided::{Guidance, Heuristic};
 use super::techniques::Orbits;
@@ -24,6 +24,21 @@ pub(crate) trait Method: Any + Send + Sync {
 
     /// Lends its graph to a search that only looks for some solution, if it has one.
     fn explore(&self, _level: &Program, _visit: &mut Visitor) {}
+
+    /// Whether its states are those of the level's own graph, and its goal the level's.
+    fn has_level_states(&self) -> bool {
+        false
+    }
+
+    /// Whether it runs the general searches, which can use orbits and a weight.
+    fn is_general_search(&self) -> bool {
+        false
+    }
+
+    /// Whether it rests on the author's word.
+    fn rests_on_claims(&self) -> bool {
+        false
+    }
 
     /// Whether it may come to a state many times, and so be far slower than a plain search.
     fn revisits(&self) -> bool {
@@ -88,6 +103,14 @@ impl Plan {
         }
     }
 
+    /// The same, for a method on the same states, so that the heuristics still hold.
+    pub fn with_method_on_same_states(&self, method: impl Method) -> Self {
+        let mut plan = self.with_method(method);
+        debug_assert!(self.has_level_states() && plan.has_level_states());
+        plan.guidance.heuristics = self.guidance.heuristics.clone();
+        plan
+    }
+
     pub fn with_heuristic(&self, heuristic: Arc<dyn Heuristic>) -> Self {
         let mut plan = self.clone();
         plan.guidance.add(heuristic);
@@ -111,7 +134,7 @@ impl Plan {
     /// With a weight, A* finds a solution sooner, but does not prove it best.
     pub fn with_weight(&self, weight: Option<Weight>) -> Self {
         let mut plan = self.clone();
-        plan.guidance.weight = weight.filter(|_| self.is_informed());
+        plan.guidance.weight = weight.filter(|_| self.is_informed() && self.is_general_search());
         plan
     }
 
@@ -149,6 +172,23 @@ impl Plan {
         self.is_forward() && !is_guided && self.level.walks.is_empty()
     }
 
+    pub fn has_level_states(&self) -> bool {
+        self.method.has_level_states()
+    }
+
+    pub fn is_general_search(&self) -> bool {
+        self.method.is_general_search()
+    }
+
+    pub fn rests_on_claims(&self) -> bool {
+        self.method.rests_on_claims()
+            || self
+                .guidance
+                .heuristics()
+                .iter()
+                .any(|heuristic| heuristic.is_stated())
+    }
+
     pub fn revisits(&self) -> bool {
         self.method.revisits()
     }
@@ -161,13 +201,13 @@ impl Plan {
         self.method.explore(&self.level, visit);
     }
 
-    /// About the least effort that finding the edges of one state takes.
+    /// About the effort of finding the edges of one state. On the VM, the instructions are counted.
     pub fn effort_of_moves(&self) -> Effort {
-        let (level, actions) = (&self.level, self.level.instance.actions.len() as Effort);
+        let level = &self.level;
         let places = |walks: &MacroMoves| walks.field.mask;
         match level.is_general() {
-            true if self.revisits() => 2 * actions,
-            true => 30 + 15 * actions,
+            true if self.revisits() => 2 * level.instance.actions.len() as Effort,
+            true => 40 + level.vm.steps_of_moves(&level.start) / STEPS_PER_EFFORT,
             false => 80 + 8 * level.walks.iter().map(places).sum::<Effort>(),
         }
     }
@@ -176,10 +216,10 @@ impl Plan {
     pub fn effort(&self) -> Effort {
         let filing = match self.algorithm() {
             _ if self.revisits() => 0,
-            Algorithm::Bfs => 60,
-            _ => 300,
+            Algorithm::Bfs => 100,
+            _ => 400,
         };
-        self.effort_of_moves() + filing * (1 + self.guidance.heuristics().len() as Effort)
+        self.effort_of_moves() + filing + 2 * self.guidance.effort()
     }
 
     /// The words of the first state that it searches from.

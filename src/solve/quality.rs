@@ -9,14 +9,15 @@ const GREEDY: f64 = 20.0;
 /// How good a solution has to be for the search to end.
 ///
 /// A solution that is good enough, but is not proved best, has the verdict
-/// [`Unknown`](crate::Verdict::Unknown). A puzzle with a `maximize` is always searched for its best.
+/// [`Unknown`](crate::Verdict::Unknown).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Quality {
     /// Proved best.
     #[default]
     Best,
-    /// Proved to have a first total of at most this many times the least. The factor counts to
+    /// Proved to have a first total of at most this many times the least or, under `maximize`, a
+    /// value that this many times over is at least the greatest. The factor counts to
     /// three decimal places, and as 1 if it is less.
     Within(f64),
     /// Any solution.

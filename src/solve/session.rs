@@ -1,6 +1,7 @@
 //! What the levels of one run share: options, limits, threads and tables.
 
 use super::Quality;
+use super::news::News;
 use super::progress::{Reporter, SearchProgress};
 use super::tuning::Tuning;
 use super::{Monitor, sharing::Sharing};
@@ -44,11 +45,14 @@ pub struct Options {
     /// Whether every stored state is checked against the plain evaluator before a verdict is given.
     /// By default a sample is.
     pub certify: bool,
+    /// Whether the puzzle's `bound` and `prefer` claims are left unused, so that no proof rests on them.
+    pub ignore_claims: bool,
     /// About how many states one search may expand. Unlike a time limit, it gives the same verdict
     /// on every machine. By default there is no limit.
     pub state_limit: Option<u64>,
     /// Setting this flag, from any thread, stops the work as a limit would.
     pub cancel: Option<Arc<AtomicBool>>,
+    pub(crate) news: News,
     pub(crate) reporter: Option<Reporter>,
 }
 
@@ -62,8 +66,10 @@ impl Default for Options {
             algorithm: None,
             quality: Quality::Best,
             certify: false,
+            ignore_claims: false,
             state_limit: None,
             cancel: None,
+            news: News::default(),
             reporter: None,
         }
     }

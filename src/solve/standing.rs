@@ -5,7 +5,8 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::model::rules::{Number, Value};
 use crate::model::state::CostScale;
 use crate::reference::Replay;
-use crate::search::Cost;
+use crate::search::finding::Merit;
+use crate::search::{Cost, Weight};
 use crate::space::{Move, Program};
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -17,6 +18,11 @@ pub(super) struct Standing {
     pub bound: Cost,
     /// No state that is cheaper is in error.
     pub cleared: Cost,
+    /// Under `maximize`: no goal scores more, but perhaps the incumbent.
+    pub promise: Value,
+    is_decimal: bool,
+    /// Whether any of these rest on the author's word.
+    pub rests_on_claims: bool,
     /// The best solution found.
     pub incumbent: Option<Incumbent>,
 }
@@ -37,6 +43,9 @@ impl Standing {
             maximizes: level.instance.rules.maximize.is_some(),
             bound: 0,
             cleared: 0,
+            promise: level.top_score(),
+            is_decimal: level.instance.rules.optimum_is_decimal(),
+            rests_on_claims: false,
             incumbent: None,
         }
     }
@@ -58,12 +67,12 @@ impl Standing {
         self.best_merit() > Some(self.merit(solution))
     }
 
-    fn merit(&self, solution: &Replay) -> (Value, Reverse<Cost>) {
+    fn merit(&self, solution: &Replay) -> Merit {
         let score = if self.maximizes { solution.optimum } else { 0 };
         (score, Reverse(self.costs.pack(&solution.totals)))
     }
 
-    fn best_merit(&self) -> Option<(Value, Reverse<Cost>)> {
+    pub fn best_merit(&self) -> Option<Merit> {
         let incumbent = self.incumbent.as_ref()?;
         Some((incumbent.score, Reverse(incumbent.cost)))
     }
@@ -76,13 +85,31 @@ impl Standing {
     }
 
     pub fn meets(&self, quality: Quality) -> bool {
-        self.bound_needed(quality)
-            .is_some_and(|needed| self.bound >= needed)
+        match (&self.incumbent, quality) {
+            (Some(best), Quality::Within(factor)) if self.maximizes => {
+                let least = u64::try_from(self.promise)
+                    .map(|promise| Weight::at_most(factor).divide_up(promise));
+                best.score >= self.promise
+                    || least.is_ok_and(|least| {
+                        u64::try_from(best.score).is_ok_and(|score| score >= least)
+                    })
+            }
+            _ => self
+                .bound_needed(quality)
+                .is_some_and(|needed| self.bound >= needed),
+        }
     }
 
-    /// The first objective's part of the bound.
+    /// The bound on the first objective, or on the value under `maximize`.
     pub fn leading_bound(&self) -> Option<Number> {
-        (!self.maximizes).then(|| self.costs.leading(self.bound))
+        if !self.maximizes {
+            return Some(self.costs.leading(self.bound));
+        }
+        let most = self
+            .incumbent
+            .iter()
+            .fold(self.promise, |most, best| most.max(best.score));
+        (most != Value::MAX).then(|| Number::new(most, self.is_decimal))
     }
 
     pub fn take_solution(&mut self) -> Option<Replay> {

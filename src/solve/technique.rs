@@ -10,6 +10,7 @@ use super::techniques::Invariant;
 use super::tuning::Tuning;
 use super::{Quality, Session};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::model::rules::Advice;
 use crate::reference::Instance;
 use crate::search::{Algorithm, Stop, Watch};
 use std::cell::OnceCell;
@@ -39,6 +40,8 @@ pub(crate) trait Technique {
 pub(crate) enum Property {
     /// It searches the level's own graph, from the start.
     Forward,
+    /// Its states are those of the level's own graph, however it searches them.
+    OwnStates,
     /// Its moves run on the VM.
     OnVm,
     /// It has a task: its moves are operators, and every goal is as good as another.
@@ -48,6 +51,8 @@ pub(crate) enum Property {
     /// No state that can be reached is in error. A search that leaves states out needs this, or it
     /// would pass an error by.
     ErrorFree,
+    /// The puzzle has a `maximize`.
+    Scored,
     /// It has a heuristic.
     Informed,
     /// The options allow heuristics: they name no algorithm, or one that uses them.
@@ -69,7 +74,8 @@ pub(crate) enum Improvement {
     Refinement(Plan),
     /// The level in another form. The other techniques start afresh on it.
     Plan(Plan),
-    /// Another way to search, which is dropped unless it beats the one in use.
+    /// Another way to search, which is dropped unless it beats the one in use. The technique then gets
+    /// another turn much later.
     Rival(Plan),
     /// A search that is tried once, for at most so many states.
     Attempt(Plan, Work),
@@ -198,10 +204,12 @@ impl<'a> Situation<'a> {
         let level = plan.level();
         match property {
             Property::Forward => plan.is_forward(),
+            Property::OwnStates => plan.has_level_states(),
             Property::OnVm => level.is_general(),
             Property::Grounded => level.has_problem() && !plan.revisits(),
             Property::Whole => level.is_wholly_grounded(),
             Property::ErrorFree => !level.may_fault(),
+            Property::Scored => self.instance.rules.maximize.is_some(),
             Property::Informed => plan.is_informed(),
             Property::MayBeGuided => {
                 !matches!(self.forced(), Some(Algorithm::Bfs | Algorithm::Dijkstra))
@@ -218,6 +226,11 @@ impl<'a> Situation<'a> {
             Algorithm::IdaStar if rules.maximize.is_some() => Algorithm::Dijkstra,
             algorithm => algorithm,
         })
+    }
+
+    /// What the author has claimed, unless the options leave that unused.
+    pub fn advice(&self) -> Option<&'a Advice> {
+        (!self.session.options.ignore_claims).then_some(&self.instance.rules.advice)
     }
 
     /// How good a solution has to be.

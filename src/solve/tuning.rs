@@ -51,6 +51,10 @@ pub(crate) struct Tuning {
     pub moves_before_error_proof: u64,
     pub moves_before_permutations: u64,
     pub moves_before_relaxing: u64,
+    /// The same before dominance and like indices are looked for, and before an author's claims are
+    /// used. A claim may be slow to work out, and a proof without it is worth more.
+    pub moves_before_dominance: u64,
+    pub moves_before_claims: u64,
     /// The instructions that a relaxation may run for each move tried. It then takes half as long.
     pub relaxing_per_move: u64,
     /// The entries allowed in a database of two coordinates, each time that larger ones are tried.
@@ -92,6 +96,8 @@ impl Tuning {
         moves_before_error_proof: 1 << 17,
         moves_before_permutations: 1 << 16,
         moves_before_relaxing: 1 << 17,
+        moves_before_dominance: 1 << 18,
+        moves_before_claims: 1 << 20,
         relaxing_per_move: 3,
         coordinate_entries: [0, 1 << 23, 1 << 25, 1 << 28],
         moves_before_rematch: 1 << 28,
@@ -99,6 +105,6 @@ impl Tuning {
         grace: 1 << 24,
         stint: 1 << 20,
         proving_per_finding: 16,
-        states_in_reach: 1 << 30,
+        states_in_reach: 1 << 27,
     };
 }

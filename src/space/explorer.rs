@@ -2,7 +2,7 @@
 
 use crate::model::state::Packed;
 use crate::search::finding::{Explorer, Successors, Way};
-use crate::search::{Cost, Edge, Space};
+use crate::search::{Cost, Edge, Fault, Space};
 
 /// A single move, by its label: in a task, the number of its operator.
 #[derive(Clone, Copy, Debug)]
@@ -55,28 +55,23 @@ impl<const W: usize, S: Space<Node = Packed<W>>> Explorer for Unpacked<'_, S> {
         starts.map(|start| start.0[..self.words].to_vec()).collect()
     }
 
-    fn expand(&mut self, state: &[u64], successors: &mut Successors) {
+    fn expand(&mut self, state: &[u64], successors: &mut Successors) -> Result<(), Fault> {
         self.edges.clear();
         successors.clear();
-        if self
-            .space
-            .expand(
-                Packed::from_words(state),
-                &mut self.scratch,
-                &mut self.edges,
-            )
-            .is_ok()
-        {
-            for edge in &self.edges {
-                successors.words.extend(&edge.target.0[..self.words]);
-                successors.costs.push(edge.cost);
-            }
+        self.space.expand(
+            Packed::from_words(state),
+            &mut self.scratch,
+            &mut self.edges,
+        )?;
+        for edge in &self.edges {
+            successors.words.extend(&edge.target.0[..self.words]);
+            successors.costs.push(edge.cost);
         }
+        Ok(())
     }
 
-    fn score(&mut self, state: &[u64]) -> Option<i64> {
+    fn score(&mut self, state: &[u64]) -> Result<Option<i64>, Fault> {
         self.space
             .score(Packed::from_words(state), &mut self.scratch)
-            .ok()?
     }
 }

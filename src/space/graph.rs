@@ -272,6 +272,10 @@ impl<const W: usize> Space for StateGraph<'_, W> {
         self.0.instance.rules.maximize.is_some()
     }
 
+    fn top_score(&self) -> i64 {
+        self.0.top_score()
+    }
+
     fn may_fault(&self) -> bool {
         self.0.may_fault()
     }

@@ -3,14 +3,18 @@
 use super::Program;
 use super::successors::{Processor, Vm};
 use crate::diagnostic::Diagnostic;
-use crate::model::rules::{Expr, Rules, Type};
+use crate::model::rules::{Expr, Type};
 use crate::model::state::Layout;
 use crate::reference::{Instance, State};
 use crate::search::Fault;
 use std::sync::Arc;
 
 /// It is the score in a copy of the rules where every state is a goal.
-pub(crate) struct Measure(Vm);
+pub(crate) struct Measure {
+    vm: Vm,
+    /// The instructions that it takes at the level's start.
+    pub steps: u64,
+}
 
 /// One thread's use of a [`Measure`], on the states of one form of a level.
 pub(crate) struct Gauge<'a> {
@@ -20,24 +24,37 @@ pub(crate) struct Gauge<'a> {
     layout: Option<&'a Layout>,
     unpacked: State,
     repacked: Vec<u64>,
+    pub steps: u64,
 }
 
 impl Measure {
-    /// `rules` are those of the instance, with any definitions and locals that `value` adds.
-    pub fn new(instance: &Instance, mut rules: Rules, value: Expr) -> Result<Self, Diagnostic> {
+    pub fn new(instance: &Instance, value: Expr) -> Result<Self, Diagnostic> {
+        let mut rules = (*instance.rules).clone();
         (rules.goal, rules.maximize) = (Vec::new(), Some((value, Type::Int)));
         let mut instance = instance.clone();
         instance.rules = Arc::new(rules);
-        Vm::new(&Arc::new(instance)).map(Self)
+        let vm = Vm::new(&Arc::new(instance))?;
+        let mut start = vec![0; vm.layout.words()];
+        let is_packed = vm
+            .layout
+            .pack_words(&vm.instance, &vm.instance.start, &mut start)
+            .is_some();
+        let steps = if is_packed {
+            vm.steps_of_score(&start)
+        } else {
+            0
+        };
+        Ok(Self { vm, steps })
     }
 
     pub fn gauge<'a>(&'a self, level: &'a Program) -> Gauge<'a> {
-        let vm = &self.0;
+        let vm = &self.vm;
         let layout = (!level.is_general()).then(|| level.layout());
         Gauge {
             vm,
             processor: vm.processor(),
             layout,
+            steps: self.steps + layout.map_or(0, |layout| 16 * layout.variables.len() as u64),
             unpacked: layout.map_or_else(State::new, |_| vm.instance.start.clone()),
             repacked: layout.map_or_else(Vec::new, |_| vec![0; vm.layout.words()]),
         }

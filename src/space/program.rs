@@ -2,6 +2,7 @@
 
 use super::{StateGraph, Visitor, explore};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::abstraction::top_score;
 use crate::model::rules::{NONE, Value};
 use crate::model::state::{CostScale, Field, Layout, with_width};
 use crate::reference::{Instance, State};
@@ -20,6 +21,7 @@ pub(crate) struct Compiled {
     pub(super) tables: Tables,
     /// If `never` was deferred: a test that it allows a state, and whether the VM must be asked too.
     pub(super) permit: Option<(StateTest, bool)>,
+    permitted: Option<Formula>,
     /// Whether it was made for all the levels on one map.
     pub is_shared: bool,
 }
@@ -39,15 +41,16 @@ impl Compiled {
                 .formula(instance, &instance.rules.never, false, watch)
                 .0
         });
-        let permit = permitted.map(|formula| {
+        let permit = permitted.as_ref().map(|formula| {
             (
-                StateTest::new(&grounded.task.layout, &formula),
+                StateTest::new(&grounded.task.layout, formula),
                 formula.is_partial,
             )
         });
         Ok(Self {
             tables: Tables::new(&grounded.task),
             permit,
+            permitted,
             is_shared: false,
             grounded,
         })
@@ -55,6 +58,11 @@ impl Compiled {
 
     pub fn task(&self) -> &Task {
         &self.grounded.task
+    }
+
+    /// If `never` was deferred: the states that it allows.
+    pub fn permitted(&self) -> Option<&Formula> {
+        self.permitted.as_ref()
     }
 
     /// Whether every value at the start of `instance` is one that this was compiled for.
@@ -98,6 +106,7 @@ pub(crate) struct Program {
     /// Whether it has been shown that no reachable state is in error. Every form of a level shares it.
     is_error_free: Arc<AtomicBool>,
     looks_promising: bool,
+    top_score: i64,
 }
 
 impl Program {
@@ -117,6 +126,7 @@ impl Program {
             has_met_error: Arc::default(),
             is_error_free: Arc::default(),
             looks_promising: false,
+            top_score: top_score(instance, &vm.layout),
         };
         let mut start = vec![0; program.layout().words()];
         let packed = program
@@ -274,6 +284,11 @@ impl Program {
                 .collect(),
             costs: &self.costs,
         })
+    }
+
+    /// No goal scores more. With no `maximize`, every goal scores 0.
+    pub fn top_score(&self) -> i64 {
+        self.top_score
     }
 
     /// A quick guess at whether macro moves or heuristics from its operators would save much.

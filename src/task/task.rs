@@ -6,7 +6,7 @@ use crate::search::Cost;
 use std::ops::Range;
 
 /// "This variable has this code", or has not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Literal {
     pub variable: u32,
     pub code: u32,

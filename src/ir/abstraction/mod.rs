@@ -1,17 +1,22 @@
-//! What can be told of a level's moves when they have too many cases to ground.
+//! What can be told of a level's moves without listing them as operators.
 //!
-//! Each analysis runs the level's program on abstract values in place of numbers, so that one run
-//! stands for a great many states.
+//! Some analyses run the level's program on abstract values in place of numbers, so that one run
+//! stands for a great many states. The others read the typed rules.
 
+mod counting;
+mod dominance;
 mod errors;
 mod goal_distance;
 mod known;
 mod permutations;
+mod ranges;
 mod relaxation;
 mod termination;
 mod tracker;
 mod unary;
 
+pub(crate) use counting::moves_to_go;
+pub(crate) use dominance::resources;
 pub(crate) use errors::{Part, is_error_free};
 pub(crate) use goal_distance::{Conjunction, goal_distance};
 pub(crate) use permutations::{Permutation, Permutations};
@@ -22,10 +27,28 @@ use crate::model::rules::{NONE, Type};
 use crate::model::state::{Layout, Variable};
 use crate::reference::{Domain, Instance};
 use known::Known;
+use ranges::Ranges;
 use std::sync::Arc;
+use tracker::Tracker;
 
 /// The most values of a slot that are gone through one by one.
 const MOST_VALUES: u64 = 1 << 16;
+
+/// A value that `maximize` is above in no state, and 0 if there is no `maximize`. `layout` has one
+/// variable for each slot.
+pub(crate) fn top_score(instance: &Arc<Instance>, layout: &Layout) -> i64 {
+    let Some((value, _)) = &instance.rules.maximize else {
+        return 0;
+    };
+    let program = by_slots(instance, Effort::UNMETERED).score();
+    let endings = Tracker::new(program, &possible_values(instance, layout)).run(&[], None);
+    let scores = endings
+        .iter()
+        .flatten()
+        .filter_map(|ending| ending.output.first());
+    let by_running = scores.map(|score| score.high).max().unwrap_or(i64::MAX);
+    by_running.min(i64::try_from(Ranges::new(instance).of(value).high).unwrap_or(i64::MAX))
+}
 
 /// What to lower for, so that a program asks for each slot that it reads or writes.
 fn by_slots(instance: &Arc<Instance>, effort: Effort) -> Target<'_> {

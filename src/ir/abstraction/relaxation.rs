@@ -183,18 +183,16 @@ impl<'a> Relaxer<'a> {
         for slot in slots {
             let known = Some((slot, self.number(slot, from.into())));
             for &action in &self.writers[slot] {
-                for mut ending in self.moves.run(&[action.into()], known)? {
+                for ending in self.moves.run(&[action.into()], known)? {
                     let number = ending.tracked.number().ok_or(Lost)?;
                     let value = decode(self.instance.board(), number, self.types[slot]);
                     let to = self.layout.variables[slot].domain.code(value).ok_or(Lost)? as u32;
                     if to == from {
                         continue;
                     }
-                    ending
-                        .output
-                        .iter_mut()
-                        .for_each(|low| *low = (*low).max(0));
-                    let cost = self.costs.pack(&tally(self.instance, &ending.output));
+                    let least: Vec<i64> =
+                        ending.output.iter().map(|known| known.low.max(0)).collect();
+                    let cost = self.costs.pack(&tally(self.instance, &least));
                     exploration.reach(to);
                     exploration.found.arcs.push(RelaxedMove {
                         slot: slot as u32,

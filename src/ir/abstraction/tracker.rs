@@ -34,8 +34,8 @@ struct Way {
 /// One way in which a run can end well.
 pub(super) struct Ending {
     pub tracked: Known,
-    /// The least that each element of the longest output can be.
-    pub output: Vec<i64>,
+    /// What each element of the longest output can be.
+    pub output: Vec<Known>,
 }
 
 #[derive(Clone, Copy)]
@@ -407,7 +407,7 @@ impl Tracker {
         let elements = (0..length.min(output.length.into())).map(|at| output.element(at as usize));
         Ending {
             tracked: way.values[self.tracked],
-            output: elements.map(|own| self.get(way, own).low).collect(),
+            output: elements.map(|element| self.get(way, element)).collect(),
         }
     }
 

@@ -64,6 +64,9 @@ fn check_assembly(
         checker.rules.span = sources.whole(assembly.root).part(0, 0);
         checker.puzzle(&assembly.items);
     }
+    if !checker.diagnostics.iter().any(Diagnostic::is_error) {
+        checker.prove_alike();
+    }
     let sound = !checker.diagnostics.iter().any(Diagnostic::is_error);
     if sound {
         checker.lint(assembly.root, sources);

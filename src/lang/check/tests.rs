@@ -2,6 +2,7 @@
 
 use super::{PuzzleFile, check};
 use crate::diagnostic::Sources;
+use crate::model::rules::Exchange;
 use crate::model::rules::{Bounded, Op, Rules};
 
 const BASE: &str = "param most = 9\ndef tube = 0..2\nvar fill[tube]: 0..most\nvar last: tube\n\
@@ -43,8 +44,11 @@ fn advice_names_what_it_is_about() {
         ),
         (0, true)
     );
-    assert_eq!(advice.alike[0].axes, [(0, 0), (2, 0)]);
-    assert_eq!(advice.alike[0].holders, [1]);
+    let exchange = Exchange::of(&rules, &advice.alike[0].members).ok().unwrap();
+    assert_eq!(
+        (exchange.axes, exchange.holders),
+        (vec![(0, 0), (2, 0)], vec![1])
+    );
 }
 
 #[test]

@@ -4,9 +4,7 @@
 //! rules. Whether a claim is true is for the search to test. Code that changes a copy of the rules
 //! must give the copy no advice.
 
-#![allow(dead_code, reason = "the searches that use it are still to come")]
-
-use super::{Expr, Needs, Set, Type};
+use super::{Expr, Set};
 use crate::diagnostic::Span;
 
 #[derive(Clone, Debug, Default)]
@@ -16,8 +14,6 @@ pub(crate) struct Advice {
     /// No variable is in here twice.
     pub preferences: Vec<Preference>,
     pub alike: Vec<AlikeSet>,
-    /// What the bounds and [`Rules::guide`](super::Rules::guide) depend on.
-    pub needs: Needs,
     /// The inherited advice that was left out because a variant changed the rules.
     pub dropped: Vec<Span>,
 }
@@ -55,18 +51,11 @@ pub(crate) struct Preference {
 }
 
 /// `alike tube`: exchanging two members of the set, wherever they occur, leaves the rules as they are.
-///
-/// The lists say where the set is written by its name. `axes` and `holders` are not both empty.
 #[derive(Clone, Debug)]
 pub(crate) struct AlikeSet {
     pub name: String,
     /// Fixed for the level. They are not pieces.
     pub members: Set,
-    pub of: Type,
-    /// Each variable that it indexes, with which of its indices. A `set of` it has it as index 0.
-    pub axes: Vec<(usize, usize)>,
-    /// The variables whose values are its members.
-    pub holders: Vec<usize>,
     /// The whole declaration.
     pub span: Span,
 }

@@ -315,6 +315,11 @@ impl Expr {
         Op::Literal(value).at(span)
     }
 
+    pub fn with(self, function: Binary, other: Self) -> Self {
+        let span = self.span;
+        Op::Binary(function, Box::new([self, other])).at(span)
+    }
+
     pub fn apply(self, function: Unary) -> Self {
         let span = self.span;
         Op::Unary(function, Box::new(self)).at(span)

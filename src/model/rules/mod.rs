@@ -3,8 +3,10 @@
 mod advice;
 mod appearance;
 mod code;
+mod exchange;
 mod format;
 mod parts;
+mod sameness;
 mod search;
 mod table;
 mod value;
@@ -15,6 +17,7 @@ pub(crate) use crate::lang::syntax::{DECIMAL_ONE, tree::Quota};
 pub(crate) use advice::*;
 pub(crate) use appearance::*;
 pub(crate) use code::*;
+pub(crate) use exchange::Exchange;
 pub(crate) use format::*;
 pub(crate) use parts::Joint;
 pub(crate) use search::*;

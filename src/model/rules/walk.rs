@@ -71,6 +71,18 @@ impl<'r> Walk<'r> {
         walk
     }
 
+    pub fn of_set(rules: &'r Rules, set: &'r Set) -> Self {
+        let mut walk = Self::new(rules);
+        walk.sets([set]);
+        walk
+    }
+
+    pub fn of_statement(rules: &'r Rules, statement: &'r Statement) -> Self {
+        let mut walk = Self::new(rules);
+        walk.ahead.push(Node::Statement(statement));
+        walk
+    }
+
     /// All that runs in a move: its guard, cost and body, the hooks, `after move` and `never`.
     pub fn of_moves(rules: &'r Rules) -> Self {
         let mut walk = Self::of_exprs(rules, &rules.never);

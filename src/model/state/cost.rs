@@ -84,6 +84,15 @@ impl CostScale {
         self.ranks.iter().map(part).sum()
     }
 
+    /// What a cost adds to one objective.
+    pub fn amount(&self, cost: Cost, counter: usize) -> Value {
+        let rank = self.ranks.iter().find(|rank| rank.counter == counter);
+        rank.map_or(0, |rank| {
+            ((cost >> rank.shift & Cost::MAX >> (63 - rank.bits)) as Value)
+                .saturating_mul(rank.unit)
+        })
+    }
+
     /// How far the first objective lies above the lowest bit.
     pub fn leading_shift(&self) -> u32 {
         self.ranks[0].shift

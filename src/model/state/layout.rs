@@ -143,7 +143,7 @@ impl Layout {
 
     /// One variable for each slot, with room for all that the slot could hold. One that play never
     /// changes takes no bits.
-    fn of_slots(instance: &Instance) -> Self {
+    pub fn of_slots(instance: &Instance) -> Self {
         let mut domains = instance.domains.clone();
         let mut is_sorted = vec![false; domains.len()];
         for &slot in instance.groups.iter().flatten().flatten() {

@@ -1,5 +1,6 @@
 //! Outcomes and analyses, as words for people and as records.
 
+mod guidance;
 mod invariant;
 mod record;
 mod remedy;
@@ -10,6 +11,7 @@ mod verification;
 mod why;
 mod written;
 
+pub(crate) use guidance::next_step;
 pub(crate) use record::{AnswerRecord, LevelId, Named, stop_word, to_json, totals};
 pub(crate) use survey::{survey_record, survey_text};
 pub(crate) use table::{Row, table};
@@ -24,6 +26,12 @@ use crate::model::rules::{Block, Rules, Verdict};
 use crate::reference::{Instance, Machine, Replay};
 use crate::search::Stop;
 use crate::solve::{Outcome, Stats};
+
+/// A search of no more states than this lacked nothing that matters.
+const BRIEF_SEARCH: u64 = 10_000;
+
+/// What is said of a proof that rests on a `bound` or a `prefer`.
+const IF_CLAIMED: &str = "if the puzzle's claims hold";
 
 /// The answer by the puzzle's own output block, or else in the default words. It ends with a line end.
 pub(crate) fn text(instance: &Instance, outcome: &Outcome) -> Result<String, Diagnostic> {
@@ -52,9 +60,13 @@ pub(crate) fn default_text(instance: &Instance, outcome: &Outcome) -> String {
 /// The verdict in the default words.
 pub(crate) fn summary(rules: &Rules, outcome: &Outcome) -> String {
     match (&outcome.solution, outcome.verdict) {
-        (Some(solution), Verdict::Solved) => solution_text(rules, solution),
         (_, Verdict::Unknown) => format!("unknown: {}", shortfall(rules, outcome)),
-        _ => "unsolvable".into(),
+        (Some(solution), _) if outcome.stats.rests_on_claims => {
+            format!("best {IF_CLAIMED}: {}", solution_text(rules, solution))
+        }
+        (Some(solution), _) => solution_text(rules, solution),
+        (None, _) if outcome.stats.rests_on_claims => format!("unsolvable {IF_CLAIMED}"),
+        (None, _) => "unsolvable".into(),
     }
 }
 
@@ -103,10 +115,16 @@ pub(crate) fn totals_text(rules: &Rules, solution: &Replay) -> String {
 pub(crate) fn shortfall(rules: &Rules, outcome: &Outcome) -> String {
     let mut text = stop_text(outcome.stop).to_owned();
     if let Some(bound) = outcome.bound {
-        text += &format!(
-            "; any solution has {} {bound} or more",
-            rules.counters[rules.objectives[0]].name
-        );
+        text += &match rules.maximize {
+            Some(_) => format!("; any solution has value {bound} or less"),
+            None => format!(
+                "; any solution has {} {bound} or more",
+                rules.counters[rules.objectives[0]].name
+            ),
+        };
+        if outcome.stats.rests_on_claims {
+            text += &format!(", {IF_CLAIMED}");
+        }
     }
     if let Some(solution) = &outcome.solution {
         text += &format!("; the best found has {}", solution_text(rules, solution));
@@ -126,7 +144,8 @@ pub(crate) fn stop_text(stop: Option<Stop>) -> &'static str {
 }
 
 /// One line for `--stats`.
-pub(crate) fn stats_text(level: &str, stats: &Stats, sources: &Sources) -> String {
+pub(crate) fn stats_text(instance: &Instance, stats: &Stats, sources: &Sources) -> String {
+    let level = &instance.level.name;
     if stats.algorithm.is_empty() {
         return format!(
             "{}: stopped while preparing to search, {:.3} s\n",
@@ -148,13 +167,19 @@ pub(crate) fn stats_text(level: &str, stats: &Stats, sources: &Sources) -> Strin
         format!("  fell back to plain search: {why}; this is a bug in Daedal, please report it\n")
     });
     let causes = [
-        ("tables", stats.no_tables),
-        ("bounds", stats.no_bounds),
+        (
+            "tables",
+            stats.no_tables.filter(|_| stats.expanded > BRIEF_SEARCH),
+        ),
+        (
+            "bounds",
+            stats.no_bounds.filter(|_| stats.expanded > BRIEF_SEARCH),
+        ),
         ("compiled code", stats.no_code),
     ]
     .map(|(lack, rule)| rule.map_or(String::new(), |rule| cause_text(lack, rule, sources)));
     format!(
-        "{}: {} on {} moves, {}-bit states; bounds: {bounds}; {methods}{} expanded, {} stored, {} audited, {:.3} s\n{}{}",
+        "{}: {} on {} moves, {}-bit states; bounds: {bounds}; {methods}{} expanded, {} stored, {} audited, {:.3} s\n{}{}{}",
         level_title(level),
         stats.algorithm,
         stats.moves,
@@ -164,6 +189,10 @@ pub(crate) fn stats_text(level: &str, stats: &Stats, sources: &Sources) -> Strin
         stats.audited,
         stats.time.as_secs_f64(),
         causes.concat(),
+        guidance::lesson(instance, stats).map_or(String::new(), |lesson| format!(
+            "  {}\n",
+            crate::diagnostic::printable(&lesson)
+        )),
         fallback.unwrap_or_default(),
     )
 }

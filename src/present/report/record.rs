@@ -27,6 +27,9 @@ pub(crate) struct AnswerRecord<'a> {
     moves: Option<&'a [String]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     totals: Option<Named<Number>>,
+    /// Whether the verdict or the bound rests on a `bound` or a `prefer`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    rests_on_claims: bool,
     #[serde(flatten)]
     shortfall: Option<ShortfallRecord>,
     stats: StatsRecord,
@@ -70,6 +73,7 @@ impl<'a> AnswerRecord<'a> {
             value: value.filter(|_| outcome.verdict == Verdict::Solved),
             moves: solution.map(|solution| &solution.labels[..]),
             totals: solution.map(|solution| totals(rules, solution)),
+            rests_on_claims: stats.rests_on_claims,
             shortfall: outcome.stop.map(|stop| ShortfallRecord {
                 reason: stop_word(stop),
                 bound: outcome.bound,

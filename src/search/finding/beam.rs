@@ -3,7 +3,7 @@
 //! It goes breadth-first, and keeps only the most promising nodes of each layer. A node that cannot
 //! lead to a better path than the best one known is dropped, so each run has less to look at.
 
-use super::registry::{Arrival, Registry};
+use super::ways::{Arrival, Ways};
 use super::{Finder, Landscape, Merit, Successors, Way, ceiling};
 use crate::search::{Cost, Stop};
 use std::cmp::Reverse;
@@ -21,11 +21,11 @@ pub(crate) struct Beam {
 #[derive(Default)]
 struct Run {
     /// The nodes that have been in the beam.
-    kept: Registry,
+    kept: Ways,
     /// Those of them that are yet to be expanded.
     layer: Vec<u32>,
     /// What the present layer has led to so far. Their parents are in `kept`.
-    candidates: Registry,
+    candidates: Ways,
     depth: usize,
     has_dropped_any: bool,
 }
@@ -124,7 +124,7 @@ impl Beam {
         ranked.sort_unstable_by(|a, b| b.cmp(a));
         let keep = |&(_, index): &(Rank, u32)| {
             run.kept
-                .improve(candidates.node(index), candidates.arrivals[index as usize])
+                .improve(candidates.node(index), candidates.entries[index as usize])
         };
         run.layer = ranked.iter().filter_map(keep).collect();
         true

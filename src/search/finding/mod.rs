@@ -6,7 +6,7 @@
 mod beam;
 mod neighbourhood;
 mod novelty;
-mod registry;
+mod ways;
 mod weighted;
 mod width;
 
@@ -15,22 +15,28 @@ pub(crate) use neighbourhood::Neighbourhood;
 pub(crate) use weighted::FallingWeights;
 pub(crate) use width::WidthSearch;
 
-use super::{Cost, Stop};
+use super::{Cost, Fault, Stop};
 use std::cmp::Reverse;
 
 /// The edges of a graph.
 pub(crate) trait Explorer {
     fn starts(&self) -> Vec<Vec<u64>>;
 
-    /// Fills in the edges out of a node. A faulty node has none.
-    fn expand(&mut self, node: &[u64], successors: &mut Successors);
+    /// Fills in the edges out of a node.
+    fn expand(&mut self, node: &[u64], successors: &mut Successors) -> Result<(), Fault>;
 
     /// A goal's score; nothing for any other node.
-    fn score(&mut self, node: &[u64]) -> Option<i64>;
+    fn score(&mut self, node: &[u64]) -> Result<Option<i64>, Fault>;
 }
 
-/// A graph, with all that can be guessed of its nodes.
-pub(crate) trait Landscape: Explorer {
+/// A graph, with all that can be guessed of its nodes. A faulty node is no goal, and has no edges.
+pub(crate) trait Landscape {
+    fn starts(&self) -> Vec<Vec<u64>>;
+
+    fn expand(&mut self, node: &[u64], successors: &mut Successors);
+
+    fn score(&mut self, node: &[u64]) -> Option<i64>;
+
     /// Nothing for a dead end.
     fn appraise(&mut self, node: &[u64]) -> Option<Appraisal>;
 
@@ -86,7 +92,7 @@ impl Successors {
         self.costs.clear();
     }
 
-    fn iter(&self) -> impl Iterator<Item = (&[u64], Cost)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&[u64], Cost)> {
         let width = (self.words.len() / self.costs.len().max(1)).max(1);
         self.words
             .chunks_exact(width)

@@ -3,7 +3,7 @@
 //! It explores outwards from all of the best path at once, and then takes the best path through what
 //! it has seen. Each time that gives nothing better, it explores twice as much.
 
-use super::registry::{Arrival, Registry};
+use super::ways::{Arrival, Ways};
 use super::{Finder, Landscape, Merit, Successors, Way};
 use crate::search::{Cost, Distances, Stop};
 use std::cmp::Reverse;
@@ -13,7 +13,7 @@ pub(crate) struct Neighbourhood {
     /// That of the path in the middle.
     merit: Option<Merit>,
     /// The path comes first, from its start.
-    registry: Registry,
+    registry: Ways,
     /// The edges of the nodes that have been expanded, and where each node's end.
     edges: Vec<(u32, Cost)>,
     ends: Vec<usize>,
@@ -95,7 +95,7 @@ impl Neighbourhood {
                 let cost = so_far.saturating_add(cost);
                 if cost < distances.costs[target as usize] {
                     distances.offer(target, cost);
-                    self.registry.arrivals[target as usize].parent = Some(index);
+                    self.registry.entries[target as usize].parent = Some(index);
                 }
             }
         }

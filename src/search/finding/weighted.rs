@@ -1,7 +1,7 @@
 //! Weighted A*, begun again with a smaller weight after each path that it finds (Richter, Thayer and
 //! Ruml, 2010). The landscape's bounds are its heuristic.
 
-use super::registry::{Arrival, Registry};
+use super::ways::{Arrival, Ways};
 use super::{Finder, Landscape, Merit, Successors, Way, ceiling};
 use crate::search::{Cost, Stop};
 use std::cmp::Reverse;
@@ -14,7 +14,7 @@ const WEIGHTS: [u128; 6] = [40, 24, 16, 12, 10, 9];
 pub(crate) struct FallingWeights {
     /// How many of the weights have been used.
     runs: usize,
-    registry: Registry,
+    registry: Ways,
     /// Each node's priority and bound, its index, and the cost at which it was opened.
     open: BinaryHeap<Reverse<(u128, Cost, u32, Cost)>>,
 }

@@ -6,14 +6,14 @@
 //! takes the oldest if they are novel, and otherwise the newest, which makes it dive.
 
 use super::novelty::{Novelty, Seen};
-use super::registry::{Arrival, Registry};
+use super::ways::{Arrival, Ways};
 use super::{Finder, Landscape, Merit, Successors, Way};
 use crate::search::Stop;
 use std::collections::{BTreeMap, VecDeque};
 
 #[derive(Default)]
 pub(crate) struct WidthSearch {
-    registry: Registry,
+    registry: Ways,
     /// By novelty and distance.
     open: BTreeMap<(Novelty, u64), VecDeque<u32>>,
     seen: Seen,

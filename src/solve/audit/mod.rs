@@ -17,7 +17,8 @@ use crate::model::state::{Packed, with_width};
 use crate::search::{self, Cost, Edge, Progress, Space, Stop, Stored, Table, Watch};
 use crate::space::{Program, StateGraph};
 use comparison::Comparison;
-use searched::{FALLS_FOLLOWED, OVERESTIMATE, check_stored, estimates};
+pub(crate) use searched::OVERESTIMATE;
+use searched::{FALLS_FOLLOWED, check_stored, estimates};
 
 /// The sample may cost one move of the reference for so many stored states.
 const STORED_PER_MOVE: usize = 16;

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 /// The states that are followed from one where a heuristic falls by more than a move costs.
 pub(super) const FALLS_FOLLOWED: usize = 1 << 8;
-pub(super) const OVERESTIMATE: &str = "a heuristic overestimates";
+pub(crate) const OVERESTIMATE: &str = "a heuristic overestimates";
 
 pub(super) fn estimates<'a, S: Space>(
     space: &'a S,

@@ -103,7 +103,7 @@ fn a_false_verdict_gives_way_to_a_plain_search_and_says_so() {
     session.may_fall_back = true;
     let outcome = session.solve(&free).unwrap();
     assert_eq!(outcome.solution.unwrap().optimum, 2);
-    let stats = crate::present::report::stats_text("1", &outcome.stats, &Default::default());
+    let stats = crate::present::report::stats_text(&free, &outcome.stats, &Default::default());
     assert!(stats.contains("fell back"));
 }
 

@@ -1,7 +1,7 @@
 //! The facts of a state that novelty is judged by.
 
 use crate::model::rules::{NONE, Value};
-use crate::model::state::{Layout, Source};
+use crate::model::state::{Field, Layout, Source};
 use crate::reference::Instance;
 use rustc_hash::FxHashMap;
 
@@ -24,14 +24,16 @@ enum Subject {
 pub(super) struct Atoms {
     /// Each variable that counts, its subject, and the atom of each of its codes.
     variables: Vec<(usize, Subject, Vec<u32>)>,
-    /// Atoms are numbered as they are first seen.
+    /// For each word of a state, the bits that say where like pieces are. The atom of each is its place.
+    occupancy: Vec<u64>,
+    /// Other atoms are numbered as they are first seen.
     numbers: FxHashMap<(Subject, Value), u32>,
 }
 
 impl Atoms {
     /// The place of a `walker` is left out: only the region that it can walk in matters.
     pub fn new(instance: &Instance, layout: &Layout, walker: Option<u32>) -> Self {
-        let mut variables = Vec::new();
+        let (mut variables, mut occupancy) = (Vec::new(), Vec::new());
         for (index, variable) in layout.variables.iter().enumerate() {
             let size = variable.domain.size();
             let mut table = vec![
@@ -58,8 +60,10 @@ impl Atoms {
                     }
                 }
                 Source::Occupancy(..) => {
-                    leave_out(0);
-                    Subject::Variable(index)
+                    let Field { word, shift, mask } = variable.field;
+                    occupancy.resize(occupancy.len().max(usize::from(word) + 1), 0);
+                    occupancy[usize::from(word)] |= mask << shift;
+                    continue;
                 }
                 _ => Subject::Variable(index),
             };
@@ -69,12 +73,18 @@ impl Atoms {
         }
         Self {
             variables,
+            occupancy,
             numbers: FxHashMap::default(),
         }
     }
 
     pub fn of_state(&mut self, layout: &Layout, state: &[u64], atoms: &mut Vec<u32>) {
         atoms.clear();
+        for ((word, mask), first) in state.iter().zip(&self.occupancy).zip((0..).step_by(64)) {
+            let lower = |bits: &u64| Some(bits & (bits - 1)).filter(|&rest| rest != 0);
+            let bits = std::iter::successors(Some(word & mask).filter(|&bits| bits != 0), lower);
+            atoms.extend(bits.map(|bits| first + bits.trailing_zeros()));
+        }
         for (index, subject, table) in &mut self.variables {
             let variable = &layout.variables[*index];
             let code = variable.field.read(state);
@@ -83,7 +93,7 @@ impl Atoms {
             if *atom == UNSEEN {
                 let (fact, next) = (
                     (*subject, variable.domain.value(code)),
-                    self.numbers.len() as u32,
+                    (64 * self.occupancy.len() + self.numbers.len()) as u32,
                 );
                 *atom = match self.numbers.get(&fact) {
                     Some(&number) => number,

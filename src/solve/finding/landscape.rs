@@ -1,22 +1,27 @@
 //! A plan as the finders see it: its graph, a distance to the goal, and an account of their work.
 
 use super::atoms::Atoms;
-use super::{Compass, Effort};
+use super::unmet::Unmet;
+use super::{Compass, Effort, STEPS_PER_EFFORT};
 use crate::ir::abstraction::{Conjunction, goal_distance};
-use crate::model::rules::Expr;
+use crate::model::rules::Bounded;
 use crate::reference::{Instance, Machine, Replay};
 use crate::search::finding::{Appraisal, Explorer, Landscape, Successors};
-use crate::search::{Cost, Progress, Stop, Watch};
+use crate::search::{Progress, Stop, Watch};
+use crate::solve::claims::tightest;
 use crate::solve::plan::Plan;
 use crate::space::{Gauge, Measure, Program};
-use crate::task::{Literal, Problem};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::cell::OnceCell;
+use std::hash::BuildHasher;
 
 /// The effort of storing and scoring a successor, of reading a distance or a heuristic, and of
 /// going through one atom.
-const PER_SUCCESSOR: Effort = 60;
-const PER_READING: Effort = 150;
+const PER_SUCCESSOR: Effort = 80;
+const PER_READING: Effort = 60;
 const PER_ATOM: Effort = 8;
+/// The most moves in a playout.
+const LONGEST_PLAYOUT: usize = 64;
 /// The limits are looked at after this much effort.
 const BETWEEN_CHECKS: Effort = 1 << 16;
 
@@ -43,6 +48,8 @@ pub(super) struct View<'a> {
 /// What a finder has used, and may use.
 #[derive(Default)]
 pub(super) struct Account {
+    /// The effort of one expansion, once there has been one.
+    per_expansion: Option<Effort>,
     pub spent: Effort,
     pub allowed: Effort,
     checked: Effort,
@@ -55,7 +62,7 @@ pub(super) struct Instruments<'a> {
     measures: &'a Measures,
     level: &'a Program,
     /// For a plan whose goal is not the level's.
-    problem: Option<Problem<'a>>,
+    unmet: Option<Unmet>,
     distances: [Option<Option<Gauge<'a>>>; 3],
     promise: Option<Gauge<'a>>,
 }
@@ -63,22 +70,22 @@ pub(super) struct Instruments<'a> {
 impl Measures {
     fn distance(&self, instance: &Instance, choice: usize) -> Option<&Measure> {
         let compile = || {
-            let (rules, distance) = match choice {
-                0 => ((*instance.rules).clone(), instance.rules.guide.clone()?),
+            let (extended, distance) = match choice {
+                0 => return Measure::new(instance, instance.rules.guide.clone()?).ok(),
                 1 => goal_distance(instance, Conjunction::Eager),
                 _ => goal_distance(instance, Conjunction::InOrder),
             };
-            Measure::new(instance, rules, distance).ok()
+            Measure::new(&extended, distance).ok()
         };
         self.distances[choice].get_or_init(compile).as_ref()
     }
 
-    /// Under `maximize`, what a state would be worth as a goal.
+    /// Under `maximize`: the stated bound on the value, or else what a state would be worth as a goal.
     fn promise(&self, instance: &Instance) -> Option<&Measure> {
-        let compile =
-            |value: &Expr| Measure::new(instance, (*instance.rules).clone(), value.clone()).ok();
+        let (rules, (value, _)) = (&*instance.rules, instance.rules.maximize.as_ref()?);
+        let promise = || tightest(&rules.advice, Bounded::Value).unwrap_or_else(|| value.clone());
         self.promise
-            .get_or_init(|| compile(&instance.rules.maximize.as_ref()?.0))
+            .get_or_init(|| Measure::new(instance, promise()).ok())
             .as_ref()
     }
 }
@@ -89,7 +96,9 @@ impl<'a> Instruments<'a> {
         Self {
             measures,
             level,
-            problem: plan.problem().filter(|_| !plan.is_forward()),
+            unmet: (!plan.has_level_states())
+                .then(|| plan.problem().as_ref().map(Unmet::new))
+                .flatten(),
             distances: Default::default(),
             promise: measures
                 .promise(&level.instance)
@@ -97,18 +106,9 @@ impl<'a> Instruments<'a> {
         }
     }
 
-    fn distance(&mut self, state: &[u64]) -> u64 {
-        if let Some(Problem { task, goal, .. }) = &self.problem {
-            let holds = |literal: &Literal| {
-                literal.admits(
-                    task.layout.variables[literal.variable as usize]
-                        .field
-                        .read(state) as u32,
-                )
-            };
-            let is_unmet =
-                |cubes: &&Vec<Vec<Literal>>| !cubes.iter().any(|cube| cube.iter().all(holds));
-            return goal.clauses.iter().filter(is_unmet).count() as u64;
+    fn distance(&mut self, state: &[u64], spent: &mut Effort) -> u64 {
+        if let Some(unmet) = &self.unmet {
+            return unmet.count(state);
         }
         let (measures, level) = (self.measures, self.level);
         let mut readings = self
@@ -119,7 +119,9 @@ impl<'a> Instruments<'a> {
                 let gauge = gauge.get_or_insert_with(|| {
                     Some(measures.distance(&level.instance, choice)?.gauge(level))
                 });
-                gauge.as_mut()?.read(state).ok()
+                let gauge = gauge.as_mut()?;
+                *spent += PER_READING + gauge.steps / STEPS_PER_EFFORT;
+                gauge.read(state).ok()
             });
         // An author's guide may be negative.
         readings
@@ -128,43 +130,86 @@ impl<'a> Instruments<'a> {
     }
 }
 
-impl Explorer for View<'_> {
+impl View<'_> {
+    fn promise(&mut self, state: &[u64]) -> i64 {
+        let Some(gauge) = &mut self.instruments.promise else {
+            return 0;
+        };
+        self.account.spent += PER_READING + gauge.steps / STEPS_PER_EFFORT;
+        gauge.read(state).unwrap_or(i64::MIN)
+    }
+
+    /// The best score of a goal on one way from a state. Each move is drawn at random, and half the
+    /// time from those that promise most. The draw depends on the state alone, so a beam that
+    /// follows the best playouts can keep to them.
+    fn play_out(&mut self, state: &[u64]) -> i64 {
+        let (mut state, mut successors, mut best) = (state.to_vec(), Successors::default(), None);
+        for _ in 0..LONGEST_PLAYOUT {
+            best = best.max(self.score(&state));
+            self.expand(&state, &mut successors);
+            let mut random = fastrand::Rng::with_seed(FxBuildHasher.hash_one(&state));
+            let is_greedy = random.bool();
+            let rank = |&(target, _): &(&[u64], _)| {
+                (
+                    if is_greedy { self.promise(target) } else { 0 },
+                    random.u32(..),
+                )
+            };
+            let Some((next, _)) = successors.iter().max_by_key(rank) else {
+                break;
+            };
+            state.copy_from_slice(next);
+        }
+        best.unwrap_or(i64::MIN)
+    }
+}
+
+impl Landscape for View<'_> {
     fn starts(&self) -> Vec<Vec<u64>> {
         self.explorer.starts()
     }
 
     fn expand(&mut self, state: &[u64], successors: &mut Successors) {
-        self.explorer.expand(state, successors);
-        self.account.spent +=
-            self.plan.effort_of_moves() + PER_SUCCESSOR * successors.costs.len() as Effort;
+        let is_faulty = self.plan.level().may_fault() && self.explorer.score(state).is_err();
+        if is_faulty || self.explorer.expand(state, successors).is_err() {
+            successors.clear();
+        }
+        let moves = *self
+            .account
+            .per_expansion
+            .get_or_insert_with(|| self.plan.effort_of_moves());
+        self.account.spent += moves + PER_SUCCESSOR * successors.costs.len() as Effort;
     }
 
     fn score(&mut self, state: &[u64]) -> Option<i64> {
-        self.explorer.score(state)
+        self.explorer.score(state).ok()?
     }
-}
 
-impl Landscape for View<'_> {
     fn appraise(&mut self, state: &[u64]) -> Option<Appraisal> {
-        let heuristics = self.plan.guidance().heuristics();
-        self.account.spent += PER_READING * (1 + heuristics.len() as Effort);
-        let mut estimates = heuristics
-            .iter()
-            .rev()
-            .map(|heuristic| heuristic.estimate(state));
-        let bound = estimates.try_fold(0, |most: Cost, estimate| Some(most.max(estimate?)))?;
-        let promise = self
-            .instruments
-            .promise
-            .as_mut()
-            .and_then(|gauge| gauge.read(state).ok());
+        let guidance = self.plan.guidance();
+        // A search from the goals meets few dead ends, so it needs bounds only to go by them.
+        let is_bounded = !matches!(self.compass, Compass::GoalDistance)
+            || self.best.is_some()
+            || self.plan.has_level_states();
+        let bound = if is_bounded {
+            self.account.spent += guidance.effort();
+            guidance.estimate_one(state)?
+        } else {
+            0
+        };
+        let promise = match self.compass {
+            Compass::Playouts => self.play_out(state),
+            _ => self.promise(state),
+        };
         Some(Appraisal {
             distance: match self.compass {
-                Compass::GoalDistance => self.instruments.distance(state),
+                Compass::GoalDistance | Compass::Playouts => {
+                    self.instruments.distance(state, &mut self.account.spent)
+                }
                 Compass::Heuristics => bound,
             },
             bound,
-            promise: promise.unwrap_or(0),
+            promise,
         })
     }
 
@@ -185,8 +230,7 @@ impl Landscape for View<'_> {
             .best
             .and_then(|best| states_along(level, best))
             .unwrap_or_default();
-        let places: rustc_hash::FxHashMap<&[u64], usize> =
-            states.iter().map(Vec::as_slice).zip(0..).collect();
+        let places: FxHashMap<&[u64], usize> = states.iter().map(Vec::as_slice).zip(0..).collect();
         let mut successors = Successors::default();
         let mut next = |&place: &usize| {
             self.expand(&states[place], &mut successors);

@@ -4,6 +4,7 @@
 
 mod atoms;
 mod landscape;
+mod unmet;
 
 use super::plan::Plan;
 use super::standing::Incumbent;
@@ -16,6 +17,9 @@ use std::cmp::Reverse;
 
 /// Work of any sort, in one unit: very roughly a nanosecond. It is reckoned from counts alone.
 pub(crate) type Effort = u64;
+
+/// The instructions of a program that machine code runs for one unit of effort.
+pub(crate) const STEPS_PER_EFFORT: u64 = 2;
 
 /// A finder, and the terms on which it works.
 pub(crate) struct Prospect {
@@ -30,6 +34,8 @@ pub(crate) struct Prospect {
 pub(crate) enum Compass {
     GoalDistance,
     Heuristics,
+    /// Under `maximize`: what a state is worth is judged by playing on from it.
+    Playouts,
 }
 
 #[derive(Default)]
@@ -54,8 +60,9 @@ struct Member {
 impl Finders {
     /// It takes the place of any that the same technique offered for the same direction.
     pub fn add(&mut self, technique: usize, plan: &Plan, prospect: Prospect) {
-        let is_outdated =
-            |old: &Member| old.technique == technique && old.plan.is_forward() == plan.is_forward();
+        let is_outdated = |old: &Member| {
+            old.technique == technique && old.plan.has_level_states() == plan.has_level_states()
+        };
         self.members.retain(|old| !is_outdated(old));
         let level = plan.level();
         let walker = level.compiled().and_then(|compiled| compiled.task().pivot);

@@ -3,8 +3,9 @@
 use super::draft::Draft;
 use super::pace::Pace;
 use super::{End, Flow, Scheduler};
+use crate::search::finding::Merit;
 use crate::search::{Algorithm, Cost, Ending, Progress, Stop, Watch};
-use crate::solve::audit::{Audit, Failure};
+use crate::solve::audit::{Audit, Failure, OVERESTIMATE};
 use crate::solve::finding::Effort;
 use crate::solve::plan::{Plan, Run};
 use crate::solve::technique::Work;
@@ -45,8 +46,8 @@ struct Checkpoint<'c, 'd, 'a, 'm> {
     plan: &'c Plan,
     role: Role<'d>,
     pace: Pace,
-    /// That of one expansion.
-    effort: Effort,
+    /// That of one expansion, once there are finders to share it with.
+    effort: Option<Effort>,
     /// The states of this search that are in the scheduler's count.
     counted: Work,
     /// The work at which the next technique is due.
@@ -63,11 +64,12 @@ impl Scheduler<'_, '_> {
         let mut audit = Audit::new(self.situation.session.options.certify);
         let (bound, work) = (self.standing.bound, self.situation.work);
         let memory_limit = self.monitor.memory_limit();
+        self.standing.rests_on_claims |= plan.rests_on_claims();
         let held_before = self.monitor.tables;
         self.monitor.tables += plan.bytes();
         let mut checkpoint = Checkpoint {
             pace: Pace::new(plan),
-            effort: plan.effort(),
+            effort: None,
             counted: 0,
             due: self.next_due(&role),
             rematch: self
@@ -96,8 +98,13 @@ impl Scheduler<'_, '_> {
             return Break(end);
         }
         self.describe(plan, &progress);
-        if let Err(Failure::Disagreement(why)) = audit.result {
-            return Break(End::Disagreement(why));
+        match audit.result {
+            // A solution shows better than the audit where a claim is false.
+            Err(Failure::Disagreement(OVERESTIMATE))
+                if plan.rests_on_claims() && matches!(ending, Ending::Found(_)) => {}
+            Err(Failure::Disagreement(why @ OVERESTIMATE)) => return Break(self.overlooked(why)),
+            Err(Failure::Disagreement(why)) => return Break(End::Disagreement(why)),
+            _ => {}
         }
         let stop = match ending {
             Ending::Stopped(stop, _) => Some(stop),
@@ -120,7 +127,8 @@ impl Scheduler<'_, '_> {
             // Tables are quicker than the VM, but not by enough to start a long search again.
             return Continue(self.situation.work <= self.situation.tuning.patience);
         }
-        let stores_fewer = !running.is_plain() || !draft.level().walks.is_empty();
+        let stores_fewer =
+            !running.is_plain() || draft.rests_on_claims() || !draft.level().walks.is_empty();
         let is_weighted = self.situation.quality() != Quality::Best && draft.is_informed();
         Continue(stores_fewer || is_weighted || self.beats(draft, Some(pace), Work::MAX)?)
     }
@@ -147,6 +155,7 @@ impl Scheduler<'_, '_> {
             moves: description.moves,
             bounds: description.heuristics,
             methods: description.methods,
+            may_hold_errors: level.may_fault(),
             state_bits: level.layout().bits,
             no_code: level.vm.first_deferred(),
             techniques: std::mem::take(&mut self.stats.techniques),
@@ -161,7 +170,18 @@ impl Checkpoint<'_, '_, '_, '_> {
         let expanded = progress.expanded.saturating_sub(self.counted);
         self.counted += expanded;
         scheduler.situation.work += expanded;
-        scheduler.earn(expanded * self.effort, &self.pace);
+        if !scheduler.finders.is_empty() {
+            scheduler.earn(
+                expanded * *self.effort.get_or_insert_with(|| self.plan.effort()),
+                &self.pace,
+            );
+        }
+        if let Some(promise) = progress.promise.filter(|&promise| {
+            promise < scheduler.standing.promise && scheduler.monitor.overrun().is_none()
+        }) {
+            scheduler.standing.promise = promise;
+            scheduler.report();
+        }
         let before = self.pace.bound();
         self.pace.note(progress);
         // A move that a limit has cut short is missing from the search.
@@ -173,7 +193,7 @@ impl Checkpoint<'_, '_, '_, '_> {
             standing.cleared = standing
                 .cleared
                 .max(if is_ahead { before } else { progress.bound });
-            scheduler.monitor.bound = standing.leading_bound();
+            scheduler.report();
         }
     }
 
@@ -265,6 +285,10 @@ impl Watch for Checkpoint<'_, '_, '_, '_> {
         } = &*self.scheduler;
         let needed = standing.bound_needed(situation.quality());
         needed.unwrap_or(Cost::MAX)
+    }
+
+    fn incumbent(&self) -> Option<Merit> {
+        self.scheduler.standing.best_merit()
     }
 
     fn spare_threads(&self) -> usize {

@@ -22,16 +22,14 @@ impl Scheduler<'_, '_> {
     pub(super) fn earn(&mut self, effort: Effort, pace: &Pace) {
         let tuning = self.situation.tuning;
         self.proving += effort;
-        if self.finders.is_empty() {
-            return;
-        }
-        // The first solution may be far from the best, so the search need only get halfway to it.
-        let halfway = |best: &_| self.standing.bound.midpoint(*best);
-        let target = self
-            .standing
-            .bound_needed(self.situation.quality())
-            .as_ref()
-            .map(halfway);
+        let target = self.standing.incumbent.as_ref().map(|best| {
+            match self.standing.bound_needed(self.situation.quality()) {
+                // The first solution may be far from the best, so the search need only get halfway to it.
+                Some(needed) => self.standing.bound.midpoint(needed),
+                // Under `maximize` it has to go at least as deep as the best solution does.
+                None => best.cost,
+            }
+        });
         let states = target.and_then(|bound| pace.states_to_prove(bound));
         self.earned += match self.situation.quality() {
             Quality::Any => effort * FINDING_PER_PROVING,
@@ -76,8 +74,18 @@ impl Scheduler<'_, '_> {
                 Ok(None) => continue,
                 Err(stop) => return Break(End::Stopped(stop)),
             };
+            if std::env::var("DBG").is_ok() {
+                eprintln!(
+                    "found {} fwd={} proving={} spent={} t={:?}",
+                    moves.len(),
+                    plan.has_level_states(),
+                    self.proving,
+                    self.finders.spent,
+                    self.monitor.elapsed()
+                );
+            }
             match replay_solution(plan.level(), &moves) {
-                Ok(solution) => self.offer(solution),
+                Ok(solution) => self.offer(self.check_claims(solution)?),
                 Err(error) if error.code == Code::Internal => {
                     return Break(End::Disagreement(
                         "the rules refuse a solution that was found",

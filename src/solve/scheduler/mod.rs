@@ -12,12 +12,12 @@ mod draft;
 mod finding;
 mod pace;
 
-use super::audit::{Audit, Failure};
+use super::audit::{Audit, Failure, OVERESTIMATE};
 use super::finding::{Effort, Finders};
 use super::plan::Plan;
 use super::standing::{Standing, replay_fault, replay_solution};
 use super::technique::{Context, Improvement, Obstacles, Setback, Situation, Technique, Work};
-use super::{Monitor, Outcome, Quality, Session, Stats, techniques};
+use super::{Monitor, Outcome, Quality, Session, SoFar, Stats, claims, techniques};
 use crate::diagnostic::Diagnostic;
 use crate::reference::{Instance, Replay};
 use crate::search::{Ending, Stop};
@@ -27,6 +27,9 @@ use draft::Draft;
 use pace::Pace;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
+
+/// A rival that has lost is tried again after this many times the work, for one part in as many.
+const RETRY_FACTOR: Work = 8;
 
 /// Why the work on a level is over.
 enum End {
@@ -80,12 +83,15 @@ pub(super) fn solve(
         && scheduler.monitor.overrun().is_none()
     {
         // The bound so far may rest on the same mistake.
-        (scheduler.standing.bound, scheduler.standing.cleared) = (0, 0);
+        let incumbent = scheduler.standing.incumbent.take();
+        scheduler.standing = Standing::new(&level);
+        scheduler.standing.incumbent = incumbent;
         fallback = Some(why);
         scheduler.techniques.clear();
         scheduler.finders = Finders::default();
         end = scheduler.run(Program::general(instance)?);
     }
+    session.options.news.withdraw(instance.level.number);
     // A move that a limit has cut short looks like an error in the rules.
     let mut outcome = match (scheduler.monitor.overrun(), end) {
         (Some(stop), _) | (_, End::Stopped(stop)) => scheduler.unknown(stop),
@@ -95,6 +101,7 @@ pub(super) fn solve(
     };
     outcome.stats.expanded = scheduler.situation.work;
     outcome.stats.fallback = fallback;
+    outcome.stats.rests_on_claims = scheduler.standing.rests_on_claims;
     outcome.stats.no_tables = scheduler.obstacles.to_tables;
     Ok(outcome)
 }
@@ -179,8 +186,14 @@ impl Scheduler<'_, '_> {
                 Improvement::Rival(plan) => {
                     let mut rival = draft.restarted(plan, index);
                     self.refine(&mut rival, price.saturating_sub(1), None)?;
-                    if self.beats(&rival.plan, pace, self.situation.tuning.rival_trial)? {
-                        (*draft, has_rival_won) = (rival, true);
+                    let states = self
+                        .situation
+                        .tuning
+                        .rival_trial
+                        .max(horizon / RETRY_FACTOR);
+                    match self.beats(&rival.plan, pace, states)? {
+                        true => (*draft, has_rival_won) = (rival, true),
+                        false => draft.postpone(index, horizon.max(1).saturating_mul(RETRY_FACTOR)),
                     }
                 }
                 Improvement::Attempt(plan, states) => {
@@ -207,7 +220,7 @@ impl Scheduler<'_, '_> {
         };
         let role = Role::Trial {
             states: pace.states_for(plan).min(most),
-            bound: pace.bound(),
+            bound: pace.bound_to_pass(plan),
         };
         let pause = self.search(plan, role)?;
         Continue(matches!(pause, Pause::Unfinished(trial) if pace.is_beaten(plan, &trial)))
@@ -229,20 +242,18 @@ impl Scheduler<'_, '_> {
     fn conclude(&mut self, plan: &Plan, ending: Ending<Move>, audit: Audit) -> Flow {
         let level = plan.level();
         let is_exact = plan.guidance().weight.is_none();
-        let solution = |moves: &[Move]| match replay_solution(level, moves) {
-            Ok(solution) => Continue(solution),
+        let solution = |scheduler: &Self, moves: &[Move]| match replay_solution(level, moves) {
+            Ok(solution) => scheduler.check_claims(solution),
             Err(error) => Break(End::Error(error)),
         };
         let decided = match ending {
             Ending::Exhausted if self.standing.incumbent.is_some() => {
-                return Break(End::Disagreement(
-                    "a search missed a solution that is in hand",
-                ));
+                return Break(self.overlooked("a search missed a solution that is in hand"));
             }
             Ending::Exhausted => Some(None),
-            Ending::Found(moves) if is_exact => Some(Some(solution(&moves)?)),
+            Ending::Found(moves) if is_exact => Some(Some(solution(self, &moves)?)),
             Ending::Found(moves) | Ending::Stopped(_, Some(moves)) => {
-                self.offer(solution(&moves)?);
+                self.offer(solution(self, &moves)?);
                 None
             }
             Ending::Faulted(moves) => {
@@ -260,9 +271,9 @@ impl Scheduler<'_, '_> {
                 if let Some(solution) = &solution
                     && self.standing.is_better_than(solution)
                 {
-                    return Break(End::Disagreement(
-                        "a solution in hand beats one that was proved best",
-                    ));
+                    return Break(
+                        self.overlooked("a solution in hand beats one that was proved best"),
+                    );
                 }
                 solution
             }
@@ -306,15 +317,57 @@ impl Scheduler<'_, '_> {
         }
         match audit.result {
             Ok(()) => End::Decided(Box::new(outcome)),
+            Err(Failure::Disagreement(why @ OVERESTIMATE)) => self.overlooked(why),
             Err(Failure::Disagreement(why)) => End::Disagreement(why),
             Err(Failure::Stopped(stop)) => End::Stopped(stop),
         }
     }
 
+    /// Passes a solution on, unless it shows a bound that the author has stated to be false.
+    fn check_claims(&self, solution: Replay) -> Flow<Replay> {
+        match self
+            .situation
+            .advice()
+            .map(|_| claims::check_along(self.situation.instance, &solution))
+        {
+            Some(Err(breach)) => Break(End::Error(breach)),
+            _ => Continue(solution),
+        }
+    }
+
+    /// The end of a search that has passed a goal by. If it took the author's word, that is to blame.
+    fn overlooked(&self, why: &'static str) -> End {
+        match self.standing.rests_on_claims {
+            true => End::Error(claims::refuted(self.situation.instance)),
+            false => End::Disagreement(why),
+        }
+    }
+
     fn offer(&mut self, solution: Replay) {
         self.standing.offer(solution);
-        let best = self.standing.incumbent.as_ref();
-        self.monitor.best = best.map(|best| best.replay.value(&self.situation.instance.rules));
+        self.report();
+    }
+
+    /// Passes on what is known to whoever follows the work.
+    fn report(&mut self) {
+        let Situation {
+            session,
+            instance,
+            tuning,
+            work,
+            ..
+        } = self.situation;
+        let solution = self.standing.incumbent.as_ref().map(|best| &best.replay);
+        self.monitor.bound = self.standing.leading_bound();
+        self.monitor.best = solution.map(|best| best.value(&instance.rules));
+        if work > tuning.easy_query {
+            let so_far = SoFar {
+                bound: self.monitor.bound,
+                solution: solution.cloned(),
+                rests_on_claims: self.standing.rests_on_claims,
+            };
+            session.options.news.post(instance.level.number, so_far);
+        }
     }
 
     fn outcome(&self, solution: Option<Replay>) -> Outcome {

@@ -20,6 +20,8 @@ pub(super) struct Pace {
     is_breadth_first: bool,
     expanded: Work,
     latest: Rise,
+    /// By how much the bound rose then.
+    step: Cost,
     /// Two older rises. Each came after at least twice the states of the one before.
     earlier: [Rise; 2],
 }
@@ -31,6 +33,7 @@ impl Pace {
             expanded: 0,
             is_breadth_first: plan.algorithm() == Algorithm::Bfs,
             latest: Rise::default(),
+            step: 0,
             earlier: Default::default(),
         }
     }
@@ -43,6 +46,7 @@ impl Pace {
     ) {
         self.expanded = self.expanded.max(expanded);
         if bound > self.latest.bound {
+            self.step = bound - self.latest.bound;
             self.latest = Rise { bound, expanded };
             if expanded >= 2 * self.earlier[1].expanded {
                 self.earlier = [self.earlier[1], self.latest];
@@ -61,6 +65,15 @@ impl Pace {
         self.latest.bound
     }
 
+    /// The bound that another plan has to pass in a trial against this search. Breadth-first search
+    /// knows a layer to hold no goal before it expands it, so a plan that only stores fewer states has
+    /// done as much two steps earlier.
+    pub fn bound_to_pass(&self, plan: &Plan) -> Cost {
+        let is_behind = self.is_breadth_first && !plan.is_informed() && !plan.revisits();
+        self.bound()
+            .saturating_sub(if is_behind { 2 * self.step } else { 0 })
+    }
+
     /// The states that another plan may expand in a trial against this search. A guided search may
     /// stay at one bound from the start, so all its work counts.
     pub fn states_for(&self, plan: &Plan) -> Work {
@@ -73,7 +86,8 @@ impl Pace {
     /// Whether such a trial has proved more, or as much as a plain search in half the time.
     pub fn is_beaten(&self, plan: &Plan, trial: &Self) -> bool {
         let is_twice_as_fast = self.is_plain && 2 * trial.latest.expanded <= self.states_for(plan);
-        trial.bound() > self.bound() || trial.bound() == self.bound() && is_twice_as_fast
+        trial.bound() > self.bound_to_pass(plan)
+            || trial.bound() == self.bound() && is_twice_as_fast
     }
 
     /// The states that it would take to prove a higher bound, if they went on multiplying as they

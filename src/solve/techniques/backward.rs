@@ -108,6 +108,10 @@ impl Method for Backward {
         });
     }
 
+    fn is_general_search(&self) -> bool {
+        true
+    }
+
     fn describe(&self, description: &mut Description) {
         description.moves = self.graph.describe_moves();
         description.methods.push("backward search".into());

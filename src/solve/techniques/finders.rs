@@ -17,6 +17,8 @@ pub(super) struct Find {
     compass: Compass,
     /// Its share of the work while there is no solution, and once there is one.
     shares: [u64; 2],
+    /// The first of those for a search from the goals.
+    backward_share: u64,
 }
 
 pub(super) const WIDTH_SEARCH: Find = Find {
@@ -25,12 +27,14 @@ pub(super) const WIDTH_SEARCH: Find = Find {
     finder: || Box::new(WidthSearch::default()),
     compass: Compass::GoalDistance,
     shares: [4, 0],
+    backward_share: 24,
 };
 
 pub(super) const INFORMED_WIDTH_SEARCH: Find = Find {
     name: "informed width search",
     requires: &[Property::FreeChoice, Property::Informed],
     compass: Compass::Heuristics,
+    backward_share: 2,
     ..WIDTH_SEARCH
 };
 
@@ -40,6 +44,15 @@ pub(super) const BEAM: Find = Find {
     finder: || Box::new(Beam::default()),
     compass: Compass::GoalDistance,
     shares: [1, 4],
+    backward_share: 1,
+};
+
+pub(super) const PLAYOUT_BEAM: Find = Find {
+    name: "playout beam",
+    requires: &[Property::FreeChoice, Property::Scored],
+    compass: Compass::Playouts,
+    shares: [1, 8],
+    ..BEAM
 };
 
 pub(super) const FALLING_WEIGHTS: Find = Find {
@@ -48,14 +61,16 @@ pub(super) const FALLING_WEIGHTS: Find = Find {
     finder: || Box::new(FallingWeights::default()),
     compass: Compass::Heuristics,
     shares: [1, 2],
+    backward_share: 1,
 };
 
 pub(super) const SHORT_CUTS: Find = Find {
     name: "short cuts",
-    requires: &[Property::FreeChoice, Property::Forward],
+    requires: &[Property::FreeChoice, Property::OwnStates],
     finder: || Box::new(Neighbourhood::default()),
     compass: Compass::GoalDistance,
     shares: [0, 1],
+    backward_share: 0,
 };
 
 impl Technique for Find {
@@ -82,11 +97,18 @@ impl Technique for Find {
         }
     }
 
-    fn apply(&mut self, _: &Plan, _: &mut Context) -> Result<Improvement, Setback> {
+    fn apply(&mut self, plan: &Plan, _: &mut Context) -> Result<Improvement, Setback> {
         Ok(Improvement::Finder(Prospect {
             finder: (self.finder)(),
             compass: self.compass,
-            shares: self.shares,
+            shares: [
+                if plan.has_level_states() {
+                    self.shares[0]
+                } else {
+                    self.backward_share
+                },
+                self.shares[1],
+            ],
         }))
     }
 }

@@ -6,11 +6,14 @@
 mod backward;
 mod databases;
 mod deepening;
+mod dominance;
 mod error_proof;
+mod expressed_bounds;
 mod finders;
 mod independent_pieces;
 mod jump_points;
 mod landmarks;
+mod like_indices;
 mod macro_moves;
 mod one_piece_distances;
 mod parity;
@@ -36,11 +39,14 @@ pub(super) fn all<'a>(vm: &'a Vm) -> Vec<Box<dyn Technique + 'a>> {
         Box::new(permutations::EnlargeDatabases { rung: 3 }),
         Box::new(error_proof::ErrorProof),
         Box::new(relaxed_distances::Relax::new(vm)),
+        Box::new(like_indices::LikeIndices),
         Box::new(landmarks::Landmarks),
         Box::new(jump_points::JumpPoints),
         Box::new(parity::Parity),
         Box::new(macro_moves::CollapseWalks),
         Box::new(one_piece_distances::OnePieceDistances),
+        Box::new(expressed_bounds::Counting),
+        Box::new(expressed_bounds::StatedBounds),
         Box::new(independent_pieces::IndependentPieces),
         Box::new(symmetry::Symmetry),
         Box::new(databases::MatchHomes),
@@ -48,8 +54,13 @@ pub(super) fn all<'a>(vm: &'a Vm) -> Vec<Box<dyn Technique + 'a>> {
         Box::new(finders::WIDTH_SEARCH),
         Box::new(finders::INFORMED_WIDTH_SEARCH),
         Box::new(finders::BEAM),
+        Box::new(finders::PLAYOUT_BEAM),
         Box::new(finders::FALLING_WEIGHTS),
         Box::new(finders::SHORT_CUTS),
+        Box::new(dominance::Prune {
+            takes_claims: false,
+        }),
+        Box::new(dominance::Prune { takes_claims: true }),
         Box::new(backward::Reverse),
         Box::new(perimeter::Surround { rung: 0 }),
         Box::new(perimeter::Surround { rung: 1 }),

@@ -7,6 +7,7 @@
 //!
 //! The operators and the goal must be the whole of the rules.
 
+use super::like_indices::Blocks;
 use crate::model::state::{Field, Packed, with_width};
 use crate::search::{Path, Space};
 use crate::solve::plan::Plan;
@@ -25,7 +26,13 @@ const WIDEST_BITS: u32 = 16;
 
 pub(super) struct Symmetry;
 
-pub(crate) struct Orbits {
+/// A way to pick one state of each class of states that cost the same to solve.
+pub(crate) enum Orbits {
+    Mirrors(Mirrors),
+    Indices(Vec<Blocks>),
+}
+
+pub(crate) struct Mirrors {
     /// How many images a state has besides itself.
     images: usize,
     /// The words in a state.
@@ -50,18 +57,23 @@ impl Technique for Symmetry {
     }
 
     fn price(&self, plan: &Plan, situation: &Situation) -> Option<Work> {
-        (plan.level().layout().varying() > 1).then(|| situation.table_patience(plan))
+        (plan.level().layout().varying() > 1
+            && plan.is_general_search()
+            && plan.guidance().orbits.is_none())
+        .then(|| situation.table_patience(plan))
     }
 
     fn apply(&mut self, plan: &Plan, _: &mut Context) -> Result<Improvement, Setback> {
-        let orbits = plan.problem().and_then(|problem| Orbits::new(&problem));
+        let orbits = plan
+            .problem()
+            .and_then(|problem| Mirrors::new(&problem).map(Orbits::Mirrors));
         Ok(orbits.map_or(Improvement::None, |orbits| {
             Improvement::Refinement(plan.with_orbits(orbits))
         }))
     }
 }
 
-impl Orbits {
+impl Mirrors {
     /// Nothing if the problem has no symmetry.
     pub fn new(problem: &Problem) -> Option<Self> {
         let layout = &problem.task.layout;
@@ -131,7 +143,7 @@ impl Orbits {
 
     /// The least of a state's images.
     #[inline]
-    pub fn least<const W: usize>(&self, state: Packed<W>) -> Packed<W> {
+    fn least<const W: usize>(&self, state: Packed<W>) -> Packed<W> {
         let stride = self.images * W;
         let mut images = [[0; W]; MOST_IMAGES];
         for run in &self.runs {
@@ -142,6 +154,18 @@ impl Orbits {
         }
         let images = images[..self.images].iter().copied().map(Packed);
         images.fold(state, Packed::min)
+    }
+}
+
+impl Orbits {
+    /// The state that stands for the class of one.
+    #[inline]
+    pub fn least<const W: usize>(&self, mut state: Packed<W>) -> Packed<W> {
+        match self {
+            Self::Mirrors(mirrors) => return mirrors.least(state),
+            Self::Indices(families) => families.iter().for_each(|blocks| blocks.sort(&mut state.0)),
+        }
+        state
     }
 
     /// The real path that a path of least images stands for. Its first state must be real.
@@ -165,10 +189,19 @@ impl Orbits {
     }
 
     pub fn bytes(&self) -> usize {
-        self.runs.iter().map(|run| run.parts.len() * 8).sum()
+        match self {
+            Self::Mirrors(mirrors) => mirrors.runs.iter().map(|run| run.parts.len() * 8).sum(),
+            Self::Indices(_) => 0,
+        }
     }
 
     pub fn describe(&self) -> String {
-        format!("{}-fold symmetry", self.images + 1)
+        match self {
+            Self::Mirrors(mirrors) => format!("{}-fold symmetry", mirrors.images + 1),
+            Self::Indices(families) => format!(
+                "{} like indices",
+                families.iter().map(Blocks::count).sum::<usize>()
+            ),
+        }
     }
 }

@@ -79,7 +79,10 @@ impl Bench<'_> {
             }
         }
         if together.is_informed() || together.guidance().orbits.is_some() || !bare.is_forward() {
-            self.assert_within(1, &together);
+            match bare.revisits() {
+                true => self.assert_within(1, &together),
+                false => self.assert_exact(&together),
+            }
             if together.is_informed() {
                 self.assert_within(2, &together.with_weight(Some(Weight::at_most(2.0))));
                 (self.count)("weighted");
@@ -113,7 +116,10 @@ impl Bench<'_> {
                 None
             }
             Improvement::Rival(rival) => {
-                self.go_through(&rival);
+                match rival.has_level_states() {
+                    true => self.assert_exact(&rival),
+                    false => self.go_through(&rival),
+                }
                 None
             }
             Improvement::Attempt(attempt, _) => {
@@ -169,6 +175,21 @@ impl Bench<'_> {
                 assert_optimal(space, &Guided { space, guidance }, self.oracle);
             });
         }
+    }
+
+    /// The search ends as the reference does, be that in an error.
+    fn assert_exact(&self, plan: &Plan) {
+        let level = plan.level();
+        let found = match search(plan).0 {
+            Ending::Found(moves) => Some(Some(result_of(
+                &level.instance,
+                moves.len(),
+                |turn, state| level.action(moves[turn].label, state).unwrap(),
+            ))),
+            Ending::Exhausted => Some(None),
+            _ => None,
+        };
+        assert_eq!(found, self.oracle.optimum);
     }
 
     /// The search agrees with the reference on whether there is a solution, and passes a whole audit.

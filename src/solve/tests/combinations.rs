@@ -58,6 +58,10 @@ const GROUPS: &[&[&str]] = &[
     &["error proof", "pattern databases", "macro moves"],
     &["permutations", "coordinate databases"],
     &["parity", "tables"],
+    &["dominance", "counting", "stated bound", "beam"],
+    &["stated dominance", "short cuts", "playout beam"],
+    &["like indices", "pattern databases", "beam"],
+    &["like indices", "relaxed distances"],
     &["deepening", "pattern databases"],
 ];
 
@@ -166,8 +170,71 @@ fn blocks(rng: &mut Rng) -> String {
     )
 }
 
+/// A journey with fuel, a deadline and prizes. Some of its rules break the dominance or the ranges.
+fn journey(rng: &mut Rng) -> String {
+    let prizes: Vec<u8> = (0..7).map(|_| rng.u8(..5)).collect();
+    let guard = pick(
+        rng,
+        &[
+            "fuel >= n",
+            "fuel >= n",
+            "fuel > 0",
+            "fuel >= n and fuel != 3",
+        ],
+    );
+    let ending = pick(
+        rng,
+        &[
+            "goal km == 6",
+            "goal km == 6\nbound cost >= (7 - km) / 2",
+            "goal km == 6 and score >= 6\nprefer more score",
+            "goal km == 6\nmaximize score",
+            "goal true\nmaximize score - time",
+            "goal km == 6\nmaximize score\nbound value <= score + 4 * (6 - km)",
+            "goal km == 6\nmaximize min(score, 5)",
+        ],
+    );
+    let most = if ending.contains("prefer") || ending.contains("bound") {
+        30
+    } else {
+        pick(rng, &[30, 30, 9])
+    };
+    // A claim is taken to cover errors.
+    let guard = if most == 30 && (ending.contains("prefer") || ending.contains("bound")) {
+        "fuel >= n"
+    } else {
+        guard
+    };
+    format!(
+        "param prize = {prizes:?}\nvar km: 0..6\nvar fuel: 0..5 = 3\nvar time: 0..14\nvar score: 0..{most}\n\
+        move drive(n: 1..2) when km + n <= 6 and {guard} and time + n <= 14 {{ fuel -= n; time += n; km += n; score += prize[km] }}\n\
+        move fill when time + 2 <= 14 cost {} {{ fuel = min(fuel + 2, 5); time += 2 }}\n{ending}\nlevel\n",
+        rng.u8(1..3)
+    )
+}
+
+/// Items on floors, and a lift. They go in like pairs, or are all alike, or one is special.
+fn lift(rng: &mut Rng) -> String {
+    let floors: Vec<u8> = (0..4).map(|_| rng.u8(..3)).collect();
+    let extra = pick(
+        rng,
+        &[
+            "",
+            "var last: item\nmove mark(a: item) when a != last and floor[a] == lift { last = a; lift = 0 }",
+            "never any p in 0..1, q in 0..1: floor[2 * p + 1] != floor[2 * p] and floor[2 * p + 1] == floor[2 * q]",
+            "never floor[0] > floor[1] + 1",
+            "var loads: 0..9\nafter move { loads = min(loads + 1, 9) }\ngoal also loads >= 7",
+        ],
+    );
+    format!(
+        "param first = {floors:?}\ndef item = 0..3\nvar floor[i in item]: 0..2 = first[i]\nvar lift: 0..2\n\
+        move carry(d: [1, -1], a: item, b: item) when lift + d in 0..2 and floor[a] == lift and floor[b] == lift {{\n\
+        lift += d; floor[a] = lift; floor[b] = lift }}\ngoal all i in item: floor[i] == 2\n{extra}\nlevel\n"
+    )
+}
+
 fn puzzle(seed: u64, rng: &mut Rng) -> String {
-    match seed % 12 {
+    match seed % 15 {
         0 => mirrored_rooms(rng),
         1 | 2 => queries(rng),
         3 => ferry(rng),
@@ -175,6 +242,8 @@ fn puzzle(seed: u64, rng: &mut Rng) -> String {
         5 => sliders(rng),
         6 => blocks(rng),
         7 => tokens(rng, ["", FLIP, SOLVED]),
+        9 | 10 => journey(rng),
+        11 => lift(rng),
         8 => freeform::puzzle(rng.u64(..)),
         _ => random::puzzle(rng.u64(..)),
     }
@@ -252,6 +321,11 @@ fn assert_true(outcome: &Outcome, instance: &Instance, oracle: &Oracle, options:
         return;
     };
     if instance.rules.maximize.is_some() {
+        assert!(
+            outcome
+                .bound
+                .is_none_or(|bound| bound.as_integer() >= Some(value))
+        );
         return assert!(found.is_none_or(|(score, _)| score <= value));
     }
     assert!(

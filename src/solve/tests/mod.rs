@@ -5,6 +5,7 @@ mod alone;
 mod anytime;
 mod cases;
 mod combinations;
+mod derived;
 mod ungrounded;
 
 pub(crate) use alone::assert_sound;
@@ -34,6 +35,8 @@ impl Tuning {
         moves_before_error_proof: 0,
         moves_before_permutations: 16,
         moves_before_relaxing: 16,
+        moves_before_dominance: 32,
+        moves_before_claims: 16,
         relaxing_per_move: 1 << 30,
         coordinate_entries: [0, 1 << 8, 1 << 12, 1 << 20],
         moves_before_rematch: 1 << 12,

@@ -353,9 +353,9 @@ fn every_technique_agrees_with_the_reference_on_random_rules() {
         &verdicts[..],
         &forms,
         &[
-            "pattern tables",
+            "pattern databases",
             "their mirror images",
-            "crowd tables",
+            "occupancy databases",
             "landmarks",
         ],
     ]
@@ -382,7 +382,7 @@ fn every_technique_agrees_with_the_reference_on_freeform_rules() {
         "Some(Occupancy)",
         "Some(Local)",
         "collapsed",
-        "pattern tables",
+        "pattern databases",
     ] {
         assert!(tally.contains_key(what), "no case of {what}: {tally:?}");
     }

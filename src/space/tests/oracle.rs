@@ -1,10 +1,13 @@
 //! A level's whole graph by the reference evaluator, which the fast paths are compared with.
 
+use crate::ir::abstraction::top_score;
 use crate::model::rules::Value;
+use crate::model::state::Layout;
 use crate::reference::engine::{self, Finding};
 use crate::reference::{Instance, Machine, Replay, State};
 use crate::search::Cost;
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 /// Levels with more states than this, or whose loops take more turns in all, are passed over.
 const MOST_STATES: usize = 4000;
@@ -27,7 +30,7 @@ pub struct Oracle {
 }
 
 impl Oracle {
-    pub fn new(instance: &Instance) -> Option<Self> {
+    pub fn new(instance: &Arc<Instance>) -> Option<Self> {
         let (costs, mut machine) = (
             crate::model::state::CostScale::new(instance),
             Machine::new(instance),
@@ -83,7 +86,13 @@ impl Oracle {
                 .map(|best| distances.insert(state.clone(), best))
         };
         while states.iter().filter_map(&mut improve).count() > 0 {}
-        let optimum = match engine::solve(instance, |_, _| Ok::<(), ()>(())).0 {
+        let optimum = match engine::solve(
+            instance,
+            top_score(instance, &Layout::of_slots(instance)),
+            |_, _| Ok::<(), ()>(()),
+        )
+        .0
+        {
             Finding::Best(actions) => Some(Some(result_of(instance, actions.len(), |turn, _| {
                 actions[turn]
             }))),

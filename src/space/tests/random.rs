@@ -378,6 +378,11 @@ pub fn level_for(name: &str, rng: &mut Rng) -> String {
                 rng.u8(..3)
             );
         }
+        "water-sort" => plain((2, 3), "A", "AABBCC") + "..\n",
+        "travelling-salesman" => {
+            let miles: Vec<String> = (0..25).map(|_| rng.u8(..30).to_string()).collect();
+            return format!("input \"\"\"\n5 {}\n\"\"\"", miles.join(" "));
+        }
         "river-crossing" => return String::new(),
         _ => panic!("no random levels for {name}"),
     };

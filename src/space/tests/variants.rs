@@ -12,15 +12,15 @@ fn variants() -> [(String, &'static str, &'static str); 10] {
     let hole = "tile hole 'o' on enter { if it != player { remove it } }\nreplace goal all t in target: crate at t";
     let visits = "var seen: set of target\nreplace tile target '.' on enter { add here to seen }";
     [
-        ("replace pieces crate '$', 'b' on floor".into(), "@$$b...", "pattern tables"),
+        ("replace pieces crate '$', 'b' on floor".into(), "@$$b...", "pattern databases"),
         (format!("{SECOND_KIND}{alone}"), "@$$DD....", "several crowds"),
         (format!("{SECOND_KIND}{alone}\n{both}"), "@$$DD....", "several crowds"),
-        (hole.into(), "@$$..o", "crowd tables"),
+        (hole.into(), "@$$..o", "occupancy databases"),
         (hole.into(), "@$$$..o", "solved"),
-        ("replace goal 0 >= (count c in crate: c not on target)".into(), "@$$..", "crowd tables"),
-        ("replace goal (sum t in target: if crate at t then 2 else -1) >= 4".into(), "@$$..", "crowd tables"),
-        (format!("{visits}\nreplace goal seen.size == target.size"), "@$...", "pattern tables"),
-        ("replace goal (count c in crate: c on target) == crate.size".into(), "@$$..", "crowd tables"),
+        ("replace goal 0 >= (count c in crate: c not on target)".into(), "@$$..", "occupancy databases"),
+        ("replace goal (sum t in target: if crate at t then 2 else -1) >= 4".into(), "@$$..", "occupancy databases"),
+        (format!("{visits}\nreplace goal seen.size == target.size"), "@$...", "pattern databases"),
+        ("replace goal (count c in crate: c on target) == crate.size".into(), "@$$..", "occupancy databases"),
         (
             "replace goal (first c in crate: true) on target and (free(target[1]) or player.x == 0)".into(),
             "@$$..",

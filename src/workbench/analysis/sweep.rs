@@ -134,7 +134,7 @@ impl Sweep {
                 expanded: self.states as u64,
                 stored: table.nodes.len() as u64,
                 bytes: table.bytes() + copy + program.bytes() + notes * BYTES_PER_NOTE,
-                bound: 0,
+                ..Progress::default()
             };
             if let Err(stop) = watch.check(&progress) {
                 return End::Stopped(stop);

@@ -63,7 +63,7 @@ fn a_hard_warehouse_gets_collapsed_walks_and_crowd_tables() {
         own["stats"]["bounds"][0]
             .as_str()
             .unwrap()
-            .starts_with("crowd tables")
+            .starts_with("occupancy databases")
     );
     assert!(
         own["stats"]["stored"].as_u64().unwrap() * 10 < plain["stats"]["stored"].as_u64().unwrap()
@@ -98,7 +98,7 @@ fn the_output_is_the_same_at_any_number_of_threads() {
         .stdout
     };
     let alone = run("1");
-    assert!(alone.contains("pattern tables"), "{alone}");
+    assert!(alone.contains("pattern databases"), "{alone}");
     assert_eq!(run("3"), alone);
 }
 
@@ -338,13 +338,17 @@ fn stats_point_at_the_rule_that_prevents_a_faster_search() {
         folder.run(&["solve", "p.puzzle", "--stats"]).stderr
     };
     let wide = "var a: 0..999\nvar b: 0..999\nmove mix { a = (a + b + 1) % 1000; b = (a * b + 7) % 1000 }\n\
-                goal a == 9\nlevel";
+                move up { a = (a + 1) % 1000 }\ngoal a == 9 and b == 998\nlevel";
+    let brief = stats(&wide.replace(" and b == 998", ""));
+    assert!(!brief.contains("because"), "{brief}");
     let text = stats(wide);
     assert!(text.contains("no tables because of p.puzzle:3:"), "{text}");
-    let text =
-        stats("var a: 0..3\nmove up when a < 3 { a += 1 }\nmaximize a * 2\ngoal a > 0\nlevel");
+    let text = stats(
+        "var a: 0..200000\nmove up when a < 200000 { a += 1 }\nmaximize a * 2\ngoal a > 0\nlevel",
+    );
     assert!(
-        text.contains("no bounds because of p.puzzle:3:10: a * 2"),
+        text.contains("no bounds because of p.puzzle:3:10: a * 2")
+            && text.contains("multiply with `a` (18 bits)"),
         "{text}"
     );
 }

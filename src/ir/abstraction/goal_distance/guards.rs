@@ -1,6 +1,8 @@
 //! The conditions under which each statement that changes something is run.
 
-use crate::model::rules::{Binders, Block, Effect, Expr, Node, Op, Rules, SetOp, Term, Type, Walk};
+use crate::model::rules::{
+    Binders, Block, Effect, Expr, Node, Op, Rules, SetOp, Term, Type, Unary, Walk,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -186,19 +188,19 @@ impl<'r> Guards<'r> {
 
     fn note_kinds(&mut self, binders: &Binders) {
         for (local, set) in &binders.bound {
-            let kind = match &set.op {
-                SetOp::Pieces(kind) => *kind,
-                SetOp::Parts(piece) => self.kind_of(piece),
-                _ => None,
-            };
-            self.kinds.extend(kind.map(|kind| (*local, kind)));
+            if let SetOp::Pieces(Some(kind)) = set.op {
+                self.kinds.insert(*local, kind);
+            }
         }
     }
 
     fn kind_of(&self, piece: &Expr) -> Option<usize> {
-        match piece.op {
-            Op::Single(kind) | Op::KindAt(Some(kind), _) => Some(kind),
-            Op::Local(local) => self.kinds.get(&local).copied(),
+        match &piece.op {
+            Op::Single(kind) | Op::KindAt(Some(kind), _) | Op::Unary(Unary::OfKind(kind), _) => {
+                Some(*kind)
+            }
+            Op::Unary(Unary::Owner | Unary::Found, inner) => self.kind_of(inner),
+            Op::Local(local) => self.kinds.get(local).copied(),
             _ => None,
         }
     }

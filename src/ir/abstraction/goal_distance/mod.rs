@@ -5,19 +5,19 @@
 //! adds the distance of the [guards](guards) of the statements that could make it hold.
 
 mod guards;
+mod ways;
 
 use crate::diagnostic::Span;
 use crate::model::rules::{
-    Binary, Binders, Call, Effect, Expr, Fold, NONE, Node, Op, Routine, Rules, Select, Set, SetOp,
+    Binary, Binders, Call, Effect, Expr, Fold, Hook, NONE, Node, Op, Routine, Rules, Select, SetOp,
     Term, Type, Unary, Walk,
 };
-use crate::reference::Instance;
+use crate::reference::{Instance, TableData};
 use guards::Guards;
+use std::sync::Arc;
 
 /// How many times over the guards of guards are followed.
 const GUARD_DEPTH: u32 = 2;
-/// The distance to a tile is measured only if it has no more cells than this.
-const MOST_TILE_CELLS: usize = 64;
 
 /// How the parts of an `and` are measured.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,12 +28,13 @@ pub(crate) enum Conjunction {
     InOrder,
 }
 
-/// The distance, and the rules with the definitions and locals that it needs.
-pub(crate) fn goal_distance(instance: &Instance, conjunction: Conjunction) -> (Rules, Expr) {
+/// The distance, and the level with the definitions, tables and locals that it needs.
+pub(crate) fn goal_distance(instance: &Instance, conjunction: Conjunction) -> (Instance, Expr) {
     let rules = &*instance.rules;
     let mut deriver = Deriver {
         instance,
         extended: rules.clone(),
+        tables: instance.tables.clone(),
         guards: Guards::new(rules),
         conjunction,
     };
@@ -45,12 +46,15 @@ pub(crate) fn goal_distance(instance: &Instance, conjunction: Conjunction) -> (R
     let distance = goal.map_or(number(0, rules.span), |goal| {
         deriver.with_guards(&goal, true, GUARD_DEPTH)
     });
-    (deriver.extended, distance)
+    let mut extended = instance.clone();
+    (extended.rules, extended.tables) = (Arc::new(deriver.extended), deriver.tables);
+    (extended, distance)
 }
 
 struct Deriver<'a> {
     instance: &'a Instance,
     extended: Rules,
+    tables: Vec<TableData>,
     guards: Guards<'a>,
     conjunction: Conjunction,
 }
@@ -74,20 +78,22 @@ impl Deriver<'_> {
             let gaps = site
                 .into_iter()
                 .map(|(guard, wanted)| self.with_guards(guard, wanted, depth - 1));
-            gaps.reduce(|a, b| binary(Binary::Add, a, b))
+            gaps.reduce(|a, b| a.with(Binary::Add, b))
         };
         let easiest = obstacles.into_iter().filter_map(|sites| {
             sites
                 .into_iter()
                 .filter_map(&mut of_site)
-                .reduce(|a, b| binary(Binary::Min, a, b))
+                .reduce(|a, b| a.with(Binary::Min, b))
         });
-        match easiest.reduce(|a, b| binary(Binary::Add, a, b)) {
+        let mut terms: Vec<Expr> = easiest.collect();
+        terms.extend(self.distance_to_exit(condition));
+        match terms.into_iter().reduce(|a, b| a.with(Binary::Add, b)) {
             Some(guards) => choose(
                 condition,
                 wanted,
                 number(0, span),
-                binary(Binary::Add, gap, guards),
+                gap.with(Binary::Add, guards),
             ),
             None => gap,
         }
@@ -96,12 +102,12 @@ impl Deriver<'_> {
     /// A number that is 0 where the condition has the truth value `wanted`, and larger the more it misses.
     fn gap(&mut self, condition: &Expr, wanted: bool) -> Expr {
         let span = condition.span;
-        let unless_met = |gap| {
+        let unless_met = |gap: Expr| {
             choose(
                 condition,
                 wanted,
                 number(0, span),
-                binary(Binary::Max, gap, number(1, span)),
+                gap.with(Binary::Max, number(1, span)),
             )
         };
         match (&condition.op, wanted) {
@@ -116,7 +122,7 @@ impl Deriver<'_> {
                     &sides[0],
                     wanted,
                     number(0, span),
-                    binary(Binary::Min, first, second),
+                    first.with(Binary::Min, second),
                 )
             }
             (Op::Fold(Fold::All, binders, body), true)
@@ -159,10 +165,10 @@ impl Deriver<'_> {
                 unless_met(cells_apart(position(&at[0]), at[1].clone()))
             }
             (Op::PieceOn(piece, tile), true) if self.is_landmark(*tile) => {
-                unless_met(self.to_tile(position(piece), *tile))
+                unless_met(self.distance_to_tile(position(piece), *tile))
             }
             (Op::CellOn(cell, tile), true) if self.is_landmark(*tile) => {
-                unless_met(self.to_tile((**cell).clone(), *tile))
+                unless_met(self.distance_to_tile((**cell).clone(), *tile))
             }
             _ => choose(condition, wanted, number(0, span), number(1, span)),
         }
@@ -171,12 +177,12 @@ impl Deriver<'_> {
     /// The gap of two conditions that must both be as wanted, from the gap of each.
     fn both(&self, first: &Expr, wanted: bool, [of_first, of_second]: [Expr; 2]) -> Expr {
         match self.conjunction {
-            Conjunction::Eager => binary(Binary::Add, of_first, of_second),
+            Conjunction::Eager => of_first.with(Binary::Add, of_second),
             Conjunction::InOrder => choose(
                 first,
                 wanted,
                 of_second,
-                binary(Binary::Add, of_first, number(1, first.span)),
+                of_first.with(Binary::Add, number(1, first.span)),
             ),
         }
     }
@@ -203,29 +209,51 @@ impl Deriver<'_> {
         }
     }
 
-    /// Whether a tile has a few cells, and keeps them.
-    fn is_landmark(&self, tile: usize) -> bool {
-        let board = self.instance.board();
-        let is_of_tile = |&index: &usize| board.legend[board.entry_at(index) as usize].tile == tile;
-        let cells = (0..board.volume()).filter(is_of_tile).count();
-        (1..=MOST_TILE_CELLS).contains(&cells) && self.instance.rules.tiles[tile].phases.is_empty()
-    }
-
-    fn to_tile(&mut self, cell: Expr, tile: usize) -> Expr {
-        let (local, span) = (self.extended.locals, cell.span);
-        self.extended.locals += 1;
+    /// If a condition counts pieces, and a tile takes pieces away: how far they all are from that.
+    fn distance_to_exit(&mut self, condition: &Expr) -> Option<Expr> {
+        let rules = &*self.instance.rules;
+        let counted = Walk::of_exprs(rules, [condition]).find_map(|node| match node.op()? {
+            Op::Size(set) if matches!(set.op, SetOp::Pieces(_)) => Some((**set).clone()),
+            _ => None,
+        })?;
+        let removes = |hook: &Hook| {
+            Walk::of_block(rules, &hook.body)
+                .filter_map(Node::statement)
+                .any(|statement| matches!(statement.effect, Effect::Remove(_)))
+        };
+        let exit = (0..rules.tiles.len()).find(|&tile| {
+            rules.tiles[tile].enter.as_ref().is_some_and(removes) && self.is_landmark(tile)
+        })?;
+        let (local, span) = (self.new_local(), condition.span);
         let binders = Binders {
-            bound: vec![(
-                local,
-                Set {
-                    op: SetOp::Tile(tile),
-                    span,
-                },
-            )],
+            bound: vec![(local, counted)],
             filter: None,
         };
-        let apart = cells_apart(cell, Op::Local(local).at(span));
-        Op::Fold(Fold::Min, Box::new(binders), Box::new(apart)).at(span)
+        let apart = self.distance_to_tile(position(&Op::Local(local).at(span)), exit);
+        Some(Op::Fold(Fold::Sum, Box::new(binders), Box::new(apart)).at(span))
+    }
+
+    fn new_local(&mut self) -> usize {
+        self.extended.locals += 1;
+        self.extended.locals - 1
+    }
+
+    /// Whether a tile keeps its cells.
+    fn is_landmark(&self, tile: usize) -> bool {
+        self.instance.rules.tiles[tile].phases.is_empty()
+    }
+
+    fn distance_to_tile(&mut self, cell: Expr, tile: usize) -> Expr {
+        let (targets, span) = (self.instance.board().cells_of(Some(tile)), cell.span);
+        let is_gone = is_none(&cell);
+        let steps = ways::steps_to(
+            self.instance,
+            targets,
+            cell,
+            &mut self.extended,
+            &mut self.tables,
+        );
+        choose(&is_gone, true, number(1, span), steps)
     }
 }
 
@@ -233,30 +261,25 @@ fn number(value: i64, span: Span) -> Expr {
     Expr::constant(value, span)
 }
 
-fn binary(function: Binary, a: Expr, b: Expr) -> Expr {
-    let span = a.span;
-    Op::Binary(function, Box::new([a, b])).at(span)
-}
-
 fn difference([a, b]: &[Expr; 2]) -> Expr {
-    binary(Binary::Subtract, a.clone(), b.clone()).apply(Unary::Abs)
+    a.clone()
+        .with(Binary::Subtract, b.clone())
+        .apply(Unary::Abs)
 }
 
 fn position(piece: &Expr) -> Expr {
     Op::Position(Box::new(piece.clone())).at(piece.span)
 }
 
+fn is_none(cell: &Expr) -> Expr {
+    Op::Equal(Box::new([cell.clone(), number(NONE, cell.span)])).at(cell.span)
+}
+
 /// The distance between two cells, or 1 if either is `none`.
 fn cells_apart(a: Expr, b: Expr) -> Expr {
     let span = a.span;
-    let is_none = |cell: &Expr| Op::Equal(Box::new([cell.clone(), number(NONE, span)])).at(span);
     let either = Op::Or(Box::new([is_none(&a), is_none(&b)])).at(span);
-    choose(
-        &either,
-        true,
-        number(1, span),
-        binary(Binary::Distance, a, b),
-    )
+    choose(&either, true, number(1, span), a.with(Binary::Distance, b))
 }
 
 /// `if condition == wanted then met else missed`.

@@ -26,10 +26,9 @@ impl Checker<'_> {
 
     /// A number of the state that bears on the search, and not on play.
     fn estimate(&mut self, written: &tree::Expr, of: Type, place: &'static str) -> Checked<Expr> {
-        let (estimate, needs) = self.apart(|checker| {
+        let (estimate, _) = self.apart(|checker| {
             checker.within(Phase::State, place, |checker| checker.value(written, of))
         });
-        self.rules.advice.needs.absorb(&needs);
         estimate
     }
 
@@ -131,22 +130,17 @@ impl Checker<'_> {
         }
         let is_named =
             |set: &tree::Expr| matches!(&set.kind, ExprKind::Name(text) if *text == name.text);
-        let (mut axes, mut holders) = (Vec::new(), Vec::new());
-        for (id, (item, typed)) in self.variables.iter().enumerate() {
-            let Some(Declaration::Variable(variable)) = item.map(|item| &item.declaration) else {
-                continue;
-            };
-            let length = typed.as_ref().and_then(|list| list.length);
-            for axis in (0..variable.axes.len()).filter(|&axis| is_named(&variable.axes[axis].1)) {
-                axes.extend([id].into_iter().chain(length).map(|id| (id, axis)));
-            }
-            match (is_named(&variable.domain), variable.is_set) {
-                (true, true) => axes.push((id, 0)),
-                (true, false) => holders.push(id),
-                (false, _) => {}
-            }
-        }
-        if axes.is_empty() && holders.is_empty() && !self.may_have_lost_declarations() {
+        let is_used =
+            self.variables
+                .iter()
+                .any(|(item, _)| match item.map(|item| &item.declaration) {
+                    Some(Declaration::Variable(variable)) => {
+                        is_named(&variable.domain)
+                            || variable.axes.iter().any(|(_, set)| is_named(set))
+                    }
+                    _ => false,
+                });
+        if !is_used && !self.may_have_lost_declarations() {
             let message = format!("no variable is declared with {}", quoted(&name.text));
             let help = format!("use it by its name, as in `var fill[{}]: 0..9`", name.text);
             return self.error(
@@ -160,11 +154,21 @@ impl Checker<'_> {
         self.rules.advice.alike.push(AlikeSet {
             name: name.text.clone(),
             members,
-            of,
-            axes,
-            holders,
             span,
         });
         Ok(())
+    }
+
+    /// Refuses each `alike` whose members some rule can tell apart. The rules must be sound.
+    pub fn prove_alike(&mut self) {
+        for alike in &self.rules.advice.alike {
+            if let Err(telltale) = Exchange::of(&self.rules, &alike.members) {
+                let message = format!("the members of {} are not alike", quoted(&alike.name));
+                let report = Diagnostic::new(Code::FalseClaim, message)
+                    .label(telltale.span, telltale.why)
+                    .label(alike.span, "declared alike here");
+                self.diagnostics.push(report.help("get members only from the whole set, as a parameter or with `any`, `all`, `count` or `sum`; then index with them, store them or compare them with `==`"));
+            }
+        }
     }
 }

@@ -205,13 +205,16 @@ impl Heuristic for PatternHeuristic {
             let size = |pattern: &PatternDatabase| pattern.variables.len().to_string();
             let sizes: Vec<String> = self.patterns.iter().map(size).collect();
             let sizes = sizes.join(if self.is_additive { "+" } else { "|" });
-            words.push(format!("pattern tables of {sizes} variables"));
+            words.push(format!("pattern databases of {sizes} variables"));
         }
         if self.views > 1 {
             words.push("their mirror images".into());
         }
         for database in &self.occupancy {
-            words.push(format!("crowd tables of {} pieces", database.together));
+            words.push(format!(
+                "occupancy databases of {} pieces",
+                database.together
+            ));
         }
         words
     }

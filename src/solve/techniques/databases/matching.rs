@@ -9,6 +9,7 @@ use super::Unit;
 use super::entries::DEAD_END;
 use super::occupancy::{self, HomeDistances, MOST_MEMBERS};
 use crate::model::state::{Packed, with_width};
+use crate::solve::finding::Effort;
 use crate::solve::guided::Heuristic;
 use crate::solve::plan::Plan;
 use crate::solve::technique::{
@@ -26,6 +27,8 @@ pub(crate) struct MatchHomes;
 pub(super) struct Matching {
     kinds: Vec<HomeDistances>,
     unit: Unit,
+    /// How many pieces it follows.
+    members: u64,
 }
 
 impl Technique for MatchHomes {
@@ -63,11 +66,15 @@ impl Matching {
     ) -> Result<Option<Self>, Stop> {
         let mut matching = Self {
             kinds: Vec::new(),
+            members: 0,
             unit: Unit::new(problem.task, problem.costs),
         };
         for followed in occupancy::choose(problem, 0) {
             let watch = &mut Budget::beside(matching.bytes(), watch);
             let distances = HomeDistances::new(problem, followed, matching.unit, entries, watch)?;
+            matching.members += distances
+                .as_ref()
+                .map_or(0, |_| problem.members(followed.kind) as u64);
             matching.kinds.extend(distances);
         }
         Ok((!matching.kinds.is_empty()).then_some(matching))
@@ -89,6 +96,10 @@ impl Heuristic for Matching {
     #[inline]
     fn estimate(&self, state: &[u64]) -> Option<Cost> {
         with_width!(state.len(), W => self.at(&Packed::<W>::from_words(state)))
+    }
+
+    fn effort(&self) -> Effort {
+        50 + 12 * self.members.pow(2)
     }
 
     fn describe(&self) -> Vec<String> {

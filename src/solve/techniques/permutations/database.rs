@@ -81,7 +81,7 @@ impl Databases {
             .iter()
             .map(|own| own.entries.len().to_string())
             .collect();
-        format!("pattern tables of {} entries", sizes.join("+"))
+        format!("pattern databases of {} entries", sizes.join("+"))
     }
 }
 

@@ -125,6 +125,16 @@ impl Vm {
         self.first_deferred.get().copied()
     }
 
+    /// The instructions that it takes to find the moves from a state.
+    pub fn steps_of_moves(&self, words: &[u64]) -> u64 {
+        self.routines[Job::Moves(Trace::Nothing).index()].steps(self, words)
+    }
+
+    /// The same, to score a state.
+    pub fn steps_of_score(&self, words: &[u64]) -> u64 {
+        self.routines[Job::Score.index()].steps(self, words)
+    }
+
     /// Whether its moves have become native code.
     pub fn is_native(&self) -> bool {
         self.routines.iter().any(Routine::is_native)

@@ -175,6 +175,14 @@ impl Routine {
         }
     }
 
+    /// The instructions that its full form runs on a state.
+    pub fn steps(&self, vm: &Vm, words: &[u64]) -> u64 {
+        let mut runner = self.runner_of(vm, Tier::Full);
+        runner.steps_left = i64::MAX;
+        runner.run(vm, self, words);
+        (i64::MAX - runner.steps_left) as u64
+    }
+
     pub fn keep(&self, runner: Runner) {
         self.spare
             .lock()

@@ -210,7 +210,7 @@ impl<'a> Explored<'a> {
             expanded: self.expanded as u64,
             stored: nodes as u64,
             bytes,
-            bound: 0,
+            ..Progress::default()
         })
     }
 
