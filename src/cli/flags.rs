@@ -114,10 +114,14 @@ impl Effort {
                     .bound
                     .map(|bound| format!(", at least {bound}"))
                     .unwrap_or_default();
+                let best = report
+                    .best
+                    .map(|best| format!(", best so far {best}"))
+                    .unwrap_or_default();
                 let (millions, seconds) = (report.expanded as f64 / 1e6, report.elapsed.as_secs());
                 let level = level_title(report.level);
                 console::show_progress(&format!(
-                    "{level}: {millions:.1} M states{bound}, {} MiB, {seconds} s",
+                    "{level}: {millions:.1} M states{bound}{best}, {} MiB, {seconds} s",
                     report.bytes >> 20
                 ));
             });

@@ -17,6 +17,7 @@ mod test;
 mod tooling;
 mod workbench;
 
+#[cfg(target_os = "linux")]
 pub use host::out_of_memory;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};

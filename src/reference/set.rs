@@ -8,6 +8,9 @@ use crate::model::rules::*;
 /// Called for each member in turn; it says whether to go on.
 type Visit<'v, M> = &'v mut dyn FnMut(&mut M) -> Flow<bool>;
 
+/// A longer range is listed only if the memory limit has room for it.
+const LONG_RANGE: Value = 1 << 13;
+
 impl Machine<'_> {
     /// Pushes the members of `set` on the stack, and returns where they begin.
     pub(super) fn list(&mut self, set: &Set) -> Flow<usize> {
@@ -35,6 +38,9 @@ impl Machine<'_> {
                 if high > low && high.abs_diff(low) >= limits::MEMBERS as u64 {
                     let message = format!("this set has more than {} members", limits::MEMBERS);
                     return self.fail(Code::TooLarge, message, set.span, "use a smaller range");
+                }
+                if high > low && high - low > LONG_RANGE {
+                    self.check_limits((high - low) as usize, set.span)?;
                 }
                 self.stack.extend(low..=high);
             }

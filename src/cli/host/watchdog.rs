@@ -90,6 +90,7 @@ fn unwritten() -> MutexGuard<'static, BTreeMap<usize, Output>> {
 }
 
 /// Ends the process because the system has refused it memory. It allocates nothing.
+#[cfg(target_os = "linux")]
 pub fn out_of_memory() -> ! {
     IS_REFUSED_MEMORY.store(true, Relaxed);
     if let Some(Some(watchdog)) = THREAD.get() {

@@ -8,7 +8,7 @@ use crate::present::draw::Sketch;
 use crate::present::report::{self, level_title, solution_text};
 use crate::reference::{Instance, Machine, Replay};
 use crate::search::Stop;
-use crate::solve::{Outcome, Session};
+use crate::solve::{Options, Outcome, Quality, Session};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -53,7 +53,16 @@ pub(crate) fn examine(
     let outcome = claims
         .iter()
         .any(|(claim, _)| needs_answer(claim))
-        .then(|| super::solve_with_ties(session, instance))
+        .then(|| {
+            let mut answered = claims
+                .iter()
+                .map(|(claim, _)| claim)
+                .filter(|claim| needs_answer(claim));
+            match answered.all(|claim| matches!(claim, Claim::Solvable)) {
+                true => find_any(session, instance),
+                false => super::solve_with_ties(session, instance),
+            }
+        })
         .transpose()?;
     let mut structural = claims
         .iter()
@@ -94,6 +103,17 @@ pub(crate) fn examine(
             .map(|&action| instance.actions[action].rule)
             .collect(),
     })
+}
+
+/// Looks for any solution, since that is all that `solvable` asks for.
+fn find_any(session: &Session, instance: &Arc<Instance>) -> Result<Outcome, Diagnostic> {
+    let options = Options {
+        quality: Quality::Any,
+        ..session.options.clone()
+    };
+    let mut hasty = Session::new(options, &instance.rules, []);
+    hasty.gauge = session.gauge;
+    hasty.solve(instance)
 }
 
 /// One claim about one level.

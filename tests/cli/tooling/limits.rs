@@ -2,10 +2,13 @@
 
 use crate::run::{Folder, Output, puzzle};
 
-/// A move of many seconds, in the second of three levels.
-const LONG_MOVE: &str = "param rounds = 1\nvar n: 0..1\nvar spare: 0..99\ngoal n == 1\n\
-    move up(i: 0..99) { repeat rounds { n = 1 - n }; spare = i; n = 1 }\n\
-    level\nlevel with rounds = 60000000\nlevel\n";
+/// A move of hundreds of megabytes, in the second of three levels.
+const LARGE_MOVE: &str = "param size = 1\nvar n: 0..1\ngoal n == 1\n\
+    move up { let s = [i + n for i in 1..size]; n = min(s.size, 1) }\n\
+    level\nlevel with size = 30000000\nlevel\n";
+/// A move of many seconds.
+const LONG_MOVE: &str = "var n: 0..99\ngoal n == 1\n\
+    move up(i: 2..99) { repeat 60000000 { n = (n + i) % 100 }; n = i }\nlevel\n";
 
 fn reasons(output: &Output) -> Vec<String> {
     let answers = output.records("answer");
@@ -17,31 +20,36 @@ fn reasons(output: &Output) -> Vec<String> {
 
 #[test]
 fn one_long_move_stops_at_either_limit() {
-    // Under a time limit, the easy levels are left out: no machine is sure to finish them in time.
-    for (flags, values, reason) in [
+    for (text, limit, values, reason) in [
         (
-            &["--time-limit", "300ms", "--level", "2"][..],
+            LONG_MOVE,
+            ["--time-limit", "300ms"],
             &["unknown"][..],
             "time",
         ),
-        (&["--memory-limit", "4M"], &["1", "unknown", "1"], "memory"),
+        (
+            LARGE_MOVE,
+            ["--memory-limit", "4M"],
+            &["1", "unknown", "1"],
+            "memory",
+        ),
     ] {
-        let output = puzzle(
-            "solve",
-            LONG_MOVE,
-            &[&["--json", "--engine", "reference"], flags].concat(),
-        );
-        assert_eq!(output.values(), values, "{output:?}");
-        assert_eq!((output.status, reasons(&output)), (3, vec![reason.into()]));
+        for engine in ["reference", "compiled"] {
+            let output = puzzle(
+                "solve",
+                text,
+                &[&["--json", "--engine", engine][..], &limit].concat(),
+            );
+            assert_eq!(output.values(), values, "{output:?}");
+            assert_eq!((output.status, reasons(&output)), (3, vec![reason.into()]));
+        }
     }
-    let output = puzzle("solve", LONG_MOVE, &["--json", "--memory-limit", "4M"]);
-    assert_eq!(output.values(), ["1", "unknown", "1"], "{output:?}");
 }
 
 #[test]
 fn a_level_that_is_stopped_while_it_is_set_up_is_unknown() {
-    let text = "param rounds = 1\nvar n: 0..1\nstart { repeat rounds { n = 0 } }\nmove up { n = 1 }\ngoal n == 1\n\
-        level with rounds = 60000000 expect cost 1\nlevel expect cost 1\n";
+    let text = "param rounds = 1\nvar n: 0..1\nstart { let s = [i + n for i in 1..rounds]; n = s[0] - 1 }\nmove up { n = 1 }\ngoal n == 1\n\
+        level with rounds = 30000000 expect cost 1\nlevel expect cost 1\n";
     let output = puzzle("solve", text, &["--json", "--memory-limit", "4M"]);
     assert_eq!(
         (output.status, output.values()),

@@ -8,7 +8,7 @@ use nix::{
     unistd::Pid,
 };
 use serde_json::Value;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader};
 use std::process::Child;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -134,6 +134,7 @@ fn ctrl_c_and_sigterm_keep_the_answers_so_far() {
 
 #[cfg(unix)]
 fn assert_answers_are_kept(signal: Signal) {
+    use std::io::Read;
     let folder = Folder::new().with("p.puzzle", EASY_THEN_HARD);
     // The signal may come before the hard level is begun, and then there is no answer for it.
     for pause in [10, 100, 1000, 10_000] {

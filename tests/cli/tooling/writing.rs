@@ -3,6 +3,7 @@
 use super::EASY_THEN_HARD;
 use crate::run::Folder;
 
+#[cfg(unix)]
 fn names(folder: &Folder) -> Vec<String> {
     let entries = std::fs::read_dir(folder.path()).unwrap();
     entries

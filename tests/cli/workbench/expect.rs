@@ -299,3 +299,20 @@ fn after_tests_a_condition_or_a_board() {
         "row 2 differs",
     );
 }
+
+#[test]
+fn solvable_needs_a_solution_and_no_proof_that_it_is_best() {
+    let text = "var n[0..29]: 0..9\nmove up(i: 0..29) when n[i] < 9 { n[i] += 1 }\n\
+        goal (sum i in 0..29: n[i] * n[29 - i]) > 1500\nlevel expect solvable";
+    let mut options = daedal::Options::default();
+    options.state_limit = Some(200_000);
+    let level = daedal::Puzzle::parse("p", text)
+        .unwrap()
+        .levels()
+        .remove(0)
+        .unwrap();
+    assert!(matches!(
+        level.test(&options).unwrap()[0].ruling(),
+        daedal::Ruling::Passed
+    ));
+}
