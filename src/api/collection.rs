@@ -1,19 +1,17 @@
 //! The levels of an input, before any is set up.
 
+use super::fingerprint::Hashes;
 use super::level::Group;
 use super::{Answer, Error, Level, Puzzle, Reason, Report, host};
 use crate::allowance::{self, Allowance};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::lang::input::{self, Entry, Levels};
 use crate::limits;
-use crate::model::level::Board;
 use crate::reference::Instance;
 use crate::solve::Options;
 use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use xxhash_rust::xxh3::Xxh3Default;
+use std::sync::Arc;
 
 /// The levels of an input, packed so that millions fit in memory. Each has an index, which is its
 /// number less 1. To solve some, make a [`Batch`](super::Batch). Clones share the levels.
@@ -27,9 +25,7 @@ struct Contents {
     levels: Levels,
     /// Whether they are the levels written in the puzzle itself.
     is_written: bool,
-    rules_hash: OnceLock<u64>,
-    /// The last board that was hashed, since many levels may share a large one.
-    board_hash: Mutex<Option<(Arc<Board>, u64)>>,
+    hashes: Hashes,
 }
 
 impl Puzzle {
@@ -95,8 +91,6 @@ impl Puzzle {
 impl Collection {
     /// The size of the largest input file that is taken.
     pub const MOST_BYTES: usize = limits::INPUT_BYTES;
-    /// It begins each [fingerprint](Collection::fingerprint), and changes with the way of making them.
-    pub const FINGERPRINT_VERSION: &str = "1:";
 
     pub(super) fn new(
         puzzle: &Puzzle,
@@ -118,8 +112,7 @@ impl Collection {
             sources,
             levels,
             is_written,
-            rules_hash: OnceLock::new(),
-            board_hash: Mutex::default(),
+            hashes: Hashes::default(),
         }))
     }
 
@@ -160,26 +153,6 @@ impl Collection {
         settings.any(|(id, _)| rules.constants[*id].name == parameter)
     }
 
-    /// Stands for the question that a level asks: the text of the rules, its board and its values.
-    /// Nothing if there is no such level, or it has a mistake.
-    pub fn fingerprint(&self, index: usize) -> Option<String> {
-        let level = self.sound(index)?;
-        let texts = self.puzzle().sources.iter().map(|source| &*source.text);
-        let rules = self
-            .0
-            .rules_hash
-            .get_or_init(|| hash(texts.collect::<Vec<&str>>()));
-        let mut last = self
-            .0
-            .board_hash
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        last.take_if(|(board, _)| !Arc::ptr_eq(board, &level.board));
-        let (_, board) = last.get_or_insert_with(|| (Arc::clone(&level.board), hash(&level.board)));
-        let whole = hash((*rules, *board, &level.pieces, &level.constants));
-        Some(format!("{}{whole:016x}", Self::FINGERPRINT_VERSION))
-    }
-
     /// The answer "unknown", for a level that cannot be waited for. It has the bound and the best
     /// solution of any search of it that is under way with these options. Nothing if there is no such
     /// level, or it has a mistake.
@@ -202,6 +175,10 @@ impl Collection {
 
     pub(super) fn sources(&self) -> &Sources {
         &self.0.sources
+    }
+
+    pub(super) fn hashes(&self) -> &Hashes {
+        &self.0.hashes
     }
 
     pub(super) fn is_written(&self) -> bool {
@@ -237,12 +214,6 @@ impl Collection {
         };
         entries.into_iter().chain(rest).map(set_up).collect()
     }
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = Xxh3Default::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 impl fmt::Debug for Collection {

@@ -50,6 +50,9 @@ pub(super) struct Effort {
     /// Check every stored state against the reference engine, and not only a sample
     #[arg(long)]
     certify: bool,
+    /// Leave the puzzle's `bound` and `prefer` unused, so that no proof rests on them
+    #[arg(long)]
+    ignore_claims: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -107,12 +110,14 @@ impl Effort {
         options.engine = engine;
         options.algorithm = algorithm;
         options.certify = self.certify;
+        options.ignore_claims = self.ignore_claims;
         options.cancel = Some(host::interrupt());
         if console::is_interactive() {
-            options.on_progress(|report| {
+            let side = if puzzle.maximizes() { "most" } else { "least" };
+            options.on_progress(move |report| {
                 let bound = report
                     .bound
-                    .map(|bound| format!(", at least {bound}"))
+                    .map(|bound| format!(", at {side} {bound}"))
                     .unwrap_or_default();
                 let best = report
                     .best

@@ -1,7 +1,7 @@
 //! `solve --resume`: which levels an earlier run has settled.
 
 use crate::files::unreadable;
-use daedal::{Collection, Report};
+use daedal::{Collection, Recognition, Report};
 use serde::Deserialize;
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -17,15 +17,22 @@ struct Record {
     fingerprint: Option<String>,
 }
 
-/// The indices of the levels that the file at `path` has a proved answer for.
-pub(super) fn settled(path: &str, levels: &Collection) -> Result<BTreeSet<usize>, Report> {
+/// The indices of the levels that an earlier run has proved answers for.
+#[derive(Default)]
+pub(super) struct Progress {
+    pub settled: BTreeSet<usize>,
+    /// Those whose answers rest on a shipped puzzle that has changed since.
+    pub outdated: BTreeSet<usize>,
+}
+
+pub(super) fn read(path: &str, levels: &Collection) -> Result<Progress, Report> {
     let refusal = |line: usize, why: String| {
         let message = format!("cannot resume from `{path}`: line {line} {why}");
         Report::file(io::ErrorKind::InvalidData, message)
             .with_help("it must come from `solve --json` with the same puzzle, input and `--set`")
     };
     let file = File::open(path).map_err(|error| unreadable(path, &error))?;
-    let mut settled = BTreeSet::new();
+    let mut progress = Progress::default();
     let mut first_other_line = None;
     let mut has_answers = false;
     for (line, bytes) in (1..).zip(BufReader::new(file).split(b'\n')) {
@@ -47,32 +54,29 @@ pub(super) fn settled(path: &str, levels: &Collection) -> Result<BTreeSet<usize>
             continue;
         }
         let number = record.number.unwrap_or(0);
-        let Some(written) = record
-            .fingerprint
-            .filter(|written| written.starts_with(Collection::FINGERPRINT_VERSION))
-        else {
-            return Err(refusal(
-                line,
-                "has no fingerprint that this version knows".into(),
-            ));
+        let index = number.wrapping_sub(1);
+        let indices = match levels.recognize(index, &record.fingerprint.unwrap_or_default()) {
+            Recognition::Same => &mut progress.settled,
+            Recognition::Outdated => &mut progress.outdated,
+            Recognition::Different => {
+                let why = format!("answers level {number} of other rules or another input");
+                return Err(refusal(line, why));
+            }
+            _ => {
+                return Err(refusal(
+                    line,
+                    "has no fingerprint that this version knows".into(),
+                ));
+            }
         };
-        let index = number.checked_sub(1);
-        if index.and_then(|index| levels.fingerprint(index)) != Some(written) {
-            return Err(refusal(
-                line,
-                format!("answers level {number} of other rules or another input"),
-            ));
-        }
-        if is_settled {
-            settled.insert(number - 1);
-        }
+        indices.extend(is_settled.then_some(index));
     }
     match first_other_line.filter(|_| !has_answers) {
         Some(line) => Err(refusal(line, "is not a JSON record".into())),
         None => {
             // If the file cannot be written, nothing is being appended to it either.
             let _ = end_last_line(path);
-            Ok(settled)
+            Ok(progress)
         }
     }
 }

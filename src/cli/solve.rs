@@ -38,7 +38,7 @@ pub(super) struct Solve {
     /// Find some solution quickly, without proving it best
     #[arg(long, conflicts_with_all = ["all", "within", "algorithm"])]
     any: bool,
-    /// Find a solution that is proved to cost at most this many times the least, such as 1.2
+    /// Find a solution that is proved to be within this factor of the best, such as 1.2
     #[arg(long, value_name = "FACTOR", value_parser = factor, conflicts_with_all = ["all", "algorithm"])]
     within: Option<f64>,
     /// Say why a level is unsolvable, and what would change that
@@ -135,26 +135,29 @@ impl Solve {
             None if self.any => ("--any", Quality::Any),
             None => return Ok(options),
         };
-        let unfit = if puzzle.maximizes() {
-            "this puzzle has a `maximize`, whose best value has no bound; a `--time-limit` shows the best solution found by then"
-        } else if options.engine == Engine::Reference {
-            "the reference engine always finds the best solution"
-        } else {
-            options.quality = quality;
-            return Ok(options);
-        };
-        Err(Abort::Usage(format!("`{flag}` cannot be used: {unfit}")))
+        if options.engine == Engine::Reference {
+            let why = "the reference engine always finds the best solution";
+            return Err(Abort::Usage(format!("`{flag}` cannot be used: {why}")));
+        }
+        options.quality = quality;
+        Ok(options)
     }
 
     /// The chosen levels, less those that `--resume` skips.
     fn unsettled(&self, loaded: &Loaded, console: &mut Console) -> Run<Vec<usize>> {
         let mut left = loaded.chosen.clone();
         if let Some(path) = &self.resume {
-            let settled =
-                resume::settled(path, &loaded.levels).map_err(|error| console.abort(error))?;
+            let resume::Progress { settled, outdated } =
+                resume::read(path, &loaded.levels).map_err(|error| console.abort(error))?;
             left.retain(|index| !settled.contains(index));
             let skipped = plural(loaded.chosen.len() - left.len(), "level");
             console.remark(&format!("skipping {skipped} settled in {path}\n"));
+            if let count @ 1.. = left.iter().filter(|index| outdated.contains(index)).count() {
+                let levels = plural(count, "level");
+                console.remark(&format!(
+                    "solving {levels} again, since the shipped rules or the input have changed\n"
+                ));
+            }
         }
         Ok(left)
     }

@@ -103,6 +103,7 @@ impl Judge {
                 threads: 1,
                 engine: options.engine,
                 algorithm: options.algorithm,
+                ignore_claims: options.ignore_claims,
                 state_limit: options.state_limit.or(Some(STATE_LIMIT)),
                 cancel: options.cancel.clone(),
                 ..Options::default()

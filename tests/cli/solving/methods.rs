@@ -85,7 +85,6 @@ fn a_factor_or_a_puzzle_that_makes_no_sense_is_wrong_usage() {
         &["sokoban", "--within", "2", "--any"],
         &["sokoban", "--any", "--all"],
         &["sokoban", "--any", "--engine", "reference"],
-        &["inspector-cat", "--any"],
     ];
     for arguments in wrong {
         let output = Folder::new().run(&[&["solve"], arguments].concat());

@@ -228,3 +228,29 @@ fn the_list_keeps_each_name_apart_from_its_description() {
         );
     }
 }
+
+#[test]
+fn claims_may_be_ignored_and_a_maximum_may_be_settled_for() {
+    let rules =
+        "var n: 0..3\nmove up when n < 3 { n += 1 }\ngoal n == 3\nbound cost >= 9 - 3 * n\nlevel\n";
+    let folder = Folder::new().with("p.puzzle", rules);
+    assert_eq!(
+        folder
+            .run(&["solve", "p.puzzle", "--json", "--ignore-claims"])
+            .values(),
+        ["3"]
+    );
+    assert_eq!(
+        folder
+            .run(&["solve", "p.puzzle", "--json"])
+            .records("diagnostic")[0]["code"],
+        "E066"
+    );
+    for flags in [&["--any"][..], &["--within", "2"]] {
+        let output = folder.run(&[&["solve", "inspector-cat", "--json"], flags].concat());
+        assert!(
+            output.status == 0 && output.records("answer")[0]["moves"].is_array(),
+            "{output:?}"
+        );
+    }
+}

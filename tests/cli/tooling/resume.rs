@@ -83,3 +83,31 @@ fn an_answer_is_not_glued_to_a_torn_record() {
     assert!(command.stdout(log).output().unwrap().status.success());
     assert_eq!(solve(&folder, &["--resume", "old.jsonl"]).values(), [""; 0]);
 }
+
+/// Each line is a shipped puzzle, and its answer to its second level with a fingerprint of version 1.
+#[test]
+fn earlier_answers_are_kept_unless_the_shipped_rules_now_differ() {
+    for line in include_str!("../../cases/first-fingerprints.txt").lines() {
+        let (puzzle, record) = line.split_once(' ').unwrap();
+        let folder = Folder::new().with("old.jsonl", record);
+        let output = folder.run(&[
+            "solve",
+            puzzle,
+            "--level",
+            "2",
+            "--json",
+            "--resume",
+            "old.jsonl",
+        ]);
+        let is_outdated = ["rush-hour", "octile", "snakebird"].contains(&puzzle);
+        assert_eq!(
+            (
+                output.status,
+                output.values().len(),
+                output.stderr.contains("1 level again")
+            ),
+            (0, usize::from(is_outdated), is_outdated),
+            "{puzzle}: {output:?}"
+        );
+    }
+}
