@@ -78,7 +78,7 @@ fn a_solution_that_happens_to_be_proved_best_is_solved() {
 
 #[test]
 fn a_factor_or_a_puzzle_that_makes_no_sense_is_wrong_usage() {
-    let wrong: [&[&str]; 7] = [
+    let wrong: [&[&str]; 6] = [
         &["sokoban", "--within", "0.9"],
         &["sokoban", "--within", "NaN"],
         &["sokoban", "--within", "20%"],
