@@ -6,7 +6,7 @@ use crate::model::level::{self, SymbolGrid};
 use crate::model::state;
 use crate::reference::Instance;
 use crate::solve::{Options, Session, Sharing};
-use crate::space::{Program, StateGraph};
+use crate::space::{CompiledLevel, StateGraph};
 use std::borrow::Borrow;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -45,7 +45,7 @@ fn new_session(options: Options, sharing: &Arc<Sharing>) -> Arc<Session> {
 pub struct Level {
     instance: Arc<Instance>,
     /// Only its state graph needs this.
-    program: OnceLock<Result<Program, Diagnostic>>,
+    program: OnceLock<Result<CompiledLevel, Diagnostic>>,
     group: Arc<Group>,
     warnings: Vec<Report>,
 }
@@ -74,9 +74,9 @@ impl Level {
         }
     }
 
-    fn program(&self) -> &Result<Program, Diagnostic> {
+    fn program(&self) -> &Result<CompiledLevel, Diagnostic> {
         self.program
-            .get_or_init(|| Program::general(&self.instance))
+            .get_or_init(|| CompiledLevel::general(&self.instance))
     }
 
     pub(super) fn instance(&self) -> &Arc<Instance> {

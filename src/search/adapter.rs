@@ -1,7 +1,7 @@
 //! The engine on an ordinary `petgraph` graph.
 
-use super::{Algorithm, Cost, Ending, Fault, Progress, Space, Stop, Watch};
-use petgraph::visit::IntoEdges;
+use super::{Algorithm, Cost, Edge, Ending, Fault, Progress, Space, Stop, Watch};
+use petgraph::visit::{EdgeRef, IntoEdges};
 use std::hash::Hash;
 
 type Callback<'a, In, Out> = Box<dyn Fn(In) -> Out + Sync + 'a>;
@@ -138,19 +138,10 @@ struct Adapted<'s, 'a, G: IntoEdges>(&'s Search<'a, G>);
 
 impl<G: IntoEdges<NodeId: Eq + Hash + Send + Sync> + Sync> Space for Adapted<'_, '_, G> {
     type Node = G::NodeId;
-    type Graph = G;
     type Scratch<'a>
         = ()
     where
         Self: 'a;
-
-    fn graph(&self) -> G {
-        self.0.graph
-    }
-
-    fn cost(&self, edge: G::EdgeRef) -> Cost {
-        self.0.cost.as_ref().map_or(1, |cost| cost(edge))
-    }
 
     fn scratch(&self) {}
 
@@ -160,6 +151,20 @@ impl<G: IntoEdges<NodeId: Eq + Hash + Send + Sync> + Sync> Space for Adapted<'_,
 
     fn score(&self, node: G::NodeId, (): &mut ()) -> Result<Option<i64>, Fault> {
         Ok((self.0.is_goal)(node).then_some(0))
+    }
+
+    fn expand(
+        &self,
+        node: G::NodeId,
+        (): &mut (),
+        edges: &mut Vec<Edge<G::NodeId>>,
+    ) -> Result<(), Fault> {
+        edges.extend(self.0.graph.edges(node).map(|edge| Edge {
+            target: edge.target(),
+            cost: self.0.cost.as_ref().map_or(1, |cost| cost(edge)),
+            label: 0,
+        }));
+        Ok(())
     }
 
     fn heuristic(

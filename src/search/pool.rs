@@ -67,7 +67,7 @@ impl<'scope, 'env> ThreadPool<'scope, 'env> {
         parts: usize,
         helpers: usize,
         spawn: impl Fn() -> W,
-        mut own: impl FnMut(usize),
+        mut on_this_thread: impl FnMut(usize),
     ) {
         let signals = self.signals;
         for rank in self.helpers.len()..helpers {
@@ -97,7 +97,7 @@ impl<'scope, 'env> ThreadPool<'scope, 'env> {
         signals.unfinished.store(parts, SeqCst);
         signals.untaken.store(parts, SeqCst);
         self.helpers.iter().take(helpers).for_each(Thread::unpark);
-        signals.work(&mut own);
+        signals.work(&mut on_this_thread);
         while signals.unfinished.load(SeqCst) > 0 {
             thread::yield_now();
         }

@@ -1,6 +1,5 @@
 //! What the engine asks of a graph.
 
-use petgraph::visit::{EdgeRef, IntoEdgeReferences, IntoEdges};
 use std::hash::Hash;
 
 pub(crate) type Cost = u64;
@@ -54,24 +53,17 @@ pub(crate) fn add_costs(first: Cost, second: Cost, overflow_bits: Cost) -> Cost 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fault;
 
-/// A `petgraph` graph with a start, costs and goals.
+/// A graph with a start, costs and goals. Any `petgraph` graph can be [made one](super::Search).
 ///
 /// That is all that the engine needs. The methods that have defaults are extras: edges in batches,
 /// a heuristic, and numbers for the nodes of a dense graph.
 pub(crate) trait Space: Sync {
     type Node: Copy + Eq + Hash + Send + Sync;
 
-    /// It must give a node's edges in the same order every time.
-    type Graph: IntoEdges<NodeId = Self::Node>;
-
     /// Working memory for one thread.
     type Scratch<'a>: Send
     where
         Self: 'a;
-
-    fn graph(&self) -> Self::Graph;
-
-    fn cost(&self, edge: <Self::Graph as IntoEdgeReferences>::EdgeRef) -> Cost;
 
     fn scratch(&self) -> Self::Scratch<'_>;
 
@@ -84,21 +76,13 @@ pub(crate) trait Space: Sync {
         scratch: &mut Self::Scratch<'a>,
     ) -> Result<Option<i64>, Fault>;
 
-    /// Appends the edges out of `node`. A space may do this more quickly than its graph, or give
-    /// fewer edges if a cheapest path to a goal remains.
+    /// Appends the edges out of `node`, in the same order every time.
     fn expand<'a>(
         &'a self,
         node: Self::Node,
-        _scratch: &mut Self::Scratch<'a>,
+        scratch: &mut Self::Scratch<'a>,
         edges: &mut Vec<Edge<Self::Node>>,
-    ) -> Result<(), Fault> {
-        edges.extend(self.graph().edges(node).map(|edge| Edge {
-            target: edge.target(),
-            cost: self.cost(edge),
-            label: 0,
-        }));
-        Ok(())
-    }
+    ) -> Result<(), Fault>;
 
     /// All the nodes that a path may begin at. Only Dijkstra's algorithm and A* ask for these.
     fn starts(&self) -> Vec<Self::Node> {

@@ -4,7 +4,7 @@ use super::guided::Guided;
 use super::plan::{Description, Method, Plan, Run};
 use crate::model::state::with_width;
 use crate::search::{self, Algorithm, Ending, Inspected, Searched, Stored, Watch};
-use crate::space::{Move, Program, StateGraph, Visitor};
+use crate::space::{CompiledLevel, Move, StateGraph, Visitor};
 use crate::task::Problem;
 
 pub(super) struct Forward;
@@ -16,11 +16,11 @@ impl Method for Forward {
         with_width!(level.layout().words(), W => search_graph(StateGraph::<W>(&level), plan, run))
     }
 
-    fn problem<'a>(&'a self, level: &'a Program) -> Option<Problem<'a>> {
+    fn problem<'a>(&'a self, level: &'a CompiledLevel) -> Option<Problem<'a>> {
         level.problem()
     }
 
-    fn explore(&self, level: &Program, visit: &mut Visitor) {
+    fn explore(&self, level: &CompiledLevel, visit: &mut Visitor) {
         level.explore(visit);
     }
 
@@ -76,7 +76,7 @@ fn search_graph<const W: usize>(
 }
 
 /// The widest states, in bits, that are worth a flat table.
-fn dense_bits(level: &Program, algorithm: Algorithm, run: &Run) -> usize {
+fn dense_bits(level: &CompiledLevel, algorithm: Algorithm, run: &Run) -> usize {
     // Clearing the table must not take long beside the search, and it may take a quarter of
     // the memory. Breadth-first search needs a bit for each state, and the others four bytes.
     let room = (run.memory_limit / 4).max(1).ilog2() as usize;

@@ -7,7 +7,6 @@ use super::finding::Effort;
 use super::techniques::Orbits;
 use crate::model::state::Packed;
 use crate::search::{Cost, Edge, Fault, Path, Space, Weight};
-use petgraph::visit::IntoEdgeReferences;
 use std::any::Any;
 use std::slice::ChunksExact;
 use std::sync::Arc;
@@ -136,19 +135,10 @@ pub(crate) struct Scratch<'a, S: Space + 'a> {
 
 impl<const W: usize, S: Space<Node = Packed<W>>> Space for Guided<'_, S> {
     type Node = Packed<W>;
-    type Graph = S::Graph;
     type Scratch<'a>
         = Scratch<'a, S>
     where
         Self: 'a;
-
-    fn graph(&self) -> S::Graph {
-        self.space.graph()
-    }
-
-    fn cost(&self, edge: <S::Graph as IntoEdgeReferences>::EdgeRef) -> Cost {
-        self.space.cost(edge)
-    }
 
     fn scratch(&self) -> Scratch<'_, S> {
         Scratch {

@@ -7,7 +7,7 @@ use super::guided::{Guidance, Heuristic};
 use super::techniques::Orbits;
 use crate::search::{Algorithm, Cost, Searched, Watch, Weight};
 use crate::space::successors::MacroMoves;
-use crate::space::{Move, Program, Visitor};
+use crate::space::{CompiledLevel, Move, Visitor};
 use crate::task::Problem;
 use std::any::Any;
 use std::sync::Arc;
@@ -18,12 +18,12 @@ pub(crate) trait Method: Any + Send + Sync {
     fn search(&self, plan: &Plan, run: &mut Run) -> Searched<Move>;
 
     /// The task that its states belong to, if they belong to one. Heuristics are derived from that.
-    fn problem<'a>(&'a self, _level: &'a Program) -> Option<Problem<'a>> {
+    fn problem<'a>(&'a self, _level: &'a CompiledLevel) -> Option<Problem<'a>> {
         None
     }
 
     /// Lends its graph to a search that only looks for some solution, if it has one.
-    fn explore(&self, _level: &Program, _visit: &mut Visitor) {}
+    fn explore(&self, _level: &CompiledLevel, _visit: &mut Visitor) {}
 
     /// Whether its states are those of the level's own graph, and its goal the level's.
     fn has_level_states(&self) -> bool {
@@ -75,7 +75,7 @@ pub(crate) struct Description {
 /// heuristic is only ever given the states that it was built for.
 #[derive(Clone)]
 pub(crate) struct Plan {
-    level: Arc<Program>,
+    level: Arc<CompiledLevel>,
     method: Arc<dyn Method>,
     guidance: Guidance,
     /// An algorithm that takes the place of the one that suits the guidance.
@@ -84,7 +84,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// A plain search of a level's own graph.
-    pub fn forward(level: Program) -> Self {
+    pub fn forward(level: CompiledLevel) -> Self {
         Self {
             level: Arc::new(level),
             method: Arc::new(Forward),
@@ -145,7 +145,7 @@ impl Plan {
         }
     }
 
-    pub fn level(&self) -> &Program {
+    pub fn level(&self) -> &CompiledLevel {
         &self.level
     }
 

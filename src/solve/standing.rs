@@ -7,7 +7,7 @@ use crate::model::state::CostScale;
 use crate::reference::Replay;
 use crate::search::finding::Merit;
 use crate::search::{Cost, Weight};
-use crate::space::{Move, Program};
+use crate::space::{CompiledLevel, Move};
 use std::cmp::Reverse;
 use std::sync::Arc;
 
@@ -37,7 +37,7 @@ pub(crate) struct Incumbent {
 }
 
 impl Standing {
-    pub fn new(level: &Program) -> Self {
+    pub fn new(level: &CompiledLevel) -> Self {
         Self {
             costs: level.costs.clone(),
             maximizes: level.instance.rules.maximize.is_some(),
@@ -119,7 +119,7 @@ impl Standing {
 }
 
 /// Replays a solution with the reference evaluator, which must agree on every move and on the cost.
-pub(super) fn replay_solution(level: &Program, moves: &[Move]) -> Result<Replay, Diagnostic> {
+pub(super) fn replay_solution(level: &CompiledLevel, moves: &[Move]) -> Result<Replay, Diagnostic> {
     let instance = &level.instance;
     let action = |turn: usize, state: &[_]| level.action(moves[turn].label, state);
     let solution = replay(instance, moves.len(), action, false)?;
@@ -134,7 +134,7 @@ pub(super) fn replay_solution(level: &Program, moves: &[Move]) -> Result<Replay,
 }
 
 /// The error in the rules that some moves lead to. Nothing if the reference finds none there.
-pub(super) fn replay_fault(level: &Program, moves: &[Move]) -> Option<Diagnostic> {
+pub(super) fn replay_fault(level: &CompiledLevel, moves: &[Move]) -> Option<Diagnostic> {
     let action = |turn: usize, state: &[_]| level.action(moves[turn].label, state);
     let error = replay(&level.instance, moves.len(), action, true).err()?;
     (error.code != Code::Internal).then_some(error)

@@ -1,7 +1,7 @@
 //! The state graph: a `petgraph` graph of packed states that is expanded as it is walked.
 
-use super::program::Moves;
-use super::{Move, Program, Transition};
+use super::compiled_level::Moves;
+use super::{CompiledLevel, Move};
 use crate::model::state::{Packed, Source};
 use crate::reference::State;
 use crate::search::{self, Cost, Edge, Ending, Fault, Nodes, Space, Unwatched};
@@ -34,11 +34,11 @@ use petgraph::visit::GraphBase;
 #[derive(Clone, Copy)]
 pub struct StateGraph<'p, const W: usize>(
     /// Unless it runs on the VM, `W` must be the width that `with_width` picks for it.
-    pub(crate) &'p Program,
+    pub(crate) &'p CompiledLevel,
 );
 
 pub(crate) struct Scratch<'a> {
-    program: &'a Program,
+    program: &'a CompiledLevel,
     pub(super) processor: Processor<'a>,
     /// For a program with tables: a state as the reference has it, and as the VM has it.
     unpacked: State,
@@ -198,19 +198,10 @@ impl<const W: usize> GraphBase for StateGraph<'_, W> {
 
 impl<const W: usize> Space for StateGraph<'_, W> {
     type Node = Packed<W>;
-    type Graph = Self;
     type Scratch<'a>
         = Scratch<'a>
     where
         Self: 'a;
-
-    fn graph(&self) -> Self {
-        *self
-    }
-
-    fn cost(&self, edge: Transition<W>) -> Cost {
-        edge.packed_cost
-    }
 
     fn scratch(&self) -> Scratch<'_> {
         Scratch {
@@ -395,19 +386,10 @@ struct Leg<'p, const W: usize> {
 
 impl<'p, const W: usize> Space for Leg<'p, W> {
     type Node = Packed<W>;
-    type Graph = StateGraph<'p, W>;
     type Scratch<'a>
         = Scratch<'a>
     where
         Self: 'a;
-
-    fn graph(&self) -> Self::Graph {
-        self.graph
-    }
-
-    fn cost(&self, edge: Transition<W>) -> Cost {
-        edge.packed_cost
-    }
 
     fn scratch(&self) -> Scratch<'_> {
         self.graph.scratch()

@@ -1,6 +1,6 @@
 //! A number of the state, as compiled code.
 
-use super::Program;
+use super::CompiledLevel;
 use super::successors::{Processor, Vm};
 use crate::diagnostic::Diagnostic;
 use crate::model::rules::{Expr, Type};
@@ -47,7 +47,7 @@ impl Measure {
         Ok(Self { vm, steps })
     }
 
-    pub fn gauge<'a>(&'a self, level: &'a Program) -> Gauge<'a> {
+    pub fn gauge<'a>(&'a self, level: &'a CompiledLevel) -> Gauge<'a> {
         let vm = &self.vm;
         let layout = (!level.is_general()).then(|| level.layout());
         Gauge {

@@ -6,10 +6,7 @@ use crate::search::{self, Cost, Distances, Edge, Fault, Space};
 use crate::space::successors::{Flood, MacroMoves, StateTest, Tables, macro_moves};
 use crate::task::Problem;
 use crate::task::{Formula, Task};
-use petgraph::visit::{
-    Data, EdgeRef, GraphBase, GraphRef, IntoEdgeReferences, IntoEdges, IntoNeighbors,
-};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub(crate) struct TaskGraph {
     task: Task,
@@ -78,7 +75,7 @@ impl TaskGraph {
     }
 }
 
-/// A task's `petgraph` graph of packed states.
+/// A task's graph of packed states.
 #[derive(Clone, Copy)]
 pub(crate) struct View<'g, const W: usize> {
     graph: &'g TaskGraph,
@@ -148,19 +145,10 @@ impl<const W: usize> View<'_, W> {
 
 impl<const W: usize> Space for View<'_, W> {
     type Node = Packed<W>;
-    type Graph = Self;
     type Scratch<'a>
         = Scratch
     where
         Self: 'a;
-
-    fn graph(&self) -> Self {
-        *self
-    }
-
-    fn cost(&self, arrow: Arrow<W>) -> Cost {
-        arrow.edge.cost
-    }
 
     fn scratch(&self) -> Scratch {
         Scratch::default()
@@ -210,85 +198,5 @@ impl<const W: usize> Space for View<'_, W> {
 
     fn overflow_bits(&self) -> Cost {
         self.graph.overflow_bits
-    }
-}
-
-/// An edge, as `petgraph` wants it.
-#[derive(Clone, Copy)]
-pub(crate) struct Arrow<const W: usize> {
-    source: Packed<W>,
-    edge: Edge<Packed<W>>,
-}
-
-impl<const W: usize> EdgeRef for Arrow<W> {
-    type NodeId = Packed<W>;
-    type EdgeId = [Packed<W>; 2];
-    type Weight = Cost;
-
-    fn source(&self) -> Packed<W> {
-        self.source
-    }
-
-    fn target(&self) -> Packed<W> {
-        self.edge.target
-    }
-
-    fn weight(&self) -> &Cost {
-        &self.edge.cost
-    }
-
-    fn id(&self) -> Self::EdgeId {
-        [self.source, self.edge.target]
-    }
-}
-
-impl<const W: usize> GraphBase for View<'_, W> {
-    type NodeId = Packed<W>;
-    type EdgeId = [Packed<W>; 2];
-}
-
-impl<const W: usize> GraphRef for View<'_, W> {}
-
-impl<const W: usize> Data for View<'_, W> {
-    type NodeWeight = ();
-    type EdgeWeight = Cost;
-}
-
-impl<const W: usize> IntoEdges for View<'_, W> {
-    type Edges = std::vec::IntoIter<Arrow<W>>;
-
-    fn edges(self, source: Packed<W>) -> Self::Edges {
-        let mut edges = Vec::new();
-        // No operator is faulty.
-        let _ = self.expand(source, &mut Scratch::default(), &mut edges);
-        let arrows = edges.into_iter().map(|edge| Arrow { source, edge });
-        Vec::from_iter(arrows).into_iter()
-    }
-}
-
-impl<const W: usize> IntoNeighbors for View<'_, W> {
-    type Neighbors = std::vec::IntoIter<Packed<W>>;
-
-    fn neighbors(self, source: Packed<W>) -> Self::Neighbors {
-        Vec::from_iter(self.edges(source).map(|arrow| arrow.target())).into_iter()
-    }
-}
-
-/// Listing the edges walks the whole graph.
-impl<const W: usize> IntoEdgeReferences for View<'_, W> {
-    type EdgeRef = Arrow<W>;
-    type EdgeReferences = std::vec::IntoIter<Arrow<W>>;
-
-    fn edge_references(self) -> Self::EdgeReferences {
-        let mut arrows = Vec::new();
-        let mut seen = FxHashSet::default();
-        let mut pending = self.starts();
-        while let Some(state) = pending.pop() {
-            if seen.insert(state) {
-                arrows.extend(self.edges(state));
-                pending.extend(self.neighbors(state));
-            }
-        }
-        arrows.into_iter()
     }
 }

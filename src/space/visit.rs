@@ -4,7 +4,7 @@ use super::StateGraph;
 use crate::model::rules::Number;
 use crate::model::state::Packed;
 use crate::reference::{Machine, State};
-use crate::search::{Cost, Space};
+use crate::search::Space;
 use petgraph::visit::{
     Data, EdgeRef, GraphProp, GraphRef, IntoEdgeReferences, IntoEdges, IntoNeighbors, Visitable,
 };
@@ -17,8 +17,6 @@ pub struct Transition<const W: usize> {
     source: Packed<W>,
     target: Packed<W>,
     cost: Number,
-    /// What it adds to every objective, as the engine counts.
-    pub(super) packed_cost: Cost,
     label: u32,
 }
 
@@ -134,7 +132,6 @@ impl<const W: usize> IntoEdges for StateGraph<'_, W> {
             source,
             target: edge.target,
             cost: self.0.costs.leading(edge.cost),
-            packed_cost: edge.cost,
             label: edge.label,
         };
         edges

@@ -112,9 +112,9 @@ impl<'a> Assembler<'a> {
             (ranks[action as usize], operator.subject, action)
         };
         // The first condition settles nearly every tie, and saves looking at the others.
-        operators.sort_by_cached_key(|own| {
-            let conditions = conditions(own);
-            (key(own), conditions.first().copied(), conditions)
+        operators.sort_by_cached_key(|operator| {
+            let conditions = conditions(operator);
+            (key(operator), conditions.first().copied(), conditions)
         });
         let sensors = assembler.sensors;
         let may_fault = operators.iter().any(|operator| operator.is_faulty);
@@ -167,7 +167,7 @@ impl<'a> Assembler<'a> {
         };
         for action in 0..self.instance.actions.len() {
             let follows = action > 0
-                && beginning(action).is_some_and(|own| Some(own) == beginning(action - 1));
+                && beginning(action).is_some_and(|start| Some(start) == beginning(action - 1));
             ranks.push(if follows { ranks[action - 1] } else { action });
         }
         ranks

@@ -55,7 +55,7 @@ fn keeps_count(task: &Task, kind: usize) -> bool {
         let mut change = 0;
         for effect in task.effects(operator) {
             let source = task.layout.variables[effect.variable as usize].source;
-            if matches!(source, Source::Occupancy(own, _) if own == kind) {
+            if matches!(source, Source::Occupancy(other, _) if other == kind) {
                 let Some(before) = fixed(task.conditions(operator), effect.variable) else {
                     return false;
                 };
@@ -115,7 +115,11 @@ impl Lister<'_> {
     fn choose(&mut self, choices: &[(u32, Vec<u32>)]) -> Option<()> {
         let task = self.problem.task;
         let Some(((variable, codes), rest)) = choices.split_first() else {
-            if self.problem.goal.holds(|own| self.state[own as usize]) {
+            if self
+                .problem
+                .goal
+                .holds(|variable| self.state[variable as usize])
+            {
                 self.goals.push(self.state.clone());
             }
             return (self.goals.len() <= MOST_GOALS).then_some(());

@@ -141,7 +141,13 @@ fn most_in(instance: &Instance, block: &Block, amount: Amount) -> Option<u64> {
                     return None;
                 };
                 matches!(&sides[0].op, Op::Read(read) if read.variable == variable).then_some(())?;
-                let change = Ranges::new(instance).of(&sides[1]);
+                let mut ranges = Ranges::new(instance);
+                instance
+                    .rules
+                    .moves
+                    .iter()
+                    .for_each(|rule| ranges.bind_parameters(rule));
+                let change = ranges.of(&sides[1]);
                 u64::try_from(change.low.abs().max(change.high.abs())).ok()?
             }
             (Effect::Assign(place, _) | Effect::Update(place, _), Amount::Members(variable)) => {

@@ -119,10 +119,7 @@ impl<'r> Prover<'r> {
         let (instance, rules) = (self.instance, self.rules);
         for rule in &rules.moves {
             self.ranges = Ranges::new(instance);
-            for parameter in &rule.parameters {
-                self.ranges
-                    .bind(parameter.local, self.ranges.of_members(&parameter.domain));
-            }
+            self.ranges.bind_parameters(rule);
             rule.guard
                 .iter()
                 .try_for_each(|guard| self.require(guard))?;

@@ -129,7 +129,7 @@ mod tests {
             let (a, b) = (left[0], right[0]);
             assert!(
                 left.iter()
-                    .all(|&own| admits(known(left).widen(known(right)), own))
+                    .all(|&number| admits(known(left).widen(known(right)), number))
             );
             let equality = [Comparison::Unequal, Comparison::Equal][usize::from(a == b)];
             let order = [Comparison::AtLeast, Comparison::Less][usize::from(a < b)];

@@ -70,7 +70,7 @@ impl Permutations {
             facts.extend((0..variable.domain.size() as usize).map(|code| (numbers.len(), code)));
             numbers.push(
                 values
-                    .map(|own| encode(instance.board(), own, of))
+                    .map(|value| encode(instance.board(), value, of))
                     .collect(),
             );
         }
@@ -188,11 +188,11 @@ fn images(
     let fact = |slot, code| facts.binary_search(&(slot, code)).ok();
     let mut images = vec![None; facts.len()];
     for (slot, filling) in fillings.iter().enumerate() {
-        for (code, &own) in numbers[slot].iter().enumerate() {
+        for (code, &number) in numbers[slot].iter().enumerate() {
             let before = filling
                 .numbers
                 .iter()
-                .position(|&filled| filled == Some(own))?;
+                .position(|&filled| filled == Some(number))?;
             images[fact(filling.source, before)?] = Some(fact(slot, code)? as u16);
         }
     }

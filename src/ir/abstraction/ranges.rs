@@ -1,7 +1,7 @@
 //! The least and the most that an expression of the rules can be, given the guards that have held.
 
 use crate::model::rules::{
-    Binary, Binders, Expr, Fold, Node, Op, Set, SetOp, Term, Unary, Value, Walk,
+    Binary, Binders, Effect, Expr, Fold, Move, Node, Op, Set, SetOp, Term, Unary, Value, Walk,
 };
 use crate::reference::{Domain, Instance, Machine};
 use rustc_hash::FxHashMap;
@@ -113,6 +113,16 @@ impl<'r> Ranges<'r> {
     /// The local must keep one value while this lasts.
     pub fn bind(&mut self, local: usize, range: Range) {
         self.locals.insert(local, range);
+    }
+
+    pub fn bind_parameters(&mut self, rule: &Move) {
+        let rules = &*self.instance.rules;
+        for parameter in &rule.parameters {
+            let mut statements = Walk::of_block(rules, &rule.body).filter_map(Node::statement);
+            if !statements.any(|statement| matches!(statement.effect, Effect::Let(local, _) if local == parameter.local)) {
+                self.bind(parameter.local, self.of_members(&parameter.domain));
+            }
+        }
     }
 
     pub fn of(&self, expr: &Expr) -> Range {
@@ -256,7 +266,7 @@ impl<'r> Ranges<'r> {
             })
     }
 
-    pub fn of_members(&self, set: &Set) -> Range {
+    fn of_members(&self, set: &Set) -> Range {
         match &set.op {
             SetOp::One(member) => self.of(member),
             SetOp::Range(first, last) => Range {

@@ -128,7 +128,9 @@ impl<'a> Relaxer<'a> {
 
     fn may_be_home(&mut self, slot: usize, code: u64) -> bool {
         let endings = self.goal.run(&[], Some((slot, self.number(slot, code))));
-        endings.map_or(true, |all| all.iter().any(|own| !own.output.is_empty()))
+        endings.map_or(true, |all| {
+            all.iter().any(|ending| !ending.output.is_empty())
+        })
     }
 
     fn is_restricted(&mut self, slot: usize) -> bool {
@@ -221,9 +223,9 @@ fn alike_slots(instance: &Instance) -> Vec<Vec<usize>> {
     let mut sets: Vec<Vec<usize>> = (0..instance.start.len()).map(|slot| vec![slot]).collect();
     for group in &instance.groups {
         for member in &group[1..] {
-            for (&first, &own) in group[0].iter().zip(member) {
-                sets[own].clear();
-                sets[first].push(own);
+            for (&first, &slot) in group[0].iter().zip(member) {
+                sets[slot].clear();
+                sets[first].push(slot);
             }
         }
     }

@@ -88,7 +88,7 @@ impl Tracker {
         Self {
             is_target,
             places: places
-                .map(|own| own.unwrap_or_else(&mut add_value))
+                .map(|constant| constant.unwrap_or_else(&mut add_value))
                 .collect(),
             work: program.code.len() as u64,
             program,
@@ -384,8 +384,9 @@ impl Tracker {
 
     fn switch(&mut self, way: &mut Way, index: Register) -> Result<bool, Lost> {
         let at = way.next - 1;
-        let target =
-            |own: &Self, case: i64| own.program.code[at].targets()[case as usize].0 as usize;
+        let target = |tracker: &Self, case: i64| {
+            tracker.program.code[at].targets()[case as usize].0 as usize
+        };
         let last = self.program.code[at].targets().len() as i64 - 1;
         let cases = self.get(way, index).within(0, last).ok_or(Lost)?;
         for case in cases.low..cases.high {

@@ -47,12 +47,12 @@ impl Evaluator {
     /// No slot has more than 64.
     pub fn new(numbers: &[Vec<i64>], work: u64) -> Self {
         let (mut initial, mut values) = (Vec::new(), Vec::new());
-        for (slot, own) in numbers.iter().enumerate() {
+        for (slot, of_slot) in numbers.iter().enumerate() {
             let first = values.len();
             initial.push(Unary::Of { slot, first });
-            values.extend(own);
+            values.extend(of_slot);
         }
-        let all = |own: &Vec<i64>| u64::MAX >> (64 - own.len());
+        let all = |of_slot: &Vec<i64>| u64::MAX >> (64 - of_slot.len());
         Self {
             initial,
             whole: numbers.iter().map(all).collect(),
@@ -113,7 +113,7 @@ impl Evaluator {
         };
         let mut values = codes(self.covered[slot]).map(|code| self.value(unary, code));
         match values.next() {
-            Some(first) if values.all(|own| own == first) => Unary::Number(first),
+            Some(first) if values.all(|value| value == first) => Unary::Number(first),
             _ => unary,
         }
     }
@@ -140,7 +140,8 @@ impl Evaluator {
         operands: [Register; 2],
         function: impl Fn(i64, i64) -> Option<i64>,
     ) -> Result<Unary, Exit> {
-        let [a, mut b] = operands.map(|own| self.simplified(self.registers[own.0 as usize]));
+        let [a, mut b] =
+            operands.map(|operand| self.simplified(self.registers[operand.0 as usize]));
         let slot = match (a, b) {
             (Unary::Number(a), Unary::Number(b)) => {
                 return function(a, b).map(Unary::Number).ok_or(Exit::Fault);

@@ -36,7 +36,11 @@ impl Effect {
 impl Rules {
     /// For each variable, whether a move may change it. One that only `start` writes is a constant.
     pub fn written_variables(&self) -> Vec<bool> {
-        let mut is_written: Vec<bool> = self.variables.iter().map(|own| own.is_clock).collect();
+        let mut is_written: Vec<bool> = self
+            .variables
+            .iter()
+            .map(|variable| variable.is_clock)
+            .collect();
         let mut is_called = vec![false; self.actions.len()];
         let hooks = self
             .tiles

@@ -15,7 +15,7 @@ mod tests;
 
 use crate::model::state::{Packed, with_width};
 use crate::search::{self, Cost, Edge, Progress, Space, Stop, Stored, Table, Watch};
-use crate::space::{Program, StateGraph};
+use crate::space::{CompiledLevel, StateGraph};
 use comparison::Comparison;
 pub(crate) use searched::OVERESTIMATE;
 use searched::{FALLS_FOLLOWED, check_stored, estimates};
@@ -192,7 +192,7 @@ impl Audit {
 
     /// Checks the states of a seeded random walk. This is for a method that stores no states of
     /// the level's own graph, and so rests only on the compiled moves and goal.
-    pub fn walk(&mut self, level: &Program, stored: usize, watch: &mut dyn Watch) {
+    pub fn walk(&mut self, level: &CompiledLevel, stored: usize, watch: &mut dyn Watch) {
         with_width!(level.layout().words(), W => self.walk_and(StateGraph::<W>(level), stored, watch, |_, _| Ok(())));
     }
 
@@ -200,7 +200,7 @@ impl Audit {
     /// greater cost.
     pub fn reversed<const W: usize>(
         &mut self,
-        level: &Program,
+        level: &CompiledLevel,
         moves_back: impl Fn(Packed<W>) -> Vec<(Packed<W>, Cost)>,
         stored: usize,
         watch: &mut dyn Watch,

@@ -16,7 +16,7 @@ fn instance(text: &str) -> Arc<Instance> {
 
 /// The audit of a search of `compiled` against the rules `real`.
 fn audit(compiled: &str, real: &str, is_complete: bool) -> Audit {
-    let mut program = Program::general(&instance(compiled)).unwrap();
+    let mut program = CompiledLevel::general(&instance(compiled)).unwrap();
     program.instance = instance(real);
     let mut audit = Audit::new(is_complete);
     Plan::forward(program)
@@ -61,7 +61,7 @@ fn a_sample_finds_a_common_mistake_and_certifying_a_rare_one() {
 
 #[test]
 fn a_state_that_the_search_lost_is_missed() {
-    let program = Program::general(&instance(COUNTING)).unwrap();
+    let program = CompiledLevel::general(&instance(COUNTING)).unwrap();
     let graph = StateGraph::<1>(&program);
     let start = Space::start(&graph);
     let stored = Stored {
@@ -136,7 +136,7 @@ fn a_start_that_is_called_a_dead_end_is_looked_at() {
         ("n == 40", Err(Failure::Disagreement(OVERESTIMATE))),
         ("n == 777", Ok(())),
     ] {
-        let level = Program::general(&instance(&COUNTING.replace("n == 777", goal))).unwrap();
+        let level = CompiledLevel::general(&instance(&COUNTING.replace("n == 777", goal))).unwrap();
         let mut audit = Audit::new(false);
         let mut guidance = Guidance::default();
         guidance.add(Arc::new(Hopeless));

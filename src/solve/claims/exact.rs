@@ -7,7 +7,7 @@ use crate::model::state::CostScale;
 use crate::reference::{Instance, Machine, State};
 use crate::search::finding::{Merit, Successors};
 use crate::search::{Cost, Distances, Progress, Registry, UNREACHED, Watch};
-use crate::space::{Measure, Program};
+use crate::space::{CompiledLevel, Measure};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -34,7 +34,7 @@ pub(crate) fn check_exactly(
     if advice.bounds.is_empty() && advice.preferences.is_empty() {
         return Ok(());
     }
-    let level = Program::general(instance)?;
+    let level = CompiledLevel::general(instance)?;
     let Some(graph) = Graph::new(&level, watch) else {
         return Ok(());
     };
@@ -67,7 +67,7 @@ pub(crate) fn check_exactly(
 }
 
 impl Graph {
-    fn new(level: &Program, watch: &mut dyn Watch) -> Option<Self> {
+    fn new(level: &CompiledLevel, watch: &mut dyn Watch) -> Option<Self> {
         let (mut states, mut edges) = (Registry::default(), Vec::new());
         states.insert(&level.start, None);
         let (mut successors, mut next) = (Successors::default(), 0);
@@ -184,7 +184,7 @@ impl Graph {
 
     fn check_preferences(
         &self,
-        level: &Program,
+        level: &CompiledLevel,
         preferences: &[Preference],
         merits: &[Option<Merit>],
     ) -> Result<(), Diagnostic> {
@@ -241,7 +241,7 @@ impl Graph {
         Ok(())
     }
 
-    fn unpack(&self, level: &Program, index: u32) -> State {
+    fn unpack(&self, level: &CompiledLevel, index: u32) -> State {
         let mut state = level.instance.start.clone();
         level
             .layout()

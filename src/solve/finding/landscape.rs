@@ -10,7 +10,7 @@ use crate::search::finding::{Appraisal, Explorer, Landscape, Successors};
 use crate::search::{Progress, Stop, Watch};
 use crate::solve::claims::tightest;
 use crate::solve::plan::Plan;
-use crate::space::{Gauge, Measure, Program};
+use crate::space::{CompiledLevel, Gauge, Measure};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::cell::OnceCell;
 use std::hash::BuildHasher;
@@ -60,7 +60,7 @@ pub(super) struct Account {
 /// Reads the measures on the states of one plan.
 pub(super) struct Instruments<'a> {
     measures: &'a Measures,
-    level: &'a Program,
+    level: &'a CompiledLevel,
     /// For a plan whose goal is not the level's.
     unmet: Option<Unmet>,
     distances: [Option<Option<Gauge<'a>>>; 3],
@@ -267,7 +267,7 @@ impl Landscape for View<'_> {
 }
 
 /// The states of a solution, packed.
-fn states_along(level: &Program, solution: &Replay) -> Option<Vec<Vec<u64>>> {
+fn states_along(level: &CompiledLevel, solution: &Replay) -> Option<Vec<Vec<u64>>> {
     let instance = &level.instance;
     let (mut machine, mut state) = (Machine::new(instance), instance.start.clone());
     let mut states = vec![level.start.clone()];

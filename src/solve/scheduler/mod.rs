@@ -21,7 +21,7 @@ use super::{Monitor, Outcome, Quality, Session, SoFar, Stats, claims, techniques
 use crate::diagnostic::Diagnostic;
 use crate::reference::{Instance, Replay};
 use crate::search::{Ending, Stop};
-use crate::space::{Move, Program};
+use crate::space::{CompiledLevel, Move};
 use checkpoint::{Pause, Role};
 use draft::Draft;
 use pace::Pace;
@@ -63,7 +63,7 @@ pub(super) fn solve(
     instance: &Arc<Instance>,
     monitor: &mut Monitor,
 ) -> Result<Outcome, Diagnostic> {
-    let level = Program::general(instance)?;
+    let level = CompiledLevel::general(instance)?;
     let mut scheduler = Scheduler {
         monitor,
         situation: Situation::new(session, instance),
@@ -89,7 +89,7 @@ pub(super) fn solve(
         fallback = Some(why);
         scheduler.techniques.clear();
         scheduler.finders = Finders::default();
-        end = scheduler.run(Program::general(instance)?);
+        end = scheduler.run(CompiledLevel::general(instance)?);
     }
     session.options.news.withdraw(instance.level.number);
     // A move that a limit has cut short looks like an error in the rules.
@@ -107,7 +107,7 @@ pub(super) fn solve(
 }
 
 impl Scheduler<'_, '_> {
-    fn run(&mut self, level: Program) -> End {
+    fn run(&mut self, level: CompiledLevel) -> End {
         let mut draft = Draft::new(Plan::forward(level), self.techniques.len());
         match self.search_until_over(&mut draft) {
             // These limits leave time, which the finders can use.
@@ -303,7 +303,7 @@ impl Scheduler<'_, '_> {
     }
 
     /// Lets a verdict stand only if its audit has passed.
-    fn confirm(&mut self, level: &Program, mut outcome: Outcome, mut audit: Audit) -> End {
+    fn confirm(&mut self, level: &CompiledLevel, mut outcome: Outcome, mut audit: Audit) -> End {
         if !audit.has_met_reference {
             audit.walk(level, outcome.stats.stored as usize, self.monitor);
         }

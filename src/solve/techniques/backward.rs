@@ -13,7 +13,7 @@ use crate::solve::plan::{Description, Method, Run};
 use crate::solve::technique::{
     Context, Improvement, Property, Setback, Situation, Technique, Work,
 };
-use crate::space::{Move, Program, TaskGraph, Visitor, explore};
+use crate::space::{CompiledLevel, Move, TaskGraph, Visitor, explore};
 use crate::task::{Problem, Reversal};
 
 pub(super) struct Reverse;
@@ -96,11 +96,11 @@ impl Method for Backward {
         })
     }
 
-    fn problem<'a>(&'a self, level: &'a Program) -> Option<Problem<'a>> {
+    fn problem<'a>(&'a self, level: &'a CompiledLevel) -> Option<Problem<'a>> {
         Some(self.graph.problem(&level.costs))
     }
 
-    fn explore(&self, _: &Program, visit: &mut Visitor) {
+    fn explore(&self, _: &CompiledLevel, visit: &mut Visitor) {
         let words = self.graph.words();
         with_width!(words, W => {
             let space = self.graph.view::<W>();

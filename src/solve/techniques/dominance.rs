@@ -16,7 +16,7 @@ use crate::solve::plan::{Description, Method, Plan, Run};
 use crate::solve::technique::{
     Context, Improvement, Property, Setback, Situation, Technique, Work,
 };
-use crate::space::{Gauge, Measure, Move, Program, Visitor};
+use crate::space::{CompiledLevel, Gauge, Measure, Move, Visitor};
 use crate::task::Problem;
 use std::sync::Arc;
 
@@ -108,7 +108,7 @@ impl Technique for Prune {
 
 impl Pruned {
     /// The fields of like pieces are left out, as sorting may put them in another order.
-    fn add(&mut self, level: &Program, variable: usize, is_more: bool) {
+    fn add(&mut self, level: &CompiledLevel, variable: usize, is_more: bool) {
         let instance = &level.instance;
         let slots = &instance.arrays[variable].slots;
         if instance
@@ -159,11 +159,11 @@ impl Method for Pruned {
         searched
     }
 
-    fn explore(&self, level: &Program, visit: &mut Visitor) {
+    fn explore(&self, level: &CompiledLevel, visit: &mut Visitor) {
         level.explore(visit);
     }
 
-    fn problem<'a>(&'a self, level: &'a Program) -> Option<Problem<'a>> {
+    fn problem<'a>(&'a self, level: &'a CompiledLevel) -> Option<Problem<'a>> {
         level.problem()
     }
 

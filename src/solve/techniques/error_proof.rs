@@ -10,7 +10,7 @@ use crate::solve::plan::Plan;
 use crate::solve::technique::{
     Context, Improvement, Property, Setback, Situation, Technique, Work,
 };
-use crate::space::Program;
+use crate::space::CompiledLevel;
 use crate::task::{Literal, Operator, Task};
 use std::collections::BTreeSet;
 
@@ -44,7 +44,7 @@ impl Technique for ErrorProof {
     }
 }
 
-fn has_no_errors(level: &Program) -> bool {
+fn has_no_errors(level: &CompiledLevel) -> bool {
     let is_sound = |part| is_error_free(&level.instance, &level.vm.layout, part);
     let are_operators_sound = level.compiled().is_some_and(|compiled| {
         let task = compiled.task();

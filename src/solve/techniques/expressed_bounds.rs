@@ -14,7 +14,7 @@ use crate::solve::plan::Plan;
 use crate::solve::technique::{
     Context, Improvement, Property, Setback, Situation, Technique, Work,
 };
-use crate::space::{Measure, Program};
+use crate::space::{CompiledLevel, Measure};
 use std::slice::ChunksExact;
 
 pub(super) struct StatedBounds;
@@ -22,7 +22,7 @@ pub(super) struct StatedBounds;
 pub(super) struct Counting;
 
 struct Expressed<const IS_STATED: bool> {
-    level: Program,
+    level: CompiledLevel,
     /// Each limit, with the counters that it bounds.
     limits: Vec<(Measure, Vec<usize>)>,
 }
@@ -116,7 +116,7 @@ impl Technique for Counting {
 
 impl<const IS_STATED: bool> Expressed<IS_STATED> {
     fn new(
-        level: &Program,
+        level: &CompiledLevel,
         limits: impl IntoIterator<Item = (Expr, Vec<usize>)>,
     ) -> Result<Option<Self>, Diagnostic> {
         let instance = &level.instance;

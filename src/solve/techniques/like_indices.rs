@@ -13,7 +13,7 @@ use crate::solve::plan::Plan;
 use crate::solve::technique::{
     Context, Improvement, Property, Setback, Situation, Technique, Work,
 };
-use crate::space::Program;
+use crate::space::CompiledLevel;
 use crate::task::{Formula, Literal, Task};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
@@ -80,7 +80,7 @@ impl Technique for LikeIndices {
 impl Blocks {
     /// Nothing unless the variables at one place of every block have the same codes.
     fn new(
-        level: &Program,
+        level: &CompiledLevel,
         blocks: &[Vec<usize>],
         holders: Vec<(Field, Vec<u64>)>,
     ) -> Option<Self> {
@@ -138,7 +138,7 @@ impl Blocks {
 }
 
 /// `by_slot` gives the layout's variable for each slot that sorting pieces leaves alone.
-fn from_rules(level: &Program, by_slot: &FxHashMap<usize, usize>) -> Vec<Blocks> {
+fn from_rules(level: &CompiledLevel, by_slot: &FxHashMap<usize, usize>) -> Vec<Blocks> {
     let (instance, rules) = (&level.instance, &level.instance.rules);
     let mut sets: Vec<&Set> = Vec::new();
     for (_, set, _) in rules.variables.iter().flat_map(|variable| &variable.axes) {
@@ -181,7 +181,7 @@ fn from_rules(level: &Program, by_slot: &FxHashMap<usize, usize>) -> Vec<Blocks>
     sets.iter().filter_map(family).collect()
 }
 
-fn from_operators(level: &Program, by_slot: &FxHashMap<usize, usize>) -> Vec<Blocks> {
+fn from_operators(level: &CompiledLevel, by_slot: &FxHashMap<usize, usize>) -> Vec<Blocks> {
     let Some(compiled) = level.compiled() else {
         return Vec::new();
     };

@@ -6,7 +6,7 @@ use crate::solve::plan::Plan;
 use crate::solve::technique::{
     Context, Improvement, Property, Setback, Situation, Technique, Work,
 };
-use crate::space::{Compiled, Program};
+use crate::space::{Compiled, CompiledLevel};
 use crate::task::{Form, Mode};
 use std::sync::Arc;
 
@@ -37,14 +37,14 @@ impl Technique for CollapseWalks {
 }
 
 /// The level with macro moves, if they are safe and worth it.
-pub(super) fn collapsed(level: &Program, watch: &mut dyn Watch) -> Option<Program> {
+pub(super) fn collapsed(level: &CompiledLevel, watch: &mut dyn Watch) -> Option<CompiledLevel> {
     level
         .collapsed()
         .or_else(|| with_separate_walkers(level, watch))
 }
 
 /// Interchangeable walkers can have macro moves if they keep their numbers and never meet.
-fn with_separate_walkers(level: &Program, watch: &mut dyn Watch) -> Option<Program> {
+fn with_separate_walkers(level: &CompiledLevel, watch: &mut dyn Watch) -> Option<CompiledLevel> {
     let (instance, form) = (&level.instance, Form::from(Mode::Labelled));
     if !form.suits(instance) {
         return None;

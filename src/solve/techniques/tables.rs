@@ -15,7 +15,7 @@ use crate::solve::sharing::SharedMap;
 use crate::solve::technique::{
     Context, Improvement, Property, Setback, Situation, Technique, Work,
 };
-use crate::space::{Compiled, Program};
+use crate::space::{Compiled, CompiledLevel};
 use crate::task::{Failure, Form, Mode};
 use std::sync::Arc;
 
@@ -118,9 +118,9 @@ impl Tables {
     /// The level with tables of moves, if this try makes them.
     fn ground(
         &mut self,
-        level: &Program,
+        level: &CompiledLevel,
         context: &mut Context,
-    ) -> Result<Option<Program>, Setback> {
+    ) -> Result<Option<CompiledLevel>, Setback> {
         let (instance, Some(work)) = (&level.instance, self.next_work(context.situation)) else {
             return Ok(None);
         };
@@ -143,7 +143,7 @@ impl Tables {
 }
 
 /// Whether tables that come late lead to something that is worth starting again for.
-fn has_better_method(tabled: &Program, context: &mut Context) -> bool {
+fn has_better_method(tabled: &CompiledLevel, context: &mut Context) -> bool {
     tabled.problem().is_some_and(|problem| {
         databases::would_help(&problem, context.situation)
             || parity::find(&problem, &tabled.instance).is_some()
@@ -165,7 +165,7 @@ fn has_easy_queries(map: &SharedMap, context: &mut Context) -> Result<bool, Stop
     } = context.situation;
     let is_easy = |level: &Level, watch: &mut dyn Watch| {
         let level =
-            set_up(level, instance).and_then(|query| Program::general(&Arc::new(query)).ok());
+            set_up(level, instance).and_then(|query| CompiledLevel::general(&Arc::new(query)).ok());
         level.is_none_or(|level| {
             let (ending, _) = Plan::forward(level).search(&mut Run {
                 watch: &mut Budget::of_states(tuning.easy_query, watch),
@@ -214,7 +214,7 @@ fn tables_of_map(map: &SharedMap, context: &mut Context) -> Result<Option<Arc<Co
 }
 
 /// Tables gain nothing if the VM must test every state for the goal, unless walks can be collapsed.
-fn is_quicker(tabled: &Program) -> bool {
+fn is_quicker(tabled: &CompiledLevel) -> bool {
     let has_walker = tabled
         .compiled()
         .is_some_and(|compiled| compiled.task().pivot.is_some());

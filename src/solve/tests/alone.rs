@@ -9,7 +9,7 @@ use crate::solve::technique::{Context, Improvement, Obstacles, Situation, Techni
 use crate::solve::tuning::Tuning;
 use crate::solve::{Options, Session, techniques};
 use crate::space::tests::{Oracle, assert_optimal, result_of};
-use crate::space::{Move, Program, StateGraph};
+use crate::space::{CompiledLevel, Move, StateGraph};
 use crate::task::Mode;
 
 struct Bench<'a> {
@@ -22,7 +22,7 @@ struct Bench<'a> {
 
 /// Tries each technique that suits one form of a level, and counts those that were of use.
 pub(crate) fn assert_sound(
-    level: &Program,
+    level: &CompiledLevel,
     mode: Option<Mode>,
     oracle: &Oracle,
     count: &mut dyn FnMut(&str),

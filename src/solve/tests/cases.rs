@@ -3,7 +3,7 @@
 use super::assert_sound;
 use crate::search::Unwatched;
 use crate::space::tests::{Blame, Oracle, Tally, instance, random, seeds};
-use crate::space::{Compiled, Program};
+use crate::space::{Compiled, CompiledLevel};
 use crate::task::{Form, Mode};
 use fastrand::Rng;
 use std::sync::Arc;
@@ -33,7 +33,7 @@ fn tally(levels: u64, puzzle: impl Fn(&mut Rng) -> String) -> Tally {
         let compiled = Compiled::new(&instance, starts, mode.into(), 50_000, &mut Unwatched);
         let mut compiled = compiled.unwrap();
         compiled.is_shared = true;
-        let program = Program::general(&instance)
+        let program = CompiledLevel::general(&instance)
             .unwrap()
             .tabled(Arc::new(compiled), &mut Unwatched)
             .unwrap();

@@ -8,7 +8,8 @@ use crate::model::state::CostScale;
 use crate::reference::Instance;
 use crate::search::{Algorithm, Stop};
 use crate::solve::tuning::Tuning;
-use crate::solve::{Options, Outcome, Quality, Session};
+use crate::solve::{Options, Outcome, Quality, Session, techniques};
+use crate::space::CompiledLevel;
 use crate::space::tests::random::{self, pick};
 use crate::space::tests::{Blame, Oracle, freeform, instances, seeds};
 use fastrand::Rng;
@@ -56,7 +57,7 @@ const GROUPS: &[&[&str]] = &[
         "short cuts",
     ],
     &["error proof", "pattern databases", "macro moves"],
-    &["permutations", "coordinate databases"],
+    &["permutations"],
     &["parity", "tables"],
     &["dominance", "counting", "stated bound", "beam"],
     &["stated dominance", "short cuts", "playout beam"],
@@ -264,6 +265,14 @@ fn tuning(rng: &mut Rng) -> Tuning {
             ],
         ),
         entries_per_state: pick(rng, &[1 << 6, 1 << 9]),
+        database_entries: pick(
+            rng,
+            &[
+                [1; 3],
+                Tuning::TINY.database_entries,
+                Tuning::TINY.database_entries,
+            ],
+        ),
         room_apart: pick(rng, &[0, 16]),
         rival_trial: pick(rng, &[0, 32]),
         proving_per_finding: pick(rng, &[1, 16]),
@@ -408,15 +417,15 @@ fn any_mixture_of_techniques_agrees_with_the_reference() {
 
 #[test]
 fn every_technique_is_in_some_group() {
-    let level = crate::space::Program::general(
-        &instances("flag f\nmove m { f = true }\ngoal f\nlevel\n")[0],
-    )
-    .unwrap();
-    for technique in crate::solve::techniques::all(&level.vm) {
-        assert!(
-            GROUPS.concat().contains(&technique.name()),
-            "{}",
-            technique.name()
-        );
-    }
+    let level =
+        CompiledLevel::general(&instances("flag f\nmove m { f = true }\ngoal f\nlevel\n")[0])
+            .unwrap();
+    let mut names: Vec<_> = techniques::all(&level.vm)
+        .iter()
+        .map(|technique| technique.name())
+        .collect();
+    names.retain(|name| !GROUPS.concat().contains(name));
+    names.dedup();
+    // A state of two coordinates has too many values for the reference. The cube has a test for them.
+    assert_eq!(names, ["coordinate databases"]);
 }

@@ -5,12 +5,12 @@ use super::cases::{assert_used, level};
 use crate::ir::abstraction::Permutations;
 use crate::solve::tuning::Tuning;
 use crate::solve::{Options, Session};
-use crate::space::Program;
+use crate::space::CompiledLevel;
 use crate::space::tests::{Blame, Oracle, Tally, instance, random, seeds};
 use fastrand::Rng;
 
 /// In every state, the permutations are the evaluator's moves and goal.
-fn assert_same_moves(rules: &Permutations, general: &Program, oracle: &Oracle) {
+fn assert_same_moves(rules: &Permutations, general: &CompiledLevel, oracle: &Oracle) {
     let facts = |state: &[i64]| {
         let mut words = vec![0; general.layout().words()];
         general
@@ -49,7 +49,7 @@ fn tally(levels: u64, puzzle: impl Fn(&mut Rng) -> String) -> Tally {
             Some(Some(_)) => "solved",
             _ => "unsolvable",
         });
-        let general = Program::general(&instance).unwrap();
+        let general = CompiledLevel::general(&instance).unwrap();
         if let Some(rules) = Permutations::new(&instance, general.layout()) {
             assert_same_moves(&rules, &general, &oracle);
         }

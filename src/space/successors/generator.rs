@@ -74,8 +74,8 @@ impl Wide {
                 ..*first
             });
             tables.extend((0..=mask).map(|code| {
-                run.iter().fold([u64::MAX; LANES], |held, own| {
-                    let entry = own.table + (code >> (own.shift - first.shift) & own.mask);
+                run.iter().fold([u64::MAX; LANES], |held, lookup| {
+                    let entry = lookup.table + (code >> (lookup.shift - first.shift) & lookup.mask);
                     // A code beyond a variable's own is in no state, so any entry serves for it.
                     let allowed = self.tables.get(entry as usize).unwrap_or(&held);
                     std::array::from_fn(|lane| held[lane] & allowed[lane])
@@ -165,7 +165,7 @@ impl<'a, 'l, F: Fn(usize) -> &'l [Literal]> Builder<'a, F> {
             (self.size(literal.variable) > 2 || members.len() > 64)
                 && members
                     .iter()
-                    .all(|&member| usable(member).any(|own| own.variable == literal.variable))
+                    .all(|&member| usable(member).any(|key| key.variable == literal.variable))
         };
         let common = usable(members[0])
             .filter(is_common)
@@ -199,7 +199,7 @@ impl<'a, 'l, F: Fn(usize) -> &'l [Literal]> Builder<'a, F> {
             .filter(|(key, _)| key.is_none())
             .map(|(_, &member)| member)
             .collect();
-        let own = if keys.is_empty() { members } else { &unfiled };
+        let rest = if keys.is_empty() { members } else { &unfiled };
 
         let (first_block, first_key) = (
             self.generator.blocks.len() as u32,
@@ -210,11 +210,11 @@ impl<'a, 'l, F: Fn(usize) -> &'l [Literal]> Builder<'a, F> {
                 .iter()
                 .all(|literal| self.size(literal.variable) <= 64)
         };
-        if bucket == 0 && own.len() > 64 && own.iter().all(is_narrow) {
-            own.chunks(64 * LANES)
+        if bucket == 0 && rest.len() > 64 && rest.iter().all(is_narrow) {
+            rest.chunks(64 * LANES)
                 .for_each(|members| self.add_wide(members));
         } else {
-            own.chunks(64).for_each(|members| self.add_block(members));
+            rest.chunks(64).for_each(|members| self.add_block(members));
         }
         let by_variable = || filed.chunk_by(|a, b| a.0.variable == b.0.variable);
         for variable in by_variable().map(|same| same[0].0.variable) {
@@ -253,9 +253,9 @@ impl<'a, 'l, F: Fn(usize) -> &'l [Literal]> Builder<'a, F> {
                 .iter()
                 .filter(|literal| !self.settled.contains(&literal.variable))
             {
-                let own = &mut self.tested[literal.variable as usize];
-                touched.extend(own.is_empty().then_some(literal.variable));
-                own.push((literal, 1 << bit));
+                let tests = &mut self.tested[literal.variable as usize];
+                touched.extend(tests.is_empty().then_some(literal.variable));
+                tests.push((literal, 1 << bit));
             }
         }
         self.generator.members.extend(members);

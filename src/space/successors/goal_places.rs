@@ -24,13 +24,13 @@ pub(crate) fn goal_places(
             .filter_map(|&cell| board.index(cell + margin));
         return indices.clone().min().unwrap_or(0)..indices.max().map_or(0, |last| last + 1);
     }
-    let own = task.layout.variables.len()
+    let sensor = task.layout.variables.len()
         + task
             .sensors
             .iter()
             .take_while(|&&offset| offset != 0)
             .count();
-    let allowed = formula.allowed(own as u32, 256);
+    let allowed = formula.allowed(sensor as u32, 256);
     let has_any = |cells: &[u8]| {
         cells.iter().fold(false, |any, &entry| {
             any | allowed[..256][usize::from(entry)]

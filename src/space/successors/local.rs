@@ -76,10 +76,10 @@ impl Conjunctions {
         };
         for same in tests.chunk_by(|a, b| a.0.variable == b.0.variable) {
             let variable = same[0].0.variable as usize;
-            if let Some(own) = task.layout.variables.get(variable) {
-                let mut table = vec![0; own.domain.size() as usize];
+            if let Some(tested) = task.layout.variables.get(variable) {
+                let mut table = vec![0; tested.domain.size() as usize];
                 fill_table(&mut table, same);
-                block.lookups.push((own.field, table));
+                block.lookups.push((tested.field, table));
             } else {
                 let mut table = [0; 256];
                 fill_table(&mut table, same);

@@ -38,7 +38,7 @@ impl OpenGround {
         let closed = actions.values().next()?.1;
         let strides = actions
             .values()
-            .map(|(drift, own)| (*own == closed).then(|| stride(*drift)));
+            .map(|(drift, barred)| (*barred == closed).then(|| stride(*drift)));
         Some(Self {
             strides: strides.collect::<Option<_>>()?,
             closed,

@@ -84,14 +84,14 @@ impl MovePruning {
         );
         pruning.words[..later.len()].fill(u64::MAX);
         for (operator, &position) in task.operators.iter().zip(positions) {
-            let (conditions, own) = (
+            let (conditions, row) = (
                 task.conditions(operator),
                 &mut pruning.words[(position as usize + 1) * later.len()..][..later.len()],
             );
             let mut keep = |others: &[u64]| {
-                own.iter_mut()
+                row.iter_mut()
                     .zip(others)
-                    .for_each(|(own, other)| own.bitor_assign(other))
+                    .for_each(|(word, other)| word.bitor_assign(other))
             };
             keep(&later);
             // Those that would undo its conditions, if they came first.

@@ -146,7 +146,7 @@ impl Writer {
             let sort = rest.chars().nth(1).filter(|sort| "pcdn".contains(*sort));
             rest = &rest[match (hole, next, sort) {
                 (Some(&(name, plain, forms)), ..) => {
-                    let further = FURTHER_FORMS.iter().find(|(own, _)| *own == name);
+                    let further = FURTHER_FORMS.iter().find(|(known, _)| *known == name);
                     let forms = match further {
                         _ if depth == 0 => &forms[..plain],
                         Some((_, further)) if self.goes_further && self.rng.bool() => further,

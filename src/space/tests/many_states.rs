@@ -65,7 +65,7 @@ fn best_states<'a>(
         .iter()
         .map(|&(from, to, cost)| (to, from, cost))
         .collect();
-    let is_best = |state: &&State| score(state).is_some_and(|own| !maximizes || own == value);
+    let is_best = |state: &&State| score(state).is_some_and(|score| !maximizes || score == value);
     let remaining = least_costs(oracle.states.keys().filter(is_best).collect(), &backward);
     let mut costs = least_costs(vec![&instance.start], &forward);
     costs.retain(|state, cost| {

@@ -22,7 +22,7 @@ use crate::search::{self, Algorithm, Ending, Nodes, Space, Unwatched};
 use crate::shipped;
 use crate::solve::tests::assert_sound;
 use crate::solve::{Options, Session};
-use crate::space::{Compiled, Program, StateGraph};
+use crate::space::{Compiled, CompiledLevel, StateGraph};
 use crate::task::{Form, Mode};
 pub(crate) use oracle::{Oracle, result_of};
 use std::collections::BTreeMap;
@@ -201,6 +201,22 @@ pub(crate) fn assert_optimal<const W: usize>(
     }
 }
 
+/// petgraph's own `dijkstra` finds the optimum on any form of a level's graph.
+fn assert_petgraph_agrees(program: &CompiledLevel, oracle: &Oracle) {
+    let Some(optimum) = oracle
+        .optimum
+        .filter(|_| program.instance.rules.maximize.is_none())
+    else {
+        return;
+    };
+    let least = with_width!(program.layout().words(), W => {
+        let graph = StateGraph::<W>(program);
+        let costs = petgraph::algo::dijkstra(graph, graph.start(), None, |edge| *petgraph::visit::EdgeRef::weight(&edge));
+        costs.into_iter().filter(|&(state, _)| graph.is_goal(state)).map(|(_, cost)| cost).min()
+    });
+    assert_eq!(least, optimum.map(|(_, cost)| program.costs.leading(cost)));
+}
+
 /// Shows a puzzle if a test fails while this is alive.
 pub(crate) struct Blame<'a>(pub &'a str);
 impl Drop for Blame<'_> {
@@ -224,9 +240,9 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
         optimum.map_or("unsolvable", |_| "solved")
     }));
 
-    let general = Program::general(&instance).unwrap();
-    let mut programs = vec![(None, Program::on(&general.vm).unwrap())];
-    let swept = |program: &Program| with_width!(program.layout().words(), W => sweep(StateGraph::<W>(program)));
+    let general = CompiledLevel::general(&instance).unwrap();
+    let mut programs = vec![(None, CompiledLevel::on(&general.vm).unwrap())];
+    let swept = |program: &CompiledLevel| with_width!(program.layout().words(), W => sweep(StateGraph::<W>(program)));
     let plain_sweep = swept(&programs[0].1);
     programs.extend(
         general
@@ -264,7 +280,7 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
     }
     for (mode, mut program) in programs {
         count(&format!("{mode:?}"));
-        let optimal = |program: &Program| with_width!(program.layout().words(), W => assert_optimal(StateGraph::<W>(program), &StateGraph::<W>(program), &oracle));
+        let optimal = |program: &CompiledLevel| with_width!(program.layout().words(), W => assert_optimal(StateGraph::<W>(program), &StateGraph::<W>(program), &oracle));
         // A labelled state need not be in the evaluator's order, so only whole searches compare.
         if mode != Some(Mode::Labelled) {
             with_width!(program.layout().words(), W => assert_same_graph(StateGraph::<W>(&program), &oracle));
@@ -283,6 +299,7 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
                     .for_each(&mut count);
             }
         }
+        assert_petgraph_agrees(&program, &oracle);
         if let Some(collapsed) = program.collapsed() {
             program = collapsed;
             count(if program.walks.len() > 1 {
@@ -291,6 +308,7 @@ fn assert_agreement(text: &str, tally: &mut Tally) {
                 "collapsed"
             });
             optimal(&program);
+            assert_petgraph_agrees(&program, &oracle);
         }
         assert_sound(&program, mode, &oracle, &mut count);
     }

@@ -96,7 +96,7 @@ fn fill(rng: &mut Rng, form: &str, depth: usize) -> String {
     while let Some((before, after)) = rest.split_once('<') {
         text += before;
         let name = after.split_once('>').map_or("", |(name, _)| name);
-        let Some(&(_, plain, forms)) = FORMS.iter().find(|(own, ..)| *own == name) else {
+        let Some(&(_, plain, forms)) = FORMS.iter().find(|(known, ..)| *known == name) else {
             (text, rest) = (text + "<", after);
             continue;
         };

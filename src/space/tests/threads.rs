@@ -3,7 +3,7 @@
 use super::instance;
 use crate::model::state::Packed;
 use crate::search::{self, Ending, Progress, Stop, Unwatched, Watch};
-use crate::space::{Compiled, Program, StateGraph};
+use crate::space::{Compiled, CompiledLevel, StateGraph};
 use crate::task::{Form, Mode};
 use std::cell::Cell;
 use std::sync::Arc;
@@ -40,7 +40,7 @@ impl Watch for Recorder {
 }
 
 fn searched(
-    program: &Program,
+    program: &CompiledLevel,
     threads: usize,
     most_expanded: u64,
 ) -> (&'static str, Vec<Packed<1>>, Vec<[u64; 4]>) {
@@ -79,7 +79,7 @@ fn breadth_first_search_is_the_same_on_1_2_and_7_threads() {
             "var n[0..4]: 0..6\nmove up(i: 0..4) when n[i] < 6 {{ n[i] += 1 }}\n{rules}\nlevel"
         );
         let instance = instance(&text).unwrap();
-        let general = || Program::general(&instance).unwrap();
+        let general = || CompiledLevel::general(&instance).unwrap();
         let (starts, form) = ([instance.start.clone()], Form::from(Mode::Labelled));
         let compiled = Compiled::new(&instance, &starts, form, 1 << 20, &mut Unwatched);
         let tabled = general().tabled(Arc::new(compiled.ok().unwrap()), &mut Unwatched);

@@ -9,7 +9,7 @@ use crate::model::rules::{NONE, Value};
 use crate::model::state::Layout;
 use crate::reference::{Instance, Reason};
 use crate::search::Stop;
-use crate::space::Program;
+use crate::space::CompiledLevel;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
@@ -46,7 +46,7 @@ impl Obstacles {
         most_states: usize,
         limits: &mut Limits,
     ) -> Result<(Self, Sweep), Diagnostic> {
-        let program = Program::general(instance)?;
+        let program = CompiledLevel::general(instance)?;
         let probes = Probes::new(instance)?;
         let mut progress = probes.progress(&instance.rules);
         let mut reach = Reach::new(instance, program.layout());

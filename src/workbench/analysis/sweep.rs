@@ -9,7 +9,7 @@ use crate::model::state::with_width;
 use crate::reference::{Instance, Refusal};
 use crate::search::{Progress, Stop, Table, Watch};
 use crate::space::successors::{Event, Turn};
-use crate::space::{Program, StateGraph};
+use crate::space::{CompiledLevel, StateGraph};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::ControlFlow;
 
@@ -62,7 +62,7 @@ pub(super) fn affordable_states(instance: &Instance) -> usize {
 impl Sweep {
     /// Looks at up to `most_states`. The program must be a general one.
     pub fn new(
-        program: &Program,
+        program: &CompiledLevel,
         most_states: usize,
         watch: &mut dyn Watch,
         visit: Visitor,

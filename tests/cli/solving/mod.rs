@@ -2,6 +2,7 @@
 
 mod like_pieces;
 mod methods;
+mod proofs;
 
 use crate::run::{Folder, Output, puzzle};
 use serde_json::Value;

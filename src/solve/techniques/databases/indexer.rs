@@ -24,7 +24,9 @@ impl Indexer {
             let part = |code: usize, lane: usize| {
                 let (pattern, mapping) = lanes.get(lane)?;
                 let (image, codes) = &mapping[index];
-                Some(codes.get(code)? << pattern.variables.iter().find(|(own, _)| own == image)?.1)
+                Some(
+                    codes.get(code)? << pattern.variables.iter().find(|(kept, _)| kept == image)?.1,
+                )
             };
             if (0..LANES).all(|lane| part(0, lane).is_none()) {
                 continue;

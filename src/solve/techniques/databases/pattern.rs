@@ -24,13 +24,13 @@ struct Projection<'a> {
 
 impl Projection<'_> {
     fn literals(&self, literals: &[Literal]) -> Vec<Literal> {
-        let own = |literal: &Literal| {
+        let project = |literal: &Literal| {
             Some(Literal {
                 variable: self.numbers[literal.variable as usize]?,
                 ..*literal
             })
         };
-        literals.iter().filter_map(own).collect()
+        literals.iter().filter_map(project).collect()
     }
 
     /// What `literal` rules out for the other variables: two solid pieces are never on one cell.
@@ -176,7 +176,7 @@ impl PatternDatabase {
             variables: variables
                 .iter()
                 .zip(&layout.variables)
-                .map(|(&variable, own)| (variable, own.field.shift))
+                .map(|(&variable, kept)| (variable, kept.field.shift))
                 .collect(),
             table,
         })

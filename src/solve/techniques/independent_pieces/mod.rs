@@ -122,7 +122,10 @@ impl Pieces {
         let mut owners = Vec::new();
         for operator in &task.operators {
             let mut moved = task.effects(operator).iter().filter_map(piece);
-            let read = task.conditions(operator).iter().filter(|own| own.equal);
+            let read = task
+                .conditions(operator)
+                .iter()
+                .filter(|literal| literal.equal);
             owners.push(moved.next().or_else(|| read.filter_map(piece).next()));
             if moved.next().is_some() {
                 return None;
@@ -134,8 +137,8 @@ impl Pieces {
         let owners: Vec<usize> = owners.iter().map(|owner| owner.unwrap_or(0)).collect();
         let variables = |(piece, &place): (usize, &u32)| {
             let operators = task.operators.iter().zip(&owners);
-            let own = operators.filter(|(_, owner)| **owner == piece);
-            let mut variables = concerns(task, own.map(|(operator, _)| operator));
+            let of_piece = operators.filter(|(_, owner)| **owner == piece);
+            let mut variables = concerns(task, of_piece.map(|(operator, _)| operator));
             variables.retain(|variable| !places.contains(variable));
             variables.push(place);
             variables.sort_unstable();
@@ -143,7 +146,10 @@ impl Pieces {
         };
         Some(Self {
             variables: places.iter().enumerate().map(variables).collect(),
-            places: places.iter().map(|&own| task.size(own) as usize).min()?,
+            places: places
+                .iter()
+                .map(|&place| task.size(place) as usize)
+                .min()?,
             owners,
         })
     }
@@ -167,7 +173,7 @@ impl Pieces {
         loop {
             let optima = groups
                 .iter()
-                .map(|own| own.projection.to_go(&problem.start));
+                .map(|group| group.projection.to_go(&problem.start));
             let Some(optima) = optima.collect::<Option<Vec<Cost>>>() else {
                 return Ok(Ending::Exhausted);
             };
@@ -185,7 +191,7 @@ impl Pieces {
             }
             // The work grows steeply with the size of a group, so small ones are joined first.
             let size = |pair: [usize; 2]| {
-                pair.map(|own| groups[own].pieces.len())
+                pair.map(|group| groups[group].pieces.len())
                     .iter()
                     .sum::<usize>()
             };
@@ -289,13 +295,13 @@ impl<'a> Play<'a> {
     fn after(&self, mover: usize, operator: u32) -> Result<Vec<u32>, Option<usize>> {
         let task = self.problem.task;
         let operator = &task.operators[operator as usize];
-        let is_unmet = |own: &&Literal| !own.admits(self.state[own.variable as usize]);
+        let is_unmet = |literal: &&Literal| !literal.admits(self.state[literal.variable as usize]);
         if let Some(unmet) = task.conditions(operator).iter().find(is_unmet) {
             let has_it = |&piece: &usize| self.pieces.variables[piece].contains(&unmet.variable);
             return Err(self
                 .groups
                 .iter()
-                .position(|own| own.pieces.iter().any(has_it)));
+                .position(|group| group.pieces.iter().any(has_it)));
         }
         let mut next = self.state.clone();
         for effect in task.effects(operator) {

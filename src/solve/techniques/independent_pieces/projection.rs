@@ -64,11 +64,12 @@ impl Projection {
         let mut task = real.without_operators();
         let originals = variables
             .iter()
-            .map(|&own| &real.layout.variables[own as usize]);
-        task.layout = Layout::new(originals.map(|own| (own.source, own.domain.clone())));
+            .map(|&variable| &real.layout.variables[variable as usize]);
+        task.layout =
+            Layout::new(originals.map(|original| (original.source, original.domain.clone())));
         task.exclusive = variables
             .iter()
-            .map(|&own| real.exclusive[own as usize])
+            .map(|&variable| real.exclusive[variable as usize])
             .collect();
         if task.layout.bits > size_of::<State>() * 8 {
             return None;
@@ -78,7 +79,7 @@ impl Projection {
             numbers[variable as usize] = Some(number);
         }
         task.pivot = real.pivot.and_then(|pivot| numbers[pivot as usize]);
-        let own = |literal: &Literal| {
+        let project = |literal: &Literal| {
             let variable = numbers[literal.variable as usize]?;
             Some(Literal {
                 variable,
@@ -88,18 +89,18 @@ impl Projection {
         let mut origins = Vec::new();
         let mut free = BTreeSet::new();
         for (index, operator) in real.operators.iter().enumerate() {
-            let effects: Vec<_> = real.effects(operator).iter().filter_map(own).collect();
+            let effects: Vec<_> = real.effects(operator).iter().filter_map(project).collect();
             let conditions = real.conditions(operator).iter();
             if is_charged(index) {
                 task.push(
                     operator,
-                    &Vec::from_iter(conditions.filter_map(own)),
+                    &Vec::from_iter(conditions.filter_map(project)),
                     &effects,
                 );
                 origins.push(Some(index as u32));
             } else if !effects.is_empty() {
                 let equalities = conditions.filter(|literal| literal.equal);
-                let conditions: Vec<_> = equalities.filter_map(own).collect();
+                let conditions: Vec<_> = equalities.filter_map(project).collect();
                 if free.insert((conditions.clone(), effects.clone())) {
                     let model = Operator {
                         cost: 0,
@@ -111,7 +112,7 @@ impl Projection {
             }
         }
         // A cube may lose literals, since that only makes it easier to meet.
-        let cube = |cube: &Vec<Literal>| cube.iter().filter_map(own).collect();
+        let cube = |cube: &Vec<Literal>| cube.iter().filter_map(project).collect();
         let clause = |cubes: &Vec<Vec<Literal>>| cubes.iter().map(cube).collect();
         let mut clauses: Vec<Vec<Vec<Literal>>> = problem.goal.clauses.iter().map(clause).collect();
         clauses.retain(|cubes| !cubes.iter().any(Vec::is_empty));
@@ -164,7 +165,7 @@ impl Projection {
         let codes = self
             .variables
             .iter()
-            .map(|&own| problem.start[own as usize]);
+            .map(|&variable| problem.start[variable as usize]);
         let projected = Problem {
             task: &self.task,
             goal: &self.goal,
@@ -241,8 +242,8 @@ impl Projection {
 
     fn project(&self, codes: &[u32]) -> State {
         let mut state = Packed([0; 2]);
-        for (own, &real) in self.task.layout.variables.iter().zip(&self.variables) {
-            own.field.set(&mut state, codes[real as usize].into());
+        for (kept, &real) in self.task.layout.variables.iter().zip(&self.variables) {
+            kept.field.set(&mut state, codes[real as usize].into());
         }
         state
     }

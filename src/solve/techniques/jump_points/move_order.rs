@@ -175,7 +175,8 @@ impl CanonicalMap {
     /// The arcs that a canonical path may take before this one.
     #[inline]
     pub fn before(&self, index: u32) -> impl Iterator<Item = u32> {
-        let [first, end] = [index, index + 1].map(|own| self.leader_firsts[own as usize] as usize);
+        let [first, end] =
+            [index, index + 1].map(|place| self.leader_firsts[place as usize] as usize);
         self.leaders[first..end].iter().copied()
     }
 

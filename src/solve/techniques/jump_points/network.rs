@@ -17,7 +17,7 @@ use crate::solve::plan::Run;
 use crate::solve::techniques::landmarks::Differential;
 use crate::space::Move;
 use crate::task::Task;
-use petgraph::csr::{Csr, EdgeReference};
+use petgraph::csr::Csr;
 use petgraph::visit::{EdgeRef, IntoEdges};
 use rustc_hash::FxHashMap;
 use std::collections::{VecDeque, hash_map::Entry};
@@ -289,19 +289,10 @@ impl Query<'_> {
 
 impl<'j> Space for Query<'j> {
     type Node = u32;
-    type Graph = &'j Csr<(), Join>;
     type Scratch<'a>
         = ()
     where
         Self: 'a;
-
-    fn graph(&self) -> Self::Graph {
-        &self.jumps.joins
-    }
-
-    fn cost(&self, join: EdgeReference<Join, petgraph::Directed>) -> Cost {
-        join.weight().cost
-    }
 
     fn scratch(&self) {}
 

@@ -89,7 +89,7 @@ pub(super) fn find(problem: &Problem, instance: &Instance) -> Option<Invariant> 
     }
     let solid = variables
         .clone()
-        .filter(|&own| task.exclusive[own as usize]);
+        .filter(|&variable| task.exclusive[variable as usize]);
     let mut candidates = vec![solid.collect()];
     for array in &instance.arrays {
         let is_element = |&variable: &u32| {
@@ -103,7 +103,9 @@ pub(super) fn find(problem: &Problem, instance: &Instance) -> Option<Invariant> 
             continue;
         };
         // A count of few facts is quicker to find, and easier to explain.
-        let brief = Equations::new(problem, Some(&permuted), |own| task.pivot == Some(own));
+        let brief = Equations::new(problem, Some(&permuted), |variable| {
+            task.pivot == Some(variable)
+        });
         let full = || Equations::new(problem, Some(&permuted), |_| true).solve();
         if let Some(invariant) = brief.solve().or_else(full) {
             return Some(invariant);

@@ -51,13 +51,13 @@ pub(super) fn all(
             .iter_mut()
             .zip(&has_fact)
             .for_each(|(is_seen, has)| *is_seen |= has);
-        let Some(own) = Coordinate::of_orbit(rules, has_fact, start, watch)? else {
+        let Some(next) = Coordinate::of_orbit(rules, has_fact, start, watch)? else {
             is_whole = false;
             continue;
         };
-        let joined = match coordinates.pop_if(|last| last.size() * own.size() <= MOST_VALUES) {
-            Some(last) => last.join(own),
-            None => own,
+        let joined = match coordinates.pop_if(|last| last.size() * next.size() <= MOST_VALUES) {
+            Some(last) => last.join(next),
+            None => next,
         };
         coordinates.push(joined);
     }
@@ -68,7 +68,12 @@ fn orbit(rules: &Permutations, fact: usize) -> Vec<bool> {
     let (mut has_fact, mut pending) = (vec![false; rules.facts.len()], vec![fact]);
     while let Some(fact) = pending.pop() {
         if !std::mem::replace(&mut has_fact[fact], true) {
-            pending.extend(rules.moves.iter().map(|own| usize::from(own.images[fact])));
+            pending.extend(
+                rules
+                    .moves
+                    .iter()
+                    .map(|turn| usize::from(turn.images[fact])),
+            );
         }
     }
     has_fact

@@ -29,20 +29,22 @@ impl Permuting {
     pub fn plan(&self, entries: usize) -> Vec<Pattern> {
         let count = self.coordinates.len();
         let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, Some(b))));
-        let mut pairs: Vec<Pattern> = pairs.filter(|&own| self.entries(own) <= entries).collect();
+        let mut pairs: Vec<Pattern> = pairs
+            .filter(|&pair| self.entries(pair) <= entries)
+            .collect();
         pairs.sort_by_key(|&pair| Reverse(self.entries(pair)));
         let (mut plan, mut uses) = (Vec::new(), vec![0; count]);
         for (a, b) in pairs {
             let members = [a, b.unwrap_or(a)];
-            if plan.len() < MOST_PAIRS && members.iter().all(|&own| uses[own] < MOST_USES) {
-                members.iter().for_each(|&own| uses[own] += 1);
+            if plan.len() < MOST_PAIRS && members.iter().all(|&member| uses[member] < MOST_USES) {
+                members.iter().for_each(|&member| uses[member] += 1);
                 plan.push((a, b));
             }
         }
         plan.extend(
             (0..count)
-                .filter(|&own| uses[own] == 0)
-                .map(|own| (own, None)),
+                .filter(|&coordinate| uses[coordinate] == 0)
+                .map(|coordinate| (coordinate, None)),
         );
         plan
     }
@@ -60,26 +62,26 @@ impl Databases {
         watch: &mut dyn Watch,
     ) -> Result<Self, Stop> {
         let progress = Progress {
-            bytes: plan.iter().map(|&own| permuting.entries(own)).sum(),
+            bytes: plan.iter().map(|&pattern| permuting.entries(pattern)).sum(),
             ..Progress::default()
         };
         let mut check = || watch.check(&progress);
         check()?;
         let each = plan
             .iter()
-            .map(|&own| Database::new(permuting, own, &mut check));
+            .map(|&pattern| Database::new(permuting, pattern, &mut check));
         each.collect::<Result<_, _>>().map(Self)
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.iter().map(|own| own.entries.len()).sum()
+        self.0.iter().map(|database| database.entries.len()).sum()
     }
 
     pub fn describe(&self) -> String {
         let sizes: Vec<String> = self
             .0
             .iter()
-            .map(|own| own.entries.len().to_string())
+            .map(|database| database.entries.len().to_string())
             .collect();
         format!("pattern databases of {} entries", sizes.join("+"))
     }
@@ -95,11 +97,13 @@ struct Axis<'a> {
 impl<'a> Axis<'a> {
     fn new(permuting: &'a Permuting, coordinate: Option<usize>) -> Self {
         let moves = permuting.prices.len();
-        let coordinate = coordinate.map(|own| &permuting.coordinates[own]);
-        let goals = coordinate.map_or(&[u64::MAX][..], |own| &own.goals);
+        let coordinate = coordinate.map(|index| &permuting.coordinates[index]);
+        let goals = coordinate.map_or(&[u64::MAX][..], |coordinate| &coordinate.goals);
         let blank = vec![vec![0; goals.len()]; moves];
         let (mut after, mut before) = (blank.clone(), blank);
-        let rows = coordinate.iter().flat_map(|own| own.next.chunks(moves));
+        let rows = coordinate
+            .iter()
+            .flat_map(|coordinate| coordinate.next.chunks(moves));
         for (value, images) in rows.enumerate() {
             for (step, &image) in images.iter().enumerate() {
                 after[step][value] = image;
@@ -139,14 +143,14 @@ impl Database {
         for cost in 1..UNSOLVABLE {
             let earlier = |&price: &u8| {
                 cost.checked_sub(price)
-                    .map_or(0, |own| counts[usize::from(own)])
+                    .map_or(0, |earlier| counts[usize::from(earlier)])
             };
             let frontier: usize = prices.iter().map(earlier).sum();
             let unfilled = entries.len() - counts.iter().sum::<usize>();
             let mut recent = counts
                 .iter()
                 .rev()
-                .take(prices.last().map_or(0, |&own| own.into()));
+                .take(prices.last().map_or(0, |&price| price.into()));
             if unfilled == 0 || recent.all(|&count| count == 0) {
                 return Ok(Self::of(pattern, width, entries));
             }
@@ -154,13 +158,13 @@ impl Database {
                 if row % ENTRIES_PER_CHECK.div_ceil(width) == 0 {
                     check()?;
                 }
-                let own = row * width..(row + 1) * width;
+                let of_row = row * width..(row + 1) * width;
                 for &price in prices.iter().filter(|&&price| price <= cost) {
                     let moves =
-                        (0..permuting.prices.len()).filter(|&own| permuting.prices[own] == price);
+                        (0..permuting.prices.len()).filter(|&turn| permuting.prices[turn] == price);
                     // Whichever are fewer do the work: the frontier, or the entries not yet filled.
                     if frontier < unfilled {
-                        pick(&entries[own.clone()], cost - price, &mut picked);
+                        pick(&entries[of_row.clone()], cost - price, &mut picked);
                         for step in moves {
                             let other = usize::from(rows.before[step][row]) * width;
                             let (other, before) =
@@ -171,14 +175,14 @@ impl Database {
                             }
                         }
                     } else {
-                        pick(&entries[own.clone()], UNSOLVABLE, &mut picked);
+                        pick(&entries[of_row.clone()], UNSOLVABLE, &mut picked);
                         for step in moves {
                             let other = usize::from(rows.after[step][row]) * width;
                             picked.retain(|&column| {
                                 let image = usize::from(columns.after[step][usize::from(column)]);
                                 let is_next = entries[other + image] == cost - price;
                                 if is_next {
-                                    entries[own.start + usize::from(column)] = cost;
+                                    entries[of_row.start + usize::from(column)] = cost;
                                 }
                                 !is_next
                             });
@@ -206,13 +210,17 @@ impl Database {
     #[inline(always)]
     pub fn entry(&self, place: &Place) -> &u8 {
         let (row, column) = self.pattern;
-        let column = column.map_or(0, |own| usize::from(place[own]));
+        let column = column.map_or(0, |coordinate| usize::from(place[coordinate]));
         &self.entries[usize::from(place[row]) * self.columns + column]
     }
 }
 
 fn count(entries: &[u8], cost: u8) -> usize {
-    let in_part = |part: &[u8]| part.iter().map(|&own| u8::from(own == cost)).sum::<u8>();
+    let in_part = |part: &[u8]| {
+        part.iter()
+            .map(|&entry| u8::from(entry == cost))
+            .sum::<u8>()
+    };
     entries
         .chunks(128)
         .map(|part| usize::from(in_part(part)))

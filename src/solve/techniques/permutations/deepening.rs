@@ -62,9 +62,9 @@ impl Deepening<'_> {
                     .path
                     .iter()
                     .map(|&step| &rules.moves[usize::from(step)]);
-                let moves = moves.map(|own| Move {
-                    label: own.action,
-                    cost: own.cost,
+                let moves = moves.map(|turn| Move {
+                    label: turn.action,
+                    cost: turn.cost,
                 });
                 return Ok(Ending::Found(moves.collect()));
             } else if self.excess == u32::MAX {

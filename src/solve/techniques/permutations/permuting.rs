@@ -15,7 +15,7 @@ use crate::ir::abstraction::{Permutation, Permutations};
 use crate::model::rules::gcd;
 use crate::model::state::with_width;
 use crate::search::{Cost, Space, Stop, Watch};
-use crate::space::{Program, StateGraph};
+use crate::space::{CompiledLevel, StateGraph};
 use rustc_hash::FxHashMap;
 
 /// A move may cost at most so many times the unit that all costs are multiples of.
@@ -44,7 +44,7 @@ pub(crate) struct Permuting {
 impl Permuting {
     /// Whether the moves cost something, and much the same.
     pub fn suits(rules: &Permutations) -> bool {
-        let costs = rules.moves.iter().map(|own| own.cost);
+        let costs = rules.moves.iter().map(|turn| turn.cost);
         let unit = costs.clone().fold(0, gcd);
         unit > 0
             && unit < 1 << 48
@@ -55,10 +55,10 @@ impl Permuting {
 
     /// The rules must [suit](Self::suits).
     pub fn new(rules: Permutations, start: &[u16], watch: &mut dyn Watch) -> Result<Self, Stop> {
-        let costs = rules.moves.iter().map(|own| own.cost);
+        let costs = rules.moves.iter().map(|turn| turn.cost);
         let unit = costs.clone().fold(0, gcd);
         let (mut coordinates, is_whole) = coordinate::all(&rules, start, watch)?;
-        coordinates.sort_by_key(|own| std::cmp::Reverse(own.size()));
+        coordinates.sort_by_key(|coordinate| std::cmp::Reverse(coordinate.size()));
         let is_whole = is_whole && coordinates.len() <= WIDTH;
         coordinates.truncate(WIDTH);
         Ok(Self {
@@ -90,7 +90,7 @@ impl Permuting {
 }
 
 /// Whether the state graph has the same moves and the same goal test along a seeded random walk.
-pub(crate) fn agrees(rules: &Permutations, program: &Program) -> bool {
+pub(crate) fn agrees(rules: &Permutations, program: &CompiledLevel) -> bool {
     let mut random = fastrand::Rng::with_seed(0);
     with_width!(program.layout().words(), W => {
         let graph = StateGraph::<W>(program);
@@ -103,7 +103,7 @@ pub(crate) fn agrees(rules: &Permutations, program: &Program) -> bool {
             let real = edges.iter().map(|edge| {
                 (edge.label, edge.cost, rules.facts_of(program.layout(), &edge.target.0))
             });
-            let derived = rules.moves.iter().map(|own| (own.action, own.cost, own.apply(&state)));
+            let derived = rules.moves.iter().map(|turn| (turn.action, turn.cost, turn.apply(&state)));
             let is_same = real.eq(derived);
             node = random.choice(&edges).map_or(node, |edge| edge.target);
             is_goal.ok() == Some(rules.is_goal(&state)) && is_expanded && is_same
@@ -140,6 +140,6 @@ fn allowed_successors(moves: &[Permutation], facts: usize) -> Vec<Vec<u8>> {
     }
     allowed_successors
         .iter_mut()
-        .for_each(|own| own.sort_unstable());
+        .for_each(|successors| successors.sort_unstable());
     allowed_successors
 }

@@ -9,7 +9,7 @@ use crate::reference::{Instance, Machine, Replay, State};
 use crate::search::{Cost, Progress, Stop, Watch};
 use crate::solve::{Monitor, Session};
 use crate::space::successors::Vm;
-use crate::space::{Program, StateGraph};
+use crate::space::{CompiledLevel, StateGraph};
 use expansion::{Batch, Numbering, Register};
 use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, Edge, NodeIndex};
@@ -95,7 +95,7 @@ impl<'a> Explored<'a> {
         most_states: usize,
         is_shallow: bool,
     ) -> Result<Self, Diagnostic> {
-        let program = Program::general(instance)?;
+        let program = CompiledLevel::general(instance)?;
         let mut explored = Self {
             instance,
             graph: DiGraph::default(),

@@ -7,7 +7,7 @@ use crate::model::rules::Verdict;
 use crate::reference::{Instance, Replay};
 use crate::search::{Progress, Stop, Watch};
 use crate::solve::{Outcome, Quality};
-use crate::space::Program;
+use crate::space::CompiledLevel;
 use crate::workbench::analysis::diagnosis::Limits;
 use crate::workbench::analysis::sweep::{End, Sweep};
 use std::ops::ControlFlow;
@@ -71,7 +71,7 @@ impl Trials<'_, '_> {
     pub fn run(&mut self, set: &[Removable], most_states: u64) -> Result<Finding, Stop> {
         self.limits.check(&Progress::default())?;
         let program = (self.catalogue.without(set))
-            .and_then(|loosened| Program::general(&Arc::new(loosened)));
+            .and_then(|loosened| CompiledLevel::general(&Arc::new(loosened)));
         let program = match program {
             Ok(program) => program,
             Err(error) => {
@@ -94,7 +94,7 @@ impl Trials<'_, '_> {
     }
 
     /// It ends at a goal, or at an error in the goal.
-    fn sweep(&mut self, program: &Program) -> Sweep {
+    fn sweep(&mut self, program: &CompiledLevel) -> Sweep {
         let mut processor = program.vm.processor();
         let mut until_goal = |words: &[u64]| match processor.score(words) {
             Ok(None) => ControlFlow::Continue(()),

@@ -86,7 +86,7 @@ pub(super) enum Moves {
 
 /// One level, compiled.
 #[derive(Clone)]
-pub(crate) struct Program {
+pub(crate) struct CompiledLevel {
     pub instance: Arc<Instance>,
     pub costs: CostScale,
     /// It also judges the goal and `never`, where a formula is only part of those.
@@ -109,7 +109,7 @@ pub(crate) struct Program {
     top_score: i64,
 }
 
-impl Program {
+impl CompiledLevel {
     /// An error says that the first state is outside the layout, which is a bug.
     fn new(vm: &Arc<Vm>, moves: Moves, formula: Formula) -> Result<Self, Diagnostic> {
         let instance = &vm.instance;
