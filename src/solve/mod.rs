@@ -13,6 +13,7 @@ mod ordered;
 mod plan;
 mod progress;
 mod quality;
+mod resource;
 mod scheduler;
 mod session;
 mod sharing;

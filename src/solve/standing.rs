@@ -14,12 +14,13 @@ use std::sync::Arc;
 pub(super) struct Standing {
     costs: CostScale,
     maximizes: bool,
-    /// No solution costs less. It says nothing under `maximize`.
+    /// No solution with the top score costs less.
     pub bound: Cost,
     /// No state that is cheaper is in error.
     pub cleared: Cost,
     /// Under `maximize`: no goal scores more, but perhaps the incumbent.
     pub promise: Value,
+    top_score: Value,
     is_decimal: bool,
     /// Whether any of these rest on the author's word.
     pub rests_on_claims: bool,
@@ -44,6 +45,7 @@ impl Standing {
             bound: 0,
             cleared: 0,
             promise: level.top_score(),
+            top_score: level.top_score(),
             is_decimal: level.instance.rules.optimum_is_decimal(),
             rests_on_claims: false,
             incumbent: None,
@@ -80,7 +82,7 @@ impl Standing {
     /// The bound that would show the incumbent to be of some quality.
     pub fn bound_needed(&self, quality: Quality) -> Option<Cost> {
         let incumbent = self.incumbent.as_ref()?;
-        let needs_cost_bound = !self.maximizes || quality == Quality::Any;
+        let needs_cost_bound = incumbent.score >= self.top_score || quality == Quality::Any;
         needs_cost_bound.then(|| quality.bound_needed(incumbent.cost, &self.costs))
     }
 

@@ -51,8 +51,8 @@ pub(crate) enum Property {
     /// No state that can be reached is in error. A search that leaves states out needs this, or it
     /// would pass an error by.
     ErrorFree,
-    /// The puzzle has a `maximize`.
-    Scored,
+    /// Each of its edges is one move, and no macro move.
+    SingleMoves,
     /// It has a heuristic.
     Informed,
     /// The options allow heuristics: they name no algorithm, or one that uses them.
@@ -209,7 +209,7 @@ impl<'a> Situation<'a> {
             Property::Grounded => level.has_problem() && !plan.revisits(),
             Property::Whole => level.is_wholly_grounded(),
             Property::ErrorFree => !level.may_fault(),
-            Property::Scored => self.instance.rules.maximize.is_some(),
+            Property::SingleMoves => level.walks.is_empty(),
             Property::Informed => plan.is_informed(),
             Property::MayBeGuided => {
                 !matches!(self.forced(), Some(Algorithm::Bfs | Algorithm::Dijkstra))

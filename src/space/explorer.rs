@@ -66,6 +66,7 @@ impl<const W: usize, S: Space<Node = Packed<W>>> Explorer for Unpacked<'_, S> {
         for edge in &self.edges {
             successors.words.extend(&edge.target.0[..self.words]);
             successors.costs.push(edge.cost);
+            successors.labels.push(edge.label);
         }
         Ok(())
     }

@@ -9,7 +9,7 @@
 
 use super::ranges::{Range, Ranges};
 use crate::model::rules::{
-    Binary, Block, Effect, Expr, Fold, Node, Op, Rules, SetOp, Term, Type, Unary, Walk,
+    Binary, Binders, Block, Effect, Expr, Fold, Node, Op, Rules, SetOp, Term, Type, Unary, Walk,
 };
 use crate::reference::Instance;
 use rustc_hash::FxHashMap;
@@ -170,7 +170,6 @@ impl<'r> Prover<'r> {
         Some(())
     }
 
-    /// A cost below 0 is an error, which only the better state could then meet.
     fn charge(&self, amount: &Expr) -> Option<()> {
         self.has_trend(amount, Trend::NoMore)
     }
@@ -224,10 +223,24 @@ impl<'r> Prover<'r> {
                     self.block(otherwise)?;
                     self.ranges.forget(|_| true);
                 }
+                Effect::For(binders, body) => {
+                    self.are_apart(binders).then_some(())?;
+                    self.ranges.forget(|_| true);
+                    self.block(body)?;
+                    self.ranges.forget(|_| true);
+                }
                 Effect::Perform(call) => {
-                    call.arguments
+                    let parameters = &self.rules.actions[call.callee].parameters;
+                    let trends: Vec<Trend> = call
+                        .arguments
                         .iter()
-                        .try_for_each(|argument| self.has_trend(argument, Trend::Same))?;
+                        .map(|argument| self.trend(argument))
+                        .collect::<Option<_>>()?;
+                    for (&parameter, trend) in parameters.iter().zip(trends) {
+                        (trend == Trend::Same || self.rules.assignments_to(parameter) == 0)
+                            .then_some(())?;
+                        self.locals.insert(parameter, trend);
+                    }
                     self.ranges.forget(|_| true);
                     self.block(&self.rules.actions[call.callee].body)?;
                     self.ranges.forget(|_| true);
@@ -269,17 +282,21 @@ impl<'r> Prover<'r> {
     }
 
     fn is_set_once(&self, local: usize) -> bool {
-        let statements = Walk::of_play(self.rules).filter_map(Node::statement);
         let mut parameters = self
             .rules
             .actions
             .iter()
             .flat_map(|action| &action.parameters);
-        statements
-            .filter(|statement| matches!(statement.effect, Effect::Let(set, _) if set == local))
-            .count()
-            == 1
-            && !parameters.any(|&parameter| parameter == local)
+        self.rules.assignments_to(local) == 1 && !parameters.any(|&parameter| parameter == local)
+    }
+
+    fn are_apart(&self, binders: &Binders) -> bool {
+        let mut sets = binders
+            .bound
+            .iter()
+            .map(|(_, set)| Walk::of_set(self.rules, set));
+        sets.all(|set| self.is_apart(set))
+            && self.is_apart(Walk::of_exprs(self.rules, &binders.filter))
     }
 
     /// Whether some code neither reads nor writes a resource, nor anything that depends on one.
@@ -351,12 +368,7 @@ impl<'r> Prover<'r> {
                 results.try_fold(Trend::Same, |trend, result| trend.and(self.trend(result)?))
             }
             Op::Fold(fold, binders, body) => {
-                let are_sets_apart = binders
-                    .bound
-                    .iter()
-                    .all(|(_, set)| self.is_apart(Walk::of_set(self.rules, set)));
-                (are_sets_apart && self.is_apart(Walk::of_exprs(self.rules, &binders.filter)))
-                    .then_some(())?;
+                self.are_apart(binders).then_some(())?;
                 match fold {
                     Fold::All => in_order(body, Trend::NoLess),
                     Fold::Any => in_order(body, Trend::NoMore),

@@ -1,7 +1,7 @@
 //! The least and the most that an expression of the rules can be, given the guards that have held.
 
 use crate::model::rules::{
-    Binary, Binders, Effect, Expr, Fold, Move, Node, Op, Set, SetOp, Term, Unary, Value, Walk,
+    Binary, Binders, Expr, Fold, Move, Node, Op, Set, SetOp, Term, Unary, Value, Walk,
 };
 use crate::reference::{Domain, Instance, Machine};
 use rustc_hash::FxHashMap;
@@ -116,10 +116,8 @@ impl<'r> Ranges<'r> {
     }
 
     pub fn bind_parameters(&mut self, rule: &Move) {
-        let rules = &*self.instance.rules;
         for parameter in &rule.parameters {
-            let mut statements = Walk::of_block(rules, &rule.body).filter_map(Node::statement);
-            if !statements.any(|statement| matches!(statement.effect, Effect::Let(local, _) if local == parameter.local)) {
+            if self.instance.rules.assignments_to(parameter.local) == 0 {
                 self.bind(parameter.local, self.of_members(&parameter.domain));
             }
         }

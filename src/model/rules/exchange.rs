@@ -132,7 +132,6 @@ impl Prover<'_> {
     }
 
     fn block(&mut self, block: &Block) -> Shown {
-        // A local that is assigned again must hold the same sort of thing.
         for statement in block {
             let span = statement.span;
             match &statement.effect {
@@ -146,7 +145,11 @@ impl Prover<'_> {
                 }
                 Effect::Let(local, value) => {
                     let is_opaque = self.expr(value)?;
-                    require(!is_opaque || self.is_set_once(*local), span, COMPUTES)?;
+                    require(
+                        !is_opaque || self.rules.assignments_to(*local) == 1,
+                        span,
+                        COMPUTES,
+                    )?;
                     self.bind(*local, is_opaque);
                 }
                 Effect::Fill(variable, set) => {
@@ -197,14 +200,6 @@ impl Prover<'_> {
             }
         }
         Ok(())
-    }
-
-    fn is_set_once(&self, local: usize) -> bool {
-        let statements = Walk::of_play(self.rules).filter_map(Node::statement);
-        statements
-            .filter(|statement| matches!(statement.effect, Effect::Let(set, _) if set == local))
-            .count()
-            <= 1
     }
 
     /// Whether each turn of a loop changes, and looks at, only its own elements of what the loop changes.
@@ -285,18 +280,13 @@ impl Prover<'_> {
             .collect::<Shown<_>>()?;
         for (&parameter, is_opaque) in parameters.iter().zip(sorts) {
             require(
-                !is_opaque || self.is_never_set(parameter),
+                !is_opaque || self.rules.assignments_to(parameter) == 0,
                 call.arguments[0].span,
                 COMPUTES,
             )?;
             self.bind(parameter, is_opaque);
         }
         Ok(())
-    }
-
-    fn is_never_set(&self, local: usize) -> bool {
-        let mut statements = Walk::of_play(self.rules).filter_map(Node::statement);
-        !statements.any(|statement| matches!(statement.effect, Effect::Let(set, _) if set == local))
     }
 
     fn plain(&mut self, expr: &Expr) -> Shown {

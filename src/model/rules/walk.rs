@@ -290,3 +290,16 @@ impl<'r> Iterator for Walk<'r> {
         Some(node)
     }
 }
+
+impl Rules {
+    /// How many statements of play give a local a value, its `let` included.
+    pub fn assignments_to(&self, local: usize) -> usize {
+        let maximized = Walk::of_exprs(self, self.maximize.iter().map(|(value, _)| value));
+        let statements = Walk::of_play(self)
+            .chain(maximized)
+            .filter_map(Node::statement);
+        statements
+            .filter(|statement| matches!(statement.effect, Effect::Let(set, _) if set == local))
+            .count()
+    }
+}

@@ -4,6 +4,7 @@
 //! at run time, so they are compiled once for all graphs.
 
 mod beam;
+mod edits;
 mod neighbourhood;
 mod novelty;
 mod ways;
@@ -11,6 +12,7 @@ mod weighted;
 mod width;
 
 pub(crate) use beam::Beam;
+pub(crate) use edits::Edits;
 pub(crate) use neighbourhood::Neighbourhood;
 pub(crate) use weighted::FallingWeights;
 pub(crate) use width::WidthSearch;
@@ -79,17 +81,19 @@ pub(crate) struct Appraisal {
     pub promise: i64,
 }
 
-/// The targets of some edges, one after another, and their costs.
+/// The targets of some edges, one after another, with their costs and labels.
 #[derive(Default)]
 pub(crate) struct Successors {
     pub words: Vec<u64>,
     pub costs: Vec<Cost>,
+    pub labels: Vec<u32>,
 }
 
 impl Successors {
     pub fn clear(&mut self) {
         self.words.clear();
         self.costs.clear();
+        self.labels.clear();
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&[u64], Cost)> {

@@ -11,17 +11,14 @@ use crate::search::{Progress, Stop, Watch};
 use crate::solve::claims::tightest;
 use crate::solve::plan::Plan;
 use crate::space::{CompiledLevel, Gauge, Measure};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
-use std::hash::BuildHasher;
 
 /// The effort of storing and scoring a successor, of reading a distance or a heuristic, and of
 /// going through one atom.
 const PER_SUCCESSOR: Effort = 80;
 const PER_READING: Effort = 60;
 const PER_ATOM: Effort = 8;
-/// The most moves in a playout.
-const LONGEST_PLAYOUT: usize = 64;
 /// The limits are looked at after this much effort.
 const BETWEEN_CHECKS: Effort = 1 << 16;
 
@@ -39,7 +36,7 @@ pub(super) struct View<'a> {
     pub explorer: &'a mut dyn Explorer,
     pub atoms: &'a mut Atoms,
     pub instruments: Instruments<'a>,
-    pub compass: Compass,
+    pub compass: &'a Compass,
     pub best: Option<&'a Replay>,
     pub account: &'a mut Account,
     pub watch: &'a mut dyn Watch,
@@ -138,30 +135,6 @@ impl View<'_> {
         self.account.spent += PER_READING + gauge.steps / STEPS_PER_EFFORT;
         gauge.read(state).unwrap_or(i64::MIN)
     }
-
-    /// The best score of a goal on one way from a state. Each move is drawn at random, and half the
-    /// time from those that promise most. The draw depends on the state alone, so a beam that
-    /// follows the best playouts can keep to them.
-    fn play_out(&mut self, state: &[u64]) -> i64 {
-        let (mut state, mut successors, mut best) = (state.to_vec(), Successors::default(), None);
-        for _ in 0..LONGEST_PLAYOUT {
-            best = best.max(self.score(&state));
-            self.expand(&state, &mut successors);
-            let mut random = fastrand::Rng::with_seed(FxBuildHasher.hash_one(&state));
-            let is_greedy = random.bool();
-            let rank = |&(target, _): &(&[u64], _)| {
-                (
-                    if is_greedy { self.promise(target) } else { 0 },
-                    random.u32(..),
-                )
-            };
-            let Some((next, _)) = successors.iter().max_by_key(rank) else {
-                break;
-            };
-            state.copy_from_slice(next);
-        }
-        best.unwrap_or(i64::MIN)
-    }
 }
 
 impl Landscape for View<'_> {
@@ -173,6 +146,17 @@ impl Landscape for View<'_> {
         let is_faulty = self.plan.level().may_fault() && self.explorer.score(state).is_err();
         if is_faulty || self.explorer.expand(state, successors).is_err() {
             successors.clear();
+        }
+        // A move is known by its action, whichever operator makes it.
+        let level = self.plan.level();
+        if let Some(compiled) = level
+            .compiled()
+            .filter(|_| self.plan.has_level_states() && level.walks.is_empty())
+        {
+            successors
+                .labels
+                .iter_mut()
+                .for_each(|label| *label = compiled.task().operators[*label as usize].action);
         }
         let moves = *self
             .account
@@ -197,14 +181,15 @@ impl Landscape for View<'_> {
         } else {
             0
         };
-        let promise = match self.compass {
-            Compass::Playouts => self.play_out(state),
-            _ => self.promise(state),
-        };
+        let promise = self.promise(state);
         Some(Appraisal {
             distance: match self.compass {
-                Compass::GoalDistance | Compass::Playouts => {
-                    self.instruments.distance(state, &mut self.account.spent)
+                Compass::GoalDistance => self.instruments.distance(state, &mut self.account.spent),
+                Compass::Thrift(resources) => {
+                    let distance = self.instruments.distance(state, &mut self.account.spent);
+                    resources.iter().fold(distance, |distance, resource| {
+                        distance.saturating_add_signed(resource.amount(state).saturating_neg())
+                    })
                 }
                 Compass::Heuristics => bound,
             },

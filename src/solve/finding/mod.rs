@@ -7,6 +7,7 @@ mod landscape;
 mod unmet;
 
 use super::plan::Plan;
+use super::resource::Resource;
 use super::standing::Incumbent;
 use crate::search::finding::Finder;
 use crate::search::{Budget, Stop, Watch};
@@ -21,6 +22,9 @@ pub(crate) type Effort = u64;
 /// The instructions of a program that machine code runs for one unit of effort.
 pub(crate) const STEPS_PER_EFFORT: u64 = 2;
 
+/// The finder that gave the last solution gets so many times its share.
+const LEADERS_BOOST: u64 = 3;
+
 /// A finder, and the terms on which it works.
 pub(crate) struct Prospect {
     pub finder: Box<dyn Finder>,
@@ -30,18 +34,19 @@ pub(crate) struct Prospect {
 }
 
 /// What tells a finder how far the goal is.
-#[derive(Clone, Copy)]
 pub(crate) enum Compass {
     GoalDistance,
     Heuristics,
-    /// Under `maximize`: what a state is worth is judged by playing on from it.
-    Playouts,
+    /// The goal distance, less what is left of these. It keeps a search from running dry near the goal.
+    Thrift(Vec<Resource>),
 }
 
 #[derive(Default)]
 pub(super) struct Finders {
     members: Vec<Member>,
     measures: Measures,
+    /// The technique whose finder gave the last solution.
+    leader: Option<usize>,
     /// By all finders, past and present.
     pub spent: Effort,
 }
@@ -135,7 +140,7 @@ impl Finders {
                 explorer,
                 atoms,
                 instruments: Instruments::new(&self.measures, plan),
-                compass: prospect.compass,
+                compass: &prospect.compass,
                 best: incumbent.map(|best| &*best.replay),
                 account,
                 watch: &mut Budget::beside(held_by_others, watch),
@@ -147,7 +152,15 @@ impl Finders {
                 .map(|way| way.map(|way| spell_out(&way)));
         });
         let spent = (account.spent - before).max(1);
-        member.turn += spent.div_ceil(member.prospect.shares[stage]);
+        let boost = if self.leader == Some(member.technique) {
+            LEADERS_BOOST
+        } else {
+            1
+        };
+        member.turn += spent.div_ceil(member.prospect.shares[stage] * boost);
+        if matches!(result, Ok(Some(_))) {
+            self.leader = Some(member.technique);
+        }
         self.spent += spent;
         // One that has been waiting for a solution does not make up for lost time.
         let turn = member.turn;

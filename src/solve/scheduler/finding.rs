@@ -74,16 +74,6 @@ impl Scheduler<'_, '_> {
                 Ok(None) => continue,
                 Err(stop) => return Break(End::Stopped(stop)),
             };
-            if std::env::var("DBG").is_ok() {
-                eprintln!(
-                    "found {} fwd={} proving={} spent={} t={:?}",
-                    moves.len(),
-                    plan.has_level_states(),
-                    self.proving,
-                    self.finders.spent,
-                    self.monitor.elapsed()
-                );
-            }
             match replay_solution(plan.level(), &moves) {
                 Ok(solution) => self.offer(self.check_claims(solution)?),
                 Err(error) if error.code == Code::Internal => {

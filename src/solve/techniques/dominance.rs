@@ -6,19 +6,17 @@
 
 use crate::ir::abstraction::resources;
 use crate::model::rules::Bounded;
-use crate::model::state::{Field, Source};
-use crate::reference::Domain;
 use crate::search::pareto::{self, Judge, Terms};
 use crate::search::{Cost, Ending, Progress, Searched};
 use crate::solve::claims::tightest;
 use crate::solve::guided::Guidance;
 use crate::solve::plan::{Description, Method, Plan, Run};
+use crate::solve::resource::Resource;
 use crate::solve::technique::{
     Context, Improvement, Property, Setback, Situation, Technique, Work,
 };
 use crate::space::{CompiledLevel, Gauge, Measure, Move, Visitor};
 use crate::task::Problem;
-use std::sync::Arc;
 
 /// With what is derived alone, or with what the author has stated too.
 pub(super) struct Prune {
@@ -33,12 +31,6 @@ pub(super) struct Pruned {
     rests_on_claims: bool,
 }
 
-struct Resource {
-    field: Field,
-    domain: Arc<Domain>,
-    is_more: bool,
-}
-
 impl Technique for Prune {
     fn name(&self) -> &'static str {
         if self.takes_claims {
@@ -49,23 +41,23 @@ impl Technique for Prune {
     }
 
     fn requires(&self) -> &'static [Property] {
-        &[Property::OwnStates, Property::FreeChoice]
+        &[
+            Property::OwnStates,
+            Property::SingleMoves,
+            Property::FreeChoice,
+        ]
     }
 
     fn price(&self, plan: &Plan, situation: &Situation) -> Option<Work> {
-        // A macro move hides the states in between.
-        if !plan.level().walks.is_empty()
-            || situation.instance.rules.variables.is_empty() && !self.takes_claims
-        {
-            return None;
-        } else if !self.takes_claims {
+        if !self.takes_claims {
             let price = situation.work_of(situation.tuning.moves_before_dominance);
             let after_tables = if plan.level().has_problem() {
                 situation.table_patience(plan) + 1
             } else {
                 0
             };
-            return plan.is_forward().then_some(price.max(after_tables));
+            return (plan.is_forward() && !situation.instance.rules.variables.is_empty())
+                .then_some(price.max(after_tables));
         }
         let advice = situation.advice()?;
         let bounds_value = advice
@@ -107,28 +99,15 @@ impl Technique for Prune {
 }
 
 impl Pruned {
-    /// The fields of like pieces are left out, as sorting may put them in another order.
     fn add(&mut self, level: &CompiledLevel, variable: usize, is_more: bool) {
-        let instance = &level.instance;
-        let slots = &instance.arrays[variable].slots;
-        if instance
-            .groups
-            .iter()
-            .flatten()
-            .flatten()
-            .any(|slot| slots.contains(slot))
-        {
+        let (instance, elements) = (
+            &level.instance,
+            Resource::elements(level, variable, is_more),
+        );
+        if elements.is_empty() {
             return;
         }
-        let elements = level.layout().variables.iter();
-        let elements = elements.filter(
-            |element| matches!(element.source, Source::Slot(slot) if slots.contains(&slot)),
-        );
-        self.resources.extend(elements.map(|element| Resource {
-            field: element.field,
-            domain: Arc::clone(&element.domain),
-            is_more,
-        }));
+        self.resources.extend(elements);
         let name = &instance.rules.variables[variable].name;
         self.names
             .push(format!("{} {name}", if is_more { "more" } else { "less" }));
@@ -204,15 +183,9 @@ impl Judge for Assessor<'_> {
         key.clear();
         key.extend(state);
         amounts.clear();
-        for Resource {
-            field,
-            domain,
-            is_more,
-        } in self.resources
-        {
-            let value = domain.value(field.read(state));
-            amounts.push(if *is_more { value } else { !value });
-            field.write(key, 0);
+        for resource in self.resources {
+            amounts.push(resource.amount(state));
+            resource.field.write(key, 0);
         }
     }
 

@@ -2,19 +2,23 @@
 //!
 //! They need no soundness argument: whatever they find is replayed, and no bound rests on them.
 
-use crate::search::finding::{Beam, FallingWeights, Finder, Neighbourhood, WidthSearch};
+use crate::ir::abstraction::resources;
+use crate::search::finding::{Beam, Edits, FallingWeights, Finder, Neighbourhood, WidthSearch};
 use crate::solve::Quality;
 use crate::solve::finding::{Compass, Prospect};
 use crate::solve::plan::Plan;
+use crate::solve::resource::Resource;
 use crate::solve::technique::{
     Context, Improvement, Property, Setback, Situation, Technique, Work,
 };
+use crate::space::CompiledLevel;
 
 pub(super) struct Find {
     name: &'static str,
     requires: &'static [Property],
     finder: fn() -> Box<dyn Finder>,
-    compass: Compass,
+    /// Nothing if the level has no such compass.
+    compass: fn(&CompiledLevel) -> Option<Compass>,
     /// Its share of the work while there is no solution, and once there is one.
     shares: [u64; 2],
     /// The first of those for a search from the goals.
@@ -25,7 +29,7 @@ pub(super) const WIDTH_SEARCH: Find = Find {
     name: "width search",
     requires: &[Property::FreeChoice],
     finder: || Box::new(WidthSearch::default()),
-    compass: Compass::GoalDistance,
+    compass: |_| Some(Compass::GoalDistance),
     shares: [4, 0],
     backward_share: 24,
 };
@@ -33,8 +37,21 @@ pub(super) const WIDTH_SEARCH: Find = Find {
 pub(super) const INFORMED_WIDTH_SEARCH: Find = Find {
     name: "informed width search",
     requires: &[Property::FreeChoice, Property::Informed],
-    compass: Compass::Heuristics,
+    compass: |_| Some(Compass::Heuristics),
     backward_share: 2,
+    ..WIDTH_SEARCH
+};
+
+pub(super) const THRIFTY_WIDTH_SEARCH: Find = Find {
+    name: "thrifty width search",
+    requires: &[Property::FreeChoice, Property::OwnStates],
+    compass: |level| {
+        let variables = resources(&level.instance).into_iter();
+        let elements: Vec<_> = variables
+            .flat_map(|(variable, is_more)| Resource::elements(level, variable, is_more))
+            .collect();
+        (!elements.is_empty()).then_some(Compass::Thrift(elements))
+    },
     ..WIDTH_SEARCH
 };
 
@@ -42,16 +59,20 @@ pub(super) const BEAM: Find = Find {
     name: "beam",
     requires: &[Property::FreeChoice],
     finder: || Box::new(Beam::default()),
-    compass: Compass::GoalDistance,
+    compass: |_| Some(Compass::GoalDistance),
     shares: [1, 4],
     backward_share: 1,
 };
 
-pub(super) const PLAYOUT_BEAM: Find = Find {
-    name: "playout beam",
-    requires: &[Property::FreeChoice, Property::Scored],
-    compass: Compass::Playouts,
-    shares: [1, 8],
+pub(super) const EDITS: Find = Find {
+    name: "edits",
+    requires: &[
+        Property::FreeChoice,
+        Property::OwnStates,
+        Property::SingleMoves,
+    ],
+    finder: || Box::new(Edits::default()),
+    shares: [0, 2],
     ..BEAM
 };
 
@@ -59,7 +80,7 @@ pub(super) const FALLING_WEIGHTS: Find = Find {
     name: "falling weights",
     requires: &[Property::FreeChoice, Property::Informed],
     finder: || Box::new(FallingWeights::default()),
-    compass: Compass::Heuristics,
+    compass: |_| Some(Compass::Heuristics),
     shares: [1, 2],
     backward_share: 1,
 };
@@ -68,7 +89,7 @@ pub(super) const SHORT_CUTS: Find = Find {
     name: "short cuts",
     requires: &[Property::FreeChoice, Property::OwnStates],
     finder: || Box::new(Neighbourhood::default()),
-    compass: Compass::GoalDistance,
+    compass: |_| Some(Compass::GoalDistance),
     shares: [0, 1],
     backward_share: 0,
 };
@@ -98,9 +119,12 @@ impl Technique for Find {
     }
 
     fn apply(&mut self, plan: &Plan, _: &mut Context) -> Result<Improvement, Setback> {
+        let Some(compass) = (self.compass)(plan.level()) else {
+            return Ok(Improvement::None);
+        };
         Ok(Improvement::Finder(Prospect {
             finder: (self.finder)(),
-            compass: self.compass,
+            compass,
             shares: [
                 if plan.has_level_states() {
                     self.shares[0]

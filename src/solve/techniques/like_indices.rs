@@ -38,17 +38,20 @@ impl Technique for LikeIndices {
     }
 
     fn requires(&self) -> &'static [Property] {
-        &[Property::Forward, Property::MayBeGuided]
+        &[
+            Property::Forward,
+            Property::SingleMoves,
+            Property::MayBeGuided,
+        ]
     }
 
-    fn price(&self, plan: &Plan, situation: &Situation) -> Option<Work> {
+    fn price(&self, _: &Plan, situation: &Situation) -> Option<Work> {
         let has_arrays = situation
             .instance
             .arrays
             .iter()
             .any(|array| array.slots.len() > 1);
-        (has_arrays && plan.level().walks.is_empty())
-            .then(|| situation.work_of(situation.tuning.moves_before_dominance))
+        has_arrays.then(|| situation.work_of(situation.tuning.moves_before_dominance))
     }
 
     fn apply(&mut self, plan: &Plan, _: &mut Context) -> Result<Improvement, Setback> {

@@ -53,8 +53,9 @@ pub(super) fn all<'a>(vm: &'a Vm) -> Vec<Box<dyn Technique + 'a>> {
         Box::new(databases::PatternDatabases { rung: 0 }),
         Box::new(finders::WIDTH_SEARCH),
         Box::new(finders::INFORMED_WIDTH_SEARCH),
+        Box::new(finders::THRIFTY_WIDTH_SEARCH),
         Box::new(finders::BEAM),
-        Box::new(finders::PLAYOUT_BEAM),
+        Box::new(finders::EDITS),
         Box::new(finders::FALLING_WEIGHTS),
         Box::new(finders::SHORT_CUTS),
         Box::new(dominance::Prune {

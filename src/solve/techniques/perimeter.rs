@@ -42,6 +42,7 @@ impl Technique for Surround {
             Property::Forward,
             Property::Grounded,
             Property::Whole,
+            Property::SingleMoves,
             Property::FreeChoice,
         ]
     }
@@ -49,7 +50,6 @@ impl Technique for Surround {
     fn price(&self, plan: &Plan, situation: &Situation) -> Option<Work> {
         let level = plan.level();
         let applies = level.layout().varying() > 1
-            && level.walks.is_empty()
             && (self.rung == 0 || plan.guidance().heuristic::<Perimeter>().is_some())
             && situation.levels_sharing_tables() == 1;
         let smaller: usize = situation.tuning.perimeters[..self.rung].iter().sum();

@@ -57,6 +57,22 @@ fn a_resource_is_found_only_where_more_or_less_is_never_worse() {
             "when km + n <= 9 { require fuel > 1; fuel -= n",
             Some(true),
         ),
+        (
+            "{ fuel -= n;",
+            "{ for _ in 1..n { require fuel > 0; fuel -= 1 };",
+            Some(true),
+        ),
+        (
+            "move fill cost 2 { fuel = min(fuel + 3, 9) }",
+            "action top(left: int) { fuel = min(max(left, 0) + 3, 9) }\nmove fill { top(fuel) }",
+            Some(true),
+        ),
+        (
+            "move fill cost 2 { fuel = min(fuel + 3, 9) }",
+            "action top(left: int) { if left < 3 { fuel = 9 } }\nmove fill { top(fuel) }",
+            None,
+        ),
+        ("{ fuel -= n;", "{ for _ in 1..2 { fuel -= n };", None),
         // The worse state alone would leave the range.
         ("fuel >= n and", "fuel >= 1 and", None),
         ("{ fuel -= n;", "{ fuel -= 1; fuel -= n;", None),

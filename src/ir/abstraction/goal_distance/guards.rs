@@ -54,7 +54,8 @@ impl<'r> Guards<'r> {
         guards
     }
 
-    /// For each thing that a condition reads, and that only guarded statements change: their sites.
+    /// For each thing that a condition reads: the sites of the statements that change it. One with
+    /// no guards says nothing, and is often there only to undo another.
     pub fn in_the_way_of(&self, condition: &Expr) -> Vec<Vec<Site<'r>>> {
         let subject = |node| match node {
             Node::Expr(Expr {
@@ -72,10 +73,7 @@ impl<'r> Guards<'r> {
             .filter_map(subject)
             .collect();
         let sites = read.iter().filter_map(|subject| self.sites.get(subject));
-        sites
-            .filter(|sites| !sites.iter().any(Vec::is_empty))
-            .cloned()
-            .collect()
+        sites.cloned().collect()
     }
 
     fn visit(&mut self, block: &'r Block, outer: &Site<'r>) {

@@ -313,8 +313,8 @@ impl<'j> Space for Query<'j> {
             })
         };
         let to_goal = if let Some(&point) = self.jumps.points.get(node as usize) {
-            for join in IntoEdges::edges(self.graph(), node) {
-                add(join.target(), self.cost(join));
+            for join in IntoEdges::edges(&self.jumps.joins, node) {
+                add(join.target(), join.weight().cost);
             }
             let visit = self.to_target.visits.get(&point);
             visit.map(|visit| visit.cost - self.jumps.map.arc(point).cost)

@@ -1,0 +1,44 @@
+//! The parts of a packed state of which more, or less, is never worse.
+
+use crate::model::state::{Field, Source};
+use crate::reference::Domain;
+use crate::space::CompiledLevel;
+use std::sync::Arc;
+
+/// One element of such a variable.
+pub(crate) struct Resource {
+    pub field: Field,
+    domain: Arc<Domain>,
+    is_more: bool,
+}
+
+impl Resource {
+    /// The fields of like pieces are left out, as sorting may put them in another order.
+    pub fn elements(level: &CompiledLevel, variable: usize, is_more: bool) -> Vec<Self> {
+        let instance = &level.instance;
+        let slots = &instance.arrays[variable].slots;
+        let is_sorted = instance
+            .groups
+            .iter()
+            .flatten()
+            .flatten()
+            .any(|slot| slots.contains(slot));
+        let all = level.layout().variables.iter().filter(|_| !is_sorted);
+        let elements = all.filter(
+            |element| matches!(element.source, Source::Slot(slot) if slots.contains(&slot)),
+        );
+        let resource = elements.map(|element| Self {
+            field: element.field,
+            domain: Arc::clone(&element.domain),
+            is_more,
+        });
+        resource.collect()
+    }
+
+    /// A number that is greater the better off a state is.
+    #[inline]
+    pub fn amount(&self, state: &[u64]) -> i64 {
+        let value = self.domain.value(self.field.read(state));
+        if self.is_more { value } else { !value }
+    }
+}
