@@ -120,7 +120,7 @@ fn race(name: &str, rounds: usize) {
     } = workload(name);
     let file = tempfile::NamedTempFile::new().expect("a temporary file");
     std::fs::write(&file, input).expect("room for the input");
-    let (path, own) = (
+    let (path, benchmark) = (
         file.path().to_string_lossy(),
         std::env::current_exe().expect("the benchmark's own path"),
     );
@@ -129,7 +129,7 @@ fn race(name: &str, rounds: usize) {
             Path::new(env!("CARGO_BIN_EXE_daedal")),
             &["solve", &puzzle, &path, "--json", "--threads", "1"],
         );
-        let theirs = run(&own, &["--handwritten", &solver, &path]);
+        let theirs = run(&benchmark, &["--handwritten", &solver, &path]);
         let value = |line| {
             serde_json::from_str::<serde_json::Value>(line).expect("a JSON line")["value"].as_f64()
         };
