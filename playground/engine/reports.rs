@@ -8,7 +8,7 @@ use daedal_protocol::{Edit, Problem};
 use std::fmt::Display;
 
 /// Advice for the command line that the page has its own form of.
-const REWORDINGS: [(&str, &str); 9] = [
+const REWORDINGS: [(&str, &str); 10] = [
     (
         "allow more with `--time-limit`",
         "choose a longer time limit",
@@ -29,6 +29,7 @@ const REWORDINGS: [(&str, &str); 9] = [
         "name the puzzle before it: `daedal solve PUZZLE INPUT`",
         "put it under Input",
     ),
+    ("check the path; if it is the right file, ", ""),
     ("<shipped>/", ""),
 ];
 

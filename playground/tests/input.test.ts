@@ -30,7 +30,7 @@ visit(
       await visitor.sees("[role=log]", answer);
     }
     await visitor.uploadBy("Open input…", { "mine.txt": Buffer.from([0x89, 0x50, 0, 0xff]) });
-    await visitor.sees("#input .progress", "not text");
+    await visitor.sees("#input .progress", "E006");
   },
 );
 
