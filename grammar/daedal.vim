@@ -13,7 +13,7 @@ syntax keyword daedalOperator and or not in on at all any count sum min max firs
 syntax keyword daedalModifier 3d alike color cost enter exactly joined grouped scattered least leave most passable period ragged set
 syntax keyword daedalModifier shape solid becomes chain grows spare hex edges spaced wrap solvable unsolvable unique no dead ends needs wins fails prints
 syntax keyword daedalModifier solved unknown invalid read maybe many each line until ignore unless put flat by of
-syntax keyword daedalModifier notes rewrite expand runs title above below accept more less list last finished levels
+syntax keyword daedalModifier notes rewrite expand runs title above below accept more less list last finished levels over
 syntax keyword daedalConstant true false none width height depth north south east west up down northeast northwest
 syntax keyword daedalConstant southeast southwest stay it here heading moves value path
 syntax keyword daedalType direction cell bool int decimal symbol word

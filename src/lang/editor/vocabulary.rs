@@ -248,6 +248,7 @@ const MEANINGS: &[(&str, &str)] = &[
         "sprite",
         "`sprite hero 'o' \"orange\" \"\"\"…\"\"\"`: rows of pixels, which `shape \"hero\"` then draws",
     ),
+    ("over", "in a `draw` on cells, puts it on top of the pieces"),
     (
         "facing",
         "in a `draw`, turns a shape that is drawn facing east to this direction",

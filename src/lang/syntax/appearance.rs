@@ -15,6 +15,7 @@ pub(crate) struct Draw {
     pub text: Option<Expr>,
     pub facing: Option<Expr>,
     pub size: Option<Expr>,
+    pub is_over: bool,
 }
 
 /// `sprite hero 'o' "orange" """…"""`
@@ -63,6 +64,7 @@ pub(super) fn draw(node: &Node) -> Built<Draw> {
         text: clause(Rule::TEXT)?,
         facing: clause(Rule::FACING)?,
         size: clause(Rule::SIZE)?,
+        is_over: node.option(Rule::OVER)?,
     })
 }
 

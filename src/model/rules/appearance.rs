@@ -57,6 +57,8 @@ pub(crate) struct Drawing {
     pub facing: Option<Expr>,
     /// In percent of the usual.
     pub size: Option<Expr>,
+    /// Its marks lie on top of the pieces.
+    pub is_over: bool,
 }
 
 /// What follows `color` in a `draw`.

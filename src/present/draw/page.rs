@@ -79,7 +79,7 @@ fn frame_records(playback: &Playback, places: Vec<Places>) -> String {
 
 /// The picture with all that it ever shows, and for each frame where the pieces are.
 fn board(playback: &Playback, scene: &Scene) -> Result<(String, Vec<Places>), Diagnostic> {
-    let mut marks = Timeline::default();
+    let (mut marks, mut covering) = (Timeline::default(), Timeline::default());
     let mut pieces: Vec<Timeline<String>> = Vec::new();
     let mut places = Vec::new();
     for frame in 0..playback.frames.len() {
@@ -92,9 +92,11 @@ fn board(playback: &Playback, scene: &Scene) -> Result<(String, Vec<Places>), Di
             timeline.advance(sprite.map(|sprite| sprite.drawing));
         }
         places.push(positions);
-        marks.advance(view.marks);
+        let (over, under): (Vec<_>, _) = view.marks.into_iter().partition(|mark| mark.is_over);
+        marks.advance(under);
+        covering.advance(over);
     }
-    let marks = marks.draw(|mark| scene.mark(mark));
+    let [marks, covering] = [marks, covering].map(|marks| marks.draw(|mark| scene.mark(mark)));
     let piece = |timeline: Timeline<String>| {
         format!(r#"<g class="piece">{}</g>"#, timeline.draw(String::clone))
     };
@@ -106,7 +108,7 @@ fn board(playback: &Playback, scene: &Scene) -> Result<(String, Vec<Places>), Di
     };
     let (width, height) = (scene.geometry.size.0 + 4, scene.geometry.size.1 + 4);
     let board = format!(
-        r#"<svg id="board" role="img" aria-label="The board" viewBox="-2 -2 {width} {height}" width="{}">{}{middle}{}{pieces}</svg>"#,
+        r#"<svg id="board" role="img" aria-label="The board" viewBox="-2 -2 {width} {height}" width="{}">{}{middle}{}{pieces}{covering}</svg>"#,
         width * 2,
         ground.fills,
         ground.walls,

@@ -50,6 +50,14 @@ impl<'a> Scene<'a> {
         placed(self.geometry.centre(mark.cell), &self.mark_drawing(mark))
     }
 
+    /// The marks of a view that lie under its pieces, and those that lie over them.
+    pub fn marks(&self, view: &View) -> [String; 2] {
+        [false, true].map(|is_over| {
+            let marks = view.marks.iter().filter(|mark| mark.is_over == is_over);
+            marks.map(|mark| self.mark(mark)).collect()
+        })
+    }
+
     fn mark_drawing(&self, mark: &Mark) -> String {
         // Spots of several layers on one cell differ in size, so that all of them show.
         let radius = match (&mark.style.form, mark.layer) {

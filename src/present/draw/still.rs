@@ -30,7 +30,8 @@ pub(crate) fn still(
     let scene = Scene::new(sketch)?;
     let (ground, geometry) = (&scene.ground, &scene.geometry);
     let mut drawing = format!("{}{}", ground.fills, ground.emblems);
-    drawing.extend(view.marks.iter().map(|mark| scene.mark(mark)));
+    let [marks, covering] = scene.marks(&view);
+    drawing += &marks;
     drawing += &ground.walls;
     if let Some(cell) = cursor {
         let outline = geometry.outline((0, 0), 1);
@@ -48,6 +49,7 @@ pub(crate) fn still(
             );
         }
     }
+    drawing += &covering;
     let (width, height) = (geometry.size.0 + 2 * MARGIN, geometry.size.1 + 2 * MARGIN);
     let label = escape(&sketch.instance.level.name);
     let attributes = format!(

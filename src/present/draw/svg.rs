@@ -141,7 +141,7 @@ fn runs(playback: &Playback, most: usize) -> Vec<Range<usize>> {
 /// The board after some moves, with their trails. A lone path leads from its piece to a ring.
 fn drawing(playback: &Playback, scene: &Scene, view: &View, turns: Range<usize>) -> String {
     let trails = scene.trails(playback.hops(turns.clone()));
-    let marks: String = view.marks.iter().map(|mark| scene.mark(mark)).collect();
+    let [marks, covering] = scene.marks(view);
     // A trail runs under the symbols of tiles, but a mark could cover it altogether.
     let mut drawing = match marks.is_empty() {
         true => format!(r##"<use href="#ground"/>{trails}<use href="#tiles"/>"##),
@@ -156,7 +156,7 @@ fn drawing(playback: &Playback, scene: &Scene, view: &View, turns: Range<usize>)
     let figures = view.figures.iter().rev();
     let sprites = figures.filter_map(|figure| scene.sprite(figure));
     drawing.extend(sprites.map(|sprite| placed(sprite.position, &sprite.drawing)));
-    drawing
+    drawing + &covering
 }
 
 /// The legend in rows of at most `width`, and its height.

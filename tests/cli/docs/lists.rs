@@ -138,6 +138,11 @@ fn a_legend_puts_several_pieces_on_a_cell() {
 fn a_piece_knows_where_it_began() {
     let trip = "flag there; move walk(d: direction) { step p d; there = there or p on exit }; goal there and p at p.start";
     answers(&[MAZE, trip], "@.X", "cost 4: E E W W");
+    fails(
+        &[MAZE, trip, "def home = p.start; var mark: cell = home"],
+        "@.X",
+        "E023",
+    );
     // The crates must pass each other, and so cannot be taken for one another.
     let swap = "pieces crate '$' on floor; move shove(c: crate, d: direction) { step c d }\n\
         goal all c in crate: c != c.start and any other in crate: c at other.start; when solved print cost";

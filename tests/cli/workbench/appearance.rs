@@ -287,3 +287,17 @@ fn a_mistake_in_a_sprite_is_pointed_at() {
         );
     }
 }
+
+#[test]
+fn a_mark_lies_under_a_piece_unless_it_says_over() {
+    for (clause, is_over) in [("", false), ("over", true)] {
+        let rules = format!("{DUCK}draw duck.cell color \"orchid\" {clause}\n");
+        let folder = crate::run::Folder::new().with("p.puzzle", rules);
+        for file in ["p.svg", "p.html"] {
+            assert_eq!(folder.run(&["render", "p.puzzle", "-o", file]).status, 0);
+            let picture = folder.read(file);
+            let [mark, piece] = ["orchid", "#f40"].map(|colour| picture.find(colour).unwrap());
+            assert_eq!(mark > piece, is_over, "{file}");
+        }
+    }
+}

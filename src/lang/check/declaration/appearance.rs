@@ -91,6 +91,10 @@ impl Checker<'_> {
             .as_ref()
             .map(|size| self.value(size, Type::Int));
         let (binders, things, of) = subject?;
+        if written.is_over && of != Type::Cell {
+            let help = "to draw on top of a piece, draw on its cell: `draw p.cell … over`";
+            return self.wrong_type("cells", "a piece", things.span, help);
+        }
         Ok(Drawing {
             name: self.legend_name(&written.subject),
             binders,
@@ -101,6 +105,7 @@ impl Checker<'_> {
             text: text.transpose()?,
             facing: facing.transpose()?,
             size: size.transpose()?,
+            is_over: written.is_over,
         })
     }
 

@@ -139,6 +139,7 @@ impl Checker<'_> {
             })
         })?;
         self.fits_range(id, &initial)?;
+        self.refuse_early_start(&initial)?;
         if self.context.reached == Phase::State {
             self.usage.snapshots.push(id);
         }

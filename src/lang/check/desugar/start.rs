@@ -4,6 +4,7 @@
 //! a spawned piece gets the cell that it is put on.
 
 use super::build::Build;
+use crate::diagnostic::Code;
 use crate::lang::check::resolve::scope::{FIRST_VALUE, Phase};
 use crate::lang::check::{Checked, Checker};
 use crate::model::rules::*;
@@ -24,6 +25,24 @@ impl Checker<'_> {
         let variable = known.map_or_else(|| self.declare_start(kind, build), |(_, id)| id);
         let indices = vec![piece];
         Ok(Op::Read(Place { variable, indices }).at(build.0))
+    }
+
+    /// Refuses a first value that reads `.start` through a `def`, since that field gets its value later.
+    pub fn refuse_early_start(&mut self, initial: &Expr) -> Checked<()> {
+        let is_start = |place: &Place| self.starts.iter().any(|(_, id)| *id == place.variable);
+        if !Walk::of_exprs(&self.rules, [initial])
+            .any(|node| matches!(node.op(), Some(Op::Read(place)) if is_start(place)))
+        {
+            return Ok(());
+        }
+        let message = "a first value cannot use a `def` that reads `.start`".into();
+        self.error(
+            Code::Misplaced,
+            message,
+            initial.span,
+            "this does",
+            "write the `def` out here; no piece has moved yet, so `.cell` will do",
+        )
     }
 
     fn declare_start(&mut self, kind: Option<usize>, build: Build) -> usize {

@@ -43,13 +43,15 @@ pub(crate) struct View {
     pub fault: Option<Diagnostic>,
 }
 
-/// Something drawn on a cell, over its tile and under any piece.
+/// Something drawn on a cell, over its tile.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Mark {
     /// The variable or the `draw` that it comes from. A tile that can change has none, and lies lowest.
     pub layer: Option<usize>,
     pub cell: Value,
     pub style: Style,
+    /// It lies on top of any piece, and not under it.
+    pub is_over: bool,
     /// What stands for it in a picture made of characters.
     pub sign: String,
 }
@@ -215,7 +217,8 @@ impl<'a> Sketch<'a> {
                 let piece = self.instance.owner(drawn.subject as usize);
                 self.restyle(&mut view.figures[piece], drawn);
             } else {
-                view.marks.push(self.drawn_mark(layer, drawn));
+                view.marks
+                    .push(self.drawn_mark(layer, drawn, drawing.is_over));
             }
         }
     }
@@ -238,7 +241,7 @@ impl<'a> Sketch<'a> {
         }
     }
 
-    fn drawn_mark(&self, layer: usize, drawn: Drawn) -> Mark {
+    fn drawn_mark(&self, layer: usize, drawn: Drawn, is_over: bool) -> Mark {
         // A colour alone would be lost in a picture made of characters, so its value is written too.
         let value = match drawn.colour {
             Some(Paint::ByValue(value, of)) => self.short_name(value, of),
@@ -261,6 +264,7 @@ impl<'a> Sketch<'a> {
         Mark {
             layer: Some(layer),
             cell: drawn.subject,
+            is_over,
             style: Style {
                 form,
                 colour,

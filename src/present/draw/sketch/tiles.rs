@@ -59,6 +59,7 @@ impl Sketch<'_> {
                 layer,
                 cell,
                 style,
+                is_over: false,
                 sign,
             })
         };

@@ -80,6 +80,7 @@ impl Sketch<'_> {
             layer: Some(layer),
             cell,
             style,
+            is_over: false,
             sign: text,
         }
     }
@@ -135,6 +136,7 @@ fn plain_mark(layer: usize, cell: Value, form: Form, colour: String) -> Mark {
             text,
             pose: Pose::default(),
         },
+        is_over: false,
         sign: sign_of(layer).into(),
     }
 }
