@@ -44,8 +44,8 @@ impl Totals {
         let instance = level.instance();
         let output = instance.rules.closing_output.as_ref();
         if let Some(output) = output.filter(|_| answer.verdict() != Verdict::Unknown) {
-            let values = output
-                .values(instance, answer.replay())
+            let values = instance
+                .closing_values(output, answer.replay())
                 .map_err(|error| level.error(error))?;
             self.values.insert(instance.level.number, values);
         }
@@ -64,7 +64,7 @@ impl Totals {
         let text = rules
             .closing_output
             .as_ref()
-            .map(|output| output.print(&blank, self.values.values()));
+            .map(|output| blank.closing_text(output, self.values.values()));
         text.unwrap_or(Ok(String::new()))
             .map_err(|error| Error::new([error], sources))
     }

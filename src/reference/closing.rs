@@ -4,17 +4,17 @@ use super::{Instance, Machine, Replay};
 use crate::diagnostic::Diagnostic;
 use crate::model::rules::{ClosingOutput, Value, Verdict};
 
-impl ClosingOutput {
-    /// What one level adds to each series. It has `solution` if it is solved, and is else unsolvable.
-    pub fn values(
+impl Instance {
+    /// What this level adds to each series. It has `solution` if it is solved, and is else unsolvable.
+    pub fn closing_values(
         &self,
-        instance: &Instance,
+        output: &ClosingOutput,
         solution: Option<&Replay>,
     ) -> Result<Vec<Vec<Value>>, Diagnostic> {
         let verdict = solution.map_or(Verdict::Unsolvable, |_| Verdict::Solved);
         let mut values = Vec::new();
-        for series in &self.series {
-            let mut machine = Machine::new(instance);
+        for series in &output.series {
+            let mut machine = Machine::new(self);
             if let (Some(solution), Some(_)) = (solution, series.verdict) {
                 machine.load(&solution.end);
                 machine.solution = Some(solution);
@@ -29,20 +29,20 @@ impl ClosingOutput {
         Ok(values)
     }
 
-    /// The text, given what each level has added, in order. `blank` is an instance with no level.
-    pub fn print<'v>(
+    /// The text, given what each level has added, in order. This instance needs no level.
+    pub fn closing_text<'v>(
         &self,
-        blank: &Instance,
+        output: &ClosingOutput,
         levels: impl Iterator<Item = &'v Vec<Vec<Value>>> + Clone,
     ) -> Result<String, Diagnostic> {
-        let mut machine = Machine::new(blank);
-        for (number, series) in self.series.iter().enumerate() {
+        let mut machine = Machine::new(self);
+        for (number, series) in output.series.iter().enumerate() {
             machine.lists[series.list] = levels
                 .clone()
                 .flat_map(|values| &values[number])
                 .copied()
                 .collect();
         }
-        machine.print(&self.body, None)
+        machine.print(&output.body, None)
     }
 }

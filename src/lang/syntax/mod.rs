@@ -3,6 +3,7 @@
 pub(crate) mod appearance;
 mod declaration;
 mod expression;
+mod expression_tree;
 mod habit;
 mod idiom;
 mod input;

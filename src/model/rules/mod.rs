@@ -2,9 +2,11 @@
 
 mod advice;
 mod appearance;
+mod claim;
 mod code;
 mod exchange;
 mod format;
+mod output;
 mod parts;
 mod sameness;
 mod search;
@@ -16,9 +18,11 @@ pub use crate::lang::syntax::tree::Verdict;
 pub(crate) use crate::lang::syntax::{DECIMAL_ONE, tree::Quota};
 pub(crate) use advice::*;
 pub(crate) use appearance::*;
+pub(crate) use claim::*;
 pub(crate) use code::*;
 pub(crate) use exchange::Exchange;
 pub(crate) use format::*;
+pub(crate) use output::*;
 pub(crate) use parts::Joint;
 pub(crate) use search::*;
 pub(crate) use table::*;
@@ -274,33 +278,6 @@ pub(crate) struct Counter {
     pub is_event: bool,
 }
 
-/// What to print after the last level.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct ClosingOutput {
-    pub series: Vec<Series>,
-    /// It sees no level, but only the lists that the series fill.
-    pub body: Block,
-}
-
-/// The values that a fold over levels takes from each.
-#[derive(Clone, Debug)]
-pub(crate) struct Series {
-    /// The local list that gathers them.
-    pub list: usize,
-    /// The verdict of the levels that count, unless all do.
-    pub verdict: Option<Verdict>,
-    /// One value or none, as that verdict's output would see it.
-    pub values: Set,
-}
-
-/// What to print for a level with a mistake in it.
-#[derive(Clone, Debug)]
-pub(crate) struct InvalidOutput {
-    /// The local that holds the level's number.
-    pub number: usize,
-    pub body: Block,
-}
-
 /// A `def` or an `action`.
 #[derive(Clone, Debug)]
 pub(crate) struct Routine<Body> {
@@ -328,53 +305,6 @@ pub(crate) struct Parameter {
     pub local: usize,
     pub domain: Set,
     pub of: Type,
-}
-
-/// A level in the puzzle file, not yet read.
-#[derive(Clone, Debug)]
-pub(crate) struct WrittenLevel {
-    pub name: Option<String>,
-    pub span: Span,
-    /// The whole declaration.
-    pub extent: Span,
-    pub settings: Vec<(usize, Term)>,
-    pub text: Option<Span>,
-    pub through_input: bool,
-    pub claims: Vec<(Claim, Span)>,
-}
-
-/// One clause of an `expect`.
-#[derive(Clone, Debug)]
-pub(crate) enum Claim {
-    Solvable,
-    Unsolvable,
-    Unique,
-    /// All best solutions make these moves alike, whatever else they do.
-    UniqueIn(Vec<usize>),
-    NoDeadEnds,
-    NeedsMove(usize),
-    NeedsTile(usize),
-    NeedsKind(usize),
-    /// By its counter.
-    NeedsEvent(usize),
-    /// Every solution passes through a state in which this holds.
-    NeedsState(Expr),
-    /// Moves and the span of their string, and what they lead to.
-    After(String, Span, Aftermath),
-    /// Moves in the printed notation, and the span of that string.
-    Wins(String, Span),
-    Fails(String, Span),
-    Prints(String),
-    Total(usize, Number),
-    Optimum(Number),
-}
-
-/// What is claimed of the state after some moves.
-#[derive(Clone, Debug)]
-pub(crate) enum Aftermath {
-    Condition(Expr),
-    /// The board, as it is drawn in text.
-    Board(String),
 }
 
 impl Rules {
