@@ -143,6 +143,8 @@ struct Usage {
     snapshots: Vec<usize>,
     /// The locals that run through cells whose tile never changes.
     fixed_cells: Vec<usize>,
+    /// The names that `read` gives values to.
+    fields: Vec<String>,
     /// Each use of a local.
     local_reads: Vec<(usize, scope::Role)>,
     /// Each change to a list from `let`.

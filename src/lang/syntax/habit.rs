@@ -131,8 +131,18 @@ fn continuation(broken: &Broken, at: usize) -> Option<Diagnostic> {
     if at > 0 || indent(broken.file, first) == 0 {
         return None;
     }
-    nearest(first.text, ["color", "shape", "text", "expect", "on"])
-        .map(|keyword| misspelt(first, keyword))
+    nearest(
+        first.text,
+        ["color", "shape", "text", "expect", "on", "and", "or"],
+    )
+    .map(|keyword| misspelt(first, keyword))
+}
+
+/// A slip in the first word of a line that goes on from the head of a move.
+pub(super) fn clause_of_move(first: &Token, failure: &Failure) -> Option<Diagnostic> {
+    let clauses = ["when", "cost", "as", "key"].into_iter();
+    let keyword = nearest(first.text, clauses.filter(|word| failure.expects(word)))?;
+    (first.kind == TokenKind::Word && first.text.len() > 2).then(|| misspelt(first, keyword))
 }
 
 fn foreign(token: &Token) -> Option<Diagnostic> {

@@ -24,6 +24,7 @@ pub(super) fn explain(broken: &Broken, at: usize, failure: &Failure) -> Diagnost
     found
         .and_then(unclosed_quote)
         .or_else(|| phrase::recognise(broken, at))
+        .or_else(|| habit::clause_of_move(found.filter(|_| earlier.is_some())?, failure))
         .or_else(|| idiom::recognise(broken, gap, wanted))
         .or_else(|| found.and_then(|token| reserved(token, failure)))
         .or_else(|| habit::recognise(broken, at, failure))

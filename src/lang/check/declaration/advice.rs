@@ -1,6 +1,6 @@
 //! `guide`, `bound`, `prefer` and `alike`: what an author says to help the search.
 
-use crate::diagnostic::{Code, Diagnostic, Span, quoted};
+use crate::diagnostic::{Code, Diagnostic, Span, nearest, quoted};
 use crate::lang::check::resolve::scope::{Meaning, Phase};
 use crate::lang::check::{Checked, Checker, Reported};
 use crate::lang::syntax::tree::{self, Declaration, ExprKind, Name, Sort};
@@ -61,6 +61,8 @@ impl Checker<'_> {
                 .help("`bound value <= …` says the most that a goal from here can be worth"),
             _ if self.may_have_lost_declarations() => return Err(Reported),
             _ => {
+                let objectives = self.rules.objectives.iter().map(|&id| self.rules.counters[id].name.as_str());
+                let near = nearest(name, objectives.chain(self.rules.maximize.as_ref().map(|_| "value")));
                 let help = match self.rules.maximize {
                     Some(_) => "write `bound value <= …`, with the most that a goal from here can be worth".into(),
                     None => format!("write `bound {first} >= …`, with the least that is still to be added to it"),
@@ -68,6 +70,7 @@ impl Checker<'_> {
                 Diagnostic::new(Code::Misplaced, format!("{} is not an objective", quoted(name)))
                     .label(subject.span, "expected what this puzzle minimises or maximises")
                     .help(help)
+                .suggest(subject.span, near.filter(|_| counter.is_none()))
             }
         };
         Err(self.report(error))

@@ -6,7 +6,7 @@
 use super::build::{Build, each};
 use crate::diagnostic::{Code, Span};
 use crate::lang::check::statement::Purpose;
-use crate::lang::check::{Checked, Checker};
+use crate::lang::check::{Checked, Checker, Reported};
 use crate::lang::syntax::tree::{self, StatementKind};
 use crate::model::rules::*;
 
@@ -39,6 +39,10 @@ impl Checker<'_> {
         } = std::mem::replace(&mut self.returns, outer);
         let mut block = block?;
         if !always_returns(written) {
+            // The `return` may be on a broken line.
+            if self.names.doubtful.contains("return") {
+                return Err(Reported);
+            }
             let end = span.part(span.range().len() - 1, 1);
             let message = "this `def` can end with no value".into();
             let help = "end it with `return …`; statements that give no value go in an `action`";

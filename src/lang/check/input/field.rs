@@ -82,6 +82,7 @@ impl<'a> Checker<'a> {
                     {
                         self.fields.has_words |=
                             matches!(&kind.kind, ExprKind::Name(kind) if kind == "word");
+                        self.usage.fields.push(name.text.clone());
                         let is_list = *many || count.is_some();
                         self.fields.undeclared.push((
                             name,

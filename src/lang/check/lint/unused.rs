@@ -1,6 +1,6 @@
 //! Warnings of what is declared to no purpose.
 
-use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::diagnostic::{Code, Diagnostic, nearest, quoted};
 use crate::lang::check::resolve::names::Names;
 use crate::lang::check::resolve::scope::{Meaning, Progress};
 use crate::lang::check::{Entry, Usage};
@@ -26,6 +26,7 @@ pub fn globals(rules: &Rules, names: &Names, usage: &Usage) -> Vec<Diagnostic> {
             Sort::Def => "definition",
             Sort::Var => "variable",
             Sort::Param => "parameter",
+            Sort::Read => "name",
             sort => sort.words(),
         };
         let unused = |help: &str| {
@@ -71,7 +72,10 @@ if variable.is_clock || usage.snapshots.contains(id) {
                     )
                 }
                 Meaning::Variable(_) if global.is_written => unused("it is set, but no rule or output reads it"),
-                Meaning::Constant(id) if rules.constants[*id].default.is_none() => continue,
+                Meaning::Constant(id) if rules.constants[*id].default.is_none() => match meant_name(entry, names, usage) {
+                Some(meant) => unused("use it, or delete it").suggest(entry.declared, Some(meant)),
+                None => continue,
+            },
                 Meaning::Enum(id)
                     if rules.enums[*id]
                         .members
@@ -85,6 +89,17 @@ if variable.is_clock || usage.snapshots.contains(id) {
             });
     }
     warnings
+}
+
+/// The name that an unused one in `input` was most likely meant to set. A field may be named only to
+/// say what it is, and two fields often have like names, so neither of those counts.
+fn meant_name<'n>(unused: &Entry, names: &'n Names, usage: &Usage) -> Option<&'n str> {
+    let is_field = |entry: &Entry| usage.fields.contains(&entry.name);
+    let entries = (0..names.globals.len()).map(|id| names.entry(id));
+    let others =
+        entries.filter(|entry| entry.sort.is_given() && !(is_field(entry) && is_field(unused)));
+    nearest(&unused.name, others.map(|entry| entry.name.as_str()))
+        .filter(|_| unused.sort == Sort::Read && unused.name.len() >= 5)
 }
 
 pub fn locals(names: &Names, usage: &Usage) -> Vec<Diagnostic> {

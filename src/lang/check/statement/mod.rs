@@ -139,6 +139,13 @@ impl Checker<'_> {
                     help,
                 );
             }
+            // A name that means nothing is more likely a slip for a list from `let`.
+            StatementKind::Add(_, list) | StatementKind::Remove(_, Some(list))
+                if purpose != Purpose::Rule =>
+            {
+                self.term(list)?;
+                return self.changes_nothing(purpose, span);
+            }
             _ if purpose != Purpose::Rule => return self.changes_nothing(purpose, span),
             StatementKind::Step(piece, direction) => {
                 let (piece, direction) =
