@@ -3,8 +3,10 @@
 use super::{Flow, Machine};
 use crate::diagnostic::{Code, Span};
 use crate::limits;
+use crate::model::level::Board;
 use crate::model::rules::*;
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 /// How far a search has got.
 #[derive(Default)]
@@ -14,17 +16,56 @@ pub(super) struct Frontier {
     /// Each value in the order found. The first `expanded` have been led on from.
     found: Vec<Value>,
     expanded: usize,
-    distances: FxHashMap<Value, Value>,
+    distances: Distances,
+}
+
+/// The distance to each value that has been found.
+#[derive(Default)]
+struct Distances {
+    hashed: FxHashMap<Value, Value>,
+    /// Once a search has found a fair part of a board's cells, this takes over for those: one more
+    /// than the distance to each, or 0.
+    by_cell: Option<(Arc<Board>, Vec<u32>)>,
+}
+
+impl Distances {
+    fn get(&self, value: Value) -> Option<Value> {
+        if let Some((board, distances)) = &self.by_cell
+            && let Some(index) = (value != NONE).then(|| board.index(value)).flatten()
+        {
+            return distances[index].checked_sub(1).map(Value::from);
+        }
+        self.hashed.get(&value).copied()
+    }
+
+    fn set(&mut self, value: Value, distance: Value) {
+        if let Some((board, distances)) = &mut self.by_cell
+            && let Some(index) = board.index(value)
+        {
+            distances[index] = distance as u32 + 1;
+        } else {
+            self.hashed.insert(value, distance);
+        }
+    }
+
+    fn index_by_cell(&mut self, board: &Arc<Board>) {
+        if self.by_cell.is_none() && self.hashed.len() > board.volume() / 64 {
+            self.by_cell = Some((Arc::clone(board), vec![0; board.volume()]));
+            for (cell, distance) in std::mem::take(&mut self.hashed) {
+                self.set(cell, distance);
+            }
+        }
+    }
 }
 
 impl Frontier {
     fn discover(&mut self, value: Value, distance: Value) {
-        self.distances.insert(value, distance);
+        self.distances.set(value, distance);
         self.found.push(value);
     }
 
     fn is_new(&self, value: Value) -> bool {
-        value != NONE && !self.distances.contains_key(&value)
+        value != NONE && self.distances.get(value).is_none()
     }
 
     fn is_exhausted(&self) -> bool {
@@ -51,8 +92,8 @@ impl Machine<'_> {
         let first = self.list(&steps.targets)?;
         let known = self.stack[first..]
             .iter()
-            .filter_map(|target| frontier.distances.get(target));
-        let mut nearest = known.min().copied();
+            .filter_map(|&target| frontier.distances.get(target));
+        let mut nearest = known.min();
         self.stack[first..].sort_unstable();
         while nearest.is_none() && !frontier.is_exhausted() {
             let before = frontier.found.len();
@@ -61,7 +102,7 @@ impl Machine<'_> {
             nearest = frontier.found[before..]
                 .iter()
                 .find(|value| targets.binary_search(value).is_ok())
-                .map(|value| frontier.distances[value]);
+                .and_then(|&value| frontier.distances.get(value));
         }
         let target = self.stack.get(first).copied().unwrap_or(NONE);
         self.stack.truncate(first);
@@ -114,8 +155,11 @@ impl Machine<'_> {
             let message = format!("this finds more than {} values", limits::MEMBERS);
             return self.fail(Code::TooLarge, message, span, "bound it with `where`");
         }
+        if search.of == Type::Cell {
+            frontier.distances.index_by_cell(&self.instance.level.board);
+        }
         let from = frontier.found[frontier.expanded];
-        let distance = frontier.distances[&from] + 1;
+        let distance = frontier.distances.get(from).unwrap_or(0) + 1;
         frontier.expanded += 1;
         self.locals[search.local] = from;
         let first = self.list(&search.next)?;
