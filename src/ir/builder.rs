@@ -159,18 +159,34 @@ impl Builder {
         self.spans.insert(at, self.spans[at]);
     }
 
+    /// Replaces a register that is only computed with and compared, in the code from `start` on.
+    pub fn rename_since(&mut self, start: usize, from: Register, to: Register) {
+        for instruction in &mut self.code[start..] {
+            for register in instruction
+                .inputs_mut()
+                .into_iter()
+                .filter(|register| **register == from)
+            {
+                *register = to;
+            }
+            if instruction.destination() == Some(from) {
+                instruction.redirect(to);
+            }
+        }
+    }
+
     /// The constant that a register is known to hold here.
     pub fn known(&self, register: Register) -> Option<i64> {
         let mut pending = self.pending.iter();
         pending
-            .find(|(own, _)| *own == register)
+            .find(|(assigned, _)| *assigned == register)
             .map(|(_, value)| *value)
     }
 
     /// Drops the constant that was assigned to a register, which will not be read.
     pub fn forget(&mut self, register: Register) {
         if self.is_reachable() {
-            self.pending.retain(|(own, _)| *own != register);
+            self.pending.retain(|(assigned, _)| *assigned != register);
         }
     }
 
@@ -184,6 +200,12 @@ impl Builder {
 
     pub fn is_jumping_to(&self, label: Label) -> bool {
         self.flow == Flow::Jumping(label)
+    }
+
+    /// Whether the code from `start` on has a jump to a label.
+    pub fn jumps_since(&self, start: usize, label: Label) -> bool {
+        let jumps = |instruction: &Instruction| instruction.targets().contains(&label);
+        self.is_jumping_to(label) || self.code[start..].iter().any(jumps)
     }
 
     pub fn emit(&mut self, instruction: Instruction) {

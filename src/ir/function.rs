@@ -124,7 +124,8 @@ impl Function {
             Self::Symbol => rules::is_plain_symbol(a).then_some(a),
             Self::Number => rules::symbol_number(a),
             Self::Letter => {
-                let lower = rules::symbol_character(a).and_then(|own| own.to_lowercase().next());
+                let lower = rules::symbol_character(a)
+                    .and_then(|character| character.to_lowercase().next());
                 Some(lower.map_or(a, |letter| letter as i64))
             }
             Self::Upper => Some(rules::symbol_upper(a)),

@@ -37,6 +37,11 @@ impl Interval {
         lows.map(move |low| Self::new(low, self.high.min(low + BITS - 1)))
     }
 
+    /// Its value, if it has only one.
+    pub fn only(self) -> Option<i64> {
+        (self.low == self.high).then_some(self.low)
+    }
+
     pub fn size(self) -> u64 {
         self.high.abs_diff(self.low).saturating_add(1)
     }

@@ -10,9 +10,10 @@ mod encoding;
 pub(crate) mod function;
 mod interval;
 mod lower;
+mod optimise;
 pub(crate) mod program;
 mod run;
-mod table;
+pub(crate) mod table;
 
 pub(crate) use encoding::{decode, encode, tally};
 pub(crate) use function::Function;
@@ -20,4 +21,4 @@ pub(crate) use interval::Interval;
 pub(crate) use lower::{Effort, Storage, Target, Term, Trace};
 pub(crate) use program::{Exit, Program, Question, Register};
 pub(crate) use run::Registers;
-pub(crate) use table::{Table, TableId};
+pub(crate) use table::Table;

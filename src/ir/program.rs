@@ -190,6 +190,10 @@ impl Array {
         Register(self.first + index as u32)
     }
 
+    pub fn holds(self, register: Register) -> bool {
+        self.range().contains(&(register.0 as usize))
+    }
+
     pub fn range(self) -> std::ops::Range<usize> {
         self.first as usize..(self.first + self.length) as usize
     }
@@ -232,6 +236,36 @@ impl Instruction {
             Self::Push { length, from, .. } => vec![length, from],
             Self::Jump(_) | Self::Stop(_) | Self::Ask(_) | Self::Mark(_) => Vec::new(),
         }
+    }
+
+    /// Those of its operands that it does not write too.
+    pub(super) fn inputs_mut(&mut self) -> Vec<&mut Register> {
+        match self {
+            Self::Move { from, .. } | Self::Push { from, .. } => vec![from],
+            Self::Compute { left, right, .. } | Self::Branch { left, right, .. } => {
+                vec![left, right]
+            }
+            Self::Lookup { index, .. } | Self::Load { index, .. } | Self::Switch { index, .. } => {
+                vec![index]
+            }
+            Self::Extract { bits, .. } => vec![&mut bits.word, &mut bits.shift, &mut bits.mask],
+            Self::Insert { bits, from } => vec![&mut bits.shift, &mut bits.mask, from],
+            Self::Store { index, from, .. } => vec![index, from],
+            Self::Jump(_) | Self::Stop(_) | Self::Ask(_) | Self::Mark(_) => Vec::new(),
+        }
+    }
+
+    /// Sends its result to another register, if it is of a sort that can. Says whether it is.
+    pub(super) fn redirect(&mut self, register: Register) -> bool {
+        match self {
+            Self::Move { to, .. }
+            | Self::Compute { to, .. }
+            | Self::Lookup { to, .. }
+            | Self::Extract { to, .. }
+            | Self::Load { to, .. } => *to = register,
+            _ => return false,
+        }
+        true
     }
 
     /// The register that it writes by name. That of a question is left out.
@@ -284,6 +318,22 @@ impl Program {
         }
     }
 
+    /// The arrays that an index or the caller can get at.
+    pub fn exposed_arrays(&self) -> Vec<Array> {
+        let mut arrays = vec![self.input, self.output, self.written];
+        arrays.extend(self.preset.map(|(array, _)| array));
+        for instruction in &self.code {
+            if let Instruction::Load { array, .. }
+            | Instruction::Store { array, .. }
+            | Instruction::Push { array, .. } = instruction
+                && !arrays.contains(array)
+            {
+                arrays.push(*array);
+            }
+        }
+        arrays
+    }
+
     /// Whether lowering gave up, so that every state is left to the reference.
     pub fn defers_all(&self) -> bool {
         matches!(self.code[..], [Instruction::Stop(Exit::Defer)])
@@ -308,7 +358,10 @@ impl Program {
 impl fmt::Display for Program {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let name = |register: Register| {
-            let constant = self.constants.iter().find(|(own, _)| *own == register);
+            let constant = self
+                .constants
+                .iter()
+                .find(|(holder, _)| *holder == register);
             constant.map_or(format!("r{}", register.0), |(_, value)| value.to_string())
         };
         let run = |bits: Bits| {

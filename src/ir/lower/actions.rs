@@ -7,11 +7,17 @@ use super::operand::{Interval, Operand};
 use super::refusal::Cause;
 use super::set::Part;
 use super::{Binding, Lowering, Trace};
-use crate::ir::program::{Comparison, Label, Register};
+use crate::ir::program::{Comparison, Instruction, Label, Register};
 use crate::ir::{Function, encode};
-use crate::model::rules::{Expr, Joint, Move, NONE, Op, Type};
+use crate::model::rules::{Expr, Joint, Move, NONE, Op, Parameter, Type};
 use crate::reference::Reason;
 use std::ops::Range;
+
+/// A longer condition is not looked into for errors.
+const LONGEST_CONDITION: usize = 512;
+/// So many values of a parameter are not unrolled if each turn has a long end, which takes most of
+/// its time anyway.
+const MANY_VALUES: usize = 8;
 
 type Turn<'t, 'a> = &'t mut dyn FnMut(&mut Lowering<'a>, &'a Move, Operand, Checked);
 
@@ -20,8 +26,20 @@ type Turn<'t, 'a> = &'t mut dyn FnMut(&mut Lowering<'a>, &'a Move, Operand, Chec
 pub(super) struct Checked {
     /// How many of its parameters are known not to be pieces that are off the grid.
     parameters: usize,
-    /// How many of the conditions that `and` joins in its guard.
+    /// How many of the first conditions that `and` joins in its guard, and a bit for each later one.
     conditions: usize,
+    later_conditions: u64,
+}
+
+impl Checked {
+    /// The conditions of a guard that are still to be tested, each with its number.
+    fn untested(self, rule: &Move) -> impl Iterator<Item = (usize, &Expr)> {
+        let later = conditions(rule)
+            .into_iter()
+            .enumerate()
+            .skip(self.conditions);
+        later.filter(move |&(number, _)| number >= 64 || self.later_conditions >> number & 1 == 0)
+    }
 }
 
 /// The move in hand, if it has a choice for each member of a set.
@@ -91,7 +109,7 @@ impl<'a> Lowering<'a> {
                 for (place, parameter) in rule.parameters.iter().enumerate() {
                     let values = actions
                         .clone()
-                        .map(|own| lowering.argument(own, place, parameter.of));
+                        .map(|number| lowering.argument(number, place, parameter.of));
                     let values = lowering.intern(numbers.low, values.collect());
                     let value = lowering.compute_with(Function::Table(values), action, 0);
                     lowering.locals[parameter.local] = Binding::Value(value);
@@ -147,8 +165,9 @@ impl<'a> Lowering<'a> {
                     tier.firsts.push(tier.values.len() as i64);
                 }
                 let parameter = rule.parameters.get(depth);
-                tier.values
-                    .push(parameter.map_or(0, |own| self.argument(action, depth, own.of)));
+                tier.values.push(
+                    parameter.map_or(0, |parameter| self.argument(action, depth, parameter.of)),
+                );
             }
         }
         for tier in &mut tiers {
@@ -177,7 +196,7 @@ impl<'a> Lowering<'a> {
         };
         let skip = self.builder.label();
         self.builder.span = rule.span;
-        let checked = self.test_early(rule, path.depth, checked, skip);
+        let checked = self.test_early(rule, tiers, path.depth, checked, skip);
         let first = self.look_up(group, |group| tier.firsts[group]);
         let (values, numbers) = match tier.common_values() {
             Some(common) => (
@@ -194,8 +213,12 @@ impl<'a> Lowering<'a> {
         } else {
             Operand::ZERO
         };
+        let each = match self.frame.is_end_shared && values.len() >= MANY_VALUES {
+            true => Self::each_in_loop,
+            false => Self::each,
+        };
         let values = self.intern(0, values.to_vec());
-        self.each(&[numbers], &mut |lowering, number| {
+        each(self, &[numbers], &mut |lowering, number| {
             let group = lowering.compute(Function::Add, offset, number);
             let group = lowering.narrow(group, Interval::new(0, tier.values.len() as i64 - 1));
             let deeper = Path {
@@ -217,6 +240,7 @@ impl<'a> Lowering<'a> {
     fn test_early(
         &mut self,
         rule: &'a Move,
+        tiers: &[Tier],
         chosen: usize,
         mut checked: Checked,
         skip: Label,
@@ -233,17 +257,76 @@ impl<'a> Lowering<'a> {
         if rule.choices.is_some() || later.any(|parameter| matches!(parameter.of, Type::Piece(_))) {
             return checked;
         }
-        for condition in &conditions(rule)[checked.conditions..] {
+        // The conditions that need a later parameter. One after them is tested before its turn only
+        // if neither it nor any of them can be in error.
+        let (mut passed_over, mut is_in_turn) = (Vec::new(), true);
+        for (number, condition) in checked.untested(rule) {
             let test = |lowering: &mut Self| {
+                let start = lowering.builder.code.len();
                 lowering.branch(condition, false, skip);
-                Some(())
+                (is_in_turn || !lowering.may_fault_since(start)).then_some(())
             };
-            if self.attempt(usize::MAX, test).is_none() {
+            let parameters = || rule.parameters.iter().zip(tiers).skip(chosen);
+            if !is_in_turn
+                && (!self.effort.is_thorough
+                    || number >= 64
+                    || passed_over
+                        .drain(..)
+                        .any(|earlier| self.may_fault(earlier, parameters())))
+            {
                 break;
+            } else if self.attempt(usize::MAX, test).is_none() {
+                passed_over.push(condition);
+                is_in_turn = false;
+            } else if is_in_turn {
+                checked.conditions = number + 1;
+            } else {
+                checked.later_conditions |= 1 << number;
             }
-            checked.conditions += 1;
         }
         checked
+    }
+
+    /// False only if a condition ends, and is in no error, for all values of some parameters.
+    fn may_fault<'t>(
+        &mut self,
+        condition: &'a Expr,
+        parameters: impl Iterator<Item = (&'a Parameter, &'t Tier)>,
+    ) -> bool {
+        let (mut may_fault, locals) = (true, self.locals.clone());
+        // Two short loops, one inside the other, surely end in time.
+        self.unmetered_depth = self.nesting.loops + 2;
+        self.attempt::<()>(LONGEST_CONDITION, |lowering| {
+            for (parameter, tier) in parameters {
+                let values = lowering.intern(0, tier.values.clone());
+                let value = Operand::held(lowering.builder.temporary(), lowering.entries(values));
+                lowering.locals[parameter.local] = Binding::Value(value);
+            }
+            let (start, end) = (lowering.builder.code.len(), lowering.builder.label());
+            lowering.branch(condition, false, end);
+            lowering.builder.bind(end);
+            may_fault = lowering.builder.is_abandoned()
+                || lowering.may_fault_since(start)
+                || lowering.builder.jumps_since(start, lowering.exits.defer);
+            None
+        });
+        (self.locals, self.unmetered_depth) = (locals, 0);
+        may_fault
+    }
+
+    /// Whether the code from `start` on may find the rules in error.
+    fn may_fault_since(&self, start: usize) -> bool {
+        let may_fault = |instruction: &Instruction| {
+            matches!(
+                instruction,
+                Instruction::Compute {
+                    may_fault: true,
+                    ..
+                }
+            )
+        };
+        self.builder.jumps_since(start, self.exits.fault)
+            || self.builder.code[start..].iter().any(may_fault)
     }
 
     /// Jumps if a parameter is a piece that is off the grid.
@@ -276,7 +359,7 @@ impl<'a> Lowering<'a> {
             return self.refuse_by_parts(guard, Joint::And, cause);
         }
         self.refuse_when(cause, |lowering, refused| {
-            for condition in &conditions(rule)[checked.conditions..] {
+            for (_, condition) in checked.untested(rule) {
                 lowering.branch(condition, false, refused);
             }
         });

@@ -170,8 +170,8 @@ impl Lowering<'_> {
             .iter()
             .filter_map(|&operand| self.index_of(operand));
         let (register, mut keys) = indices.next()?;
-        for (other, own) in indices {
-            keys = Interval::new(keys.low.max(own.low), keys.high.min(own.high));
+        for (other, range) in indices {
+            keys = Interval::new(keys.low.max(range.low), keys.high.min(range.high));
             if other != register || keys.low > keys.high {
                 return None;
             }

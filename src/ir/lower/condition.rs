@@ -125,7 +125,7 @@ impl<'a> Lowering<'a> {
                 self.jump_unless_zero(is_member, found);
             }
             SetOp::Pieces(kind) => {
-                let is_of_kind = |own| kind.is_none_or(|kind| kind == own);
+                let is_of_kind = |other| kind.is_none_or(|kind| kind == other);
                 let is_of_kind = self.of_piece(value, 0, |piece| is_of_kind(piece.kind).into());
                 self.jump_if_zero(is_of_kind, absent);
                 let is_present = self.presence(value);

@@ -18,7 +18,7 @@ impl<'a> Lowering<'a> {
         let mut number = Operand::ZERO;
         for ((index, axis), (.., of)) in lookup.indices.iter().zip(&data.axes).zip(&table.axes) {
             let index = self.value(index);
-            let own = match axis {
+            let place = match axis {
                 Axis::Members(domain) => self.number_in(domain, *of, index, self.exits.fault),
                 Axis::Cells(_) => {
                     let cell =
@@ -27,7 +27,7 @@ impl<'a> Lowering<'a> {
                 }
             };
             number = self.compute_with(Function::Multiply, number, axis.size() as i64);
-            number = self.compute(Function::Add, number, own);
+            number = self.compute(Function::Add, number, place);
         }
         number
     }

@@ -118,12 +118,12 @@ impl<'a> Lowering<'a> {
         if !is_certain {
             let added = records.added;
             self.gathering.open[list].free_bits -= 1;
-            let own = *bit.insert(self.gathering.open[list].free_bits);
+            let place = *bit.insert(self.gathering.open[list].free_bits);
             self.update(
                 added,
                 Interval::ALL,
                 Function::Or,
-                Operand::Constant(1 << own),
+                Operand::Constant(1 << place),
             );
         }
         if record.iter().any(|field| field.constant().is_none()) {

@@ -75,7 +75,8 @@ impl<'a> Lowering<'a> {
 
     fn declare(&mut self, local: usize, value: &'a Expr, later: &[Statement]) {
         let value = self.value(value);
-        let assigns = |effect: &Effect| matches!(effect, Effect::Let(own, _) if *own == local);
+        let assigns =
+            |effect: &Effect| matches!(effect, Effect::Let(assigned, _) if *assigned == local);
         self.locals[local] = if any_effect(later, &assigns) {
             let variable = self.variable(value);
             self.restorable.push(variable);

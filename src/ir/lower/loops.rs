@@ -16,6 +16,8 @@ const LEAST_ROOM: usize = 16;
 
 /// With fewer pieces of a kind, it is as quick to look at each.
 const MANY_PIECES: usize = 8;
+/// A loop over pieces that unrolls to so few instructions needs no short cut.
+const FOLDED_LOOP: usize = 64;
 /// Loops over pieces are not looked into on a larger board.
 const MOST_CELLS: u64 = 1 << 14;
 
@@ -91,7 +93,7 @@ impl<'a> Lowering<'a> {
             return None;
         };
         let pieces = &self.instance.pieces[self.instance.kinds[kind].clone()];
-        let suits = self.effort.skips_pieces
+        let suits = self.effort.is_thorough
             && !self.is_symbolic()
             && self.rules.kinds[kind].solid
             && pieces.len() >= MANY_PIECES
@@ -100,10 +102,20 @@ impl<'a> Lowering<'a> {
             && self.builder.is_reachable()
             && !self.is_out_of_work();
         suits.then_some(())?;
-        self.attempt(usize::MAX, |lowering| {
-            lowering.each_nearby(kind, order, body)
-        })
-        .or_else(|| self.attempt(usize::MAX, |lowering| lowering.each_restless(kind, body)))
+        // Where most turns fold away, the rest are quicker than any look-up.
+        let (part, relocations) = (self.pieces(kind)?, self.effects.relocations);
+        let folded = |lowering: &mut Self| {
+            lowering
+                .unroll(&[part], body)
+                .filter(|()| lowering.effects.relocations == relocations)
+        };
+        self.attempt(FOLDED_LOOP, folded)
+            .or_else(|| {
+                self.attempt(usize::MAX, |lowering| {
+                    lowering.each_nearby(kind, order, body)
+                })
+            })
+            .or_else(|| self.attempt(usize::MAX, |lowering| lowering.each_restless(kind, body)))
     }
 
     /// Like [`Self::each`], but a body that puts pieces on the grid, takes them off or assigns to
@@ -271,7 +283,9 @@ impl<'a> Lowering<'a> {
                 few @ ..=256 => Operand::Constant(few as i64),
                 _ => self.compute(Function::Subtract, last, first),
             };
-            self.burn(turns);
+            if values.size() > 256 || self.nesting.loops >= self.unmetered_depth {
+                self.burn(turns);
+            }
             let counter = self.variable(first);
             self.repeat(|lowering, again| {
                 lowering.scope(|lowering| body(lowering, Operand::held(counter, values)));

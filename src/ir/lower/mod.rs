@@ -101,8 +101,9 @@ pub(crate) struct Effort {
     pub table_room: u64,
     /// The turns of loops, and the calls, that one run may make before it defers.
     pub fuel: i64,
-    /// Whether loops over pieces are looked into, to find the few whose turns matter.
-    pub skips_pieces: bool,
+    /// Whether code is lowered on trial, to find the turns and tests that can be left out, and is
+    /// optimised afterwards.
+    pub is_thorough: bool,
 }
 
 impl Effort {
@@ -113,14 +114,14 @@ impl Effort {
         table_size: 1 << 9,
         table_room: 1 << 16,
         fuel: 1 << 20,
-        skips_pieces: false,
+        is_thorough: false,
     };
     pub const FULL: Self = Self {
         unrolled: 4096,
         work: 1 << 21,
         table_size: 1 << 21,
         table_room: 1 << 23,
-        skips_pieces: true,
+        is_thorough: true,
         ..Self::QUICK
     };
     /// For symbolic execution, in which each instruction is run only a few times.
@@ -187,6 +188,8 @@ struct Lowering<'a> {
     /// The instructions that the next loop may take if it is unrolled.
     room: usize,
     nesting: Nesting,
+    /// In code that is only on trial, a short loop that is less deep than this burns no fuel.
+    unmetered_depth: u32,
     effects: Effects,
 
     tables: Vec<Table>,
@@ -256,7 +259,7 @@ impl<'a> Target<'a> {
             built.spans = vec![self.instance.rules.span];
         }
         let preset = lowering.occupancy.preset();
-        Program {
+        let mut program = Program {
             instance: Arc::clone(self.instance),
             tables: tables_in_use(lowering.tables, &built.code, preset.map(|(_, table)| table)),
             code: built.code,
@@ -269,7 +272,11 @@ impl<'a> Target<'a> {
             written: ports.written,
             refusals: lowering.refusals,
             shortcuts: lowering.effects.shortcuts,
+        };
+        if self.effort.is_thorough && matches!(self.storage, Storage::Packed(_)) {
+            super::optimise::optimise(&mut program);
         }
+        program
     }
 }
 
@@ -331,6 +338,7 @@ impl<'a> Lowering<'a> {
             next_check: WORK_BETWEEN_CHECKS,
             room: effort.unrolled,
             nesting: Nesting::default(),
+            unmetered_depth: 0,
             effects: Effects::default(),
             tables: Vec::new(),
             table_room: effort.table_room,

@@ -91,19 +91,19 @@ impl<'a> Lowering<'a> {
         let is_solid = self.is_solid(piece);
         self.each_part(&cells, |lowering, cell| {
             let occupied = Cause::new(Reason::Occupied { kind: 0 }, span).at(cell);
-            let refuse_for = |lowering: &mut Self, obstacle: Operand, may_be_own: bool| {
+            let refuse_for = |lowering: &mut Self, obstacle: Operand, may_be_itself: bool| {
                 lowering.refuse_when(
                     Cause {
                         obstacle,
                         ..occupied
                     },
                     |lowering, refused| {
-                        let own = lowering.builder.label();
-                        if may_be_own {
-                            lowering.jump_if(obstacle, Comparison::Equal, piece, own);
+                        let itself = lowering.builder.label();
+                        if may_be_itself {
+                            lowering.jump_if(obstacle, Comparison::Equal, piece, itself);
                         }
                         lowering.jump_unless_zero(obstacle, refused);
-                        lowering.builder.bind(own);
+                        lowering.builder.bind(itself);
                     },
                 );
             };

@@ -195,11 +195,11 @@ impl<'a> Lowering<'a> {
                         lowering.push(map.trail, map.length, cell);
                         lowering.push(map.trail, map.length, old);
                         lowering.store(map.cells, cell, new);
-                        lowering.disturb_onlookers(cell);
+                        lowering.wake_onlookers(cell);
                     });
                 }
                 let piece = lowering.as_piece(piece);
-                lowering.disturb_piece(piece);
+                lowering.wake_piece(piece);
             });
         }
         let piece = self.some_piece(piece);
@@ -308,8 +308,8 @@ impl<'a> Lowering<'a> {
         target: Label,
     ) {
         let covered = self.footprint(piece, position, Operand::ONE);
-        self.each_part(&covered, |lowering, own| {
-            lowering.jump_if(own, Comparison::Equal, cell, target)
+        self.each_part(&covered, |lowering, part| {
+            lowering.jump_if(part, Comparison::Equal, cell, target)
         });
     }
 

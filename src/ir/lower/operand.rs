@@ -152,8 +152,8 @@ impl Lowering<'_> {
         let before = self.builder.code.len();
         let result = self.compute(function, self.peek(variable, interval), right);
         match (result, self.builder.code[before..].last_mut()) {
-            (Operand::Held(own, _), _) if own == variable => {}
-            (Operand::Held(own, _), Some(Instruction::Compute { to, .. })) if *to == own => {
+            (Operand::Held(holder, _), _) if holder == variable => {}
+            (Operand::Held(holder, _), Some(Instruction::Compute { to, .. })) if *to == holder => {
                 *to = variable;
             }
             _ => self.assign(variable, result),

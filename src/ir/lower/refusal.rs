@@ -146,6 +146,7 @@ impl<'a> Lowering<'a> {
             self.builder.bind(refuge.dirty);
             self.restore_state(&state);
             self.restore_occupancy(trail);
+            self.wake_disturbed();
             self.restore_lists(&lists);
             for (to, from) in variables.into_iter().zip(copies) {
                 self.builder.emit(Instruction::Move { to, from });

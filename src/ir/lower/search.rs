@@ -112,8 +112,8 @@ impl<'a> Lowering<'a> {
     /// The values that a search enters from one value, if they are the same in every state.
     pub fn fixed_next(&mut self, search: &'a Search, from: i64) -> Option<Vec<i64>> {
         let next = |lowering: &mut Self| lowering.members(&search.next);
-        let next = self.with_local(search.local, Operand::Constant(from), |own| {
-            own.fixed_members(next)
+        let next = self.with_local(search.local, Operand::Constant(from), |lowering| {
+            lowering.fixed_members(next)
         })?;
         let mut entered = Vec::new();
         for value in next.into_iter().filter(|&value| value != none_of(search)) {
@@ -141,10 +141,10 @@ impl<'a> Lowering<'a> {
                     .filter(|&value| seen.insert(value))
                     .map(|value| (value, distance)),
             );
-            let Some(&(from, own)) = found.get(expanded) else {
+            let Some(&(from, steps)) = found.get(expanded) else {
                 break;
             };
-            (next, distance) = (self.fixed_next(search, from)?, own + 1);
+            (next, distance) = (self.fixed_next(search, from)?, steps + 1);
         }
         Some(found)
     }
@@ -171,7 +171,9 @@ impl<'a> Lowering<'a> {
             let value = lowering.narrow(value, queue.values);
             lowering.jump_if_queued(queue, value, known);
             if let Some(filter) = search.filter.as_ref().filter(|_| !is_start) {
-                lowering.with_local(search.local, value, |own| own.branch(filter, false, known));
+                lowering.with_local(search.local, value, |lowering| {
+                    lowering.branch(filter, false, known)
+                });
             }
             if let Some((marks, stamp)) = queue.marks {
                 lowering.store(marks, value, stamp);
@@ -203,8 +205,9 @@ impl<'a> Lowering<'a> {
             lowering.builder.bind(same_layer);
             lowering.scope(|lowering| {
                 let from = lowering.load(queue.array, next, queue.values);
-                let parts =
-                    lowering.with_local(search.local, from, |own| own.members(&search.next));
+                let parts = lowering.with_local(search.local, from, |lowering| {
+                    lowering.members(&search.next)
+                });
                 let distance = Operand::Held(distance, Interval::ALL);
                 lowering.each(&parts, &mut |lowering, value| {
                     offer(lowering, value, distance, false)

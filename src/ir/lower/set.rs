@@ -201,7 +201,7 @@ impl<'a> Lowering<'a> {
         Interval::new(members.start as i64 + 1, members.end as i64)
     }
 
-    fn pieces(&mut self, kind: usize) -> Option<Part> {
+    pub fn pieces(&mut self, kind: usize) -> Option<Part> {
         let pieces = self.pieces_of(Some(kind));
         if self.instance.kinds[kind].is_empty() {
             None

@@ -141,14 +141,14 @@ impl<'a> Lowering<'a> {
         }
         let mut common = None;
         for slot in slots.low..=slots.high {
-            let own = match self.domain(slot as usize) {
+            let coding = match self.domain(slot as usize) {
                 Domain::Range(_, count) if *count > 1 << 62 => Coding::Huge,
                 Domain::Range(..) => Coding::Ranges,
                 Domain::Places(_) => Coding::Cells,
                 list => Coding::List(self.list_of(list, of)),
             };
-            common = Some(if common.is_none_or(|other| other == own) {
-                own
+            common = Some(if common.is_none_or(|other| other == coding) {
+                coding
             } else {
                 Coding::Mixed
             });
@@ -389,7 +389,7 @@ impl<'a> Lowering<'a> {
         let all = self.list_of(&array.axes[0], of);
         let fields = layout.variables[array.slots.clone()]
             .iter()
-            .map(|own| own.field);
+            .map(|variable| variable.field);
         if fields.clone().any(|field| field.mask != 1) {
             return None;
         }

@@ -58,7 +58,7 @@ struct Subroutine<'a> {
 impl Body<'_> {
     fn is(self, other: Self) -> bool {
         match (self, other) {
-            (Self::Hook(own), Self::Hook(other)) => std::ptr::eq(own, other),
+            (Self::Hook(hook), Self::Hook(other)) => std::ptr::eq(hook, other),
             (Self::EndOfTurn, Self::EndOfTurn) => true,
             _ => false,
         }
@@ -97,9 +97,12 @@ impl<'a> Lowering<'a> {
         let is_specialised =
             matches!(body, Body::Hook(_)) && self.subroutines.all.len() < MOST_SPECIALISED;
         let fixed = |argument: &Operand| argument.constant().filter(|_| is_specialised);
-        let takes = |own: &Subroutine| {
-            let parameters = own.parameters.iter().map(|parameter| parameter.constant());
-            own.body.is(body) && parameters.eq(arguments.iter().map(fixed))
+        let takes = |subroutine: &Subroutine| {
+            let parameters = subroutine
+                .parameters
+                .iter()
+                .map(|parameter| parameter.constant());
+            subroutine.body.is(body) && parameters.eq(arguments.iter().map(fixed))
         };
         if let Some(index) = self.subroutines.all.iter().position(takes) {
             return index;
@@ -242,7 +245,7 @@ impl<'a> Lowering<'a> {
         self.gathering = Default::default();
         self.restorable = self.frame.restorable();
         self.room = self.effort.unrolled / 2;
-        let own_caller = self.variable(Operand::Held(caller, Interval::ALL));
+        let saved_caller = self.variable(Operand::Held(caller, Interval::ALL));
         let parameters = self.subroutines.all[index].parameters.clone();
         let copy = |parameter| match parameter {
             Operand::Held(register, _) => self.copy_of(register, Interval::ALL),
@@ -270,7 +273,7 @@ impl<'a> Lowering<'a> {
         self.builder.bind(refuge.dirty);
         self.assign(is_blocked, Operand::ONE);
         self.builder.bind(end);
-        self.assign(caller, Operand::Held(own_caller, Interval::ALL));
+        self.assign(caller, Operand::Held(saved_caller, Interval::ALL));
         self.builder.jump(exit);
     }
 }

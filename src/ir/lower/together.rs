@@ -37,7 +37,11 @@ impl<'a> Lowering<'a> {
         if !held.spans.contains(&span) {
             held.spans.push(span);
         }
-        let statement = held.spans.iter().position(|&own| own == span).unwrap_or(0);
+        let statement = held
+            .spans
+            .iter()
+            .position(|&other| other == span)
+            .unwrap_or(0);
         // Only a refusal tells the statements apart.
         let statement = if self.trace == Trace::Refusals {
             statement
@@ -139,15 +143,15 @@ impl<'a> Lowering<'a> {
     }
 
     /// Blocks a step that passes through an earlier one.
-    fn refuse_swaps(&mut self, own: Stride, rank: Operand, strides: &Records, span: Span) {
+    fn refuse_swaps(&mut self, step: Stride, rank: Operand, strides: &Records, span: Span) {
         self.refuse_when(
-            Cause::new(Reason::Swap, span).at(own.to),
+            Cause::new(Reason::Swap, span).at(step.to),
             |lowering, refused| {
                 lowering.each_earlier(strides, rank, &mut |lowering, record| {
                     let (other, apart) = (stride(record), lowering.builder.label());
-                    lowering.jump_if(own.heading, Comparison::Equal, other.heading, apart);
-                    lowering.jump_unless_displaces(own, other, apart);
-                    lowering.jump_unless_displaces(other, own, apart);
+                    lowering.jump_if(step.heading, Comparison::Equal, other.heading, apart);
+                    lowering.jump_unless_displaces(step, other, apart);
+                    lowering.jump_unless_displaces(other, step, apart);
                     lowering.builder.jump(refused);
                     lowering.builder.bind(apart);
                 });

@@ -26,7 +26,7 @@ pub(super) struct Frame {
     pub cause: [Register; 3],
     output: Option<List>,
     tests_never: bool,
-    is_end_shared: bool,
+    pub is_end_shared: bool,
 }
 
 /// An array, and how much of it is in use.
@@ -41,7 +41,7 @@ impl Frame {
         let counters = rules.counters.iter();
         Self {
             counters: counters
-                .map(|own| own.is_charged.then(|| builder.register()))
+                .map(|counter| counter.is_charged.then(|| builder.register()))
                 .collect(),
             events: None,
             cause: [(); 3].map(|()| builder.register()),
@@ -225,7 +225,7 @@ impl<'a> Lowering<'a> {
             .variables
             .iter()
             .enumerate()
-            .filter(|(_, own)| own.is_clock)
+            .filter(|(_, variable)| variable.is_clock)
         {
             let slot = arrays[variable].slots.start;
             let period = Operand::Constant(self.instance.domains[slot].size() as i64);

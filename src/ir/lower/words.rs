@@ -57,8 +57,8 @@ impl<'a> Lowering<'a> {
         };
         self.builder.flush();
         self.spread(variable, |lowering, member| {
-            lowering.with_local(*local, Operand::Constant(member), |own| {
-                own.bits_set_by(binders, body)
+            lowering.with_local(*local, Operand::Constant(member), |lowering| {
+                lowering.bits_set_by(binders, body)
             })
         })
     }

@@ -79,6 +79,8 @@ pub fn puzzle(seed: u64) -> String {
     // A few levels have more blocks than a word has bits.
     let (blocks, size) = if seed % 40 == 7 {
         (64, (12, 7))
+    } else if seed % 2 == 1 {
+        (rng.usize(20..24), (8, 5))
     } else {
         (rng.usize(8..13), (rng.usize(5..7), 4))
     };

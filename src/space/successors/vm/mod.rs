@@ -157,7 +157,14 @@ impl Vm {
             .to_string()
     }
 
-    /// The cost and the next state at the head of a record, and the rest of the output.
+    #[inline(always)]
+    fn sorted<const W: usize>(&self, mut state: Packed<W>) -> Packed<W> {
+        self.sorter.sort(&mut state);
+        state
+    }
+
+    /// The cost and the next state at the head of a record, and the rest of the output. `parent` is
+    /// the state that the move is made from, sorted.
     #[inline(always)]
     fn read_move<'o, const W: usize>(
         &self,
@@ -169,7 +176,7 @@ impl Vm {
         let (totals, rest) = output.split_at(self.charged.len());
         let (words, rest) = rest.split_at(self.layout.words());
         let mut target = Packed(std::array::from_fn(|word| {
-            words.get(word).map_or(0, |&own| own as u64)
+            words.get(word).map_or(0, |&bits| bits as u64)
         }));
         self.sorter.sort_changes(&mut target, parent);
         if totals.is_empty() {
@@ -226,9 +233,9 @@ impl Processor<'_> {
     ) -> Result<(), Fault> {
         let (vm, job) = (self.vm, Job::Moves(Trace::Nothing));
         let mut output = Self::run(vm, &mut self.runners, job, &state.0)?.values;
-        let uniform = vm.costs.pack(&self.tally);
+        let (uniform, parent) = (vm.costs.pack(&self.tally), vm.sorted(*state));
         while let [action, record @ ..] = output {
-            let (cost, target, rest) = vm.read_move(state, record, &mut self.tally, uniform);
+            let (cost, target, rest) = vm.read_move(&parent, record, &mut self.tally, uniform);
             visit(target, cost, *action as u32);
             output = rest;
         }
@@ -250,7 +257,7 @@ impl Processor<'_> {
             values: mut output,
             refusals,
         } = Self::run(vm, &mut self.runners, job, &state.0)?;
-        let uniform = vm.costs.pack(&self.tally);
+        let (uniform, parent) = (vm.costs.pack(&self.tally), vm.sorted(*state));
         while let [action, record @ ..] = output {
             if let (..0, [site, cell, obstacle, rest @ ..]) = (*action, record) {
                 let (reason, span) = refusals[*site as usize];
@@ -263,7 +270,7 @@ impl Processor<'_> {
                 output = rest;
                 continue;
             }
-            let (cost, target, rest) = vm.read_move(state, record, &mut self.tally, uniform);
+            let (cost, target, rest) = vm.read_move(&parent, record, &mut self.tally, uniform);
             let events;
             (events, output) = rest[1..].split_at(rest[0] as usize);
             visit(Ok(Turn {

@@ -1,7 +1,8 @@
 //! A program's tables as machine code reads them: in one block, with entries as narrow as they can
 //! be, and each padded to a power of two so that a mask keeps any index inside it.
 
-use crate::ir::{Program, Table, TableId};
+use crate::ir::table::TableId;
+use crate::ir::{Program, Table};
 
 pub(super) struct Tables {
     /// Words, so that every entry is aligned.

@@ -5,9 +5,9 @@
 
 use super::EXITS;
 use super::tables::Tables;
-use crate::ir::TableId;
 use crate::ir::function::{Function, LEAST};
 use crate::ir::program::{Array, Bits, Comparison, Exit, Instruction, Label, Program, Register};
+use crate::ir::table::TableId;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I16, I32, I64};
 use cranelift_codegen::ir::{
@@ -80,7 +80,7 @@ pub(super) fn translate(
         homes: constants
             .map(|&(register, value)| (register, Home::Constant(value)))
             .collect(),
-        arrays: arrays_in_memory(program),
+        arrays: program.exposed_arrays(),
         blocks: vec![None; program.code.len()],
         fault: builder.create_block(),
         defer: builder.create_block(),
@@ -91,21 +91,6 @@ pub(super) fn translate(
     translator.builder.seal_all_blocks();
     translator.builder.finalize(config);
     translator.registers
-}
-
-fn arrays_in_memory(program: &Program) -> Vec<Array> {
-    let mut arrays = vec![program.input, program.output, program.written];
-    arrays.extend(program.preset.map(|(array, _)| array));
-    for instruction in &program.code {
-        if let Instruction::Load { array, .. }
-        | Instruction::Store { array, .. }
-        | Instruction::Push { array, .. } = instruction
-            && !arrays.contains(array)
-        {
-            arrays.push(*array);
-        }
-    }
-    arrays
 }
 
 impl Translator<'_> {
@@ -241,7 +226,7 @@ impl Translator<'_> {
         if let (Some(block), Exit::Fault | Exit::Defer) = (self.builder.current_block(), exit) {
             self.builder.set_cold_block(block);
         }
-        let number = self.number(EXITS.iter().position(|&own| own == exit).unwrap_or(0) as i64);
+        let number = self.number(EXITS.iter().position(|&other| other == exit).unwrap_or(0) as i64);
         self.builder.ins().return_(&[number]);
     }
 
@@ -438,8 +423,7 @@ impl Translator<'_> {
 
     fn home(&mut self, register: Register) -> Home {
         *self.homes.entry(register).or_insert_with(|| {
-            let holds = |array: &Array| array.range().contains(&(register.0 as usize));
-            match self.arrays.iter().any(holds) {
+            match self.arrays.iter().any(|array| array.holds(register)) {
                 true => Home::Memory,
                 false => Home::Variable(self.builder.declare_var(I64)),
             }
