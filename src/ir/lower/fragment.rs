@@ -8,6 +8,7 @@ use crate::ir::Function;
 use crate::ir::program::{Comparison, Instruction, Label, Register};
 use crate::ir::table::TableId;
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 
 /// A register's place in a fragment, and a set of those.
 type Slot = u8;
@@ -101,9 +102,9 @@ impl Lowering<'_> {
         let mut slots: FxHashMap<Register, Slot> = inputs.iter().copied().zip(0..).collect();
         let mut constants = vec![None; inputs.len()];
         let mut slot = |register: Register| {
-            if !slots.contains_key(&register) {
+            if let Entry::Vacant(entry) = slots.entry(register) {
                 (constants.len() < Slots::BITS as usize).then_some(())?;
-                slots.insert(register, constants.len() as Slot);
+                entry.insert(constants.len() as Slot);
                 constants.push(self.builder.constant_in(register));
             }
             Some(slots[&register])
