@@ -8,7 +8,6 @@ use super::memory::Budget;
 use crate::cli::console::{self, Console};
 use daedal::{Reason, Report, host};
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, Thread};
@@ -92,6 +91,7 @@ fn unwritten() -> MutexGuard<'static, BTreeMap<usize, Output>> {
 /// Ends the process because the system has refused it memory. It allocates nothing.
 #[cfg(target_os = "linux")]
 pub fn out_of_memory() -> ! {
+    use std::io::Write;
     IS_REFUSED_MEMORY.store(true, Relaxed);
     if let Some(Some(watchdog)) = THREAD.get() {
         watchdog.unpark();
