@@ -282,13 +282,20 @@ impl Solve {
             solutions: (),
         };
         let shown = self.show.then(|| answer.solution()).flatten();
-        Ok(json_line(&FindingsRecord {
+        let mut record = serde_json::json!(FindingsRecord {
             answer,
             all: (all.as_ref()).map(|all| all.as_ref().map_or_else(stopped, AllRecord::Counted)),
             pictures: shown.map(|solution| solution.to_pictures()).transpose()?,
             why: why.as_ref().map(|why| why.as_ref().ok()),
             fingerprint,
-        }))
+        });
+        // The statistics are of least interest, so they stay last, whatever the flags add.
+        if let Some(fields) = record.as_object_mut()
+            && let Some(stats) = fields.shift_remove("stats")
+        {
+            fields.insert("stats".into(), stats);
+        }
+        Ok(json_line(&record))
     }
 }
 
