@@ -39,10 +39,7 @@ impl<'a> Lowering<'a> {
             // These belong to output, which the reference prints.
             Op::Total(_) | Op::Optimum | Op::LevelNumber | Op::InState(..) => self.defer(),
             Op::Single(kind) => Operand::count(instance.kinds[*kind].start + 1),
-            Op::Position(piece) => {
-                let piece = self.value(piece);
-                self.position(piece)
-            }
+            Op::Position(piece) => self.cell_of(piece),
             Op::Not(operand) => {
                 let operand = self.value(operand);
                 self.compute_with(Function::Equal, operand, 0)
@@ -95,6 +92,21 @@ impl<'a> Lowering<'a> {
 
     pub fn both(&mut self, sides: &'a [Expr; 2]) -> [Operand; 2] {
         [self.value(&sides[0]), self.value(&sides[1])]
+    }
+
+    /// The first cell of a piece. A one-cell piece that was found by its cell need not be read.
+    fn cell_of(&mut self, piece: &'a Expr) -> Operand {
+        if let Op::KindAt(kind, cell) = &piece.op
+            && !self.is_symbolic()
+            && self.are_single_cells(*kind)
+        {
+            let cell = self.value(cell);
+            let (cell, found) = (self.as_cell(cell), self.piece_at(*kind, cell));
+            let is_found = self.compute_with(Function::Unequal, found, 0);
+            return self.compute(Function::Multiply, is_found, cell);
+        }
+        let piece = self.value(piece);
+        self.position(piece)
     }
 
     /// An operand that is a cell or `none`, with its interval to match.

@@ -38,6 +38,16 @@ fn assigns(statements: &[Statement], list: usize) -> bool {
     )
 }
 
+/// False only if a statement does nothing but assign to names from `let`, which is never blocked.
+fn may_be_blocked(statement: &Statement) -> bool {
+    any_effect(std::slice::from_ref(statement), &|effect| {
+        !matches!(
+            effect,
+            Effect::Let(..) | Effect::LetList(..) | Effect::If(..)
+        )
+    })
+}
+
 impl<'a> Lowering<'a> {
     /// `later` are the statements in which the name stands.
     pub fn declare_list(&mut self, list: usize, set: &'a Set, later: &[Statement]) {
@@ -170,9 +180,10 @@ impl<'a> Lowering<'a> {
         matches!(part, Part::Buffer { .. }) && self.lists.iter().any(holds)
     }
 
-    /// Copies of the lists that some statements assign to.
+    /// Copies of the lists that some statements may assign to before they are blocked.
     pub fn save_lists(&mut self, statements: &[Statement]) -> Vec<(ListVariable, Part)> {
-        let mut copies = Vec::new();
+        let last = statements.iter().rposition(may_be_blocked);
+        let (statements, mut copies) = (&statements[..last.map_or(0, |last| last + 1)], Vec::new());
         for list in 0..self.lists.len() {
             if let ListBinding::Variable(variable) = self.lists[list]
                 && assigns(statements, list)

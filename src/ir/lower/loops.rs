@@ -92,12 +92,11 @@ impl<'a> Lowering<'a> {
         let SetOp::Pieces(Some(kind)) = set.op else {
             return None;
         };
-        let pieces = &self.instance.pieces[self.instance.kinds[kind].clone()];
         let suits = self.effort.is_thorough
             && !self.is_symbolic()
             && self.rules.kinds[kind].solid
-            && pieces.len() >= MANY_PIECES
-            && pieces.iter().all(|piece| piece.limbs.is_empty())
+            && self.instance.kinds[kind].len() >= MANY_PIECES
+            && self.are_single_cells(Some(kind))
             && self.cells.size() <= MOST_CELLS
             && self.builder.is_reachable()
             && !self.is_out_of_work();

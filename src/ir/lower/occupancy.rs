@@ -92,6 +92,13 @@ impl<'a> Lowering<'a> {
         })
     }
 
+    /// Whether each piece of a kind, or of any kind, covers one cell.
+    pub fn are_single_cells(&self, kind: Option<usize>) -> bool {
+        let all = &self.instance.pieces[..];
+        let pieces = kind.map_or(all, |kind| &all[self.instance.kinds[kind].clone()]);
+        pieces.iter().all(|piece| piece.limbs.is_empty())
+    }
+
     pub fn solid_kinds(&self) -> impl Iterator<Item = usize> + use<'a> {
         let (kinds, members) = (&self.rules.kinds, &self.instance.kinds);
         (0..kinds.len()).filter(move |&kind| kinds[kind].solid && !members[kind].is_empty())

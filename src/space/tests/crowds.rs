@@ -31,7 +31,7 @@ const FORMS: &[(&str, &[&str])] = &[
         "let waiting = [b for b in block]; settle { for b in waiting { try { <drop> } } }; n = waiting.size % 3",
         "let moved = []; for b in block { try { add b to moved; step b <dir> } }; for b in moved { <act> }",
         "let row = [1, 2]; for b in block where <test> { row = [n, row[0]] }; row = [i + row.size for i in row]; n = row[1] % 3"]),
-    ("drop", &["step b south; remove b from waiting", "remove b from waiting; step b south"]),
+    ("drop", &["step b south; remove b from waiting", "step b south; require n != 1; remove b from waiting", "remove b from waiting; step b south"]),
     ("move", &["move slide(b: block, d: [east, west]) { step b d }", "move slide(b: block, d: [east, west]) { step b d }",
         "move slide(b: block, d: [east, north]) when not <test> { step b d; <act> }",
         "move lift(b: block, c: pad) { place b at c }\nmove take(b: block) { remove b }",
