@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { ENDLESS, MAZE, withLevel } from "./puzzles.ts";
+import { MAZE, UNPROVABLE, withLevel } from "./puzzles.ts";
 import { PHONE, visit } from "./site.ts";
 
 /** The point of the window at these shares of the board's width and height. */
@@ -151,9 +151,7 @@ visit("a hint is marked on the board, and a restart can be undone", async (visit
 });
 
 visit("a hint that is not proved best says so", async (visitor) => {
-  await visitor.write(
-    ENDLESS.replace(/goal .*/, "goal true\nmaximize if n == 3 then 5 else n % 2"),
-  );
+  await visitor.write(UNPROVABLE);
   await visitor.play("h");
   await visitor.sees(".notice", "Hint: rise (a way, perhaps not the best: 3 moves to go).");
 });

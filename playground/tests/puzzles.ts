@@ -19,3 +19,9 @@ move rise when n < 4000000000000 { n += 1 }
 goal n % 1000003 == 7 and n % 1000033 == 8 and n > 3999999999990
 level
 `;
+
+/** Three moves give the value 5, and only the whole of an endless search could rule out 9. */
+export const UNPROVABLE = ENDLESS.replace(
+  /goal (.*)/,
+  "goal true\nmaximize if n == 3 then 5 else if $1 then 9 else 0",
+);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { ENDLESS, MAZE, withLevel } from "./puzzles.ts";
+import { ENDLESS, MAZE, UNPROVABLE, withLevel } from "./puzzles.ts";
 import { PHONE, visit } from "./site.ts";
 
 /** The JSON records that the command prints. */
@@ -35,9 +35,7 @@ visit("an unsolvable level is explained", async (visitor) => {
 });
 
 visit("Stop keeps the best solution that has been found", async (visitor, page) => {
-  await visitor.write(
-    ENDLESS.replace(/goal .*/, "goal true\nmaximize if n == 3 then 5 else n % 2"),
-  );
+  await visitor.write(UNPROVABLE);
   await visitor.tab("Understand");
   await page.locator("#understand").getByLabel("Time limit").selectOption("10 minutes");
   await visitor.button("Solve").click();
