@@ -13,6 +13,7 @@ mod executor;
 mod explorer;
 mod formula;
 mod goal_states;
+mod operators;
 mod oracle;
 mod outcomes;
 mod partial;
@@ -21,14 +22,13 @@ mod questions;
 mod reached;
 mod reversal;
 pub(crate) mod symmetry;
-mod task;
 mod total;
 
+pub(crate) use operators::{Formula, Literal, Operator, Task, allow, fixed};
 pub(crate) use partial::{PartialGoal, named_cells};
 pub(crate) use problem::Problem;
 pub(crate) use reversal::Reversal;
 pub(crate) use symmetry::Mapping;
-pub(crate) use task::{Formula, Literal, Operator, Task, allow, fixed};
 
 use crate::diagnostic::Span;
 use crate::ir::{Effort, Exit, Storage, Target, tally};

@@ -52,7 +52,7 @@ impl Draft {
         techniques: &[Box<dyn Technique + '_>],
         situation: &Situation,
     ) -> Option<(Work, usize)> {
-        let offer = |(index, technique): (usize, &Box<dyn Technique + '_>)| {
+        let offer = |(index, technique): (usize, &dyn Technique)| {
             let Turn::NotBefore(earliest) = self.turns[index] else {
                 return None;
             };
@@ -62,7 +62,12 @@ impl Draft {
                 .then_some(())?;
             Some((technique.price(&self.plan, situation)?.max(earliest), index))
         };
-        techniques.iter().enumerate().filter_map(offer).min()
+        techniques
+            .iter()
+            .map(|technique| &**technique)
+            .enumerate()
+            .filter_map(offer)
+            .min()
     }
 
     pub fn mark_done(&mut self, technique: usize) {

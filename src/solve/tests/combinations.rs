@@ -361,10 +361,7 @@ fn any_mixture_of_techniques_agrees_with_the_reference() {
         let text = format!("// seed {seed}\n{}", puzzle(seed, rng));
         let _blame = Blame(&text);
         let levels: Vec<Arc<Instance>> = instances(&text);
-        let oracles: Vec<_> = levels
-            .iter()
-            .map(|instance| Oracle::new(instance))
-            .collect();
+        let oracles: Vec<_> = levels.iter().map(Oracle::new).collect();
         for _ in levels.first().map_or(0..0, |_| 0..3) {
             let mut session = Session::new(
                 options(rng),
