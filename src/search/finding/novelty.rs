@@ -2,6 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+/// What a row takes besides its bits, in a table that is half full.
+const BYTES_PER_ROW: usize = 96;
+
 /// The size of the smallest set of a node's atoms that is new.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Novelty {
@@ -14,7 +17,7 @@ pub(super) enum Novelty {
 pub(super) struct Seen {
     /// For each class and each atom: a bit for each atom that has come with it. A pair is in the row
     /// of one of its atoms at least.
-    classes: FxHashMap<u64, Vec<Vec<u64>>>,
+    rows: FxHashMap<(u64, usize), Vec<u64>>,
     /// The atoms of the node in hand, as bits.
     bits: Vec<u64>,
     pub bytes: usize,
@@ -35,15 +38,11 @@ impl Seen {
         for &atom in atoms {
             self.bits[atom as usize / 64] |= 1 << (atom % 64);
         }
-        let rows = self.classes.entry(class).or_default();
-        if rows.len() < count {
-            self.bytes += (count - rows.len()) * size_of::<Vec<u64>>();
-            rows.resize(count, Vec::new());
-        }
         let mut novelty = Novelty::None;
         for atom in fresh.map(|atom| atom as usize) {
-            let mut row = std::mem::take(&mut rows[atom]);
+            let mut row = std::mem::take(self.rows.entry((class, atom)).or_default());
             if row.is_empty() {
+                self.bytes += BYTES_PER_ROW;
                 novelty = Novelty::Atom;
             }
             if row.len() < self.bits.len() {
@@ -54,9 +53,9 @@ impl Seen {
                 let mut missing = present & !*known;
                 *known |= present;
                 while missing != 0 && novelty == Novelty::None {
-                    let other = &rows[word * 64 + missing.trailing_zeros() as usize];
-                    if other
-                        .get(atom / 64)
+                    let other = word * 64 + missing.trailing_zeros() as usize;
+                    if (self.rows.get(&(class, other)))
+                        .and_then(|row| row.get(atom / 64))
                         .is_none_or(|bits| bits >> (atom % 64) & 1 == 0)
                     {
                         novelty = Novelty::Pair;
@@ -64,7 +63,7 @@ impl Seen {
                     missing &= missing - 1;
                 }
             }
-            rows[atom] = row;
+            self.rows.insert((class, atom), row);
         }
         novelty
     }
@@ -74,6 +73,15 @@ impl Seen {
 mod tests {
     use super::*;
     use std::collections::BTreeSet;
+
+    #[test]
+    fn a_class_with_one_node_takes_little_memory() {
+        let mut seen = Seen::default();
+        for class in 0..1000 {
+            seen.record(class, &[4000], [4000].into_iter());
+        }
+        assert!(seen.bytes < 1 << 20, "{}", seen.bytes);
+    }
 
     #[test]
     fn novelty_is_that_of_the_plain_definition() {

@@ -14,6 +14,8 @@ use std::ops::ControlFlow::{Break, Continue};
 
 /// A plain search gets one part in so many of the work of a method that revisits states.
 const REMATCH_SHARE: u64 = 16;
+/// The effort of an expansion counts one new state. Where there are many moves, each further one adds this.
+const PER_FURTHER_STATE: Effort = 150;
 
 /// What a search is for.
 pub(super) enum Role<'d> {
@@ -50,6 +52,8 @@ struct Checkpoint<'c, 'd, 'a, 'm> {
     effort: Option<Effort>,
     /// The states of this search that are in the scheduler's count.
     counted: Work,
+    /// The states that it has stored so far.
+    stored: u64,
     /// The work at which the next technique is due.
     due: Work,
     /// The states of this search at which a plain one next gets a turn.
@@ -71,6 +75,7 @@ impl Scheduler<'_, '_> {
             pace: Pace::new(plan),
             effort: None,
             counted: 0,
+            stored: 0,
             due: self.next_due(&role),
             rematch: self
                 .situation
@@ -170,9 +175,12 @@ impl Checkpoint<'_, '_, '_, '_> {
         let expanded = progress.expanded.saturating_sub(self.counted);
         self.counted += expanded;
         scheduler.situation.work += expanded;
+        let stored = progress.stored.saturating_sub(self.stored);
+        self.stored += stored;
         if !scheduler.finders.is_empty() {
+            let effort = expanded * *self.effort.get_or_insert_with(|| self.plan.effort());
             scheduler.earn(
-                expanded * *self.effort.get_or_insert_with(|| self.plan.effort()),
+                effort + stored.saturating_sub(expanded) * PER_FURTHER_STATE,
                 &self.pace,
             );
         }

@@ -166,8 +166,21 @@ impl Bench<'_> {
                 (self.count)("exact at the start");
             }
         }
-        for part in newest.describe().iter().filter(|_| is_informed) {
+        let parts = if is_informed {
+            newest.describe()
+        } else {
+            Vec::new()
+        };
+        for part in &parts {
             (self.count)(part.split(" of").next().unwrap());
+        }
+        if parts
+            .iter()
+            .filter(|part| part.starts_with("occupancy"))
+            .count()
+            > 1
+        {
+            (self.count)("several crowds");
         }
         if guidance.heuristics().len() == 1 && guidance.orbits.is_none() {
             with_width!(level.layout().words(), W => {

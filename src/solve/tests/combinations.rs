@@ -160,13 +160,23 @@ fn sliders(rng: &mut Rng) -> String {
     )
 }
 
-/// Sliding blocks whose goal a half turn keeps, or not.
+/// Sliding blocks whose goal a mirror keeps, or not.
 fn blocks(rng: &mut Rng) -> String {
     let (size, symbols, goal) = pick(
         rng,
         &[
             ((3, 2), "abcde", "b.x + 3 * b.y == b.symbol - 'a'"),
             ((3, 3), "abc", "b.x == 1 and b.y == b.symbol - 'a'"),
+            (
+                (3, 2),
+                "abccc",
+                "b.symbol == 'c' or b.x == 1 and b.y == b.symbol - 'a'",
+            ),
+            (
+                (3, 3),
+                "abcddddd",
+                "b.symbol == 'd' or b.x == 1 and b.y == b.symbol - 'a'",
+            ),
         ],
     );
     format!(
@@ -193,6 +203,7 @@ fn journey(rng: &mut Rng) -> String {
         &[
             "goal km == 6",
             "goal km == 6\nbound cost >= (7 - km) / 2",
+            "goal km == 6\nminimize moves\nbound moves >= (6 - km) / 2",
             "goal km == 6 and score >= 6\nprefer more score",
             "goal km == 6\nmaximize score",
             "goal true\nmaximize score - time",
@@ -278,6 +289,7 @@ fn tuning(rng: &mut Rng) -> Tuning {
                 Tuning::TINY.database_entries,
             ],
         ),
+        perimeters: pick(rng, &[Tuning::TINY.perimeters, [128, 512]]),
         room_apart: pick(rng, &[0, 16]),
         rival_trial: pick(rng, &[0, 32]),
         proving_per_finding: pick(rng, &[1, 16]),

@@ -314,7 +314,7 @@ pub fn level_for(name: &str, rng: &mut Rng) -> String {
         "lights-out" => plain((3, 3), ".O", ""),
         "minotaur" => plain((6, 5), "...#", "TME"),
         "peg-solitaire" => plain((4, 3), "oo.", ""),
-        "klotski" => format!("KK.\nKK.\n{}", plain((3, 2), ".", "abc")),
+        "klotski" => format!("KK..\nKK..\n{}", plain((4, 2), ".", "abc")),
         "blizzards" => format!(
             "#.####\n{}####.#\n",
             plain((4, 3), "....<>^v", "")

@@ -67,7 +67,11 @@ fn breadth_first_search_is_the_same_on_1_2_and_7_threads() {
     let cases = [
         ("found", "goal all i in 0..4: n[i] == 4", u64::MAX),
         ("exhausted", "goal n[0] == 6 and n[0] == 5", u64::MAX),
-        ("stopped", "goal n[0] > 3\nmaximize n[1] + n[2]", 9000),
+        (
+            "stopped",
+            "goal n[0] > 3 and n[1] != n[2]\nmaximize n[1] + n[2]",
+            9000,
+        ),
         (
             "faulted",
             "move over when n[0] == 6 and n[1] == 6 and n[2] == 6 { n[0] += 1 }\ngoal n[0] == 6 and n[0] == 5",

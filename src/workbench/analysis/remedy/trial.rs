@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::model::rules::Verdict;
 use crate::reference::{Instance, Replay};
 use crate::search::{Progress, Stop, Watch};
-use crate::solve::{Outcome, Quality};
+use crate::solve::Outcome;
 use crate::space::CompiledLevel;
 use crate::workbench::analysis::diagnosis::Limits;
 use crate::workbench::analysis::sweep::{End, Sweep};
@@ -103,14 +103,14 @@ impl Trials<'_, '_> {
         Sweep::new(program, SWEPT, self.limits, &mut until_goal)
     }
 
-    /// Looks for any solution, and only then for a best one.
+    /// Any solution will do. Once there is one, the rest of the budget may go on a best one.
     fn decide(
         &mut self,
         loosened: &Arc<Instance>,
         most_states: u64,
         lead: Lead,
     ) -> Result<Finding, Stop> {
-        let outcome = match self.solve(loosened, Quality::Any, most_states) {
+        let outcome = match self.solve(loosened, most_states) {
             Ok(outcome) => outcome,
             Err(error) => return setback(error, lead),
         };
@@ -122,8 +122,8 @@ impl Trials<'_, '_> {
             };
         };
         let mut is_best = outcome.verdict == Verdict::Solved;
-        if outcome.stop == Some(Stop::GoodEnough) {
-            match self.solve(loosened, Quality::Best, self.budget) {
+        if outcome.stop == Some(Stop::States) && self.budget > most_states {
+            match self.solve(loosened, self.budget) {
                 Ok(Outcome {
                     verdict: Verdict::Solved,
                     solution: Some(best),
@@ -136,14 +136,8 @@ impl Trials<'_, '_> {
         Ok(Finding::Solvable { solution, is_best })
     }
 
-    fn solve(
-        &mut self,
-        loosened: &Arc<Instance>,
-        quality: Quality,
-        most_states: u64,
-    ) -> Result<Outcome, Diagnostic> {
-        let mut session = self.limits.session_for(loosened, most_states);
-        session.options.quality = quality;
+    fn solve(&mut self, loosened: &Arc<Instance>, most_states: u64) -> Result<Outcome, Diagnostic> {
+        let session = self.limits.session_for(loosened, most_states);
         let outcome = session.solve(loosened);
         // An error does not say how long the search for it was, so it costs a part of the most.
         let expanded =
