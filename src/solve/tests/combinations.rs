@@ -160,29 +160,32 @@ fn sliders(rng: &mut Rng) -> String {
     )
 }
 
-/// Sliding blocks whose goal a mirror keeps, or not.
+/// Sliding blocks whose goal a mirror keeps, or not. Where they must pass each other in a neck, the
+/// distances of single blocks say little.
 fn blocks(rng: &mut Rng) -> String {
-    let (size, symbols, goal) = pick(
+    const IN_A_COLUMN: &str = "b.x == 1 and b.y == b.symbol - 'a'";
+    let (board, symbols, goal) = pick(
         rng,
         &[
-            ((3, 2), "abcde", "b.x + 3 * b.y == b.symbol - 'a'"),
-            ((3, 3), "abc", "b.x == 1 and b.y == b.symbol - 'a'"),
-            (
-                (3, 2),
-                "abccc",
-                "b.symbol == 'c' or b.x == 1 and b.y == b.symbol - 'a'",
-            ),
-            (
-                (3, 3),
-                "abcddddd",
-                "b.symbol == 'd' or b.x == 1 and b.y == b.symbol - 'a'",
-            ),
+            ("...\n...\n", "abcde.", "b.x + 3 * b.y == b.symbol - 'a'"),
+            ("...\n...\n...\n", "abc......", IN_A_COLUMN),
+            ("...\n#.#\n...\n", "abc....", IN_A_COLUMN),
+            ("...\n#.#\n#.#\n...\n", "abcd....", IN_A_COLUMN),
         ],
     );
+    let mut symbols: Vec<char> = symbols.chars().collect();
+    rng.shuffle(&mut symbols);
+    let fill = |cell| {
+        if cell == '.' {
+            symbols.pop().unwrap()
+        } else {
+            cell
+        }
+    };
     format!(
-        "tile floor '.'\npieces block 'a'..'e' on floor\nmove slide(b: block, d: direction) {{ step b d }}\n\
+        "tile floor '.'\ntile wall '#' solid\npieces block 'a'..'e' on floor\nmove slide(b: block, d: direction) {{ step b d }}\n\
         goal all b in block: {goal}\n{}",
-        level(&random::grid(rng, size, &['.'], symbols))
+        level(&board.chars().map(fill).collect::<String>())
     )
 }
 
