@@ -2,8 +2,8 @@
 
 use crate::model::rules::Value;
 
-/// A stretch is not compacted while it is shorter than this.
-const SHORT: usize = 1 << 10;
+/// A stretch is not compacted while it is shorter than this, so ordinary moves never pay for sorting.
+const SHORT: usize = 1 << 17;
 
 /// Each write: the slot, and what it held before.
 ///
@@ -82,13 +82,13 @@ fn many_writes_take_little_room_and_can_still_be_taken_back() {
     let (mut trail, mut slots) = (Trail::default(), [7, 8, 9]);
     trail.write(&mut slots, 2, 0);
     let outer = trail.open();
-    for value in 0..100_000 {
+    for value in 0..8 * SHORT as Value {
         let inner = trail.open();
         trail.write(&mut slots, 0, value);
         trail.close(inner, &slots);
     }
-    (0..100_000).for_each(|value| trail.write(&mut slots, 1, value));
-    assert!(trail.bytes() < 64 << 10);
+    (0..8 * SHORT as Value).for_each(|value| trail.write(&mut slots, 1, value));
+    assert!(trail.writes.len() < 2 * SHORT);
     assert!(trail.has_changed(&slots));
     trail.write(&mut slots, 0, 7);
     trail.write(&mut slots, 1, 8);
