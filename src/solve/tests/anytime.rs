@@ -1,6 +1,7 @@
 //! Levels that are far too large to prove still get a solution, and then a good one.
 
-use crate::model::rules::Verdict;
+use crate::ir::abstraction::{Conjunction, goal_distance};
+use crate::model::rules::{Verdict, Walk};
 use crate::search::Stop;
 use crate::solve::{Options, Outcome, Quality, Session};
 use crate::space::tests::instances;
@@ -80,4 +81,20 @@ fn any_solution_will_do_under_maximize_too() {
     let outcome = solve(&text, Quality::Any, 50_000);
     assert_eq!(outcome.stop, Some(Stop::GoodEnough));
     assert!(outcome.solution.is_some());
+}
+
+#[test]
+fn the_goal_distance_of_long_rules_grows_no_faster_than_they_do() {
+    let size = |moves: usize| {
+        let rule = |k| {
+            format!(
+                "move m{k} when (a + b * {k}) % 7 == 1 {{ a = (a + b) % 99; b = (b + {k}) % 99 }}\n"
+            )
+        };
+        let rules: String = (0..moves).map(rule).collect();
+        let text = format!("var a: 0..98\nvar b: 0..98\n{rules}goal a == 3 * b + 1\nlevel\n");
+        let (level, distance) = goal_distance(&instances(&text)[0], Conjunction::Eager);
+        Walk::of_exprs(&level.rules, [&distance]).count()
+    };
+    assert!(size(200) < 20 * size(10), "{} and {}", size(200), size(10));
 }

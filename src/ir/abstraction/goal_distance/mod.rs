@@ -18,6 +18,8 @@ use std::sync::Arc;
 
 /// How many times over the guards of guards are followed.
 const GUARD_DEPTH: u32 = 2;
+/// The most statements whose guards are measured. Long rules would otherwise give their square.
+const MOST_SITES: usize = 512;
 
 /// How the parts of an `and` are measured.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,6 +38,7 @@ pub(crate) fn goal_distance(instance: &Instance, conjunction: Conjunction) -> (I
         extended: rules.clone(),
         tables: instance.tables.clone(),
         guards: Guards::new(rules),
+        sites_left: MOST_SITES,
         conjunction,
     };
     let goal = rules
@@ -56,6 +59,7 @@ struct Deriver<'a> {
     extended: Rules,
     tables: Vec<TableData>,
     guards: Guards<'a>,
+    sites_left: usize,
     conjunction: Conjunction,
 }
 
@@ -69,11 +73,15 @@ impl Deriver<'_> {
             return self.both(&sides[0], wanted, gaps);
         }
         let (gap, span) = (self.gap(condition, wanted), condition.span);
-        let obstacles = if depth == 0 {
+        let mut obstacles = if depth == 0 || self.sites_left == 0 {
             Vec::new()
         } else {
             self.guards.in_the_way_of(condition)
         };
+        obstacles.retain(|sites| {
+            let left = self.sites_left.checked_sub(sites.len());
+            left.inspect(|&left| self.sites_left = left).is_some()
+        });
         let mut of_site = |site: Vec<(&Expr, bool)>| {
             let gaps = site
                 .into_iter()
