@@ -183,7 +183,7 @@ pub fn missing_indices(name: &str, given: usize, wanted: usize) -> String {
             "use one element at a time, `{element}`: go through them with `for`, `all`, `any` or `sum`, as in `all i in 0..2: a[i] == [4, 1, 7][i]`; to print them, list them: `[a[i] for i in 0..2]`; for their number, name the set of indices with a `def`, and take its `.size`"
         ),
         _ => format!(
-            "put all the indices in one pair of brackets: `{element}`; a whole row is a list, as in `[{name}[i, j] for j in 0..2]`"
+            "put all the indices in one pair of brackets: `{element}`; a whole row is a list, as in `[{name}[i, j] for j in columns]`, where `columns` is the range of that index"
         ),
     }
 }
