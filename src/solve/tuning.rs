@@ -62,7 +62,8 @@ pub(crate) struct Tuning {
     /// The moves that a method which revisits states makes before a plain search first gets a turn.
     pub moves_before_rematch: u64,
 
-    /// The moves that the VM tries before some solution is looked for.
+    /// The moves that the VM tries before some solution is looked for. They are fewer than before
+    /// permutations, since no finder begins under a method that revisits states.
     pub moves_before_finding: u64,
     /// The effort of proving that goes by before any is shared with the finders, and the effort of
     /// one stint of a finder.
@@ -101,7 +102,7 @@ impl Tuning {
         relaxing_per_move: 3,
         coordinate_entries: [0, 1 << 23, 1 << 25, 1 << 28],
         moves_before_rematch: 1 << 28,
-        moves_before_finding: 1 << 17,
+        moves_before_finding: 1 << 15,
         grace: 1 << 24,
         stint: 1 << 20,
         proving_per_finding: 16,
