@@ -218,6 +218,11 @@ impl Answer {
             .and_then(|playback| draw(&playback, &summary))
             .map_err(|error| Error::new([error], &self.sources))
     }
+
+    /// Its `answer` record with the fields of `more` added, before the statistics.
+    pub fn record_with(&self, more: impl Serialize) -> impl Serialize {
+        AnswerRecord::new(&self.instance, &self.outcome, more)
+    }
 }
 
 impl fmt::Display for Answer {
@@ -248,6 +253,6 @@ impl fmt::Debug for Answer {
 
 impl Serialize for Answer {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        AnswerRecord::new(&self.instance, &self.outcome).serialize(serializer)
+        self.record_with(()).serialize(serializer)
     }
 }

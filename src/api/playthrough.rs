@@ -16,14 +16,14 @@ pub struct Playthrough {
     sources: Sources,
     replay: Replay,
     wins: bool,
-    /// The action that was refused after the last one that was made.
-    refused: Option<usize>,
+    /// The action that was refused, or met an error, after the last one that was made.
+    failed: Option<usize>,
     misstep: Option<Report>,
 }
 
 impl Level {
     /// Plays moves that are written as `solve` prints them, and searches nothing. Reports call the
-    /// moves `name`. An error is one in the rules.
+    /// moves `name`. They stop at a move that is not allowed, or at an error in the rules.
     ///
     /// ```
     /// let level = daedal::Puzzle::shipped("sokoban").unwrap().read("mine", "#@$.#").remove(0)?;
@@ -92,11 +92,11 @@ impl Playthrough {
         let wrong = |error| Error::new([error], &sources);
         let span = sources.whole(file.map_err(wrong)?);
         let text = sources.text(span);
-        let reading = Reading::new(&instance, text).map_err(wrong)?;
+        let reading = Reading::up_to_fault(&instance, text).map_err(wrong)?;
         let misstep = reading.misstep(&instance, text, span);
         Ok(Self {
             misstep: misstep.map(|misstep| Report::new(misstep, &sources)),
-            refused: reading.refused_action(&instance, text),
+            failed: reading.failed_action(&instance, text),
             wins: reading.ending == Ending::Goal,
             replay: reading.replay,
             instance,
@@ -104,7 +104,7 @@ impl Playthrough {
         })
     }
 
-    /// The report on the move that could not be made, if there is one.
+    /// The report on the move that could not be made or the error that play met, if there is one.
     pub fn misstep(&self) -> Option<&Report> {
         self.misstep.as_ref()
     }
@@ -114,9 +114,9 @@ impl Playthrough {
         &self.replay.labels
     }
 
-    /// Each turn as it happened. A move that was refused comes last, up to its refusal.
+    /// Each turn as it happened. A move that could not be made comes last, up to what stopped it.
     pub fn trace(&self) -> Vec<TracedTurn> {
-        let actions = self.replay.actions.iter().copied().chain(self.refused);
+        let actions = self.replay.actions.iter().copied().chain(self.failed);
         report::trace(&self.instance, &self.sources, actions)
     }
 

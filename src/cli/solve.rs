@@ -67,11 +67,9 @@ struct Findings {
     why: Option<Result<Explanation, Reason>>,
 }
 
-/// An `answer` record, and what the flags add to it.
+/// What the flags add to an `answer` record.
 #[derive(Serialize)]
 struct FindingsRecord<'a> {
-    #[serde(flatten)]
-    answer: &'a Answer,
     #[serde(flatten)]
     all: Option<AllRecord<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -282,19 +280,12 @@ impl Solve {
             solutions: (),
         };
         let shown = self.show.then(|| answer.solution()).flatten();
-        let mut record = serde_json::json!(FindingsRecord {
-            answer,
+        let record = answer.record_with(FindingsRecord {
             all: (all.as_ref()).map(|all| all.as_ref().map_or_else(stopped, AllRecord::Counted)),
             pictures: shown.map(|solution| solution.to_pictures()).transpose()?,
             why: why.as_ref().map(|why| why.as_ref().ok()),
             fingerprint,
         });
-        // The statistics are of least interest, so they stay last, whatever the flags add.
-        if let Some(fields) = record.as_object_mut()
-            && let Some(stats) = fields.shift_remove("stats")
-        {
-            fields.insert("stats".into(), stats);
-        }
         Ok(json_line(&record))
     }
 }

@@ -18,6 +18,9 @@ impl<'a> Machine<'a> {
             Op::Literal(value) => Ok(value),
             Op::Local(local) => Ok(self.locals[local]),
             Op::Single(kind) => Ok(self.instance.kinds[kind].start as Value),
+            Op::Position(ref piece) if let Op::Single(kind) = piece.op => {
+                Ok(self.slots[self.instance.kinds[kind].start])
+            }
             _ => self.compound(expr),
         }
     }
@@ -122,6 +125,7 @@ impl<'a> Machine<'a> {
         })
     }
 
+    #[inline(never)]
     pub(super) fn constant(&mut self, id: usize, span: Span) -> Flow<&'a Datum> {
         self.instance.level.constants[id].as_ref().ok_or_else(|| {
             let Constant { name, span: declared, .. } = &self.rules.constants[id];
@@ -146,13 +150,19 @@ impl<'a> Machine<'a> {
     ) -> Flow<&'a Body> {
         self.burn(1, span)?;
         let (routine, first) = (&routines[call.callee], self.stack.len());
-        for argument in &call.arguments {
+        // An argument may call the same routine, so no parameter is set until the last is known.
+        let Some((last, others)) = call.arguments.split_last() else {
+            return Ok(&routine.body);
+        };
+        for argument in others {
             let value = self.eval(argument)?;
             self.stack.push(value);
         }
-        for (&local, value) in routine.parameters.iter().zip(self.stack.drain(first..)) {
+        self.locals[routine.parameters[others.len()]] = self.eval(last)?;
+        for (&local, &value) in routine.parameters.iter().zip(&self.stack[first..]) {
             self.locals[local] = value;
         }
+        self.stack.truncate(first);
         Ok(&routine.body)
     }
 
@@ -210,6 +220,7 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[inline]
     fn unary(&mut self, function: Unary, value: Value, span: Span) -> Flow<Value> {
         let instance = self.instance;
         Ok(match function {
@@ -243,14 +254,7 @@ impl<'a> Machine<'a> {
                     parts.fold((0, 0), |(low, high), part| (part.min(low), part.max(high)));
                 high - low + 1
             }
-            Unary::Number => match symbol_number(value) {
-                Some(number) => number,
-                None => self.present(
-                    NONE,
-                    &format!("`{}` does not spell a number", symbol_text(value)),
-                    span,
-                )?,
-            },
+            Unary::Number => self.number(value, span)?,
             Unary::Letter => symbol_character(value)
                 .and_then(|letter| letter.to_lowercase().next())
                 .map_or(value, |letter| letter as Value),
@@ -260,31 +264,41 @@ impl<'a> Machine<'a> {
             Unary::Free => Value::from(
                 !self.square(value).solid && self.any_at(value, |kind| kind.solid) == NONE,
             ),
-            Unary::OfKind(kind) => match instance
-                .pieces
-                .get(value as usize)
-                .filter(|piece| piece.kind != kind)
-            {
-                Some(piece) => {
-                    let [found, wanted] =
-                        [piece.kind, kind].map(|kind| &self.rules.kinds[kind].name);
-                    let help = format!("test for it first, as in `if p in {wanted}`");
-                    self.fail(
-                        Code::OutOfRange,
-                        format!("this piece is a `{found}`, not a `{wanted}`"),
-                        span,
-                        &help,
-                    )?
-                }
-                None => value,
-            },
+            Unary::OfKind(kind) => self.of_kind(value, kind, span)?,
             Unary::Valid(of) => self.valid(value, of, span)?,
             Unary::BitCount => Value::from(value.count_ones()),
             Unary::Found => self.present(value, "no member of the set qualifies", span)?,
         })
     }
 
+    /// The number that a symbol spells.
+    #[inline(never)]
+    fn number(&mut self, symbol: Value, span: Span) -> Flow<Value> {
+        symbol_number(symbol).ok_or(()).or_else(|()| {
+            let complaint = format!("`{}` does not spell a number", symbol_text(symbol));
+            self.present(NONE, &complaint, span)
+        })
+    }
+
+    /// The piece, unless it is of another kind.
+    #[inline(never)]
+    fn of_kind(&mut self, piece: Value, kind: usize, span: Span) -> Flow<Value> {
+        let found = self
+            .instance
+            .pieces
+            .get(piece as usize)
+            .map(|piece| piece.kind);
+        let Some(found) = found.filter(|&found| found != kind) else {
+            return Ok(piece);
+        };
+        let [found, wanted] = [found, kind].map(|kind| &self.rules.kinds[kind].name);
+        let message = format!("this piece is a `{found}`, not a `{wanted}`");
+        let help = format!("test for it first, as in `if p in {wanted}`");
+        self.fail(Code::OutOfRange, message, span, &help)
+    }
+
     /// The result of arithmetic on a symbol or on a member of an enum.
+    #[inline(never)]
     fn valid(&mut self, value: Value, of: Type, span: Span) -> Flow<Value> {
         let Type::Enum(id) = of else {
             if is_plain_symbol(value) {

@@ -156,6 +156,11 @@ impl Instance {
 
     /// Sorts each group, so that states which differ only in who is who become equal.
     pub fn canonicalize(&self, state: &mut [Value]) {
+        self.sort_groups(state, |_, _| {});
+    }
+
+    /// The same, telling `exchanged` of each two pieces that change places. Equals keep their order.
+    pub(super) fn sort_groups(&self, state: &mut [Value], mut exchanged: impl FnMut(usize, usize)) {
         for group in &self.groups {
             for next in 1..group.len() {
                 for pair in group[..=next].windows(2).rev() {
@@ -170,6 +175,7 @@ impl Instance {
                         .iter()
                         .zip(&pair[1])
                         .for_each(|(&a, &b)| state.swap(a, b));
+                    exchanged(pair[0][0], pair[1][0]);
                 }
             }
         }

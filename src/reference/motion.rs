@@ -2,16 +2,43 @@
 //!
 //! Two solid pieces never share a cell, and no piece is ever on a solid tile.
 
-use super::machine::Held;
-use super::{Event, Flow, Machine, Reason};
+use super::{Flow, Machine, Reason};
 use crate::diagnostic::{Code, Span};
 use crate::limits;
 use crate::model::level::{Square, VOID};
 use crate::model::rules::*;
 
+/// Something that happened during a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Event {
+    /// A piece went from one cell to another, either of which may be `NONE`. A step has a heading.
+    Moved {
+        piece: usize,
+        from: Value,
+        to: Value,
+        heading: Option<Value>,
+    },
+    /// A hook of this tile fired.
+    Hook { tile: usize },
+}
+
+/// A step or an assignment that `together` holds back.
+#[derive(Clone, Copy)]
+pub(super) enum Held {
+    Step {
+        piece: usize,
+        heading: Value,
+        span: Span,
+    },
+    Assign {
+        slot: usize,
+        value: Value,
+    },
+}
+
 /// One step of one piece.
 #[derive(Clone, Copy)]
-struct Stride {
+pub(super) struct Stride {
     piece: usize,
     heading: Value,
     from: Value,
@@ -146,8 +173,8 @@ impl<'a> Machine<'a> {
             return self.refuse(Reason::Absent, span, NONE);
         } else if heading == 0 {
             return Ok(());
-        } else if let Some(held) = &mut self.held {
-            held.push(Held::Step {
+        } else if self.together.is_some() {
+            self.held.push(Held::Step {
                 piece: piece as usize,
                 heading,
                 span,
@@ -160,10 +187,17 @@ impl<'a> Machine<'a> {
     }
 
     /// Carries out all that a `together` held back: assignments, then steps, then their hooks.
-    pub(super) fn release(&mut self, held: &[Held], swapping: bool) -> Flow<()> {
-        let mut strides: Vec<Stride> = Vec::new();
-        for &item in held {
-            match item {
+    pub(super) fn release(&mut self, swapping: bool) -> Flow<()> {
+        let mut strides = std::mem::take(&mut self.strides);
+        strides.clear();
+        let result = self.release_with(&mut strides, swapping);
+        self.strides = strides;
+        result
+    }
+
+    fn release_with(&mut self, strides: &mut Vec<Stride>, swapping: bool) -> Flow<()> {
+        for index in 0..self.held.len() {
+            match self.held[index] {
                 Held::Assign { slot, value } => self.set(slot, value),
                 Held::Step { piece, span, .. }
                     if strides.iter().any(|stride| stride.piece == piece) =>
@@ -200,9 +234,7 @@ impl<'a> Machine<'a> {
                 return self.refuse(Reason::Swap, stride.span, stride.to);
             }
         }
-        strides
-            .into_iter()
-            .try_for_each(|stride| self.arrive(stride))
+        strides.iter().try_for_each(|&stride| self.arrive(stride))
     }
 
     /// Fires the hooks of the cells that a step left, then of those that it entered.
@@ -278,9 +310,7 @@ impl<'a> Machine<'a> {
             );
         }
         // A hook may run inside itself, or inside an action that it calls, so locals are kept aside.
-        let saved = self.stack.len();
-        self.stack.extend(&self.locals);
-        let lists = self.lists.clone();
+        let kept = self.keep_locals();
         for (&local, value) in hook.locals.iter().zip(arguments) {
             self.locals[local] = value;
         }
@@ -295,11 +325,8 @@ impl<'a> Machine<'a> {
         }
         self.hooks -= 1;
         self.here = outer;
-        self.lists = lists;
-        let count = self.locals.len();
-        self.locals
-            .copy_from_slice(&self.stack[saved..saved + count]);
-        self.stack.truncate(saved);
+        self.restore_locals(&kept);
+        self.drop_kept(kept);
         result
     }
 

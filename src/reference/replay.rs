@@ -1,6 +1,6 @@
 //! A run of moves from the start, with all that it did.
 
-use super::{Event, Instance, Machine, Refusal, State};
+use super::{Event, Halt, Instance, Machine, Refusal, State};
 use crate::allowance;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::rules::{NONE, Number, Rules, Value};
@@ -46,11 +46,14 @@ impl Replay {
         let instance = machine.instance;
         machine.load(&self.end);
         let label = machine.label(action);
-        let next = match machine.play(&self.end, action) {
-            Ok(Ok(next)) => next,
-            Ok(Err(refusal)) => return Ok(Err(refusal)),
-            Err(fault) => return Err(self.locate(fault, instance, label.ok())),
-        };
+        machine.begin();
+        match machine.turn(action) {
+            Ok(()) => {}
+            Err(Halt::Blocked) => return Ok(Err(machine.refusal)),
+            Err(Halt::Fault) => {
+                return Err(self.locate(machine.take_fault(), instance, label.ok()));
+            }
+        }
         let label = label.map_err(|fault| self.locate(fault, instance, None))?;
         for (total, amount) in self.totals.iter_mut().zip(&machine.tally) {
             *total = total
@@ -72,26 +75,12 @@ impl Replay {
                 },
                 other => other,
             }));
-        for group in &instance.groups {
-            let mut order: Vec<&Vec<usize>> = group.iter().collect();
-            order.sort_by(|a, b| {
-                a.iter()
-                    .map(|&slot| machine.slots[slot])
-                    .cmp(b.iter().map(|&slot| machine.slots[slot]))
-            });
-            let sorted: Vec<usize> = order
-                .iter()
-                .map(|member| self.identities[member[0]])
-                .collect();
-            group
-                .iter()
-                .zip(sorted)
-                .for_each(|(member, identity)| self.identities[member[0]] = identity);
-        }
+        self.end.copy_from_slice(&machine.slots);
+        instance.sort_groups(&mut self.end, |a, b| self.identities.swap(a, b));
         self.ends.push(self.events.len());
         self.actions.push(action);
         self.labels.push(label);
-        self.end = next;
+
         Ok(Ok(()))
     }
 

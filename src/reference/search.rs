@@ -16,6 +16,9 @@ pub(super) struct Frontier {
     /// Each value in the order found. The first `expanded` have been led on from.
     found: Vec<Value>,
     expanded: usize,
+    /// The distance of the values that are being found, and how many are nearer than that.
+    depth: Value,
+    nearer: usize,
     distances: Distances,
 }
 
@@ -29,6 +32,7 @@ struct Distances {
 }
 
 impl Distances {
+    #[inline]
     fn get(&self, value: Value) -> Option<Value> {
         if let Some((board, distances)) = &self.by_cell
             && let Some(index) = (value != NONE).then(|| board.index(value)).flatten()
@@ -59,8 +63,8 @@ impl Distances {
 }
 
 impl Frontier {
-    fn discover(&mut self, value: Value, distance: Value) {
-        self.distances.set(value, distance);
+    fn discover(&mut self, value: Value) {
+        self.distances.set(value, self.depth);
         self.found.push(value);
     }
 
@@ -120,31 +124,33 @@ impl Machine<'_> {
     }
 
     /// Goes on with the last run of this search if it is sure to be the same, or else begins one.
-    fn resume(&mut self, search: &Search) -> Flow<Frontier> {
+    fn resume(&mut self, search: &Search) -> Flow<Box<Frontier>> {
         let inputs = search.inputs.iter().flatten();
         let inputs = inputs.map(|&local| self.locals[local]);
-        if let Some(last) = self.frontiers.remove(&search.local)
+        let last = self.frontiers.get_mut(search.local).and_then(Option::take);
+        if let Some(last) = last
             && last.inputs.iter().copied().eq(inputs.clone())
         {
             return Ok(last);
         }
-        let mut frontier = Frontier {
+        let mut frontier = Box::new(Frontier {
             inputs: inputs.collect(),
             ..Frontier::default()
-        };
+        });
         let first = self.list(&search.starts)?;
         for start in self.stack.drain(first..) {
             if frontier.is_new(start) {
-                frontier.discover(start, 0);
+                frontier.discover(start);
             }
         }
         Ok(frontier)
     }
 
     /// Keeps a search that does not look at the state, so that a table of distances needs only one.
-    fn suspend(&mut self, search: &Search, frontier: Frontier) {
+    fn suspend(&mut self, search: &Search, frontier: Box<Frontier>) {
         if search.inputs.is_some() {
-            self.frontiers.insert(search.local, frontier);
+            self.frontiers.resize_with(self.locals.len(), || None);
+            self.frontiers[search.local] = Some(frontier);
         }
     }
 
@@ -159,7 +165,10 @@ impl Machine<'_> {
             frontier.distances.index_by_cell(&self.instance.level.board);
         }
         let from = frontier.found[frontier.expanded];
-        let distance = frontier.distances.get(from).unwrap_or(0) + 1;
+        if frontier.expanded == frontier.nearer {
+            frontier.depth += 1;
+            frontier.nearer = frontier.found.len();
+        }
         frontier.expanded += 1;
         self.locals[search.local] = from;
         let first = self.list(&search.next)?;
@@ -167,7 +176,7 @@ impl Machine<'_> {
             let next = self.stack[index];
             self.locals[search.local] = next;
             if frontier.is_new(next) && self.passes(search.filter.as_ref())? {
-                frontier.discover(next, distance);
+                frontier.discover(next);
             }
         }
         self.stack.truncate(first);

@@ -24,14 +24,14 @@ impl Machine<'_> {
                 .iter()
                 .try_for_each(|part| self.list(part).map(drop))?,
             SetOp::Map(binders, member) => {
-                let mut members = Vec::new();
+                // The loop has its sets on the stack, so the members wait elsewhere.
+                let outer = self.gathered.len();
                 self.each(&binders.bound, binders.filter.as_ref(), &mut |machine| {
-                    machine
-                        .eval(member)
-                        .map(|member| members.push(member))
-                        .map(|()| true)
+                    let member = machine.eval(member)?;
+                    machine.gathered.push(member);
+                    Ok(true)
                 })?;
-                self.stack.extend(members);
+                self.stack.extend(self.gathered.drain(outer..));
             }
             SetOp::Range(low, high) => {
                 let (low, high) = (self.eval(low)?, self.eval(high)?);

@@ -2,7 +2,7 @@
 
 use super::instance::{Action, Array, Group};
 use super::legend::Presets;
-use super::{Domain, Flow, Halt, Instance, Machine, Reason};
+use super::{Domain, Flow, Halt, Instance, Machine};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::lang::syntax::tree::Symbol;
 use crate::limits;
@@ -348,21 +348,6 @@ impl Instance {
         self.canonicalize(&mut start);
         self.start = start;
         Ok(())
-    }
-
-    /// Why a move was refused, as a phrase.
-    pub fn explain(&self, reason: Reason) -> String {
-        match reason {
-            Reason::Guard => "its condition does not hold".into(),
-            Reason::Require => "this requirement is not met".into(),
-            Reason::Never => "`never` forbids that state".into(),
-            Reason::Absent => "there is no such piece on the grid".into(),
-            Reason::Edge if self.rules.grid.edges => "a wall or the edge is in the way".into(),
-            Reason::Edge => "that is off the grid".into(),
-            Reason::Solid { tile } => format!("`{}` is solid", self.rules.tiles[tile].name),
-            Reason::Occupied { kind } => format!("`{}` is in the way", self.rules.kinds[kind].name),
-            Reason::Swap => "two pieces would pass through each other".into(),
-        }
     }
 }
 

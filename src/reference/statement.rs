@@ -1,6 +1,6 @@
 //! What statements do.
 
-use super::machine::Held;
+use super::motion::Held;
 use super::{Flow, Halt, Machine, Reason};
 use crate::diagnostic::{Code, Span};
 use crate::limits;
@@ -80,9 +80,7 @@ impl Machine<'_> {
                     self.run(otherwise)?;
                 }
             }
-            Effect::Together { swapping, .. }
-                if self.held.is_some() && *swapping != self.swapping =>
-            {
+            Effect::Together { swapping, .. } if self.together == Some(!swapping) => {
                 let help = "their steps are made as one, so write `swapping` on both or on neither";
                 return self.fail(
                     Code::Misplaced,
@@ -91,12 +89,13 @@ impl Machine<'_> {
                     help,
                 );
             }
-            Effect::Together { body, .. } if self.held.is_some() => self.run(body)?,
+            Effect::Together { body, .. } if self.together.is_some() => self.run(body)?,
             Effect::Together { swapping, body } => {
-                (self.held, self.swapping) = (Some(Vec::new()), *swapping);
+                self.held.clear();
+                self.together = Some(*swapping);
                 let result = self.run(body);
-                let held = self.held.take().unwrap_or_default();
-                result.and_then(|()| self.release(&held, *swapping))?;
+                self.together = None;
+                result.and_then(|()| self.release(*swapping))?;
             }
             Effect::Perform(call) => {
                 let body = self.enter(call, &self.rules.actions, span)?;
@@ -116,8 +115,8 @@ impl Machine<'_> {
 
     /// Writes a slot, or inside `together` holds the write back.
     fn assign(&mut self, slot: usize, value: Value) {
-        match &mut self.held {
-            Some(held) => held.push(Held::Assign { slot, value }),
+        match self.together {
+            Some(_) => self.held.push(Held::Assign { slot, value }),
             None => self.set(slot, value),
         }
     }
@@ -133,11 +132,13 @@ impl Machine<'_> {
             format!("{name} = [{}]", members.join(", "))
         });
         slots.for_each(|slot| self.assign(slot, 0));
+        let mut member = Place {
+            variable,
+            indices: vec![Expr::constant(NONE, set.span)],
+        };
         for index in first..self.stack.len() {
-            let slot = self.slot(&Place {
-                variable,
-                indices: vec![Expr::constant(self.stack[index], set.span)],
-            })?;
+            member.indices[0].op = Op::Literal(self.stack[index]);
+            let slot = self.slot(&member)?;
             self.assign(slot, 1);
         }
         self.stack.truncate(first);
@@ -208,33 +209,22 @@ impl Machine<'_> {
 
     /// Runs `body`, and takes it all back if it is blocked. Says whether it ran through.
     fn attempt(&mut self, body: &Block) -> Flow<bool> {
-        // Counters and locals wait on the stack, in case they have to be put back.
-        let saved = self.stack.len();
-        self.stack.extend(self.tally.iter().chain(&self.locals));
-        let (outer, events, held) = (
-            self.trail.open(),
-            self.events.len(),
-            self.held.as_ref().map_or(0, Vec::len),
-        );
-        let (lists, told) = (self.lists.clone(), self.told());
+        let kept = self.keep_locals();
+        let tally = self.stack.len()..self.stack.len() + self.tally.len();
+        self.stack.extend_from_slice(&self.tally);
+        let (events, held, told) = (self.events.len(), self.held.len(), self.told());
+        let outer = self.trail.open();
         let result = self.run(body);
         if result == Err(Halt::Blocked) {
             self.tell_retreat(told);
             self.trail.rewind(&mut self.slots);
-            self.lists = lists;
             self.events.truncate(events);
-            self.held.iter_mut().for_each(|steps| steps.truncate(held));
-            for (place, old) in self
-                .tally
-                .iter_mut()
-                .chain(&mut self.locals)
-                .zip(&self.stack[saved..])
-            {
-                *place = *old;
-            }
+            self.held.truncate(held);
+            self.tally.copy_from_slice(&self.stack[tally]);
+            self.restore_locals(&kept);
         }
         self.trail.close(outer, &self.slots);
-        self.stack.truncate(saved);
+        self.drop_kept(kept);
         match result {
             Err(Halt::Blocked) => Ok(false),
             other => other.map(|()| true),

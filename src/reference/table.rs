@@ -3,7 +3,7 @@
 use super::{Domain, Flow, Instance, Machine};
 use crate::diagnostic::{Code, Diagnostic, Span, plural};
 use crate::limits;
-use crate::model::level::Board;
+use crate::model::level::{Board, VOID};
 use crate::model::rules::*;
 use std::sync::Arc;
 
@@ -125,7 +125,8 @@ pub(super) struct Filling {
 impl Machine<'_> {
     fn axis(&mut self, set: &Set) -> Result<Axis, Diagnostic> {
         let board = &self.instance.level.board;
-        if matches!(set.op, SetOp::Cells) && board.cells_of(None).len() == board.volume() {
+        let has_no_gaps = || (0..board.volume()).all(|index| board.entry_at(index) != VOID);
+        if matches!(set.op, SetOp::Cells) && has_no_gaps() {
             return Ok(Axis::Cells(Arc::clone(board)));
         }
         self.finish(|machine| machine.domain(set, false))
@@ -142,10 +143,7 @@ impl Machine<'_> {
     ) -> Result<(), Diagnostic> {
         let wanted = self.filling.data.axes.get(chosen).map(Axis::size);
         match (entries, wanted) {
-            (Entries::Value(value), None) => {
-                let value = self.evaluate(value)?;
-                self.filling.data.values.push(value);
-            }
+            (Entries::Value(value), None) => self.fill_value(value)?,
             (Entries::List(set), None) => {
                 let members = self.members(set)?;
                 let data = &mut self.filling.data;
@@ -166,7 +164,12 @@ impl Machine<'_> {
             (formula, Some(count)) => {
                 for code in 0..count {
                     self.locals[table.axes[chosen].0] = self.filling.data.axes[chosen].value(code);
-                    self.fill_part(table, formula, chosen + 1, room)?;
+                    match formula {
+                        Entries::Value(value) if chosen + 1 == table.axes.len() => {
+                            self.fill_value(value)?
+                        }
+                        _ => self.fill_part(table, formula, chosen + 1, room)?,
+                    }
                 }
             }
         }
@@ -175,9 +178,14 @@ impl Machine<'_> {
         }
         Ok(())
     }
-}
 
-impl Machine<'_> {
+    #[inline]
+    fn fill_value(&mut self, formula: &Expr) -> Result<(), Diagnostic> {
+        let value = self.evaluate(formula)?;
+        self.filling.data.values.push(value);
+        Ok(())
+    }
+
     fn table_data(&self, id: usize) -> &TableData {
         if self.filling.table == Some(id) {
             &self.filling.data

@@ -1,6 +1,6 @@
 //! One turn told as it happened, for an author who is looking for a mistake in the rules.
 
-use super::{Instance, Machine, Refusal};
+use super::{Instance, Machine};
 use crate::diagnostic::Span;
 use crate::model::rules::*;
 
@@ -26,27 +26,25 @@ pub(crate) struct Trace {
 }
 
 impl Instance {
-    /// Makes a move from `state`, and tells what happened, up to a refusal if there is one.
+    /// Makes a move from `state`, and tells what happened, up to a refusal or an error if there is one.
     pub fn trace(&self, state: &[Value], action: usize) -> Trace {
         let mut machine = Machine::new(self);
         machine.trace = Some(Trace::default());
-        if let Ok(Err(refusal)) = machine.play(state, action) {
-            machine.tell(refusal.span, |_| {
-                format!("the move is not allowed: {}", self.refusal_text(refusal))
-            });
-        }
-        machine.trace.unwrap_or_default()
-    }
-
-    fn refusal_text(&self, refusal: Refusal) -> String {
-        match refusal.cell {
-            NONE => self.explain(refusal.reason),
-            cell => format!(
-                "{} at {}",
-                self.explain(refusal.reason),
-                self.show(cell, Type::Cell, &[])
+        match machine.play(state, action) {
+            Ok(Ok(_)) => {}
+            Ok(Err(refusal)) => machine.tell_end(
+                refusal.span,
+                format!(
+                    "the move is not allowed: {}",
+                    self.explain_refusal(&refusal)
+                ),
+            ),
+            Err(fault) => machine.tell_end(
+                fault.span().unwrap_or(self.rules.span),
+                format!("error: {}", fault.message),
             ),
         }
+        machine.trace.unwrap_or_default()
     }
 
     /// A piece by its kind, and by its symbol if that tells it from others.
@@ -80,6 +78,18 @@ impl Machine<'_> {
         };
         if let Some(trace) = &mut self.trace {
             trace.happenings.push(happening);
+        }
+    }
+
+    /// Tells what stopped the move, however much came before.
+    fn tell_end(&mut self, span: Span, text: String) {
+        if let Some(trace) = &mut self.trace {
+            trace.happenings.push(Happening {
+                span,
+                depth: 0,
+                text,
+                is_taken_back: false,
+            });
         }
     }
 
@@ -175,7 +185,7 @@ impl Machine<'_> {
         self.tell(refusal.span, |machine| {
             format!(
                 "a `try` gives up: {}",
-                machine.instance.refusal_text(refusal)
+                machine.instance.explain_refusal(&refusal)
             )
         });
     }

@@ -70,10 +70,15 @@ impl Trail {
 
     /// Leaves, in the innermost stretch, only the first write to each slot.
     fn compact(&mut self) {
-        let mut stretch = self.writes.split_off(self.start);
-        stretch.sort_by_key(|&(slot, _)| slot);
-        stretch.dedup_by_key(|&mut (slot, _)| slot);
-        self.writes.append(&mut stretch);
+        self.writes[self.start..].sort_by_key(|&(slot, _)| slot);
+        let mut kept = self.start;
+        for index in self.start..self.writes.len() {
+            if kept == self.start || self.writes[kept - 1].0 != self.writes[index].0 {
+                self.writes[kept] = self.writes[index];
+                kept += 1;
+            }
+        }
+        self.writes.truncate(kept);
     }
 }
 

@@ -96,11 +96,7 @@ fn most_in_a_move(instance: &Instance, amount: Amount) -> Option<u64> {
         })
     };
     let in_hooks = |amount| {
-        let hooks = rules
-            .tiles
-            .iter()
-            .flat_map(|tile| [&tile.enter, &tile.leave])
-            .flatten();
+        let hooks = rules.hooks();
         hooks
             .map(|hook| most_in(instance, &hook.body, amount))
             .try_fold(0, |most: u64, next| Some(most.max(next?)))

@@ -135,12 +135,7 @@ impl<'r> Prover<'r> {
         let mut statements = Walk::of_moves(rules).filter_map(Node::statement);
         self.may_be_taken_back = statements
             .any(|statement| matches!(statement.effect, Effect::Try(..) | Effect::Settle(_)));
-        for hook in rules
-            .tiles
-            .iter()
-            .flat_map(|tile| [&tile.enter, &tile.leave])
-            .flatten()
-        {
+        for hook in rules.hooks() {
             self.ranges = Ranges::new(instance);
             self.block(&hook.body)?;
         }

@@ -18,11 +18,7 @@ enum Heading {
 pub(super) fn loops_end(instance: &Instance, code: Walk) -> bool {
     let rules = &*instance.rules;
     let has_edges = !rules.grid.wrap && instance.links.values().all(|&target| target == NONE);
-    let hooks = rules
-        .tiles
-        .iter()
-        .flat_map(|tile| [&tile.enter, &tile.leave])
-        .flatten();
+    let hooks = rules.hooks();
     let mut hook_effects = hooks.flat_map(|hook| effects(rules, &hook.body));
     let is_simple = has_edges
         && !hook_effects.any(|effect| matches!(effect, Effect::Step(..) | Effect::Place(..)));

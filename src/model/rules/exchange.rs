@@ -114,12 +114,7 @@ impl Prover<'_> {
                 .try_for_each(|part| self.plain(part))?;
             self.block(&rule.body)?;
         }
-        let hooks = rules
-            .tiles
-            .iter()
-            .flat_map(|tile| [&tile.enter, &tile.leave])
-            .flatten();
-        let mut blocks = rules.after.iter().chain(hooks.map(|hook| &hook.body));
+        let mut blocks = rules.consequences();
         blocks.try_for_each(|block| self.block(block))?;
         rules.never.iter().try_for_each(|part| self.plain(part))
     }

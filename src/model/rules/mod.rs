@@ -158,6 +158,10 @@ impl Tile {
         self.solid && self.phases.is_empty()
     }
 
+    pub fn hooks(&self) -> impl Iterator<Item = &Hook> {
+        self.enter.iter().chain(&self.leave)
+    }
+
     pub fn has_hook(&self) -> bool {
         self.enter.is_some() || self.leave.is_some()
     }
@@ -325,6 +329,16 @@ impl Rules {
             .into_iter()
             .chain(character)
             .find(|&symbol| self.spelling(symbol).is_some())
+    }
+
+    /// The `on enter` and `on leave` of every tile.
+    pub fn hooks(&self) -> impl Iterator<Item = &Hook> {
+        self.tiles.iter().flat_map(Tile::hooks)
+    }
+
+    /// What runs in a move beside its own body: each `after move`, and each hook.
+    pub fn consequences(&self) -> impl Iterator<Item = &Block> {
+        self.after.iter().chain(self.hooks().map(|hook| &hook.body))
     }
 
     /// The index of the counter with this name.

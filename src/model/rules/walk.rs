@@ -91,12 +91,7 @@ impl<'r> Walk<'r> {
             walk.exprs(rule.cost.iter().map(|cost| &cost.amount));
             walk.block(&rule.body);
         }
-        let hooks = rules
-            .tiles
-            .iter()
-            .flat_map(|tile| [&tile.enter, &tile.leave])
-            .flatten();
-        for block in rules.after.iter().chain(hooks.map(|hook| &hook.body)) {
+        for block in rules.consequences() {
             walk.block(block);
         }
         walk

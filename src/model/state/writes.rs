@@ -42,13 +42,8 @@ impl Rules {
             .map(|variable| variable.is_clock)
             .collect();
         let mut is_called = vec![false; self.actions.len()];
-        let hooks = self
-            .tiles
-            .iter()
-            .flat_map(|tile| [&tile.enter, &tile.leave]);
-        let mut blocks: Vec<&Block> = hooks.flatten().map(|hook| &hook.body).collect();
+        let mut blocks: Vec<&Block> = self.consequences().collect();
         blocks.extend(self.moves.iter().map(|rule| &rule.body));
-        blocks.extend(&self.after);
         while let Some(block) = blocks.pop() {
             for effect in block.iter().map(|statement| &statement.effect) {
                 blocks.extend(effect.blocks());

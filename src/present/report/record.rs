@@ -19,7 +19,7 @@ pub(crate) struct Named<T>(pub Vec<(String, T)>);
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "type", rename = "answer")]
-pub(crate) struct AnswerRecord<'a> {
+pub(crate) struct AnswerRecord<'a, More> {
     #[serde(flatten)]
     level: LevelId,
     status: &'static str,
@@ -32,6 +32,9 @@ pub(crate) struct AnswerRecord<'a> {
     rests_on_claims: bool,
     #[serde(flatten)]
     shortfall: Option<ShortfallRecord>,
+    #[serde(flatten)]
+    more: More,
+    /// These are of least interest, so they come last.
     stats: StatsRecord,
 }
 
@@ -57,8 +60,8 @@ struct StatsRecord {
     state_bits: usize,
 }
 
-impl<'a> AnswerRecord<'a> {
-    pub fn new(instance: &Instance, outcome: &'a Outcome) -> Self {
+impl<'a, More> AnswerRecord<'a, More> {
+    pub fn new(instance: &Instance, outcome: &'a Outcome, more: More) -> Self {
         let rules = &instance.rules;
         let solution = outcome.solution.as_ref();
         let stats = &outcome.stats;
@@ -79,6 +82,7 @@ impl<'a> AnswerRecord<'a> {
                 bound: outcome.bound,
                 best_found: value,
             }),
+            more,
             stats: StatsRecord {
                 expanded: stats.expanded,
                 stored: stats.stored,

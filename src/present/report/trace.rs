@@ -36,7 +36,7 @@ pub struct Happening {
     pub taken_back: bool,
 }
 
-/// Tells each of `actions` in turn, from the start. Only the last may be one that is refused.
+/// Tells each of `actions` in turn, from the start. Only the last may be one that cannot be made.
 pub(crate) fn trace(
     instance: &Instance,
     sources: &Sources,

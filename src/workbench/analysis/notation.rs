@@ -8,7 +8,7 @@ use super::follow;
 use crate::diagnostic::{Code, Diagnostic, Span, nearest, plural, printable, quoted};
 use crate::lang::input::text::runs;
 use crate::limits::OBJECTIVES;
-use crate::model::rules::{NONE, Type, Value};
+use crate::model::rules::Value;
 use crate::present::draw::Sketch;
 use crate::reference::{Instance, Machine, Reason, Refusal, Replay, State};
 use rustc_hash::FxHashSet;
@@ -25,10 +25,18 @@ const MOST_LISTED: usize = 12;
 pub(crate) struct Reading {
     pub replay: Replay,
     pub ending: Ending,
+    /// The error in the rules that stopped the reading, if one did.
+    fault: Option<Fault>,
     /// The text of the move that could not be made, if there is one.
     range: Range<usize>,
     /// The text with its runs written out, if it has any. `range` is then a part of this.
     expanded: Option<String>,
+}
+
+struct Fault {
+    report: Diagnostic,
+    /// The move that it is in. There is none if it is in the goal.
+    action: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,9 +62,20 @@ struct Prefix {
 }
 
 impl Reading {
-    /// Reads `text` as it stands. If that stops at a count which is no label, as in `3E` or `2(NE)`,
-    /// it is read as run-length encoded.
+    /// Reads and plays `text`. An error in the rules on the way is an error.
     pub fn new(instance: &Instance, text: &str) -> Result<Self, Diagnostic> {
+        let mut reading = Self::up_to_fault(instance, text)?;
+        reading
+            .fault
+            .take()
+            .map_or(Ok(reading), |fault| Err(fault.report))
+    }
+
+    /// The same, but an error in the rules only ends the reading, as its [misstep](Self::misstep).
+    ///
+    /// The text is read as it stands. If that stops at a count which is no label, as in `3E` or `2(NE)`,
+    /// it is read as run-length encoded.
+    pub fn up_to_fault(instance: &Instance, text: &str) -> Result<Self, Diagnostic> {
         let plain = Self::literal(instance, text)?;
         let is_count = |first: char| first.is_ascii_digit() || first == '(';
         if plain.ending != Ending::Unknown || !text[plain.range.clone()].contains(is_count) {
@@ -118,7 +137,9 @@ impl Reading {
             }
             machine.load(&state);
             let Ok(score) = machine.score() else {
-                return Err(replay(&prefixes, index)?.find_fault(&mut machine));
+                let mut replay = replay(&prefixes, index)?;
+                let report = replay.find_fault(&mut machine);
+                return Ok(Self::faulted(replay, report, None));
             };
             let is_over = score.is_some() && rules.maximize.is_none();
             let labels = labels(&mut machine);
@@ -144,10 +165,9 @@ impl Reading {
                     }
                     Ok(Err(refusal)) => refusals.extend((end > at).then_some((end, refusal))),
                     Err(fault) => {
-                        return Err(replay(&prefixes, index)?
-                            .push(&mut machine, action)
-                            .err()
-                            .unwrap_or(fault));
+                        let mut replay = replay(&prefixes, index)?;
+                        let report = replay.push(&mut machine, action).err().unwrap_or(fault);
+                        return Ok(Self::faulted(replay, report, Some(action)));
                     }
                 }
             }
@@ -187,12 +207,26 @@ impl Reading {
             replay: replay(&prefixes, best.1)?,
             ending: best.2,
             range: best.3,
+            fault: None,
             expanded: None,
         })
     }
 
-    /// The action that was written next, if it was refused.
-    pub fn refused_action(&self, instance: &Instance, text: &str) -> Option<usize> {
+    fn faulted(replay: Replay, report: Diagnostic, action: Option<usize>) -> Self {
+        Self {
+            replay,
+            ending: Ending::Short,
+            fault: Some(Fault { report, action }),
+            range: 0..0,
+            expanded: None,
+        }
+    }
+
+    /// The action that was written next, if it was refused or met an error.
+    pub fn failed_action(&self, instance: &Instance, text: &str) -> Option<usize> {
+        if let Some(fault) = &self.fault {
+            return fault.action;
+        }
         let written = &self.expanded.as_deref().unwrap_or(text)[self.range.clone()];
         let (mut machine, state) = (Machine::new(instance), &self.replay.end);
         (0..instance.actions.len()).find(|&action| {
@@ -204,6 +238,9 @@ impl Reading {
 
     /// The report on a move that could not be made. `span` is where `text` is written.
     pub fn misstep(&self, instance: &Instance, text: &str, span: Span) -> Option<Diagnostic> {
+        if let Some(fault) = &self.fault {
+            return Some(fault.report.clone());
+        }
         let text = self.expanded.as_deref().unwrap_or(text);
         let (written, made) = (&text[self.range.clone()], self.replay.labels.len());
         // Escapes and runs make the text another length than it is written.
@@ -273,20 +310,6 @@ impl Reading {
                 .trim_end(),
             ),
         )
-    }
-}
-
-impl Instance {
-    /// Why a move was refused, and at which cell.
-    pub fn explain_refusal(&self, refusal: &Refusal) -> String {
-        match refusal.cell {
-            NONE => self.explain(refusal.reason),
-            cell => format!(
-                "{} at {}",
-                self.explain(refusal.reason),
-                self.show(cell, Type::Cell, &[])
-            ),
-        }
     }
 }
 

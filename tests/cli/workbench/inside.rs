@@ -47,6 +47,26 @@ fn a_trace_tells_hooks_and_what_is_taken_back() {
 }
 
 #[test]
+fn a_trace_tells_a_move_up_to_its_error() {
+    let tight = RINK.replace("slips: 0..9", "slips: 0..1");
+    let output = puzzle("verify", &tight, &["--moves", "E", "--trace"]);
+    let told = "1: E
+  p.puzzle:8  p steps from (0,0) to (1,0)
+  p.puzzle:3  `on enter` of ice at (1,0)
+  p.puzzle:3    slips = 1, was 0
+  p.puzzle:3    p steps from (1,0) to (2,0)
+  p.puzzle:3    `on enter` of ice at (2,0)
+  p.puzzle:3  error: 2 is outside the range of `slips`
+";
+    assert_eq!((output.stdout.as_str(), output.status), (told, 1));
+    assert_eq!(
+        output.stderr.matches("error[E060]").count(),
+        1,
+        "{output:?}"
+    );
+}
+
+#[test]
 fn eval_prints_any_value_in_a_state() {
     for (expression, moves, expected) in [
         ("slips + p.x", "E", "3\n"),

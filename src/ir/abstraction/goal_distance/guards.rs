@@ -43,12 +43,7 @@ impl<'r> Guards<'r> {
                 &guards.with(&Site::new(), rule.guard.as_ref(), true),
             );
         }
-        let hooks = rules
-            .tiles
-            .iter()
-            .flat_map(|tile| [&tile.enter, &tile.leave])
-            .flatten();
-        for block in rules.after.iter().chain(hooks.map(|hook| &hook.body)) {
+        for block in rules.consequences() {
             guards.visit(block, &Site::new());
         }
         guards

@@ -241,7 +241,7 @@ fn hooks_for_one_piece(rules: &Rules, names: &Names) -> Vec<Diagnostic> {
             .enumerate()
             .partition(|(_, kind)| names.sees(tile.span.file, kind.span.file));
         let [(_, owner)] = known[..] else { continue };
-        let mut hooks = [&tile.enter, &tile.leave].into_iter().flatten();
+        let mut hooks = tile.hooks();
         let Some(change) =
             hooks.find_map(|hook| blind_change(rules, hook).filter(|_| !added.is_empty()))
         else {
