@@ -7,12 +7,13 @@ use crate::model::level::Datum;
 use crate::model::rules::*;
 
 impl<'a> Machine<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn test(&mut self, condition: &Expr) -> Flow<bool> {
         Ok(self.eval(condition)? != 0)
     }
 
-    #[inline]
+    /// The simplest expressions are worked out in place, since a call would cost more than they do.
+    #[inline(always)]
     pub fn eval(&mut self, expr: &Expr) -> Flow<Value> {
         match expr.op {
             Op::Literal(value) => Ok(value),
@@ -187,6 +188,7 @@ impl<'a> Machine<'a> {
         })
     }
 
+    #[inline]
     fn triple(&mut self, parts: &[Expr]) -> Flow<[i64; 3]> {
         let mut triple = [0; 3];
         for (value, part) in triple.iter_mut().zip(parts) {
@@ -220,7 +222,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn unary(&mut self, function: Unary, value: Value, span: Span) -> Flow<Value> {
         let instance = self.instance;
         Ok(match function {
@@ -321,7 +323,7 @@ impl<'a> Machine<'a> {
         )
     }
 
-    #[inline]
+    #[inline(always)]
     fn binary(&mut self, function: Binary, a: Value, b: Value, span: Span) -> Flow<Value> {
         let result = match function {
             Binary::Less => return Ok(Value::from(a < b)),

@@ -333,13 +333,7 @@ impl<'a> Machine<'a> {
     pub(super) fn place(&mut self, piece: Value, cell: Value, span: Span) -> Flow<()> {
         let from = self.lift(piece, span)?;
         self.land(piece as usize, from, cell, span)?;
-        self.tell_motion(piece as usize, [from, cell], "is placed", span);
-        self.events.push(Event::Moved {
-            piece: piece as usize,
-            from,
-            to: cell,
-            heading: None,
-        });
+        self.record_jump(piece as usize, [from, cell], "is placed", span);
         Ok(())
     }
 
@@ -348,13 +342,18 @@ impl<'a> Machine<'a> {
         if from == NONE {
             return self.refuse(Reason::Absent, span, NONE);
         }
-        self.tell_motion(piece as usize, [from, NONE], "is removed", span);
+        self.record_jump(piece as usize, [from, NONE], "is removed", span);
+        Ok(())
+    }
+
+    /// Records that a piece has gone from one cell to another by other means than a step.
+    fn record_jump(&mut self, piece: usize, [from, to]: [Value; 2], verb: &str, span: Span) {
+        self.tell_motion(piece, [from, to], verb, span);
         self.events.push(Event::Moved {
-            piece: piece as usize,
+            piece,
             from,
-            to: NONE,
+            to,
             heading: None,
         });
-        Ok(())
     }
 }

@@ -308,12 +308,10 @@ impl Scheduler<'_, '_> {
             audit.walk(level, outcome.stats.stored as usize, self.monitor);
         }
         outcome.stats.audited = audit.states;
-        if let Some(solution) = outcome
-            .solution
-            .clone()
-            .filter(|_| audit.result.is_err() || self.monitor.overrun().is_some())
+        if (audit.result.is_err() || self.monitor.overrun().is_some())
+            && let Some(solution) = &outcome.solution
         {
-            self.standing.offer(solution);
+            self.standing.offer(solution.clone());
         }
         match audit.result {
             Ok(()) => End::Decided(Box::new(outcome)),
