@@ -151,7 +151,7 @@ fn quantity(text: &str, units: &[(&str, f64)]) -> Option<f64> {
     Some(number.trim().parse::<f64>().ok()? * scale).filter(|amount| *amount >= 0.0)
 }
 
-fn duration(text: &str) -> Result<Duration, String> {
+pub(super) fn duration(text: &str) -> Result<Duration, String> {
     let seconds = quantity(
         text,
         &[
@@ -168,7 +168,7 @@ fn duration(text: &str) -> Result<Duration, String> {
         .ok_or("write a time such as 500ms, 10s, 2m or 1h".into())
 }
 
-fn size(text: &str) -> Result<usize, String> {
+pub(super) fn size(text: &str) -> Result<usize, String> {
     let lower = text.to_ascii_lowercase();
     let bare = lower
         .strip_suffix("ib")

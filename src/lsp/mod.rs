@@ -17,6 +17,8 @@ mod spellings;
 mod typing;
 mod workspace;
 
+pub(crate) use solver::Limits;
+
 use lsp_server::Message;
 use query::Query;
 use server::Server;
@@ -34,9 +36,9 @@ enum Event {
 
 /// Serves standard input and output until told to stop. Returns whether the client asked for that
 /// in due form.
-pub(crate) fn serve() -> io::Result<bool> {
+pub(crate) fn serve(limits: Limits) -> io::Result<bool> {
     let (sender, events) = mpsc::channel();
-    let mut server = Server::new(solver::Solver::start(sender.clone())?);
+    let mut server = Server::new(solver::Solver::start(sender.clone(), limits)?);
     std::thread::Builder::new().spawn(move || {
         loop {
             let event = match Message::read(&mut io::stdin().lock()) {

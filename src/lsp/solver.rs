@@ -8,12 +8,17 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-/// How long a level may take, until its file has taken `FILE_TIME`.
-const LEVEL_TIME: Duration = Duration::from_secs(1);
-const FILE_TIME: Duration = Duration::from_secs(4);
-/// How long a level may take after that.
-const SHORT_TIME: Duration = Duration::from_millis(50);
-const MEMORY: usize = 256 << 20;
+/// Once a file has taken the time of this many levels, each further level gets less.
+const FULL_TURNS: u32 = 4;
+/// The time of one level is then shared among this many.
+const SHORT_TURNS: u32 = 20;
+
+/// What one level may take.
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    pub time: Duration,
+    pub memory: usize,
+}
 
 /// The work on one state of one document.
 #[derive(Clone, Default)]
@@ -60,7 +65,7 @@ pub(super) struct Answer {
 pub(super) struct Solver(mpsc::Sender<(Job, Puzzle)>);
 
 impl Solver {
-    pub fn start(events: mpsc::Sender<Event>) -> std::io::Result<Self> {
+    pub fn start(events: mpsc::Sender<Event>, limits: Limits) -> std::io::Result<Self> {
         let (sender, jobs) = mpsc::channel::<(Job, Puzzle)>();
         std::thread::Builder::new().spawn(move || {
             for (job, puzzle) in jobs.iter().filter(|(job, ..)| job.is_wanted()) {
@@ -71,7 +76,8 @@ impl Solver {
                         answers,
                     }))
                 };
-                let answers = contained(|| solve(&job, &puzzle, |errors| tell(errors, None)));
+                let answers =
+                    contained(|| solve(&job, &puzzle, limits, |errors| tell(errors, None)));
                 tell(Vec::new(), Some(answers.unwrap_or_default()));
             }
         })?;
@@ -88,10 +94,10 @@ impl Solver {
     }
 }
 
-fn solve(job: &Job, puzzle: &Puzzle, report: impl Fn(Vec<Mistake>)) -> Vec<Answer> {
+fn solve(job: &Job, puzzle: &Puzzle, limits: Limits, report: impl Fn(Vec<Mistake>)) -> Vec<Answer> {
     let mut options = Options::default();
-    options.time_limit = Some(LEVEL_TIME);
-    options.memory_limit = MEMORY;
+    options.time_limit = Some(limits.time);
+    options.memory_limit = limits.memory;
     options.threads = 1;
     options.cancel = Some(Arc::clone(&job.cancelled));
     let began = Instant::now();
@@ -111,8 +117,8 @@ fn solve(job: &Job, puzzle: &Puzzle, report: impl Fn(Vec<Mistake>)) -> Vec<Answe
     report(mistakes);
     let mut answers = Vec::new();
     for level in levels.iter().take_while(|_| job.is_wanted()) {
-        if began.elapsed() > FILE_TIME {
-            options.time_limit = Some(SHORT_TIME);
+        if began.elapsed() / FULL_TURNS > limits.time {
+            options.time_limit = Some(limits.time / SHORT_TURNS);
         }
         let head = level.place();
         let (range, end) = (place::range(head), head.offset + head.text.len());

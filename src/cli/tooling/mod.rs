@@ -20,6 +20,12 @@ pub(super) enum Command {
         /// Many editors pass this; there is no other way to connect
         #[arg(long, hide = true)]
         stdio: bool,
+        /// Give up on a level after this long
+        #[arg(long, value_name = "TIME", value_parser = super::flags::duration, default_value = "1s")]
+        time_limit: std::time::Duration,
+        /// Give up on a level that needs more memory than this
+        #[arg(long, value_name = "SIZE", value_parser = super::flags::size, default_value = "256M")]
+        memory_limit: usize,
     },
     /// Print a script that completes commands and flags in a shell
     #[command(after_help = "\
@@ -41,7 +47,11 @@ impl Command {
                 "this command has no `--json` form".into(),
             )),
             #[cfg(feature = "lsp")]
-            Self::Lsp { .. } => match crate::lsp::serve() {
+            Self::Lsp {
+                time_limit: time,
+                memory_limit: memory,
+                ..
+            } => match crate::lsp::serve(crate::lsp::Limits { time, memory }) {
                 Ok(true) => Ok(()),
                 Ok(false) => Err(super::Abort::Reported),
                 Err(error) => {

@@ -257,7 +257,8 @@ fn a_long_walk_does_not_carry_one_total_into_the_next() {
 #[test]
 fn a_limit_gives_unknown_and_a_true_bound() {
     for (flags, reason) in [
-        (["--time-limit", "50ms"], "time"),
+        // No machine is quick enough for this. `tests/clock.rs` has a limit that strikes in mid-search.
+        (["--time-limit", "0s"], "time"),
         (["--memory-limit", "200K"], "memory"),
     ] {
         let output = solve(

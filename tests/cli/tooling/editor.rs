@@ -35,8 +35,9 @@ impl Editor {
     }
 
     pub fn with_capabilities(folder: Folder, capabilities: Value) -> Self {
+        // Only a count of bytes ends a search, so that no answer depends on the speed of the machine.
         let mut child = folder
-            .command(&["lsp"])
+            .command(&["lsp", "--time-limit", "1000h", "--memory-limit", "16M"])
             .env("XDG_CACHE_HOME", folder.path().join(".cache"))
             .spawn()
             .unwrap();

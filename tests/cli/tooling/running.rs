@@ -47,6 +47,22 @@ impl Running {
         kill(Pid::from_raw(self.child.id() as i32), signal).unwrap();
     }
 
+    /// The memory that it holds. Linux need not have `ps`, and other systems have no `/proc`.
+    #[cfg(unix)]
+    fn resident_kibibytes(&self) -> u64 {
+        let id = self.child.id().to_string();
+        let text = match std::fs::read_to_string(format!("/proc/{id}/status")) {
+            Ok(status) => status.split_once("VmRSS:").unwrap().1.to_owned(),
+            Err(_) => {
+                let listing = std::process::Command::new("ps")
+                    .args(["-o", "rss=", "-p", &id])
+                    .output();
+                String::from_utf8(listing.unwrap().stdout).unwrap()
+            }
+        };
+        text.split_whitespace().next().unwrap().parse().unwrap()
+    }
+
     #[cfg(unix)]
     fn stop(&mut self, signal: Signal) -> Option<i32> {
         self.send(signal);
@@ -136,29 +152,26 @@ fn ctrl_c_and_sigterm_keep_the_answers_so_far() {
 fn assert_answers_are_kept(signal: Signal) {
     use std::io::Read;
     let folder = Folder::new().with("p.puzzle", EASY_THEN_HARD);
-    // The signal may come before the hard level is begun, and then there is no answer for it.
-    for pause in [10, 100, 1000, 10_000] {
-        let mut running = Running::new(&folder, &["solve", "p.puzzle"]);
-        assert_eq!(running.next("answer")["status"], "solved");
-        std::thread::sleep(Duration::from_millis(pause));
-        assert_eq!(running.stop(signal), Some(3));
-        let (mut remarks, rest) = (String::new(), running.records.iter().collect::<Vec<_>>());
-        running
-            .child
-            .stderr
-            .take()
-            .unwrap()
-            .read_to_string(&mut remarks)
-            .unwrap();
-        if let [hard] = &rest[..] {
-            assert_eq!(
-                [&hard["level"], &hard["status"], &hard["reason"]],
-                ["hard", "unknown", "interrupt"]
-            );
-            return assert_eq!(remarks, "interrupted, with 1 level not begun\n");
-        }
+    let mut running = Running::new(&folder, &["solve", "p.puzzle"]);
+    assert_eq!(running.next("answer")["status"], "solved");
+    // Only the search of the hard level takes this much more memory, so it is then under way.
+    let grown = running.resident_kibibytes() + (16 << 10);
+    while running.resident_kibibytes() < grown {
+        assert_eq!(running.child.try_wait().unwrap(), None);
+        std::thread::yield_now();
     }
-    panic!("the hard level never had an answer");
+    assert_eq!(running.stop(signal), Some(3));
+    let (mut remarks, rest) = (String::new(), running.records.iter().collect::<Vec<_>>());
+    let mut stderr = running.child.stderr.take().unwrap();
+    stderr.read_to_string(&mut remarks).unwrap();
+    let [hard] = &rest[..] else {
+        panic!("{rest:?}")
+    };
+    assert_eq!(
+        [&hard["level"], &hard["status"], &hard["reason"]],
+        ["hard", "unknown", "interrupt"]
+    );
+    assert_eq!(remarks, "interrupted, with 1 level not begun\n");
 }
 
 #[test]
