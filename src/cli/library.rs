@@ -25,7 +25,7 @@ pub(super) enum Command {
         #[arg(long, value_name = "PUZZLE")]
         from: Option<String>,
     },
-    /// Explain an error code, with a wrong and a mended example
+    /// Explain an error code, with an example and its mending
     #[command(after_help = "Example:\n  daedal explain E020")]
     Explain {
         /// A code such as E020 or W001

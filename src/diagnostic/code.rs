@@ -131,8 +131,12 @@ codes! {
     KeptRemoved = "W017",
     /// A piece is compared with a definition that gives its present cell.
     FollowsPiece = "W018",
+    /// A statement reads what the one before it has just changed.
+    Overwritten = "W019",
     /// A level of a pack that is another, turned or reflected.
     RepeatedLevel = "W020",
+    /// A `try` inside `together` holds only steps.
+    IdleTry = "W021",
 }
 
 impl Code {

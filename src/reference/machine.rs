@@ -7,6 +7,7 @@ use super::trail::Trail;
 use super::{Domain, Event, Flow, Instance, Reason, Refusal, Replay, State};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
+use crate::model::level::Datum;
 use crate::model::rules::*;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -156,6 +157,15 @@ impl<'a> Machine<'a> {
             machine
                 .list(set)
                 .map(|first| machine.stack.split_off(first))
+        })
+    }
+
+    /// A value or a list, as a level keeps it.
+    pub fn datum(&mut self, term: &Term) -> Result<Datum, Diagnostic> {
+        Ok(match term {
+            Term::Value(value, _) => Datum::One(self.evaluate(value)?),
+            Term::Set(set, _) => Datum::Many(self.members(set)?.into()),
+            Term::Text(_) => Datum::Many(Arc::default()),
         })
     }
 

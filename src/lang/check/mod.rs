@@ -145,6 +145,8 @@ struct Usage {
     fixed_cells: Vec<usize>,
     /// The names that `read` gives values to.
     fields: Vec<String>,
+    /// The constants that `input` uses.
+    input_constants: std::collections::BTreeSet<usize>,
     /// Each use of a local.
     local_reads: Vec<(usize, scope::Role)>,
     /// Each change to a list from `let`.

@@ -12,6 +12,7 @@ use crate::solve::{Options, Session};
 use crate::{limits, shipped};
 use fastrand::Rng;
 use std::sync::Arc;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 /// Words and signs that the seeds seldom have, with blanks between them.
@@ -73,6 +74,18 @@ input {
     "; two levels\n1.5 calm 2 7,8\nat 1,1 xy\nat 3 0 z\nend\n",
 );
 
+/// The examples of the error index, wrong and then mended, as plain blocks.
+static MISTAKES: LazyLock<String> = LazyLock::new(|| {
+    let index = include_str!("../../../docs/errors.md").replace("```diff\n", "```daedal\n");
+    let side = |left_out: char| {
+        let lines = index
+            .lines()
+            .filter(move |line| !line.starts_with(left_out));
+        lines.map(|line| line.trim_start_matches(['-', '+']).to_owned() + "\n")
+    };
+    side('+').chain(side('-')).collect()
+});
+
 /// Puzzles, each with an input.
 fn seeds() -> Vec<(&'static str, &'static str)> {
     let input = |name: &str, text: &'static str| match INPUTS
@@ -83,7 +96,7 @@ fn seeds() -> Vec<(&'static str, &'static str)> {
         None => text.split("\"\"\"").nth(1).unwrap_or("1\n"),
     };
     let pages = [
-        include_str!("../../../docs/errors.md"),
+        MISTAKES.as_str(),
         include_str!("../../../docs/cookbook.md"),
         include_str!("../../../docs/language.md"),
         include_str!("../../../docs/input.md"),

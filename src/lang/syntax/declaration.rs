@@ -376,9 +376,18 @@ fn level(node: &Node) -> Built<Level> {
             .map(|text| text.span().part(3, text.text().len() - 6)),
         through_input: node.has(Rule::INPUT),
         claims: node
-            .all(Rule::claim)
-            .map(|part| Ok((claim(&part)?, part.span())))
+            .all(Rule::expected)
+            .map(|part| Ok((expected(&part)?, part.span())))
             .collect::<Built<_>>()?,
+    })
+}
+
+fn expected(node: &Node) -> Built<Claim> {
+    let claim = claim(&node.find(Rule::claim).ok_or_else(|| node.unforeseen())?)?;
+    let settings = settings(node)?;
+    Ok(match settings.is_empty() {
+        true => claim,
+        false => Claim::With(Box::new(claim), settings),
     })
 }
 

@@ -355,6 +355,8 @@ pub(crate) enum Claim {
     Fails(Name),
     Prints(Name),
     Total(Name, Expr),
+    /// A claim about the same level under other parameters.
+    With(Box<Claim>, Vec<(Name, Expr)>),
 }
 
 pub(crate) type Block = Vec<Statement>;

@@ -40,6 +40,8 @@ pub(crate) enum Claim {
     Prints(String),
     Total(usize, Number),
     Optimum(Number),
+    /// A claim about the same level, with other values for parameters that its reading does not depend on.
+    With(Box<Claim>, Vec<(usize, Term)>),
 }
 
 /// What is claimed of the state after some moves.

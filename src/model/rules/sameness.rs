@@ -1,6 +1,6 @@
 //! Whether two expressions are written alike, wherever they stand. Where that is hard to tell, they are not.
 
-use super::{Expr, Op, Set, SetOp};
+use super::{Expr, Op, Place, Set, SetOp};
 
 impl Expr {
     pub fn is_same_as(&self, other: &Self) -> bool {
@@ -10,9 +10,7 @@ impl Expr {
             | (Op::Local(a), Op::Local(b))
             | (Op::Extent(a), Op::Extent(b))
             | (Op::Single(a), Op::Single(b)) => a == b,
-            (Op::Read(a), Op::Read(b)) => {
-                a.variable == b.variable && are_same(&a.indices, &b.indices)
-            }
+            (Op::Read(a), Op::Read(b)) => a.is_same_as(b),
             (Op::Entry(a), Op::Entry(b)) => a.table == b.table && are_same(&a.indices, &b.indices),
             (Op::Call(a), Op::Call(b)) => {
                 a.callee == b.callee && are_same(&a.arguments, &b.arguments)
@@ -24,6 +22,12 @@ impl Expr {
             (Op::Nth(a, i), Op::Nth(b, j)) => a.is_same_as(b) && i.is_same_as(j),
             _ => false,
         }
+    }
+}
+
+impl Place {
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.variable == other.variable && are_same(&self.indices, &other.indices)
     }
 }
 

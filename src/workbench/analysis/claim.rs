@@ -3,7 +3,7 @@
 use super::expected_board::first_difference;
 use super::{Best, Ending, Explored, Mechanic, Reading};
 use crate::diagnostic::{Code, Diagnostic, Span, plural};
-use crate::model::rules::{Aftermath, Claim, Number, Verdict};
+use crate::model::rules::{Aftermath, Claim, Number, Term, Verdict};
 use crate::present::draw::Sketch;
 use crate::present::report::{self, level_title, solution_text};
 use crate::reference::{Instance, Machine, Replay};
@@ -47,7 +47,7 @@ pub(crate) fn examine(
     };
     let needs_answer = |claim: &Claim| match claim {
         Claim::Wins(..) | Claim::Fails(..) => instance.rules.maximize.is_some(),
-        Claim::After(..) => false,
+        Claim::After(..) | Claim::With(..) => false,
         other => !needs_graph(other),
     };
     let outcome = claims
@@ -87,6 +87,7 @@ pub(crate) fn examine(
             (Claim::Wins(text, place), ..) => case.moves(text, *place, true, outcome.as_ref()),
             (Claim::Fails(text, place), ..) => case.moves(text, *place, false, outcome.as_ref()),
             (Claim::After(text, place, aftermath), ..) => case.after(text, *place, aftermath),
+            (Claim::With(claim, settings), ..) => case.with(session, claim, settings),
             (_, Some(explored), _) if needs_graph(claim) => case.structure(claim, explored),
             (_, _, Some(outcome)) => case.answer(claim, outcome),
             _ => Ok(Ruling::Undecided(None)),
@@ -111,9 +112,14 @@ fn find_any(session: &Session, instance: &Arc<Instance>) -> Result<Outcome, Diag
         quality: Quality::Any,
         ..session.options.clone()
     };
-    let mut hasty = Session::new(options, &instance.rules, []);
-    hasty.gauge = session.gauge;
-    hasty.solve(instance)
+    apart(session, options, instance).solve(instance)
+}
+
+/// A session that shares nothing with `session` but its gauge.
+fn apart(session: &Session, options: Options, instance: &Instance) -> Session {
+    let mut other = Session::new(options, &instance.rules, []);
+    other.gauge = session.gauge;
+    other
 }
 
 /// One claim about one level.
@@ -144,6 +150,31 @@ impl Case<'_> {
             self.failure("there is no solution", "this needs one")
                 .help("`daedal solve --why` says what is in the way"),
         )
+    }
+
+    /// A claim about the same level under other parameters.
+    fn with(
+        &self,
+        session: &Session,
+        claim: &Claim,
+        settings: &[(usize, Term)],
+    ) -> Result<Ruling, Diagnostic> {
+        let (mut level, mut machine) = (self.instance.level.clone(), Machine::new(self.instance));
+        for (id, term) in settings {
+            level.constants[*id] = Some(machine.datum(term)?);
+        }
+        let claims = [(claim.clone(), self.span)];
+        let decide = || {
+            let instance = Arc::new(Instance::new(Arc::clone(&self.instance.rules), level)?);
+            examine(
+                &apart(session, session.options.clone(), &instance),
+                &instance,
+                &claims,
+            )
+        };
+        let examination =
+            decide().map_err(|error| error.label(self.span, "under this claim's parameters"))?;
+        Ok((examination.rulings.into_iter().next()).unwrap_or(Ruling::Undecided(None)))
     }
 
     /// A claim about what `solve` says.

@@ -152,3 +152,21 @@ fn a_piece_knows_where_it_began() {
         when solved print \"{egg[0].age} {egg[0].start} {egg[0].cell}\"";
     prints(&[MAZE, lay], "@..", "7 (1,0) (2,0)");
 }
+
+#[test]
+fn a_set_variable_equals_any_set_with_the_same_members() {
+    for (goal, optimum) in [
+        ("s == [3, 1, 3]", "2"),
+        ("1..3 == s", "3"),
+        ("s != []", "1"),
+        ("s == [1, 7]", "unsolvable"),
+    ] {
+        let text = format!(
+            "var s: set of 1..3\nmove take(n: 1..3) {{ add n to s }}\ngoal {goal}\nlevel\n"
+        );
+        for engine in ["compiled", "reference"] {
+            let output = crate::run::puzzle("solve", &text, &["--json", "--engine", engine]);
+            assert_eq!(output.values(), [optimum], "{goal}");
+        }
+    }
+}

@@ -208,7 +208,7 @@ fn variants() {
 fn sets_tiles_and_cells() {
     assert_helps(&[
         (
-            "var keys: set of 'a'..'z'\nnever keys == []",
+            "var keys: set of 'a'..'z'\nnever [k for k in keys] == []",
             "`a.size == 0`",
         ),
         (

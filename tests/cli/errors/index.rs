@@ -15,15 +15,36 @@ fn sections() -> impl Iterator<Item = (&'static str, &'static str)> {
         .map(|section| (&section[..4], section))
 }
 
-/// Saves the files that `text` shows, and runs the last command that it shows.
-fn run(text: &str) -> Output {
-    let (mut folder, mut command) = (Folder::new(), "daedal check example.puzzle --deny-warnings");
-    for block in text.split("```").skip(1).step_by(2) {
+/// The lines of a `diff` block that are unmarked, or have this mark.
+fn side(diff: &str, mark: char) -> String {
+    let lines = diff
+        .lines()
+        .filter(|line| line.is_empty() || line.starts_with([' ', mark]));
+    lines
+        .map(|line| line.get(2..).unwrap_or_default().to_owned() + "\n")
+        .collect()
+}
+
+/// Saves the files that a section shows and runs its command, as they are before (`-`) or after (`+`) the mending.
+fn run(section: &str, mark: char) -> Output {
+    let (mut folder, mut command) = (
+        Folder::new(),
+        "daedal check example.puzzle --deny-warnings".to_owned(),
+    );
+    for block in section.split("```").skip(1).step_by(2) {
         let (heading, body) = block.split_once('\n').unwrap();
-        match heading.split_once(' ') {
-            Some((_, name)) => folder = folder.with(name, body),
-            None if heading == "sh" => command = body,
-            None => folder = folder.with("example.puzzle", body),
+        let (language, name) = heading
+            .split_once(' ')
+            .unwrap_or((heading, "example.puzzle"));
+        let text = if language == "diff" {
+            side(body, mark)
+        } else {
+            body.to_owned()
+        };
+        match text.strip_prefix("$ ") {
+            Some(line) => command = line.to_owned(),
+            None if language == "sh" => command = text,
+            None => folder = folder.with(name, text),
         }
     }
     let quoted = command.split('"').enumerate();
@@ -58,7 +79,7 @@ fn every_code_has_a_section_that_explain_prints() {
 #[test]
 fn each_wrong_example_gives_its_code_and_its_snapshot() {
     for (code, section) in sections().filter(|(code, _)| *code != "E099") {
-        let output = run(section.split_once("\nMended:").unwrap().0);
+        let output = run(section, '-');
         let is_heading = |line: &&str| line.starts_with("error[") || line.starts_with("warning[");
         let found: Vec<&str> = output
             .stderr
@@ -90,7 +111,7 @@ fn each_wrong_example_gives_its_code_and_its_snapshot() {
 #[test]
 fn each_mended_example_passes() {
     for (code, section) in sections().filter(|(code, _)| *code != "E099") {
-        let output = run(section);
+        let output = run(section, '+');
         assert!(
             output.status == 0 && !output.stderr.contains("warning["),
             "{code}: {}",

@@ -245,3 +245,183 @@ fn a_number_may_be_read_from_a_tile_that_never_changes() {
         ],
     );
 }
+
+const YARD: &str =
+    "tile floor '.'\ntile exit 'X'\npiece p '@' on floor\npieces crate '$' on floor\ngoal p on exit
+move walk(d: direction) { step p d }\n";
+
+#[test]
+fn a_loop_over_cells_or_pieces_that_sees_its_own_changes() {
+    let paired = "def paired(b: crate) = any n in neighbours(b): crate at n\n";
+    assert_codes(
+        &format!("{YARD}{paired}"),
+        &[
+            (
+                "after move { for c in crate where c.paired { remove c } }",
+                "W011",
+            ),
+            (
+                "after move { for c in crate { if c.paired { remove c } } }",
+                "W011",
+            ),
+            (
+                "after move { for c in [c for c in crate where c.paired] { remove c } }",
+                "",
+            ),
+            (
+                "after move { for c in sort k in crate: k.x where c.paired { remove c } }",
+                "",
+            ),
+            (
+                "after move { settle { for c in crate where c.paired { remove c } } }",
+                "",
+            ),
+            (
+                "after move { for c in crate where c.paired and crate.size > 2 { remove c } }",
+                "",
+            ),
+        ],
+    );
+    let tiles = "tile grass ',' becomes fire\ntile fire 'F'\ntile ice '~' becomes floor\nnever p on fire or p on ice or p on grass\n";
+    assert_codes(
+        &format!("{YARD}{tiles}"),
+        &[
+            (
+                "after move { for c in grass where any n in neighbours(c): n on fire { change c to fire } }",
+                "W011",
+            ),
+            (
+                "after move { for c in cell where c on fire and c + east on grass { change c + east to fire } }",
+                "W011",
+            ),
+            (
+                "after move { for c in fire, n in neighbours(c) where n on grass { change n to fire } }",
+                "",
+            ),
+            (
+                "after move { for c in ice where c + north on fire { change c to floor } }",
+                "",
+            ),
+            (
+                "def dry(c: cell) = c on grass\nafter move { for c in cell where c.dry { change c to fire } }",
+                "",
+            ),
+        ],
+    );
+    let life = "for c in cell { lit[c] = (count n in neighbours(c): n.lit) == 1 }";
+    assert_codes(
+        &format!("{YARD}var lit[cell]: bool\nnever p.cell.lit\n"),
+        &[
+            (&format!("after move {{ {life} }}"), "W011"),
+            (&format!("after move {{ together {{ {life} }} }}"), ""),
+            ("after move { for c in cell { lit[c] = not lit[c] } }", ""),
+        ],
+    );
+}
+
+#[test]
+fn pieces_that_block_each_other_never_share_a_cell() {
+    let cases = [
+        "never crate at p",
+        "never any c in crate: p at c",
+        "never any c in crate: c.cell == p.cell",
+        "never any c in crate: distance(c, p) == 0",
+        "move push(d: direction) { step p d; step (crate at p) d }",
+        "move swap(c: crate) { let old = p.cell; place p at c; place c at old }",
+        "move drop { spawn crate at p }",
+    ];
+    let solid = YARD.replace("'$' on floor", "'$' on floor spare 1");
+    assert_codes(&solid, &cases.map(|case| (case, "W003")));
+    assert_codes(
+        &solid.replace("spare 1", "spare 1 passable"),
+        &cases.map(|case| (case, "")),
+    );
+    assert_codes(
+        &solid,
+        &[
+            ("never crate at p + east", ""),
+            (
+                "move lay(d: direction) { let old = p.cell; step p d; spawn crate at old }",
+                "",
+            ),
+            ("never (p + east).symbol != '$'", "W003"),
+        ],
+    );
+}
+
+#[test]
+fn statements_that_act_at_another_moment_than_they_seem_to() {
+    assert_codes(
+        YARD,
+        &[
+            (
+                "move hop(d: direction) { let old = p; step p d; require distance(old, p) > 0 }",
+                "W018",
+            ),
+            (
+                "move hop(d: direction) { let old = p.cell; step p d; require distance(old, p) > 0 }",
+                "",
+            ),
+            (
+                "move hop(d: direction) { let q = p; step q d; require q.x > 0 }",
+                "",
+            ),
+            ("move slide(d: direction) { settle { step p d } }", "W016"),
+            (
+                "after move { settle { for c in crate { step c south } } }",
+                "W016",
+            ),
+            ("after move { settle { step p p.cell.arrow } }", ""),
+            (
+                "after move { together { for c in crate { try { step c south } } } }",
+                "W021",
+            ),
+            (
+                "after move { together { try { step (crate at p + east) south } } }",
+                "",
+            ),
+            (
+                "after move { try { together { for c in crate { step c south } } } }",
+                "",
+            ),
+        ],
+    );
+    assert_codes(
+        "var jug[0..1]: 0..5 = 2\ngoal jug[0] == 4\n",
+        &[
+            (
+                "move swap(a: 0..1, b: 0..1) { jug[a] = jug[b]; jug[b] = jug[a] }",
+                "W019",
+            ),
+            (
+                "move swap(a: 0..1, b: 0..1) { together { jug[a] = jug[b]; jug[b] = jug[a] } }",
+                "",
+            ),
+            (
+                "move pour(a: 0..1, b: 0..1) { jug[a] -= min(jug[a], 5 - jug[b]); jug[b] += min(jug[a], 5 - jug[b]) }",
+                "W019",
+            ),
+            (
+                "move pour(a: 0..1, b: 0..1) { let n = min(jug[a], 5 - jug[b]); jug[a] -= n; jug[b] += n }",
+                "",
+            ),
+            (
+                "move pour(a: 0..1, b: 0..1) { jug[a] = 0; jug[b] += jug[a] }",
+                "W019",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_goal_beyond_the_edge_of_a_level() {
+    let tall = "level \"\"\"\n@.\n..\n.X\n\"\"\"\n";
+    assert_codes(
+        &format!("{YARD}{tall}"),
+        &[
+            ("goal also p at cell(2, 1)", "W003"),
+            ("goal also p at cell(1, 2)", ""),
+            ("goal also p at cell(2, 1) or p.x == 1", ""),
+        ],
+    );
+}

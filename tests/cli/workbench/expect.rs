@@ -316,3 +316,37 @@ fn solvable_needs_a_solution_and_no_proof_that_it_is_best() {
         daedal::Ruling::Passed
     ));
 }
+
+#[test]
+fn a_claim_can_be_about_the_level_under_other_parameters() {
+    let rules = format!(
+        "{MAZE}param toll = 0\nparam shut = false\ntile gate 'G' on enter {{ require not shut; cost += toll }}\n"
+    );
+    let claims = "cost 2, unsolvable with shut = true, cost 5 with toll = 3 with shut = false, unique with toll = 1";
+    assert_eq!(expect(&rules, "CGX", claims).stdout, "4 passed, 0 failed\n");
+    let output = expect(&rules, "CGX\n...", "unsolvable with shut = true");
+    assert_has(&output.stderr, "the solution found has cost 4: S E E N");
+
+    let flags = ["--tries", "300", "--expect", "unsolvable with shut = true"];
+    let generated = puzzle("generate", &with_level(&rules, "C..\n..X", ""), &flags).stdout;
+    assert_has(&generated, "unsolvable with shut = true");
+    let shut = puzzle(
+        "solve",
+        &format!("{rules}{generated}"),
+        &["--set", "shut=true", "--json"],
+    );
+    assert_eq!(shut.values(), ["unsolvable"]);
+
+    for shaping in [
+        "param fee = toll + 1",
+        "grid toll + 1 by 1",
+        "input { repeat toll { level grid } }",
+    ] {
+        let output = expect(
+            &format!("{rules}{shaping}\n"),
+            "CGX",
+            "cost 3 with toll = 1",
+        );
+        assert_has(&output.stderr, "error[E023]: a claim cannot change `toll`");
+    }
+}

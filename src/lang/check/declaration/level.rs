@@ -1,6 +1,6 @@
 //! Levels written in the puzzle file, and their `expect` clauses.
 
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::lang::check::resolve::scope::{Meaning, Phase};
 use crate::lang::check::{Checked, Checker, Reported, every};
 use crate::lang::syntax::tree::{self, Sort};
@@ -19,10 +19,9 @@ impl Checker<'_> {
         )
     }
 
-    pub fn level(&mut self, level: &tree::Level, head: Span) -> Checked<WrittenLevel> {
-        let span = level.name.as_ref().map_or(head, |name| head.to(name.span));
-        self.distinct(level.settings.iter().map(|(name, _)| name));
-        let settings = every(level.settings.iter().map(|(name, value)| {
+    fn settings(&mut self, written: &[(tree::Name, tree::Expr)]) -> Checked<Vec<(usize, Term)>> {
+        self.distinct(written.iter().map(|(name, _)| name));
+        every(written.iter().map(|(name, value)| {
             let Some(Meaning::Constant(id)) = self.global(&name.text, name.span).transpose()?
             else {
                 let known = self.names.with_sort(Sort::is_given);
@@ -42,7 +41,50 @@ impl Checker<'_> {
                     self.rules.constants[id].is_list,
                 )?,
             ))
+        }))
+    }
+
+    /// Refuses a claim under a parameter that would make another level of the same text.
+    pub fn refuse_claims_on_other_levels(&mut self) {
+        let (rules, mut reading) = (&self.rules, self.usage.input_constants.clone());
+        let mut walk = Walk::of_exprs(rules, &rules.grid.size);
+        rules
+            .constants
+            .iter()
+            .flat_map(|constant| &constant.default)
+            .for_each(|default| walk.term(default));
+        reading.extend(walk.filter_map(|node| match node {
+            Node::Expr(Expr {
+                op: Op::Constant(id),
+                ..
+            })
+            | Node::Set(Set {
+                op: SetOp::Constant(id),
+                ..
+            }) => Some(*id),
+            _ => None,
         }));
+        for (claim, span) in rules.levels.iter().flat_map(|level| &level.claims) {
+            let Claim::With(_, settings) = claim else {
+                continue;
+            };
+            for (id, _) in settings.iter().filter(|(id, _)| reading.contains(id)) {
+                let name = quoted(&rules.constants[*id].name);
+                self.diagnostics.push(
+                    Diagnostic::new(Code::Misplaced, format!("a claim cannot change {name}"))
+                        .label(
+                            *span,
+                            "the grid's size, `input` or another parameter depends on it",
+                        )
+                        .help("write the level again, with this `with` after its name"),
+                );
+            }
+        }
+    }
+
+    pub fn level(&mut self, level: &tree::Level, head: Span) -> Checked<WrittenLevel> {
+        let span = level.name.as_ref().map_or(head, |name| head.to(name.span));
+        let settings = self.settings(&level.settings);
         let claims = every(
             level
                 .claims
@@ -179,6 +221,10 @@ impl Checker<'_> {
 
     pub fn claim(&mut self, claim: &tree::Claim) -> Checked<Claim> {
         Ok(match claim {
+            tree::Claim::With(claim, settings) => {
+                let (claim, settings) = (self.claim(claim), self.settings(settings));
+                Claim::With(Box::new(claim?), settings?)
+            }
             tree::Claim::Solvable => Claim::Solvable,
             tree::Claim::Unsolvable => Claim::Unsolvable,
             tree::Claim::Unique(names) if names.is_empty() => Claim::Unique,

@@ -75,6 +75,9 @@ impl<'a> Checker<'a> {
         self.resolve_all(|_| true);
         self.complete_pools();
         self.complete(items);
+        if !self.diagnostics.iter().any(Diagnostic::is_error) {
+            self.refuse_claims_on_other_levels();
+        }
         self.rules.variables = self
             .variables
             .iter_mut()
@@ -228,7 +231,11 @@ impl<'a> Checker<'a> {
     /// Checks a declaration that does not bear on play: input, output, pictures and advice.
     fn frame(&mut self, item: &Item) -> Checked<()> {
         match &item.declaration {
-            Declaration::Input(steps) => self.rules.format = Some(self.format(steps, item.head)?),
+            Declaration::Input(steps) => {
+                let (format, needs) = self.apart(|checker| checker.format(steps, item.head));
+                self.usage.input_constants = needs.constants;
+                self.rules.format = Some(format?);
+            }
             Declaration::Output(verdict, body) => {
                 let (phase, place) = match verdict {
                     tree::Verdict::Solved => (Phase::Answer, "`when solved`"),

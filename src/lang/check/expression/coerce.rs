@@ -6,6 +6,8 @@ use crate::lang::check::{Checked, Checker};
 use crate::lang::syntax::tree::{self, Sort};
 use crate::model::rules::*;
 
+const TEXT_HINT: &str = "text can only be printed, or named by a `def`; compare symbols in single quotes, such as 'a', declare names with `enum`, and keep words letter by letter, as in `table word[0..1, 0..2] = [['c', 'a', 't'], ['d', 'o', 'g']]`";
+
 /// The type that values of both types convert to, if there is one.
 pub fn common(a: Type, b: Type) -> Option<Type> {
     use Type::*;
@@ -253,6 +255,15 @@ impl Checker<'_> {
                     Term::Text(Text::List(Items::Path, _)) => {
                         "`path` is printed, or gone through with `for m in path { … }`; `moves` is its length; `route(p)` and `trail(p)` are a piece's steps and cells, as lists"
                     }
+                    Term::Text(_) => TEXT_HINT,
+                    Term::Value(
+                        Expr {
+                            op: Op::Literal(_), ..
+                        },
+                        Type::Symbol | Type::Direction | Type::Enum(_),
+                    ) => {
+                        "a list has square brackets of its own, even as an index: `var keys[['r', 'b']]: 0..3`, or `for d in [north, south]`"
+                    }
                     Term::Value(_, Type::Int) => {
                         "write a range, such as `0..9`, which includes both ends; `0..n - 1` has `n` members"
                     }
@@ -347,10 +358,7 @@ impl Checker<'_> {
                 )
             }
             Term::Set(..) => "pick one member, as in `s[0]` or `first x in s: …`, or go through them all, as in `any x in s: …`".into(),
-            Term::Text(_) => {
-                "text can only be printed, or named by a `def`; compare symbols in single quotes, such as 'a', declare names with `enum`, and keep words letter by letter, as in `table word[0..1, 0..2] = [['c', 'a', 't'], ['d', 'o', 'g']]`"
-                    .into()
-            }
+            Term::Text(_) => TEXT_HINT.into(),
         }
     }
 

@@ -42,7 +42,7 @@ impl Checker<'_> {
             Operator::Range => return self.range(left, right, span),
             _ => {
                 if matches!(operator, Operator::Equal | Operator::Unequal)
-                    && let Some(equal) = self.lists_equal(left, right, span)
+                    && let Some(equal) = self.collections_equal(left, right, span)
                 {
                     let test = if operator == Operator::Equal {
                         equal?

@@ -23,6 +23,9 @@ impl Checker<'_> {
                 Operator::Subtract => {
                     "`[x for x in a where x not in b]` leaves out the members of `b`"
                 }
+                Operator::Equal | Operator::Unequal => {
+                    "only a `set of` or `list of` variable can be compared whole; write `all x in a: x in b`, with `and a.size == b.size` if `b` may have no more, or `a.size == 0` if it must be empty"
+                }
                 _ => {
                     "write `all x in b: x in a` if `a` must hold all of `b`, and `a.size == 0` if it must be empty"
                 }
@@ -168,7 +171,7 @@ impl Checker<'_> {
                 "compare it with a member of `{name}` by its name, with no quotes, as in `== {first}`"
             ),
             false => format!(
-                "`x + 1` is the next member of `{name}`, and `x - {first}` is the number of `x`, from 0"
+                "`x + 1` is the next member of `{name}`, and `x - {first}` is the number of `x`, from 0; to go round, write `{first} + (x - {first} + 1) % {name}.size`"
             ),
         }
     }
@@ -180,7 +183,7 @@ pub fn missing_indices(name: &str, given: usize, wanted: usize) -> String {
     let element = format!("{name}[{indices}]");
     match given {
         0 => format!(
-            "use one element at a time, `{element}`: go through them with `for`, `all`, `any` or `sum`, as in `all i in 0..2: a[i] == [4, 1, 7][i]`; to print them, list them: `[a[i] for i in 0..2]`; for their number, name the set of indices with a `def`, and take its `.size`"
+            "use one element at a time, `{element}`: go through them with `for`, `all`, `any` or `sum`, as in `all i in 0..2: {name}[i] == [4, 1, 7][i]`; to print or search them, list them: `[{name}[i] for i in 0..2]`; for their number, name the set of indices with a `def`, and take its `.size`"
         ),
         _ => format!(
             "put all the indices in one pair of brackets: `{element}`; a whole row is a list, as in `[{name}[i, j] for j in columns]`, where `columns` is the range of that index"

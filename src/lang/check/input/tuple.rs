@@ -126,7 +126,18 @@ impl<'a> Checker<'a> {
             return Err(self.report(error));
         }
         let (id, of) = self.part_list(name)?;
-        Ok(Reading::Gather(Term::Value(self.value(value, of)?, of), id))
+        let term = self.term(value)?;
+        if let Term::Set(..) = term {
+            let help = format!(
+                "keep it out of the tuple, in a list of its own: `add {0} to all_{0}`; with `n` in each, rules read `all_{0}[t * n + i]` for `t in {1}`",
+                name.text, list.text
+            );
+            return self.wrong_type("one value", &self.describe_term(&term), value.span, &help);
+        }
+        Ok(Reading::Gather(
+            Term::Value(self.fit(term, value.span, of)?, of),
+            id,
+        ))
     }
 
     /// The constant that holds a part of each tuple, and the type of that part.

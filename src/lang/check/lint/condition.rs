@@ -1,6 +1,6 @@
 //! Warnings of conditions that can never hold.
 
-use super::pitfall::are_at_odds;
+use super::identity::is_foreign_symbol;
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::lang::check::declaration::split_conjunction;
 use crate::lang::check::{Checked, Checker};
@@ -130,17 +130,6 @@ impl Checker<'_> {
         })
     }
 
-    /// Whether a cell's symbol is compared with one that no tile has, such as a piece's.
-    fn is_foreign_symbol(&self, sides: &[Expr; 2]) -> bool {
-        let (Op::Unary(Unary::CellSymbol, _), Op::Literal(symbol)) = (&sides[0].op, &sides[1].op)
-        else {
-            return false;
-        };
-        self.rules
-            .spelling(*symbol)
-            .is_none_or(|spelling| spelling.piece.is_some())
-    }
-
     fn interval(&self, expr: &Expr) -> Interval {
         let truth = |may_fail: bool, may_hold: bool| (i128::from(!may_fail), i128::from(may_hold));
         match &expr.op {
@@ -158,7 +147,7 @@ impl Checker<'_> {
                 let (low, high) = self.interval(inner);
                 truth(high > 0, low <= 0)
             }
-            Op::Equal(sides) if self.is_foreign_symbol(sides) => (0, 0),
+            Op::Equal(sides) if is_foreign_symbol(&self.rules, sides) => (0, 0),
             Op::Equal(sides) => {
                 let (a, b) = (self.interval(&sides[0]), self.interval(&sides[1]));
                 truth(a != b || a.0 != a.1, a.0 <= b.1 && b.0 <= a.1)
@@ -185,4 +174,20 @@ fn clash(parts: &[Expr]) -> Option<(&Expr, &Expr)> {
         .enumerate()
         .flat_map(|(index, later)| parts[..index].iter().map(move |earlier| (earlier, later)));
     pairs.find(|(earlier, later)| are_at_odds(earlier, later) || are_at_odds(later, earlier))
+}
+
+/// Whether two parts of a conjunction cannot both hold, by what they say of where something is.
+fn are_at_odds(one: &Expr, other: &Expr) -> bool {
+    match (&one.op, &other.op) {
+        (Op::PieceOn(a, first), Op::PieceOn(b, second))
+        | (Op::CellOn(a, first), Op::CellOn(b, second)) => a.is_same_as(b) && first != second,
+        (Op::PieceOn(piece, _), Op::Equal(sides)) => match (&sides[0].op, &sides[1].op) {
+            (Op::Position(absent), Op::Literal(NONE)) => piece.is_same_as(absent),
+            _ => false,
+        },
+        (Op::PieceOn(a, first), Op::Not(inner)) => {
+            matches!(&inner.op, Op::PieceOn(b, second) if a.is_same_as(b) && first == second)
+        }
+        _ => false,
+    }
 }

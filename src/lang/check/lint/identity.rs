@@ -48,6 +48,44 @@ pub fn lost_symbol(rules: &Rules, test: &Expr) -> Option<Diagnostic> {
     })
 }
 
+/// Whether a cell's symbol is compared with one that no tile has, such as a piece's.
+pub fn is_foreign_symbol(rules: &Rules, sides: &[Expr; 2]) -> bool {
+    let (Op::Unary(Unary::CellSymbol, _), Op::Literal(symbol)) = (&sides[0].op, &sides[1].op)
+    else {
+        return false;
+    };
+    rules
+        .spelling(*symbol)
+        .is_none_or(|spelling| spelling.piece.is_some())
+}
+
+/// A test that a cell's symbol is not a piece's, which it never is.
+pub fn symbol_of_no_tile(rules: &Rules, test: &Expr) -> Option<Diagnostic> {
+    let Op::Not(inner) = &test.op else {
+        return None;
+    };
+    let Op::Equal(sides) = &inner.op else {
+        return None;
+    };
+    let Op::Literal(symbol) = sides[1].op else {
+        return None;
+    };
+    let (kind, _) = rules
+        .spelling(symbol)
+        .filter(|_| is_foreign_symbol(rules, sides))?
+        .piece?;
+    let help = format!(
+        "write `{} at c` to ask whether one is on a cell",
+        rules.kinds[kind].name
+    );
+    Some(
+        Diagnostic::new(Code::AlwaysFalse, "no cell ever has this symbol")
+            .label(sides[1].span, "this is a piece's")
+            .label(sides[0].span, "and this is that of the tile")
+            .help(help),
+    )
+}
+
 /// The members that a list writes out.
 fn listed(set: &Set) -> Vec<&Expr> {
     match &set.op {

@@ -2,8 +2,12 @@
 
 mod condition;
 mod identity;
+mod locals;
 mod lookalike;
+mod loops;
+mod overlap;
 mod pitfall;
+mod sequence;
 mod unused;
 
 use super::Checker;
@@ -14,10 +18,14 @@ impl Checker<'_> {
     pub fn lint(&mut self, root: FileId, sources: &Sources) {
         self.goal_lint();
         let (rules, names, usage) = (&self.rules, &self.names, &self.usage);
+        let locals = locals::Locals::new(rules);
         let warnings = [
             unused::globals(rules, names, usage),
             unused::locals(names, usage),
-            pitfall::find(rules, names),
+            pitfall::find(rules, names, &locals),
+            loops::find(rules, &locals),
+            overlap::find(rules, &locals),
+            sequence::find(rules, &locals),
             lookalike::divisions(root, sources),
         ];
         self.diagnostics.extend(warnings.into_iter().flatten());

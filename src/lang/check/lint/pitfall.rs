@@ -1,25 +1,24 @@
 //! Warnings of rules that are legal, and that silently do something other than what they seem to say.
 
 use super::identity;
+use super::locals::Locals;
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::lang::check::Checker;
 use crate::lang::check::resolve::names::Names;
 use crate::lang::syntax::tree::{self, ExprKind};
 use crate::model::rules::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-pub fn find(rules: &Rules, names: &Names) -> Vec<Diagnostic> {
-    let mut warnings = changes_inside_together(rules);
-    warnings.extend(hooks_for_one_piece(rules, names));
+pub fn find(rules: &Rules, names: &Names, locals: &Locals) -> Vec<Diagnostic> {
+    let mut warnings = hooks_for_one_piece(rules, names, locals);
     warnings.extend(definitions_in_links(rules));
     warnings.extend(kept_removed_pieces(rules));
     warnings.extend(Walk::of_play(rules).filter_map(|node| {
-        match node {
-            Node::Expr(expr) => never_met(rules, expr)
-                .or_else(|| identity::lost_symbol(rules, expr))
-                .or_else(|| identity::compared_with_itself(rules, expr)),
-            _ => None,
-        }
+        let Node::Expr(expr) = node else { return None };
+        never_met(rules, expr)
+            .or_else(|| identity::lost_symbol(rules, expr))
+            .or_else(|| identity::symbol_of_no_tile(rules, expr))
+            .or_else(|| identity::compared_with_itself(rules, expr))
     }));
     warnings
 }
@@ -84,149 +83,14 @@ fn never_met(rules: &Rules, expr: &Expr) -> Option<Diagnostic> {
     }
 }
 
-/// Finds the kind of piece that an expression gives, where the rules show it.
-struct Kinds(FxHashMap<usize, usize>);
-
-impl Kinds {
-    fn new(rules: &Rules) -> Self {
-        let mut kinds = Self(FxHashMap::default());
-        for parameter in rules.moves.iter().flat_map(|rule| &rule.parameters) {
-            if let Type::Piece(Some(kind)) = parameter.of {
-                kinds.0.insert(parameter.local, kind);
-            }
-        }
-        for statement in Walk::of_play(rules).filter_map(Node::statement) {
-            match &statement.effect {
-                Effect::Let(local, value) => {
-                    kinds.0.extend(kinds.of(value).map(|kind| (*local, kind)))
-                }
-                Effect::For(binders, _) => {
-                    for (local, set) in &binders.bound {
-                        if let SetOp::Pieces(Some(kind)) = set.op {
-                            kinds.0.insert(*local, kind);
-                        }
-                    }
-                }
-                _ => {}
-            }
-        }
-        kinds
-    }
-
-    fn of(&self, piece: &Expr) -> Option<usize> {
-        match &piece.op {
-            Op::Single(kind) | Op::KindAt(Some(kind), _) | Op::Unary(Unary::OfKind(kind), _) => {
-                Some(*kind)
-            }
-            Op::Local(local) => self.0.get(local).copied(),
-            _ => None,
-        }
-    }
-}
-
-/// Loops inside `together` that change at once what their own later turns test.
-fn changes_inside_together(rules: &Rules) -> Vec<Diagnostic> {
-    let kinds = Kinds::new(rules);
-    let mut held = FxHashSet::default();
-    let mut warnings = Vec::new();
-    for statement in Walk::of_play(rules).filter_map(Node::statement) {
-        match &statement.effect {
-            Effect::Together { body, .. } if !held.contains(&statement.span) => held.extend(
-                Walk::of_block(rules, body)
-                    .filter_map(Node::statement)
-                    .map(|inner| inner.span),
-            ),
-            _ => {}
-        }
-    }
-    for statement in Walk::of_play(rules).filter_map(Node::statement) {
-        if let (Effect::For(binders, body), true) =
-            (&statement.effect, held.contains(&statement.span))
-        {
-            warnings.extend(order_dependence(rules, &kinds, binders, body));
-        }
-    }
-    warnings
-}
-
-fn order_dependence(
-    rules: &Rules,
-    kinds: &Kinds,
-    binders: &Binders,
-    body: &Block,
-) -> Option<Diagnostic> {
-    let is_binder = |expr: &Expr| matches!(expr.op, Op::Local(local) if binders.bound.iter().any(|(bound, _)| *bound == local));
-    // Each statement of the loop, with the condition that it runs under.
-    let mut guarded: Vec<(&Expr, &Statement)> = Vec::new();
-    for statement in body {
-        guarded.extend(binders.filter.as_ref().map(|filter| (filter, statement)));
-        if let Effect::If(arms, _) = &statement.effect {
-            for (test, inner) in arms {
-                guarded.extend(inner.iter().map(|statement| (test, statement)));
-            }
-        }
-    }
-    let (test, change) = guarded.into_iter().find(|(test, change)| {
-        let mut tested = Walk::of_exprs(rules, [*test]);
-        match &change.effect {
-            Effect::Remove(piece) if is_binder(piece) => {
-                tested.any(|node| looks_for(node, kinds.of(piece)))
-            }
-            Effect::Update(place, _) if place.indices.iter().any(is_binder) => {
-                tested.any(|node| reads_other_element(node, place))
-            }
-            _ => false,
-        }
-    })?;
-    Some(
-        Diagnostic::new(
-            Code::NotTogether,
-            "`together` does not hold this back, so later turns of the loop see it",
-        )
-        .label(change.span, "this happens at once")
-        .label(test.span, "and this is tested again after it")
-        .help("choose them all first, with a list: `for x in [x for x in … where …] { … }`"),
-    )
-}
-
-/// Whether a node can tell if some piece of a kind, or of any kind, is on the grid.
-fn looks_for(node: Node, kind: Option<usize>) -> bool {
-    match node {
-        Node::Expr(Expr {
-            op: Op::KindAt(other, _),
-            ..
-        })
-        | Node::Set(Set {
-            op: SetOp::Pieces(other),
-            ..
-        }) => kind.is_none() || other.is_none() || *other == kind,
-        _ => matches!(node.op(), Some(Op::Unary(Unary::Free, _))),
-    }
-}
-
-/// Whether a node reads an element of a variable that may not be `place`, the one that is changed.
-fn reads_other_element(node: Node, place: &Place) -> bool {
-    let is_same = |(one, other): (&Expr, &Expr)| matches!((&one.op, &other.op), (Op::Local(a), Op::Local(b)) if a == b);
-    match node.op() {
-        Some(Op::Read(read)) => {
-            read.variable == place.variable && !read.indices.iter().zip(&place.indices).all(is_same)
-        }
-        Some(Op::Member(member, set)) if matches!(set.op, SetOp::Variable(id) if id == place.variable) => {
-            !is_same((member, &place.indices[0]))
-        }
-        _ => false,
-    }
-}
-
 /// Inherited hooks that were written when there was one kind of piece, and fire for a kind added since.
-fn hooks_for_one_piece(rules: &Rules, names: &Names) -> Vec<Diagnostic> {
-    let kinds = Kinds::new(rules);
+fn hooks_for_one_piece(rules: &Rules, names: &Names, locals: &Locals) -> Vec<Diagnostic> {
     let is_stepped = |id: usize, kind: &Kind| {
         Walk::of_play(rules)
             .filter_map(Node::statement)
             .any(|statement| match &statement.effect {
-                Effect::Step(piece, _) => kinds
-                    .of(piece)
+                Effect::Step(piece, _) => locals
+                    .kind_of(piece)
                     .map_or(statement.span.file == kind.span.file, |stepped| {
                         stepped == id
                     }),
@@ -332,10 +196,6 @@ fn definitions_in_links(rules: &Rules) -> Vec<Diagnostic> {
 /// Variables that are given a piece as it is removed, and are compared with `none` to see if they have one.
 fn kept_removed_pieces(rules: &Rules) -> Vec<Diagnostic> {
     let statements = || Walk::of_play(rules).filter_map(Node::statement);
-    let is_same = |a: &Expr, b: &Expr| match (&a.op, &b.op) {
-        (Op::Local(a), Op::Local(b)) | (Op::Single(a), Op::Single(b)) => a == b,
-        _ => false,
-    };
     let is_read =
         |expr: &Expr, variable| matches!(&expr.op, Op::Read(place) if place.variable == variable);
     let test_of = |variable: usize| {
@@ -357,7 +217,7 @@ fn kept_removed_pieces(rules: &Rules) -> Vec<Diagnostic> {
         else {
             continue;
         };
-        let is_kept = is_same(kept, removed) || is_read(removed, place.variable);
+        let is_kept = kept.is_same_as(removed) || is_read(removed, place.variable);
         if let Some(test) = test_of(place.variable).filter(|_| is_kept) {
             let name = &rules.variables[place.variable].name;
             let message = format!("{} equals `none` once its piece is removed", quoted(name));
@@ -370,24 +230,4 @@ fn kept_removed_pieces(rules: &Rules) -> Vec<Diagnostic> {
         }
     }
     warnings
-}
-
-/// Whether two parts of a conjunction cannot both hold, by what they say of where something is.
-pub fn are_at_odds(one: &Expr, other: &Expr) -> bool {
-    let is_same = |a: &Expr, b: &Expr| match (&a.op, &b.op) {
-        (Op::Single(a), Op::Single(b)) | (Op::Local(a), Op::Local(b)) => a == b,
-        _ => false,
-    };
-    match (&one.op, &other.op) {
-        (Op::PieceOn(a, first), Op::PieceOn(b, second))
-        | (Op::CellOn(a, first), Op::CellOn(b, second)) => is_same(a, b) && first != second,
-        (Op::PieceOn(piece, _), Op::Equal(sides)) => match (&sides[0].op, &sides[1].op) {
-            (Op::Position(absent), Op::Literal(NONE)) => is_same(piece, absent),
-            _ => false,
-        },
-        (Op::PieceOn(a, first), Op::Not(inner)) => {
-            matches!(&inner.op, Op::PieceOn(b, second) if is_same(a, b) && first == second)
-        }
-        _ => false,
-    }
 }

@@ -81,11 +81,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn datum(&self, term: &Term) -> Read<Datum> {
-        Ok(match term {
-            Term::Value(value, _) => Datum::One(self.machine().evaluate(value)?),
-            Term::Set(set, _) => Datum::Many(self.machine().members(set)?.into()),
-            Term::Text(_) => Datum::Many(Arc::default()),
-        })
+        Ok(self.machine().datum(term)?)
     }
 
     /// Empties the lists that `steps` add to.

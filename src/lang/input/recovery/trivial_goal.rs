@@ -1,11 +1,48 @@
-//! Finds levels that are won from the start, only because they lack what the goal is about.
+//! Finds levels that lack what the goal is about.
 
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::model::level::Level;
-use crate::model::rules::{Expr, Fold, Op, Rules, Set, SetOp};
+use crate::model::rules::*;
+
+pub(crate) fn warning(rules: &Rules, level: &Level) -> Option<Diagnostic> {
+    won_at_start(rules, level).or_else(|| beyond_edge(rules, level))
+}
+
+/// The warning for a part of the goal that wants a piece on a cell, in plain numbers, which the level lacks.
+fn beyond_edge(rules: &Rules, level: &Level) -> Option<Diagnostic> {
+    let is_beyond = |(part, size): (&Expr, usize)| matches!(part.op, Op::Literal(number) if number >= size as Value);
+    let cell = rules.goal.iter().find_map(|part| {
+        let mut nodes = Walk::of_exprs(rules, [part]);
+        let is_plain =
+            |node: Node| !matches!(node.op(), Some(Op::Or(_) | Op::Select(_) | Op::Fold(..)));
+        let cell = nodes.find_map(|node| match node {
+            Node::Expr(
+                cell @ Expr {
+                    op: Op::Cell(parts),
+                    ..
+                },
+            ) if parts.iter().zip(level.board.size).any(is_beyond) => Some(cell),
+            _ => None,
+        })?;
+        Walk::of_exprs(rules, [part]).all(is_plain).then_some(cell)
+    })?;
+    let [width, height, _] = level.board.size;
+    Some(
+        Diagnostic::new(
+            Code::AlwaysFalse,
+            "the goal names a cell that this level does not have",
+        )
+        .label(
+            level.span,
+            format!("this is {width} wide and {height} high"),
+        )
+        .label(cell.span, "so this is `none`")
+        .help("`cell(x, y)` takes the column first and the row second, and both count from 0"),
+    )
+}
 
 /// The warning for a level in which each part of the goal is an `all` over nothing.
-pub(crate) fn warning(rules: &Rules, level: &Level) -> Option<Diagnostic> {
+fn won_at_start(rules: &Rules, level: &Level) -> Option<Diagnostic> {
     // `start` may bring pieces on, and under `maximize` play goes on from a goal.
     if !rules.start.is_empty() || rules.maximize.is_some() {
         return None;
