@@ -2,8 +2,10 @@
 
 use crate::workspace::Workspace;
 use crate::{Outcome, Refusal, reports, search};
-use daedal::{Button, Cell, Game, Key, Level, Standing};
-use daedal_protocol::{Advice, GameInput, HintedMove, KeyButton, Question, Selection, Turn, View};
+use daedal::{Button, Cell, Game, Key, Level, Standing, TracedTurn};
+use daedal_protocol::{
+    Advice, GameInput, Happening, HintedMove, KeyButton, Question, Selection, Turn, View,
+};
 
 /// The most cells on a board that the page draws again after every move.
 const MOST_CELLS: usize = 40_000;
@@ -68,6 +70,7 @@ pub fn play(workspace: &mut Workspace, turn: Turn) -> Outcome<View> {
         variables: picture.variables,
         totals: picture.totals,
         notice: reports::for_page(&game.notice()),
+        trace: (turn.traces.then(|| game.trace()).flatten()).map_or(Vec::new(), happenings),
         problems: Vec::new(),
         summary: game.summary(),
         buttons: game.buttons().into_iter().map(key_button).collect(),
@@ -78,6 +81,25 @@ pub fn play(workspace: &mut Workspace, turn: Turn) -> Outcome<View> {
         view.problems = reports::problems(fault.reports(), workspace);
     }
     Ok(view)
+}
+
+fn happenings(turn: TracedTurn) -> Vec<Happening> {
+    let told = turn.happenings.into_iter().map(|happening| Happening {
+        place: reports::for_page(&format!("{}:{}", happening.file, happening.line)),
+        depth: happening.depth,
+        text: happening.text
+            + if happening.taken_back {
+                " (taken back)"
+            } else {
+                ""
+            },
+    });
+    let rest = (turn.left_out > 0).then(|| Happening {
+        place: String::new(),
+        depth: 0,
+        text: format!("… and {} more", turn.left_out),
+    });
+    told.chain(rest).collect()
 }
 
 fn selection(game: &Game) -> Selection {

@@ -3,9 +3,10 @@
 use crate::host::{self, send};
 use crate::workspace::{Levels, Workspace};
 use crate::{Outcome, reports};
-use daedal::{Answer, Error, Level, Number, Options, Reason};
+use daedal::{Answer, Error, Level, Number, Options, Reason, Totals};
 use daedal_protocol::{
-    Batch, Claim, Ending, Finding, Item, Job, Limits, Message, Progress, Ruling, Solution, Verdict,
+    Batch, Claim, Closing, Ending, Finding, Item, Job, Limits, Message, Progress, Ruling, Solution,
+    Verdict,
 };
 use std::sync::Arc;
 use std::time::Duration;
@@ -42,25 +43,36 @@ fn verdict(answer: &Answer) -> Verdict {
 /// Sends a finding for each level that is written in the puzzle.
 pub fn survey(workspace: &Workspace, batch: &Batch) -> Outcome<Ending> {
     let levels = workspace.written_levels()?;
-    Ok(solve_each(workspace, levels, batch, Item::Survey))
+    Ok(solve_each(workspace, levels, batch, None, Item::Survey))
 }
 
 /// Sends a finding for each level of the input.
 pub fn solve_input(workspace: &Workspace, batch: &Batch) -> Outcome<Ending> {
     let levels = workspace.input_levels()?;
-    Ok(solve_each(workspace, levels, batch, Item::SolveInput))
+    let totals = workspace.puzzle()?.totals();
+    Ok(solve_each(
+        workspace,
+        levels,
+        batch,
+        totals,
+        Item::SolveInput,
+    ))
 }
 
 fn solve_each(
     workspace: &Workspace,
     levels: &Levels,
     batch: &Batch,
+    mut totals: Option<Totals>,
     item: fn(Finding) -> Item,
 ) -> Ending {
     let options = options(&batch.limits);
-    let examine = |index, level: &Result<Level, Error>| {
+    let mut examine = |index, level: &Result<Level, Error>| {
         let level = level.as_ref().map_err(Error::clone)?;
         let answer = level.solve(&options)?;
+        if let Some(totals) = &mut totals {
+            totals.add(level, &answer)?;
+        }
         Ok::<_, Error>(Finding {
             index,
             verdict: verdict(&answer),
@@ -84,10 +96,26 @@ fn solve_each(
         });
         send(&Message::Item(item(finding)));
         if host::is_stopped() {
-            return Ending::Stopped;
+            break;
         }
     }
-    Ending::Finished
+    Ending {
+        is_stopped: host::is_stopped(),
+        closing: totals.map(|totals| closing(&totals, levels, workspace)),
+    }
+}
+
+fn closing(totals: &Totals, levels: &Levels, workspace: &Workspace) -> Closing {
+    if totals.levels() < levels.len() {
+        return Closing::LeftOut;
+    }
+    match totals.text() {
+        Ok(text) => Closing::Printed { text },
+        Err(error) => Closing::Failed {
+            report: reports::for_page(&error),
+            problems: reports::problems(error.reports(), workspace),
+        },
+    }
 }
 
 pub fn claims(level: &Level, options: &Options) -> Result<Vec<Claim>, Error> {

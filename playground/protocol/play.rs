@@ -14,6 +14,8 @@ pub struct Turn {
     pub choices: Vec<usize>,
     pub selection: Option<Selection>,
     pub input: GameInput,
+    /// Whether the view is to have the trace of the last move.
+    pub traces: bool,
 }
 
 /// The piece and the cells that the player has chosen.
@@ -69,6 +71,8 @@ pub struct View {
     pub variables: Vec<String>,
     pub totals: String,
     pub notice: String,
+    /// What the rules did in the last move, if that was asked for.
+    pub trace: Vec<Happening>,
     /// The error in the rules that the input met.
     pub problems: Vec<Problem>,
     pub summary: String,
@@ -76,6 +80,16 @@ pub struct View {
     /// The choice and the label of each move that has no key.
     pub listed: Vec<(usize, String)>,
     pub key_help: Vec<String>,
+}
+
+/// One thing that a rule did.
+#[derive(Serialize, TS)]
+pub struct Happening {
+    /// The file and the line of the rule.
+    pub place: String,
+    /// How many hooks it is inside.
+    pub depth: u32,
+    pub text: String,
 }
 
 #[derive(Serialize, TS)]

@@ -27,9 +27,24 @@ pub struct Batch {
 /// How a batch ended.
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub enum Ending {
-    Finished,
-    Stopped,
+pub struct Ending {
+    pub is_stopped: bool,
+    /// If the puzzle has a `when finished`: what it prints, or why it does not.
+    pub closing: Option<Closing>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Closing {
+    Printed {
+        text: String,
+    },
+    /// Not every level was answered.
+    LeftOut,
+    Failed {
+        report: String,
+        problems: Vec<Problem>,
+    },
 }
 
 #[derive(Serialize, TS)]

@@ -21,9 +21,17 @@ export function button(label: Child, onClick: () => unknown, attributes = {}): H
   return made;
 }
 
+let patternCount = 0;
+
 /** A picture from the engine, which has escaped all text in it. */
 export function picture(svg: string): SVGSVGElement {
   const parsed = new DOMParser().parseFromString(svg, "image/svg+xml");
+  // An id means the first element that has it, and a pattern in a hidden tab would paint nothing.
+  for (const pattern of parsed.querySelectorAll("pattern")) {
+    const users = parsed.querySelectorAll(`[fill="url(#${pattern.id})"]`);
+    pattern.id = `pattern-${patternCount++}`;
+    for (const user of users) user.setAttribute("fill", `url(#${pattern.id})`);
+  }
   return document.importNode(parsed.documentElement, true) as unknown as SVGSVGElement;
 }
 

@@ -100,7 +100,7 @@ export class Runner {
       first = finding.index + 1;
       onItem?.(finding);
     };
-    do {
+    for (;;) {
       try {
         return await this.ask(name, texts, { first, limits }, { onItem: found, onProgress });
       } catch (error) {
@@ -108,8 +108,7 @@ export class Runner {
         const detail = `Level ${first + 1}: ${error.message}\n`;
         found({ index: first, verdict: "error", optimum: null, detail, problems: [], claims: [] });
       }
-    } while (first < count);
-    return "finished";
+    }
   }
 
   /** Asks the worker's searches to end as they would at a limit, with what they have found. */

@@ -8,6 +8,8 @@ import { joined, pickFiles } from "./files.ts";
 import type { Finding, Problem, Texts, Verdict } from "./protocol.ts";
 import { Search } from "./search.ts";
 
+const LEFT_OUT = "`when finished` is left out, since not every level was answered.";
+
 export interface InputHost {
   texts(): Texts;
   onEdit(): void;
@@ -81,6 +83,14 @@ export class InputPanel {
       const { length } = (await runner.ask("check", texts, {})).inputLevels;
       return runner.askEach("solveInput", texts, length, limits, { onItem, onProgress });
     });
-    if (ending) this.search.conclude(`${ending === "stopped" ? "Stopped" : "Done"}: ${tally()}.`);
+    if (!ending) return;
+    const { isStopped, closing } = ending;
+    const remark = closing?.kind === "leftOut" ? ` ${LEFT_OUT}` : "";
+    this.search.conclude(`${isStopped ? "Stopped" : "Done"}: ${tally()}.${remark}`);
+    if (closing?.kind === "printed") this.answers.append(closing.text);
+    if (closing?.kind === "failed") {
+      this.answers.append(element("span", { class: "error" }, closing.report));
+      this.host.onProblems(closing.problems, texts);
+    }
   }
 }

@@ -8,6 +8,7 @@ import { MoveList } from "./moves.ts";
 import { pad } from "./pad.ts";
 import { printed } from "./printed.ts";
 import type { GameInput, LevelId, Problem, Texts, View } from "./protocol.ts";
+import { Trace } from "./trace.ts";
 
 export interface PlayerHost {
   /** Whether to keep the text of the rules from the player, and all advice until a win. */
@@ -26,6 +27,9 @@ export class Player {
   private readonly notice = element("div", { class: "notice", "aria-live": "polite" });
   private readonly keys = element("div", { class: "pad" });
   private readonly moves = new MoveList((choice, label) => this.choose(choice, label));
+  private readonly trace = new Trace(() =>
+    this.queue(() => this.turn(this.choices, { kind: "look" })),
+  );
   private readonly help = element("p", { class: "keys" });
   private readonly undoButton = button("Undo", () => this.queue(() => this.undo()));
   private readonly restartButton = button("Restart", () => this.queue(() => this.restart()));
@@ -52,6 +56,7 @@ export class Player {
   ) {
     this.adviser = new Adviser(engine, () => this.showStanding());
     this.hintButton.hidden = host.isPlayOnly;
+    this.trace.root.hidden = host.isPlayOnly;
     this.board.root.tabIndex = 0;
     this.board.root.setAttribute("role", "application");
     this.board.root.setAttribute("aria-label", "The board");
@@ -67,6 +72,7 @@ export class Player {
       this.moves.root,
       this.board.legend,
       this.help,
+      this.trace.root,
     );
     this.root.addEventListener("keydown", (event) => this.onKey(event));
   }
@@ -157,8 +163,9 @@ export class Player {
 
   private onKey(event: KeyboardEvent) {
     const { target, key } = event;
-    const isForButton = target instanceof HTMLButtonElement && /^( |Enter)$/.test(key);
-    const isForText = target instanceof HTMLPreElement || target instanceof HTMLInputElement;
+    const isIn = (selector: string) => target instanceof Element && target.matches(selector);
+    const isForButton = isIn("button, summary") && /^( |Enter)$/.test(key);
+    const isForText = isIn("pre, input, .trace ol");
     if (event.ctrlKey || event.metaKey || event.altKey || isForButton || isForText) return;
     if (!/^(.|Arrow\w+|Enter|Backspace|Home)$/u.test(key)) return;
     event.preventDefault();
@@ -171,7 +178,8 @@ export class Player {
     const { texts, level } = subject;
     const selection = this.view?.selection ?? null;
     try {
-      const view = await this.desk.ask("play", texts, { level, choices, selection, input });
+      const turn = { level, choices, selection, input, traces: this.trace.isOpen };
+      const view = await this.desk.ask("play", texts, turn);
       if (subject !== this.subject) return undefined;
       const isFresh = input.kind === "resume";
       this.failure.replaceChildren();
@@ -199,6 +207,7 @@ export class Player {
     const hasSameKeys = JSON.stringify(view.buttons) === JSON.stringify(this.view?.buttons);
     this.view = view;
     this.board.show(view, slides);
+    this.trace.show(view);
     this.totals.textContent = view.totals;
     this.keepingFocus(() => {
       if (!hasSameKeys) this.keys.replaceChildren(...pad(view.buttons, (key) => this.press(key)));

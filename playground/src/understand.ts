@@ -160,6 +160,7 @@ class Stepper {
     const choices = solution.choices.slice(0, wanted);
     try {
       const view = await this.desk.ask("play", this.texts, {
+        traces: false,
         level,
         choices,
         selection: null,

@@ -1,13 +1,15 @@
 // The few things that lean hardest on the browser, in Firefox. Playwright drives only its own
 // build of Firefox, so these use Puppeteer.
 
+import assert from "node:assert/strict";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { launch, type Page } from "puppeteer-core";
-import { ENDLESS, MAZE, withLevel } from "./puzzles.ts";
+import { coloursIn } from "./pixels.ts";
+import { ENDLESS, MAZE, PAINTED, withLevel } from "./puzzles.ts";
 import { linkTo, PATIENCE } from "./server.ts";
 
 const browser = await launch({
@@ -67,6 +69,14 @@ visit("keys and drags play", withLevel(MAZE, [".@..X"]), async (page) => {
   );
   await dragAcross(page, ".board svg");
   await sees(page, ".summary", "Solved with 5; the best is 3.");
+});
+
+visit("sprites are painted", withLevel(PAINTED, ["#@X"]), async (page) => {
+  const board = await page.waitForSelector(".board");
+  const shot = await board?.screenshot({ encoding: "base64" });
+  const colours = await page.evaluate(coloursIn, shot ?? "");
+  for (const colour of ["#ff0000", "#00ff00", "#0000ff"])
+    assert.ok(colours.includes(colour), colour);
 });
 
 visit("painting is kept over a reload", withLevel(MAZE, ["@...", "....", "...X"]), async (page) => {

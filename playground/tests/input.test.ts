@@ -42,6 +42,22 @@ visit("a bad level is counted apart, and marked in the input", async (visitor) =
   await visitor.sees("#input .progress", "Done: 3 answered, 1 in error.");
 });
 
+visit(
+  "`when finished` follows the answers, if there is one to every level",
+  async (visitor, page) => {
+    await visitor.write(`${MAZE}when finished print "in all {6 / sum solved levels: cost}"\n`);
+    const solve = async (input: string, ending: string) => {
+      await visitor.writeInput(input);
+      await visitor.button("Solve all").click();
+      await visitor.sees("#input .progress", ending);
+      return (await page.getByRole("log").textContent()) ?? "";
+    };
+    assert.match(await solve("@X\n\n@.X\n", "Done: 2 answered."), /cost 2: E E\nin all 2\n$/);
+    assert.doesNotMatch(await solve("@X\n\n@?X\n", "`when finished` is left out"), /in all/);
+    assert.match(await solve("@#X\n", "Done: 1 answered."), /error.*rules:7/s);
+  },
+);
+
 visit("a warning about the input is shown", async (visitor) => {
   await visitor.write(`${MAZE}input { ignore "^;"; level grid }\n`);
   await visitor.writeInput("@..X\n;.#.\n");

@@ -30,6 +30,19 @@ visit("a refusal gives its reason and its rule", async (visitor) => {
   await visitor.sees(".notice", /Not allowed: .*rules:\d+: require powered/);
 });
 
+visit("the trace tells what the last move did", async (visitor, page) => {
+  await visitor.openExample("pacman");
+  await visitor.play("ArrowLeft");
+  await page.getByText("What the last move did").press("Enter");
+  await visitor.sees(".trace li", /rules:13.*pacman steps from \(3,1\) to \(2,1\)/);
+  await visitor.play("ArrowLeft");
+  await visitor.sees(".trace li", /rules:7.*powered = true, was false/);
+  await visitor.play("r");
+  await visitor.sees(".trace", "No move has been made.");
+  await visitor.go(await visitor.linkBy("Link to play"));
+  assert.equal(await page.locator(".trace").isVisible(), false);
+});
+
 visit("a lost position is noted, and hints lead to the goal", async (visitor) => {
   await visitor.write(
     withLevel('use "sokoban"', ["######", "#    #", "#@$. #", "#    #", "######"]),
@@ -63,13 +76,8 @@ visit(
     await page.locator("#play .board").scrollIntoViewIfNeeded();
     await page.touchscreen.tap(...(await pointOn(page, 0.5, 0.17)));
     await visitor.sees(".totals", "cost 1");
-    const touches = await page.context().newCDPSession(page);
     const [x, y] = await pointOn(page, 0.2, 0.2);
-    const touch = (type: "touchStart" | "touchMove", y: number) =>
-      touches.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x, y }] });
-    await touch("touchStart", y);
-    await touch("touchMove", y + 80);
-    await touches.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await visitor.swipe([x, y], [x, y + 80]);
     await visitor.sees(".totals", "cost 2");
     await visitor.button("East").click();
     await visitor.button("South").click();
@@ -136,6 +144,11 @@ visit("after a choice from a menu, the arrows play", async (visitor, page) => {
   await page.keyboard.press("ArrowRight");
   await visitor.sees(".totals", "cost 2");
   assert.equal(await page.locator("#stage-bar option:checked").textContent(), "walk round");
+  await page.locator("#puzzles").press("i");
+  await page.keyboard.press("ArrowRight");
+  await visitor.settle();
+  await visitor.sees(".totals", "cost 1");
+  assert.equal(await page.locator("#puzzles").inputValue(), "example:ice");
 });
 
 visit("a hint is marked on the board, and a restart can be undone", async (visitor, page) => {
@@ -169,6 +182,18 @@ visit("a dragged piece moves, as far as it is dragged", async (visitor) => {
   await visitor.sees(".totals", "cost 3");
   await visitor.sees(".variables", /last = '?b/);
 });
+
+visit(
+  "a swiped piece moves, and not the one that was chosen",
+  async (visitor, page) => {
+    await visitor.write(withLevel(BLOCKS, ["a....", "b...."]));
+    await page.locator("#play .board").scrollIntoViewIfNeeded();
+    await visitor.swipe(await visitor.cell([0, 1], [5, 2]), await visitor.cell([2, 1], [5, 2]));
+    await visitor.sees(".totals", "cost 2");
+    await visitor.sees(".variables", /last = '?b/);
+  },
+  PHONE,
+);
 
 visit("the outlined piece moves, whatever happened since it was chosen", async (visitor, page) => {
   const puzzle = withLevel(BLOCKS, ["a....", "b...."]);

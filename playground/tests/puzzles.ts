@@ -25,3 +25,16 @@ export const UNPROVABLE = ENDLESS.replace(
   /goal (.*)/,
   "goal true\nmaximize if n == 3 then 5 else if $1 then 9 else 0",
 );
+
+/** A maze with sprites. The hero is red behind and green in front, and the wall is blue. */
+export const PAINTED = `${MAZE.replace("step hero d", "step hero d; ahead = d")}
+var ahead: direction = east
+draw hero facing ahead
+sprite hero 'r' "#ff0000", 'g' "#00ff00" """
+  rg
+  rg
+"""
+sprite wall 'b' "#0000ff" """
+  b
+"""
+`;

@@ -90,6 +90,18 @@ export class Visitor {
     await this.page.mouse.up();
   }
 
+  /** Drags with a finger. */
+  async swipe([x, y]: Pair, [endX, endY]: Pair) {
+    const touches = await this.page.context().newCDPSession(this.page);
+    const send = (
+      type: "touchStart" | "touchMove" | "touchEnd",
+      ...touchPoints: { x: number; y: number }[]
+    ) => touches.send("Input.dispatchTouchEvent", { type, touchPoints });
+    await send("touchStart", { x, y });
+    await send("touchMove", { x: endX, y: endY });
+    await send("touchEnd");
+  }
+
   async openExample(name: string) {
     await this.page.getByLabel("Puzzle", { exact: true }).selectOption(`example:${name}`);
     await this.settle();

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { MAZE, withLevel } from "./puzzles.ts";
+import { MAZE, PAINTED, withLevel } from "./puzzles.ts";
 import { linkTo } from "./server.ts";
-import { visit } from "./site.ts";
+import { PHONE, visit } from "./site.ts";
 
 visit("the first visit shows a sound puzzle that can be played at once", async (visitor, page) => {
   await visitor.sees(".code-declaration", "tile");
@@ -45,6 +45,18 @@ visit("names are completed and explained", async (visitor, page) => {
   await visitor.sees(".hover", "a truth value in the state");
 });
 
+visit("each word of the language in a puzzle is explained", async (visitor, page) => {
+  await visitor.write(withLevel(`${MAZE}draw hero facing east size 90`, ["@X"], " expect unique"));
+  const words = await page.locator("#editor :is(.code-keyword, .code-declaration)").all();
+  assert.ok(words.length > 15, `only ${words.length}`);
+  for (const word of words) {
+    await word.hover();
+    await page.locator(".hover").waitFor();
+    await page.getByRole("tab", { name: "Play" }).hover();
+    await page.locator(".hover").waitFor({ state: "detached" });
+  }
+});
+
 visit("the text is formatted", async (visitor) => {
   await visitor.write("flag   up\nmove climb{up=true}\ngoal up\nlevel\n");
   await visitor.button("Format").click();
@@ -59,6 +71,30 @@ visit("a puzzle typed key by key comes out as typed", async (visitor, page) => {
   const typed = "// mine\ntile wall '#' solid\ntile reader 'r'\nflag re\nflag red\n";
   assert.equal(await visitor.source(), typed);
 });
+
+for (const [width, options] of [
+  ["on a laptop", {}],
+  ["on a phone", PHONE],
+] as const) {
+  visit(
+    `a new puzzle is typed, played and shared ${width}`,
+    async (visitor, page) => {
+      const puzzle = withLevel(`puzzle "Mine"\n${PAINTED}`, ["#@.X"]).replaceAll(/^ +/gm, "");
+      await visitor.button("New").click();
+      await page.getByRole("textbox", { name: "Rules" }).press("ControlOrMeta+a");
+      await page.keyboard.type(puzzle);
+      await visitor.sees(".badge", "best 2");
+      assert.equal(await visitor.source(), puzzle);
+      await visitor.button("East").click();
+      await visitor.sees(".totals", "cost 1");
+      await visitor.go(await visitor.linkBy("Link to play"));
+      await visitor.sees("h1", "Mine");
+      await visitor.drag(await visitor.cell([1, 0], [4, 1]), await visitor.cell([3, 0], [4, 1]));
+      await visitor.sees(".count", "1 of 1 solved");
+    },
+    options,
+  );
+}
 
 visit(
   "completions keep the engine's order, and an arrow and Enter take one",

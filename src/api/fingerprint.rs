@@ -1,7 +1,9 @@
 //! Tells whether a stored answer is to the question that a level asks.
 
 use super::{Collection, File};
+use crate::diagnostic::FileId;
 use crate::lang::editor::is_shipped;
+use crate::lang::syntax::{self, tree::Declaration, tree::Item};
 use crate::model::level::{Board, Level};
 use crate::reference::Instance;
 use std::hash::{Hash, Hasher};
@@ -84,7 +86,10 @@ impl Collection {
     }
 
     fn rules_hash(&self) -> u64 {
-        let texts = self.puzzle().sources.iter().map(|source| &*source.text);
+        let sources = &self.puzzle().sources;
+        let texts = sources
+            .files()
+            .map(|file| without_art(file, &sources.get(file).text));
         *(self.hashes().rules).get_or_init(|| hash(texts.collect::<Vec<&str>>()))
     }
 
@@ -101,6 +106,24 @@ impl Collection {
         let kept = named.filter(|(constant, _)| !gained.contains(&constant.name.as_str()));
         let constants: Vec<_> = kept.map(|(_, value)| value).collect();
         format!("{:016x}", hash((rules, *board, &level.pieces, constants)))
+    }
+}
+
+/// A puzzle's text without the sprites that end it, and any `draw` among them. They bear on no answer.
+fn without_art(file: FileId, text: &str) -> &str {
+    if !text.contains("sprite") {
+        return text;
+    }
+    let items = syntax::parse(file, text, &mut Vec::new()).items;
+    let is_sprite = |item: &Item| matches!(item.declaration, Declaration::Sprite(_));
+    let is_art = |item: &Item| is_sprite(item) || matches!(item.declaration, Declaration::Draw(_));
+    match items.iter().rposition(|item| !is_art(item)) {
+        Some(last) if items[last..].iter().any(is_sprite) => {
+            let end = items[last].span.range().end;
+            let line_end = text[end..].find('\n').map(|length| end + length + 1);
+            &text[..line_end.unwrap_or(text.len())]
+        }
+        _ => text,
     }
 }
 

@@ -1,6 +1,6 @@
 //! A level that a person plays, with keys and a pointer.
 
-use super::{Answer, Cell, Error, Level};
+use super::{Answer, Cell, Error, Level, TracedTurn};
 use crate::diagnostic::Sources;
 use crate::model::rules::{NONE, point};
 use crate::present::draw::{self, Frame, Sketch};
@@ -41,7 +41,7 @@ pub struct Game {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Picture {
-    /// The board; empty if the puzzle has no grid. Each piece is a `g` element whose `data-piece`
+    /// The board; empty if the puzzle has no grid and draws nothing. Each piece is a `g` element whose `data-piece`
     /// stays the same throughout the game. What is picked out has the class `chosen`.
     pub svg: String,
     /// For each thing on the board that has a name: a small SVG picture, and the name.
@@ -222,6 +222,11 @@ impl Game {
         self.game.notice_text(&self.sources)
     }
 
+    /// All that the rules did in the last move, if one has been made. It has no `picture`.
+    pub fn trace(&self) -> Option<TracedTurn> {
+        self.game.last_turn(&self.sources)
+    }
+
     /// The error in the rules that the last input met, if it met one.
     pub fn fault(&self) -> Option<Error> {
         match &self.game.notice {
@@ -292,10 +297,7 @@ impl Game {
         let has_choice = game.controls.pieces.len() > 1 && !game.is_over();
         let selected = game.selected.filter(|_| has_choice);
         let cursor = game.cursor.filter(|_| !game.is_over());
-        let still = match instance.rules.has_grid() {
-            true => draw::still(&sketch, view, cursor, selected).map_err(wrong)?,
-            false => draw::Still::default(),
-        };
+        let still = draw::still(&sketch, view, cursor, selected).map_err(wrong)?;
         let centres = |cells: &[_]| match game.is_over() {
             true => Vec::new(),
             false => cells.iter().map(|&cell| game.centre(cell)).collect(),

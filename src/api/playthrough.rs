@@ -117,7 +117,7 @@ impl Playthrough {
     /// Each turn as it happened. A move that could not be made comes last, up to what stopped it.
     pub fn trace(&self) -> Vec<TracedTurn> {
         let actions = self.replay.actions.iter().copied().chain(self.failed);
-        report::trace(&self.instance, &self.sources, actions)
+        report::trace(&self.instance, &self.sources, actions, 0)
     }
 
     /// The moves drawn in text, as by `solve --show`.

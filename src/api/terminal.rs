@@ -25,6 +25,8 @@ pub enum Control {
     Restart,
     /// Shows the hint, now or once it is known.
     Hint,
+    /// Shows what the rules did in each last move, or stops showing it.
+    Trace,
 }
 
 impl Game {
@@ -40,6 +42,7 @@ impl Game {
             Control::Undo => Input::Undo,
             Control::Restart => Input::Rewind(0),
             Control::Hint => Input::Hint,
+            Control::Trace => Input::Trace,
         });
     }
 

@@ -24,7 +24,7 @@ pub(crate) use resolve::assemble::{Finder, PuzzleFile};
 pub(crate) use resolve::index::{Entry, Index};
 pub(crate) use setting::check_setting;
 
-use crate::diagnostic::{Diagnostic, Sources};
+use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::lang::syntax::tree;
 use crate::limits;
 use crate::model::rules::{Needs, Rules};
@@ -135,6 +135,8 @@ struct Checker<'a> {
 /// What the code checked so far has used, where the typed rules do not show it.
 #[derive(Default)]
 struct Usage {
+    /// The name of each sprite, and where it is declared.
+    sprites: Vec<(String, Span)>,
     /// The entries in the index of the locals that are pointless unless they are read.
     purposeful: Vec<usize>,
     /// Whether a rule reads the symbol of a cell, and so can tell tiles apart without naming them.

@@ -246,7 +246,7 @@ const MEANINGS: &[(&str, &str)] = &[
     ),
     (
         "sprite",
-        "`sprite hero 'o' \"orange\" \"\"\"…\"\"\"`: rows of pixels, which `shape \"hero\"` then draws",
+        "`sprite hero 'o' \"orange\" \"\"\"…\"\"\"`: rows of pixels, which draw the `hero`, or whatever has `shape \"hero\"`",
     ),
     ("over", "in a `draw` on cells, puts it on top of the pieces"),
     (

@@ -50,8 +50,10 @@ fn every_word_of_every_shipped_puzzle() {
         let (outcome, sources) = super::check(text.as_bytes());
         let declares = |word: &Range<usize>| {
             let mut declared = outcome.index.entries.iter().map(|entry| entry.declared);
-            declared
-                .any(|span| span.range() == *word && sources.get(span.file).name == "trial.puzzle")
+            text[..word.start].ends_with("\nsprite ")
+                || declared.any(|span| {
+                    span.range() == *word && sources.get(span.file).name == "trial.puzzle"
+                })
         };
         for range in words(text).into_iter().filter(|word| !declares(word)) {
             tried += 1;

@@ -68,9 +68,12 @@ pub(super) fn rejoin(file: &str, tokens: &[Token], length: usize) -> Option<Stri
     let next = later.next()?;
     let word = parsed.iter().find(|token| token.text != "replace")?;
     let belongs = match (word.text, next.text) {
-        ("draw", "color" | "shape" | "text" | "facing" | "size")
-        | ("level", "expect")
-        | ("goal" | "never" | "def", "and" | "or") => true,
+        ("draw", word) => {
+            let clauses = ["for", "color", "shape", "text", "facing", "size"];
+            clauses.contains(&word)
+                || indent(file, next) > indent(file, &parsed[0]) && nearest(word, clauses).is_some()
+        }
+        ("level", "expect") | ("goal" | "never" | "def", "and" | "or") => true,
         ("tile", "on") => {
             indent(file, next) > 0
                 || later

@@ -33,7 +33,7 @@ pub(crate) struct Appearance {
 /// A picture made of pixels, which fills a cell.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Sprite {
-    /// CSS colours.
+    /// CSS colours. The first is the one that a `color` replaces.
     pub palette: Vec<String>,
     /// All of one length, and not empty. A pixel is its place in the palette, unless it is clear.
     pub rows: Vec<Vec<Option<usize>>>,
@@ -47,7 +47,7 @@ pub(crate) struct Drawing {
     pub binders: Binders,
     /// What is drawn, for each choice of the binders.
     pub things: Set,
-    /// Whether those things are pieces. Otherwise they are cells.
+    /// Whether those things are pieces. Otherwise they are cells or, with no grid, offsets.
     pub is_of_pieces: bool,
     pub colour: Option<Colouring>,
     /// It always gives one of [`SHAPES`], or the name of a sprite.
@@ -59,6 +59,10 @@ pub(crate) struct Drawing {
     pub size: Option<Expr>,
     /// Its marks lie on top of the pieces.
     pub is_over: bool,
+    /// It says nothing that characters could show, so only pictures have it.
+    pub is_ornament: bool,
+    /// It comes from a file that the puzzle uses.
+    pub is_inherited: bool,
 }
 
 /// What follows `color` in a `draw`.

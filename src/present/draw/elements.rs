@@ -51,12 +51,24 @@ pub(super) fn inscription(text: &str, colour: &str) -> String {
     if text.is_empty() {
         return String::new();
     }
-    let size = (44 / text.chars().count().max(1)).clamp(5, 15);
+    let ems: f64 = text.chars().map(breadth).sum();
+    let size = (300.0 / ems).floor().clamp(1.0, 150.0) / 10.0;
     format!(
         r#"<text y="{:.1}" font-size="{size}" font-weight="700" text-anchor="middle" fill="{colour}">{}</text>"#,
-        size as f64 * 0.35,
+        size * 0.35,
         escape(text)
     )
+}
+
+/// About how wide a bold character is in a wide font, as a share of the font's size.
+fn breadth(character: char) -> f64 {
+    match character {
+        'M' | 'W' | 'm' | 'w' | '@' | '%' => 1.1,
+        'A'..='Z' | '#' | '&' | '+' | '<' | '=' | '>' | '^' | '~' => 0.85,
+        'i' | 'j' | 'l' | ' ' | '.' | ',' | ':' | '/' | '!' | '-' => 0.42,
+        _ if character.is_ascii() => 0.71,
+        _ => 1.1,
+    }
 }
 
 /// A line of text that begins at a point.

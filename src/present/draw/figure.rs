@@ -2,7 +2,7 @@
 
 use super::elements::{FAINT, INK, PAPER, escape, inscription, placed, shape};
 use super::geometry::{CELL, Geometry, Point, are_adjacent};
-use super::pixels::{posed, sprite};
+use super::pixels::{posed, scale, sprite};
 use super::sketch::{FLOOR, Form, Style, is_light};
 
 /// How far each sort of thing reaches from the middle of its cell.
@@ -22,7 +22,18 @@ fn ink(style: &Style) -> &'static str {
 
 /// The text of a thing.
 pub(super) fn label(style: &Style) -> String {
-    inscription(&style.text, ink(style))
+    let text = inscription(&style.text, ink(style));
+    match style.is_sprite() && !text.is_empty() {
+        true => with_halo(&text),
+        false => text,
+    }
+}
+
+/// A pale rim keeps a sign legible on whatever lies under it.
+fn with_halo(sign: &str) -> String {
+    format!(
+        r#"<g stroke="{FLOOR}" stroke-width="3" stroke-linejoin="round" paint-order="stroke">{sign}</g>"#
+    )
 }
 
 /// A thing on one cell. A shape or a spot reaches `radius` from its middle.
@@ -39,7 +50,7 @@ pub(super) fn on_cell(geometry: &Geometry, style: &Style, radius: f64) -> String
             shape("circle", radius, &colour)
         ),
         Form::Shape(name) => shape(name, radius, &colour),
-        Form::Sprite(picture) => sprite(picture),
+        Form::Sprite(picture) => sprite(picture, style.main_colour()),
     };
     posed(body, style.pose) + &label(style)
 }
@@ -57,43 +68,39 @@ fn badge(geometry: &Geometry, text: &str, colour: &str) -> String {
         ),
         false => shape("square", 15.5, colour),
     };
-    // The halo keeps a symbol legible where a trail runs under it.
-    format!(
-        r#"<g opacity=".28">{tint}</g><g stroke="{FLOOR}" stroke-width="3" stroke-linejoin="round" paint-order="stroke">{sign}</g>"#
-    )
+    format!(r#"<g opacity=".28">{tint}</g>{}"#, with_halo(&sign))
 }
 
 /// A piece whose cells have these middles, of which the first is the origin. The cells of a chain
 /// are joined in order, and those of any other piece wherever they touch.
 pub(super) fn piece(geometry: &Geometry, style: &Style, cells: &[Point], is_chain: bool) -> String {
-    let colour = escape(&style.colour);
-    if let Form::Sprite(picture) = &style.form {
-        let one = posed(sprite(picture), style.pose);
-        let rest = match is_chain {
-            true => chain(cells, &colour),
-            false => cells[1..].iter().map(|&cell| placed(cell, &one)).collect(),
-        };
-        return rest + &one + &label(style);
-    }
+    let (colour, scale) = (escape(style.main_colour()), scale(style.pose));
     let name = match &style.form {
         // Squares would overlap, and look askew.
         Form::Shape(name) if name == "square" && geometry.is_hex => "circle",
         Form::Shape(name) => name,
         _ => "circle",
     };
-    let mut drawing = if is_chain {
-        chain(cells, &colour)
-    } else {
-        body(cells, name, &colour, geometry.is_hex)
+    let one = match &style.form {
+        Form::Sprite(picture) => sprite(picture, style.main_colour()),
+        _ => shape(name, PIECE_RADIUS, &colour),
     };
-    drawing += &posed(shape(name, PIECE_RADIUS, &colour), style.pose);
-    drawing + &label(style)
+    let one = posed(one, style.pose);
+    let limbs = || -> String { cells[1..].iter().map(|&cell| placed(cell, &one)).collect() };
+    let rest = match (is_chain, style.is_sprite()) {
+        (true, true) => outlined_chain(cells, &colour, scale),
+        (true, false) => chain(cells, &colour, 19.0 * scale),
+        (false, true) => limbs(),
+        (false, false) => {
+            let is_massive = name == "square" || geometry.is_hex && name == "circle";
+            joints(cells, &colour, is_massive, scale) + &limbs()
+        }
+    };
+    rest + &one + &label(style)
 }
 
-/// A rigid piece, but for its first cell.
-fn body(cells: &[Point], name: &str, colour: &str, is_hex: bool) -> String {
-    let limb = |&cell: &Point| placed(cell, &shape(name, PIECE_RADIUS, colour));
-    let limbs: String = cells[1..].iter().map(limb).collect();
+/// What joins the cells of a rigid piece: as thick as they are if it is massive, and else thin.
+fn joints(cells: &[Point], colour: &str, is_massive: bool, scale: f64) -> String {
     let mut joints = String::new();
     let mut middles = String::new();
     for &(x, y) in cells {
@@ -106,20 +113,29 @@ fn body(cells: &[Point], name: &str, colour: &str, is_hex: bool) -> String {
             middles += &format!("M{x} {y}h{CELL}v{CELL}h-{CELL}z");
         }
     }
-    if joints.is_empty() {
-        return limbs;
+    let line = |width: f64| {
+        let width = (width * scale).round();
+        format!(r#"<path d="{joints}" stroke="{colour}" stroke-width="{width}"/>"#)
+    };
+    match is_massive {
+        _ if joints.is_empty() => String::new(),
+        true => line(26.0) + &format!(r#"<path d="{middles}" fill="{colour}"/>"#),
+        false => line(5.0),
     }
-    let is_massive = name == "square" || is_hex && name == "circle";
-    if !is_massive {
-        return format!(r#"<path d="{joints}" stroke="{colour}" stroke-width="5"/>{limbs}"#);
-    }
-    format!(
-        r#"<path d="{joints}" stroke="{colour}" stroke-width="26"/><path d="{middles}" fill="{colour}"/>{limbs}"#
-    )
 }
 
-/// A line from the head to the tail, thin enough that its coils stay apart.
-fn chain(cells: &[Point], colour: &str) -> String {
+/// The body that goes with a sprite for a head. It has a spot on each cell, so that they can be counted.
+fn outlined_chain(cells: &[Point], colour: &str, scale: f64) -> String {
+    let spot = format!(
+        r#"<g opacity=".35">{}</g>"#,
+        shape("square", 4.0 * scale, PAPER)
+    );
+    let spots: String = cells[1..].iter().map(|&cell| placed(cell, &spot)).collect();
+    chain(cells, INK, 26.0 * scale) + &chain(cells, colour, 22.0 * scale) + &spots
+}
+
+/// A line from the head to the tail. Its coils stay apart if it is thinner than a cell.
+fn chain(cells: &[Point], colour: &str, width: f64) -> String {
     let mut path = String::from("M0 0");
     for pair in cells.windows(2) {
         let (x, y) = pair[1];
@@ -129,6 +145,6 @@ fn chain(cells: &[Point], colour: &str) -> String {
         };
     }
     format!(
-        r#"<path d="{path}" fill="none" stroke="{colour}" stroke-width="19" stroke-linecap="round" stroke-linejoin="round"/>"#
+        r#"<path d="{path}" fill="none" stroke="{colour}" stroke-width="{width:.0}" stroke-linecap="round" stroke-linejoin="round"/>"#
     )
 }

@@ -34,8 +34,10 @@ pub(super) struct Geometry {
 
 impl Geometry {
     pub fn new(instance: &Instance) -> Self {
-        let is_hex = instance.rules.grid.hex;
-        let [width, height, depth] = instance.board().size;
+        Self::of_size(instance.board().size, instance.rules.grid.hex)
+    }
+
+    pub fn of_size([width, height, depth]: [usize; 3], is_hex: bool) -> Self {
         let (pitch, cell) = match is_hex {
             true => ((CELL / 2, HEX_ROW), (CELL, 2 * HEX_RADIUS)),
             false => ((CELL, CELL), (CELL, CELL)),

@@ -2,8 +2,9 @@
 
 use super::elements::{FAINT, RULING, escape, line, placed};
 use super::figure::{TILE_RADIUS, label, on_cell};
-use super::geometry::{CELL, Geometry, Point};
-use super::sketch::{FLOOR, Form, Sketch};
+use super::geometry::{CELL, Geometry};
+use super::sketch::{FLOOR, Form, Sketch, Style};
+use super::tiling::{Stripes, Tiling};
 use std::collections::BTreeMap;
 
 /// A level's board in SVG, from the lowest layer to the highest.
@@ -16,68 +17,70 @@ pub(super) struct Ground {
     pub walls: String,
 }
 
-/// Cells of one colour along a row.
-struct Stripe {
-    /// The middle of the first.
-    first: Point,
-    count: i64,
-}
-
 impl Ground {
     pub fn new(sketch: &Sketch, geometry: &Geometry) -> Self {
-        let instance = sketch.instance;
+        let backdrop = sketch.backdrop();
         // By whether the cells are solid, and then by colour.
-        let mut stripes: BTreeMap<(bool, String), Vec<Stripe>> = BTreeMap::new();
-        let (mut emblems, mut sprites) = (String::new(), String::new());
-        for &cell in instance.board().cells_of(None) {
+        let mut fills: BTreeMap<(bool, String), Stripes> = BTreeMap::new();
+        // Sprites fill their cells, and would hide a trail if they were emblems.
+        let (mut floor, mut sprites) = (Tiling::default(), Tiling::default());
+        let mut emblems = String::new();
+        for &cell in sketch.instance.board().cells_of(None) {
             let centre = geometry.centre(cell);
+            let square = sketch.shown_square(cell);
+            let style = square.map(|square| sketch.tile_style(square));
+            let style = style.unwrap_or_else(|| Style::plain(backdrop.form.clone(), FLOOR));
+            let is_floor = square.is_none_or(|square| Some(square.tile) == sketch.floor);
             let mut fill = (false, FLOOR.to_owned());
-            if let Some(square) = sketch.shown_square(cell) {
-                let style = sketch.tile_style(square);
-                let emblem = if style.form == Form::Fill {
-                    fill = (square.solid, style.colour.clone());
+            let emblem = match style.form {
+                Form::Fill => {
+                    let is_solid = square.is_some_and(|square| square.solid);
+                    fill = (is_solid, style.colour.clone());
                     label(&style)
-                } else {
+                }
+                Form::Sprite(_) if is_floor => {
+                    let style = if square.is_some() { &style } else { &backdrop };
+                    floor.add(style, centre, geometry);
+                    label(style)
+                }
+                Form::Sprite(_) => {
+                    floor.add(&backdrop, centre, geometry);
+                    sprites.add(&style, centre, geometry);
+                    label(&style)
+                }
+                _ => {
+                    floor.add(&backdrop, centre, geometry);
                     on_cell(geometry, &style, TILE_RADIUS)
-                };
-                // A sprite fills its cell, and would hide a trail if it lay on top.
-                let layer = if matches!(style.form, Form::Sprite(_)) {
-                    &mut sprites
-                } else {
-                    &mut emblems
-                };
-                layer.extend((!emblem.is_empty()).then(|| placed(centre, &emblem)));
-            }
-            extend(stripes.entry(fill).or_default(), centre, geometry);
+                }
+            };
+            emblems.extend((!emblem.is_empty()).then(|| placed(centre, &emblem)));
+            fills.entry(fill).or_default().add(centre, geometry);
         }
 
         let (mut open, mut solid) = (String::new(), String::new());
-        for ((is_solid, colour), stripes) in stripes {
-            let outline = |stripe: &Stripe| geometry.outline(stripe.first, stripe.count);
-            let path: String = stripes.iter().map(outline).collect();
-            let colour = escape(&colour);
+        for ((is_solid, colour), stripes) in fills {
+            let (path, colour) = (stripes.outline(geometry), escape(&colour));
             let has_ruling = geometry.is_hex && !is_solid;
             let edge = if has_ruling { RULING } else { &colour };
             let layer = if is_solid { &mut solid } else { &mut open };
             *layer += &format!(r#"<path d="{path}" fill="{colour}" stroke="{edge}"/>"#);
         }
+        let sprites = floor.draw(geometry) + &sprites.draw(geometry);
         Self {
             fills: open + &ruling(sketch, geometry) + &solid + &sprites,
             emblems,
             walls: walls(sketch, geometry),
         }
     }
-}
 
-/// Adds a cell to the last stripe if it comes next, and otherwise begins another.
-fn extend(stripes: &mut Vec<Stripe>, centre: Point, geometry: &Geometry) {
-    let next = |stripe: &Stripe| (stripe.first.0 + stripe.count * CELL, stripe.first.1);
-    match stripes.last_mut() {
-        Some(last) if !geometry.is_hex && next(last) == centre => last.count += 1,
-        _ => stripes.push(Stripe {
-            first: centre,
-            count: 1,
-        }),
+    /// Bare ground, for a puzzle that has no grid.
+    pub fn sheet(geometry: &Geometry) -> Self {
+        let (width, height) = geometry.size;
+        Self {
+            fills: format!(r#"<rect width="{width}" height="{height}" rx="6" fill="{FLOOR}"/>"#),
+            emblems: String::new(),
+            walls: String::new(),
+        }
     }
 }
 

@@ -16,6 +16,7 @@ mod still;
 mod storyboard;
 mod svg;
 mod swatch;
+mod tiling;
 mod trail;
 
 pub(crate) use geometry::{cell_at, centre_of};
@@ -23,7 +24,7 @@ pub(crate) use graph::Diagram;
 pub(crate) use page::page;
 pub(crate) use playback::{Frame, Playback};
 pub(crate) use sketch::Sketch;
-pub(crate) use still::{Still, still};
+pub(crate) use still::still;
 pub(crate) use storyboard::{side_by_side, storyboard};
 pub(crate) use svg::svg;
 pub(crate) use swatch::swatches;

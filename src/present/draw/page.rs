@@ -52,7 +52,7 @@ pub(crate) fn page(playback: &Playback, summary: &str) -> Result<String, Diagnos
     let fill = |(index, part): (usize, &'static str)| match (index % 2, part) {
         (1, "TITLE") => title.as_str(),
         (1, "SUMMARY") => &summary,
-        (1, "BOARD") if instance.rules.has_grid() => &board,
+        (1, "BOARD") if !scene.is_blank => &board,
         (1, "LEGEND") => &legend,
         (1, "FRAMES") => &frames,
         (1, _) => "",

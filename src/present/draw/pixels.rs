@@ -9,8 +9,9 @@ use std::ops::RangeInclusive;
 /// The sizes that are drawn, in percent. Any other is taken as the nearest of them.
 const SIZES: RangeInclusive<i64> = 10..=300;
 
-/// A sprite about the origin, with its longer side as long as a cell's. Each colour is one path.
-pub(super) fn sprite(sprite: &Sprite) -> String {
+/// A sprite about the origin, with its longer side as long as a cell's. Each colour is one
+/// path, and `main_colour` takes the place of the first.
+pub(super) fn sprite(sprite: &Sprite, main_colour: &str) -> String {
     let mut paths = vec![String::new(); sprite.palette.len()];
     for (y, row) in sprite.rows.iter().enumerate() {
         let mut x = 0;
@@ -21,9 +22,10 @@ pub(super) fn sprite(sprite: &Sprite) -> String {
             x += run.len();
         }
     }
+    let others = sprite.palette[1..].iter().map(String::as_str);
     let used = paths
         .iter()
-        .zip(&sprite.palette)
+        .zip([main_colour].into_iter().chain(others))
         .filter(|(path, _)| !path.is_empty());
     let paths: String = used
         .map(|(path, colour)| format!(r#"<path d="{path}" fill="{}"/>"#, escape(colour)))
@@ -37,6 +39,11 @@ pub(super) fn sprite(sprite: &Sprite) -> String {
     )
 }
 
+/// How many times its usual size a thing is drawn.
+pub(super) fn scale(pose: Pose) -> f64 {
+    pose.size.unwrap_or(100).clamp(*SIZES.start(), *SIZES.end()) as f64 / 100.0
+}
+
 /// A drawing about the origin, in a pose. What faces west is a mirror image, and so stays upright.
 pub(super) fn posed(drawing: String, pose: Pose) -> String {
     if pose == Pose::default() {
@@ -44,7 +51,7 @@ pub(super) fn posed(drawing: String, pose: Pose) -> String {
     }
     let [x, y, _] = coordinates(pose.facing.unwrap_or(0));
     let degrees = (y as f64).atan2(x as f64).to_degrees();
-    let scale = pose.size.unwrap_or(100).clamp(*SIZES.start(), *SIZES.end()) as f64 / 100.0;
+    let scale = scale(pose);
     let upright = if x < 0 { -scale } else { scale };
     format!(r#"<g transform="rotate({degrees:.0}) scale({scale} {upright})">{drawing}</g>"#)
 }

@@ -54,7 +54,10 @@ impl<'a> Playback<'a> {
 
     /// What a frame looks like. It fails with the error that a `draw` meets.
     pub(super) fn view(&self, frame: usize) -> Result<View, Diagnostic> {
-        let mut view = self.sketch.view(&self.frames[frame].state);
+        self.checked(self.sketch.view(&self.frames[frame].state), frame)
+    }
+
+    fn checked(&self, mut view: View, frame: usize) -> Result<View, Diagnostic> {
         let Some(fault) = view.fault.take() else {
             return Ok(view);
         };
@@ -65,10 +68,14 @@ impl<'a> Playback<'a> {
     /// Finds any error in a `draw` that a picture made of characters would meet.
     fn check_drawings(&self) -> Result<(), Diagnostic> {
         let instance = self.sketch.instance;
-        if instance.rules.appearance.drawings.is_empty() || !instance.fits_in_text() {
+        let mut drawings = instance.rules.appearance.drawings.iter();
+        if drawings.all(|drawing| drawing.is_ornament) || !instance.fits_in_text() {
             return Ok(());
         }
-        (0..self.frames.len()).try_for_each(|frame| self.view(frame).map(drop))
+        for (index, frame) in self.frames.iter().enumerate() {
+            self.checked(self.sketch.plain_view(&frame.state), index)?;
+        }
+        Ok(())
     }
 
     pub(super) fn moves(&self) -> usize {
@@ -112,9 +119,9 @@ impl<'a> Playback<'a> {
         let Some(Hop { piece: mover, .. }) = self.hops(0..self.moves()).next() else {
             return false;
         };
-        let start = self.sketch.view(&self.frames[0].state);
+        let start = self.sketch.plain_view(&self.frames[0].state);
         let has_same_scenery = |frame: &Frame| {
-            let view = self.sketch.view(&frame.state);
+            let view = self.sketch.plain_view(&frame.state);
             let mut figures = view.figures.iter().zip(&start.figures).enumerate();
             view.marks == start.marks
                 && view.figures[mover].cells.len() <= 1

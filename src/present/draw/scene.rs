@@ -17,6 +17,8 @@ pub(super) struct Scene<'a> {
     sketch: &'a Sketch<'a>,
     pub geometry: Geometry,
     pub ground: Ground,
+    /// The puzzle has no grid, and draws nothing.
+    pub is_blank: bool,
 }
 
 /// A piece that is in the picture.
@@ -38,16 +40,25 @@ impl<'a> Scene<'a> {
                 .help("`daedal solve` gives the moves");
             return Err(error);
         }
-        let geometry = Geometry::new(instance);
+        let sheet = sheet_size(sketch).map(|size| Geometry::of_size(size, false));
+        let is_blank = sheet.is_none() && !instance.rules.has_grid();
+        let ground = sheet.as_ref().map(Ground::sheet);
+        let geometry = sheet.unwrap_or_else(|| Geometry::new(instance));
         Ok(Self {
             sketch,
-            ground: Ground::new(sketch, &geometry),
+            ground: ground.unwrap_or_else(|| Ground::new(sketch, &geometry)),
             geometry,
+            is_blank,
         })
     }
 
+    /// A mark that lies beyond the picture is left out.
     pub fn mark(&self, mark: &Mark) -> String {
-        placed(self.geometry.centre(mark.cell), &self.mark_drawing(mark))
+        let ((x, y), (width, height)) = (self.geometry.centre(mark.cell), self.geometry.size);
+        match !self.is_blank && (0..width).contains(&x) && (0..height).contains(&y) {
+            true => placed((x, y), &self.mark_drawing(mark)),
+            false => String::new(),
+        }
     }
 
     /// The marks of a view that lie under its pieces, and those that lie over them.
@@ -169,4 +180,17 @@ impl<'a> Scene<'a> {
         }
         entries
     }
+}
+
+/// For a puzzle that has no grid: the size that just holds what is drawn at the start, if anything is.
+fn sheet_size(sketch: &Sketch) -> Option<[usize; 3]> {
+    if sketch.instance.rules.has_grid() {
+        return None;
+    }
+    let marks = sketch.view(&sketch.instance.start).marks;
+    let side = |axis: usize| {
+        let last = marks.iter().map(|mark| coordinates(mark.cell)[axis]).max();
+        usize::try_from(last?).ok().map(|last| last + 1)
+    };
+    Some([side(0)?, side(1)?, 1])
 }

@@ -2,14 +2,14 @@
 
 use super::elements::{escape, placed};
 use super::scene::Scene;
-use super::sketch::{Sketch, View};
+use super::sketch::{FLOOR, Sketch, View};
 use crate::diagnostic::Diagnostic;
 use crate::model::rules::Value;
 
 /// The room round the board.
 const MARGIN: i64 = 3;
 const HIGHLIGHT: &str = "#111827";
-const RIM: &str = r#" class="chosen" filter="drop-shadow(0 0 .6px #000) drop-shadow(0 0 .6px #000) drop-shadow(0 0 .6px #000)""#;
+const RIM: &str = r#" class="chosen" filter="drop-shadow(1.5px 0 #fff) drop-shadow(-1.5px 0 #fff) drop-shadow(0 1.5px #fff) drop-shadow(0 -1.5px #fff) drop-shadow(0 0 .6px #000) drop-shadow(0 0 .6px #000) drop-shadow(0 0 .6px #000)""#;
 
 /// A picture and its legend.
 #[derive(Default)]
@@ -20,7 +20,7 @@ pub(crate) struct Still {
 }
 
 /// Each piece is a `g` with its number in `data-piece`. The frame round the `cursor` and the
-/// `selected` piece, which gets a dark rim, have the class `chosen`.
+/// `selected` piece, which gets a white rim in a dark one, have the class `chosen`.
 pub(crate) fn still(
     sketch: &Sketch,
     view: View,
@@ -28,6 +28,9 @@ pub(crate) fn still(
     selected: Option<usize>,
 ) -> Result<Still, Diagnostic> {
     let scene = Scene::new(sketch)?;
+    if scene.is_blank {
+        return Ok(Still::default());
+    }
     let (ground, geometry) = (&scene.ground, &scene.geometry);
     let mut drawing = format!("{}{}", ground.fills, ground.emblems);
     let [marks, covering] = scene.marks(&view);
@@ -36,7 +39,7 @@ pub(crate) fn still(
     if let Some(cell) = cursor {
         let outline = geometry.outline((0, 0), 1);
         let frame = format!(
-            r#"<path class="chosen" d="{outline}" fill="none" stroke="{HIGHLIGHT}" stroke-width="2" stroke-linejoin="round" transform="scale(.96)"/>"#
+            r#"<g class="chosen" fill="none" stroke-linejoin="round" transform="scale(.96)"><path d="{outline}" stroke="{FLOOR}" stroke-width="4"/><path d="{outline}" stroke="{HIGHLIGHT}" stroke-width="2"/></g>"#
         );
         drawing += &placed(geometry.centre(cell), &frame);
     }

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 /// The most boards in a picture, the start included. A longer solution has several moves on each.
 const MOST_PANELS: usize = 12;
-/// The same, for a puzzle that has no grid.
+/// The same, where there is no board to draw.
 const MOST_CARDS: usize = 64;
 /// Panels stand side by side up to this width, and a wider picture is scaled to twice this.
 const WIDTH: i64 = 1000;
@@ -21,11 +21,15 @@ const LETTER: i64 = 7;
 
 /// `summary` is written under the title.
 pub(crate) fn svg(playback: &Playback, summary: &str) -> Result<String, Diagnostic> {
-    let (scene, has_grid) = (
-        Scene::new(&playback.sketch)?,
-        playback.sketch.instance.rules.has_grid(),
+    let scene = Scene::new(&playback.sketch)?;
+    let runs = runs(
+        playback,
+        if scene.is_blank {
+            MOST_CARDS
+        } else {
+            MOST_PANELS
+        },
     );
-    let runs = runs(playback, if has_grid { MOST_PANELS } else { MOST_CARDS });
     let shown = |run: &Range<usize>| playback.view(if playback.is_one_path { 0 } else { run.end });
     let views: Vec<View> = runs.iter().map(shown).collect::<Result<_, _>>()?;
     let when = if playback.is_one_path {

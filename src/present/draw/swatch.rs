@@ -1,11 +1,12 @@
 //! A picture of each symbol that a grid may be written with.
 
+use super::elements::FAINT;
 use super::figure::{self, TILE_RADIUS, on_cell};
 use super::geometry::Geometry;
-use super::sketch::{FLOOR, Form, Sketch, Style};
+use super::sketch::{Form, Sketch, Style};
 use super::still::icon;
 use crate::model::level::{Board, Level, Piece, Square};
-use crate::model::rules::{Rules, Spelling, Value};
+use crate::model::rules::{Rules, Spelling, Value, symbol_arrow, symbol_text};
 use crate::reference::Instance;
 use std::sync::Arc;
 
@@ -13,12 +14,7 @@ use std::sync::Arc;
 pub(crate) fn swatches(rules: &Arc<Rules>, symbols: &[(Value, &Spelling)]) -> Vec<String> {
     let instance = showcase(rules, symbols);
     let (sketch, geometry) = (Sketch::new(&instance), Geometry::new(&instance));
-    let floor = Style {
-        pose: super::sketch::Pose::default(),
-        form: Form::Fill,
-        colour: FLOOR.into(),
-        text: String::new(),
-    };
+    let floor = sketch.backdrop();
     let picture = |index: usize| {
         let cell = instance.board().cell(index);
         let mut drawing = on_cell(&geometry, &floor, TILE_RADIUS);
@@ -26,13 +22,23 @@ pub(crate) fn swatches(rules: &Arc<Rules>, symbols: &[(Value, &Spelling)]) -> Ve
             let mut style = sketch.tile_style(square);
             // Two symbols must not look the same, even where a picture of play need not tell them apart.
             if style.text.is_empty() && square.symbol != rules.tiles[square.tile].symbol {
-                style.text = crate::model::rules::symbol_text(square.symbol);
+                style.text = symbol_text(square.symbol);
             }
             drawing += &on_cell(&geometry, &style, TILE_RADIUS);
         }
         if let Some(piece) = instance.pieces.iter().position(|piece| piece.cell == cell) {
             let mut style = sketch.piece_style(piece);
-            style.text = crate::model::rules::symbol_text(symbols[index].0);
+            let body = rules.kinds[instance.pieces[piece].kind].body.as_ref();
+            // An arrow is a link of a chain, which has neither a face nor a colour of its own.
+            if body.is_some_and(|body| body.is_chain) && symbol_arrow(symbols[index].0) != 0 {
+                style = Style::plain(Form::Shape("circle".into()), FAINT);
+            }
+            if !style.is_sprite()
+                || !style.text.is_empty()
+                || symbols[index].0 != instance.pieces[piece].symbol
+            {
+                style.text = symbol_text(symbols[index].0);
+            }
             drawing += &figure::piece(&geometry, &style, &[(0, 0)], false);
         }
         icon(&drawing)

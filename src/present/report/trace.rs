@@ -36,17 +36,23 @@ pub struct Happening {
     pub taken_back: bool,
 }
 
-/// Tells each of `actions` in turn, from the start. Only the last may be one that cannot be made.
+/// Tells each of `actions` in turn, but for the first `skipped`. Only the last may be one that cannot be made.
 pub(crate) fn trace(
     instance: &Instance,
     sources: &Sources,
-    actions: impl Iterator<Item = usize>,
+    mut actions: impl Iterator<Item = usize>,
+    skipped: usize,
 ) -> Vec<TracedTurn> {
     let (sketch, mut machine, mut state) = (
         Sketch::new(instance),
         Machine::new(instance),
         instance.start.clone(),
     );
+    for action in actions.by_ref().take(skipped) {
+        if let Ok(Ok(next)) = machine.play(&state, action) {
+            state = next;
+        }
+    }
     let place = |span: Span| {
         let source = sources.get(span.file);
         (source.name.to_string(), source.line_of(span.start()) + 1)
@@ -84,7 +90,7 @@ pub(crate) fn trace(
             picture,
         }
     };
-    (1..).zip(actions).map(turn).collect()
+    (skipped + 1..).zip(actions).map(turn).collect()
 }
 
 impl fmt::Display for TracedTurn {

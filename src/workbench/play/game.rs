@@ -26,7 +26,7 @@ pub(crate) enum Input {
     Select {
         backwards: bool,
     },
-    /// Turns a page of the list of moves.
+    /// Turns a page of the list of moves, and of the trace.
     Scroll {
         backwards: bool,
     },
@@ -34,6 +34,8 @@ pub(crate) enum Input {
     /// Takes back all but so many moves.
     Rewind(usize),
     Hint,
+    /// Shows what the rules did in the last move, or stops showing it.
+    Trace,
 }
 
 /// The response to the last key.
@@ -59,6 +61,7 @@ pub(crate) struct Game {
     /// The digits so far of a number in the list of moves, or 0.
     pub entry: usize,
     pub page: isize,
+    pub shows_trace: bool,
     pub notice: Notice,
     pub outlook: Outlook,
     /// The score of the level's best solution, once it is proved.
@@ -81,6 +84,7 @@ impl Game {
             picked: Vec::new(),
             entry: 0,
             page: 0,
+            shows_trace: false,
             notice: Notice::None,
             outlook: Outlook::Pending,
             best: None,
@@ -150,6 +154,8 @@ impl Game {
             Input::Undo if entry > 0 => self.entry = entry / 10,
             Input::Undo => self.keep(self.replay.actions.len().saturating_sub(1))?,
             Input::Rewind(moves) => self.keep(moves.min(self.replay.actions.len()))?,
+            Input::Trace => self.shows_trace ^= true,
+            Input::Scroll { backwards } => self.page += if backwards { -1 } else { 1 },
             _ if self.is_over() => {}
             Input::Hint => self.notice = Notice::Hint,
             // A number is complete once no further digit could make another in the list.
@@ -163,7 +169,6 @@ impl Game {
             Input::Drag { from, to } => self.drag(from, to)?,
             Input::Choose(action) => self.make(action)?,
             Input::Select { backwards } => self.select(backwards),
-            Input::Scroll { backwards } => self.page += if backwards { -1 } else { 1 },
         }
         Ok(())
     }

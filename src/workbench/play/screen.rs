@@ -93,7 +93,7 @@ pub(crate) fn lines(
             .map(|text| line(text, Ink::Plain)),
     );
     below.extend([standing(game)].into_iter().chain(notice(game, sources)));
-    if let Some(fault) = sketch.view(&frame.state).fault {
+    if let Some(fault) = sketch.plain_view(&frame.state).fault {
         below.push(line(
             format!("A `draw` is left out: {}", fault.message),
             Ink::Bad,
@@ -107,20 +107,13 @@ pub(crate) fn lines(
             .zip(1..)
             .map(|((_, label), number)| format!("[{number}] {label}"));
         let list = wrap(&entries.collect::<Vec<_>>(), columns);
-        let pages = list.len().div_ceil(LIST_LINES);
-        let page = game.page.rem_euclid(pages as isize) as usize;
-        below.extend(
-            list.into_iter()
-                .skip(page * LIST_LINES)
-                .take(LIST_LINES)
-                .map(|text| line(text, Ink::Plain)),
-        );
-        below.extend((pages > 1).then(|| {
-            line(
-                format!("page {} of {pages}; PgUp and PgDn turn it", page + 1),
-                Ink::Faint,
-            )
-        }));
+        below.extend(paged(list, LIST_LINES, game.page));
+    }
+    if game.shows_trace {
+        let told = game.last_turn(sources).map(|turn| turn.to_string());
+        let told = told.as_deref().unwrap_or("No move has been made.");
+        let told = told.lines().map(String::from).collect();
+        below.extend(paged(told, (rows / 3).max(1), game.page));
     }
     below.extend(
         wrap(&keys(game, commands), columns)
@@ -141,10 +134,23 @@ pub(crate) fn lines(
     lines
 }
 
+/// One page of some lines, and its number if there are others. Pages go round in a circle.
+fn paged(texts: Vec<String>, length: usize, page: isize) -> Vec<Line> {
+    let pages = texts.len().div_ceil(length);
+    let page = page.rem_euclid(pages as isize) as usize;
+    let shown = texts.into_iter().skip(page * length).take(length);
+    let footer = format!("page {} of {pages}; PgUp and PgDn turn it", page + 1);
+    let footer = (pages > 1).then(|| line(footer, Ink::Faint));
+    shown
+        .map(|text| line(text, Ink::Plain))
+        .chain(footer)
+        .collect()
+}
+
 /// The board with its layers side by side, or as much of it as fits around what the player moves.
 fn board(game: &Game, state: &[Value], (columns, rows): (usize, usize)) -> Vec<Line> {
     let (instance, sketch) = (&game.instance, Sketch::new(&game.instance));
-    let (board, view) = (instance.board(), sketch.view(state));
+    let (board, view) = (instance.board(), sketch.plain_view(state));
     let glyphs = sketch.glyphs(&view);
     let on_grid = || (0..instance.pieces.len()).filter(|&piece| state[piece] != NONE);
     let selected = game.selected.filter(|_| game.controls.pieces.len() > 1);

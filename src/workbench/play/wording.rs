@@ -4,6 +4,7 @@ use super::advice::score;
 use super::{Game, Notice, Outlook};
 use crate::diagnostic::{Sources, Style, plural, printable};
 use crate::model::rules::Number;
+use crate::present::report::{TracedTurn, trace};
 use crate::reference::Machine;
 
 /// How a game stands.
@@ -86,6 +87,17 @@ impl Game {
             Notice::Fault(fault) => fault.render(sources, Style::Plain),
             Notice::Hint => self.hint(sources, true),
         }
+    }
+
+    /// What the rules did in the last move, without the board that it left.
+    pub fn last_turn(&self, sources: &Sources) -> Option<TracedTurn> {
+        let actions = &self.replay.actions;
+        let earlier = actions.len().checked_sub(1)?;
+        let turn = trace(&self.instance, sources, actions.iter().copied(), earlier).pop()?;
+        Some(TracedTurn {
+            picture: None,
+            ..turn
+        })
     }
 
     /// With `is_numbered`, a move that is in the list comes with its number.

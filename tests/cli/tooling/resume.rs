@@ -111,3 +111,18 @@ fn earlier_answers_are_kept_unless_the_shipped_rules_now_differ() {
         );
     }
 }
+
+#[test]
+fn art_at_the_end_of_a_puzzle_may_change_but_nothing_after_it() {
+    let rules = "var n: 0..2\nmove rise when n < 2 { n += 1 }\ngoal n == 2\nlevel\n";
+    let art =
+        "\n// Art\ndraw offset(n, 0) shape \"dot\"\nsprite dot 'r' \"red\" \"\"\"\nr\n\"\"\"\n";
+    let old = crate::run::puzzle("solve", rules, &["--json"]).stdout;
+    for (more, is_resumed) in [("", true), ("never n == 1\n", false)] {
+        let folder = Folder::new().with("p.puzzle", format!("{rules}{art}{more}"));
+        let folder = folder.with("old.jsonl", &old);
+        let output = folder.run(&["solve", "p.puzzle", "--json", "--resume", "old.jsonl"]);
+        let outcome = (output.status == 0, output.values().len());
+        assert_eq!(outcome, (is_resumed, 0), "{output:?}");
+    }
+}

@@ -194,7 +194,7 @@ fn a_chain_and_a_tile_that_changes_are_drawn_as_they_are_now() {
     let page = render(&text, "out.html");
     assert_has(
         &page,
-        r#"<g data-from="0" data-until="1"><g transform="translate(80 16)"><circle"#,
+        r#"<g data-from="0" data-until="1"><g transform="translate(80 16)"><g shape-rendering"#,
     );
     assert_has(
         &page,
@@ -267,6 +267,104 @@ fn a_sprite_is_drawn_in_pictures_and_not_in_text() {
             .stdout
             .contains("@←")
     );
+}
+
+#[test]
+fn a_sprite_is_the_shape_of_its_namesake_and_a_colour_replaces_its_first() {
+    let rules = DUCK.replace(" shape \"duck\"", "");
+    assert_has(&render(&rules, "p.svg"), "gold");
+    for recoloured in [
+        format!("{rules}draw duck color \"teal\""),
+        rules.replace("on floor", "on floor color \"teal\""),
+    ] {
+        let svg = render(&recoloured, "p.svg");
+        assert_has(&svg, "teal");
+        assert_has(&svg, "#f40");
+        assert!(!svg.contains("gold"), "{svg}");
+    }
+}
+
+#[test]
+fn a_sprite_that_nothing_has_is_warned_of() {
+    let rules = DUCK
+        .replace(" shape \"duck\"", "")
+        .replace("sprite duck", "sprite dock");
+    let reports = puzzle("check", &rules, &["--json"]).records("diagnostic");
+    let [report] = &reports[..] else {
+        panic!("{reports:?}")
+    };
+    assert_eq!(
+        (&report["code"], &report["fix"]["text"]),
+        (&"W001".into(), &"duck".into())
+    );
+    assert!(
+        puzzle("check", DUCK, &["--json"])
+            .records("diagnostic")
+            .is_empty()
+    );
+}
+
+#[test]
+fn a_tile_has_its_sprite_once_however_large_the_board() {
+    let wall = "sprite wall 'b' \"sienna\" \"\"\"\nb.\n.b\n\"\"\"\n";
+    let grid = format!("CX{}", "#.".repeat(200));
+    let svg = render(
+        &format!("{MAZE}{wall}level \"\"\"\n{grid}\n\"\"\""),
+        "p.svg",
+    );
+    // The second is in the legend.
+    assert_eq!(svg.matches("sienna").count(), 2);
+}
+
+#[test]
+fn size_scales_every_cell_of_a_piece() {
+    let rules = "use \"rush-hour\"\ndraw piece size 50\nlevel \"\"\"\nAA.\n\"\"\"";
+    let svg = render(rules, "p.svg");
+    assert_eq!(svg.matches("scale(0.5 0.5)").count(), 2 * 2 + 1);
+    assert_has(&svg, "stroke-width=\"13\"");
+}
+
+#[test]
+fn a_puzzle_with_no_grid_is_drawn_at_offsets() {
+    let rules = "var n: 0..3\nmove rise when n < 3 { n += 1 }\ngoal n == 3\nlevel\n\
+        draw offset(x, 0) for x in 0..2 color \"wheat\"\ndraw offset(n, 0) color \"plum\"\n";
+    let page = render(rules, "p.html");
+    assert_has(&page, "viewBox=\"-2 -2 100 36\"");
+    // The last is beyond what was drawn at the start. Each has a fill and a stroke.
+    assert_eq!(page.matches("plum").count(), 3 * 2);
+    assert_eq!(pictures(rules), ["n = 0", "n = 1", "n = 2", "n = 3"]);
+}
+
+#[test]
+fn a_variant_restyles_a_shipped_puzzle_as_if_it_had_no_art() {
+    let level = "\nlevel \"\"\"\n@C.AX\n\"\"\"";
+    let beam = format!("use \"pacman\"\ndef beam = floor\ndraw beam{level}");
+    assert_eq!(pictures(&beam)[1], "C●●AX\npowered = true");
+
+    let scared = "#a5d8f3";
+    assert_has(&render(&format!("use \"pacman\"{level}"), "p.html"), scared);
+    for change in [
+        "replace tile ghost 'A' shape \"star\" on enter { require powered }",
+        "hide ghost",
+    ] {
+        let page = render(&format!("use \"pacman\"\n{change}{level}"), "p.html");
+        assert!(!page.contains(scared), "{change}");
+    }
+}
+
+#[test]
+fn inherited_art_never_makes_a_variant_wrong() {
+    let names = "param x = 1\nparam west = 1\ndef abs = 1\ndef offset = 1\ndef post = 1\n\
+        never x + west + abs + offset + post == 0\nlevel";
+    let svg = render(&format!("use \"hanoi\"\n{names}"), "p.svg");
+    assert_has(&svg, "rotate(180)");
+    for change in [
+        "tile floor '.'\nlevel \"\"\"\n..\n\"\"\"",
+        "replace var peg[0..1]: 0..1\nreplace move shift { peg[0] = 1 }\nreplace goal peg[0] == 1\nlevel",
+    ] {
+        let svg = render(&format!("use \"hanoi\"\n{change}"), "p.svg");
+        assert!(!svg.contains("rotate(180)"), "{change}");
+    }
 }
 
 #[test]

@@ -51,6 +51,7 @@ impl Sitting {
             format!("{} undo", key('u', "Backspace")),
             format!("{} restart", key('r', "Home")),
             format!("{} hint", key('h', "F1")),
+            format!("{} trace", key('t', "F2")),
         ];
         commands.extend(
             (count > 1).then(|| format!("{}/{} level", key('n', "Ctrl-N"), key('p', "Ctrl-P"))),

@@ -98,6 +98,18 @@ fn a_refusal_names_its_rule() {
 }
 
 #[test]
+fn the_trace_follows_the_last_move_until_it_is_turned_off() {
+    let sitting = &mut level("use \"pacman\"", "C.@X");
+    shows(press(sitting, "t"), "No move has been made.");
+    let screen = press(sitting, ">>");
+    assert!(!screen.contains("from (0,0)"), "{screen}");
+    shows(screen, "powered = true, was false");
+    shows(press(sitting, "u"), "pacman steps from (0,0) to (1,0)");
+    shows(press(sitting, ">>"), "3: E");
+    assert!(!press(sitting, "t").contains("steps from"));
+}
+
+#[test]
 fn a_lost_position_is_noted_until_it_is_undone() {
     let sitting = &mut level("use \"sokoban\"", "#@$ .#");
     shows(press(sitting, ">h"), "Hint: R (1 move to go).");

@@ -2,7 +2,7 @@
 
 use super::look::colour_names;
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
-use crate::lang::check::resolve::scope::{Meaning, Phase, Progress};
+use crate::lang::check::resolve::scope::{DRAW, Meaning, Phase, Progress};
 use crate::lang::check::{Checked, Checker, every};
 use crate::lang::syntax::appearance::{Draw, Subject};
 use crate::lang::syntax::tree::{self, ExprKind, Name, Sort};
@@ -55,12 +55,32 @@ impl Checker<'_> {
         let first_mention = self.names.index.mentions.len();
         let (drawing, _) = self.apart(|checker| {
             checker.unless_outdated(|checker| {
-                checker.within(Phase::State, "a `draw`", |checker| checker.drawing(written))
+                checker.within(Phase::State, DRAW, |checker| checker.drawing(written))
             })
         });
         self.note_drawn_variables(first_mention);
-        self.rules.appearance.drawings.push(drawing?);
+        self.rules.appearance.drawings.extend(drawing?);
         Ok(())
+    }
+
+    /// Whether the `draw` in hand is inherited, and a variant has since given its subject a shape.
+    fn has_new_shape(&self, subject: &Subject) -> bool {
+        let tiles = self.rules.tiles.iter();
+        let tiles = tiles.map(|tile| (&tile.name, tile.span, &tile.look));
+        let kinds = self.rules.kinds.iter();
+        let kinds = kinds.map(|kind| (&kind.name, kind.span, &kind.look));
+        let mut things = tiles.chain(kinds);
+        let found = things.find(|(name, ..)| Some(*name) == subject_name(subject));
+        found.is_some_and(|(name, declared, look)| {
+            self.is_inherited()
+                && declared.file != self.context.extent.file
+                && self.names.superseded.iter().any(|(gone, _)| gone == name)
+                && look.shape.as_ref().is_some_and(|shape| shape != name)
+        })
+    }
+
+    fn is_inherited(&self) -> bool {
+        self.context.extent.file != self.rules.span.file
     }
 
     /// Runs `check` on a part of the appearance. If a variant has removed or replaced what an
@@ -68,7 +88,7 @@ impl Checker<'_> {
     fn unless_outdated<T>(&mut self, check: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
         let (extent, reported) = (self.context.extent, self.diagnostics.len());
         let result = check(self);
-        if extent.file != self.rules.span.file && !self.names.superseded.is_empty() {
+        if self.is_inherited() && !self.names.superseded.is_empty() {
             let is_inside = |span| is_within(span, extent);
             let fresh = self.diagnostics.split_off(reported).into_iter();
             self.diagnostics
@@ -77,7 +97,8 @@ impl Checker<'_> {
         result
     }
 
-    fn drawing(&mut self, written: &Draw) -> Checked<Drawing> {
+    /// Nothing if it is inherited, and does not suit the variant.
+    fn drawing(&mut self, written: &Draw) -> Checked<Option<Drawing>> {
         let subject = self.drawn_subject(&written.subject);
         let colour = written.color.as_ref().map(|colour| self.colouring(colour));
         let shape = written.shape.as_ref().map(|shape| self.shape_choice(shape));
@@ -91,22 +112,48 @@ impl Checker<'_> {
             .as_ref()
             .map(|size| self.value(size, Type::Int));
         let (binders, things, of) = subject?;
-        if written.is_over && of != Type::Cell {
+        let is_of_pieces = matches!(of, Type::Piece(_));
+        if written.is_over && is_of_pieces {
             let help = "to draw on top of a piece, draw on its cell: `draw p.cell … over`";
             return self.wrong_type("cells", "a piece", things.span, help);
         }
-        Ok(Drawing {
+        let mut drawing = Drawing {
             name: self.legend_name(&written.subject),
             binders,
             things,
-            is_of_pieces: of != Type::Cell,
+            is_of_pieces,
             colour: colour.transpose()?,
             shape: shape.transpose()?,
             text: text.transpose()?,
             facing: facing.transpose()?,
             size: size.transpose()?,
             is_over: written.is_over,
-        })
+            is_ornament: false,
+            is_inherited: self.is_inherited(),
+        };
+        drawing.is_ornament = of == Type::Direction || self.only_adorns(&drawing, written);
+        // Offsets are for a puzzle with no grid, but a variant may have given it one.
+        let is_misplaced = of == Type::Direction && self.rules.has_grid();
+        let is_overruled = drawing.is_ornament && self.has_new_shape(&written.subject);
+        Ok((!is_misplaced && !is_overruled).then_some(drawing))
+    }
+
+    /// Whether a `draw` only turns or scales a piece, or gives a sprite to a piece or to a tile.
+    fn only_adorns(&self, drawing: &Drawing, written: &Draw) -> bool {
+        let always = |text: &Text, holds: &dyn Fn(&String) -> bool| {
+            let wordings = Wordings::of(text, &self.rules);
+            !wordings.has_holes && wordings.fixed.iter().all(holds)
+        };
+        let is_sprite = |name: &String| self.rules.appearance.sprites.contains_key(name);
+        let has_sprite = (drawing.shape.as_ref()).is_some_and(|shape| always(shape, &is_sprite));
+        let is_silent = (drawing.text.as_ref()).is_none_or(|text| always(text, &String::is_empty));
+        let has_pose = drawing.facing.is_some() || drawing.size.is_some();
+        let sort = subject_name(&written.subject).and_then(|name| self.sort_of(name));
+        let adorns = match drawing.is_of_pieces {
+            true => has_sprite || has_pose,
+            false => has_sprite && sort == Some(Sort::Tile),
+        };
+        adorns && is_silent && drawing.colour.is_none()
     }
 
     /// The binders, what is drawn for each choice of them, and its type.
@@ -136,10 +183,14 @@ impl Checker<'_> {
                 )
             }
         };
-        if matches!(of, Type::Cell | Type::Piece(_)) {
+        let takes_offsets = !self.rules.has_grid() || self.is_inherited();
+        if matches!(of, Type::Cell | Type::Piece(_)) || of == Type::Direction && takes_offsets {
             return Ok((binders, things, of));
         }
-        let help = "begin with what is to be drawn, as in `draw cell(x, 0) for x in 0..3`";
+        let help = match self.rules.has_grid() {
+            true => "begin with what is to be drawn, as in `draw cell(x, 0) for x in 0..3`",
+            false => "with no grid, begin with an offset, as in `draw offset(x, 0) for x in 0..3`",
+        };
         self.wrong_type("cells or pieces", &self.describe_set(of), things.span, help)
     }
 
@@ -160,13 +211,7 @@ impl Checker<'_> {
 
     /// The name of the definition or the variable that is drawn, if that is all that is written.
     fn legend_name(&self, subject: &Subject) -> Option<String> {
-        let things = match subject {
-            Subject::Bound(binders) => &binders.bound[0].1,
-            Subject::Plain { things, .. } | Subject::Mapped { things, .. } => things,
-        };
-        let ExprKind::Name(name) = &things.kind else {
-            return None;
-        };
+        let name = subject_name(subject)?;
         matches!(self.sort_of(name)?, Sort::Def | Sort::Var).then(|| name.clone())
     }
 
@@ -309,6 +354,18 @@ impl Checker<'_> {
             ),
             None => Ok(text),
         }
+    }
+}
+
+/// The name of what is drawn, if that is all that is written.
+fn subject_name(subject: &Subject) -> Option<&String> {
+    let things = match subject {
+        Subject::Bound(binders) => &binders.bound[0].1,
+        Subject::Plain { things, .. } | Subject::Mapped { things, .. } => things,
+    };
+    match &things.kind {
+        ExprKind::Name(name) => Some(name),
+        _ => None,
     }
 }
 

@@ -15,7 +15,7 @@ impl Checker<'_> {
         for range in tile.symbols.iter().filter(|_| is_first) {
             self.spell(range, id, None);
         }
-        let look = self.look(&tile.traits);
+        let look = self.look(&tile.name, &tile.traits);
         self.rules.tiles.push(Tile {
             name: tile.name.text.clone(),
             span: tile.name.span,
@@ -39,7 +39,7 @@ impl Checker<'_> {
             most: 1,
             span: piece.name.span,
         };
-        let look = self.look(&piece.traits);
+        let look = self.look(&piece.name, &piece.traits);
         self.rules.kinds.push(Kind {
             name: piece.name.text.clone(),
             span: piece.name.span,

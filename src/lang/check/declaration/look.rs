@@ -16,15 +16,18 @@ pub fn colour_names() -> impl Iterator<Item = &'static str> {
 }
 
 impl Checker<'_> {
-    pub fn look(&mut self, traits: &Traits) -> Look {
+    /// A tile or a piece that names no shape has the sprite of its own name, if there is one.
+    pub fn look(&mut self, name: &Name, traits: &Traits) -> Look {
         let color = traits.color.as_ref();
         let shape = traits.shape.as_ref();
         // A mistake has been reported, and the rules will not be used.
         let _ = color.map(|name| self.colour_name(name, true));
         let _ = shape.map(|name| self.shape_name(name, true));
+        let namesake =
+            Some(name).filter(|_| self.rules.appearance.sprites.contains_key(&name.text));
         Look {
             color: color.map(|name| name.text.clone()),
-            shape: shape.map(|name| name.text.clone()),
+            shape: shape.or(namesake).map(|name| name.text.clone()),
         }
     }
 

@@ -26,6 +26,7 @@ impl Checker<'_> {
                 rows: vec![vec![None]],
             };
             let checked = self.sprite(sprite).unwrap_or(blank);
+            (self.usage.sprites).push((sprite.name.text.clone(), sprite.name.span));
             self.rules
                 .appearance
                 .sprites

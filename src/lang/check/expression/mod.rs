@@ -299,12 +299,7 @@ impl Checker<'_> {
     pub fn call(&mut self, name: &Name, arguments: &[&tree::Expr], span: Span) -> Checked<Term> {
         // A variable named `distance` need not hide the function.
         let is_routine = |id: &usize| matches!(self.names.sort(*id), Sort::Def | Sort::Action);
-        if !self
-            .names
-            .ids
-            .get(name.text.as_str())
-            .is_some_and(is_routine)
-        {
+        if !self.global_id(&name.text).as_ref().is_some_and(is_routine) {
             return self.function(name, arguments, span);
         }
         let Some(Meaning::Definition(signature)) =

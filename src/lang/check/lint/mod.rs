@@ -26,6 +26,7 @@ impl Checker<'_> {
             loops::find(rules, &locals),
             overlap::find(rules, &locals),
             sequence::find(rules, &locals),
+            unused::sprites(rules, usage, sources),
             lookalike::divisions(root, sources),
         ];
         self.diagnostics.extend(warnings.into_iter().flatten());

@@ -1,6 +1,6 @@
 //! Warnings of what is declared to no purpose.
 
-use crate::diagnostic::{Code, Diagnostic, nearest, quoted};
+use crate::diagnostic::{Code, Diagnostic, Sources, nearest, quoted};
 use crate::lang::check::resolve::names::Names;
 use crate::lang::check::resolve::scope::{Meaning, Progress};
 use crate::lang::check::{Entry, Usage};
@@ -123,4 +123,36 @@ pub fn locals(names: &Names, usage: &Usage) -> Vec<Diagnostic> {
         }
     }
     warnings
+}
+
+/// The sprites that nothing is named after, and that no text names.
+pub fn sprites(rules: &Rules, usage: &Usage, sources: &Sources) -> Vec<Diagnostic> {
+    let tiles = rules.tiles.iter().map(|tile| tile.name.as_str());
+    let kinds = rules.kinds.iter().map(|kind| kind.name.as_str());
+    let variables = rules
+        .variables
+        .iter()
+        .map(|variable| variable.name.as_str());
+    let things: Vec<&str> = tiles.chain(kinds).chain(variables).collect();
+    let is_used = |name: &str| {
+        let text = format!("\"{name}\"");
+        things.contains(&name) || sources.iter().any(|source| source.text.contains(&text))
+    };
+    let has_no_sprite = |thing: &&str| !rules.appearance.sprites.contains_key(*thing);
+    let declared = usage.sprites.iter();
+    declared
+        .filter(|(name, span)| span.file == rules.span.file && !is_used(name))
+        .map(|(name, span)| {
+            let near = nearest(name, things.iter().copied().filter(has_no_sprite));
+            Diagnostic::new(
+                Code::Unused,
+                format!("the sprite {} is never used", quoted(name)),
+            )
+            .label(*span, "declared here")
+            .help(format!(
+                "name it after a tile or a piece, or write `shape \"{name}\"`"
+            ))
+            .suggest(*span, near)
+        })
+        .collect()
 }

@@ -15,6 +15,7 @@ pub const INVALID: &str = "`when invalid`";
 pub const PARAMETER: &str = "the set of a move's parameter";
 
 /// The place, in words, that sees the levels only through folds.
+pub const DRAW: &str = "a `draw`";
 pub const FINISHED: &str = "`when finished`";
 
 /// The places, in words, that say how much room a level needs.
@@ -255,22 +256,30 @@ impl<'a> Checker<'a> {
 
     /// Whether the author has given `name` a meaning, which hides any built-in one.
     pub fn is_declared(&self, name: &str) -> bool {
-        self.names.has(name) || self.locals.iter().any(|local| local.name == name)
+        self.global_id(name).is_some() || self.locals.iter().any(|local| local.name == name)
+    }
+
+    /// In an inherited `draw`, a built-in name keeps its meaning though a variant declares it too.
+    pub fn global_id(&self, name: &str) -> Option<usize> {
+        let id = *self.names.ids.get(name)?;
+        let is_passed_over = self.context.place == DRAW
+            && self.names.is_out_of_sight(id, self.context.extent)
+            && is_built_in(name)
+            && !may_be_supplied(name);
+        (!is_passed_over).then_some(id)
     }
 
     /// The sort of the global `name`, unless a local hides it.
     pub fn sort_of(&self, name: &str) -> Option<Sort> {
         let id = self
-            .names
-            .ids
-            .get(name)
+            .global_id(name)
             .filter(|_| self.locals.iter().all(|local| local.name != name))?;
-        Some(self.names.sort(*id))
+        Some(self.names.sort(id))
     }
 
     /// The meaning of a global that is read here.
     pub fn global(&mut self, name: &str, span: Span) -> Option<Checked<Meaning>> {
-        let id = *self.names.ids.get(name)?;
+        let id = self.global_id(name)?;
         self.names.globals[id].is_read = true;
         Some(self.mention(id, span))
     }

@@ -128,6 +128,11 @@ impl Palette {
         dealt.unwrap_or_else(|| self.nth(ordinal))
     }
 
+    /// Whether each symbol of a kind has its own colour.
+    pub fn is_varied_kind(&self, kind: usize) -> bool {
+        self.kinds[kind].is_none()
+    }
+
     pub fn of_piece(&self, instance: &Instance, piece: usize) -> String {
         let piece = &instance.pieces[piece];
         let declared = instance.rules.kinds[piece.kind].look.color.as_deref();

@@ -55,7 +55,11 @@ impl Glyphs<'_> {
             return (".".into(), None);
         };
         let style = self.sketch.tile_style(square);
-        let is_plain = style.form == Form::Fill && style.text.is_empty();
+        let fills = match style.form {
+            Form::Sprite(_) => square.solid && !style.is_coloured,
+            _ => style.form == Form::Fill,
+        };
+        let is_plain = fills && style.text.is_empty();
         let colour = Some(style.colour).filter(|colour| !is_plain && colour != super::FLOOR);
         (symbol_text(square.symbol), colour)
     }
@@ -101,7 +105,7 @@ impl Sketch<'_> {
         if !self.instance.fits_in_text() {
             return self.instance.whereabouts(state);
         }
-        let view = self.view(state);
+        let view = self.plain_view(state);
         let glyphs = self.glyphs(&view);
         let board = self.instance.board_of_glyphs(state, |cell| {
             let glyph = glyphs.at(cell);

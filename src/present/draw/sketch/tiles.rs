@@ -57,6 +57,7 @@ impl Sketch<'_> {
             let layer = None;
             self.is_shown(cell, &square).then_some(Mark {
                 layer,
+                order: 0,
                 cell,
                 style,
                 is_over: false,
@@ -65,6 +66,32 @@ impl Sketch<'_> {
         };
         let cells = array.into_iter().flat_map(|array| array.axes[0].values());
         cells.filter_map(mark).collect()
+    }
+
+    /// What lies under every tile that does not fill its cell: the floor's sprite, if it has one.
+    pub fn backdrop(&self) -> Style {
+        let look = self
+            .floor
+            .map(|floor| &self.instance.rules.tiles[floor].look);
+        let hidden = &self.instance.rules.appearance.hidden_tiles;
+        let look = look.filter(|_| self.floor.is_some_and(|floor| !hidden.contains(&floor)));
+        let style = look.and_then(|look| {
+            let colour = look.color.as_deref();
+            Some(Style {
+                is_coloured: colour.is_some(),
+                ..Style::plain(self.shape(look.shape.as_ref()?), colour.unwrap_or(FLOOR))
+            })
+        });
+        style
+            .filter(Style::is_sprite)
+            .unwrap_or_else(|| Style::plain(Form::Fill, FLOOR))
+    }
+
+    /// Whether `hide` names the tile that a cell starts with.
+    pub(super) fn is_hidden(&self, cell: Value) -> bool {
+        let hidden = &self.instance.rules.appearance.hidden_tiles;
+        let square = self.instance.board().square(cell);
+        square.is_some_and(|square| hidden.contains(&square.tile))
     }
 
     fn is_shown(&self, cell: Value, square: &Square) -> bool {
@@ -95,8 +122,8 @@ impl Sketch<'_> {
             symbol_number(square.symbol).is_some() || symbol_arrow(square.symbol) != 0;
         let shows_symbol = match form {
             _ if square.symbol == NONE => false,
-            Form::Shape(_) | Form::Sprite(_) => is_varied || square.symbol != tile.symbol,
-            Form::Fill => is_varied || has_meaning,
+            Form::Shape(_) => is_varied || square.symbol != tile.symbol,
+            Form::Fill | Form::Sprite(_) => is_varied || has_meaning,
             _ => true,
         };
         let colour = match is_varied {
@@ -107,6 +134,7 @@ impl Sketch<'_> {
         Style {
             form,
             colour: colour.into(),
+            is_coloured: is_varied || tile.look.color.is_some(),
             text: symbol.unwrap_or_default(),
             pose: Pose::default(),
         }

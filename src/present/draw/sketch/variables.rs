@@ -1,6 +1,6 @@
 //! How variables are shown: those about cells go on the board, and the rest beside it.
 
-use super::{Form, Mark, Pose, Sketch, Style, colours, sign_of};
+use super::{Form, Mark, Sketch, Style, colours, sign_of};
 use crate::model::rules::{NONE, Rules, Type, Value, Variable};
 use crate::reference::Instance;
 use rustc_hash::FxHashSet;
@@ -67,17 +67,20 @@ impl Sketch<'_> {
         let instance = self.instance;
         let of = instance.rules.variables[self.overlays[layer]].of;
         if of == Type::Bool {
-            return plain_mark(layer, cell, Form::Spot, colours::of_layer(layer).into());
+            return self.spot(layer, cell, None);
         }
         let text = instance.show(value, of, state);
+        let form = self
+            .sprite_of(layer)
+            .unwrap_or(Form::Shape("square".into()));
         let style = Style {
-            form: Form::Shape("square".into()),
-            colour: self.palette.of_value(instance, value, of),
+            is_coloured: true,
             text: text.clone(),
-            pose: Pose::default(),
+            ..Style::plain(form, &self.palette.of_value(instance, value, of))
         };
         Mark {
             layer: Some(layer),
+            order: 0,
             cell,
             style,
             is_over: false,
@@ -92,11 +95,36 @@ impl Sketch<'_> {
         let held = array.slots.clone().filter(|&slot| state[slot] != NONE);
         held.map(move |slot| {
             let colour = match axes[..] {
-                [(_, _, of), _, ..] => self.palette.of_value(instance, array.indices(slot)[0], of),
-                _ => colours::of_layer(layer).into(),
+                [(_, _, of), _, ..] => {
+                    Some(self.palette.of_value(instance, array.indices(slot)[0], of))
+                }
+                _ => None,
             };
-            plain_mark(layer, state[slot], Form::Spot, colour)
+            self.spot(layer, state[slot], colour)
         })
+    }
+
+    /// The sprite that has the name of a layer's variable.
+    fn sprite_of(&self, layer: usize) -> Option<Form> {
+        let rules = &self.instance.rules;
+        let name = &rules.variables[self.overlays[layer]].name;
+        let sprite = rules.appearance.sprites.get(name);
+        sprite.cloned().map(Form::Sprite)
+    }
+
+    fn spot(&self, layer: usize, cell: Value, colour: Option<String>) -> Mark {
+        let form = self.sprite_of(layer).unwrap_or(Form::Spot);
+        Mark {
+            layer: Some(layer),
+            order: 0,
+            cell,
+            style: Style {
+                is_coloured: colour.is_some(),
+                ..Style::plain(form, colour.as_deref().unwrap_or(colours::of_layer(layer)))
+            },
+            is_over: false,
+            sign: sign_of(layer).into(),
+        }
     }
 
     pub(super) fn cells_marked_at_start(&self) -> FxHashSet<Value> {
@@ -122,21 +150,5 @@ impl Sketch<'_> {
         };
         let beside = (0..rules.variables.len()).filter(is_beside);
         beside.map(caption).collect()
-    }
-}
-
-fn plain_mark(layer: usize, cell: Value, form: Form, colour: String) -> Mark {
-    let text = String::new();
-    Mark {
-        layer: Some(layer),
-        cell,
-        style: Style {
-            form,
-            colour,
-            text,
-            pose: Pose::default(),
-        },
-        is_over: false,
-        sign: sign_of(layer).into(),
     }
 }
