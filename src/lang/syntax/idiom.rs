@@ -1,7 +1,6 @@
 //! Looks a broken declaration or statement up in `idioms.txt`.
 
 use super::pattern::Phrase;
-use super::phrase::{is_in_match, open_brace};
 use super::recovery::{Broken, Failure};
 use super::token::{Token, TokenKind};
 use crate::diagnostic::{Code, Diagnostic};
@@ -63,6 +62,7 @@ fn look_up(
     let word = tokens.get(first)?.text;
     let (place, start) = match open_brace(&tokens[..at]).filter(|_| word != "enum") {
         None => ("declaration", first),
+        Some(_) if let Some(word) = statement_match(tokens, at) => ("match as a statement", word),
         Some(_) if is_in_match(tokens, at) => ("match", statement_start(&tokens[..at])),
         Some(_) if word == "input" => ("input", statement_start(&tokens[..at])),
         Some(_) => ("statement", statement_start(&tokens[..at])),
@@ -147,4 +147,43 @@ fn rest_of_statement<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
         .take_while(goes_on)
         .copied()
         .collect()
+}
+
+/// Whether the token `at` is directly between the braces of a `match`.
+pub(super) fn is_in_match(tokens: &[Token], at: usize) -> bool {
+    let owner = open_brace(&tokens[..at]).and_then(|opener| owner(&tokens[..opener]));
+    owner.is_some_and(|owner| tokens[owner].text == "match")
+}
+
+/// The innermost `{` that is still open at the end of `tokens`.
+fn open_brace(tokens: &[Token]) -> Option<usize> {
+    let mut depth = 0;
+    tokens.iter().rposition(|token| {
+        depth += isize::from(token.text == "}") - isize::from(token.text == "{");
+        depth < 0
+    })
+}
+
+/// The `match` or other token that the `{` after `tokens` belongs to.
+fn owner(tokens: &[Token]) -> Option<usize> {
+    tokens
+        .iter()
+        .rposition(|token| matches!(token.text, "match" | "{" | "}" | ";" | "\n"))
+}
+
+/// The `match` whose braces the token `at` is directly between, if that begins a statement.
+pub(super) fn statement_match(tokens: &[Token], at: usize) -> Option<usize> {
+    let opener = open_brace(&tokens[..at])?;
+    let word = owner(&tokens[..opener]).filter(|&owner| tokens[owner].text == "match")?;
+    let before = tokens[..word]
+        .last()
+        .filter(|token| matches!(token.text, "{" | ";" | "\n"));
+    let continues = tokens[..word]
+        .iter()
+        .rfind(|token| token.kind != TokenKind::Newline);
+    before.filter(|_| {
+        continues
+            .is_some_and(|token| !matches!(token.text, "=" | "else" | "then" | ":" | "(" | ","))
+    })?;
+    Some(word)
 }

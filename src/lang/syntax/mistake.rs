@@ -3,7 +3,7 @@
 use super::recovery::{Broken, Failure, indent};
 use super::token::{Token, TokenKind};
 use super::vocabulary::{self, CLAUSES, DECLARATIONS, INPUT_STEPS, RESERVED, STATEMENTS};
-use super::{habit, idiom, phrase};
+use super::{habit, idiom};
 use crate::diagnostic::{Code, Diagnostic, Span, either, quoted};
 
 /// Explains why the grammar does not take the token `at`.
@@ -23,7 +23,6 @@ pub(super) fn explain(broken: &Broken, at: usize, failure: &Failure) -> Diagnost
         .map_or((at, failure), |(at, failure)| (*at, failure));
     found
         .and_then(unclosed_quote)
-        .or_else(|| phrase::recognise(broken, at))
         .or_else(|| habit::clause_of_move(found.filter(|_| earlier.is_some())?, failure))
         .or_else(|| idiom::recognise(broken, gap, wanted))
         .or_else(|| found.and_then(|token| reserved(token, failure)))
@@ -276,7 +275,7 @@ fn unexpected(broken: &Broken, at: usize, failure: &Failure) -> Diagnostic {
         .find_map(|token| shape(CLAUSES, token));
     let leading = first.and_then(|first| shape(shapes, first));
     let help = match (leading.filter(|(word, _)| *word == "if").or(clause).or(leading), first) {
-        _ if phrase::is_in_match(tokens, at) => {
+        _ if idiom::is_in_match(tokens, at) => {
             "`match` is written like this, with a comma or a line end between its arms: match n { 1: north, 2, 3: south, else: stay }".into()
         }
         (Some(("minimize", _)), _) => {

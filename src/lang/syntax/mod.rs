@@ -12,7 +12,6 @@ mod literal;
 mod mistake;
 mod node;
 mod pattern;
-mod phrase;
 mod recovery;
 pub(crate) mod role;
 mod sort;

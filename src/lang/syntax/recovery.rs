@@ -2,7 +2,7 @@
 
 use super::token::{Token, TokenKind};
 use super::vocabulary::DECLARATION_WORDS;
-use super::{Grammar, Rule, mistake, phrase, too_deep};
+use super::{Grammar, Rule, idiom, mistake, too_deep};
 use crate::diagnostic::{Diagnostic, Span, nearest};
 use pest::Parser;
 use std::cell::Cell;
@@ -335,7 +335,7 @@ impl<'a> Broken<'a> {
 
     /// The `match` that the token `at` is directly in, if that is written as a statement.
     fn match_statement(&self, at: usize) -> Option<Range<usize>> {
-        let word = phrase::statement_match(self.tokens, at)?;
+        let word = idiom::statement_match(self.tokens, at)?;
         let mut depth = 0;
         let last = self.tokens[word..].iter().position(|token| {
             depth += token.nesting();
