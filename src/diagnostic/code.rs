@@ -131,7 +131,7 @@ codes! {
     KeptRemoved = "W017",
     /// A piece is compared with a definition that gives its present cell.
     FollowsPiece = "W018",
-    /// A statement reads what the one before it has just changed.
+    /// A value is replaced before it has been used.
     Overwritten = "W019",
     /// A level of a pack that is another, turned or reflected.
     RepeatedLevel = "W020",

@@ -46,7 +46,7 @@ impl Machine<'_> {
             Diagnostic::new(Code::OutOfRange, format!("{} {complaint}", show(value)))
                 .label(span, format!("this gives {}", show(value)))
                 .label(declared, allowed)
-                .help("widen the declaration, or rule the case out first with `when`, `require` or `if`"),
+                .help(range_help(value)),
         );
         Err(Halt::Fault)
     }
@@ -114,5 +114,15 @@ impl Machine<'_> {
             self.instance
                 .internal_error("evaluation stopped without a reason")
         })
+    }
+}
+
+/// What to do about a value that a declaration does not allow.
+pub(super) fn range_help(value: Value) -> &'static str {
+    match value {
+        NONE => {
+            "there is no such piece or cell here; test for it first, as in `when crate at c` or `if open(c)`"
+        }
+        _ => "widen the declaration, or rule the case out first with `when`, `require` or `if`",
     }
 }

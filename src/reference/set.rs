@@ -216,7 +216,7 @@ impl Machine<'_> {
                 Code::OutOfRange,
                 message,
                 index.span,
-                "members are numbered from 0",
+                "members are numbered from 0, and `s.last` is the last",
             )
         })
     }

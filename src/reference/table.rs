@@ -211,7 +211,7 @@ impl Machine<'_> {
                 let error = Diagnostic::new(Code::OutOfRange, message)
                     .label(index.span, format!("this gives {shown}"))
                     .label(members.span, "declared here")
-                    .help("widen the declaration, or rule the case out first with `when`, `require` or `if`");
+                    .help(super::fault::range_help(value));
                 self.fault = Some(error);
                 return Err(super::Halt::Fault);
             };

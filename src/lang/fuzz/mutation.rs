@@ -70,6 +70,12 @@ input {
     level
   }
 }
+param shy = false
+var met: set of mood
+never shy and met == [cross]
+level with rate = 1, first_mood = calm """
+  @a..
+""" expect solvable with shy = true, unique with shy = false with rate = 2
 "#,
     "; two levels\n1.5 calm 2 7,8\nat 1,1 xy\nat 3 0 z\nend\n",
 );

@@ -18,7 +18,7 @@ const FORMS: &[(&str, usize, &[&str])] = &[
     ("test", 5, &["lit", "(not lit)", "(n == 1)", "($p on exit)", "($c on floor)", "(<piece> on exit)", "free(<cell>)",
         "open(<cell>)", "(box at <cell>)", "(<piece> at <cell>)", "(<piece> == none)", "(<cell> == <cell>)", "($p in box)",
         "(<num> < <num>)", "(<num> == <num>)", "(<test> and <test>)", "(<test> or <test>)", "(not <test>)",
-        "(<cell> in seen)", "(any #p in box: <test>)", "(all #p in box: <test>)", "(any #c in neighbours(hero): <test>)",
+        "(<cell> in seen)", "(seen == [<cell>])", "(any #p in box: <test>)", "(all #p in box: <test>)", "(any #c in neighbours(hero): <test>)",
         "(all #c in exit: <test>)", "(any #p in piece: <test>)", "(<dir> == east)",
         "(box at $c and (box at $c).worn)"]),
     ("do", 5, &["lit = not lit", "n = (n + 1) % 3", "step $p $d", "cost += 1", "lit = true", "step <piece> <dir>",

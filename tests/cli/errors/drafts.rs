@@ -256,7 +256,9 @@ fn every_idiom() {
                     .take()
                     .unwrap_or_else(|| panic!("no draft for {help}"));
                 let text = match place {
-                    "statement" => format!("move m(d: direction) {{\n  {draft}\n}}"),
+                    "statement" | "match as a statement" => {
+                        format!("move m(d: direction) {{\n  {draft}\n}}")
+                    }
                     "input" => format!("input {{\n  {draft}\n  level grid\n}}"),
                     _ => draft.replace("\\n", "\n"),
                 };
@@ -277,6 +279,29 @@ fn every_idiom() {
         }
     }
     assert!(tried > 100 && wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn symbols_lists_and_fields_that_are_misnamed() {
+    assert_helps(&[
+        ("never 'a' on exit", "r.symbol == 'a'"),
+        ("never crate['a'] on exit", "r.symbol == 'a'"),
+        ("never p.symbol == \"a\"", "single quotes"),
+        ("never cell(0, 0).piece == p", "`piece at c`"),
+        ("var hp: 0..3\nmove hit { p.hp += 1 }", "`var hp[robot]: …`"),
+        (
+            "never p.x == a + b\ninput { read a, b: int; level grid }",
+            "read a: int, b: int",
+        ),
+        (
+            "var s: list of 1..3 at most 3\nmove m { remove s[0] }",
+            "`drop first from s`",
+        ),
+        (
+            "input { read row: letters; add (row, n: 1) to line_of; level grid }",
+            "`add row to all_row`",
+        ),
+    ]);
 }
 
 #[test]

@@ -425,3 +425,44 @@ fn a_goal_beyond_the_edge_of_a_level() {
         ],
     );
 }
+
+#[test]
+fn a_range_that_counts_down_and_a_door_among_the_keys() {
+    let keys =
+        "var keys: set of 'a'..'c'\ntile key 'a'..'c' on enter { add here.symbol to keys }\n";
+    assert_codes(
+        YARD,
+        &[
+            ("never any x in width - 1..0: p.x == x", "W003"),
+            ("never any x in -width..0: p.x == x", ""),
+            ("never any x in p.x..1: p.y == x", ""),
+            (
+                &format!("{keys}tile door 'A'..'C' on enter {{ require here.symbol in keys }}"),
+                "W003",
+            ),
+            (
+                &format!("{keys}tile door 'A'..'C' on enter {{ require here.letter in keys }}"),
+                "",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_loop_of_the_input_that_keeps_only_its_last_value() {
+    assert_codes(
+        &format!("{YARD}never p.x == n\n"),
+        &[
+            ("input { grid; each line { read n: int }; level }", "W019"),
+            ("input { grid; each line { read n: int; level } }", ""),
+            (
+                "input { grid; each line { read n: int; put '$' at n, 0 }; level }",
+                "",
+            ),
+            (
+                "input { grid; each line { maybe read \"n\", n: int; read line }; level }",
+                "",
+            ),
+        ],
+    );
+}

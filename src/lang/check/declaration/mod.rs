@@ -304,7 +304,7 @@ impl<'a> Checker<'a> {
             (
                 Sort::Goal,
                 true,
-                "say what wins, as in `goal player on exit`",
+                "say what wins, as in `goal player on exit`; under `maximize`, `goal true` lets play stop anywhere",
             ),
             (
                 Sort::Tile,

@@ -6,6 +6,9 @@ use crate::lang::check::{Checked, Checker};
 use crate::lang::syntax::tree::{self, Sort};
 use crate::model::rules::*;
 
+/// The help for a symbol that is meant to name a piece or a cell.
+pub const BY_SYMBOL: &str = "find it by its symbol, as in `first r in robot: r.symbol == 'a'`; or declare it by itself, with `piece` or `tile`";
+
 const TEXT_HINT: &str = "text can only be printed, or named by a `def`; compare symbols in single quotes, such as 'a', declare names with `enum`, and keep words letter by letter, as in `table word[0..1, 0..2] = [['c', 'a', 't'], ['d', 'o', 'g']]`";
 
 /// The type that values of both types convert to, if there is one.
@@ -143,6 +146,10 @@ impl Checker<'_> {
             }
             (Some(Type::Cell | Type::Piece(_)), Type::Direction) => {
                 "`b - a` is the direction from one cell to another; to go straight to a cell, write `place p at c`"
+            }
+            (Some(Type::Symbol), Type::Cell | Type::Piece(_)) => BY_SYMBOL,
+            (Some(Type::Int | Type::Enum(_)), Type::Piece(_)) => {
+                "`robot[i]` is piece number `i`; to take a value out of a set or a list, write `remove x from s` or `drop first from s`"
             }
             (Some(Type::Direction), Type::Cell) => "add it to a cell, as in `player + d`",
             (Some(Type::Symbol), Type::Direction) => {

@@ -1,5 +1,6 @@
 //! Lists that `let` names, and picking members out of any set.
 
+use super::coerce::BY_SYMBOL;
 use crate::diagnostic::{Code, Span, quoted};
 use crate::lang::check::desugar::build::{Build, each};
 use crate::lang::check::resolve::scope::{Local, Phase, Role};
@@ -246,6 +247,9 @@ impl Checker<'_> {
         };
         match self.term(index)? {
             Term::Set(positions, Type::Int) => Ok(Term::Set(self.slice(set, positions, span), of)),
+            Term::Value(_, Type::Symbol) if matches!(of, Type::Piece(_) | Type::Cell) => {
+                self.wrong_type("a whole number", "a symbol", index.span, BY_SYMBOL)
+            }
             other => {
                 let position = self.fit(other, index.span, Type::Int)?;
                 Ok(Term::Value(build.nth(set, position), of))

@@ -256,7 +256,11 @@ impl Checker<'_> {
                 given.len()
             );
             let types: Vec<String> = wanted.iter().map(|of| self.describe(*of)).collect();
-            let help = if types.is_empty() {
+            let help = if types.is_empty() && noun == "index value" {
+                format!(
+                    "write just `{name}`; for one value for each piece, declare it as `var {name}[robot]: …`"
+                )
+            } else if types.is_empty() {
                 "leave them out".into()
             } else if noun == "index value" && given.len() < wanted.len() {
                 missing_indices(name, given.len(), wanted.len())

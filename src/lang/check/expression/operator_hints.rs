@@ -53,6 +53,10 @@ impl Checker<'_> {
                     "write its name with no quotes",
                 );
             }
+            (Ok(Term::Value(_, Type::Symbol)), Ok(Term::Text(_))) => {
+                let help = "a symbol goes in single quotes, as in 'a', and so does a `word` of the input: 'go'";
+                return self.wrong_type("a symbol", "text", right.span, help);
+            }
             // The other side is a set because of what the wrong one was meant to be.
             (Err(_), Ok(Term::Set(..))) | (Ok(Term::Set(..)), Err(_)) => return Err(Reported),
             (Ok(Term::Value(_, Type::Piece(_))), Ok(Term::Set(_, Type::Piece(Some(kind)))))

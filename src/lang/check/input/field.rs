@@ -11,6 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// What an `input` block reads.
 #[derive(Default)]
 pub struct Fields<'a> {
+    /// The words that stand alone as a field, where each should be a type.
+    pub bare_words: Vec<&'a str>,
     /// The names that it gives values to, until they are declared.
     pub undeclared: Vec<(&'a Name, Pending<'a>, Span)>,
     /// Whether it keeps words, so that symbols may be words.
@@ -72,6 +74,13 @@ impl<'a> Checker<'a> {
             }
             InputKind::Read { fields, .. } => {
                 for field in fields {
+                    if let tree::Field::Value {
+                        name: None, kind, ..
+                    } = field
+                        && let ExprKind::Name(word) = &kind.kind
+                    {
+                        self.fields.bare_words.push(word);
+                    }
                     if let tree::Field::Value {
                         name: Some(name),
                         many,

@@ -86,6 +86,56 @@ pub fn symbol_of_no_tile(rules: &Rules, test: &Expr) -> Option<Diagnostic> {
     )
 }
 
+/// Each hook that looks for its cell's symbol in a set variable which can hold none of its tile's,
+/// as a door 'A' does among the keys 'a'..'z'.
+pub fn symbols_never_kept(rules: &Rules) -> Vec<Diagnostic> {
+    let warning = |tile: usize, hook: &Hook, test: &Op| {
+        let Op::Member(member, set) = test else {
+            return None;
+        };
+        let (Op::Unary(Unary::CellSymbol, cell), SetOp::Variable(id)) = (&member.op, &set.op)
+        else {
+            return None;
+        };
+        let (_, possible, _) = &rules.variables[*id].axes[0];
+        let SetOp::Range(low, high) = &possible.op else {
+            return None;
+        };
+        let (&Op::Literal(low), &Op::Literal(high)) = (&low.op, &high.op) else {
+            return None;
+        };
+        let mut spellings = rules
+            .spellings
+            .iter()
+            .filter(|spelling| spelling.tile == tile && spelling.piece.is_none());
+        let is_here = matches!(cell.op, Op::Local(local) if local == hook.locals[1]);
+        (is_here && spellings.all(|spelling| spelling.last < low || high < spelling.first)).then(
+            || {
+                Diagnostic::new(Code::AlwaysFalse, "this symbol is never in that set")
+                    .label(
+                        member.span,
+                        format!("this is a symbol of {}", quoted(&rules.tiles[tile].name)),
+                    )
+                    .label(possible.span, "and the set holds only these")
+                    .help("`here.letter` is the symbol in lower case, and `here.upper` in upper")
+            },
+        )
+    };
+    let mut warnings = Vec::new();
+    for (id, tile) in rules
+        .tiles
+        .iter()
+        .enumerate()
+        .filter(|(_, tile)| tile.phases.is_empty())
+    {
+        for hook in tile.hooks() {
+            let tests = Walk::of_block(rules, &hook.body).filter_map(Node::op);
+            warnings.extend(tests.filter_map(|test| warning(id, hook, test)));
+        }
+    }
+    warnings
+}
+
 /// The members that a list writes out.
 fn listed(set: &Set) -> Vec<&Expr> {
     match &set.op {

@@ -7,6 +7,7 @@ mod lookalike;
 mod loops;
 mod overlap;
 mod pitfall;
+mod reading;
 mod sequence;
 mod unused;
 
@@ -27,6 +28,7 @@ impl Checker<'_> {
             overlap::find(rules, &locals),
             sequence::find(rules, &locals),
             unused::sprites(rules, usage, sources),
+            reading::lost_values(rules, &usage.input_constants),
             lookalike::divisions(root, sources),
         ];
         self.diagnostics.extend(warnings.into_iter().flatten());

@@ -12,6 +12,8 @@ use rustc_hash::FxHashSet;
 pub fn find(rules: &Rules, names: &Names, locals: &Locals) -> Vec<Diagnostic> {
     let mut warnings = hooks_for_one_piece(rules, names, locals);
     warnings.extend(definitions_in_links(rules));
+    warnings.extend(Walk::of_play(rules).filter_map(backward_range));
+    warnings.extend(identity::symbols_never_kept(rules));
     warnings.extend(kept_removed_pieces(rules));
     warnings.extend(Walk::of_play(rules).filter_map(|node| {
         let Node::Expr(expr) = node else { return None };
@@ -81,6 +83,27 @@ fn never_met(rules: &Rules, expr: &Expr) -> Option<Diagnostic> {
         },
         _ => None,
     }
+}
+
+/// A range such as `n - 1..0`, which is meant to count down and is empty.
+fn backward_range(node: Node) -> Option<Diagnostic> {
+    let Node::Set(Set {
+        op: SetOp::Range(high, low),
+        span,
+    }) = node
+    else {
+        return None;
+    };
+    let count = match &high.op {
+        Op::Binary(Binary::Subtract, sides) if matches!(sides[1].op, Op::Literal(_)) => &sides[0],
+        _ => high,
+    };
+    let is_count = matches!(count.op, Op::Constant(_) | Op::Extent(_) | Op::Size(_));
+    (is_count && matches!(low.op, Op::Literal(0 | 1))).then(|| {
+        Diagnostic::new(Code::AlwaysFalse, "a range that runs backwards is empty")
+            .label(*span, "this does not count down")
+            .help("write `for k in 0..n { let i = n - k; … }`, or `sort i in 0..n: -i`")
+    })
 }
 
 /// Inherited hooks that were written when there was one kind of piece, and fire for a kind added since.

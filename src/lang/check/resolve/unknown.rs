@@ -25,6 +25,9 @@ impl Checker<'_> {
             "d" => {
                 "name the direction as a parameter, as in `move walk(d: direction)`; `after move` cannot see it, so keep it in a `var` for that"
             }
+            _ if self.fields.bare_words.contains(&name) => {
+                "each name in a `read` has a type of its own, as in `read a: int, b: int`"
+            }
             _ if self.names.moves.contains_key(name) => {
                 "that is a move; put what moves share in an `action`"
             }
