@@ -217,9 +217,20 @@ impl Solve {
             .next_step()
             .filter(|_| !json)
             .map(|step| format!("  next: {step}\n"));
+        // The puzzle's own output cannot say this, and must stay as its author wrote it.
+        let caveat = (answer.rests_on_claims() && answer.has_custom_text() && !json).then(|| {
+            format!(
+                "note: the answer to level {} is proved only if the puzzle's claims hold\n",
+                turn.index + 1
+            )
+        });
         Ok(Response {
             output: output(&findings)?,
-            remarks: statistics.into_iter().chain(next_step).collect(),
+            remarks: caveat
+                .into_iter()
+                .chain(statistics)
+                .chain(next_step)
+                .collect(),
             status: if is_cut_short {
                 Status::Unknown
             } else {

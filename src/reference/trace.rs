@@ -1,6 +1,6 @@
 //! One turn told as it happened, for an author who is looking for a mistake in the rules.
 
-use super::{Instance, Machine};
+use super::{Instance, Machine, Reason};
 use crate::diagnostic::Span;
 use crate::model::rules::*;
 
@@ -23,6 +23,8 @@ pub(crate) struct Trace {
     pub happenings: Vec<Happening>,
     /// How many more there were.
     pub left_out: usize,
+    /// The first `require` of a hook that failed inside a `try`.
+    pub caught: Option<Span>,
 }
 
 impl Instance {
@@ -45,6 +47,19 @@ impl Instance {
             ),
         }
         machine.trace.unwrap_or_default()
+    }
+
+    /// The first move, counted from 1, in which a `try` catches the `require` of a hook; and that `require`.
+    pub fn caught_requirement(&self, actions: &[usize]) -> Option<(usize, Span)> {
+        let (mut machine, mut state) = (Machine::new(self), self.start.clone());
+        for (number, &action) in (1..).zip(actions) {
+            machine.trace = Some(Trace::default());
+            state = machine.play(&state, action).ok()?.ok()?;
+            if let Some(span) = machine.trace.take()?.caught {
+                return Some((number, span));
+            }
+        }
+        None
     }
 
     /// A piece by its kind, and by its symbol if that tells it from others.
@@ -182,6 +197,14 @@ impl Machine<'_> {
             happening.is_taken_back = true;
         }
         let refusal = self.refusal;
+        if let Some(trace) = &mut self.trace
+            && refusal.reason == Reason::Require
+            && refusal.cell != NONE
+            // A hook that the author has not written keeps pieces off a tile that has become solid.
+            && self.instance.square_in(&self.slots, refusal.cell).is_some_and(|square| !square.solid)
+        {
+            trace.caught.get_or_insert(refusal.span);
+        }
         self.tell(refusal.span, |machine| {
             format!(
                 "a `try` gives up: {}",

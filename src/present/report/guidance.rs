@@ -20,8 +20,12 @@ pub(crate) fn next_step(instance: &Instance, outcome: &Outcome) -> Option<String
         _ => return None,
     };
     let Some(solution) = &outcome.solution else {
+        let guide = match instance.rules.guide {
+            Some(_) => "make the `guide` fall more steadily on the way to the goal",
+            None => "add a `guide` if the goal says little of the way there",
+        };
         return Some(format!(
-            "try `--any` for some solution, with a `guide` if the goal says little of the way there, or {allow}"
+            "for some solution, use `--any` if you have not, {guide}, or {allow}"
         ));
     };
     let [best, bound] = [Some(solution.value(&instance.rules)), outcome.bound]

@@ -63,6 +63,7 @@ pub(crate) fn trace(
         let Trace {
             happenings,
             left_out,
+            ..
         } = instance.trace(&state, action);
         let happenings = happenings.into_iter().map(|happening| {
             let (file, line) = place(happening.span);

@@ -139,10 +139,15 @@ impl Case<'_> {
     }
 
     fn showing(&self, failure: Diagnostic, what: &str, solution: &Replay) -> Diagnostic {
-        failure.note(format!(
-            "{what} has {}",
-            solution_text(&self.instance.rules, solution)
-        ))
+        let rules = &self.instance.rules;
+        let failure = failure.note(format!("{what} has {}", solution_text(rules, solution)));
+        let has_hooks = rules.hooks().next().is_some();
+        match has_hooks.then(|| self.instance.caught_requirement(&solution.actions)).flatten() {
+            Some((number, span)) => failure
+                .label(span, format!("this fails in move {number}, but inside a `try`, so the move goes on"))
+                .help("if that should forbid the whole move, set a `flag lost` there and add `never lost`; or else change what is expected"),
+            None => failure,
+        }
     }
 
     fn unsolvable(&self) -> Ruling {

@@ -108,6 +108,10 @@ fn an_answer_that_rests_on_a_claim_says_so() {
             .starts_with("level 1: best if the puzzle's claims hold: cost 4: "),
         "{output:?}"
     );
+    let worded = format!("{text}when solved print cost\n");
+    let output = puzzle("solve", &worded, &["--algorithm", "astar"]);
+    let caveat = "note: the answer to level 1 is proved only if the puzzle's claims hold\n";
+    assert_eq!((&*output.stdout, &*output.stderr), ("4\n", caveat));
     let output = puzzle("solve", text, &["--algorithm", "astar", "--json"]);
     assert_eq!(output.records("answer")[0]["rests_on_claims"], true);
     assert!(

@@ -350,3 +350,17 @@ fn a_claim_can_be_about_the_level_under_other_parameters() {
         assert_has(&output.stderr, "error[E023]: a claim cannot change `toll`");
     }
 }
+
+#[test]
+fn a_failed_claim_points_at_a_require_that_a_try_caught() {
+    let rules = format!(
+        "{MAZE}tile pit 'o' on enter {{ require false }}\nmove roll {{ settle {{ try {{ step hero east }} }} }}\n"
+    );
+    let hint = "this fails in move 1, but inside a `try`";
+    assert_has(&expect(&rules, "C.Xo", "fails \"roll\"").stderr, hint);
+    assert!(
+        !expect(&rules, "C.X#", "fails \"roll\"")
+            .stderr
+            .contains(hint)
+    );
+}

@@ -322,6 +322,7 @@ impl Checker<'_> {
                     O::Subtract => format!("cannot subtract {b} from {a}"),
                     O::Multiply => format!("cannot multiply {a} by {b}"),
                     O::Divide | O::Remainder => format!("cannot divide {a} by {b}"),
+                    _ if a == b => format!("{a} is neither less nor more than another"),
                     _ => format!("cannot compare {a} with {b}"),
                 },
             );

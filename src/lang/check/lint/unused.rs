@@ -68,7 +68,7 @@ if variable.is_clock || usage.snapshots.contains(id) {
                         continue;
                     }
                     unused(
-                        "it acts as plain floor; name it in a rule, give it a hook, or add its symbol to the floor's",
+                        "it acts as plain floor; name it in a rule, give it a hook, or delete it and add any symbol to the floor's",
                     )
                 }
                 Meaning::Variable(_) if global.is_written => unused("it is set, but no rule or output reads it"),
