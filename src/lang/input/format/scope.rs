@@ -81,7 +81,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn datum(&self, term: &Term) -> Read<Datum> {
-        Ok(self.machine().datum(term)?)
+        self.machine().datum(term)
     }
 
     /// Empties the lists that `steps` add to.
