@@ -150,7 +150,7 @@ fn names(analysis: &Analysis, context: &[Token]) -> Vec<Offer> {
 
 /// What may follow a dot: an attribute, an array with one index, or a definition with one parameter.
 fn members(analysis: &Analysis) -> Vec<Offer> {
-    let own = analysis
+    let declared = analysis
         .items
         .iter()
         .filter_map(|item| match &item.declaration {
@@ -163,17 +163,18 @@ fn members(analysis: &Analysis) -> Vec<Offer> {
             }
             _ => None,
         });
-    own.map(|(name, sort)| (name.text.clone(), sort.into(), None))
+    declared
+        .map(|(name, sort)| (name.text.clone(), sort.into(), None))
         .chain(described(ATTRIBUTES, Kind::Attribute))
         .collect()
 }
 
 /// What a `use` may name.
 fn puzzles(neighbours: Vec<String>) -> Vec<Offer> {
-    let own = neighbours
+    let beside = neighbours
         .iter()
         .map(|name| (name.as_str(), "a file beside this one"));
-    let all = own.chain(shipped::names().map(|name| (name, "a shipped puzzle")));
+    let all = beside.chain(shipped::names().map(|name| (name, "a shipped puzzle")));
     all.map(|(name, detail)| (name.into(), Sort::Puzzle.into(), Some(detail.into())))
         .collect()
 }

@@ -1,7 +1,8 @@
 //! Builds top-level declarations.
 
-use super::expression::{expr, exprs, inner, primary};
+use super::expression::{expr, exprs, inner};
 use super::input::input_block;
+use super::level::level;
 use super::node::{Built, Node};
 use super::statement::{body, statement};
 use super::tree::*;
@@ -185,11 +186,11 @@ fn declaration(node: &Node) -> Built<Declaration> {
     })
 }
 
-fn string(node: &Node) -> Built<Name> {
+pub(super) fn string(node: &Node) -> Built<Name> {
     literal::string(&node.get(Rule::string)?)
 }
 
-fn optional_string(node: &Node) -> Built<Option<Name>> {
+pub(super) fn optional_string(node: &Node) -> Built<Option<Name>> {
     node.find(Rule::string)
         .as_ref()
         .map(literal::string)
@@ -359,64 +360,7 @@ fn legend(node: &Node) -> Built<Legend> {
 }
 
 /// Each `name = value` among the parts of `node`.
-fn settings(node: &Node) -> Built<Vec<(Name, Expr)>> {
+pub(super) fn settings(node: &Node) -> Built<Vec<(Name, Expr)>> {
     let setting = |part: Node| Ok((part.name()?, inner(&part)?));
     node.all(Rule::setting).map(setting).collect()
-}
-
-fn level(node: &Node) -> Built<Level> {
-    Ok(Level {
-        name: optional_string(node)?,
-        settings: node
-            .find(Rule::settings)
-            .as_ref()
-            .map_or(Ok(Vec::new()), settings)?,
-        text: node
-            .find(Rule::block_text)
-            .map(|text| text.span().part(3, text.text().len() - 6)),
-        through_input: node.has(Rule::INPUT),
-        claims: node
-            .all(Rule::expected)
-            .map(|part| Ok((expected(&part)?, part.span())))
-            .collect::<Built<_>>()?,
-    })
-}
-
-fn expected(node: &Node) -> Built<Claim> {
-    let claim = claim(&node.find(Rule::claim).ok_or_else(|| node.unforeseen())?)?;
-    let settings = settings(node)?;
-    Ok(match settings.is_empty() {
-        true => claim,
-        false => Claim::With(Box::new(claim), settings),
-    })
-}
-
-fn claim(node: &Node) -> Built<Claim> {
-    Ok(match node.parts().next().map(|word| word.rule()) {
-        Some(Rule::SOLVABLE) => Claim::Solvable,
-        Some(Rule::UNSOLVABLE) => Claim::Unsolvable,
-        Some(Rule::UNIQUE) => Claim::Unique(node.all(Rule::name).map(|name| name.word()).collect()),
-        Some(Rule::NO) => Claim::NoDeadEnds,
-        Some(Rule::NEEDS) => Claim::Needs(inner(node)?),
-        Some(Rule::AFTER) => match node.find(Rule::block_text) {
-            None => Claim::HoldsAfter(string(node)?, inner(node)?),
-            Some(block) => {
-                let Name { text, span } = block.word();
-                let text = text[3..text.len() - 3].to_owned();
-                Claim::BoardAfter(string(node)?, Name { text, span })
-            }
-        },
-        Some(Rule::WINS) => Claim::Wins(string(node)?),
-        Some(Rule::FAILS) => Claim::Fails(string(node)?),
-        Some(Rule::PRINTS) => Claim::Prints(string(node)?),
-        _ => {
-            let mut number = primary(&node.parts().next_back().ok_or_else(|| node.unforeseen())?)?;
-            if let (ExprKind::Integer(value) | ExprKind::Decimal(value), true) =
-                (&mut number.kind, node.has(Rule::minus))
-            {
-                *value = -*value;
-            }
-            Claim::Total(node.name()?, number)
-        }
-    })
 }

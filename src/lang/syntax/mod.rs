@@ -8,6 +8,7 @@ mod habit;
 mod idiom;
 mod input;
 pub(crate) mod input_tree;
+mod level;
 mod literal;
 mod mistake;
 mod node;

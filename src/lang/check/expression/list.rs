@@ -1,6 +1,6 @@
 //! Lists that `let` names, and picking members out of any set.
 
-use super::coerce::BY_SYMBOL;
+use super::mismatch::BY_SYMBOL;
 use crate::diagnostic::{Code, Span, quoted};
 use crate::lang::check::desugar::build::{Build, each};
 use crate::lang::check::resolve::scope::{Local, Phase, Role};

@@ -9,6 +9,7 @@ mod equality;
 mod fold;
 mod levels;
 mod list;
+mod mismatch;
 mod operator;
 mod operator_hints;
 mod search;
