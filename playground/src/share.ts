@@ -40,9 +40,17 @@ async function fillGame(parent: HTMLElement, workbench: Workbench) {
   const about = "It shows the game alone, with no rules, hints or answers.";
   const parts = [await linkPart("Link to play", about, game), filePart(game, title)];
   const offer = () => parent.replaceChildren(...parts);
+  await new Promise((resolve) => {
+    const note = element("p", { class: "note" }, "Checking that each level can be won…");
+    parent.replaceChildren(
+      note,
+      button("Do not wait", () => resolve(undefined)),
+    );
+    void workbench.surveyed.then(resolve);
+  });
   const warnings = [
     ...publication.omissions.map((omission) => `${omission}, and will be left out.`),
-    ...workbench.unsolvable.map((name) => `${name} cannot be won.`),
+    ...workbench.unsolvable.map((name) => `“${name}” cannot be won.`),
   ];
   if (warnings.length === 0) return offer();
   const shown = warnings.slice(0, MOST_WARNINGS);

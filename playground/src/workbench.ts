@@ -35,6 +35,8 @@ export class Workbench {
   title = UNTITLED;
   /** The names of the written levels that are proved to have no solution. */
   unsolvable: string[] = [];
+  /** It settles when every written level has had its search, or the texts change. */
+  surveyed: Promise<unknown> = Promise.resolve();
 
   private readonly checker: Runner;
   private readonly surveyor: Runner;
@@ -246,7 +248,8 @@ export class Workbench {
       if (finding.index === this.levels.level.index) this.design.report(finding);
     };
     const rules = { ...texts, input: "" };
-    this.surveyor.askEach("survey", rules, levels.length, SURVEY_LIMITS, { onItem }).catch(() => {
+    const asked = this.surveyor.askEach("survey", rules, levels.length, SURVEY_LIMITS, { onItem });
+    this.surveyed = asked.catch(() => {
       // It has been stopped for newer texts. The engine refuses only rules with a mistake.
     });
   }

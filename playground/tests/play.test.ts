@@ -39,6 +39,7 @@ visit("the trace tells what the last move did", async (visitor, page) => {
   await visitor.sees(".trace li", /rules:7.*powered = true, was false/);
   await visitor.play("r");
   await visitor.sees(".trace", "No move has been made.");
+  await visitor.write(withLevel(MAZE, ["@X"]));
   await visitor.go(await visitor.linkBy("Link to play"));
   assert.equal(await page.locator(".trace").isVisible(), false);
 });
@@ -144,11 +145,11 @@ visit("after a choice from a menu, the arrows play", async (visitor, page) => {
   await page.keyboard.press("ArrowRight");
   await visitor.sees(".totals", "cost 2");
   assert.equal(await page.locator("#stage-bar option:checked").textContent(), "walk round");
-  await page.locator("#puzzles").press("i");
-  await page.keyboard.press("ArrowRight");
+  await page.locator("#puzzles").press("m");
+  await page.keyboard.press("ArrowDown");
   await visitor.settle();
   await visitor.sees(".totals", "cost 1");
-  assert.equal(await page.locator("#puzzles").inputValue(), "example:ice");
+  assert.equal(await page.locator("#puzzles").inputValue(), "example:maze-bot");
 });
 
 visit("a hint is marked on the board, and a restart can be undone", async (visitor, page) => {

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { deflateSync, inflateSync } from "node:zlib";
-import { MAZE, withLevel } from "./puzzles.ts";
+import { ENDLESS, MAZE, withLevel } from "./puzzles.ts";
 import released from "./released.json";
 import { ADDRESS, linkTo } from "./server.ts";
 import { visit } from "./site.ts";
@@ -130,12 +130,24 @@ visit("sharing a broken level warns first", async (visitor, page) => {
   await visitor.write(withLevel(withLevel(withLevel(MAZE, ["@?X"]), ["@X"]), ["@#X"]));
   await visitor.sees(".badge", "unsolvable");
   await visitor.button("Share").click();
-  await visitor.sees(".warnings", /level 1 has a mistake.*level 3 cannot be won/);
+  await visitor.sees(".warnings", /level 1 has a mistake.*“level 3” cannot be won/);
   const link = page.getByRole("textbox", { name: "Link to play" });
   assert.equal(await link.count(), 0);
   await visitor.button("Share anyway").click();
   await visitor.go(await link.inputValue());
   await visitor.sees(".count", "0 of 2 solved");
+});
+
+visit("sharing waits to hear of every level, unless it is told not to", async (visitor, page) => {
+  // The worker's clock stands still, so the search beside the level never ends.
+  await page.route("**/worker.js", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `performance.now = () => 0;${await response.text()}` });
+  });
+  await visitor.go(linkTo(ENDLESS));
+  await visitor.button("Share").click();
+  await visitor.button("Do not wait").click();
+  await page.getByRole("textbox", { name: "Link to play" }).waitFor();
 });
 
 visit("a game lists its levels, and remembers which are solved", async (visitor, page) => {

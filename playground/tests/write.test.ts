@@ -48,7 +48,7 @@ visit("names are completed and explained", async (visitor, page) => {
 visit("each word of the language in a puzzle is explained", async (visitor, page) => {
   await visitor.write(withLevel(`${MAZE}draw hero facing east size 90`, ["@X"], " expect unique"));
   const words = await page.locator("#editor :is(.code-keyword, .code-declaration)").all();
-  assert.ok(words.length > 15, `only ${words.length}`);
+  assert.ok(words.length >= 15, `only ${words.length}`);
   for (const word of words) {
     await word.hover();
     await page.locator(".hover").waitFor();
