@@ -71,3 +71,10 @@ visit("a mistake is explained by the manual", async (visitor, page) => {
   const box = await heading.boundingBox();
   assert.ok(box && box.y > 0 && box.y < 400, `it is at ${box?.y}`);
 });
+
+visit("an example in the list of errors opens with its mistake", async (visitor, page) => {
+  await visitor.tab("Manual");
+  await page.getByLabel("Page of the manual").selectOption("errors");
+  await page.locator("article [data-id^=w001] ~ button").first().click();
+  await visitor.sees(".problems", "W001 the flag `lit` is never used");
+});

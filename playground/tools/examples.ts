@@ -6,6 +6,7 @@ import type { Texts } from "../src/protocol.ts";
 /**
  * A `daedal` block is a puzzle. A block may name a file after its language, and later examples on
  * the page may `use` that. The first other file in an example's section is taken as its input.
+ * A `diff` block stands for its text before the change.
  */
 export class Examples {
   readonly all: Texts[] = [];
@@ -15,8 +16,11 @@ export class Examples {
   /** Gives the block's number, if it is an example. */
   add({ lang = "", text }: Tokens.Code): number | undefined {
     const [language, file] = lang.split(" ");
-    const [source, name] = [`${text}\n`, /^(.*)\.puzzle$/.exec(file ?? "")?.[1]];
-    if (language !== "daedal" && !name) {
+    const isDiff = language === "diff";
+    const source = isDiff ? `${text}\n`.replace(/^\+.*\n|^[- ] ?/gm, "") : `${text}\n`;
+    const name = /^(.*)\.puzzle$/.exec(file ?? "")?.[1];
+    const isPuzzle = language === "daedal" || name || (isDiff && !file);
+    if (!isPuzzle) {
       if (file && this.awaitingInput) {
         this.awaitingInput.input = source;
         this.awaitingInput = undefined;
