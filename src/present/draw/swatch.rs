@@ -6,7 +6,7 @@ use super::geometry::Geometry;
 use super::sketch::{Form, Sketch, Style};
 use super::still::icon;
 use crate::model::level::{Board, Level, Piece, Square};
-use crate::model::rules::{Rules, Spelling, Value, symbol_arrow, symbol_text};
+use crate::model::rules::{Rules, Spelling, Value, symbol_text};
 use crate::reference::Instance;
 use std::sync::Arc;
 
@@ -28,9 +28,8 @@ pub(crate) fn swatches(rules: &Arc<Rules>, symbols: &[(Value, &Spelling)]) -> Ve
         }
         if let Some(piece) = instance.pieces.iter().position(|piece| piece.cell == cell) {
             let mut style = sketch.piece_style(piece);
-            let body = rules.kinds[instance.pieces[piece].kind].body.as_ref();
-            // An arrow is a link of a chain, which has neither a face nor a colour of its own.
-            if body.is_some_and(|body| body.is_chain) && symbol_arrow(symbols[index].0) != 0 {
+            // A link of a chain has neither a face nor a colour of its own.
+            if rules.kinds[instance.pieces[piece].kind].body_of.is_some() {
                 style = Style::plain(Form::Shape("circle".into()), FAINT);
             }
             if !style.is_sprite()

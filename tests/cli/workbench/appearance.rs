@@ -399,3 +399,13 @@ fn a_mark_lies_under_a_piece_unless_it_says_over() {
         }
     }
 }
+
+#[test]
+fn only_the_head_of_a_chain_has_its_sprite_among_the_swatches() {
+    let swatches = daedal::Puzzle::shipped("snakebird").unwrap().swatches(&[]);
+    let has_beak = |symbol: char| {
+        let mut found = swatches.iter().filter(|it| it.symbol == symbol.into());
+        found.next().unwrap().svg.contains("#ffa62b")
+    };
+    assert_eq!((has_beak('R'), has_beak('>')), (true, false));
+}
