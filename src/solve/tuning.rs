@@ -57,6 +57,8 @@ pub(crate) struct Tuning {
     pub moves_before_claims: u64,
     /// The instructions that a relaxation may run for each move tried. It then takes half as long.
     pub relaxing_per_move: u64,
+    /// About how many moves the VM tries in the time of one turn of the reference evaluator.
+    pub moves_per_reference_turn: u64,
     /// The entries allowed in a database of two coordinates, each time that larger ones are tried.
     pub coordinate_entries: [usize; 4],
     /// The moves that a method which revisits states makes before a plain search first gets a turn.
@@ -100,6 +102,7 @@ impl Tuning {
         moves_before_dominance: 1 << 18,
         moves_before_claims: 1 << 20,
         relaxing_per_move: 3,
+        moves_per_reference_turn: 16,
         coordinate_entries: [0, 1 << 23, 1 << 25, 1 << 28],
         moves_before_rematch: 1 << 28,
         moves_before_finding: 1 << 15,

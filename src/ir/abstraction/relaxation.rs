@@ -5,7 +5,7 @@
 //! sorted are relaxed together, so it does not matter which of them a piece is in.
 
 use super::tracker::{Lost, Tracker};
-use super::{MOST_VALUES, by_slots, possible_values};
+use super::{Homes, MOST_VALUES, by_slots, possible_values};
 use crate::ir::{Effort, decode, encode, tally};
 use crate::model::rules::{NONE, Type};
 use crate::model::state::{CostScale, Layout};
@@ -31,7 +31,7 @@ pub(crate) struct RelaxedMove {
     pub action: u32,
     pub from: u32,
     pub to: u32,
-    /// The least that it adds to the first objective.
+    /// The least that it adds to each objective.
     pub cost: Cost,
 }
 
@@ -50,7 +50,7 @@ pub(crate) struct Relaxer<'a> {
     costs: CostScale,
     types: Vec<Type>,
     moves: Tracker,
-    goal: Tracker,
+    homes: Homes<'a>,
     /// The sets of slots that have not been looked at.
     unseen: Vec<Vec<usize>>,
     /// For each slot, the actions that may write it, among the first `surveyed`.
@@ -64,7 +64,6 @@ impl<'a> Relaxer<'a> {
     /// `layout` has one variable for each slot.
     pub fn new(instance: &'a Arc<Instance>, layout: &'a Layout) -> Self {
         let (types, slots) = (instance.slot_types(), possible_values(instance, layout));
-        let target = || by_slots(instance, Effort::UNMETERED);
         let mut unseen = alike_slots(instance);
         unseen.retain(|slots| {
             let domain = |&slot: &usize| &layout.variables[slot].domain;
@@ -76,8 +75,11 @@ impl<'a> Relaxer<'a> {
             instance,
             layout,
             costs: CostScale::new(instance),
-            moves: Tracker::new(target().one_move(false), &slots),
-            goal: Tracker::new(target().score(), &slots),
+            moves: Tracker::new(
+                by_slots(instance, Effort::UNMETERED).one_move(false),
+                &slots,
+            ),
+            homes: Homes::new(instance, layout),
             writers: vec![Vec::new(); types.len()],
             types,
             unseen,
@@ -89,7 +91,7 @@ impl<'a> Relaxer<'a> {
 
     /// The work done so far, in instructions.
     pub fn work(&self) -> u64 {
-        self.moves.work + self.goal.work
+        self.moves.work + self.homes.work()
     }
 
     /// Does a little more, and gives the relaxations once all are found. There may be none.
@@ -126,19 +128,12 @@ impl<'a> Relaxer<'a> {
         domain.code(self.instance.start[slot])
     }
 
-    fn may_be_home(&mut self, slot: usize, code: u64) -> bool {
-        let endings = self.goal.run(&[], Some((slot, self.number(slot, code))));
-        endings.map_or(true, |all| {
-            all.iter().any(|ending| !ending.output.is_empty())
-        })
-    }
-
     fn is_restricted(&mut self, slot: usize) -> bool {
         let domain = &self.layout.variables[slot].domain;
         let spread = (0..domain.size()).step_by(domain.size().div_ceil(SAMPLE) as usize);
         let spread = spread.filter(|&code| domain.value(code) != NONE);
         let mut sample = self.code_at_start(slot).into_iter().chain(spread);
-        sample.any(|code| !self.may_be_home(slot, code))
+        sample.any(|code| !self.homes.may_hold(slot, code))
     }
 
     fn begin(&self, slots: Vec<usize>) -> Exploration {
@@ -178,7 +173,7 @@ impl<'a> Relaxer<'a> {
         let slots = exploration.found.slots.clone();
         if slots
             .iter()
-            .any(|&slot| self.may_be_home(slot, from.into()))
+            .any(|&slot| self.homes.may_hold(slot, from.into()))
         {
             exploration.found.homes.push(from);
         }
@@ -201,7 +196,7 @@ impl<'a> Relaxer<'a> {
                         action,
                         from,
                         to,
-                        cost: cost >> self.costs.leading_shift(),
+                        cost,
                     });
                 }
             }

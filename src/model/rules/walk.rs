@@ -25,6 +25,33 @@ impl<'r> Node<'r> {
         }
     }
 
+    /// The locals that it gives a value: by `let`, as binders, or as the parameters of a definition.
+    pub fn binds(self, rules: &Rules) -> Vec<usize> {
+        let binders = match self {
+            _ if let Some(callee) = self.definition() => {
+                return rules.definitions[callee].parameters.clone();
+            }
+            Self::Statement(Statement {
+                effect: Effect::Let(local, _),
+                ..
+            }) => return vec![*local],
+            Self::Statement(Statement {
+                effect: Effect::For(binders, _),
+                ..
+            }) => binders,
+            Self::Expr(Expr {
+                op: Op::Fold(_, binders, _),
+                ..
+            })
+            | Self::Set(Set {
+                op: SetOp::Map(binders, _),
+                ..
+            }) => &**binders,
+            _ => return Vec::new(),
+        };
+        binders.bound.iter().map(|(local, _)| *local).collect()
+    }
+
     pub fn op(self) -> Option<&'r Op> {
         match self {
             Self::Expr(expr) => Some(&expr.op),

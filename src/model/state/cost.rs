@@ -93,6 +93,14 @@ impl CostScale {
         })
     }
 
+    /// The counter of each objective, in order of rank, and the bits of a cost that hold its total.
+    pub fn objectives(&self) -> impl Iterator<Item = (usize, Cost)> {
+        let bits = |rank: &Rank| ((1 << rank.bits) - 1) << rank.shift;
+        self.ranks
+            .iter()
+            .map(move |rank| (rank.counter, bits(rank)))
+    }
+
     /// How far the first objective lies above the lowest bit.
     pub fn leading_shift(&self) -> u32 {
         self.ranks[0].shift

@@ -25,7 +25,7 @@ impl Technique for ErrorProof {
     }
 
     fn requires(&self) -> &'static [Property] {
-        &[Property::Forward]
+        &[Property::OwnStates]
     }
 
     fn price(&self, plan: &Plan, situation: &Situation) -> Option<Work> {

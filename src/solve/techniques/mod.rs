@@ -19,6 +19,7 @@ mod one_piece_distances;
 mod parity;
 mod perimeter;
 mod permutations;
+mod pieces_alone;
 mod relaxed_distances;
 mod symmetry;
 mod tables;
@@ -38,6 +39,7 @@ pub(super) fn all<'a>(vm: &'a Vm) -> Vec<Box<dyn Technique + 'a>> {
         Box::new(permutations::EnlargeDatabases { rung: 2 }),
         Box::new(permutations::EnlargeDatabases { rung: 3 }),
         Box::new(error_proof::ErrorProof),
+        Box::new(pieces_alone::PiecesAlone),
         Box::new(relaxed_distances::Relax::new(vm)),
         Box::new(like_indices::LikeIndices),
         Box::new(landmarks::Landmarks),

@@ -4,7 +4,7 @@
 //! them all, if each action's cost is shared among the slots that it might change.
 
 use crate::ir::abstraction::{Relaxation, Relaxer};
-use crate::model::state::{CostScale, Field, Layout};
+use crate::model::state::{Field, Layout};
 use crate::search::{Cost, Distances, Progress, UNREACHED, Watch};
 use crate::solve::guided::Heuristic;
 use crate::solve::plan::Plan;
@@ -32,11 +32,14 @@ struct ToGo {
     shared: Cost,
 }
 
-struct RelaxedDistances {
+/// A bound on each objective.
+struct RelaxedDistances(Vec<Bound>);
+
+struct Bound {
     /// The fields of some like slots, and the cost from each of their codes.
     tables: Vec<(Vec<Field>, Vec<ToGo>)>,
     shift: u32,
-    /// The highest estimate that fits among the bits of the first objective.
+    /// The highest estimate that fits among the objective's bits.
     highest: Cost,
 }
 
@@ -53,7 +56,7 @@ impl Technique for Relax<'_> {
 
     fn requires(&self) -> &'static [Property] {
         &[
-            Property::Forward,
+            Property::OwnStates,
             Property::OnVm,
             Property::ErrorFree,
             Property::MayBeGuided,
@@ -76,18 +79,22 @@ impl Technique for Relax<'_> {
             context.monitor.check(&Progress::default())?;
             if let Some(relaxations) = relaxer.advance() {
                 self.relaxer = None;
+                let bound = |(_, bits)| Bound::new(&relaxations, &vm.layout, bits);
                 let distances =
-                    RelaxedDistances::new(&relaxations, &vm.layout, &plan.level().costs);
-                return Ok(Improvement::heuristic(distances));
+                    || RelaxedDistances(plan.level().costs.objectives().map(bound).collect());
+                return Ok(Improvement::heuristic(
+                    (!relaxations.is_empty()).then(distances),
+                ));
             }
         }
         Ok(Improvement::Later(work + work / 4))
     }
 }
 
-impl RelaxedDistances {
-    /// Nothing if there is nothing to estimate by.
-    fn new(relaxations: &[Relaxation], layout: &Layout, costs: &CostScale) -> Option<Self> {
+impl Bound {
+    /// For the objective that has these bits of a cost.
+    fn new(relaxations: &[Relaxation], layout: &Layout, bits: Cost) -> Self {
+        let shift = bits.trailing_zeros();
         let arcs = relaxations.iter().flat_map(|relaxation| &relaxation.arcs);
         let changes: FxHashSet<_> = arcs.map(|arc| (arc.action, arc.slot)).collect();
         let mut sharers = FxHashMap::<u32, Cost>::default();
@@ -96,8 +103,8 @@ impl RelaxedDistances {
         }
         let mut distances = Self {
             tables: Vec::new(),
-            shift: costs.leading_shift(),
-            highest: Cost::MAX >> 1 >> costs.leading_shift(),
+            shift,
+            highest: bits >> shift,
         };
         for Relaxation { slots, homes, arcs } in relaxations {
             let size = layout.variables[slots[0]].domain.size() as usize;
@@ -108,7 +115,8 @@ impl RelaxedDistances {
                 search.begin_from(size, homes);
                 while let Some((code, so_far)) = search.settle() {
                     for arc in &into[code as usize] {
-                        let cost = so_far.saturating_add(price(arc.action, arc.cost));
+                        let cost =
+                            so_far.saturating_add(price(arc.action, (arc.cost & bits) >> shift));
                         search.offer(arc.from, cost.min(UNREACHED - 1));
                     }
                 }
@@ -121,11 +129,9 @@ impl RelaxedDistances {
             let fields = slots.iter().map(|&slot| layout.variables[slot].field);
             distances.tables.push((fields.collect(), table.collect()));
         }
-        (!relaxations.is_empty()).then_some(distances)
+        distances
     }
-}
 
-impl Heuristic for RelaxedDistances {
     #[inline]
     fn estimate(&self, state: &[u64]) -> Option<Cost> {
         let (mut most, mut sum) = (0, 0 as Cost);
@@ -138,13 +144,20 @@ impl Heuristic for RelaxedDistances {
         let estimate = most.max(sum.div_ceil(PARTS)).min(self.highest);
         (most != UNREACHED).then_some(estimate << self.shift)
     }
+}
+
+impl Heuristic for RelaxedDistances {
+    #[inline]
+    fn estimate(&self, state: &[u64]) -> Option<Cost> {
+        self.0.iter().map(|bound| bound.estimate(state)).sum()
+    }
 
     fn describe(&self) -> Vec<String> {
         vec!["relaxed distances".into()]
     }
 
     fn bytes(&self) -> usize {
-        let tables = self.tables.iter();
+        let tables = self.0.iter().flat_map(|bound| &bound.tables);
         tables.map(|(_, table)| size_of_val(&table[..])).sum()
     }
 }

@@ -163,7 +163,10 @@ impl Bench<'_> {
             );
             is_informed |= estimate > 0;
             if estimate > 0 && estimate == distance && *state == level.instance.start {
-                (self.count)("exact at the start");
+                (self.count)(&format!(
+                    "exact at the start: {}",
+                    newest.describe().join(", ")
+                ));
             }
         }
         let parts = if is_informed {

@@ -1,6 +1,7 @@
 //! Random levels that are built to need each technique, and near misses where it must not apply.
 
 use super::assert_sound;
+use crate::reference::Instance;
 use crate::search::Unwatched;
 use crate::space::tests::{Blame, Oracle, Tally, instance, random, seeds};
 use crate::space::{Compiled, CompiledLevel};
@@ -8,8 +9,12 @@ use crate::task::{Form, Mode};
 use fastrand::Rng;
 use std::sync::Arc;
 
-/// Tries every technique on some random levels, and counts the levels that each was of use on.
-fn tally(levels: u64, puzzle: impl Fn(&mut Rng) -> String) -> Tally {
+/// Checks some random levels, and counts their verdicts and whatever the check counts.
+pub(super) fn tally_by(
+    levels: u64,
+    puzzle: impl Fn(&mut Rng) -> String,
+    check: impl Fn(&Arc<Instance>, &Oracle, &mut dyn FnMut(&str)),
+) -> Tally {
     let mut tally = Tally::new();
     for seed in 0..levels * seeds(500).end.div_ceil(500) {
         let text = puzzle(&mut Rng::with_seed(seed));
@@ -23,24 +28,31 @@ fn tally(levels: u64, puzzle: impl Fn(&mut Rng) -> String) -> Tally {
             Some(Some(_)) => "solved",
             _ => "unsolvable",
         });
-        let is_occupancy = Form::from(Mode::Occupancy).suits(&instance);
+        check(&instance, &oracle, &mut count);
+    }
+    tally
+}
+
+/// Tries every technique on the operators of some random levels, and counts the levels that each was of use on.
+fn tally(levels: u64, puzzle: impl Fn(&mut Rng) -> String) -> Tally {
+    tally_by(levels, puzzle, |instance, oracle, count| {
+        let is_occupancy = Form::from(Mode::Occupancy).suits(instance);
         let mode = if is_occupancy {
             Mode::Occupancy
         } else {
             Mode::Sorted
         };
         let starts = std::slice::from_ref(&instance.start);
-        let compiled = Compiled::new(&instance, starts, mode.into(), 50_000, &mut Unwatched);
+        let compiled = Compiled::new(instance, starts, mode.into(), 50_000, &mut Unwatched);
         let mut compiled = compiled.unwrap();
         compiled.is_shared = true;
-        let program = CompiledLevel::general(&instance)
+        let program = CompiledLevel::general(instance)
             .unwrap()
             .tabled(Arc::new(compiled), &mut Unwatched)
             .unwrap();
         let program = program.collapsed().unwrap_or(program);
-        assert_sound(&program, Some(mode), &oracle, &mut count);
-    }
-    tally
+        assert_sound(&program, Some(mode), oracle, count);
+    })
 }
 
 #[track_caller]

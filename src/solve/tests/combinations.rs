@@ -2,6 +2,7 @@
 //! verdict, the optimum, the bound and any error must be the reference's.
 
 use super::cases::{level, warehouse};
+use super::fleets::fleet;
 use super::ungrounded::{FLIP, SOLVED, tokens};
 use crate::model::rules::Verdict;
 use crate::model::state::CostScale;
@@ -57,6 +58,7 @@ const GROUPS: &[&[&str]] = &[
         "short cuts",
     ],
     &["error proof", "pattern databases", "macro moves"],
+    &["pieces alone", "informed width search", "dominance"],
     &["permutations"],
     &["parity", "tables"],
     &[
@@ -254,7 +256,7 @@ fn lift(rng: &mut Rng) -> String {
 }
 
 fn puzzle(seed: u64, rng: &mut Rng) -> String {
-    match seed % 15 {
+    match seed % 16 {
         0 => mirrored_rooms(rng),
         1 | 2 => queries(rng),
         3 => ferry(rng),
@@ -264,6 +266,7 @@ fn puzzle(seed: u64, rng: &mut Rng) -> String {
         7 => tokens(rng, ["", FLIP, SOLVED]),
         9 | 10 => journey(rng),
         11 => lift(rng),
+        12 => fleet(rng),
         8 => freeform::puzzle(rng.u64(..)),
         _ => random::puzzle(rng.u64(..)),
     }
@@ -371,7 +374,7 @@ fn assert_true(outcome: &Outcome, instance: &Instance, oracle: &Oracle, options:
 fn any_mixture_of_techniques_agrees_with_the_reference() {
     let mut met = BTreeSet::new();
     let mut endings = BTreeMap::<String, usize>::new();
-    for seed in seeds(900) {
+    for seed in seeds(960) {
         let rng = &mut Rng::with_seed(seed);
         let text = format!("// seed {seed}\n{}", puzzle(seed, rng));
         let _blame = Blame(&text);

@@ -6,6 +6,7 @@ mod anytime;
 mod cases;
 mod combinations;
 mod derived;
+mod fleets;
 mod ungrounded;
 
 pub(crate) use alone::assert_sound;
@@ -38,6 +39,7 @@ impl Tuning {
         moves_before_dominance: 32,
         moves_before_claims: 16,
         relaxing_per_move: 1 << 30,
+        moves_per_reference_turn: 0,
         coordinate_entries: [0, 1 << 8, 1 << 12, 1 << 20],
         moves_before_rematch: 1 << 12,
         moves_before_finding: 16,

@@ -1,12 +1,12 @@
 //! The techniques for rules that are not grounded, against the reference.
 
 use super::assert_sound;
-use super::cases::{assert_used, level};
+use super::cases::{assert_used, level, tally_by};
 use crate::ir::abstraction::Permutations;
 use crate::solve::tuning::Tuning;
 use crate::solve::{Options, Session};
 use crate::space::CompiledLevel;
-use crate::space::tests::{Blame, Oracle, Tally, instance, random, seeds};
+use crate::space::tests::{Oracle, Tally, instance, random};
 use fastrand::Rng;
 
 /// In every state, the permutations are the evaluator's moves and goal.
@@ -35,27 +35,15 @@ fn assert_same_moves(rules: &Permutations, general: &CompiledLevel, oracle: &Ora
     }
 }
 
-fn tally(levels: u64, puzzle: impl Fn(&mut Rng) -> String) -> Tally {
-    let mut tally = Tally::new();
-    for seed in 0..levels * seeds(500).end.div_ceil(500) {
-        let text = puzzle(&mut Rng::with_seed(seed));
-        let _blame = Blame(&text);
-        let instance = instance(&text).unwrap();
-        let Some(oracle) = Oracle::new(&instance) else {
-            continue;
-        };
-        let mut count = |what: &str| *tally.entry(what.into()).or_default() += 1;
-        count(match oracle.optimum {
-            Some(Some(_)) => "solved",
-            _ => "unsolvable",
-        });
-        let general = CompiledLevel::general(&instance).unwrap();
-        if let Some(rules) = Permutations::new(&instance, general.layout()) {
-            assert_same_moves(&rules, &general, &oracle);
+/// Tries every technique on the VM, and counts the levels that each was of use on.
+pub(super) fn tally(levels: u64, puzzle: impl Fn(&mut Rng) -> String) -> Tally {
+    tally_by(levels, puzzle, |instance, oracle, count| {
+        let general = CompiledLevel::general(instance).unwrap();
+        if let Some(rules) = Permutations::new(instance, general.layout()) {
+            assert_same_moves(&rules, &general, oracle);
         }
-        assert_sound(&general, None, &oracle, &mut count);
-    }
-    tally
+        assert_sound(&general, None, oracle, count);
+    })
 }
 
 /// Four tokens that can be turned over, with two random moves. The holes are for the start of a
@@ -185,6 +173,11 @@ fn pieces_that_move_at_once_share_the_cost_of_a_tick() {
     };
     for cost in ["count f in [a_rests, b_rests]: not f", "1"] {
         let tally = tally(6, ticks(cost));
-        assert_eq!(tally["exact at the start"], tally["solved"], "{cost}");
+        // It is tried alone, and on top of the heuristic before it.
+        assert_eq!(
+            tally["exact at the start: relaxed distances"],
+            2 * tally["solved"],
+            "{cost}"
+        );
     }
 }
