@@ -30,6 +30,7 @@
 
 // What every stage uses.
 mod allowance;
+mod bits;
 mod clock;
 mod diagnostic;
 mod limits;

@@ -128,6 +128,31 @@ impl Instance {
         })
     }
 
+    /// Whether another level of the same rules surely has the same moves and goal, whatever its start.
+    pub fn plays_like(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.board(), other.board());
+        let mut constants = self
+            .rules
+            .dynamics
+            .constants
+            .union(&self.rules.goal_needs.constants);
+        let same_axes = |(a, b): (&Array, &Array)| a.axes == b.axes;
+        let same_action = |(a, b): (&Action, &Action)| a.rule == b.rule;
+        (ours.size, &ours.legend, &ours.cells) == (theirs.size, &theirs.legend, &theirs.cells)
+            && self.pieces.is_empty()
+            && other.pieces.is_empty()
+            && constants.all(|&id| self.level.constants[id] == other.level.constants[id])
+            && self
+                .tables
+                .iter()
+                .zip(&other.tables)
+                .all(|(a, b)| (&a.values, &a.ends) == (&b.values, &b.ends))
+            && self.arrays.iter().zip(&other.arrays).all(same_axes)
+            && (&self.links, &self.arguments, self.actions.len())
+                == (&other.links, &other.arguments, other.actions.len())
+            && self.actions.iter().zip(&other.actions).all(same_action)
+    }
+
     /// An action's move, and the values of its parameters.
     pub fn action(&self, action: usize) -> (&Move, &[Value]) {
         let action = &self.actions[action];

@@ -4,6 +4,7 @@
 //! That loses nothing: the earlier visit had at least as much of the limit left. Goals must not
 //! differ in score.
 
+use super::stored::{Inspect, Stored};
 use super::{Cost, Edge, Ending, Progress, Space, Stop, Watch, add_costs};
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
@@ -20,6 +21,30 @@ struct Frame<N> {
 
 pub(super) fn search<S: Space>(
     space: &S,
+    watch: &mut dyn Watch,
+    progress: &mut Progress,
+    inspect: Inspect<S::Node>,
+) -> Ending<S::Node> {
+    let mut cache = Vec::new();
+    let ending = deepen(space, &mut cache, watch, progress);
+    if ending.is_conclusive() {
+        cache.retain(Option::is_some);
+        let stored = Stored {
+            count: cache.len(),
+            node: &|index| cache[index].map_or_else(|| space.start(), |(node, _)| node),
+            expanded: 0,
+            contains: &|_| false,
+            is_exhausted: matches!(ending, Ending::Exhausted),
+        };
+        inspect(&stored, watch);
+    }
+    ending
+}
+
+/// It leaves in the cache some nodes of its last round, each with the cost at which it was entered.
+fn deepen<S: Space>(
+    space: &S,
+    cache: &mut Vec<Option<(S::Node, Cost)>>,
     watch: &mut dyn Watch,
     progress: &mut Progress,
 ) -> Ending<S::Node> {
@@ -39,7 +64,7 @@ pub(super) fn search<S: Space>(
         {
             entries *= 2;
         }
-        let mut cache = vec![None; entries];
+        *cache = vec![None; entries];
         // The cheapest node of this round that could not be expanded or scored, and the way to it.
         let mut fault: Option<(Cost, Vec<S::Node>)> = None;
         let mut path: Vec<Frame<S::Node>> = Vec::new();

@@ -186,7 +186,7 @@ pub(crate) fn weighted_a_star<S: Space>(
 }
 
 pub(crate) fn ida_star<S: Space>(space: &S, watch: &mut dyn Watch) -> Searched<S::Node> {
-    measured(|progress| deepening::search(space, watch, progress))
+    Inspected(&mut |_, _| {}).ida_star(space, watch)
 }
 
 fn measured<N>(search: impl FnOnce(&mut Progress) -> Ending<N>) -> Searched<N> {

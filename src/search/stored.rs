@@ -1,7 +1,7 @@
 //! The nodes that a search has stored, for checking its result.
 
 use super::{Ending, Searched, Space, Stop, Watch, Weight};
-use super::{best_first, breadth_first, measured};
+use super::{best_first, breadth_first, deepening, measured};
 
 /// What a search holds when it has found a best path, or that there is none.
 pub(crate) struct Stored<'a, N> {
@@ -28,6 +28,10 @@ impl<N> Inspected<'_, N> {
 
     pub fn dijkstra(self, space: &impl Space<Node = N>, watch: &mut dyn Watch) -> Searched<N> {
         measured(|progress| best_first::search(space, false, None, watch, progress, self.0))
+    }
+
+    pub fn ida_star(self, space: &impl Space<Node = N>, watch: &mut dyn Watch) -> Searched<N> {
+        measured(|progress| deepening::search(space, watch, progress, self.0))
     }
 
     pub fn a_star(

@@ -3,7 +3,7 @@
 use super::guided::Guided;
 use super::plan::{Description, Method, Plan, Run};
 use crate::model::state::with_width;
-use crate::search::{self, Algorithm, Ending, Inspected, Searched, Stored, Watch};
+use crate::search::{Algorithm, Ending, Inspected, Searched, Stored, Watch};
 use crate::space::{CompiledLevel, Move, StateGraph, Visitor};
 use crate::task::Problem;
 
@@ -62,7 +62,7 @@ fn search_graph<const W: usize>(
         Algorithm::Dijkstra | Algorithm::AStar => {
             inspected.a_star(&guided, guidance.weight, *watch)
         }
-        Algorithm::IdaStar => search::ida_star(&guided, *watch),
+        Algorithm::IdaStar => inspected.ida_star(&guided, *watch),
     };
     if let Ending::Found(path) = &ending
         && plan.is_informed()

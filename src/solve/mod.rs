@@ -141,6 +141,16 @@ impl Session {
 }
 
 fn by_reference(instance: &Arc<Instance>, monitor: &mut Monitor) -> Result<Outcome, Diagnostic> {
+    // The engine would never come to the end of the states.
+    if instance.rules.reward.is_some()
+        && let Err(technique::Setback::Error(cycle)) = techniques::rule_out_gaining_cycles(
+            &crate::space::CompiledLevel::general(instance)?,
+            u64::MAX,
+            monitor,
+        )
+    {
+        return Err(cycle);
+    }
     let watch = |expanded, bytes| {
         monitor.check(&Progress {
             expanded: expanded as u64,

@@ -81,8 +81,8 @@ pub(crate) enum Improvement {
     Attempt(Plan, Work),
     /// A search of the plan for some solution, or for better ones, which goes on beside the others.
     Finder(Prospect),
-    /// A proof that there is no solution.
-    Refuted(Invariant),
+    /// There is no solution. If a parity shows that, this is it.
+    Refuted(Option<Invariant>),
 }
 
 /// Why a technique came up with nothing.

@@ -64,8 +64,7 @@ pub(crate) struct Tuning {
     /// The moves that a method which revisits states makes before a plain search first gets a turn.
     pub moves_before_rematch: u64,
 
-    /// The moves that the VM tries before some solution is looked for. They are fewer than before
-    /// permutations, since no finder begins under a method that revisits states.
+    /// The moves that the VM tries before some solution is looked for.
     pub moves_before_finding: u64,
     /// The effort of proving that goes by before any is shared with the finders, and the effort of
     /// one stint of a finder.
@@ -105,7 +104,7 @@ impl Tuning {
         moves_per_reference_turn: 16,
         coordinate_entries: [0, 1 << 23, 1 << 25, 1 << 28],
         moves_before_rematch: 1 << 28,
-        moves_before_finding: 1 << 15,
+        moves_before_finding: 1 << 17,
         grace: 1 << 24,
         stint: 1 << 20,
         proving_per_finding: 16,

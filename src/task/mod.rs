@@ -119,7 +119,7 @@ fn suits_a_bitset(instance: &Instance, kind: usize) -> bool {
         && instance.groups.iter().any(is_whole_kind)
         && instance.pieces[members.start].limbs.is_empty()
         && board.volume() <= 1 << 16
-        && open() <= (members.len() * 48).clamp(512, 2048)
+        && open() <= (members.len() * 48).clamp(960, 2048)
 }
 
 /// How a level is to be grounded.

@@ -96,6 +96,14 @@ impl Task {
         self.span(&operator.effects)
     }
 
+    /// The code of each variable after an operator.
+    pub fn result(&self, operator: &Operator, mut codes: Vec<u32>) -> Vec<u32> {
+        for effect in self.effects(operator) {
+            codes[effect.variable as usize] = effect.code;
+        }
+        codes
+    }
+
     /// The words of the state that has these codes.
     pub fn pack(&self, codes: &[u32]) -> Vec<u64> {
         let mut words = vec![0; self.layout.words()];

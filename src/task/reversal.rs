@@ -7,7 +7,7 @@
 use super::goal_states::{self, solid_cell};
 use super::{Formula, Literal, Operator, Problem, Task, allow, fixed};
 use crate::model::rules::Value;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The most operators that are reversed, and the most literals that the result may hold.
 const MOST_OPERATORS: usize = 1 << 17;
@@ -118,6 +118,12 @@ impl<'a> Reverser<'a> {
         let mut known = task.conditions(operator).to_vec();
         // Where a solid piece was, no other was. If another came there, the effects say so.
         let cell = |literal: &Literal| solid_cell(task, literal.variable, literal.code);
+        let mut left = FxHashSet::default();
+        before
+            .iter()
+            .filter_map(cell)
+            .all(|cell| left.insert(cell))
+            .then_some(())?;
         let is_left_empty =
             |left: &Value| !effects.iter().any(|effect| cell(effect) == Some(*left));
         for left in before.iter().filter_map(cell).filter(is_left_empty) {
@@ -126,7 +132,18 @@ impl<'a> Reverser<'a> {
                 ..occupant
             }));
         }
-        known.retain(|literal| fixed(effects, literal.variable).is_none());
+        // So no reversed move puts two on a cell, and it goes without saying that none is where one has come.
+        let arrivals: Vec<Value> = effects.iter().filter_map(cell).collect();
+        let is_implied = |literal: &Literal| {
+            let excluded = match (literal.equal, task.size(literal.variable)) {
+                (false, _) => literal.code,
+                (true, 2) => 1 - literal.code,
+                (true, _) => return false,
+            };
+            solid_cell(task, literal.variable, excluded)
+                .is_some_and(|cell| arrivals.contains(&cell))
+        };
+        known.retain(|literal| fixed(effects, literal.variable).is_none() && !is_implied(literal));
         known.extend(effects);
         task.conjunction(known)
     }

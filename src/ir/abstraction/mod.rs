@@ -20,14 +20,14 @@ mod unary;
 pub(crate) use counting::moves_to_go;
 pub(crate) use dominance::resources;
 pub(crate) use errors::{Part, is_error_free};
-pub(crate) use goal_distance::{Conjunction, goal_distance};
+pub(crate) use goal_distance::{Agenda, Conjunction, agenda_distance, goal_distance};
 pub(crate) use homes::Homes;
 pub(crate) use permutations::{Permutation, Permutations};
 pub(crate) use relaxation::{Relaxation, Relaxer};
 pub(crate) use slice::{Slice, slice};
 
 use crate::ir::{Effort, Storage, Target, encode};
-use crate::model::rules::{NONE, Type};
+use crate::model::rules::{NONE, Node, Op, Type, Walk};
 use crate::model::state::{Layout, Variable};
 use crate::reference::{Domain, Instance};
 use known::Known;
@@ -44,6 +44,16 @@ pub(crate) fn top_score(instance: &Arc<Instance>, layout: &Layout) -> i64 {
     let Some((value, _)) = &instance.rules.maximize else {
         return 0;
     };
+    // A range that is too tight is an error, which the search has to find. It must not cap the answer.
+    let (rules, is_written) = (&instance.rules, instance.rules.written_variables());
+    let is_amount =
+        |id: usize| is_written[id] && matches!(rules.variables[id].of, Type::Int | Type::Decimal);
+    let mut read = Walk::of_exprs(rules, [value]).filter_map(Node::op);
+    if read.any(|op| matches!(op, Op::Read(place) if is_amount(place.variable)))
+        && !is_error_free(instance, layout, Part::Moves)
+    {
+        return i64::MAX;
+    }
     let program = by_slots(instance, Effort::UNMETERED).score();
     let endings = Tracker::new(program, &possible_values(instance, layout)).run(&[], None);
     let scores = endings

@@ -6,9 +6,10 @@
 //! the state is. That is proved here by [running it on all states](super::unary).
 
 use super::by_slots;
-use super::unary::{CodeBox, Evaluator, Unary, codes};
+use super::unary::{CodeBox, Evaluator, Unary};
+use crate::bits::set_bits;
 use crate::ir::{Effort, Program, encode, tally};
-use crate::model::state::{CostScale, Layout};
+use crate::model::state::{CostScale, Layout, Variable};
 use crate::reference::Instance;
 use crate::search::Cost;
 use std::sync::Arc;
@@ -101,11 +102,11 @@ impl Permutations {
 
     /// The facts of a packed state, in order.
     pub fn facts_of(&self, layout: &Layout, state: &[u64]) -> Vec<u16> {
-        let holds = |&fact: &u16| {
-            let (slot, code) = self.facts[usize::from(fact)];
-            layout.variables[slot].field.read(state) == code as u64
+        let fact = |first: &mut u64, variable: &Variable| {
+            let first = std::mem::replace(first, *first + variable.domain.size());
+            Some((first + variable.field.read(state)) as u16)
         };
-        (0..self.facts.len() as u16).filter(holds).collect()
+        layout.variables.iter().scan(0, fact).collect()
     }
 
     /// Whether one of the goals allows a fact.
@@ -166,7 +167,7 @@ fn effect(
                     *numbers[code].get_or_insert(number) == number
                 };
                 !matches!(filled, Unary::Of { slot, .. } if slot != *source)
-                    && codes(run.covered[*source]).all(is_borne_out)
+                    && set_bits(run.covered[*source]).all(is_borne_out)
             });
             guesses.first()?;
         }

@@ -3,19 +3,11 @@
 //! A run covers a **box**: a set of codes for each slot. If it needs to know a value that differs
 //! within the box, the box is split, and the part that is left out waits for a run of its own.
 
+use crate::bits::set_bits;
 use crate::ir::{Exit, Function, Program, Question, Register, Registers, Table};
 
 /// For each slot, a bit for each code that it may have.
 pub(super) type CodeBox = Vec<u64>;
-
-/// The codes whose bits are set.
-pub(super) fn codes(mut bits: u64) -> impl Iterator<Item = usize> + Clone {
-    std::iter::from_fn(move || {
-        let code = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        code
-    })
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Unary {
@@ -111,7 +103,7 @@ impl Evaluator {
         let Unary::Of { slot, .. } = unary else {
             return unary;
         };
-        let mut values = codes(self.covered[slot]).map(|code| self.value(unary, code));
+        let mut values = set_bits(self.covered[slot]).map(|code| self.value(unary, code));
         match values.next() {
             Some(first) if values.all(|value| value == first) => Unary::Number(first),
             _ => unary,
@@ -125,7 +117,7 @@ impl Evaluator {
         };
         let all = self.covered[slot];
         let value = self.value(unary, all.trailing_zeros() as usize);
-        let same = codes(all).filter(|&code| self.value(unary, code) == value);
+        let same = set_bits(all).filter(|&code| self.value(unary, code) == value);
         let same = same.fold(0, |bits, code| bits | 1 << code);
         if same != all {
             self.covered[slot] = all & !same;
@@ -155,7 +147,7 @@ impl Evaluator {
         let first = self.values.len();
         self.values
             .resize(first + self.whole[slot].count_ones() as usize, 0);
-        for code in codes(self.covered[slot]) {
+        for code in set_bits(self.covered[slot]) {
             let value = function(self.value(a, code), self.value(b, code));
             self.values[first + code] = value.ok_or(Exit::Fault)?;
         }

@@ -71,6 +71,7 @@ fn check_assembly(
     if sound {
         checker.lint(assembly.root, sources);
     }
+    let sound = sound && checker.spell_out_reward().is_ok();
     let Checker {
         mut diagnostics,
         rules,

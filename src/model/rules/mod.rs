@@ -75,6 +75,8 @@ pub(crate) struct Rules {
     /// The counters to minimise, most important first.
     pub objectives: Vec<usize>,
     pub maximize: Option<(Expr, Type)>,
+    /// If that is a total: the variable that follows it.
+    pub reward: Option<usize>,
     /// A whole number of the state that is smaller nearer the goal. It may only guide a search for
     /// some solution, and never supports a proof.
     pub guide: Option<Expr>,

@@ -104,14 +104,20 @@ impl Beam {
         let candidates = std::mem::take(&mut run.candidates);
         let mut random = fastrand::Rng::with_seed(u64::from(self.runs) << 32 | run.depth as u64);
         let rank = |index: u32| {
-            let appraisal = landscape.appraise(candidates.node(index))?;
-            let total = candidates.cost(index).saturating_add(appraisal.bound);
+            let node = candidates.node(index);
+            let total = candidates
+                .cost(index)
+                .saturating_add(landscape.bound(node)?);
+            (total < ceiling).then_some(())?;
             // Neither order is always the better, so the runs take turns.
             let keys = match self.runs % 2 {
-                0 => [appraisal.distance, total],
-                _ => [total, appraisal.distance],
+                0 => [landscape.distance(node), total],
+                _ => [total, landscape.distance(node)],
             };
-            (total < ceiling).then(|| ((Reverse(appraisal.promise), keys, random.u32(..)), index))
+            Some((
+                (Reverse(landscape.promise(node)), keys, random.u32(..)),
+                index,
+            ))
         };
         let mut ranked: Vec<(Rank, u32)> =
             (0..candidates.count() as u32).filter_map(rank).collect();

@@ -145,10 +145,10 @@ impl Edits {
             let mut random = self.random.fork();
             let most_promising = |landscape: &mut dyn Landscape, edges: &Successors| {
                 let mut rank = |(index, (target, cost))| {
-                    let appraisal = landscape.appraise(target)?;
+                    landscape.bound(target)?;
                     Some((
-                        Reverse(appraisal.promise),
-                        appraisal.distance,
+                        Reverse(landscape.promise(target)),
+                        landscape.distance(target),
                         cost,
                         random.u32(..),
                         index,

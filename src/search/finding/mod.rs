@@ -3,17 +3,21 @@
 //! Each can be paused and taken up again. Their nodes are a few words each, with the width known only
 //! at run time, so they are compiled once for all graphs.
 
+mod alternation;
 mod beam;
 mod edits;
 mod neighbourhood;
 mod novelty;
+mod restarts;
 mod ways;
 mod weighted;
 mod width;
 
+pub(crate) use alternation::Alternation;
 pub(crate) use beam::Beam;
 pub(crate) use edits::Edits;
 pub(crate) use neighbourhood::Neighbourhood;
+pub(crate) use restarts::RestartingSearch;
 pub(crate) use weighted::FallingWeights;
 pub(crate) use width::WidthSearch;
 
@@ -39,11 +43,20 @@ pub(crate) trait Landscape {
 
     fn score(&mut self, node: &[u64]) -> Option<i64>;
 
-    /// Nothing for a dead end.
-    fn appraise(&mut self, node: &[u64]) -> Option<Appraisal>;
+    /// A guess at how far a goal is, in no particular unit.
+    fn distance(&mut self, node: &[u64]) -> u64;
 
-    /// Fills in the facts that hold of a node, each as a small number.
-    fn atoms(&mut self, node: &[u64], atoms: &mut Vec<u32>);
+    /// A cost that no path from a node to a goal is below. Nothing for a dead end.
+    fn bound(&mut self, node: &[u64]) -> Option<Cost>;
+
+    /// A bound on the first objective that is quicker to work out.
+    fn rough_bound(&mut self, node: &[u64]) -> Option<u64>;
+
+    /// Where goals differ in score: a guess at what one from a node would score.
+    fn promise(&mut self, node: &[u64]) -> i64;
+
+    /// Fills in the facts that hold of a node, as a bit for each.
+    fn atoms(&mut self, node: &[u64], atoms: &mut Vec<u64>);
 
     /// Whether goals differ in score, so that a path may go on past one.
     fn ranks_goals(&self) -> bool;
@@ -70,16 +83,6 @@ pub(crate) type Way = Vec<Vec<u64>>;
 
 /// How good a path is: its goal's score, and then its cost. The greater is the better.
 pub(crate) type Merit = (i64, Reverse<Cost>);
-
-#[derive(Clone, Copy)]
-pub(crate) struct Appraisal {
-    /// A guess at how far a goal is, in no particular unit.
-    pub distance: u64,
-    /// A cost that no path from here to a goal is below.
-    pub bound: Cost,
-    /// Where goals differ in score: a guess at what one from here would score.
-    pub promise: i64,
-}
 
 /// The targets of some edges, one after another, with their costs and labels.
 #[derive(Default)]

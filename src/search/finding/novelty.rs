@@ -1,5 +1,6 @@
 //! Tells whether a node holds an atom, or a pair of atoms, that no earlier one of its class did.
 
+use crate::bits::set_bits;
 use rustc_hash::FxHashMap;
 
 /// What a row takes besides its bits, in a table that is half full.
@@ -18,54 +19,75 @@ pub(super) struct Seen {
     /// For each class and each atom: a bit for each atom that has come with it. A pair is in the row
     /// of one of its atoms at least.
     rows: FxHashMap<(u64, usize), Vec<u64>>,
-    /// The atoms of the node in hand, as bits.
-    bits: Vec<u64>,
+    /// The atoms that are new in the row in hand.
+    missing: Vec<u64>,
     pub bytes: usize,
 }
 
+fn has(bits: &[u64], atom: usize) -> bool {
+    bits.get(atom / 64)
+        .is_some_and(|word| word >> (atom % 64) & 1 == 1)
+}
+
 impl Seen {
-    /// Records a node's atoms. Every pair that has no member among the `fresh` ones must have been
-    /// recorded in this class before.
-    pub fn record(
-        &mut self,
-        class: u64,
-        atoms: &[u32],
-        fresh: impl Iterator<Item = u32>,
-    ) -> Novelty {
-        let count = atoms.iter().max().map_or(0, |&last| last as usize + 1);
-        self.bits.clear();
-        self.bits.resize(count.div_ceil(64), 0);
-        for &atom in atoms {
-            self.bits[atom as usize / 64] |= 1 << (atom % 64);
-        }
+    /// Records a node's atoms, which are given as bits. All pairs of the `known` ones must have been
+    /// recorded in this class.
+    pub fn record(&mut self, class: u64, atoms: &[u64], known: &[u64]) -> Novelty {
         let mut novelty = Novelty::None;
-        for atom in fresh.map(|atom| atom as usize) {
-            let mut row = std::mem::take(self.rows.entry((class, atom)).or_default());
-            if row.is_empty() {
-                self.bytes += BYTES_PER_ROW;
-                novelty = Novelty::Atom;
+        for (place, word) in atoms.iter().enumerate() {
+            for bit in set_bits(word & !known.get(place).unwrap_or(&0)) {
+                novelty = self.record_pairs_with(64 * place + bit, class, atoms, novelty);
             }
-            if row.len() < self.bits.len() {
-                self.bytes += 8 * (self.bits.len() - row.len());
-                row.resize(self.bits.len(), 0);
-            }
-            for (word, (known, &present)) in row.iter_mut().zip(&self.bits).enumerate() {
-                let mut missing = present & !*known;
-                *known |= present;
-                while missing != 0 && novelty == Novelty::None {
-                    let other = word * 64 + missing.trailing_zeros() as usize;
-                    if (self.rows.get(&(class, other)))
-                        .and_then(|row| row.get(atom / 64))
-                        .is_none_or(|bits| bits >> (atom % 64) & 1 == 0)
-                    {
-                        novelty = Novelty::Pair;
-                    }
-                    missing &= missing - 1;
-                }
-            }
-            self.rows.insert((class, atom), row);
         }
         novelty
+    }
+
+    /// Gives the node's novelty, if that is greater than it was `so_far`.
+    #[inline]
+    fn record_pairs_with(
+        &mut self,
+        atom: usize,
+        class: u64,
+        atoms: &[u64],
+        so_far: Novelty,
+    ) -> Novelty {
+        let row = self.rows.entry((class, atom)).or_default();
+        let is_new = row.is_empty();
+        if row.len() < atoms.len() {
+            self.bytes += 8 * (atoms.len() - row.len()) + usize::from(is_new) * BYTES_PER_ROW;
+            row.resize(atoms.len(), 0);
+        }
+        if row
+            .iter()
+            .zip(atoms)
+            .all(|(known, present)| present & !known == 0)
+        {
+            return so_far;
+        }
+        let learn = |(known, &present): (&mut u64, &u64)| {
+            present & !std::mem::replace(known, *known | present)
+        };
+        self.missing.clear();
+        self.missing.extend(row.iter_mut().zip(atoms).map(learn));
+        match so_far {
+            _ if is_new => Novelty::Atom,
+            Novelty::None if self.is_any_missing_new(class, atom) => Novelty::Pair,
+            _ => so_far,
+        }
+    }
+
+    /// Whether some pair that an atom's row lacked is not in the other atom's row either.
+    fn is_any_missing_new(&self, class: u64, atom: usize) -> bool {
+        self.missing
+            .iter()
+            .zip((0..).step_by(64))
+            .any(|(&word, first)| {
+                set_bits(word).any(|bit| {
+                    self.rows
+                        .get(&(class, first + bit))
+                        .is_none_or(|row| !has(row, atom))
+                })
+            })
     }
 }
 
@@ -74,11 +96,19 @@ mod tests {
     use super::*;
     use std::collections::BTreeSet;
 
+    fn bits(atoms: &[u32]) -> Vec<u64> {
+        let mut bits = vec![0; *atoms.iter().max().unwrap() as usize / 64 + 1];
+        atoms
+            .iter()
+            .for_each(|&atom| bits[atom as usize / 64] |= 1 << (atom % 64));
+        bits
+    }
+
     #[test]
     fn a_class_with_one_node_takes_little_memory() {
         let mut seen = Seen::default();
         for class in 0..1000 {
-            seen.record(class, &[4000], [4000].into_iter());
+            seen.record(class, &bits(&[4000]), &[]);
         }
         assert!(seen.bytes < 1 << 20, "{}", seen.bytes);
     }
@@ -88,8 +118,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let (mut seen, mut pairs) = (Seen::default(), BTreeSet::new());
         let mut atoms = [0, 30, 60, 90];
-        let mut fresh = atoms.to_vec();
-        let mut counts = [0; 3];
+        let (mut parent, mut counts) = (Vec::new(), [0; 3]);
         for _ in 0..4000 {
             let all = atoms.iter().flat_map(|&a| atoms.map(|b| (a, b)));
             let new: Vec<_> = all.filter(|&pair| pairs.insert(pair)).collect();
@@ -98,11 +127,11 @@ mod tests {
                 false if new.is_empty() => Novelty::None,
                 false => Novelty::Pair,
             };
-            assert!(seen.record(0, &atoms, fresh.iter().copied()) == expected);
+            assert!(seen.record(0, &bits(&atoms), &parent) == expected);
+            parent = bits(&atoms);
             counts[expected as usize] += 1;
             let variable = random.usize(..4);
             atoms[variable] = 30 * variable as u32 + random.u32(..30);
-            fresh = vec![atoms[variable]];
         }
         assert!(counts.iter().all(|&count| count > 50), "{counts:?}");
     }

@@ -71,12 +71,11 @@ impl FallingWeights {
     ) {
         if arrival.cost < ceiling
             && let Some(index) = self.registry.improve(node, arrival)
-            && let Some(appraisal) = landscape.appraise(node)
+            && let Some(bound) = landscape.bound(node)
         {
-            let priority =
-                8 * u128::from(arrival.cost) + WEIGHTS[self.runs] * u128::from(appraisal.bound);
+            let priority = 8 * u128::from(arrival.cost) + WEIGHTS[self.runs] * u128::from(bound);
             self.open
-                .push(Reverse((priority, appraisal.bound, index, arrival.cost)));
+                .push(Reverse((priority, bound, index, arrival.cost)));
         }
     }
 }

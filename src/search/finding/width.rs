@@ -1,30 +1,36 @@
 //! Best-first width search (Lipovetzky and Geffner, 2017).
 //!
 //! A node is **novel** if it holds an atom, or a pair of atoms, that no earlier node at the same
-//! distance from the goal did. The most novel nodes come first, and of those the nearest. So it heads
-//! for the goal, and where the distance is flat it tries what has not been tried. Of equal nodes it
-//! takes the oldest if they are novel, and otherwise the newest, which makes it dive.
+//! distance from the goal did. Novel nodes come first, and of those the nearest. So it heads for the
+//! goal, and where the distance is flat it tries what has not been tried. Of equal nodes it takes the
+//! oldest if they are novel, and otherwise the newest, which makes it dive.
+//!
+//! Most nodes are not novel and are never expanded, so their bounds are not worked out until they are.
 
 use super::novelty::{Novelty, Seen};
 use super::ways::{Arrival, Ways};
 use super::{Finder, Landscape, Merit, Successors, Way};
-use crate::search::Stop;
+use crate::search::{Cost, Stop};
 use std::collections::{BTreeMap, VecDeque};
 
 #[derive(Default)]
 pub(crate) struct WidthSearch {
     registry: Ways,
-    /// By novelty and distance.
-    open: BTreeMap<(Novelty, u64), VecDeque<u32>>,
+    /// By novelty, distance and, for a novel node, its bound.
+    open: BTreeMap<(Novelty, u64, Cost), VecDeque<u32>>,
     seen: Seen,
-    atoms: Vec<u32>,
+    atoms: Vec<u64>,
+    parent: Parent,
+    /// The least distance of any node, the first to have it, and how many have been expanded since.
+    nearest: Option<(u64, u32)>,
+    stalled: u64,
 }
 
-/// The distance and the atoms of the node that is being expanded.
+/// The node that is being expanded.
 #[derive(Default)]
 struct Parent {
     distance: Option<u64>,
-    atoms: Vec<u32>,
+    atoms: Vec<u64>,
 }
 
 impl Finder for WidthSearch {
@@ -33,41 +39,72 @@ impl Finder for WidthSearch {
         landscape: &mut dyn Landscape,
         _: Option<Merit>,
     ) -> Result<Option<Way>, Stop> {
-        let (mut parent, mut successors) = (Parent::default(), Successors::default());
-        if self.registry.count() == 0 {
-            for start in landscape.starts() {
-                if let Some(way) = self.reach(landscape, &start, Arrival::START, &parent) {
-                    return Ok(Some(way));
-                }
-            }
-        }
-        loop {
-            landscape.check(self.registry.bytes() + self.seen.bytes + 4 * self.registry.count())?;
-            let Some((index, distance)) = self.pop() else {
-                return Ok(None);
-            };
-            parent.distance = Some(distance);
-            landscape.atoms(self.registry.node(index), &mut parent.atoms);
-            parent.atoms.sort_unstable();
-            landscape.expand(self.registry.node(index), &mut successors);
-            for (node, cost) in successors.iter() {
-                let arrival = self.registry.arrival_from(index, cost);
-                if let Some(way) = self.reach(landscape, node, arrival, &parent) {
-                    return Ok(Some(way));
-                }
-            }
-        }
+        self.advance_with_patience(landscape, u64::MAX)
     }
 }
 
 impl WidthSearch {
+    /// It also ends, with nothing, once so many nodes have led no nearer.
+    pub(super) fn advance_with_patience(
+        &mut self,
+        landscape: &mut dyn Landscape,
+        patience: u64,
+    ) -> Result<Option<Way>, Stop> {
+        let mut successors = Successors::default();
+        if self.registry.count() == 0 {
+            for start in landscape.starts() {
+                if let Some(way) = self.begin_at(landscape, &start) {
+                    return Ok(Some(way));
+                }
+            }
+        }
+        while self.stalled < patience {
+            landscape.check(self.registry.bytes() + self.seen.bytes + 4 * self.registry.count())?;
+            let Some((index, novelty, distance)) = self.pop() else {
+                return Ok(None);
+            };
+            let node = self.registry.node(index);
+            if novelty == Novelty::None && landscape.bound(node).is_none() {
+                continue;
+            }
+            self.parent.distance = Some(distance);
+            landscape.atoms(node, &mut self.parent.atoms);
+            self.stalled += 1;
+            landscape.expand(node, &mut successors);
+            successors
+                .iter()
+                .for_each(|(node, _)| self.registry.warm(node));
+            for (node, cost) in successors.iter() {
+                let arrival = self.registry.arrival_from(index, cost);
+                if let Some(way) = self.reach(landscape, node, arrival) {
+                    return Ok(Some(way));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Makes a node one of its starts, and gives the way there if it is a goal.
+    pub(super) fn begin_at(&mut self, landscape: &mut dyn Landscape, node: &[u64]) -> Option<Way> {
+        self.reach(landscape, node, Arrival::START)
+    }
+
+    /// The least distance so far, and a way there.
+    pub(super) fn nearest(&self) -> Option<(u64, Way)> {
+        self.nearest
+            .map(|(distance, index)| (distance, self.registry.way_to(index)))
+    }
+
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.open.is_empty()
+    }
+
     /// Opens a node if it is new, and gives the way there if it is a goal.
     fn reach(
         &mut self,
         landscape: &mut dyn Landscape,
         node: &[u64],
         arrival: Arrival,
-        parent: &Parent,
     ) -> Option<Way> {
         let (index, true) = self.registry.insert(node, arrival) else {
             return None;
@@ -75,24 +112,28 @@ impl WidthSearch {
         if landscape.score(node).is_some() {
             return Some(self.registry.way_to(index));
         }
-        let distance = landscape.appraise(node)?.distance;
+        let distance = landscape.distance(node);
         landscape.atoms(node, &mut self.atoms);
-        let is_fresh = |atom: &u32| {
-            parent.distance != Some(distance) || parent.atoms.binary_search(atom).is_err()
+        let known = if self.parent.distance == Some(distance) {
+            &self.parent.atoms[..]
+        } else {
+            &[]
         };
-        let fresh = self.atoms.iter().copied().filter(is_fresh);
-        let novelty = self.seen.record(distance, &self.atoms, fresh);
-        self.open
-            .entry((novelty, distance))
-            .or_default()
-            .push_back(index);
+        let key = match self.seen.record(distance, &self.atoms, known) {
+            Novelty::None => (Novelty::None, distance, 0),
+            novelty => (novelty, distance, landscape.bound(node)?),
+        };
+        if self.nearest.is_none_or(|(least, _)| distance < least) {
+            (self.nearest, self.stalled) = (Some((distance, index)), 0);
+        }
+        self.open.entry(key).or_default().push_back(index);
         None
     }
 
-    /// The next node, and its distance.
-    fn pop(&mut self) -> Option<(u32, u64)> {
+    /// The next node, its novelty and its distance.
+    fn pop(&mut self) -> Option<(u32, Novelty, u64)> {
         let mut first = self.open.first_entry()?;
-        let (novelty, distance) = *first.key();
+        let (novelty, distance, _) = *first.key();
         let index = match novelty {
             Novelty::None => first.get_mut().pop_back(),
             Novelty::Atom | Novelty::Pair => first.get_mut().pop_front(),
@@ -100,6 +141,6 @@ impl WidthSearch {
         if first.get().is_empty() {
             first.remove();
         }
-        Some((index?, distance))
+        Some((index?, novelty, distance))
     }
 }

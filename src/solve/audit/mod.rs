@@ -143,6 +143,24 @@ impl Audit {
         }
     }
 
+    /// Checks a sample of so many states of a method that has no space to show. `check` is given the
+    /// index of each in turn, and says what is wrong there.
+    pub fn each(
+        &mut self,
+        count: usize,
+        watch: &mut dyn Watch,
+        mut check: impl FnMut(usize) -> Result<(), &'static str>,
+    ) {
+        for index in self.sample(1, count, true).indices(count) {
+            let checked = self
+                .keep_to_limits(watch)
+                .and_then(|()| check(index).map_err(Failure::Disagreement));
+            if !self.record(checked) {
+                break;
+            }
+        }
+    }
+
     /// A heuristic has called the start a dead end, so no goal may be among the nearest states.
     fn dead_start<S: Space>(&mut self, searched: &S, mut compare: impl FnMut(S::Node) -> Checked) {
         let (mut scratch, mut edges) = (searched.scratch(), Vec::new());

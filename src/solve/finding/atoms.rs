@@ -78,13 +78,19 @@ impl Atoms {
         }
     }
 
-    pub fn of_state(&mut self, layout: &Layout, state: &[u64], atoms: &mut Vec<u32>) {
+    /// The variables that are looked at one by one.
+    pub fn variables(&self) -> usize {
+        self.variables.len()
+    }
+
+    pub fn of_state(&mut self, layout: &Layout, state: &[u64], atoms: &mut Vec<u64>) {
         atoms.clear();
-        for ((word, mask), first) in state.iter().zip(&self.occupancy).zip((0..).step_by(64)) {
-            let lower = |bits: &u64| Some(bits & (bits - 1)).filter(|&rest| rest != 0);
-            let bits = std::iter::successors(Some(word & mask).filter(|&bits| bits != 0), lower);
-            atoms.extend(bits.map(|bits| first + bits.trailing_zeros()));
-        }
+        atoms.extend(
+            state
+                .iter()
+                .zip(&self.occupancy)
+                .map(|(word, mask)| word & mask),
+        );
         for (index, subject, table) in &mut self.variables {
             let variable = &layout.variables[*index];
             let code = variable.field.read(state);
@@ -107,7 +113,11 @@ impl Atoms {
                 };
             }
             if *atom != NO_ATOM {
-                atoms.push(*atom);
+                let word = *atom as usize / 64;
+                if atoms.len() <= word {
+                    atoms.resize(word + 1, 0);
+                }
+                atoms[word] |= 1 << (*atom % 64);
             }
         }
     }

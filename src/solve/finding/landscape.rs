@@ -2,14 +2,16 @@
 
 use super::atoms::Atoms;
 use super::unmet::Unmet;
-use super::{Compass, Effort, STEPS_PER_EFFORT};
-use crate::ir::abstraction::{Conjunction, goal_distance};
+use super::{Effort, STEPS_PER_EFFORT};
+use crate::ir::abstraction::{Agenda, Conjunction, agenda_distance, goal_distance};
 use crate::model::rules::Bounded;
 use crate::reference::{Instance, Machine, Replay};
-use crate::search::finding::{Appraisal, Explorer, Landscape, Successors};
-use crate::search::{Progress, Stop, Watch};
+use crate::search::finding::{Explorer, Landscape, Successors};
+use crate::search::{Cost, Progress, Stop, Watch};
 use crate::solve::claims::tightest;
+use crate::solve::guided::Heuristic;
 use crate::solve::plan::Plan;
+use crate::solve::resource::Resource;
 use crate::space::{CompiledLevel, Gauge, Measure};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
@@ -19,6 +21,8 @@ use std::cell::OnceCell;
 const PER_SUCCESSOR: Effort = 80;
 const PER_READING: Effort = 60;
 const PER_ATOM: Effort = 8;
+/// An author's guide may be negative, so distances are counted from this far below 0.
+const ZERO_DISTANCE: i64 = 1 << 56;
 /// The limits are looked at after this much effort.
 const BETWEEN_CHECKS: Effort = 1 << 16;
 
@@ -27,6 +31,8 @@ const BETWEEN_CHECKS: Effort = 1 << 16;
 pub(super) struct Measures {
     /// Goal distances, the one that tells more first. One that is in error gives way to the next.
     distances: [OnceCell<Option<Measure>>; 3],
+    /// For each [`Agenda`].
+    agendas: [OnceCell<Option<Measure>>; 2],
     promise: OnceCell<Option<Measure>>,
 }
 
@@ -36,7 +42,7 @@ pub(super) struct View<'a> {
     pub explorer: &'a mut dyn Explorer,
     pub atoms: &'a mut Atoms,
     pub instruments: Instruments<'a>,
-    pub compass: &'a Compass,
+    pub spared: &'a [Resource],
     pub best: Option<&'a Replay>,
     pub account: &'a mut Account,
     pub watch: &'a mut dyn Watch,
@@ -62,6 +68,7 @@ pub(super) struct Instruments<'a> {
     unmet: Option<Unmet>,
     distances: [Option<Option<Gauge<'a>>>; 3],
     promise: Option<Gauge<'a>>,
+    quickest: Option<&'a dyn Heuristic>,
 }
 
 impl Measures {
@@ -77,6 +84,14 @@ impl Measures {
         self.distances[choice].get_or_init(compile).as_ref()
     }
 
+    fn agenda(&self, instance: &Instance, agenda: Agenda) -> Option<&Measure> {
+        let compile = || {
+            agenda_distance(instance, agenda)
+                .and_then(|(extended, distance)| Measure::new(&extended, distance).ok())
+        };
+        self.agendas[agenda as usize].get_or_init(compile).as_ref()
+    }
+
     /// Under `maximize`: the stated bound on the value, or else what a state would be worth as a goal.
     fn promise(&self, instance: &Instance) -> Option<&Measure> {
         let (rules, (value, _)) = (&*instance.rules, instance.rules.maximize.as_ref()?);
@@ -88,15 +103,24 @@ impl Measures {
 }
 
 impl<'a> Instruments<'a> {
-    pub fn new(measures: &'a Measures, plan: &'a Plan) -> Self {
+    pub fn new(measures: &'a Measures, plan: &'a Plan, agenda: Option<Agenda>) -> Self {
         let level = plan.level();
+        // An agenda takes the place of the author's guide.
+        let first =
+            agenda.map(|agenda| Some(measures.agenda(&level.instance, agenda)?.gauge(level)));
         Self {
             measures,
             level,
             unmet: (!plan.has_level_states())
                 .then(|| plan.problem().as_ref().map(Unmet::new))
                 .flatten(),
-            distances: Default::default(),
+            distances: [first, None, None],
+            quickest: plan
+                .guidance()
+                .heuristics()
+                .iter()
+                .map(|heuristic| &**heuristic)
+                .min_by_key(|heuristic| heuristic.effort()),
             promise: measures
                 .promise(&level.instance)
                 .map(|measure| measure.gauge(level)),
@@ -120,20 +144,9 @@ impl<'a> Instruments<'a> {
                 *spent += PER_READING + gauge.steps / STEPS_PER_EFFORT;
                 gauge.read(state).ok()
             });
-        // An author's guide may be negative.
-        readings
-            .next()
-            .map_or(u64::MAX, |distance| distance.abs_diff(i64::MIN))
-    }
-}
-
-impl View<'_> {
-    fn promise(&mut self, state: &[u64]) -> i64 {
-        let Some(gauge) = &mut self.instruments.promise else {
-            return 0;
-        };
-        self.account.spent += PER_READING + gauge.steps / STEPS_PER_EFFORT;
-        gauge.read(state).unwrap_or(i64::MIN)
+        readings.next().map_or(u64::MAX, |distance| {
+            distance.saturating_add(ZERO_DISTANCE).max(0) as u64
+        })
     }
 }
 
@@ -169,39 +182,41 @@ impl Landscape for View<'_> {
         self.explorer.score(state).ok()?
     }
 
-    fn appraise(&mut self, state: &[u64]) -> Option<Appraisal> {
-        let guidance = self.plan.guidance();
-        // A search from the goals meets few dead ends, so it needs bounds only to go by them.
-        let is_bounded = !matches!(self.compass, Compass::GoalDistance)
-            || self.best.is_some()
-            || self.plan.has_level_states();
-        let bound = if is_bounded {
-            self.account.spent += guidance.effort();
-            guidance.estimate_one(state)?
-        } else {
-            0
+    fn distance(&mut self, state: &[u64]) -> u64 {
+        let distance = self.instruments.distance(state, &mut self.account.spent);
+        let less = |distance: u64, resource: &Resource| {
+            distance.saturating_add_signed(resource.amount(state).saturating_neg())
         };
-        let promise = self.promise(state);
-        Some(Appraisal {
-            distance: match self.compass {
-                Compass::GoalDistance => self.instruments.distance(state, &mut self.account.spent),
-                Compass::Thrift(resources) => {
-                    let distance = self.instruments.distance(state, &mut self.account.spent);
-                    resources.iter().fold(distance, |distance, resource| {
-                        distance.saturating_add_signed(resource.amount(state).saturating_neg())
-                    })
-                }
-                Compass::Heuristics => bound,
-            },
-            bound,
-            promise,
-        })
+        self.spared.iter().fold(distance, less)
     }
 
-    fn atoms(&mut self, state: &[u64], atoms: &mut Vec<u32>) {
+    fn bound(&mut self, state: &[u64]) -> Option<Cost> {
+        let guidance = self.plan.guidance();
+        self.account.spent += guidance.effort();
+        guidance.estimate_one(state)
+    }
+
+    fn rough_bound(&mut self, state: &[u64]) -> Option<u64> {
+        let Some(quickest) = self.instruments.quickest else {
+            return Some(0);
+        };
+        self.account.spent += quickest.effort();
+        Some(quickest.estimate(state)? >> self.plan.level().costs.leading_shift())
+    }
+
+    fn promise(&mut self, state: &[u64]) -> i64 {
+        let Some(gauge) = &mut self.instruments.promise else {
+            return 0;
+        };
+        self.account.spent += PER_READING + gauge.steps / STEPS_PER_EFFORT;
+        gauge.read(state).unwrap_or(i64::MIN)
+    }
+
+    fn atoms(&mut self, state: &[u64], atoms: &mut Vec<u64>) {
         self.atoms
             .of_state(self.plan.level().layout(), state, atoms);
-        self.account.spent += PER_READING + PER_ATOM * atoms.len() as Effort;
+        self.account.spent +=
+            PER_READING + PER_ATOM * (atoms.len() + self.atoms.variables()) as Effort;
     }
 
     fn ranks_goals(&self) -> bool {

@@ -9,6 +9,7 @@ mod unmet;
 use super::plan::Plan;
 use super::resource::Resource;
 use super::standing::Incumbent;
+use crate::ir::abstraction::Agenda;
 use crate::search::finding::Finder;
 use crate::search::{Budget, Stop, Watch};
 use crate::space::Move;
@@ -28,17 +29,14 @@ const LEADERS_BOOST: u64 = 3;
 /// A finder, and the terms on which it works.
 pub(crate) struct Prospect {
     pub finder: Box<dyn Finder>,
-    pub compass: Compass,
+    /// The plan whose graph it searches.
+    pub plan: Plan,
+    /// What is left of these counts against the goal distance. That keeps it from running dry near the goal.
+    pub spared: Vec<Resource>,
+    /// If there is one, it takes the members of the goal in turn.
+    pub agenda: Option<Agenda>,
     /// Its share of the work while there is no solution, and once there is one.
     pub shares: [u64; 2],
-}
-
-/// What tells a finder how far the goal is.
-pub(crate) enum Compass {
-    GoalDistance,
-    Heuristics,
-    /// The goal distance, less what is left of these. It keeps a search from running dry near the goal.
-    Thrift(Vec<Resource>),
 }
 
 #[derive(Default)]
@@ -55,7 +53,6 @@ struct Member {
     /// The technique that offered it.
     technique: usize,
     prospect: Prospect,
-    plan: Plan,
     atoms: Atoms,
     account: Account,
     /// Its effort over its share. The member with the least goes next.
@@ -64,9 +61,11 @@ struct Member {
 
 impl Finders {
     /// It takes the place of any that the same technique offered for the same direction.
-    pub fn add(&mut self, technique: usize, plan: &Plan, prospect: Prospect) {
+    pub fn add(&mut self, technique: usize, prospect: Prospect) {
+        let plan = prospect.plan.clone();
         let is_outdated = |old: &Member| {
-            old.technique == technique && old.plan.has_level_states() == plan.has_level_states()
+            old.technique == technique
+                && old.prospect.plan.has_level_states() == plan.has_level_states()
         };
         self.members.retain(|old| !is_outdated(old));
         let level = plan.level();
@@ -74,7 +73,6 @@ impl Finders {
         self.members.push(Member {
             technique,
             prospect,
-            plan: plan.clone(),
             atoms: Atoms::new(
                 &level.instance,
                 level.layout(),
@@ -124,8 +122,14 @@ impl Finders {
             return Ok(None);
         };
         let Member {
-            prospect,
-            plan,
+            prospect:
+                Prospect {
+                    finder,
+                    plan,
+                    spared,
+                    agenda,
+                    ..
+                },
             atoms,
             account,
             ..
@@ -139,15 +143,14 @@ impl Finders {
                 plan,
                 explorer,
                 atoms,
-                instruments: Instruments::new(&self.measures, plan),
-                compass: &prospect.compass,
+                instruments: Instruments::new(&self.measures, plan, *agenda),
+                spared,
                 best: incumbent.map(|best| &*best.replay),
                 account,
                 watch: &mut Budget::beside(held_by_others, watch),
             };
             let merit = incumbent.map(|best| (best.score, Reverse(best.cost)));
-            result = prospect
-                .finder
+            result = finder
                 .advance(&mut view, merit)
                 .map(|way| way.map(|way| spell_out(&way)));
         });
@@ -170,7 +173,7 @@ impl Finders {
             .filter(|member| member.prospect.shares[stage] == 0);
         idle.for_each(|member| member.turn = turn);
         match result {
-            Ok(Some(moves)) => Ok(Some((self.members[index].plan.clone(), moves))),
+            Ok(Some(moves)) => Ok(Some((self.members[index].prospect.plan.clone(), moves))),
             Err(Stop::Budget) => Ok(None),
             Ok(None) | Err(Stop::Memory) => {
                 self.members.remove(index);

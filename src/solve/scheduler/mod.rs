@@ -199,11 +199,11 @@ impl Scheduler<'_, '_> {
                 Improvement::Attempt(plan, states) => {
                     drop(self.search(&plan, Role::brief(states))?)
                 }
-                Improvement::Finder(prospect) => self.finders.add(index, &draft.plan, prospect),
+                Improvement::Finder(prospect) => self.finders.add(index, prospect),
                 Improvement::Refuted(invariant) => {
-                    self.stats.methods.push("parity invariant".into());
+                    self.stats.methods.push(name.into());
                     let mut outcome = self.outcome(None);
-                    outcome.invariant = Some(invariant);
+                    outcome.invariant = invariant;
                     let audit = Audit::new(self.situation.session.options.certify);
                     return Break(self.confirm(draft.plan.level(), outcome, audit));
                 }

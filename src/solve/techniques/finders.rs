@@ -2,75 +2,92 @@
 //!
 //! They need no soundness argument: whatever they find is replayed, and no bound rests on them.
 
-use crate::ir::abstraction::resources;
-use crate::search::finding::{Beam, Edits, FallingWeights, Finder, Neighbourhood, WidthSearch};
+use crate::ir::abstraction::{Agenda, resources};
+use crate::model::rules::{Fold, Op};
+use crate::search::finding::{
+    Alternation, Beam, Edits, FallingWeights, Finder, Neighbourhood, RestartingSearch, WidthSearch,
+};
 use crate::solve::Quality;
-use crate::solve::finding::{Compass, Prospect};
+use crate::solve::finding::Prospect;
 use crate::solve::plan::Plan;
 use crate::solve::resource::Resource;
 use crate::solve::technique::{
     Context, Improvement, Property, Setback, Situation, Technique, Work,
 };
-use crate::space::CompiledLevel;
 
 pub(super) struct Find {
     name: &'static str,
-    requires: &'static [Property],
+    /// What must be true of the plan that it searches.
+    needs: &'static [Property],
     finder: fn() -> Box<dyn Finder>,
-    /// Nothing if the level has no such compass.
-    compass: fn(&CompiledLevel) -> Option<Compass>,
+    /// Whether it spares the level's resources. It then applies only if there are some.
+    is_thrifty: bool,
+    agenda: Option<Agenda>,
     /// Its share of the work while there is no solution, and once there is one.
     shares: [u64; 2],
-    /// The first of those for a search from the goals.
-    backward_share: u64,
+    /// The first of those for a search from the goals, where a walker pushes things about. Pushing
+    /// leads to many dead ends, and pulling to few.
+    pulling_share: u64,
 }
 
 pub(super) const WIDTH_SEARCH: Find = Find {
     name: "width search",
-    requires: &[Property::FreeChoice],
+    needs: &[],
     finder: || Box::new(WidthSearch::default()),
-    compass: |_| Some(Compass::GoalDistance),
+    is_thrifty: false,
+    agenda: None,
     shares: [4, 0],
-    backward_share: 24,
+    pulling_share: 12,
 };
 
-pub(super) const INFORMED_WIDTH_SEARCH: Find = Find {
-    name: "informed width search",
-    requires: &[Property::FreeChoice, Property::Informed],
-    compass: |_| Some(Compass::Heuristics),
-    backward_share: 2,
+pub(super) const ALTERNATION: Find = Find {
+    name: "alternation",
+    needs: &[Property::Informed],
+    finder: || Box::new(Alternation::default()),
+    pulling_share: 64,
     ..WIDTH_SEARCH
 };
 
 pub(super) const THRIFTY_WIDTH_SEARCH: Find = Find {
     name: "thrifty width search",
-    requires: &[Property::FreeChoice, Property::OwnStates],
-    compass: |level| {
-        let variables = resources(&level.instance).into_iter();
-        let elements: Vec<_> = variables
-            .flat_map(|(variable, is_more)| Resource::elements(level, variable, is_more))
-            .collect();
-        (!elements.is_empty()).then_some(Compass::Thrift(elements))
-    },
+    needs: &[Property::OwnStates],
+    is_thrifty: true,
     ..WIDTH_SEARCH
+};
+
+pub(super) const RESTARTING_SEARCH: Find = Find {
+    name: "restarting width search",
+    needs: &[Property::OwnStates],
+    finder: || Box::new(RestartingSearch::default()),
+    shares: [2, 0],
+    ..WIDTH_SEARCH
+};
+
+pub(super) const FIRST_MEMBER_FIRST: Find = Find {
+    name: "agenda",
+    agenda: Some(Agenda::FirstMemberFirst),
+    shares: [1, 0],
+    ..RESTARTING_SEARCH
+};
+
+pub(super) const LAST_MEMBER_FIRST: Find = Find {
+    agenda: Some(Agenda::LastMemberFirst),
+    ..FIRST_MEMBER_FIRST
 };
 
 pub(super) const BEAM: Find = Find {
     name: "beam",
-    requires: &[Property::FreeChoice],
+    needs: &[],
     finder: || Box::new(Beam::default()),
-    compass: |_| Some(Compass::GoalDistance),
+    is_thrifty: false,
+    agenda: None,
     shares: [1, 4],
-    backward_share: 1,
+    pulling_share: 1,
 };
 
 pub(super) const EDITS: Find = Find {
     name: "edits",
-    requires: &[
-        Property::FreeChoice,
-        Property::OwnStates,
-        Property::SingleMoves,
-    ],
+    needs: &[Property::OwnStates, Property::SingleMoves],
     finder: || Box::new(Edits::default()),
     shares: [0, 2],
     ..BEAM
@@ -78,21 +95,29 @@ pub(super) const EDITS: Find = Find {
 
 pub(super) const FALLING_WEIGHTS: Find = Find {
     name: "falling weights",
-    requires: &[Property::FreeChoice, Property::Informed],
+    needs: &[Property::Informed],
     finder: || Box::new(FallingWeights::default()),
-    compass: |_| Some(Compass::Heuristics),
     shares: [1, 2],
-    backward_share: 1,
+    ..BEAM
 };
 
 pub(super) const SHORT_CUTS: Find = Find {
     name: "short cuts",
-    requires: &[Property::FreeChoice, Property::OwnStates],
+    needs: &[Property::OwnStates],
     finder: || Box::new(Neighbourhood::default()),
-    compass: |_| Some(Compass::GoalDistance),
+    is_thrifty: false,
+    agenda: None,
     shares: [0, 1],
-    backward_share: 0,
+    pulling_share: 0,
 };
+
+/// A method that revisits states has no graph to lend, so the finders take the level's.
+fn searched_beside(plan: &Plan) -> Plan {
+    match plan.revisits() {
+        true => Plan::forward(plan.level().clone()),
+        false => plan.clone(),
+    }
+}
 
 impl Technique for Find {
     fn name(&self) -> &'static str {
@@ -100,15 +125,16 @@ impl Technique for Find {
     }
 
     fn requires(&self) -> &'static [Property] {
-        self.requires
+        &[Property::FreeChoice]
     }
 
     fn price(&self, plan: &Plan, situation: &Situation) -> Option<Work> {
-        let level = plan.level();
+        let (level, plan) = (plan.level(), &searched_beside(plan));
         // A plain search of little more than one piece's places is soon over, and then its solution
         // is the first best in declared order.
         let is_brief = level.instance.rules.has_grid() && level.is_mostly_place();
-        if plan.revisits() || is_brief && situation.quality() == Quality::Best {
+        let suits = self.needs.iter().all(|&need| situation.holds(need, plan));
+        if !suits || is_brief && situation.quality() == Quality::Best {
             None
         } else if level.has_problem() {
             // They begin with the plan's first heuristics.
@@ -119,20 +145,37 @@ impl Technique for Find {
     }
 
     fn apply(&mut self, plan: &Plan, _: &mut Context) -> Result<Improvement, Setback> {
-        let Some(compass) = (self.compass)(plan.level()) else {
+        let (level, plan) = (plan.level(), searched_beside(plan));
+        let variables = self
+            .is_thrifty
+            .then(|| resources(&level.instance))
+            .into_iter()
+            .flatten();
+        let spared: Vec<_> = variables
+            .flat_map(|(variable, is_more)| Resource::elements(level, variable, is_more))
+            .collect();
+        let has_members = || {
+            level
+                .instance
+                .rules
+                .goal
+                .iter()
+                .any(|part| matches!(part.op, Op::Fold(Fold::All, ..)))
+        };
+        if self.is_thrifty && spared.is_empty() || self.agenda.is_some() && !has_members() {
             return Ok(Improvement::None);
+        }
+        let first_share = if plan.has_level_states() || level.walks.is_empty() {
+            self.shares[0]
+        } else {
+            self.pulling_share
         };
         Ok(Improvement::Finder(Prospect {
             finder: (self.finder)(),
-            compass,
-            shares: [
-                if plan.has_level_states() {
-                    self.shares[0]
-                } else {
-                    self.backward_share
-                },
-                self.shares[1],
-            ],
+            plan,
+            spared,
+            agenda: self.agenda,
+            shares: [first_share, self.shares[1]],
         }))
     }
 }

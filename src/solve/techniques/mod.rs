@@ -10,6 +10,7 @@ mod dominance;
 mod error_proof;
 mod expressed_bounds;
 mod finders;
+mod gaining_cycles;
 mod independent_pieces;
 mod jump_points;
 mod landmarks;
@@ -20,10 +21,12 @@ mod parity;
 mod perimeter;
 mod permutations;
 mod pieces_alone;
+mod reachability;
 mod relaxed_distances;
 mod symmetry;
 mod tables;
 
+pub(crate) use gaining_cycles::rule_out_gaining_cycles;
 pub(crate) use parity::{Fact, Invariant};
 pub(crate) use symmetry::Orbits;
 
@@ -39,12 +42,14 @@ pub(super) fn all<'a>(vm: &'a Vm) -> Vec<Box<dyn Technique + 'a>> {
         Box::new(permutations::EnlargeDatabases { rung: 2 }),
         Box::new(permutations::EnlargeDatabases { rung: 3 }),
         Box::new(error_proof::ErrorProof),
+        Box::new(gaining_cycles::GainingCycles),
         Box::new(pieces_alone::PiecesAlone),
         Box::new(relaxed_distances::Relax::new(vm)),
         Box::new(like_indices::LikeIndices),
         Box::new(landmarks::Landmarks),
         Box::new(jump_points::JumpPoints),
         Box::new(parity::Parity),
+        Box::new(reachability::Reachability),
         Box::new(macro_moves::CollapseWalks),
         Box::new(one_piece_distances::OnePieceDistances),
         Box::new(expressed_bounds::Counting),
@@ -54,8 +59,11 @@ pub(super) fn all<'a>(vm: &'a Vm) -> Vec<Box<dyn Technique + 'a>> {
         Box::new(databases::MatchHomes),
         Box::new(databases::PatternDatabases { rung: 0 }),
         Box::new(finders::WIDTH_SEARCH),
-        Box::new(finders::INFORMED_WIDTH_SEARCH),
+        Box::new(finders::ALTERNATION),
         Box::new(finders::THRIFTY_WIDTH_SEARCH),
+        Box::new(finders::RESTARTING_SEARCH),
+        Box::new(finders::FIRST_MEMBER_FIRST),
+        Box::new(finders::LAST_MEMBER_FIRST),
         Box::new(finders::BEAM),
         Box::new(finders::EDITS),
         Box::new(finders::FALLING_WEIGHTS),

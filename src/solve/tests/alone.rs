@@ -69,7 +69,10 @@ impl Bench<'_> {
             }
             if is_built
                 && !bare.revisits()
-                && !matches!(name, "backward search" | "independent pieces" | "parity")
+                && !matches!(
+                    name,
+                    "backward search" | "independent pieces" | "parity invariant"
+                )
             {
                 self.apply(&mut *technique, bare);
             }
@@ -112,7 +115,7 @@ impl Bench<'_> {
                 None
             }
             Improvement::Refuted(_) => {
-                assert_eq!(self.oracle.optimum, Some(None), "parity refutes it");
+                assert_eq!(self.oracle.optimum, Some(None), "it is refuted");
                 None
             }
             Improvement::Rival(rival) => {

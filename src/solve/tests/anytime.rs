@@ -63,6 +63,20 @@ fn an_author_can_guide_where_the_goal_says_nothing() {
 }
 
 #[test]
+fn the_members_of_a_goal_are_taken_in_turn() {
+    let mut pile: Vec<u8> = (0..24).collect();
+    fastrand::Rng::with_seed(1).shuffle(&mut pile);
+    let pancakes = format!(
+        "param first = {pile:?}\nvar pile[i in 0..23]: 0..23 = first[i]\n\
+        move flip(k: 1..23) {{ together {{ for i in 0..k {{ pile[i] = pile[k - i] }} }} }}\n\
+        goal all i in 0..23: pile[i] == i\nlevel\n"
+    );
+    let solution = solve(&pancakes, Quality::Any, 400_000).solution;
+    // Two flips put one pancake in its place.
+    assert!(solution.unwrap().optimum <= 2 * 24);
+}
+
+#[test]
 fn a_limit_finds_a_good_solution_in_hand() {
     let outcome = solve(
         &format!("{DIALS}goal total == 180\nlevel\n"),

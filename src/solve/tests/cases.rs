@@ -1,8 +1,10 @@
 //! Random levels that are built to need each technique, and near misses where it must not apply.
 
 use super::assert_sound;
+use crate::model::rules::Verdict;
 use crate::reference::Instance;
 use crate::search::Unwatched;
+use crate::solve::{Options, Session};
 use crate::space::tests::{Blame, Oracle, Tally, instance, random, seeds};
 use crate::space::{Compiled, CompiledLevel};
 use crate::task::{Form, Mode};
@@ -124,7 +126,7 @@ fn parity_refutes_every_unsolvable_shuffle() {
             ],
             &[],
         );
-        assert_eq!(tally["parity"], tally["unsolvable"], "{tally:?}");
+        assert_eq!(tally["parity invariant"], tally["unsolvable"], "{tally:?}");
     }
 }
 
@@ -135,7 +137,11 @@ fn parity_is_silent_when_one_move_breaks_it() {
         let grid = level(&random::grid(rng, (3, 2), &['.'], "abcde"));
         format!("{SLIDING}move slide(b: block, d: direction) {{ step b d }}\n{leap}\n{grid}")
     });
-    assert_used(&tally, &["solved", "one-piece distances"], &["parity"]);
+    assert_used(
+        &tally,
+        &["solved", "one-piece distances"],
+        &["parity invariant"],
+    );
 }
 
 /// Sokoban on a square, with two targets that a half turn and two reflections keep in place.
@@ -164,6 +170,33 @@ fn like_pieces_are_matched_mirrored_and_pulled() {
             &[],
         );
     }
+}
+
+#[test]
+fn crates_that_hold_each_other_fast_are_lost_at_once() {
+    let solve = |rows: &str| {
+        let grid = format!(
+            "#############\n#@----------#\n{rows}#--$-$-$-$--#\n#-----------#\n#--........-#\n#############"
+        );
+        let instance = instance(&format!("use \"sokoban\"\n{}", level(&grid))).unwrap();
+        let options = Options {
+            state_limit: Some(1 << 16),
+            ..Options::default()
+        };
+        Session::new(options, &instance.rules, [])
+            .solve(&instance)
+            .unwrap()
+    };
+    let square = solve("#--$$-------#\n#--$$-------#\n#-----------#\n");
+    assert_eq!(
+        (square.verdict, &square.stats.methods[..]),
+        (
+            Verdict::Unsolvable,
+            &["relaxed reachability".to_string()][..]
+        )
+    );
+    let zigzag = solve("#--$$-------#\n#---$$------#\n#-----------#\n");
+    assert_ne!(zigzag.verdict, Verdict::Unsolvable);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod cases;
 mod combinations;
 mod derived;
 mod fleets;
+mod mixtures;
 mod ungrounded;
 
 pub(crate) use alone::assert_sound;

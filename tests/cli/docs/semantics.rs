@@ -175,6 +175,60 @@ fn play_stops_at_a_goal() {
 }
 
 #[test]
+fn a_total_can_be_maximised_unless_a_cycle_adds_to_it() {
+    let moves = "counter coins; action earn(k: int) { coins += k }; start { earn(5) }
+        move one when n < 3 cost 2 { n += 1; try { earn(7); require n == 2 } }
+        move three when n == 0 cost 9 { n = 3; earn(6) }; goal n == 3";
+    answers(
+        &[COUNTING, moves, "maximize coins"],
+        "",
+        "value 7, cost 6: one one one",
+    );
+    answers(
+        &[COUNTING, moves, "maximize moves"],
+        "",
+        "value 3, cost 6: one one one",
+    );
+    answers(
+        &[COUNTING, moves, "maximize cost"],
+        "",
+        "value 9, cost 9: three",
+    );
+    let idle = "move back when n == 1 { n = 0 }";
+    answers(
+        &[COUNTING, moves, idle, "maximize coins"],
+        "",
+        "value 7, cost 6: one one one",
+    );
+    fails(&[COUNTING, moves, idle, "maximize moves"], "", "E063");
+    fails(
+        &[
+            COUNTING,
+            moves,
+            "move back when n == 2 { n = 1 }; maximize coins",
+        ],
+        "",
+        "E063",
+    );
+    fails(
+        &[
+            COUNTING,
+            moves,
+            "after move { coins += 0.5 }; maximize coins",
+        ],
+        "",
+        "E021",
+    );
+}
+
+#[test]
+fn a_range_that_is_too_tight_does_not_cap_what_is_maximised() {
+    let rules =
+        "var score: 0..4; move hit when n < 2 { n += 1; score += 4 }; goal true; maximize score";
+    fails(&[COUNTING, rules], "", "E060");
+}
+
+#[test]
 fn maximize_plays_on_and_takes_the_cheapest_way_to_the_best_goal() {
     let moves = "move one when n < 9 { n += 1 }; move six when n == 0 cost 7 { n = 6 }; move five when n == 0 { n = 5 }";
     answers(

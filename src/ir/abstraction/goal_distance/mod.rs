@@ -10,7 +10,7 @@ mod ways;
 use crate::diagnostic::Span;
 use crate::model::rules::{
     Binary, Binders, Call, Effect, Expr, Fold, Hook, NONE, Node, Op, Routine, Rules, Select, SetOp,
-    Term, Type, Unary, Walk,
+    Statement, Term, Type, Unary, Walk,
 };
 use crate::reference::{Instance, TableData};
 use guards::Guards;
@@ -21,6 +21,9 @@ const GUARD_DEPTH: u32 = 2;
 /// The most statements whose guards are measured. Long rules would otherwise give their square.
 const MOST_SITES: usize = 512;
 
+/// On an agenda, wider gaps count as this.
+const WIDEST_GAP: i64 = 1 << 10;
+
 /// How the parts of an `and` are measured.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Conjunction {
@@ -30,17 +33,17 @@ pub(crate) enum Conjunction {
     InOrder,
 }
 
+/// Which end of an `all` in the goal is to be settled first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Agenda {
+    FirstMemberFirst,
+    LastMemberFirst,
+}
+
 /// The distance, and the level with the definitions, tables and locals that it needs.
 pub(crate) fn goal_distance(instance: &Instance, conjunction: Conjunction) -> (Instance, Expr) {
     let rules = &*instance.rules;
-    let mut deriver = Deriver {
-        instance,
-        extended: rules.clone(),
-        tables: instance.tables.clone(),
-        guards: Guards::new(rules),
-        sites_left: MOST_SITES,
-        conjunction,
-    };
+    let mut deriver = Deriver::new(instance, conjunction);
     let goal = rules
         .goal
         .iter()
@@ -49,9 +52,26 @@ pub(crate) fn goal_distance(instance: &Instance, conjunction: Conjunction) -> (I
     let distance = goal.map_or(number(0, rules.span), |goal| {
         deriver.with_guards(&goal, true, GUARD_DEPTH)
     });
-    let mut extended = instance.clone();
-    (extended.rules, extended.tables) = (Arc::new(deriver.extended), deriver.tables);
-    (extended, distance)
+    (deriver.into_level(), distance)
+}
+
+/// A distance that counts only the member of an `all` whose turn it is: its place on the agenda, and
+/// then its gap. What is settled then stays so, and later members may be anywhere. Nothing if the goal
+/// has no `all`.
+pub(crate) fn agenda_distance(instance: &Instance, agenda: Agenda) -> Option<(Instance, Expr)> {
+    let (mut deriver, mut has_agenda) = (Deriver::new(instance, Conjunction::Eager), false);
+    let of_part = |part: &Expr| {
+        let in_turn = deriver.gap_in_turn(part, agenda);
+        has_agenda |= in_turn.is_some();
+        in_turn.unwrap_or_else(|| deriver.gap(part, true))
+    };
+    let distance = instance
+        .rules
+        .goal
+        .iter()
+        .map(of_part)
+        .reduce(|a, b| a.with(Binary::Add, b))?;
+    has_agenda.then(|| (deriver.into_level(), distance))
 }
 
 struct Deriver<'a> {
@@ -63,7 +83,66 @@ struct Deriver<'a> {
     conjunction: Conjunction,
 }
 
-impl Deriver<'_> {
+impl<'a> Deriver<'a> {
+    fn new(instance: &'a Instance, conjunction: Conjunction) -> Self {
+        Self {
+            instance,
+            extended: (*instance.rules).clone(),
+            tables: instance.tables.clone(),
+            guards: Guards::new(&instance.rules),
+            sites_left: MOST_SITES,
+            conjunction,
+        }
+    }
+
+    fn into_level(self) -> Instance {
+        let mut extended = self.instance.clone();
+        (extended.rules, extended.tables) = (Arc::new(self.extended), self.tables);
+        extended
+    }
+
+    /// For an `all`: a number that falls with the gap of the member whose turn it is, and by more
+    /// when that is settled.
+    fn gap_in_turn(&mut self, condition: &Expr, agenda: Agenda) -> Option<Expr> {
+        let (Op::Fold(Fold::All, binders, body), span) = (&condition.op, condition.span) else {
+            return None;
+        };
+        let [place, gap, distance] = [(); 3].map(|()| self.new_local());
+        let local = |local| Op::Local(local).at(span);
+        let set = |local, value| Statement {
+            effect: Effect::Let(local, value),
+            span,
+        };
+        let (first_place, stride) = match agenda {
+            Agenda::FirstMemberFirst => (1 << 40, -WIDEST_GAP),
+            Agenda::LastMemberFirst => (0, WIDEST_GAP),
+        };
+        let is_unmet = number(0, span).with(Binary::Less, local(gap));
+        let urgency = local(place).with(
+            Binary::Add,
+            local(gap).with(Binary::Min, number(WIDEST_GAP, span)),
+        );
+        let note = set(distance, local(distance).with(Binary::Max, urgency));
+        let turn = vec![
+            set(gap, self.gap(body, true)),
+            Statement {
+                effect: Effect::If(vec![(is_unmet, vec![note])], Vec::new()),
+                span,
+            },
+            set(place, local(place).with(Binary::Add, number(stride, span))),
+        ];
+        let each = Statement {
+            effect: Effect::For((**binders).clone(), turn),
+            span,
+        };
+        let statements = vec![
+            set(place, number(first_place, span)),
+            set(distance, number(0, span)),
+            each,
+        ];
+        Some(Op::After(statements, Box::new(local(distance))).at(span))
+    }
+
     /// The gap, and for each part that is not as wanted, what stands in the way of changing it.
     fn with_guards(&mut self, condition: &Expr, wanted: bool, depth: u32) -> Expr {
         if let (Op::And(sides), true) | (Op::Or(sides), false) = (&condition.op, wanted) {

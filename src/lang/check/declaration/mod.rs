@@ -219,7 +219,15 @@ impl<'a> Checker<'a> {
             Declaration::Maximize(value) => {
                 // Even after a mistake, `value` is a number for the output to print.
                 self.rules.maximize = Some((Expr::constant(0, value.span), Type::Int));
-                let (value, needs) = self.apart(|checker| checker.number(value));
+                let allowed = if self.names_total(value) {
+                    Phase::Answer
+                } else {
+                    self.context.allowed
+                };
+                let place = self.context.place;
+                let (value, needs) = self.apart(|checker| {
+                    checker.within(allowed, place, |checker| checker.number(value))
+                });
                 self.needs.ordered |= needs.ordered;
                 self.rules.maximize = Some(value?);
             }

@@ -5,6 +5,7 @@ pub mod build;
 pub mod definition;
 mod lattice;
 pub mod pool;
+mod reward;
 mod sorting;
 mod start;
 mod stored_list;

@@ -7,7 +7,8 @@
 
 use super::Unit;
 use super::entries::DEAD_END;
-use super::occupancy::{self, HomeDistances, MOST_MEMBERS};
+use super::home_distances::HomeDistances;
+use super::occupancy::{self, MOST_MEMBERS};
 use crate::model::state::{Packed, with_width};
 use crate::solve::finding::Effort;
 use crate::solve::guided::Heuristic;
@@ -21,6 +22,11 @@ use crate::search::{Budget, Cost, Stop, Watch};
 
 /// Stands for a home that a member cannot reach. It is above the cost of any real matching.
 const UNREACHABLE: i32 = 1 << 23;
+
+/// In place of a row, or of a column.
+const NOBODY: u8 = u8::MAX;
+/// It puts a column behind every other.
+const SETTLED: i64 = 1 << 48;
 
 pub(crate) struct MatchHomes;
 
@@ -99,7 +105,7 @@ impl Heuristic for Matching {
     }
 
     fn effort(&self) -> Effort {
-        50 + 12 * self.members.pow(2)
+        50 + 8 * self.members.pow(2)
     }
 
     fn describe(&self) -> Vec<String> {
@@ -117,47 +123,64 @@ impl Heuristic for Matching {
 /// matched entry the cheapest of its row, so Dijkstra's algorithm finds that path.
 fn cheapest_matching(rows: &[&[u16]]) -> Option<u32> {
     let columns = rows.first().map_or(0, |row| row.len()).min(MOST_MEMBERS);
-    let entry = |row: u8, column: usize| match rows[usize::from(row)][column] {
-        DEAD_END => UNREACHABLE,
-        cost => i32::from(cost),
+    let entry = |cost: u16| {
+        if cost == DEAD_END {
+            UNREACHABLE
+        } else {
+            i32::from(cost)
+        }
     };
-    let mut owners: [Option<u8>; MOST_MEMBERS] = [None; MOST_MEMBERS];
-    let mut prices = [0; MOST_MEMBERS];
-    for new in 0..rows.len() as u8 {
-        let mut distances = [0; MOST_MEMBERS];
-        // For each column, the column whose owner would move to it. None stands for the new row.
-        let mut previous: [Option<u8>; MOST_MEMBERS] = [None; MOST_MEMBERS];
-        let mut is_settled = [false; MOST_MEMBERS];
-        for column in 0..columns {
-            distances[column] = entry(new, column) + prices[column];
-        }
-        let mut end = loop {
-            let unsettled = (0..columns).filter(|&column| !is_settled[column]);
-            let nearest = unsettled.min_by_key(|&column| (distances[column], owners[column]))?;
-            let Some(owner) = owners[nearest] else {
-                break nearest;
-            };
-            is_settled[nearest] = true;
-            let base = distances[nearest] - entry(owner, nearest) - prices[nearest];
-            for column in 0..columns {
-                let distance = base + entry(owner, column) + prices[column];
-                if distance < distances[column] {
-                    distances[column] = distance;
-                    previous[column] = Some(nearest as u8);
-                }
-            }
-        };
-        for column in (0..columns).filter(|&column| is_settled[column]) {
-            prices[column] += distances[end] - distances[column];
-        }
-        while let Some(earlier) = previous[end] {
-            owners[end] = owners[usize::from(earlier)];
-            end = earlier.into();
-        }
-        owners[end] = Some(new);
+    let (mut owners, mut prices) = ([NOBODY; MOST_MEMBERS], [0; MOST_MEMBERS]);
+    // For each column: how far it is, and the column whose owner would move to it.
+    let (mut distances, mut previous) = ([0; MOST_MEMBERS], [NOBODY; MOST_MEMBERS]);
+    // Among equally near columns the least of these is taken: a free one first, and a settled one never.
+    let mut handicaps: [i64; MOST_MEMBERS] = std::array::from_fn(|column| column as i64);
+    let mut settled = [0; MOST_MEMBERS];
+    let (prices, distances) = (&mut prices[..columns], &mut distances[..columns]);
+    let (previous, handicaps) = (&mut previous[..columns], &mut handicaps[..columns]);
+    if rows.len() > columns {
+        return None;
     }
-    let matched = (0..columns).filter_map(|column| Some(entry(owners[column]?, column)));
-    let total: i32 = matched.sum();
+    for new in 0..rows.len() {
+        distances.fill(i32::MAX);
+        let (mut row, mut base, mut last, mut count) = (&rows[new][..columns], 0, NOBODY, 0);
+        let mut end = loop {
+            let mut least = i64::MAX;
+            for column in 0..columns {
+                let distance = base + entry(row[column]) + prices[column];
+                let is_nearer = distance < distances[column];
+                previous[column] =
+                    std::hint::select_unpredictable(is_nearer, last, previous[column]);
+                distances[column] = distances[column].min(distance);
+                least = least.min((i64::from(distances[column]) << 8) + handicaps[column]);
+            }
+            let nearest = least as usize % MOST_MEMBERS;
+            if owners[nearest] == NOBODY {
+                break nearest;
+            }
+            handicaps[nearest] += SETTLED;
+            (settled[count], count) = (nearest, count + 1);
+            (row, last) = (
+                &rows[usize::from(owners[nearest])][..columns],
+                nearest as u8,
+            );
+            base = distances[nearest] - entry(row[nearest]) - prices[nearest];
+        };
+        for &column in &settled[..count] {
+            prices[column] += distances[end] - distances[column];
+            handicaps[column] -= SETTLED;
+        }
+        handicaps[end] += MOST_MEMBERS as i64;
+        while previous[end] != NOBODY {
+            owners[end] = owners[usize::from(previous[end])];
+            end = previous[end].into();
+        }
+        owners[end] = new as u8;
+    }
+    let matched = (0..columns).filter(|&column| owners[column] != NOBODY);
+    let total: i32 = matched
+        .map(|column| entry(rows[usize::from(owners[column])][column]))
+        .sum();
     (total < UNREACHABLE).then_some(total as u32)
 }
 

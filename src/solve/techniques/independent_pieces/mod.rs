@@ -88,7 +88,7 @@ impl Method for Pieces {
         let mut progress = Progress::default();
         let problem = plan.level().problem().ok_or(Stop::Budget);
         let ending =
-            problem.and_then(|problem| self.join_until_solved(&problem, run.watch, &mut progress));
+            problem.and_then(|problem| self.join_until_solved(&problem, run, &mut progress));
         (
             ending.unwrap_or_else(|stop| Ending::Stopped(stop, None)),
             progress,
@@ -162,9 +162,10 @@ impl Pieces {
     fn join_until_solved(
         &self,
         problem: &Problem,
-        watch: &mut dyn Watch,
+        Run { watch, audit, .. }: &mut Run,
         progress: &mut Progress,
     ) -> Result<Ending<Move>, Stop> {
+        let watch = &mut **watch;
         let mut groups = Vec::new();
         for piece in 0..self.variables.len() {
             groups.push(self.group(vec![piece], problem, watch, progress)?);
@@ -175,6 +176,9 @@ impl Pieces {
                 .iter()
                 .map(|group| group.projection.to_go(&problem.start));
             let Some(optima) = optima.collect::<Option<Vec<Cost>>>() else {
+                audit.each(1, watch, |_| {
+                    check_projections(problem.task, &groups, &problem.start)
+                });
                 return Ok(Ending::Exhausted);
             };
             progress.bound = optima.into_iter().fold(0, Cost::saturating_add);
@@ -185,6 +189,15 @@ impl Pieces {
                 let is_won = play.run(&mut rng);
                 progress.expanded += play.moves.len() as u64;
                 if is_won {
+                    audit.each(play.moves.len(), watch, |turn| {
+                        let operators = play.moves[..turn]
+                            .iter()
+                            .map(|step| &problem.task.operators[step.label as usize]);
+                        let state = operators.fold(problem.start.clone(), |state, operator| {
+                            problem.task.result(operator, state)
+                        });
+                        check_projections(problem.task, &groups, &state)
+                    });
                     return Ok(Ending::Stopped(Stop::Budget, Some(play.moves)));
                 }
                 play.blame(&mut conflicts);
@@ -220,6 +233,26 @@ impl Pieces {
         projection.solve(problem, watch, progress)?;
         Ok(Group { pieces, projection })
     }
+}
+
+/// For the audit: each real move from a state is one of every projection, and they charge no more than it costs.
+fn check_projections(task: &Task, groups: &[Group], state: &[u32]) -> Result<(), &'static str> {
+    let is_met = |literal: &Literal| literal.admits(state[literal.variable as usize]);
+    for operator in task
+        .operators
+        .iter()
+        .filter(|operator| task.conditions(operator).iter().all(is_met))
+    {
+        let next = task.result(operator, state.to_vec());
+        let charged: Option<Cost> = groups
+            .iter()
+            .map(|group| group.projection.cost_between(state, &next))
+            .sum();
+        if charged.is_none_or(|charged| charged > operator.cost) {
+            return Err("the pieces' separate tasks leave a move out");
+        }
+    }
+    Ok(())
 }
 
 /// The variables that some operators need a certain code in, or give several different codes.
@@ -303,10 +336,7 @@ impl<'a> Play<'a> {
                 .iter()
                 .position(|group| group.pieces.iter().any(has_it)));
         }
-        let mut next = self.state.clone();
-        for effect in task.effects(operator) {
-            next[effect.variable as usize] = effect.code;
-        }
+        let next = task.result(operator, self.state.clone());
         let is_upset = |&(index, group): &(usize, &Group)| {
             index != mover && group.projection.to_go(&next) != group.projection.to_go(&self.state)
         };

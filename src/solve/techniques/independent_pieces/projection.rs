@@ -21,7 +21,7 @@ type State = Packed<2>;
 const STATE_BYTES: usize = 120;
 
 pub(super) struct Projection {
-    /// The real variable behind each of its own.
+    /// The real variable behind each that it keeps.
     variables: Vec<u32>,
     task: Task,
     goal: Formula,
@@ -246,6 +246,17 @@ impl Projection {
             kept.field.set(&mut state, codes[real as usize].into());
         }
         state
+    }
+
+    /// The least that it charges to go from one real state to another in at most one move.
+    pub fn cost_between(&self, from: &[u32], to: &[u32]) -> Option<Cost> {
+        let (from, to) = (self.project(from), self.project(to));
+        let mut least = (from == to).then_some(0);
+        self.each_move(&from, |operator, next| {
+            let cost = (next == to).then(|| self.task.operators[operator].cost);
+            least = least.into_iter().chain(cost).min();
+        });
+        least
     }
 
     /// The cost to go from a real state, if its projection is on a cheapest solution.

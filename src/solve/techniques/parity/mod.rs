@@ -53,7 +53,7 @@ pub(super) struct Parity;
 
 impl Technique for Parity {
     fn name(&self) -> &'static str {
-        "parity"
+        "parity invariant"
     }
 
     fn requires(&self) -> &'static [Property] {
@@ -73,7 +73,9 @@ impl Technique for Parity {
         let invariant = plan
             .problem()
             .and_then(|problem| find(&problem, &plan.level().instance));
-        Ok(invariant.map_or(Improvement::None, Improvement::Refuted))
+        Ok(invariant.map_or(Improvement::None, |invariant| {
+            Improvement::Refuted(Some(invariant))
+        }))
     }
 }
 

@@ -3,6 +3,7 @@
 use super::database::{Databases, UNSOLVABLE};
 use super::permuting::{Permuting, Place, WIDTH};
 use crate::search::{Cost, Ending, Progress, Searched, Stop, Watch, prefetch};
+use crate::solve::audit::OVERESTIMATE;
 use crate::space::Move;
 
 const STATES_PER_CHECK: u64 = 1 << 10;
@@ -44,6 +45,38 @@ impl Permuting {
         let ending = search.run(bound.div_ceil(self.unit));
         let ending = ending.unwrap_or_else(|stop| Ending::Stopped(stop, None));
         (ending, search.progress)
+    }
+
+    /// For the audit: the coordinates follow each move from a state, and the databases are 0 if it is
+    /// a goal, and fall by no more than a move costs.
+    pub fn check(&self, state: &[u16], databases: &Databases) -> Result<(), &'static str> {
+        const ASTRAY: &str = "the coordinates do not follow the moves";
+        let estimate = |place: &Place| {
+            databases
+                .0
+                .iter()
+                .map(|database| *database.entry(place))
+                .max()
+                .unwrap_or(0)
+        };
+        let place = self.locate(state).ok_or(ASTRAY)?;
+        if self.rules.is_goal(state) && estimate(&place) > 0 {
+            return Err(OVERESTIMATE);
+        }
+        for (step, turn) in self.rules.moves.iter().enumerate() {
+            let next = self.locate(&turn.apply(state)).ok_or(ASTRAY)?;
+            let looked_up = self
+                .coordinates
+                .iter()
+                .zip(place)
+                .map(|(coordinate, value)| coordinate.after(value)[step]);
+            if looked_up.zip(next).any(|(a, b)| a != b) {
+                return Err(ASTRAY);
+            } else if estimate(&place) > estimate(&next).saturating_add(self.prices[step]) {
+                return Err(OVERESTIMATE);
+            }
+        }
+        Ok(())
     }
 }
 

@@ -8,7 +8,8 @@ mod deepening;
 mod permuting;
 
 use crate::ir::abstraction::Permutations;
-use crate::search::{Algorithm, Searched};
+use crate::reference::{Domain, Instance};
+use crate::search::{Algorithm, Ending, Progress, Searched, Watch};
 use crate::solve::cache::Recipe;
 use crate::solve::plan::{Description, Method, Plan, Run};
 use crate::solve::technique::{
@@ -21,6 +22,9 @@ use std::sync::Arc;
 
 /// About how many entries can be filled in the time of one move.
 const ENTRIES_PER_MOVE: u64 = 2;
+
+/// The most states that the audit takes its sample from.
+const LONGEST_AUDIT: u64 = 1 << 16;
 
 pub(super) struct FindPermutations;
 
@@ -41,8 +45,14 @@ struct Permuted {
     built_at: Work,
 }
 
+struct RulesRecipe {
+    instance: Arc<Instance>,
+    /// What each slot may hold. That of one which never changes is just its value.
+    domains: Vec<Arc<Domain>>,
+}
+
 struct PermutingRecipe {
-    rules: Permutations,
+    rules: Arc<Permutations>,
     start: Vec<u16>,
     /// The coordinates, once they are built.
     built: std::sync::OnceLock<Arc<Permuting>>,
@@ -72,9 +82,25 @@ impl Technique for FindPermutations {
 
     fn apply(&mut self, plan: &Plan, context: &mut Context) -> Result<Improvement, Setback> {
         let level = plan.level();
-        let Some(rules) =
-            Permutations::new(&level.instance, level.layout()).filter(Permuting::suits)
-        else {
+        if !permuting::has_same_moves_throughout(level) {
+            return Ok(Improvement::None);
+        }
+        let recipe = RulesRecipe {
+            instance: Arc::clone(&level.instance),
+            domains: level
+                .layout()
+                .variables
+                .iter()
+                .map(|variable| Arc::clone(&variable.domain))
+                .collect(),
+        };
+        let derive = |_: &RulesRecipe, watch: &mut dyn Watch| {
+            let rules = Permutations::new(&level.instance, level.layout());
+            // A limit may have cut the lowering short, which says nothing of other levels.
+            watch.check(&Progress::default())?;
+            Ok(rules.filter(Permuting::suits).map(Arc::new))
+        };
+        let Some(rules) = context.shared(recipe, derive)? else {
             return Ok(Improvement::None);
         };
         if !permuting::agrees(&rules, level) {
@@ -89,7 +115,11 @@ impl Technique for FindPermutations {
             built: Default::default(),
         };
         let permuting = context.shared(recipe, |recipe, watch| {
-            let built = Arc::new(Permuting::new(recipe.rules.clone(), &recipe.start, watch)?);
+            let built = Arc::new(Permuting::new(
+                (*recipe.rules).clone(),
+                &recipe.start,
+                watch,
+            )?);
             Ok(Arc::clone(recipe.built.get_or_init(|| built)))
         })?;
         let entries = context.situation.tuning.coordinate_entries;
@@ -158,6 +188,14 @@ fn databases(
     })?)
 }
 
+impl Recipe for RulesRecipe {
+    type Table = Option<Arc<Permutations>>;
+
+    fn serves(&self, wanted: &Self) -> bool {
+        self.domains == wanted.domains && self.instance.plays_like(&wanted.instance)
+    }
+}
+
 impl Recipe for PermutingRecipe {
     type Table = Arc<Permuting>;
 
@@ -182,8 +220,24 @@ impl Recipe for DatabaseRecipe {
 
 impl Method for Permuted {
     fn search(&self, _: &Plan, run: &mut Run) -> Searched<Move> {
-        self.permuting
-            .search(&self.start, &self.databases, run.bound, run.watch)
+        let (ending, progress) =
+            self.permuting
+                .search(&self.start, &self.databases, run.bound, run.watch);
+        if let Ending::Found(_) | Ending::Exhausted = ending {
+            // It stores no states, so those of a seeded random walk stand for them.
+            let (mut random, mut state) = (fastrand::Rng::with_seed(0), self.start.clone());
+            run.audit.each(
+                progress.expanded.min(LONGEST_AUDIT) as usize,
+                run.watch,
+                |_| {
+                    self.permuting.check(&state, &self.databases)?;
+                    let turn = random.choice(&self.permuting.rules.moves);
+                    state = turn.map_or_else(|| state.clone(), |turn| turn.apply(&state));
+                    Ok(())
+                },
+            );
+        }
+        (ending, progress)
     }
 
     fn revisits(&self) -> bool {

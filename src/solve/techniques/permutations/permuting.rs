@@ -13,9 +13,9 @@
 use super::coordinate::{self, Coordinate};
 use crate::ir::abstraction::{Permutation, Permutations};
 use crate::model::rules::gcd;
-use crate::model::state::with_width;
-use crate::search::{Cost, Space, Stop, Watch};
-use crate::space::{CompiledLevel, StateGraph};
+use crate::search::finding::Successors;
+use crate::search::{Cost, Stop, Watch};
+use crate::space::CompiledLevel;
 use rustc_hash::FxHashMap;
 
 /// A move may cost at most so many times the unit that all costs are multiples of.
@@ -89,25 +89,51 @@ impl Permuting {
     }
 }
 
-/// Whether the state graph has the same moves and the same goal test along a seeded random walk.
-pub(crate) fn agrees(rules: &Permutations, program: &CompiledLevel) -> bool {
-    let mut random = fastrand::Rng::with_seed(0);
-    with_width!(program.layout().words(), W => {
-        let graph = StateGraph::<W>(program);
-        let (mut node, mut scratch, mut edges) = (Space::start(&graph), graph.scratch(), Vec::new());
-        (0..COMPARED).all(|_| {
-            let state = rules.facts_of(program.layout(), &node.0);
-            edges.clear();
-            let is_goal = Space::score(&graph, node, &mut scratch).map(|score| score.is_some());
-            let is_expanded = graph.expand(node, &mut scratch, &mut edges).is_ok();
-            let real = edges.iter().map(|edge| {
-                (edge.label, edge.cost, rules.facts_of(program.layout(), &edge.target.0))
-            });
-            let derived = rules.moves.iter().map(|turn| (turn.action, turn.cost, turn.apply(&state)));
-            let is_same = real.eq(derived);
-            node = random.choice(&edges).map_or(node, |edge| edge.target);
-            is_goal.ok() == Some(rules.is_goal(&state)) && is_expanded && is_same
-        })
+/// Whether each state of a seeded random walk passes a test, which is given its words, whether it is
+/// a goal, and its edges. One that is in error fails.
+fn holds_along_a_walk(
+    level: &CompiledLevel,
+    mut test: impl FnMut(&[u64], bool, &Successors) -> bool,
+) -> bool {
+    let (mut random, mut holds) = (fastrand::Rng::with_seed(0), false);
+    let (mut state, mut edges) = (level.start.clone(), Successors::default());
+    level.explore(&mut |explorer, _| {
+        holds = (0..COMPARED).all(|_| {
+            let score = explorer.score(&state);
+            let passes = explorer.expand(&state, &mut edges).is_ok()
+                && score.is_ok_and(|score| test(&state, score.is_some(), &edges));
+            if let Some((next, _)) = edges.iter().nth(random.usize(..edges.costs.len().max(1))) {
+                state = next.to_vec();
+            }
+            passes
+        });
+    });
+    holds
+}
+
+/// A quick test that most rules which are no permutations fail.
+pub(super) fn has_same_moves_throughout(level: &CompiledLevel) -> bool {
+    let mut first = None;
+    holds_along_a_walk(level, |_, _, edges| {
+        let moves = (edges.labels.clone(), edges.costs.clone());
+        *first.get_or_insert_with(|| moves.clone()) == moves
+    })
+}
+
+/// Whether the state graph has the same moves and the same goal test as the permutations.
+pub(super) fn agrees(rules: &Permutations, level: &CompiledLevel) -> bool {
+    let facts = |state: &[u64]| rules.facts_of(level.layout(), state);
+    holds_along_a_walk(level, |state, is_goal, edges| {
+        let state = facts(state);
+        let real = edges
+            .iter()
+            .zip(&edges.labels)
+            .map(|((target, cost), &label)| (label, cost, facts(target)));
+        let derived = rules
+            .moves
+            .iter()
+            .map(|turn| (turn.action, turn.cost, turn.apply(&state)));
+        is_goal == rules.is_goal(&state) && real.eq(derived)
     })
 }
 

@@ -10,6 +10,8 @@
 //! needs, and if the goal does not care where walkers stop. Only then are several collapsed.
 
 mod layers;
+mod narrow;
+mod wide;
 
 use super::Tables;
 use crate::model::state::{Field, Packed, Source, Variable};
@@ -281,14 +283,20 @@ impl MacroMoves {
             tests: first..first,
             cost,
         };
-        for &literal in task
+        let field_of = |literal: &Literal| task.layout.variables[literal.variable as usize].field;
+        let others = task
             .conditions(source)
             .iter()
-            .filter(|literal| literal.variable != walker)
-        {
-            let field = task.layout.variables[literal.variable as usize].field;
-            if literal.equal && (segment.mask == 0 || segment.word == field.word) {
-                segment.word = field.word;
+            .filter(|literal| literal.variable != walker);
+        // A bit that must be set rules out most states.
+        let most_telling = others
+            .clone()
+            .filter(|literal| literal.equal)
+            .min_by_key(|literal| literal.code == 0);
+        segment.word = most_telling.map_or(0, |literal| field_of(literal).word);
+        for &literal in others {
+            let field = field_of(&literal);
+            if literal.equal && segment.word == field.word {
                 segment.mask |= field.mask << field.shift;
                 segment.value |= u64::from(literal.code) << field.shift;
             } else {
