@@ -51,7 +51,9 @@ pub(crate) struct Tuning {
     pub moves_before_error_proof: u64,
     pub moves_before_permutations: u64,
     pub moves_before_relaxing: u64,
-    /// The same before dominance and like indices are looked for, and before an author's claims are
+    /// The states that are first explored for a cycle that adds to a maximised total.
+    pub first_cycle_search: Work,
+    /// The moves before dominance and like indices are looked for, and before an author's claims are
     /// used. A claim may be slow to work out, and a proof without it is worth more.
     pub moves_before_dominance: u64,
     pub moves_before_claims: u64,
@@ -98,6 +100,7 @@ impl Tuning {
         moves_before_error_proof: 1 << 17,
         moves_before_permutations: 1 << 16,
         moves_before_relaxing: 1 << 17,
+        first_cycle_search: 1 << 10,
         moves_before_dominance: 1 << 18,
         moves_before_claims: 1 << 20,
         relaxing_per_move: 3,

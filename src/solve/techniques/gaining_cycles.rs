@@ -44,9 +44,13 @@ impl Technique for GainingCycles {
     }
 
     fn apply(&mut self, plan: &Plan, context: &mut Context) -> Result<Improvement, Setback> {
-        let work = context.situation.work;
+        let Situation { work, tuning, .. } = *context.situation;
         Ok(
-            match rule_out_gaining_cycles(plan.level(), work / SHARE + 1, context.monitor)? {
+            match rule_out_gaining_cycles(
+                plan.level(),
+                work / SHARE + tuning.first_cycle_search,
+                context.monitor,
+            )? {
                 true => Improvement::Fact,
                 false => Improvement::Later(work * SHARE),
             },

@@ -181,7 +181,7 @@ fn assert_true(outcome: &Outcome, instance: &Instance, oracle: &Oracle, options:
 fn any_mixture_of_techniques_agrees_with_the_reference() {
     let mut met = BTreeSet::new();
     let mut endings = BTreeMap::<String, usize>::new();
-    for seed in seeds(1020) {
+    for seed in seeds(1140) {
         let rng = &mut Rng::with_seed(seed);
         let text = format!("// seed {seed}\n{}", puzzle(seed, rng));
         let _blame = Blame(&text);

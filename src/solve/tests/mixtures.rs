@@ -221,7 +221,7 @@ fn queue(rng: &mut Rng) -> String {
 }
 
 pub(super) fn puzzle(seed: u64, rng: &mut Rng) -> String {
-    match seed % 17 {
+    match seed % 19 {
         0 => mirrored_rooms(rng),
         1 | 2 => queries(rng),
         3 => ferry(rng),
@@ -229,7 +229,7 @@ pub(super) fn puzzle(seed: u64, rng: &mut Rng) -> String {
         5 => sliders(rng),
         6 => blocks(rng),
         7 => tokens(rng, ["", FLIP, SOLVED]),
-        9 | 10 => journey(rng),
+        9 | 10 | 14 | 15 => journey(rng),
         11 => lift(rng),
         12 => fleet(rng),
         13 => queue(rng),

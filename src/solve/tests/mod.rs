@@ -37,6 +37,7 @@ impl Tuning {
         moves_before_error_proof: 0,
         moves_before_permutations: 16,
         moves_before_relaxing: 16,
+        first_cycle_search: 1 << 10,
         moves_before_dominance: 32,
         moves_before_claims: 16,
         relaxing_per_move: 1 << 30,
