@@ -243,6 +243,16 @@ visit("a jammed crate is lost without a search of the whole level", async (visit
   await visitor.writeInput(rows.join("\n"));
   await visitor.play("ArrowLeft");
   await visitor.sees(".summary", "Lost");
+
+  // This push makes a square of four crates in open floor.
+  const square = ["#              #", "#  $$  $ $ $ $ #", "#  $ $@ $ $ $  #", "#          $   #"];
+  await visitor.writeInput([rows[0], ...square, ...rows.slice(4)].join("\n"));
+  await visitor.button("Restart").click();
+  await visitor.sees(".totals", "cost 0");
+  await page.locator(".player .summary.bad").waitFor({ state: "detached" });
+  await visitor.play("ArrowLeft");
+  await visitor.sees(".totals", "cost 1");
+  await visitor.sees(".summary", "Lost");
 });
 
 visit("every move of a long list can be reached", async (visitor, page) => {
