@@ -3,47 +3,25 @@
 //! No parent is stored. The queue is kept whole, with a note for each batch of where its
 //! children begin; a node's parent is found again by expanding that one batch.
 //!
-//! Spare threads expand the batches of the present layer ahead of time. One thread stores their
-//! children and tests them for the goal, in order, so the search is the same at any thread count.
+//! With spare threads, many batches are done at once, as a [wave](super::wave). They are then taken
+//! into account one at a time, so the search is the same at any thread count.
 
-use super::lookahead::{Exchange, Lookahead, Worker};
+use super::pool::{Signals, ThreadPool};
 use super::stored::{Inspect, Stored};
 use super::visited::Visited;
+use super::wave::{Batch, Team};
 use super::{BATCH_BYTES, Ending, Nodes, Path, Progress, Space, Stop, Watch};
 use crate::allowance;
 use std::collections::VecDeque;
+use std::sync::RwLock;
 
 /// A search is not shared among threads until it has expanded this many nodes.
 const SHARED_FROM: usize = 1 << 12;
 /// The most nodes of a batch.
 const LARGEST_BATCH: usize = 256;
-/// The most batches that are expanded ahead of time, for each helper.
-const BATCHES_AHEAD: usize = 16;
-
-/// Some consecutive nodes of one layer, and where they lead.
-struct Batch<N> {
-    parents: Nodes<N>,
-    children: Nodes<N>,
-    /// The place among the parents of one that could not be expanded.
-    faulty: Option<usize>,
-}
-
-impl<N> Batch<N> {
-    fn new() -> Self {
-        Self {
-            parents: Nodes::new(Vec::new()),
-            children: Nodes::new(Vec::new()),
-            faulty: None,
-        }
-    }
-
-    fn expand<'a, S: Space<Node = N>>(&mut self, space: &'a S, scratch: &mut S::Scratch<'a>) {
-        self.children.clear();
-        self.faulty = space
-            .successors(&self.parents, scratch, &mut self.children)
-            .err();
-    }
-}
+/// The fewest batches of a wave, and the most for each thread.
+const SMALLEST_WAVE: usize = 4;
+const BATCHES_A_THREAD: usize = 24;
 
 /// Why a sweep ended.
 enum Halt {
@@ -58,13 +36,15 @@ struct Sweep<'a, S: Space> {
     space: &'a S,
     scratch: S::Scratch<'a>,
     visited: Visited<S::Node>,
-    /// The nodes before these indices are expanded, are given out in batches, and are in the
-    /// present layer or an earlier one.
+    /// The nodes before these indices are children of the batches that have been taken into account,
+    /// are their parents, are given out in batches, and are in the present layer or an earlier one.
+    stored: usize,
     expanded: usize,
     given: usize,
     layer_end: usize,
     /// The hints of the nodes that are yet to be given out, if the graph gives any.
     hints: VecDeque<u32>,
+    has_hints: bool,
     /// For each batch: its first node, and its first child.
     batches: Vec<(u32, u32)>,
     /// The most memory that a batch's children have taken for each parent: so far, and before the
@@ -75,7 +55,8 @@ struct Sweep<'a, S: Space> {
     best: Option<(i64, usize)>,
     /// The first node of the next layer that could not be scored. A goal in that layer excuses it.
     unscored: Option<usize>,
-    /// Batches that are not in use.
+    /// The batches of the last wave that are yet to be taken into account, and some that are not in use.
+    done: VecDeque<Batch<S::Node>>,
     spare: Vec<Batch<S::Node>>,
 }
 
@@ -85,28 +66,28 @@ pub(super) fn search<S: Space>(
     progress: &mut Progress,
     inspect: Inspect<S::Node>,
 ) -> Ending<S::Node> {
+    let (wave, signals) = (RwLock::default(), Signals::default());
     let mut sweep = Sweep {
         space,
         scratch: space.scratch(),
         visited: Visited::new(space),
+        stored: 0,
         expanded: 0,
         given: 0,
         layer_end: 1,
         hints: VecDeque::new(),
+        has_hints: false,
         batches: Vec::new(),
         fan_out_bytes: 1,
         earlier_fan_out_bytes: 1,
         best: None,
         unscored: None,
+        done: VecDeque::new(),
         spare: Vec::new(),
     };
-    let exchange = Exchange::default();
-    let hire = || -> Worker<Batch<S::Node>> {
-        let mut scratch = space.scratch();
-        Box::new(move |batch| batch.expand(space, &mut scratch))
-    };
     let halt = std::thread::scope(|scope| {
-        sweep.run(Lookahead::new(scope, &exchange, &hire), watch, progress)
+        let (pool, wave) = (ThreadPool::new(scope, &signals), &wave);
+        sweep.run(Team { space, pool, wave }, watch, progress)
     });
     let ending = match (halt, sweep.best.map(|(_, index)| index)) {
         (Halt::Faulted(faulty), _) => Ending::Faulted(sweep.path_to(faulty)),
@@ -117,7 +98,7 @@ pub(super) fn search<S: Space>(
     if ending.is_conclusive() {
         let visited = &sweep.visited;
         let stored = Stored {
-            count: visited.count(),
+            count: sweep.stored,
             node: &|index| visited.get(space, index),
             expanded: sweep.expanded,
             contains: &|node| visited.contains(space, node),
@@ -128,10 +109,10 @@ pub(super) fn search<S: Space>(
     ending
 }
 
-impl<S: Space> Sweep<'_, S> {
+impl<'a, S: Space> Sweep<'a, S> {
     fn run(
         &mut self,
-        mut ahead: Lookahead<Batch<S::Node>>,
+        mut team: Team<'_, 'a, S>,
         watch: &mut dyn Watch,
         progress: &mut Progress,
     ) -> Halt {
@@ -141,36 +122,37 @@ impl<S: Space> Sweep<'_, S> {
         progress.bound = edge_cost;
         let mut batch = Batch::new();
         batch.children.nodes.push(space.start());
+        batch.store(&mut self.visited, space, &mut self.scratch);
         loop {
-            self.admit(&mut batch.children);
-            progress.stored = self.visited.count() as u64;
+            self.note_children(&batch);
+            progress.stored = self.stored as u64;
             let is_layer_over = self.expanded == self.layer_end;
             if let Some((_, goal)) = self.best.filter(|&(score, _)| score >= space.top_score()) {
                 return match goal > 0 && space.may_fault() {
-                    true => self.look_for_faults(batch, ahead, watch, progress),
+                    true => self.look_for_faults(batch, team, watch, progress),
                     false => Halt::Finished,
                 };
             } else if let Some(index) = self.unscored.filter(|&index| index == 0 || is_layer_over) {
                 return Halt::Faulted(index);
-            } else if self.expanded == self.visited.count() {
+            } else if self.expanded == self.stored {
                 return Halt::Finished;
             } else if is_layer_over {
-                self.layer_end = self.visited.count();
+                self.layer_end = self.stored;
                 self.earlier_fan_out_bytes = self.fan_out_bytes;
                 progress.bound = progress.bound.saturating_add(edge_cost);
             }
-            progress.bytes = self.bytes(!batch.children.hints.is_empty());
+            progress.bytes = self.bytes();
             if let Err(stop) = watch.check(progress) {
                 return Halt::Stopped(stop);
             }
-            self.next_batch(&mut batch, &mut ahead, watch);
+            self.next_batch(&mut batch, true, &mut team, watch);
             self.batches
-                .push((self.expanded as u32, self.visited.count() as u32));
+                .push((self.expanded as u32, self.stored as u32));
             if let Some(place) = batch.faulty {
                 return Halt::Faulted(self.expanded + place);
             }
             let parents = batch.parents.nodes.len();
-            let fan_out_bytes = size_of_val(&batch.children.nodes[..]) / parents;
+            let fan_out_bytes = batch.generated * size_of::<S::Node>() / parents;
             self.fan_out_bytes = self.fan_out_bytes.max(fan_out_bytes);
             self.expanded += parents;
             progress.expanded = self.expanded as u64;
@@ -181,7 +163,7 @@ impl<S: Space> Sweep<'_, S> {
     fn look_for_faults(
         &mut self,
         mut batch: Batch<S::Node>,
-        mut ahead: Lookahead<Batch<S::Node>>,
+        mut team: Team<'_, 'a, S>,
         watch: &mut dyn Watch,
         progress: &Progress,
     ) -> Halt {
@@ -193,7 +175,7 @@ impl<S: Space> Sweep<'_, S> {
                     return Halt::Stopped(stop);
                 }
             }
-            self.next_batch(&mut batch, &mut ahead, watch);
+            self.next_batch(&mut batch, false, &mut team, watch);
             if let Some(place) = batch.faulty {
                 return Halt::Faulted(next + place);
             }
@@ -202,81 +184,81 @@ impl<S: Space> Sweep<'_, S> {
         Halt::Finished
     }
 
-    /// Replaces a batch by the next one of the present layer, expanded.
+    /// Replaces a batch by the next one of the present layer, expanded. If `stores`, so are its
+    /// children.
     fn next_batch(
         &mut self,
         batch: &mut Batch<S::Node>,
-        ahead: &mut Lookahead<Batch<S::Node>>,
+        stores: bool,
+        team: &mut Team<'_, 'a, S>,
         watch: &dyn Watch,
     ) {
-        let helpers = if self.expanded < SHARED_FROM {
-            0
-        } else {
-            watch.spare_threads()
-        };
-        if helpers == 0 && ahead.outstanding() == 0 {
-            self.fill(&mut batch.parents);
-            return batch.expand(self.space, &mut self.scratch);
+        if self.done.is_empty() && self.expanded >= SHARED_FROM {
+            self.run_wave(stores, team, watch.spare_threads());
         }
-        // Batches are given out several at once, so that helpers are seldom woken.
-        let most = self.most_ahead(helpers);
-        if ahead.outstanding() <= most / 2 {
-            let mut filled = Vec::new();
-            while ahead.outstanding() + filled.len() < most && self.given < self.layer_end {
-                let mut later = self.spare.pop().unwrap_or_else(Batch::new);
-                self.fill(&mut later.parents);
-                filled.push(later);
-            }
-            ahead.give(filled, helpers);
+        if let Some(done) = self.done.pop_front() {
+            return self.spare.push(std::mem::replace(batch, done));
         }
-        let done = ahead.take(&mut |batch| batch.expand(self.space, &mut self.scratch));
-        self.spare.push(std::mem::replace(batch, done));
+        self.fill(&mut batch.parents);
+        batch.expand(self.space, &mut self.scratch);
+        if stores {
+            batch.store(&mut self.visited, self.space, &mut self.scratch);
+        }
     }
 
-    /// Stores the children that are new, and looks among them for goals.
-    fn admit(&mut self, Nodes { nodes, hints }: &mut Nodes<S::Node>) {
-        let (space, first) = (self.space, self.visited.count());
-        if hints.is_empty() {
-            self.visited.admit(space, nodes, |_, _| {});
-        } else {
-            self.visited
-                .admit(space, nodes, |from, to| hints[to] = hints[from]);
-            self.hints.extend(&hints[..nodes.len()]);
-        }
-        if !space.may_hold_goal(nodes) {
+    /// Does the next batches on several threads, if there are enough of both. Their children take a
+    /// small part of the memory.
+    fn run_wave(&mut self, stores: bool, team: &mut Team<'_, 'a, S>, helpers: usize) {
+        if helpers == 0 {
             return;
         }
-        for (index, &child) in (first..).zip(&*nodes) {
-            match space.score(child, &mut self.scratch) {
-                Err(_) => _ = self.unscored.get_or_insert(index),
-                Ok(Some(score)) if self.best.is_none_or(|(best, _)| score > best) => {
-                    self.best = Some((score, index));
-                    if score >= space.top_score() {
-                        return;
-                    }
-                }
-                Ok(_) => {}
-            }
+        let left = (self.layer_end - self.given) / self.batch_size();
+        let fitting = allowance::memory() / 64 / (self.batch_size() * self.fan_out_bytes);
+        let most = ((helpers + 1) * BATCHES_A_THREAD).min(fitting);
+        if left.min(most) < SMALLEST_WAVE {
+            return;
+        }
+        let mut batches = Vec::new();
+        while batches.len() < most && self.given < self.layer_end {
+            let mut batch = self.spare.pop().unwrap_or_else(Batch::new);
+            self.fill(&mut batch.parents);
+            batches.push(batch);
+        }
+        let (visited, helpers) = (&mut self.visited, helpers.min(batches.len() - 1));
+        let done = team.run(
+            batches,
+            stores.then_some(visited),
+            (helpers, &mut self.scratch),
+        );
+        self.done.extend(done);
+    }
+
+    /// Takes the new children of a batch into account.
+    fn note_children(&mut self, batch: &Batch<S::Node>) {
+        let first = self.stored;
+        self.stored += batch.children.nodes.len();
+        self.hints.extend(&batch.children.hints);
+        self.has_hints |= !batch.children.hints.is_empty();
+        self.unscored = self.unscored.or(batch.unscored.map(|place| first + place));
+        if let Some((score, place)) = batch.best
+            && self.best.is_none_or(|(best, _)| score > best)
+        {
+            self.best = Some((score, first + place));
         }
     }
 
-    /// The memory that is accounted for, which does not depend on how far ahead the helpers are.
-    fn bytes(&self, has_hints: bool) -> usize {
-        let hinted = usize::from(has_hints) * (self.visited.count() - self.expanded);
+    /// The memory that is accounted for, which does not depend on how far ahead a wave is.
+    fn bytes(&self) -> usize {
+        let hinted = usize::from(self.has_hints) * (self.stored - self.expanded);
         // A queue may have room for twice what it holds.
-        self.visited.bytes() + size_of_val(&self.batches[..]) + 2 * hinted * size_of::<u32>()
+        let hints = 2 * hinted * size_of::<u32>();
+        self.visited.bytes_for(self.stored) + size_of_val(&self.batches[..]) + hints
     }
 
     /// A batch stays small beside the search, as each step of the path will expand one again.
     fn batch_size(&self) -> usize {
         let fitting = (BATCH_BYTES / self.earlier_fan_out_bytes).max(1);
         (self.given / 256).clamp(4, LARGEST_BATCH).min(fitting)
-    }
-
-    /// How many batches may be out at once. Their children take a small part of the memory.
-    fn most_ahead(&self, helpers: usize) -> usize {
-        let fitting = allowance::memory() / 64 / (self.batch_size() * self.fan_out_bytes);
-        (helpers * BATCHES_AHEAD).min(fitting).max(1)
     }
 
     /// Gives out the next nodes of the present layer.

@@ -11,7 +11,7 @@ mod deepening;
 mod distances;
 mod expansion;
 pub(crate) mod finding;
-mod lookahead;
+pub(crate) mod lookahead;
 mod open;
 pub(crate) mod pareto;
 mod pool;
@@ -23,6 +23,7 @@ mod space;
 mod stored;
 mod table;
 mod visited;
+mod wave;
 
 pub use adapter::{Search, Shortest};
 pub(crate) use budget::Budget;

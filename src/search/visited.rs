@@ -1,9 +1,6 @@
 //! The nodes that a breadth-first search has met, in order.
 
-use super::{Space, Table};
-
-/// How many nodes ahead the memory that they will need is asked for.
-const AHEAD: usize = 16;
+use super::{Nodes, Space, Table};
 
 pub(super) enum Visited<N> {
     Hashed(Table<N>),
@@ -12,6 +9,13 @@ pub(super) enum Visited<N> {
         seen: Vec<u64>,
         queue: Vec<u32>,
     },
+}
+
+impl<N> Default for Visited<N> {
+    fn default() -> Self {
+        let (seen, queue) = Default::default();
+        Self::Flat { seen, queue }
+    }
 }
 
 impl<N: Copy + Eq + std::hash::Hash> Visited<N> {
@@ -33,10 +37,11 @@ impl<N: Copy + Eq + std::hash::Hash> Visited<N> {
         }
     }
 
-    pub fn bytes(&self) -> usize {
+    /// Its memory with so many nodes.
+    pub fn bytes_for(&self, count: usize) -> usize {
         match self {
-            Self::Hashed(table) => table.bytes(),
-            Self::Flat { seen, queue } => size_of_val(&seen[..]) + size_of_val(&queue[..]),
+            Self::Hashed(_) => Table::<N>::bytes_for(count),
+            Self::Flat { seen, .. } => size_of_val(&seen[..]) + count * size_of::<u32>(),
         }
     }
 
@@ -69,41 +74,44 @@ impl<N: Copy + Eq + std::hash::Hash> Visited<N> {
         }
     }
 
-    /// Adds `nodes`, and keeps in the list only those that were new. Whenever one of those changes
-    /// place, `moved` is told the old place and the new one.
+    /// Takes the nodes that have been met out of a list, where that is quick. No read then waits for
+    /// a write, and several threads can do it at once.
+    pub fn drop_known(&self, space: &impl Space<Node = N>, list: &mut Nodes<N>) {
+        if let Self::Flat { seen, .. } = self
+            && seen.len() >= 1 << 8
+        {
+            sift(list, |node| !is_set(seen, space.number(node)));
+        }
+    }
+
+    /// Adds some nodes, and keeps in the list only those that were new. `hashes` is working memory.
     pub fn admit(
         &mut self,
         space: &impl Space<Node = N>,
-        nodes: &mut Vec<N>,
-        mut moved: impl FnMut(usize, usize),
+        list: &mut Nodes<N>,
+        hashes: &mut Vec<u32>,
     ) {
         match self {
             Self::Hashed(table) => {
-                let first = table.nodes.len();
-                let ahead = if table.is_cached() { &[] } else { &nodes[..] };
-                ahead.iter().take(AHEAD).for_each(|node| table.warm(node));
-                for (index, &node) in nodes.iter().enumerate() {
-                    ahead.get(index + AHEAD).inspect(|later| table.warm(later));
-                    moved(index, table.nodes.len() - first);
-                    table.insert(node);
+                let (Nodes { nodes, hints }, first) = (list, table.nodes.len());
+                if hints.is_empty() {
+                    table.insert_all(nodes, hashes, |_, _| {});
+                } else {
+                    table.insert_all(nodes, hashes, |from, to| hints[to] = hints[from]);
                 }
                 nodes.clear();
                 nodes.extend(&table.nodes[first..]);
+                hints.truncate(nodes.len());
             }
             Self::Flat { seen, queue } => {
                 let seen = &mut seen[..];
-                // Unless the table is tiny, most are sifted out by reading alone, as no read then
-                // waits for a write.
-                if seen.len() >= 1 << 8 {
-                    sift(nodes, &mut moved, |node| !is_set(seen, space.number(node)));
-                }
-                sift(nodes, &mut moved, |node| {
+                sift(list, |node| {
                     let number = space.number(node);
                     let is_new = !is_set(seen, number);
                     seen[number as usize / 64] |= 1 << (number % 64);
                     is_new
                 });
-                queue.extend(nodes.iter().map(|&node| space.number(node)));
+                queue.extend(list.nodes.iter().map(|&node| space.number(node)));
             }
         }
     }
@@ -116,17 +124,16 @@ fn is_set(bits: &[u64], number: u32) -> bool {
 
 /// Which nodes are kept cannot be predicted, so this does not branch on it.
 #[inline(always)]
-fn sift<N: Copy>(
-    nodes: &mut Vec<N>,
-    moved: &mut impl FnMut(usize, usize),
-    mut is_kept: impl FnMut(N) -> bool,
-) {
-    let (mut kept, all) = (0, &mut nodes[..]);
+fn sift<N: Copy>(Nodes { nodes, hints }: &mut Nodes<N>, mut is_kept: impl FnMut(N) -> bool) {
+    let (mut kept, all, has_hints) = (0, &mut nodes[..], !hints.is_empty());
     for index in 0..all.len() {
         let node = all[index];
         all[kept] = node;
-        moved(index, kept);
+        if has_hints {
+            hints[kept] = hints[index];
+        }
         kept += usize::from(is_kept(node));
     }
     nodes.truncate(kept);
+    hints.truncate(kept);
 }

@@ -1,10 +1,13 @@
-//! Breadth-first search is the same at any number of threads.
+//! Breadth-first search, and the graph that is analysed, are the same at any number of threads.
 
 use super::instance;
 use crate::model::state::Packed;
 use crate::search::{self, Ending, Progress, Stop, Unwatched, Watch};
+use crate::solve::{Options, Session};
 use crate::space::{Compiled, CompiledLevel, StateGraph};
 use crate::task::{Form, Mode};
+use crate::workbench::analysis::Explored;
+use petgraph::visit::EdgeRef;
 use std::cell::Cell;
 use std::sync::Arc;
 
@@ -98,6 +101,44 @@ fn breadth_first_search_is_the_same_on_1_2_and_7_threads() {
                     "{threads} threads, {ending}"
                 );
             }
+        }
+    }
+}
+
+#[test]
+fn the_explored_graph_is_the_same_on_1_2_and_7_threads() {
+    let rules = "var n[0..4]: 0..6\ngoal n[0] == 5 and n[1] == 6 and n[2] == 4";
+    let paid = "move up(i: 0..4) when n[i] < 6 cost n[i] + n[0] { n[i] += 1 }";
+    let plain = "move up(i: 0..4) when n[i] < 6 { n[i] += 1 }";
+    // With no limit on states, only the nearest goals are wanted.
+    for (moves, most_states) in [
+        (paid, Some(usize::MAX)),
+        (paid, Some(12_000)),
+        (plain, None),
+    ] {
+        let instance = instance(&format!("{rules}\n{moves}\nlevel")).unwrap();
+        let explored = |threads| {
+            let options = Options {
+                threads,
+                ..Options::default()
+            };
+            let session = Session::new(options, &instance.rules, []);
+            let explored = match most_states {
+                Some(most) => Explored::new(&session, &instance, most),
+                None => Explored::for_best(&session, &instance),
+            };
+            let explored = explored.unwrap();
+            let edges = explored.graph.edge_references().map(|edge| {
+                let label = explored.edge_label(edge.weight());
+                (edge.source(), edge.target(), label.action, label.cost)
+            });
+            let edges: Vec<_> = edges.collect();
+            (explored.expanded, explored.goals.clone(), edges)
+        };
+        let alone = explored(1);
+        assert!(alone.0 > 6000 && !alone.1.is_empty());
+        for threads in [2, 7] {
+            assert!(explored(threads) == alone, "{threads} threads, {moves}");
         }
     }
 }

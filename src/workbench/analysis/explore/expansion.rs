@@ -6,7 +6,7 @@ use crate::ir::Trace;
 use crate::model::rules::Value;
 use crate::model::state::Packed;
 use crate::reference::Instance;
-use crate::search::{Table, prefetch};
+use crate::search::{Fault, Table, prefetch};
 use crate::space::successors::{Event, Processor, Turn};
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashMap;
@@ -14,59 +14,83 @@ use rustc_hash::FxHashMap;
 /// States of at most so many bits are numbered in a flat table, once there are so many of them.
 const DENSE_BITS: usize = 22;
 const DENSE_STATES: usize = 1 << 12;
+/// A batch forgets its labels once it has met so many.
+const MOST_LABELS: usize = 1 << 12;
 
-/// Expands several states at once, so that the cache misses of filing their moves overlap.
+/// Some consecutive states and their moves. Any thread can work those out, and the cache misses of
+/// filing them overlap.
 pub(super) struct Batch<'a, const W: usize> {
-    processor: Processor<'a>,
-    /// Whether play ends at the first goal that is met at all, and whether it ends at each goal.
+    /// The node of the first state.
+    pub first: usize,
+    pub states: Vec<Packed<W>>,
+    /// Whether play ends at the first goal that is met at all, and whether one has been.
     is_shallow: bool,
-    stops_at_goals: bool,
-    /// The goals of this batch and of all before it.
+    pub is_past_goal: bool,
     pub scores: Vec<(NodeIndex, Value)>,
+    /// Each label is one of the batch's, which [`Self::renumber`] turns into one of the graph's.
     pub moves: Vec<(Packed<W>, LabelId)>,
     /// For each state, where its moves end.
     pub ends: Vec<usize>,
+    /// The node at which the rules fail.
+    pub faulty: Option<NodeIndex>,
+    register: Register<'a>,
+    /// For each of its labels, the graph's number for that, if it has one yet.
+    numbers: Vec<Option<LabelId>>,
 }
 
 impl<'a, const W: usize> Batch<'a, W> {
-    pub fn new(processor: Processor<'a>, instance: &Instance, is_shallow: bool) -> Self {
+    pub fn new(instance: &'a Instance, is_shallow: bool) -> Self {
         Self {
-            processor,
+            first: 0,
+            states: Vec::new(),
             is_shallow,
-            stops_at_goals: instance.rules.maximize.is_none(),
+            is_past_goal: false,
             scores: Vec::new(),
             moves: Vec::new(),
             ends: Vec::new(),
+            faulty: None,
+            register: Register::new(instance),
+            numbers: Vec::new(),
         }
     }
 
-    /// `first` is the node of the first state. An error names the node at which the rules fail.
-    pub fn expand(
-        &mut self,
-        first: usize,
-        states: &[Packed<W>],
-        register: &mut Register,
-    ) -> Result<(), NodeIndex> {
+    pub fn expand(&mut self, processor: &mut Processor) {
+        if self.numbers.len() > MOST_LABELS {
+            (self.register, self.numbers) = (Register::new(self.register.instance), Vec::new());
+        }
+        self.scores.clear();
         self.moves.clear();
         self.ends.clear();
-        for (node, state) in (first..).map(NodeIndex::new).zip(states) {
-            let score = self.processor.score(&state.0).map_err(|_| node)?;
-            self.scores.extend(score.map(|score| (node, score)));
-            let is_over = self.is_shallow && !self.scores.is_empty()
-                || self.stops_at_goals && score.is_some();
-            if !is_over {
-                let note = |turn: Result<Turn<W>, _>| {
-                    if let Ok(turn) = turn {
-                        self.moves.push((turn.target, register.identify(&turn)));
-                    }
-                };
-                self.processor
-                    .each_turn(state, Trace::Events, note)
-                    .map_err(|_| node)?;
-            }
-            self.ends.push(self.moves.len());
+        let mut nodes = (self.first..self.first + self.states.len()).map(NodeIndex::new);
+        self.faulty = nodes.find(|&node| self.expand_node(node, processor).is_err());
+    }
+
+    fn expand_node(&mut self, node: NodeIndex, processor: &mut Processor) -> Result<(), Fault> {
+        let state = &self.states[node.index() - self.first];
+        let score = processor.score(&state.0)?;
+        self.scores.extend(score.map(|score| (node, score)));
+        let is_over = self.is_shallow && (self.is_past_goal || !self.scores.is_empty())
+            || self.register.instance.rules.maximize.is_none() && score.is_some();
+        if !is_over {
+            processor.each_turn(state, Trace::Events, |turn| {
+                if let Ok(turn) = turn {
+                    self.moves
+                        .push((turn.target, self.register.identify(&turn)));
+                }
+            })?;
         }
+        self.ends.push(self.moves.len());
         Ok(())
+    }
+
+    /// Gives its moves the graph's labels.
+    pub fn renumber(&mut self, labels: &mut Labels) {
+        let known = &self.register.labels.all;
+        self.numbers.resize(known.len(), None);
+        for (_, id) in &mut self.moves {
+            let index = id.0 as usize;
+            *id = *self.numbers[index].get_or_insert_with(|| labels.number(&known[index]));
+        }
     }
 }
 
@@ -132,21 +156,38 @@ impl<const W: usize> Numbering<W> {
 }
 
 /// Numbers the labels of edges as they turn up.
-pub(super) struct Register<'a> {
-    instance: &'a Instance,
-    pub edge_labels: Vec<EdgeLabel>,
+#[derive(Default)]
+pub(super) struct Labels {
+    pub all: Vec<EdgeLabel>,
     known: FxHashMap<EdgeLabel, LabelId>,
+}
+
+impl Labels {
+    fn number(&mut self, label: &EdgeLabel) -> LabelId {
+        if let Some(&id) = self.known.get(label) {
+            return id;
+        }
+        let id = LabelId(self.all.len() as u32);
+        self.all.push(label.clone());
+        self.known.insert(label.clone(), id);
+        id
+    }
+}
+
+/// Finds the labels of turns.
+struct Register<'a> {
+    instance: &'a Instance,
+    labels: Labels,
     /// For each action, its last label, which is most often its next too.
     latest: Vec<Option<LabelId>>,
     scratch: EdgeLabel,
 }
 
 impl<'a> Register<'a> {
-    pub fn new(instance: &'a Instance) -> Self {
+    fn new(instance: &'a Instance) -> Self {
         Self {
             instance,
-            edge_labels: Vec::new(),
-            known: FxHashMap::default(),
+            labels: Labels::default(),
             latest: vec![None; instance.actions.len()],
             scratch: EdgeLabel::default(),
         }
@@ -177,25 +218,15 @@ impl<'a> Register<'a> {
             }
         }
         let is_same = |id: &LabelId| {
-            let known = &self.edge_labels[id.0 as usize];
+            let known = &self.labels.all[id.0 as usize];
             known.cost == label.cost
                 && known.tiles.iter().eq(&label.tiles)
                 && known.events.iter().eq(&label.events)
         };
         let id = self.latest[turn.action]
             .filter(is_same)
-            .unwrap_or_else(|| self.number_scratch());
+            .unwrap_or_else(|| self.labels.number(label));
         self.latest[turn.action] = Some(id);
-        id
-    }
-
-    fn number_scratch(&mut self) -> LabelId {
-        if let Some(&id) = self.known.get(&self.scratch) {
-            return id;
-        }
-        let id = LabelId(self.edge_labels.len() as u32);
-        self.edge_labels.push(self.scratch.clone());
-        self.known.insert(self.scratch.clone(), id);
         id
     }
 }

@@ -1,25 +1,19 @@
 //! The state graph of one level, materialised as a `petgraph::Graph`.
 
 mod expansion;
+mod growth;
 
 use crate::diagnostic::Diagnostic;
-use crate::model::rules::Value;
 use crate::model::state::{CostScale, with_width};
 use crate::reference::{Instance, Machine, Replay, State};
-use crate::search::{Cost, Progress, Stop, Watch};
+use crate::search::{Cost, Stop};
 use crate::solve::{Monitor, Session};
 use crate::space::successors::Vm;
 use crate::space::{CompiledLevel, StateGraph};
-use expansion::{Batch, Numbering, Register};
 use petgraph::Direction::Incoming;
-use petgraph::graph::{DiGraph, Edge, NodeIndex};
+use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 use std::sync::Arc;
-
-/// What the passes over a finished graph need for each state, beyond the graph itself.
-const BYTES_PER_STATE: usize = 96;
-/// Moves tried between two looks at the limits.
-const BATCH: usize = 1 << 11;
 
 /// Every state that play can reach, or as many as the limits allowed.
 ///
@@ -108,110 +102,15 @@ impl<'a> Explored<'a> {
             words: Vec::new(),
             monitor: session.monitor(&instance.level.name),
         };
-        let mut register = Register::new(instance);
         let expanded = with_width!(program.layout().words(), W => {
-            explored.expand(StateGraph::<W>(&program), &mut register, most_states, is_shallow)
+            explored.expand(StateGraph::<W>(&program), most_states, is_shallow)
         });
-        explored.edge_labels = register.edge_labels;
         match expanded {
             Ok(()) => Ok(explored),
             Err(faulty) => Err(explored
                 .way_to(faulty)?
                 .find_fault(&mut Machine::new(instance))),
         }
-    }
-
-    /// Fills the graph. An error names the node at which the rules fail.
-    fn expand<const W: usize>(
-        &mut self,
-        graph: StateGraph<W>,
-        register: &mut Register,
-        most_states: usize,
-        is_shallow: bool,
-    ) -> Result<(), NodeIndex> {
-        let mut batch = Batch::new(graph.0.vm.processor(), self.instance, is_shallow);
-        let mut numbers = Numbering::new(graph.0.layout().bits);
-        numbers.insert(graph.start());
-        self.graph.add_node(());
-        let actions = self.instance.actions.len().max(1);
-        let mut layer_end = 1;
-        while self.expanded < numbers.table.nodes.len() {
-            let count = numbers.table.nodes.len();
-            if self.expanded == layer_end && is_shallow && !batch.scores.is_empty() {
-                break;
-            } else if self.expanded == layer_end {
-                layer_end = count;
-            }
-            let tables = numbers.bytes() + register.edge_labels.len() * 4 * size_of::<EdgeLabel>();
-            self.stop = if count > most_states {
-                Some(Stop::Budget)
-            } else {
-                self.check_limits(tables).err()
-            };
-            if self.stop.is_some() {
-                break;
-            }
-            let size = (BATCH.min(most_states - count) / actions).max(1);
-            let nodes = self.expanded..layer_end.min(self.expanded + size);
-            batch.expand(nodes.start, &numbers.table.nodes[nodes], register)?;
-            self.connect(&batch, &mut numbers);
-        }
-        let best = batch.scores.iter().map(|&(_, score)| score).max();
-        let counts =
-            |&&(_, score): &&(NodeIndex, Value)| self.stop.is_some() || Some(score) == best;
-        self.goals = batch
-            .scores
-            .iter()
-            .filter(counts)
-            .map(|&(node, _)| node)
-            .collect();
-        let words = graph.0.layout().words();
-        self.words = numbers
-            .into_states()
-            .iter()
-            .flat_map(|state| &state.0[..words])
-            .copied()
-            .collect();
-        Ok(())
-    }
-
-    /// Adds the edges of a batch, and the nodes that they find.
-    fn connect<const W: usize>(&mut self, batch: &Batch<W>, numbers: &mut Numbering<W>) {
-        batch
-            .moves
-            .iter()
-            .for_each(|(target, _)| numbers.warm(target));
-        let targets: Vec<u32> = batch
-            .moves
-            .iter()
-            .map(|(target, _)| numbers.insert(*target))
-            .collect();
-        while self.graph.node_count() < numbers.table.nodes.len() {
-            self.graph.add_node(());
-        }
-        let mut first = 0;
-        for &end in &batch.ends {
-            // petgraph lists the newest edge first.
-            for index in (first..end).rev() {
-                let (source, target) = (NodeIndex::new(self.expanded), targets[index].into());
-                self.graph.add_edge(source, target, batch.moves[index].1);
-            }
-            (first, self.expanded) = (end, self.expanded + 1);
-        }
-    }
-
-    fn check_limits(&mut self, tables: usize) -> Result<(), Stop> {
-        let (nodes, edges) = (self.graph.node_count(), self.graph.edge_count());
-        if nodes.max(edges) > u32::MAX as usize / 2 {
-            return Err(Stop::Memory);
-        }
-        let bytes = tables + nodes * BYTES_PER_STATE + edges * size_of::<Edge<LabelId>>();
-        self.monitor.check(&Progress {
-            expanded: self.expanded as u64,
-            stored: nodes as u64,
-            bytes,
-            ..Progress::default()
-        })
     }
 
     pub fn state(&self, node: NodeIndex) -> State {
