@@ -21,6 +21,12 @@ pub(crate) struct Program {
     pub constants: Vec<(Register, i64)>,
     /// An array that starts as a copy of a table. A run that ends as `Done` leaves it so.
     pub preset: Option<(Array, TableId)>,
+    /// The words of the state, as the moves change them. Each run begins by filling it.
+    #[allow(
+        dead_code,
+        reason = "only machine code needs it, which some builds lack"
+    )]
+    pub state: Array,
     pub input: Array,
     pub output: Array,
     /// Its one element says how much of `output` was written.
@@ -30,12 +36,16 @@ pub(crate) struct Program {
     pub shortcuts: Shortcuts,
 }
 
-/// The ways in which a program's loops avoid looking at every piece. A listing names them.
+/// The short cuts that a program takes. A listing names them.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Shortcuts {
     pub looks_up: bool,
     pub looks_up_in_order: bool,
     pub skips_idle: bool,
+    pub tests_moves_together: bool,
+    pub redraws: bool,
+    pub copies_loops: bool,
+    pub skips_done: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -200,6 +210,23 @@ impl Array {
 }
 
 impl Comparison {
+    const ALL: [Self; 4] = [Self::Equal, Self::Unequal, Self::Less, Self::AtLeast];
+
+    /// The function that gives 1 where it holds, and otherwise 0.
+    pub(super) fn function(self) -> Function {
+        match self {
+            Self::Equal => Function::Equal,
+            Self::Unequal => Function::Unequal,
+            Self::Less => Function::Less,
+            Self::AtLeast => Function::AtLeast,
+        }
+    }
+
+    pub(super) fn of(function: Function) -> Option<Self> {
+        let mut all = Self::ALL.into_iter();
+        all.find(|comparison| comparison.function() == function)
+    }
+
     pub fn holds(self, left: i64, right: i64) -> bool {
         match self {
             Self::Equal => left == right,
@@ -373,6 +400,10 @@ impl fmt::Display for Program {
             (self.shortcuts.looks_up, "looks up pieces in any order"),
             (self.shortcuts.looks_up_in_order, "looks up pieces in order"),
             (self.shortcuts.skips_idle, "skips idle pieces"),
+            (self.shortcuts.tests_moves_together, "tests moves together"),
+            (self.shortcuts.redraws, "redraws the map"),
+            (self.shortcuts.copies_loops, "copies a loop for each length"),
+            (self.shortcuts.skips_done, "skips what is done"),
         ];
         for (_, name) in shortcuts.iter().filter(|(is_used, _)| *is_used) {
             writeln!(out, "; {name}")?;

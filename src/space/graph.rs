@@ -282,6 +282,9 @@ impl<const W: usize> Space for StateGraph<'_, W> {
         children: &mut Nodes<Packed<W>>,
     ) -> Result<(), usize> {
         let (states, targets) = (&parents.nodes, &mut children.nodes);
+        if let Moves::General = self.0.moves {
+            return scratch.processor.targets(states, targets);
+        }
         if let Moves::Local(_, local) = &self.0.moves
             && let Some(ground) = local
                 .ground
@@ -329,9 +332,6 @@ impl<const W: usize> Space for StateGraph<'_, W> {
                         .tables
                         .successors((state, hint), &mut scratch.operators, children)
                 }
-                Moves::General => scratch
-                    .processor
-                    .each_move(state, |target, _, _| children.nodes.push(target)),
                 _ => self.expand(*state, scratch, &mut edges).map(|()| {
                     children
                         .nodes

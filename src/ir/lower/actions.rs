@@ -19,7 +19,7 @@ const LONGEST_CONDITION: usize = 512;
 /// its time anyway.
 const MANY_VALUES: usize = 8;
 
-type Turn<'t, 'a> = &'t mut dyn FnMut(&mut Lowering<'a>, &'a Move, Operand, Checked);
+pub(super) type Turn<'t, 'a> = &'t mut dyn FnMut(&mut Lowering<'a>, &'a Move, Operand, Checked);
 
 /// What has been tested of a move already.
 #[derive(Clone, Copy, Default)]
@@ -50,7 +50,7 @@ pub(super) struct Choices {
 }
 
 /// The actions of one move, grouped by their first so many arguments.
-struct Tier {
+pub(super) struct Tier {
     /// For each group, its last argument.
     values: Vec<i64>,
     /// For each group of the tier above, its first group here; and last, how many there are.
@@ -98,6 +98,26 @@ impl<'a> Lowering<'a> {
         )
     }
 
+    /// Lowers `body` with the parameters of a move as they are in one of some of its actions.
+    pub fn with_action(
+        &mut self,
+        rule: usize,
+        among: &Range<usize>,
+        action: Operand,
+        body: impl FnOnce(&mut Self),
+    ) {
+        let outer = self.locals.clone();
+        for (place, parameter) in self.rules.moves[rule].parameters.iter().enumerate() {
+            let argument = |number| self.argument(number, place, parameter.of);
+            let values = self.intern(among.start as i64, among.clone().map(argument).collect());
+            let value = self.compute_with(Function::Table(values), action, 0);
+            self.locals[parameter.local] = Binding::Value(value);
+        }
+        self.choices = Some(Choices { rule, action });
+        body(self);
+        self.locals = outer;
+    }
+
     /// Lowers `turn` for the action whose number is in a register.
     pub fn chosen_action(&mut self, register: Register, turn: Turn<'_, 'a>) {
         for (index, actions) in self.moves() {
@@ -106,19 +126,9 @@ impl<'a> Lowering<'a> {
             self.scope(|lowering| {
                 let action = Operand::Held(register, Interval::new(numbers.low, i64::MAX));
                 let action = lowering.confine(action, numbers, other);
-                for (place, parameter) in rule.parameters.iter().enumerate() {
-                    let values = actions
-                        .clone()
-                        .map(|number| lowering.argument(number, place, parameter.of));
-                    let values = lowering.intern(numbers.low, values.collect());
-                    let value = lowering.compute_with(Function::Table(values), action, 0);
-                    lowering.locals[parameter.local] = Binding::Value(value);
-                }
-                lowering.choices = Some(Choices {
-                    rule: index,
-                    action,
+                lowering.with_action(index, &actions, action, |lowering| {
+                    turn(lowering, rule, action, Checked::default());
                 });
-                turn(lowering, rule, action, Checked::default());
             });
             self.builder.bind(other);
         }
@@ -130,6 +140,10 @@ impl<'a> Lowering<'a> {
         let moves = self.moves();
         for (index, actions) in moves.iter().cloned() {
             self.room = 2 * self.effort.unrolled / moves.len().max(2);
+            let promising = |lowering: &mut Self| lowering.each_promising(index, &actions, turn);
+            if self.attempt(usize::MAX, promising).is_some() {
+                continue;
+            }
             let tiers = self.tiers(&self.rules.moves[index], actions.clone());
             let path = Path {
                 rule: index,
@@ -272,7 +286,7 @@ impl<'a> Lowering<'a> {
                     || number >= 64
                     || passed_over
                         .drain(..)
-                        .any(|earlier| self.may_fault(earlier, parameters())))
+                        .any(|earlier| self.faultless_length(earlier, parameters()).is_none()))
             {
                 break;
             } else if self.attempt(usize::MAX, test).is_none() {
@@ -287,13 +301,14 @@ impl<'a> Lowering<'a> {
         checked
     }
 
-    /// False only if a condition ends, and is in no error, for all values of some parameters.
-    fn may_fault<'t>(
+    /// The instructions that a condition takes, if it surely ends, and is in no error, for all values
+    /// of some parameters.
+    pub fn faultless_length<'t>(
         &mut self,
         condition: &'a Expr,
         parameters: impl Iterator<Item = (&'a Parameter, &'t Tier)>,
-    ) -> bool {
-        let (mut may_fault, locals) = (true, self.locals.clone());
+    ) -> Option<usize> {
+        let (mut length, locals) = (None, self.locals.clone());
         // Two short loops, one inside the other, surely end in time.
         self.unmetered_depth = self.nesting.loops + 2;
         self.attempt::<()>(LONGEST_CONDITION, |lowering| {
@@ -305,13 +320,14 @@ impl<'a> Lowering<'a> {
             let (start, end) = (lowering.builder.code.len(), lowering.builder.label());
             lowering.branch(condition, false, end);
             lowering.builder.bind(end);
-            may_fault = lowering.builder.is_abandoned()
+            let may_fault = lowering.builder.is_abandoned()
                 || lowering.may_fault_since(start)
                 || lowering.builder.jumps_since(start, lowering.exits.defer);
+            length = (!may_fault).then(|| lowering.builder.code.len() - start);
             None
         });
         (self.locals, self.unmetered_depth) = (locals, 0);
-        may_fault
+        length
     }
 
     /// Whether the code from `start` on may find the rules in error.

@@ -133,11 +133,7 @@ impl Lowering<'_> {
             | (Function::Multiply | Function::And, _, Some(0)) => return Some(Operand::ZERO),
             (Function::Min, ..) if x.high <= y.low => return Some(a),
             (Function::Max, ..) if x.low >= y.high => return Some(a),
-            (Function::Equal, ..) => Comparison::Equal,
-            (Function::Unequal, ..) => Comparison::Unequal,
-            (Function::Less, ..) => Comparison::Less,
-            (Function::AtLeast, ..) => Comparison::AtLeast,
-            _ => return None,
+            _ => Comparison::of(function)?,
         };
         let holds = self.decide(a, comparison, b)?;
         Some(Operand::Constant(holds.into()))
@@ -223,6 +219,9 @@ impl Lowering<'_> {
         if function.is_primitive() || !self.pairs_fit(a, b) {
             return None;
         }
+        // Keys that begin at 1 are used as they are, and the table begins later instead.
+        let [row_base, column_base] = [rows.low, columns.low].map(|low| low - i64::from(low == 1));
+        let first = (rows.low - row_base) * columns.size() as i64 + (columns.low - column_base);
         let key = (function, Shape::of(a), Shape::of(b), Interval::ALL);
         if !self.tabulated.contains_key(&key) {
             if rows.size() * columns.size() > self.table_room {
@@ -235,13 +234,13 @@ impl Lowering<'_> {
                     function.apply(a, b, self.instance, &self.tables)
                 }));
             }
-            let tabulation = self.tabulation(0, entries);
+            let tabulation = self.tabulation(first, entries);
             self.tabulated.insert(key, tabulation);
         }
-        let row = self.compute_with(Function::Subtract, Operand::Held(row, rows), rows.low);
+        let row = self.compute_with(Function::Subtract, Operand::Held(row, rows), row_base);
         let row = self.compute_with(Function::Multiply, row, columns.size() as i64);
         let column = Operand::Held(column, columns);
-        let column = self.compute_with(Function::Subtract, column, columns.low);
+        let column = self.compute_with(Function::Subtract, column, column_base);
         let index = self.compute(Function::Add, row, column);
         let index = self.register(index);
         Some(self.read_tabulation(index, self.tabulated[&key]))

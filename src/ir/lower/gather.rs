@@ -8,10 +8,22 @@ use super::operand::{Interval, Operand};
 use super::set::Part;
 use super::{Lowering, Nesting};
 use crate::ir::Function;
-use crate::ir::program::{Array, Label, Register};
+use crate::ir::program::{Array, Instruction, Label, Register};
+use crate::model::rules::{Binders, Expr};
 
 /// The records that may or may not be added and still stay operands: one for each bit of a word.
-pub(super) const MOST_GUARDED: u32 = 62;
+const MOST_GUARDED: u32 = 62;
+/// The most instructions that make the members of a list that is filtered with no branch.
+const LONGEST_FILTERING: usize = 128;
+
+/// Which of the records that are not always added stay operands.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Guarded {
+    None,
+    Constants,
+    /// A failed `try` also takes back the records that it added.
+    All,
+}
 
 /// The lists that are being built, innermost last, and the arrays that lists are kept in.
 #[derive(Default)]
@@ -31,16 +43,26 @@ pub(super) struct ListId(usize);
 pub(super) struct Records {
     /// Where the list was begun.
     since: Label,
+    /// The instructions that there were then, and the temporaries in use.
+    start: usize,
+    outer_temporaries: usize,
     nesting: Nesting,
     /// The records that are operands. One that is not always added has a bit in `added`.
     known: Vec<(Option<u32>, Vec<Operand>)>,
     added: Register,
-    free_bits: u32,
+    guarded: Guarded,
     /// Which array holds the later records, and how many of its elements they take.
     array: usize,
     length: Register,
     /// What each field of those can be. It is empty while there are none.
     fields: Vec<Interval>,
+}
+
+impl Records {
+    fn bits_in_use(&self) -> u32 {
+        let last = self.known.iter().rev().find_map(|&(bit, _)| bit);
+        last.map_or(0, |bit| bit + 1)
+    }
 }
 
 impl Gathering {
@@ -69,22 +91,23 @@ impl Gathering {
 }
 
 impl<'a> Lowering<'a> {
-    /// Begins a list. At most `guarded` records that are not always added stay operands.
-    pub fn begin_list(&mut self, guarded: u32) -> ListId {
+    pub fn begin_list(&mut self, guarded: Guarded) -> ListId {
         let records = Records {
             since: self.builder.label(),
+            start: self.builder.code.len(),
+            outer_temporaries: self.builder.temporaries_in_use().len(),
             nesting: self.nesting,
             known: Vec::new(),
             added: self.variable(Operand::ZERO),
-            free_bits: guarded,
+            guarded,
             array: self.gathering.arrays_in_use,
             length: self.variable(Operand::ZERO),
             fields: Vec::new(),
         };
-        if guarded == 0 {
-            self.builder.forget(records.added);
-        } else {
-            self.restorable.extend([records.added, records.length]);
+        match guarded {
+            Guarded::None => self.builder.forget(records.added),
+            Guarded::Constants => {}
+            Guarded::All => self.restorable.extend([records.added, records.length]),
         }
         self.gathering.arrays_in_use += 1;
         self.gathering.open.push(records);
@@ -100,7 +123,23 @@ impl<'a> Lowering<'a> {
         if records.fields.is_empty() {
             self.builder.forget(records.length);
         }
+        if self.is_optimised() && self.builder.is_reachable() {
+            self.clear_guarded(&records);
+        }
         records
+    }
+
+    /// Clears, where a list was begun, the temporaries of the records that are not always added.
+    /// They would otherwise seem to be in use from the start of the program, and all be kept.
+    fn clear_guarded(&mut self, records: &Records) {
+        let guarded = records.known.iter().filter(|(bit, _)| bit.is_some());
+        let fields = guarded.flat_map(|(_, record)| record);
+        let held = fields.filter_map(|&field| Some(self.index_of(field)?.0));
+        let inner = self.builder.temporaries_after(records.outer_temporaries);
+        let registers: Vec<Register> = held.filter(|register| inner.contains(register)).collect();
+        for register in registers {
+            self.builder.insert_assignment(records.start, register, 0);
+        }
     }
 
     pub fn append(&mut self, ListId(list): ListId, record: &[Operand]) {
@@ -111,14 +150,18 @@ impl<'a> Lowering<'a> {
         let is_certain =
             records.nesting == self.nesting && !self.builder.may_be_skipped_since(records.since);
         let is_in_loop = records.nesting.loops != self.nesting.loops;
-        if is_in_loop || !records.fields.is_empty() || !is_certain && records.free_bits == 0 {
+        let is_constant = record.iter().all(|field| field.constant().is_some());
+        if is_in_loop || !records.fields.is_empty() {
             return self.append_to_array(list, record);
         }
         let mut bit = None;
         if !is_certain {
-            let added = records.added;
-            self.gathering.open[list].free_bits -= 1;
-            let place = *bit.insert(self.gathering.open[list].free_bits);
+            let (added, place) = (records.added, *bit.insert(records.bits_in_use()));
+            let may_guard = records.guarded == Guarded::All
+                || records.guarded == Guarded::Constants && is_constant;
+            if !may_guard || place == MOST_GUARDED {
+                return self.append_to_array(list, record);
+            }
             self.update(
                 added,
                 Interval::ALL,
@@ -126,7 +169,7 @@ impl<'a> Lowering<'a> {
                 Operand::Constant(1 << place),
             );
         }
-        if record.iter().any(|field| field.constant().is_none()) {
+        if !is_constant {
             self.gathering.floor = self.builder.temporaries_in_use().len();
         }
         self.gathering.open[list].known.push((bit, record.to_vec()));
@@ -171,16 +214,71 @@ impl<'a> Lowering<'a> {
 
     /// The set of the values that `fill` appends.
     pub fn gather_members(&mut self, fill: impl FnOnce(&mut Self, ListId)) -> Vec<Part> {
-        let list = self.begin_list(0);
+        let list = self.begin_list(match self.is_optimised() {
+            true => Guarded::Constants,
+            false => Guarded::None,
+        });
         fill(self, list);
-        let records = self.end_list();
-        let known = records
+        let (records, mut parts) = (self.end_list(), Vec::new());
+        let added = self.final_value(records.added, Interval::ALL);
+        for run in records
             .known
-            .iter()
-            .map(|(_, record)| Part::always(record[0]));
-        let mut parts: Vec<Part> = known.collect();
+            .chunk_by(|a, b| a.0.is_some() && b.0.is_some())
+        {
+            let Some(first) = run[0].0 else {
+                parts.push(Part::always(run[0].1[0]));
+                continue;
+            };
+            let bits = self.compute_with(Function::ShiftRight, added, first.into());
+            let bits = self.compute_with(Function::And, bits, (1 << run.len()) - 1);
+            let members = run.iter().filter_map(|(_, record)| record[0].constant());
+            let members = self.intern(0, members.collect());
+            parts.push(Part::Bits { bits, members });
+        }
         parts.extend(self.buffer_of(&records));
         parts
+    }
+
+    /// The members of `[member for … where …]`, if they take no branch and can be in no error. Each
+    /// is then worked out whether or not it passes the filter, which becomes its guard.
+    pub fn filtered(&mut self, binders: &'a Binders, member: &'a Expr) -> Option<Vec<Part>> {
+        let has_pieces = binders.bound.iter().any(|(_, set)| set.holds_pieces());
+        let filter = binders.filter.as_ref();
+        let filter = filter.filter(|_| self.is_optimised() && !has_pieces)?;
+        self.attempt(LONGEST_FILTERING, |lowering| {
+            let (list, start) = (
+                lowering.begin_list(Guarded::None),
+                lowering.builder.code.len(),
+            );
+            lowering.each_binding(&binders.bound, None, &mut |lowering| {
+                let guard = lowering.value(filter);
+                if guard != Operand::ZERO {
+                    let member = lowering.value(member);
+                    lowering.append(list, &[guard, member]);
+                }
+                if !lowering.is_straight_since(start) {
+                    lowering.builder.abandon();
+                }
+            });
+            let records = lowering.end_list();
+            let part = |(_, record): &(_, Vec<Operand>)| Part::One {
+                guard: record[0],
+                value: record[1],
+            };
+            (lowering.is_straight_since(start) && records.fields.is_empty())
+                .then(|| records.known.iter().map(part).collect())
+        })
+    }
+
+    /// Whether the code from `start` on only works out values, and always comes here.
+    fn is_straight_since(&self, start: usize) -> bool {
+        let is_plain = |instruction: &Instruction| match instruction {
+            Instruction::Compute { may_fault, .. } => !may_fault,
+            Instruction::Move { .. } | Instruction::Lookup { .. } => true,
+            Instruction::Extract { .. } | Instruction::Load { .. } => true,
+            _ => false,
+        };
+        self.builder.is_reachable() && self.builder.code[start..].iter().all(is_plain)
     }
 
     fn buffer_of(&mut self, records: &Records) -> Option<Part> {
@@ -196,7 +294,7 @@ impl<'a> Lowering<'a> {
 
     /// The same members, as they are now, in one array.
     pub fn buffered(&mut self, parts: &[Part]) -> Part {
-        let list = self.begin_list(0);
+        let list = self.begin_list(Guarded::None);
         for &part in parts {
             self.each(&[part], &mut |lowering, member| {
                 lowering.append_to_array(list.0, &[member])

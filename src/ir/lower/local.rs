@@ -3,7 +3,22 @@
 use super::list::ListBinding;
 use super::operand::{Interval, Operand};
 use super::{Binding, Lowering};
+use crate::ir::program::Register;
 use crate::model::rules::{Effect, Expr, Statement};
+
+/// A name from `let` that is assigned to.
+#[derive(Clone, Copy)]
+pub(super) struct Variable {
+    register: Register,
+    /// How deep in loops it was declared. Inside a further loop, it may hold what is given later.
+    loops: u32,
+}
+
+/// Whether some statement among these, at any depth, assigns to a name.
+pub(super) fn assigns(statements: &[Statement], local: usize) -> bool {
+    let assigns = |effect: &Effect| matches!(effect, Effect::Let(name, _) if *name == local);
+    any_effect(statements, &assigns)
+}
 
 /// Whether some statement among these, at any depth, passes `test`.
 pub(super) fn any_effect(statements: &[Statement], test: &impl Fn(&Effect) -> bool) -> bool {
@@ -75,21 +90,38 @@ impl<'a> Lowering<'a> {
 
     fn declare(&mut self, local: usize, value: &'a Expr, later: &[Statement]) {
         let value = self.value(value);
-        let assigns =
-            |effect: &Effect| matches!(effect, Effect::Let(assigned, _) if *assigned == local);
-        self.locals[local] = if any_effect(later, &assigns) {
-            let variable = self.variable(value);
-            self.restorable.push(variable);
-            Binding::Variable(variable)
+        self.locals[local] = if assigns(later, local) {
+            let register = self.variable(value);
+            self.restorable.push(register);
+            self.assigned.insert(register, self.interval(value));
+            Binding::Variable(Variable {
+                register,
+                loops: self.nesting.loops,
+            })
         } else {
             Binding::Value(value)
         };
     }
 
+    /// What a name can stand for here.
+    pub fn local_interval(&self, local: usize) -> Interval {
+        match self.locals[local] {
+            Binding::Value(value) => self.interval(value),
+            Binding::Variable(Variable { register, loops })
+                if loops == self.nesting.loops && self.is_optimised() =>
+            {
+                self.assigned[&register]
+            }
+            _ => Interval::ALL,
+        }
+    }
+
     pub fn local(&mut self, local: usize) -> Operand {
         match self.locals[local] {
             Binding::Value(value) => value,
-            Binding::Variable(register) => self.copy_of(register, Interval::ALL),
+            Binding::Variable(variable) => {
+                self.copy_of(variable.register, self.local_interval(local))
+            }
             // A guard has been attempted before all of its move's parameters are chosen.
             Binding::Unbound => {
                 self.builder.abandon();
@@ -101,7 +133,11 @@ impl<'a> Lowering<'a> {
     pub fn assign_local(&mut self, local: usize, value: &'a Expr) {
         let value = self.value(value);
         match self.locals[local] {
-            Binding::Variable(variable) => self.assign(variable, value),
+            Binding::Variable(Variable { register, .. }) => {
+                let values = self.assigned[&register].hull(self.interval(value));
+                self.assigned.insert(register, values);
+                self.assign(register, value);
+            }
             _ => _ = self.defer(),
         }
         self.effects.writes += 1;

@@ -92,8 +92,7 @@ impl<'a> Lowering<'a> {
         let SetOp::Pieces(Some(kind)) = set.op else {
             return None;
         };
-        let suits = self.effort.is_thorough
-            && !self.is_symbolic()
+        let suits = self.is_optimised()
             && self.rules.kinds[kind].solid
             && self.instance.kinds[kind].len() >= MANY_PIECES
             && self.are_single_cells(Some(kind))
@@ -133,8 +132,8 @@ impl<'a> Lowering<'a> {
             (!has_changed).then_some(())
         });
         if as_they_come.is_none() {
-            let listed = self.buffered(parts);
-            self.each(&[listed], body);
+            let listed = self.gather_members(|lowering, list| lowering.append_all(list, parts));
+            self.each(&listed, body);
         }
     }
 

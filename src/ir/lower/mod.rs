@@ -6,10 +6,12 @@
 
 mod actions;
 mod call;
+mod cases;
 mod compute;
 mod condition;
 mod entry;
 mod expression;
+mod fields;
 mod fold;
 mod fragment;
 mod gather;
@@ -21,6 +23,7 @@ mod motion;
 mod nearby;
 mod occupancy;
 mod operand;
+mod promising;
 mod query;
 mod refusal;
 mod restless;
@@ -30,6 +33,7 @@ mod statement;
 mod storage;
 mod subroutine;
 mod together;
+mod trail;
 mod turn;
 mod words;
 
@@ -144,8 +148,7 @@ impl Effort {
 enum Binding {
     Unbound,
     Value(Operand),
-    /// A name from `let` that is assigned to.
-    Variable(Register),
+    Variable(local::Variable),
 }
 
 #[derive(Clone, Copy)]
@@ -200,6 +203,9 @@ struct Lowering<'a> {
     domains: storage::Domains,
 
     locals: Vec<Binding>,
+    /// What each variable has been given so far. Unlike `locals`, this is never put back, as a
+    /// `return` in an inner block assigns to names from further out.
+    assigned: FxHashMap<Register, Interval>,
     lists: Vec<list::ListBinding>,
     /// How many assignments to lists have been lowered, those inside definitions included.
     list_writes: u64,
@@ -213,6 +219,7 @@ struct Lowering<'a> {
     refusals: Vec<(Reason, Span)>,
     subroutines: subroutine::Subroutines<'a>,
     occupancy: occupancy::Occupancy,
+    undoing: trail::Undoing,
     located: located::Located,
     candidates: nearby::Memory,
     watches: restless::Watches,
@@ -267,6 +274,7 @@ impl<'a> Target<'a> {
             registers: built.registers,
             constants: built.constants,
             preset,
+            state: lowering.state,
             input: ports.input,
             output: ports.output,
             written: ports.written,
@@ -347,6 +355,7 @@ impl<'a> Lowering<'a> {
             calls: Default::default(),
             domains: Default::default(),
             locals: vec![Binding::Unbound; rules.locals],
+            assigned: FxHashMap::default(),
             lists: vec![list::ListBinding::Unbound; rules.lists],
             list_writes: 0,
             restorable: Vec::new(),
@@ -357,6 +366,7 @@ impl<'a> Lowering<'a> {
             refusals: Vec::new(),
             subroutines: Default::default(),
             occupancy: Default::default(),
+            undoing: Default::default(),
             located: Default::default(),
             candidates: Default::default(),
             watches: Default::default(),
@@ -391,6 +401,11 @@ impl<'a> Lowering<'a> {
 
     fn is_symbolic(&self) -> bool {
         matches!(self.storage, Storage::Symbolic { .. })
+    }
+
+    /// Whether the program is for a long search, and is worth every short cut.
+    fn is_optimised(&self) -> bool {
+        self.effort.is_thorough && !self.is_symbolic()
     }
 
     /// Lowers one expression, set or statement, unless it can never be reached.

@@ -1,10 +1,11 @@
 //! Where pieces are, and which piece is on a cell.
 //!
 //! With more than a few solid pieces, a program keeps an occupancy map while it runs: for each
-//! cell, the solid piece on it. Changes to the map go on a trail, from which they are taken back.
+//! cell, the solid piece on it. Changes to the map can be [taken back](super::trail).
 
 use super::operand::{Interval, Operand};
 use super::set::Part;
+use super::trail::TRAIL;
 use super::{Lowering, Storage};
 use crate::ir::Function;
 use crate::ir::program::{Array, Comparison, Instruction, Label, Question, Register};
@@ -15,7 +16,6 @@ use crate::model::level::Piece;
 const FEW_PIECES: usize = 3;
 /// In the map, for `none` and for a solid tile.
 const CLOSED: i64 = -1;
-const TRAIL: usize = 1 << 15;
 
 #[derive(Default)]
 pub(super) enum Occupancy {
@@ -28,12 +28,12 @@ pub(super) enum Occupancy {
 
 #[derive(Clone, Copy)]
 pub(super) struct Map {
-    cells: Array,
+    pub cells: Array,
     /// The map with no piece on it.
     empty: TableId,
     /// For each change, a cell and what it held.
-    trail: Array,
-    length: Register,
+    pub trail: Array,
+    pub length: Register,
 }
 
 impl Occupancy {
@@ -49,7 +49,7 @@ impl Occupancy {
         self.map().is_some_and(|map| map.cells == array)
     }
 
-    fn map(&self) -> Option<Map> {
+    pub fn map(&self) -> Option<Map> {
         match self {
             Self::Kept(map) => Some(*map),
             _ => None,
@@ -136,14 +136,16 @@ impl<'a> Lowering<'a> {
         self.assign(map.length, Operand::ZERO);
         for kind in self.solid_kinds() {
             self.each(&[self.all_of(kind)], &mut |lowering, piece| {
-                let position = lowering.position(piece);
-                let cells = lowering.footprint(piece, position, position);
+                let position = lowering.position_while_lifting(piece);
+                // A piece that is off the grid is drawn on `none`, which takes no branch.
+                let cells = lowering.footprint(piece, position, Operand::ONE);
                 let entry = if is_drawn { piece } else { Operand::ZERO };
                 lowering.each_part(&cells, |lowering, cell| {
                     lowering.store(map.cells, cell, entry)
                 });
             });
         }
+        self.store(map.cells, Operand::ZERO, Operand::Constant(CLOSED));
     }
 
     pub fn all_of(&self, kind: usize) -> Part {
@@ -161,36 +163,10 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// A register from which the map can be restored, if there is a map.
-    pub fn save_occupancy(&mut self) -> Operand {
-        match self.occupancy.map() {
-            Some(map) => self.copy_of(map.length, Interval::new(0, TRAIL as i64)),
-            None => Operand::ZERO,
-        }
-    }
-
-    pub fn restore_occupancy(&mut self, saved: Operand) {
-        let Some(map) = self.occupancy.map() else {
-            return;
-        };
-        let (end, lengths) = (self.builder.label(), Interval::new(0, TRAIL as i64));
-        let length = Operand::Held(map.length, lengths);
-        self.jump_if(length, Comparison::Equal, saved, end);
-        self.repeat(|lowering, again| {
-            let [old, cell] = [(); 2].map(|()| {
-                lowering.update(map.length, lengths, Function::Subtract, Operand::ONE);
-                lowering.load(map.trail, length, Interval::ALL)
-            });
-            lowering.store(map.cells, cell, old);
-            lowering.jump_if(length, Comparison::Unequal, saved, again);
-        });
-        self.builder.bind(end);
-    }
-
     /// Moves a piece between two places, either of which may be `none`. There is room for it.
     pub fn relocate(&mut self, piece: Operand, from: Operand, to: Operand) {
         self.effects.relocations += 1;
-        if let Some(map) = self.occupancy.map() {
+        if let Some(map) = self.map_to_change() {
             let is_solid = self.is_solid(piece);
             self.when(is_solid, |lowering| {
                 for (position, old, new) in
@@ -199,8 +175,7 @@ impl<'a> Lowering<'a> {
                     let cells = lowering.footprint(piece, position, position);
                     lowering.each_part(&cells, |lowering, cell| {
                         let cell = lowering.looked_up(cell);
-                        lowering.push(map.trail, map.length, cell);
-                        lowering.push(map.trail, map.length, old);
+                        lowering.note_on_trail(cell, old);
                         lowering.store(map.cells, cell, new);
                         lowering.wake_onlookers(cell);
                     });

@@ -141,7 +141,7 @@ impl<'a> Lowering<'a> {
             };
             let copies: Vec<Register> = variables.iter().map(copy).collect();
             let lists = self.save_lists(body);
-            let refuge = run(self);
+            let refuge = self.tentatively(run);
             self.builder.jump(end);
             self.builder.bind(refuge.dirty);
             self.restore_state(&state);

@@ -60,11 +60,13 @@ impl<'a> Lowering<'a> {
         match &set.op {
             SetOp::One(member) => vec![Part::always(self.value(member))],
             SetOp::Join(sets) => sets.iter().flat_map(|set| self.members(set)).collect(),
-            SetOp::Map(binders, member) => self.gather_members(|lowering, list| {
-                lowering.each_choice(binders, &mut |lowering| {
-                    let member = lowering.value(member);
-                    lowering.append(list, &[member]);
-                });
+            SetOp::Map(binders, member) => self.filtered(binders, member).unwrap_or_else(|| {
+                self.gather_members(|lowering, list| {
+                    lowering.each_choice(binders, &mut |lowering| {
+                        let member = lowering.value(member);
+                        lowering.append(list, &[member]);
+                    });
+                })
             }),
             SetOp::Range(first, last) => {
                 let (first, last) = (self.value(first), self.value(last));

@@ -5,11 +5,16 @@ use super::operand::{Interval, Operand};
 use super::refusal::Cause;
 use super::set::Part;
 use crate::ir::Function;
-use crate::model::rules::{Block, Charge, DECIMAL_ONE, Effect, Expr, Joint, Set, SetOp, Statement};
+use crate::ir::program::{Comparison, Label};
+use crate::model::rules::{
+    Binders, Block, Charge, DECIMAL_ONE, Effect, Expr, Joint, Set, SetOp, Statement,
+};
 use crate::reference::Reason;
 
 /// The fuel for one round of `while` or `settle`.
 const ROUND: i64 = 8;
+/// A condition of so many instructions is worth a test that may make it needless.
+const LONG_CONDITION: usize = 12;
 
 impl<'a> Lowering<'a> {
     pub fn block(&mut self, block: &'a Block) {
@@ -20,7 +25,9 @@ impl<'a> Lowering<'a> {
 
     pub fn statement(&mut self, statement: &'a Statement) {
         self.node((), |lowering| {
-            lowering.scope(|lowering| lowering.effect(statement))
+            lowering.with_statement(statement, |lowering| {
+                lowering.scope(|lowering| lowering.effect(statement));
+            });
         });
     }
 
@@ -57,6 +64,9 @@ impl<'a> Lowering<'a> {
             }
             Effect::If(arms, otherwise) => {
                 let end = self.builder.label();
+                if let ([(condition, block)], []) = (&arms[..], &otherwise[..]) {
+                    self.jump_if_done(condition, block, end);
+                }
                 for (condition, block) in arms {
                     let next = self.builder.label();
                     self.branch(condition, false, next);
@@ -67,15 +77,10 @@ impl<'a> Lowering<'a> {
                 self.block(otherwise);
                 self.builder.bind(end);
             }
-            Effect::For(binders, body) => {
-                if self
-                    .attempt(usize::MAX, |lowering| lowering.add_by_words(binders, body))
-                    .is_none()
-                {
-                    let loops = self.nesting.loops;
-                    self.each_choice(binders, &mut |lowering| lowering.loop_body(loops, body));
-                }
-            }
+            Effect::For(binders, body) => self
+                .attempt(usize::MAX, |lowering| lowering.add_by_words(binders, body))
+                .or_else(|| self.loop_by_cases(binders, body))
+                .unwrap_or_else(|| self.for_loop(binders, body)),
             Effect::Repeat(count, body) => {
                 let (turns, loops) = (
                     Part::Range(Operand::ONE, self.value(count)),
@@ -117,6 +122,46 @@ impl<'a> Lowering<'a> {
             Effect::Fail { .. } => _ = self.fault(),
             Effect::Print(_) => _ = self.defer(),
         }
+    }
+
+    pub fn for_loop(&mut self, binders: &'a Binders, body: &'a Block) {
+        let loops = self.nesting.loops;
+        self.each_binding(&binders.bound, None, &mut |lowering| {
+            let skip = lowering.builder.label();
+            if let Some(filter) = &binders.filter {
+                lowering.jump_if_done(filter, body, skip);
+                lowering.branch(filter, false, skip);
+            }
+            if lowering.builder.is_reachable() {
+                lowering.loop_body(loops, body);
+            }
+            lowering.builder.bind(skip);
+        });
+    }
+
+    /// Jumps past a long condition if all that it leads to is storing a value that is there already,
+    /// as in `if … { add x to seen }`.
+    fn jump_if_done(&mut self, condition: &'a Expr, body: &'a Block, target: Label) -> Option<()> {
+        let [Statement { effect, .. }] = &body[..] else {
+            return None;
+        };
+        let (Effect::Assign(place, value) | Effect::Update(place, value)) = effect else {
+            return None;
+        };
+        if !self.is_optimised() || self.held.is_some() || self.is_out_of_work() {
+            return None;
+        }
+        let slot = Operand::Constant(self.evaluate(|lowering| lowering.slot(place))??);
+        let stored = self.evaluate(|lowering| {
+            let value = lowering.value(value);
+            lowering.stored_form(place.variable, slot, value)
+        })??;
+        if self.faultless_length(condition, std::iter::empty())? >= LONG_CONDITION {
+            self.effects.shortcuts.skips_done = true;
+            let code = self.read_code(slot, 0);
+            self.jump_if(code, Comparison::Equal, Operand::Constant(stored), target);
+        }
+        Some(())
     }
 
     /// `outer` is how deep in loops its own loop is.

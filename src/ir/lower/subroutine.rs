@@ -259,7 +259,8 @@ impl<'a> Lowering<'a> {
                     lowering.some_piece(arguments[0]),
                     lowering.some_cell(arguments[1]),
                 );
-                lowering.hook_body(hook, &[piece, cell, arguments[2]]);
+                let arguments = [piece, cell, arguments[2]];
+                lowering.tentatively(|lowering| lowering.hook_body(hook, &arguments));
             }
             Body::EndOfTurn => {
                 lowering.subroutines.caller = Caller::Move;

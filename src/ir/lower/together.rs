@@ -1,6 +1,6 @@
 //! `together`: assignments and steps that are held back, and then made at once.
 
-use super::gather::{ListId, MOST_GUARDED, Records};
+use super::gather::{Guarded, ListId, Records};
 use super::motion::Stride;
 use super::operand::Operand;
 use super::refusal::Cause;
@@ -59,7 +59,7 @@ impl<'a> Lowering<'a> {
             Some(_) => return self.builder.jump(self.exits.fault),
             None => {}
         }
-        let (writes, steps) = (self.begin_list(MOST_GUARDED), self.begin_list(MOST_GUARDED));
+        let (writes, steps) = (self.begin_list(Guarded::All), self.begin_list(Guarded::All));
         self.held = Some(Held {
             writes,
             steps,
@@ -105,7 +105,7 @@ impl<'a> Lowering<'a> {
     /// Takes each piece that steps off the grid. A record of the result is a [`Stride`], and then
     /// its statement.
     fn lift(&mut self, steps: &Records, spans: &[Span]) -> Records {
-        let strides = self.begin_list(MOST_GUARDED);
+        let strides = self.begin_list(Guarded::All);
         self.each_record(steps, &mut |lowering, rank, record| {
             let &[piece, heading, statement] = record else {
                 return;

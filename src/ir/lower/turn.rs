@@ -85,6 +85,7 @@ impl Target<'_> {
             lowering.watches.is_enabled = true;
             lowering.calm_pieces();
             lowering.frame.is_end_shared = lowering.is_end_long();
+            lowering.choose_undoing();
             lowering.each_action(&mut |lowering, rule, action, checked| {
                 lowering.turn_and_back(rule, action, checked, ports.input);
             });
@@ -186,8 +187,7 @@ impl<'a> Lowering<'a> {
         } else {
             self.builder.bind(refuge.dirty);
         }
-        self.take_input(input);
-        self.restore_occupancy(Operand::ZERO);
+        self.undo_turn(|lowering| lowering.take_input(input));
         self.calm_pieces();
         self.builder.jump(end);
         if self.trace < Trace::Refusals {
@@ -196,7 +196,8 @@ impl<'a> Lowering<'a> {
         self.builder.bind(end);
     }
 
-    fn turn(&mut self, rule: &'a Move, action: Operand, checked: Checked) {
+    /// A turn, as far as the end of the move's body.
+    pub fn begin_turn(&mut self, rule: &'a Move, checked: Checked) {
         self.builder.span = rule.span;
         self.require_allowed(rule, checked);
         let writes = self.effects.writes;
@@ -209,7 +210,12 @@ impl<'a> Lowering<'a> {
         }
         // Each turn sets its counters anew, so these need not be taken back.
         self.effects.writes = writes;
+        self.note_last_statement(rule);
         self.block(&rule.body);
+    }
+
+    fn turn(&mut self, rule: &'a Move, action: Operand, checked: Checked) {
+        self.begin_turn(rule, checked);
         if self.frame.is_end_shared {
             self.call(Body::EndOfTurn, &[action]);
         } else {

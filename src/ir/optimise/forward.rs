@@ -1,10 +1,10 @@
 //! Goes through a program once from top to bottom. It reuses values that some register still holds,
 //! and sends each jump past the tests whose outcome is known on its way.
 
-use super::knowledge::{Expression, Knowledge, Value, Values};
-use super::{KEEPERS, Rewrite, Variables};
-use crate::ir::program::{Array, Instruction, Label, Program, Register};
-use crate::ir::{Function, Interval};
+use super::knowledge::{Knowledge, Value, Values};
+use super::{KEEPERS, Rewrite, Variables, arithmetic};
+use crate::ir::Interval;
+use crate::ir::program::{Array, Comparison, Instruction, Label, Program, Register};
 use rustc_hash::FxHashMap;
 
 /// The first and the last instruction that jump to one. A return may come from anywhere.
@@ -215,9 +215,9 @@ impl Pass<'_> {
             let value = self.value(*register, &known);
             *register = self.holder(value, &known).unwrap_or(*register);
         }
-        if let (Some(value), Some(to)) =
-            (self.result(&instruction, &read), instruction.destination())
-        {
+        let context = (&known, &mut self.values);
+        let result = arithmetic::result(self.program, &mut instruction, &read, context);
+        if let (Some(value), Some(to)) = (result, instruction.destination()) {
             self.assign(to, value, (instruction, at), &mut known);
             return Some(known);
         }
@@ -236,10 +236,20 @@ impl Pass<'_> {
                         return None;
                     }
                     None => {
-                        let mut taken = known.clone();
+                        let (direct, mut taken) =
+                            (self.direct(comparison, sides, &known), known.clone());
                         taken.assume(comparison, sides, &self.values);
                         known.assume(comparison.negated(), sides, &self.values);
                         *target = self.jump(target.0 as usize, at, taken);
+                        if let Some((comparison, [left, right])) = direct {
+                            let target = *target;
+                            instruction = Instruction::Branch {
+                                comparison,
+                                left,
+                                right,
+                                target,
+                            };
+                        }
                     }
                 }
             }
@@ -262,36 +272,21 @@ impl Pass<'_> {
         Some(known)
     }
 
-    /// The value that an instruction gives, if that follows from the values that it reads.
-    fn result(&mut self, instruction: &Instruction, read: &[Value]) -> Option<Value> {
-        let (expression, interval) = match *instruction {
-            Instruction::Move { .. } => return Some(read[0]),
-            Instruction::Compute { function, .. } => {
-                let interval = match function {
-                    Function::Equal | Function::Unequal | Function::Less | Function::AtLeast => {
-                        Interval::TRUTH
-                    }
-                    _ => Interval::ALL,
-                };
-                (Expression::Compute(function, read[0], read[1]), interval)
-            }
-            Instruction::Lookup { table, .. } => {
-                let entries = &self.program.tables[table.index()];
-                (
-                    Expression::Lookup(table, read[0]),
-                    Interval::new(entries.low, entries.high),
-                )
-            }
-            Instruction::Extract { .. } => {
-                let interval = match self.values.interval(read[2]) {
-                    masks if masks.low >= 0 => Interval::new(0, masks.high),
-                    _ => Interval::ALL,
-                };
-                (Expression::Extract([read[0], read[1], read[2]]), interval)
-            }
-            _ => return None,
-        };
-        Some(self.values.of(expression, interval))
+    /// For a test of the outcome of another: that other, if registers still hold its sides.
+    fn direct(
+        &mut self,
+        comparison: Comparison,
+        sides: [Value; 2],
+        known: &Knowledge,
+    ) -> Option<(Comparison, [Register; 2])> {
+        let inner: Vec<_> = self
+            .values
+            .same_tests((comparison, sides))
+            .skip(1)
+            .collect();
+        inner.into_iter().rev().find_map(|(comparison, [a, b])| {
+            Some((comparison, [self.holder(a, known)?, self.holder(b, known)?]))
+        })
     }
 
     /// Puts a value in a register: from one that holds it or else, by way of a keeper, by the instruction.

@@ -26,9 +26,22 @@ pub(super) enum Expression {
 pub(super) struct Values {
     intervals: Vec<Interval>,
     named: FxHashMap<Expression, Value>,
-    /// For a word that was made by changing some fixed bits of another: that other, and the bits.
-    origins: FxHashMap<Value, (Value, i64)>,
+    origins: FxHashMap<Value, Origin>,
+    /// For a value that says whether a comparison holds: that comparison.
+    tests: FxHashMap<Value, Test>,
 }
+
+/// How a word was made by changing some fixed bits of another.
+#[derive(Clone, Copy)]
+struct Origin {
+    word: Value,
+    changed: i64,
+    /// Whether those bits were set or cleared, if all had the same done to them.
+    are_set: Option<bool>,
+}
+
+/// A comparison, and its two sides.
+pub(super) type Test = (Comparison, [Value; 2]);
 
 /// What holds on every way to some place.
 #[derive(Clone)]
@@ -45,18 +58,7 @@ impl Values {
         Value(self.intervals.len() as u32 - 1)
     }
 
-    pub fn of(&mut self, mut expression: Expression, interval: Interval) -> Value {
-        if let Expression::Extract([word, shift, mask]) = &mut expression
-            && let Some(bits) = self.fixed_bits(*shift, *mask)
-        {
-            while let Some(&(earlier, _)) = self
-                .origins
-                .get(word)
-                .filter(|(_, changed)| changed & bits == 0)
-            {
-                *word = earlier;
-            }
-        }
+    pub fn of(&mut self, expression: Expression, interval: Interval) -> Value {
         if !self.named.contains_key(&expression) {
             let value = self.fresh(interval);
             self.named.insert(expression, value);
@@ -68,13 +70,70 @@ impl Values {
         self.of(Expression::Constant(number), Interval::new(number, number))
     }
 
+    /// A primitive function of two values.
+    pub fn computed(&mut self, function: Function, [a, b]: [Value; 2], values: Interval) -> Value {
+        let value = self.of(Expression::Compute(function, a, b), values);
+        if let Some(comparison) = Comparison::of(function) {
+            self.tests.insert(value, (comparison, [a, b]));
+        } else if let (Function::Or | Function::And, Some(bits)) =
+            (function, self.interval(b).only())
+        {
+            let are_set = function == Function::Or;
+            let origin = Origin {
+                word: a,
+                changed: if are_set { bits } else { !bits },
+                are_set: Some(are_set),
+            };
+            self.origins.insert(value, origin);
+        }
+        value
+    }
+
+    /// Some bits of a word. Changes to its other bits make no difference.
+    pub fn extracted(&mut self, [mut word, shift, mask]: [Value; 3]) -> Value {
+        let masks = self.interval(mask);
+        while let (Some(bits), Some(&origin)) =
+            (self.fixed_bits(shift, mask), self.origins.get(&word))
+        {
+            match origin.are_set {
+                _ if origin.changed & bits == 0 => word = origin.word,
+                Some(are_set) if origin.changed & bits == bits => {
+                    return self.constant(if are_set { masks.low } else { 0 });
+                }
+                _ => break,
+            }
+        }
+        let interval = match masks.low {
+            0.. => Interval::new(0, masks.high),
+            _ => Interval::ALL,
+        };
+        self.of(Expression::Extract([word, shift, mask]), interval)
+    }
+
+    /// A test, and then each that it comes to because it only asks whether that one holds.
+    pub fn same_tests(&self, test: Test) -> impl Iterator<Item = Test> {
+        std::iter::successors(Some(test), |&(outer, [truth, other])| {
+            let &(inner, sides) = self.tests.get(&truth)?;
+            match (outer, self.interval(other).only()?) {
+                (Comparison::Unequal, 0) | (Comparison::Equal, 1) => Some((inner, sides)),
+                (Comparison::Equal, 0) | (Comparison::Unequal, 1) => Some((inner.negated(), sides)),
+                _ => None,
+            }
+        })
+    }
+
     /// A word after `field` has been put in some of its bits.
     pub fn inserted(&mut self, [word, shift, mask]: [Value; 3], field: Value) -> Value {
         let changed = self.fresh(Interval::ALL);
         self.named
             .insert(Expression::Extract([changed, shift, mask]), field);
         if let Some(bits) = self.fixed_bits(shift, mask) {
-            self.origins.insert(changed, (word, bits));
+            let origin = Origin {
+                word,
+                changed: bits,
+                are_set: None,
+            };
+            self.origins.insert(changed, origin);
         }
         changed
     }
@@ -125,7 +184,16 @@ impl Knowledge {
     pub fn decide(
         &self,
         comparison: Comparison,
-        [left, right]: [Value; 2],
+        sides: [Value; 2],
+        values: &Values,
+    ) -> Option<bool> {
+        let mut tests = values.same_tests((comparison, sides));
+        tests.find_map(|test| self.decide_by_intervals(test, values))
+    }
+
+    fn decide_by_intervals(
+        &self,
+        (comparison, [left, right]): Test,
         values: &Values,
     ) -> Option<bool> {
         let (a, b) = (self.interval(left, values), self.interval(right, values));
@@ -135,13 +203,21 @@ impl Knowledge {
             Comparison::Less if a.high < b.low => Some(true),
             Comparison::Less => (left == right || a.low >= b.high).then_some(false),
             negative => self
-                .decide(negative.negated(), [left, right], values)
+                .decide_by_intervals((negative.negated(), [left, right]), values)
                 .map(|holds| !holds),
         }
     }
 
     /// Takes in that a comparison holds, which could not be decided.
-    pub fn assume(&mut self, comparison: Comparison, [left, right]: [Value; 2], values: &Values) {
+    pub fn assume(&mut self, comparison: Comparison, sides: [Value; 2], values: &Values) {
+        for test in values.same_tests((comparison, sides)) {
+            if self.decide_by_intervals(test, values).is_none() {
+                self.narrow(test, values);
+            }
+        }
+    }
+
+    fn narrow(&mut self, (comparison, [left, right]): Test, values: &Values) {
         let (a, b) = (self.interval(left, values), self.interval(right, values));
         let apart_from = |interval: Interval, other: Interval| match other.only() {
             Some(end) if end == interval.low => Interval::new(end + 1, interval.high),

@@ -3,6 +3,7 @@
 //! Lowering reads a field or a table anew wherever the rules name it. One pass forwards reuses
 //! values and leaves out tests whose outcome is known, and one backwards drops what is then unused.
 
+mod arithmetic;
 mod forward;
 mod knowledge;
 mod sweep;
@@ -21,8 +22,12 @@ pub(super) fn optimise(program: &mut Program) {
     if program.code.len() > MOST_INSTRUCTIONS {
         return;
     }
-    let variables = Variables::new(program);
-    if variables.all.len() <= MOST_VARIABLES {
+    // What the first round drops often stood between a jump and a test that it decides.
+    for _ in 0..2 {
+        let variables = Variables::new(program);
+        if variables.all.len() > MOST_VARIABLES {
+            return;
+        }
         program.registers += KEEPERS;
         forward::reuse_values(program, &variables);
         sweep::drop_unused(program, &variables);

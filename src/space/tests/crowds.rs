@@ -3,9 +3,12 @@
 use super::random::{grid, pick};
 use fastrand::Rng;
 
-/// What `<name>` may become. `b` is a block, `o` is another, and `d` is a direction.
+/// What each `<name>` may become.
+pub type Forms = &'static [(&'static str, &'static [&'static str])];
+
+/// `b` is a block, `o` is another, and `d` is a direction.
 #[rustfmt::skip]
-const FORMS: &[(&str, &[&str])] = &[
+const FORMS: Forms = &[
     ("dir", &["south", "south", "east", "north", "(south + east)", "(west * 2)"]),
     ("place", &["distance(b, o) == 1", "distance(o, b) == 1", "distance(b, o) <= 1", "o.cell == b + <dir>", "(o at b + <dir>)",
         "o.x == b.x and o.y == b.y + 1", "abs(o.x - b.x) + abs(o.y - b.y) == 1", "o.cell in neighbours(b)", "o + <dir> == b.cell",
@@ -36,6 +39,7 @@ const FORMS: &[(&str, &[&str])] = &[
         "move slide(b: block, d: [east, north]) when not <test> { step b d; <act> }",
         "move lift(b: block, c: pad) { place b at c }\nmove take(b: block) { remove b }",
         "move slide(b: block, d: [east, west]) { together { step b d; step hero d } }"]),
+    ("after", &["after move { <do> }", "after move { <do> }", "after move { <do> }", "after move { <do> }", "after move { <do> }", ""]),
     ("hook", &["", "", "", "on enter { try { step it east } }", "on leave { require n != 2 }",
         "on enter { for b in block where b.cell == here + north { n = 2 } }"]),
     ("extra", &["", "", "", "grid wrap", "never all b in block: <test>", "pieces slab 'L' on floor joined\nmove shove(s: slab, d: direction) { step s d }"]),
@@ -43,11 +47,11 @@ const FORMS: &[(&str, &[&str])] = &[
 ];
 
 /// Fills in a form. Past some depth it keeps to the first choice, which leads to nothing further.
-fn fill(rng: &mut Rng, form: &str, depth: usize) -> String {
+pub fn fill(rng: &mut Rng, all: Forms, form: &str, depth: usize) -> String {
     let hole = |&(name, forms): &(&str, _)| {
         Some((form.find(&format!("<{name}>"))?, name.len() + 2, forms))
     };
-    let Some((at, length, forms)) = FORMS.iter().filter_map(hole).min() else {
+    let Some((at, length, forms)) = all.iter().filter_map(hole).min() else {
         return form.into();
     };
     let chosen = if depth == 0 {
@@ -55,14 +59,14 @@ fn fill(rng: &mut Rng, form: &str, depth: usize) -> String {
     } else {
         pick(rng, forms)
     };
-    let mut filled = fill(rng, chosen, depth.saturating_sub(1));
+    let mut filled = fill(rng, all, chosen, depth.saturating_sub(1));
     if chosen.starts_with("let ") {
         filled = format!("if true {{ {filled} }}");
     }
     format!(
         "{}{filled}{}",
         &form[..at],
-        fill(rng, &form[at + length..], depth)
+        fill(rng, all, &form[at + length..], depth)
     )
 }
 
@@ -71,10 +75,11 @@ pub fn puzzle(seed: u64) -> String {
     let rng = &mut Rng::with_seed(seed);
     let rules = fill(
         rng,
+        FORMS,
         "tile wall '#' solid\ntile floor '.'\ntile pad 'o' <hook>\npiece hero '@' on floor\npieces block 'a'..'c' on floor\n\
          var n: 0..2\ndef touches(b: block) = any o in block: <pair>\nmove walk(d: direction) { step hero d }\n\
-         <move>\nafter move { <do> }\n<extra>\ngoal <goal>",
-        6,
+         <move>\n<after>\n<extra>\ngoal <goal>",
+        7,
     );
     // A few levels have more blocks than a word has bits.
     let (blocks, size) = if seed % 40 == 7 {

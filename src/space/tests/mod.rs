@@ -8,6 +8,7 @@ mod many_states;
 mod operators;
 mod oracle;
 pub(crate) mod random;
+mod rows;
 mod threads;
 mod variants;
 mod vm;

@@ -1,6 +1,6 @@
 //! The VM against the reference: every edge, event, refusal and error, in each form of its programs.
 
-use super::{Blame, Tally, crowds, freeform, instance, operators, random, seeds};
+use super::{Blame, Tally, crowds, freeform, instance, operators, random, rows, seeds};
 use crate::ir::Trace;
 use crate::model::rules::NONE;
 use crate::model::state::{CostScale, Packed, with_width};
@@ -99,6 +99,13 @@ fn assert_state<const W: usize>(
             vm.listing(tier, trace)
         );
     }
+    let mut targets = Vec::new();
+    let ran = processor.targets(&[packed], &mut targets);
+    let found = ran.ok().map(|()| targets.into_iter().map(unpack).collect());
+    let next_states = |turns: Vec<Result<(_, State, _, _), _>>| -> Vec<State> {
+        turns.into_iter().flatten().map(|turn| turn.1).collect()
+    };
+    assert_eq!(found, truth.clone().map(next_states), "{tier:?}: {state:?}");
     machine.load(state);
     assert_eq!(
         processor.score(&packed.0).ok(),
@@ -227,6 +234,8 @@ fn the_vm_agrees_with_the_reference_on_crowds_of_pieces() {
         "looks up pieces in any order",
         "looks up pieces in order",
         "skips idle pieces",
+        "tests moves together",
+        "redraws the map",
     ] {
         assert!(
             tally.get(shortcut) >= Some(&5),
@@ -234,6 +243,46 @@ fn the_vm_agrees_with_the_reference_on_crowds_of_pieces() {
         );
     }
     assert!(!tally.contains_key("deferred with few pieces"), "{tally:?}");
+}
+
+#[test]
+fn the_vm_agrees_with_the_reference_on_rows_and_lists() {
+    let tally = assert_agreement_on(rows::puzzle, seeds(500).end / 4);
+    for shortcut in ["copies a loop for each length", "skips what is done"] {
+        assert!(
+            tally.get(shortcut) >= Some(&5),
+            "hardly ever {shortcut}: {tally:?}"
+        );
+    }
+}
+
+#[test]
+fn levels_that_differ_only_in_their_tables_keep_their_moves_in_machine_code() {
+    let rules = "tile wall '#' solid\ntile floor '.'\npiece hero '@' on floor\n\
+                 move walk(d: direction) { step hero d }\ngoal hero.x == 2\nlevel";
+    for rows in ["@#.\n...", "@..\n#..", "@..\n.#."] {
+        let instance = instance(&format!("{rules} \"\"\"\n{rows}\n\"\"\"")).unwrap();
+        assert_agreement(&instance, 1, &mut |_| {});
+    }
+}
+
+#[test]
+fn a_sum_that_has_one_value_unless_it_overflows_is_still_checked() {
+    let text =
+        "var n: 0..3\nmove up when 9223372036854775807 + n > 5 { n += 1 }\ngoal n == 3\nlevel";
+    let mut faulty = 0;
+    assert_agreement(&instance(text).unwrap(), 1, &mut |what| {
+        faulty += usize::from(what == "faulty states")
+    });
+    assert_eq!(faulty, 1);
+}
+
+#[test]
+fn a_value_that_is_returned_from_a_loop_is_kept() {
+    let text = "var n: 0..9\n\
+                def ahead {\n for i in 1..3 { if (n + i) % 3 == 0 { return n + i } }\n return 0\n}\n\
+                move up when n < 7 { n = ahead }\nmove more when n < 9 { n += 1 }\ngoal n == 9\nlevel";
+    assert_agreement(&instance(text).unwrap(), 1, &mut |_| {});
 }
 
 #[test]

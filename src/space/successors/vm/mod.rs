@@ -163,8 +163,15 @@ impl Vm {
         state
     }
 
-    /// The cost and the next state at the head of a record, and the rest of the output. `parent` is
-    /// the state that the move is made from, sorted.
+    /// The state whose words a record has. `parent` is the state that the move is made from, sorted.
+    #[inline(always)]
+    fn target<const W: usize>(&self, words: &[i64], parent: &Packed<W>) -> Packed<W> {
+        let word = |index| words.get(index).map_or(0, |&bits: &i64| bits as u64);
+        let unsorted = Packed(std::array::from_fn(word));
+        self.sorter.sorted_changes(unsorted, parent)
+    }
+
+    /// The cost and the next state at the head of a record, and the rest of the output.
     #[inline(always)]
     fn read_move<'o, const W: usize>(
         &self,
@@ -175,10 +182,7 @@ impl Vm {
     ) -> (Cost, Packed<W>, &'o [i64]) {
         let (totals, rest) = output.split_at(self.charged.len());
         let (words, rest) = rest.split_at(self.layout.words());
-        let mut target = Packed(std::array::from_fn(|word| {
-            words.get(word).map_or(0, |&bits| bits as u64)
-        }));
-        self.sorter.sort_changes(&mut target, parent);
+        let target = self.target(words, parent);
         if totals.is_empty() {
             return (uniform, target, rest);
         }
@@ -242,8 +246,27 @@ impl Processor<'_> {
         Ok(())
     }
 
-    /// The same, with what happens in each move. With [`Trace::Refusals`], `visit` is also told why
-    /// each other action is refused.
+    /// Appends where those moves lead, for each of some states. An error says which is at fault.
+    pub fn targets<const W: usize>(
+        &mut self,
+        states: &[Packed<W>],
+        targets: &mut Vec<Packed<W>>,
+    ) -> Result<(), usize> {
+        let (vm, job) = (self.vm, Job::Moves(Trace::Nothing));
+        let (head, words) = (1 + vm.charged.len(), vm.layout.words());
+        for (index, state) in states.iter().enumerate() {
+            let output = Self::run(vm, &mut self.runners, job, &state.0).map_err(|Fault| index)?;
+            let (mut records, parent) = (output.values, vm.sorted(*state));
+            while let Some((record, rest)) = records.split_at_checked(head + words) {
+                targets.push(vm.target(&record[head..], &parent));
+                records = rest;
+            }
+        }
+        Ok(())
+    }
+
+    /// The same as [`Self::each_move`], with what happens in each move. With [`Trace::Refusals`],
+    /// `visit` is also told why each other action is refused.
     #[inline]
     pub fn each_turn<const W: usize>(
         &mut self,

@@ -19,8 +19,8 @@ const QUICK_STEPS: u64 = 1 << 17;
 const QUICK_STEPS_PER_CELL: u64 = 16;
 /// The instructions that are run before native code is made, and how many more for each that will
 /// have to be compiled.
-const FULL_STEPS: u64 = 1 << 18;
-const FULL_STEPS_PER_INSTRUCTION: u64 = 1 << 10;
+const FULL_STEPS: u64 = 1 << 16;
+const FULL_STEPS_PER_INSTRUCTION: u64 = 1 << 8;
 
 /// What a program works out.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -218,8 +218,15 @@ impl Runner {
             self.promote(vm, routine);
         }
         let program = &*self.stage.program;
-        for (register, &word) in self.memory[program.input.range()].iter_mut().zip(words) {
-            *register = word as i64;
+        match (&mut self.memory[program.input.range()], words) {
+            // The loop below becomes a call, which takes longer than these.
+            ([only], &[word]) => *only = word as i64,
+            ([low, high], &[first, second]) => (*low, *high) = (first as i64, second as i64),
+            (input, _) => {
+                for (register, &word) in input.iter_mut().zip(words) {
+                    *register = word as i64;
+                }
+            }
         }
         let exit = self.execute();
         if exit != Exit::Done {

@@ -1,13 +1,15 @@
 //! A program's tables as machine code reads them: in one block, with entries as narrow as they can
 //! be, and each padded to a power of two so that a mask keeps any index inside it.
 
+use crate::ir::program::Instruction;
 use crate::ir::table::TableId;
 use crate::ir::{Program, Table};
+use rustc_hash::FxHashMap;
 
 pub(super) struct Tables {
     /// Words, so that every entry is aligned.
     block: Vec<u64>,
-    tables: Vec<Stored>,
+    tables: FxHashMap<TableId, Stored>,
 }
 
 /// One table in the block.
@@ -62,9 +64,16 @@ impl Tables {
         tables.map(|table| 8 * Stored::new(table, 0).words()).sum()
     }
 
+    /// They are stored in the order of their first use, so that like programs have like code.
     pub fn new(program: &Program) -> Self {
-        let (mut block, mut tables) = (Vec::with_capacity(Self::bytes(program) / 8), Vec::new());
-        for table in &program.tables {
+        let mut block = Vec::with_capacity(Self::bytes(program) / 8);
+        let mut tables = FxHashMap::default();
+        for instruction in &program.code {
+            let id = match *instruction {
+                Instruction::Lookup { table, .. } if !tables.contains_key(&table) => table,
+                _ => continue,
+            };
+            let table = &program.tables[id.index()];
             let stored = Stored::new(table, 8 * block.len());
             let first_bit =
                 64 * block.len() + 8 * stored.width * (table.first - stored.first) as usize;
@@ -78,13 +87,13 @@ impl Tables {
                 let entry = value as u64 & u64::MAX >> (64 - 8 * stored.width);
                 block[bit / 64] |= entry << (bit % 64);
             }
-            tables.push(stored);
+            tables.insert(id, stored);
         }
         Self { block, tables }
     }
 
     pub fn get(&self, table: TableId) -> Stored {
-        self.tables[table.index()]
+        self.tables[&table]
     }
 
     pub fn start(&self) -> *const u8 {

@@ -9,7 +9,7 @@ use crate::ir::function::{Function, LEAST};
 use crate::ir::program::{Array, Bits, Comparison, Exit, Instruction, Label, Program, Register};
 use crate::ir::table::TableId;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8, I16, I32, I64};
+use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{
     self, AbiParam, Block, InstBuilder, JumpTableData, MemFlagsData, Value,
 };
@@ -24,6 +24,10 @@ const NO_VALUE: i64 = LEAST - 1;
 extern "C" fn apply(program: &Program, function: &Function, a: i64, b: i64) -> i64 {
     program.apply(*function, a, b).unwrap_or(NO_VALUE)
 }
+
+/// A state of so few words is kept in variables even if an index picks among them. In memory, each
+/// read of it would have to wait for every earlier store whose address is not known yet.
+const FEW_WORDS: u32 = 4;
 
 #[derive(Clone, Copy)]
 enum Home {
@@ -69,7 +73,8 @@ pub(super) fn translate(
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
     builder.seal_block(entry);
-    let constants = program.constants.iter();
+    let (constants, mut arrays) = (program.constants.iter(), program.exposed_arrays());
+    arrays.retain(|&array| array != program.state || array.length > FEW_WORDS);
     let mut translator = Translator {
         program,
         memory: builder.block_params(entry)[0],
@@ -80,7 +85,7 @@ pub(super) fn translate(
         homes: constants
             .map(|&(register, value)| (register, Home::Constant(value)))
             .collect(),
-        arrays: program.exposed_arrays(),
+        arrays,
         blocks: vec![None; program.code.len()],
         fault: builder.create_block(),
         defer: builder.create_block(),
@@ -177,6 +182,21 @@ impl Translator<'_> {
                 let word = self.builder.ins().bor(kept, value);
                 self.set(bits.word, word);
             }
+            Instruction::Load { to, array, index } if !self.arrays.contains(&array) => {
+                let mut value = self.get(array.element(0));
+                for place in 1..array.length {
+                    value = self.pick_if(index, place, array.element(place as usize), value);
+                }
+                self.set(to, value);
+            }
+            Instruction::Store { array, index, from } if !self.arrays.contains(&array) => {
+                for place in 0..array.length {
+                    let word = array.element(place as usize);
+                    let old = self.get(word);
+                    let value = self.pick_if(index, place, from, old);
+                    self.set(word, value);
+                }
+            }
             Instruction::Load { to, array, index } => {
                 let index = self.get(index);
                 let address = self.element(array, index);
@@ -220,6 +240,23 @@ impl Translator<'_> {
                 self.branch(always, self.defer);
             }
         }
+    }
+
+    /// What `register` holds if `index` holds `place`, and else `otherwise`.
+    fn pick_if(
+        &mut self,
+        index: Register,
+        place: u32,
+        register: Register,
+        otherwise: Value,
+    ) -> Value {
+        let (index, place, value) = (
+            self.get(index),
+            self.number(place.into()),
+            self.get(register),
+        );
+        let is_picked = self.builder.ins().icmp(IntCC::Equal, index, place);
+        self.builder.ins().select(is_picked, value, otherwise)
     }
 
     fn stop(&mut self, exit: Exit) {
@@ -365,17 +402,16 @@ impl Translator<'_> {
         }
         let index = self.below(index, stored.length);
         let address = self.scaled(self.tables_start, index, stored.width);
-        // A table never changes and its index is always safe, so the load is as good as arithmetic.
-        let flags = MemFlagsData::trusted().with_readonly().with_can_move();
-        let entry = [I8, I16, I32, I64][stored.width.ilog2() as usize];
-        let narrow = self
-            .builder
-            .ins()
-            .load(entry, flags, address, stored.offset);
-        let value = match stored.most {
-            _ if entry == I64 => narrow,
-            Some(_) => self.builder.ins().uextend(I64, narrow),
-            None => self.builder.ins().sextend(I64, narrow),
+        let (flags, offset) = (MemFlagsData::trusted().with_readonly(), stored.offset);
+        let instruction = self.builder.ins();
+        let value = match (stored.width, stored.most) {
+            (1, Some(_)) => instruction.uload8(I64, flags, address, offset),
+            (1, None) => instruction.sload8(I64, flags, address, offset),
+            (2, Some(_)) => instruction.uload16(I64, flags, address, offset),
+            (2, None) => instruction.sload16(I64, flags, address, offset),
+            (4, Some(_)) => instruction.uload32(flags, address, offset),
+            (4, None) => instruction.sload32(flags, address, offset),
+            _ => instruction.load(I64, flags, address, offset),
         };
         self.maxima.extend(stored.most.map(|most| (value, most)));
         value
