@@ -177,11 +177,31 @@ fn assert_true(outcome: &Outcome, instance: &Instance, oracle: &Oracle, options:
     }
 }
 
+type Pairs = BTreeSet<(&'static str, &'static str)>;
+
+/// The pairs that can meet, and have not.
+fn unmet(met: &Pairs) -> Pairs {
+    let within = |group: &'static [&str]| {
+        group
+            .iter()
+            .flat_map(move |&a| group.iter().map(move |&b| (a, b)))
+    };
+    let pairs = GROUPS.iter().flat_map(|group| within(group));
+    pairs
+        .filter(|&(a, b)| a <= b && !met.contains(&(a, b)))
+        .collect()
+}
+
 #[test]
 fn any_mixture_of_techniques_agrees_with_the_reference() {
     let mut met = BTreeSet::new();
     let mut endings = BTreeMap::<String, usize>::new();
-    for seed in seeds(1140) {
+    // Some pairs meet seldom, so it goes on for a while longer if it must.
+    let seeds = seeds(950);
+    for seed in seeds.start..4 * seeds.end {
+        if seed >= seeds.end && unmet(&met).is_empty() {
+            break;
+        }
         let rng = &mut Rng::with_seed(seed);
         let text = format!("// seed {seed}\n{}", puzzle(seed, rng));
         let _blame = Blame(&text);
@@ -201,9 +221,8 @@ fn any_mixture_of_techniques_agrees_with_the_reference() {
                     Err(error) => {
                         assert!(
                             oracle.optimum.is_none() && error.code.as_str() != "E099",
-                            "{} {:?}",
-                            error.message,
-                            session.options
+                            "{}",
+                            error.message
                         );
                         *endings.entry("Error".into()).or_default() += 1;
                         continue;
@@ -218,14 +237,7 @@ fn any_mixture_of_techniques_agrees_with_the_reference() {
             }
         }
     }
-    let pairs = GROUPS.iter().flat_map(|group| {
-        group
-            .iter()
-            .flat_map(|&a| group.iter().map(move |&b| (a, b)))
-    });
-    let unmet: BTreeSet<_> = pairs
-        .filter(|&(a, b)| a <= b && !met.contains(&(a, b)))
-        .collect();
+    let unmet = unmet(&met);
     println!(
         "{endings:?}; {} pairs met",
         met.iter().filter(|(a, b)| a < b).count()

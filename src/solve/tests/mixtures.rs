@@ -143,6 +143,7 @@ fn journey(rng: &mut Rng) -> String {
             "goal km == 6",
             "goal km == 6\nbound cost >= (7 - km) / 2",
             "goal km == 6\nminimize moves\nbound moves >= (6 - km) / 2",
+            "goal km == 6\nminimize moves\nbound moves >= (6 - km) / 3",
             "goal km == 6 and score >= 6\nprefer more score",
             "goal km == 6\nmaximize score",
             "goal true\nmaximize score - time",
