@@ -78,7 +78,7 @@ def knapsack(rng: random.Random, items: int = 60) -> Workload:
     return Workload(RULES / "knapsack.puzzle", [items, capacity, *(number for pair in pairs for number in pair)], model)
 
 
-def windows(rng: random.Random, cities: int = 31, slack: int = 130) -> Workload:
+def windows(rng: random.Random, cities: int = 31, slack: int = 260) -> Workload:
     apart = distances(rng, cities, 50)
     opens, closes, arrival, last = [0] * cities, [0] * cities, 0, 0
     for stop in rng.sample(range(1, cities), cities - 1):
@@ -111,10 +111,15 @@ def windows(rng: random.Random, cities: int = 31, slack: int = 130) -> Workload:
     return Workload(RULES / "windows.puzzle", [cities, *(miles for row in apart for miles in row), *times], model)
 
 
+def narrow_windows(rng: random.Random) -> Workload:
+    """It has under a thousand states, and so measures starting up."""
+    return windows(rng, slack=130)
+
+
 def main() -> None:
     daedal = sys.argv[1] if len(sys.argv) > 1 else "target/release/daedal"
     print("| Workload | Daedal | DIDP | Speed |\n|---|---|---|---|")
-    for make in (tour, knapsack, windows):
+    for make in (tour, knapsack, windows, narrow_windows):
         workload = make(random.Random(1))
         command = [daedal, "solve", str(workload.puzzle), "-", "--json", "--threads", "1"]
         began = time.perf_counter()
