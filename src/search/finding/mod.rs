@@ -85,7 +85,7 @@ pub(crate) type Way = Vec<Vec<u64>>;
 pub(crate) type Merit = (i64, Reverse<Cost>);
 
 /// The targets of some edges, one after another, with their costs and labels.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Successors {
     pub words: Vec<u64>,
     pub costs: Vec<Cost>,

@@ -31,6 +31,9 @@ use std::sync::Arc;
 /// A rival that has lost is tried again after this many times the work, for one part in as many.
 const RETRY_FACTOR: Work = 8;
 
+/// Going through so many operators once takes far longer than expanding a state.
+const OPERATORS_PER_GLANCED_STATE: Work = 1 << 9;
+
 /// Why the work on a level is over.
 enum End {
     Decided(Box<Outcome>),
@@ -179,7 +182,8 @@ impl Scheduler<'_, '_> {
                 Improvement::None | Improvement::Fact => {}
                 Improvement::Later(work) => draft.postpone(index, work.max(horizon + 1)),
                 Improvement::Heuristic(heuristic) => {
-                    draft.refine(draft.plan.with_heuristic(heuristic))
+                    draft.refine(draft.plan.with_heuristic(heuristic));
+                    self.glance(&draft.plan, pace)?;
                 }
                 Improvement::Refinement(plan) => draft.refine(plan),
                 Improvement::Plan(plan) => *draft = draft.restarted(plan, index),
@@ -210,6 +214,21 @@ impl Scheduler<'_, '_> {
             }
         }
         Continue(has_rival_won)
+    }
+
+    /// If a plan's heuristics say more of the start than the waiting search has proved, they may lead
+    /// straight to the goal. That is tried for a small part of what the next tables would cost.
+    fn glance(&mut self, plan: &Plan, pace: Option<&Pace>) -> Flow {
+        let task = plan.level().compiled().map(|compiled| compiled.task());
+        let states =
+            task.map_or(0, |task| task.operators.len() as Work) / OPERATORS_PER_GLANCED_STATE;
+        let is_free = self.situation.forced().is_none() && plan.is_forward();
+        let says_more =
+            |pace: &Pace| plan.guidance().estimate_one(&plan.start()) > Some(pace.bound());
+        if is_free && states > 0 && pace.is_some_and(says_more) {
+            self.search(plan, Role::brief(states))?;
+        }
+        Continue(())
     }
 
     /// Whether a plan proves more than a search with this pace has, in less time and in at most

@@ -7,10 +7,11 @@ use crate::solve::plan::Plan;
 use crate::solve::technique::{
     Context, Improvement, Property, Setback, Situation, Technique, Work,
 };
-use crate::task::{Literal, Problem};
+use crate::task::{Literal, Problem, Task};
 
-/// The tests of an operator that a proof may take.
-const MOST_WORK: usize = 1 << 22;
+/// The most codes of one variable.
+const MOST_CODES: u64 = 1 << 20;
+const NO_OPERATOR: u32 = u32::MAX;
 
 pub(super) struct Reachability;
 
@@ -31,7 +32,10 @@ impl Technique for Reachability {
     /// Sorting changes like pieces in ways that no operator shows.
     fn price(&self, plan: &Plan, situation: &Situation) -> Option<Work> {
         let is_sorted = !plan.level().compiled()?.task().groups.is_empty();
-        (!is_sorted && plan.level().layout().varying() > 1).then(|| situation.patience(plan))
+        let mut variables = plan.level().layout().variables.iter();
+        let is_small = variables.all(|variable| variable.domain.size() <= MOST_CODES);
+        (!is_sorted && is_small && plan.level().layout().varying() > 1)
+            .then(|| situation.patience(plan))
     }
 
     fn apply(&mut self, plan: &Plan, _: &mut Context) -> Result<Improvement, Setback> {
@@ -47,33 +51,72 @@ impl Technique for Reachability {
     }
 }
 
-/// The codes that each variable has come to have.
-struct Reached {
-    codes: Vec<Vec<bool>>,
-    counts: Vec<usize>,
+/// The codes that each variable has come to have, and the operators that wait for more.
+struct Exploration<'a> {
+    task: &'a Task,
+    /// For each variable, its first fact. It has one for each code, and then one for having had two codes.
+    firsts: Vec<usize>,
+    is_reached: Vec<bool>,
+    /// For each fact, an operator that waits for it; and for each operator, the next that waits with it.
+    first_waiting: Vec<u32>,
+    next_waiting: Vec<u32>,
+    ready: Vec<u32>,
 }
 
-impl Reached {
-    fn add(&mut self, variable: usize, code: u32) {
-        let was_reached = std::mem::replace(&mut self.codes[variable][code as usize], true);
-        self.counts[variable] += usize::from(!was_reached);
+impl Exploration<'_> {
+    /// The fact that a literal still waits for, if any.
+    fn awaited(
+        &self,
+        &Literal {
+            variable,
+            code,
+            equal,
+        }: &Literal,
+    ) -> Option<usize> {
+        let fact = self.firsts[variable as usize] + code as usize;
+        let has_had_two = self.firsts[variable as usize + 1] - 1;
+        match equal {
+            true => (!self.is_reached[fact]).then_some(fact),
+            false => {
+                (self.is_reached[fact] && !self.is_reached[has_had_two]).then_some(has_had_two)
+            }
+        }
     }
 
-    fn allows(&self, literals: &[Literal]) -> bool {
-        literals.iter().all(
-            |&Literal {
-                 variable,
-                 code,
-                 equal,
-             }| {
-                let has_code = self.codes[variable as usize][code as usize];
-                if equal {
-                    has_code
-                } else {
-                    self.counts[variable as usize] > usize::from(has_code)
+    /// A variable comes to have a code. It has had one since the start.
+    fn reach(&mut self, &Literal { variable, code, .. }: &Literal) {
+        let fact = self.firsts[variable as usize] + code as usize;
+        if self.is_reached[fact] {
+            return;
+        }
+        for fact in [fact, self.firsts[variable as usize + 1] - 1] {
+            self.is_reached[fact] = true;
+            let mut operator = std::mem::replace(&mut self.first_waiting[fact], NO_OPERATOR);
+            while operator != NO_OPERATOR {
+                self.ready.push(operator);
+                operator = self.next_waiting[operator as usize];
+            }
+        }
+    }
+
+    fn run(&mut self) {
+        while let Some(index) = self.ready.pop() {
+            let (task, operator) = (self.task, &self.task.operators[index as usize]);
+            match task
+                .conditions(operator)
+                .iter()
+                .find_map(|literal| self.awaited(literal))
+            {
+                Some(fact) => {
+                    self.next_waiting[index as usize] =
+                        std::mem::replace(&mut self.first_waiting[fact], index)
                 }
-            },
-        )
+                None => task
+                    .effects(operator)
+                    .iter()
+                    .for_each(|effect| self.reach(effect)),
+            }
+        }
     }
 }
 
@@ -82,32 +125,23 @@ fn is_out_of_reach(
         task, goal, start, ..
     }: &Problem,
 ) -> bool {
-    let codes = (0..start.len() as u32).map(|variable| vec![false; task.size(variable) as usize]);
-    let mut reached = Reached {
-        codes: codes.collect(),
-        counts: vec![0; start.len()],
-    };
-    start
-        .iter()
-        .enumerate()
-        .for_each(|(variable, &code)| reached.add(variable, code));
-    let (mut waiting, mut work): (Vec<_>, _) = (task.operators.iter().collect(), 0);
-    while work <= MOST_WORK {
-        let before = waiting.len();
-        waiting.retain(|operator| {
-            let applies = reached.allows(task.conditions(operator));
-            for effect in task.effects(operator).iter().filter(|_| applies) {
-                reached.add(effect.variable as usize, effect.code);
-            }
-            !applies
-        });
-        if waiting.len() == before {
-            return !goal
-                .clauses
-                .iter()
-                .all(|cubes| cubes.iter().any(|cube| reached.allows(cube)));
-        }
-        work += before;
+    let (mut firsts, mut is_reached) = (vec![0], Vec::new());
+    for (variable, &code) in (0..).zip(start) {
+        is_reached.extend((0..=task.size(variable)).map(|fact| fact == code));
+        firsts.push(is_reached.len());
     }
-    false
+    let mut exploration = Exploration {
+        task,
+        firsts,
+        first_waiting: vec![NO_OPERATOR; is_reached.len()],
+        is_reached,
+        next_waiting: vec![NO_OPERATOR; task.operators.len()],
+        ready: (0..task.operators.len() as u32).collect(),
+    };
+    exploration.run();
+    let is_met = |cube: &Vec<Literal>| {
+        cube.iter()
+            .all(|literal| exploration.awaited(literal).is_none())
+    };
+    !goal.clauses.iter().all(|cubes| cubes.iter().any(is_met))
 }

@@ -250,6 +250,7 @@ impl Checker<'_> {
         self.refuse_unquoted(written, |name| {
             SHAPES.contains(&name) || sprites.contains_key(name)
         })?;
+        self.mention_sprites(written);
         let help = "choose among names, as in `shape if lit then \"star\" else \"ring\"`";
         match self.term(written)? {
             Term::Text(text) => self

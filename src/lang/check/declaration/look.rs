@@ -1,8 +1,9 @@
 //! The colours and shapes that a puzzle may name.
 
-use crate::diagnostic::{Code, Diagnostic, either, nearest, quoted};
+use crate::diagnostic::{Code, Diagnostic, Span, either, nearest, quoted};
+use crate::lang::check::resolve::index::Entry;
 use crate::lang::check::{Checked, Checker};
-use crate::lang::syntax::tree::{Name, Traits};
+use crate::lang::syntax::tree::{Expr, ExprKind, Fragment, Name, Sort, Traits};
 use crate::model::rules::{Look, SHAPES};
 
 /// The named colours of CSS.
@@ -15,6 +16,10 @@ pub fn colour_names() -> impl Iterator<Item = &'static str> {
     names.into_iter()
 }
 
+fn within_quotes(name: &Name) -> Span {
+    name.span.part(1, name.span.range().len().saturating_sub(2))
+}
+
 impl Checker<'_> {
     /// A tile or a piece that names no shape has the sprite of its own name, if there is one.
     pub fn look(&mut self, name: &Name, traits: &Traits) -> Look {
@@ -23,6 +28,7 @@ impl Checker<'_> {
         // A mistake has been reported, and the rules will not be used.
         let _ = color.map(|name| self.colour_name(name, true));
         let _ = shape.map(|name| self.shape_name(name, true));
+        shape.inspect(|name| self.mention_sprite(name));
         let namesake =
             Some(name).filter(|_| self.rules.appearance.sprites.contains_key(&name.text));
         Look {
@@ -64,6 +70,30 @@ impl Checker<'_> {
         self.unknown_look(name, "shape", &help, near.as_deref())
     }
 
+    /// Notes for the editor that a quoted name is that of a sprite, if it is.
+    fn mention_sprite(&mut self, name: &Name) {
+        let index = &mut self.names.index;
+        let is_named = |entry: &Entry| entry.sort == Sort::Sprite && entry.name == name.text;
+        let sprite = index.entries.iter().position(is_named);
+        index
+            .mentions
+            .extend(sprite.map(|sprite| (within_quotes(name), sprite)));
+    }
+
+    /// The same for each name that a choice of shapes can give.
+    pub fn mention_sprites(&mut self, choice: &Expr) {
+        match &choice.kind {
+            ExprKind::Template(parts) if let [Fragment::Wording(text)] = &parts[..] => self
+                .mention_sprite(&Name {
+                    text: text.clone(),
+                    span: choice.span,
+                }),
+            ExprKind::If(parts) => parts[1..].iter().for_each(|arm| self.mention_sprites(arm)),
+            ExprKind::Match(_, arms) => arms.iter().for_each(|(_, arm)| self.mention_sprites(arm)),
+            _ => {}
+        }
+    }
+
     fn unknown_look(
         &mut self,
         name: &Name,
@@ -72,11 +102,10 @@ impl Checker<'_> {
         near: Option<&str>,
     ) -> Checked<()> {
         let message = format!("{} is not a {sort}", quoted(&name.text));
-        let inside = name.span.part(1, name.span.range().len().saturating_sub(2));
         let error = Diagnostic::new(Code::BadLiteral, message)
             .label(name.span, format!("expected a {sort}"))
             .help(help)
-            .suggest(inside, near);
+            .suggest(within_quotes(name), near);
         Err(self.report(error))
     }
 }

@@ -76,6 +76,10 @@ impl<'a> Checker<'a> {
                     }
                     continue;
                 }
+                Declaration::Sprite(sprite) => {
+                    self.names.enter(&sprite.name, sort, item.span);
+                    continue;
+                }
                 Declaration::Input(steps) => {
                     self.collect_fields(steps);
                     continue;

@@ -82,9 +82,6 @@ impl Technique for FindPermutations {
 
     fn apply(&mut self, plan: &Plan, context: &mut Context) -> Result<Improvement, Setback> {
         let level = plan.level();
-        if !permuting::has_same_moves_throughout(level) {
-            return Ok(Improvement::None);
-        }
         let recipe = RulesRecipe {
             instance: Arc::clone(&level.instance),
             domains: level
@@ -95,7 +92,9 @@ impl Technique for FindPermutations {
                 .collect(),
         };
         let derive = |_: &RulesRecipe, watch: &mut dyn Watch| {
-            let rules = Permutations::new(&level.instance, level.layout());
+            let rules = permuting::may_permute(level)
+                .then(|| Permutations::new(&level.instance, level.layout()))
+                .flatten();
             // A limit may have cut the lowering short, which says nothing of other levels.
             watch.check(&Progress::default())?;
             Ok(rules.filter(Permuting::suits).map(Arc::new))

@@ -111,12 +111,30 @@ fn holds_along_a_walk(
     holds
 }
 
-/// A quick test that most rules which are no permutations fail.
-pub(super) fn has_same_moves_throughout(level: &CompiledLevel) -> bool {
+/// A quick test that most other rules fail. Permutations are the same moves in every state, and two
+/// states differ in as many slots after one as before it.
+pub(super) fn may_permute(level: &CompiledLevel) -> bool {
+    let differences = |a: &[u64], b: &[u64]| {
+        let fields = level
+            .layout()
+            .variables
+            .iter()
+            .map(|variable| variable.field);
+        fields
+            .filter(|field| field.read(a) != field.read(b))
+            .count()
+    };
     let mut first = None;
-    holds_along_a_walk(level, |_, _, edges| {
-        let moves = (edges.labels.clone(), edges.costs.clone());
-        *first.get_or_insert_with(|| moves.clone()) == moves
+    holds_along_a_walk(level, |state, _, edges| {
+        let (start, its_edges) = first.get_or_insert_with(|| (state.to_vec(), edges.clone()));
+        let (before, mut pairs) = (
+            differences(start, state),
+            its_edges.iter().zip(edges.iter()),
+        );
+        its_edges.labels == edges.labels
+            && pairs.all(|((a, cost), (b, other_cost))| {
+                cost == other_cost && differences(a, b) == before
+            })
     })
 }
 
