@@ -53,12 +53,15 @@ impl Budget {
                 usize::min,
             );
             let at_start = resident();
-            let stop_at = (limit + limit / 32 + 2 * MIB).max(at_start + LEAST_GROWTH);
+            // Work takes a few megabytes more before it notices that it is to stop.
+            let stop_at = (limit + limit / 32)
+                .saturating_sub(4 * MIB)
+                .max(at_start + LEAST_GROWTH);
             Self {
                 limit,
                 at_start,
                 stop_at,
-                end_at: stop_at + limit / 16 + 6 * MIB,
+                end_at: stop_at + limit / 16 + (limit / 16).min(6 * MIB) + 6 * MIB,
             }
         })
     }
