@@ -320,6 +320,18 @@ impl Expr {
         Op::Binary(function, Box::new([self, other])).at(span)
     }
 
+    /// `if self then … else …`.
+    pub fn choose(self, then: Self, otherwise: Self) -> Self {
+        let span = self.span;
+        let select = Select {
+            subject: self,
+            subject_type: Type::Bool,
+            arms: vec![(Self::constant(1, span), then)],
+            otherwise: Some(otherwise),
+        };
+        Op::Select(Box::new(select)).at(span)
+    }
+
     pub fn apply(self, function: Unary) -> Self {
         let span = self.span;
         Op::Unary(function, Box::new(self)).at(span)

@@ -100,6 +100,7 @@ pub(crate) struct Rules {
     pub decimal_places: u32,
     /// What the moves and their consequences depend on.
     pub dynamics: Needs,
+    /// The same for the goal. The constants of `maximize` are among these.
     pub goal_needs: Needs,
     /// Where to report what concerns the puzzle as a whole.
     pub span: Span,
@@ -336,6 +337,12 @@ impl Rules {
     /// The `on enter` and `on leave` of every tile.
     pub fn hooks(&self) -> impl Iterator<Item = &Hook> {
         self.tiles.iter().flat_map(Tile::hooks)
+    }
+
+    pub fn hooks_mut(tiles: &mut [Tile]) -> impl Iterator<Item = &mut Hook> {
+        tiles
+            .iter_mut()
+            .flat_map(|tile| tile.enter.iter_mut().chain(&mut tile.leave))
     }
 
     /// What runs in a move beside its own body: each `after move`, and each hook.

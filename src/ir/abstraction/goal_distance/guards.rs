@@ -1,7 +1,7 @@
 //! The conditions under which each statement that changes something is run.
 
 use crate::model::rules::{
-    Binders, Block, Effect, Expr, Node, Op, Rules, SetOp, Term, Type, Unary, Walk,
+    Binders, Block, Effect, Expr, Node, Op, Rules, SetOp, Type, Unary, Walk,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
@@ -140,20 +140,8 @@ impl<'r> Guards<'r> {
     /// Whether an expression names no local but those that it binds itself.
     fn is_closed(&self, expr: &Expr) -> bool {
         let (mut bound, mut used) = (FxHashSet::<usize>::default(), Vec::new());
-        let names = |binders: &Binders| {
-            binders
-                .bound
-                .iter()
-                .map(|(local, _)| *local)
-                .collect::<Vec<_>>()
-        };
         for node in Walk::of_exprs(self.rules, [expr]) {
-            if let Some(callee) = node.definition() {
-                let definition = &self.rules.definitions[callee];
-                if !matches!(definition.body, Term::Text(_)) {
-                    bound.extend(&definition.parameters);
-                }
-            }
+            bound.extend(node.binds(self.rules));
             match node {
                 Node::Expr(Expr {
                     op: Op::Local(local),
@@ -162,17 +150,7 @@ impl<'r> Guards<'r> {
                 Node::Expr(Expr {
                     op: Op::Choice(..), ..
                 }) => return false,
-                Node::Expr(Expr {
-                    op: Op::Fold(_, binders, _),
-                    ..
-                }) => bound.extend(names(binders)),
-                Node::Set(set) if let SetOp::Map(binders, _) = &set.op => {
-                    bound.extend(names(binders))
-                }
                 Node::Set(set) if matches!(set.op, SetOp::Local(_)) => return false,
-                Node::Statement(statement) if let Effect::Let(local, _) = statement.effect => {
-                    _ = bound.insert(local)
-                }
                 _ => {}
             }
         }

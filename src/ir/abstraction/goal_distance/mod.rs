@@ -9,7 +9,7 @@ mod ways;
 
 use crate::diagnostic::Span;
 use crate::model::rules::{
-    Binary, Binders, Call, Effect, Expr, Fold, Hook, NONE, Node, Op, Routine, Rules, Select, SetOp,
+    Binary, Binders, Call, Effect, Expr, Fold, Hook, NONE, Node, Op, Routine, Rules, SetOp,
     Statement, Term, Type, Unary, Walk,
 };
 use crate::reference::{Instance, TableData};
@@ -372,11 +372,5 @@ fn cells_apart(a: Expr, b: Expr) -> Expr {
 /// `if condition == wanted then met else missed`.
 fn choose(condition: &Expr, wanted: bool, met: Expr, missed: Expr) -> Expr {
     let (then, otherwise) = if wanted { (met, missed) } else { (missed, met) };
-    let select = Select {
-        subject: condition.clone(),
-        subject_type: Type::Bool,
-        arms: vec![(number(1, condition.span), then)],
-        otherwise: Some(otherwise),
-    };
-    Op::Select(Box::new(select)).at(condition.span)
+    condition.clone().choose(then, otherwise)
 }

@@ -86,11 +86,7 @@ impl Slicer<'_> {
         for block in &mut sliced.after {
             *block = self.block(block)?;
         }
-        let tiles = sliced.tiles.iter_mut();
-        for hook in tiles
-            .flat_map(|tile| [&mut tile.enter, &mut tile.leave])
-            .flatten()
-        {
+        for hook in Rules::hooks_mut(&mut sliced.tiles) {
             let [it, here, heading] = hook.locals;
             hook.body = self.in_turns(it, |slicer| {
                 let standing = match slicer.sight.standing_of(it) {

@@ -66,11 +66,7 @@ impl Checker<'_> {
             is_clock: false,
             length: None,
         });
-        let tiles = rules.tiles.iter_mut();
-        let hooks = tiles
-            .flat_map(|tile| [&mut tile.enter, &mut tile.leave])
-            .flatten();
-        let routines = hooks
+        let routines = Rules::hooks_mut(&mut rules.tiles)
             .map(|hook| &mut hook.body)
             .chain(rules.actions.iter_mut().map(|action| &mut action.body));
         routines
