@@ -253,7 +253,8 @@ pub(crate) fn ground(
             }
         }
         // The output is the action and its charges, which are most often those of the run before.
-        if !is_faulty && charges.as_deref() != output.get(1..) {
+        let is_as_before = |before: &Vec<i64>| before.iter().eq(output.iter().skip(1));
+        if !is_faulty && !charges.as_ref().is_some_and(is_as_before) {
             charges = output.get(1..).map(<[i64]>::to_vec);
             price = costs.pack(&tally(instance, &output));
         }

@@ -54,8 +54,8 @@ const NO_PARENT: u32 = u32::MAX;
 #[derive(Default)]
 struct Tree {
     nodes: Vec<Node>,
-    /// The nodes that no run has reached yet. The oldest goes first: new values are then found
-    /// early, and so is the size of the tree.
+    /// The nodes that no run has reached yet. The answers that a new value gives go first, and then the
+    /// oldest: more values are then found early, and so is the size of the tree.
     unexplored: VecDeque<u32>,
     waiting: FxHashMap<Topic, Vec<u32>>,
 }
@@ -72,7 +72,7 @@ impl Tree {
 
     fn wake(&mut self, topic: Topic, piece: usize, value: Value) {
         for &parent in self.waiting.get(&topic).into_iter().flatten() {
-            self.unexplored.push_back(self.nodes.len() as u32);
+            self.unexplored.push_front(self.nodes.len() as u32);
             self.nodes.push(Node {
                 parent,
                 piece: piece as u32,

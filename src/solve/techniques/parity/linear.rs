@@ -6,9 +6,17 @@ pub(super) type Sum = Vec<u32>;
 /// The sum of some unknowns, which may repeat. Each pair cancels.
 pub(super) fn sum(mut unknowns: Vec<u32>) -> Sum {
     unknowns.sort_unstable();
-    let runs = unknowns.chunk_by(|a, b| a == b);
-    let odd = runs.filter(|run| run.len() % 2 == 1);
-    odd.map(|run| run[0]).collect()
+    let mut kept = 0;
+    for index in 0..unknowns.len() {
+        if kept > 0 && unknowns[kept - 1] == unknowns[index] {
+            kept -= 1;
+        } else {
+            unknowns[kept] = unknowns[index];
+            kept += 1;
+        }
+    }
+    unknowns.truncate(kept);
+    unknowns
 }
 
 /// Equations that each say that a sum is 0, kept in echelon form.

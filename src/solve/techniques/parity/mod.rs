@@ -175,17 +175,17 @@ impl<'a> Equations<'a> {
         let mut changed = match self.permuted {
             Some(permuted) if permuted.rules_out(operator) => return Some(()),
             Some(permuted) => unknowns_of(&permuted.change_by(operator)?),
-            None => Vec::new(),
+            None => Vec::with_capacity(8),
         };
         let conditions = self.task.conditions(operator);
         for effect in self.task.effects(operator) {
             let variable = effect.variable;
-            let befores = match fixed(conditions, variable) {
-                Some(code) => vec![code],
-                None => (0..self.task.size(variable))
-                    .filter(|&code| allow(conditions, variable, code))
-                    .collect(),
-            };
+            if let Some(before) = fixed(conditions, variable) {
+                self.add_step(variable, &[before], effect.code, &mut changed)?;
+                continue;
+            }
+            let codes = 0..self.task.size(variable);
+            let befores = Vec::from_iter(codes.filter(|&code| allow(conditions, variable, code)));
             self.add_step(variable, &befores, effect.code, &mut changed)?;
         }
         self.system.require_even(linear::sum(changed))
