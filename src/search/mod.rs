@@ -19,7 +19,9 @@ mod prefetch;
 mod radix;
 mod reached;
 mod registry;
+mod slots;
 mod space;
+mod spread;
 mod stored;
 mod table;
 mod visited;
@@ -32,6 +34,7 @@ pub(crate) use open::Weight;
 pub(crate) use prefetch::prefetch;
 pub(crate) use registry::Registry;
 pub(crate) use space::{Cost, Edge, Fault, Nodes, Space, add_costs};
+pub(crate) use spread::{fill_tables, spread};
 pub(crate) use stored::{Inspected, Stored};
 pub(crate) use table::Table;
 

@@ -1,15 +1,13 @@
 //! Nodes of any one width, stored exactly and once, each behind an index.
 
-use super::prefetch;
-use rustc_hash::FxBuildHasher;
-use std::hash::BuildHasher;
+use super::slots::{Mixer, Slots};
+use std::hash::Hasher;
 
 const FIRST_SLOTS: usize = 1 << 6;
 
 /// The indices are in order of arrival.
 pub(crate) struct Registry<T> {
-    /// Open addressing. A slot holds 32 bits of a hash above an index plus 1, so growing reads no node.
-    slots: Vec<u64>,
+    slots: Slots,
     width: usize,
     words: Vec<u64>,
     /// What is kept with each node.
@@ -19,7 +17,7 @@ pub(crate) struct Registry<T> {
 impl<T> Default for Registry<T> {
     fn default() -> Self {
         Self {
-            slots: vec![0; FIRST_SLOTS],
+            slots: Slots::new(FIRST_SLOTS),
             width: 0,
             words: Vec::new(),
             entries: Vec::new(),
@@ -28,11 +26,8 @@ impl<T> Default for Registry<T> {
 }
 
 #[inline(always)]
-fn hash(node: &[u64]) -> u64 {
-    let mixed = node.iter().fold(0, |mixed: u64, word| {
-        FxBuildHasher.hash_one(mixed ^ word ^ word >> 32)
-    });
-    mixed.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32
+fn hash(node: &[u64]) -> u32 {
+    Mixer::hash(|mixer| node.iter().for_each(|&word| mixer.write_u64(word)))
 }
 
 impl<T> Registry<T> {
@@ -47,64 +42,39 @@ impl<T> Registry<T> {
     /// Starts loading the slot of a node that will soon be looked for.
     #[inline]
     pub fn warm(&self, node: &[u64]) {
-        prefetch(&self.slots[hash(node) as usize & (self.slots.len() - 1)]);
+        self.slots.warm(hash(node));
     }
 
-    /// The index of a node, or else the empty slot where it belongs.
     #[inline]
-    fn probe(&self, hash: u64, is_wanted: impl Fn(u32) -> bool) -> Result<u32, usize> {
-        let mut place = hash as usize;
-        loop {
-            place &= self.slots.len() - 1;
-            match self.slots[place] {
-                0 => return Err(place),
-                slot if slot >> 32 == hash && is_wanted(slot as u32 - 1) => {
-                    return Ok(slot as u32 - 1);
-                }
-                _ => place += 1,
-            }
-        }
+    fn probe(&self, node: &[u64], hash: u32) -> Result<u32, usize> {
+        self.slots
+            .probe(hash, |index| are_same(self.node(index), node))
     }
 
     #[inline]
     pub fn find(&self, node: &[u64]) -> Option<u32> {
-        self.probe(hash(node), |index| are_same(self.node(index), node))
-            .ok()
+        self.probe(node, hash(node)).ok()
     }
 
     /// The index of a node, and whether it is new. An old node keeps its entry.
     #[inline]
     pub fn insert(&mut self, node: &[u64], entry: T) -> (u32, bool) {
         self.width = node.len();
-        let hash = hash(node);
-        let place = match self.probe(hash, |index| are_same(self.node(index), node)) {
-            Ok(index) => return (index, false),
-            Err(place) => place,
-        };
+        let (hash, index) = (hash(node), self.count() as u32);
+        match self.probe(node, hash) {
+            Ok(old) => return (old, false),
+            Err(at) => self.slots.fill(at, hash, index),
+        }
         self.words.extend(node);
         self.entries.push(entry);
-        self.slots[place] = hash << 32 | self.count() as u64;
-        if self.count() > self.slots.len() / 8 * 5 {
-            self.grow();
+        if self.count() > self.slots.count() / 8 * 5 {
+            self.slots.grow_to(2 * self.slots.count());
         }
-        (self.count() as u32 - 1, true)
-    }
-
-    #[cold]
-    fn grow(&mut self) {
-        let larger = vec![0; 2 * self.slots.len()];
-        for slot in std::mem::replace(&mut self.slots, larger)
-            .into_iter()
-            .filter(|&slot| slot != 0)
-        {
-            if let Err(place) = self.probe(slot >> 32, |_| false) {
-                self.slots[place] = slot;
-            }
-        }
+        (index, true)
     }
 
     pub fn bytes(&self) -> usize {
-        8 * (self.words.capacity() + self.slots.len()) + size_of::<T>() * self.entries.capacity()
+        8 * (self.words.capacity() + self.slots.count()) + size_of::<T>() * self.entries.capacity()
     }
 }
 

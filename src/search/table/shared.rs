@@ -8,7 +8,7 @@
 //! Only the slots are shared, and the caller waits for all threads between the steps. So no access
 //! needs more than relaxed ordering.
 
-use super::{Table, capacity, more_slots};
+use super::{Slots, Table, capacity, more_slots};
 use std::hash::Hash;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
@@ -88,14 +88,14 @@ impl<N: Copy + Eq + Hash> Table<N> {
     /// be [moved](Self::move_part) before the table is used again.
     pub fn make_room(&mut self, candidates: &Candidates<N>) -> OldSlots {
         let most = self.nodes.len() + candidates.lists.iter().map(Vec::len).sum::<usize>();
-        let mut slots = self.slots.len();
+        let mut slots = self.slots.count();
         while self.nodes.len() > capacity(slots) || most > slots / 8 * 7 {
             slots = more_slots(slots);
         }
-        if slots == self.slots.len() {
+        if slots == self.slots.count() {
             return OldSlots::default();
         }
-        OldSlots(self.renew_slots(slots))
+        OldSlots(std::mem::replace(&mut self.slots, Slots::new(slots)).all)
     }
 
     pub fn move_part(&self, old: &OldSlots, part: usize) {
@@ -104,12 +104,12 @@ impl<N: Copy + Eq + Hash> Table<N> {
             .map(|slot| slot.load(Relaxed))
             .filter(|&slot| slot != 0)
         {
-            let mut at = self.home((slot >> 32) as u32);
-            while self.slots[at]
+            let mut at = self.slots.home((slot >> 32) as u32);
+            while self.slots.all[at]
                 .compare_exchange(0, slot, Relaxed, Relaxed)
                 .is_err()
             {
-                at = self.after(at);
+                at = self.slots.after(at);
             }
         }
     }
@@ -144,9 +144,9 @@ impl<N: Copy + Eq + Hash> Table<N> {
                 &candidates.lists[list][place]
             }
         };
-        let mut at = self.home((mine >> 32) as u32);
+        let mut at = self.slots.home((mine >> 32) as u32);
         loop {
-            let slot = &self.slots[at];
+            let slot = &self.slots.all[at];
             let held = match slot.load(Relaxed) {
                 0 => match slot.compare_exchange(0, mine, Relaxed, Relaxed) {
                     Ok(_) => return Some(at as u32),
@@ -161,7 +161,7 @@ impl<N: Copy + Eq + Hash> Table<N> {
                 candidates.standing[list].fetch_sub(1, Relaxed);
                 return Some(at as u32);
             }
-            at = self.after(at);
+            at = self.slots.after(at);
         }
     }
 
@@ -175,7 +175,7 @@ impl<N: Copy + Eq + Hash> Table<N> {
         mut keep: impl FnMut(usize),
     ) {
         for claim in claims {
-            let slot = &self.slots[claim.slot as usize];
+            let slot = &self.slots.all[claim.slot as usize];
             let held = slot.load(Relaxed);
             // An index is never above its ticket, so no ousted claim can take it for its own.
             if held as u32 == candidates.ticket(list, claim.place) {
@@ -228,6 +228,6 @@ mod tests {
         }
         let has_index = |(node, index)| shared.find(node) == Some(index);
         assert!(alone.nodes.iter().zip(0..).all(has_index));
-        assert!(ousted > 100 && shared.slots.len() > 4 * PART);
+        assert!(ousted > 100 && shared.slots.count() > 4 * PART);
     }
 }

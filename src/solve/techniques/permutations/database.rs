@@ -1,7 +1,8 @@
 //! Pattern databases over one or two coordinates.
 
 use super::permuting::{Permuting, Place};
-use crate::search::{Progress, Stop, Watch};
+use crate::bits::set_bits;
+use crate::search::{Progress, Stop, Watch, fill_tables, prefetch};
 use std::cmp::Reverse;
 
 /// The entry of a pattern from which no goal can be reached.
@@ -65,12 +66,11 @@ impl Databases {
             bytes: plan.iter().map(|&pattern| permuting.entries(pattern)).sum(),
             ..Progress::default()
         };
-        let mut check = || watch.check(&progress);
-        check()?;
-        let each = plan
-            .iter()
-            .map(|&pattern| Database::new(permuting, pattern, &mut check));
-        each.collect::<Result<_, _>>().map(Self)
+        watch.check(&progress)?;
+        let fill = |&pattern: &Pattern, watch: &mut dyn Watch| {
+            Database::new(permuting, pattern, &mut || watch.check(&progress))
+        };
+        fill_tables(plan, progress.bytes, watch, fill, |_| 0).map(Self)
     }
 
     pub fn bytes(&self) -> usize {
@@ -165,7 +165,9 @@ impl Database {
                     // Whichever are fewer do the work: the frontier, or the entries not yet filled.
                     if frontier < unfilled {
                         pick(&entries[of_row.clone()], cost - price, &mut picked);
-                        for step in moves {
+                        let other_rows = moves.clone().map(|step| rows.before[step][row]);
+                        warm(&entries, width, other_rows, picked.len());
+                        for step in moves.filter(|_| !picked.is_empty()) {
                             let other = usize::from(rows.before[step][row]) * width;
                             let (other, before) =
                                 (&mut entries[other..][..width], &columns.before[step]);
@@ -176,16 +178,22 @@ impl Database {
                         }
                     } else {
                         pick(&entries[of_row.clone()], UNSOLVABLE, &mut picked);
+                        let other_rows = moves.clone().map(|step| rows.after[step][row]);
+                        warm(&entries, width, other_rows, picked.len());
                         for step in moves {
                             let other = usize::from(rows.after[step][row]) * width;
-                            picked.retain(|&column| {
-                                let image = usize::from(columns.after[step][usize::from(column)]);
-                                let is_next = entries[other + image] == cost - price;
-                                if is_next {
-                                    entries[of_row.start + usize::from(column)] = cost;
-                                }
-                                !is_next
-                            });
+                            // Which are filled cannot be predicted, so this does not branch on it.
+                            let (after, mut left) = (&columns.after[step], 0);
+                            for index in 0..picked.len() {
+                                let column = usize::from(picked[index]);
+                                let is_next =
+                                    entries[other + usize::from(after[column])] == cost - price;
+                                entries[of_row.start + column] =
+                                    if is_next { cost } else { UNSOLVABLE };
+                                picked[left] = column as u16;
+                                left += usize::from(!is_next);
+                            }
+                            picked.truncate(left);
                         }
                     }
                 }
@@ -227,17 +235,59 @@ fn count(entries: &[u8], cost: u8) -> usize {
         .sum()
 }
 
+/// Starts loading some rows, if so many `reads` of each will touch most of it.
+fn warm(entries: &[u8], width: usize, rows: impl Iterator<Item = u16>, reads: usize) {
+    const CACHE_LINE: usize = 64;
+    for row in rows.filter(|_| reads * CACHE_LINE >= width) {
+        let lines = entries[usize::from(row) * width..][..width].iter();
+        lines.step_by(CACHE_LINE).for_each(prefetch);
+    }
+}
+
 /// Lists the columns of a row that have one cost.
 fn pick(row: &[u8], cost: u8, picked: &mut Vec<u16>) {
     picked.clear();
-    if !row.contains(&cost) {
-        return;
+    for (part, first) in row.chunks(64).zip((0..).step_by(64)) {
+        picked.extend(set_bits(matches(part, cost)).map(|bit| (first + bit) as u16));
     }
-    picked.resize(row.len(), 0);
-    let mut kept = 0;
-    for (column, &entry) in row.iter().enumerate() {
-        picked[kept] = column as u16;
-        kept += usize::from(entry == cost);
+}
+
+/// A bit for each of up to 64 entries that has a cost. Eight are compared at a time.
+#[inline(always)]
+fn matches(entries: &[u8], cost: u8) -> u64 {
+    const LOW: u64 = u64::MAX / 255;
+    let (words, rest) = entries.as_chunks::<8>();
+    let of_word = |word: &[u8; 8]| {
+        let differences = u64::from_le_bytes(*word) ^ (LOW * u64::from(cost));
+        let differs = (((differences & (127 * LOW)) + 127 * LOW) | differences) >> 7;
+        // The product gathers the lowest bit of each byte in the top one.
+        (!differs & LOW).wrapping_mul(0x0102_0408_1020_4080) >> 56
+    };
+    let last = rest
+        .iter()
+        .rev()
+        .fold(0, |bits, &entry| bits << 1 | u64::from(entry == cost));
+    words
+        .iter()
+        .rev()
+        .fold(last, |bits, word| bits << 8 | of_word(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_picks_just_the_columns_of_one_cost() {
+        let (mut rng, mut picked) = (fastrand::Rng::with_seed(1), Vec::new());
+        let costs = [0, 1, 127, 128, 129, UNSOLVABLE];
+        for length in 0..200 {
+            let row: Vec<u8> = (0..length).map(|_| costs[rng.usize(..6)]).collect();
+            for cost in costs {
+                pick(&row, cost, &mut picked);
+                let expected = (0..length).filter(|&column| row[usize::from(column)] == cost);
+                assert_eq!(picked, Vec::from_iter(expected));
+            }
+        }
     }
-    picked.truncate(kept);
 }
