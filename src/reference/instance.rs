@@ -148,6 +148,7 @@ impl Instance {
                 .zip(&other.tables)
                 .all(|(a, b)| (&a.values, &a.ends) == (&b.values, &b.ends))
             && self.arrays.iter().zip(&other.arrays).all(same_axes)
+            && self.choosers == other.choosers
             && (&self.links, &self.arguments, self.actions.len())
                 == (&other.links, &other.arguments, other.actions.len())
             && self.actions.iter().zip(&other.actions).all(same_action)

@@ -23,6 +23,9 @@ pub(crate) trait Judge {
     /// A score that no goal from a node is above, and a cost that no path to one is below. Nothing
     /// for a dead end.
     fn outlook(&mut self, node: &[u64]) -> Option<(i64, Cost)>;
+
+    /// Is told of each node that another has dominated.
+    fn note_drop(&mut self, kept: &[u64], dropped: &[u64]);
 }
 
 /// The terms of a search.
@@ -191,7 +194,8 @@ impl Search<'_> {
                     .zip(&self.amounts)
                     .all(|(theirs, ours)| theirs >= ours)
             {
-                return;
+                let kept = &self.nodes[other as usize * self.width..][..self.width];
+                return self.judge.note_drop(kept, node);
             }
             other = label.next;
         }
@@ -226,6 +230,8 @@ impl Search<'_> {
                     .all(|(ours, theirs)| ours >= theirs)
             {
                 self.labels[other].is_dominated = true;
+                self.judge
+                    .note_drop(node, &self.nodes[other * self.width..][..self.width]);
             } else {
                 (self.labels[last_kept].next, last_kept) = (other as u32, other);
             }

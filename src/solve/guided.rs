@@ -23,6 +23,12 @@ pub(crate) trait Heuristic: Any + Send + Sync {
         }
     }
 
+    /// A number to steer by. It may be lower than the estimate, if it then falls more evenly on the way
+    /// to a goal.
+    fn guess(&self, state: &[u64]) -> Option<Cost> {
+        self.estimate(state)
+    }
+
     /// About the effort of one estimate.
     fn effort(&self) -> Effort {
         100

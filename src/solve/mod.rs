@@ -7,6 +7,7 @@ mod claims;
 mod finding;
 mod forward;
 mod guided;
+mod like_levels;
 mod monitor;
 mod news;
 mod ordered;

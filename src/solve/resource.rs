@@ -35,6 +35,18 @@ impl Resource {
         resource.collect()
     }
 
+    /// Whether a state has no less of any of these than another, and differs in nothing else.
+    pub fn covers(resources: &[Self], state: &[u64], other: &[u64]) -> bool {
+        let mut levelled = state.to_vec();
+        let has_as_much = |resource: &Self| {
+            resource
+                .field
+                .write(&mut levelled, resource.field.read(other));
+            resource.amount(state) >= resource.amount(other)
+        };
+        resources.iter().all(has_as_much) && levelled == other
+    }
+
     /// A number that is greater the better off a state is.
     #[inline]
     pub fn amount(&self, state: &[u64]) -> i64 {

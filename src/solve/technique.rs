@@ -2,7 +2,7 @@
 
 use super::Monitor;
 use super::cache::Recipe;
-use super::finding::Prospect;
+use super::finding::{FINDING_PER_PROVING, Prospect};
 use super::guided::Heuristic;
 use super::plan::Plan;
 use super::sharing::SharedMap;
@@ -246,12 +246,21 @@ impl<'a> Situation<'a> {
         moves / self.instance.actions.len().max(1) as u64
     }
 
+    /// Where any solution will do, most of the time goes to the finders. This is the work that then
+    /// takes as long as `work` otherwise would.
+    pub fn hastened(&self, work: Work) -> Work {
+        match self.quality() {
+            Quality::Any => work / FINDING_PER_PROVING,
+            _ => work,
+        }
+    }
+
     /// The work that a plain search gets before heuristics are derived from a plan's operators.
     pub fn patience(&self, plan: &Plan) -> Work {
         if self.forced().is_some() || self.out_of_memory.is_some() {
             0
         } else if self.quality() == Quality::Any {
-            self.tuning.patience / 8
+            self.hastened(self.tuning.patience)
         } else if plan.level().looks_promising() {
             self.tuning.patience
         } else {

@@ -14,6 +14,8 @@ pub(crate) struct Tuning {
     pub long_patience: Work,
     /// About how many operators a technique can go through in the time of one expansion.
     pub operators_per_state: u64,
+    /// A new heuristic is tried at once, for one state for each so many operators.
+    pub operators_per_glanced_state: u64,
 
     /// The work allowed for each try at grounding, in short runs of the program.
     pub groundings: [usize; 4],
@@ -53,9 +55,12 @@ pub(crate) struct Tuning {
     pub moves_before_relaxing: u64,
     /// The states that are first explored for a cycle that adds to a maximised total.
     pub first_cycle_search: Work,
-    /// The moves before dominance and like indices are looked for, and before an author's claims are
-    /// used. A claim may be slow to work out, and a proof without it is worth more.
-    pub moves_before_dominance: u64,
+    /// The moves before like indices are looked for.
+    pub moves_before_like_indices: u64,
+    /// The same for dominance: in a search by cost, and in a breadth-first one.
+    pub moves_before_dominance: [u64; 2],
+    /// The moves before an author's claims are used. A claim may be slow to work out, and a proof
+    /// without it is worth more.
     pub moves_before_claims: u64,
     /// The instructions that a relaxation may run for each move tried. It then takes half as long.
     pub relaxing_per_move: u64,
@@ -83,6 +88,7 @@ impl Tuning {
         patience: 1 << 15,
         long_patience: 1 << 20,
         operators_per_state: 1,
+        operators_per_glanced_state: 1 << 9,
         groundings: [1 << 15, 1 << 17, 1 << 19, 1 << 21],
         moves_per_grounding_work: 32,
         large_boards: [10_000, 1_000_000],
@@ -101,7 +107,8 @@ impl Tuning {
         moves_before_permutations: 1 << 16,
         moves_before_relaxing: 1 << 17,
         first_cycle_search: 1 << 10,
-        moves_before_dominance: 1 << 18,
+        moves_before_like_indices: 1 << 18,
+        moves_before_dominance: [1 << 14, 1 << 18],
         moves_before_claims: 1 << 20,
         relaxing_per_move: 3,
         moves_per_reference_turn: 16,

@@ -38,7 +38,7 @@ pub(crate) enum Bounded {
 }
 
 /// `prefer more fuel`: of two states that differ only in preferred variables, one that is at least
-/// as good in every element can do as well as the other, in every objective.
+/// as good in every element can keep up with the other, move for move and at no greater cost.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Preference {
     /// It holds numbers, truth values or members of an enum, and is no clock. It may be an array

@@ -1,7 +1,7 @@
 //! A search that takes turns between two open lists (Röger and Helmert, 2010).
 //!
-//! One holds the [novel](super::novelty) nodes, by their bounds, and so keeps trying what has not been
-//! tried. The other holds the rest, by a quicker bound plus the goal distance, and dives greedily.
+//! One holds the [novel](super::novelty) nodes, by a guess at their cost, and so keeps trying what has not been
+//! tried. The other holds the rest, by a quicker guess plus the goal distance, and dives greedily.
 
 use super::novelty::{Novelty, Seen};
 use super::ways::{Arrival, Ways};
@@ -22,9 +22,6 @@ pub(crate) struct Alternation {
     /// A hash of the successors of each node that was expanded. Where an edge stands for a whole walk,
     /// nodes that differ only in where that begins have the same successors, and count as one.
     fingerprints: FxHashSet<u64>,
-    atoms: Vec<u64>,
-    parent_atoms: Vec<u64>,
-    parent_distance: Option<u64>,
 }
 
 impl Finder for Alternation {
@@ -57,7 +54,7 @@ impl Finder for Alternation {
 impl Alternation {
     fn bytes(&self) -> usize {
         self.registry.bytes()
-            + self.seen.bytes
+            + self.seen.bytes()
             + 4 * self.registry.count()
             + 9 * self.fingerprints.capacity()
     }
@@ -96,8 +93,8 @@ impl Alternation {
         successors
             .iter()
             .for_each(|(target, _)| self.registry.warm(target));
-        self.parent_distance = Some(landscape.distance(node));
-        landscape.atoms(node, &mut self.parent_atoms);
+        let distance = landscape.distance(node);
+        self.seen.descend_from(landscape, node, distance);
         self.turn ^= 1;
         successors.iter().find_map(|(target, cost)| {
             self.reach(landscape, target, self.registry.arrival_from(index, cost))
@@ -117,16 +114,10 @@ impl Alternation {
         if landscape.score(node).is_some() {
             return Some(self.registry.way_to(index));
         }
-        let (rough_bound, distance) = (landscape.rough_bound(node)?, landscape.distance(node));
-        landscape.atoms(node, &mut self.atoms);
-        let known = if self.parent_distance == Some(distance) {
-            &self.parent_atoms[..]
-        } else {
-            &[]
-        };
-        let (list, key) = match self.seen.record(distance, &self.atoms, known) {
-            Novelty::None => (1, rough_bound.saturating_add(distance)),
-            Novelty::Atom | Novelty::Pair => (0, landscape.bound(node)?),
+        let (rough_guess, distance) = (landscape.rough_guess(node)?, landscape.distance(node));
+        let (list, key) = match self.seen.record(landscape, node, distance) {
+            Novelty::None => (1, rough_guess.saturating_add(distance)),
+            Novelty::Atom | Novelty::Pair => (0, landscape.guess(node)?),
         };
         self.open[list].entry(key).or_default().push_back(index);
         None

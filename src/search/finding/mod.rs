@@ -49,8 +49,11 @@ pub(crate) trait Landscape {
     /// A cost that no path from a node to a goal is below. Nothing for a dead end.
     fn bound(&mut self, node: &[u64]) -> Option<Cost>;
 
-    /// A bound on the first objective that is quicker to work out.
-    fn rough_bound(&mut self, node: &[u64]) -> Option<u64>;
+    /// A guess at the first objective from a node on. Nothing for a dead end.
+    fn guess(&mut self, node: &[u64]) -> Option<u64>;
+
+    /// A guess that is quicker to work out.
+    fn rough_guess(&mut self, node: &[u64]) -> Option<u64>;
 
     /// Where goals differ in score: a guess at what one from a node would score.
     fn promise(&mut self, node: &[u64]) -> i64;

@@ -1,5 +1,6 @@
 //! Tells whether a node holds an atom, or a pair of atoms, that no earlier one of its class did.
 
+use super::Landscape;
 use crate::bits::set_bits;
 use rustc_hash::FxHashMap;
 
@@ -14,14 +15,50 @@ pub(super) enum Novelty {
     None,
 }
 
+/// The atoms of the nodes so far. A node's class is its distance from the goal.
 #[derive(Default)]
 pub(super) struct Seen {
+    pairs: Pairs,
+    atoms: Vec<u64>,
+    /// Those of the node that is being expanded. A child in its class need only record what it adds.
+    parent_atoms: Vec<u64>,
+    parent_distance: Option<u64>,
+}
+
+impl Seen {
+    /// Says that the next nodes are children of this one, which has been recorded.
+    pub fn descend_from(&mut self, landscape: &mut dyn Landscape, node: &[u64], distance: u64) {
+        self.parent_distance = Some(distance);
+        landscape.atoms(node, &mut self.parent_atoms);
+    }
+
+    pub fn record(
+        &mut self,
+        landscape: &mut dyn Landscape,
+        node: &[u64],
+        distance: u64,
+    ) -> Novelty {
+        landscape.atoms(node, &mut self.atoms);
+        let known = match self.parent_distance == Some(distance) {
+            true => &self.parent_atoms[..],
+            false => &[],
+        };
+        self.pairs.record(distance, &self.atoms, known)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.pairs.bytes
+    }
+}
+
+#[derive(Default)]
+struct Pairs {
     /// For each class and each atom: a bit for each atom that has come with it. A pair is in the row
     /// of one of its atoms at least.
     rows: FxHashMap<(u64, usize), Vec<u64>>,
     /// The atoms that are new in the row in hand.
     missing: Vec<u64>,
-    pub bytes: usize,
+    bytes: usize,
 }
 
 fn has(bits: &[u64], atom: usize) -> bool {
@@ -29,10 +66,10 @@ fn has(bits: &[u64], atom: usize) -> bool {
         .is_some_and(|word| word >> (atom % 64) & 1 == 1)
 }
 
-impl Seen {
+impl Pairs {
     /// Records a node's atoms, which are given as bits. All pairs of the `known` ones must have been
     /// recorded in this class.
-    pub fn record(&mut self, class: u64, atoms: &[u64], known: &[u64]) -> Novelty {
+    fn record(&mut self, class: u64, atoms: &[u64], known: &[u64]) -> Novelty {
         let mut novelty = Novelty::None;
         for (place, word) in atoms.iter().enumerate() {
             for bit in set_bits(word & !known.get(place).unwrap_or(&0)) {
@@ -106,7 +143,7 @@ mod tests {
 
     #[test]
     fn a_class_with_one_node_takes_little_memory() {
-        let mut seen = Seen::default();
+        let mut seen = Pairs::default();
         for class in 0..1000 {
             seen.record(class, &bits(&[4000]), &[]);
         }
@@ -116,7 +153,7 @@ mod tests {
     #[test]
     fn novelty_is_that_of_the_plain_definition() {
         let mut random = fastrand::Rng::with_seed(1);
-        let (mut seen, mut pairs) = (Seen::default(), BTreeSet::new());
+        let (mut seen, mut pairs) = (Pairs::default(), BTreeSet::new());
         let mut atoms = [0, 30, 60, 90];
         let (mut parent, mut counts) = (Vec::new(), [0; 3]);
         for _ in 0..4000 {

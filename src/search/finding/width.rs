@@ -19,18 +19,9 @@ pub(crate) struct WidthSearch {
     /// By novelty, distance and, for a novel node, its bound.
     open: BTreeMap<(Novelty, u64, Cost), VecDeque<u32>>,
     seen: Seen,
-    atoms: Vec<u64>,
-    parent: Parent,
     /// The least distance of any node, the first to have it, and how many have been expanded since.
     nearest: Option<(u64, u32)>,
     stalled: u64,
-}
-
-/// The node that is being expanded.
-#[derive(Default)]
-struct Parent {
-    distance: Option<u64>,
-    atoms: Vec<u64>,
 }
 
 impl Finder for WidthSearch {
@@ -59,7 +50,8 @@ impl WidthSearch {
             }
         }
         while self.stalled < patience {
-            landscape.check(self.registry.bytes() + self.seen.bytes + 4 * self.registry.count())?;
+            landscape
+                .check(self.registry.bytes() + self.seen.bytes() + 4 * self.registry.count())?;
             let Some((index, novelty, distance)) = self.pop() else {
                 return Ok(None);
             };
@@ -67,8 +59,7 @@ impl WidthSearch {
             if novelty == Novelty::None && landscape.bound(node).is_none() {
                 continue;
             }
-            self.parent.distance = Some(distance);
-            landscape.atoms(node, &mut self.parent.atoms);
+            self.seen.descend_from(landscape, node, distance);
             self.stalled += 1;
             landscape.expand(node, &mut successors);
             successors
@@ -113,13 +104,7 @@ impl WidthSearch {
             return Some(self.registry.way_to(index));
         }
         let distance = landscape.distance(node);
-        landscape.atoms(node, &mut self.atoms);
-        let known = if self.parent.distance == Some(distance) {
-            &self.parent.atoms[..]
-        } else {
-            &[]
-        };
-        let key = match self.seen.record(distance, &self.atoms, known) {
+        let key = match self.seen.record(landscape, node, distance) {
             Novelty::None => (Novelty::None, distance, 0),
             novelty => (novelty, distance, landscape.bound(node)?),
         };

@@ -13,6 +13,7 @@ mod searched;
 #[cfg(test)]
 mod tests;
 
+use crate::diagnostic::Diagnostic;
 use crate::model::state::{Packed, with_width};
 use crate::search::{self, Cost, Edge, Progress, Space, Stop, Stored, Table, Watch};
 use crate::space::{CompiledLevel, StateGraph};
@@ -54,6 +55,8 @@ pub(crate) struct Audit {
     /// Whether the compiled moves and goal have been compared with the reference.
     pub has_met_reference: bool,
     pub result: Checked,
+    /// The report, if a claim of the author's is to blame for the result.
+    pub breach: Option<Diagnostic>,
 }
 
 /// How many states are checked. Each is checked whole, and the `least` whatever that takes. No
@@ -81,6 +84,7 @@ impl Audit {
             states: 0,
             has_met_reference: false,
             result: Ok(()),
+            breach: None,
         }
     }
 

@@ -1,12 +1,14 @@
 //! Checks every claim at every state of a level, against exact distances.
 
-use super::{at_state, check_bound, false_claim};
+use super::preferences::{Drops, Feat, Lag};
+use super::{check_bound, unpack};
 use crate::diagnostic::Diagnostic;
-use crate::model::rules::{Bounded, Preference, Value};
+use crate::model::rules::{Bounded, Value};
 use crate::model::state::CostScale;
-use crate::reference::{Instance, Machine, State};
+use crate::reference::{Instance, Machine};
 use crate::search::finding::{Merit, Successors};
 use crate::search::{Cost, Distances, Progress, Registry, UNREACHED, Watch};
+use crate::solve::resource::Resource;
 use crate::space::{CompiledLevel, Measure};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
@@ -59,11 +61,16 @@ pub(crate) fn check_exactly(
                 }
             };
             if !gauge.read(graph.states.node(index)).is_ok_and(holds) {
-                check_bound(&mut machine, bound, &graph.unpack(&level, index), truth)?;
+                check_bound(
+                    &mut machine,
+                    bound,
+                    &unpack(&level, graph.states.node(index)),
+                    truth,
+                )?;
             }
         }
     }
-    graph.check_preferences(&level, &advice.preferences, &merits)
+    graph.check_preferences(&level, &merits)
 }
 
 impl Graph {
@@ -182,26 +189,24 @@ impl Graph {
             .collect()
     }
 
+    /// Compares the states that differ only in what is preferred: all by their merits, and some move by move.
     fn check_preferences(
         &self,
         level: &CompiledLevel,
-        preferences: &[Preference],
         merits: &[Option<Merit>],
     ) -> Result<(), Diagnostic> {
-        let (instance, variables) = (&level.instance, &level.layout().variables);
-        let slots = |preference: &Preference| instance.arrays[preference.variable].slots.clone();
-        let elements: Vec<_> = preferences
-            .iter()
+        let preferences = level.instance.rules.advice.preferences.iter();
+        let resources: Vec<Resource> = preferences
             .flat_map(|preference| {
-                slots(preference).map(move |slot| (&variables[slot], preference))
+                Resource::elements(level, preference.variable, preference.is_more)
             })
             .collect();
         let mut classes = FxHashMap::<Vec<u64>, Vec<u32>>::default();
-        for index in (0..self.states.count() as u32).filter(|_| !elements.is_empty()) {
+        for index in (0..self.states.count() as u32).filter(|_| !resources.is_empty()) {
             let mut key = self.states.node(index).to_vec();
-            elements
+            resources
                 .iter()
-                .for_each(|(variable, _)| variable.field.write(&mut key, 0));
+                .for_each(|resource| resource.field.write(&mut key, 0));
             classes.entry(key).or_default().push(index);
         }
         let pairs = classes.values().flat_map(|class| {
@@ -209,43 +214,21 @@ impl Graph {
                 .iter()
                 .flat_map(move |&a| class.iter().map(move |&b| [a, b]))
         });
-        for pair @ [preferred, other] in pairs
-            .take(MOST_PAIRS)
-            .filter(|&[a, b]| merits[a as usize] < merits[b as usize])
-        {
-            let mut differences = elements.iter().filter_map(|(variable, preference)| {
-                let [a, b] = pair.map(|state| {
-                    variable
-                        .domain
-                        .value(variable.field.read(self.states.node(state)))
-                });
-                (a != b).then_some((preference, (a > b) == preference.is_more))
-            });
-            if differences.clone().all(|(_, is_preferred)| is_preferred)
-                && let Some((preference, _)) = differences.next()
+        let mut drops = Drops::default();
+        for pair in pairs.take(MOST_PAIRS) {
+            let [kept, dropped] = pair.map(|index| self.states.node(index));
+            if resources
+                .iter()
+                .all(|resource| resource.amount(kept) >= resource.amount(dropped))
             {
-                let breach = false_claim().label(
-                    preference.span,
-                    "a state that this prefers cannot do as well as another",
-                );
-                let breach = at_state(breach, instance, &self.unpack(level, preferred));
-                return Err(breach.note(
-                    format!(
-                        "which does worse than\n{}",
-                        instance.picture(&self.unpack(level, other))
-                    )
-                    .trim_end(),
-                ));
+                drops.note(kept, dropped);
+                if merits[pair[0] as usize] < merits[pair[1] as usize] {
+                    let lag = Lag::new(kept, dropped, Feat::Solution);
+                    return lag.report(level).map_or(Ok(()), Err);
+                }
             }
         }
-        Ok(())
-    }
-
-    fn unpack(&self, level: &CompiledLevel, index: u32) -> State {
-        let mut state = level.instance.start.clone();
-        level
-            .layout()
-            .unpack_words(&level.instance, self.states.node(index), &mut state);
-        state
+        let lag = drops.find_lag(level, &resources, usize::MAX);
+        lag.and_then(|lag| lag.report(level)).map_or(Ok(()), Err)
     }
 }

@@ -1,27 +1,42 @@
 //! Tests what an author has claimed with `bound` and `prefer`. A false claim could prove a falsehood.
 
 mod exact;
+mod preferences;
 
 pub(crate) use exact::check_exactly;
+pub(super) use preferences::Drops;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::rules::{Advice, Binary, Bound, Bounded, Expr, Number, Value};
+use crate::model::rules::{Advice, Binary, Bound, Bounded, Expr, Number, Rules, Value};
 use crate::reference::{Instance, Machine, Replay, State};
+use crate::space::CompiledLevel;
 
-/// All that is claimed of one subject, as one expression.
-pub(super) fn tightest(advice: &Advice, subject: Bounded) -> Option<Expr> {
-    let function = if subject == Bounded::Value {
-        Binary::Min
-    } else {
-        Binary::Max
+/// All that is claimed of one subject, as one expression. At a goal it gives way to the truth.
+///
+/// That is how every edge of a search tests a claim. No claim keeps the search from a goal that an edge
+/// has led to, and an edge along which the claim falls by more than its cost is the next to be followed.
+/// If either leads to a solution that the claim denies, [`check_along`] reports that.
+pub(super) fn tightest(rules: &Rules, subject: Bounded) -> Option<Expr> {
+    let bounds = rules.advice.bounds.iter();
+    let limits = bounds
+        .filter(|bound| bound.subject == subject)
+        .map(|bound| bound.limit.clone());
+    let number = |value| Expr::constant(value, rules.span);
+    let if_goal = |truth: Expr, otherwise: Value| {
+        let parts = rules.goal.iter().rev().cloned();
+        parts.fold(truth, |rest, part| part.choose(rest, number(otherwise)))
     };
-    let bounds = advice
-        .bounds
-        .iter()
-        .filter(|bound| bound.subject == subject);
-    bounds
-        .map(|bound| bound.limit.clone())
-        .reduce(|a, b| a.with(function, b))
+    Some(match subject {
+        Bounded::Remaining(_) => {
+            let limit = limits.reduce(|a, b| a.with(Binary::Max, b))?;
+            if_goal(number(1), 0).choose(number(0), limit)
+        }
+        Bounded::Value => {
+            let limit = limits.reduce(|a, b| a.with(Binary::Min, b))?;
+            let (value, _) = rules.maximize.clone()?;
+            limit.with(Binary::Max, if_goal(value, -Value::MAX))
+        }
+    })
 }
 
 /// Every bound must hold at every state of a solution, of the rest of that solution.
@@ -126,4 +141,12 @@ fn at_state(report: Diagnostic, instance: &Instance, state: &State) -> Diagnosti
         )
         .trim_end(),
     )
+}
+
+fn unpack(level: &CompiledLevel, words: &[u64]) -> State {
+    let mut state = level.instance.start.clone();
+    level
+        .layout()
+        .unpack_words(&level.instance, words, &mut state);
+    state
 }

@@ -2,7 +2,7 @@
 
 use super::atoms::Atoms;
 use super::unmet::Unmet;
-use super::{Effort, STEPS_PER_EFFORT};
+use super::{Compass, Effort, GoalOrder, STEPS_PER_EFFORT};
 use crate::ir::abstraction::{Agenda, Conjunction, agenda_distance, goal_distance};
 use crate::model::rules::Bounded;
 use crate::reference::{Instance, Machine, Replay};
@@ -56,6 +56,8 @@ pub(super) struct Account {
     pub spent: Effort,
     pub allowed: Effort,
     checked: Effort,
+    /// The least distance that it has read.
+    pub nearest: Option<u64>,
     pub bytes: usize,
     pub most_bytes: usize,
 }
@@ -66,6 +68,7 @@ pub(super) struct Instruments<'a> {
     level: &'a CompiledLevel,
     /// For a plan whose goal is not the level's.
     unmet: Option<Unmet>,
+    order: Option<&'a GoalOrder>,
     distances: [Option<Option<Gauge<'a>>>; 3],
     promise: Option<Gauge<'a>>,
     quickest: Option<&'a dyn Heuristic>,
@@ -95,7 +98,7 @@ impl Measures {
     /// Under `maximize`: the stated bound on the value, or else what a state would be worth as a goal.
     fn promise(&self, instance: &Instance) -> Option<&Measure> {
         let (rules, (value, _)) = (&*instance.rules, instance.rules.maximize.as_ref()?);
-        let promise = || tightest(&rules.advice, Bounded::Value).unwrap_or_else(|| value.clone());
+        let promise = || tightest(rules, Bounded::Value).unwrap_or_else(|| value.clone());
         self.promise
             .get_or_init(|| Measure::new(instance, promise()).ok())
             .as_ref()
@@ -103,17 +106,24 @@ impl Measures {
 }
 
 impl<'a> Instruments<'a> {
-    pub fn new(measures: &'a Measures, plan: &'a Plan, agenda: Option<Agenda>) -> Self {
+    pub fn new(measures: &'a Measures, plan: &'a Plan, compass: &'a Compass) -> Self {
         let level = plan.level();
-        // An agenda takes the place of the author's guide.
-        let first =
-            agenda.map(|agenda| Some(measures.agenda(&level.instance, agenda)?.gauge(level)));
+        let (first, order) = match compass {
+            Compass::Goal => (None, None),
+            // An agenda takes the place of the author's guide.
+            Compass::Agenda(agenda) => {
+                let measure = measures.agenda(&level.instance, *agenda);
+                (Some(measure.map(|measure| measure.gauge(level))), None)
+            }
+            Compass::Order(order) => (None, Some(order)),
+        };
         Self {
             measures,
             level,
             unmet: (!plan.has_level_states())
                 .then(|| plan.problem().as_ref().map(Unmet::new))
                 .flatten(),
+            order,
             distances: [first, None, None],
             quickest: plan
                 .guidance()
@@ -128,7 +138,10 @@ impl<'a> Instruments<'a> {
     }
 
     fn distance(&mut self, state: &[u64], spent: &mut Effort) -> u64 {
-        if let Some(unmet) = &self.unmet {
+        if let Some(order) = self.order {
+            *spent += 2 * order.size() as Effort;
+            return order.distance(state);
+        } else if let Some(unmet) = &self.unmet {
             return unmet.count(state);
         }
         let (measures, level) = (self.measures, self.level);
@@ -187,7 +200,10 @@ impl Landscape for View<'_> {
         let less = |distance: u64, resource: &Resource| {
             distance.saturating_add_signed(resource.amount(state).saturating_neg())
         };
-        self.spared.iter().fold(distance, less)
+        let distance = self.spared.iter().fold(distance, less);
+        let nearest = self.account.nearest.get_or_insert(distance);
+        *nearest = distance.min(*nearest);
+        distance
     }
 
     fn bound(&mut self, state: &[u64]) -> Option<Cost> {
@@ -196,12 +212,23 @@ impl Landscape for View<'_> {
         guidance.estimate_one(state)
     }
 
-    fn rough_bound(&mut self, state: &[u64]) -> Option<u64> {
+    fn guess(&mut self, state: &[u64]) -> Option<u64> {
+        let guidance = self.plan.guidance();
+        self.account.spent += guidance.effort();
+        let mut guesses = guidance
+            .heuristics()
+            .iter()
+            .map(|heuristic| heuristic.guess(state));
+        let most = guesses.try_fold(0, |most: Cost, guess| Some(most.max(guess?)))?;
+        Some(most >> self.plan.level().costs.leading_shift())
+    }
+
+    fn rough_guess(&mut self, state: &[u64]) -> Option<u64> {
         let Some(quickest) = self.instruments.quickest else {
             return Some(0);
         };
         self.account.spent += quickest.effort();
-        Some(quickest.estimate(state)? >> self.plan.level().costs.leading_shift())
+        Some(quickest.guess(state)? >> self.plan.level().costs.leading_shift())
     }
 
     fn promise(&mut self, state: &[u64]) -> i64 {

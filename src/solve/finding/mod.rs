@@ -3,6 +3,7 @@
 //! Nothing here bears on a proof. What a finder gives is replayed, and is then only an incumbent.
 
 mod atoms;
+mod goal_order;
 mod landscape;
 mod unmet;
 
@@ -14,6 +15,7 @@ use crate::search::finding::Finder;
 use crate::search::{Budget, Stop, Watch};
 use crate::space::Move;
 use atoms::Atoms;
+pub(crate) use goal_order::GoalOrder;
 use landscape::{Account, Instruments, Measures, View};
 use std::cmp::Reverse;
 
@@ -23,8 +25,13 @@ pub(crate) type Effort = u64;
 /// The instructions of a program that machine code runs for one unit of effort.
 pub(crate) const STEPS_PER_EFFORT: u64 = 2;
 
-/// The finder that gave the last solution gets so many times its share.
-const LEADERS_BOOST: u64 = 3;
+/// Where any solution will do, the finders get so many parts of effort for one of proving. That is
+/// left a part since only it can show that there is none.
+pub(crate) const FINDING_PER_PROVING: Effort = 8;
+
+/// A finder gets so many times its share if it gave the last solution, or has just come nearer to the
+/// goal than it ever was.
+const BOOST: u64 = 3;
 
 /// A finder, and the terms on which it works.
 pub(crate) struct Prospect {
@@ -33,10 +40,18 @@ pub(crate) struct Prospect {
     pub plan: Plan,
     /// What is left of these counts against the goal distance. That keeps it from running dry near the goal.
     pub spared: Vec<Resource>,
-    /// If there is one, it takes the members of the goal in turn.
-    pub agenda: Option<Agenda>,
+    pub compass: Compass,
     /// Its share of the work while there is no solution, and once there is one.
     pub shares: [u64; 2],
+}
+
+/// Where a finder gets its distance to the goal from.
+pub(crate) enum Compass {
+    /// The author's guide, or else the goal as it is written.
+    Goal,
+    /// The members of the goal, one at a time.
+    Agenda(Agenda),
+    Order(GoalOrder),
 }
 
 #[derive(Default)]
@@ -127,7 +142,7 @@ impl Finders {
                     finder,
                     plan,
                     spared,
-                    agenda,
+                    compass,
                     ..
                 },
             atoms,
@@ -135,6 +150,7 @@ impl Finders {
             ..
         } = member;
         let (before, held_by_others) = (account.spent, held - account.bytes);
+        let nearest = account.nearest;
         account.allowed = before + effort;
         account.most_bytes = room.saturating_sub(held_by_others).min(room / 2);
         let mut result = Ok(None);
@@ -143,7 +159,7 @@ impl Finders {
                 plan,
                 explorer,
                 atoms,
-                instruments: Instruments::new(&self.measures, plan, *agenda),
+                instruments: Instruments::new(&self.measures, plan, compass),
                 spared,
                 best: incumbent.map(|best| &*best.replay),
                 account,
@@ -155,11 +171,9 @@ impl Finders {
                 .map(|way| way.map(|way| spell_out(&way)));
         });
         let spent = (account.spent - before).max(1);
-        let boost = if self.leader == Some(member.technique) {
-            LEADERS_BOOST
-        } else {
-            1
-        };
+        let has_neared = incumbent.is_none() && account.nearest != nearest;
+        let is_boosted = has_neared || self.leader == Some(member.technique);
+        let boost = if is_boosted { BOOST } else { 1 };
         member.turn += spent.div_ceil(member.prospect.shares[stage] * boost);
         if matches!(result, Ok(Some(_))) {
             self.leader = Some(member.technique);

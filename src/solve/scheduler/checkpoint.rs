@@ -14,7 +14,8 @@ use std::ops::ControlFlow::{Break, Continue};
 
 /// A plain search gets one part in so many of the work of a method that revisits states.
 const REMATCH_SHARE: u64 = 16;
-/// The effort of an expansion counts one new state. Where there are many moves, each further one adds this.
+/// The effort of an expansion counts one new state. Where there are many moves, each further one adds this,
+/// and its estimate.
 const PER_FURTHER_STATE: Effort = 150;
 
 /// What a search is for.
@@ -103,6 +104,9 @@ impl Scheduler<'_, '_> {
             return Break(end);
         }
         self.describe(plan, &progress);
+        if let Some(breach) = audit.breach {
+            return Break(End::Error(breach));
+        }
         match audit.result {
             // A solution shows better than the audit where a claim is false.
             Err(Failure::Disagreement(OVERESTIMATE))
@@ -180,7 +184,9 @@ impl Checkpoint<'_, '_, '_, '_> {
         if !scheduler.finders.is_empty() {
             let effort = expanded * *self.effort.get_or_insert_with(|| self.plan.effort());
             scheduler.earn(
-                effort + stored.saturating_sub(expanded) * PER_FURTHER_STATE,
+                effort
+                    + stored.saturating_sub(expanded)
+                        * (PER_FURTHER_STATE + self.plan.guidance().effort()),
                 &self.pace,
             );
         }
@@ -207,10 +213,11 @@ impl Checkpoint<'_, '_, '_, '_> {
 
     /// Does what is due, and gives the plan that is to take the place of this one, if any is.
     fn intervene(&mut self) -> Flow<Option<Plan>> {
-        let (scheduler, Role::Main(draft)) = (&mut *self.scheduler, &mut self.role) else {
+        let scheduler = &mut *self.scheduler;
+        scheduler.find(self.plan)?;
+        let Role::Main(draft) = &mut self.role else {
             return Continue(None);
         };
-        scheduler.find(self.plan)?;
         if scheduler.is_closed(self.plan) || scheduler.is_good_enough() {
             return Continue(None);
         }
@@ -269,9 +276,10 @@ impl Watch for Checkpoint<'_, '_, '_, '_> {
         self.scheduler
             .monitor
             .check(&Progress { bytes, ..*progress })?;
-        if let Role::Trial { bound, states } = self.role {
-            let is_done = progress.bound > bound || progress.expanded > states;
-            return if is_done { Err(Stop::Budget) } else { Ok(()) };
+        if let Role::Trial { bound, states } = self.role
+            && (progress.bound > bound || progress.expanded > states)
+        {
+            return Err(Stop::Budget);
         }
         self.scheduler.monitor.tables += progress.bytes;
         let decision = self.intervene();

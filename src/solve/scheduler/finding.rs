@@ -6,14 +6,11 @@ use crate::diagnostic::Code;
 use crate::search::{Ending, Stop};
 use crate::solve::Quality;
 use crate::solve::audit::Audit;
-use crate::solve::finding::Effort;
+use crate::solve::finding::{Effort, FINDING_PER_PROVING};
 use crate::solve::plan::Plan;
 use crate::solve::standing::replay_solution;
 use std::ops::ControlFlow::{Break, Continue};
 
-/// Where any solution will do, the finders get so many parts of effort for one of proving. That is
-/// left a part since only it can show that there is none.
-const FINDING_PER_PROVING: Effort = 8;
 /// The finders may hold one part in so many of the memory, while a proof needs the rest.
 const MEMORY_SHARE: usize = 8;
 
@@ -30,10 +27,15 @@ impl Scheduler<'_, '_> {
                 None => best.cost,
             }
         });
-        let states = target.and_then(|bound| pace.states_to_prove(bound));
+        let is_out_of_reach = match target {
+            Some(bound) => pace
+                .states_to_prove(bound)
+                .is_some_and(|states| states > tuning.states_in_reach as f64),
+            None => self.situation.out_of_memory.is_some(),
+        };
         self.earned += match self.situation.quality() {
             Quality::Any => effort * FINDING_PER_PROVING,
-            _ if states.is_some_and(|states| states > tuning.states_in_reach as f64) => effort,
+            _ if is_out_of_reach => effort,
             _ if self.proving > tuning.grace => effort / tuning.proving_per_finding,
             _ => 0,
         };

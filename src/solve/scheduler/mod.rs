@@ -17,7 +17,7 @@ use super::finding::{Effort, Finders};
 use super::plan::Plan;
 use super::standing::{Standing, replay_fault, replay_solution};
 use super::technique::{Context, Improvement, Obstacles, Setback, Situation, Technique, Work};
-use super::{Monitor, Outcome, Quality, Session, SoFar, Stats, claims, techniques};
+use super::{Monitor, Outcome, Quality, Session, SoFar, Stats, claims, like_levels, techniques};
 use crate::diagnostic::Diagnostic;
 use crate::reference::{Instance, Replay};
 use crate::search::{Ending, Stop};
@@ -30,9 +30,6 @@ use std::sync::Arc;
 
 /// A rival that has lost is tried again after this many times the work, for one part in as many.
 const RETRY_FACTOR: Work = 8;
-
-/// Going through so many operators once takes far longer than expanding a state.
-const OPERATORS_PER_GLANCED_STATE: Work = 1 << 9;
 
 /// Why the work on a level is over.
 enum End {
@@ -66,10 +63,11 @@ pub(super) fn solve(
     instance: &Arc<Instance>,
     monitor: &mut Monitor,
 ) -> Result<Outcome, Diagnostic> {
-    let level = CompiledLevel::general(instance)?;
+    let situation = Situation::new(session, instance);
+    let level = like_levels::compile(&situation)?;
     let mut scheduler = Scheduler {
         monitor,
-        situation: Situation::new(session, instance),
+        situation,
         techniques: techniques::all(&level.vm),
         standing: Standing::new(&level),
         finders: Finders::default(),
@@ -220,8 +218,8 @@ impl Scheduler<'_, '_> {
     /// straight to the goal. That is tried for a small part of what the next tables would cost.
     fn glance(&mut self, plan: &Plan, pace: Option<&Pace>) -> Flow {
         let task = plan.level().compiled().map(|compiled| compiled.task());
-        let states =
-            task.map_or(0, |task| task.operators.len() as Work) / OPERATORS_PER_GLANCED_STATE;
+        let states = task.map_or(0, |task| task.operators.len() as Work)
+            / self.situation.tuning.operators_per_glanced_state;
         let is_free = self.situation.forced().is_none() && plan.is_forward();
         let says_more =
             |pace: &Pace| plan.guidance().estimate_one(&plan.start()) > Some(pace.bound());

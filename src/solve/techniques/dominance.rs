@@ -7,8 +7,9 @@
 use crate::ir::abstraction::resources;
 use crate::model::rules::Bounded;
 use crate::search::pareto::{self, Judge, Terms};
-use crate::search::{Cost, Ending, Progress, Searched};
-use crate::solve::claims::tightest;
+use crate::search::{Algorithm, Cost, Ending, Progress, Searched};
+use crate::solve::audit::{Audit, Failure};
+use crate::solve::claims::{Drops, tightest};
 use crate::solve::guided::Guidance;
 use crate::solve::plan::{Description, Method, Plan, Run};
 use crate::solve::resource::Resource;
@@ -17,6 +18,10 @@ use crate::solve::technique::{
 };
 use crate::space::{CompiledLevel, Gauge, Measure, Move, Visitor};
 use crate::task::Problem;
+
+/// The moves that dropped states are followed for: where resources are derived, and where some are stated.
+const TESTED_IF_DERIVED: usize = 1 << 5;
+const TESTED_IF_STATED: usize = 1 << 13;
 
 /// With what is derived alone, or with what the author has stated too.
 pub(super) struct Prune {
@@ -50,7 +55,10 @@ impl Technique for Prune {
 
     fn price(&self, plan: &Plan, situation: &Situation) -> Option<Work> {
         if !self.takes_claims {
-            let price = situation.work_of(situation.tuning.moves_before_dominance);
+            // Breadth-first search is quicker than this one for each state, and Dijkstra's algorithm is not.
+            let is_breadth_first = plan.algorithm() == Algorithm::Bfs;
+            let price = situation
+                .work_of(situation.tuning.moves_before_dominance[usize::from(is_breadth_first)]);
             let after_tables = if plan.level().has_problem() {
                 situation.table_patience(plan) + 1
             } else {
@@ -71,7 +79,7 @@ impl Technique for Prune {
     fn apply(&mut self, plan: &Plan, context: &mut Context) -> Result<Improvement, Setback> {
         let (level, instance) = (plan.level(), context.situation.instance);
         let advice = context.situation.advice().filter(|_| self.takes_claims);
-        let value_bound = advice.and_then(|advice| tightest(advice, Bounded::Value));
+        let value_bound = advice.and_then(|_| tightest(&instance.rules, Bounded::Value));
         let mut pruned = Pruned {
             resources: Vec::new(),
             names: Vec::new(),
@@ -112,6 +120,20 @@ impl Pruned {
         self.names
             .push(format!("{} {name}", if is_more { "more" } else { "less" }));
     }
+
+    /// Tells the audit if a state was dropped for one that cannot keep up with it.
+    fn test(&self, drops: Drops, level: &CompiledLevel, audit: &mut Audit) {
+        let steps = match self.rests_on_claims {
+            true => TESTED_IF_STATED,
+            false => TESTED_IF_DERIVED,
+        };
+        if let Some(lag) = drops.find_lag(level, &self.resources, steps) {
+            audit.breach = lag.report(level).filter(|_| self.rests_on_claims);
+            audit.result = Err(Failure::Disagreement(
+                "a state was dropped for one that cannot keep up with it",
+            ));
+        }
+    }
 }
 
 impl Method for Pruned {
@@ -129,12 +151,14 @@ impl Method for Pruned {
                 .as_ref()
                 .map(|measure| measure.gauge(level)),
             top_score: terms.top_score,
+            drops: Drops::default(),
         };
         let mut searched = (Ending::Exhausted, Progress::default());
         level.explore(&mut |explorer, spell_out| {
             let (ending, progress) = pareto::search(explorer, &mut judge, terms, run.watch);
             searched = (ending.map(|way| spell_out(&way)), progress);
         });
+        self.test(judge.drops, level, run.audit);
         searched
     }
 
@@ -176,6 +200,7 @@ struct Assessor<'a> {
     guidance: &'a Guidance,
     value_bound: Option<Gauge<'a>>,
     top_score: i64,
+    drops: Drops,
 }
 
 impl Judge for Assessor<'_> {
@@ -187,6 +212,10 @@ impl Judge for Assessor<'_> {
             amounts.push(resource.amount(state));
             resource.field.write(key, 0);
         }
+    }
+
+    fn note_drop(&mut self, kept: &[u64], dropped: &[u64]) {
+        self.drops.note(kept, dropped);
     }
 
     /// A bound that is in error says nothing.

@@ -49,19 +49,10 @@ impl Technique for StatedBounds {
     }
 
     fn apply(&mut self, plan: &Plan, context: &mut Context) -> Result<Improvement, Setback> {
-        let situation = context.situation;
-        let stated = |&counter: &usize| {
-            Some((
-                tightest(situation.advice()?, Bounded::Remaining(counter))?,
-                vec![counter],
-            ))
-        };
-        let limits = situation
-            .instance
-            .rules
-            .objectives
-            .iter()
-            .filter_map(stated);
+        let rules = &context.situation.instance.rules;
+        let stated =
+            |&counter: &usize| Some((tightest(rules, Bounded::Remaining(counter))?, vec![counter]));
+        let limits = rules.objectives.iter().filter_map(stated);
         Ok(Improvement::heuristic(Expressed::<true>::new(
             plan.level(),
             limits,

@@ -8,7 +8,7 @@ use crate::search::finding::{
     Alternation, Beam, Edits, FallingWeights, Finder, Neighbourhood, RestartingSearch, WidthSearch,
 };
 use crate::solve::Quality;
-use crate::solve::finding::Prospect;
+use crate::solve::finding::{Compass, GoalOrder, Prospect};
 use crate::solve::plan::Plan;
 use crate::solve::resource::Resource;
 use crate::solve::technique::{
@@ -22,7 +22,8 @@ pub(super) struct Find {
     finder: fn() -> Box<dyn Finder>,
     /// Whether it spares the level's resources. It then applies only if there are some.
     is_thrifty: bool,
-    agenda: Option<Agenda>,
+    /// Nothing if it does not apply to a plan.
+    compass: fn(&Plan) -> Option<Compass>,
     /// Its share of the work while there is no solution, and once there is one.
     shares: [u64; 2],
     /// The first of those for a search from the goals, where a walker pushes things about. Pushing
@@ -35,7 +36,7 @@ pub(super) const WIDTH_SEARCH: Find = Find {
     needs: &[],
     finder: || Box::new(WidthSearch::default()),
     is_thrifty: false,
-    agenda: None,
+    compass: |_| Some(Compass::Goal),
     shares: [4, 0],
     pulling_share: 12,
 };
@@ -65,14 +66,23 @@ pub(super) const RESTARTING_SEARCH: Find = Find {
 
 pub(super) const FIRST_MEMBER_FIRST: Find = Find {
     name: "agenda",
-    agenda: Some(Agenda::FirstMemberFirst),
+    compass: |plan| agenda(plan, Agenda::FirstMemberFirst),
     shares: [1, 0],
     ..RESTARTING_SEARCH
 };
 
 pub(super) const LAST_MEMBER_FIRST: Find = Find {
-    agenda: Some(Agenda::LastMemberFirst),
+    compass: |plan| agenda(plan, Agenda::LastMemberFirst),
     ..FIRST_MEMBER_FIRST
+};
+
+pub(super) const GOAL_ORDER: Find = Find {
+    name: "goal order",
+    needs: &[Property::Grounded],
+    compass: |plan| GoalOrder::new(&plan.problem()?).map(Compass::Order),
+    shares: [8, 0],
+    pulling_share: 2,
+    ..RESTARTING_SEARCH
 };
 
 pub(super) const BEAM: Find = Find {
@@ -80,7 +90,7 @@ pub(super) const BEAM: Find = Find {
     needs: &[],
     finder: || Box::new(Beam::default()),
     is_thrifty: false,
-    agenda: None,
+    compass: |_| Some(Compass::Goal),
     shares: [1, 4],
     pulling_share: 1,
 };
@@ -106,10 +116,16 @@ pub(super) const SHORT_CUTS: Find = Find {
     needs: &[Property::OwnStates],
     finder: || Box::new(Neighbourhood::default()),
     is_thrifty: false,
-    agenda: None,
+    compass: |_| Some(Compass::Goal),
     shares: [0, 1],
     pulling_share: 0,
 };
+
+fn agenda(plan: &Plan, agenda: Agenda) -> Option<Compass> {
+    let mut parts = plan.level().instance.rules.goal.iter();
+    let has_members = parts.any(|part| matches!(part.op, Op::Fold(Fold::All, ..)));
+    has_members.then_some(Compass::Agenda(agenda))
+}
 
 /// A method that revisits states has no graph to lend, so the finders take the level's.
 fn searched_beside(plan: &Plan) -> Plan {
@@ -154,17 +170,10 @@ impl Technique for Find {
         let spared: Vec<_> = variables
             .flat_map(|(variable, is_more)| Resource::elements(level, variable, is_more))
             .collect();
-        let has_members = || {
-            level
-                .instance
-                .rules
-                .goal
-                .iter()
-                .any(|part| matches!(part.op, Op::Fold(Fold::All, ..)))
-        };
-        if self.is_thrifty && spared.is_empty() || self.agenda.is_some() && !has_members() {
+        let compass = (self.compass)(&plan).filter(|_| !self.is_thrifty || !spared.is_empty());
+        let Some(compass) = compass else {
             return Ok(Improvement::None);
-        }
+        };
         let first_share = if plan.has_level_states() || level.walks.is_empty() {
             self.shares[0]
         } else {
@@ -174,7 +183,7 @@ impl Technique for Find {
             finder: (self.finder)(),
             plan,
             spared,
-            agenda: self.agenda,
+            compass,
             shares: [first_share, self.shares[1]],
         }))
     }

@@ -51,7 +51,7 @@ impl Technique for LikeIndices {
             .arrays
             .iter()
             .any(|array| array.slots.len() > 1);
-        has_arrays.then(|| situation.work_of(situation.tuning.moves_before_dominance))
+        has_arrays.then(|| situation.work_of(situation.tuning.moves_before_like_indices))
     }
 
     fn apply(&mut self, plan: &Plan, _: &mut Context) -> Result<Improvement, Setback> {

@@ -64,6 +64,7 @@ pub(super) fn all<'a>(vm: &'a Vm) -> Vec<Box<dyn Technique + 'a>> {
         Box::new(finders::RESTARTING_SEARCH),
         Box::new(finders::FIRST_MEMBER_FIRST),
         Box::new(finders::LAST_MEMBER_FIRST),
+        Box::new(finders::GOAL_ORDER),
         Box::new(finders::BEAM),
         Box::new(finders::EDITS),
         Box::new(finders::FALLING_WEIGHTS),

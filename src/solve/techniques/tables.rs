@@ -111,7 +111,7 @@ impl Tables {
         let moves = work.map(|work| work as u64 * situation.tuning.moves_per_grounding_work);
         let width = plan.level().layout().words().div_ceil(2) as u64;
         moves.map_or(Improvement::None, |moves| {
-            Improvement::Later(situation.work_of(moves) / width)
+            Improvement::Later(situation.hastened(situation.work_of(moves) / width))
         })
     }
 

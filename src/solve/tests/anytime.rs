@@ -2,9 +2,13 @@
 
 use crate::ir::abstraction::{Conjunction, goal_distance};
 use crate::model::rules::{Verdict, Walk};
-use crate::search::Stop;
+use crate::search::{Stop, Unwatched};
+use crate::solve::finding::GoalOrder;
 use crate::solve::{Options, Outcome, Quality, Session};
 use crate::space::tests::instances;
+use crate::space::{Compiled, CompiledLevel};
+use crate::task::{Form, Mode};
+use std::sync::Arc;
 
 fn solve(text: &str, quality: Quality, states: u64) -> Outcome {
     let options = Options {
@@ -74,6 +78,25 @@ fn the_members_of_a_goal_are_taken_in_turn() {
     let solution = solve(&pancakes, Quality::Any, 400_000).solution;
     // Two flips put one pancake in its place.
     assert!(solution.unwrap().optimum <= 2 * 24);
+}
+
+#[test]
+fn a_tower_is_built_from_its_foot() {
+    // One tower is right but for its foot, so every block has to come off and go back.
+    let blocks = "def block = 0..13\n\
+        var under[b in block]: 0..14 = if b == 0 then 14 else b - 1\n\
+        def is_free(b: 0..14) = b == 14 or all o in block: under[o] != b\n\
+        move put(b: block, t: 0..14) when b != t and is_free(b) and is_free(t) { under[b] = t }\n\
+        goal all b in block: under[b] == (if b < 3 then [1, 14, 0][b] else b - 1)\nlevel\n";
+    let instance = &instances(blocks)[0];
+    let (starts, form) = ([instance.start.clone()], Form::from(Mode::Sorted));
+    let compiled = Compiled::new(instance, &starts, form, 1 << 20, &mut Unwatched)
+        .ok()
+        .unwrap();
+    let general = CompiledLevel::general(instance).unwrap();
+    let level = general.tabled(Arc::new(compiled), &mut Unwatched).unwrap();
+    let order = GoalOrder::new(&level.problem().unwrap()).unwrap();
+    assert_eq!(order.distance(&level.start), 3 + 2 * 11);
 }
 
 #[test]

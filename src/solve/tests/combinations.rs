@@ -65,6 +65,7 @@ const GROUPS: &[&[&str]] = &[
         "pattern databases",
         "like indices",
     ],
+    &["goal order", "pattern databases", "backward search"],
     &["permutations"],
     &["parity invariant", "tables"],
     &[
@@ -102,6 +103,8 @@ fn tuning(rng: &mut Rng) -> Tuning {
                 Tuning::TINY.database_entries,
             ],
         ),
+        // The smaller leaves no room for the walker's place.
+        matching_entries: pick(rng, &[1 << 7, Tuning::TINY.matching_entries]),
         perimeters: pick(rng, &[Tuning::TINY.perimeters, [128, 512]]),
         room_apart: pick(rng, &[0, 16]),
         rival_trial: pick(rng, &[0, 32]),

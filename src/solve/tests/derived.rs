@@ -208,6 +208,21 @@ fn a_true_claim_is_used_and_owned_up_to() {
 }
 
 #[test]
+fn a_preferred_state_must_keep_up_move_for_move() {
+    let text = "var time: 0..9\nvar stop: 0..4\n\
+        move hurry when stop < 3 cost 2 { stop += 1; time = time + 1 }\n\
+        move stroll when stop < 3 cost 2 { stop += 1; time = time + 2 }\n\
+        move wait when stop == 3 and time < 6 cost 0 { time += 1 }\n\
+        move board when stop == 3 and time == 6 { stop = 4 }\n\
+        goal stop == 4\nprefer less time\nlevel\n";
+    // An early state has as good a solution as a late one, but only by way of states that it dominates.
+    assert_eq!(solve(text, true).unwrap().solution.unwrap().optimum, 7);
+    assert_eq!(solve(text, false).unwrap_err().code, Code::FalseClaim);
+    let breach = check_claims(&instance(text).unwrap(), &mut Unwatched).unwrap_err();
+    assert_eq!(breach.code, Code::FalseClaim);
+}
+
+#[test]
 fn a_false_claim_is_an_error() {
     let scored = TRIP.replace("goal km == 9", "goal km == 9\nmaximize km - fuel");
     for (rules, claim, is_seen_in_search) in [
@@ -217,7 +232,18 @@ fn a_false_claim_is_an_error() {
             "bound cost >= if km == 8 and fuel == 9 then 2 else 0",
             false,
         ),
-        (TRIP, "prefer less fuel", false),
+        (TRIP, "prefer less fuel", true),
+        // These two are false only at the best goal, which a search that believed them would pass by.
+        (
+            TRIP,
+            "bound cost >= if km == 9 and fuel < 4 then 50 else 0",
+            true,
+        ),
+        (
+            &scored,
+            "bound value <= if km == 9 and fuel == 0 then 0 else 9",
+            true,
+        ),
         (&scored, "bound value <= km", true),
     ] {
         let text = format!("{claim}\n{rules}");

@@ -7,7 +7,9 @@ mod cases;
 mod combinations;
 mod derived;
 mod fleets;
+mod like_levels;
 mod mixtures;
+mod threads;
 mod ungrounded;
 
 pub(crate) use alone::assert_sound;
@@ -20,6 +22,7 @@ impl Tuning {
         patience: 4,
         long_patience: 8,
         operators_per_state: 1 << 10,
+        operators_per_glanced_state: 1 << 5,
         groundings: [1 << 15, 1 << 15, 1 << 15, 1 << 15],
         moves_per_grounding_work: 0,
         large_boards: Self::USUAL.large_boards,
@@ -38,7 +41,8 @@ impl Tuning {
         moves_before_permutations: 16,
         moves_before_relaxing: 16,
         first_cycle_search: 1 << 10,
-        moves_before_dominance: 32,
+        moves_before_like_indices: 32,
+        moves_before_dominance: [32; 2],
         moves_before_claims: 16,
         relaxing_per_move: 1 << 30,
         moves_per_reference_turn: 0,

@@ -229,6 +229,7 @@ impl<'a> Checker<'a> {
                     checker.within(allowed, place, |checker| checker.number(value))
                 });
                 self.needs.ordered |= needs.ordered;
+                self.rules.goal_needs.constants.extend(&needs.constants);
                 self.rules.maximize = Some(value?);
             }
             _ => {}

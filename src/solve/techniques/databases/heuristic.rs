@@ -6,10 +6,11 @@ use super::entries::{DEAD_END, Entries};
 use super::indexer::{Indexer, LANES};
 use super::occupancy::{self, Followed, OccupancyDatabase};
 use super::pattern::PatternDatabase;
+use crate::solve::finding::Effort;
 use crate::solve::guided::Heuristic;
 
 use crate::model::state::{CostScale, Packed, with_width};
-use crate::search::{Budget, Cost, Stop, Watch};
+use crate::search::{Budget, Cost, Stop, Watch, fill_tables};
 use crate::task::{Formula, Operator, Problem, Task, symmetry};
 use std::slice::ChunksExact;
 
@@ -65,9 +66,22 @@ impl PatternHeuristic {
     ) -> Result<Self, Stop> {
         let unit = Unit::new(task, costs);
         let collection = &selection.collection;
+        let fill = |&index: &usize, watch: &mut dyn Watch| {
+            let share = |operator: &Operator| {
+                let pays = collection.pays(task, operator, index);
+                if pays { unit.count(operator.cost) } else { 0 }
+            };
+            PatternDatabase::new(task, goal, &collection.patterns[index], share, watch)
+        };
+        let indices = Vec::from_iter(0..collection.patterns.len());
+        let patterns = collection.patterns.iter();
+        let most_bytes = patterns
+            .map(|variables| PatternDatabase::most_bytes(task, variables))
+            .sum();
+        let bytes = |pattern: &PatternDatabase| pattern.table.bytes();
         let mut built = Self {
             selection: selection.clone(),
-            patterns: Vec::new(),
+            patterns: fill_tables(&indices, most_bytes, watch, fill, bytes)?,
             is_additive: collection.is_additive,
             views: 1,
             lookups: Vec::new(),
@@ -75,15 +89,6 @@ impl PatternHeuristic {
             occupancy: Vec::new(),
             unit,
         };
-        for (index, variables) in collection.patterns.iter().enumerate() {
-            let share = |operator: &Operator| {
-                let pays = collection.pays(task, operator, index);
-                if pays { unit.count(operator.cost) } else { 0 }
-            };
-            let watch = &mut Budget::beside(built.bytes(), watch);
-            let pattern = PatternDatabase::new(task, goal, variables, share, watch)?;
-            built.patterns.push(pattern);
-        }
         built.plan_lookups(task, goal);
         for &followed in &selection.bitsets {
             let watch = &mut Budget::beside(built.bytes(), watch);
@@ -191,6 +196,21 @@ impl Heuristic for PatternHeuristic {
     fn raise(&self, states: ChunksExact<u64>, estimates: &mut [Option<Cost>]) {
         let words = states.clone().next().map_or(1, <[u64]>::len);
         with_width!(words, W => self.raise_packed::<W>(states, estimates));
+    }
+
+    /// The worst choice of a few pieces says nothing of the others, so the sum steers better.
+    fn guess(&self, state: &[u64]) -> Option<Cost> {
+        if !self.patterns.is_empty() {
+            return self.estimate(state);
+        }
+        let sums = self.occupancy.iter().map(|database| {
+            with_width!(state.len(), W => database.sum(&Packed::<W>::from_words(state), |_, _| {}))
+        });
+        Some(self.unit.cost(sums.sum::<Option<u32>>()?))
+    }
+
+    fn effort(&self) -> Effort {
+        40 + 15 * self.lookups.len() as Effort + 60 * self.occupancy.len() as Effort
     }
 
     fn bytes(&self) -> usize {

@@ -17,6 +17,7 @@ use crate::solve::technique::{
     Context, Improvement, Property, Setback, Situation, Technique, Work,
 };
 use crate::task::Problem;
+use std::cell::RefCell;
 
 use crate::search::{Budget, Cost, Stop, Watch};
 
@@ -27,6 +28,15 @@ const UNREACHABLE: i32 = 1 << 23;
 const NOBODY: u8 = u8::MAX;
 /// It puts a column behind every other.
 const SETTLED: i64 = 1 << 48;
+
+/// A price is not carried over to the next matching beyond this.
+const MOST_PRICE: i32 = 1 << 12;
+
+thread_local! {
+    /// The prices that the last matching ended with. The next state is much like the last, so beginning
+    /// with these saves most of the work. They have no bearing on the result.
+    static PRICES: RefCell<[i32; MOST_MEMBERS]> = const { RefCell::new([0; MOST_MEMBERS]) };
+}
 
 pub(crate) struct MatchHomes;
 
@@ -77,7 +87,13 @@ impl Matching {
         };
         for followed in occupancy::choose(problem, 0) {
             let watch = &mut Budget::beside(matching.bytes(), watch);
-            let distances = HomeDistances::new(problem, followed, matching.unit, entries, watch)?;
+            let mut distances_of =
+                |followed| HomeDistances::new(problem, followed, matching.unit, entries, watch);
+            // A table with no place for the pivot says a little less, and is far smaller.
+            let distances = match (distances_of(followed)?, followed.without_pivot()) {
+                (None, Some(alone)) => distances_of(alone)?,
+                (distances, _) => distances,
+            };
             matching.members += distances
                 .as_ref()
                 .map_or(0, |_| problem.members(followed.kind) as u64);
@@ -92,7 +108,8 @@ impl Matching {
         for kind in &self.kinds {
             let mut rows = [&[][..]; MOST_MEMBERS];
             let members = kind.rows(state, &mut rows)?;
-            units += cheapest_matching(&rows[..members])?;
+            units +=
+                PRICES.with_borrow_mut(|prices| cheapest_matching(&rows[..members], prices))?;
         }
         Some(self.unit.cost(units))
     }
@@ -105,7 +122,7 @@ impl Heuristic for Matching {
     }
 
     fn effort(&self) -> Effort {
-        50 + 8 * self.members.pow(2)
+        50 + 4 * self.members.pow(2)
     }
 
     fn describe(&self) -> Vec<String> {
@@ -120,8 +137,9 @@ impl Heuristic for Matching {
 /// The least sum of one entry from each row, all in different columns, by the Hungarian method.
 ///
 /// Each row in turn is matched along a cheapest path of exchanges. The columns' prices keep every
-/// matched entry the cheapest of its row, so Dijkstra's algorithm finds that path.
-fn cheapest_matching(rows: &[&[u16]]) -> Option<u32> {
+/// matched entry the cheapest of its row, so Dijkstra's algorithm finds that path. If every column
+/// gets a row, any prices will do to begin with.
+fn cheapest_matching(rows: &[&[u16]], prices: &mut [i32; MOST_MEMBERS]) -> Option<u32> {
     let columns = rows.first().map_or(0, |row| row.len()).min(MOST_MEMBERS);
     let entry = |cost: u16| {
         if cost == DEAD_END {
@@ -130,7 +148,7 @@ fn cheapest_matching(rows: &[&[u16]]) -> Option<u32> {
             i32::from(cost)
         }
     };
-    let (mut owners, mut prices) = ([NOBODY; MOST_MEMBERS], [0; MOST_MEMBERS]);
+    let mut owners = [NOBODY; MOST_MEMBERS];
     // For each column: how far it is, and the column whose owner would move to it.
     let (mut distances, mut previous) = ([0; MOST_MEMBERS], [NOBODY; MOST_MEMBERS]);
     // Among equally near columns the least of these is taken: a free one first, and a settled one never.
@@ -141,6 +159,11 @@ fn cheapest_matching(rows: &[&[u16]]) -> Option<u32> {
     if rows.len() > columns {
         return None;
     }
+    let least = prices.iter().copied().min().unwrap_or(0);
+    let most = if rows.len() == columns { MOST_PRICE } else { 0 };
+    prices
+        .iter_mut()
+        .for_each(|price| *price = (*price - least).min(most));
     for new in 0..rows.len() {
         distances.fill(i32::MAX);
         let (mut row, mut base, mut last, mut count) = (&rows[new][..columns], 0, NOBODY, 0);
@@ -199,8 +222,8 @@ mod tests {
 
     #[test]
     fn the_hungarian_method_agrees_with_trying_every_matching() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        for _ in 0..1000 {
+        let (mut rng, mut prices) = (fastrand::Rng::with_seed(1), [0; MOST_MEMBERS]);
+        for _ in 0..3000 {
             let (members, homes) = (rng.usize(1..=5), rng.usize(1..=6));
             let entry = |_| {
                 if rng.u8(..4) == 0 {
@@ -212,7 +235,7 @@ mod tests {
             let entries: Vec<u16> = (0..members * homes).map(entry).collect();
             let rows: Vec<&[u16]> = entries.chunks(homes).collect();
             assert_eq!(
-                cheapest_matching(&rows),
+                cheapest_matching(&rows, &mut prices),
                 by_trying_all(&rows, 0),
                 "{rows:?}"
             );

@@ -55,11 +55,16 @@ impl AbstractTask {
     fn new(
         task: &Task,
         formula: &Formula,
-        (kind, members): (usize, usize),
+        Followed {
+            kind,
+            members,
+            pivot,
+            ..
+        }: Followed,
         numbers: &[u16],
         unit: Unit,
     ) -> Self {
-        let (cells, pivot) = (cells(task, kind), task.pivot);
+        let cells = cells(task, kind);
         let number = |variable: u32| numbers[(variable - cells.start) as usize];
         let all_named = needs_all(formula, cells.clone(), members);
         let homes = cells
@@ -117,7 +122,9 @@ impl AbstractTask {
                     cost: unit.count(operator.cost),
                     sharers,
                 };
-                by_target[to_place as usize].push(step);
+                if from_place != to_place || !step.moved.is_empty() {
+                    by_target[to_place as usize].push(step);
+                }
             }
         }
         Self {
@@ -266,13 +273,13 @@ impl Members {
     pub fn new(
         task: &Task,
         formula: &Formula,
-        Followed { kind, members, .. }: Followed,
+        followed: Followed,
         unit: Unit,
         watch: &mut dyn Watch,
     ) -> Result<(Self, AbstractTask), Stop> {
-        let cells = cells(task, kind);
+        let cells = cells(task, followed.kind);
         let everywhere: Vec<u16> = (0..cells.len() as u16).collect();
-        let whole = AbstractTask::new(task, formula, (kind, members), &everywhere, unit);
+        let whole = AbstractTask::new(task, formula, followed, &everywhere, unit);
         let alone = whole.solve(1, true, watch)?;
         let is_live = |cell: usize| {
             let mut costs = alone.table.iter().skip(cell).step_by(alone.count);
@@ -290,8 +297,8 @@ impl Members {
             *bits |= 1 << shift;
             numbers[usize::from(shift)] = number;
         }
-        let pivot = task.pivot.map(field).unwrap_or_default();
-        let abstraction = AbstractTask::new(task, formula, (kind, members), &numbers, unit);
+        let pivot = followed.pivot.map(field).unwrap_or_default();
+        let abstraction = AbstractTask::new(task, formula, followed, &numbers, unit);
         Ok((Self { pivot, words }, abstraction))
     }
 

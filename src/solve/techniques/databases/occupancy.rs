@@ -28,6 +28,18 @@ pub(super) struct Followed {
     pub kind: usize,
     pub members: usize,
     together: usize,
+    /// The variable that is followed with them, if any is.
+    pub pivot: Option<u32>,
+}
+
+impl Followed {
+    /// The same members, with the pivot wherever suits them.
+    pub fn without_pivot(self) -> Option<Self> {
+        self.pivot.map(|_| Self {
+            pivot: None,
+            ..self
+        })
+    }
 }
 
 pub(super) struct OccupancyDatabase {
@@ -120,6 +132,7 @@ pub(super) fn choose(problem: &Problem, entries: usize) -> Vec<Followed> {
         Followed {
             kind,
             members,
+            pivot: task.pivot,
             together: (2..=MOST_TOGETHER.min(members))
                 .take_while(fits)
                 .last()
@@ -151,20 +164,31 @@ impl OccupancyDatabase {
         })
     }
 
-    /// The sum over single members, which adds to that of any other bitset, and the worst choice of several.
+    /// The sum over single members, which adds to that of any other bitset. `visit` is given each one's cell.
     #[inline]
-    pub fn at<const W: usize>(&self, state: &Packed<W>) -> Option<(u32, u32)> {
-        let place = self.members.pivot.get(state) as usize;
-        let singly = self.singly.row(place);
-        let mut cells = [0; MOST_MEMBERS];
-        let mut sum = 0;
-        let count = self.members.each(state, |index, cell| {
+    pub fn sum<const W: usize>(
+        &self,
+        state: &Packed<W>,
+        mut visit: impl FnMut(usize, u16),
+    ) -> Option<u32> {
+        let (singly, mut sum) = (self.singly.row(self.members.pivot.get(state) as usize), 0);
+        self.members.each(state, |index, cell| {
             let cost = *singly.get(usize::from(cell))?;
             sum += u32::from(cost);
-            cells[index] = cell;
+            visit(index, cell);
             (cost != DEAD_END).then_some(())
         })?;
-        let row = self.jointly.row(place);
+        Some(sum)
+    }
+
+    /// That sum, and the worst choice of several.
+    #[inline]
+    pub fn at<const W: usize>(&self, state: &Packed<W>) -> Option<(u32, u32)> {
+        let (mut cells, mut count) = ([0; MOST_MEMBERS], 0);
+        let sum = self.sum(state, |index, cell| {
+            (cells[index], count) = (cell, index + 1)
+        })?;
+        let row = self.jointly.row(self.members.pivot.get(state) as usize);
         let worst = self.jointly.worst(row, &cells[..count], self.together);
         (worst != DEAD_END).then_some((sum, worst.into()))
     }

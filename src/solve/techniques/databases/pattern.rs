@@ -8,6 +8,9 @@ use crate::model::state::{Layout, Packed};
 use crate::search::{Stop, Watch};
 use crate::task::{Formula, Literal, Operator, Task, allow, fixed};
 
+/// An entry, its marks, and its share of those that wait to be settled.
+const BYTES_TO_FILL_AN_ENTRY: usize = 8;
+
 pub(super) struct PatternDatabase {
     /// Each of its variables, with where its code lies in an index of the table.
     pub variables: Vec<(u32, u8)>,
@@ -60,40 +63,36 @@ impl Projection<'_> {
         }
         let conditions = self.literals(self.task.conditions(operator));
         let is_changed = |literal: &Literal| fixed(&effects, literal.variable).is_some();
-        let mut befores = vec![Vec::new()];
-        for effect in &effects {
-            let codes = fixed(&conditions, effect.variable).map_or(
-                0..self.task.size(self.variables[effect.variable as usize]),
-                |code| code..code + 1,
-            );
-            let choices = codes
-                .filter(|&code| allow(&conditions, effect.variable, code))
-                .map(|code| Literal { code, ..*effect });
-            befores = choices
-                .flat_map(|choice| {
-                    befores
-                        .iter()
-                        .map(move |before| [&before[..], &[choice]].concat())
-                })
+        // What the operator leaves open of a changed variable could have been anything.
+        let known = |effect: &Literal| Literal {
+            code: fixed(&conditions, effect.variable).unwrap_or(0),
+            ..*effect
+        };
+        let mut befores: Vec<Vec<Literal>> = vec![effects.iter().map(known).collect()];
+        for (place, &Literal { variable, .. }) in effects.iter().enumerate() {
+            if fixed(&conditions, variable).is_some() {
+                continue;
+            }
+            let codes = 0..self.task.size(self.variables[variable as usize]);
+            let with = |code, before: &Vec<Literal>| {
+                let mut before = before.clone();
+                before[place].code = code;
+                before
+            };
+            befores = codes
+                .filter(|&code| allow(&conditions, variable, code))
+                .flat_map(|code| befores.iter().map(move |before| with(code, before)))
                 .collect();
         }
         for before in befores {
-            let implied = before.iter().flat_map(|&literal| self.exclusions(literal));
-            let mut after: Vec<Literal> = conditions
+            let mut after = Vec::with_capacity(conditions.len() + self.variables.len());
+            after.extend(&conditions);
+            before
                 .iter()
-                .copied()
-                .chain(implied)
-                .filter(|literal| !is_changed(literal))
-                .chain(effects.iter().copied())
-                .collect();
-            after.sort_unstable();
-            after.dedup();
-            // The generator wants an equality to stand alone.
-            let all = after.clone();
-            if all.iter().all(|literal| {
-                fixed(&all, literal.variable).is_none_or(|code| literal.admits(code))
-            }) {
-                after.retain(|literal| literal.equal || fixed(&all, literal.variable).is_none());
+                .for_each(|&literal| after.extend(self.exclusions(literal)));
+            after.retain(|literal| !is_changed(literal));
+            after.extend(&effects);
+            if settle(&mut after) {
                 reverses.push(Reverse {
                     after,
                     before,
@@ -133,7 +132,29 @@ impl Projection<'_> {
     }
 }
 
+/// Sorts some literals, and leaves each equality alone on its variable, as the generator wants. Says
+/// whether they can all hold.
+fn settle(literals: &mut Vec<Literal>) -> bool {
+    literals.sort_unstable_by_key(|literal| (literal.variable, !literal.equal, literal.code));
+    let mut can_hold = true;
+    literals.dedup_by(|later, first| {
+        let is_settled = first.equal && first.variable == later.variable;
+        can_hold &= !is_settled || later.admits(first.code);
+        is_settled || later == first
+    });
+    can_hold
+}
+
 impl PatternDatabase {
+    /// About the most memory that filling one takes.
+    pub fn most_bytes(task: &Task, variables: &[u32]) -> usize {
+        let codes = |&variable: &u32| task.size(variable).next_power_of_two() as usize;
+        variables
+            .iter()
+            .map(codes)
+            .fold(BYTES_TO_FILL_AN_ENTRY, usize::saturating_mul)
+    }
+
     /// `variables` need at most 32 bits. `cost` gives this table's share of an operator's.
     pub fn new(
         task: &Task,

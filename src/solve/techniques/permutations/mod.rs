@@ -8,9 +8,9 @@ mod deepening;
 mod permuting;
 
 use crate::ir::abstraction::Permutations;
-use crate::reference::{Domain, Instance};
 use crate::search::{Algorithm, Ending, Progress, Searched, Watch};
 use crate::solve::cache::Recipe;
+use crate::solve::like_levels::OfRules;
 use crate::solve::plan::{Description, Method, Plan, Run};
 use crate::solve::technique::{
     Context, Improvement, Property, Setback, Situation, Technique, Work,
@@ -45,12 +45,6 @@ struct Permuted {
     built_at: Work,
 }
 
-struct RulesRecipe {
-    instance: Arc<Instance>,
-    /// What each slot may hold. That of one which never changes is just its value.
-    domains: Vec<Arc<Domain>>,
-}
-
 struct PermutingRecipe {
     rules: Arc<Permutations>,
     start: Vec<u16>,
@@ -82,16 +76,8 @@ impl Technique for FindPermutations {
 
     fn apply(&mut self, plan: &Plan, context: &mut Context) -> Result<Improvement, Setback> {
         let level = plan.level();
-        let recipe = RulesRecipe {
-            instance: Arc::clone(&level.instance),
-            domains: level
-                .layout()
-                .variables
-                .iter()
-                .map(|variable| Arc::clone(&variable.domain))
-                .collect(),
-        };
-        let derive = |_: &RulesRecipe, watch: &mut dyn Watch| {
+        let recipe = OfRules::new(&level.instance, level.layout());
+        let derive = |_: &OfRules<_>, watch: &mut dyn Watch| {
             let rules = permuting::may_permute(level)
                 .then(|| Permutations::new(&level.instance, level.layout()))
                 .flatten();
@@ -185,14 +171,6 @@ fn databases(
     Ok(context.shared(recipe, |recipe, watch| {
         Databases::new(&recipe.permuting, &recipe.patterns, watch).map(Arc::new)
     })?)
-}
-
-impl Recipe for RulesRecipe {
-    type Table = Option<Arc<Permutations>>;
-
-    fn serves(&self, wanted: &Self) -> bool {
-        self.domains == wanted.domains && self.instance.plays_like(&wanted.instance)
-    }
 }
 
 impl Recipe for PermutingRecipe {

@@ -34,12 +34,16 @@ pub(crate) struct Vm {
     sorter: Sorter,
     /// The counters that some rule adds to, whose totals a record of a move holds.
     charged: Vec<usize>,
-    routines: [Routine; 5],
+    /// They serve any level that has the same moves, goal and layout.
+    pub programs: Programs,
     /// How many runs have been left to the reference.
     deferred: AtomicU64,
     /// The rule that left the first of them to it.
     first_deferred: OnceLock<Span>,
 }
+
+#[derive(Clone)]
+pub(crate) struct Programs(Arc<[Routine; 5]>);
 
 /// One thread's use of a [`Vm`].
 pub(crate) struct Processor<'a> {
@@ -93,7 +97,7 @@ impl Vm {
             charged: (0..counters.len())
                 .filter(|&id| counters[id].is_charged)
                 .collect(),
-            routines: Job::ALL.map(Routine::new),
+            programs: Programs(Arc::new(Job::ALL.map(Routine::new))),
             deferred: AtomicU64::new(0),
             first_deferred: OnceLock::new(),
             layout,
@@ -112,7 +116,7 @@ impl Vm {
 
     /// The memory that its programs take so far.
     pub fn bytes(&self) -> usize {
-        self.routines.iter().map(Routine::bytes).sum()
+        self.programs.0.iter().map(Routine::bytes).sum()
     }
 
     /// How many runs have been left to the reference so far.
@@ -127,23 +131,24 @@ impl Vm {
 
     /// The instructions that it takes to find the moves from a state.
     pub fn steps_of_moves(&self, words: &[u64]) -> u64 {
-        self.routines[Job::Moves(Trace::Nothing).index()].steps(self, words)
+        self.programs.0[Job::Moves(Trace::Nothing).index()].steps(self, words)
     }
 
     /// The same, to score a state.
     pub fn steps_of_score(&self, words: &[u64]) -> u64 {
-        self.routines[Job::Score.index()].steps(self, words)
+        self.programs.0[Job::Score.index()].steps(self, words)
     }
 
     /// Whether its moves have become native code.
     pub fn is_native(&self) -> bool {
-        self.routines.iter().any(Routine::is_native)
+        self.programs.0.iter().any(Routine::is_native)
     }
 
     /// Runs every program in one form, however short the search is.
     #[cfg(test)]
     pub fn pin(&mut self, tier: Tier) {
-        self.routines
+        Arc::get_mut(&mut self.programs.0)
+            .unwrap()
             .iter_mut()
             .for_each(|routine| routine.pinned = Some(tier));
     }
@@ -151,7 +156,7 @@ impl Vm {
     /// Its program of moves, as text.
     #[cfg(test)]
     pub fn listing(&self, tier: Tier, trace: Trace) -> String {
-        self.routines[Job::Moves(trace).index()]
+        self.programs.0[Job::Moves(trace).index()]
             .stage(self, tier)
             .program
             .to_string()
@@ -202,7 +207,7 @@ impl Processor<'_> {
         job: Job,
         words: &[u64],
     ) -> Result<routine::Output<'r>, Fault> {
-        let routine = &vm.routines[job.index()];
+        let routine = &vm.programs.0[job.index()];
         let runner = runners[job.index()].get_or_insert_with(|| routine.runner(vm));
         match runner.run(vm, routine, &words[..vm.layout.words()]) {
             Exit::Done => Ok(runner.output()),
@@ -325,7 +330,7 @@ fn fill_in(instance: &Instance, reason: Reason, cell: Value, obstacle: i64) -> R
 
 impl Drop for Processor<'_> {
     fn drop(&mut self) {
-        for (routine, runner) in self.vm.routines.iter().zip(&mut self.runners) {
+        for (routine, runner) in self.vm.programs.0.iter().zip(&mut self.runners) {
             if let Some(runner) = runner.take() {
                 routine.keep(*runner);
             }

@@ -1,0 +1,44 @@
+//! Levels share their programs only if nothing but their starts differ.
+
+use crate::model::state::CostScale;
+use crate::solve::{Options, Session};
+use crate::space::tests::{Oracle, instances};
+use std::collections::BTreeSet;
+
+/// Each parameter has a part of its own.
+const RULES: &str = "param first = 1\nparam stride = 2\nparam price = 1\nparam pit = 0\nparam end = 9\n\
+    param weight = 1\nparam most = 12\nparam fixed = 0\nparam drift = 0\nparam steps = [3, 4]\n\
+    var n: 0..most = first\nvar k: 0..3\nvar still: 0..9 = fixed\ndef leap = stride + 1\n\
+    move hop when n + leap <= 12 cost price { n += leap }\n\
+    move back(i: 0..1) when n >= steps[i] + still and k < 3 { n -= steps[i]; k += 1 }\n\
+    after move { if n == 4 { n += drift } }\nnever n == pit and k > 0\ngoal n >= end\n\
+    maximize weight * n - k\n";
+
+#[test]
+fn a_level_that_differs_in_any_parameter_gets_its_own_optimum() {
+    let changes = [
+        "first = 2",
+        "stride = 4",
+        "price = 3",
+        "pit = 3",
+        "end = 13",
+        "weight = 3",
+        "most = 20",
+        "fixed = 9",
+        "drift = 1",
+        "steps = [2, 9]",
+    ];
+    let levels = changes.map(|change| format!("level\nlevel with {change}\n"));
+    let levels = instances(&format!("{RULES}{}", levels.concat()));
+    let all = levels.iter().map(|instance| &instance.level);
+    let session = Session::new(Options::default(), &levels[0].rules, all);
+    let mut optima = BTreeSet::new();
+    for instance in &levels {
+        let solution = session.solve(instance).unwrap().solution;
+        let costs = CostScale::new(instance);
+        let found = solution.map(|solution| (solution.optimum, costs.pack(&solution.totals)));
+        assert_eq!(Some(found), Oracle::new(instance).unwrap().optimum);
+        optima.insert(found);
+    }
+    assert!(optima.len() >= 6, "{optima:?}");
+}
