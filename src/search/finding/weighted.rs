@@ -49,6 +49,9 @@ impl Finder for FallingWeights {
                 return Ok(Some(way));
             }
             landscape.expand(self.registry.node(index), &mut successors);
+            successors
+                .iter()
+                .for_each(|(node, _)| self.registry.warm(node));
             for (node, cost) in successors.iter() {
                 self.reach(
                     landscape,

@@ -21,6 +21,8 @@ use std::cell::OnceCell;
 const PER_SUCCESSOR: Effort = 80;
 const PER_READING: Effort = 60;
 const PER_ATOM: Effort = 8;
+/// What more the heuristics take for one state alone, with no batch to share the wait for memory.
+const PER_LONE_ESTIMATE: Effort = 150;
 /// An author's guide may be negative, so distances are counted from this far below 0.
 const ZERO_DISTANCE: i64 = 1 << 56;
 /// The limits are looked at after this much effort.
@@ -208,13 +210,13 @@ impl Landscape for View<'_> {
 
     fn bound(&mut self, state: &[u64]) -> Option<Cost> {
         let guidance = self.plan.guidance();
-        self.account.spent += guidance.effort();
+        self.account.spent += PER_LONE_ESTIMATE + guidance.effort();
         guidance.estimate_one(state)
     }
 
     fn guess(&mut self, state: &[u64]) -> Option<u64> {
         let guidance = self.plan.guidance();
-        self.account.spent += guidance.effort();
+        self.account.spent += PER_LONE_ESTIMATE + guidance.effort();
         let mut guesses = guidance
             .heuristics()
             .iter()

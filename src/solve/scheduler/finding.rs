@@ -35,9 +35,9 @@ impl Scheduler<'_, '_> {
         };
         self.earned += match self.situation.quality() {
             Quality::Any => effort * FINDING_PER_PROVING,
+            _ if self.proving <= tuning.grace => 0,
             _ if is_out_of_reach => effort,
-            _ if self.proving > tuning.grace => effort / tuning.proving_per_finding,
-            _ => 0,
+            _ => effort / tuning.proving_per_finding,
         };
     }
 
