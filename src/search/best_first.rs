@@ -2,6 +2,10 @@
 //!
 //! Nodes of equal priority are taken in batches, which threads can share. A heuristic need only be
 //! admissible: a node that is reached more cheaply is opened again.
+//!
+//! Where each bound takes several times the work of all before it, most of the nodes beyond the present
+//! one will never be needed. They are then not stored: their parent waits in their place, and is
+//! expanded again when their turn comes (Yoshizumi, Miura and Ishida, 2000).
 
 use super::expansion::{Expander, Work, Worker};
 use super::open::{Open, Weight};
@@ -13,6 +17,8 @@ use std::sync::RwLock;
 
 /// The most nodes in a batch.
 const BATCH: usize = 4096;
+/// Expansion is partial while the nodes multiply by at least this from one bound to the next.
+const STEEP_GROWTH: u64 = 4;
 
 /// With `is_guided`, the space's heuristic steers the search.
 pub(super) fn search<S: Space>(
@@ -39,6 +45,7 @@ pub(super) fn search<S: Space>(
             fault: None,
             ceiling: Cost::MAX,
             level_successors: 0,
+            growth: (is_guided && weight.is_none()).then(Growth::default),
             most_in_batch: BATCH,
         };
         let ending = search.run(watch, progress).unwrap_or_else(|early| early);
@@ -64,6 +71,29 @@ struct BestFirst<'scope, 'env, S: Space> {
     level_successors: usize,
     /// The nodes whose successors would fill [`BATCH_BYTES`], going by the last batch.
     most_in_batch: usize,
+    /// Only for plain A*.
+    growth: Option<Growth>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Growth {
+    /// The present bound, and the nodes that were expanded before it.
+    bound: Cost,
+    expanded: u64,
+    is_steep: bool,
+}
+
+impl Growth {
+    fn note(&mut self, bound: Cost, expanded: u64) {
+        if bound > self.bound {
+            let is_steep = self.expanded > 0 && expanded >= STEEP_GROWTH * self.expanded;
+            *self = Self {
+                bound,
+                expanded,
+                is_steep,
+            };
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -82,6 +112,9 @@ impl<S: Space> BestFirst<'_, '_, S> {
             self.end_on_fault_below(bound)?;
             self.report(bound.min(self.ceiling), watch, progress)?;
             self.ceiling = watch.ceiling();
+            if let Some(growth) = &mut self.growth {
+                growth.note(bound, progress.expanded);
+            }
             self.take_batch(progress.expanded as usize);
             self.look_for_goals()?;
             progress.expanded += self.work.batch.len() as u64;
@@ -195,15 +228,18 @@ impl<S: Space> BestFirst<'_, '_, S> {
 
     /// Files what the batch led to, in the batch's order, so that threads change nothing.
     fn open_successors(&mut self, bound: Cost) {
-        let mut generated = 0;
+        let (mut generated, mut deferred) = (0, Vec::new());
+        let is_partial = self.growth.is_some_and(|growth| growth.is_steep);
         for part in 0..self.work.parts() {
             let (result, reached) = self.work.result(part);
             generated += result.generated;
             for successor in &result.successors {
                 let priority = successor.cost.saturating_add(successor.estimate);
-                if (priority < self.ceiling || self.ceiling == Cost::MAX)
-                    && let Some(index) = reached.open(self.space, successor)
-                {
+                if priority >= self.ceiling && self.ceiling != Cost::MAX {
+                    continue;
+                } else if is_partial && priority > bound {
+                    deferred.push((successor.parent, priority));
+                } else if let Some(index) = reached.open(self.space, successor) {
                     self.level_successors += usize::from(priority <= bound);
                     self.open.push(successor.cost, successor.estimate, index);
                 }
@@ -211,6 +247,11 @@ impl<S: Space> BestFirst<'_, '_, S> {
             for faulty in result.faulty.clone() {
                 self.note_fault(faulty);
             }
+        }
+        for children in deferred.chunk_by(|a, b| a.0 == b.0) {
+            let (parent, priority) = children.iter().copied().fold(children[0], Ord::min);
+            let cost = self.work.reached.reopen(parent);
+            self.open.push(cost, priority - cost, parent);
         }
         if let Some(each) = generated.checked_div(self.work.batch.len()) {
             let bytes = each.max(1) * size_of::<Successor<S::Node>>();

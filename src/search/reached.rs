@@ -118,6 +118,13 @@ impl<N: Copy + Eq + Hash> Reached<N> {
         Some(index)
     }
 
+    /// Opens a node again, and gives its cost.
+    #[inline(always)]
+    pub fn reopen(&mut self, index: u32) -> Cost {
+        self.records[index as usize].is_open = true;
+        self.cost(index)
+    }
+
     /// Closes a node, and says whether it was open.
     #[inline(always)]
     pub fn close(&mut self, index: u32) -> bool {

@@ -228,7 +228,7 @@ impl Graph {
                 }
             }
         }
-        let lag = drops.find_lag(level, &resources, usize::MAX);
+        let lag = drops.find_lag(level, &resources, MOST_PAIRS);
         lag.and_then(|lag| lag.report(level)).map_or(Ok(()), Err)
     }
 }

@@ -13,6 +13,8 @@ use crate::space::CompiledLevel;
 /// The most pairs that are held, and the most moves that each is followed for.
 const MOST_PAIRS: usize = 1 << 9;
 const LONGEST_WALK: usize = 1 << 5;
+/// Finding the moves of a pair counts as so many comparisons.
+const PER_STEP: usize = 1 << 5;
 
 type Words = Vec<u64>;
 
@@ -54,12 +56,12 @@ impl Drops {
     }
 
     /// Takes the pairs in a seeded order. The dropped state of each goes on a random walk, and the kept
-    /// one follows, for at most so many `steps` in all.
+    /// one follows, until about so many `comparisons` of two moves have been made.
     pub fn find_lag(
         mut self,
         level: &CompiledLevel,
         resources: &[Resource],
-        mut steps: usize,
+        mut comparisons: usize,
     ) -> Option<Lag> {
         let (mut random, mut lag) = (fastrand::Rng::with_seed(0), None);
         let ranks_goals = level.instance.rules.maximize.is_some();
@@ -67,8 +69,8 @@ impl Drops {
         level.explore(&mut |explorer, _| {
             let mut follow = |mut pair: [Words; 2]| {
                 for _ in 0..LONGEST_WALK {
-                    steps = steps.checked_sub(1)?;
-                    match answers(explorer, ranks_goals, resources, &pair) {
+                    comparisons = comparisons.checked_sub(PER_STEP)?;
+                    match answers(explorer, ranks_goals, resources, &pair, &mut comparisons) {
                         Ok(pairs) => pair = random.choice(pairs)?,
                         Err(feat) => return Some(Lag::new(&pair[0], &pair[1], feat)),
                     }
@@ -88,6 +90,7 @@ fn answers(
     ranks_goals: bool,
     resources: &[Resource],
     [kept, dropped]: &[Words; 2],
+    comparisons: &mut usize,
 ) -> Result<Vec<[Words; 2]>, Feat> {
     let (mut pairs, mut moves, mut replies) =
         (Vec::new(), Successors::default(), Successors::default());
@@ -103,6 +106,10 @@ fn answers(
         return Ok(pairs);
     }
     for (target, most) in moves.iter() {
+        let Some(left) = comparisons.checked_sub(replies.costs.len()) else {
+            break;
+        };
+        *comparisons = left;
         let affordable = replies.iter().filter(|&(_, cost)| cost <= most);
         let mut states = affordable.map(|(state, _)| state).chain([&kept[..]]);
         let mut is_over = false;

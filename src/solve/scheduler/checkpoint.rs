@@ -14,8 +14,8 @@ use std::ops::ControlFlow::{Break, Continue};
 
 /// A plain search gets one part in so many of the work of a method that revisits states.
 const REMATCH_SHARE: u64 = 16;
-/// The effort of an expansion counts one new state. Where there are many moves, each further one adds this,
-/// and its estimate.
+/// The effort of an expansion counts one new state. Where there are many moves, each further one
+/// adds this and its estimate.
 const PER_FURTHER_STATE: Effort = 150;
 
 /// What a search is for.

@@ -19,9 +19,9 @@ use crate::solve::technique::{
 use crate::space::{CompiledLevel, Gauge, Measure, Move, Visitor};
 use crate::task::Problem;
 
-/// The moves that dropped states are followed for: where resources are derived, and where some are stated.
-const TESTED_IF_DERIVED: usize = 1 << 5;
-const TESTED_IF_STATED: usize = 1 << 13;
+/// The comparisons that test the dropped states: where resources are derived, and where some are stated.
+const TESTED_IF_DERIVED: usize = 1 << 11;
+const TESTED_IF_STATED: usize = 1 << 20;
 
 /// With what is derived alone, or with what the author has stated too.
 pub(super) struct Prune {
@@ -123,11 +123,11 @@ impl Pruned {
 
     /// Tells the audit if a state was dropped for one that cannot keep up with it.
     fn test(&self, drops: Drops, level: &CompiledLevel, audit: &mut Audit) {
-        let steps = match self.rests_on_claims {
+        let comparisons = match self.rests_on_claims {
             true => TESTED_IF_STATED,
             false => TESTED_IF_DERIVED,
         };
-        if let Some(lag) = drops.find_lag(level, &self.resources, steps) {
+        if let Some(lag) = drops.find_lag(level, &self.resources, comparisons) {
             audit.breach = lag.report(level).filter(|_| self.rests_on_claims);
             audit.result = Err(Failure::Disagreement(
                 "a state was dropped for one that cannot keep up with it",
