@@ -7,6 +7,7 @@
 use super::termination::loops_end;
 use super::tracker::Tracker;
 use super::{by_slots, possible_values};
+use crate::diagnostic::Span;
 use crate::ir::Effort;
 use crate::model::rules::Walk;
 use crate::model::state::Layout;
@@ -28,6 +29,15 @@ pub(crate) enum Part {
 
 /// False if it cannot be shown. `layout` has one variable for each slot.
 pub(crate) fn is_error_free(instance: &Arc<Instance>, layout: &Layout, part: Part) -> bool {
+    prove_error_free(instance, layout, part).is_ok()
+}
+
+/// The same. A failure gives the rule that might be in error, if one is to blame.
+pub(crate) fn prove_error_free(
+    instance: &Arc<Instance>,
+    layout: &Layout,
+    part: Part,
+) -> Result<(), Option<Span>> {
     let rules = &instance.rules;
     let code = match part {
         Part::Moves => Walk::of_moves(rules),
@@ -41,7 +51,7 @@ pub(crate) fn is_error_free(instance: &Arc<Instance>, layout: &Layout, part: Par
         Part::Never => Walk::of_exprs(rules, &rules.never),
     };
     if !loops_end(instance, code) {
-        return false;
+        return Err(None);
     }
     let target = by_slots(instance, Effort::UNMETERED);
     let (program, inputs) = match part {
@@ -55,7 +65,8 @@ pub(crate) fn is_error_free(instance: &Arc<Instance>, layout: &Layout, part: Par
         Part::Never => (target.permit(), vec![Vec::new()]),
     };
     let mut tracker = Tracker::new(program, &possible_values(instance, layout));
-    inputs.iter().all(|input| {
+    let holds = inputs.iter().all(|input| {
         tracker.run(input, None).is_ok() && !tracker.may_fault && tracker.work < MOST_WORK
-    })
+    });
+    holds.then_some(()).ok_or(tracker.suspect)
 }

@@ -19,7 +19,7 @@ mod unary;
 
 pub(crate) use counting::moves_to_go;
 pub(crate) use dominance::resources;
-pub(crate) use errors::{Part, is_error_free};
+pub(crate) use errors::{Part, is_error_free, prove_error_free};
 pub(crate) use goal_distance::{Agenda, Conjunction, agenda_distance, goal_distance};
 pub(crate) use homes::Homes;
 pub(crate) use permutations::{Permutation, Permutations};

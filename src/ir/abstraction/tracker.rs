@@ -5,6 +5,7 @@
 //! widened. So a run is brief, and whatever a real run can do, one of its endings allows.
 
 use super::known::Known;
+use crate::diagnostic::Span;
 use crate::ir::program::{Array, Comparison, Instruction};
 use crate::ir::{Exit, Function, Interval, Program, Question, Register, decode};
 use crate::model::rules::Type;
@@ -64,6 +65,8 @@ pub(super) struct Tracker {
     pub written: Vec<RangeInclusive<usize>>,
     /// Whether any run so far may have ended in error.
     pub may_fault: bool,
+    /// The rule that first made that so, if it is known.
+    pub suspect: Option<Span>,
     /// The work of all runs so far.
     pub work: u64,
 }
@@ -100,6 +103,7 @@ impl Tracker {
             spare: Vec::new(),
             written: Vec::new(),
             may_fault: false,
+            suspect: None,
         }
     }
 
@@ -240,7 +244,9 @@ impl Tracker {
             } => {
                 let (a, b) = (self.get(way, left), self.get(way, right));
                 let known = self.compute(function, a, b);
-                self.may_fault |= may_fault && known.is_none_or(|(_, may_fail)| may_fail);
+                if may_fault && known.is_none_or(|(_, may_fail)| may_fail) {
+                    self.blame(at);
+                }
                 match known {
                     Some((known, _)) => (to, known),
                     None => return Ok(false),
@@ -302,6 +308,12 @@ impl Tracker {
         Ok(true)
     }
 
+    /// Notes that an instruction may end a run in error.
+    fn blame(&mut self, at: usize) {
+        self.may_fault = true;
+        self.suspect.get_or_insert(self.program.spans[at]);
+    }
+
     /// The result, and whether it may be an error instead. Nothing if it surely is one.
     fn compute(&self, function: Function, a: Known, b: Known) -> Option<(Known, bool)> {
         if let (Some(a), Some(b)) = (a.number(), b.number()) {
@@ -346,8 +358,9 @@ impl Tracker {
             self.program.code[target],
             Instruction::Stop(Exit::Refused | Exit::Fault)
         );
-        self.may_fault |=
-            taken.is_some() && matches!(self.program.code[target], Instruction::Stop(Exit::Fault));
+        if taken.is_some() && matches!(self.program.code[target], Instruction::Stop(Exit::Fault)) {
+            self.blame(way.next - 1);
+        }
         if let Some(taken) = taken.filter(|_| !is_dead) {
             let mut other = self.copy(way);
             self.learn(&mut other, operands, taken);

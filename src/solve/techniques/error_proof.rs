@@ -4,7 +4,8 @@
 //! on the method. So every technique that leaves states out waits for this proof, unless the
 //! operators make it evident. Without it, every state that is cheaper than the optimum is visited.
 
-use crate::ir::abstraction::{Part, is_error_free};
+use crate::diagnostic::Span;
+use crate::ir::abstraction::{Part, prove_error_free};
 use crate::search::Table;
 use crate::solve::plan::Plan;
 use crate::solve::technique::{
@@ -35,8 +36,9 @@ impl Technique for ErrorProof {
             .then(|| price.min(situation.patience(plan)))
     }
 
-    fn apply(&mut self, plan: &Plan, _: &mut Context) -> Result<Improvement, Setback> {
-        if !has_no_errors(plan.level()) {
+    fn apply(&mut self, plan: &Plan, context: &mut Context) -> Result<Improvement, Setback> {
+        if let Err(suspect) = prove(plan.level()) {
+            context.obstacles.to_bounds = context.obstacles.to_bounds.or(suspect);
             return Ok(Improvement::None);
         }
         plan.level().rule_out_errors();
@@ -44,15 +46,22 @@ impl Technique for ErrorProof {
     }
 }
 
-fn has_no_errors(level: &CompiledLevel) -> bool {
-    let is_sound = |part| is_error_free(&level.instance, &level.vm.layout, part);
+/// A failure gives the rule that might be in error, if one is to blame.
+fn prove(level: &CompiledLevel) -> Result<(), Option<Span>> {
+    let prove_part = |part| prove_error_free(&level.instance, &level.vm.layout, part);
     let are_operators_sound = level.compiled().is_some_and(|compiled| {
         let task = compiled.task();
         (!task.may_fault || never_meets_faulty_operator(task, &level.start))
-            && (!level.asks_vm_to_permit() || is_sound(Part::Never))
+            && (!level.asks_vm_to_permit() || prove_part(Part::Never).is_ok())
     });
-    (are_operators_sound || is_sound(Part::Moves))
-        && (!level.formula.is_partial || is_sound(Part::Goal))
+    if !are_operators_sound {
+        prove_part(Part::Moves)?;
+    }
+    if level.formula.is_partial {
+        prove_part(Part::Goal)
+    } else {
+        Ok(())
+    }
 }
 
 /// An operator as a projection sees it: the bits that it tests and sets in one word.

@@ -346,6 +346,14 @@ fn stats_point_at_the_rule_that_prevents_a_faster_search() {
     let text = stats(wide);
     assert!(text.contains("no tables because of p.puzzle:3:"), "{text}");
     let text = stats(
+        "var a: 0..499\nvar b: 0..499\nvar c: 0..1\nmove mix { a = (a + b + 1) % 500; b = (a * b + 7) % 500 }\n\
+         move up { a = (a + 1) % 500; c = a * a % 4 }\ngoal a == 9 and b == 498 and c == 0\nlevel",
+    );
+    assert!(
+        text.contains("no bounds because of p.puzzle:5:30: c = a * a % 4"),
+        "{text}"
+    );
+    let text = stats(
         "var a: 0..200000\nmove up when a < 200000 { a += 1 }\nmaximize a * 2\ngoal a > 0\nlevel",
     );
     assert!(
