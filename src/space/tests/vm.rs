@@ -103,7 +103,8 @@ fn assert_state<const W: usize>(
     let ran = processor.targets(&[packed], &mut targets);
     let found = ran.ok().map(|()| targets.into_iter().map(unpack).collect());
     let next_states = |turns: Vec<Result<(_, State, _, _), _>>| -> Vec<State> {
-        turns.into_iter().flatten().map(|turn| turn.1).collect()
+        let states = turns.into_iter().flatten().map(|turn| turn.1);
+        states.filter(|next| next != state).collect()
     };
     assert_eq!(found, truth.clone().map(next_states), "{tier:?}: {state:?}");
     machine.load(state);

@@ -4,6 +4,7 @@ use super::permuting::{Permuting, Place};
 use crate::bits::set_bits;
 use crate::search::{Progress, Stop, Watch, fill_tables, prefetch};
 use std::cmp::Reverse;
+use std::hint::select_unpredictable;
 
 /// The entry of a pattern from which no goal can be reached.
 pub(super) const UNSOLVABLE: u8 = u8::MAX;
@@ -170,10 +171,10 @@ impl Database {
                         for step in moves.filter(|_| !picked.is_empty()) {
                             let other = usize::from(rows.before[step][row]) * width;
                             let (other, before) =
-                                (&mut entries[other..][..width], &columns.before[step]);
+                                (&mut entries[other..][..width], &columns.before[step][..]);
                             for &column in &picked {
                                 let entry = &mut other[usize::from(before[usize::from(column)])];
-                                *entry = cost.min(*entry);
+                                *entry = select_unpredictable(*entry == UNSOLVABLE, cost, *entry);
                             }
                         }
                     } else {
@@ -183,13 +184,13 @@ impl Database {
                         for step in moves {
                             let other = usize::from(rows.after[step][row]) * width;
                             // Which are filled cannot be predicted, so this does not branch on it.
-                            let (after, mut left) = (&columns.after[step], 0);
+                            let (after, mut left) = (&columns.after[step][..], 0);
                             for index in 0..picked.len() {
                                 let column = usize::from(picked[index]);
                                 let is_next =
                                     entries[other + usize::from(after[column])] == cost - price;
                                 entries[of_row.start + column] =
-                                    if is_next { cost } else { UNSOLVABLE };
+                                    select_unpredictable(is_next, cost, UNSOLVABLE);
                                 picked[left] = column as u16;
                                 left += usize::from(!is_next);
                             }

@@ -173,7 +173,10 @@ impl Vm {
     fn target<const W: usize>(&self, words: &[i64], parent: &Packed<W>) -> Packed<W> {
         let word = |index| words.get(index).map_or(0, |&bits: &i64| bits as u64);
         let unsorted = Packed(std::array::from_fn(word));
-        self.sorter.sorted_changes(unsorted, parent)
+        match self.sorter.is_empty() {
+            true => unsorted,
+            false => self.sorter.sorted_changes(unsorted, parent),
+        }
     }
 
     /// The cost and the next state at the head of a record, and the rest of the output.
@@ -251,7 +254,8 @@ impl Processor<'_> {
         Ok(())
     }
 
-    /// Appends where those moves lead, for each of some states. An error says which is at fault.
+    /// Appends where the moves that change something lead, for each of some states. An error says
+    /// which is at fault.
     pub fn targets<const W: usize>(
         &mut self,
         states: &[Packed<W>],
@@ -263,7 +267,10 @@ impl Processor<'_> {
             let output = Self::run(vm, &mut self.runners, job, &state.0).map_err(|Fault| index)?;
             let (mut records, parent) = (output.values, vm.sorted(*state));
             while let Some((record, rest)) = records.split_at_checked(head + words) {
-                targets.push(vm.target(&record[head..], &parent));
+                let target = vm.target(&record[head..], &parent);
+                // Which moves change nothing cannot be predicted, so this does not branch on it.
+                targets.push(target);
+                targets.truncate(targets.len() - usize::from(target == *state));
                 records = rest;
             }
         }

@@ -212,7 +212,7 @@ fn full_effort() -> Effort {
 }
 
 impl Runner {
-    #[inline]
+    #[inline(always)]
     pub fn run(&mut self, vm: &Vm, routine: &Routine, words: &[u64]) -> Exit {
         if self.steps_left < 0 {
             self.promote(vm, routine);
