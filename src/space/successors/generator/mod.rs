@@ -1,0 +1,259 @@
+//! Finds which of many conjunctions hold in a packed state, 64 at a time.
+
+mod builder;
+
+pub(crate) use builder::fill_table;
+
+use crate::model::state::{Field, Packed};
+use std::ops::Range;
+
+/// Conjunctions are filed in a tree by their equalities, so that most are never looked at. Those
+/// filed together form blocks. For each variable that a block tests, a table gives the members
+/// that a code allows, and the block's answer is the intersection of those.
+#[derive(Debug, Default)]
+pub(crate) struct Generator {
+    /// The first is the root.
+    buckets: Vec<Bucket>,
+    /// A variable that a bucket is divided by, and the bucket for its code 0.
+    keys: Vec<(Field, u32)>,
+    blocks: Vec<Batch>,
+    /// The conjunction in each position. Those that hold in one state tend to sit together.
+    pub members: Vec<u32>,
+    lookups: Vec<Lookup>,
+    probes: Vec<Probe>,
+    tables: Vec<u64>,
+    /// The root's own conjunctions, if they fill several blocks and need no probes: for each run
+    /// of `LANES` blocks, one lookup serves them all.
+    wide: Vec<Wide>,
+    /// Whether matches come out in the order in which the conjunctions were given.
+    pub is_ordered: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Bucket {
+    blocks: Range<u32>,
+    keys: Range<u32>,
+}
+
+/// Up to 64 conjunctions.
+#[derive(Debug)]
+struct Batch {
+    all: u64,
+    first_position: u32,
+    lookups: Range<u32>,
+    probes: Range<u32>,
+}
+
+pub(crate) const LANES: usize = 4;
+
+#[derive(Debug)]
+struct Wide {
+    all: [u64; LANES],
+    lookups: Vec<Lookup>,
+    tables: Vec<[u64; LANES]>,
+}
+
+/// The most bits of a state that one lookup of a [`Wide`] covers, if they hold several variables.
+const MERGED_BITS: u32 = 6;
+
+impl Wide {
+    /// The same, with one lookup for each run of small variables that lie side by side.
+    fn merged(mut self) -> Self {
+        let end = |lookup: &Lookup| u32::from(lookup.shift) + lookup.mask.count_ones();
+        self.lookups
+            .sort_by_key(|lookup| (lookup.word, lookup.shift));
+        let (mut lookups, mut tables, mut rest) = (Vec::new(), Vec::new(), &self.lookups[..]);
+        while let [first, others @ ..] = rest {
+            let fits = |other: &&Lookup| {
+                other.word == first.word && end(other) <= u32::from(first.shift) + MERGED_BITS
+            };
+            let run;
+            (run, rest) = rest.split_at(1 + others.iter().take_while(fits).count());
+            let bits = run.iter().map(end).max().unwrap_or(0) - u32::from(first.shift);
+            let mask = (1 << bits) - 1;
+            lookups.push(Lookup {
+                mask,
+                table: tables.len() as u32,
+                ..*first
+            });
+            tables.extend((0..=mask).map(|code| {
+                run.iter().fold([u64::MAX; LANES], |held, lookup| {
+                    let entry = lookup.table + (code >> (lookup.shift - first.shift) & lookup.mask);
+                    // A code beyond a variable's own is in no state, so any entry serves for it.
+                    let allowed = self.tables.get(entry as usize).unwrap_or(&held);
+                    std::array::from_fn(|lane| held[lane] & allowed[lane])
+                })
+            }));
+        }
+        Self {
+            lookups,
+            tables,
+            ..self
+        }
+    }
+}
+
+#[derive(Debug)]
+struct Lookup {
+    mask: u32,
+    table: u32,
+    word: u16,
+    shift: u8,
+}
+
+/// In place of a table, for one code of a variable that has many.
+#[derive(Debug)]
+struct Probe {
+    field: Field,
+    code: u64,
+    if_equal: u64,
+    otherwise: u64,
+}
+
+impl Lookup {
+    fn new(field: Field, table: usize) -> Self {
+        Self {
+            mask: field.mask as u32,
+            table: table as u32,
+            word: field.word,
+            shift: field.shift,
+        }
+    }
+
+    #[inline(always)]
+    fn entry<const W: usize>(&self, state: &Packed<W>) -> usize {
+        (self.table + ((state.0[usize::from(self.word) % W] >> self.shift) as u32 & self.mask))
+            as usize
+    }
+}
+
+impl Generator {
+    /// Calls `visit` with the position of each conjunction that holds.
+    #[inline(always)]
+    pub fn each<const W: usize>(&self, state: &Packed<W>, visit: impl FnMut(usize)) {
+        self.each_among(state, |_| u64::MAX, visit);
+    }
+
+    /// The same, for some positions only. `among` gives a bit for each of the 64 from a given one on.
+    #[inline(always)]
+    pub fn each_among<const W: usize>(
+        &self,
+        state: &Packed<W>,
+        among: impl Fn(usize) -> u64 + Copy,
+        mut visit: impl FnMut(usize),
+    ) {
+        for (index, wide) in self.wide.iter().enumerate() {
+            let first = index * 64 * LANES;
+            let held = wide.lookups.iter().fold(wide.all, |held, lookup| {
+                let allowed = &wide.tables[lookup.entry(state)];
+                std::array::from_fn(|lane| held[lane] & allowed[lane])
+            });
+            let held = std::array::from_fn(|lane| held[lane] & among(first + lane * 64));
+            each_bit(held, |position| visit(first + position));
+        }
+        // Most trees are one path, which needs no recursion.
+        let mut bucket = &self.buckets[0];
+        while bucket.blocks.is_empty() && bucket.keys.len() == 1 {
+            bucket = self.child(bucket.keys.start, state);
+        }
+        self.each_in_blocks(bucket, state, among, &mut visit);
+        if !bucket.keys.is_empty() {
+            self.each_below(bucket, state, among, &mut visit);
+        }
+    }
+
+    #[inline(always)]
+    fn child<const W: usize>(&self, key: u32, state: &Packed<W>) -> &Bucket {
+        let (field, first) = self.keys[key as usize];
+        &self.buckets[first as usize + field.get(state) as usize]
+    }
+
+    fn each_below<const W: usize>(
+        &self,
+        bucket: &Bucket,
+        state: &Packed<W>,
+        among: impl Fn(usize) -> u64 + Copy,
+        visit: &mut impl FnMut(usize),
+    ) {
+        for child in bucket.keys.clone().map(|key| self.child(key, state)) {
+            self.each_in_blocks(child, state, among, visit);
+            if !child.keys.is_empty() {
+                self.each_below(child, state, among, visit);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn each_in_blocks<const W: usize>(
+        &self,
+        bucket: &Bucket,
+        state: &Packed<W>,
+        among: impl Fn(usize) -> u64 + Copy,
+        visit: &mut impl FnMut(usize),
+    ) {
+        for block in &self.blocks[bucket.blocks.start as usize..bucket.blocks.end as usize] {
+            let mut held = self.held(block, state) & among(block.first_position as usize);
+            while held != 0 {
+                visit((block.first_position + held.trailing_zeros()) as usize);
+                held &= held - 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn held<const W: usize>(&self, block: &Batch, state: &Packed<W>) -> u64 {
+        let lookups = &self.lookups[block.lookups.start as usize..block.lookups.end as usize];
+        let held = lookups.iter().fold(block.all, |held, lookup| {
+            held & self.tables[lookup.entry(state)]
+        });
+        self.probes[block.probes.start as usize..block.probes.end as usize]
+            .iter()
+            .fold(held, |held, probe| {
+                held & if probe.field.get(state) == probe.code {
+                    probe.if_equal
+                } else {
+                    probe.otherwise
+                }
+            })
+    }
+
+    /// A bit for each position whose conjunction holds, if they are all in one block.
+    #[inline(always)]
+    pub fn summary<const W: usize>(&self, state: &Packed<W>) -> Option<u64> {
+        match &self.blocks[..] {
+            [only] if self.keys.is_empty() && self.wide.is_empty() => Some(self.held(only, state)),
+            _ => None,
+        }
+    }
+
+    pub fn any<const W: usize>(&self, state: &Packed<W>) -> bool {
+        let mut found = false;
+        self.each(state, |_| found = true);
+        found
+    }
+}
+
+/// Calls `visit` with the place of each bit that is set, in order.
+///
+/// The end of a loop is a branch that cannot be predicted. So each word's first few bits are listed
+/// whether they are there or not, and one loop goes through the list.
+#[inline(always)]
+fn each_bit(words: [u64; LANES], mut visit: impl FnMut(usize)) {
+    const AT_ONCE: usize = 3;
+    let (mut places, mut count) = ([0_u8; 64 * LANES + 1], 0);
+    for (lane, mut word) in words.into_iter().enumerate() {
+        loop {
+            for _ in 0..AT_ONCE {
+                places[count] = (lane as u32 * 64 + word.trailing_zeros()) as u8;
+                count += usize::from(word != 0);
+                word &= word.wrapping_sub(1);
+            }
+            if word == 0 {
+                break;
+            }
+        }
+    }
+    places[..count]
+        .iter()
+        .for_each(|&place| visit(place.into()));
+}
