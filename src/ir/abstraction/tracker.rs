@@ -350,6 +350,9 @@ impl Tracker {
         target: usize,
     ) -> bool {
         let [a, b] = operands.map(|register| self.get(way, register));
+        if let (Some(a), Some(b)) = (a.number(), b.number()) {
+            return !comparison.holds(a, b) || self.jump(way, target);
+        }
         let (taken, passed) = (a.given(comparison, b), a.given(comparison.negated(), b));
         let Some(passed) = passed else {
             return taken.is_some() && self.jump(way, target);
@@ -373,6 +376,7 @@ impl Tracker {
     }
 
     /// Narrows the operands of a branch that a way has just passed.
+    #[inline(always)]
     fn learn(&self, way: &mut Way, operands: [Register; 2], narrowed: [Known; 2]) {
         for (register, known) in operands.into_iter().zip(narrowed) {
             self.set(way, register, known);
