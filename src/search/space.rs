@@ -126,8 +126,8 @@ pub(crate) trait Space: Sync {
 
     /// Appends the targets of the edges out of all `parents`, in order. A fault names its node.
     ///
-    /// Given hints, it may leave out an edge that is on no node's first shortest path. It may also
-    /// add nodes that `fence` rules out.
+    /// It may leave out an edge from a node to itself and, given hints, any that is on no node's first
+    /// shortest path. It may also add nodes that `fence` rules out.
     fn successors<'a>(
         &'a self,
         parents: &Nodes<Self::Node>,

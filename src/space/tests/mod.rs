@@ -105,12 +105,14 @@ fn assert_same_graph<const W: usize>(graph: StateGraph<W>, oracle: &Oracle) {
                 .is_ok(),
             moves.is_some()
         );
+        let is_elsewhere = |target: &&_| **target != packed;
         assert!(
             moves.is_none()
                 || targets
                     .nodes
                     .iter()
-                    .eq(edges.iter().map(|edge| &edge.target))
+                    .filter(is_elsewhere)
+                    .eq(edges.iter().map(|edge| &edge.target).filter(is_elsewhere))
         );
     }
 }

@@ -294,7 +294,7 @@ fn a_limit_gives_unknown_and_a_true_bound() {
 #[test]
 fn deepening_takes_over_when_memory_runs_out() {
     let board = "14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15\n";
-    let answer = only_answer(&solve("sliding-tiles", board, &["--memory-limit", "1100K"]));
+    let answer = only_answer(&solve("sliding-tiles", board, &["--memory-limit", "700K"]));
     assert_eq!(
         (&answer["value"], &answer["stats"]["algorithm"]),
         (&45.into(), &"idastar".into())
