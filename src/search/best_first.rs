@@ -120,7 +120,7 @@ impl<S: Space> BestFirst<'_, '_, S> {
             progress.expanded += self.work.batch.len() as u64;
             self.expander
                 .expand(&mut self.work, || watch.spare_threads());
-            self.open_successors(bound);
+            progress.deferred += self.open_successors(bound);
         }
         progress.stored = self.work.reached.count() as u64;
         self.end_on_fault_below(self.ceiling)?;
@@ -226,8 +226,9 @@ impl<S: Space> BestFirst<'_, '_, S> {
         })
     }
 
-    /// Files what the batch led to, in the batch's order, so that threads change nothing.
-    fn open_successors(&mut self, bound: Cost) {
+    /// Files what the batch led to, in the batch's order, so that threads change nothing. Says how
+    /// many nodes were deferred.
+    fn open_successors(&mut self, bound: Cost) -> u64 {
         let (mut generated, mut deferred) = (0, Vec::new());
         let is_partial = self.growth.is_some_and(|growth| growth.is_steep);
         for part in 0..self.work.parts() {
@@ -257,6 +258,7 @@ impl<S: Space> BestFirst<'_, '_, S> {
             let bytes = each.max(1) * size_of::<Successor<S::Node>>();
             self.most_in_batch = (BATCH_BYTES / bytes).clamp(1, BATCH);
         }
+        deferred.len() as u64
     }
 
     fn show(&self, inspect: Inspect<S::Node>, watch: &mut dyn Watch, is_exhausted: bool) {

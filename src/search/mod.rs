@@ -87,6 +87,8 @@ pub(crate) enum Stop {
 pub(crate) struct Progress {
     pub expanded: u64,
     pub stored: u64,
+    /// The nodes that were estimated, and left for later without being stored.
+    pub deferred: u64,
     /// The memory that it holds, and is about to take.
     pub bytes: usize,
     /// No solution costs less.

@@ -123,7 +123,10 @@ impl Standing {
 /// Replays a solution with the reference evaluator, which must agree on every move and on the cost.
 pub(super) fn replay_solution(level: &CompiledLevel, moves: &[Move]) -> Result<Replay, Diagnostic> {
     let instance = &level.instance;
-    let action = |turn: usize, state: &[_]| level.action(moves[turn].label, state);
+    let action = |turn: usize, state: &[_]| {
+        moves.get(turn + 2).inspect(|later| level.warm(later.label));
+        level.action(moves[turn].label, state)
+    };
     let solution = replay(instance, moves.len(), action, false)?;
     let costs = moves.iter().map(|step| step.cost);
     let searched = costs.fold(0, Cost::saturating_add);

@@ -6,7 +6,7 @@ use crate::ir::abstraction::top_score;
 use crate::model::rules::{NONE, Value};
 use crate::model::state::{CostScale, Field, Layout, with_width};
 use crate::reference::{Instance, State};
-use crate::search::Watch;
+use crate::search::{Watch, prefetch};
 use crate::space::successors::{Local, MacroMoves, StateTest, Tables, Vm, macro_moves};
 use crate::task::{self, Failure, Form, Formula, Grounded, Mode, Problem, Task};
 use std::sync::Arc;
@@ -327,6 +327,13 @@ impl CompiledLevel {
             let graph = StateGraph::<W>(self);
             explore(&graph, words, |path| graph.moves(path), visit);
         });
+    }
+
+    /// Starts loading what [`Self::action`] will read for a label.
+    pub fn warm(&self, label: u32) {
+        if let Some(compiled) = self.compiled() {
+            prefetch(&compiled.task().operators[label as usize].action);
+        }
     }
 
     /// The reference's action for the label of an edge that is not a walk, made from `state`.

@@ -107,14 +107,20 @@ impl<'a> Assembler<'a> {
         let conditions = |operator: &Operator| {
             &literals[operator.conditions.start as usize..operator.conditions.end as usize]
         };
-        let key = |operator: &Operator| {
-            let action = operator.action;
-            (ranks[action as usize], operator.subject, action)
-        };
         // The first condition settles nearly every tie, and saves looking at the others.
         operators.sort_by_cached_key(|operator| {
             let conditions = conditions(operator);
-            (key(operator), conditions.first().copied(), conditions)
+            let first = conditions.first().map_or(0, |first| {
+                u64::from(first.variable) << 32 | u64::from(first.code)
+            });
+            let (action, subject) = (operator.action, operator.subject);
+            (
+                ranks[action as usize] as u32,
+                subject,
+                action,
+                first,
+                conditions,
+            )
         });
         let sensors = assembler.sensors;
         let may_fault = operators.iter().any(|operator| operator.is_faulty);

@@ -53,8 +53,8 @@ struct Checkpoint<'c, 'd, 'a, 'm> {
     effort: Option<Effort>,
     /// The states of this search that are in the scheduler's count.
     counted: Work,
-    /// The states that it has stored so far.
-    stored: u64,
+    /// The new states that it has come to so far.
+    reached: u64,
     /// The work at which the next technique is due.
     due: Work,
     /// The states of this search at which a plain one next gets a turn.
@@ -76,7 +76,7 @@ impl Scheduler<'_, '_> {
             pace: Pace::new(plan),
             effort: None,
             counted: 0,
-            stored: 0,
+            reached: 0,
             due: self.next_due(&role),
             rematch: self
                 .situation
@@ -179,13 +179,13 @@ impl Checkpoint<'_, '_, '_, '_> {
         let expanded = progress.expanded.saturating_sub(self.counted);
         self.counted += expanded;
         scheduler.situation.work += expanded;
-        let stored = progress.stored.saturating_sub(self.stored);
-        self.stored += stored;
+        let reached = (progress.stored + progress.deferred).saturating_sub(self.reached);
+        self.reached += reached;
         if !scheduler.finders.is_empty() {
             let effort = expanded * *self.effort.get_or_insert_with(|| self.plan.effort());
             scheduler.earn(
                 effort
-                    + stored.saturating_sub(expanded)
+                    + reached.saturating_sub(expanded)
                         * (PER_FURTHER_STATE + self.plan.guidance().effort()),
                 &self.pace,
             );
