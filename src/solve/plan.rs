@@ -204,14 +204,14 @@ impl Plan {
     /// About the effort of finding the edges of one state. On the VM, the instructions are counted.
     pub fn effort_of_moves(&self) -> Effort {
         let level = &self.level;
-        let operators = level
-            .compiled()
-            .map_or(0, |compiled| compiled.task().operators.len() as Effort);
         let places = |walks: &MacroMoves| walks.field.mask;
         match level.is_general() {
             true if self.revisits() => 8 * level.instance.actions.len() as Effort,
             true => 40 + level.vm.steps_of_moves(&level.start) / STEPS_PER_EFFORT,
-            false => 80 + operators / 32 + 8 * level.walks.iter().map(places).sum::<Effort>(),
+            false => {
+                80 + level.operator_count() / 32
+                    + 8 * level.walks.iter().map(places).sum::<Effort>()
+            }
         }
     }
 

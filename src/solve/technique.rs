@@ -270,8 +270,7 @@ impl<'a> Situation<'a> {
 
     /// The work before tables are built that take time in proportion to a plan's operators.
     pub fn table_patience(&self, plan: &Plan) -> Work {
-        let task = plan.level().compiled().map(|compiled| compiled.task());
-        let operators = task.map_or(0, |task| task.operators.len() as u64);
+        let operators = plan.level().operator_count();
         match self.out_of_memory.is_some() {
             true => 0,
             false => self.patience(plan) + operators / self.tuning.operators_per_state,

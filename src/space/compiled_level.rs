@@ -212,6 +212,12 @@ impl CompiledLevel {
         }
     }
 
+    /// How many operators its moves are, or 0 if they are not grounded.
+    pub fn operator_count(&self) -> u64 {
+        self.compiled()
+            .map_or(0, |compiled| compiled.task().operators.len() as u64)
+    }
+
     /// Whether the state is little more than one piece's place, so that most states are reachable.
     pub fn is_mostly_place(&self) -> bool {
         // The VM's fields are as wide as they are declared, however few values play reaches.

@@ -217,9 +217,8 @@ impl Scheduler<'_, '_> {
     /// If a plan's heuristics say more of the start than the waiting search has proved, they may lead
     /// straight to the goal. That is tried for a small part of what the next tables would cost.
     fn glance(&mut self, plan: &Plan, pace: Option<&Pace>) -> Flow {
-        let task = plan.level().compiled().map(|compiled| compiled.task());
-        let states = task.map_or(0, |task| task.operators.len() as Work)
-            / self.situation.tuning.operators_per_glanced_state;
+        let states =
+            plan.level().operator_count() / self.situation.tuning.operators_per_glanced_state;
         let is_free = self.situation.forced().is_none() && plan.is_forward();
         let says_more =
             |pace: &Pace| plan.guidance().estimate_one(&plan.start()) > Some(pace.bound());
