@@ -351,6 +351,16 @@ impl Builder {
         }
     }
 
+    /// The instructions that may still be emitted.
+    pub fn room(&self) -> usize {
+        self.limit.saturating_sub(self.code.len())
+    }
+
+    /// Allows so many more instructions until the last checkpoint is left. Gives the old limit.
+    pub fn lift_limit(&mut self, room: usize) -> usize {
+        std::mem::replace(&mut self.limit, self.code.len() + room)
+    }
+
     pub fn abandon(&mut self) {
         self.flow = Flow::Abandoned;
     }

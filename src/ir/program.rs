@@ -4,6 +4,7 @@ use super::Function;
 use super::table::{Table, TableId};
 use crate::diagnostic::Span;
 use crate::reference::{Instance, Reason};
+use arrayvec::ArrayVec;
 use std::fmt;
 use std::sync::Arc;
 
@@ -19,7 +20,8 @@ pub(crate) struct Program {
     pub registers: usize,
     /// The registers that are never written, with their values.
     pub constants: Vec<(Register, i64)>,
-    /// An array that starts as a copy of a table. A run that ends as `Done` leaves it so.
+    /// An array that starts as a copy of a table. A run that ends as `Done` leaves it so, and
+    /// a load of its first element always finds the table's.
     pub preset: Option<(Array, TableId)>,
     /// The words of the state, as the moves change them. Each run begins by filling it.
     #[allow(
@@ -46,6 +48,13 @@ pub(crate) struct Shortcuts {
     pub redraws: bool,
     pub copies_loops: bool,
     pub skips_done: bool,
+    pub has_bitboard: bool,
+    pub tests_words: bool,
+    pub skips_loops: bool,
+    pub skips_rounds: bool,
+    pub has_rows: bool,
+    /// Like pieces are in order in its output.
+    pub sorts: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -248,37 +257,37 @@ impl Comparison {
 
 impl Instruction {
     /// The registers that it reads by name. Those of a question are left out.
-    pub(super) fn operands(&self) -> Vec<Register> {
+    pub(super) fn operands(&self) -> ArrayVec<Register, 4> {
         match *self {
-            Self::Move { from, .. } => vec![from],
+            Self::Move { from, .. } => ArrayVec::from_iter([from]),
             Self::Compute { left, right, .. } | Self::Branch { left, right, .. } => {
-                vec![left, right]
+                ArrayVec::from_iter([left, right])
             }
             Self::Lookup { index, .. } | Self::Load { index, .. } | Self::Switch { index, .. } => {
-                vec![index]
+                ArrayVec::from_iter([index])
             }
-            Self::Extract { bits, .. } => vec![bits.word, bits.shift, bits.mask],
-            Self::Insert { bits, from } => vec![bits.word, bits.shift, bits.mask, from],
-            Self::Store { index, from, .. } => vec![index, from],
-            Self::Push { length, from, .. } => vec![length, from],
-            Self::Jump(_) | Self::Stop(_) | Self::Ask(_) | Self::Mark(_) => Vec::new(),
+            Self::Extract { bits, .. } => ArrayVec::from_iter([bits.word, bits.shift, bits.mask]),
+            Self::Insert { bits, from } => ArrayVec::from_iter([bits.word, bits.shift, bits.mask, from]),
+            Self::Store { index, from, .. } => ArrayVec::from_iter([index, from]),
+            Self::Push { length, from, .. } => ArrayVec::from_iter([length, from]),
+            Self::Jump(_) | Self::Stop(_) | Self::Ask(_) | Self::Mark(_) => ArrayVec::new(),
         }
     }
 
     /// Those of its operands that it does not write too.
-    pub(super) fn inputs_mut(&mut self) -> Vec<&mut Register> {
+    pub(super) fn inputs_mut(&mut self) -> ArrayVec<&mut Register, 4> {
         match self {
-            Self::Move { from, .. } | Self::Push { from, .. } => vec![from],
+            Self::Move { from, .. } | Self::Push { from, .. } => ArrayVec::from_iter([from]),
             Self::Compute { left, right, .. } | Self::Branch { left, right, .. } => {
-                vec![left, right]
+                ArrayVec::from_iter([left, right])
             }
             Self::Lookup { index, .. } | Self::Load { index, .. } | Self::Switch { index, .. } => {
-                vec![index]
+                ArrayVec::from_iter([index])
             }
-            Self::Extract { bits, .. } => vec![&mut bits.word, &mut bits.shift, &mut bits.mask],
-            Self::Insert { bits, from } => vec![&mut bits.shift, &mut bits.mask, from],
-            Self::Store { index, from, .. } => vec![index, from],
-            Self::Jump(_) | Self::Stop(_) | Self::Ask(_) | Self::Mark(_) => Vec::new(),
+            Self::Extract { bits, .. } => ArrayVec::from_iter([&mut bits.word, &mut bits.shift, &mut bits.mask]),
+            Self::Insert { bits, from } => ArrayVec::from_iter([&mut bits.shift, &mut bits.mask, from]),
+            Self::Store { index, from, .. } => ArrayVec::from_iter([index, from]),
+            Self::Jump(_) | Self::Stop(_) | Self::Ask(_) | Self::Mark(_) => ArrayVec::new(),
         }
     }
 
@@ -404,6 +413,12 @@ impl fmt::Display for Program {
             (self.shortcuts.redraws, "redraws the map"),
             (self.shortcuts.copies_loops, "copies a loop for each length"),
             (self.shortcuts.skips_done, "skips what is done"),
+            (self.shortcuts.has_bitboard, "keeps a bitboard"),
+            (self.shortcuts.tests_words, "tests whole words"),
+            (self.shortcuts.skips_loops, "skips idle loops"),
+            (self.shortcuts.skips_rounds, "skips the last round"),
+            (self.shortcuts.has_rows, "keeps lists in registers"),
+            (self.shortcuts.sorts, "sorts like pieces"),
         ];
         for (_, name) in shortcuts.iter().filter(|(is_used, _)| *is_used) {
             writeln!(out, "; {name}")?;

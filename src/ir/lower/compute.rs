@@ -280,7 +280,7 @@ impl Lowering<'_> {
         self.tabled(index, tabulation.values)
     }
 
-    fn tabled(&self, index: Register, id: TableId) -> Operand {
+    pub fn tabled(&self, index: Register, id: TableId) -> Operand {
         let table = &self.tables[id.index()];
         if table.low == table.high || table.low == table.first && table.is_consecutive() {
             return Operand::held(index, Interval::new(table.low, table.high));

@@ -1,11 +1,13 @@
 //! `all`, `any`, `count`, `sum`, `min`, `max` and `first`.
 
+use super::decision::Ending;
+use super::loops::FOLDED_LOOP;
 use super::operand::{Interval, Operand};
 use super::set::Part;
 use super::{Lowering, Storage};
 use crate::ir::program::{Instruction, Label, Question};
 use crate::ir::{Function, encode};
-use crate::model::rules::{Binders, Expr, Fold, Op, SetOp, Type, Unary};
+use crate::model::rules::{Binders, Expr, Fold, Op, Set, SetOp, Type, Unary};
 
 type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Lowering<'a>, Operand);
 
@@ -85,6 +87,9 @@ impl<'a> Lowering<'a> {
 
     /// Jumps to `found` if `body` has the truth value `sought` for some choice of the binders.
     pub fn seek(&mut self, binders: &'a Binders, body: &'a Expr, sought: bool, found: Label) {
+        if self.seek_by_clauses(binders, body, sought, found).is_some() {
+            return;
+        }
         let Some(kind) = self.bitset_kind(binders) else {
             return self.each_choice_in_any_order(binders, &mut |lowering| {
                 lowering.branch(body, sought, found)
@@ -105,6 +110,31 @@ impl<'a> Lowering<'a> {
         );
         let is_found = self.final_value(is_found, Interval::TRUTH);
         self.jump_unless_zero(is_found, found);
+    }
+
+    /// The same among a few pieces, if each one's turn, with the test that it is there, is one clause.
+    fn seek_by_clauses(&mut self, binders: &'a Binders, body: &'a Expr, sought: bool, found: Label) -> Option<()> {
+        let [(local, Set { op: SetOp::Pieces(Some(kind)), .. })] = binders.bound[..] else {
+            return None;
+        };
+        let part = self.may_condense().then(|| self.pieces(kind))??;
+        let turns = self.turns(part).filter(|&turns| turns <= FOLDED_LOOP as u64)?;
+        let filter = binders.filter.as_ref();
+        self.attempt(FOLDED_LOOP, |lowering| {
+            for turn in (0..turns as usize).map(Operand::count) {
+                if !lowering.builder.is_reachable() {
+                    break;
+                }
+                lowering.condense(found, Ending::Through, &mut |lowering| {
+                    lowering.visit(part, turn, &mut |lowering, piece| {
+                        lowering.with_local(local, piece, |lowering| {
+                            lowering.each_binding(&[], filter, &mut |lowering| lowering.branch(body, sought, found));
+                        });
+                    });
+                })?;
+            }
+            Some(())
+        })
     }
 
     /// Visits the value of `body` for each choice of the binders. It may leave out `neutral`.

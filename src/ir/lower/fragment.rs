@@ -11,31 +11,33 @@ use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 
 /// A register's place in a fragment, and a set of those.
-type Slot = u8;
+pub(super) type Slot = u8;
 type Slots = u128;
 
 /// The code of one turn. Two that differ only in their registers and labels are equal.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Fragment {
-    steps: Vec<Step>,
+    pub steps: Vec<Step>,
     /// For each slot, its value if it is a constant. The inputs come first.
-    constants: Vec<Option<i64>>,
+    pub constants: Vec<Option<i64>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Step {
-    operation: Operation,
-    to: Option<Slot>,
-    operands: [Slot; 2],
+pub(super) struct Step {
+    pub operation: Operation,
+    pub to: Option<Slot>,
+    pub operands: [Slot; 3],
     /// Whether it reads anything but the inputs, constants, the occupancy map and the turn's results.
-    reads_outside: bool,
+    pub reads_outside: bool,
     /// Whether it writes anything that outlasts the turn.
-    writes_outside: bool,
+    pub writes_outside: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Operation {
+pub(super) enum Operation {
+    Nothing,
     Copy,
+    Extract,
     Compute {
         function: Function,
         may_fault: bool,
@@ -50,9 +52,9 @@ enum Operation {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Destination {
+pub(super) enum Destination {
     Ahead(usize),
-    Back,
+    Back(usize),
     /// Out of the turn.
     Away,
     Failure,
@@ -116,7 +118,7 @@ impl Lowering<'_> {
                     |other| matches!(*other, Instruction::Mark(marked) if marked == label),
                 ) {
                     Some(place) if place > at => Destination::Ahead(place),
-                    Some(_) => Destination::Back,
+                    Some(place) => Destination::Back(place),
                     None if [self.exits.fault, self.exits.defer].contains(&label) => {
                         Destination::Failure
                     }
@@ -124,7 +126,7 @@ impl Lowering<'_> {
                 }
             })?;
             let (read, written) = (instruction.operands(), instruction.destination());
-            let mut operands = [0; 2];
+            let mut operands = [0; 3];
             for (operand, &register) in operands.iter_mut().zip(&read) {
                 *operand = slot(register)?;
             }
@@ -159,7 +161,9 @@ impl Lowering<'_> {
         destination: impl Fn(Label) -> Destination,
     ) -> Option<Operation> {
         Some(match *instruction {
+            Instruction::Mark(_) => Operation::Nothing,
             Instruction::Move { .. } => Operation::Copy,
+            Instruction::Extract { .. } => Operation::Extract,
             Instruction::Compute {
                 function,
                 may_fault,
@@ -229,7 +233,7 @@ impl<'f> Follower<'f> {
 
     /// Gives the slots that are known after a step, if the way goes on to the next.
     fn step(&mut self, lowering: &Lowering, step: &Step, known: Slots, at: usize) -> Option<Slots> {
-        let [a, b] = step
+        let [a, b, _] = step
             .operands
             .map(|slot| (known >> slot & 1 == 1).then(|| self.values[usize::from(slot)]));
         if let Operation::Compute {
@@ -242,7 +246,7 @@ impl<'f> Follower<'f> {
         }
         let is_open_ended = match step.operation {
             Operation::Occupant => a.is_none(),
-            operation => matches!(operation, Operation::Branch(_, Destination::Back)),
+            operation => matches!(operation, Operation::Branch(_, Destination::Back(_))),
         };
         if self.ways == Ways::Idle && (step.reads_outside || step.writes_outside || is_open_ended) {
             self.findings.departures.push(at);
@@ -274,7 +278,7 @@ impl<'f> Follower<'f> {
                 }
                 return (is_taken != Some(true)).then_some(known);
             }
-            Operation::Opaque => None,
+            Operation::Nothing | Operation::Extract | Operation::Opaque => None,
         };
         // What outlasts the turn may be in an array, which a store can change too.
         let value = value.filter(|_| !step.writes_outside);
@@ -285,7 +289,7 @@ impl<'f> Follower<'f> {
         match destination {
             Destination::Ahead(target) => self.jumps.push((target, known)),
             Destination::Away => self.findings.may_act = true,
-            Destination::Back | Destination::Failure => self.findings.may_fail = true,
+            Destination::Back(_) | Destination::Failure => self.findings.may_fail = true,
         }
     }
 
@@ -305,7 +309,7 @@ impl<'f> Follower<'f> {
 
 impl Lowering<'_> {
     /// A way that no state takes may bring a function a number that is no cell.
-    fn apply(&self, function: Function, a: i64, b: i64) -> Option<i64> {
+    pub fn apply(&self, function: Function, a: i64, b: i64) -> Option<i64> {
         let is_cell = |cell: &i64| (0..=self.cells.high).contains(cell);
         [a, b][..function.cell_operands()]
             .iter()

@@ -17,9 +17,9 @@ const LEAST_ROOM: usize = 16;
 /// With fewer pieces of a kind, it is as quick to look at each.
 const MANY_PIECES: usize = 8;
 /// A loop over pieces that unrolls to so few instructions needs no short cut.
-const FOLDED_LOOP: usize = 64;
+pub(super) const FOLDED_LOOP: usize = 64;
 /// Loops over pieces are not looked into on a larger board.
-const MOST_CELLS: u64 = 1 << 14;
+pub(super) const MOST_CELLS: u64 = 1 << 14;
 
 /// Whether it matters in which order the turns of a loop are taken, errors aside.
 #[derive(Clone, Copy, PartialEq)]
@@ -75,10 +75,13 @@ impl<'a> Lowering<'a> {
             });
         };
         self.scope(|lowering| {
+            let end = lowering.builder.label();
+            lowering.jump_if_idle(set, turn, end);
             if lowering.each_piece_that_matters(set, order, turn).is_none() {
                 let parts = lowering.members(set);
                 lowering.each_as_listed(&parts, turn);
             }
+            lowering.builder.bind(end);
         });
     }
 
@@ -170,7 +173,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// How many times the body would be lowered for a part, if that can be unrolled.
-    fn turns(&self, part: Part) -> Option<u64> {
+    pub fn turns(&self, part: Part) -> Option<u64> {
         match part {
             Part::One { .. } => Some(1),
             Part::List(list) => Some(self.tables[list.index()].values.len() as u64),
@@ -182,6 +185,7 @@ impl<'a> Lowering<'a> {
                 })
             }
             Part::Present(pieces) => Some(pieces.size()),
+            Part::Row(row) => Some(self.capacity(row) as u64),
             Part::Bits { members, .. } => {
                 let count = self.tables[members.index()].values.len();
                 (count <= FEW_BITS).then_some(count as u64)
@@ -190,7 +194,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn unroll(&mut self, parts: &[Part], body: Body<'_, 'a>) -> Option<()> {
+    pub fn unroll(&mut self, parts: &[Part], body: Body<'_, 'a>) -> Option<()> {
         for &part in parts {
             for turn in 0..self.turns(part)? {
                 if !self.builder.is_reachable() {
@@ -204,10 +208,14 @@ impl<'a> Lowering<'a> {
     }
 
     /// Lowers `body` for one turn of a part, counted from 0.
-    fn visit(&mut self, part: Part, turn: Operand, body: Body<'_, 'a>) {
+    pub fn visit(&mut self, part: Part, turn: Operand, body: Body<'_, 'a>) {
         self.scope(|lowering| {
             let (guard, value) = match part {
                 Part::One { guard, value } => (guard, value),
+                Part::Row(row) => match turn {
+                    Operand::Constant(place) => lowering.row_member(row, place as usize),
+                    _ => (Operand::ONE, lowering.defer()),
+                },
                 Part::List(list) => (
                     Operand::ONE,
                     lowering.compute_with(Function::Table(list), turn, 0),
@@ -242,7 +250,7 @@ impl<'a> Lowering<'a> {
     /// Lowers `body` once, in a loop.
     pub fn each_in_loop(&mut self, parts: &[Part], body: Body<'_, 'a>) {
         let part = match *parts {
-            [only] => only,
+            [only] if !matches!(only, Part::Row(_)) => only,
             _ => self.buffered(parts),
         };
         let turns = match part {

@@ -5,16 +5,20 @@
 //! rolled back if it does not apply or grows too long.
 
 mod actions;
+mod bitboard;
 mod call;
 mod cases;
+mod clauses;
 mod compute;
 mod condition;
+mod decision;
 mod entry;
 mod expression;
 mod fields;
 mod fold;
 mod fragment;
 mod gather;
+mod idle;
 mod list;
 mod local;
 mod located;
@@ -27,8 +31,11 @@ mod promising;
 mod query;
 mod refusal;
 mod restless;
+mod row;
 mod search;
 mod set;
+mod settle;
+mod sorting;
 mod statement;
 mod storage;
 mod subroutine;
@@ -174,6 +181,10 @@ struct Effects {
     placements: u64,
     /// Anything that may change where a piece is.
     relocations: u64,
+    /// Calls of subroutines, which may do anything.
+    calls: u64,
+    /// The pieces that may have moved in this turn.
+    moved: Option<Interval>,
     shortcuts: Shortcuts,
 }
 
@@ -223,6 +234,11 @@ struct Lowering<'a> {
     located: located::Located,
     candidates: nearby::Memory,
     watches: restless::Watches,
+    clauses: clauses::Memory,
+    /// Whether the code in hand will be read, to see what it does. It then takes no short cuts that
+    /// would hide that.
+    is_probing: bool,
+    rows: Vec<row::Members>,
 
     /// What a cell can be, `none` included.
     cells: Interval,
@@ -247,15 +263,15 @@ impl<'a> Target<'a> {
     fn build(self, trace: Trace, lower: impl Fn(&mut Lowering<'a>) -> Ports) -> Program {
         let mut lowering = Lowering::new(self, trace);
         let mut ports = lowering.lower_all(&lower);
-        if lowering.occupancy.is_wanted() {
+        while let Some(form) = lowering.wanted_occupancy() {
             lowering = Lowering::new(self, trace);
-            lowering.keep_occupancy_map();
+            lowering.keep_occupancy(form);
             ports = lowering.lower_all(&lower);
         }
         let watches = lowering.wanted_watches();
         if !watches.is_empty() {
             lowering = Lowering::new(self, trace);
-            lowering.keep_occupancy_map();
+            lowering.keep_occupancy(occupancy::Form::Map);
             lowering.keep_watches(watches);
             ports = lowering.lower_all(&lower);
         }
@@ -370,6 +386,9 @@ impl<'a> Lowering<'a> {
             located: Default::default(),
             candidates: Default::default(),
             watches: Default::default(),
+            clauses: Default::default(),
+            is_probing: false,
+            rows: Vec::new(),
             cells: Interval::new(0, last_cell),
             may_steps_coincide: instance.board().wrap
                 || instance.links.values().any(|&to| to != NONE),
@@ -447,6 +466,14 @@ impl<'a> Lowering<'a> {
             self.gathering.roll_back(gathered);
             self.effects = effects;
         }
+        result
+    }
+
+    /// Lowers some code that will be read, to see what it does.
+    fn probing<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.is_probing, true);
+        let result = lower(self);
+        self.is_probing = outer;
         result
     }
 

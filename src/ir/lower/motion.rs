@@ -22,7 +22,9 @@ pub(super) struct Stride {
 impl<'a> Lowering<'a> {
     /// A piece that a statement is about, which is blocked if that is `none`.
     fn subject(&mut self, piece: Operand, span: Span) -> Operand {
-        let piece = self.looked_up(piece);
+        // The place of a piece's field is then one look-up from the action, and not two.
+        let is_left_tabled = self.is_optimised() && self.interval(piece).low > 0;
+        let piece = if is_left_tabled { piece } else { self.looked_up(piece) };
         self.refuse_if_zero(piece, Cause::new(Reason::Absent, span));
         self.some_piece(piece)
     }
@@ -107,12 +109,13 @@ impl<'a> Lowering<'a> {
                     },
                 );
             };
-            // The map has the walls and the edge too.
-            if is_solid == Operand::ONE
-                && lowering.trace < Trace::Refusals
-                && let Some(entry) = lowering.mapped(cell)
-            {
-                return refuse_for(lowering, entry, may_overlap);
+            // The bitboard and the map have the walls and the edge too.
+            if is_solid == Operand::ONE && lowering.trace < Trace::Refusals {
+                if let Some(vacancy) = lowering.vacancy(cell, may_overlap.then_some(piece)) {
+                    return lowering.refuse_if_zero(vacancy, occupied);
+                } else if let Some(entry) = lowering.mapped(cell) {
+                    return refuse_for(lowering, entry, may_overlap);
+                }
             }
             if lowering.trace == Trace::Refusals {
                 lowering.refuse_if_zero(cell, Cause::new(Reason::Edge, span));

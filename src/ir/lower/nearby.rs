@@ -118,7 +118,7 @@ impl<'a> Lowering<'a> {
                 lowering.some_cell(Operand::Held(cell, Interval::ALL)),
             ));
             let start = lowering.builder.code.len();
-            lowering.with_located(&locations, |lowering| body(lowering, piece));
+            lowering.probing(|lowering| lowering.with_located(&locations, |lowering| body(lowering, piece)));
             lowering.builder.flush();
             if lowering.builder.is_abandoned() || lowering.effects.relocations != relocations {
                 return;
@@ -166,7 +166,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The registers that cells and names in scope follow from, if they have few values.
-    fn keys(&self) -> Vec<(Register, Interval)> {
+    pub fn keys(&self) -> Vec<(Register, Interval)> {
         let mut keys: Vec<(Register, Interval)> = Vec::new();
         for value in self
             .locations()
@@ -237,7 +237,7 @@ impl<'a> Lowering<'a> {
                 self.look_up(key, |key| candidates.cell(key, place)),
                 self.builder.label(),
             );
-            let occupant = self.mapped(cell)?;
+            let occupant = self.mapped_on_trial(cell)?;
             let piece = self.confine(occupant, pieces, vacant);
             // No piece is found on `none`. With another candidate there, tests of the cell fold away.
             let cell = self.look_up(key, |key| match candidates.cell(key, place) {
@@ -265,7 +265,7 @@ impl<'a> Lowering<'a> {
             let mut bits = Operand::ZERO;
             for place in 0..candidates.width() {
                 let cell = self.look_up(key, |key| candidates.cell(key, place));
-                let occupant = self.mapped(cell)?;
+                let occupant = self.mapped_on_trial(cell)?;
                 let bit = self.bit_of(occupant, pieces);
                 bits = self.compute(Function::Or, bits, bit);
             }

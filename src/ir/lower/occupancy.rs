@@ -1,8 +1,10 @@
 //! Where pieces are, and which piece is on a cell.
 //!
 //! With more than a few solid pieces, a program keeps an occupancy map while it runs: for each
-//! cell, the solid piece on it. Changes to the map can be [taken back](super::trail).
+//! cell, the solid piece on it. Changes to the map can be [taken back](super::trail). If the rules ask
+//! only whether cells are free, a [bitboard](super::bitboard) may do instead.
 
+use super::bitboard::Bitboard;
 use super::operand::{Interval, Operand};
 use super::set::Part;
 use super::trail::TRAIL;
@@ -21,9 +23,16 @@ const CLOSED: i64 = -1;
 pub(super) enum Occupancy {
     #[default]
     Unused,
-    /// The program has turned out to need a map, and will be lowered again.
-    Wanted,
-    Kept(Map),
+    /// The program has turned out to need this, and will be lowered again.
+    Wanted(Form),
+    Map(Map),
+    Bitboard(Bitboard),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    Map,
+    Bitboard,
 }
 
 #[derive(Clone, Copy)]
@@ -38,11 +47,18 @@ pub(super) struct Map {
 
 impl Occupancy {
     pub fn is_wanted(&self) -> bool {
-        matches!(self, Self::Wanted)
+        matches!(self, Self::Wanted(_))
     }
 
     pub fn is_kept(&self) -> bool {
-        self.map().is_some()
+        matches!(self, Self::Map(_) | Self::Bitboard(_))
+    }
+
+    pub fn bitboard(&self) -> Option<Bitboard> {
+        match self {
+            Self::Bitboard(board) => Some(*board),
+            _ => None,
+        }
     }
 
     pub fn is_in(&self, array: Array) -> bool {
@@ -51,7 +67,7 @@ impl Occupancy {
 
     pub fn map(&self) -> Option<Map> {
         match self {
-            Self::Kept(map) => Some(*map),
+            Self::Map(map) => Some(*map),
             _ => None,
         }
     }
@@ -62,16 +78,43 @@ impl Occupancy {
 }
 
 impl<'a> Lowering<'a> {
-    pub fn keep_occupancy_map(&mut self) {
+    /// What the code that has been lowered needs, and does not have.
+    pub fn wanted_occupancy(&self) -> Option<Form> {
+        match self.occupancy {
+            Occupancy::Wanted(form) => Some(form),
+            Occupancy::Bitboard(Bitboard { stand_in, .. }) => {
+                let reads_map = |instruction: &Instruction| matches!(*instruction, Instruction::Load { array, .. } if array == stand_in);
+                self.builder.code.iter().any(reads_map).then_some(Form::Map)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn keep_occupancy(&mut self, form: Form) {
+        self.occupancy = match form {
+            Form::Map => Occupancy::Map(self.new_map()),
+            Form::Bitboard => Occupancy::Bitboard(self.new_bitboard()),
+        };
+    }
+
+    /// The bitboard, if there is one. If there could be, it is asked for.
+    pub fn bitboard_if_it_suits(&mut self) -> Option<Bitboard> {
+        if matches!(self.occupancy, Occupancy::Unused) && self.suits_bitboard() {
+            self.occupancy = Occupancy::Wanted(Form::Bitboard);
+        }
+        self.occupancy.bitboard()
+    }
+
+    fn new_map(&mut self) -> Map {
         let board = self.instance.board();
         let is_solid = |index| board.legend[board.entry_at(index) as usize].solid;
         let cells = (0..board.volume()).map(|index| if is_solid(index) { CLOSED } else { 0 });
-        self.occupancy = Occupancy::Kept(Map {
+        Map {
             empty: self.intern(0, [CLOSED].into_iter().chain(cells).collect()),
             cells: self.builder.array(board.volume() + 1),
             trail: self.builder.array(TRAIL),
             length: self.builder.register(),
-        });
+        }
     }
 
     /// The cells that a piece can be on, in order.
@@ -116,8 +159,8 @@ impl<'a> Lowering<'a> {
             let suits = matches!(self.storage, Storage::Packed(_))
                 && self.cells.size() <= self.effort.table_size
                 && self.solid_pieces() > FEW_PIECES;
-            if suits {
-                self.occupancy = Occupancy::Wanted;
+            if suits && !self.occupancy.is_wanted() {
+                self.occupancy = Occupancy::Wanted(Form::Map);
             }
             return None;
         };
@@ -128,8 +171,20 @@ impl<'a> Lowering<'a> {
         ))
     }
 
+    /// The same, for code that may be rolled back, and so should not yet take a bitboard's place.
+    pub fn mapped_on_trial(&mut self, cell: Operand) -> Option<Operand> {
+        let Some(Bitboard { stand_in: array, .. }) = self.occupancy.bitboard() else {
+            return self.mapped(cell);
+        };
+        let (index, entries) = (self.register(cell), Interval::new(CLOSED, self.pieces_of(None).high));
+        Some(self.produce(entries, |to| Instruction::Load { to, array, index }))
+    }
+
     /// Puts the solid pieces of the state on the map, or takes them off it.
     pub fn draw_occupancy(&mut self, is_drawn: bool) {
+        if let Some(board) = self.occupancy.bitboard().filter(|_| is_drawn) {
+            return self.draw_bitboard(board);
+        }
         let Some(map) = self.occupancy.map() else {
             return;
         };
@@ -166,7 +221,14 @@ impl<'a> Lowering<'a> {
     /// Moves a piece between two places, either of which may be `none`. There is room for it.
     pub fn relocate(&mut self, piece: Operand, from: Operand, to: Operand) {
         self.effects.relocations += 1;
-        if let Some(map) = self.map_to_change() {
+        self.note_moved(self.interval(piece));
+        if let Some(board) = self.occupancy.bitboard().filter(|_| self.is_change_seen()) {
+            let is_solid = self.is_solid(piece);
+            self.when(is_solid, |lowering| {
+                lowering.flip_bits(board, piece, from);
+                lowering.flip_bits(board, piece, to);
+            });
+        } else if let Some(map) = self.occupancy.map().filter(|_| self.is_change_seen()) {
             let is_solid = self.is_solid(piece);
             self.when(is_solid, |lowering| {
                 for (position, old, new) in
@@ -246,7 +308,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The same, in the middle of a `together`, when any piece may be off the grid.
-    fn position_while_lifting(&mut self, piece: Operand) -> Operand {
+    pub fn position_while_lifting(&mut self, piece: Operand) -> Operand {
         let piece = self.as_piece(piece);
         if !self.is_symbolic() {
             return self
@@ -375,7 +437,9 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn is_free(&mut self, cell: Operand) -> Operand {
-        if let Some(entry) = self.mapped(cell) {
+        if let Some(vacancy) = self.vacancy(cell, None) {
+            return self.compute_with(Function::Unequal, vacancy, 0);
+        } else if let Some(entry) = self.mapped(cell) {
             return self.compute_with(Function::Equal, entry, 0);
         }
         self.or_zero(|lowering, closed| {

@@ -23,9 +23,11 @@ struct Opening {
     values: FxHashMap<Register, Operand>,
     /// 0 if some test fails.
     passes: Operand,
-    /// Whether any test may have looked at the occupancy map.
+    /// Whether any test may have looked at which cells are occupied.
     is_telling: bool,
     has_read_map: bool,
+    /// The last register that a field of the state was read into.
+    field: Option<Register>,
 }
 
 impl<'a> Lowering<'a> {
@@ -95,7 +97,11 @@ impl<'a> Lowering<'a> {
             passes: Operand::ONE,
             is_telling: false,
             has_read_map: false,
+            field: None,
         };
+        if let Some(board) = self.occupancy.bitboard() {
+            opening.values.insert(board.vacant, Operand::Held(board.vacant, Interval::ALL));
+        }
         let mut instructions = code.iter();
         instructions.try_for_each(|instruction| self.speculate(instruction, refused, &mut opening));
         opening.is_telling.then_some(opening.passes)
@@ -116,16 +122,29 @@ impl<'a> Lowering<'a> {
         let read: Vec<_> = instruction.operands().iter().map(value_of).collect();
         let value = match *instruction {
             Instruction::Move { .. } => read[0]?,
-            Instruction::Extract { bits, .. } if self.state.holds(bits.word) => {
+            Instruction::Extract { to, bits } if self.state.holds(bits.word) => {
+                opening.field = (read[2] != Some(Operand::ONE)).then_some(to);
                 self.extract(bits.word, read[1]?.constant()?, read[2]?.constant()?)
             }
             Instruction::Compute { function, .. } if Comparison::of(function).is_some() => {
                 self.compute(function, read[0]?, read[1]?)
             }
+            Instruction::Compute { function: function @ (Function::And | Function::Or), to, left, .. }
+                if to != left =>
+            {
+                opening.has_read_map |= self.occupancy.bitboard().is_some_and(|board| board.vacant == left);
+                self.compute(function, read[0]?, read[1]?)
+            }
+            // A piece that is off the grid fails the next test too.
+            Instruction::Branch { comparison: Comparison::Equal, left, target, .. }
+                if target == refused && opening.field == Some(left) && read[1] == Some(Operand::ZERO) && !opening.has_read_map =>
+            {
+                return Some(());
+            }
             Instruction::Lookup { table, .. } => {
                 let (keys, table) = (self.interval(read[0]?), &self.tables[table.index()]);
                 (keys.size() <= 2 * self.cells.size()).then_some(())?;
-                let entries = (keys.low..=keys.high).map(|key| table.get(key).unwrap_or(table.low));
+                let entries = (keys.low..=keys.high).map(|key| table.get(key).unwrap_or(table.low.min(0)));
                 let widened = self.intern(keys.low, entries.collect());
                 self.compute_with(Function::Table(widened), read[0]?, 0)
             }

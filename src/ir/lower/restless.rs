@@ -24,7 +24,7 @@ use crate::ir::program::{Comparison, Register};
 
 /// Sets are kept only for so many pieces, and if the pieces times the actions come to so many. A
 /// visit takes several times as long as an idle turn of a loop that is unrolled.
-const LEAST_PIECES: u64 = 20;
+pub(super) const LEAST_PIECES: u64 = 20;
 const LEAST_VISITS: usize = 256;
 /// The most pieces that one cell may disturb, and the most sets that each step may have to add to.
 const MOST_ONLOOKERS: usize = 12;
@@ -181,7 +181,7 @@ impl<'a> Lowering<'a> {
         let (pieces, placements) = (self.pieces_of(Some(kind)), self.effects.placements);
         let visits = pieces.size() as usize * self.instance.actions.len();
         if !self.watches.is_enabled
-            || !self.occupancy.is_kept()
+            || self.occupancy.map().is_none()
             || pieces.size() < LEAST_PIECES
             || visits < LEAST_VISITS
         {
@@ -272,7 +272,7 @@ impl<'a> Lowering<'a> {
             self.builder.temporaries_in_use().len(),
         );
         self.scope(|lowering| {
-            lowering.with_located(&[(piece, cell)], |lowering| body(lowering, piece))
+            lowering.probing(|lowering| lowering.with_located(&[(piece, cell)], |lowering| body(lowering, piece)))
         });
         if !self.builder.is_reachable() {
             return None;

@@ -2,6 +2,7 @@
 
 use super::Lowering;
 use super::operand::{Interval, Operand};
+use super::row::Row;
 use crate::ir::program::{Array, Comparison};
 use crate::ir::table::TableId;
 use crate::ir::{Function, encode};
@@ -28,6 +29,7 @@ pub(super) enum Part {
         bits: Operand,
         members: TableId,
     },
+    Row(Row),
     /// The first elements of an array.
     Buffer {
         array: Array,
@@ -59,7 +61,11 @@ impl<'a> Lowering<'a> {
         let board = self.instance.board();
         match &set.op {
             SetOp::One(member) => vec![Part::always(self.value(member))],
-            SetOp::Join(sets) => sets.iter().flat_map(|set| self.members(set)).collect(),
+            SetOp::Join(sets) => {
+                let parts: Vec<Part> = sets.iter().flat_map(|set| self.members(set)).collect();
+                self.joined_row(&parts).map_or(parts, |row| vec![row])
+            }
+            SetOp::Map(binders, member) if let Some(row) = self.mapped_row(binders, member) => vec![row],
             SetOp::Map(binders, member) => self.filtered(binders, member).unwrap_or_else(|| {
                 self.gather_members(|lowering, list| {
                     lowering.each_choice(binders, &mut |lowering| {
@@ -91,8 +97,11 @@ impl<'a> Lowering<'a> {
             }
             SetOp::Covered(piece) => {
                 let piece = self.value(piece);
-                let mut cells = Vec::new();
-                for part in self.parts(piece) {
+                let (parts, mut cells) = (self.parts(piece), Vec::new());
+                if let Some(row) = self.row_of_body(&parts) {
+                    return vec![row];
+                }
+                for part in parts {
                     let position = self.position(part);
                     cells.extend(self.footprint(part, position, position));
                 }
@@ -286,7 +295,7 @@ impl<'a> Lowering<'a> {
                 lowering.compute_with(Function::Add, extra, 1)
             }),
             Part::Present(pieces) if pieces.size() > FEW_PIECES && !self.is_symbolic() => {
-                self.count_present(pieces)
+                self.count_present(&Vec::from_iter(pieces.low..=pieces.high))
             }
             Part::Present(pieces) => {
                 let (count, counts) = (self.variable(Operand::ZERO), Interval::new(0, pieces.high));
@@ -302,7 +311,7 @@ impl<'a> Lowering<'a> {
                 self.final_value(count, counts)
             }
             Part::Bits { bits, .. } => self.compute_with(Function::CountOnes, bits, 0),
-            Part::Buffer { length, .. } => length,
+            Part::Buffer { length, .. } | Part::Row(Row { length, .. }) => length,
         }
     }
 
@@ -320,6 +329,7 @@ impl<'a> Lowering<'a> {
         };
         let part = match (&parts[..], index) {
             (&[Part::List(list)], _) => return self.compute_with(Function::Table(list), index, 0),
+            (&[Part::Row(row)], Operand::Constant(index)) => return self.nth_of_row(row, index),
             (_, Operand::Constant(index)) if parts.iter().all(is_plain) => {
                 return match usize::try_from(index)
                     .ok()

@@ -12,12 +12,12 @@ use crate::model::rules::{
 use crate::reference::Reason;
 
 /// The fuel for one round of `while` or `settle`.
-const ROUND: i64 = 8;
+pub(super) const ROUND: i64 = 8;
 /// A condition of so many instructions is worth a test that may make it needless.
 const LONG_CONDITION: usize = 12;
 
 impl<'a> Lowering<'a> {
-    pub fn block(&mut self, block: &'a Block) {
+    pub fn block(&mut self, block: &'a [Statement]) {
         let span = self.builder.span;
         self.scope(|lowering| lowering.statements(block, |_| ()));
         self.builder.span = span;
@@ -104,20 +104,12 @@ impl<'a> Lowering<'a> {
                 });
                 self.builder.bind(end);
             }
-            Effect::Settle(body) => {
-                let loops = self.nesting.loops;
-                self.repeat(|lowering, again| {
-                    lowering.burn(Operand::Constant(ROUND));
-                    let before = lowering.save_state();
-                    lowering.loop_body(loops, body);
-                    lowering.jump_if_changed(&before, again);
-                });
-            }
+            Effect::Settle(body) => self.settle(body),
             Effect::Try(body, otherwise) => self.try_else(body, otherwise),
             Effect::Together { swapping, body } => self.together(*swapping, body),
             Effect::Perform(call) => {
                 let arguments = self.arguments(call);
-                self.inline(&self.rules.actions[call.callee], &arguments, Self::block);
+                self.inline(&self.rules.actions[call.callee], &arguments, |lowering, body| lowering.block(body));
             }
             Effect::Fail { .. } => _ = self.fault(),
             Effect::Print(_) => _ = self.defer(),
@@ -165,7 +157,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// `outer` is how deep in loops its own loop is.
-    fn loop_body(&mut self, outer: u32, body: &'a Block) {
+    pub fn loop_body(&mut self, outer: u32, body: &'a [Statement]) {
         self.note_earlier_turns(outer);
         self.block(body);
     }

@@ -135,6 +135,8 @@ impl<'a> Lowering<'a> {
         }
         self.effects.writes += 1;
         self.effects.relocations += 1;
+        self.effects.calls += 1;
+        self.note_moved(Interval::ALL);
         self.effects.placements += u64::from(self.rules.kinds.iter().any(|kind| kind.removable));
         let kept = may_recur.then(|| self.keep_registers());
         let (index, back) = (self.subroutine(body, arguments), self.builder.label());
@@ -264,6 +266,7 @@ impl<'a> Lowering<'a> {
             }
             Body::EndOfTurn => {
                 lowering.subroutines.caller = Caller::Move;
+                lowering.note_moved(Interval::ALL);
                 lowering.end_turn(arguments[0]);
             }
         });

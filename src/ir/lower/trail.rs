@@ -6,10 +6,9 @@
 //! if nothing would look at it.
 
 use super::Lowering;
-use super::occupancy::Map;
 use super::operand::{Interval, Operand};
 use crate::ir::Function;
-use crate::ir::program::Comparison;
+use crate::ir::program::{Array, Comparison, Register};
 use crate::model::rules::{Effect, Move, Statement};
 
 /// The elements of the trail.
@@ -32,7 +31,7 @@ impl Lowering<'_> {
     /// Picks the way to take a turn back, once it is known whether turns have a long end.
     pub fn choose_undoing(&mut self) {
         self.undoing.redraws = self.frame.is_end_shared
-            && self.occupancy.is_kept()
+            && self.occupancy.map().is_some()
             && self.solid_pieces() <= MOST_REDRAWN
             && self.are_single_cells(None);
         self.effects.shortcuts.redraws = self.undoing.redraws;
@@ -64,9 +63,9 @@ impl Lowering<'_> {
         self.undoing.is_last = outer;
     }
 
-    /// The map, unless nothing would look at a change that is made here.
-    pub fn map_to_change(&self) -> Option<Map> {
-        self.occupancy.map().filter(|_| !self.undoing.is_last)
+    /// Whether anything may look at a change to the map that is made here.
+    pub fn is_change_seen(&self) -> bool {
+        !self.undoing.is_last
     }
 
     /// Lowers `body` so that [`Self::restore_occupancy`] can take back what it does.
@@ -89,13 +88,17 @@ impl Lowering<'_> {
 
     /// A register from which the map can be restored, if there is a map.
     pub fn save_occupancy(&mut self) -> Operand {
-        match self.occupancy.map() {
-            Some(map) => self.copy_of(map.length, Interval::new(0, TRAIL as i64)),
-            None => Operand::ZERO,
+        match (self.occupancy.map(), self.occupancy.bitboard()) {
+            (Some(map), _) => self.copy_of(map.length, Interval::new(0, TRAIL as i64)),
+            (_, Some(board)) => self.copy_of(board.vacant, Interval::ALL),
+            _ => Operand::ZERO,
         }
     }
 
     pub fn restore_occupancy(&mut self, saved: Operand) {
+        if let Some(board) = self.occupancy.bitboard() {
+            return self.assign(board.vacant, saved);
+        }
         let Some(map) = self.occupancy.map() else {
             return;
         };
@@ -113,15 +116,22 @@ impl Lowering<'_> {
         self.builder.bind(end);
     }
 
-    /// Makes the map as it was before the turn. `restore_state` does the same for the state.
-    pub fn undo_turn(&mut self, restore_state: impl FnOnce(&mut Self)) {
-        if self.undoing.redraws {
+    /// Makes the state as it is in `input` again, and the map to match.
+    pub fn undo_turn(&mut self, input: Array) {
+        if let Some(map) = self.occupancy.map().filter(|_| self.undoing.redraws) {
+            let (changed, end) = (self.builder.label(), self.builder.label());
+            let words: Vec<Register> = (0..input.length as usize).map(|word| input.element(word)).collect();
+            self.assign(map.length, Operand::ZERO);
+            self.jump_if_changed(&words, changed);
+            self.builder.jump(end);
+            self.builder.bind(changed);
             self.draw_occupancy(false);
-            restore_state(self);
+            self.take_input(input);
             self.draw_occupancy(true);
-        } else {
-            restore_state(self);
-            self.restore_occupancy(Operand::ZERO);
+            return self.builder.bind(end);
         }
+        self.take_input(input);
+        let board = self.occupancy.bitboard();
+        self.restore_occupancy(board.map_or(Operand::ZERO, |board| Operand::Held(board.at_first, Interval::ALL)));
     }
 }

@@ -64,7 +64,7 @@ impl Target<'_> {
     /// Makes every move from a packed state.
     ///
     /// For each that is legal, the output has its action, each counter that some rule adds to, and
-    /// the words of the next state, with like pieces not yet sorted. If it is traced, the number of
+    /// the words of the next state, whose like pieces it [may have sorted](super::sorting). If it is traced, the number of
     /// its events and the events follow. A refusal is `-1 - action`, its index in
     /// [`Program::refusals`], the cell and the obstacle.
     pub fn moves(self, trace: Trace) -> Program {
@@ -86,6 +86,7 @@ impl Target<'_> {
             lowering.calm_pieces();
             lowering.frame.is_end_shared = lowering.is_end_long();
             lowering.choose_undoing();
+            lowering.choose_sorting();
             lowering.each_action(&mut |lowering, rule, action, checked| {
                 lowering.turn_and_back(rule, action, checked, ports.input);
             });
@@ -147,7 +148,7 @@ impl<'a> Lowering<'a> {
         self.builder.emit(Instruction::Stop(Exit::Done));
     }
 
-    fn take_input(&mut self, input: Array) {
+    pub fn take_input(&mut self, input: Array) {
         for word in 0..self.state.length as usize {
             let (to, from) = (self.state.element(word), input.element(word));
             self.builder.emit(Instruction::Move { to, from });
@@ -187,7 +188,7 @@ impl<'a> Lowering<'a> {
         } else {
             self.builder.bind(refuge.dirty);
         }
-        self.undo_turn(|lowering| lowering.take_input(input));
+        self.undo_turn(input);
         self.calm_pieces();
         self.builder.jump(end);
         if self.trace < Trace::Refusals {
@@ -198,7 +199,7 @@ impl<'a> Lowering<'a> {
 
     /// A turn, as far as the end of the move's body.
     pub fn begin_turn(&mut self, rule: &'a Move, checked: Checked) {
-        self.builder.span = rule.span;
+        (self.builder.span, self.effects.moved) = (rule.span, None);
         self.require_allowed(rule, checked);
         let writes = self.effects.writes;
         for register in self.frame.restorable() {
@@ -261,6 +262,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn record(&mut self, action: Operand) {
+        self.sort_moved();
         self.output(action);
         for counter in self.frame.counters.clone().into_iter().flatten() {
             self.output(self.peek(counter, Interval::ALL));

@@ -16,14 +16,14 @@ type Added = (usize, i64);
 
 impl<'a> Lowering<'a> {
     /// How many of some pieces of a packed state are on the grid.
-    pub fn count_present(&mut self, pieces: Interval) -> Operand {
+    pub fn count_present(&mut self, pieces: &[i64]) -> Operand {
         let Storage::Packed(layout) = self.storage else {
             return self.defer();
         };
         // For each word: the top bit of each field, and its other bits.
         let mut words: BTreeMap<u16, (i64, i64)> = BTreeMap::new();
         let mut count = Operand::ZERO;
-        for piece in pieces.low..=pieces.high {
+        for &piece in pieces {
             let field = layout.variables[piece as usize - 1].field;
             let (all, lower) = (field.mask << field.shift, field.mask >> 1 << field.shift);
             if let Ok(top) = i64::try_from(all ^ lower) {
@@ -46,7 +46,7 @@ impl<'a> Lowering<'a> {
             let present = self.compute_with(Function::CountOnes, present, 0);
             count = self.compute(Function::Add, count, present);
         }
-        self.narrow(count, Interval::new(0, pieces.size() as i64))
+        self.narrow(count, Interval::new(0, pieces.len() as i64))
     }
 
     /// A loop over a set variable whose body does nothing but set bits.

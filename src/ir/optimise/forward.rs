@@ -5,6 +5,7 @@ use super::knowledge::{Knowledge, Value, Values};
 use super::{KEEPERS, Rewrite, Variables, arithmetic};
 use crate::ir::Interval;
 use crate::ir::program::{Array, Comparison, Instruction, Label, Program, Register};
+use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
 /// The first and the last instruction that jump to one. A return may come from anywhere.
@@ -206,7 +207,7 @@ impl Pass<'_> {
     /// Rewrites one instruction. Gives what is known after it, if it goes on to the next.
     fn instruction(&mut self, at: usize, mut known: Knowledge) -> Option<Knowledge> {
         let (mut instruction, span) = (self.program.code[at].clone(), self.program.spans[at]);
-        let read: Vec<Value> = instruction
+        let read: ArrayVec<Value, 4> = instruction
             .operands()
             .into_iter()
             .map(|register| self.value(register, &known))

@@ -6,6 +6,8 @@
 mod arithmetic;
 mod forward;
 mod knowledge;
+mod liveness;
+mod needless;
 mod sweep;
 
 use super::program::{Instruction, Label, Program, Register};
@@ -23,12 +25,15 @@ pub(super) fn optimise(program: &mut Program) {
         return;
     }
     // What the first round drops often stood between a jump and a test that it decides.
-    for _ in 0..2 {
+    for round in 0..2 {
         let variables = Variables::new(program);
         if variables.all.len() > MOST_VARIABLES {
             return;
         }
         program.registers += KEEPERS;
+        if round == 0 {
+            needless::drop_tests(program, &variables);
+        }
         forward::reuse_values(program, &variables);
         sweep::drop_unused(program, &variables);
         sweep::drop_unused(program, &variables);

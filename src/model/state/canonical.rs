@@ -1,10 +1,8 @@
 //! The canonical form of a packed state: interchangeable pieces in sorted order.
 
 use super::{Field, Layout, Packed};
-use std::hint::select_unpredictable;
 
-/// The largest groups that are sorted in registers, and in an array.
-const FEW: usize = 4;
+/// The largest group that is sorted in an array.
 const SMALL: usize = 32;
 
 /// Sorts the groups of like pieces. Codes must compare as their values do.
@@ -15,14 +13,6 @@ pub(crate) struct Sorter {
     owners: Vec<[(u32, u64); 64]>,
     /// For each word, the bits of all the groups.
     masks: Vec<u64>,
-    /// The groups again, if each is a few bare cells and a state has at most two words.
-    few: Option<Vec<Few>>,
-}
-
-/// The cells of a small group, after as many empty fields as it lacks; and all its bits.
-struct Few {
-    cells: [Field; FEW],
-    bits: u128,
 }
 
 enum Group {
@@ -41,7 +31,6 @@ impl Sorter {
             groups: Vec::new(),
             owners: vec![[(0, 0); 64]; words],
             masks: vec![0; words],
-            few: None,
         };
         for (number, group) in (0..).zip(groups) {
             let pieces: Vec<Vec<Field>> = group
@@ -65,9 +54,6 @@ impl Sorter {
                     false => Group::Laden(pieces),
                 });
         }
-        if words <= 2 {
-            sorter.few = sorter.groups.iter().map(Few::new).collect();
-        }
         sorter
     }
 
@@ -80,35 +66,14 @@ impl Sorter {
         self.groups.iter().for_each(|group| group.sort(state));
     }
 
-    /// A state in sorted form. Only the groups that differ from those of `sorted` are looked at.
-    #[inline(always)]
-    pub fn sorted_changes<const W: usize>(
-        &self,
-        state: Packed<W>,
-        sorted: &Packed<W>,
-    ) -> Packed<W> {
-        let (1 | 2, Some(few)) = (W, &self.few) else {
-            let mut state = state;
-            self.sort_changes(&mut state, sorted);
-            return state;
-        };
-        let both = |words: &[u64]| match *words {
-            [low, high] => u128::from(high) << 64 | u128::from(low),
-            _ => u128::from(words.first().copied().unwrap_or(0)),
-        };
-        let mut words = both(&state.0);
-        let mut changes = (words ^ both(&sorted.0)) & both(&self.masks);
-        while changes != 0 {
-            let bit = changes.trailing_zeros() as usize;
-            let group = &few[self.owners[bit / 64][bit % 64].0 as usize];
-            (words, changes) = (group.sorted(words), changes & !group.bits);
-        }
-        Packed(std::array::from_fn(|word| {
-            (words >> (64 * (word % 2))) as u64
-        }))
+    pub fn is_sorted<const W: usize>(&self, state: &Packed<W>) -> bool {
+        let mut sorted = *state;
+        self.sort(&mut sorted);
+        sorted == *state
     }
 
-    fn sort_changes<const W: usize>(&self, state: &mut Packed<W>, sorted: &Packed<W>) {
+    /// Sorts only the groups that differ from those of `sorted`.
+    pub fn sort_changes<const W: usize>(&self, state: &mut Packed<W>, sorted: &Packed<W>) {
         for (word, (owners, mask)) in self.owners.iter().zip(&self.masks).enumerate().take(W) {
             let mut changes = (state.0[word] ^ sorted.0[word]) & mask;
             while changes != 0 {
@@ -117,44 +82,6 @@ impl Sorter {
                 changes &= !bits;
             }
         }
-    }
-}
-
-impl Few {
-    fn new(group: &Group) -> Option<Self> {
-        let Group::Bare(fields) = group else {
-            return None;
-        };
-        let mut cells = [Field::default(); FEW];
-        cells[FEW.checked_sub(fields.len())?..].copy_from_slice(fields);
-        let bits = |field: &Field| u128::from(field.mask << field.shift) << (64 * field.word);
-        let bits = fields.iter().map(bits).sum();
-        Some(Self { cells, bits })
-    }
-
-    /// The order of a group that has just changed cannot be predicted, so this has no branch.
-    #[inline(always)]
-    fn sorted(&self, words: u128) -> u128 {
-        let (mut low, mut high) = (words as u64, (words >> 64) as u64);
-        let [first, second, third, fourth] = &self.cells;
-        let read = |field: &Field| {
-            select_unpredictable(field.word == 0, low, high) >> field.shift & field.mask
-        };
-        let old = (read(first), read(second), read(third), read(fourth));
-        let ordered = |a: u64, b: u64| (a.min(b), a.max(b));
-        let ((a, b), (c, d)) = (ordered(old.0, old.1), ordered(old.2, old.3));
-        let ((a, c), (b, d)) = (ordered(a, c), ordered(b, d));
-        let (b, c) = ordered(b, c);
-        let mut flip = |field: &Field, flips: u64| {
-            let flips = flips << field.shift;
-            let low_flips = select_unpredictable(field.word == 0, flips, 0);
-            (low, high) = (low ^ low_flips, high ^ flips ^ low_flips);
-        };
-        flip(first, old.0 ^ a);
-        flip(second, old.1 ^ b);
-        flip(third, old.2 ^ c);
-        flip(fourth, old.3 ^ d);
-        u128::from(high) << 64 | u128::from(low)
     }
 }
 

@@ -21,7 +21,7 @@ use crate::model::rules::{COST, MOVES, Type, Value};
 use crate::model::state::{CostScale, Layout, Packed, Sorter, slot_layout};
 use crate::reference::{Instance, Reason, Refusal};
 use crate::search::{Cost, Fault};
-use routine::{Job, Routine, Runner};
+use routine::{Job, Output, Routine, Runner};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
@@ -162,28 +162,29 @@ impl Vm {
             .to_string()
     }
 
+    /// The state that some moves are made from, which is sorted, unless their results need no sorting.
     #[inline(always)]
-    fn sorted<const W: usize>(&self, mut state: Packed<W>) -> Packed<W> {
-        self.sorter.sort(&mut state);
-        state
+    fn sorted_parent<const W: usize>(&self, output: &Output, state: Packed<W>) -> Option<Packed<W>> {
+        debug_assert!(self.sorter.is_sorted(&state));
+        (!output.is_sorted && !self.sorter.is_empty()).then_some(state)
     }
 
-    /// The state whose words a record has. `parent` is the state that the move is made from, sorted.
+    /// The state whose words a record has. `parent` is the [sorted](Self::sorted_parent) one.
     #[inline(always)]
-    fn target<const W: usize>(&self, words: &[i64], parent: &Packed<W>) -> Packed<W> {
+    fn target<const W: usize>(&self, words: &[i64], parent: &Option<Packed<W>>) -> Packed<W> {
         let word = |index| words.get(index).map_or(0, |&bits: &i64| bits as u64);
-        let unsorted = Packed(std::array::from_fn(word));
-        match self.sorter.is_empty() {
-            true => unsorted,
-            false => self.sorter.sorted_changes(unsorted, parent),
+        let mut target = Packed(std::array::from_fn(word));
+        if let Some(parent) = parent {
+            self.sorter.sort_changes(&mut target, parent);
         }
+        target
     }
 
     /// The cost and the next state at the head of a record, and the rest of the output.
     #[inline(always)]
     fn read_move<'o, const W: usize>(
         &self,
-        parent: &Packed<W>,
+        parent: &Option<Packed<W>>,
         output: &'o [i64],
         tally: &mut [Value],
         uniform: Cost,
@@ -209,7 +210,7 @@ impl Processor<'_> {
         runners: &'r mut [Option<Box<Runner>>; 5],
         job: Job,
         words: &[u64],
-    ) -> Result<routine::Output<'r>, Fault> {
+    ) -> Result<Output<'r>, Fault> {
         let routine = &vm.programs.0[job.index()];
         let runner = runners[job.index()].get_or_insert_with(|| routine.runner(vm));
         match runner.run(vm, routine, &words[..vm.layout.words()]) {
@@ -244,8 +245,9 @@ impl Processor<'_> {
         mut visit: impl FnMut(Packed<W>, Cost, u32),
     ) -> Result<(), Fault> {
         let (vm, job) = (self.vm, Job::Moves(Trace::Nothing));
-        let mut output = Self::run(vm, &mut self.runners, job, &state.0)?.values;
-        let (uniform, parent) = (vm.costs.pack(&self.tally), vm.sorted(*state));
+        let output = Self::run(vm, &mut self.runners, job, &state.0)?;
+        let (parent, mut output) = (vm.sorted_parent(&output, *state), output.values);
+        let uniform = vm.costs.pack(&self.tally);
         while let [action, record @ ..] = output {
             let (cost, target, rest) = vm.read_move(&parent, record, &mut self.tally, uniform);
             visit(target, cost, *action as u32);
@@ -265,7 +267,7 @@ impl Processor<'_> {
         let (head, words) = (1 + vm.charged.len(), vm.layout.words());
         for (index, state) in states.iter().enumerate() {
             let output = Self::run(vm, &mut self.runners, job, &state.0).map_err(|Fault| index)?;
-            let (mut records, parent) = (output.values, vm.sorted(*state));
+            let (mut records, parent) = (output.values, vm.sorted_parent(&output, *state));
             while let Some((record, rest)) = records.split_at_checked(head + words) {
                 let target = vm.target(&record[head..], &parent);
                 // Which moves change nothing cannot be predicted, so this does not branch on it.
@@ -288,11 +290,9 @@ impl Processor<'_> {
     ) -> Result<(), Fault> {
         let (vm, instance) = (self.vm, &*self.vm.instance);
         let job = Job::Moves(trace.max(Trace::Events));
-        let routine::Output {
-            values: mut output,
-            refusals,
-        } = Self::run(vm, &mut self.runners, job, &state.0)?;
-        let (uniform, parent) = (vm.costs.pack(&self.tally), vm.sorted(*state));
+        let output = Self::run(vm, &mut self.runners, job, &state.0)?;
+        let (uniform, parent) = (vm.costs.pack(&self.tally), vm.sorted_parent(&output, *state));
+        let (mut output, refusals) = (output.values, output.refusals);
         while let [action, record @ ..] = output {
             if let (..0, [site, cell, obstacle, rest @ ..]) = (*action, record) {
                 let (reason, span) = refusals[*site as usize];

@@ -67,6 +67,8 @@ pub(super) struct Runner {
 pub(super) struct Output<'a> {
     pub values: &'a [i64],
     pub refusals: &'a [(Reason, Span)],
+    /// Whether like pieces are in order already.
+    pub is_sorted: bool,
 }
 
 impl Job {
@@ -271,6 +273,7 @@ impl Runner {
         Output {
             values: &self.memory[program.output.range()][..written],
             refusals: &program.refusals,
+            is_sorted: program.shortcuts.sorts,
         }
     }
 
@@ -286,6 +289,7 @@ impl Runner {
         Ok(Output {
             values: &self.deferred.values,
             refusals: &self.deferred.refusals,
+            is_sorted: false,
         })
     }
 
