@@ -26,6 +26,7 @@ pub(crate) enum Function {
     And,
     Or,
     Xor,
+    ShiftLeft,
     ShiftRight,
     CountOnes,
     TrailingZeros,
@@ -74,7 +75,7 @@ impl Function {
             Add | Subtract | Multiply | Min | Max | Equal | Unequal | Less | AtLeast
         ) || matches!(
             self,
-            And | Or | Xor | ShiftRight | CountOnes | TrailingZeros | ClearLowest
+            And | Or | Xor | ShiftLeft | ShiftRight | CountOnes | TrailingZeros | ClearLowest
         )
     }
 
@@ -103,6 +104,7 @@ impl Function {
             Self::And => a & b,
             Self::Or => a | b,
             Self::Xor => a ^ b,
+            Self::ShiftLeft => a.wrapping_shl(b as u32),
             Self::ShiftRight => (a as u64).wrapping_shr(b as u32) as i64,
             Self::CountOnes => a.count_ones().into(),
             Self::TrailingZeros => a.trailing_zeros().into(),

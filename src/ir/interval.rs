@@ -86,7 +86,7 @@ impl Function {
                 0,
                 (u64::MAX >> (a.high | b.high | 1).leading_zeros()) as i64,
             ),
-            Self::And | Self::Or | Self::Xor | Self::ShiftRight => Interval::ALL,
+            Self::And | Self::Or | Self::Xor | Self::ShiftLeft | Self::ShiftRight => Interval::ALL,
             Self::ClearLowest | Self::Letter | Self::Upper | Self::Arrow => Interval::ALL,
             Self::Turn | Self::Gcd => Interval::ALL,
             Self::CountOnes | Self::TrailingZeros => up_to(64),

@@ -137,16 +137,19 @@ impl Instance {
             .constants
             .union(&self.rules.goal_needs.constants);
         let same_axes = |(a, b): (&Array, &Array)| a.axes == b.axes;
+        fn shape(piece: &Piece) -> (usize, Value, &[Value]) {
+            (piece.kind, piece.symbol, &piece.limbs)
+        }
         let same_action = |(a, b): (&Action, &Action)| a.rule == b.rule;
         (ours.size, &ours.legend, &ours.cells) == (theirs.size, &theirs.legend, &theirs.cells)
-            && self.pieces.is_empty()
-            && other.pieces.is_empty()
+            && self.pieces.iter().map(shape).eq(other.pieces.iter().map(shape))
+            && (&self.groups, &self.owners) == (&other.groups, &other.owners)
             && constants.all(|&id| self.level.constants[id] == other.level.constants[id])
             && self
                 .tables
                 .iter()
                 .zip(&other.tables)
-                .all(|(a, b)| (&a.values, &a.ends) == (&b.values, &b.ends))
+                .all(|(a, b)| a.is_like(b))
             && self.arrays.iter().zip(&other.arrays).all(same_axes)
             && self.choosers == other.choosers
             && (&self.links, &self.arguments, self.actions.len())

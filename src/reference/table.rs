@@ -59,6 +59,15 @@ impl TableData {
         Some(&self.values[start as usize..end as usize])
     }
 
+    /// Whether another table on the same board has the same indices and entries.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let same_axis = |pair: (&Axis, &Axis)| match pair {
+            (Axis::Members(ours), Axis::Members(theirs)) => ours == theirs,
+            pair => matches!(pair, (Axis::Cells(_), Axis::Cells(_))),
+        };
+        (&self.values, &self.ends) == (&other.values, &other.ends) && self.axes.iter().zip(&other.axes).all(same_axis)
+    }
+
     fn size(&self) -> usize {
         self.values.len() + self.ends.len()
     }

@@ -258,7 +258,8 @@ impl<'a, S: Space> Sweep<'a, S> {
     /// A batch stays small beside the search, as each step of the path will expand one again.
     fn batch_size(&self) -> usize {
         let fitting = (BATCH_BYTES / self.earlier_fan_out_bytes).max(1);
-        (self.given / 256).clamp(4, LARGEST_BATCH).min(fitting)
+        let least = (self.given / 16).clamp(4, 16);
+        (self.given / 256).clamp(least, LARGEST_BATCH).min(fitting)
     }
 
     /// Gives out the next nodes of the present layer.

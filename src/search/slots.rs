@@ -61,6 +61,22 @@ impl Slots {
         }
     }
 
+    /// Gives a slot to the member that has `index`, unless one that is the same has a slot already. Says
+    /// whether it did. That cannot be predicted, so both take the same way.
+    #[inline(always)]
+    pub fn offer(&mut self, hash: u32, index: u32, is_same: impl Fn(u32) -> bool) -> bool {
+        let (own, mut at) = (u64::from(hash) << 32 | u64::from(index + 1), self.home(hash));
+        loop {
+            let old = *self.all[at].get_mut();
+            let slot = std::hint::select_unpredictable(old == 0, own, old);
+            if (slot >> 32) as u32 == hash && is_same(slot as u32 - 1) {
+                *self.all[at].get_mut() = slot;
+                return old == 0;
+            }
+            at = self.after(at);
+        }
+    }
+
     #[inline(always)]
     pub fn fill(&mut self, at: usize, hash: u32, index: u32) {
         *self.all[at].get_mut() = u64::from(hash) << 32 | u64::from(index + 1);

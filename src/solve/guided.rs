@@ -102,12 +102,16 @@ impl Guidance {
     }
 
     pub fn estimate_one(&self, state: &[u64]) -> Option<Cost> {
-        let mut estimates = self
-            .heuristics
-            .iter()
-            .rev()
-            .map(|heuristic| heuristic.estimate(state));
-        estimates.try_fold(0, |most: Cost, estimate| Some(most.max(estimate?)))
+        self.greatest(|heuristic| heuristic.estimate(state))
+    }
+
+    pub fn guess(&self, state: &[u64]) -> Option<Cost> {
+        self.greatest(|heuristic| heuristic.guess(state))
+    }
+
+    fn greatest(&self, read: impl Fn(&dyn Heuristic) -> Option<Cost>) -> Option<Cost> {
+        let mut heuristics = self.heuristics.iter().rev();
+        heuristics.try_fold(0, |most: Cost, heuristic| Some(most.max(read(&**heuristic)?)))
     }
 
     pub fn bytes(&self) -> usize {

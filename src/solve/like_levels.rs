@@ -44,13 +44,13 @@ impl<T: Clone + Send + 'static> Recipe for OfRules<T> {
 pub(super) fn compile(situation: &Situation) -> Result<CompiledLevel, Diagnostic> {
     let instance = situation.instance;
     let mut vm = Vm::new(instance)?;
-    if instance.pieces.is_empty() && situation.levels_sharing_tables() > 1 {
+    if situation.levels_sharing_tables() > 1 {
         let (cache, recipe) = (
             &situation.session.sharing.cache,
             OfRules::new(instance, &vm.layout),
         );
-        if let Ok(programs) = cache.get(recipe, |_| Ok(vm.programs.clone())) {
-            vm.programs = programs;
+        if let Ok(programs) = cache.get(recipe, |_| Ok(vm.programs())) {
+            vm.share(programs);
         }
     }
     CompiledLevel::on(&Arc::new(vm))

@@ -15,16 +15,18 @@ pub(crate) struct Resource {
 impl Resource {
     /// The fields of like pieces are left out, as sorting may put them in another order.
     pub fn elements(level: &CompiledLevel, variable: usize, is_more: bool) -> Vec<Self> {
-        let instance = &level.instance;
-        let slots = &instance.arrays[variable].slots;
-        let is_sorted = instance
-            .groups
-            .iter()
-            .flatten()
-            .flatten()
-            .any(|slot| slots.contains(slot));
-        let all = level.layout().variables.iter().filter(|_| !is_sorted);
-        let elements = all.filter(
+        let slots = &level.instance.arrays[variable].slots;
+        let mut sorted = level.instance.groups.iter().flatten().flatten();
+        match sorted.any(|slot| slots.contains(slot)) {
+            true => Vec::new(),
+            false => Self::all_elements(level, variable, is_more),
+        }
+    }
+
+    /// The same with those too, in the order that each state has them.
+    pub fn all_elements(level: &CompiledLevel, variable: usize, is_more: bool) -> Vec<Self> {
+        let slots = &level.instance.arrays[variable].slots;
+        let elements = level.layout().variables.iter().filter(
             |element| matches!(element.source, Source::Slot(slot) if slots.contains(&slot)),
         );
         let resource = elements.map(|element| Self {

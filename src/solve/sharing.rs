@@ -128,11 +128,12 @@ impl Sharing {
     /// The same for levels that are likely to need the same databases. It only guides effort, so a
     /// hash will do.
     fn table_key(&self, board: u64, level: &Level) -> u64 {
-        let roster: Vec<_> = level
+        let mut roster: Vec<_> = level
             .pieces
             .iter()
             .map(|piece| (piece.kind, piece.symbol, &piece.limbs))
             .collect();
+        roster.sort_unstable();
         let constants: Vec<_> = self
             .winning
             .iter()

@@ -22,6 +22,8 @@ pub(crate) struct Tuning {
     /// The moves that the VM makes before a later try, for each unit of its work. A move counts
     /// once for every two words of the state.
     pub moves_per_grounding_work: u64,
+    /// The same in effort, which counts where moves are many and cheap.
+    pub effort_per_grounding_work: Effort,
     /// A board with more cells than the first is tried with one table for every cell if the state is
     /// little more than where the piece is, and one with more than the second whatever it holds.
     pub large_boards: [usize; 2],
@@ -64,6 +66,8 @@ pub(crate) struct Tuning {
     pub moves_before_claims: u64,
     /// The instructions that a relaxation may run for each move tried. It then takes half as long.
     pub relaxing_per_move: u64,
+    /// The states before a relaxation is begun, for each value of the widest slot.
+    pub states_per_relaxed_value: Work,
     /// About how many moves the VM tries in the time of one turn of the reference evaluator.
     pub moves_per_reference_turn: u64,
     /// The entries allowed in a database of two coordinates, each time that larger ones are tried.
@@ -91,6 +95,7 @@ impl Tuning {
         operators_per_glanced_state: 1 << 9,
         groundings: [1 << 15, 1 << 17, 1 << 19, 1 << 21],
         moves_per_grounding_work: 32,
+        effort_per_grounding_work: 2000,
         large_boards: [10_000, 1_000_000],
         easy_query: 1 << 10,
         many_queries: 16,
@@ -111,6 +116,7 @@ impl Tuning {
         moves_before_dominance: [1 << 14, 1 << 18],
         moves_before_claims: 1 << 20,
         relaxing_per_move: 3,
+        states_per_relaxed_value: 64,
         moves_per_reference_turn: 16,
         coordinate_entries: [0, 1 << 23, 1 << 25, 1 << 28],
         moves_before_rematch: 1 << 28,

@@ -5,7 +5,7 @@ use super::{CompiledLevel, Move};
 use crate::model::state::{Packed, Source};
 use crate::reference::State;
 use crate::search::{self, Cost, Edge, Ending, Fault, Nodes, Space, Unwatched};
-use crate::space::successors::{Flood, Processor, StateTest};
+use crate::space::successors::{Flood, Matches, Processor, StateTest};
 use crate::task::PartialGoal;
 use petgraph::visit::GraphBase;
 
@@ -45,7 +45,7 @@ pub(crate) struct Scratch<'a> {
     repacked: Vec<u64>,
     /// Made when it is first needed.
     partial_goal: Option<Box<PartialGoal<'a>>>,
-    operators: Vec<u32>,
+    matches: Matches,
     flood: Flood,
 }
 
@@ -136,7 +136,7 @@ impl<const W: usize> StateGraph<'_, W> {
             Moves::Tables(compiled, _) => {
                 compiled
                     .tables
-                    .each_move(&state, &mut scratch.operators, push)?;
+                    .each_move(&state, &mut scratch.matches.operators, push)?;
                 compiled.permit.as_ref().map_or(Ok(()), |permit| {
                     Self::drop_forbidden(permit, scratch, edges, first)
                 })
@@ -210,7 +210,7 @@ impl<const W: usize> Space for StateGraph<'_, W> {
             unpacked: State::new(),
             repacked: Vec::new(),
             partial_goal: None,
-            operators: Vec::new(),
+            matches: Matches::default(),
             flood: Flood::default(),
         }
     }
@@ -321,24 +321,16 @@ impl<const W: usize> Space for StateGraph<'_, W> {
             targets.truncate(first + count);
             return Ok(());
         }
+        if let Moves::Tables(compiled, _) = &self.0.moves
+            && self.0.walks.is_empty()
+            && compiled.permit.is_none()
+        {
+            return compiled.tables.successors(parents, &mut scratch.matches, children);
+        }
         let mut edges = Vec::new();
-        for (index, state) in states.iter().enumerate() {
-            match &self.0.moves {
-                Moves::Tables(compiled, _)
-                    if self.0.walks.is_empty() && compiled.permit.is_none() =>
-                {
-                    let hint = parents.hints.get(index).copied().unwrap_or(0);
-                    compiled
-                        .tables
-                        .successors((state, hint), &mut scratch.operators, children)
-                }
-                _ => self.expand(*state, scratch, &mut edges).map(|()| {
-                    children
-                        .nodes
-                        .extend(edges.drain(..).map(|edge| edge.target))
-                }),
-            }
-            .map_err(|Fault| index)?;
+        for (index, &state) in states.iter().enumerate() {
+            self.expand(state, scratch, &mut edges).map_err(|Fault| index)?;
+            targets.extend(edges.drain(..).map(|edge| edge.target));
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::executor::CENTRE;
 use super::questions::Fact;
 use super::{Failure, Mode, Run, moves_ignore_order, piece_argument, reached::Reached};
-use super::{Literal, Operator, Task, fixed};
+use super::{Literal, Operator, Task, fixed, normalise};
 use crate::model::rules::{NONE, Value, coordinates, point};
 use crate::model::state::{Layout, Source};
 use crate::reference::{Domain, Instance};
@@ -328,42 +328,29 @@ impl<'a> Assembler<'a> {
     /// Leaves each variable, from `first` on, with one equality or with the inequalities that
     /// matter. Says whether the literals can all hold.
     fn simplify(&self, literals: &mut Vec<Literal>, first: usize) -> bool {
-        literals[first..].sort_unstable_by_key(|literal| {
-            u64::from(literal.variable) << 33
-                | u64::from(!literal.equal) << 32
-                | u64::from(literal.code)
-        });
+        if !normalise(literals, first) {
+            return false;
+        }
         let (mut kept, mut next) = (first, first);
         while let Some(&head) = literals.get(next) {
-            let (start, size) = (kept, self.size(head.variable));
-            while let Some(&literal) = literals
-                .get(next)
-                .filter(|literal| literal.variable == head.variable)
-            {
-                next += 1;
-                if head.equal && !literal.admits(head.code) {
-                    return false;
-                } else if kept == start || !head.equal && literals[kept - 1] != literal {
-                    literals[kept] = literal;
+            let same = literals[next..].iter().take_while(|literal| literal.variable == head.variable);
+            let (count, size) = (same.count(), self.size(head.variable));
+            let run = next..next + count;
+            next = run.end;
+            match if head.equal { 1 } else { size - count as u64 } {
+                0 => return false,
+                _ if size == 1 => {}
+                1 if !head.equal => {
+                    let shunned = (0..).zip(&literals[run]).take_while(|(code, literal)| literal.code == *code);
+                    literals[kept] = Literal::is(head.variable as usize, shunned.count() as u64);
                     kept += 1;
                 }
-            }
-            let left = if head.equal {
-                1
-            } else {
-                size - (kept - start) as u64
-            };
-            if left == 0 {
-                return false;
-            } else if size == 1 {
-                kept = start;
-            } else if left == 1 && !head.equal {
-                let code = (0..)
-                    .zip(&literals[start..kept])
-                    .take_while(|(code, literal)| literal.code == *code)
-                    .count();
-                literals[start] = Literal::is(head.variable as usize, code as u64);
-                kept = start + 1;
+                _ => {
+                    if kept < run.start {
+                        literals.copy_within(run, kept);
+                    }
+                    kept += count;
+                }
             }
         }
         literals.truncate(kept);

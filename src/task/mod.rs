@@ -24,7 +24,7 @@ mod reversal;
 pub(crate) mod symmetry;
 mod total;
 
-pub(crate) use operators::{Formula, Literal, Operator, Task, allow, fixed};
+pub(crate) use operators::{Formula, Literal, Operator, Task, allow, fixed, normalise};
 pub(crate) use partial::{PartialGoal, named_cells};
 pub(crate) use problem::Problem;
 pub(crate) use reversal::Reversal;
@@ -222,6 +222,12 @@ pub(crate) fn ground(
     );
     for (slot, &value) in starts.iter().flat_map(|start| start.iter().enumerate()) {
         tree.publish(slot, value);
+    }
+    // A clock will take all its values. With those known now, too large a task is seen at once.
+    let variables = instance.rules.variables.iter().zip(&instance.arrays);
+    for (_, clock) in variables.filter(|(variable, _)| variable.is_clock) {
+        let times = instance.domains[clock.slots.start].values().take(budget);
+        times.for_each(|time| tree.publish(clock.slots.start, time));
     }
 
     let costs = CostScale::new(instance);

@@ -42,6 +42,24 @@ pub(crate) fn allow(literals: &[Literal], variable: u32, code: u32) -> bool {
         .all(|literal| literal.variable != variable || literal.admits(code))
 }
 
+/// Sorts the literals from `first` on, drops any that repeat, and leaves each equality alone on its
+/// variable. Says whether the equalities agree with the rest.
+pub(crate) fn normalise(literals: &mut Vec<Literal>, first: usize) -> bool {
+    literals[first..].sort_unstable_by_key(|literal| {
+        u64::from(literal.variable) << 33 | u64::from(!literal.equal) << 32 | u64::from(literal.code)
+    });
+    let (mut kept, mut can_hold) = (literals.len().min(first + 1), true);
+    for next in kept..literals.len() {
+        let (last, literal) = (literals[kept - 1], literals[next]);
+        let is_settled = last.equal && last.variable == literal.variable;
+        can_hold &= !is_settled || literal.admits(last.code);
+        literals[kept] = literal;
+        kept += usize::from(!is_settled && literal != last);
+    }
+    literals.truncate(kept);
+    can_hold
+}
+
 /// One way in which one move can go.
 #[derive(Clone, Debug)]
 pub(crate) struct Operator {

@@ -36,7 +36,7 @@ use std::sync::Arc;
 use tracker::Tracker;
 
 /// The most values of a slot that are gone through one by one.
-const MOST_VALUES: u64 = 1 << 16;
+pub(crate) const MOST_VALUES: u64 = 1 << 16;
 
 /// A value that `maximize` is above in no state, and 0 if there is no `maximize`. `layout` has one
 /// variable for each slot.

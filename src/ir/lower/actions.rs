@@ -349,7 +349,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Whether the code from `start` on may find the rules in error.
-    fn may_fault_since(&self, start: usize) -> bool {
+    pub fn may_fault_since(&self, start: usize) -> bool {
         let may_fault = |instruction: &Instruction| {
             matches!(
                 instruction,

@@ -11,9 +11,10 @@ use super::fragment::{Fragment, Slot};
 use super::operand::{Interval, Operand};
 use super::{Lowering, Storage};
 use crate::ir::Function;
-use crate::ir::program::{Instruction, Label, Register};
+use crate::ir::program::{Bits, Instruction, Label, Register};
 use crate::ir::table::TableId;
 use crate::model::rules::Expr;
+use crate::model::state::Field;
 use rustc_hash::FxHashMap;
 
 /// A longer condition is not looked into.
@@ -32,12 +33,29 @@ pub(super) struct Memory {
     failures: FxHashMap<usize, i32>,
 }
 
+/// What a key can be.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Key {
-    /// The input that holds it, at this shift and with this mask if that is a word of the state.
-    slot: Slot,
-    field: Option<(i64, i64)>,
     values: Interval,
+    /// Those that its table has room for.
+    span: Interval,
+    /// Whether it is where a piece is, and so no closed cell.
+    is_position: bool,
+}
+
+/// Where a key is read from.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    Register(u32),
+    /// A word of the state, a shift and a mask.
+    Field(usize, i64, i64),
+}
+
+/// A condition's code. After the [words](Lowering::word_inputs), its inputs are its keys.
+struct Keyed {
+    fragment: Fragment,
+    keys: Vec<Key>,
+    sources: Vec<Source>,
 }
 
 /// That one of `set` is set in a word, or one of `clear` is clear.
@@ -56,6 +74,8 @@ struct ClauseTable {
     flipped: i64,
     spare: i64,
     masks: TableId,
+    /// Whether two keys can change places.
+    is_symmetric: bool,
 }
 
 /// What has become of some code that was tried as a clause.
@@ -64,17 +84,6 @@ pub(super) enum Condensed {
     /// It has no more than one test anyway, and was kept.
     Short,
     Tabled,
-}
-
-impl Key {
-    /// The values that its table has room for, which begin at `none` if they nearly do.
-    fn span(self) -> Interval {
-        match self.field {
-            Some((_, mask)) => Interval::new(0, mask),
-            None if self.values.low == 1 => Interval::new(0, self.values.high),
-            None => self.values,
-        }
-    }
 }
 
 impl Clause {
@@ -147,20 +156,24 @@ impl<'a> Lowering<'a> {
         if kept.is_some() {
             return kept;
         }
-        let (fragment, keys, inputs) = trial?;
+        let Keyed { fragment, keys, mut sources } = trial?;
         let question = (fragment, keys.clone(), impossible);
         if !self.clauses.tables.contains_key(&question) {
             let table = self.clause_table(&question.0, &keys, impossible);
             self.clauses.tables.insert(question.clone(), table);
         }
         let table = self.clauses.tables[&question]?;
-        self.scope(|lowering| lowering.test_clause(table, &keys, &inputs, target));
+        if table.is_symmetric {
+            // The same test of the same two pieces is then the same code, and is made only once.
+            sources.sort_unstable();
+        }
+        self.scope(|lowering| lowering.test_clause(table, &keys, &sources, target));
         self.effects.shortcuts.tests_words |= table.word.is_some();
         Some(Condensed::Tabled)
     }
 
     /// The inputs that every [`Decider`] begins with.
-    pub fn word_inputs(&mut self) -> Vec<Register> {
+    pub fn word_inputs(&self) -> Vec<Register> {
         let vacant = match self.occupancy.bitboard() {
             Some(board) => board.vacant,
             // No condition reads this.
@@ -170,68 +183,90 @@ impl<'a> Lowering<'a> {
         [vacant].into_iter().chain(words).collect()
     }
 
-    /// The code from `start` on with its keys, if there are at most two, and its inputs.
-    fn keyed_fragment(&mut self, start: usize, outer: usize) -> Option<(Fragment, Vec<Key>, Vec<Register>)> {
-        let Storage::Packed(layout) = self.storage else {
-            return None;
-        };
-        let (mut inputs, mut keys) = (self.word_inputs(), Vec::new());
+    /// The code from `start` on, if it has at most two keys.
+    fn keyed_fragment(&mut self, start: usize, outer: usize) -> Option<Keyed> {
+        let (mut inputs, mut keys, mut sources) = (self.word_inputs(), Vec::new(), Vec::new());
         // Assignments from before the condition may have been held back until its first instruction.
         let private = self.builder.temporaries_after(outer);
         let is_held_back = |instruction: &&Instruction| {
             matches!(instruction, Instruction::Move { to, from } if self.builder.constant_in(*from).is_some() && !private.contains(to))
         };
-        let start = start + self.builder.code[start..].iter().take_while(is_held_back).count();
-        let code = &self.builder.code[start..];
+        let mut code: Vec<Instruction> = self.builder.code[start..].iter().skip_while(is_held_back).cloned().collect();
         for (register, values) in self.keys() {
             if code.iter().any(|instruction| instruction.operands().contains(&register)) {
-                keys.push(Key { slot: inputs.len() as Slot, field: None, values });
+                let is_position = self.locations().any(|(_, cell)| matches!(cell, Operand::Held(held, _) if held == register));
+                // With room for `none`, a test for that may be needless.
+                let span = Interval::new(values.low - i64::from(values.low == 1), values.high);
+                keys.push(Key { values, span, is_position });
+                sources.push(Source::Register(register.0));
                 inputs.push(register);
             }
         }
-        for instruction in code {
-            let &Instruction::Extract { bits, .. } = instruction else {
+        // The fields become inputs too, so that the code is the same whichever they are.
+        for instruction in &mut code {
+            let &mut Instruction::Extract { to, bits } = instruction else {
                 continue;
             };
-            let mask = self.builder.constant_in(bits.mask)?;
-            if mask == 1 || !self.state.holds(bits.word) {
+            if self.builder.constant_in(bits.mask) == Some(1) || !self.state.holds(bits.word) {
                 continue;
             }
-            let (word, shift) = (bits.word.0 - self.state.first, self.builder.constant_in(bits.shift)?);
-            let variable = layout.variables.iter().find(|variable| {
-                let field = variable.field;
-                (u32::from(field.word), i64::from(field.shift), field.mask as i64) == (word, shift, mask)
-            })?;
-            let key = Key {
-                slot: 1 + word as Slot,
-                field: Some((shift, mask)),
-                values: Interval::new(0, variable.domain.size().min(MOST_ENTRIES) as i64 - 1),
-            };
-            if !keys.contains(&key) {
+            let (source, key) = self.field_key(bits)?;
+            let place = sources.iter().position(|&other| other == source).unwrap_or(keys.len());
+            let from = Register(u32::MAX - place as u32);
+            if place == keys.len() {
                 keys.push(key);
+                sources.push(source);
+                inputs.push(from);
             }
+            *instruction = Instruction::Move { to, from };
         }
-        let is_small = |key: &Key| key.span().size() <= MOST_ENTRIES && key.span().low.unsigned_abs() <= MOST_ENTRIES;
-        let entries = || keys.iter().map(|key| key.span().size()).product::<u64>();
-        let fits = keys.len() <= 2 && keys.iter().all(is_small) && entries() <= MOST_ENTRIES.min(self.table_room);
-        fits.then_some(())?;
-        Some((self.fragment(start, outer, &inputs)?, keys, inputs))
+        let is_small = |key: &Key| key.span.size() <= MOST_ENTRIES && key.span.low.unsigned_abs() <= MOST_ENTRIES;
+        let entries = || keys.iter().map(|key| key.span.size()).product::<u64>();
+        (keys.len() <= 2 && keys.iter().all(is_small) && entries() <= MOST_ENTRIES.min(self.table_room)).then_some(())?;
+        let fragment = self.fragment_of(&code, outer, &inputs)?;
+        Some(Keyed { fragment, keys, sources })
+    }
+
+    /// The key that some bits of the state hold, if they are one field.
+    fn field_key(&self, bits: Bits) -> Option<(Source, Key)> {
+        let Storage::Packed(layout) = self.storage else {
+            return None;
+        };
+        let (shift, mask) = (self.builder.constant_in(bits.shift)?, self.builder.constant_in(bits.mask)?);
+        let source = Source::Field((bits.word.0 - self.state.first) as usize, shift, mask);
+        let is_source = |field: Field| Source::Field(field.word.into(), field.shift.into(), field.mask as i64) == source;
+        let slot = layout.variables.iter().position(|variable| is_source(variable.field))?;
+        let key = Key {
+            values: Interval::new(0, layout.variables[slot].domain.size().min(MOST_ENTRIES) as i64 - 1),
+            span: Interval::new(0, i64::try_from(mask as u64).ok()?),
+            is_position: slot < self.instance.pieces.len(),
+        };
+        Some((source, key))
+    }
+
+    /// For each value that a key's table has room for, whether the key can have it.
+    fn occurring(&self, key: Option<&Key>) -> Vec<(i64, bool)> {
+        let Some(&Key { values, span, is_position }) = key else {
+            return vec![(0, true)];
+        };
+        let board = self.instance.board();
+        let is_closed = |cell: i64| is_position && cell > 0 && board.legend[board.entry_at(cell as usize - 1) as usize].solid;
+        let occurs = |value| (values.low..=values.high).contains(&value) && !is_closed(value);
+        (span.low..=span.high).map(|value| (value, occurs(value))).collect()
     }
 
     fn clause_table(&mut self, fragment: &Fragment, keys: &[Key], impossible: Ending) -> Option<ClauseTable> {
         let endings = [Ending::Away, Ending::Through];
-        let span = |place: usize| keys.get(place).map_or(Interval::new(0, 0), |key| key.span());
-        let (rows, columns) = (span(0), span(1));
-        let mut decider = Decider::new(self, fragment, self.state.length as usize);
+        let [rows, columns] = [0, 1].map(|place| self.occurring(keys.get(place)));
+        let words = self.state.length as usize;
+        let mut decider = Decider::new(self, fragment, words);
         // The clauses for each ending, for as long as it has them.
         let (mut lists, mut word) = (endings.map(|_| Some(Vec::new())), None);
-        for pair in (rows.low..=rows.high).flat_map(|row| (columns.low..=columns.high).map(move |column| [row, column])) {
-            let occurs = |(key, value): (&Key, i64)| (key.values.low..=key.values.high).contains(&value);
+        for pair in rows.iter().flat_map(|row| columns.iter().map(move |column| [row, column])) {
             let mut decision = Decision::End(Ending::Impossible);
-            if keys.iter().zip(pair).all(occurs) {
-                keys.iter().for_each(|key| decider.values[usize::from(key.slot)] = 0);
-                for (key, value) in keys.iter().zip(pair) {
-                    decider.values[usize::from(key.slot)] |= value << key.field.map_or(0, |(shift, _)| shift);
+            if pair.iter().all(|(_, occurs)| *occurs) {
+                for (input, (value, _)) in decider.values[1 + words..][..keys.len()].iter_mut().zip(pair) {
+                    *input = *value;
                 }
                 decision = decider.decide();
             }
@@ -261,25 +296,26 @@ impl<'a> Lowering<'a> {
         let choices = lists.into_iter().zip(endings).filter_map(summary);
         let (list, ending, all, spare) = choices.min_by_key(|&(_, ending, all, _)| (ending == impossible, all.always, all.clear != 0))?;
         let mask = |clause: &Clause| if clause.always { spare } else { clause.set | clause.clear };
-        let first = rows.low * columns.size() as i64 + columns.low;
+        let (masks, width): (Vec<i64>, _) = (list.iter().map(mask).collect(), columns.len());
+        let is_mirrored = |place: usize| masks[place] == masks[place % width * width + place / width];
         Some(ClauseTable {
             ending,
             word,
             flipped: all.clear,
             spare: if all.always { spare } else { 0 },
-            masks: self.intern(first, list.iter().map(mask).collect()),
+            is_symmetric: keys.len() == 2 && keys[0] == keys[1] && (0..masks.len()).all(is_mirrored),
+            masks: self.intern(rows[0].0 * width as i64 + columns[0].0, masks),
         })
     }
 
-    fn test_clause(&mut self, table: ClauseTable, keys: &[Key], inputs: &[Register], target: Label) {
+    fn test_clause(&mut self, table: ClauseTable, keys: &[Key], sources: &[Source], target: Label) {
         let mut index = Operand::ZERO;
-        for key in keys {
-            let input = inputs[usize::from(key.slot)];
-            let value = match key.field {
-                Some((shift, mask)) => self.extract(input, shift, mask),
-                None => Operand::Held(input, key.span()),
+        for (key, &source) in keys.iter().zip(sources) {
+            let value = match source {
+                Source::Field(word, shift, mask) => self.extract(self.state.element(word), shift, mask),
+                Source::Register(register) => Operand::Held(Register(register), key.span),
             };
-            index = self.compute_with(Function::Multiply, index, key.span().size() as i64);
+            index = self.compute_with(Function::Multiply, index, key.span.size() as i64);
             index = self.compute(Function::Add, index, value);
         }
         let mut holds = match index {
@@ -287,7 +323,7 @@ impl<'a> Lowering<'a> {
             _ => self.compute_with(Function::Table(table.masks), index, 0),
         };
         if let Some(word) = table.word {
-            let mut word = Operand::Held(inputs[usize::from(word)], Interval::ALL);
+            let mut word = Operand::Held(self.word_inputs()[usize::from(word)], Interval::ALL);
             if table.flipped != 0 {
                 word = self.compute_with(Function::Xor, word, table.flipped);
             }

@@ -35,7 +35,6 @@ pub(super) struct Decider<'d, 'a> {
     lowering: &'d Lowering<'a>,
     fragment: &'d Fragment,
     words: Slot,
-    /// A word of the state holds the fields that are known. Those of one bit never are.
     pub values: Vec<i64>,
     /// The steps run so far, and at the start of the tree in hand.
     pub steps: usize,
@@ -81,9 +80,9 @@ impl<'d, 'a> Decider<'d, 'a> {
                 Operation::Extract if (1..=self.words).contains(&word) && c == 1 => {
                     return self.fork(step, at, 1_i64.wrapping_shl(b as u32), 1);
                 }
-                Operation::Extract if word != VACANT => Some((a as u64).wrapping_shr(b as u32) as i64 & c),
-                _ if step.read().iter().any(|&slot| slot <= self.words) => None,
+                                _ if step.read().iter().any(|&slot| slot <= self.words) => None,
                 Operation::Copy => Some(a),
+                Operation::Extract => Some((a as u64).wrapping_shr(b as u32) as i64 & c),
                 Operation::Compute { function, .. } => self.lowering.apply(function, a, b),
                 Operation::Lookup(table) => match self.lowering.tables[table.index()].get(a) {
                     None => return Decision::End(Ending::Impossible),

@@ -57,13 +57,16 @@ impl<'a> Lowering<'a> {
     ) -> Operand {
         if fold == Fold::First {
             let mut merge = self.begin_merge();
-            self.each_choice(binders, &mut |lowering| {
-                let next = lowering.builder.label();
-                lowering.branch(body, false, next);
-                let member = lowering.local(binders.bound[0].0);
-                lowering.deliver(&mut merge, member);
-                lowering.builder.bind(next);
-            });
+            let deliver = &mut |lowering: &mut Self, part| lowering.deliver(&mut merge, part);
+            if self.part_on_cell(binders, body, deliver).is_none() {
+                self.each_choice(binders, &mut |lowering| {
+                    let next = lowering.builder.label();
+                    lowering.branch(body, false, next);
+                    let member = lowering.local(binders.bound[0].0);
+                    lowering.deliver(&mut merge, member);
+                    lowering.builder.bind(next);
+                });
+            }
             self.builder.jump(missing);
             return self.end_merge(merge);
         }
@@ -87,7 +90,9 @@ impl<'a> Lowering<'a> {
 
     /// Jumps to `found` if `body` has the truth value `sought` for some choice of the binders.
     pub fn seek(&mut self, binders: &'a Binders, body: &'a Expr, sought: bool, found: Label) {
-        if self.seek_by_clauses(binders, body, sought, found).is_some() {
+        let jump = &mut |lowering: &mut Self, _| lowering.builder.jump(found);
+        if sought && self.part_on_cell(binders, body, jump).is_some()
+            || self.seek_by_clauses(binders, body, sought, found).is_some() {
             return;
         }
         let Some(kind) = self.bitset_kind(binders) else {

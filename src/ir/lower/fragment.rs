@@ -98,7 +98,10 @@ impl Lowering<'_> {
     /// The code from `start` on, in which the temporaries after the first `outer` are the turn's.
     /// It has one step for each instruction.
     pub fn fragment(&self, start: usize, outer: usize, inputs: &[Register]) -> Option<Fragment> {
-        let code = &self.builder.code[start..];
+        self.fragment_of(&self.builder.code[start..], outer, inputs)
+    }
+
+    pub fn fragment_of(&self, code: &[Instruction], outer: usize, inputs: &[Register]) -> Option<Fragment> {
         let private = self.builder.temporaries_after(outer);
         let is_inside = |register: Register| register == self.fuel || private.contains(&register);
         let mut slots: FxHashMap<Register, Slot> = inputs.iter().copied().zip(0..).collect();

@@ -27,6 +27,7 @@ mod motion;
 mod nearby;
 mod occupancy;
 mod operand;
+mod parts;
 mod promising;
 mod query;
 mod refusal;

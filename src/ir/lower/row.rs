@@ -3,15 +3,15 @@
 //! The cells of a snake are such a *row*, and so is a slice of them, or that with a new head.
 
 use super::Lowering;
+use super::list::ListBinding;
 use super::operand::{Interval, Operand};
 use super::set::Part;
 use crate::ir::Function;
 use crate::ir::program::Comparison;
-use crate::model::rules::{Binders, Expr, SetOp};
+use crate::model::rules::{Binders, Expr, Op, SetOp};
 
-/// The most members of a row, and the most instructions that may work out each.
+/// The most cells of a body that make a row.
 const LONGEST_ROW: u64 = 24;
-const LONGEST_MEMBER: usize = 4;
 
 /// The members that a row may have, of which it has the first `length`.
 #[derive(Clone, Copy)]
@@ -84,32 +84,34 @@ impl<'a> Lowering<'a> {
         Some(self.row(members, length, false))
     }
 
-    /// `[member for i in first..last]`, if each member is a value that is in hand already.
-    pub fn mapped_row(&mut self, binders: &'a Binders, member: &'a Expr) -> Option<Part> {
-        let ([(local, set)], None, true) = (&binders.bound[..], &binders.filter, self.is_optimised()) else {
+    /// `[list[i] for i in first..last]`, where the list is a row and the first place is fixed.
+    pub fn sliced_row(&mut self, binders: &'a Binders, member: &'a Expr) -> Option<Part> {
+        let ([(local, places)], None, Op::Nth(list, place)) = (&binders.bound[..], &binders.filter, &member.op) else {
             return None;
         };
-        matches!(set.op, SetOp::Range(..)).then_some(())?;
-        self.attempt(LONGEST_MEMBER * LONGEST_ROW as usize, |lowering| {
-            let [Part::Range(Operand::Constant(first), last @ Operand::Held(_, lasts))] = lowering.members(set)[..] else {
+        let (SetOp::Range(..), SetOp::Local(list)) = (&places.op, &list.op) else {
+            return None;
+        };
+        let ListBinding::Members(parts) = &self.lists[*list] else {
+            return None;
+        };
+        let (&[Part::Row(row)], true) = (&parts[..], matches!(place.op, Op::Local(name) if name == *local)) else {
+            return None;
+        };
+        self.attempt(usize::MAX, |lowering| {
+            let [Part::Range(Operand::Constant(first @ 0..), last)] = lowering.members(places)[..] else {
                 return None;
             };
-            let is_short = first <= lasts.high && Interval::new(lasts.low.min(first), lasts.high).size() <= 2 * LONGEST_ROW;
-            (is_short && first.unsigned_abs() <= LONGEST_ROW).then_some(())?;
-            let length = lowering.compute_with(Function::Subtract, last, first - 1);
-            let length = lowering.compute_with(Function::Max, length, 0);
-            let (end, outer, mut members) = (lowering.builder.label(), lowering.builder.temporaries_in_use().len(), Vec::new());
-            for index in first..=lasts.high {
-                lowering.jump_if(Operand::Constant(index - first), Comparison::AtLeast, length, end);
-                let value = lowering.with_local(*local, Operand::Constant(index), |lowering| lowering.value(member));
-                if !lowering.builder.is_reachable() {
-                    break;
-                }
-                let fresh = lowering.builder.temporaries_after(outer);
-                lowering.index_of(value).is_none_or(|(register, _)| !fresh.contains(&register)).then_some(())?;
-                members.push(value);
+            let members = lowering.rows[row.number].get(first as usize..)?.to_vec();
+            let last = lowering.compute_with(Function::Max, last, first - 1);
+            let (last, empty) = (lowering.looked_up(last), lowering.builder.label());
+            if first > 0 {
+                lowering.jump_if(last, Comparison::Less, Operand::Constant(first), empty);
             }
-            lowering.builder.bind(end);
+            lowering.jump_if(last, Comparison::AtLeast, row.length, lowering.exits.fault);
+            lowering.builder.bind(empty);
+            let last = lowering.narrow(last, Interval::new(first - 1, first - 1 + members.len() as i64));
+            let length = lowering.compute_with(Function::Subtract, last, first - 1);
             Some(lowering.row(members, length, false))
         })
     }

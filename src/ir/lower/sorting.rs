@@ -6,7 +6,6 @@
 use super::operand::{Interval, Operand};
 use super::{Lowering, Storage};
 use crate::ir::Function;
-use crate::ir::program::{Bits, Instruction};
 use crate::model::state::Field;
 
 /// The most comparisons for one state.
@@ -55,35 +54,36 @@ impl Lowering<'_> {
         else {
             return;
         };
-        for group in &self.instance.groups {
-            let has_moved = |&place: &usize| (moved.low..=moved.high).contains(&(group[place][0] as i64 + 1));
-            let pairs = match (0..group.len()).filter(has_moved).collect::<Vec<_>>()[..] {
-                [] => continue,
-                [place] => network_for_one(group.len(), place),
-                _ => network(group.len()),
-            };
-            self.scope(|lowering| {
-                let fields = || group.iter().map(|slots| layout.variables[slots[0]].field);
-                let state = lowering.state;
-                let word = |field: Field| state.element(field.word.into());
-                let read = |field: Field| lowering.extract(word(field), field.shift.into(), field.mask as i64);
-                let mut codes: Vec<Operand> = fields().map(read).collect();
+        self.scope(|lowering| {
+            let (state, mut sorted) = (lowering.state, Vec::new());
+            for group in &lowering.instance.groups {
+                let has_moved = |&place: &usize| (moved.low..=moved.high).contains(&(group[place][0] as i64 + 1));
+                let pairs = match (0..group.len()).filter(has_moved).collect::<Vec<_>>()[..] {
+                    [] => continue,
+                    [place] => network_for_one(group.len(), place),
+                    _ => network(group.len()),
+                };
+                let fields = group.iter().map(|slots| layout.variables[slots[0]].field);
+                let read = |field: Field| lowering.extract(state.element(field.word.into()), field.shift.into(), field.mask as i64);
+                let mut codes: Vec<Operand> = fields.clone().map(read).collect();
                 for (low, high) in pairs {
                     let [a, b] = [codes[low], codes[high]];
                     codes[low] = lowering.compute(Function::Min, a, b);
                     codes[high] = lowering.compute(Function::Max, a, b);
                 }
-                for (field, code) in fields().zip(codes) {
-                    let bits = Bits {
-                        word: word(field),
-                        shift: lowering.builder.constant(field.shift.into()),
-                        mask: lowering.builder.constant(field.mask as i64),
-                    };
-                    let from = lowering.register(code);
-                    lowering.builder.emit(Instruction::Insert { bits, from });
-                }
-            });
-        }
+                sorted.extend(fields.zip(codes));
+            }
+            // The fields are cleared all at once, and last, so that no group waits for another.
+            for word in 0..state.length as usize {
+                let fields = sorted.iter().filter(|(field, _)| usize::from(field.word) == word);
+                let bits = fields.map(|(field, _)| field.mask << field.shift).sum::<u64>();
+                lowering.set_bits(word, bits as i64, false);
+            }
+            for (field, code) in sorted {
+                let shifted = lowering.compute_with(Function::ShiftLeft, code, field.shift.into());
+                lowering.combine_word(field.word.into(), Function::Or, shifted);
+            }
+        });
     }
 }
 

@@ -164,11 +164,24 @@ impl Knowledge {
         fact.map_or(values.interval(value), |&(_, interval)| interval)
     }
 
+    /// Whether `cleared` was made by clearing a field of `word`, which is known to be 0 here anyway.
+    fn is_cleared_to(&self, word: Value, cleared: Value, values: &mut Values) -> bool {
+        let Some(&Origin { word: source, changed, are_set: Some(false) }) = values.origins.get(&cleared) else {
+            return false;
+        };
+        source == word && changed != 0 && {
+            let shift = changed.trailing_zeros();
+            let [shift, mask] = [shift.into(), (changed as u64 >> shift) as i64].map(|number| values.constant(number));
+            let field = values.extracted([word, shift, mask]);
+            self.interval(field, values).only() == Some(0)
+        }
+    }
+
     /// Keeps only what also holds on another way.
     pub fn merge(&mut self, other: &Self, values: &mut Values) {
         for variable in 0..self.held.len() {
             let (here, there) = (self.held[variable], other.held[variable]);
-            if here != there {
+            if here != there && !other.is_cleared_to(there, here, values) {
                 let hull = self
                     .interval(here, values)
                     .hull(other.interval(there, values));

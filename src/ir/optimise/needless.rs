@@ -11,7 +11,7 @@ use crate::ir::{Function, Interval, Table};
 
 /// The most instructions that are run in place of a jump, and the most entries of a table that one
 /// may look at.
-const MOST_STEPS: usize = 16;
+const MOST_STEPS: usize = 24;
 const MOST_ENTRIES: u64 = 256;
 
 /// A run of some code, from a test for `none` that is ignored.
@@ -38,7 +38,10 @@ pub(super) fn drop_tests(program: &mut Program, variables: &Variables) {
             extended: Vec::new(),
         };
         let target = target.0 as usize;
+        // What a table gives is most often 0, and that test is worth having.
+        let is_entry = at > 0 && matches!(program.code[at - 1], Instruction::Lookup { to, .. } if to == left);
         let is_needless = right == zero
+            && !is_entry
             && run.reaches(at + 1, target).is_some()
             && run.known[1..].iter().all(|&(written, _)| liveness.is_dead(written, target));
         if is_needless {

@@ -17,6 +17,8 @@ pub(crate) struct Table<N> {
 
 /// Tables with more slots than this do not fit in the processor's nearest caches.
 const CACHED: usize = 1 << 15;
+/// Tables with no more than this are kept sparse.
+const SPARSE: usize = 1 << 17;
 const FIRST_SLOTS: usize = 1 << 11;
 /// How many places ahead in a list a node's slot is asked for, and then the node that it leads to.
 const SLOTS_AHEAD: usize = 24;
@@ -25,7 +27,7 @@ const NODES_AHEAD: usize = 10;
 /// The nodes that so many slots take. A small table is kept sparse for speed, and a large one full
 /// for memory.
 fn capacity(slots: usize) -> usize {
-    if slots > CACHED {
+    if slots > SPARSE {
         slots / 8 * 5
     } else {
         slots / 4
@@ -34,7 +36,7 @@ fn capacity(slots: usize) -> usize {
 
 /// The size that comes after one that is full.
 fn more_slots(slots: usize) -> usize {
-    slots * if slots < CACHED { 4 } else { 2 }
+    slots * if slots <= SPARSE { 4 } else { 2 }
 }
 
 impl<N: Copy + Eq + Hash> Table<N> {
@@ -82,13 +84,7 @@ impl<N: Copy + Eq + Hash> Table<N> {
             self.slots.warm(hash);
         }
         if let Some(&hash) = hashes.get(place + NODES_AHEAD) {
-            // A node is seldom more than one slot from its home.
-            let matching = |at: usize| {
-                let slot = self.slots.all[at].load(Relaxed);
-                std::hint::select_unpredictable((slot >> 32) as u32 == hash, slot as u32, 0)
-            };
-            let home = self.slots.home(hash);
-            let number = matching(home) | matching(self.slots.after(home));
+            let number = self.slots.all[self.slots.home(hash)].load(Relaxed) as u32;
             let index = (number as usize).min(self.nodes.len()).saturating_sub(1);
             self.nodes.get(index).inspect(|&node| prefetch(node));
         }
@@ -109,11 +105,7 @@ impl<N: Copy + Eq + Hash> Table<N> {
     /// The index of `node`, and whether it is new.
     #[inline(always)]
     pub fn insert(&mut self, node: N) -> (u32, bool) {
-        self.insert_hashed(node, Self::hash(&node))
-    }
-
-    #[inline(always)]
-    fn insert_hashed(&mut self, node: N, hash: u32) -> (u32, bool) {
+        let hash = Self::hash(&node);
         match self.probe(&node, hash) {
             Ok(index) => (index, false),
             Err(at) => {
@@ -136,12 +128,22 @@ impl<N: Copy + Eq + Hash> Table<N> {
         hashes: &mut Vec<u32>,
         mut next: impl FnMut(usize, usize),
     ) {
-        let first = self.nodes.len();
+        let (first, mut count) = (self.nodes.len(), self.nodes.len());
+        while first + nodes.len() > self.slots.count() / 8 * 7 {
+            self.slots.grow_to(more_slots(self.slots.count()));
+        }
         self.hash_all(nodes, hashes);
+        self.nodes.extend_from_slice(nodes);
         for (place, (&node, &hash)) in nodes.iter().zip(&*hashes).enumerate() {
             self.warm_ahead(hashes, place);
-            next(place, self.nodes.len() - first);
-            self.insert_hashed(node, hash);
+            next(place, count - first);
+            self.nodes[count] = node;
+            let members = &self.nodes[..];
+            count += usize::from(self.slots.offer(hash, count as u32, |index| members[index as usize] == node));
+        }
+        self.nodes.truncate(count);
+        while count > capacity(self.slots.count()) {
+            self.slots.grow_to(more_slots(self.slots.count()));
         }
     }
 
@@ -164,6 +166,6 @@ impl<N: Copy + Eq + Hash> Table<N> {
         if is_nearly_full && slots.ilog2() >= 32 {
             return usize::MAX / 4;
         }
-        slots * if is_nearly_full { 24 } else { 8 } + count * size_of::<N>()
+        8 * (slots + usize::from(is_nearly_full) * more_slots(slots)) + count * size_of::<N>()
     }
 }

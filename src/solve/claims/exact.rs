@@ -195,12 +195,12 @@ impl Graph {
         level: &CompiledLevel,
         merits: &[Option<Merit>],
     ) -> Result<(), Diagnostic> {
-        let preferences = level.instance.rules.advice.preferences.iter();
-        let resources: Vec<Resource> = preferences
-            .flat_map(|preference| {
-                Resource::elements(level, preference.variable, preference.is_more)
-            })
-            .collect();
+        let elements = |of: fn(&CompiledLevel, usize, bool) -> Vec<Resource>| -> Vec<Resource> {
+            let preferences = level.instance.rules.advice.preferences.iter();
+            preferences.flat_map(|preference| of(level, preference.variable, preference.is_more)).collect()
+        };
+        // Sorting may reorder the fields of like pieces in a move, so those are compared only by merits.
+        let (resources, followed) = (elements(Resource::all_elements), elements(Resource::elements));
         let mut classes = FxHashMap::<Vec<u64>, Vec<u32>>::default();
         for index in (0..self.states.count() as u32).filter(|_| !resources.is_empty()) {
             let mut key = self.states.node(index).to_vec();
@@ -221,14 +221,16 @@ impl Graph {
                 .iter()
                 .all(|resource| resource.amount(kept) >= resource.amount(dropped))
             {
-                drops.note(kept, dropped);
+                if Resource::covers(&followed, kept, dropped) {
+                    drops.note(kept, dropped);
+                }
                 if merits[pair[0] as usize] < merits[pair[1] as usize] {
                     let lag = Lag::new(kept, dropped, Feat::Solution);
                     return lag.report(level).map_or(Ok(()), Err);
                 }
             }
         }
-        let lag = drops.find_lag(level, &resources, MOST_PAIRS);
+        let lag = drops.find_lag(level, &followed, MOST_PAIRS);
         lag.and_then(|lag| lag.report(level)).map_or(Ok(()), Err)
     }
 }

@@ -68,12 +68,18 @@ pub(super) struct Account {
 pub(super) struct Instruments<'a> {
     measures: &'a Measures,
     level: &'a CompiledLevel,
-    /// For a plan whose goal is not the level's.
-    unmet: Option<Unmet>,
-    order: Option<&'a GoalOrder>,
-    distances: [Option<Option<Gauge<'a>>>; 3],
+    yardstick: Yardstick<'a>,
     promise: Option<Gauge<'a>>,
     quickest: Option<&'a dyn Heuristic>,
+}
+
+/// What gives the distance to the goal.
+enum Yardstick<'a> {
+    /// The [goal distances](Measures), each made ready when it is first needed.
+    Gauges(Box<[Option<Option<Gauge<'a>>>; 3]>),
+    /// For a plan whose goal is not the level's.
+    Unmet(Unmet),
+    Order(&'a GoalOrder),
 }
 
 impl Measures {
@@ -110,23 +116,21 @@ impl Measures {
 impl<'a> Instruments<'a> {
     pub fn new(measures: &'a Measures, plan: &'a Plan, compass: &'a Compass) -> Self {
         let level = plan.level();
-        let (first, order) = match compass {
-            Compass::Goal => (None, None),
+        let problem = (!plan.has_level_states()).then(|| plan.problem()).flatten();
+        let yardstick = match (compass, problem) {
+            (Compass::Order(order), _) => Yardstick::Order(order),
+            (_, Some(problem)) => Yardstick::Unmet(Unmet::new(&problem)),
+            (Compass::Goal, None) => Yardstick::Gauges(Box::default()),
             // An agenda takes the place of the author's guide.
-            Compass::Agenda(agenda) => {
+            (Compass::Agenda(agenda), None) => {
                 let measure = measures.agenda(&level.instance, *agenda);
-                (Some(measure.map(|measure| measure.gauge(level))), None)
+                Yardstick::Gauges(Box::new([Some(measure.map(|measure| measure.gauge(level))), None, None]))
             }
-            Compass::Order(order) => (None, Some(order)),
         };
         Self {
             measures,
             level,
-            unmet: (!plan.has_level_states())
-                .then(|| plan.problem().as_ref().map(Unmet::new))
-                .flatten(),
-            order,
-            distances: [first, None, None],
+            yardstick,
             quickest: plan
                 .guidance()
                 .heuristics()
@@ -140,15 +144,16 @@ impl<'a> Instruments<'a> {
     }
 
     fn distance(&mut self, state: &[u64], spent: &mut Effort) -> u64 {
-        if let Some(order) = self.order {
-            *spent += 2 * order.size() as Effort;
-            return order.distance(state);
-        } else if let Some(unmet) = &self.unmet {
-            return unmet.count(state);
-        }
+        let gauges = match &mut self.yardstick {
+            Yardstick::Gauges(gauges) => gauges,
+            Yardstick::Unmet(unmet) => return unmet.count(state),
+            Yardstick::Order(order) => {
+                *spent += 2 * order.size() as Effort;
+                return order.distance(state);
+            }
+        };
         let (measures, level) = (self.measures, self.level);
-        let mut readings = self
-            .distances
+        let mut readings = gauges
             .iter_mut()
             .enumerate()
             .filter_map(|(choice, gauge)| {
@@ -217,12 +222,7 @@ impl Landscape for View<'_> {
     fn guess(&mut self, state: &[u64]) -> Option<u64> {
         let guidance = self.plan.guidance();
         self.account.spent += PER_LONE_ESTIMATE + guidance.effort();
-        let mut guesses = guidance
-            .heuristics()
-            .iter()
-            .map(|heuristic| heuristic.guess(state));
-        let most = guesses.try_fold(0, |most: Cost, guess| Some(most.max(guess?)))?;
-        Some(most >> self.plan.level().costs.leading_shift())
+        Some(guidance.guess(state)? >> self.plan.level().costs.leading_shift())
     }
 
     fn rough_guess(&mut self, state: &[u64]) -> Option<u64> {

@@ -46,15 +46,19 @@ struct Graph {
     has_error: bool,
 }
 
-struct DistancesAlone {
+pub(super) struct DistancesAlone {
+    /// Whether the state is only where the pieces are, and all their costs are added up. A relaxation of
+    /// each slot then has nothing to add.
+    pub is_sum_of_all: bool,
     tables: Vec<Table>,
     /// The bits of each objective, and whether the pieces' costs add up there.
     objectives: Vec<(Cost, bool)>,
 }
 
 struct Table {
-    /// For each piece that it serves: fields, each with the weight of its code in a state's number.
-    pieces: Vec<Vec<(Field, u64)>>,
+    /// For each piece that it serves: its cell, and other fields with the weights of their codes in a
+    /// state's number.
+    pieces: Vec<(Field, Vec<(Field, u64)>)>,
     /// Each objective is at its own least.
     costs: Vec<Cost>,
 }
@@ -116,7 +120,7 @@ impl Technique for PiecesAlone {
                 .iter()
                 .all(|one| one.slice.private_counters.contains(&counter))
         };
-        let objectives = level
+        let objectives: Vec<_> = level
             .costs
             .objectives()
             .map(|(counter, bits)| (bits, adds_up(counter)))
@@ -127,8 +131,11 @@ impl Technique for PiecesAlone {
                 .iter()
                 .any(|&cost| cost != 0 && cost != UNREACHED)
         });
+        let is_sum_of_all = projections.len() == classes.len()
+            && layout.varying() <= instance.pieces.len()
+            && objectives.iter().all(|&(_, adds_up)| adds_up);
         Ok(match is_of_use {
-            true => Improvement::Heuristic(Arc::new(DistancesAlone { tables, objectives })),
+            true => Improvement::Heuristic(Arc::new(DistancesAlone { is_sum_of_all, tables, objectives })),
             false => Improvement::None,
         })
     }
@@ -302,7 +309,8 @@ impl Projection {
             let weigh = |weight: &mut u64, Variable { field, domain, .. }: &Variable| {
                 Some((*field, std::mem::replace(weight, *weight * domain.size())))
             };
-            variables.scan(1, weigh).collect()
+            let cell = level.layout().variables[slots[0]].field;
+            (cell, variables.scan(1, weigh).skip(1).collect())
         };
         Table {
             pieces: self.slots.iter().map(weighted).collect(),
@@ -314,19 +322,19 @@ impl Projection {
 impl Heuristic for DistancesAlone {
     fn estimate(&self, state: &[u64]) -> Option<Cost> {
         let mut estimate = 0;
-        for Table { pieces, costs } in &self.tables {
-            for fields in pieces {
-                let number: u64 = fields
-                    .iter()
-                    .map(|(field, weight)| field.read(state) * weight)
-                    .sum();
-                let alone = Some(costs[number as usize]).filter(|&cost| cost != UNREACHED)?;
-                let combine = |&(bits, adds_up): &(Cost, bool)| match adds_up {
-                    true => ((estimate & bits) + (alone & bits)).min(bits),
-                    false => (estimate & bits).max(alone & bits),
-                };
-                estimate = self.objectives.iter().map(combine).sum();
+        for &(bits, adds_up) in &self.objectives {
+            let (mut most, mut sum) = (0, 0 as Cost);
+            for Table { pieces, costs } in &self.tables {
+                for (cell, others) in pieces {
+                    let weighted = others.iter().map(|(field, weight)| field.read(state) * weight);
+                    let alone = costs[(cell.read(state) + weighted.sum::<u64>()) as usize];
+                    if alone == UNREACHED {
+                        return None;
+                    }
+                    (most, sum) = (most.max(alone & bits), sum.saturating_add(alone & bits));
+                }
             }
+            estimate += if adds_up { sum.min(bits) } else { most };
         }
         Some(estimate)
     }

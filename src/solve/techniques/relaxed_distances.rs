@@ -3,7 +3,8 @@
 //! No solution costs less than the way home of any one slot. Nor does it cost less than the sum of
 //! them all, if each action's cost is shared among the slots that it might change.
 
-use crate::ir::abstraction::{Relaxation, Relaxer};
+use super::pieces_alone::DistancesAlone;
+use crate::ir::abstraction::{MOST_VALUES, Relaxation, Relaxer};
 use crate::model::state::{Field, Layout};
 use crate::search::{Cost, Distances, Progress, UNREACHED, Watch};
 use crate::solve::guided::Heuristic;
@@ -64,13 +65,19 @@ impl Technique for Relax<'_> {
     }
 
     fn price(&self, plan: &Plan, situation: &Situation) -> Option<Work> {
-        let applies =
-            situation.instance.rules.maximize.is_none() && plan.level().layout().varying() > 1;
-        applies.then(|| situation.work_of(situation.tuning.moves_before_relaxing))
+        let (layout, tuning) = (plan.level().layout(), situation.tuning);
+        let applies = situation.instance.rules.maximize.is_none() && layout.varying() > 1;
+        let sizes = layout.variables.iter().map(|variable| variable.domain.size());
+        let widest = sizes.filter(|&size| size <= MOST_VALUES).max().unwrap_or(0);
+        let to_repay = situation.hastened(widest * tuning.states_per_relaxed_value);
+        applies.then(|| situation.work_of(tuning.moves_before_relaxing).max(to_repay))
     }
 
     fn apply(&mut self, plan: &Plan, context: &mut Context) -> Result<Improvement, Setback> {
         let (vm, &Situation { work, tuning, .. }) = (self.vm, context.situation);
+        if plan.guidance().heuristic::<DistancesAlone>().is_some_and(|alone| alone.is_sum_of_all) {
+            return Ok(Improvement::None);
+        }
         let relaxer = self
             .relaxer
             .get_or_insert_with(|| Relaxer::new(&vm.instance, &vm.layout));

@@ -52,6 +52,12 @@ impl Technique for Tables {
     fn apply(&mut self, plan: &Plan, context: &mut Context) -> Result<Improvement, Setback> {
         let level = plan.level();
         if self.least_work.is_some() {
+            let situation = context.situation;
+            let work = self.next_work(situation).unwrap_or(0) as u64;
+            let due = situation.hastened(work * situation.tuning.effort_per_grounding_work / plan.effort());
+            if situation.work < due && situation.out_of_memory.is_none() {
+                return Ok(Improvement::Later(due));
+            }
             let tabled = self.ground(level, context)?;
             return Ok(match tabled {
                 Some(tabled) if has_better_method(&tabled, context) => {

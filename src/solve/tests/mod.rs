@@ -50,6 +50,8 @@ impl Tuning {
         moves_before_rematch: 1 << 12,
         moves_before_finding: 16,
         grace: 0,
+        effort_per_grounding_work: 0,
+        states_per_relaxed_value: 0,
         stint: 1 << 10,
         proving_per_finding: 1,
         states_in_reach: 1 << 10,

@@ -18,7 +18,7 @@ pub(crate) use macro_moves::{Flood, MacroMoves};
 use open_ground::OpenGround;
 use pruning::MovePruning;
 pub(crate) use state_test::StateTest;
-pub(crate) use tables::{Tables, imprint};
+pub(crate) use tables::{Matches, Tables, imprint};
 #[cfg(test)]
 pub(crate) use vm::Tier;
 pub(crate) use vm::{Event, Processor, Turn, Vm};

@@ -18,6 +18,14 @@ pub(crate) struct Tables {
     pruning: Option<MovePruning>,
 }
 
+/// Working memory for finding the operators that apply.
+#[derive(Default)]
+pub(crate) struct Matches {
+    pub operators: Vec<u32>,
+    /// A bit for each of some positions, the first of those, and the place of the state in its batch.
+    words: Vec<(u64, u32, u32)>,
+}
+
 /// Writes equalities into a mask and a value, word by word.
 pub(crate) fn imprint(layout: &Layout, literals: &[Literal], mask: &mut [u64], value: &mut [u64]) {
     for literal in literals {
@@ -100,31 +108,47 @@ impl Tables {
         Ok(())
     }
 
-    /// Appends the results of the operators that apply, in order. Where it can, it leaves out those
-    /// that [`MovePruning`] shows to be of no use after the state's hint, and gives each result a hint.
-    #[inline(always)]
+    /// Appends, for each state, the results of the operators that apply, in order. Where it can, it leaves
+    /// out those that [`MovePruning`] shows to be of no use after the state's hint, and gives each result a
+    /// hint. An error says which state is at fault.
+    #[inline]
     pub fn successors<const W: usize>(
         &self,
-        (state, hint): (&Packed<W>, u32),
-        found: &mut Vec<u32>,
-        children: &mut Nodes<Packed<W>>,
-    ) -> Result<(), Fault> {
-        let Some(pruning) = &self.pruning else {
-            return self.each_move(state, found, |target, _, _| children.nodes.push(target));
+        parents: &Nodes<Packed<W>>,
+        Matches { operators, words }: &mut Matches,
+        Nodes { nodes, hints }: &mut Nodes<Packed<W>>,
+    ) -> Result<(), usize> {
+        let mut append = |position: usize, state: &Packed<W>| {
+            let (mut next, _) = self.patch(position, state);
+            self.sorter.sort(&mut next);
+            nodes.push(next);
+            if self.pruning.is_some() {
+                hints.push(position as u32 + 1);
+            }
         };
-        let (first, Nodes { nodes, hints }) = (children.hints.len(), children);
-        self.generator
-            .each_among(state, pruning.after(hint), |position| {
-                hints.push(position as u32 + 1)
+        let is_plain = self.generator.is_ordered && self.faulty.is_empty();
+        words.clear();
+        for (place, state) in parents.nodes.iter().enumerate() {
+            let hint = parents.hints.get(place).copied().unwrap_or(0);
+            let among = self.pruning.as_ref().map(|pruning| pruning.after(hint));
+            self.generator.each_word(state, |first, held| {
+                let held = held & among.map_or(u64::MAX, |among| among(first));
+                words.push((held, first as u32, place as u32));
+                words.truncate(words.len() - usize::from(held == 0));
             });
-        if !self.generator.is_ordered {
-            hints[first..].sort_unstable_by_key(|&hint| self.generator.members[hint as usize - 1]);
+            if !is_plain {
+                operators.clear();
+                drain_bits(words, |position, _| operators.push(self.generator.members[position]));
+                operators.sort_unstable();
+                for &operator in &*operators {
+                    if self.faulty.get(operator as usize) == Some(&true) {
+                        return Err(place);
+                    }
+                    append(self.positions[operator as usize] as usize, state);
+                }
+            }
         }
-        nodes.extend(
-            hints[first..]
-                .iter()
-                .map(|&hint| self.patch(hint as usize - 1, state).0),
-        );
+        drain_bits(words, |position, place| append(position, &parents.nodes[place]));
         Ok(())
     }
 
@@ -146,4 +170,17 @@ impl Tables {
         self.sorter.sort(&mut next);
         (next, cost)
     }
+}
+
+/// Calls `visit` with the position and the place for each bit of some [words](Matches), none of which is 0.
+/// Where a word ends cannot be predicted, so one loop goes through them all.
+#[inline(always)]
+fn drain_bits(words: &mut Vec<(u64, u32, u32)>, mut visit: impl FnMut(usize, usize)) {
+    let mut index = 0;
+    while let Some((bits, first, place)) = words.get_mut(index) {
+        visit((*first + bits.trailing_zeros()) as usize, *place as usize);
+        *bits &= *bits - 1;
+        index += usize::from(*bits == 0);
+    }
+    words.clear();
 }

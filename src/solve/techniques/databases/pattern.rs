@@ -6,7 +6,7 @@ use super::regression::{Regression, Reverse};
 use crate::model::rules::NONE;
 use crate::model::state::{Layout, Packed};
 use crate::search::{Stop, Watch};
-use crate::task::{Formula, Literal, Operator, Task, allow, fixed};
+use crate::task::{Formula, Literal, Operator, Task, normalise, allow, fixed};
 
 /// An entry, its marks, and its share of those that wait to be settled.
 const BYTES_TO_FILL_AN_ENTRY: usize = 8;
@@ -92,7 +92,7 @@ impl Projection<'_> {
                 .for_each(|&literal| after.extend(self.exclusions(literal)));
             after.retain(|literal| !is_changed(literal));
             after.extend(&effects);
-            if settle(&mut after) {
+            if normalise(&mut after, 0) {
                 reverses.push(Reverse {
                     after,
                     before,
@@ -130,19 +130,6 @@ impl Projection<'_> {
         }
         states.into_iter().map(|state| state.0[0] as u32).collect()
     }
-}
-
-/// Sorts some literals, and leaves each equality alone on its variable, as the generator wants. Says
-/// whether they can all hold.
-fn settle(literals: &mut Vec<Literal>) -> bool {
-    literals.sort_unstable_by_key(|literal| (literal.variable, !literal.equal, literal.code));
-    let mut can_hold = true;
-    literals.dedup_by(|later, first| {
-        let is_settled = first.equal && first.variable == later.variable;
-        can_hold &= !is_settled || later.admits(first.code);
-        is_settled || later == first
-    });
-    can_hold
 }
 
 impl PatternDatabase {

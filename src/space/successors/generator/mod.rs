@@ -130,35 +130,35 @@ impl Lookup {
 impl Generator {
     /// Calls `visit` with the position of each conjunction that holds.
     #[inline(always)]
-    pub fn each<const W: usize>(&self, state: &Packed<W>, visit: impl FnMut(usize)) {
-        self.each_among(state, |_| u64::MAX, visit);
+    pub fn each<const W: usize>(&self, state: &Packed<W>, mut visit: impl FnMut(usize)) {
+        self.each_word(state, |first, mut held| {
+            while held != 0 {
+                visit(first + held.trailing_zeros() as usize);
+                held &= held - 1;
+            }
+        });
     }
 
-    /// The same, for some positions only. `among` gives a bit for each of the 64 from a given one on.
+    /// The same, 64 at a time: `visit` is given a position, and a bit for each from there on.
     #[inline(always)]
-    pub fn each_among<const W: usize>(
-        &self,
-        state: &Packed<W>,
-        among: impl Fn(usize) -> u64 + Copy,
-        mut visit: impl FnMut(usize),
-    ) {
+    pub fn each_word<const W: usize>(&self, state: &Packed<W>, mut visit: impl FnMut(usize, u64)) {
         for (index, wide) in self.wide.iter().enumerate() {
-            let first = index * 64 * LANES;
             let held = wide.lookups.iter().fold(wide.all, |held, lookup| {
                 let allowed = &wide.tables[lookup.entry(state)];
                 std::array::from_fn(|lane| held[lane] & allowed[lane])
             });
-            let held = std::array::from_fn(|lane| held[lane] & among(first + lane * 64));
-            each_bit(held, |position| visit(first + position));
+            for (lane, held) in held.into_iter().enumerate() {
+                visit((index * LANES + lane) * 64, held);
+            }
         }
         // Most trees are one path, which needs no recursion.
         let mut bucket = &self.buckets[0];
         while bucket.blocks.is_empty() && bucket.keys.len() == 1 {
             bucket = self.child(bucket.keys.start, state);
         }
-        self.each_in_blocks(bucket, state, among, &mut visit);
+        self.each_in_blocks(bucket, state, &mut visit);
         if !bucket.keys.is_empty() {
-            self.each_below(bucket, state, among, &mut visit);
+            self.each_below(bucket, state, &mut visit);
         }
     }
 
@@ -172,13 +172,12 @@ impl Generator {
         &self,
         bucket: &Bucket,
         state: &Packed<W>,
-        among: impl Fn(usize) -> u64 + Copy,
-        visit: &mut impl FnMut(usize),
+        visit: &mut impl FnMut(usize, u64),
     ) {
         for child in bucket.keys.clone().map(|key| self.child(key, state)) {
-            self.each_in_blocks(child, state, among, visit);
+            self.each_in_blocks(child, state, visit);
             if !child.keys.is_empty() {
-                self.each_below(child, state, among, visit);
+                self.each_below(child, state, visit);
             }
         }
     }
@@ -188,15 +187,10 @@ impl Generator {
         &self,
         bucket: &Bucket,
         state: &Packed<W>,
-        among: impl Fn(usize) -> u64 + Copy,
-        visit: &mut impl FnMut(usize),
+        visit: &mut impl FnMut(usize, u64),
     ) {
         for block in &self.blocks[bucket.blocks.start as usize..bucket.blocks.end as usize] {
-            let mut held = self.held(block, state) & among(block.first_position as usize);
-            while held != 0 {
-                visit((block.first_position + held.trailing_zeros()) as usize);
-                held &= held - 1;
-            }
+            visit(block.first_position as usize, self.held(block, state));
         }
     }
 
@@ -231,29 +225,4 @@ impl Generator {
         self.each(state, |_| found = true);
         found
     }
-}
-
-/// Calls `visit` with the place of each bit that is set, in order.
-///
-/// The end of a loop is a branch that cannot be predicted. So each word's first few bits are listed
-/// whether they are there or not, and one loop goes through the list.
-#[inline(always)]
-fn each_bit(words: [u64; LANES], mut visit: impl FnMut(usize)) {
-    const AT_ONCE: usize = 3;
-    let (mut places, mut count) = ([0_u8; 64 * LANES + 1], 0);
-    for (lane, mut word) in words.into_iter().enumerate() {
-        loop {
-            for _ in 0..AT_ONCE {
-                places[count] = (lane as u32 * 64 + word.trailing_zeros()) as u8;
-                count += usize::from(word != 0);
-                word &= word.wrapping_sub(1);
-            }
-            if word == 0 {
-                break;
-            }
-        }
-    }
-    places[..count]
-        .iter()
-        .for_each(|&place| visit(place.into()));
 }

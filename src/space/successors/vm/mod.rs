@@ -35,7 +35,8 @@ pub(crate) struct Vm {
     /// The counters that some rule adds to, whose totals a record of a move holds.
     charged: Vec<usize>,
     /// They serve any level that has the same moves, goal and layout.
-    pub programs: Programs,
+    programs: Programs,
+    is_sharing: bool,
     /// How many runs have been left to the reference.
     deferred: AtomicU64,
     /// The rule that left the first of them to it.
@@ -98,6 +99,7 @@ impl Vm {
                 .filter(|&id| counters[id].is_charged)
                 .collect(),
             programs: Programs(Arc::new(Job::ALL.map(Routine::new))),
+            is_sharing: false,
             deferred: AtomicU64::new(0),
             first_deferred: OnceLock::new(),
             layout,
@@ -114,9 +116,20 @@ impl Vm {
         }
     }
 
-    /// The memory that its programs take so far.
+    pub fn programs(&self) -> Programs {
+        self.programs.clone()
+    }
+
+    /// Takes the programs of a like level in place of its own.
+    pub fn share(&mut self, programs: Programs) {
+        (self.programs, self.is_sharing) = (programs, true);
+    }
+
+    /// The memory that its own programs take so far. That of shared ones depends on how far other
+    /// levels have got, so no level counts it.
     pub fn bytes(&self) -> usize {
-        self.programs.0.iter().map(Routine::bytes).sum()
+        let own = self.programs.0.iter().filter(|_| !self.is_sharing);
+        own.map(Routine::bytes).sum()
     }
 
     /// How many runs have been left to the reference so far.

@@ -150,7 +150,10 @@ impl Routine {
                 .rev()
                 .find_map(OnceLock::get)
                 .map(|stage| stage.tier);
-            self.runner_of(vm, self.pinned.or(made).unwrap_or(Tier::Quick))
+            // No table covers so large a board, so the full form takes no longer to make.
+            let is_huge = vm.instance.board().volume() as u64 > Effort::FULL.table_size;
+            let first = if is_huge { Tier::Full } else { Tier::Quick };
+            self.runner_of(vm, self.pinned.or(made).unwrap_or(first))
         }))
     }
 

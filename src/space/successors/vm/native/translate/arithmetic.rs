@@ -20,6 +20,7 @@ impl Translator<'_> {
     pub(super) fn extract(&mut self, bits: Bits) -> Value {
         let [word, shift, mask] = self.bits(bits);
         let shifted = match (self.home(bits.shift), self.home(bits.mask)) {
+            (Home::Constant(0), _) => word,
             // A rotation leaves the word as it is, so it saves a copy. The mask drops what comes round.
             (Home::Constant(places @ 1..64), Home::Constant(mask))
                 if (mask as u64).leading_zeros() >= places as u32 =>
@@ -35,6 +36,24 @@ impl Translator<'_> {
         value
     }
 
+    /// A word, with `value` in some of its bits.
+    pub(super) fn insert(&mut self, bits: Bits, value: Value) -> Value {
+        let [word, shift, mask] = self.bits(bits);
+        let others = match (self.home(bits.shift), self.home(bits.mask)) {
+            (Home::Constant(shift), Home::Constant(mask)) => self.number(!mask.wrapping_shl(shift as u32)),
+            _ => {
+                let mask = self.builder.ins().ishl(mask, shift);
+                self.builder.ins().bnot(mask)
+            }
+        };
+        let kept = self.builder.ins().band(word, others);
+        let value = match self.home(bits.shift) {
+            Home::Constant(0) => value,
+            _ => self.builder.ins().ishl(value, shift),
+        };
+        self.builder.ins().bor(kept, value)
+    }
+
     pub(super) fn compute(
         &mut self,
         function: &Function,
@@ -43,6 +62,12 @@ impl Translator<'_> {
     ) -> Value {
         let (a, b) = (self.get(left), self.get(right));
         let has_plain_divisor = matches!(self.home(right), Home::Constant(1..));
+        if let (Function::Multiply, Home::Constant(factor @ 1..), false) = (function, self.home(right), may_fault)
+            && factor.count_ones() == 1
+        {
+            let places = self.number(factor.ilog2().into());
+            return self.builder.ins().ishl(a, places);
+        }
         let instruction = self.builder.ins();
         match function {
             Function::Add | Function::Subtract | Function::Multiply if may_fault => {
@@ -63,6 +88,7 @@ impl Translator<'_> {
             Function::And => instruction.band(a, b),
             Function::Or => instruction.bor(a, b),
             Function::Xor => instruction.bxor(a, b),
+            Function::ShiftLeft => instruction.ishl(a, b),
             Function::ShiftRight => instruction.ushr(a, b),
             Function::CountOnes => instruction.popcnt(a),
             Function::TrailingZeros => instruction.ctz(a),

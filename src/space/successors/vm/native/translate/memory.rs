@@ -85,6 +85,9 @@ impl Translator<'_> {
     }
 
     fn scaled(&mut self, start: Value, index: Value, width: usize) -> Value {
+        if width == 1 {
+            return self.builder.ins().iadd(start, index);
+        }
         let shift = self.number(width.ilog2().into());
         let offset = self.builder.ins().ishl(index, shift);
         self.builder.ins().iadd(start, offset)

@@ -164,12 +164,8 @@ impl Translator<'_> {
                 self.set(to, value);
             }
             Instruction::Insert { bits, from } => {
-                let ([word, shift, mask], value) = (self.bits(bits), self.get(from));
-                let mask = self.builder.ins().ishl(mask, shift);
-                let others = self.builder.ins().bnot(mask);
-                let kept = self.builder.ins().band(word, others);
-                let value = self.builder.ins().ishl(value, shift);
-                let word = self.builder.ins().bor(kept, value);
+                let value = self.get(from);
+                let word = self.insert(bits, value);
                 self.set(bits.word, word);
             }
             Instruction::Load { to, array, index } if !self.arrays.contains(&array) => {
