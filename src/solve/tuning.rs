@@ -66,7 +66,7 @@ pub(crate) struct Tuning {
     pub moves_before_claims: u64,
     /// The instructions that a relaxation may run for each move tried. It then takes half as long.
     pub relaxing_per_move: u64,
-    /// The states before a relaxation is begun, for each value of the widest slot.
+    /// In a small space, the states before a relaxation is begun, for each value of the widest slot.
     pub states_per_relaxed_value: Work,
     /// About how many moves the VM tries in the time of one turn of the reference evaluator.
     pub moves_per_reference_turn: u64,

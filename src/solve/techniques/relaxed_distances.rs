@@ -19,6 +19,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// Shares are counted in parts of a unit. Every number up to 10 divides this.
 const PARTS: Cost = 2520;
 
+/// States of so few bits are kept in a flat table.
+const FLAT_BITS: usize = 24;
+
 /// Works out the relaxation a little at a time, as the search goes on.
 pub(super) struct Relax<'a> {
     vm: &'a Vm,
@@ -65,10 +68,12 @@ impl Technique for Relax<'_> {
     }
 
     fn price(&self, plan: &Plan, situation: &Situation) -> Option<Work> {
-        let (layout, tuning) = (plan.level().layout(), situation.tuning);
-        let applies = situation.instance.rules.maximize.is_none() && layout.varying() > 1;
+        let (layout, tuning, rules) = (plan.level().layout(), situation.tuning, &situation.instance.rules);
+        let applies = rules.maximize.is_none() && layout.varying() > 1;
+        // Breadth-first search goes through so few states several times as fast as A* would.
+        let is_quick = rules.has_uniform_cost() && layout.bits <= FLAT_BITS && situation.forced().is_none();
         let sizes = layout.variables.iter().map(|variable| variable.domain.size());
-        let widest = sizes.filter(|&size| size <= MOST_VALUES).max().unwrap_or(0);
+        let widest = sizes.filter(|&size| is_quick && size <= MOST_VALUES).max().unwrap_or(0);
         let to_repay = situation.hastened(widest * tuning.states_per_relaxed_value);
         applies.then(|| situation.work_of(tuning.moves_before_relaxing).max(to_repay))
     }

@@ -4,6 +4,7 @@ use super::{Generator, MovePruning};
 use crate::model::state::{Field, Layout, Packed, Sorter, with_width};
 use crate::search::{Cost, Fault, Nodes};
 use crate::task::{Literal, Task};
+use std::mem::take;
 
 pub(crate) struct Tables {
     generator: Generator,
@@ -24,6 +25,8 @@ pub(crate) struct Matches {
     pub operators: Vec<u32>,
     /// A bit for each of some positions, the first of those, and the place of the state in its batch.
     words: Vec<(u64, u32, u32)>,
+    /// The same, one position at a time.
+    pairs: Vec<(u32, u32)>,
 }
 
 /// Writes equalities into a mask and a value, word by word.
@@ -115,41 +118,60 @@ impl Tables {
     pub fn successors<const W: usize>(
         &self,
         parents: &Nodes<Packed<W>>,
-        Matches { operators, words }: &mut Matches,
+        matches: &mut Matches,
         Nodes { nodes, hints }: &mut Nodes<Packed<W>>,
     ) -> Result<(), usize> {
-        let mut append = |position: usize, state: &Packed<W>| {
-            let (mut next, _) = self.patch(position, state);
-            self.sorter.sort(&mut next);
-            nodes.push(next);
-            if self.pruning.is_some() {
-                hints.push(position as u32 + 1);
+        self.find(parents, matches);
+        let (pairs, members) = (&mut matches.pairs, &self.generator.members);
+        if !self.generator.is_ordered {
+            for same in pairs.chunk_by_mut(|a, b| a.1 == b.1) {
+                same.sort_unstable_by_key(|&(position, _)| members[position as usize]);
             }
-        };
-        let is_plain = self.generator.is_ordered && self.faulty.is_empty();
+        }
+        let is_faulty = |&&(position, _): &&(u32, u32)| self.faulty[members[position as usize] as usize];
+        if !self.faulty.is_empty()
+            && let Some(&(_, place)) = pairs.iter().find(is_faulty)
+        {
+            return Err(place as usize);
+        }
+        let first = nodes.len();
+        nodes.extend(pairs.iter().map(|&(position, place)| self.patch(position as usize, &parents.nodes[place as usize]).0));
+        if !self.sorter.is_empty() {
+            nodes[first..].iter_mut().for_each(|node| self.sorter.sort(node));
+        }
+        if self.pruning.is_some() {
+            hints.extend(pairs.iter().map(|&(position, _)| position + 1));
+        }
+        Ok(())
+    }
+
+    /// Lists the pairs of a position and a state's place for which an operator is worth trying.
+    #[inline(never)]
+    fn find<const W: usize>(&self, parents: &Nodes<Packed<W>>, matches: &mut Matches) {
+        let (mut words, mut pairs) = (take(&mut matches.words), take(&mut matches.pairs));
         words.clear();
+        pairs.clear();
         for (place, state) in parents.nodes.iter().enumerate() {
-            let hint = parents.hints.get(place).copied().unwrap_or(0);
-            let among = self.pruning.as_ref().map(|pruning| pruning.after(hint));
-            self.generator.each_word(state, |first, held| {
-                let held = held & among.map_or(u64::MAX, |among| among(first));
+            let mut note = |first: usize, held: u64| {
                 words.push((held, first as u32, place as u32));
                 words.truncate(words.len() - usize::from(held == 0));
-            });
-            if !is_plain {
-                operators.clear();
-                drain_bits(words, |position, _| operators.push(self.generator.members[position]));
-                operators.sort_unstable();
-                for &operator in &*operators {
-                    if self.faulty.get(operator as usize) == Some(&true) {
-                        return Err(place);
-                    }
-                    append(self.positions[operator as usize] as usize, state);
+            };
+            match &self.pruning {
+                None => self.generator.each_word(state, note),
+                Some(pruning) => {
+                    let among = pruning.after(parents.hints.get(place).copied().unwrap_or(0));
+                    self.generator.each_word(state, |first, held| note(first, held & among(first)));
                 }
             }
         }
-        drain_bits(words, |position, place| append(position, &parents.nodes[place]));
-        Ok(())
+        // Where a word ends cannot be predicted, so one loop goes through them all.
+        let mut index = 0;
+        while let Some((bits, first, place)) = words.get_mut(index) {
+            pairs.push((*first + bits.trailing_zeros(), *place));
+            *bits &= *bits - 1;
+            index += usize::from(*bits == 0);
+        }
+        (matches.words, matches.pairs) = (words, pairs);
     }
 
     #[inline(always)]
@@ -170,17 +192,4 @@ impl Tables {
         self.sorter.sort(&mut next);
         (next, cost)
     }
-}
-
-/// Calls `visit` with the position and the place for each bit of some [words](Matches), none of which is 0.
-/// Where a word ends cannot be predicted, so one loop goes through them all.
-#[inline(always)]
-fn drain_bits(words: &mut Vec<(u64, u32, u32)>, mut visit: impl FnMut(usize, usize)) {
-    let mut index = 0;
-    while let Some((bits, first, place)) = words.get_mut(index) {
-        visit((*first + bits.trailing_zeros()) as usize, *place as usize);
-        *bits &= *bits - 1;
-        index += usize::from(*bits == 0);
-    }
-    words.clear();
 }

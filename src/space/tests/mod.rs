@@ -2,6 +2,7 @@
 //!
 //! `DAEDAL_SEEDS` sets how many random puzzles are tried.
 
+mod bodies;
 mod crowds;
 pub(crate) mod freeform;
 mod many_states;
@@ -9,6 +10,7 @@ mod operators;
 mod oracle;
 pub(crate) mod random;
 mod rows;
+mod small_boards;
 mod threads;
 mod variants;
 mod vm;

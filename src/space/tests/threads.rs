@@ -1,8 +1,8 @@
-//! Breadth-first search, and the graph that is analysed, are the same at any number of threads.
+//! Breadth-first search, IDA* and the graph that is analysed are the same at any number of threads.
 
 use super::instance;
 use crate::model::state::Packed;
-use crate::search::{self, Ending, Progress, Stop, Unwatched, Watch};
+use crate::search::{self, Ending, Inspected, Progress, Stop, Unwatched, Watch};
 use crate::solve::{Options, Session};
 use crate::space::{Compiled, CompiledLevel, StateGraph};
 use crate::task::{Form, Mode};
@@ -43,7 +43,7 @@ impl Watch for Recorder {
 }
 
 fn searched(
-    program: &CompiledLevel,
+    (program, is_deepening): (&CompiledLevel, bool),
     threads: usize,
     most_expanded: u64,
 ) -> (&'static str, Vec<Packed<1>>, Vec<[u64; 4]>) {
@@ -53,7 +53,11 @@ fn searched(
         reports: Vec::new(),
         was_asked_for_threads: Cell::new(false),
     };
-    let (ending, progress) = search::breadth_first(&StateGraph::<1>(program), &mut recorder);
+    let graph = StateGraph::<1>(program);
+    let (ending, progress) = match is_deepening {
+        true => Inspected(&mut |_, _| {}).ida_star(&graph, &mut recorder),
+        false => search::breadth_first(&graph, &mut recorder),
+    };
     assert!(recorder.was_asked_for_threads.get());
     let _ = recorder.check(&progress);
     let (name, path) = match ending {
@@ -93,14 +97,32 @@ fn breadth_first_search_is_the_same_on_1_2_and_7_threads() {
         let mut dense = general();
         dense.dense_bits = 20;
         for program in [general(), dense, tabled.unwrap()] {
-            let alone = searched(&program, 1, most_expanded);
+            let alone = searched((&program, false), 1, most_expanded);
             assert_eq!(alone.0, ending);
             for threads in [2, 7] {
                 assert!(
-                    searched(&program, threads, most_expanded) == alone,
+                    searched((&program, false), threads, most_expanded) == alone,
                     "{threads} threads, {ending}"
                 );
             }
+        }
+    }
+}
+
+#[test]
+fn ida_star_is_the_same_on_1_2_and_7_threads() {
+    let cases = [
+        ("found", "goal all i in 0..4: n[i] == 3", 16),
+        ("exhausted", "goal n[0] == 4 and n[0] == 3", 0),
+        ("faulted", "move over when n[0] + n[1] + n[2] + n[3] == 16 { n[0] += 1 }\ngoal n[0] == 4 and n[0] == 3", 17),
+    ];
+    for (ending, rules, states) in cases {
+        let text = format!("var n[0..4]: 0..4\nmove up(i: 0..4) when n[i] < 4 {{ n[i] += 1 }}\n{rules}\nlevel");
+        let program = CompiledLevel::general(&instance(&text).unwrap()).unwrap();
+        let alone = searched((&program, true), 1, u64::MAX);
+        assert_eq!((alone.0, alone.1.len()), (ending, states));
+        for threads in [2, 7] {
+            assert!(searched((&program, true), threads, u64::MAX) == alone, "{threads} threads, {ending}");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The VM against the reference: every edge, event, refusal and error, in each form of its programs.
 
-use super::{Blame, Tally, crowds, freeform, instance, operators, random, rows, seeds};
+use super::{Blame, Tally, bodies, crowds, freeform, instance, operators, random, rows, seeds, small_boards};
 use crate::ir::Trace;
 use crate::model::rules::NONE;
 use crate::model::state::{CostScale, Packed, with_width};
@@ -228,33 +228,35 @@ fn the_vm_agrees_with_the_reference_on_usual_rules() {
     assert_agreement_on(random::puzzle, seeds(500).end / 3);
 }
 
+fn assert_taken(tally: &Tally, shortcuts: &[&str]) {
+    for &shortcut in shortcuts {
+        assert!(tally.get(shortcut) >= Some(&5), "hardly ever {shortcut}: {tally:?}");
+    }
+}
+
 #[test]
 fn the_vm_agrees_with_the_reference_on_crowds_of_pieces() {
     let tally = assert_agreement_on(crowds::puzzle, seeds(500).end / 5);
-    for shortcut in [
-        "looks up pieces in any order",
-        "looks up pieces in order",
-        "skips idle pieces",
-        "tests moves together",
-        "redraws the map",
-    ] {
-        assert!(
-            tally.get(shortcut) >= Some(&5),
-            "hardly ever {shortcut}: {tally:?}"
-        );
-    }
+    assert_taken(&tally, &["looks up pieces in any order", "looks up pieces in order", "skips idle pieces", "tests moves together", "redraws the map"]);
     assert!(!tally.contains_key("deferred with few pieces"), "{tally:?}");
 }
 
 #[test]
 fn the_vm_agrees_with_the_reference_on_rows_and_lists() {
     let tally = assert_agreement_on(rows::puzzle, seeds(500).end / 4);
-    for shortcut in ["copies a loop for each length", "skips what is done"] {
-        assert!(
-            tally.get(shortcut) >= Some(&5),
-            "hardly ever {shortcut}: {tally:?}"
-        );
-    }
+    assert_taken(&tally, &["copies a loop for each length", "skips what is done"]);
+}
+
+#[test]
+fn the_vm_agrees_with_the_reference_on_small_boards() {
+    let tally = assert_agreement_on(small_boards::puzzle, seeds(500).end / 6);
+    assert_taken(&tally, &["keeps a bitboard", "tests whole words", "skips idle loops", "skips the last round", "sorts like pieces"]);
+}
+
+#[test]
+fn the_vm_agrees_with_the_reference_on_bodies() {
+    let tally = assert_agreement_on(bodies::puzzle, seeds(500).end / 8);
+    assert_taken(&tally, &["keeps lists in registers", "tests whole words"]);
 }
 
 #[test]
