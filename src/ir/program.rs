@@ -267,7 +267,9 @@ impl Instruction {
                 ArrayVec::from_iter([index])
             }
             Self::Extract { bits, .. } => ArrayVec::from_iter([bits.word, bits.shift, bits.mask]),
-            Self::Insert { bits, from } => ArrayVec::from_iter([bits.word, bits.shift, bits.mask, from]),
+            Self::Insert { bits, from } => {
+                ArrayVec::from_iter([bits.word, bits.shift, bits.mask, from])
+            }
             Self::Store { index, from, .. } => ArrayVec::from_iter([index, from]),
             Self::Push { length, from, .. } => ArrayVec::from_iter([length, from]),
             Self::Jump(_) | Self::Stop(_) | Self::Ask(_) | Self::Mark(_) => ArrayVec::new(),
@@ -284,8 +286,12 @@ impl Instruction {
             Self::Lookup { index, .. } | Self::Load { index, .. } | Self::Switch { index, .. } => {
                 ArrayVec::from_iter([index])
             }
-            Self::Extract { bits, .. } => ArrayVec::from_iter([&mut bits.word, &mut bits.shift, &mut bits.mask]),
-            Self::Insert { bits, from } => ArrayVec::from_iter([&mut bits.shift, &mut bits.mask, from]),
+            Self::Extract { bits, .. } => {
+                ArrayVec::from_iter([&mut bits.word, &mut bits.shift, &mut bits.mask])
+            }
+            Self::Insert { bits, from } => {
+                ArrayVec::from_iter([&mut bits.shift, &mut bits.mask, from])
+            }
             Self::Store { index, from, .. } => ArrayVec::from_iter([index, from]),
             Self::Jump(_) | Self::Stop(_) | Self::Ask(_) | Self::Mark(_) => ArrayVec::new(),
         }

@@ -142,7 +142,11 @@ impl Instance {
         }
         let same_action = |(a, b): (&Action, &Action)| a.rule == b.rule;
         (ours.size, &ours.legend, &ours.cells) == (theirs.size, &theirs.legend, &theirs.cells)
-            && self.pieces.iter().map(shape).eq(other.pieces.iter().map(shape))
+            && self
+                .pieces
+                .iter()
+                .map(shape)
+                .eq(other.pieces.iter().map(shape))
             && (&self.groups, &self.owners) == (&other.groups, &other.owners)
             && constants.all(|&id| self.level.constants[id] == other.level.constants[id])
             && self

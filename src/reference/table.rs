@@ -65,7 +65,8 @@ impl TableData {
             (Axis::Members(ours), Axis::Members(theirs)) => ours == theirs,
             pair => matches!(pair, (Axis::Cells(_), Axis::Cells(_))),
         };
-        (&self.values, &self.ends) == (&other.values, &other.ends) && self.axes.iter().zip(&other.axes).all(same_axis)
+        (&self.values, &self.ends) == (&other.values, &other.ends)
+            && self.axes.iter().zip(&other.axes).all(same_axis)
     }
 
     fn size(&self) -> usize {

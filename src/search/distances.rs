@@ -13,7 +13,8 @@ pub(crate) struct Distances {
     pub costs: Vec<Cost>,
     /// The nodes reached, in order of first sight.
     pub reached: Vec<u32>,
-    heap: BinaryHeap<Reverse<(Cost, u32)>>,
+    /// Each is a cost with a node in the 32 bits below it. One number compares without a branch.
+    heap: BinaryHeap<Reverse<u128>>,
 }
 
 impl Distances {
@@ -38,7 +39,8 @@ impl Distances {
                 self.reached.push(node);
             }
             *known = cost;
-            self.heap.push(Reverse((cost, node)));
+            self.heap
+                .push(Reverse(u128::from(cost) << 32 | u128::from(node)));
         }
     }
 
@@ -46,7 +48,8 @@ impl Distances {
     #[inline]
     pub fn settle(&mut self) -> Option<(u32, Cost)> {
         loop {
-            let Reverse((cost, node)) = self.heap.pop()?;
+            let Reverse(entry) = self.heap.pop()?;
+            let (cost, node) = ((entry >> 32) as Cost, entry as u32);
             if cost == self.costs[node as usize] {
                 return Some((node, cost));
             }

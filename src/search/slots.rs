@@ -65,7 +65,10 @@ impl Slots {
     /// whether it did. That cannot be predicted, so both take the same way.
     #[inline(always)]
     pub fn offer(&mut self, hash: u32, index: u32, is_same: impl Fn(u32) -> bool) -> bool {
-        let (own, mut at) = (u64::from(hash) << 32 | u64::from(index + 1), self.home(hash));
+        let (own, mut at) = (
+            u64::from(hash) << 32 | u64::from(index + 1),
+            self.home(hash),
+        );
         loop {
             let old = *self.all[at].get_mut();
             let slot = std::hint::select_unpredictable(old == 0, own, old);

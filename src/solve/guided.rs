@@ -111,7 +111,9 @@ impl Guidance {
 
     fn greatest(&self, read: impl Fn(&dyn Heuristic) -> Option<Cost>) -> Option<Cost> {
         let mut heuristics = self.heuristics.iter().rev();
-        heuristics.try_fold(0, |most: Cost, heuristic| Some(most.max(read(&**heuristic)?)))
+        heuristics.try_fold(0, |most: Cost, heuristic| {
+            Some(most.max(read(&**heuristic)?))
+        })
     }
 
     pub fn bytes(&self) -> usize {

@@ -20,6 +20,7 @@ pub(crate) struct SharedMap {
     /// It tells this map from the others of the input.
     pub number: usize,
     pub levels: Vec<Level>,
+    board_key: u64,
 }
 
 /// The addresses of a level's board and pieces, and the values that its moves depend on.
@@ -81,7 +82,11 @@ impl Sharing {
                 let map = sharing
                     .maps
                     .entry(sharing.map_key(level))
-                    .or_insert(SharedMap { number, levels });
+                    .or_insert(SharedMap {
+                        number,
+                        levels,
+                        board_key: board,
+                    });
                 map.levels.push(level.clone());
             }
             known_board = is_kept.then_some(board);
@@ -144,8 +149,10 @@ impl Sharing {
 
     /// How many levels, this one included, are likely to use its databases.
     pub(super) fn levels_sharing_tables(&self, level: &Level) -> usize {
+        let known = self.map_of(level).map(|map| map.board_key);
+        let board = known.unwrap_or_else(|| board_key(level));
         self.table_keys
-            .get(&self.table_key(board_key(level), level))
+            .get(&self.table_key(board, level))
             .copied()
             .unwrap_or(1)
     }

@@ -325,11 +325,14 @@ impl<const W: usize> Space for StateGraph<'_, W> {
             && self.0.walks.is_empty()
             && compiled.permit.is_none()
         {
-            return compiled.tables.successors(parents, &mut scratch.matches, children);
+            return compiled
+                .tables
+                .successors(parents, &mut scratch.matches, children);
         }
         let mut edges = Vec::new();
         for (index, &state) in states.iter().enumerate() {
-            self.expand(state, scratch, &mut edges).map_err(|Fault| index)?;
+            self.expand(state, scratch, &mut edges)
+                .map_err(|Fault| index)?;
             targets.extend(edges.drain(..).map(|edge| edge.target));
         }
         Ok(())

@@ -67,7 +67,9 @@ impl<'a> Assembler<'a> {
         }
         let assembler = Assembler::over(instance, reached, &layout, sensors);
         let mut operators = Vec::with_capacity(runs.len());
-        let (mut literals, mut effects) = (Vec::with_capacity(facts.len()), Vec::new());
+        // A fact that a cell is vacant makes several literals.
+        let room = facts.len() + (2 * facts.len()).min(1 << 14);
+        let (mut literals, mut effects) = (Vec::with_capacity(room), Vec::new());
         for run in runs {
             let facts = &facts[run.facts.clone()];
             operators.extend(assembler.operator(run, facts, &mut literals, &mut effects));
@@ -333,7 +335,9 @@ impl<'a> Assembler<'a> {
         }
         let (mut kept, mut next) = (first, first);
         while let Some(&head) = literals.get(next) {
-            let same = literals[next..].iter().take_while(|literal| literal.variable == head.variable);
+            let same = literals[next..]
+                .iter()
+                .take_while(|literal| literal.variable == head.variable);
             let (count, size) = (same.count(), self.size(head.variable));
             let run = next..next + count;
             next = run.end;
@@ -341,7 +345,9 @@ impl<'a> Assembler<'a> {
                 0 => return false,
                 _ if size == 1 => {}
                 1 if !head.equal => {
-                    let shunned = (0..).zip(&literals[run]).take_while(|(code, literal)| literal.code == *code);
+                    let shunned = (0..)
+                        .zip(&literals[run])
+                        .take_while(|(code, literal)| literal.code == *code);
                     literals[kept] = Literal::is(head.variable as usize, shunned.count() as u64);
                     kept += 1;
                 }

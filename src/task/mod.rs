@@ -231,7 +231,7 @@ pub(crate) fn ground(
     }
 
     let costs = CostScale::new(instance);
-    let mut runs = Vec::with_capacity(roots.len() * 4);
+    let mut runs = Vec::with_capacity(roots.len() * 8);
     let (mut facts, mut output) = (Vec::with_capacity(roots.len() * 32), Vec::new());
     let (mut charges, mut price) = (None, 0);
     let mut explorer = Explorer::new(instance, tree, budget);

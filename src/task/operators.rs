@@ -46,10 +46,12 @@ pub(crate) fn allow(literals: &[Literal], variable: u32, code: u32) -> bool {
 /// variable. Says whether the equalities agree with the rest.
 pub(crate) fn normalise(literals: &mut Vec<Literal>, first: usize) -> bool {
     literals[first..].sort_unstable_by_key(|literal| {
-        u64::from(literal.variable) << 33 | u64::from(!literal.equal) << 32 | u64::from(literal.code)
+        u64::from(literal.variable) << 33
+            | u64::from(!literal.equal) << 32
+            | u64::from(literal.code)
     });
     let (mut kept, mut can_hold) = (literals.len().min(first + 1), true);
-    for next in kept..literals.len() {
+    for next in first + 1..literals.len() {
         let (last, literal) = (literals[kept - 1], literals[next]);
         let is_settled = last.equal && last.variable == literal.variable;
         can_hold &= !is_settled || literal.admits(last.code);

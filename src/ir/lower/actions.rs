@@ -213,7 +213,10 @@ impl<'a> Lowering<'a> {
         let checked = self.test_early(rule, tiers, path.depth, checked, skip);
         let first = self.look_up(group, |group| tier.firsts[group]);
         let (values, numbers) = match tier.common_values() {
-            Some(common) => (common, self.numbers_worth_trying(rule, path.depth, common, checked)),
+            Some(common) => (
+                common,
+                self.numbers_worth_trying(rule, path.depth, common, checked),
+            ),
             None => {
                 let last = self.look_up(group, |group| tier.firsts[group + 1] - 1);
                 (&tier.values[..], Part::Range(first, last))
@@ -248,17 +251,30 @@ impl<'a> Lowering<'a> {
     }
 
     /// The numbers of some values of a parameter, less those that the next condition always refuses.
-    fn numbers_worth_trying(&mut self, rule: &'a Move, depth: usize, values: &[i64], checked: Checked) -> Part {
+    fn numbers_worth_trying(
+        &mut self,
+        rule: &'a Move,
+        depth: usize,
+        values: &[i64],
+        checked: Checked,
+    ) -> Part {
         let all = Part::Range(Operand::ZERO, Operand::count(values.len() - 1));
-        let (Some(parameter), Some((_, condition))) = (rule.parameters.get(depth), checked.untested(rule).next()) else {
+        let (Some(parameter), Some((_, condition))) =
+            (rule.parameters.get(depth), checked.untested(rule).next())
+        else {
             return all;
         };
-        if !self.is_optimised() || self.trace == Trace::Refusals || rule.choices.is_some() || self.is_out_of_work() {
+        if !self.is_optimised()
+            || self.trace == Trace::Refusals
+            || rule.choices.is_some()
+            || self.is_out_of_work()
+        {
             return all;
         }
         let may_pass = |&number: &i64| {
             let value = Operand::Constant(values[number as usize]);
-            let truth = |lowering: &mut Self| lowering.evaluate(|lowering| lowering.truth(condition));
+            let truth =
+                |lowering: &mut Self| lowering.evaluate(|lowering| lowering.truth(condition));
             self.with_local(parameter.local, value, truth) != Some(Some(0))
         };
         let numbers: Vec<i64> = (0..values.len() as i64).filter(may_pass).collect();

@@ -34,7 +34,10 @@ impl Lowering<'_> {
         self.is_optimised()
             && self.cells.size() <= super::loops::MOST_CELLS
             && (2..super::restless::LEAST_PIECES).contains(&(self.solid_pieces() as u64))
-            && (0..board.volume()).filter(is_open).nth(BITS as usize).is_none()
+            && (0..board.volume())
+                .filter(is_open)
+                .nth(BITS as usize)
+                .is_none()
     }
 
     pub fn new_bitboard(&mut self) -> Bitboard {

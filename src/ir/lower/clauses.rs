@@ -88,26 +88,46 @@ pub(super) enum Condensed {
 
 impl Clause {
     /// The clause under which a tree comes to `wanted`, if there is one. `word` is the one that it tests.
-    fn of(decision: &Decision, wanted: Ending, impossible: Ending, word: &mut Option<Slot>) -> Option<Self> {
+    fn of(
+        decision: &Decision,
+        wanted: Ending,
+        impossible: Ending,
+        word: &mut Option<Slot>,
+    ) -> Option<Self> {
         let (tested, bits, branches) = match *decision {
             Decision::End(Ending::Other) => return None,
             Decision::End(Ending::Impossible) => return Some(Self::constant(impossible == wanted)),
             Decision::End(ending) => return Some(Self::constant(ending == wanted)),
-            Decision::Test { word, bits, ref branches } => (word, bits, branches),
+            Decision::Test {
+                word,
+                bits,
+                ref branches,
+            } => (word, bits, branches),
         };
         let if_clear = Self::of(&branches[0], wanted, impossible, word)?;
         let if_set = Self::of(&branches[1], wanted, impossible, word)?;
         (*word.get_or_insert(tested) == tested).then_some(())?;
         match (if_clear.always, if_set.always) {
             (true, true) => Some(if_set),
-            (_, true) => Some(Self { set: if_clear.set | bits, ..if_clear }),
-            (true, _) if bits.count_ones() == 1 => Some(Self { clear: if_set.clear | bits, ..if_set }),
-            _ => ((if_clear.set, if_clear.clear, if_clear.always) == (if_set.set, if_set.clear, false)).then_some(if_set),
+            (_, true) => Some(Self {
+                set: if_clear.set | bits,
+                ..if_clear
+            }),
+            (true, _) if bits.count_ones() == 1 => Some(Self {
+                clear: if_set.clear | bits,
+                ..if_set
+            }),
+            _ => ((if_clear.set, if_clear.clear, if_clear.always)
+                == (if_set.set, if_set.clear, false))
+                .then_some(if_set),
         }
     }
 
     fn constant(always: bool) -> Self {
-        Self { always, ..Self::default() }
+        Self {
+            always,
+            ..Self::default()
+        }
     }
 }
 
@@ -122,28 +142,50 @@ impl<'a> Lowering<'a> {
     }
 
     /// Lowers a jump on a condition as a clause, if that can be done.
-    pub fn branch_by_clause(&mut self, condition: &'a Expr, wanted: bool, target: Label) -> Option<Condensed> {
+    pub fn branch_by_clause(
+        &mut self,
+        condition: &'a Expr,
+        wanted: bool,
+        target: Label,
+    ) -> Option<Condensed> {
         let address = std::ptr::from_ref(condition).addr();
         let is_hopeless = self.clauses.failures.get(&address) >= Some(&MOST_FAILURES);
         if is_hopeless || !self.may_condense() {
             return None;
         }
-        let if_false = if wanted { Ending::Through } else { Ending::Away };
-        let outcome = self.condense(target, if_false, &mut |lowering| lowering.branch(condition, wanted, target));
-        *self.clauses.failures.entry(address).or_default() += if outcome.is_some() { -1 } else { 1 };
+        let if_false = if wanted {
+            Ending::Through
+        } else {
+            Ending::Away
+        };
+        let outcome = self.condense(target, if_false, &mut |lowering| {
+            lowering.branch(condition, wanted, target)
+        });
+        *self.clauses.failures.entry(address).or_default() +=
+            if outcome.is_some() { -1 } else { 1 };
         outcome
     }
 
     /// Lowers `test`, which does nothing but perhaps jump to `target`, as a clause. Keys that cannot
     /// occur get the ending `impossible`, which may make a test for `none` before it needless.
-    pub fn condense(&mut self, target: Label, impossible: Ending, test: &mut dyn FnMut(&mut Self)) -> Option<Condensed> {
-        let (start, outer) = (self.builder.code.len(), self.builder.temporaries_in_use().len());
+    pub fn condense(
+        &mut self,
+        target: Label,
+        impossible: Ending,
+        test: &mut dyn FnMut(&mut Self),
+    ) -> Option<Condensed> {
+        let (start, outer) = (
+            self.builder.code.len(),
+            self.builder.temporaries_in_use().len(),
+        );
         let mut trial = None;
         let kept = self.attempt(usize::MAX, |lowering| {
             let limit = lowering.builder.lift_limit(LONGEST_CONDITION);
             lowering.probing(|lowering| lowering.scope(&mut *test));
             let code = &lowering.builder.code[start..];
-            let tests = code.iter().filter(|instruction| matches!(instruction, Instruction::Branch { .. }));
+            let tests = code
+                .iter()
+                .filter(|instruction| matches!(instruction, Instruction::Branch { .. }));
             if lowering.builder.is_abandoned() {
                 return None;
             } else if tests.count() <= 1 {
@@ -156,7 +198,11 @@ impl<'a> Lowering<'a> {
         if kept.is_some() {
             return kept;
         }
-        let Keyed { fragment, keys, mut sources } = trial?;
+        let Keyed {
+            fragment,
+            keys,
+            mut sources,
+        } = trial?;
         let question = (fragment, keys.clone(), impossible);
         if !self.clauses.tables.contains_key(&question) {
             let table = self.clause_table(&question.0, &keys, impossible);
@@ -188,16 +234,27 @@ impl<'a> Lowering<'a> {
         let (mut inputs, mut keys, mut sources) = (self.word_inputs(), Vec::new(), Vec::new());
         // Assignments from before the condition may have been held back until its first instruction.
         let private = self.builder.temporaries_after(outer);
-        let is_held_back = |instruction: &&Instruction| {
-            matches!(instruction, Instruction::Move { to, from } if self.builder.constant_in(*from).is_some() && !private.contains(to))
-        };
-        let mut code: Vec<Instruction> = self.builder.code[start..].iter().skip_while(is_held_back).cloned().collect();
+        let is_held_back = |instruction: &&Instruction| matches!(instruction, Instruction::Move { to, from } if self.builder.constant_in(*from).is_some() && !private.contains(to));
+        let mut code: Vec<Instruction> = self.builder.code[start..]
+            .iter()
+            .skip_while(is_held_back)
+            .cloned()
+            .collect();
         for (register, values) in self.keys() {
-            if code.iter().any(|instruction| instruction.operands().contains(&register)) {
-                let is_position = self.locations().any(|(_, cell)| matches!(cell, Operand::Held(held, _) if held == register));
+            if code
+                .iter()
+                .any(|instruction| instruction.operands().contains(&register))
+            {
+                let is_position = self
+                    .locations()
+                    .any(|(_, cell)| matches!(cell, Operand::Held(held, _) if held == register));
                 // With room for `none`, a test for that may be needless.
                 let span = Interval::new(values.low - i64::from(values.low == 1), values.high);
-                keys.push(Key { values, span, is_position });
+                keys.push(Key {
+                    values,
+                    span,
+                    is_position,
+                });
                 sources.push(Source::Register(register.0));
                 inputs.push(register);
             }
@@ -211,7 +268,10 @@ impl<'a> Lowering<'a> {
                 continue;
             }
             let (source, key) = self.field_key(bits)?;
-            let place = sources.iter().position(|&other| other == source).unwrap_or(keys.len());
+            let place = sources
+                .iter()
+                .position(|&other| other == source)
+                .unwrap_or(keys.len());
             let from = Register(u32::MAX - place as u32);
             if place == keys.len() {
                 keys.push(key);
@@ -220,11 +280,20 @@ impl<'a> Lowering<'a> {
             }
             *instruction = Instruction::Move { to, from };
         }
-        let is_small = |key: &Key| key.span.size() <= MOST_ENTRIES && key.span.low.unsigned_abs() <= MOST_ENTRIES;
+        let is_small = |key: &Key| {
+            key.span.size() <= MOST_ENTRIES && key.span.low.unsigned_abs() <= MOST_ENTRIES
+        };
         let entries = || keys.iter().map(|key| key.span.size()).product::<u64>();
-        (keys.len() <= 2 && keys.iter().all(is_small) && entries() <= MOST_ENTRIES.min(self.table_room)).then_some(())?;
+        (keys.len() <= 2
+            && keys.iter().all(is_small)
+            && entries() <= MOST_ENTRIES.min(self.table_room))
+        .then_some(())?;
         let fragment = self.fragment_of(&code, outer, &inputs)?;
-        Some(Keyed { fragment, keys, sources })
+        Some(Keyed {
+            fragment,
+            keys,
+            sources,
+        })
     }
 
     /// The key that some bits of the state hold, if they are one field.
@@ -232,12 +301,23 @@ impl<'a> Lowering<'a> {
         let Storage::Packed(layout) = self.storage else {
             return None;
         };
-        let (shift, mask) = (self.builder.constant_in(bits.shift)?, self.builder.constant_in(bits.mask)?);
+        let (shift, mask) = (
+            self.builder.constant_in(bits.shift)?,
+            self.builder.constant_in(bits.mask)?,
+        );
         let source = Source::Field((bits.word.0 - self.state.first) as usize, shift, mask);
-        let is_source = |field: Field| Source::Field(field.word.into(), field.shift.into(), field.mask as i64) == source;
-        let slot = layout.variables.iter().position(|variable| is_source(variable.field))?;
+        let is_source = |field: Field| {
+            Source::Field(field.word.into(), field.shift.into(), field.mask as i64) == source
+        };
+        let slot = layout
+            .variables
+            .iter()
+            .position(|variable| is_source(variable.field))?;
         let key = Key {
-            values: Interval::new(0, layout.variables[slot].domain.size().min(MOST_ENTRIES) as i64 - 1),
+            values: Interval::new(
+                0,
+                layout.variables[slot].domain.size().min(MOST_ENTRIES) as i64 - 1,
+            ),
             span: Interval::new(0, i64::try_from(mask as u64).ok()?),
             is_position: slot < self.instance.pieces.len(),
         };
@@ -246,32 +326,57 @@ impl<'a> Lowering<'a> {
 
     /// For each value that a key's table has room for, whether the key can have it.
     fn occurring(&self, key: Option<&Key>) -> Vec<(i64, bool)> {
-        let Some(&Key { values, span, is_position }) = key else {
+        let Some(&Key {
+            values,
+            span,
+            is_position,
+        }) = key
+        else {
             return vec![(0, true)];
         };
         let board = self.instance.board();
-        let is_closed = |cell: i64| is_position && cell > 0 && board.legend[board.entry_at(cell as usize - 1) as usize].solid;
+        let is_closed = |cell: i64| {
+            is_position
+                && cell > 0
+                && board.legend[board.entry_at(cell as usize - 1) as usize].solid
+        };
         let occurs = |value| (values.low..=values.high).contains(&value) && !is_closed(value);
-        (span.low..=span.high).map(|value| (value, occurs(value))).collect()
+        (span.low..=span.high)
+            .map(|value| (value, occurs(value)))
+            .collect()
     }
 
-    fn clause_table(&mut self, fragment: &Fragment, keys: &[Key], impossible: Ending) -> Option<ClauseTable> {
+    fn clause_table(
+        &mut self,
+        fragment: &Fragment,
+        keys: &[Key],
+        impossible: Ending,
+    ) -> Option<ClauseTable> {
         let endings = [Ending::Away, Ending::Through];
         let [rows, columns] = [0, 1].map(|place| self.occurring(keys.get(place)));
         let words = self.state.length as usize;
         let mut decider = Decider::new(self, fragment, words);
         // The clauses for each ending, for as long as it has them.
         let (mut lists, mut word) = (endings.map(|_| Some(Vec::new())), None);
-        for pair in rows.iter().flat_map(|row| columns.iter().map(move |column| [row, column])) {
+        for pair in rows
+            .iter()
+            .flat_map(|row| columns.iter().map(move |column| [row, column]))
+        {
             let mut decision = Decision::End(Ending::Impossible);
             if pair.iter().all(|(_, occurs)| *occurs) {
-                for (input, (value, _)) in decider.values[1 + words..][..keys.len()].iter_mut().zip(pair) {
+                for (input, (value, _)) in decider.values[1 + words..][..keys.len()]
+                    .iter_mut()
+                    .zip(pair)
+                {
                     *input = *value;
                 }
                 decision = decider.decide();
             }
             for (list, ending) in lists.iter_mut().zip(endings) {
-                match (&mut *list, Clause::of(&decision, ending, impossible, &mut word)) {
+                match (
+                    &mut *list,
+                    Clause::of(&decision, ending, impossible, &mut word),
+                ) {
                     (Some(list), Some(clause)) => list.push(clause),
                     _ => *list = None,
                 }
@@ -290,20 +395,36 @@ impl<'a> Lowering<'a> {
                 always: all.always || clause.always,
             });
             let unused = !(all.set | all.clear);
-            (all.set & all.clear == 0 && unused != 0).then_some((list, ending, all, unused & unused.wrapping_neg()))
+            (all.set & all.clear == 0 && unused != 0).then_some((
+                list,
+                ending,
+                all,
+                unused & unused.wrapping_neg(),
+            ))
         };
         // Best is a table that has 0 for what cannot occur, and then one that needs the fewest instructions.
         let choices = lists.into_iter().zip(endings).filter_map(summary);
-        let (list, ending, all, spare) = choices.min_by_key(|&(_, ending, all, _)| (ending == impossible, all.always, all.clear != 0))?;
-        let mask = |clause: &Clause| if clause.always { spare } else { clause.set | clause.clear };
+        let (list, ending, all, spare) = choices.min_by_key(|&(_, ending, all, _)| {
+            (ending == impossible, all.always, all.clear != 0)
+        })?;
+        let mask = |clause: &Clause| {
+            if clause.always {
+                spare
+            } else {
+                clause.set | clause.clear
+            }
+        };
         let (masks, width): (Vec<i64>, _) = (list.iter().map(mask).collect(), columns.len());
-        let is_mirrored = |place: usize| masks[place] == masks[place % width * width + place / width];
+        let is_mirrored =
+            |place: usize| masks[place] == masks[place % width * width + place / width];
         Some(ClauseTable {
             ending,
             word,
             flipped: all.clear,
             spare: if all.always { spare } else { 0 },
-            is_symmetric: keys.len() == 2 && keys[0] == keys[1] && (0..masks.len()).all(is_mirrored),
+            is_symmetric: keys.len() == 2
+                && keys[0] == keys[1]
+                && (0..masks.len()).all(is_mirrored),
             masks: self.intern(rows[0].0 * width as i64 + columns[0].0, masks),
         })
     }
@@ -312,7 +433,9 @@ impl<'a> Lowering<'a> {
         let mut index = Operand::ZERO;
         for (key, &source) in keys.iter().zip(sources) {
             let value = match source {
-                Source::Field(word, shift, mask) => self.extract(self.state.element(word), shift, mask),
+                Source::Field(word, shift, mask) => {
+                    self.extract(self.state.element(word), shift, mask)
+                }
                 Source::Register(register) => Operand::Held(Register(register), key.span),
             };
             index = self.compute_with(Function::Multiply, index, key.span.size() as i64);

@@ -125,7 +125,9 @@ impl Lowering<'_> {
         let (x, y) = (self.interval(a), self.interval(b));
         let comparison = match (function, a.constant(), b.constant()) {
             (Function::Add | Function::Subtract, _, Some(0)) if x.low >= LEAST => return Some(a),
-            (Function::Or | Function::ShiftLeft | Function::ShiftRight, _, Some(0)) => return Some(a),
+            (Function::Or | Function::ShiftLeft | Function::ShiftRight, _, Some(0)) => {
+                return Some(a);
+            }
             (Function::Add | Function::Or, Some(0), _) => return Some(b),
             (Function::Multiply, _, Some(1)) => return Some(a),
             (Function::Multiply, Some(1), _) => return Some(b),

@@ -12,9 +12,20 @@ impl<'a> Lowering<'a> {
         self.node((), |lowering| {
             let is_compound = matches!(
                 condition.op,
-                Op::And(_) | Op::Or(_) | Op::Fold(..) | Op::Member(..) | Op::Call(_) | Op::After(..) | Op::Select(_) | Op::PieceOn(..)
+                Op::And(_)
+                    | Op::Or(_)
+                    | Op::Fold(..)
+                    | Op::Member(..)
+                    | Op::Call(_)
+                    | Op::After(..)
+                    | Op::Select(_)
+                    | Op::PieceOn(..)
             );
-            if !is_compound || lowering.branch_by_clause(condition, wanted, target).is_none() {
+            if !is_compound
+                || lowering
+                    .branch_by_clause(condition, wanted, target)
+                    .is_none()
+            {
                 lowering.scope(|lowering| lowering.reached_branch(condition, wanted, target));
             }
         });
@@ -64,7 +75,9 @@ impl<'a> Lowering<'a> {
                 let [a, b] = self.both(sides);
                 compare([b, a], Comparison::AtLeast, self);
             }
-            Op::After(block, value) if self.is_optimised() => self.after(block, |lowering| lowering.branch(value, wanted, target)),
+            Op::After(block, value) if self.is_optimised() => {
+                self.after(block, |lowering| lowering.branch(value, wanted, target))
+            }
             Op::Call(call) => {
                 let arguments = self.arguments(call);
                 if let Some(value) = self.fixed_call(call, &arguments) {

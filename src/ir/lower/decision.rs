@@ -47,7 +47,10 @@ pub(super) const VACANT: Slot = 0;
 impl<'d, 'a> Decider<'d, 'a> {
     pub fn new(lowering: &'d Lowering<'a>, fragment: &'d Fragment, words: usize) -> Self {
         // What has no value yet is an input, a result, or the fuel, of which there must be plenty.
-        let values = fragment.constants.iter().map(|value| value.unwrap_or(1 << 32));
+        let values = fragment
+            .constants
+            .iter()
+            .map(|value| value.unwrap_or(1 << 32));
         Self {
             lowering,
             fragment,
@@ -66,21 +69,27 @@ impl<'d, 'a> Decider<'d, 'a> {
     fn run(&mut self, mut at: usize) -> Decision {
         while let Some(step) = self.fragment.steps.get(at) {
             (at, self.steps) = (at + 1, self.steps + 1);
-            if step.reads_outside || step.writes_outside || self.steps - self.first_step > MOST_STEPS {
+            if step.reads_outside
+                || step.writes_outside
+                || self.steps - self.first_step > MOST_STEPS
+            {
                 return Decision::End(Ending::Other);
             }
             let [a, b, c] = step.operands.map(|slot| self.values[usize::from(slot)]);
             let word = step.operands[0];
             let value = match step.operation {
                 Operation::Nothing => continue,
-                Operation::Compute { function: Function::And, .. } if word == VACANT && step.operands[1] > self.words => match b {
+                Operation::Compute {
+                    function: Function::And,
+                    ..
+                } if word == VACANT && step.operands[1] > self.words => match b {
                     0 => Some(0),
                     bits => return self.fork(step, at, bits, bits),
                 },
                 Operation::Extract if (1..=self.words).contains(&word) && c == 1 => {
                     return self.fork(step, at, 1_i64.wrapping_shl(b as u32), 1);
                 }
-                                _ if step.read().iter().any(|&slot| slot <= self.words) => None,
+                _ if step.read().iter().any(|&slot| slot <= self.words) => None,
                 Operation::Copy => Some(a),
                 Operation::Extract => Some((a as u64).wrapping_shr(b as u32) as i64 & c),
                 Operation::Compute { function, .. } => self.lowering.apply(function, a, b),
@@ -88,7 +97,11 @@ impl<'d, 'a> Decider<'d, 'a> {
                     None => return Decision::End(Ending::Impossible),
                     entry => entry,
                 },
-                Operation::Branch(comparison, _) if comparison.is_some_and(|test| !test.holds(a, b)) => continue,
+                Operation::Branch(comparison, _)
+                    if comparison.is_some_and(|test| !test.holds(a, b)) =>
+                {
+                    continue;
+                }
                 Operation::Branch(_, Destination::Ahead(target) | Destination::Back(target)) => {
                     at = target;
                     continue;

@@ -92,7 +92,8 @@ impl<'a> Lowering<'a> {
     pub fn seek(&mut self, binders: &'a Binders, body: &'a Expr, sought: bool, found: Label) {
         let jump = &mut |lowering: &mut Self, _| lowering.builder.jump(found);
         if sought && self.part_on_cell(binders, body, jump).is_some()
-            || self.seek_by_clauses(binders, body, sought, found).is_some() {
+            || self.seek_by_clauses(binders, body, sought, found).is_some()
+        {
             return;
         }
         let Some(kind) = self.bitset_kind(binders) else {
@@ -118,12 +119,29 @@ impl<'a> Lowering<'a> {
     }
 
     /// The same among a few pieces, if each one's turn, with the test that it is there, is one clause.
-    fn seek_by_clauses(&mut self, binders: &'a Binders, body: &'a Expr, sought: bool, found: Label) -> Option<()> {
-        let [(local, Set { op: SetOp::Pieces(Some(kind)), .. })] = binders.bound[..] else {
+    fn seek_by_clauses(
+        &mut self,
+        binders: &'a Binders,
+        body: &'a Expr,
+        sought: bool,
+        found: Label,
+    ) -> Option<()> {
+        let [
+            (
+                local,
+                Set {
+                    op: SetOp::Pieces(Some(kind)),
+                    ..
+                },
+            ),
+        ] = binders.bound[..]
+        else {
             return None;
         };
         let part = self.may_condense().then(|| self.pieces(kind))??;
-        let turns = self.turns(part).filter(|&turns| turns <= FOLDED_LOOP as u64)?;
+        let turns = self
+            .turns(part)
+            .filter(|&turns| turns <= FOLDED_LOOP as u64)?;
         let filter = binders.filter.as_ref();
         self.attempt(FOLDED_LOOP, |lowering| {
             for turn in (0..turns as usize).map(Operand::count) {
@@ -133,7 +151,9 @@ impl<'a> Lowering<'a> {
                 lowering.condense(found, Ending::Through, &mut |lowering| {
                     lowering.visit(part, turn, &mut |lowering, piece| {
                         lowering.with_local(local, piece, |lowering| {
-                            lowering.each_binding(&[], filter, &mut |lowering| lowering.branch(body, sought, found));
+                            lowering.each_binding(&[], filter, &mut |lowering| {
+                                lowering.branch(body, sought, found)
+                            });
                         });
                     });
                 })?;

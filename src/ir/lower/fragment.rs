@@ -101,7 +101,12 @@ impl Lowering<'_> {
         self.fragment_of(&self.builder.code[start..], outer, inputs)
     }
 
-    pub fn fragment_of(&self, code: &[Instruction], outer: usize, inputs: &[Register]) -> Option<Fragment> {
+    pub fn fragment_of(
+        &self,
+        code: &[Instruction],
+        outer: usize,
+        inputs: &[Register],
+    ) -> Option<Fragment> {
         let private = self.builder.temporaries_after(outer);
         let is_inside = |register: Register| register == self.fuel || private.contains(&register);
         let mut slots: FxHashMap<Register, Slot> = inputs.iter().copied().zip(0..).collect();

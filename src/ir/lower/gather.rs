@@ -296,7 +296,8 @@ impl<'a> Lowering<'a> {
     pub fn buffered(&mut self, parts: &[Part]) -> Part {
         let list = self.begin_list(Guarded::None);
         for &part in parts {
-            let append = &mut |lowering: &mut Self, member| lowering.append_to_array(list.0, &[member]);
+            let append =
+                &mut |lowering: &mut Self, member| lowering.append_to_array(list.0, &[member]);
             match part {
                 Part::Row(_) => _ = self.unroll(&[part], append),
                 _ => self.each(&[part], append),

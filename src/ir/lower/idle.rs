@@ -28,7 +28,11 @@ fn needed(decision: &Decision) -> Option<i64> {
     match decision {
         Decision::End(Ending::Through | Ending::Impossible) => Some(0),
         Decision::End(_) => None,
-        Decision::Test { word, bits, branches } => {
+        Decision::Test {
+            word,
+            bits,
+            branches,
+        } => {
             let [if_clear, if_set] = branches.each_ref().map(needed);
             let if_set = match if_set {
                 Some(0) => 0,
@@ -57,7 +61,11 @@ impl<'a> Lowering<'a> {
         let (taken, mut due) = (self.compute_with(Function::Xor, vacant, -1), Operand::ZERO);
         for (shift, from) in shifts {
             let pieces = self.compute_with(Function::And, taken, from);
-            let [high, low] = if shift > 0 { [vacant, pieces] } else { [pieces, vacant] };
+            let [high, low] = if shift > 0 {
+                [vacant, pieces]
+            } else {
+                [pieces, vacant]
+            };
             let shifted = self.compute_with(Function::ShiftRight, high, shift.abs().into());
             let meeting = self.compute(Function::And, shifted, low);
             due = self.compute(Function::Or, due, meeting);
@@ -72,10 +80,18 @@ impl<'a> Lowering<'a> {
         let (mut turn, vacant) = (None, self.word_inputs()[0]);
         let mut lower = |lowering: &mut Self| {
             let [piece, cell] = [(); 2].map(|()| lowering.builder.temporary());
-            let (start, outer) = (lowering.builder.code.len(), lowering.builder.temporaries_in_use().len());
+            let (start, outer) = (
+                lowering.builder.code.len(),
+                lowering.builder.temporaries_in_use().len(),
+            );
             let piece = Operand::Held(piece, pieces);
-            let location = (piece, lowering.some_cell(Operand::Held(cell, Interval::ALL)));
-            lowering.probing(|lowering| lowering.with_located(&[location], |lowering| body(lowering, piece)));
+            let location = (
+                piece,
+                lowering.some_cell(Operand::Held(cell, Interval::ALL)),
+            );
+            lowering.probing(|lowering| {
+                lowering.with_located(&[location], |lowering| body(lowering, piece))
+            });
             lowering.builder.flush();
             if !lowering.builder.is_abandoned() {
                 turn = lowering.fragment(start, outer, &[vacant, cell]);

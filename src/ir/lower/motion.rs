@@ -24,7 +24,11 @@ impl<'a> Lowering<'a> {
     fn subject(&mut self, piece: Operand, span: Span) -> Operand {
         // The place of a piece's field is then one look-up from the action, and not two.
         let is_left_tabled = self.is_optimised() && self.interval(piece).low > 0;
-        let piece = if is_left_tabled { piece } else { self.looked_up(piece) };
+        let piece = if is_left_tabled {
+            piece
+        } else {
+            self.looked_up(piece)
+        };
         self.refuse_if_zero(piece, Cause::new(Reason::Absent, span));
         self.some_piece(piece)
     }

@@ -118,7 +118,9 @@ impl<'a> Lowering<'a> {
                 lowering.some_cell(Operand::Held(cell, Interval::ALL)),
             ));
             let start = lowering.builder.code.len();
-            lowering.probing(|lowering| lowering.with_located(&locations, |lowering| body(lowering, piece)));
+            lowering.probing(|lowering| {
+                lowering.with_located(&locations, |lowering| body(lowering, piece))
+            });
             lowering.builder.flush();
             if lowering.builder.is_abandoned() || lowering.effects.relocations != relocations {
                 return;

@@ -173,10 +173,16 @@ impl<'a> Lowering<'a> {
 
     /// The same, for code that may be rolled back, and so should not yet take a bitboard's place.
     pub fn mapped_on_trial(&mut self, cell: Operand) -> Option<Operand> {
-        let Some(Bitboard { stand_in: array, .. }) = self.occupancy.bitboard() else {
+        let Some(Bitboard {
+            stand_in: array, ..
+        }) = self.occupancy.bitboard()
+        else {
             return self.mapped(cell);
         };
-        let (index, entries) = (self.register(cell), Interval::new(CLOSED, self.pieces_of(None).high));
+        let (index, entries) = (
+            self.register(cell),
+            Interval::new(CLOSED, self.pieces_of(None).high),
+        );
         Some(self.produce(entries, |to| Instruction::Load { to, array, index }))
     }
 

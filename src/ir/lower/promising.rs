@@ -100,7 +100,9 @@ impl<'a> Lowering<'a> {
             field: None,
         };
         if let Some(board) = self.occupancy.bitboard() {
-            opening.values.insert(board.vacant, Operand::Held(board.vacant, Interval::ALL));
+            opening
+                .values
+                .insert(board.vacant, Operand::Held(board.vacant, Interval::ALL));
         }
         let mut instructions = code.iter();
         instructions.try_for_each(|instruction| self.speculate(instruction, refused, &mut opening));
@@ -129,22 +131,36 @@ impl<'a> Lowering<'a> {
             Instruction::Compute { function, .. } if Comparison::of(function).is_some() => {
                 self.compute(function, read[0]?, read[1]?)
             }
-            Instruction::Compute { function: function @ (Function::And | Function::Or), to, left, .. }
-                if to != left =>
-            {
-                opening.has_read_map |= self.occupancy.bitboard().is_some_and(|board| board.vacant == left);
+            Instruction::Compute {
+                function: function @ (Function::And | Function::Or),
+                to,
+                left,
+                ..
+            } if to != left => {
+                opening.has_read_map |= self
+                    .occupancy
+                    .bitboard()
+                    .is_some_and(|board| board.vacant == left);
                 self.compute(function, read[0]?, read[1]?)
             }
             // A piece that is off the grid fails the next test too.
-            Instruction::Branch { comparison: Comparison::Equal, left, target, .. }
-                if target == refused && opening.field == Some(left) && read[1] == Some(Operand::ZERO) && !opening.has_read_map =>
+            Instruction::Branch {
+                comparison: Comparison::Equal,
+                left,
+                target,
+                ..
+            } if target == refused
+                && opening.field == Some(left)
+                && read[1] == Some(Operand::ZERO)
+                && !opening.has_read_map =>
             {
                 return Some(());
             }
             Instruction::Lookup { table, .. } => {
                 let (keys, table) = (self.interval(read[0]?), &self.tables[table.index()]);
                 (keys.size() <= 2 * self.cells.size()).then_some(())?;
-                let entries = (keys.low..=keys.high).map(|key| table.get(key).unwrap_or(table.low.min(0)));
+                let entries =
+                    (keys.low..=keys.high).map(|key| table.get(key).unwrap_or(table.low.min(0)));
                 let widened = self.intern(keys.low, entries.collect());
                 self.compute_with(Function::Table(widened), read[0]?, 0)
             }

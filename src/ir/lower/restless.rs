@@ -272,7 +272,9 @@ impl<'a> Lowering<'a> {
             self.builder.temporaries_in_use().len(),
         );
         self.scope(|lowering| {
-            lowering.probing(|lowering| lowering.with_located(&[(piece, cell)], |lowering| body(lowering, piece)))
+            lowering.probing(|lowering| {
+                lowering.with_located(&[(piece, cell)], |lowering| body(lowering, piece))
+            })
         });
         if !self.builder.is_reachable() {
             return None;

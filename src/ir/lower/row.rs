@@ -45,24 +45,41 @@ impl<'a> Lowering<'a> {
         let member = self.rows[row.number][place];
         match row.ends_at_none {
             true => (member, member),
-            false => (self.compute(Function::Less, Operand::count(place), row.length), member),
+            false => (
+                self.compute(Function::Less, Operand::count(place), row.length),
+                member,
+            ),
         }
     }
 
     /// The member in some place. It is an error if there is none.
     pub fn nth_of_row(&mut self, row: Row, place: i64) -> Operand {
-        let Some(&member) = usize::try_from(place).ok().and_then(|place| self.rows[row.number].get(place)) else {
+        let Some(&member) = usize::try_from(place)
+            .ok()
+            .and_then(|place| self.rows[row.number].get(place))
+        else {
             return self.fault();
         };
-        self.jump_if(Operand::Constant(place), Comparison::AtLeast, row.length, self.exits.fault);
+        self.jump_if(
+            Operand::Constant(place),
+            Comparison::AtLeast,
+            row.length,
+            self.exits.fault,
+        );
         member
     }
 
     /// The cells of a body, given its parts. Those that are on the grid always come first.
     pub fn row_of_body(&mut self, parts: &[Operand]) -> Option<Part> {
-        let pieces: Vec<i64> = parts.iter().map(|part| part.constant()).collect::<Option<_>>()?;
-        let is_one_cell = |&piece: &i64| piece > 0 && self.instance.pieces[piece as usize - 1].limbs.is_empty();
-        let suits = self.is_optimised() && (2..=LONGEST_ROW).contains(&(parts.len() as u64)) && pieces.iter().all(is_one_cell);
+        let pieces: Vec<i64> = parts
+            .iter()
+            .map(|part| part.constant())
+            .collect::<Option<_>>()?;
+        let is_one_cell =
+            |&piece: &i64| piece > 0 && self.instance.pieces[piece as usize - 1].limbs.is_empty();
+        let suits = self.is_optimised()
+            && (2..=LONGEST_ROW).contains(&(parts.len() as u64))
+            && pieces.iter().all(is_one_cell);
         suits.then_some(())?;
         let cells = parts.iter().map(|&part| self.position(part)).collect();
         let length = self.count_present(&pieces);
@@ -75,7 +92,10 @@ impl<'a> Lowering<'a> {
             return None;
         };
         let sure = |part: &Part| match *part {
-            Part::One { guard: Operand::ONE, value } => Some(value),
+            Part::One {
+                guard: Operand::ONE,
+                value,
+            } => Some(value),
             _ => None,
         };
         let mut members: Members = first.iter().map(sure).collect::<Option<_>>()?;
@@ -86,7 +106,9 @@ impl<'a> Lowering<'a> {
 
     /// `[list[i] for i in first..last]`, where the list is a row and the first place is fixed.
     pub fn sliced_row(&mut self, binders: &'a Binders, member: &'a Expr) -> Option<Part> {
-        let ([(local, places)], None, Op::Nth(list, place)) = (&binders.bound[..], &binders.filter, &member.op) else {
+        let ([(local, places)], None, Op::Nth(list, place)) =
+            (&binders.bound[..], &binders.filter, &member.op)
+        else {
             return None;
         };
         let (SetOp::Range(..), SetOp::Local(list)) = (&places.op, &list.op) else {
@@ -95,11 +117,15 @@ impl<'a> Lowering<'a> {
         let ListBinding::Members(parts) = &self.lists[*list] else {
             return None;
         };
-        let (&[Part::Row(row)], true) = (&parts[..], matches!(place.op, Op::Local(name) if name == *local)) else {
+        let (&[Part::Row(row)], true) = (
+            &parts[..],
+            matches!(place.op, Op::Local(name) if name == *local),
+        ) else {
             return None;
         };
         self.attempt(usize::MAX, |lowering| {
-            let [Part::Range(Operand::Constant(first @ 0..), last)] = lowering.members(places)[..] else {
+            let [Part::Range(Operand::Constant(first @ 0..), last)] = lowering.members(places)[..]
+            else {
                 return None;
             };
             let members = lowering.rows[row.number].get(first as usize..)?.to_vec();
@@ -110,7 +136,10 @@ impl<'a> Lowering<'a> {
             }
             lowering.jump_if(last, Comparison::AtLeast, row.length, lowering.exits.fault);
             lowering.builder.bind(empty);
-            let last = lowering.narrow(last, Interval::new(first - 1, first - 1 + members.len() as i64));
+            let last = lowering.narrow(
+                last,
+                Interval::new(first - 1, first - 1 + members.len() as i64),
+            );
             let length = lowering.compute_with(Function::Subtract, last, first - 1);
             Some(lowering.row(members, length, false))
         })

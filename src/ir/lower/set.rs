@@ -65,7 +65,9 @@ impl<'a> Lowering<'a> {
                 let parts: Vec<Part> = sets.iter().flat_map(|set| self.members(set)).collect();
                 self.joined_row(&parts).map_or(parts, |row| vec![row])
             }
-            SetOp::Map(binders, member) if let Some(row) = self.sliced_row(binders, member) => vec![row],
+            SetOp::Map(binders, member) if let Some(row) = self.sliced_row(binders, member) => {
+                vec![row]
+            }
             SetOp::Map(binders, member) => self.filtered(binders, member).unwrap_or_else(|| {
                 self.gather_members(|lowering, list| {
                     lowering.each_choice(binders, &mut |lowering| {

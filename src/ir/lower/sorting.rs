@@ -13,10 +13,14 @@ const MOST_COMPARISONS: usize = 48;
 
 /// The pairs of places that Batcher's merge exchange compares, to sort so many values.
 fn network(count: usize) -> Vec<(usize, usize)> {
-    let powers = |from: usize| std::iter::successors(Some(from), |power| Some(power / 2)).take_while(|&power| power > 0);
+    let powers = |from: usize| {
+        std::iter::successors(Some(from), |power| Some(power / 2)).take_while(|&power| power > 0)
+    };
     let (top, mut pairs) = (count.next_power_of_two() / 2, Vec::new());
     for bit in powers(top) {
-        let merges = powers(top).take_while(|&power| power > bit).map(|power| (power - bit, bit));
+        let merges = powers(top)
+            .take_while(|&power| power > bit)
+            .map(|power| (power - bit, bit));
         for (distance, wanted) in [(bit, 0)].into_iter().chain(merges) {
             let lows = (0..count.saturating_sub(distance)).filter(|low| low & bit == wanted);
             pairs.extend(lows.map(|low| (low, low + distance)));
@@ -35,7 +39,9 @@ impl Lowering<'_> {
     /// Has turns sort their results, if like pieces have nothing but a cell and are few.
     pub fn choose_sorting(&mut self) {
         let groups = &self.instance.groups;
-        let comparisons = groups.iter().map(|group| network(group.len().min(MOST_COMPARISONS)).len());
+        let comparisons = groups
+            .iter()
+            .map(|group| network(group.len().min(MOST_COMPARISONS)).len());
         self.effects.shortcuts.sorts = self.is_optimised()
             && groups.iter().flatten().all(|slots| slots.len() == 1)
             && (1..=MOST_COMPARISONS).contains(&comparisons.sum());
@@ -49,22 +55,32 @@ impl Lowering<'_> {
 
     /// Sorts the groups in which a piece may have moved. They were in order before the turn.
     pub fn sort_moved(&mut self) {
-        let (Storage::Packed(layout), Some(moved), true) =
-            (self.storage, self.effects.moved, self.effects.shortcuts.sorts)
-        else {
+        let (Storage::Packed(layout), Some(moved), true) = (
+            self.storage,
+            self.effects.moved,
+            self.effects.shortcuts.sorts,
+        ) else {
             return;
         };
         self.scope(|lowering| {
             let (state, mut sorted) = (lowering.state, Vec::new());
             for group in &lowering.instance.groups {
-                let has_moved = |&place: &usize| (moved.low..=moved.high).contains(&(group[place][0] as i64 + 1));
+                let has_moved = |&place: &usize| {
+                    (moved.low..=moved.high).contains(&(group[place][0] as i64 + 1))
+                };
                 let pairs = match (0..group.len()).filter(has_moved).collect::<Vec<_>>()[..] {
                     [] => continue,
                     [place] => network_for_one(group.len(), place),
                     _ => network(group.len()),
                 };
                 let fields = group.iter().map(|slots| layout.variables[slots[0]].field);
-                let read = |field: Field| lowering.extract(state.element(field.word.into()), field.shift.into(), field.mask as i64);
+                let read = |field: Field| {
+                    lowering.extract(
+                        state.element(field.word.into()),
+                        field.shift.into(),
+                        field.mask as i64,
+                    )
+                };
                 let mut codes: Vec<Operand> = fields.clone().map(read).collect();
                 for (low, high) in pairs {
                     let [a, b] = [codes[low], codes[high]];
@@ -75,8 +91,12 @@ impl Lowering<'_> {
             }
             // The fields are cleared all at once, and last, so that no group waits for another.
             for word in 0..state.length as usize {
-                let fields = sorted.iter().filter(|(field, _)| usize::from(field.word) == word);
-                let bits = fields.map(|(field, _)| field.mask << field.shift).sum::<u64>();
+                let fields = sorted
+                    .iter()
+                    .filter(|(field, _)| usize::from(field.word) == word);
+                let bits = fields
+                    .map(|(field, _)| field.mask << field.shift)
+                    .sum::<u64>();
                 lowering.set_bits(word, bits as i64, false);
             }
             for (field, code) in sorted {

@@ -109,7 +109,11 @@ impl<'a> Lowering<'a> {
             Effect::Together { swapping, body } => self.together(*swapping, body),
             Effect::Perform(call) => {
                 let arguments = self.arguments(call);
-                self.inline(&self.rules.actions[call.callee], &arguments, |lowering, body| lowering.block(body));
+                self.inline(
+                    &self.rules.actions[call.callee],
+                    &arguments,
+                    |lowering, body| lowering.block(body),
+                );
             }
             Effect::Fail { .. } => _ = self.fault(),
             Effect::Print(_) => _ = self.defer(),

@@ -120,7 +120,9 @@ impl Lowering<'_> {
     pub fn undo_turn(&mut self, input: Array) {
         if let Some(map) = self.occupancy.map().filter(|_| self.undoing.redraws) {
             let (changed, end) = (self.builder.label(), self.builder.label());
-            let words: Vec<Register> = (0..input.length as usize).map(|word| input.element(word)).collect();
+            let words: Vec<Register> = (0..input.length as usize)
+                .map(|word| input.element(word))
+                .collect();
             self.assign(map.length, Operand::ZERO);
             self.jump_if_changed(&words, changed);
             self.builder.jump(end);
@@ -132,6 +134,8 @@ impl Lowering<'_> {
         }
         self.take_input(input);
         let board = self.occupancy.bitboard();
-        self.restore_occupancy(board.map_or(Operand::ZERO, |board| Operand::Held(board.at_first, Interval::ALL)));
+        self.restore_occupancy(board.map_or(Operand::ZERO, |board| {
+            Operand::Held(board.at_first, Interval::ALL)
+        }));
     }
 }

@@ -166,12 +166,18 @@ impl Knowledge {
 
     /// Whether `cleared` was made by clearing a field of `word`, which is known to be 0 here anyway.
     fn is_cleared_to(&self, word: Value, cleared: Value, values: &mut Values) -> bool {
-        let Some(&Origin { word: source, changed, are_set: Some(false) }) = values.origins.get(&cleared) else {
+        let Some(&Origin {
+            word: source,
+            changed,
+            are_set: Some(false),
+        }) = values.origins.get(&cleared)
+        else {
             return false;
         };
         source == word && changed != 0 && {
             let shift = changed.trailing_zeros();
-            let [shift, mask] = [shift.into(), (changed as u64 >> shift) as i64].map(|number| values.constant(number));
+            let [shift, mask] = [shift.into(), (changed as u64 >> shift) as i64]
+                .map(|number| values.constant(number));
             let field = values.extracted([word, shift, mask]);
             self.interval(field, values).only() == Some(0)
         }

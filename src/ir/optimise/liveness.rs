@@ -84,4 +84,3 @@ impl<'a> Liveness<'a> {
             .is_some_and(|register| self.is_dead(register, at + 1))
     }
 }
-

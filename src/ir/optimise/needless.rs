@@ -29,7 +29,13 @@ pub(super) fn drop_tests(program: &mut Program, variables: &Variables) {
     };
     let liveness = Liveness::new(&program.code, variables);
     for at in (0..program.code.len()).rev() {
-        let Instruction::Branch { comparison: Comparison::Equal, left, right, target } = program.code[at] else {
+        let Instruction::Branch {
+            comparison: Comparison::Equal,
+            left,
+            right,
+            target,
+        } = program.code[at]
+        else {
             continue;
         };
         let mut run = Run {
@@ -39,11 +45,14 @@ pub(super) fn drop_tests(program: &mut Program, variables: &Variables) {
         };
         let target = target.0 as usize;
         // What a table gives is most often 0, and that test is worth having.
-        let is_entry = at > 0 && matches!(program.code[at - 1], Instruction::Lookup { to, .. } if to == left);
+        let is_entry =
+            at > 0 && matches!(program.code[at - 1], Instruction::Lookup { to, .. } if to == left);
         let is_needless = right == zero
             && !is_entry
             && run.reaches(at + 1, target).is_some()
-            && run.known[1..].iter().all(|&(written, _)| liveness.is_dead(written, target));
+            && run.known[1..]
+                .iter()
+                .all(|&(written, _)| liveness.is_dead(written, target));
         if is_needless {
             for id in run.extended {
                 let table = &mut program.tables[id.index()];
@@ -66,12 +75,15 @@ impl Run<'_> {
             let instruction = &self.program.code[at];
             let next = match *instruction {
                 Instruction::Jump(target) => target.0 as usize,
-                Instruction::Branch { comparison, left, right, target } => {
-                    match comparison.holds(self.value(left).only()?, self.value(right).only()?) {
-                        true => target.0 as usize,
-                        false => at + 1,
-                    }
-                }
+                Instruction::Branch {
+                    comparison,
+                    left,
+                    right,
+                    target,
+                } => match comparison.holds(self.value(left).only()?, self.value(right).only()?) {
+                    true => target.0 as usize,
+                    false => at + 1,
+                },
                 _ => {
                     let result = self.result(instruction)?;
                     self.known.push((instruction.destination()?, result));
@@ -84,7 +96,11 @@ impl Run<'_> {
     }
 
     fn value(&self, register: Register) -> Interval {
-        let known = self.known.iter().rev().find(|&&(other, _)| other == register);
+        let known = self
+            .known
+            .iter()
+            .rev()
+            .find(|&&(other, _)| other == register);
         let constant = || {
             let mut constants = self.program.constants.iter();
             let found = constants.find(|&&(other, _)| other == register);
@@ -102,19 +118,27 @@ impl Run<'_> {
                 mask @ 0.. => Interval::new(0, mask),
                 _ => Interval::ALL,
             },
-            Instruction::Compute { function, left, right, .. } if function.is_primitive() => {
+            Instruction::Compute {
+                function,
+                left,
+                right,
+                ..
+            } if function.is_primitive() => {
                 let sides = [self.value(left), self.value(right)];
                 match (function, sides.map(Interval::only)) {
                     (_, [Some(a), Some(b)]) => exactly(program.apply(function, a, b)?),
                     (Function::And, [Some(0), _] | [_, Some(0)]) => exactly(0),
                     _ => {
                         let board = program.instance.board();
-                        let (values, may_fault) = function.outcome(sides, Interval::ALL, board, &program.tables);
+                        let (values, may_fault) =
+                            function.outcome(sides, Interval::ALL, board, &program.tables);
                         (!may_fault).then_some(values)?
                     }
                 }
             }
-            Instruction::Lookup { table: id, index, .. } => {
+            Instruction::Lookup {
+                table: id, index, ..
+            } => {
                 let (table, keys) = (&program.tables[id.index()], self.value(index));
                 if table.first == 1 && keys == exactly(0) {
                     self.extended.push(id);
@@ -122,7 +146,8 @@ impl Run<'_> {
                 }
                 (keys.size() <= MOST_ENTRIES).then_some(())?;
                 let first = exactly(table.get(keys.low)?);
-                (keys.low..=keys.high).try_fold(first, |hull, key| Some(hull.hull(exactly(table.get(key)?))))?
+                (keys.low..=keys.high)
+                    .try_fold(first, |hull, key| Some(hull.hull(exactly(table.get(key)?))))?
             }
             Instruction::Load { array, index, .. } => {
                 let (_, entries) = program.preset.filter(|&(preset, _)| preset == array)?;

@@ -121,9 +121,16 @@ impl<N: Copy + Eq + Hash> Lane<N> {
             && self.report.goal.is_none()
             && let Some(edge) = self.edges.pop()
         {
-            while self.path.pop_if(|frame| frame.first_edge > self.edges.len()).is_some() {}
+            while self
+                .path
+                .pop_if(|frame| frame.first_edge > self.edges.len())
+                .is_some()
+            {}
             let before = self.path.last().map_or(0, |frame| frame.cost);
-            let (node, cost) = (edge.target, add_costs(before, edge.cost, space.overflow_bits()));
+            let (node, cost) = (
+                edge.target,
+                add_costs(before, edge.cost, space.overflow_bits()),
+            );
             if self.path.iter().rev().any(|frame| frame.node == node) {
                 continue;
             }
@@ -132,7 +139,13 @@ impl<N: Copy + Eq + Hash> Lane<N> {
                 continue;
             };
             let total = cost.saturating_add(estimate);
-            let is_known = || cache.has_as_cheaply(node, cost) || self.entered.get(&node).is_some_and(|&earlier| earlier <= cost);
+            let is_known = || {
+                cache.has_as_cheaply(node, cost)
+                    || self
+                        .entered
+                        .get(&node)
+                        .is_some_and(|&earlier| earlier <= cost)
+            };
             let next_limit = &mut self.report.next_limit;
             if total <= limit {
                 if !is_known() {
@@ -144,10 +157,20 @@ impl<N: Copy + Eq + Hash> Lane<N> {
         }
     }
 
-    fn enter<'a, S: Space<Node = N>>(&mut self, node: N, cost: Cost, space: &'a S, scratch: &mut S::Scratch<'a>) {
+    fn enter<'a, S: Space<Node = N>>(
+        &mut self,
+        node: N,
+        cost: Cost,
+        space: &'a S,
+        scratch: &mut S::Scratch<'a>,
+    ) {
         let (first_edge, report) = (self.edges.len(), &mut self.report);
         self.entered.insert(node, cost);
-        self.path.push(Frame { node, cost, first_edge });
+        self.path.push(Frame {
+            node,
+            cost,
+            first_edge,
+        });
         let way = || self.path.iter().map(|frame| frame.node).collect();
         match space.score(node, scratch) {
             Ok(Some(_)) => {
@@ -158,10 +181,16 @@ impl<N: Copy + Eq + Hash> Lane<N> {
                 report.goal = Some((cost, ending));
                 return;
             }
-            Ok(None) if space.expand(node, scratch, &mut self.edges).is_ok() => self.edges[first_edge..].reverse(),
+            Ok(None) if space.expand(node, scratch, &mut self.edges).is_ok() => {
+                self.edges[first_edge..].reverse()
+            }
             _ => {
                 self.edges.truncate(first_edge);
-                if report.fault.as_ref().is_none_or(|(faulty, _)| cost < *faulty) {
+                if report
+                    .fault
+                    .as_ref()
+                    .is_none_or(|(faulty, _)| cost < *faulty)
+                {
                     report.fault = Some((cost, way()));
                 }
             }

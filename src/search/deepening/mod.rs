@@ -45,14 +45,29 @@ pub(super) fn search<S: Space>(
     progress: &mut Progress,
     inspect: Inspect<S::Node>,
 ) -> Ending<S::Node> {
-    let (signals, round) = (Signals::default(), RwLock::new(Round::new(space.start(), 0, 0)));
+    let (signals, round) = (
+        Signals::default(),
+        RwLock::new(Round::new(space.start(), 0, 0)),
+    );
     let ending = std::thread::scope(|scope| {
         let (scratch, pool, round) = (space.scratch(), ThreadPool::new(scope, &signals), &round);
-        Deepening { space, scratch, pool, round }.run(watch, progress)
+        Deepening {
+            space,
+            scratch,
+            pool,
+            round,
+        }
+        .run(watch, progress)
     });
     if ending.is_conclusive() {
         let round = round.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let nodes: Vec<S::Node> = round.cache.0.into_iter().flatten().map(|(node, _)| node).collect();
+        let nodes: Vec<S::Node> = round
+            .cache
+            .0
+            .into_iter()
+            .flatten()
+            .map(|(node, _)| node)
+            .collect();
         let stored = Stored {
             count: nodes.len(),
             node: &|index| nodes[index],
@@ -85,7 +100,9 @@ impl<N: Copy + Eq + std::hash::Hash> Round<N> {
     fn deal(&mut self, count: usize) {
         self.lanes.retain_mut(|lane| !unlocked(lane).is_idle());
         while self.lanes.len() < count {
-            let spare = self.lanes().filter_map(|lane| Some((lane.spare_depth()?, lane)));
+            let spare = self
+                .lanes()
+                .filter_map(|lane| Some((lane.spare_depth()?, lane)));
             let Some((_, lane)) = spare.min_by_key(|&(depth, _)| depth) else {
                 break;
             };
@@ -107,7 +124,12 @@ impl<'env, S: Space> Deepening<'_, 'env, S> {
             progress.bound = limit;
             // The cache grows with the work, while there is room for twice as much.
             while entries < (progress.expanded as usize * 4).min(CACHE_BYTES / entry_bytes)
-                && watch.check(&Progress { bytes: 4 * entries * entry_bytes, ..*progress }).is_ok()
+                && watch
+                    .check(&Progress {
+                        bytes: 4 * entries * entry_bytes,
+                        ..*progress
+                    })
+                    .is_ok()
             {
                 entries *= 2;
             }
@@ -120,7 +142,11 @@ impl<'env, S: Space> Deepening<'_, 'env, S> {
     }
 
     /// Gives the next limit, unless this round ends the search.
-    fn finish_round(&mut self, watch: &mut dyn Watch, progress: &mut Progress) -> Result<Cost, Ending<S::Node>> {
+    fn finish_round(
+        &mut self,
+        watch: &mut dyn Watch,
+        progress: &mut Progress,
+    ) -> Result<Cost, Ending<S::Node>> {
         let (mut next_limit, mut fault) = (None, None::<(Cost, Path<S::Node>)>);
         while self.advance(progress.expanded, watch) {
             let (mut goal, mut held) = (None, 0);
@@ -132,14 +158,21 @@ impl<'env, S: Space> Deepening<'_, 'env, S> {
                 progress.expanded += report.expanded;
                 progress.stored = progress.stored.max(report.longest_path as u64);
                 next_limit = next_limit.into_iter().chain(report.next_limit).min();
-                fault = fault.into_iter().chain(report.fault).min_by_key(|(cost, _)| *cost);
+                fault = fault
+                    .into_iter()
+                    .chain(report.fault)
+                    .min_by_key(|(cost, _)| *cost);
                 goal = goal.or(report.goal);
             }
             if let Some((cost, ending)) = goal {
-                return Err(fault.filter(|(faulty, _)| *faulty < cost).map_or(ending, |(_, way)| Ending::Faulted(way)));
+                return Err(fault
+                    .filter(|(faulty, _)| *faulty < cost)
+                    .map_or(ending, |(_, way)| Ending::Faulted(way)));
             }
             progress.bytes = (cache.0.len() + held) * Round::<S::Node>::ENTRY_BYTES;
-            watch.check(progress).map_err(|stop| Ending::Stopped(stop, None))?;
+            watch
+                .check(progress)
+                .map_err(|stop| Ending::Stopped(stop, None))?;
         }
         match fault {
             Some((_, way)) => Err(Ending::Faulted(way)),
@@ -156,15 +189,22 @@ impl<'env, S: Space> Deepening<'_, 'env, S> {
         drop(round);
         let work = move |part: usize, scratch: &mut S::Scratch<'env>| {
             let round = shared.read().unwrap_or_else(PoisonError::into_inner);
-            let mut lane = round.lanes[part].lock().unwrap_or_else(PoisonError::into_inner);
+            let mut lane = round.lanes[part]
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
             lane.advance((space, scratch), &round.cache, (round.limit, round.stint));
         };
         let spawn = || {
             let mut scratch = space.scratch();
             move |part| work(part, &mut scratch)
         };
-        let helpers = if lanes > 1 { watch.spare_threads().min(lanes - 1) } else { 0 };
-        self.pool.share(lanes, helpers, spawn, |part| work(part, &mut self.scratch));
+        let helpers = if lanes > 1 {
+            watch.spare_threads().min(lanes - 1)
+        } else {
+            0
+        };
+        self.pool
+            .share(lanes, helpers, spawn, |part| work(part, &mut self.scratch));
         lanes > 0
     }
 

@@ -139,7 +139,10 @@ impl<N: Copy + Eq + Hash> Table<N> {
             next(place, count - first);
             self.nodes[count] = node;
             let members = &self.nodes[..];
-            count += usize::from(self.slots.offer(hash, count as u32, |index| members[index as usize] == node));
+            count += usize::from(
+                self.slots
+                    .offer(hash, count as u32, |index| members[index as usize] == node),
+            );
         }
         self.nodes.truncate(count);
         while count > capacity(self.slots.count()) {

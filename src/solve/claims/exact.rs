@@ -197,10 +197,15 @@ impl Graph {
     ) -> Result<(), Diagnostic> {
         let elements = |of: fn(&CompiledLevel, usize, bool) -> Vec<Resource>| -> Vec<Resource> {
             let preferences = level.instance.rules.advice.preferences.iter();
-            preferences.flat_map(|preference| of(level, preference.variable, preference.is_more)).collect()
+            preferences
+                .flat_map(|preference| of(level, preference.variable, preference.is_more))
+                .collect()
         };
         // Sorting may reorder the fields of like pieces in a move, so those are compared only by merits.
-        let (resources, followed) = (elements(Resource::all_elements), elements(Resource::elements));
+        let (resources, followed) = (
+            elements(Resource::all_elements),
+            elements(Resource::elements),
+        );
         let mut classes = FxHashMap::<Vec<u64>, Vec<u32>>::default();
         for index in (0..self.states.count() as u32).filter(|_| !resources.is_empty()) {
             let mut key = self.states.node(index).to_vec();

@@ -124,7 +124,11 @@ impl<'a> Instruments<'a> {
             // An agenda takes the place of the author's guide.
             (Compass::Agenda(agenda), None) => {
                 let measure = measures.agenda(&level.instance, *agenda);
-                Yardstick::Gauges(Box::new([Some(measure.map(|measure| measure.gauge(level))), None, None]))
+                Yardstick::Gauges(Box::new([
+                    Some(measure.map(|measure| measure.gauge(level))),
+                    None,
+                    None,
+                ]))
             }
         };
         Self {
@@ -153,17 +157,14 @@ impl<'a> Instruments<'a> {
             }
         };
         let (measures, level) = (self.measures, self.level);
-        let mut readings = gauges
-            .iter_mut()
-            .enumerate()
-            .filter_map(|(choice, gauge)| {
-                let gauge = gauge.get_or_insert_with(|| {
-                    Some(measures.distance(&level.instance, choice)?.gauge(level))
-                });
-                let gauge = gauge.as_mut()?;
-                *spent += PER_READING + gauge.steps / STEPS_PER_EFFORT;
-                gauge.read(state).ok()
+        let mut readings = gauges.iter_mut().enumerate().filter_map(|(choice, gauge)| {
+            let gauge = gauge.get_or_insert_with(|| {
+                Some(measures.distance(&level.instance, choice)?.gauge(level))
             });
+            let gauge = gauge.as_mut()?;
+            *spent += PER_READING + gauge.steps / STEPS_PER_EFFORT;
+            gauge.read(state).ok()
+        });
         readings.next().map_or(u64::MAX, |distance| {
             distance.saturating_add(ZERO_DISTANCE).max(0) as u64
         })

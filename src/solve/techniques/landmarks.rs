@@ -116,7 +116,8 @@ impl Heuristic for LandmarkDistance {
 
 impl Map {
     fn new(places: usize, mut arcs: Vec<(u32, u32, Cost)>) -> Self {
-        arcs.sort_unstable();
+        // They come as a sorted run for each action, which a stable sort merges.
+        arcs.sort();
         arcs.dedup_by_key(|arc| (arc.0, arc.1));
         let mut firsts = Vec::with_capacity(places + 1);
         for (index, arc) in arcs.iter().enumerate() {

@@ -135,7 +135,11 @@ impl Technique for PiecesAlone {
             && layout.varying() <= instance.pieces.len()
             && objectives.iter().all(|&(_, adds_up)| adds_up);
         Ok(match is_of_use {
-            true => Improvement::Heuristic(Arc::new(DistancesAlone { is_sum_of_all, tables, objectives })),
+            true => Improvement::Heuristic(Arc::new(DistancesAlone {
+                is_sum_of_all,
+                tables,
+                objectives,
+            })),
             false => Improvement::None,
         })
     }
@@ -326,7 +330,9 @@ impl Heuristic for DistancesAlone {
             let (mut most, mut sum) = (0, 0 as Cost);
             for Table { pieces, costs } in &self.tables {
                 for (cell, others) in pieces {
-                    let weighted = others.iter().map(|(field, weight)| field.read(state) * weight);
+                    let weighted = others
+                        .iter()
+                        .map(|(field, weight)| field.read(state) * weight);
                     let alone = costs[(cell.read(state) + weighted.sum::<u64>()) as usize];
                     if alone == UNREACHED {
                         return None;

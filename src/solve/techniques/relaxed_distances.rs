@@ -68,19 +68,38 @@ impl Technique for Relax<'_> {
     }
 
     fn price(&self, plan: &Plan, situation: &Situation) -> Option<Work> {
-        let (layout, tuning, rules) = (plan.level().layout(), situation.tuning, &situation.instance.rules);
+        let (layout, tuning, rules) = (
+            plan.level().layout(),
+            situation.tuning,
+            &situation.instance.rules,
+        );
         let applies = rules.maximize.is_none() && layout.varying() > 1;
         // Breadth-first search goes through so few states several times as fast as A* would.
-        let is_quick = rules.has_uniform_cost() && layout.bits <= FLAT_BITS && situation.forced().is_none();
-        let sizes = layout.variables.iter().map(|variable| variable.domain.size());
-        let widest = sizes.filter(|&size| is_quick && size <= MOST_VALUES).max().unwrap_or(0);
+        let is_quick =
+            rules.has_uniform_cost() && layout.bits <= FLAT_BITS && situation.forced().is_none();
+        let sizes = layout
+            .variables
+            .iter()
+            .map(|variable| variable.domain.size());
+        let widest = sizes
+            .filter(|&size| is_quick && size <= MOST_VALUES)
+            .max()
+            .unwrap_or(0);
         let to_repay = situation.hastened(widest * tuning.states_per_relaxed_value);
-        applies.then(|| situation.work_of(tuning.moves_before_relaxing).max(to_repay))
+        applies.then(|| {
+            situation
+                .work_of(tuning.moves_before_relaxing)
+                .max(to_repay)
+        })
     }
 
     fn apply(&mut self, plan: &Plan, context: &mut Context) -> Result<Improvement, Setback> {
         let (vm, &Situation { work, tuning, .. }) = (self.vm, context.situation);
-        if plan.guidance().heuristic::<DistancesAlone>().is_some_and(|alone| alone.is_sum_of_all) {
+        if plan
+            .guidance()
+            .heuristic::<DistancesAlone>()
+            .is_some_and(|alone| alone.is_sum_of_all)
+        {
             return Ok(Improvement::None);
         }
         let relaxer = self

@@ -54,7 +54,8 @@ impl Technique for Tables {
         if self.least_work.is_some() {
             let situation = context.situation;
             let work = self.next_work(situation).unwrap_or(0) as u64;
-            let due = situation.hastened(work * situation.tuning.effort_per_grounding_work / plan.effort());
+            let due = situation
+                .hastened(work * situation.tuning.effort_per_grounding_work / plan.effort());
             if situation.work < due && situation.out_of_memory.is_none() {
                 return Ok(Improvement::Later(due));
             }

@@ -259,3 +259,17 @@ fn a_false_claim_is_an_error() {
         }
     }
 }
+
+#[test]
+fn a_false_preference_for_a_field_of_like_pieces_is_an_error() {
+    let rules = "tile floor '.'\npieces bot '@' on floor\nvar fuel[bot]: 0..2 = 2\n\
+        move walk(b: bot, d: [east, west]) when fuel[b] > 0 { step b d; fuel[b] -= 1 }\n\
+        goal any b in bot: b.x == 3\nlevel \"\"\"\n@.@.\n\"\"\"";
+    let check = |claim: &str| {
+        let instance = instance(&format!("{claim}\n{rules}")).unwrap();
+        assert_eq!(instance.groups.len(), 1);
+        check_claims(&instance, &mut Unwatched).map_err(|breach| breach.code)
+    };
+    assert_eq!(check("prefer more fuel"), Ok(()));
+    assert_eq!(check("prefer less fuel"), Err(Code::FalseClaim));
+}

@@ -42,3 +42,26 @@ fn a_level_that_differs_in_any_parameter_gets_its_own_optimum() {
     }
     assert!(optima.len() >= 6, "{optima:?}");
 }
+
+#[test]
+fn levels_with_pieces_get_their_own_optima_whatever_they_share() {
+    let rules = "tile wall '#' solid\ntile floor '.'\npieces block 'a', 'b', 'L' on floor scattered\n\
+        move slide(p: block, d: [east, west, north]) cost p.width + (if p.symbol == 'a' then 0 else 3) { step p d }\n\
+        after move { settle { for p in block { try { step p south } } } }\n\
+        goal all p in block: p.x > 1\nmaximize count p in block: p.x == 2\n";
+    let rows = [
+        "a.b...", "b.a...", ".ab...", "a.a...", "aa.b..", "a.bb..", "a.b#..", "a.L...", "b..a..",
+    ];
+    let levels = rows.map(|row| format!("level \"\"\"\n......\n{row}\n\"\"\"\n"));
+    let levels = instances(&format!("{rules}{}", levels.concat()));
+    let alike = levels.iter().filter(|level| level.plays_like(&levels[0]));
+    assert_eq!(alike.count(), 4);
+    let all = levels.iter().map(|instance| &instance.level);
+    let session = Session::new(Options::default(), &levels[0].rules, all);
+    for instance in &levels {
+        let solution = session.solve(instance).unwrap().solution;
+        let costs = CostScale::new(instance);
+        let found = solution.map(|solution| (solution.optimum, costs.pack(&solution.totals)));
+        assert_eq!(Some(found), Oracle::new(instance).unwrap().optimum);
+    }
+}

@@ -128,16 +128,22 @@ impl Tables {
                 same.sort_unstable_by_key(|&(position, _)| members[position as usize]);
             }
         }
-        let is_faulty = |&&(position, _): &&(u32, u32)| self.faulty[members[position as usize] as usize];
+        let is_faulty =
+            |&&(position, _): &&(u32, u32)| self.faulty[members[position as usize] as usize];
         if !self.faulty.is_empty()
             && let Some(&(_, place)) = pairs.iter().find(is_faulty)
         {
             return Err(place as usize);
         }
         let first = nodes.len();
-        nodes.extend(pairs.iter().map(|&(position, place)| self.patch(position as usize, &parents.nodes[place as usize]).0));
+        nodes.extend(pairs.iter().map(|&(position, place)| {
+            self.patch(position as usize, &parents.nodes[place as usize])
+                .0
+        }));
         if !self.sorter.is_empty() {
-            nodes[first..].iter_mut().for_each(|node| self.sorter.sort(node));
+            nodes[first..]
+                .iter_mut()
+                .for_each(|node| self.sorter.sort(node));
         }
         if self.pruning.is_some() {
             hints.extend(pairs.iter().map(|&(position, _)| position + 1));
@@ -160,16 +166,23 @@ impl Tables {
                 None => self.generator.each_word(state, note),
                 Some(pruning) => {
                     let among = pruning.after(parents.hints.get(place).copied().unwrap_or(0));
-                    self.generator.each_word(state, |first, held| note(first, held & among(first)));
+                    self.generator
+                        .each_word(state, |first, held| note(first, held & among(first)));
                 }
             }
         }
-        // Where a word ends cannot be predicted, so one loop goes through them all.
-        let mut index = 0;
-        while let Some((bits, first, place)) = words.get_mut(index) {
-            pairs.push((*first + bits.trailing_zeros(), *place));
-            *bits &= *bits - 1;
-            index += usize::from(*bits == 0);
+        // How many bits a word has cannot be predicted, so a few are listed whether it has them or not.
+        for &(mut bits, first, place) in &words {
+            while bits != 0 {
+                let mut count = pairs.len();
+                pairs.extend(std::array::from_fn::<_, 4, _>(|_| {
+                    let position = first + bits.trailing_zeros();
+                    count += usize::from(bits != 0);
+                    bits &= bits.wrapping_sub(1);
+                    (position, place)
+                }));
+                pairs.truncate(count);
+            }
         }
         (matches.words, matches.pairs) = (words, pairs);
     }

@@ -26,10 +26,20 @@ pub fn puzzle(seed: u64) -> String {
                  move crawl(s: snake, d: direction) { let ahead = s + d; let length = s.cells.size; <grow>; require <test>; <crawl> }\n\
                  move tick { n = (n + 1) % 3 }\n<after>\ngoal snake.size == 0";
     let rules = fill(rng, FORMS, rules, 5);
-    let mut row = |length: usize| -> String { (0..length).map(|_| ['.', '.', '.', '.', 'o', 'F', '#'][rng.usize(..7)]).collect() };
-    let other = if seed % 3 == 0 { "G<" } else { ".." };
+    let mut row = |length: usize| -> String {
+        (0..length)
+            .map(|_| ['.', '.', '.', '.', 'o', 'F', '#'][rng.usize(..7)])
+            .collect()
+    };
+    let other = if seed.is_multiple_of(3) { "G<" } else { ".." };
     // A wide board needs an occupancy map.
-    let width = if seed % 2 == 0 { 6 } else { 20 };
-    let level = [row(width), format!(">>R{}", row(width - 3)), format!("{}{other}{}", row(4), row(width - 6)), row(width)].join("\n");
+    let width = if seed.is_multiple_of(2) { 6 } else { 20 };
+    let level = [
+        row(width),
+        format!(">>R{}", row(width - 3)),
+        format!("{}{other}{}", row(4), row(width - 6)),
+        row(width),
+    ]
+    .join("\n");
     format!("{rules}\nlevel \"\"\"\n{level}\n\"\"\"\n")
 }

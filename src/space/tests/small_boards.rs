@@ -38,11 +38,22 @@ pub fn puzzle(seed: u64) -> String {
                  var n: 0..2\nflag up\nvar lit: set of pad\naction fall { settle { for b in block { try { step b south } } } }\n\
                  move light(c: pad) { add c to lit; n = c.x % 3; up = not up }\nmove dig(c: gem) { change c to floor }\n\
                  <move>\n<move>\n<after>\n<extra>\ngoal all b in block: <test>";
-    let rules = fill(rng, FORMS, rules, 6).replacen("move slide", "move push", 1).replacen("move leap", "move hop", 1);
+    let rules = fill(rng, FORMS, rules, 6)
+        .replacen("move slide", "move push", 1)
+        .replacen("move leap", "move hop", 1);
     let blocks: String = (0..rng.usize(2..11)).map(|_| rng.char('a'..='c')).collect();
     let slab = if rules.contains("slab") { "=" } else { "" };
     // The largest have more cells than a word has bits, but perhaps not more that are open.
-    let size = if seed % 8 == 0 { (10, 7) } else { (rng.usize(5..8), 4) };
-    let level = grid(rng, size, &['.', '.', '.', '#'], &format!("oooo**{blocks}{slab}"));
+    let size = if seed.is_multiple_of(8) {
+        (10, 7)
+    } else {
+        (rng.usize(5..8), 4)
+    };
+    let level = grid(
+        rng,
+        size,
+        &['.', '.', '.', '#'],
+        &format!("oooo**{blocks}{slab}"),
+    );
     format!("{rules}\nlevel \"\"\"\n{level}\"\"\"\n")
 }

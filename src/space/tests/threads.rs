@@ -114,15 +114,24 @@ fn ida_star_is_the_same_on_1_2_and_7_threads() {
     let cases = [
         ("found", "goal all i in 0..4: n[i] == 3", 16),
         ("exhausted", "goal n[0] == 4 and n[0] == 3", 0),
-        ("faulted", "move over when n[0] + n[1] + n[2] + n[3] == 16 { n[0] += 1 }\ngoal n[0] == 4 and n[0] == 3", 17),
+        (
+            "faulted",
+            "move over when n[0] + n[1] + n[2] + n[3] == 16 { n[0] += 1 }\ngoal n[0] == 4 and n[0] == 3",
+            17,
+        ),
     ];
     for (ending, rules, states) in cases {
-        let text = format!("var n[0..4]: 0..4\nmove up(i: 0..4) when n[i] < 4 {{ n[i] += 1 }}\n{rules}\nlevel");
+        let text = format!(
+            "var n[0..4]: 0..4\nmove up(i: 0..4) when n[i] < 4 {{ n[i] += 1 }}\n{rules}\nlevel"
+        );
         let program = CompiledLevel::general(&instance(&text).unwrap()).unwrap();
         let alone = searched((&program, true), 1, u64::MAX);
         assert_eq!((alone.0, alone.1.len()), (ending, states));
         for threads in [2, 7] {
-            assert!(searched((&program, true), threads, u64::MAX) == alone, "{threads} threads, {ending}");
+            assert!(
+                searched((&program, true), threads, u64::MAX) == alone,
+                "{threads} threads, {ending}"
+            );
         }
     }
 }

@@ -1,6 +1,8 @@
 //! The VM against the reference: every edge, event, refusal and error, in each form of its programs.
 
-use super::{Blame, Tally, bodies, crowds, freeform, instance, operators, random, rows, seeds, small_boards};
+use super::{
+    Blame, Tally, bodies, crowds, freeform, instance, operators, random, rows, seeds, small_boards,
+};
 use crate::ir::Trace;
 use crate::model::rules::NONE;
 use crate::model::state::{CostScale, Packed, with_width};
@@ -230,27 +232,51 @@ fn the_vm_agrees_with_the_reference_on_usual_rules() {
 
 fn assert_taken(tally: &Tally, shortcuts: &[&str]) {
     for &shortcut in shortcuts {
-        assert!(tally.get(shortcut) >= Some(&5), "hardly ever {shortcut}: {tally:?}");
+        assert!(
+            tally.get(shortcut) >= Some(&5),
+            "hardly ever {shortcut}: {tally:?}"
+        );
     }
 }
 
 #[test]
 fn the_vm_agrees_with_the_reference_on_crowds_of_pieces() {
     let tally = assert_agreement_on(crowds::puzzle, seeds(500).end / 5);
-    assert_taken(&tally, &["looks up pieces in any order", "looks up pieces in order", "skips idle pieces", "tests moves together", "redraws the map"]);
+    assert_taken(
+        &tally,
+        &[
+            "looks up pieces in any order",
+            "looks up pieces in order",
+            "skips idle pieces",
+            "tests moves together",
+            "redraws the map",
+        ],
+    );
     assert!(!tally.contains_key("deferred with few pieces"), "{tally:?}");
 }
 
 #[test]
 fn the_vm_agrees_with_the_reference_on_rows_and_lists() {
     let tally = assert_agreement_on(rows::puzzle, seeds(500).end / 4);
-    assert_taken(&tally, &["copies a loop for each length", "skips what is done"]);
+    assert_taken(
+        &tally,
+        &["copies a loop for each length", "skips what is done"],
+    );
 }
 
 #[test]
 fn the_vm_agrees_with_the_reference_on_small_boards() {
     let tally = assert_agreement_on(small_boards::puzzle, seeds(500).end / 6);
-    assert_taken(&tally, &["keeps a bitboard", "tests whole words", "skips idle loops", "skips the last round", "sorts like pieces"]);
+    assert_taken(
+        &tally,
+        &[
+            "keeps a bitboard",
+            "tests whole words",
+            "skips idle loops",
+            "skips the last round",
+            "sorts like pieces",
+        ],
+    );
 }
 
 #[test]

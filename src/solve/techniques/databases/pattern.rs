@@ -6,7 +6,7 @@ use super::regression::{Regression, Reverse};
 use crate::model::rules::NONE;
 use crate::model::state::{Layout, Packed};
 use crate::search::{Stop, Watch};
-use crate::task::{Formula, Literal, Operator, Task, normalise, allow, fixed};
+use crate::task::{Formula, Literal, Operator, Task, allow, fixed, normalise};
 
 /// An entry, its marks, and its share of those that wait to be settled.
 const BYTES_TO_FILL_AN_ENTRY: usize = 8;

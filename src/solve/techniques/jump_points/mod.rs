@@ -2,6 +2,7 @@
 
 mod move_order;
 mod network;
+mod survey;
 
 use super::landmarks::LandmarkDistance;
 use crate::search::Searched;

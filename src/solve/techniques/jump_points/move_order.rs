@@ -135,6 +135,10 @@ impl CanonicalMap {
         self.leaders = leaders;
     }
 
+    pub fn places(&self) -> u32 {
+        self.firsts.len() as u32 - 1
+    }
+
     #[inline]
     pub fn arc(&self, index: u32) -> Arc {
         self.arcs[index as usize]

@@ -10,6 +10,7 @@
 //! unchanged. That holds whichever arcs are chosen as jump points: the choice only affects speed.
 
 use super::move_order::CanonicalMap;
+use super::survey::{closure, ranges, unusual_arcs};
 use crate::search::{
     Cost, Edge, Ending, Fault, Inspected, Progress, Searched, Space, Stop, Stored, Watch,
 };
@@ -25,8 +26,8 @@ use std::ops::Range;
 
 /// The most arcs that are scanned or stored in joining the jump points, for each arc of the map.
 const MOST_WORK: usize = 64;
-/// About how many arcs the scan back from a goal meets.
-const USUAL_SCAN: usize = 1 << 11;
+/// About how many arcs a scan meets.
+const USUAL_SCAN: usize = 1 << 8;
 /// In place of the number of an arc or of a jump point.
 const NO_ARC: u32 = u32::MAX;
 
@@ -37,6 +38,10 @@ pub(super) struct Network {
     numbers: Vec<u32>,
     /// For each arc, whether a canonical path that takes it can come to a jump point.
     leads_on: Vec<bool>,
+    /// For each arc, whether a canonical path can come to it from a jump point.
+    is_led_to: Vec<bool>,
+    /// For each place, the most that a canonical path from it costs without a jump point.
+    ranges: Vec<Cost>,
     joins: Csr<(), Join>,
     /// The arcs of all the joins.
     routes: Vec<u32>,
@@ -80,23 +85,18 @@ impl Network {
         };
         let points = unusual_arcs(&map);
         let mut numbers = vec![NO_ARC; map.arcs.len()];
-        let mut leads_on = vec![false; map.arcs.len()];
         for (number, &arc) in (0..).zip(&points) {
             numbers[arc as usize] = number;
         }
-        let mut pending = points.clone();
-        while let Some(arc) = pending.pop() {
-            if !std::mem::replace(&mut leads_on[arc as usize], true) {
-                pending.extend(map.before(arc));
-            }
-        }
         let mut built = Self {
+            leads_on: closure(&map, &points, |arc| map.before(arc)),
+            is_led_to: closure(&map, &points, |arc| map.after(arc)),
+            ranges: ranges(&map, &points),
             joins: Csr::new(),
             routes: Vec::new(),
             map,
             points,
             numbers,
-            leads_on,
         };
         Ok(built.join_points(watch)?.then_some(built))
     }
@@ -152,6 +152,7 @@ impl Network {
         scan: &mut Scan,
     ) {
         scan.visits.clear();
+        scan.visits.reserve(USUAL_SCAN);
         scan.ends.clear();
         let beginning = Visit {
             cost: 0,
@@ -191,10 +192,17 @@ impl Network {
             from_start: Scan::default(),
             to_target: Scan::default(),
         };
-        query.to_target.visits.reserve(USUAL_SCAN);
         self.scan_forwards(self.map.out_of(start), &mut query.from_start);
-        let earlier = |arc| self.map.before(arc);
-        self.scan(self.map.arcs_into(target), earlier, &mut query.to_target);
+        // The way to a target out of range passes a jump point, so only arcs after one matter.
+        let least = distances.between(start, target);
+        let is_in_range = least.is_some_and(|least| least <= self.ranges[start as usize]);
+        let matters = |arc: &u32| is_in_range || self.is_led_to[*arc as usize];
+        let earlier = |arc| self.map.before(arc).filter(matters);
+        self.scan(
+            self.map.arcs_into(target).filter(matters),
+            earlier,
+            &mut query.to_target,
+        );
         let Run { watch, audit, .. } = run;
         let mut inspect =
             |stored: &Stored<_>, watch: &mut dyn Watch| audit.stored_apart(&query, stored, watch);
@@ -207,26 +215,12 @@ impl Network {
 
     pub fn bytes(&self) -> usize {
         let joins = self.joins.edge_count() * (size_of::<Join>() + 4);
-        self.map.bytes() + self.numbers.len() * 5 + self.routes.len() * 4 + joins
+        self.map.bytes()
+            + self.numbers.len() * 6
+            + size_of_val(&self.ranges[..])
+            + self.routes.len() * 4
+            + joins
     }
-}
-
-/// The arcs with a follower that fewer than half of the arcs of their action have.
-fn unusual_arcs(map: &CanonicalMap) -> Vec<u32> {
-    let arcs = 0..map.arcs.len() as u32;
-    let pairs = |arc| {
-        let action = |arc| map.arc(arc).action;
-        map.after(arc)
-            .map(move |later| [action(arc), action(later)])
-    };
-    let mut of_action: FxHashMap<u32, usize> = FxHashMap::default();
-    let mut of_pair: FxHashMap<[u32; 2], usize> = FxHashMap::default();
-    for arc in arcs.clone() {
-        *of_action.entry(map.arc(arc).action).or_default() += 1;
-        pairs(arc).for_each(|pair| *of_pair.entry(pair).or_default() += 1);
-    }
-    let is_unusual = |pair: [u32; 2]| of_pair[&pair] * 2 < of_action[&pair[0]];
-    arcs.filter(|&arc| pairs(arc).any(is_unusual)).collect()
 }
 
 /// The graph of jump points, with two more nodes after them: the start, then the goal.

@@ -72,7 +72,7 @@ impl<'a, 'l, F: Fn(usize) -> &'l [Literal]> Builder<'a, F> {
             .zip(members)
             .filter_map(|(key, &member)| Some(((*key)?, member)))
             .collect();
-        filed.sort_unstable();
+        filed.sort();
         let unfiled: Vec<u32> = keys
             .iter()
             .zip(members)
@@ -134,7 +134,10 @@ impl<'a, 'l, F: Fn(usize) -> &'l [Literal]> Builder<'a, F> {
                 .filter(|literal| !self.settled.contains(&literal.variable))
             {
                 let tests = &mut self.tested[literal.variable as usize];
-                touched.extend(tests.is_empty().then_some(literal.variable));
+                if tests.is_empty() {
+                    touched.push(literal.variable);
+                    tests.reserve(members.len());
+                }
                 tests.push((literal, 1 << bit));
             }
         }
@@ -180,28 +183,28 @@ impl<'a, 'l, F: Fn(usize) -> &'l [Literal]> Builder<'a, F> {
             lookups: Vec::new(),
             tables: Vec::new(),
         };
-        let mut firsts = vec![None; self.tested.len()];
-        for (lane, members) in members.chunks(64).enumerate() {
-            wide.all[lane] = u64::MAX >> (64 - members.len());
-            for variable in self.position(members) {
-                let table = &mut [0; 64][..self.size(variable) as usize];
-                fill_table(table, &self.tested[variable as usize]);
-                self.tested[variable as usize].clear();
-                let first = *firsts[variable as usize].get_or_insert_with(|| {
-                    wide.lookups.push(Lookup::new(
-                        self.layout.variables[variable as usize].field,
-                        wide.tables.len(),
-                    ));
+        let mut tables = vec![None; self.tested.len()];
+        for (position, &member) in members.iter().enumerate() {
+            let (lane, bit) = (position / 64, 1 << (position % 64));
+            wide.all[lane] |= bit;
+            for literal in (self.conjunction)(member as usize) {
+                let entries = tables[literal.variable as usize].get_or_insert_with(|| {
+                    let variable = &self.layout.variables[literal.variable as usize];
+                    let first = wide.tables.len();
+                    wide.lookups.push(Lookup::new(variable.field, first));
                     wide.tables
-                        .resize(wide.tables.len() + table.len(), [u64::MAX; LANES]);
-                    wide.tables.len() - table.len()
+                        .resize(first + variable.domain.size() as usize, [u64::MAX; LANES]);
+                    first..wide.tables.len()
                 });
-                wide.tables[first..]
-                    .iter_mut()
-                    .zip(table)
-                    .for_each(|(entry, allowed)| entry[lane] = *allowed);
+                let table = &mut wide.tables[entries.clone()];
+                if literal.equal {
+                    table.iter_mut().for_each(|entry| entry[lane] &= !bit);
+                }
+                let entry = &mut table[literal.code as usize][lane];
+                *entry = *entry & !bit | if literal.equal { bit } else { 0 };
             }
         }
+        self.generator.members.extend(members);
         self.generator.wide.push(wide.merged());
     }
 }

@@ -131,12 +131,16 @@ impl Generator {
     /// Calls `visit` with the position of each conjunction that holds.
     #[inline(always)]
     pub fn each<const W: usize>(&self, state: &Packed<W>, mut visit: impl FnMut(usize)) {
-        self.each_word(state, |first, mut held| {
-            while held != 0 {
-                visit(first + held.trailing_zeros() as usize);
-                held &= held - 1;
-            }
-        });
+        self.each_word(
+            state,
+            #[inline(always)]
+            |first, mut held| {
+                while held != 0 {
+                    visit(first + held.trailing_zeros() as usize);
+                    held &= held - 1;
+                }
+            },
+        );
     }
 
     /// The same, 64 at a time: `visit` is given a position, and a bit for each from there on.

@@ -177,7 +177,11 @@ impl Vm {
 
     /// The state that some moves are made from, which is sorted, unless their results need no sorting.
     #[inline(always)]
-    fn sorted_parent<const W: usize>(&self, output: &Output, state: Packed<W>) -> Option<Packed<W>> {
+    fn sorted_parent<const W: usize>(
+        &self,
+        output: &Output,
+        state: Packed<W>,
+    ) -> Option<Packed<W>> {
         debug_assert!(self.sorter.is_sorted(&state));
         (!output.is_sorted && !self.sorter.is_empty()).then_some(state)
     }
@@ -304,7 +308,10 @@ impl Processor<'_> {
         let (vm, instance) = (self.vm, &*self.vm.instance);
         let job = Job::Moves(trace.max(Trace::Events));
         let output = Self::run(vm, &mut self.runners, job, &state.0)?;
-        let (uniform, parent) = (vm.costs.pack(&self.tally), vm.sorted_parent(&output, *state));
+        let (uniform, parent) = (
+            vm.costs.pack(&self.tally),
+            vm.sorted_parent(&output, *state),
+        );
         let (mut output, refusals) = (output.values, output.refusals);
         while let [action, record @ ..] = output {
             if let (..0, [site, cell, obstacle, rest @ ..]) = (*action, record) {

@@ -40,7 +40,9 @@ impl Translator<'_> {
     pub(super) fn insert(&mut self, bits: Bits, value: Value) -> Value {
         let [word, shift, mask] = self.bits(bits);
         let others = match (self.home(bits.shift), self.home(bits.mask)) {
-            (Home::Constant(shift), Home::Constant(mask)) => self.number(!mask.wrapping_shl(shift as u32)),
+            (Home::Constant(shift), Home::Constant(mask)) => {
+                self.number(!mask.wrapping_shl(shift as u32))
+            }
             _ => {
                 let mask = self.builder.ins().ishl(mask, shift);
                 self.builder.ins().bnot(mask)
@@ -62,7 +64,8 @@ impl Translator<'_> {
     ) -> Value {
         let (a, b) = (self.get(left), self.get(right));
         let has_plain_divisor = matches!(self.home(right), Home::Constant(1..));
-        if let (Function::Multiply, Home::Constant(factor @ 1..), false) = (function, self.home(right), may_fault)
+        if let (Function::Multiply, Home::Constant(factor @ 1..), false) =
+            (function, self.home(right), may_fault)
             && factor.count_ones() == 1
         {
             let places = self.number(factor.ilog2().into());
@@ -140,5 +143,4 @@ impl Translator<'_> {
         let holds = self.builder.ins().icmp(condition, a, b);
         self.builder.ins().uextend(I64, holds)
     }
-
 }

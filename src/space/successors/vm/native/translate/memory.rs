@@ -24,7 +24,10 @@ impl Translator<'_> {
         let index = self.get(length);
         let last = self.number(i64::from(array.length) - values.len() as i64);
         let is_full = match array.length as usize >= values.len() {
-            true => self.builder.ins().icmp(IntCC::UnsignedGreaterThan, index, last),
+            true => self
+                .builder
+                .ins()
+                .icmp(IntCC::UnsignedGreaterThan, index, last),
             false => self.number(1),
         };
         self.branch(is_full, self.defer);

@@ -104,9 +104,21 @@ impl Translator<'_> {
             } else if !falls_through {
                 continue;
             }
-            if let Instruction::Push { array, length, from } = *instruction {
+            if let Instruction::Push {
+                array,
+                length,
+                from,
+            } = *instruction
+            {
                 let mut values = vec![from];
-                while let Some(&(next, &Instruction::Push { array: other, length: its_length, from })) = instructions.peek()
+                while let Some(&(
+                    next,
+                    &Instruction::Push {
+                        array: other,
+                        length: its_length,
+                        from,
+                    },
+                )) = instructions.peek()
                     && (other, its_length) == (array, length)
                     && from != length
                     && self.blocks[next].is_none()
@@ -284,6 +296,4 @@ impl Translator<'_> {
     fn bits(&mut self, bits: Bits) -> [Value; 3] {
         [bits.word, bits.shift, bits.mask].map(|register| self.get(register))
     }
-
 }
-

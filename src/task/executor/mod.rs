@@ -3,11 +3,13 @@
 //! Reading a slot asks nothing yet. The oracle is asked when the value is used, and if it is only
 //! compared with another, then only whether the two are equal.
 
+mod instructions;
+mod pieces;
+
 use super::oracle::{Answer, Oracle, UNKNOWN};
 use crate::diagnostic::Span;
 use crate::ir::program::Instruction;
-use crate::ir::{Exit, Function, Program, Question, Register, Registers, decode, encode};
-use crate::model::level::VOID;
+use crate::ir::{Exit, Program, Register, Registers, decode, encode};
 use crate::model::rules::{NONE, Type, Value, point};
 use crate::reference::Instance;
 
@@ -251,69 +253,6 @@ impl<'a, O: Oracle> Executor<'a, O> {
         Ok(self.initial[slot] == value)
     }
 
-    /// The piece of a kind that is known to cover a cell.
-    fn known_at(&self, kind: usize, cell: Value) -> Option<usize> {
-        let mut members = self.instance.kinds[kind].clone();
-        let is_there = |&piece: &usize| self.instance.covers(piece, self.slots[piece], cell);
-        if members.len() <= self.learned.len() {
-            return members.find(is_there);
-        }
-        // No piece is written until its first cell has been learned, so these are all that are known.
-        let known = self.learned.iter().chain(self.supposed.iter().flatten());
-        known
-            .copied()
-            .filter(|piece| members.contains(piece))
-            .filter(is_there)
-            .min()
-    }
-
-    /// A piece of a kind of which nothing is known.
-    fn spare(&self, kind: usize) -> Option<usize> {
-        let mut members = self.instance.kinds[kind].clone();
-        members.find(|&piece| self.slots[piece] == UNKNOWN)
-    }
-
-    fn occupant(&mut self, kind: usize, cell: Value) -> Answer<Option<usize>> {
-        let known = self.known_at(kind, cell);
-        if known.is_some() || self.spare(kind).is_none() {
-            return Ok(known);
-        }
-        self.asking.push(self.at);
-        let found = self.oracle.occupant(kind, cell, &self.slots)?;
-        if let Some((piece, position)) = found {
-            self.learn(piece, position);
-        }
-        Ok(found.map(|(piece, _)| piece))
-    }
-
-    fn require_room(&mut self, piece: usize, position: Value) -> Answer<()> {
-        let (instance, kinds) = (self.instance, &self.instance.rules.kinds);
-        let is_open = |cell| {
-            instance
-                .board()
-                .square(cell)
-                .is_some_and(|square| !square.solid)
-        };
-        if !instance.footprint(piece, position).skip(1).all(is_open) {
-            return Err(Exit::Refused);
-        } else if !kinds[instance.pieces[piece].kind].solid {
-            return Ok(());
-        }
-        self.initial(piece)?;
-        let from = self.slots[piece];
-        let entered = instance.footprint(piece, position);
-        for cell in entered.filter(|&cell| !instance.covers(piece, from, cell)) {
-            for kind in (0..kinds.len()).filter(|&kind| kinds[kind].solid) {
-                if self.known_at(kind, cell).is_some() {
-                    return Err(Exit::Refused);
-                } else if self.spare(kind).is_some() {
-                    self.oracle.assume_vacant(kind, cell);
-                }
-            }
-        }
-        Ok(())
-    }
-
     fn write(&mut self, slot: usize, from: Register) -> Answer<()> {
         let value = if slot < self.instance.pieces.len() {
             // Which cells are vacant depends on where each piece that has moved began.
@@ -326,182 +265,5 @@ impl<'a, O: Oracle> Executor<'a, O> {
         self.trail.push((slot, self.slots[slot]));
         self.slots[slot] = value;
         Ok(())
-    }
-
-    fn has_changed_since(&mut self, mark: usize) -> Answer<bool> {
-        for index in mark..self.trail.len() {
-            let (slot, old) = self.trail[index];
-            if self.trail[mark..index]
-                .iter()
-                .any(|(earlier, _)| *earlier == slot)
-            {
-                continue;
-            }
-            let old = if old == UNKNOWN {
-                self.initial(slot)?
-            } else {
-                old
-            };
-            if self.slots[slot] != old {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    fn set_piece(&mut self, to: Register, piece: Option<usize>) {
-        self.set(to, piece.map_or(0, |piece| piece as i64 + 1));
-    }
-
-    /// A function of a cell that is known only relatively.
-    #[inline(never)]
-    fn compute_relative(
-        &mut self,
-        function: Function,
-        cell: Value,
-        right: Register,
-    ) -> Answer<Content> {
-        let board = self.instance.board();
-        Ok(match (function, self.content(right)) {
-            (Function::Entry, _) => Content::Number(self.oracle.entry(board, cell)?.into()),
-            (Function::Between, Content::Relative(other)) => Content::Number(cell - other),
-            (Function::Step | Function::Displace, _) => {
-                let next = cell + self.get(right)?;
-                match self.oracle.entry(board, next)? {
-                    VOID => Content::Number(0),
-                    _ => Content::Relative(next),
-                }
-            }
-            _ => return Err(Exit::Defer),
-        })
-    }
-}
-
-/// Whether an instruction refuses the move, or only jumps on to one that does.
-fn is_refusal(program: &Program, mut at: usize) -> bool {
-    while let Instruction::Jump(target) = program.code[at]
-        && target.0 as usize > at
-    {
-        at = target.0 as usize;
-    }
-    matches!(program.code[at], Instruction::Stop(Exit::Refused))
-}
-
-impl<O: Oracle> Registers for Executor<'_, O> {
-    #[inline(always)]
-    fn get(&mut self, register: Register) -> Answer<i64> {
-        match self.registers[register.0 as usize] {
-            Content::Number(number) => Ok(number),
-            _ => self.resolve(register),
-        }
-    }
-
-    #[inline(always)]
-    fn set(&mut self, register: Register, value: i64) {
-        self.registers[register.0 as usize] = Content::Number(value);
-    }
-
-    #[inline(always)]
-    fn copy(&mut self, to: Register, from: Register) -> Answer<()> {
-        self.registers[to.0 as usize] = self.registers[from.0 as usize];
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn are_equal(&mut self, left: Register, right: Register) -> Answer<bool> {
-        match self.numbers([left, right]) {
-            Some([left, right]) => Ok(left == right),
-            None => self.may_equal([left, right], false),
-        }
-    }
-
-    #[inline(always)]
-    fn branches_equal(
-        &mut self,
-        program: &Program,
-        sides: [Register; 2],
-        if_equal: usize,
-    ) -> Answer<bool> {
-        match self.numbers(sides) {
-            Some([left, right]) => Ok(left == right),
-            None => self.may_equal(sides, is_refusal(program, if_equal)),
-        }
-    }
-
-    #[inline(always)]
-    fn compute(
-        &mut self,
-        program: &Program,
-        function: Function,
-        [to, left, right]: [Register; 3],
-    ) -> Answer<()> {
-        self.registers[to.0 as usize] = match self.registers[left.0 as usize] {
-            Content::Relative(cell) => self.compute_relative(function, cell, right)?,
-            _ => {
-                let value = program.apply(function, self.get(left)?, self.get(right)?);
-                Content::Number(value.ok_or(Exit::Fault)?)
-            }
-        };
-        Ok(())
-    }
-
-    fn ask(&mut self, question: Question) -> Answer<()> {
-        match question {
-            Question::Read { to, slot } => {
-                let slot = self.get(slot)? as usize;
-                self.registers[to.0 as usize] = self.content_of(slot, self.slots[slot]);
-            }
-            Question::Write { slot, from } => {
-                let slot = self.get(slot)? as usize;
-                self.write(slot, from)?;
-            }
-            Question::Occupant { to, kind, cell } => {
-                let cell = self.cell(cell)?;
-                let piece = self.occupant(kind as usize, cell)?;
-                self.set_piece(to, piece);
-            }
-            Question::RequireRoom { piece, position } => {
-                let (piece, position) = (self.get(piece)? as usize - 1, self.cell(position)?);
-                self.require_room(piece, position)?;
-            }
-            Question::Suppose { to, kind, cell } => {
-                let cell = self.cell(cell)?;
-                let known = self.known_at(kind as usize, cell);
-                let spare = self.spare(kind as usize).filter(|_| known.is_none());
-                if let Some(piece) = spare {
-                    self.slots[piece] = cell;
-                }
-                self.supposed.push(spare);
-                self.set_piece(to, known.or(spare));
-            }
-            Question::Retract => {
-                if let Some(piece) = self.supposed.pop().flatten() {
-                    self.slots[piece] = UNKNOWN;
-                }
-            }
-            Question::Save { to } => self.set(to, self.trail.len() as i64),
-            Question::Restore { mark } => {
-                let mark = self.get(mark)? as usize;
-                for (slot, old) in self.trail.drain(mark..).rev() {
-                    self.slots[slot] = if old == UNKNOWN {
-                        self.initial[slot]
-                    } else {
-                        old
-                    };
-                }
-            }
-            Question::HasChanged { to, mark } => {
-                let mark = self.get(mark)? as usize;
-                let has_changed = self.has_changed_since(mark)?;
-                self.set(to, has_changed.into());
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn tick(&mut self, at: usize) {
-        self.steps += 1;
-        self.before = std::mem::replace(&mut self.at, at);
     }
 }
