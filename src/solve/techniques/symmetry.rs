@@ -19,8 +19,6 @@ use crate::task::{Mapping, Problem};
 
 /// The most bits of neighbouring variables that are looked up together.
 const RUN_BITS: u32 = 8;
-/// The most symmetries besides the identity: those of a square.
-const MOST_IMAGES: usize = 7;
 /// The widest variable that is given a table.
 const WIDEST_BITS: u32 = 16;
 
@@ -145,15 +143,17 @@ impl Mirrors {
     #[inline]
     fn least<const W: usize>(&self, state: Packed<W>) -> Packed<W> {
         let stride = self.images * W;
-        let mut images = [[0; W]; MOST_IMAGES];
-        for run in &self.runs {
-            let parts = &run.parts[run.field.get(&state) as usize * stride..][..stride];
-            for (word, part) in images.as_flattened_mut().iter_mut().zip(parts) {
-                *word |= part;
-            }
-        }
-        let images = images[..self.images].iter().copied().map(Packed);
-        images.fold(state, Packed::min)
+        let image = |index: usize| {
+            self.runs.iter().fold([0; W], |words, run| {
+                let first = run.field.get(&state) as usize * stride + index * W;
+                let parts = &run.parts[first..][..W];
+                std::array::from_fn(|word| words[word] | parts[word])
+            })
+        };
+        (0..self.images)
+            .map(image)
+            .map(Packed)
+            .fold(state, Packed::min)
     }
 }
 

@@ -7,19 +7,20 @@ use rustc_hash::FxHashMap;
 /// The arcs with a follower that fewer than half of the arcs of their action have.
 pub(super) fn unusual_arcs(map: &CanonicalMap) -> Vec<u32> {
     let arcs = 0..map.arcs.len() as u32;
+    let action = |arc| map.arc(arc).action;
     let pairs = |arc| {
-        let action = |arc| map.arc(arc).action;
         map.after(arc)
-            .map(move |later| [action(arc), action(later)])
+            .map(move |later| (action(arc), action(later)))
     };
     let mut of_action: FxHashMap<u32, usize> = FxHashMap::default();
-    let mut of_pair: FxHashMap<[u32; 2], usize> = FxHashMap::default();
+    let mut of_pair: FxHashMap<(u32, u32), usize> = FxHashMap::default();
     for arc in arcs.clone() {
-        *of_action.entry(map.arc(arc).action).or_default() += 1;
+        *of_action.entry(action(arc)).or_default() += 1;
         pairs(arc).for_each(|pair| *of_pair.entry(pair).or_default() += 1);
     }
-    let is_unusual = |pair: [u32; 2]| of_pair[&pair] * 2 < of_action[&pair[0]];
-    arcs.filter(|&arc| pairs(arc).any(is_unusual)).collect()
+    of_pair.retain(|(first, _), count| *count * 2 < of_action[first]);
+    arcs.filter(|&arc| pairs(arc).any(|pair| of_pair.contains_key(&pair)))
+        .collect()
 }
 
 /// For each arc, whether it is one of `points` or `next` leads to it from one.
