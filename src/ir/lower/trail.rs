@@ -8,7 +8,7 @@
 use super::Lowering;
 use super::operand::{Interval, Operand};
 use crate::ir::Function;
-use crate::ir::program::{Array, Comparison, Register};
+use crate::ir::program::{Array, Comparison};
 use crate::model::rules::{Effect, Move, Statement};
 
 /// The elements of the trail.
@@ -118,19 +118,11 @@ impl Lowering<'_> {
 
     /// Makes the state as it is in `input` again, and the map to match.
     pub fn undo_turn(&mut self, input: Array) {
-        if let Some(map) = self.occupancy.map().filter(|_| self.undoing.redraws) {
-            let (changed, end) = (self.builder.label(), self.builder.label());
-            let words: Vec<Register> = (0..input.length as usize)
-                .map(|word| input.element(word))
-                .collect();
-            self.assign(map.length, Operand::ZERO);
-            self.jump_if_changed(&words, changed);
-            self.builder.jump(end);
-            self.builder.bind(changed);
+        // A state that looks the same may hide two like pieces that changed places and were sorted.
+        if self.undoing.redraws {
             self.draw_occupancy(false);
             self.take_input(input);
-            self.draw_occupancy(true);
-            return self.builder.bind(end);
+            return self.draw_occupancy(true);
         }
         self.take_input(input);
         let board = self.occupancy.bitboard();

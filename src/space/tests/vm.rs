@@ -266,7 +266,7 @@ fn the_vm_agrees_with_the_reference_on_rows_and_lists() {
 
 #[test]
 fn the_vm_agrees_with_the_reference_on_small_boards() {
-    let tally = assert_agreement_on(small_boards::puzzle, seeds(500).end / 6);
+    let tally = assert_agreement_on(small_boards::puzzle, seeds(500).end * 2 / 3);
     assert_taken(
         &tally,
         &[

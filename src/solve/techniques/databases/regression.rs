@@ -125,7 +125,7 @@ impl Regression {
         region
     }
 
-    /// Does the work that [`fill`](super::backward::fill) asks for.
+    /// Does the work that [`fill`](super::fill::fill) asks for.
     #[inline]
     pub fn predecessors(&mut self, state: u32, settled: u64, steps: &mut Vec<(u32, u8)>) -> u64 {
         let row = state & !self.walker;
