@@ -1,30 +1,57 @@
-//! The command's allocator: the system's, with large blocks in huge pages. If the system refuses
-//! memory, the run ends as at any limit, and not by an abort.
+//! The command's allocator: mimalloc for small blocks, and the system's for the rest, with large ones in
+//! huge pages. If memory is refused, the run ends as at any limit, and not by an abort.
 //!
-//! A hard search reads all over tables of many megabytes, and with small pages nearly every read
-//! also misses the processor's table of addresses. `docs/performance.md` gives the gain.
+//! Compiling rules takes a great many small blocks, with which mimalloc is quicker. The system's
+//! allocator grows a large block without copying it, which keeps the peak low. A hard search reads all
+//! over tables of many megabytes, and with small pages nearly every read also misses the processor's
+//! table of addresses.
 
+use mimalloc::MiMalloc;
 use std::alloc::{GlobalAlloc, Layout, System};
 
 #[global_allocator]
-static ALLOCATOR: HugePages = HugePages;
+static ALLOCATOR: BySize = BySize;
 
+/// The most bytes of a small block, the fewest of a large one, and the fewest of one that has a
+/// mapping of its own.
+const SMALL: usize = 1 << 10;
 const LARGE: usize = 4 << 20;
+const MAPPED: usize = 16 << 20;
 const PAGE: usize = 4096;
+/// The addresses that mimalloc reserves at a time. They count against `ulimit -v`.
+const ARENA_KIBIBYTES: std::ffi::c_long = 32 << 10;
 
-struct HugePages;
+struct BySize;
 
-/// Has glibc keep what one level frees for the next, which saves the kernel clearing it again.
-#[cfg(target_env = "gnu")]
-pub fn keep_freed_memory() {
+/// To be called first of all.
+pub fn configure() {
+    mimalloc::option_set(mimalloc::sys::mi_option_arena_reserve, ARENA_KIBIBYTES);
+    // What one level frees is kept for the next, which saves the kernel clearing it again.
     // SAFETY: these only tune when memory is given back, and no other thread has started.
+    #[cfg(target_env = "gnu")]
     unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 16 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, MAPPED as i32);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 128 << 20);
     }
 }
 
-fn advise(block: *mut u8, size: usize) -> *mut u8 {
+/// Gives the system back the memory that has been freed.
+pub fn release_freed_memory() {
+    mimalloc::collect(true);
+    trim_heap();
+}
+
+fn trim_heap() {
+    // SAFETY: it only returns free pages to the system, and may be called from any thread.
+    #[cfg(target_env = "gnu")]
+    unsafe {
+        libc::malloc_trim(0)
+    };
+}
+
+/// Passes on a block that has just grown from `old_size`, which may be 0, to `size`.
+#[inline(always)]
+fn granted(block: *mut u8, old_size: usize, size: usize) -> *mut u8 {
     if block.is_null() {
         crate::cli::out_of_memory();
     } else if size >= LARGE {
@@ -38,25 +65,51 @@ fn advise(block: *mut u8, size: usize) -> *mut u8 {
                 libc::MADV_HUGEPAGE,
             )
         };
+        // A table that has outgrown the heap has left gaps there.
+        if (old_size + 1..=size).contains(&MAPPED) {
+            trim_heap();
+        }
     }
     block
 }
 
-// SAFETY: each call is passed to the system's allocator unchanged, and its result returned unchanged.
-unsafe impl GlobalAlloc for HugePages {
+// SAFETY: a block's size alone says which allocator has it, and each call is passed to that one. A block
+// that changes between them is copied.
+unsafe impl GlobalAlloc for BySize {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        advise(unsafe { System.alloc(layout) }, layout.size())
+        let block = match layout.size() {
+            ..=SMALL => unsafe { MiMalloc.alloc(layout) },
+            _ => unsafe { System.alloc(layout) },
+        };
+        granted(block, 0, layout.size())
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        advise(unsafe { System.alloc_zeroed(layout) }, layout.size())
+        let block = match layout.size() {
+            ..=SMALL => unsafe { MiMalloc.alloc_zeroed(layout) },
+            _ => unsafe { System.alloc_zeroed(layout) },
+        };
+        granted(block, 0, layout.size())
     }
 
-    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        advise(unsafe { System.realloc(block, layout, size) }, size)
+    unsafe fn realloc(&self, old: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        let block = match (layout.size() <= SMALL, size <= SMALL) {
+            (true, true) => unsafe { MiMalloc.realloc(old, layout, size) },
+            (false, false) => unsafe { System.realloc(old, layout, size) },
+            _ => unsafe {
+                let new = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
+                new.copy_from_nonoverlapping(old, size.min(layout.size()));
+                self.dealloc(old, layout);
+                return new;
+            },
+        };
+        granted(block, layout.size(), size)
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(block, layout) }
+        match layout.size() {
+            ..=SMALL => unsafe { MiMalloc.dealloc(block, layout) },
+            _ => unsafe { System.dealloc(block, layout) },
+        }
     }
 }

@@ -9,7 +9,7 @@ mod files;
 mod lsp;
 
 fn main() -> std::process::ExitCode {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    allocator::keep_freed_memory();
+    #[cfg(target_os = "linux")]
+    allocator::configure();
     cli::main()
 }

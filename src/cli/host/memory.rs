@@ -113,11 +113,8 @@ fn resident_unless_below(line: usize) -> usize {
     if held <= line {
         return held;
     }
-    // SAFETY: it only returns free pages to the system, and may be called from any thread.
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    unsafe {
-        libc::malloc_trim(0)
-    };
+    #[cfg(target_os = "linux")]
+    crate::allocator::release_freed_memory();
     resident()
 }
 
