@@ -40,18 +40,27 @@ impl<T: Clone + Send + 'static> Recipe for OfRules<T> {
     }
 }
 
+/// What the first of the like levels has made. Nothing if this level is alone.
+pub(super) fn share<T: Clone + Send + 'static>(
+    situation: &Situation,
+    layout: &Layout,
+    make: impl FnOnce() -> T,
+) -> Option<T> {
+    (situation.levels_sharing_tables() > 1).then_some(())?;
+    let recipe = OfRules::new(situation.instance, layout);
+    situation
+        .session
+        .sharing
+        .cache
+        .get(recipe, |_| Ok(make()))
+        .ok()
+}
+
 /// A level on the VM, with the programs that any like level has made.
 pub(super) fn compile(situation: &Situation) -> Result<CompiledLevel, Diagnostic> {
-    let instance = situation.instance;
-    let mut vm = Vm::new(instance)?;
-    if situation.levels_sharing_tables() > 1 {
-        let (cache, recipe) = (
-            &situation.session.sharing.cache,
-            OfRules::new(instance, &vm.layout),
-        );
-        if let Ok(programs) = cache.get(recipe, |_| Ok(vm.programs())) {
-            vm.share(programs);
-        }
+    let mut vm = Vm::new(situation.instance)?;
+    if let Some(programs) = share(situation, &vm.layout, || vm.programs()) {
+        vm.share(programs);
     }
     CompiledLevel::on(&Arc::new(vm))
 }

@@ -23,7 +23,7 @@ pub(crate) use errors::{Part, is_error_free, prove_error_free};
 pub(crate) use goal_distance::{Agenda, Conjunction, agenda_distance, goal_distance};
 pub(crate) use homes::Homes;
 pub(crate) use permutations::{Permutation, Permutations};
-pub(crate) use relaxation::{Relaxation, Relaxer};
+pub(crate) use relaxation::{KnownMoves, Relaxation, Relaxer};
 pub(crate) use slice::{Slice, slice};
 
 use crate::ir::{Effort, Storage, Target, encode};

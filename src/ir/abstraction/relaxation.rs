@@ -11,7 +11,8 @@ use crate::model::rules::{NONE, Type};
 use crate::model::state::{CostScale, Layout};
 use crate::reference::Instance;
 use crate::search::Cost;
-use std::sync::Arc;
+use rustc_hash::FxHashMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// The values of a slot that the goal is tried with, to see whether it restricts that slot.
 const SAMPLE: u64 = 8;
@@ -35,6 +36,20 @@ pub(crate) struct RelaxedMove {
     pub cost: Cost,
 }
 
+/// The moves that have been found from each slot and code. They serve any level with the same moves and
+/// layout. Each level counts their work as its own, so it fares the same whichever found them.
+#[derive(Clone, Default)]
+pub(crate) struct KnownMoves(Arc<Mutex<FxHashMap<Origin, Arc<Departures>>>>);
+
+/// A slot, and one of its codes.
+type Origin = (usize, u32);
+
+struct Departures {
+    /// Nothing if the slot could then be one of many things.
+    arcs: Option<Vec<RelaxedMove>>,
+    work: u64,
+}
+
 /// A relaxation that is being explored from the start.
 struct Exploration {
     found: Relaxation,
@@ -50,6 +65,7 @@ pub(crate) struct Relaxer<'a> {
     costs: CostScale,
     types: Vec<Type>,
     moves: Tracker,
+    known: KnownMoves,
     homes: Homes<'a>,
     /// The sets of slots that have not been looked at.
     unseen: Vec<Vec<usize>>,
@@ -62,7 +78,7 @@ pub(crate) struct Relaxer<'a> {
 
 impl<'a> Relaxer<'a> {
     /// `layout` has one variable for each slot.
-    pub fn new(instance: &'a Arc<Instance>, layout: &'a Layout) -> Self {
+    pub fn new(instance: &'a Arc<Instance>, layout: &'a Layout, known: KnownMoves) -> Self {
         let (types, slots) = (instance.slot_types(), possible_values(instance, layout));
         let mut unseen = alike_slots(instance);
         unseen.retain(|slots| {
@@ -79,6 +95,7 @@ impl<'a> Relaxer<'a> {
                 by_slots(instance, Effort::UNMETERED).one_move(false),
                 &slots,
             ),
+            known,
             homes: Homes::new(instance, layout),
             writers: vec![Vec::new(); types.len()],
             types,
@@ -178,30 +195,52 @@ impl<'a> Relaxer<'a> {
             exploration.found.homes.push(from);
         }
         for slot in slots {
-            let known = Some((slot, self.number(slot, from.into())));
-            for &action in &self.writers[slot] {
-                for ending in self.moves.run(&[action.into()], known)? {
-                    let number = ending.tracked.number().ok_or(Lost)?;
-                    let value = decode(self.instance.board(), number, self.types[slot]);
-                    let to = self.layout.variables[slot].domain.code(value).ok_or(Lost)? as u32;
-                    if to == from {
-                        continue;
-                    }
-                    let least: Vec<i64> =
-                        ending.output.iter().map(|known| known.low.max(0)).collect();
-                    let cost = self.costs.pack(&tally(self.instance, &least));
-                    exploration.reach(to);
-                    exploration.found.arcs.push(RelaxedMove {
-                        slot: slot as u32,
-                        action,
-                        from,
-                        to,
-                        cost,
-                    });
-                }
+            let departures = self.departures(slot, from);
+            for &arc in departures.arcs.as_ref().ok_or(Lost)? {
+                exploration.reach(arc.to);
+                exploration.found.arcs.push(arc);
             }
         }
         Ok(())
+    }
+
+    fn departures(&mut self, slot: usize, from: u32) -> Arc<Departures> {
+        let KnownMoves(known) = self.known.clone();
+        let known = || known.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(departures) = known().get(&(slot, from)) {
+            self.moves.work += departures.work;
+            return Arc::clone(departures);
+        }
+        let before = self.moves.work;
+        let departures = Arc::new(Departures {
+            arcs: self.arcs_from(slot, from).ok(),
+            work: self.moves.work - before,
+        });
+        known().insert((slot, from), Arc::clone(&departures));
+        departures
+    }
+
+    fn arcs_from(&mut self, slot: usize, from: u32) -> Result<Vec<RelaxedMove>, Lost> {
+        let (known, mut arcs) = (Some((slot, self.number(slot, from.into()))), Vec::new());
+        for &action in &self.writers[slot] {
+            for ending in self.moves.run(&[action.into()], known)? {
+                let number = ending.tracked.number().ok_or(Lost)?;
+                let value = decode(self.instance.board(), number, self.types[slot]);
+                let to = self.layout.variables[slot].domain.code(value).ok_or(Lost)? as u32;
+                if to == from {
+                    continue;
+                }
+                let least: Vec<i64> = ending.output.iter().map(|known| known.low.max(0)).collect();
+                arcs.push(RelaxedMove {
+                    slot: slot as u32,
+                    action,
+                    from,
+                    to,
+                    cost: self.costs.pack(&tally(self.instance, &least)),
+                });
+            }
+        }
+        Ok(arcs)
     }
 }
 

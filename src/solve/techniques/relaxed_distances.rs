@@ -4,10 +4,11 @@
 //! them all, if each action's cost is shared among the slots that it might change.
 
 use super::pieces_alone::DistancesAlone;
-use crate::ir::abstraction::{MOST_VALUES, Relaxation, Relaxer};
+use crate::ir::abstraction::{KnownMoves, MOST_VALUES, Relaxation, Relaxer};
 use crate::model::state::{Field, Layout};
 use crate::search::{Cost, Distances, Progress, UNREACHED, Watch};
 use crate::solve::guided::Heuristic;
+use crate::solve::like_levels;
 use crate::solve::plan::Plan;
 use crate::solve::technique::{
     Context, Improvement, Property, Setback, Situation, Technique, Work,
@@ -102,9 +103,10 @@ impl Technique for Relax<'_> {
         {
             return Ok(Improvement::None);
         }
-        let relaxer = self
-            .relaxer
-            .get_or_insert_with(|| Relaxer::new(&vm.instance, &vm.layout));
+        let relaxer = self.relaxer.get_or_insert_with(|| {
+            let known = like_levels::share(context.situation, &vm.layout, KnownMoves::default);
+            Relaxer::new(&vm.instance, &vm.layout, known.unwrap_or_default())
+        });
         let moves = work * vm.instance.actions.len() as u64;
         while relaxer.work() < moves.saturating_mul(tuning.relaxing_per_move) {
             context.monitor.check(&Progress::default())?;
