@@ -360,6 +360,11 @@ impl Program {
         }
     }
 
+    /// Whether a register is one of the [preset](Self::preset) array.
+    pub(super) fn is_preset(&self, register: Register) -> bool {
+        self.preset.is_some_and(|(array, _)| array.holds(register))
+    }
+
     /// The arrays that an index or the caller can get at.
     pub fn exposed_arrays(&self) -> Vec<Array> {
         let mut arrays = vec![self.input, self.output, self.written];
@@ -374,6 +379,15 @@ impl Program {
             }
         }
         arrays
+    }
+
+    /// For each instruction, and for the end of the code, whether any jumps there.
+    pub(super) fn jump_targets(&self) -> Vec<bool> {
+        let mut is_target = vec![false; self.code.len() + 1];
+        for target in self.code.iter().flat_map(Instruction::targets) {
+            is_target[target.0 as usize] = true;
+        }
+        is_target
     }
 
     /// Whether lowering gave up, so that every state is left to the reference.

@@ -83,13 +83,9 @@ impl Tracker {
             fresh.push(Known::exactly(0));
             Place::Value(fresh.len() - 1)
         };
-        let mut is_target = vec![false; program.code.len()];
-        for target in program.code.iter().flat_map(Instruction::targets) {
-            is_target[target.0 as usize] = true;
-        }
         let places = constants.into_iter();
         Self {
-            is_target,
+            is_target: program.jump_targets(),
             places: places
                 .map(|constant| constant.unwrap_or_else(&mut add_value))
                 .collect(),

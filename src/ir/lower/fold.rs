@@ -34,6 +34,7 @@ impl<'a> Lowering<'a> {
                 });
                 self.final_value(total, interval)
             }
+            Fold::First if let Some(part) = self.part_on_cell(binders, body) => part,
             _ => self.or_zero(|lowering, missing| lowering.pick(fold, binders, body, missing)),
         }
     }
@@ -57,16 +58,13 @@ impl<'a> Lowering<'a> {
     ) -> Operand {
         if fold == Fold::First {
             let mut merge = self.begin_merge();
-            let deliver = &mut |lowering: &mut Self, part| lowering.deliver(&mut merge, part);
-            if self.part_on_cell(binders, body, deliver).is_none() {
-                self.each_choice(binders, &mut |lowering| {
-                    let next = lowering.builder.label();
-                    lowering.branch(body, false, next);
-                    let member = lowering.local(binders.bound[0].0);
-                    lowering.deliver(&mut merge, member);
-                    lowering.builder.bind(next);
-                });
-            }
+            self.each_choice(binders, &mut |lowering| {
+                let next = lowering.builder.label();
+                lowering.branch(body, false, next);
+                let member = lowering.local(binders.bound[0].0);
+                lowering.deliver(&mut merge, member);
+                lowering.builder.bind(next);
+            });
             self.builder.jump(missing);
             return self.end_merge(merge);
         }
@@ -90,10 +88,9 @@ impl<'a> Lowering<'a> {
 
     /// Jumps to `found` if `body` has the truth value `sought` for some choice of the binders.
     pub fn seek(&mut self, binders: &'a Binders, body: &'a Expr, sought: bool, found: Label) {
-        let jump = &mut |lowering: &mut Self, _| lowering.builder.jump(found);
-        if sought && self.part_on_cell(binders, body, jump).is_some()
-            || self.seek_by_clauses(binders, body, sought, found).is_some()
-        {
+        if sought && let Some(part) = self.part_on_cell(binders, body) {
+            return self.jump_unless_zero(part, found);
+        } else if self.seek_by_clauses(binders, body, sought, found).is_some() {
             return;
         }
         let Some(kind) = self.bitset_kind(binders) else {

@@ -43,6 +43,8 @@ pub(super) struct Map {
     /// For each change, a cell and what it held.
     pub trail: Array,
     pub length: Register,
+    /// Where turns are taken back by drawing it again: whether a piece has moved since it was drawn.
+    pub is_disturbed: Register,
 }
 
 impl Occupancy {
@@ -114,6 +116,7 @@ impl<'a> Lowering<'a> {
             cells: self.builder.array(board.volume() + 1),
             trail: self.builder.array(TRAIL),
             length: self.builder.register(),
+            is_disturbed: self.builder.register(),
         }
     }
 
@@ -195,6 +198,7 @@ impl<'a> Lowering<'a> {
             return;
         };
         self.assign(map.length, Operand::ZERO);
+        self.assign(map.is_disturbed, Operand::ZERO);
         for kind in self.solid_kinds() {
             self.each(&[self.all_of(kind)], &mut |lowering, piece| {
                 let position = lowering.position_while_lifting(piece);

@@ -78,9 +78,13 @@ impl Lowering<'_> {
 
     /// Notes what a cell of the map holds, before it is changed.
     pub fn note_on_trail(&mut self, cell: Operand, entry: Operand) {
-        if let Some(map) = self.occupancy.map()
-            && (self.undoing.is_tentative || !self.undoing.redraws)
-        {
+        let Some(map) = self.occupancy.map() else {
+            return;
+        };
+        if self.undoing.redraws {
+            self.assign(map.is_disturbed, Operand::ONE);
+        }
+        if self.undoing.is_tentative || !self.undoing.redraws {
             self.push(map.trail, map.length, cell);
             self.push(map.trail, map.length, entry);
         }
@@ -118,11 +122,15 @@ impl Lowering<'_> {
 
     /// Makes the state as it is in `input` again, and the map to match.
     pub fn undo_turn(&mut self, input: Array) {
-        // A state that looks the same may hide two like pieces that changed places and were sorted.
-        if self.undoing.redraws {
-            self.draw_occupancy(false);
-            self.take_input(input);
-            return self.draw_occupancy(true);
+        if let Some(map) = self.occupancy.map().filter(|_| self.undoing.redraws) {
+            // The state cannot tell: it looks the same if two like pieces changed places and were sorted.
+            let is_disturbed = Operand::Held(map.is_disturbed, Interval::TRUTH);
+            self.when(is_disturbed, |lowering| {
+                lowering.draw_occupancy(false);
+                lowering.take_input(input);
+                lowering.draw_occupancy(true);
+            });
+            return self.take_input(input);
         }
         self.take_input(input);
         let board = self.occupancy.bitboard();

@@ -1,7 +1,7 @@
 //! The values that instructions give, worked out as far as what is known allows.
 
 use super::knowledge::{Expression, Knowledge, Value, Values};
-use crate::ir::program::{Comparison, Instruction, Program};
+use crate::ir::program::{Comparison, Instruction, Program, Register};
 use crate::ir::{Function, Interval};
 
 /// The value that an instruction gives, if that follows from the values that it reads. One that is
@@ -60,6 +60,9 @@ pub(super) fn result(
             }
         }
         Instruction::Extract { .. } => values.extracted([read[0], read[1], read[2]]),
+        Instruction::Load { array, .. } if program.is_preset(Register(array.first)) => {
+            values.of(Expression::Load(known.preset, read[0]), Interval::ALL)
+        }
         _ => return None,
     })
 }

@@ -101,12 +101,19 @@ impl Pass<'_> {
         let is_inside = |&(first, last): &(usize, usize)| first >= at && last <= end;
         let is_closed =
             end != usize::MAX && self.sources[at + 1..=end].iter().flatten().all(is_inside);
-        let Some(mut known) = way.filter(|_| is_closed) else {
+        if !is_closed {
             return Some(Knowledge::nothing(
                 self.variables.all.len(),
                 &mut self.values,
             ));
-        };
+        }
+        let mut known = way?;
+        if let Some(exit) = self.decided_next(at, &known).filter(|&next| next > end) {
+            let target = self.jump(exit, at, known);
+            self.rewrite
+                .emit(Instruction::Jump(target), self.program.spans[at]);
+            return None;
+        }
         // A loop that is entered only here keeps whatever it does not write.
         known.held[..KEEPERS].fill_with(|| self.values.fresh(Interval::ALL));
         for instruction in &self.program.code[at..=end] {
@@ -126,6 +133,9 @@ impl Pass<'_> {
     }
 
     fn forget_array(&mut self, array: Array, known: &mut Knowledge) {
+        if self.program.is_preset(Register(array.first)) {
+            known.preset = self.values.fresh(Interval::ALL);
+        }
         for (&register, held) in self.variables.all.iter().zip(&mut known.held) {
             if array.holds(register) {
                 *held = self.values.fresh(Interval::ALL);
@@ -136,22 +146,8 @@ impl Pass<'_> {
     /// The first instruction from `at` on that is not a jump ahead, or a test that `known` decides.
     fn onward(&mut self, mut at: usize, known: &Knowledge) -> usize {
         while self.loop_end(at).is_none() {
-            let next = match self.program.code[at] {
-                Instruction::Jump(target) => target.0 as usize,
-                Instruction::Branch {
-                    comparison,
-                    left,
-                    right,
-                    target,
-                } => {
-                    let sides = [left, right].map(|register| self.value(register, known));
-                    match known.decide(comparison, sides, &self.values) {
-                        Some(true) => target.0 as usize,
-                        Some(false) => at + 1,
-                        None => break,
-                    }
-                }
-                _ => break,
+            let Some(next) = self.decided_next(at, known) else {
+                break;
             };
             // A stop stays behind the jump to it, whose span says which rule led there.
             if next <= at || matches!(self.program.code[next], Instruction::Stop(_)) {
@@ -160,6 +156,24 @@ impl Pass<'_> {
             at = next;
         }
         at
+    }
+
+    /// Where a jump leads, or a test that `known` decides.
+    fn decided_next(&mut self, at: usize, known: &Knowledge) -> Option<usize> {
+        match self.program.code[at] {
+            Instruction::Jump(target) => Some(target.0 as usize),
+            Instruction::Branch {
+                comparison,
+                left,
+                right,
+                target,
+            } => {
+                let sides = [left, right].map(|register| self.value(register, known));
+                let holds = known.decide(comparison, sides, &self.values)?;
+                Some(if holds { target.0 as usize } else { at + 1 })
+            }
+            _ => None,
+        }
     }
 
     /// Notes a jump from one instruction to another, and gives the place to go to.
@@ -182,7 +196,10 @@ impl Pass<'_> {
         }
     }
 
-    fn hold(&self, register: Register, value: Value, known: &mut Knowledge) {
+    fn hold(&mut self, register: Register, value: Value, known: &mut Knowledge) {
+        if self.program.is_preset(register) {
+            known.preset = self.values.fresh(Interval::ALL);
+        }
         if let Some(variable) = self.variables.number(register) {
             known.held[variable] = value;
         }

@@ -19,6 +19,8 @@ pub(super) enum Expression {
     Lookup(TableId, Value),
     /// A word, a shift and a mask.
     Extract([Value; 3]),
+    /// Some [contents](Knowledge::preset) of the preset array, and an index.
+    Load(Value, Value),
 }
 
 /// All the values of a program.
@@ -48,6 +50,8 @@ pub(super) type Test = (Comparison, [Value; 2]);
 pub(super) struct Knowledge {
     /// What each variable holds.
     pub held: Vec<Value>,
+    /// Stands for all that the program's preset array holds.
+    pub preset: Value,
     /// The values that tests have narrowed, oldest first.
     facts: Vec<(Value, Interval)>,
 }
@@ -155,6 +159,7 @@ impl Knowledge {
             held: (0..variables)
                 .map(|_| values.fresh(Interval::ALL))
                 .collect(),
+            preset: values.fresh(Interval::ALL),
             facts: Vec::new(),
         }
     }
@@ -193,6 +198,9 @@ impl Knowledge {
                     .hull(other.interval(there, values));
                 self.held[variable] = values.fresh(hull);
             }
+        }
+        if self.preset != other.preset {
+            self.preset = values.fresh(Interval::ALL);
         }
         self.facts.retain_mut(|(value, interval)| {
             *interval = interval.hull(other.interval(*value, values));

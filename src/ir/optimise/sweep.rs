@@ -7,10 +7,7 @@ use crate::ir::program::{Instruction, Label, Program};
 pub(super) fn drop_unused(program: &mut Program, variables: &Variables) {
     let (code, mut rewrite) = (&program.code, Rewrite::default());
     let liveness = Liveness::new(code, variables);
-    let mut is_target = vec![false; code.len() + 1];
-    for target in code.iter().flat_map(Instruction::targets) {
-        is_target[target.0 as usize] = true;
-    }
+    let is_target = program.jump_targets();
     let mut is_absorbed = false;
     for (at, instruction) in code.iter().enumerate() {
         rewrite.begin_instruction();
