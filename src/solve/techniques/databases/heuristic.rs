@@ -1,6 +1,7 @@
 //! A collection of pattern databases and occupancy databases, read as one heuristic.
 
 use super::Unit;
+use super::choices::PartialRanks;
 use super::collection::PatternCollection;
 use super::entries::{DEAD_END, Entries};
 use super::indexer::{Indexer, LANES};
@@ -132,11 +133,12 @@ impl PatternHeuristic {
         let entries = self.read_patterns(states.clone());
         let by_view = entries.chunks(self.patterns.len().max(1));
         let mut opinions = by_view.map(|entries| self.combine(entries));
+        let mut ranks = PartialRanks::default();
         let mut at = |state: Packed<W>| {
             let mut most = opinions.by_ref().take(self.views).max().unwrap_or(0);
             let mut sum = 0;
             for database in &self.occupancy {
-                let (singly, jointly) = database.at(&state)?;
+                let (singly, jointly) = database.at(&state, &mut ranks)?;
                 sum += singly;
                 most = most.max(jointly);
             }

@@ -1,11 +1,10 @@
 //! The task in which only some members of an [occupancy bitset](super::occupancy) are followed, and its costs.
 
 use super::Unit;
+use super::choices::{binomial, ranks};
 use super::entries::DEAD_END;
 use super::fill;
-use super::occupancy::{
-    Followed, MOST_TOGETHER, binomial, bitset_kind, cells, needs_all, turnover,
-};
+use super::occupancy::{Followed, MOST_TOGETHER, bitset_kind, cells, needs_all, turnover};
 use crate::bits::set_bits;
 use crate::model::state::{Field, Packed};
 use crate::search::{Progress, Stop, Watch};
@@ -13,11 +12,11 @@ use crate::task::{Formula, Literal, Operator, Task, allow, fixed};
 
 /// In place of the number of a cell from which a member can never get home.
 pub(super) const DEAD: u16 = u16::MAX;
+/// The entries of so many choices stay in the cache while they are put in order of place.
+const RANKS_AT_ONCE: usize = 256;
 
 /// The costs for each place of the pivot and each choice of so many cells.
-pub(super) struct Choices {
-    /// `ranks[i][cell]` is what the `i`th lowest cell of a choice adds to its index.
-    ranks: Vec<Vec<u32>>,
+pub(super) struct ChoiceCosts {
     count: usize,
     pub table: Vec<u16>,
 }
@@ -31,6 +30,8 @@ struct AbstractOperator {
     emptied: Vec<u16>,
     /// The [`signature`] of all those cells.
     touched: u64,
+    /// That of the cells of which one must hold a followed member, or else a plain walk does as much.
+    needed: u64,
     cost: u8,
     /// How many members it moves, of any bitset.
     sharers: usize,
@@ -39,6 +40,23 @@ struct AbstractOperator {
 /// A bit for each of some cells. Two lists whose signatures share no bit share no cell.
 fn signature(cells: impl Iterator<Item = u16>) -> u64 {
     cells.fold(0, |bits, cell| bits | 1 << (cell % 64))
+}
+
+/// Notes which of the operators to one place are no better than a walk, unless they move a followed member.
+fn note_walks(steps: &mut Vec<AbstractOperator>) {
+    let (walks, mut others): (Vec<_>, Vec<_>) =
+        steps.drain(..).partition(|step| step.moved.is_empty());
+    for step in &mut others {
+        let does_as_much = |walk: &AbstractOperator| {
+            walk.from_place == step.from_place
+                && walk.cost <= step.cost
+                && walk.emptied.iter().all(|cell| step.emptied.contains(cell))
+        };
+        if walks.iter().any(does_as_much) {
+            step.needed = signature(step.moved.iter().map(|&(to, _)| to));
+        }
+    }
+    steps.extend(walks.into_iter().chain(others));
 }
 
 /// The smaller task.
@@ -119,6 +137,7 @@ impl AbstractTask {
                     moved: written(1).zip(written(0)).collect(),
                     emptied: emptied.clone(),
                     touched: signature(written(1).chain(emptied.iter().copied())),
+                    needed: u64::MAX,
                     cost: unit.count(operator.cost),
                     sharers,
                 };
@@ -127,6 +146,7 @@ impl AbstractTask {
                 }
             }
         }
+        by_target.iter_mut().for_each(note_walks);
         Self {
             by_target,
             homes,
@@ -140,11 +160,9 @@ impl AbstractTask {
         together: usize,
         is_shared: bool,
         watch: &mut dyn Watch,
-    ) -> Result<Choices, Stop> {
+    ) -> Result<ChoiceCosts, Stop> {
         let live = self.homes.len();
-        let ranks: Vec<Vec<u32>> = (1..=together)
-            .map(|k| (0..live).map(|cell| binomial(cell, k) as u32).collect())
-            .collect();
+        let ranks = ranks(live, together);
         let count = binomial(live, together);
         watch.check(&Progress {
             bytes: count * (2 * self.by_target.len() + 2 * MOST_TOGETHER),
@@ -168,22 +186,26 @@ impl AbstractTask {
                 .iter()
                 .all(|&cell| self.homes[usize::from(cell)])
         });
-        let places = || (0..self.by_target.len()).filter(|&place| self.final_places[place]);
+        // While the table is filled, the places of one choice lie together, as most steps are walks.
+        let places = self.by_target.len() as u32;
+        let final_places = || (0..places).filter(|&place| self.final_places[place as usize]);
         let goals = at_home
-            .flat_map(|rank| places().map(move |place| (place * count + rank) as u32))
+            .flat_map(|rank| final_places().map(move |place| rank as u32 * places + place))
             .collect();
         let table = fill::fill(
             count * self.by_target.len(),
             goals,
             watch,
             |state, _, steps| {
-                let (place, rank) = (state / count as u32, state % count as u32);
+                let (rank, place) = (state / places, state % places);
                 let choice = &choices[rank as usize][..together];
                 let held = signature(choice.iter().copied());
                 for step in &self.by_target[place as usize] {
-                    if step.touched & held == 0 {
+                    if step.needed & held == 0 {
+                        continue;
+                    } else if step.touched & held == 0 {
                         steps.push((
-                            step.from_place * count as u32 + rank,
+                            rank * places + step.from_place,
                             if is_shared { 0 } else { step.cost },
                         ));
                         continue;
@@ -204,7 +226,7 @@ impl AbstractTask {
                         before.sort_unstable();
                         before
                             .iter()
-                            .zip(&ranks)
+                            .zip(ranks.chunks(live))
                             .map(|(&cell, ranks)| ranks[usize::from(cell)])
                             .sum()
                     };
@@ -213,49 +235,31 @@ impl AbstractTask {
                     } else {
                         step.cost
                     };
-                    steps.push((step.from_place * count as u32 + rank, cost));
+                    steps.push((rank * places + step.from_place, cost));
                 }
                 0
             },
         )?;
-        Ok(Choices {
-            ranks,
+        let mut by_place = vec![0; count * places as usize];
+        for first in (0..count).step_by(RANKS_AT_ONCE) {
+            for (row, place) in by_place.chunks_mut(count).zip(0..) {
+                for (entry, rank) in row[first..]
+                    .iter_mut()
+                    .take(RANKS_AT_ONCE)
+                    .zip(first as u32..)
+                {
+                    *entry = table.get(rank * places + place);
+                }
+            }
+        }
+        Ok(ChoiceCosts {
             count,
-            table: table.into_wide(),
+            table: by_place,
         })
     }
 }
 
-impl Choices {
-    /// The greatest entry over the choices of `together` of some cells, which are sorted.
-    pub fn worst(&self, row: &[u16], cells: &[u16], together: usize) -> u16 {
-        let entry = |index: u32| row[index as usize];
-        let one = |cells: &[u16], index| self.worst_of::<0>(cells, index, |_, index| entry(index));
-        let two = |cells: &[u16], index| self.worst_of::<1>(cells, index, one);
-        let three = |cells: &[u16], index| self.worst_of::<2>(cells, index, two);
-        let four = |cells: &[u16], index| self.worst_of::<3>(cells, index, three);
-        match together {
-            1 => one(cells, 0),
-            2 => two(cells, 0),
-            3 => three(cells, 0),
-            4 => four(cells, 0),
-            _ => self.worst_of::<{ MOST_TOGETHER - 1 }>(cells, 0, four),
-        }
-    }
-
-    /// Takes each cell in turn as the highest of a choice, and has `lower` choose the rest below it.
-    #[inline(always)]
-    fn worst_of<const REST: usize>(
-        &self,
-        cells: &[u16],
-        index: u32,
-        lower: impl Fn(&[u16], u32) -> u16,
-    ) -> u16 {
-        let ranks = &self.ranks[REST][..];
-        let with = |last: usize| lower(&cells[..last], index + ranks[usize::from(cells[last])]);
-        (REST..cells.len()).map(with).fold(0, u16::max)
-    }
-
+impl ChoiceCosts {
     pub fn row(&self, place: usize) -> &[u16] {
         &self.table[place * self.count..][..self.count]
     }

@@ -1,5 +1,6 @@
 //! Heuristics that are read from tables of exact costs in projections of a task.
 
+mod choices;
 mod collection;
 mod entries;
 mod fill;

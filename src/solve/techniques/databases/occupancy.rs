@@ -7,8 +7,9 @@
 //! counts, and it exposes members that block each other for good.
 
 use super::Unit;
+use super::choices::{Chooser, PartialRanks, binomial};
 use super::entries::DEAD_END;
-use super::members::{Choices, Members};
+use super::members::{ChoiceCosts, Members};
 use crate::model::state::{Packed, Source, Variable};
 use crate::search::{Stop, Watch};
 use crate::task::Problem;
@@ -45,14 +46,9 @@ impl Followed {
 pub(super) struct OccupancyDatabase {
     pub together: usize,
     members: Members,
-    singly: Choices,
-    jointly: Choices,
-}
-
-pub(super) fn binomial(n: usize, k: usize) -> usize {
-    (0..k).fold(1_usize, |product, i| {
-        product.saturating_mul(n.saturating_sub(i)) / (i + 1)
-    })
+    singly: ChoiceCosts,
+    jointly: ChoiceCosts,
+    chooser: Chooser,
 }
 
 pub(crate) fn bitset_kind(variable: &Variable) -> Option<usize> {
@@ -161,6 +157,7 @@ impl OccupancyDatabase {
             members,
             singly: abstraction.solve(1, true, watch)?,
             jointly: abstraction.solve(followed.together, false, watch)?,
+            chooser: Chooser::new(abstraction.homes.len(), followed.members, followed.together),
         })
     }
 
@@ -183,13 +180,17 @@ impl OccupancyDatabase {
 
     /// That sum, and the worst choice of several.
     #[inline]
-    pub fn at<const W: usize>(&self, state: &Packed<W>) -> Option<(u32, u32)> {
+    pub fn at<const W: usize>(
+        &self,
+        state: &Packed<W>,
+        ranks: &mut PartialRanks,
+    ) -> Option<(u32, u32)> {
         let (mut cells, mut count) = ([0; MOST_MEMBERS], 0);
         let sum = self.sum(state, |index, cell| {
             (cells[index], count) = (cell, index + 1)
         })?;
         let row = self.jointly.row(self.members.pivot.get(state) as usize);
-        let worst = self.jointly.worst(row, &cells[..count], self.together);
+        let worst = self.chooser.worst(row, &cells[..count], ranks);
         (worst != DEAD_END).then_some((sum, worst.into()))
     }
 

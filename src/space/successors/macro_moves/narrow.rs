@@ -9,7 +9,8 @@ type Places<const K: usize> = [u64; K];
 
 /// For up to `64 * K` places.
 pub(super) struct Narrow<const K: usize> {
-    neighbours: Vec<Places<K>>,
+    /// For each byte of a set of places, and each value of it: the neighbours of those places.
+    neighbours: Vec<[Places<K>; 256]>,
     eventful: Places<K>,
     /// For each word of a state: the bits that matter, and what each means when it is set.
     words: Vec<(u64, [Meaning<Places<K>>; 64])>,
@@ -53,8 +54,17 @@ impl<const K: usize> Narrow<K> {
                 eventful: set(&meanings[bit].eventful),
             })
         };
+        let of_byte = |neighbours: &[Vec<u32>]| {
+            let mut table = [[0; K]; 256];
+            for (bit, added) in neighbours.iter().map(set).enumerate() {
+                for lower in 0..1 << bit {
+                    table[1 << bit | lower] = union(table[lower], added);
+                }
+            }
+            table
+        };
         Self {
-            neighbours: map.neighbours.iter().map(set).collect(),
+            neighbours: map.neighbours.chunks(8).map(of_byte).collect(),
             eventful: set(&map.eventful),
             words: map
                 .telling_bits()
@@ -90,12 +100,11 @@ impl<const K: usize> Narrow<K> {
                     layer = without(layer, only(place));
                 }
             }
-            let mut next = [0; K];
-            for (word, &places) in layer.iter().enumerate() {
-                next = set_bits(places).fold(next, |next, bit| {
-                    union(next, self.neighbours[64 * word + bit])
-                });
-            }
+            let bytes = layer.map(u64::to_le_bytes);
+            let parts = self.neighbours.iter().zip(bytes.as_flattened());
+            let next = parts.fold([0; K], |next, (table, &byte)| {
+                union(next, table[usize::from(byte)])
+            });
             layer = without(next, closed);
             if is_empty(layer) || is_empty(without(eventful, closed)) {
                 break;
