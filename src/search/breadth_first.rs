@@ -193,6 +193,13 @@ impl<'a, S: Space> Sweep<'a, S> {
         team: &mut Team<'_, 'a, S>,
         watch: &dyn Watch,
     ) {
+        // One thread is through a plain maze before several could have passed its nodes round.
+        if let (Some(strides), Visited::Flat { .. }, true) =
+            (self.space.strides(), &self.visited, stores)
+        {
+            self.fill(&mut batch.parents);
+            return batch.spread((&mut self.visited, strides), self.space, &mut self.scratch);
+        }
         if self.done.is_empty() && self.expanded >= SHARED_FROM {
             self.run_wave(stores, team, watch.spare_threads());
         }

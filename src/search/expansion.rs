@@ -198,6 +198,9 @@ impl<'a, S: Space> Worker<'a, S> {
     /// Which are kept cannot be predicted, so this does not branch on it.
     #[inline]
     fn keep_improvements(&self, reached: &Reached<S::Node>, all: &mut Vec<Successor<S::Node>>) {
+        for successor in &*all {
+            reached.warm_record(&successor.node);
+        }
         let mut kept = 0;
         for index in 0..all.len() {
             let successor = all[index];

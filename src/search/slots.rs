@@ -6,8 +6,10 @@
 
 use super::prefetch;
 use std::hash::Hasher;
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+#[derive(Default)]
 pub(super) struct Slots {
     /// Atomic, so that several threads can fill them.
     pub all: Vec<AtomicU64>,
@@ -61,18 +63,19 @@ impl Slots {
         }
     }
 
-    /// Gives a slot to the member that has `index`, unless one that is the same has a slot already. Says
-    /// whether it did. That cannot be predicted, so both take the same way.
+    /// Gives a slot to `member`, which will have `index`, unless one of `members` is the same. Says whether
+    /// it did. That cannot be predicted, so both take the same way.
     #[inline(always)]
-    pub fn offer(&mut self, hash: u32, index: u32, is_same: impl Fn(u32) -> bool) -> bool {
-        let (own, mut at) = (
-            u64::from(hash) << 32 | u64::from(index + 1),
-            self.home(hash),
-        );
+    pub fn offer<M: Eq>(&mut self, hash: u32, (index, member): (u32, &M), members: &[M]) -> bool {
+        let own = u64::from(hash) << 32 | u64::from(index + 1);
+        let mut at = self.home(hash);
         loop {
             let old = *self.all[at].get_mut();
-            let slot = std::hint::select_unpredictable(old == 0, own, old);
-            if (slot >> 32) as u32 == hash && is_same(slot as u32 - 1) {
+            let slot = select_unpredictable(old == 0, own, old);
+            if (slot >> 32) as u32 == hash
+                && select_unpredictable(old == 0, member, &members[slot as u32 as usize - 1])
+                    == member
+            {
                 *self.all[at].get_mut() = slot;
                 return old == 0;
             }

@@ -127,7 +127,7 @@ pub(crate) trait Space: Sync {
     /// Appends the targets of the edges out of all `parents`, in order. A fault names its node.
     ///
     /// It may leave out an edge from a node to itself and, given hints, any that is on no node's first
-    /// shortest path. It may also add nodes that `fence` rules out.
+    /// shortest path.
     fn successors<'a>(
         &'a self,
         parents: &Nodes<Self::Node>,
@@ -146,12 +146,22 @@ pub(crate) trait Space: Sync {
     }
 
     /// False only if none of `nodes` is a goal or faulty.
-    fn may_hold_goal(&self, _nodes: &[Self::Node]) -> bool {
+    fn may_hold_goal<'a>(
+        &'a self,
+        _nodes: &[Self::Node],
+        _scratch: &mut Self::Scratch<'a>,
+    ) -> bool {
         true
     }
 
     /// If every node has a number below some limit that is worth a flat table: that limit.
     fn dense_size(&self) -> Option<usize> {
+        None
+    }
+
+    /// In a dense graph that is a plain maze: what each edge adds to a node's number, in order. Every
+    /// node has all these edges, but for those that lead into the [fence](Self::fence).
+    fn strides(&self) -> Option<&[u32]> {
         None
     }
 

@@ -1,6 +1,9 @@
 //! The nodes that a breadth-first search has met, in order.
 
-use super::{Nodes, Space, Table};
+use super::{Nodes, Space, Table, prefetch};
+
+/// How many places ahead in a list the bits around a node of a maze are asked for.
+const NODES_AHEAD: usize = 16;
 
 pub(super) enum Visited<N> {
     Hashed(Table<N>),
@@ -115,6 +118,59 @@ impl<N: Copy + Eq + std::hash::Hash> Visited<N> {
             }
         }
     }
+
+    /// In a [plain maze](Space::strides), which has a flat table: adds the neighbours of some nodes, and
+    /// makes `children` those that were new.
+    pub fn spread(
+        &mut self,
+        space: &impl Space<Node = N>,
+        strides: &[u32],
+        parents: &[N],
+        children: &mut Vec<N>,
+    ) {
+        let Self::Flat { seen, queue } = self else {
+            unreachable!("a maze is dense");
+        };
+        let first = queue.len();
+        queue.resize(first + parents.len() * strides.len(), 0);
+        let parents = parents.iter().map(|&parent| space.number(parent));
+        // With the number of strides known, their loop is unrolled.
+        let count = match strides.len() {
+            4 => mark_neighbours(seen, &strides[..4], parents, &mut queue[first..]),
+            6 => mark_neighbours(seen, &strides[..6], parents, &mut queue[first..]),
+            _ => mark_neighbours(seen, strides, parents, &mut queue[first..]),
+        };
+        queue.truncate(first + count);
+        children.clear();
+        children.extend(queue[first..].iter().map(|&number| space.numbered(number)));
+    }
+}
+
+/// Sets the bit of each number plus each stride. Lists those that were clear in `new`, and counts them.
+#[inline(always)]
+fn mark_neighbours(
+    seen: &mut [u64],
+    strides: &[u32],
+    numbers: impl Iterator<Item = u32> + Clone,
+    new: &mut [u32],
+) -> usize {
+    let signed = || strides.iter().map(|&stride| stride as i32);
+    let farthest = [signed().min(), None, signed().max()].map(|stride| stride.unwrap_or(0));
+    let (mut ahead, mut count) = (numbers.clone().skip(NODES_AHEAD), 0);
+    for number in numbers {
+        if let Some(later) = ahead.next() {
+            for stride in farthest {
+                prefetch(&seen[later.wrapping_add_signed(stride) as usize / 64]);
+            }
+        }
+        for &stride in strides {
+            let next = number.wrapping_add(stride);
+            new[count] = next;
+            count += usize::from(!is_set(seen, next));
+            seen[next as usize / 64] |= 1 << (next % 64);
+        }
+    }
+    count
 }
 
 #[inline(always)]

@@ -66,9 +66,26 @@ impl<N: Copy + Eq + std::hash::Hash> Batch<N> {
         self.score(space, scratch);
     }
 
+    /// Both of those at once, in a plain maze.
+    pub fn spread<'a, S: Space<Node = N>>(
+        &mut self,
+        (visited, strides): (&mut Visited<N>, &[u32]),
+        space: &'a S,
+        scratch: &mut S::Scratch<'a>,
+    ) {
+        visited.spread(
+            space,
+            strides,
+            &self.parents.nodes,
+            &mut self.children.nodes,
+        );
+        self.generated = self.parents.nodes.len() * strides.len();
+        self.score(space, scratch);
+    }
+
     fn score<'a, S: Space<Node = N>>(&mut self, space: &'a S, scratch: &mut S::Scratch<'a>) {
         (self.best, self.unscored) = (None, None);
-        if !space.may_hold_goal(&self.children.nodes) {
+        if !space.may_hold_goal(&self.children.nodes, scratch) {
             return;
         }
         for (place, &child) in self.children.nodes.iter().enumerate() {

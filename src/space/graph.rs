@@ -286,26 +286,6 @@ impl<const W: usize> Space for StateGraph<'_, W> {
             return scratch.processor.targets(states, targets);
         }
         if let Moves::Local(_, local) = &self.0.moves
-            && let Some(ground) = local
-                .ground
-                .as_ref()
-                .filter(|_| self.dense_size().is_some())
-        {
-            let first = targets.len();
-            targets.resize(first + states.len() * ground.strides.len(), narrow(0));
-            for (room, state) in targets[first..]
-                .chunks_exact_mut(ground.strides.len())
-                .zip(states)
-            {
-                room.iter_mut()
-                    .zip(&ground.strides)
-                    .for_each(|(target, &stride)| {
-                        *target = narrow(state.0[0].wrapping_add(stride))
-                    });
-            }
-            return Ok(());
-        }
-        if let Moves::Local(_, local) = &self.0.moves
             && let Some(fan_out) = local.fan_out()
         {
             let first = targets.len();
@@ -338,10 +318,11 @@ impl<const W: usize> Space for StateGraph<'_, W> {
         Ok(())
     }
 
-    fn may_hold_goal(&self, states: &[Packed<W>]) -> bool {
+    fn may_hold_goal<'a>(&'a self, states: &[Packed<W>], scratch: &mut Scratch<'a>) -> bool {
         match &self.0.moves {
+            Moves::General => scratch.processor.may_hold_goal(states),
             Moves::Local(_, local) => local.may_hold_goal(states.iter().map(|state| state.0[0])),
-            _ => states.iter().any(|state| self.may_be_goal(state)),
+            Moves::Tables(..) => states.iter().any(|state| self.may_be_goal(state)),
         }
     }
 
@@ -350,6 +331,13 @@ impl<const W: usize> Space for StateGraph<'_, W> {
         (bits <= self.0.dense_bits)
             .then(|| 1_usize.checked_shl(bits as u32))
             .flatten()
+    }
+
+    fn strides(&self) -> Option<&[u32]> {
+        match &self.0.moves {
+            Moves::Local(_, local) => Some(&local.ground.as_ref()?.strides),
+            _ => None,
+        }
     }
 
     fn fence(&self, seen: &mut [u64]) {

@@ -7,6 +7,8 @@ pub(super) use shared::{Candidates, Claim, OldSlots};
 use super::prefetch;
 use super::slots::{Mixer, Slots};
 use std::hash::Hash;
+use std::hint::select_unpredictable;
+use std::mem::take;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// A hash set that numbers its members in order of arrival. [Several threads](shared) can fill it.
@@ -39,6 +41,22 @@ fn more_slots(slots: usize) -> usize {
     slots * if slots <= SPARSE { 4 } else { 2 }
 }
 
+/// Starts loading what the nodes after this place in a list will need of a table.
+#[inline(always)]
+fn warm_ahead<N>(slots: &Slots, members: &[N], hashes: &[u32], place: usize) {
+    if slots.count() <= CACHED {
+        return;
+    }
+    if let Some(&hash) = hashes.get(place + SLOTS_AHEAD) {
+        slots.warm(hash);
+    }
+    if let Some(&hash) = hashes.get(place + NODES_AHEAD) {
+        let number = slots.all[slots.home(hash)].load(Relaxed) as u32;
+        let index = (number as usize).min(members.len()).saturating_sub(1);
+        members.get(index).inspect(|&node| prefetch(node));
+    }
+}
+
 impl<N: Copy + Eq + Hash> Table<N> {
     pub fn new() -> Self {
         Self {
@@ -65,28 +83,25 @@ impl<N: Copy + Eq + Hash> Table<N> {
         }
     }
 
+    /// Once that slot has arrived, starts loading the member that it holds, if that is likely to be `node`.
+    #[inline]
+    pub fn warm_member(&self, node: &N) {
+        if self.is_cached() {
+            return;
+        }
+        let hash = Self::hash(node);
+        let slot = self.slots.all[self.slots.home(hash)].load(Relaxed);
+        let number = select_unpredictable((slot >> 32) as u32 == hash, slot as u32, 1);
+        let member = self.nodes.get(number.wrapping_sub(1) as usize);
+        member.inspect(|&member| prefetch(member));
+    }
+
     /// Works out the hashes of some nodes, and starts loading the slots of the first.
     fn hash_all(&self, nodes: &[N], hashes: &mut Vec<u32>) {
         hashes.clear();
         hashes.extend(nodes.iter().map(Self::hash));
         for &hash in hashes.iter().take(SLOTS_AHEAD) {
             self.slots.warm(hash);
-        }
-    }
-
-    /// Starts loading what the nodes after this place in a list will need.
-    #[inline(always)]
-    fn warm_ahead(&self, hashes: &[u32], place: usize) {
-        if self.is_cached() {
-            return;
-        }
-        if let Some(&hash) = hashes.get(place + SLOTS_AHEAD) {
-            self.slots.warm(hash);
-        }
-        if let Some(&hash) = hashes.get(place + NODES_AHEAD) {
-            let number = self.slots.all[self.slots.home(hash)].load(Relaxed) as u32;
-            let index = (number as usize).min(self.nodes.len()).saturating_sub(1);
-            self.nodes.get(index).inspect(|&node| prefetch(node));
         }
     }
 
@@ -134,16 +149,15 @@ impl<N: Copy + Eq + Hash> Table<N> {
         }
         self.hash_all(nodes, hashes);
         self.nodes.extend_from_slice(nodes);
-        for (place, (&node, &hash)) in nodes.iter().zip(&*hashes).enumerate() {
-            self.warm_ahead(hashes, place);
+        // Taken out of the table, these can stay in registers.
+        let (mut slots, mut members) = (take(&mut self.slots), take(&mut self.nodes));
+        for (place, (node, &hash)) in nodes.iter().zip(&*hashes).enumerate() {
+            warm_ahead(&slots, &members, hashes, place);
             next(place, count - first);
-            self.nodes[count] = node;
-            let members = &self.nodes[..];
-            count += usize::from(
-                self.slots
-                    .offer(hash, count as u32, |index| members[index as usize] == node),
-            );
+            members[count] = *node;
+            count += usize::from(slots.offer(hash, (count as u32, node), &members));
         }
+        (self.slots, self.nodes) = (slots, members);
         self.nodes.truncate(count);
         while count > capacity(self.slots.count()) {
             self.slots.grow_to(more_slots(self.slots.count()));

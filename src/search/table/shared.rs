@@ -8,7 +8,7 @@
 //! Only the slots are shared, and the caller waits for all threads between the steps. So no access
 //! needs more than relaxed ordering.
 
-use super::{Slots, Table, capacity, more_slots};
+use super::{Slots, Table, capacity, more_slots, warm_ahead};
 use std::hash::Hash;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
@@ -125,7 +125,7 @@ impl<N: Copy + Eq + Hash> Table<N> {
         self.hash_all(nodes, hashes);
         claims.clear();
         for (place, (node, &hash)) in (0..).zip(nodes.iter().zip(&*hashes)) {
-            self.warm_ahead(hashes, place as usize);
+            warm_ahead(&self.slots, &self.nodes, hashes, place as usize);
             let mine = u64::from(hash) << 32 | u64::from(candidates.ticket(list, place));
             if let Some(slot) = self.take_slot(candidates, node, mine) {
                 claims.push(Claim { place, slot });

@@ -8,8 +8,8 @@ use crate::task::Task;
 use std::collections::BTreeMap;
 
 pub(crate) struct OpenGround {
-    /// What each move adds to the state, in order.
-    pub strides: Vec<u64>,
+    /// What each move adds to the state, in order, modulo 2³².
+    pub strides: Vec<u32>,
     /// For each entry of the legend, 1 if no move leads onto it.
     closed: [u8; 256],
 }
@@ -38,7 +38,7 @@ impl OpenGround {
         let closed = actions.values().next()?.1;
         let strides = actions
             .values()
-            .map(|(drift, barred)| (*barred == closed).then(|| stride(*drift)));
+            .map(|(drift, barred)| (*barred == closed).then(|| stride(*drift) as u32));
         Some(Self {
             strides: strides.collect::<Option<_>>()?,
             closed,

@@ -4,6 +4,7 @@ use super::{Generator, MovePruning};
 use crate::model::state::{Field, Layout, Packed, Sorter, with_width};
 use crate::search::{Cost, Fault, Nodes};
 use crate::task::{Literal, Task};
+use std::hint::select_unpredictable;
 use std::mem::take;
 
 pub(crate) struct Tables {
@@ -40,6 +41,34 @@ pub(crate) fn imprint(layout: &Layout, literals: &[Literal], mask: &mut [u64], v
         mask[usize::from(word)] |= bits << shift;
         value[usize::from(word)] |= u64::from(literal.code) << shift;
     }
+}
+
+#[inline(always)]
+fn set_or_push<T>(list: &mut Vec<T>, index: usize, item: T) {
+    #[cold]
+    fn pushed<T>(mut list: Vec<T>, item: T) -> Vec<T> {
+        list.push(item);
+        list
+    }
+    match list.get_mut(index) {
+        Some(old) => *old = item,
+        None => *list = pushed(take(list), item),
+    }
+}
+
+/// Makes a pair for each bit of some [words](Matches::words), of which just the last is empty. How many
+/// bits one has cannot be predicted, so this does not branch on it.
+#[inline(never)]
+fn list_bits(words: &[(u64, u32, u32)], pairs: &mut Vec<(u32, u32)>) {
+    let (mut list, mut index, mut bits) = (take(pairs), 0, words[0].0);
+    list.clear();
+    while let Some(&[(_, first, place), (next_bits, ..)]) = words.get(index..index + 2) {
+        list.push((first + bits.trailing_zeros(), place));
+        let rest = bits & bits.wrapping_sub(1);
+        bits = select_unpredictable(rest == 0, next_bits, rest);
+        index += usize::from(rest == 0);
+    }
+    *pairs = list;
 }
 
 impl Tables {
@@ -154,13 +183,11 @@ impl Tables {
     /// Lists the pairs of a position and a state's place for which an operator is worth trying.
     #[inline(never)]
     fn find<const W: usize>(&self, parents: &Nodes<Packed<W>>, matches: &mut Matches) {
-        let (mut words, mut pairs) = (take(&mut matches.words), take(&mut matches.pairs));
-        words.clear();
-        pairs.clear();
+        let (mut words, mut count) = (take(&mut matches.words), 0);
         for (place, state) in parents.nodes.iter().enumerate() {
             let mut note = |first: usize, held: u64| {
-                words.push((held, first as u32, place as u32));
-                words.truncate(words.len() - usize::from(held == 0));
+                set_or_push(&mut words, count, (held, first as u32, place as u32));
+                count += usize::from(held != 0);
             };
             match &self.pruning {
                 None => self.generator.each_word(state, note),
@@ -171,20 +198,9 @@ impl Tables {
                 }
             }
         }
-        // How many bits a word has cannot be predicted, so a few are listed whether it has them or not.
-        for &(mut bits, first, place) in &words {
-            while bits != 0 {
-                let mut count = pairs.len();
-                pairs.extend(std::array::from_fn::<_, 4, _>(|_| {
-                    let position = first + bits.trailing_zeros();
-                    count += usize::from(bits != 0);
-                    bits &= bits.wrapping_sub(1);
-                    (position, place)
-                }));
-                pairs.truncate(count);
-            }
-        }
-        (matches.words, matches.pairs) = (words, pairs);
+        set_or_push(&mut words, count, (0, 0, 0));
+        list_bits(&words[..=count], &mut matches.pairs);
+        matches.words = words;
     }
 
     #[inline(always)]

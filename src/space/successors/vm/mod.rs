@@ -240,6 +240,35 @@ impl Processor<'_> {
         }
     }
 
+    /// Runs one program on some states in turn, while `accept` takes its output. An error gives the place
+    /// of the first state that is at fault, or is not accepted.
+    #[inline(always)]
+    fn run_all<const W: usize>(
+        &mut self,
+        job: Job,
+        states: &[Packed<W>],
+        mut accept: impl FnMut(&Packed<W>, Output) -> bool,
+    ) -> Result<(), usize> {
+        let mut done = 0;
+        while let Some(state) = states.get(done) {
+            let output = Self::run(self.vm, &mut self.runners, job, &state.0);
+            if !output.is_ok_and(|output| accept(state, output)) {
+                return Err(done);
+            }
+            done += 1;
+            if let Some(runner) = &mut self.runners[job.index()] {
+                done += runner.run_while(&states[done..], &mut accept);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether any of some states is a goal, or cannot be scored.
+    pub fn may_hold_goal<const W: usize>(&mut self, states: &[Packed<W>]) -> bool {
+        let is_no_goal = |_: &Packed<W>, output: Output| output.values.is_empty();
+        self.run_all(Job::Score, states, is_no_goal).is_err()
+    }
+
     /// A goal's value under `maximize`, or else 0; nothing for any other state.
     #[inline]
     pub fn score(&mut self, words: &[u64]) -> Result<Option<i64>, Fault> {
@@ -282,18 +311,22 @@ impl Processor<'_> {
     ) -> Result<(), usize> {
         let (vm, job) = (self.vm, Job::Moves(Trace::Nothing));
         let (head, words) = (1 + vm.charged.len(), vm.layout.words());
-        for (index, state) in states.iter().enumerate() {
-            let output = Self::run(vm, &mut self.runners, job, &state.0).map_err(|Fault| index)?;
-            let (mut records, parent) = (output.values, vm.sorted_parent(&output, *state));
-            while let Some((record, rest)) = records.split_at_checked(head + words) {
-                let target = vm.target(&record[head..], &parent);
-                // Which moves change nothing cannot be predicted, so this does not branch on it.
-                targets.push(target);
-                targets.truncate(targets.len() - usize::from(target == *state));
-                records = rest;
-            }
-        }
-        Ok(())
+        self.run_all(
+            job,
+            states,
+            #[inline(always)]
+            |state, output| {
+                let (mut records, parent) = (output.values, vm.sorted_parent(&output, *state));
+                while let Some((record, rest)) = records.split_at_checked(head + words) {
+                    let target = vm.target(&record[head..], &parent);
+                    // Which moves change nothing cannot be predicted, so this does not branch on it.
+                    targets.push(target);
+                    targets.truncate(targets.len() - usize::from(target == *state));
+                    records = rest;
+                }
+                true
+            },
+        )
     }
 
     /// The same as [`Self::each_move`], with what happens in each move. With [`Trace::Refusals`],

@@ -9,6 +9,7 @@ use crate::allowance;
 use crate::diagnostic::Span;
 use crate::ir::program::Instruction;
 use crate::ir::{Effort, Exit, Program, Register, Registers, Storage, Target, Trace};
+use crate::model::state::Packed;
 use crate::reference::Reason;
 use crate::search::Fault;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -238,6 +239,40 @@ impl Runner {
             self.stage.program.reset(&mut self.memory);
         }
         exit
+    }
+
+    /// If the program is machine code, runs it on some states in turn, with nothing looked up again in
+    /// between. It stops at one that does not end well, or that `accept` refuses, and gives its place.
+    #[inline(always)]
+    pub fn run_while<const W: usize>(
+        &mut self,
+        states: &[Packed<W>],
+        mut accept: impl FnMut(&Packed<W>, Output) -> bool,
+    ) -> usize {
+        let (program, memory) = (&*self.stage.program, &mut self.memory[..]);
+        let Some(code) = &self.stage.native else {
+            return 0;
+        };
+        let (input, output) = (program.input.range(), program.output.range());
+        let (written, is_sorted) = (program.written.first as usize, program.shortcuts.sorts);
+        let ends_well = |state: &&Packed<W>| {
+            for (index, &word) in state.0.iter().enumerate() {
+                if index < input.len() {
+                    memory[input.start + index] = word as i64;
+                }
+            }
+            if code.run(memory) != Exit::Done {
+                program.reset(memory);
+                return false;
+            }
+            let output = Output {
+                values: &memory[output.start..][..memory[written] as usize],
+                refusals: &program.refusals,
+                is_sorted,
+            };
+            accept(state, output)
+        };
+        states.iter().take_while(ends_well).count()
     }
 
     #[inline(always)]
