@@ -26,10 +26,66 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// The commonest expressions have functions of their own, which have few registers to save.
     fn compound(&mut self, expr: &Expr) -> Flow<Value> {
+        match &expr.op {
+            Op::Not(operand) => self.not(operand),
+            Op::And(sides) => self.joined(sides, false),
+            Op::Or(sides) => self.joined(sides, true),
+            Op::Equal(sides) => self.equal(sides),
+            Op::Unary(function, operand) => self.apply_unary(function, operand, &expr.span),
+            Op::Binary(function, sides) => self.apply_binary(function, sides, &expr.span),
+            Op::Call(call) => self.call(call, &expr.span),
+            _ => self.other(expr),
+        }
+    }
+
+    #[inline(never)]
+    fn not(&mut self, operand: &Expr) -> Flow<Value> {
+        Ok(Value::from(!self.test(operand)?))
+    }
+
+    /// The truth of the first side if it is `decisive`, and otherwise that of the second.
+    #[inline(never)]
+    fn joined(&mut self, sides: &[Expr; 2], decisive: bool) -> Flow<Value> {
+        if self.test(&sides[0])? == decisive {
+            return Ok(decisive.into());
+        }
+        Ok(self.test(&sides[1])?.into())
+    }
+
+    #[inline(never)]
+    fn equal(&mut self, sides: &[Expr; 2]) -> Flow<Value> {
+        Ok(Value::from(self.eval(&sides[0])? == self.eval(&sides[1])?))
+    }
+
+    #[inline(never)]
+    fn apply_unary(&mut self, function: &Unary, operand: &Expr, span: &Span) -> Flow<Value> {
+        let operand = self.eval(operand)?;
+        self.unary(*function, operand, *span)
+    }
+
+    #[inline(never)]
+    fn apply_binary(&mut self, function: &Binary, sides: &[Expr; 2], span: &Span) -> Flow<Value> {
+        let (a, b) = (self.eval(&sides[0])?, self.eval(&sides[1])?);
+        self.binary(*function, a, b, *span)
+    }
+
+    #[inline(never)]
+    fn call(&mut self, call: &Call, span: &Span) -> Flow<Value> {
+        match self.enter(call, &self.rules.definitions, *span)? {
+            Term::Value(body, _) => limits::with_stack(|| self.eval(body)),
+            _ => Ok(NONE),
+        }
+    }
+
+    #[inline(never)]
+    fn other(&mut self, expr: &Expr) -> Flow<Value> {
         let (instance, span) = (self.instance, expr.span);
         Ok(match &expr.op {
             Op::Literal(_) | Op::Local(_) | Op::Single(_) => self.eval(expr)?,
+            Op::Not(_) | Op::And(_) | Op::Or(_) | Op::Equal(_) => self.compound(expr)?,
+            Op::Unary(..) | Op::Binary(..) | Op::Call(_) => self.compound(expr)?,
             Op::Constant(id) => self.constant(*id, span)?.values()[0],
             Op::Choice(member, _) => {
                 let member = self.eval(member)?;
@@ -60,18 +116,6 @@ impl<'a> Machine<'a> {
                 NONE => NONE,
                 piece => self.slots[piece as usize],
             },
-            Op::Not(operand) => Value::from(!self.test(operand)?),
-            Op::And(sides) => Value::from(self.test(&sides[0])? && self.test(&sides[1])?),
-            Op::Or(sides) => Value::from(self.test(&sides[0])? || self.test(&sides[1])?),
-            Op::Equal(sides) => Value::from(self.eval(&sides[0])? == self.eval(&sides[1])?),
-            Op::Unary(function, operand) => {
-                let operand = self.eval(operand)?;
-                self.unary(*function, operand, span)?
-            }
-            Op::Binary(function, sides) => {
-                let (a, b) = (self.eval(&sides[0])?, self.eval(&sides[1])?);
-                self.binary(*function, a, b, span)?
-            }
             Op::Cell(parts) => match offset(self.triple(parts)?) {
                 Some(cell) if instance.board().square(cell).is_some() => cell,
                 _ => NONE,
@@ -119,10 +163,6 @@ impl<'a> Machine<'a> {
                 self.run(block)?;
                 self.eval(value)?
             }
-            Op::Call(call) => match self.enter(call, &self.rules.definitions, span)? {
-                Term::Value(body, _) => limits::with_stack(|| self.eval(body))?,
-                _ => NONE,
-            },
         })
     }
 
@@ -143,6 +183,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Gives the parameters of a `def` or an `action` their values, and returns its body.
+    #[inline(always)]
     pub(super) fn enter<Body>(
         &mut self,
         call: &Call,

@@ -37,6 +37,14 @@ impl Replay {
         }
     }
 
+    /// Makes room for so many more moves.
+    pub fn reserve(&mut self, moves: usize) {
+        self.actions.reserve(moves);
+        self.labels.reserve(moves);
+        self.events.reserve(moves);
+        self.ends.reserve(moves);
+    }
+
     /// Makes one more move, unless it is refused. An error says how play got there.
     pub fn push(
         &mut self,

@@ -193,6 +193,7 @@ fn replay(
     is_faulty: bool,
 ) -> Result<Replay, Diagnostic> {
     let (mut replay, mut machine) = (Replay::new(instance), Machine::new(instance));
+    replay.reserve(length);
     let refused = || instance.internal_error("the search made a move that the rules do not allow");
     for turn in 0..length {
         let action = action(turn, &replay.end).ok_or_else(refused)?;

@@ -52,12 +52,12 @@ impl<'a> Assembler<'a> {
     pub fn task(
         instance: &Instance,
         reached: &Reached,
-        runs: &[Run],
-        facts: &[Fact],
+        runs: Vec<Run>,
+        facts: Vec<Fact>,
         budget: usize,
     ) -> Result<Task, Failure> {
         let sensors = if reached.mode == Mode::Local {
-            sensors(facts)
+            sensors(&facts)
         } else {
             Vec::new()
         };
@@ -72,7 +72,7 @@ impl<'a> Assembler<'a> {
         let (mut literals, mut effects) = (Vec::with_capacity(room), Vec::new());
         for run in runs {
             let facts = &facts[run.facts.clone()];
-            operators.extend(assembler.operator(run, facts, &mut literals, &mut effects));
+            operators.extend(assembler.operator(&run, facts, &mut literals, &mut effects));
             if literals.len() + operators.len() * layout.words() > budget.saturating_mul(16) {
                 let cause = instance.action(run.root).0.span;
                 return Err(Failure::TooLarge {
@@ -81,6 +81,7 @@ impl<'a> Assembler<'a> {
                 });
             }
         }
+        drop(facts);
         let variables = |member: &Vec<usize>| {
             member
                 .iter()

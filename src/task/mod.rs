@@ -273,8 +273,9 @@ pub(crate) fn ground(
         });
         Ok(())
     })?;
-    let reached = explorer.executor.oracle.reached;
-    let task = Assembler::task(instance, &reached, &runs, &facts, budget)?;
+    let reached = Arc::clone(&explorer.executor.oracle.reached);
+    drop(explorer);
+    let task = Assembler::task(instance, &reached, runs, facts, budget)?;
     Ok(Grounded {
         task,
         mode,

@@ -149,11 +149,13 @@ impl Board {
 
     pub fn cell(&self, index: usize) -> Value {
         let [width, height, _] = self.size;
-        point(
-            (index % width) as i64,
-            (index / width % height) as i64,
-            (index / width / height) as i64,
-        )
+        let (x, row) = (index % width, index / width);
+        // Most boards have one layer, and dividing is slow.
+        let (y, z) = match row < height {
+            true => (row, 0),
+            false => (row % height, row / height),
+        };
+        point(x as i64, y as i64, z as i64)
     }
 
     #[inline]

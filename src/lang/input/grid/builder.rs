@@ -96,6 +96,15 @@ impl<'a> BoardBuilder<'a> {
             .or_insert_with(|| Arc::make_mut(&mut self.board).introduce(square))
     }
 
+    /// Takes the memory for all the cells at once, as growing would leave gaps in it.
+    pub fn reserve(&mut self) {
+        let board = Arc::make_mut(&mut self.board);
+        let volume = board.volume();
+        if let Cells::Narrow(cells) = &mut board.cells {
+            cells.reserve_exact(volume);
+        }
+    }
+
     /// Makes the board `length` cells long. New ones are of the tile written `symbol`, or else void.
     pub fn pad(&mut self, length: usize, symbol: Option<Value>) {
         let tile = symbol.map(|symbol| {

@@ -171,6 +171,7 @@ impl<'a> Layout<'a> {
             );
         }
         let mut builder = BoardBuilder::new(self.rules, size, span);
+        builder.reserve();
         for (index, row) in rows.iter().enumerate() {
             let first = index * width;
             builder.pad(first + row.gap, None);
