@@ -49,9 +49,9 @@ fn trim_heap() {
     };
 }
 
-/// Passes on a block that has just grown from `old_size`, which may be 0, to `size`.
+/// Passes on a block that has just been asked for.
 #[inline(always)]
-fn granted(block: *mut u8, old_size: usize, size: usize) -> *mut u8 {
+fn granted(block: *mut u8, size: usize) -> *mut u8 {
     if block.is_null() {
         crate::cli::out_of_memory();
     } else if size >= LARGE {
@@ -65,10 +65,6 @@ fn granted(block: *mut u8, old_size: usize, size: usize) -> *mut u8 {
                 libc::MADV_HUGEPAGE,
             )
         };
-        // A table that has outgrown the heap has left gaps there.
-        if (old_size + 1..=size).contains(&MAPPED) {
-            trim_heap();
-        }
     }
     block
 }
@@ -81,7 +77,7 @@ unsafe impl GlobalAlloc for BySize {
             ..=SMALL => unsafe { MiMalloc.alloc(layout) },
             _ => unsafe { System.alloc(layout) },
         };
-        granted(block, 0, layout.size())
+        granted(block, layout.size())
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
@@ -89,7 +85,7 @@ unsafe impl GlobalAlloc for BySize {
             ..=SMALL => unsafe { MiMalloc.alloc_zeroed(layout) },
             _ => unsafe { System.alloc_zeroed(layout) },
         };
-        granted(block, 0, layout.size())
+        granted(block, layout.size())
     }
 
     unsafe fn realloc(&self, old: *mut u8, layout: Layout, size: usize) -> *mut u8 {
@@ -103,7 +99,11 @@ unsafe impl GlobalAlloc for BySize {
                 return new;
             },
         };
-        granted(block, layout.size(), size)
+        // A list that has outgrown the heap has left gaps there.
+        if (layout.size() + 1..=size).contains(&MAPPED) {
+            trim_heap();
+        }
+        granted(block, size)
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {

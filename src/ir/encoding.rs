@@ -7,6 +7,7 @@ use crate::model::level::{Board, VOID};
 use crate::model::rules::{COST, MOVES, NONE, Type, Value, point};
 use crate::reference::Instance;
 
+#[inline]
 pub(crate) fn encode(board: &Board, value: Value, of: Type) -> i64 {
     match of {
         Type::Cell | Type::Piece(_) | Type::Nothing if value == NONE => 0,
@@ -16,6 +17,7 @@ pub(crate) fn encode(board: &Board, value: Value, of: Type) -> i64 {
     }
 }
 
+#[inline]
 pub(crate) fn decode(board: &Board, number: i64, of: Type) -> Value {
     match of {
         Type::Cell | Type::Piece(_) | Type::Nothing if number == 0 => NONE,

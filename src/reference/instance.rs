@@ -171,20 +171,24 @@ impl Instance {
     }
 
     /// The cells that `piece` covers when its first is `cell`, which is not `NONE`.
+    #[inline(always)]
     pub fn footprint(&self, piece: usize, cell: Value) -> impl Iterator<Item = Value> {
         let limbs = self.pieces[piece].limbs.iter();
         std::iter::once(cell).chain(limbs.map(move |&limb| self.board().displace(cell, limb)))
     }
 
     /// Whether `piece` covers `cell` when its first cell is `position`.
-    #[inline]
+    #[inline(always)]
     pub fn covers(&self, piece: usize, position: Value, cell: Value) -> bool {
-        let limbs = &self.pieces[piece].limbs;
-        position == cell
-            || position >= 0
-                && limbs
-                    .iter()
-                    .any(|&limb| self.board().displace(position, limb) == cell)
+        if position == cell || position < 0 {
+            return position == cell;
+        }
+        for &limb in &self.pieces[piece].limbs {
+            if self.board().displace(position, limb) == cell {
+                return true;
+            }
+        }
+        false
     }
 
     /// Sorts each group, so that states which differ only in who is who become equal.

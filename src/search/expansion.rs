@@ -180,10 +180,18 @@ impl<'a, S: Space> Worker<'a, S> {
                 result.faulty.push(parent);
                 continue;
             }
-            // Going straight back is never an improvement, and needs no looking up.
+            // Going straight back needs no looking up, and nor does a dead end. Which edges those are
+            // cannot be predicted, so this does not branch on it.
             let grandparent = *reached.parent(parent);
             let cost = reached.cost(parent);
-            for edge in self.edges.iter().filter(|edge| edge.target != grandparent) {
+            let mut kept = 0;
+            for index in 0..self.edges.len() {
+                let edge = self.edges[index];
+                self.edges[kept] = edge;
+                let is_dead = self.is_guided & self.space.is_plainly_dead(edge.target);
+                kept += usize::from((edge.target != grandparent) & !is_dead);
+            }
+            for edge in &self.edges[..kept] {
                 reached.warm(&edge.target);
                 result.successors.push(Successor {
                     node: edge.target,
@@ -198,9 +206,6 @@ impl<'a, S: Space> Worker<'a, S> {
     /// Which are kept cannot be predicted, so this does not branch on it.
     #[inline]
     fn keep_improvements(&self, reached: &Reached<S::Node>, all: &mut Vec<Successor<S::Node>>) {
-        for successor in &*all {
-            reached.warm_record(&successor.node);
-        }
         let mut kept = 0;
         for index in 0..all.len() {
             let successor = all[index];

@@ -97,12 +97,6 @@ impl<N: Copy + Eq + Hash> Reached<N> {
         self.table.warm(&Record::of(*node));
     }
 
-    /// Once that has arrived, starts loading the record that it leads to.
-    #[inline(always)]
-    pub fn warm_record(&self, node: &N) {
-        self.table.warm_member(&Record::of(*node));
-    }
-
     /// Starts loading a node and its record.
     #[inline(always)]
     pub fn warm_index(&self, index: u32) {

@@ -119,6 +119,11 @@ pub(crate) trait Space: Sync {
         estimates.extend(nodes.map(|_| Some(0)));
     }
 
+    /// True only if the heuristic has no estimate for a node. It takes far less time than that.
+    fn is_plainly_dead(&self, _node: Self::Node) -> bool {
+        false
+    }
+
     /// Bits that are set in a sum of two costs only if it has overflowed.
     fn overflow_bits(&self) -> Cost {
         1 << 63

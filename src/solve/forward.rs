@@ -46,10 +46,7 @@ fn search_graph<const W: usize>(
 ) -> Searched<Move> {
     let Run { watch, audit, .. } = run;
     let guidance = plan.guidance();
-    let guided = Guided {
-        space: graph,
-        guidance,
-    };
+    let guided = Guided::new(graph, guidance);
     let mut inspect =
         |stored: &Stored<_>, watch: &mut dyn Watch| audit.stored(graph, &guided, stored, watch);
     let inspected = Inspected(&mut inspect);

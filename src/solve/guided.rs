@@ -29,6 +29,9 @@ pub(crate) trait Heuristic: Any + Send + Sync {
         self.estimate(state)
     }
 
+    /// Sets, in the words of a state, some bits of which any one makes it a dead end.
+    fn mark_fatal_bits(&self, _words: &mut [u64]) {}
+
     /// About the effort of one estimate.
     fn effort(&self) -> Effort {
         100
@@ -124,12 +127,26 @@ impl Guidance {
     }
 }
 
-pub(crate) struct Guided<'g, S> {
+pub(crate) struct Guided<'g, S: Space> {
     pub space: S,
     pub guidance: &'g Guidance,
+    /// Those that [its heuristics](Heuristic::mark_fatal_bits) know.
+    fatal_bits: S::Node,
 }
 
-impl<const W: usize, S: Space<Node = Packed<W>>> Guided<'_, S> {
+impl<'g, const W: usize, S: Space<Node = Packed<W>>> Guided<'g, S> {
+    pub fn new(space: S, guidance: &'g Guidance) -> Self {
+        let mut fatal_bits = Packed([0; W]);
+        for heuristic in &guidance.heuristics {
+            heuristic.mark_fatal_bits(&mut fatal_bits.0);
+        }
+        Self {
+            space,
+            guidance,
+            fatal_bits,
+        }
+    }
+
     /// The path in the inner space that one of this space stands for.
     pub fn real_path(&self, path: Path<Packed<W>>) -> Path<Packed<W>> {
         match &self.guidance.orbits {
@@ -208,6 +225,12 @@ impl<const W: usize, S: Space<Node = Packed<W>>> Space for Guided<'_, S> {
         states.for_each(|state| scratch.words.extend_from_slice(&state.0));
         self.guidance
             .estimate(scratch.words.chunks_exact(W), estimates);
+    }
+
+    #[inline(always)]
+    fn is_plainly_dead(&self, state: Packed<W>) -> bool {
+        let words = state.0.iter().zip(&self.fatal_bits.0);
+        words.fold(0, |bits, (word, fatal)| bits | word & fatal) != 0
     }
 
     fn top_score(&self) -> i64 {

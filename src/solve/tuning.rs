@@ -100,7 +100,7 @@ impl Tuning {
         easy_query: 1 << 10,
         many_queries: 16,
         database_entries: [1 << 16, 1 << 20, 1 << 24],
-        entries_per_state: 16,
+        entries_per_state: 32,
         matching_entries: 1 << 18,
         rival_trial: 1 << 13,
         perimeters: [1 << 17, 1 << 21],

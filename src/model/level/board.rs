@@ -173,6 +173,7 @@ impl Board {
     }
 
     /// What a cell is made of, if there is such a cell.
+    #[inline]
     pub fn square(&self, cell: Value) -> Option<&Square> {
         Some(self.entry(cell))
             .filter(|&entry| entry != VOID)
@@ -180,12 +181,17 @@ impl Board {
     }
 
     /// `cell + offset`, carried round the edges if the grid wraps. It may be no cell.
-    #[inline]
+    #[inline(always)]
     pub fn displace(&self, cell: Value, offset: Value) -> Value {
-        if !self.wrap {
-            return cell + offset;
+        match self.wrap {
+            true => self.wrapped(cell + offset),
+            false => cell + offset,
         }
-        let parts = coordinates(cell + offset);
+    }
+
+    #[inline(never)]
+    fn wrapped(&self, place: Value) -> Value {
+        let parts = coordinates(place);
         let [x, y, z] = [0, 1, 2].map(|axis| parts[axis].rem_euclid(self.size[axis] as i64));
         point(x, y, z)
     }

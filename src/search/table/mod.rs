@@ -7,7 +7,6 @@ pub(super) use shared::{Candidates, Claim, OldSlots};
 use super::prefetch;
 use super::slots::{Mixer, Slots};
 use std::hash::Hash;
-use std::hint::select_unpredictable;
 use std::mem::take;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -81,19 +80,6 @@ impl<N: Copy + Eq + Hash> Table<N> {
         if !self.is_cached() {
             self.slots.warm(Self::hash(node));
         }
-    }
-
-    /// Once that slot has arrived, starts loading the member that it holds, if that is likely to be `node`.
-    #[inline]
-    pub fn warm_member(&self, node: &N) {
-        if self.is_cached() {
-            return;
-        }
-        let hash = Self::hash(node);
-        let slot = self.slots.all[self.slots.home(hash)].load(Relaxed);
-        let number = select_unpredictable((slot >> 32) as u32 == hash, slot as u32, 1);
-        let member = self.nodes.get(number.wrapping_sub(1) as usize);
-        member.inspect(|&member| prefetch(member));
     }
 
     /// Works out the hashes of some nodes, and starts loading the slots of the first.

@@ -141,10 +141,7 @@ fn a_start_that_is_called_a_dead_end_is_looked_at() {
         let mut guidance = Guidance::default();
         guidance.add(Arc::new(Hopeless));
         let space = StateGraph::<1>(&level);
-        let guided = Guided {
-            space,
-            guidance: &guidance,
-        };
+        let guided = Guided::new(space, &guidance);
         let mut inspect =
             |stored: &Stored<_>, watch: &mut dyn Watch| audit.stored(space, &guided, stored, watch);
         search::Inspected(&mut inspect).a_star(&guided, None, &mut Unwatched);

@@ -83,7 +83,7 @@ impl Method for Backward {
         let (guidance, Run { watch, audit, .. }) = (plan.guidance(), run);
         with_width!(self.graph.words(), W => {
             let space = self.graph.view::<W>();
-            let guided = Guided { space, guidance };
+            let guided = Guided::new(space, guidance);
             let mut inspect = |stored: &Stored<_>, watch: &mut dyn Watch| {
                 audit.stored_apart(&guided, stored, watch);
                 audit.reversed(plan.level(), |state| space.single_moves(state), stored.count, watch);

@@ -191,7 +191,7 @@ impl Bench<'_> {
         if guidance.heuristics().len() == 1 && guidance.orbits.is_none() {
             with_width!(level.layout().words(), W => {
                 let space = StateGraph::<W>(level);
-                assert_optimal(space, &Guided { space, guidance }, self.oracle);
+                assert_optimal(space, &Guided::new(space, guidance), self.oracle);
             });
         }
     }

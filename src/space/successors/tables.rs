@@ -1,11 +1,10 @@
 //! A task's operators as masks on packed states.
 
+use super::matches::{Match, Matches};
 use super::{Generator, MovePruning};
 use crate::model::state::{Field, Layout, Packed, Sorter, with_width};
 use crate::search::{Cost, Fault, Nodes};
 use crate::task::{Literal, Task};
-use std::hint::select_unpredictable;
-use std::mem::take;
 
 pub(crate) struct Tables {
     generator: Generator,
@@ -18,16 +17,6 @@ pub(crate) struct Tables {
     faulty: Vec<bool>,
     sorter: Sorter,
     pruning: Option<MovePruning>,
-}
-
-/// Working memory for finding the operators that apply.
-#[derive(Default)]
-pub(crate) struct Matches {
-    pub operators: Vec<u32>,
-    /// A bit for each of some positions, the first of those, and the place of the state in its batch.
-    words: Vec<(u64, u32, u32)>,
-    /// The same, one position at a time.
-    pairs: Vec<(u32, u32)>,
 }
 
 /// Writes equalities into a mask and a value, word by word.
@@ -43,32 +32,13 @@ pub(crate) fn imprint(layout: &Layout, literals: &[Literal], mask: &mut [u64], v
     }
 }
 
+/// The state after the operator in some position, and the cost.
 #[inline(always)]
-fn set_or_push<T>(list: &mut Vec<T>, index: usize, item: T) {
-    #[cold]
-    fn pushed<T>(mut list: Vec<T>, item: T) -> Vec<T> {
-        list.push(item);
-        list
-    }
-    match list.get_mut(index) {
-        Some(old) => *old = item,
-        None => *list = pushed(take(list), item),
-    }
-}
-
-/// Makes a pair for each bit of some [words](Matches::words), of which just the last is empty. How many
-/// bits one has cannot be predicted, so this does not branch on it.
-#[inline(never)]
-fn list_bits(words: &[(u64, u32, u32)], pairs: &mut Vec<(u32, u32)>) {
-    let (mut list, mut index, mut bits) = (take(pairs), 0, words[0].0);
-    list.clear();
-    while let Some(&[(_, first, place), (next_bits, ..)]) = words.get(index..index + 2) {
-        list.push((first + bits.trailing_zeros(), place));
-        let rest = bits & bits.wrapping_sub(1);
-        bits = select_unpredictable(rest == 0, next_bits, rest);
-        index += usize::from(rest == 0);
-    }
-    *pairs = list;
+fn patch<const W: usize>(records: &[u64], position: usize, state: &Packed<W>) -> (Packed<W>, Cost) {
+    let first = position * (2 * W + 1);
+    let record = &records[first..first + 2 * W + 1];
+    let words = std::array::from_fn(|word| state.0[word] & record[word] | record[W + word]);
+    (Packed(words), record[2 * W])
 }
 
 impl Tables {
@@ -94,9 +64,9 @@ impl Tables {
             (rest[width], positions[index as usize]) = (operator.cost, position);
         }
         Self {
+            pruning: MovePruning::new(task, &generator.members, &positions),
             generator,
             records,
-            pruning: MovePruning::new(task, &positions),
             positions,
             faulty: if task.may_fault {
                 operators
@@ -121,7 +91,7 @@ impl Tables {
         let members = &self.generator.members;
         if self.generator.is_ordered && self.faulty.is_empty() && self.sorter.is_empty() {
             self.generator.each(state, |position| {
-                let (next, cost) = self.patch(position, state);
+                let (next, cost) = patch(&self.records, position, state);
                 visit(next, cost, members[position]);
             });
             return Ok(());
@@ -150,74 +120,43 @@ impl Tables {
         matches: &mut Matches,
         Nodes { nodes, hints }: &mut Nodes<Packed<W>>,
     ) -> Result<(), usize> {
-        self.find(parents, matches);
-        let (pairs, members) = (&mut matches.pairs, &self.generator.members);
+        let found = matches.find(&self.generator, self.pruning.as_ref(), parents);
+        let operator = |found: &Match| self.generator.members[found.position()] as usize;
         if !self.generator.is_ordered {
-            for same in pairs.chunk_by_mut(|a, b| a.1 == b.1) {
-                same.sort_unstable_by_key(|&(position, _)| members[position as usize]);
+            for same in found.chunk_by_mut(|a, b| a.place() == b.place()) {
+                same.sort_unstable_by_key(operator);
             }
         }
-        let is_faulty =
-            |&&(position, _): &&(u32, u32)| self.faulty[members[position as usize] as usize];
         if !self.faulty.is_empty()
-            && let Some(&(_, place)) = pairs.iter().find(is_faulty)
+            && let Some(faulty) = found.iter().find(|found| self.faulty[operator(found)])
         {
-            return Err(place as usize);
+            return Err(faulty.place());
         }
-        let first = nodes.len();
-        nodes.extend(pairs.iter().map(|&(position, place)| {
-            self.patch(position as usize, &parents.nodes[place as usize])
-                .0
-        }));
+        let (first, records, states) = (nodes.len(), &self.records[..], &parents.nodes[..]);
+        nodes.extend(
+            found
+                .iter()
+                .map(|found| patch(records, found.position(), &states[found.place()]).0),
+        );
         if !self.sorter.is_empty() {
             nodes[first..]
                 .iter_mut()
                 .for_each(|node| self.sorter.sort(node));
         }
         if self.pruning.is_some() {
-            hints.extend(pairs.iter().map(|&(position, _)| position + 1));
+            hints.extend(found.iter().map(|found| found.position() as u32 + 1));
         }
         Ok(())
-    }
-
-    /// Lists the pairs of a position and a state's place for which an operator is worth trying.
-    #[inline(never)]
-    fn find<const W: usize>(&self, parents: &Nodes<Packed<W>>, matches: &mut Matches) {
-        let (mut words, mut count) = (take(&mut matches.words), 0);
-        for (place, state) in parents.nodes.iter().enumerate() {
-            let mut note = |first: usize, held: u64| {
-                set_or_push(&mut words, count, (held, first as u32, place as u32));
-                count += usize::from(held != 0);
-            };
-            match &self.pruning {
-                None => self.generator.each_word(state, note),
-                Some(pruning) => {
-                    let among = pruning.after(parents.hints.get(place).copied().unwrap_or(0));
-                    self.generator
-                        .each_word(state, |first, held| note(first, held & among(first)));
-                }
-            }
-        }
-        set_or_push(&mut words, count, (0, 0, 0));
-        list_bits(&words[..=count], &mut matches.pairs);
-        matches.words = words;
-    }
-
-    #[inline(always)]
-    fn patch<const W: usize>(&self, position: usize, state: &Packed<W>) -> (Packed<W>, Cost) {
-        let record = &self.records[position * (2 * W + 1)..][..2 * W + 1];
-        (
-            Packed(std::array::from_fn(|word| {
-                state.0[word] & record[word] | record[W + word]
-            })),
-            record[2 * W],
-        )
     }
 
     /// The state after an operator, with its interchangeable pieces in order, and the cost.
     #[inline]
     pub fn apply<const W: usize>(&self, operator: u32, state: &Packed<W>) -> (Packed<W>, Cost) {
-        let (mut next, cost) = self.patch(self.positions[operator as usize] as usize, state);
+        let (mut next, cost) = patch(
+            &self.records,
+            self.positions[operator as usize] as usize,
+            state,
+        );
         self.sorter.sort(&mut next);
         (next, cost)
     }

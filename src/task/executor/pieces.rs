@@ -14,12 +14,13 @@ impl<O: Oracle> Executor<'_, O> {
             return members.find(is_there);
         }
         // No piece is written until its first cell has been learned, so these are all that are known.
-        let known = self.learned.iter().chain(self.supposed.iter().flatten());
-        known
-            .copied()
-            .filter(|piece| members.contains(piece))
-            .filter(is_there)
-            .min()
+        let mut first = None;
+        for &piece in self.learned.iter().chain(self.supposed.iter().flatten()) {
+            if members.contains(&piece) && is_there(&piece) {
+                first = Some(piece.min(first.unwrap_or(piece)));
+            }
+        }
+        first
     }
 
     /// A piece of a kind of which nothing is known.
@@ -43,21 +44,22 @@ impl<O: Oracle> Executor<'_, O> {
 
     pub(super) fn require_room(&mut self, piece: usize, position: Value) -> Answer<()> {
         let (instance, kinds) = (self.instance, &self.instance.rules.kinds);
-        let is_open = |cell| {
-            instance
-                .board()
-                .square(cell)
-                .is_some_and(|square| !square.solid)
+        let (board, limbs) = (instance.board(), &instance.pieces[piece].limbs);
+        let is_closed = |&limb: &Value| {
+            let square = board.square(board.displace(position, limb));
+            square.is_none_or(|square| square.solid)
         };
-        if !instance.footprint(piece, position).skip(1).all(is_open) {
+        if limbs.iter().any(is_closed) {
             return Err(Exit::Refused);
         } else if !kinds[instance.pieces[piece].kind].solid {
             return Ok(());
         }
         self.initial(piece)?;
         let from = self.slots[piece];
-        let entered = instance.footprint(piece, position);
-        for cell in entered.filter(|&cell| !instance.covers(piece, from, cell)) {
+        for cell in instance.footprint(piece, position) {
+            if instance.covers(piece, from, cell) {
+                continue;
+            }
             for kind in (0..kinds.len()).filter(|&kind| kinds[kind].solid) {
                 if self.known_at(kind, cell).is_some() {
                     return Err(Exit::Refused);

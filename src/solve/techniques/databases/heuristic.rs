@@ -3,7 +3,7 @@
 use super::Unit;
 use super::choices::PartialRanks;
 use super::collection::PatternCollection;
-use super::entries::{DEAD_END, Entries};
+use super::entries::DEAD_END;
 use super::indexer::{Indexer, LANES};
 use super::occupancy::{self, Followed, OccupancyDatabase};
 use super::pattern::PatternDatabase;
@@ -130,12 +130,14 @@ impl PatternHeuristic {
         estimates: &mut [Option<Cost>],
     ) {
         let states = states.map(Packed::<W>::from_words);
-        let entries = self.read_patterns(states.clone());
-        let by_view = entries.chunks(self.patterns.len().max(1));
-        let mut opinions = by_view.map(|entries| self.combine(entries));
-        let mut ranks = PartialRanks::default();
-        let mut at = |state: Packed<W>| {
-            let mut most = opinions.by_ref().take(self.views).max().unwrap_or(0);
+        let indices = self.find_entries(states.clone());
+        let (indices, mut ranks) = (indices.as_flattened(), PartialRanks::default());
+        let mut at = |place: usize, state: Packed<W>| {
+            let (mut most, mut first) = (0, place * self.indexers.len() * LANES);
+            for _ in 0..self.views {
+                most = most.max(self.combine(&indices[first..]));
+                first += self.patterns.len();
+            }
             let mut sum = 0;
             for database in &self.occupancy {
                 let (singly, jointly) = database.at(&state, &mut ranks)?;
@@ -144,40 +146,40 @@ impl PatternHeuristic {
             }
             (most != u32::MAX).then(|| self.unit.cost(most.max(sum)))
         };
-        for (estimate, state) in estimates.iter_mut().zip(states) {
-            *estimate = at(state)
+        for (place, (estimate, state)) in estimates.iter_mut().zip(states).enumerate() {
+            *estimate = at(place, state)
                 .zip(*estimate)
                 .map(|(here, known)| here.max(known));
         }
     }
 
-    /// All the entries are found before any is read, so that their cache misses overlap.
+    /// The index of each lookup for each state. All are found before any entry is read, so that the cache
+    /// misses overlap.
     #[inline]
-    fn read_patterns<const W: usize>(
+    fn find_entries<const W: usize>(
         &self,
         states: impl ExactSizeIterator<Item = Packed<W>>,
-    ) -> Vec<u16> {
-        let mut places: Vec<(&Entries, u32)> =
-            Vec::with_capacity(states.len() * self.lookups.len());
+    ) -> Vec<[u32; LANES]> {
+        let mut found = Vec::with_capacity(states.len() * self.indexers.len());
         for state in states {
             for (indexer, patterns) in self.indexers.iter().zip(self.lookups.chunks(LANES)) {
-                for (&pattern, &index) in patterns.iter().zip(&indexer.indices(&state)) {
-                    let table = &self.patterns[pattern].table;
-                    table.warm(index);
-                    places.push((table, index));
+                let indices = indexer.indices(&state);
+                for (&pattern, &index) in patterns.iter().zip(&indices) {
+                    self.patterns[pattern].table.warm(index);
                 }
+                found.push(indices);
             }
         }
-        places
-            .iter()
-            .map(|&(table, index)| table.get(index))
-            .collect()
+        found
     }
 
-    /// What the patterns say together of one view of a state. `u32::MAX` stands for a dead end.
-    #[inline]
-    fn combine(&self, entries: &[u16]) -> u32 {
-        let (sum, most) = entries.iter().fold((0, 0), |(sum, most), &units| {
+    /// What the patterns say together of one view of a state, given an index for each. `u32::MAX` stands
+    /// for a dead end.
+    #[inline(always)]
+    fn combine(&self, indices: &[u32]) -> u32 {
+        let entries = self.patterns.iter().zip(indices);
+        let entries = entries.map(|(pattern, &index)| pattern.table.get(index));
+        let (sum, most) = entries.fold((0, 0), |(sum, most), units| {
             (sum + u32::from(units), units.max(most))
         });
         match most {
@@ -209,6 +211,12 @@ impl Heuristic for PatternHeuristic {
             with_width!(state.len(), W => database.sum(&Packed::<W>::from_words(state), |_, _| {}))
         });
         Some(self.unit.cost(sums.sum::<Option<u32>>()?))
+    }
+
+    fn mark_fatal_bits(&self, words: &mut [u64]) {
+        for database in &self.occupancy {
+            database.members.mark_dead_cells(words);
+        }
     }
 
     fn effort(&self) -> Effort {

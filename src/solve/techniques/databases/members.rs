@@ -306,6 +306,14 @@ impl Members {
         Ok((Self { pivot, words }, abstraction))
     }
 
+    /// Sets, in the words of a state, the bits of the cells from which a member can never get home.
+    pub fn mark_dead_cells(&self, words: &mut [u64]) {
+        for (word, (bits, numbers)) in words.iter_mut().zip(&self.words) {
+            let dead = set_bits(*bits).filter(|&bit| numbers[bit] == DEAD);
+            dead.for_each(|bit| *word |= 1 << bit);
+        }
+    }
+
     /// Calls `visit` with the index and the cell of each member, while it succeeds, and counts them.
     #[inline(always)]
     pub fn each<const W: usize>(

@@ -45,7 +45,7 @@ impl Followed {
 
 pub(super) struct OccupancyDatabase {
     pub together: usize,
-    members: Members,
+    pub members: Members,
     singly: ChoiceCosts,
     jointly: ChoiceCosts,
     chooser: Chooser,

@@ -1,6 +1,7 @@
 //! Files conjunctions in a [`Generator`], and fills the tables of its blocks.
 
-use super::{Batch, Bucket, Generator, LANES, Lookup, Probe, Wide};
+use super::wide::{LANES, WINDOW_BITS, Wide};
+use super::{Batch, Bucket, Generator, Lookup, Probe};
 use crate::model::state::{Field, Layout};
 use crate::task::Literal;
 
@@ -86,9 +87,9 @@ impl<'a, 'l, F: Fn(usize) -> &'l [Literal]> Builder<'a, F> {
             self.generator.keys.len(),
         );
         let is_narrow = |member: &u32| {
-            (self.conjunction)(*member as usize)
-                .iter()
-                .all(|literal| self.size(literal.variable) <= 64)
+            (self.conjunction)(*member as usize).iter().all(|literal| {
+                self.layout.variables[literal.variable as usize].field.mask >> WINDOW_BITS == 0
+            })
         };
         if bucket == 0 && rest.len() > 64 && rest.iter().all(is_narrow) {
             rest.chunks(64 * LANES)
@@ -178,34 +179,13 @@ impl<'a, 'l, F: Fn(usize) -> &'l [Literal]> Builder<'a, F> {
     }
 
     fn add_wide(&mut self, members: &[u32]) {
-        let mut wide = Wide {
-            all: [0; LANES],
-            lookups: Vec::new(),
-            tables: Vec::new(),
-        };
-        let mut tables = vec![None; self.tested.len()];
-        for (position, &member) in members.iter().enumerate() {
-            let (lane, bit) = (position / 64, 1 << (position % 64));
-            wide.all[lane] |= bit;
-            for literal in (self.conjunction)(member as usize) {
-                let entries = tables[literal.variable as usize].get_or_insert_with(|| {
-                    let variable = &self.layout.variables[literal.variable as usize];
-                    let first = wide.tables.len();
-                    wide.lookups.push(Lookup::new(variable.field, first));
-                    wide.tables
-                        .resize(first + variable.domain.size() as usize, [u64::MAX; LANES]);
-                    first..wide.tables.len()
-                });
-                let table = &mut wide.tables[entries.clone()];
-                if literal.equal {
-                    table.iter_mut().for_each(|entry| entry[lane] &= !bit);
-                }
-                let entry = &mut table[literal.code as usize][lane];
-                *entry = *entry & !bit | if literal.equal { bit } else { 0 };
-            }
-        }
+        let conjunctions = members
+            .iter()
+            .map(|&member| (self.conjunction)(member as usize));
+        self.generator
+            .wide
+            .push(Wide::new(self.layout, conjunctions));
         self.generator.members.extend(members);
-        self.generator.wide.push(wide.merged());
     }
 }
 

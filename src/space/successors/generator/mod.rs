@@ -1,11 +1,14 @@
 //! Finds which of many conjunctions hold in a packed state, 64 at a time.
 
 mod builder;
+mod wide;
 
 pub(crate) use builder::fill_table;
+pub(crate) use wide::{LANES, Lanes};
 
 use crate::model::state::{Field, Packed};
 use std::ops::Range;
+use wide::Wide;
 
 /// Conjunctions are filed in a tree by their equalities, so that most are never looked at. Those
 /// filed together form blocks. For each variable that a block tests, a table gives the members
@@ -22,8 +25,8 @@ pub(crate) struct Generator {
     lookups: Vec<Lookup>,
     probes: Vec<Probe>,
     tables: Vec<u64>,
-    /// The root's own conjunctions, if they fill several blocks and need no probes: for each run
-    /// of `LANES` blocks, one lookup serves them all.
+    /// The root's own conjunctions, if they fill several blocks and test only small variables. They have
+    /// the first positions.
     wide: Vec<Wide>,
     /// Whether matches come out in the order in which the conjunctions were given.
     pub is_ordered: bool,
@@ -42,55 +45,6 @@ struct Batch {
     first_position: u32,
     lookups: Range<u32>,
     probes: Range<u32>,
-}
-
-pub(crate) const LANES: usize = 4;
-
-#[derive(Debug)]
-struct Wide {
-    all: [u64; LANES],
-    lookups: Vec<Lookup>,
-    tables: Vec<[u64; LANES]>,
-}
-
-/// The most bits of a state that one lookup of a [`Wide`] covers, if they hold several variables.
-const MERGED_BITS: u32 = 6;
-
-impl Wide {
-    /// The same, with one lookup for each run of small variables that lie side by side.
-    fn merged(mut self) -> Self {
-        let end = |lookup: &Lookup| u32::from(lookup.shift) + lookup.mask.count_ones();
-        self.lookups
-            .sort_by_key(|lookup| (lookup.word, lookup.shift));
-        let (mut lookups, mut tables, mut rest) = (Vec::new(), Vec::new(), &self.lookups[..]);
-        while let [first, others @ ..] = rest {
-            let fits = |other: &&Lookup| {
-                other.word == first.word && end(other) <= u32::from(first.shift) + MERGED_BITS
-            };
-            let run;
-            (run, rest) = rest.split_at(1 + others.iter().take_while(fits).count());
-            let bits = run.iter().map(end).max().unwrap_or(0) - u32::from(first.shift);
-            let mask = (1 << bits) - 1;
-            lookups.push(Lookup {
-                mask,
-                table: tables.len() as u32,
-                ..*first
-            });
-            tables.extend((0..=mask).map(|code| {
-                run.iter().fold([u64::MAX; LANES], |held, lookup| {
-                    let entry = lookup.table + (code >> (lookup.shift - first.shift) & lookup.mask);
-                    // A code beyond a variable's own is in no state, so any entry serves for it.
-                    let allowed = self.tables.get(entry as usize).unwrap_or(&held);
-                    std::array::from_fn(|lane| held[lane] & allowed[lane])
-                })
-            }));
-        }
-        Self {
-            lookups,
-            tables,
-            ..self
-        }
-    }
 }
 
 #[derive(Debug)]
@@ -147,10 +101,7 @@ impl Generator {
     #[inline(always)]
     pub fn each_word<const W: usize>(&self, state: &Packed<W>, mut visit: impl FnMut(usize, u64)) {
         for (index, wide) in self.wide.iter().enumerate() {
-            let held = wide.lookups.iter().fold(wide.all, |held, lookup| {
-                let allowed = &wide.tables[lookup.entry(state)];
-                std::array::from_fn(|lane| held[lane] & allowed[lane])
-            });
+            let held = wide.held(state, &[u64::MAX; LANES]);
             for (lane, held) in held.into_iter().enumerate() {
                 visit((index * LANES + lane) * 64, held);
             }
@@ -164,6 +115,11 @@ impl Generator {
         if !bucket.keys.is_empty() {
             self.each_below(bucket, state, &mut visit);
         }
+    }
+
+    /// Its runs of [`LANES`] words, if those hold every conjunction.
+    pub fn as_wide(&self) -> Option<&[Wide]> {
+        (self.blocks.is_empty() && self.keys.is_empty()).then_some(&self.wide)
     }
 
     #[inline(always)]

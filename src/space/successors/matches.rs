@@ -1,0 +1,114 @@
+//! The operators that are worth trying in each state of a batch.
+//!
+//! How many there are for one state cannot be predicted, so nothing here branches on it.
+
+use super::{Generator, LANES, MovePruning};
+use crate::model::state::Packed;
+use crate::search::Nodes;
+use std::hint::select_unpredictable;
+
+/// The place of a state in its batch, and a position of the generator.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Match(u64);
+
+impl Match {
+    #[inline(always)]
+    fn new(place: usize, position: usize) -> Self {
+        Self((place as u64) << 32 | position as u64)
+    }
+
+    #[inline(always)]
+    pub fn place(self) -> usize {
+        (self.0 >> 32) as usize
+    }
+
+    #[inline(always)]
+    pub fn position(self) -> usize {
+        self.0 as u32 as usize
+    }
+}
+
+/// A match, and a bit for each of the 64 positions from there on.
+type Word = (Match, u64);
+
+/// Working memory. Its lists are kept at their longest, and only their beginnings are in use.
+#[derive(Default)]
+pub(crate) struct Matches {
+    pub operators: Vec<u32>,
+    words: Vec<Word>,
+    found: Vec<Match>,
+}
+
+impl Matches {
+    /// In the order of the states.
+    #[inline(never)]
+    pub(super) fn find<const W: usize>(
+        &mut self,
+        generator: &Generator,
+        pruning: Option<&MovePruning>,
+        parents: &Nodes<Packed<W>>,
+    ) -> &mut [Match] {
+        let hint = |place: usize| parents.hints.get(place).copied().unwrap_or(0);
+        let mut count = 0;
+        if let Some(wides) = generator.as_wide() {
+            let words = room(&mut self.words, parents.nodes.len() * wides.len() * LANES);
+            for (place, state) in parents.nodes.iter().enumerate() {
+                for (run, wide) in wides.iter().enumerate() {
+                    let among = pruning.map_or(&[u64::MAX; LANES], |pruning| {
+                        &pruning.after(hint(place))[run]
+                    });
+                    for (lane, held) in wide.held(state, among).into_iter().enumerate() {
+                        words[count] = (Match::new(place, (run * LANES + lane) * 64), held);
+                        count += usize::from(held != 0);
+                    }
+                }
+            }
+        } else {
+            for (place, state) in parents.nodes.iter().enumerate() {
+                let among = pruning.map(|pruning| pruning.after(hint(place)).as_flattened());
+                generator.each_word(state, |first, held| {
+                    let held = among.map_or(held, |among| held & bits_from(among, first));
+                    room(&mut self.words, count + 1)[count] = (Match::new(place, first), held);
+                    count += usize::from(held != 0);
+                });
+            }
+        }
+        self.list(count)
+    }
+
+    /// Makes a match of each bit of the first `count` words, none of which is empty.
+    #[inline(never)]
+    fn list(&mut self, count: usize) -> &mut [Match] {
+        let words = &room(&mut self.words, count + 1)[..=count];
+        let (mut index, mut bits, mut listed) = (0, words[0].1, 0);
+        while index < count {
+            for found in &mut room(&mut self.found, listed + 1)[listed..] {
+                let rest = bits & bits.wrapping_sub(1);
+                *found = Match(words[index].0.0 + u64::from((bits | 1 << 63).trailing_zeros()));
+                bits = select_unpredictable(rest == 0, words[index + 1].1, rest);
+                index += usize::from(rest == 0);
+                listed += 1;
+                if index >= count {
+                    break;
+                }
+            }
+        }
+        &mut self.found[..listed]
+    }
+}
+
+/// The whole of a list, once it is at least so long.
+#[inline(always)]
+fn room<T: Clone + Default>(list: &mut Vec<T>, length: usize) -> &mut [T] {
+    if list.len() < length {
+        list.resize(2 * length, T::default());
+    }
+    list
+}
+
+/// The 64 bits of a set from some bit on.
+#[inline(always)]
+fn bits_from(words: &[u64], first: usize) -> u64 {
+    let next = words.get(first / 64 + 1).copied().unwrap_or(0);
+    ((u128::from(next) << 64 | u128::from(words[first / 64])) >> (first % 64)) as u64
+}
