@@ -1,5 +1,5 @@
-//! The states that breadth-first search expands in a second, on levels too large to finish: by the
-//! number of threads, and by the wording of the rules.
+//! The states that a search expands in a second, on levels too large to finish: by the number of threads,
+//! and by the wording of the rules.
 //!
 //! `cargo bench --bench rates`. The cores should be idle.
 
@@ -9,23 +9,27 @@ const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/rates");
 const SECONDS: u32 = 4;
 const ROUNDS: usize = 3;
 
-/// A shipped puzzle or a file of this folder, and the name of its input.
-type Workload = (&'static str, &'static str);
+/// A shipped puzzle or a file of this folder, the name of its input, and an algorithm.
+type Workload = (&'static str, &'static str, &'static str);
 
-const THREADED: [Workload; 2] = [("vexed", "vexed"), ("snakebird", "snakebird")];
+const THREADED: [Workload; 3] = [
+    ("vexed", "vexed", "bfs"),
+    ("snakebird", "snakebird", "bfs"),
+    ("sliding-tiles", "sliding-tiles", "idastar"),
+];
 /// Each two have the same states and moves.
 const WORDINGS: [Workload; 4] = [
-    ("vexed-pairs.puzzle", "vexed"),
-    ("vexed-neighbours.puzzle", "vexed"),
-    ("rockfall.puzzle", "rockfall"),
-    ("rockfall-rows.puzzle", "rockfall"),
+    ("vexed-pairs.puzzle", "vexed", "bfs"),
+    ("vexed-neighbours.puzzle", "vexed", "bfs"),
+    ("rockfall.puzzle", "rockfall", "bfs"),
+    ("rockfall-rows.puzzle", "rockfall", "bfs"),
 ];
 
-fn expanded((puzzle, input): Workload, threads: usize) -> u64 {
+fn expanded((puzzle, input, algorithm): Workload, threads: usize) -> u64 {
     let done = Command::new(env!("CARGO_BIN_EXE_daedal"))
         .current_dir(FOLDER)
         .args(["solve", puzzle, &format!("{input}.txt")])
-        .args(["--json", "--algorithm", "bfs"])
+        .args(["--json", "--algorithm", algorithm])
         .args(["--time-limit", &format!("{SECONDS}s")])
         .args(["--threads", &threads.to_string()])
         .output()

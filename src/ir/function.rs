@@ -109,6 +109,8 @@ impl Function {
             Self::CountOnes => a.count_ones().into(),
             Self::TrailingZeros => a.trailing_zeros().into(),
             Self::ClearLowest => a & a.wrapping_sub(1),
+            Self::Step => step(instance, a, b, true),
+            Self::Displace => step(instance, a, b, false),
             _ => return self.apply_compound(a, b, instance, tables),
         })
     }
@@ -141,24 +143,31 @@ impl Function {
             Self::Scale => offset(coordinates(a).map(|part| part.saturating_mul(b))),
             Self::Entry if a == 0 => Some(VOID.into()),
             Self::Entry => Some(board.entry_at(a as usize - 1).into()),
-            Self::Step | Self::Displace if a == 0 => Some(0),
-            Self::Step | Self::Displace => {
-                let cell = cell_of(board, a);
-                let link = (self == Self::Step).then(|| instance.links.get(&(cell, b)));
-                Some(match link.flatten() {
-                    Some(&NONE) => 0,
-                    Some(&linked) => number_of(board, linked),
-                    None => number_of(board, board.displace(cell, b)),
-                })
-            }
             Self::Coordinate => (a != 0).then(|| coordinates(cell_of(board, a))[b as usize]),
             Self::Between => between(),
             Self::Distance => Some(coordinates(between()?).iter().map(|part| part.abs()).sum()),
             Self::Table(id) => tables[id.index()].get(a),
             Self::Contains(id) => Some(tables[id.index()].position(a).is_some().into()),
             Self::Position(id) => Some(tables[id.index()].position(a).unwrap_or(0)),
-            _ => unreachable!("{self:?} is primitive"),
+            _ => unreachable!("{self:?} has been dealt with"),
         }
+    }
+}
+
+/// The number of the cell at an offset from another.
+fn step(instance: &Instance, number: i64, offset: i64, follows_links: bool) -> i64 {
+    if number == 0 {
+        return 0;
+    }
+    let board = instance.board();
+    let cell = cell_of(board, number);
+    match follows_links
+        .then(|| instance.links.get(&(cell, offset)))
+        .flatten()
+    {
+        Some(&NONE) => 0,
+        Some(&linked) => number_of(board, linked),
+        None => number_of(board, board.displace(cell, offset)),
     }
 }
 

@@ -31,17 +31,14 @@ pub(crate) enum Orbits {
 }
 
 pub(crate) struct Mirrors {
-    /// How many images a state has besides itself.
-    images: usize,
-    /// The words in a state.
-    width: usize,
-    runs: Vec<Run>,
+    /// For each image of a state besides itself: the runs that it is made from.
+    images: Vec<Vec<Run>>,
 }
 
 /// Some neighbouring bits of a state.
 struct Run {
     field: Field,
-    /// For each value of the bits: the words that they add to each image.
+    /// For each value of the bits: the words that they add to an image.
     parts: Vec<u64>,
 }
 
@@ -83,77 +80,63 @@ impl Mirrors {
         {
             return None;
         }
-        let mappings = symmetries(problem.task, problem.goal);
-        let mut orbits = Self {
-            images: mappings.len(),
-            width: with_width!(layout.words(), W => W),
-            runs: Vec::new(),
-        };
-        if mappings.is_empty() {
-            return None;
-        }
-        for (index, variable) in layout.variables.iter().enumerate() {
-            let parts = orbits.parts_of(problem, index, &mappings);
-            orbits.add(variable.field, parts);
-        }
-        Some(orbits)
-    }
-
-    fn parts_of(&self, problem: &Problem, variable: usize, mappings: &[Mapping]) -> Vec<u64> {
-        let variables = &problem.task.layout.variables;
-        let stride = self.images * self.width;
-        let mut parts = vec![0; (variables[variable].field.mask as usize + 1) * stride];
-        for (index, mapping) in mappings.iter().enumerate() {
-            let (image, codes) = &mapping[variable];
-            let field = variables[*image as usize].field;
-            for (code, &mapped) in codes.iter().enumerate() {
-                let word = code * stride + index * self.width + usize::from(field.word);
-                parts[word] = u64::from(mapped) << field.shift;
+        let width = with_width!(layout.words(), W => W);
+        let runs_of = |mapping: &Mapping| {
+            let mut runs = Vec::new();
+            for (variable, (image, codes)) in layout.variables.iter().zip(mapping) {
+                let (field, target) = (variable.field, layout.variables[*image as usize].field);
+                let mut parts = vec![0; (field.mask as usize + 1) * width];
+                for (part, &code) in parts.chunks_mut(width).zip(codes) {
+                    target.write(part, code.into());
+                }
+                Run { field, parts }.join(&mut runs, width);
             }
-        }
-        parts
-    }
-
-    /// Adds a variable to the last run if it fits there, and else begins another.
-    fn add(&mut self, field: Field, parts: Vec<u64>) {
-        if field.mask == 0 {
-            return;
-        }
-        let has_room = |run: &&mut Run| {
-            let bits = run.field.mask.count_ones();
-            run.field.word == field.word
-                && u32::from(run.field.shift) + bits == u32::from(field.shift)
-                && bits + field.mask.count_ones() <= RUN_BITS
+            runs
         };
-        let Some(run) = self.runs.last_mut().filter(has_room) else {
-            return self.runs.push(Run { field, parts });
-        };
-        let stride = self.images * self.width;
-        let mut joined = Vec::new();
-        for high in parts.chunks(stride) {
-            for low in run.parts.chunks(stride) {
-                joined.extend(low.iter().zip(high).map(|(low, high)| low | high));
-            }
-        }
-        run.field.mask |= field.mask << run.field.mask.count_ones();
-        run.parts = joined;
+        let images: Vec<_> = symmetries(problem.task, problem.goal)
+            .iter()
+            .map(runs_of)
+            .collect();
+        (!images.is_empty()).then_some(Self { images })
     }
 
     /// The least of a state's images.
     #[inline]
     fn least<const W: usize>(&self, state: Packed<W>) -> Packed<W> {
-        let stride = self.images * W;
-        let image = |index: usize| {
-            self.runs.iter().fold([0; W], |words, run| {
-                let first = run.field.get(&state) as usize * stride + index * W;
-                let parts = &run.parts[first..][..W];
+        let image = |runs: &Vec<Run>| {
+            Packed(runs.iter().fold([0; W], |words, run| {
+                let parts = run.parts.as_chunks::<W>().0[run.field.get(&state) as usize];
                 std::array::from_fn(|word| words[word] | parts[word])
-            })
+            }))
         };
-        (0..self.images)
-            .map(image)
-            .map(Packed)
-            .fold(state, Packed::min)
+        self.images.iter().map(image).fold(state, Packed::min)
+    }
+}
+
+impl Run {
+    /// Becomes part of the last of `runs` if it fits there, and else follows it. A state has `width` words.
+    fn join(self, runs: &mut Vec<Self>, width: usize) {
+        let field = self.field;
+        if field.mask == 0 {
+            return;
+        }
+        let has_room = |run: &&mut Self| {
+            let bits = run.field.mask.count_ones();
+            run.field.word == field.word
+                && u32::from(run.field.shift) + bits == u32::from(field.shift)
+                && bits + field.mask.count_ones() <= RUN_BITS
+        };
+        let Some(run) = runs.last_mut().filter(has_room) else {
+            return runs.push(self);
+        };
+        let mut joined = Vec::new();
+        for high in self.parts.chunks(width) {
+            for low in run.parts.chunks(width) {
+                joined.extend(low.iter().zip(high).map(|(low, high)| low | high));
+            }
+        }
+        run.field.mask |= field.mask << run.field.mask.count_ones();
+        run.parts = joined;
     }
 }
 
@@ -190,14 +173,19 @@ impl Orbits {
 
     pub fn bytes(&self) -> usize {
         match self {
-            Self::Mirrors(mirrors) => mirrors.runs.iter().map(|run| run.parts.len() * 8).sum(),
+            Self::Mirrors(mirrors) => mirrors
+                .images
+                .iter()
+                .flatten()
+                .map(|run| run.parts.len() * 8)
+                .sum(),
             Self::Indices(_) => 0,
         }
     }
 
     pub fn describe(&self) -> String {
         match self {
-            Self::Mirrors(mirrors) => format!("{}-fold symmetry", mirrors.images + 1),
+            Self::Mirrors(mirrors) => format!("{}-fold symmetry", mirrors.images.len() + 1),
             Self::Indices(families) => format!(
                 "{} like indices",
                 families.iter().map(Blocks::count).sum::<usize>()

@@ -1,7 +1,8 @@
 //! Levels share their programs only if nothing but their starts differ.
 
 use crate::model::state::CostScale;
-use crate::solve::{Options, Session};
+use crate::solve::tuning::Tuning;
+use crate::solve::{Options, Outcome, Session};
 use crate::space::tests::{Oracle, instances};
 use std::collections::BTreeSet;
 
@@ -64,4 +65,46 @@ fn levels_with_pieces_get_their_own_optima_whatever_they_share() {
         let found = solution.map(|solution| (solution.optimum, costs.pack(&solution.totals)));
         assert_eq!(Some(found), Oracle::new(instance).unwrap().optimum);
     }
+}
+
+#[test]
+fn a_level_fares_the_same_whether_or_not_others_have_relaxed_its_moves() {
+    let rules = "tile wall '#' solid\ntile floor '.'\npieces pod 'A'..'C' on floor\n\
+        move slide(p: pod, d: direction) cost 1 + count q in pod: distance(p, q) == 2 {\n\
+          step p d; while free(p + d) { step p d }\n}\n\
+        goal any p in pod: p.symbol == 'A' and p.x == 2 and p.y == 1\n";
+    let rows = ["AB..C", "A.B.C", "BC..A", "CA.B."];
+    let levels = rows.map(|row| format!("level \"\"\"\n{row}\n.....\n...#.\n.....\n\"\"\"\n"));
+    let levels = instances(&format!("{rules}{}", levels.concat()));
+    let session = || {
+        let all = levels.iter().map(|instance| &instance.level);
+        let mut session = Session::new(Options::default(), &levels[0].rules, all);
+        session.tuning = Tuning {
+            groundings: [0; 4],
+            relaxing_per_move: 8,
+            ..Tuning::TINY
+        };
+        session
+    };
+    let (together, mut relaxed) = (session(), 0);
+    for instance in &levels {
+        let [shared, alone] = [&together, &session()].map(|session| {
+            let Outcome {
+                solution, stats, ..
+            } = session.solve(instance).unwrap();
+            (
+                solution.map(|best| (best.optimum, best.actions)),
+                stats.expanded,
+                stats.techniques,
+            )
+        });
+        assert_eq!(shared, alone);
+        let optimum = Oracle::new(instance).unwrap().optimum.unwrap();
+        assert_eq!(
+            shared.0.map(|(cost, _)| cost as u64),
+            optimum.map(|(_, cost)| cost)
+        );
+        relaxed += usize::from(shared.2.contains(&"relaxed distances"));
+    }
+    assert!(relaxed >= 2, "{relaxed}");
 }

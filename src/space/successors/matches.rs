@@ -1,11 +1,13 @@
 //! The operators that are worth trying in each state of a batch.
 //!
-//! How many there are for one state cannot be predicted, so nothing here branches on it.
+//! How many there are for one state cannot be predicted, so this seldom branches on it.
 
 use super::{Generator, LANES, MovePruning};
 use crate::model::state::Packed;
 use crate::search::Nodes;
-use std::hint::select_unpredictable;
+
+/// So many bits of a word are listed whether it has them or not.
+const AT_ONCE: usize = 3;
 
 /// The place of a state in its batch, and a position of the generator.
 #[derive(Clone, Copy, Default)]
@@ -79,16 +81,16 @@ impl Matches {
     /// Makes a match of each bit of the first `count` words, none of which is empty.
     #[inline(never)]
     fn list(&mut self, count: usize) -> &mut [Match] {
-        let words = &room(&mut self.words, count + 1)[..=count];
-        let (mut index, mut bits, mut listed) = (0, words[0].1, 0);
-        while index < count {
-            for found in &mut room(&mut self.found, listed + 1)[listed..] {
-                let rest = bits & bits.wrapping_sub(1);
-                *found = Match(words[index].0.0 + u64::from((bits | 1 << 63).trailing_zeros()));
-                bits = select_unpredictable(rest == 0, words[index + 1].1, rest);
-                index += usize::from(rest == 0);
-                listed += 1;
-                if index >= count {
+        let mut listed = 0;
+        for &(Match(first), mut bits) in &self.words[..count] {
+            loop {
+                let end = listed + AT_ONCE;
+                for found in &mut room(&mut self.found, end)[listed..end] {
+                    *found = Match(first + u64::from((bits | 1 << 63).trailing_zeros()));
+                    listed += usize::from(bits != 0);
+                    bits &= bits.wrapping_sub(1);
+                }
+                if bits == 0 {
                     break;
                 }
             }

@@ -8,6 +8,7 @@ pub(crate) mod freeform;
 mod many_states;
 mod operators;
 mod oracle;
+mod pruning;
 pub(crate) mod random;
 mod rows;
 mod small_boards;
@@ -140,6 +141,9 @@ fn sweep<const W: usize>(graph: StateGraph<W>) -> (u64, Vec<State>) {
 
 /// The short cut that breadth-first search takes near the start, if any.
 fn short_cut<const W: usize>(graph: StateGraph<W>) -> Option<&'static str> {
+    if graph.strides().is_some() {
+        return Some("open ground");
+    }
     let after = |parents: &Nodes<Packed<W>>| {
         let mut children = Nodes::new(Vec::new());
         graph
@@ -147,13 +151,7 @@ fn short_cut<const W: usize>(graph: StateGraph<W>) -> Option<&'static str> {
             .ok()
             .map(|()| children)
     };
-    let (children, mut edges) = (after(&Nodes::new(vec![graph.start()]))?, Vec::new());
-    graph
-        .expand(graph.start(), &mut graph.scratch(), &mut edges)
-        .ok()?;
-    if children.nodes.len() > edges.len() {
-        return Some("open ground");
-    }
+    let children = after(&Nodes::new(vec![graph.start()]))?;
     (after(&children)?.nodes.len() < after(&Nodes::new(children.nodes))?.nodes.len())
         .then_some("move pruning")
 }
@@ -409,16 +407,6 @@ fn every_technique_agrees_with_the_reference_on_freeform_rules() {
     ] {
         assert!(tally.contains_key(what), "no case of {what}: {tally:?}");
     }
-}
-
-#[test]
-fn pruning_holds_for_operators_that_are_filed_in_a_tree() {
-    let text = "grid 9 by 7\ntile floor\npiece a at cell(0, 0)\npiece b at cell(8, 6)\n\
-        directions north, south, east, west, northeast, southwest\n\
-        move go(p: [a, b], d: direction) { step p d }\ngoal a.x == 8 and b.x == 0 and a.y > b.y\nlevel\n";
-    let mut tally = Tally::new();
-    assert_agreement(text, &mut tally);
-    assert!(tally.contains_key("move pruning"), "{tally:?}");
 }
 
 #[test]

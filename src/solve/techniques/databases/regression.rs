@@ -105,9 +105,12 @@ impl Regression {
             .summary(row)
             .filter(|_| regions.len() < MOST_REGIONS)
             .map(|walks| {
-                let first = *self.firsts.entry(walks).or_insert(regions.len() as u32);
-                regions.resize(regions.len().max((first + self.walker) as usize + 1), 0);
-                (first + code) as usize
+                let first = self.firsts.entry(walks).or_insert_with(|| {
+                    let first = regions.len();
+                    regions.resize(first + self.walker as usize + 1, 0);
+                    first as u32
+                });
+                (*first + code) as usize
             });
         if let Some(known @ 1..) = place.map(|place| regions[place]) {
             return known;
@@ -137,12 +140,13 @@ impl Regression {
         };
         let (generator, undoes) = &self.others;
         generator.each(&packed, |position| {
-            let (
-                Undo {
-                    kept, before, cost, ..
-                },
-                mut codes,
-            ) = (undoes[position], undoes[position].codes & region);
+            let Undo {
+                codes,
+                kept,
+                before,
+                cost,
+            } = undoes[position];
+            let mut codes = codes & region;
             // There is seldom more than one code, and whether there is one cannot be predicted.
             loop {
                 steps.push(((row | codes.trailing_zeros()) & kept | before, cost));
