@@ -12,11 +12,9 @@ use std::alloc::{GlobalAlloc, Layout, System};
 #[global_allocator]
 static ALLOCATOR: BySize = BySize;
 
-/// The most bytes of a small block, the fewest of a large one, and the fewest of one that has a
-/// mapping of its own.
+/// The most bytes of a small block, and the fewest of a large one.
 const SMALL: usize = 1 << 10;
 const LARGE: usize = 4 << 20;
-const MAPPED: usize = 16 << 20;
 const PAGE: usize = 4096;
 /// The addresses that mimalloc reserves at a time. They count against `ulimit -v`.
 const ARENA_KIBIBYTES: std::ffi::c_long = 32 << 10;
@@ -30,7 +28,7 @@ pub fn configure() {
     // SAFETY: these only tune when memory is given back, and no other thread has started.
     #[cfg(target_env = "gnu")]
     unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, MAPPED as i32);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 16 << 20);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 128 << 20);
     }
 }
@@ -38,10 +36,6 @@ pub fn configure() {
 /// Gives the system back the memory that has been freed.
 pub fn release_freed_memory() {
     mimalloc::collect(true);
-    trim_heap();
-}
-
-fn trim_heap() {
     // SAFETY: it only returns free pages to the system, and may be called from any thread.
     #[cfg(target_env = "gnu")]
     unsafe {
@@ -99,10 +93,6 @@ unsafe impl GlobalAlloc for BySize {
                 return new;
             },
         };
-        // A list that has outgrown the heap has left gaps there.
-        if (layout.size() + 1..=size).contains(&MAPPED) {
-            trim_heap();
-        }
         granted(block, size)
     }
 

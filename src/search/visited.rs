@@ -29,7 +29,8 @@ impl<N: Copy + Eq + std::hash::Hash> Visited<N> {
         let (mut seen, start) = (vec![0; size.div_ceil(64)], space.number(space.start()));
         space.fence(&mut seen);
         seen[start as usize / 64] &= !(1 << (start % 64));
-        let queue = Vec::new();
+        // A long queue that grew from nothing would leave gaps in memory behind it.
+        let queue = Vec::with_capacity(space.strides().map_or(0, |_| size / 4));
         Self::Flat { seen, queue }
     }
 
