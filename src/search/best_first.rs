@@ -114,6 +114,7 @@ impl<S: Space> BestFirst<'_, '_, S> {
             self.ceiling = watch.ceiling();
             if let Some(growth) = &mut self.growth {
                 growth.note(bound, progress.expanded);
+                self.work.horizon = growth.is_steep.then_some(bound);
             }
             self.take_batch(progress.expanded as usize);
             self.look_for_goals()?;
@@ -230,15 +231,15 @@ impl<S: Space> BestFirst<'_, '_, S> {
     /// many nodes were deferred.
     fn open_successors(&mut self, bound: Cost) -> u64 {
         let (mut generated, mut deferred) = (0, Vec::new());
-        let is_partial = self.growth.is_some_and(|growth| growth.is_steep);
+        let horizon = self.work.horizon.unwrap_or(Cost::MAX);
         for part in 0..self.work.parts() {
             let (result, reached) = self.work.result(part);
             generated += result.generated;
             for successor in &result.successors {
-                let priority = successor.cost.saturating_add(successor.estimate);
+                let priority = successor.priority();
                 if priority >= self.ceiling && self.ceiling != Cost::MAX {
                     continue;
-                } else if is_partial && priority > bound {
+                } else if priority > horizon {
                     deferred.push((successor.parent, priority));
                 } else if let Some(index) = reached.open(self.space, successor) {
                     self.level_successors += usize::from(priority <= bound);

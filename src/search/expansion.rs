@@ -17,13 +17,16 @@ pub(super) struct Work<N> {
     pub reached: Reached<N>,
     /// The indices of the nodes to expand.
     pub batch: Vec<u32>,
+    /// While expansion is partial: the highest priority that is stored. Most successors are then beyond it,
+    /// so none is looked up until its estimate is known.
+    pub horizon: Option<Cost>,
     /// One for each part of the batch, and perhaps some to spare.
     results: Vec<Mutex<Expanded<N>>>,
 }
 
 /// What one part of a batch leads to.
 pub(super) struct Expanded<N> {
-    /// The ways that are better than any known when the batch began.
+    /// Unless there is a horizon, only the ways that are better than any known when the batch began.
     pub successors: Vec<Successor<N>>,
     /// How many ways there were, better or not.
     pub generated: usize,
@@ -46,6 +49,7 @@ impl<N: Copy + Eq + Hash> Work<N> {
         Self {
             reached: Reached::new(dense_size),
             batch: Vec::new(),
+            horizon: None,
             results: Vec::new(),
         }
     }
@@ -58,7 +62,9 @@ impl<N: Copy + Eq + Hash> Work<N> {
     #[inline]
     pub fn result(&mut self, part: usize) -> (&Expanded<N>, &mut Reached<N>) {
         if part + 1 < self.parts() {
-            for successor in &unlocked(&mut self.results[part + 1]).successors {
+            let horizon = self.horizon.unwrap_or(Cost::MAX);
+            let successors = unlocked(&mut self.results[part + 1]).successors.iter();
+            for successor in successors.filter(|successor| successor.priority() <= horizon) {
                 self.reached.warm(&successor.node);
             }
         }
@@ -93,7 +99,8 @@ impl<S: Space> Expander<'_, '_, S> {
             return self.share(work, helpers);
         }
         for (part, result) in work.batch.chunks(PART).zip(&mut work.results) {
-            self.worker.expand(&work.reached, part, unlocked(result));
+            self.worker
+                .expand(&work.reached, work.horizon, part, unlocked(result));
         }
     }
 
@@ -143,12 +150,23 @@ impl<'a, S: Space> Worker<'a, S> {
         let end = work.batch.len().min((part + 1) * PART);
         let result = work.results[part].lock();
         let mut result = result.unwrap_or_else(PoisonError::into_inner);
-        self.expand(&work.reached, &work.batch[part * PART..end], &mut result);
+        self.expand(
+            &work.reached,
+            work.horizon,
+            &work.batch[part * PART..end],
+            &mut result,
+        );
     }
 
     /// Each pass over the part asks for the memory that the next will read, so that the cache
     /// misses overlap.
-    fn expand(&mut self, reached: &Reached<S::Node>, part: &[u32], result: &mut Expanded<S::Node>) {
+    fn expand(
+        &mut self,
+        reached: &Reached<S::Node>,
+        horizon: Option<Cost>,
+        part: &[u32],
+        result: &mut Expanded<S::Node>,
+    ) {
         for &index in part {
             prefetch(reached.parent(index));
         }
@@ -156,7 +174,9 @@ impl<'a, S: Space> Worker<'a, S> {
         result.faulty.clear();
         self.generate(reached, part, result);
         result.generated = result.successors.len();
-        self.keep_improvements(reached, &mut result.successors);
+        if horizon.is_none() {
+            self.keep_improvements(reached, &mut result.successors);
+        }
         self.estimate(&mut result.successors);
     }
 
@@ -192,7 +212,6 @@ impl<'a, S: Space> Worker<'a, S> {
                 kept += usize::from((edge.target != grandparent) & !is_dead);
             }
             for edge in &self.edges[..kept] {
-                reached.warm(&edge.target);
                 result.successors.push(Successor {
                     node: edge.target,
                     cost: add_costs(cost, edge.cost, overflow_bits),
@@ -206,6 +225,9 @@ impl<'a, S: Space> Worker<'a, S> {
     /// Which are kept cannot be predicted, so this does not branch on it.
     #[inline]
     fn keep_improvements(&self, reached: &Reached<S::Node>, all: &mut Vec<Successor<S::Node>>) {
+        for successor in &*all {
+            reached.warm(&successor.node);
+        }
         let mut kept = 0;
         for index in 0..all.len() {
             let successor = all[index];

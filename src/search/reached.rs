@@ -53,6 +53,13 @@ pub(super) struct Successor<N> {
     pub parent: u32,
 }
 
+impl<N> Successor<N> {
+    #[inline(always)]
+    pub fn priority(&self) -> Cost {
+        self.cost.saturating_add(self.estimate)
+    }
+}
+
 /// Each node has an index, in order of arrival. A start is its own parent.
 pub(super) struct Reached<N> {
     table: Table<Record<N>>,

@@ -78,7 +78,7 @@ impl Budget {
 pub(in crate::cli) fn memory_for_searches(asked: Option<usize>) -> usize {
     let budget = Budget::settle(asked);
     let negligible = NEGLIGIBLE.max(budget.limit / 32);
-    match resident_unless_below(budget.at_start + negligible).saturating_sub(budget.at_start) {
+    match resident_unless_below(budget.at_start + NEGLIGIBLE).saturating_sub(budget.at_start) {
         held if held > negligible => budget.limit.saturating_sub(held),
         _ => budget.limit,
     }
