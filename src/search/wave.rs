@@ -10,6 +10,8 @@ use super::visited::Visited;
 use super::{Nodes, Space};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockWriteGuard};
 
+const PAGE_BYTES: usize = 4096;
+
 /// Some consecutive nodes of one layer, and where they lead.
 pub(super) struct Batch<N> {
     pub parents: Nodes<N>,
@@ -111,10 +113,15 @@ pub(super) struct Wave<N> {
     /// The children of the batches, while they are put in a hash table.
     candidates: Option<Candidates<N>>,
     old_slots: OldSlots,
+    /// The nodes of a hash table, while room is made for the children. Nothing else then needs them.
+    nodes: Mutex<Vec<N>>,
+    /// How many new children the last wave had.
+    last_count: usize,
 }
 
 #[derive(Clone, Copy)]
 enum Stage {
+    /// There is one part more than there are batches, which makes room for their children.
     Expand,
     Grow,
     Claim,
@@ -130,6 +137,8 @@ impl<N> Default for Wave<N> {
             stage: Stage::Expand,
             candidates: None,
             old_slots: OldSlots::default(),
+            nodes: Mutex::default(),
+            last_count: 0,
         }
     }
 }
@@ -155,6 +164,8 @@ impl<N: Copy + Eq + std::hash::Hash> Wave<N> {
         };
         if let (Stage::Grow, Some((table, _))) = (self.stage, hashing) {
             return table.move_part(&self.old_slots, part);
+        } else if part == self.batches.len() {
+            return self.make_room();
         }
         let (number, mut batch) = self.batch(part);
         let batch = &mut *batch;
@@ -178,6 +189,31 @@ impl<N: Copy + Eq + std::hash::Hash> Wave<N> {
                 batch.score(space, scratch);
             }
             (_, None) => batch.score(space, scratch),
+        }
+    }
+
+    /// Has the system provide the memory that the children will take. It may be slow about that, and later
+    /// every thread would have to wait.
+    fn make_room(&self) {
+        let mut nodes = self.nodes.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(&filler) = nodes.last() else {
+            return;
+        };
+        nodes.reserve(self.last_count);
+        let room = nodes
+            .spare_capacity_mut()
+            .iter_mut()
+            .take(2 * self.last_count);
+        for place in room.step_by(PAGE_BYTES.div_ceil(size_of::<N>().max(1))) {
+            place.write(filler);
+        }
+    }
+
+    /// Takes the nodes of a hash table aside, or puts them back.
+    fn exchange_nodes(&mut self) {
+        if let Visited::Hashed(table) = &mut self.visited {
+            let aside = self.nodes.get_mut().unwrap_or_else(PoisonError::into_inner);
+            std::mem::swap(&mut table.nodes, aside);
         }
     }
 
@@ -221,10 +257,12 @@ impl<N: Copy + Eq + std::hash::Hash> Wave<N> {
     /// Appends the children whose claims have been confirmed to the table.
     fn append_children(&mut self) {
         if let (Visited::Hashed(table), Some(all)) = (&mut self.visited, self.candidates.take()) {
+            let before = table.nodes.len();
             for (batch, list) in unlocked(&mut self.batches).zip(all.into_lists()) {
                 table.nodes.extend(&batch.children.nodes);
                 batch.spare = list;
             }
+            self.last_count = table.nodes.len() - before;
         }
     }
 }
@@ -254,7 +292,9 @@ impl<'env, S: Space> Team<'_, 'env, S> {
         if let Some(visited) = &mut visited {
             std::mem::swap(*visited, &mut self.wave().visited);
         }
-        self.share(Stage::Expand, parts, helpers, scratch);
+        self.wave().exchange_nodes();
+        self.share(Stage::Expand, parts + 1, helpers, scratch);
+        self.wave().exchange_nodes();
         if let Some(visited) = visited {
             if self.wave().offer(self.space) {
                 let old_parts = self.wave().old_slots.parts();

@@ -70,11 +70,13 @@ impl<'a> Assembler<'a> {
         // A fact that a cell is vacant makes several literals.
         let room = facts.len() + (2 * facts.len()).min(1 << 14);
         let (mut literals, mut effects) = (Vec::with_capacity(room), Vec::new());
+        let mut later = &facts[..];
         for run in runs {
-            let facts = &facts[run.facts.clone()];
+            let facts;
+            (facts, later) = later.split_at(run.facts as usize);
             operators.extend(assembler.operator(&run, facts, &mut literals, &mut effects));
             if literals.len() + operators.len() * layout.words() > budget.saturating_mul(16) {
-                let cause = instance.action(run.root).0.span;
+                let cause = instance.action(run.root as usize).0.span;
                 return Err(Failure::TooLarge {
                     cause,
                     least: 2 * budget as u64,
@@ -111,20 +113,16 @@ impl<'a> Assembler<'a> {
             &literals[operator.conditions.start as usize..operator.conditions.end as usize]
         };
         // The first condition settles nearly every tie, and saves looking at the others.
-        operators.sort_by_cached_key(|operator| {
-            let conditions = conditions(operator);
-            let first = conditions.first().map_or(0, |first| {
-                u64::from(first.variable) << 32 | u64::from(first.code)
-            });
+        let key = |operator: &Operator| {
+            let first = conditions(operator).first();
+            let first = first.map_or((0, 0), |first| (first.variable, first.code));
             let (action, subject) = (operator.action, operator.subject);
-            (
-                ranks[action as usize] as u32,
-                subject,
-                action,
-                first,
-                conditions,
-            )
-        });
+            (ranks[action as usize] as u32, subject, action, first)
+        };
+        operators.sort_by_cached_key(key);
+        for tied in operators.chunk_by_mut(|a, b| a.action == b.action && key(a) == key(b)) {
+            tied.sort_by_key(|operator| conditions(operator));
+        }
         let sensors = assembler.sensors;
         let may_fault = operators.iter().any(|operator| operator.is_faulty);
         // The order can also decide whether an error is met.
@@ -241,9 +239,9 @@ impl<'a> Assembler<'a> {
             conditions: first as u32..middle as u32,
             effects: middle as u32..literals.len() as u32,
             cost: run.cost,
-            action: run.root as u32,
+            action: run.root,
             subject: self
-                .nameless_piece(run.root)
+                .nameless_piece(run.root as usize)
                 .and_then(|(_, piece)| began_at(piece))
                 .unwrap_or(NONE),
             drift,

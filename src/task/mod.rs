@@ -40,7 +40,6 @@ use assemble::Assembler;
 use explorer::Explorer;
 use questions::{Fact, QuestionTree};
 use reached::Reached;
-use std::ops::Range;
 use std::sync::Arc;
 
 /// How the pieces are to be represented.
@@ -173,8 +172,9 @@ pub(crate) struct Grounded {
 
 /// One finished run.
 struct Run {
-    root: usize,
-    facts: Range<usize>,
+    root: u32,
+    /// How many of the facts are its own. They follow those of the run before.
+    facts: u32,
     cost: Cost,
     is_faulty: bool,
 }
@@ -266,8 +266,8 @@ pub(crate) fn ground(
         }
         let cost = if is_faulty { 0 } else { price };
         runs.push(Run {
-            root,
-            facts: first..facts.len(),
+            root: root as u32,
+            facts: (facts.len() - first) as u32,
             cost,
             is_faulty,
         });

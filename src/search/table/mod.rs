@@ -7,6 +7,7 @@ pub(super) use shared::{Candidates, Claim, OldSlots};
 use super::prefetch;
 use super::slots::{Mixer, Slots};
 use std::hash::Hash;
+use std::hint::select_unpredictable;
 use std::mem::take;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -50,7 +51,9 @@ fn warm_ahead<N>(slots: &Slots, members: &[N], hashes: &[u32], place: usize) {
         slots.warm(hash);
     }
     if let Some(&hash) = hashes.get(place + NODES_AHEAD) {
-        let number = slots.all[slots.home(hash)].load(Relaxed) as u32;
+        // A member with another hash will not be read, so the first stands in for it.
+        let slot = slots.all[slots.home(hash)].load(Relaxed);
+        let number = select_unpredictable((slot >> 32) as u32 == hash, slot as u32, 1);
         let index = (number as usize).min(members.len()).saturating_sub(1);
         members.get(index).inspect(|&node| prefetch(node));
     }

@@ -8,7 +8,7 @@
 //! Only the slots are shared, and the caller waits for all threads between the steps. So no access
 //! needs more than relaxed ordering.
 
-use super::{Slots, Table, capacity, more_slots, warm_ahead};
+use super::{SLOTS_AHEAD, Slots, Table, capacity, more_slots, prefetch, warm_ahead};
 use std::hash::Hash;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
@@ -174,7 +174,10 @@ impl<N: Copy + Eq + Hash> Table<N> {
         mut index: usize,
         mut keep: impl FnMut(usize),
     ) {
-        for claim in claims {
+        for (place, claim) in claims.iter().enumerate() {
+            if let Some(later) = claims.get(place + SLOTS_AHEAD) {
+                prefetch(&self.slots.all[later.slot as usize]);
+            }
             let slot = &self.slots.all[claim.slot as usize];
             let held = slot.load(Relaxed);
             // An index is never above its ticket, so no ousted claim can take it for its own.

@@ -73,8 +73,8 @@ fn a_level_fares_the_same_whether_or_not_others_have_relaxed_its_moves() {
         move slide(p: pod, d: direction) cost 1 + count q in pod: distance(p, q) == 2 {\n\
           step p d; while free(p + d) { step p d }\n}\n\
         goal any p in pod: p.symbol == 'A' and p.x == 2 and p.y == 1\n";
-    let rows = ["AB..C", "A.B.C", "BC..A", "CA.B."];
-    let levels = rows.map(|row| format!("level \"\"\"\n{row}\n.....\n...#.\n.....\n\"\"\"\n"));
+    let rows = ["AB.C", "A.BC", "BC.A", "CAB."];
+    let levels = rows.map(|row| format!("level \"\"\"\n{row}\n....\n...#\n....\n\"\"\"\n"));
     let levels = instances(&format!("{rules}{}", levels.concat()));
     let session = || {
         let all = levels.iter().map(|instance| &instance.level);

@@ -39,6 +39,24 @@ pub(super) struct CanonicalMap {
     leader_firsts: Vec<u32>,
 }
 
+/// A way of at most two arcs, as one number. The lesser of two is the cheaper, or else the earlier.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Way(u128);
+
+impl Way {
+    const NONE: Self = Self(u128::MAX);
+
+    #[inline(always)]
+    fn new(cost: Cost, arcs: [Option<u32>; 2]) -> Self {
+        let [first, second] = arcs.map(|arc| arc.map_or(0, |arc| u128::from(arc) + 1));
+        Self(u128::from(cost) << 64 | first << 32 | second)
+    }
+
+    fn arcs(self) -> [Option<u32>; 2] {
+        [self.0 >> 32, self.0].map(|part| (part as u32).checked_sub(1))
+    }
+}
+
 impl CanonicalMap {
     /// Nothing unless each operator takes the pivot from one place to another, at some cost, and
     /// no place has more than 32.
@@ -79,46 +97,29 @@ impl CanonicalMap {
     }
 
     fn find_followers(&mut self, places: u32) {
-        /// A way of at most two arcs. The lesser of two is the cheaper, or else the earlier.
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-        struct Way {
-            cost: Cost,
-            first: Option<u32>,
-            second: Option<u32>,
-        }
-        let mut best: Vec<Option<Way>> = vec![None; places as usize];
+        let mut best = vec![Way::NONE; places as usize];
         let mut ends = Vec::new();
         for place in 0..places {
-            let mut offer = |end: u32, cost, first, second| {
-                let way = Way {
-                    cost,
-                    first,
-                    second,
-                };
-                let known = best[end as usize].get_or_insert_with(|| {
+            let mut offer = |end: u32, way: Way| {
+                let known = &mut best[end as usize];
+                if *known == Way::NONE {
                     ends.push(end);
-                    way
-                });
+                }
                 *known = way.min(*known);
             };
-            offer(place, 0, None, None);
+            offer(place, Way::new(0, [None, None]));
             for first in self.out_of(place) {
                 let Arc { to, cost, .. } = self.arc(first);
-                offer(to, cost, Some(first), None);
+                offer(to, Way::new(cost, [Some(first), None]));
                 for second in self.out_of(to) {
                     let next = self.arc(second);
-                    offer(
-                        next.to,
-                        cost.saturating_add(next.cost),
-                        Some(first),
-                        Some(second),
-                    );
+                    let total = cost.saturating_add(next.cost);
+                    offer(next.to, Way::new(total, [Some(first), Some(second)]));
                 }
             }
             for end in ends.drain(..) {
-                if let Some(way) = best[end as usize].take()
-                    && let Some((first, second)) = way.first.zip(way.second)
-                {
+                let way = std::mem::replace(&mut best[end as usize], Way::NONE);
+                if let [Some(first), Some(second)] = way.arcs() {
                     self.arcs[first as usize].followers |= self.bit(second);
                 }
             }
