@@ -57,7 +57,7 @@ struct Sweep<'a, S: Space> {
     unscored: Option<usize>,
     /// The batches of the last wave that are yet to be taken into account, and some that are not in use.
     done: VecDeque<Batch<S::Node>>,
-    spare: Vec<Batch<S::Node>>,
+    spare: VecDeque<Batch<S::Node>>,
 }
 
 pub(super) fn search<S: Space>(
@@ -83,10 +83,10 @@ pub(super) fn search<S: Space>(
         best: None,
         unscored: None,
         done: VecDeque::new(),
-        spare: Vec::new(),
+        spare: VecDeque::new(),
     };
     let halt = std::thread::scope(|scope| {
-        let (pool, wave) = (ThreadPool::new(scope, &signals), &wave);
+        let (pool, wave) = (ThreadPool::new(scope, &signals).with_affinity(), &wave);
         sweep.run(Team { space, pool, wave }, watch, progress)
     });
     let ending = match (halt, sweep.best.map(|(_, index)| index)) {
@@ -204,7 +204,7 @@ impl<'a, S: Space> Sweep<'a, S> {
             self.run_wave(stores, team, watch.spare_threads());
         }
         if let Some(done) = self.done.pop_front() {
-            return self.spare.push(std::mem::replace(batch, done));
+            return self.spare.push_back(std::mem::replace(batch, done));
         }
         self.fill(&mut batch.parents);
         batch.expand(self.space, &mut self.scratch);
@@ -227,7 +227,7 @@ impl<'a, S: Space> Sweep<'a, S> {
         }
         let mut batches = Vec::new();
         while batches.len() < most && self.given < self.layer_end {
-            let mut batch = self.spare.pop().unwrap_or_else(Batch::new);
+            let mut batch = self.spare.pop_front().unwrap_or_else(Batch::new);
             self.fill(&mut batch.parents);
             batches.push(batch);
         }

@@ -4,17 +4,41 @@
 //! wake one. So helpers last as long as the search, and spin for a moment before they sleep.
 
 use crate::allowance;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::thread::{self, Scope, Thread};
 
 /// How often an idle helper looks for work before it sleeps.
 const SPINS: u32 = 20_000;
+/// The most piles that the parts of a burst are dealt into.
+const MOST_PILES: usize = 32;
+
+/// Some consecutive parts that nobody has taken: the first, above their number. The last is taken next.
+/// Each has a line of the cache to itself.
+#[derive(Default)]
+#[repr(align(64))]
+struct Pile(AtomicU64);
+
+impl Pile {
+    fn deal(&self, parts: Range<usize>) {
+        self.0
+            .store((parts.start as u64) << 32 | parts.len() as u64, SeqCst);
+    }
+
+    fn take(&self) -> Option<usize> {
+        let one_less = |pile: u64| (pile as u32 > 0).then(|| pile - 1);
+        let pile = self.0.fetch_update(SeqCst, SeqCst, one_less).ok()?;
+        Some((pile >> 32) as usize + pile as u32 as usize - 1)
+    }
+}
 
 /// What the leader and its helpers signal each other with.
 #[derive(Default)]
 pub(super) struct Signals {
-    /// The parts of the present burst that nobody has taken, and those that are not finished.
-    untaken: AtomicUsize,
+    /// The parts of the present burst are in the first `piles_in_use`.
+    piles: [Pile; MOST_PILES],
+    piles_in_use: AtomicUsize,
+    /// How many of them are not finished.
     unfinished: AtomicUsize,
     /// How many of the helpers may work.
     allowed: AtomicUsize,
@@ -22,8 +46,8 @@ pub(super) struct Signals {
 }
 
 impl Signals {
-    /// Does parts until none is left to take. Says whether there was any.
-    fn work(&self, work: &mut impl FnMut(usize)) -> bool {
+    /// Does parts until none is left to take, those of its own pile first. Says whether there was any.
+    fn work(&self, own_pile: usize, work: &mut impl FnMut(usize)) -> bool {
         /// Counts a part as finished even if it panics, so that nobody waits for ever.
         struct Taken<'a>(&'a AtomicUsize);
         impl Drop for Taken<'_> {
@@ -31,14 +55,13 @@ impl Signals {
                 self.0.fetch_sub(1, SeqCst);
             }
         }
-        let mut has_worked = false;
-        while let Ok(left) = self
-            .untaken
-            .fetch_update(SeqCst, SeqCst, |left| left.checked_sub(1))
-        {
-            let _taken = Taken(&self.unfinished);
-            work(left - 1);
-            has_worked = true;
+        let (mut has_worked, piles) = (false, self.piles_in_use.load(SeqCst));
+        for pile in (own_pile..own_pile + piles).map(|pile| &self.piles[pile % piles]) {
+            while let Some(part) = pile.take() {
+                let _taken = Taken(&self.unfinished);
+                work(part);
+                has_worked = true;
+            }
         }
         has_worked
     }
@@ -49,6 +72,7 @@ pub(super) struct ThreadPool<'scope, 'env> {
     scope: &'scope Scope<'scope, 'env>,
     signals: &'env Signals,
     helpers: Vec<Thread>,
+    most_piles: usize,
 }
 
 impl<'scope, 'env> ThreadPool<'scope, 'env> {
@@ -57,7 +81,15 @@ impl<'scope, 'env> ThreadPool<'scope, 'env> {
             scope,
             signals,
             helpers: Vec::new(),
+            most_piles: 1,
         }
+    }
+
+    /// Has each thread take much the same parts in every burst, and not the last that is left. What it wrote
+    /// for them is then still in its own cache.
+    pub fn with_affinity(mut self) -> Self {
+        self.most_piles = MOST_PILES;
+        self
     }
 
     /// Does each of `parts` once, by `own` or by one of up to `helpers` others, and returns when
@@ -77,7 +109,9 @@ impl<'scope, 'env> ThreadPool<'scope, 'env> {
                 let _entered = allowance::enter(allowance);
                 let mut idle = 0;
                 while !signals.is_over.load(SeqCst) {
-                    idle = if rank < signals.allowed.load(SeqCst) && signals.work(&mut work) {
+                    idle = if rank < signals.allowed.load(SeqCst)
+                        && signals.work(rank + 1, &mut work)
+                    {
                         0
                     } else {
                         idle + 1
@@ -95,9 +129,13 @@ impl<'scope, 'env> ThreadPool<'scope, 'env> {
         }
         signals.allowed.store(helpers, SeqCst);
         signals.unfinished.store(parts, SeqCst);
-        signals.untaken.store(parts, SeqCst);
+        let piles = self.most_piles.min(helpers + 1);
+        signals.piles_in_use.store(piles, SeqCst);
+        for (index, pile) in signals.piles[..piles].iter().enumerate() {
+            pile.deal(parts * index / piles..parts * (index + 1) / piles);
+        }
         self.helpers.iter().take(helpers).for_each(Thread::unpark);
-        signals.work(&mut on_this_thread);
+        signals.work(0, &mut on_this_thread);
         while signals.unfinished.load(SeqCst) > 0 {
             thread::yield_now();
         }

@@ -171,6 +171,8 @@ impl<N: Copy + Eq + std::hash::Hash> Wave<N> {
         let batch = &mut *batch;
         match (self.stage, hashing) {
             (Stage::Expand, _) => {
+                // The leader has read the other list, and a write there would wait for its cache.
+                std::mem::swap(&mut batch.children.nodes, &mut batch.spare);
                 batch.expand(space, scratch);
                 self.visited.drop_known(space, &mut batch.children);
             }
