@@ -6,8 +6,9 @@
 //! over tables of many megabytes, and with small pages nearly every read also misses the processor's
 //! table of addresses.
 
-use mimalloc::MiMalloc;
+use mimalloc::{MiMalloc, sys};
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::Once;
 
 #[global_allocator]
 static ALLOCATOR: BySize = BySize;
@@ -16,14 +17,18 @@ static ALLOCATOR: BySize = BySize;
 const SMALL: usize = 1 << 10;
 const LARGE: usize = 4 << 20;
 const PAGE: usize = 4096;
-/// The addresses that mimalloc reserves at a time. They count against `ulimit -v`.
-const ARENA_KIBIBYTES: std::ffi::c_long = 32 << 10;
 
 struct BySize;
 
-/// To be called first of all.
-pub fn configure() {
-    mimalloc::option_set(mimalloc::sys::mi_option_arena_reserve, ARENA_KIBIBYTES);
+/// The runtime takes its first block before `main`, so that is when this has to run.
+static CONFIGURED: Once = Once::new();
+
+fn configure() {
+    // What mimalloc sets aside would count against `ulimit -d` and `ulimit -v`.
+    let addresses = rlimit::Resource::AS.get_soft();
+    let are_limited = addresses.is_ok_and(|limit| limit != rlimit::INFINITY);
+    mimalloc::option_set_enabled(sys::mi_option_arena_eager_commit, false);
+    mimalloc::option_set_enabled(sys::mi_option_disallow_arena_alloc, are_limited);
     // What one level frees is kept for the next, which saves the kernel clearing it again.
     // SAFETY: these only tune when memory is given back, and no other thread has started.
     #[cfg(target_env = "gnu")]
@@ -67,6 +72,7 @@ fn granted(block: *mut u8, size: usize) -> *mut u8 {
 // that changes between them is copied.
 unsafe impl GlobalAlloc for BySize {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        CONFIGURED.call_once(configure);
         let block = match layout.size() {
             ..=SMALL => unsafe { MiMalloc.alloc(layout) },
             _ => unsafe { System.alloc(layout) },
@@ -75,6 +81,7 @@ unsafe impl GlobalAlloc for BySize {
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        CONFIGURED.call_once(configure);
         let block = match layout.size() {
             ..=SMALL => unsafe { MiMalloc.alloc_zeroed(layout) },
             _ => unsafe { System.alloc_zeroed(layout) },
@@ -100,6 +107,24 @@ unsafe impl GlobalAlloc for BySize {
         match layout.size() {
             ..=SMALL => unsafe { MiMalloc.dealloc(block, layout) },
             _ => unsafe { System.dealloc(block, layout) },
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_keeps_its_bytes_as_it_changes_allocator() {
+        let bytes = |count: usize| (0..count).map(|index| (index % 251) as u8);
+        let mut block = Vec::new();
+        for count in [SMALL, SMALL + 1, LARGE, SMALL + 1, SMALL, 1] {
+            block.truncate(count);
+            block.shrink_to_fit();
+            block.reserve_exact(count - block.len());
+            block.extend(bytes(count).skip(block.len()));
+            assert!(block.iter().copied().eq(bytes(count)), "{count}");
         }
     }
 }

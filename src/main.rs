@@ -9,7 +9,5 @@ mod files;
 mod lsp;
 
 fn main() -> std::process::ExitCode {
-    #[cfg(target_os = "linux")]
-    allocator::configure();
     cli::main()
 }

@@ -86,16 +86,14 @@ fn a_limit_on_the_process_outranks_a_larger_flag() {
     let wide = "param top = 0\nvar a[0..199]: 0..9\nmove up(i: 0..199) when a[i] < 9 { a[i] += 1 }\n\
         goal (sum i in 0..199: a[i] * a[199 - i]) == top\nlevel with top = -1\nlevel\n";
     let arguments = "solve p.puzzle --json --threads 1 --algorithm bfs --memory-limit 1T";
-    let output = after(
-        "ulimit -d 80000",
-        &Folder::new().with("p.puzzle", wide),
-        arguments,
-    );
-    assert_eq!(output.values(), ["unknown", "0"], "{output:?}");
-    assert_eq!(
-        (output.status, reasons(&output)),
-        (3, vec!["memory".into()])
-    );
+    for limit in ["ulimit -d 80000", "ulimit -v 200000"] {
+        let output = after(limit, &Folder::new().with("p.puzzle", wide), arguments);
+        assert_eq!(output.values(), ["unknown", "0"], "{limit}: {output:?}");
+        assert_eq!(
+            (output.status, reasons(&output)),
+            (3, vec!["memory".into()])
+        );
+    }
 }
 
 #[cfg(target_os = "linux")]
