@@ -1,6 +1,6 @@
 //! Nodes of any one width, stored exactly and once, each behind an index.
 
-use super::slots::{Mixer, Slots};
+use super::slots::{Mixer, SLOT_BYTES, Slots};
 use std::hash::Hasher;
 
 const FIRST_SLOTS: usize = 1 << 6;
@@ -68,13 +68,15 @@ impl<T> Registry<T> {
         self.words.extend(node);
         self.entries.push(entry);
         if self.count() > self.slots.count() / 8 * 5 {
-            self.slots.grow_to(2 * self.slots.count());
+            let node = |index| &self.words[index * self.width..][..self.width];
+            let hashes = (0..self.count()).map(|index| self::hash(node(index)));
+            self.slots.grow_to(2 * self.slots.count(), hashes);
         }
         (index, true)
     }
 
     pub fn bytes(&self) -> usize {
-        8 * (self.words.capacity() + self.slots.count()) + size_of::<T>() * self.entries.capacity()
+        size_of::<u64>() * self.words.capacity() + SLOT_BYTES * self.slots.count() + size_of::<T>() * self.entries.capacity()
     }
 }
 

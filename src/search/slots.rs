@@ -1,29 +1,34 @@
 //! The slots of an open-addressed hash set whose members are kept elsewhere, by index.
 //!
-//! A slot holds 32 bits of hash above an index plus 1. So a probe seldom touches a member that it is
-//! not looking for, and growing touches none at all. Unlike the standard table, this lets a caller
-//! fetch the slots of a whole batch before it needs the first.
+//! A slot is 32 bits: an index plus 1 and, above that, a *tag*, which is the part of the member's hash that
+//! did not choose its first slot. So a probe seldom touches a member that it is not looking for. Unlike
+//! the standard table, this lets a caller fetch the slots of a whole batch before it needs the first.
 
 use super::prefetch;
 use std::hash::Hasher;
 use std::hint::select_unpredictable;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+pub(super) const SLOT_BYTES: usize = size_of::<AtomicU32>();
+/// The members whose slots are fetched together while a table grows.
+const FETCHED_TOGETHER: usize = 64;
+
+/// There are always more slots than members.
 #[derive(Default)]
 pub(super) struct Slots {
-    /// Atomic, so that several threads can fill them.
-    pub all: Vec<AtomicU64>,
-    /// A hash shifted right by this much is its first slot.
-    shift: u32,
+    /// Atomic, so that several threads can fill them. An empty one is 0.
+    pub all: Vec<AtomicU32>,
+    /// There are 2 to this power of them, and an index takes so many bits.
+    index_bits: u32,
 }
 
 impl Slots {
-    /// `count` is a power of two.
+    /// `count` is a power of two, and at most 2 to the power 32.
     pub fn new(count: usize) -> Self {
         Self {
             // The system gives zeros for nothing, and the conversion is done in place.
-            all: vec![0; count].into_iter().map(AtomicU64::new).collect(),
-            shift: 32 - count.ilog2(),
+            all: vec![0; count].into_iter().map(AtomicU32::new).collect(),
+            index_bits: count.ilog2(),
         }
     }
 
@@ -32,9 +37,18 @@ impl Slots {
         self.all.len()
     }
 
+    /// The first slot of a hash, and its tag.
     #[inline(always)]
-    pub fn home(&self, hash: u32) -> usize {
-        (hash >> self.shift) as usize
+    pub fn split(&self, hash: u32) -> (usize, u32) {
+        let both = u64::from(hash) << self.index_bits;
+        ((both >> 32) as usize, both as u32)
+    }
+
+    /// The index in a slot, if it is in use and has this tag.
+    #[inline(always)]
+    pub fn index_in(&self, slot: u32, tag: u32) -> Option<u32> {
+        let index = (slot ^ tag).wrapping_sub(1);
+        (slot != 0 && (index as usize) < self.count() - 1).then_some(index)
     }
 
     #[inline(always)]
@@ -45,36 +59,34 @@ impl Slots {
     /// Starts loading the first slot of a hash.
     #[inline(always)]
     pub fn warm(&self, hash: u32) {
-        prefetch(&self.all[self.home(hash)]);
+        prefetch(&self.all[self.split(hash).0]);
     }
 
     /// The index of the member that is wanted, or else the empty slot where it belongs.
     #[inline(always)]
     pub fn probe(&self, hash: u32, is_wanted: impl Fn(u32) -> bool) -> Result<u32, usize> {
-        let mut at = self.home(hash);
+        let (mut at, tag) = self.split(hash);
         loop {
-            match self.all[at].load(Relaxed) {
-                0 => return Err(at),
-                slot if (slot >> 32) as u32 == hash && is_wanted(slot as u32 - 1) => {
-                    return Ok(slot as u32 - 1);
-                }
+            let slot = self.all[at].load(Relaxed);
+            match self.index_in(slot, tag) {
+                _ if slot == 0 => return Err(at),
+                Some(index) if is_wanted(index) => return Ok(index),
                 _ => at = self.after(at),
             }
         }
     }
 
-    /// Gives a slot to `member`, which will have `index`, unless one of `members` is the same. Says whether
-    /// it did. That cannot be predicted, so both take the same way.
+    /// Gives a slot to `member`, which has `index` among `members`, unless an earlier one is the same. Says
+    /// whether it did. That cannot be predicted, so both take the same way. There are fewer `members` than slots,
+    /// so a slot with another tag names none of them.
     #[inline(always)]
     pub fn offer<M: Eq>(&mut self, hash: u32, (index, member): (u32, &M), members: &[M]) -> bool {
-        let own = u64::from(hash) << 32 | u64::from(index + 1);
-        let mut at = self.home(hash);
+        let (mut at, tag) = self.split(hash);
         loop {
             let old = *self.all[at].get_mut();
-            let slot = select_unpredictable(old == 0, own, old);
-            if (slot >> 32) as u32 == hash
-                && select_unpredictable(old == 0, member, &members[slot as u32 as usize - 1])
-                    == member
+            let slot = select_unpredictable(old == 0, tag | (index + 1), old);
+            if let Some(held) = members.get(((slot ^ tag) as usize).wrapping_sub(1))
+                && select_unpredictable(old == 0, member, held) == member
             {
                 *self.all[at].get_mut() = slot;
                 return old == 0;
@@ -85,25 +97,52 @@ impl Slots {
 
     #[inline(always)]
     pub fn fill(&mut self, at: usize, hash: u32, index: u32) {
-        *self.all[at].get_mut() = u64::from(hash) << 32 | u64::from(index + 1);
+        *self.all[at].get_mut() = self.split(hash).1 | (index + 1);
     }
 
+    /// Becomes so many empty slots. The old ones are freed first, so the two are never held at once.
+    pub fn reset(&mut self, count: usize) {
+        *self = Self::default();
+        *self = Self::new(count);
+    }
+
+    /// Becomes so many slots, for the members with these hashes.
     #[cold]
-    pub fn grow_to(&mut self, count: usize) {
-        let mut old = std::mem::replace(self, Self::new(count)).all;
-        // Whether a slot is in use cannot be predicted, so those that are get gathered with no branch.
-        let mut used = 0;
-        for index in 0..old.len() {
-            let slot = *old[index].get_mut();
-            *old[used].get_mut() = slot;
-            used += usize::from(slot != 0);
-        }
-        for slot in old[..used].iter_mut().map(|slot| *slot.get_mut()) {
-            let mut at = self.home((slot >> 32) as u32);
-            while *self.all[at].get_mut() != 0 {
-                at = self.after(at);
+    pub fn grow_to(&mut self, count: usize, hashes: impl Iterator<Item = u32>) {
+        self.reset(count);
+        self.file(0, hashes, |slot, member| {
+            let is_empty = slot.load(Relaxed) == 0;
+            if is_empty {
+                slot.store(member, Relaxed);
             }
-            *self.all[at].get_mut() = slot;
+            is_empty
+        });
+    }
+
+    /// Finds slots for different members, with the indices from `first` on. `take` fills a slot if
+    /// that is empty, and says whether it was.
+    #[inline(always)]
+    pub fn file(
+        &self,
+        first: u32,
+        mut hashes: impl Iterator<Item = u32>,
+        take: impl Fn(&AtomicU32, u32) -> bool,
+    ) {
+        let mut index = first;
+        loop {
+            let fetched = hashes.by_ref().take(FETCHED_TOGETHER);
+            let fetched: arrayvec::ArrayVec<u32, FETCHED_TOGETHER> =
+                fetched.inspect(|&hash| self.warm(hash)).collect();
+            if fetched.is_empty() {
+                return;
+            }
+            for hash in fetched {
+                let (mut at, tag) = self.split(hash);
+                index += 1;
+                while !take(&self.all[at], tag | index) {
+                    at = self.after(at);
+                }
+            }
         }
     }
 }

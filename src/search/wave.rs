@@ -5,7 +5,7 @@
 //! batches come out as they would from one thread that took them in turn.
 
 use super::pool::ThreadPool;
-use super::table::{Candidates, Claim, OldSlots};
+use super::table::{Candidates, Claim};
 use super::visited::Visited;
 use super::{Nodes, Space};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockWriteGuard};
@@ -112,7 +112,6 @@ pub(super) struct Wave<N> {
     stage: Stage,
     /// The children of the batches, while they are put in a hash table.
     candidates: Option<Candidates<N>>,
-    old_slots: OldSlots,
     /// The nodes of a hash table, while room is made for the children. Nothing else then needs them.
     nodes: Mutex<Vec<N>>,
     /// How many new children the last wave had.
@@ -136,7 +135,6 @@ impl<N> Default for Wave<N> {
             batches: Vec::new(),
             stage: Stage::Expand,
             candidates: None,
-            old_slots: OldSlots::default(),
             nodes: Mutex::default(),
             last_count: 0,
         }
@@ -163,7 +161,7 @@ impl<N: Copy + Eq + std::hash::Hash> Wave<N> {
             Visited::Flat { .. } => None,
         };
         if let (Stage::Grow, Some((table, _))) = (self.stage, hashing) {
-            return table.move_part(&self.old_slots, part);
+            return table.refile(part);
         } else if part == self.batches.len() {
             return self.make_room();
         }
@@ -219,32 +217,23 @@ impl<N: Copy + Eq + std::hash::Hash> Wave<N> {
         }
     }
 
-    /// Readies the children to be claimed or, where threads cannot share that, stores them. Says
-    /// whether there are claims to make.
-    fn offer(&mut self, space: &impl Space<Node = N>) -> bool {
-        if let Visited::Hashed(table) = &mut self.visited {
-            let lend = |batch: &mut Batch<N>| {
-                batch.spare.clear();
-                std::mem::replace(&mut batch.children.nodes, std::mem::take(&mut batch.spare))
-            };
-            match table.candidates(unlocked(&mut self.batches).map(lend).collect()) {
-                Ok(candidates) => {
-                    self.old_slots = table.make_room(&candidates);
-                    self.candidates = Some(candidates);
-                    return true;
-                }
-                Err(lists) => {
-                    for (batch, list) in unlocked(&mut self.batches).zip(lists) {
-                        batch.children.nodes = list;
-                    }
-                }
+    /// Readies the children to be claimed, and gives the number of parts in which the table must first grow.
+    /// Where threads cannot share that, it stores them and gives nothing.
+    fn offer(&mut self, space: &impl Space<Node = N>) -> Option<usize> {
+        let Visited::Hashed(table) = &mut self.visited else {
+            for batch in unlocked(&mut self.batches) {
+                self.visited
+                    .admit(space, &mut batch.children, &mut batch.hashes);
             }
-        }
-        for batch in unlocked(&mut self.batches) {
-            self.visited
-                .admit(space, &mut batch.children, &mut batch.hashes);
-        }
-        false
+            return None;
+        };
+        let lend = |batch: &mut Batch<N>| {
+            batch.spare.clear();
+            std::mem::replace(&mut batch.children.nodes, std::mem::take(&mut batch.spare))
+        };
+        let (candidates, parts) = table.candidates(unlocked(&mut self.batches).map(lend).collect());
+        self.candidates = Some(candidates);
+        Some(parts)
     }
 
     /// Tells each batch where its new children belong, once all claims have been made.
@@ -298,10 +287,9 @@ impl<'env, S: Space> Team<'_, 'env, S> {
         self.share(Stage::Expand, parts + 1, helpers, scratch);
         self.wave().exchange_nodes();
         if let Some(visited) = visited {
-            if self.wave().offer(self.space) {
-                let old_parts = self.wave().old_slots.parts();
-                self.share(Stage::Grow, old_parts, helpers, scratch);
-                self.wave().old_slots = OldSlots::default();
+            let growth = self.wave().offer(self.space);
+            if let Some(growth) = growth {
+                self.share(Stage::Grow, growth, helpers, scratch);
                 self.share(Stage::Claim, parts, helpers, scratch);
                 self.wave().number_children();
             }

@@ -2,10 +2,10 @@
 
 mod shared;
 
-pub(super) use shared::{Candidates, Claim, OldSlots};
+pub(super) use shared::{Candidates, Claim};
 
 use super::prefetch;
-use super::slots::{Mixer, Slots};
+use super::slots::{Mixer, SLOT_BYTES, Slots};
 use std::hash::Hash;
 use std::hint::select_unpredictable;
 use std::mem::take;
@@ -18,10 +18,10 @@ pub(crate) struct Table<N> {
 }
 
 /// Tables with more slots than this do not fit in the processor's nearest caches.
-const CACHED: usize = 1 << 15;
+const CACHED: usize = 1 << 16;
 /// Tables with no more than this are kept sparse.
-const SPARSE: usize = 1 << 17;
-const FIRST_SLOTS: usize = 1 << 11;
+const SPARSE: usize = 1 << 18;
+const FIRST_SLOTS: usize = 1 << 12;
 /// How many places ahead in a list a node's slot is asked for, and then the node that it leads to.
 const SLOTS_AHEAD: usize = 24;
 const NODES_AHEAD: usize = 10;
@@ -41,20 +41,34 @@ fn more_slots(slots: usize) -> usize {
     slots * if slots <= SPARSE { 4 } else { 2 }
 }
 
+/// The first size from `slots` on that takes `count` nodes, and has slots to spare with `most`.
+fn slots_for(mut slots: usize, count: usize, most: usize) -> usize {
+    while count > capacity(slots) || most > slots / 8 * 7 {
+        slots = more_slots(slots);
+    }
+    slots
+}
+
+#[inline(always)]
+fn is_cached(slots: &Slots) -> bool {
+    slots.count() <= CACHED
+}
+
 /// Starts loading what the nodes after this place in a list will need of a table.
 #[inline(always)]
 fn warm_ahead<N>(slots: &Slots, members: &[N], hashes: &[u32], place: usize) {
-    if slots.count() <= CACHED {
+    if is_cached(slots) {
         return;
     }
     if let Some(&hash) = hashes.get(place + SLOTS_AHEAD) {
         slots.warm(hash);
     }
     if let Some(&hash) = hashes.get(place + NODES_AHEAD) {
-        // A member with another hash will not be read, so the first stands in for it.
-        let slot = slots.all[slots.home(hash)].load(Relaxed);
-        let number = select_unpredictable((slot >> 32) as u32 == hash, slot as u32, 1);
-        let index = (number as usize).min(members.len()).saturating_sub(1);
+        // A member with another tag will not be read, so the first stands in for it.
+        let (home, tag) = slots.split(hash);
+        let slot = slots.all[home].load(Relaxed);
+        let index = ((slot ^ tag) as usize).wrapping_sub(1);
+        let index = select_unpredictable(index < members.len(), index, 0);
         members.get(index).inspect(|&node| prefetch(node));
     }
 }
@@ -72,15 +86,20 @@ impl<N: Copy + Eq + Hash> Table<N> {
         Mixer::hash(|mixer| node.hash(mixer))
     }
 
-    #[inline]
-    fn is_cached(&self) -> bool {
-        self.slots.count() <= CACHED
+    /// Grows if it is full, or if it would have too few slots to spare with `coming` more nodes.
+    #[inline(always)]
+    fn reserve(&mut self, coming: usize) {
+        let count = self.nodes.len();
+        let slots = slots_for(self.slots.count(), count, count + coming);
+        if slots > self.slots.count() {
+            self.slots.grow_to(slots, self.nodes.iter().map(Self::hash));
+        }
     }
 
     /// Starts loading the slot of `node`, which will soon be looked for.
     #[inline]
     pub fn warm(&self, node: &N) {
-        if !self.is_cached() {
+        if !is_cached(&self.slots) {
             self.slots.warm(Self::hash(node));
         }
     }
@@ -115,9 +134,7 @@ impl<N: Copy + Eq + Hash> Table<N> {
             Err(at) => {
                 self.slots.fill(at, hash, self.nodes.len() as u32);
                 self.nodes.push(node);
-                if self.nodes.len() > capacity(self.slots.count()) {
-                    self.slots.grow_to(more_slots(self.slots.count()));
-                }
+                self.reserve(0);
                 (self.nodes.len() as u32 - 1, true)
             }
         }
@@ -133,9 +150,7 @@ impl<N: Copy + Eq + Hash> Table<N> {
         mut next: impl FnMut(usize, usize),
     ) {
         let (first, mut count) = (self.nodes.len(), self.nodes.len());
-        while first + nodes.len() > self.slots.count() / 8 * 7 {
-            self.slots.grow_to(more_slots(self.slots.count()));
-        }
+        self.reserve(nodes.len());
         self.hash_all(nodes, hashes);
         self.nodes.extend_from_slice(nodes);
         // Taken out of the table, these can stay in registers.
@@ -148,9 +163,6 @@ impl<N: Copy + Eq + Hash> Table<N> {
         }
         (self.slots, self.nodes) = (slots, members);
         self.nodes.truncate(count);
-        while count > capacity(self.slots.count()) {
-            self.slots.grow_to(more_slots(self.slots.count()));
-        }
     }
 
     /// The memory held, and what growing will take if that is near.
@@ -160,18 +172,15 @@ impl<N: Copy + Eq + Hash> Table<N> {
 
     /// The same for a table into which so many nodes have been inserted.
     pub fn bytes_for(count: usize) -> usize {
-        let mut slots = FIRST_SLOTS;
-        while count > capacity(slots) {
-            slots = more_slots(slots);
-        }
-        Self::bytes_of(slots, count)
+        Self::bytes_of(slots_for(FIRST_SLOTS, count, count), count)
     }
 
     fn bytes_of(slots: usize, count: usize) -> usize {
-        let is_nearly_full = count > capacity(slots) / 8 * 7;
-        if is_nearly_full && slots.ilog2() >= 32 {
-            return usize::MAX / 4;
-        }
-        8 * (slots + usize::from(is_nearly_full) * more_slots(slots)) + count * size_of::<N>()
+        let slots = match count > capacity(slots) / 8 * 7 {
+            true if slots.ilog2() >= 32 => return usize::MAX / 4,
+            true => more_slots(slots),
+            false => slots,
+        };
+        slots * SLOT_BYTES + count * size_of::<N>()
     }
 }

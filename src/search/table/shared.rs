@@ -8,19 +8,18 @@
 //! Only the slots are shared, and the caller waits for all threads between the steps. So no access
 //! needs more than relaxed ordering.
 
-use super::{SLOTS_AHEAD, Slots, Table, capacity, more_slots, prefetch, warm_ahead};
+use super::{SLOTS_AHEAD, Table, prefetch, slots_for, warm_ahead};
 use std::hash::Hash;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// The slots that one thread moves at a time when the table grows.
+/// The nodes that one thread finds new slots for at a time, when the table grows.
 const PART: usize = 1 << 14;
 
 /// Lists of nodes that are to be inserted, one list after another.
 pub(crate) struct Candidates<N> {
     lists: Vec<Vec<N>>,
-    /// The first ticket. Each list has 2 to the power `shift` of them.
-    first: u32,
-    shift: u32,
+    /// The ticket of the first node of each list.
+    firsts: Vec<u32>,
     /// For each list, how many of its claims stand.
     standing: Vec<AtomicUsize>,
 }
@@ -30,16 +29,6 @@ pub(crate) struct Candidates<N> {
 pub(crate) struct Claim {
     place: u32,
     slot: u32,
-}
-
-/// The slots that a table had before it grew, which are yet to be moved to the new ones.
-#[derive(Default)]
-pub(crate) struct OldSlots(Vec<AtomicU64>);
-
-impl OldSlots {
-    pub fn parts(&self) -> usize {
-        self.0.len().div_ceil(PART)
-    }
 }
 
 impl<N> Candidates<N> {
@@ -57,61 +46,44 @@ impl<N> Candidates<N> {
     }
 
     fn ticket(&self, list: usize, place: u32) -> u32 {
-        self.first + ((list as u32) << self.shift | place)
+        self.firsts[list] + place
     }
 
     /// The list and the place that a ticket stands for.
     fn holder(&self, ticket: u32) -> (usize, usize) {
-        let number = (ticket - self.first) as usize;
-        (number >> self.shift, number & ((1 << self.shift) - 1))
+        let list = self.firsts.partition_point(|&first| first <= ticket) - 1;
+        (list, (ticket - self.firsts[list]) as usize)
     }
 }
 
 impl<N: Copy + Eq + Hash> Table<N> {
-    /// Gives the lists back if there are not enough tickets for them.
-    pub fn candidates(&self, lists: Vec<Vec<N>>) -> Result<Candidates<N>, Vec<Vec<N>>> {
-        let longest = lists.iter().map(Vec::len).max().unwrap_or(0);
-        let shift = longest.next_power_of_two().ilog2();
-        if self.nodes.len() as u64 + ((lists.len() as u64) << shift) >= u64::from(u32::MAX / 4 * 3)
-        {
-            return Err(lists);
-        }
-        Ok(Candidates {
-            first: self.nodes.len() as u32 + 1,
-            shift,
+    /// Gives out tickets, and makes room for all that have one. Also gives the number of parts that must be
+    /// [filed again](Self::refile) before the table is used.
+    pub fn candidates(&mut self, lists: Vec<Vec<N>>) -> (Candidates<N>, usize) {
+        let (count, mut most) = (self.nodes.len(), self.nodes.len());
+        let first_of = |list: &Vec<N>| {
+            most += list.len();
+            (most - list.len()) as u32
+        };
+        let candidates = Candidates {
+            firsts: lists.iter().map(first_of).collect(),
             standing: lists.iter().map(|_| AtomicUsize::new(0)).collect(),
             lists,
-        })
-    }
-
-    /// Makes sure that there is room even if every candidate is new. Each part of the result must
-    /// be [moved](Self::move_part) before the table is used again.
-    pub fn make_room(&mut self, candidates: &Candidates<N>) -> OldSlots {
-        let most = self.nodes.len() + candidates.lists.iter().map(Vec::len).sum::<usize>();
-        let mut slots = self.slots.count();
-        while self.nodes.len() > capacity(slots) || most > slots / 8 * 7 {
-            slots = more_slots(slots);
-        }
+        };
+        let slots = slots_for(self.slots.count(), count, most);
         if slots == self.slots.count() {
-            return OldSlots::default();
+            return (candidates, 0);
         }
-        OldSlots(std::mem::replace(&mut self.slots, Slots::new(slots)).all)
+        self.slots.reset(slots);
+        (candidates, count.div_ceil(PART))
     }
 
-    pub fn move_part(&self, old: &OldSlots, part: usize) {
-        let slots = old.0[part * PART..].iter().take(PART);
-        for slot in slots
-            .map(|slot| slot.load(Relaxed))
-            .filter(|&slot| slot != 0)
-        {
-            let mut at = self.slots.home((slot >> 32) as u32);
-            while self.slots.all[at]
-                .compare_exchange(0, slot, Relaxed, Relaxed)
-                .is_err()
-            {
-                at = self.slots.after(at);
-            }
-        }
+    /// Finds new slots for one part of the nodes.
+    pub fn refile(&self, part: usize) {
+        let hashes = self.nodes[part * PART..].iter().take(PART).map(Self::hash);
+        self.slots.file((part * PART) as u32, hashes, |slot, member| {
+            slot.compare_exchange(0, member, Relaxed, Relaxed).is_ok()
+        });
     }
 
     /// Claims a slot for each node of a list that may be new. `hashes` is working memory.
@@ -126,25 +98,31 @@ impl<N: Copy + Eq + Hash> Table<N> {
         claims.clear();
         for (place, (node, &hash)) in (0..).zip(nodes.iter().zip(&*hashes)) {
             warm_ahead(&self.slots, &self.nodes, hashes, place as usize);
-            let mine = u64::from(hash) << 32 | u64::from(candidates.ticket(list, place));
-            if let Some(slot) = self.take_slot(candidates, node, mine) {
+            let ticket = candidates.ticket(list, place);
+            if let Some(slot) = self.take_slot(candidates, (node, hash), ticket) {
                 claims.push(Claim { place, slot });
             }
         }
         candidates.standing[list].fetch_add(claims.len(), Relaxed);
     }
 
-    /// Puts `mine` in the slot of a node, unless that has an index or a lower ticket.
+    /// Puts a ticket in the slot of a node, unless that has an index or a lower ticket.
     #[inline(always)]
-    fn take_slot(&self, candidates: &Candidates<N>, node: &N, mine: u64) -> Option<u32> {
-        let node_of = |number: u32| match self.nodes.get(number as usize - 1) {
+    fn take_slot(
+        &self,
+        candidates: &Candidates<N>,
+        (node, hash): (&N, u32),
+        ticket: u32,
+    ) -> Option<u32> {
+        let node_of = |number: u32| match self.nodes.get(number as usize) {
             Some(stored) => stored,
             None => {
                 let (list, place) = candidates.holder(number);
                 &candidates.lists[list][place]
             }
         };
-        let mut at = self.slots.home((mine >> 32) as u32);
+        let (mut at, tag) = self.slots.split(hash);
+        let mine = tag | (ticket + 1);
         loop {
             let slot = &self.slots.all[at];
             let held = match slot.load(Relaxed) {
@@ -154,10 +132,11 @@ impl<N: Copy + Eq + Hash> Table<N> {
                 },
                 held => held,
             };
-            if held >> 32 == mine >> 32 && node_of(held as u32) == node {
+            if self.slots.index_in(held, tag).map(node_of) == Some(node) {
                 // A slot keeps to one node, so only the ticket can differ.
                 let ousted = (held > mine).then(|| slot.fetch_min(mine, Relaxed));
-                let (list, _) = candidates.holder(ousted.filter(|&other| other > mine)? as u32);
+                let ousted = ousted.filter(|&other| other > mine)?;
+                let (list, _) = candidates.holder(self.slots.index_in(ousted, tag)?);
                 candidates.standing[list].fetch_sub(1, Relaxed);
                 return Some(at as u32);
             }
@@ -180,10 +159,11 @@ impl<N: Copy + Eq + Hash> Table<N> {
             }
             let slot = &self.slots.all[claim.slot as usize];
             let held = slot.load(Relaxed);
+            let tag = held & !(self.slots.count() - 1) as u32;
             // An index is never above its ticket, so no ousted claim can take it for its own.
-            if held as u32 == candidates.ticket(list, claim.place) {
+            if held == tag | (candidates.ticket(list, claim.place) + 1) {
                 index += 1;
-                slot.store(held >> 32 << 32 | index as u64, Relaxed);
+                slot.store(tag | index as u32, Relaxed);
                 keep(claim.place as usize);
             }
         }
@@ -198,7 +178,8 @@ mod tests {
     fn claims_in_any_order_come_to_the_same_as_inserting_in_turn() {
         let mut rng = fastrand::Rng::with_seed(1);
         let (mut shared, mut alone, mut ousted) = (Table::new(), Table::new(), 0);
-        for round in 1..30 {
+        let mut most_parts = 0;
+        for round in 1..40 {
             let list = |_| {
                 (0..rng.usize(..1200))
                     .map(|_| rng.u64(..round * 4000))
@@ -210,9 +191,9 @@ mod tests {
                 .flatten()
                 .for_each(|&node| _ = alone.insert(node));
 
-            let candidates = shared.candidates(lists).ok().unwrap();
-            let old = shared.make_room(&candidates);
-            (0..old.parts()).for_each(|part| shared.move_part(&old, part));
+            let (candidates, parts) = shared.candidates(lists);
+            (0..parts).rev().for_each(|part| shared.refile(part));
+            most_parts = most_parts.max(parts);
             let (mut order, mut claims) = (Vec::from_iter(0..8), vec![Vec::new(); 8]);
             rng.shuffle(&mut order);
             for &list in &order {
@@ -231,6 +212,6 @@ mod tests {
         }
         let has_index = |(node, index)| shared.find(node) == Some(index);
         assert!(alone.nodes.iter().zip(0..).all(has_index));
-        assert!(ousted > 100 && shared.slots.count() > 4 * PART);
+        assert!(ousted > 100 && most_parts > 1);
     }
 }
