@@ -76,7 +76,7 @@ impl<'a> Assembler<'a> {
             (facts, later) = later.split_at(run.facts as usize);
             operators.extend(assembler.operator(&run, facts, &mut literals, &mut effects));
             if literals.len() + operators.len() * layout.words() > budget.saturating_mul(16) {
-                let cause = instance.action(run.root as usize).0.span;
+                let cause = instance.action(run.action as usize).0.span;
                 return Err(Failure::TooLarge {
                     cause,
                     least: 2 * budget as u64,
@@ -239,9 +239,9 @@ impl<'a> Assembler<'a> {
             conditions: first as u32..middle as u32,
             effects: middle as u32..literals.len() as u32,
             cost: run.cost,
-            action: run.root,
+            action: run.action,
             subject: self
-                .nameless_piece(run.root as usize)
+                .nameless_piece(run.action as usize)
                 .and_then(|(_, piece)| began_at(piece))
                 .unwrap_or(NONE),
             drift,

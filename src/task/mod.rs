@@ -21,6 +21,7 @@ mod problem;
 mod questions;
 mod reached;
 mod reversal;
+mod series;
 pub(crate) mod symmetry;
 mod total;
 
@@ -40,6 +41,7 @@ use assemble::Assembler;
 use explorer::Explorer;
 use questions::{Fact, QuestionTree};
 use reached::Reached;
+use series::Series;
 use std::sync::Arc;
 
 /// How the pieces are to be represented.
@@ -172,7 +174,7 @@ pub(crate) struct Grounded {
 
 /// One finished run.
 struct Run {
-    root: u32,
+    action: u32,
     /// How many of the facts are its own. They follow those of the run before.
     facts: u32,
     cost: Cost,
@@ -214,7 +216,8 @@ pub(crate) fn ground(
             least: roots.len() as u64,
         });
     }
-    let program = symbolic(instance, mode, &bitsets).one_move(!defers_never);
+    let program = symbolic(instance, mode, &bitsets).one_of_series(!defers_never);
+    let series = Series::all(instance, &roots);
     let mut tree = QuestionTree::new(
         instance,
         Arc::new(Reached::new(instance, mode, bitsets.clone())),
@@ -235,19 +238,22 @@ pub(crate) fn ground(
     let (mut facts, mut output) = (Vec::with_capacity(roots.len() * 32), Vec::new());
     let (mut charges, mut price) = (None, 0);
     let mut explorer = Explorer::new(instance, tree, budget);
-    explorer.explore(&program, roots, watch, |executor, root| {
+    explorer.explore(&program, 0..series.len(), watch, |executor, root| {
+        let series = series[root];
         // The reference may know this piece by another number, so the operator must name its cell.
         if matches!(mode, Mode::Labelled | Mode::Occupancy)
-            && let Some((_, piece)) = piece_argument(instance, root)
+            && let Some((_, piece)) = piece_argument(instance, series.first_action)
             && (mode == Mode::Labelled || bitsets[instance.pieces[piece].kind])
         {
             executor.initial(piece)?;
         }
         output.clear();
-        let is_faulty = match executor.run(&program, &[root as i64], &mut output) {
+        executor.leave_open(program.input.element(1), series.numbers);
+        let is_faulty = match executor.run(&program, &[series.first_action as i64], &mut output) {
             Err(Exit::Fault) => true,
             other => other.map(|()| false)?,
         };
+        let action = series.action(executor.argument()?);
         let first = facts.len();
         facts.extend(&executor.oracle.facts);
         let written = facts.len();
@@ -266,7 +272,7 @@ pub(crate) fn ground(
         }
         let cost = if is_faulty { 0 } else { price };
         runs.push(Run {
-            root: root as u32,
+            action: action as u32,
             facts: (facts.len() - first) as u32,
             cost,
             is_faulty,

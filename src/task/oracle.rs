@@ -13,6 +13,11 @@ pub(crate) type Answer<T> = Result<T, Exit>;
 
 /// Answers questions about the state in which a move began.
 pub(crate) trait Oracle {
+    /// One of so many cases, which say nothing of the state.
+    fn choose(&mut self, _cases: usize) -> Answer<usize> {
+        Err(Exit::Defer)
+    }
+
     fn value(&mut self, _slot: usize) -> Answer<Value> {
         Err(Exit::Defer)
     }

@@ -230,6 +230,14 @@ impl<'a> QuestionTree<'a> {
 }
 
 impl Oracle for QuestionTree<'_> {
+    fn choose(&mut self, cases: usize) -> Answer<usize> {
+        let answer = self.ask(|_, offer| {
+            (0..cases).for_each(|case| offer(0, case as Value));
+            None
+        })?;
+        Ok(answer.value as usize)
+    }
+
     fn value(&mut self, slot: usize) -> Answer<Value> {
         let values = self.reached.values(slot).len() as u64;
         self.breadth = self.breadth.saturating_mul(values);

@@ -4,7 +4,7 @@ use super::actions::Checked;
 use super::operand::{Interval, Operand};
 use super::refusal::Cause;
 use super::subroutine::Body;
-use super::{Lowering, Ports, Storage, Target, Trace};
+use super::{Binding, Lowering, Ports, Storage, Target, Trace};
 use crate::ir::Function;
 use crate::ir::builder::Builder;
 use crate::ir::program::{Array, Comparison, Exit, Instruction, Program, Register};
@@ -98,13 +98,30 @@ impl Target<'_> {
     /// Makes one move symbolically. The input is its action, and the output is that of
     /// [`Self::moves`], without a state.
     pub fn one_move(self, tests_never: bool) -> Program {
+        self.chosen_move(tests_never, false)
+    }
+
+    /// The same, but if the move [ends in a number](Move::ends_in_number), a second input takes the place of that.
+    pub fn one_of_series(self, tests_never: bool) -> Program {
+        self.chosen_move(tests_never, true)
+    }
+
+    fn chosen_move(self, tests_never: bool, takes_number: bool) -> Program {
         self.build(Trace::Nothing, |lowering| {
             let mut ports = lowering.open_ports(1 + lowering.rules.counters.len());
-            ports.input = lowering.builder.array(1);
+            ports.input = lowering.builder.array(1 + usize::from(takes_number));
             lowering.restorable = lowering.frame.restorable();
             lowering.frame.tests_never = tests_never;
             let (action, done) = (ports.input.element(0), lowering.builder.label());
             lowering.chosen_action(action, &mut |lowering, rule, action, checked| {
+                if let Some(last) = rule.parameters.last()
+                    && takes_number
+                    && rule.ends_in_number()
+                {
+                    let values = lowering.local_interval(last.local);
+                    let number = Operand::held(ports.input.element(1), values);
+                    lowering.locals[last.local] = Binding::Value(number);
+                }
                 lowering.turn(rule, action, checked);
                 lowering.builder.jump(done);
             });

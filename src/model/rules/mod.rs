@@ -307,6 +307,14 @@ pub(crate) struct Move {
     pub body: Block,
 }
 
+impl Move {
+    /// Whether its last argument is a whole number.
+    pub fn ends_in_number(&self) -> bool {
+        let last = self.parameters.last();
+        self.choices.is_none() && last.is_some_and(|last| last.of == Type::Int)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Parameter {
     pub local: usize,

@@ -11,6 +11,7 @@ mod oracle;
 mod pruning;
 pub(crate) mod random;
 mod rows;
+mod series;
 mod small_boards;
 mod threads;
 mod variants;

@@ -46,6 +46,14 @@ impl<O: Oracle> Registers for Executor<'_, O> {
     }
 
     #[inline(always)]
+    fn is_less(&mut self, left: Register, right: Register) -> Answer<bool> {
+        match self.numbers([left, right]) {
+            Some([left, right]) => Ok(left < right),
+            None => self.may_be_less(left, right),
+        }
+    }
+
+    #[inline(always)]
     fn branches_equal(
         &mut self,
         program: &Program,

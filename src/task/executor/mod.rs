@@ -3,8 +3,11 @@
 //! Reading a slot asks nothing yet. The oracle is asked when the value is used, and if it is only
 //! compared with another, then only whether the two are equal.
 
+mod argument;
 mod instructions;
 mod pieces;
+
+pub(super) use argument::Argument;
 
 use super::oracle::{Answer, Oracle, UNKNOWN};
 use crate::diagnostic::Span;
@@ -24,6 +27,8 @@ enum Content {
     Initial(usize),
     /// A cell that is known only by where it lies from [`CENTRE`].
     Relative(Value),
+    /// The last argument of the move.
+    Argument,
 }
 
 pub(crate) struct Executor<'a, O> {
@@ -33,6 +38,7 @@ pub(crate) struct Executor<'a, O> {
     is_relative: bool,
     types: Vec<Type>,
     registers: Vec<Content>,
+    argument: Argument,
     /// The state as the move has left it so far, and as it began.
     pub slots: Vec<Value>,
     initial: Vec<Value>,
@@ -59,6 +65,7 @@ impl<'a, O: Oracle> Executor<'a, O> {
             oracle,
             is_relative,
             registers: Vec::new(),
+            argument: Argument::default(),
             slots: vec![UNKNOWN; types.len()],
             initial: vec![UNKNOWN; types.len()],
             types,
@@ -184,8 +191,10 @@ impl<'a, O: Oracle> Executor<'a, O> {
     /// The number in a register that may hold none yet. Most do, so this is kept out of their way.
     #[inline(never)]
     fn resolve(&mut self, register: Register) -> Answer<i64> {
-        if let Content::Initial(slot) = self.registers[register.0 as usize] {
-            self.initial(slot)?;
+        match self.registers[register.0 as usize] {
+            Content::Initial(slot) => _ = self.initial(slot)?,
+            Content::Argument => return self.argument(),
+            _ => {}
         }
         match self.content(register) {
             Content::Number(number) => Ok(number),
@@ -206,7 +215,12 @@ impl<'a, O: Oracle> Executor<'a, O> {
     /// only gets the move refused, and that answer needs no run of its own.
     #[inline(never)]
     fn may_equal(&mut self, [left, right]: [Register; 2], is_refused: bool) -> Answer<bool> {
-        use Content::{Initial, Number, Relative};
+        use Content::{Argument, Initial, Number, Relative};
+        for side in [left, right] {
+            if let Argument = self.content(side) {
+                self.registers[side.0 as usize] = Number(self.argument()?);
+            }
+        }
         let contents = (self.content(left), self.content(right));
         if let (Initial(slot), Number(number)) | (Number(number), Initial(slot)) = contents
             && is_refused
