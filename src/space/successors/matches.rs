@@ -2,7 +2,8 @@
 //!
 //! How many there are for one state cannot be predicted, so this seldom branches on it.
 
-use super::{Generator, LANES, MovePruning};
+use super::generator::Wide;
+use super::{Generator, LANES, Lanes, MovePruning};
 use crate::model::state::Packed;
 use crate::search::Nodes;
 
@@ -37,6 +38,8 @@ type Word = (Match, u64);
 #[derive(Default)]
 pub(crate) struct Matches {
     pub operators: Vec<u32>,
+    /// For each run of positions, and each state.
+    held: Vec<Lanes>,
     words: Vec<Word>,
     found: Vec<Match>,
 }
@@ -53,18 +56,7 @@ impl Matches {
         let hint = |place: usize| parents.hints.get(place).copied().unwrap_or(0);
         let mut count = 0;
         if let Some(wides) = generator.as_wide() {
-            let words = room(&mut self.words, parents.nodes.len() * wides.len() * LANES);
-            for (place, state) in parents.nodes.iter().enumerate() {
-                for (run, wide) in wides.iter().enumerate() {
-                    let among = pruning.map_or(&[u64::MAX; LANES], |pruning| {
-                        &pruning.after(hint(place))[run]
-                    });
-                    for (lane, held) in wide.held(state, among).into_iter().enumerate() {
-                        words[count] = (Match::new(place, (run * LANES + lane) * 64), held);
-                        count += usize::from(held != 0);
-                    }
-                }
-            }
+            count = self.find_wide(wides, pruning, parents);
         } else {
             for (place, state) in parents.nodes.iter().enumerate() {
                 let among = pruning.map(|pruning| pruning.after(hint(place)).as_flattened());
@@ -76,6 +68,39 @@ impl Matches {
             }
         }
         self.list(count)
+    }
+
+    /// Fills `words`, for a generator that is nothing but `wides`, and counts them.
+    #[inline(never)]
+    fn find_wide<const W: usize>(
+        &mut self,
+        wides: &[Wide],
+        pruning: Option<&MovePruning>,
+        Nodes { nodes, hints }: &Nodes<Packed<W>>,
+    ) -> usize {
+        let length = nodes.len() * wides.len();
+        let held = &mut room(&mut self.held, length)[..length];
+        match pruning.filter(|_| !hints.is_empty()) {
+            None => held.fill([u64::MAX; LANES]),
+            Some(pruning) => pruning.after_each(hints, held),
+        }
+        let words = room(&mut self.words, length * LANES + 1);
+        for (wide, run) in wides.iter().zip(held.chunks_mut(nodes.len().max(1))) {
+            wide.sift(nodes, run);
+        }
+        let mut count = 0;
+        for place in 0..nodes.len() {
+            for run in 0..wides.len() {
+                let (lanes, first) = (held[run * nodes.len() + place], run * LANES * 64);
+                let (room, mut kept) = (&mut words[count..count + LANES], 0);
+                for (lane, bits) in lanes.into_iter().enumerate() {
+                    room[kept % LANES] = (Match::new(place, first + lane * 64), bits);
+                    kept += usize::from(bits != 0);
+                }
+                count += kept;
+            }
+        }
+        count
     }
 
     /// Makes a match of each bit of the first `count` words, none of which is empty.

@@ -9,7 +9,7 @@
 
 use super::{LANES, Lanes};
 use crate::bits::set_bits;
-use crate::task::{Literal, Operator, Task};
+use crate::task::{Literal, Operator, Task, fixed};
 
 /// With more operators or keys than these, the table would take too long to fill.
 const MOST_OPERATORS: usize = 2048;
@@ -145,14 +145,12 @@ impl<'a> Uses<'a> {
         // Those that write what it writes, or may have had to wait for it.
         for effect in self.task.effects(operator) {
             let any = self.any(effect.variable);
-            let before = conditions
-                .iter()
-                .find(|literal| literal.equal && literal.variable == effect.variable);
+            let before = fixed(conditions, effect.variable);
             add_all(&mut set, &users[any].write);
             add_all(&mut set, &users[any].need);
             add_all(
                 &mut set,
-                &users[before.map_or(any, |before| self.key(before))].shun,
+                &users[before.map_or(any, |code| any + 1 + code as usize)].shun,
             );
         }
         set
@@ -251,5 +249,15 @@ impl MovePruning {
     pub fn after(&self, hint: u32) -> &[Lanes] {
         let first = hint as usize * self.runs;
         &self.sets[first..first + self.runs]
+    }
+
+    /// The same for some hints: `sets` gets the first run of each, then the second, and so on.
+    #[inline(always)]
+    pub fn after_each(&self, hints: &[u32], sets: &mut [Lanes]) {
+        for (run, sets) in sets.chunks_mut(hints.len()).enumerate() {
+            for (set, &hint) in sets.iter_mut().zip(hints) {
+                *set = self.sets[hint as usize * self.runs + run];
+            }
+        }
     }
 }

@@ -4,11 +4,10 @@ mod builder;
 mod wide;
 
 pub(crate) use builder::fill_table;
-pub(crate) use wide::{LANES, Lanes};
+pub(crate) use wide::{LANES, Lanes, Wide};
 
 use crate::model::state::{Field, Packed};
 use std::ops::Range;
-use wide::Wide;
 
 /// Conjunctions are filed in a tree by their equalities, so that most are never looked at. Those
 /// filed together form blocks. For each variable that a block tests, a table gives the members
@@ -101,7 +100,7 @@ impl Generator {
     #[inline(always)]
     pub fn each_word<const W: usize>(&self, state: &Packed<W>, mut visit: impl FnMut(usize, u64)) {
         for (index, wide) in self.wide.iter().enumerate() {
-            let held = wide.held(state, &[u64::MAX; LANES]);
+            let held = wide.held(state);
             for (lane, held) in held.into_iter().enumerate() {
                 visit((index * LANES + lane) * 64, held);
             }

@@ -92,14 +92,26 @@ impl Wide {
         }
     }
 
-    /// Those of some conjunctions that hold.
+    /// The conjunctions that hold in a state.
     #[inline(always)]
-    pub fn held<const W: usize>(&self, state: &Packed<W>, among: &Lanes) -> Lanes {
-        self.windows
-            .iter()
-            .fold(both(self.all, among), |held, window| {
-                let value = state.0[usize::from(window.word) % W] >> window.shift;
-                both(held, &window.allowed[value as usize % WINDOW])
-            })
+    pub fn held<const W: usize>(&self, state: &Packed<W>) -> Lanes {
+        let windows = self.windows.iter();
+        windows.fold(self.all, |held, window| both(held, window.allows(state)))
+    }
+
+    /// Keeps, of each state's set of conjunctions, those that hold in it.
+    #[inline(always)]
+    pub fn sift<const W: usize>(&self, states: &[Packed<W>], sets: &mut [Lanes]) {
+        for (state, set) in states.iter().zip(sets) {
+            *set = both(self.held(state), set);
+        }
+    }
+}
+
+impl Window {
+    #[inline(always)]
+    fn allows<const W: usize>(&self, state: &Packed<W>) -> &Lanes {
+        let value = state.0[usize::from(self.word) % W] >> self.shift;
+        &self.allowed[value as usize % WINDOW]
     }
 }
