@@ -265,7 +265,7 @@ impl<'a, S: Space> Sweep<'a, S> {
     /// A batch stays small beside the search, as each step of the path will expand one again.
     fn batch_size(&self) -> usize {
         let fitting = (BATCH_BYTES / self.earlier_fan_out_bytes).max(1);
-        let least = (self.given / 16).clamp(4, 16);
+        let least = (self.given / 4).clamp(4, 32);
         (self.given / 256).clamp(least, LARGEST_BATCH).min(fitting)
     }
 

@@ -76,7 +76,9 @@ impl<T> Registry<T> {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<u64>() * self.words.capacity() + SLOT_BYTES * self.slots.count() + size_of::<T>() * self.entries.capacity()
+        size_of::<u64>() * self.words.capacity()
+            + SLOT_BYTES * self.slots.count()
+            + size_of::<T>() * self.entries.capacity()
     }
 }
 

@@ -140,8 +140,8 @@ impl<N: Copy + Eq + Hash> Table<N> {
         }
     }
 
-    /// Inserts some nodes in turn. Before each, `next` is told its place and how many were new so
-    /// far. `hashes` is working memory.
+    /// Inserts some nodes in turn. For each, `next` is told its place and how many before it were
+    /// new. `hashes` is working memory.
     #[inline(always)]
     pub fn insert_all(
         &mut self,
@@ -157,9 +157,10 @@ impl<N: Copy + Eq + Hash> Table<N> {
         let (mut slots, mut members) = (take(&mut self.slots), take(&mut self.nodes));
         for (place, (node, &hash)) in nodes.iter().zip(&*hashes).enumerate() {
             warm_ahead(&slots, &members, hashes, place);
+            let is_new = slots.offer(hash, (count as u32, node), &members);
             next(place, count - first);
             members[count] = *node;
-            count += usize::from(slots.offer(hash, (count as u32, node), &members));
+            count += usize::from(is_new);
         }
         (self.slots, self.nodes) = (slots, members);
         self.nodes.truncate(count);

@@ -81,9 +81,10 @@ impl<N: Copy + Eq + Hash> Table<N> {
     /// Finds new slots for one part of the nodes.
     pub fn refile(&self, part: usize) {
         let hashes = self.nodes[part * PART..].iter().take(PART).map(Self::hash);
-        self.slots.file((part * PART) as u32, hashes, |slot, member| {
-            slot.compare_exchange(0, member, Relaxed, Relaxed).is_ok()
-        });
+        self.slots
+            .file((part * PART) as u32, hashes, |slot, member| {
+                slot.compare_exchange(0, member, Relaxed, Relaxed).is_ok()
+            });
     }
 
     /// Claims a slot for each node of a list that may be new. `hashes` is working memory.
