@@ -3,12 +3,14 @@
 mod canonical;
 mod cost;
 mod layout;
+mod runs;
 mod writes;
 
 pub(crate) use canonical::Sorter;
 pub(crate) use cost::CostScale;
 pub use layout::Packed;
 pub(crate) use layout::{Field, Layout, Source, Variable, slot_layout};
+pub(crate) use runs::RunTables;
 
 /// Evaluates `$body` with the constant `$width` set to a number of words that is at least `$words`.
 macro_rules! with_width {

@@ -8,7 +8,7 @@
 //! The operators and the goal must be the whole of the rules.
 
 use super::like_indices::Blocks;
-use crate::model::state::{Field, Packed, with_width};
+use crate::model::state::{Field, Packed, RunTables, with_width};
 use crate::search::{Path, Space};
 use crate::solve::plan::Plan;
 use crate::solve::technique::{
@@ -17,8 +17,6 @@ use crate::solve::technique::{
 use crate::task::symmetry::symmetries;
 use crate::task::{Mapping, Problem};
 
-/// The most bits of neighbouring variables that are looked up together.
-const RUN_BITS: u32 = 8;
 /// The widest variable that is given a table.
 const WIDEST_BITS: u32 = 16;
 
@@ -31,15 +29,8 @@ pub(crate) enum Orbits {
 }
 
 pub(crate) struct Mirrors {
-    /// For each image of a state besides itself: the runs that it is made from.
-    images: Vec<Vec<Run>>,
-}
-
-/// Some neighbouring bits of a state.
-struct Run {
-    field: Field,
-    /// For each value of the bits: the words that they add to an image.
-    parts: Vec<u64>,
+    /// What works out each image of a state besides itself.
+    images: Vec<RunTables<u64>>,
 }
 
 impl Technique for Symmetry {
@@ -81,21 +72,19 @@ impl Mirrors {
             return None;
         }
         let width = with_width!(layout.words(), W => W);
-        let runs_of = |mapping: &Mapping| {
-            let mut runs = Vec::new();
+        let tables_of = |mapping: &Mapping| {
+            let mut tables = RunTables::new(width);
             for (variable, (image, codes)) in layout.variables.iter().zip(mapping) {
-                let (field, target) = (variable.field, layout.variables[*image as usize].field);
-                let mut parts = vec![0; (field.mask as usize + 1) * width];
-                for (part, &code) in parts.chunks_mut(width).zip(codes) {
-                    target.write(part, code.into());
-                }
-                Run { field, parts }.join(&mut runs, width);
+                let target = layout.variables[*image as usize].field;
+                tables.add(variable.field, |code, words| {
+                    target.write(words, codes.get(code).copied().unwrap_or(0).into())
+                });
             }
-            runs
+            tables
         };
         let images: Vec<_> = symmetries(problem.task, problem.goal)
             .iter()
-            .map(runs_of)
+            .map(tables_of)
             .collect();
         (!images.is_empty()).then_some(Self { images })
     }
@@ -103,40 +92,8 @@ impl Mirrors {
     /// The least of a state's images.
     #[inline]
     fn least<const W: usize>(&self, state: Packed<W>) -> Packed<W> {
-        let image = |runs: &Vec<Run>| {
-            Packed(runs.iter().fold([0; W], |words, run| {
-                let parts = run.parts.as_chunks::<W>().0[run.field.get(&state) as usize];
-                std::array::from_fn(|word| words[word] | parts[word])
-            }))
-        };
-        self.images.iter().map(image).fold(state, Packed::min)
-    }
-}
-
-impl Run {
-    /// Becomes part of the last of `runs` if it fits there, and else follows it. A state has `width` words.
-    fn join(self, runs: &mut Vec<Self>, width: usize) {
-        let field = self.field;
-        if field.mask == 0 {
-            return;
-        }
-        let has_room = |run: &&mut Self| {
-            let bits = run.field.mask.count_ones();
-            run.field.word == field.word
-                && u32::from(run.field.shift) + bits == u32::from(field.shift)
-                && bits + field.mask.count_ones() <= RUN_BITS
-        };
-        let Some(run) = runs.last_mut().filter(has_room) else {
-            return runs.push(self);
-        };
-        let mut joined = Vec::new();
-        for high in self.parts.chunks(width) {
-            for low in run.parts.chunks(width) {
-                joined.extend(low.iter().zip(high).map(|(low, high)| low | high));
-            }
-        }
-        run.field.mask |= field.mask << run.field.mask.count_ones();
-        run.parts = joined;
+        let images = self.images.iter().map(|image| Packed(image.at(&state)));
+        images.fold(state, Packed::min)
     }
 }
 
@@ -173,12 +130,7 @@ impl Orbits {
 
     pub fn bytes(&self) -> usize {
         match self {
-            Self::Mirrors(mirrors) => mirrors
-                .images
-                .iter()
-                .flatten()
-                .map(|run| run.parts.len() * 8)
-                .sum(),
+            Self::Mirrors(mirrors) => mirrors.images.iter().map(RunTables::bytes).sum(),
             Self::Indices(_) => 0,
         }
     }
