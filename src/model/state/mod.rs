@@ -15,7 +15,7 @@ pub(crate) use runs::RunTables;
 /// Evaluates `$body` with the constant `$width` set to a number of words that is at least `$words`.
 macro_rules! with_width {
     ($words:expr, $width:ident => $body:expr) => {
-        $crate::model::state::with_width!(@try $words, $width => $body, 1, 2, 4, 16)
+        $crate::model::state::with_width!(@try $words, $width => $body, 1, 2, 3, 4, 8, 16)
     };
     (@try $words:expr, $width:ident => $body:expr, $($size:literal),*) => {
         match $words {
