@@ -15,6 +15,7 @@ pub(crate) mod lookahead;
 mod open;
 pub(crate) mod pareto;
 mod pool;
+mod prefault;
 mod prefetch;
 mod radix;
 mod reached;

@@ -4,8 +4,10 @@
 //! wake one. So helpers last as long as the search, and spin for a moment before they sleep.
 
 use crate::allowance;
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Scope, Thread};
 
 /// How often an idle helper looks for work before it sleeps.
@@ -32,6 +34,9 @@ impl Pile {
     }
 }
 
+/// Work that no burst waits for, and that may never be done.
+type Errand = Box<dyn FnOnce() + Send>;
+
 /// What the leader and its helpers signal each other with.
 #[derive(Default)]
 pub(super) struct Signals {
@@ -43,6 +48,7 @@ pub(super) struct Signals {
     /// How many of the helpers may work.
     allowed: AtomicUsize,
     is_over: AtomicBool,
+    errands: Mutex<VecDeque<Errand>>,
 }
 
 impl Signals {
@@ -64,6 +70,17 @@ impl Signals {
             }
         }
         has_worked
+    }
+
+    fn errands(&self) -> MutexGuard<'_, VecDeque<Errand>> {
+        self.errands.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn run_an_errand(&self) {
+        let errand = self.errands().pop_front();
+        if let Some(errand) = errand {
+            errand();
+        }
     }
 }
 
@@ -92,6 +109,11 @@ impl<'scope, 'env> ThreadPool<'scope, 'env> {
         self
     }
 
+    /// Leaves something slow for a helper to do after a burst. The others take its parts meanwhile.
+    pub fn leave_errand(&self, errand: impl FnOnce() + Send + 'static) {
+        self.signals.errands().push_back(Box::new(errand));
+    }
+
     /// Does each of `parts` once, by `own` or by one of up to `helpers` others, and returns when
     /// all are done. `spawn` gives a new helper its way of doing a part.
     pub fn share<W: FnMut(usize) + Send + 'scope>(
@@ -112,6 +134,7 @@ impl<'scope, 'env> ThreadPool<'scope, 'env> {
                     idle = if rank < signals.allowed.load(SeqCst)
                         && signals.work(rank + 1, &mut work)
                     {
+                        signals.run_an_errand();
                         0
                     } else {
                         idle + 1

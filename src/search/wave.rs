@@ -5,12 +5,11 @@
 //! batches come out as they would from one thread that took them in turn.
 
 use super::pool::ThreadPool;
+use super::prefault::Lead;
 use super::table::{Candidates, Claim};
 use super::visited::Visited;
 use super::{Nodes, Space};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockWriteGuard};
-
-const PAGE_BYTES: usize = 4096;
 
 /// Some consecutive nodes of one layer, and where they lead.
 pub(super) struct Batch<N> {
@@ -112,15 +111,12 @@ pub(super) struct Wave<N> {
     stage: Stage,
     /// The children of the batches, while they are put in a hash table.
     candidates: Option<Candidates<N>>,
-    /// The nodes of a hash table, while room is made for the children. Nothing else then needs them.
-    nodes: Mutex<Vec<N>>,
-    /// How many new children the last wave had.
-    last_count: usize,
+    /// Ahead of the nodes of a hash table.
+    lead: Lead,
 }
 
 #[derive(Clone, Copy)]
 enum Stage {
-    /// There is one part more than there are batches, which makes room for their children.
     Expand,
     Grow,
     Claim,
@@ -135,8 +131,7 @@ impl<N> Default for Wave<N> {
             batches: Vec::new(),
             stage: Stage::Expand,
             candidates: None,
-            nodes: Mutex::default(),
-            last_count: 0,
+            lead: Lead::default(),
         }
     }
 }
@@ -162,8 +157,6 @@ impl<N: Copy + Eq + std::hash::Hash> Wave<N> {
         };
         if let (Stage::Grow, Some((table, _))) = (self.stage, hashing) {
             return table.refile(part);
-        } else if part == self.batches.len() {
-            return self.make_room();
         }
         let (number, mut batch) = self.batch(part);
         let batch = &mut *batch;
@@ -189,31 +182,6 @@ impl<N: Copy + Eq + std::hash::Hash> Wave<N> {
                 batch.score(space, scratch);
             }
             (_, None) => batch.score(space, scratch),
-        }
-    }
-
-    /// Has the system provide the memory that the children will take. It may be slow about that, and later
-    /// every thread would have to wait.
-    fn make_room(&self) {
-        let mut nodes = self.nodes.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(&filler) = nodes.last() else {
-            return;
-        };
-        nodes.reserve(self.last_count);
-        let room = nodes
-            .spare_capacity_mut()
-            .iter_mut()
-            .take(2 * self.last_count);
-        for place in room.step_by(PAGE_BYTES.div_ceil(size_of::<N>().max(1))) {
-            place.write(filler);
-        }
-    }
-
-    /// Takes the nodes of a hash table aside, or puts them back.
-    fn exchange_nodes(&mut self) {
-        if let Visited::Hashed(table) = &mut self.visited {
-            let aside = self.nodes.get_mut().unwrap_or_else(PoisonError::into_inner);
-            std::mem::swap(&mut table.nodes, aside);
         }
     }
 
@@ -248,12 +216,10 @@ impl<N: Copy + Eq + std::hash::Hash> Wave<N> {
     /// Appends the children whose claims have been confirmed to the table.
     fn append_children(&mut self) {
         if let (Visited::Hashed(table), Some(all)) = (&mut self.visited, self.candidates.take()) {
-            let before = table.nodes.len();
             for (batch, list) in unlocked(&mut self.batches).zip(all.into_lists()) {
                 table.nodes.extend(&batch.children.nodes);
                 batch.spare = list;
             }
-            self.last_count = table.nodes.len() - before;
         }
     }
 }
@@ -283,9 +249,7 @@ impl<'env, S: Space> Team<'_, 'env, S> {
         if let Some(visited) = &mut visited {
             std::mem::swap(*visited, &mut self.wave().visited);
         }
-        self.wave().exchange_nodes();
-        self.share(Stage::Expand, parts + 1, helpers, scratch);
-        self.wave().exchange_nodes();
+        self.share(Stage::Expand, parts, helpers, scratch);
         if let Some(visited) = visited {
             let growth = self.wave().offer(self.space);
             if let Some(growth) = growth {
@@ -296,6 +260,11 @@ impl<'env, S: Space> Team<'_, 'env, S> {
             self.share(Stage::Score, parts, helpers, scratch);
             self.wave().append_children();
             std::mem::swap(visited, &mut self.wave().visited);
+            if let Visited::Hashed(table) = visited {
+                for page in self.wave().lead.advance(&mut table.nodes) {
+                    self.pool.leave_errand(|| page.prefault());
+                }
+            }
         }
         let batches = std::mem::take(&mut self.wave().batches).into_iter();
         batches.map(|batch| batch.into_inner().unwrap_or_else(PoisonError::into_inner))
