@@ -53,19 +53,19 @@ impl Matches {
         pruning: Option<&MovePruning>,
         parents: &Nodes<Packed<W>>,
     ) -> &mut [Match] {
-        let hint = |place: usize| parents.hints.get(place).copied().unwrap_or(0);
-        let mut count = 0;
         if let Some(wides) = generator.as_wide() {
-            count = self.find_wide(wides, pruning, parents);
-        } else {
-            for (place, state) in parents.nodes.iter().enumerate() {
-                let among = pruning.map(|pruning| pruning.after(hint(place)).as_flattened());
-                generator.each_word(state, |first, held| {
-                    let held = among.map_or(held, |among| held & bits_from(among, first));
-                    room(&mut self.words, count + 1)[count] = (Match::new(place, first), held);
-                    count += usize::from(held != 0);
-                });
-            }
+            let count = self.find_wide(wides, pruning, parents);
+            return self.list(count);
+        }
+        let mut count = 0;
+        for (place, state) in parents.nodes.iter().enumerate() {
+            let hint = parents.hints.get(place).copied().unwrap_or(0);
+            let among = pruning.map(|pruning| pruning.after(hint).as_flattened());
+            generator.each_word(state, |first, held| {
+                let held = among.map_or(held, |among| held & bits_from(among, first));
+                room(&mut self.words, count + 1)[count] = (Match::new(place, first), held);
+                count += usize::from(held != 0);
+            });
         }
         self.list(count)
     }
@@ -84,17 +84,17 @@ impl Matches {
             None => held.fill([u64::MAX; LANES]),
             Some(pruning) => pruning.after_each(hints, held),
         }
-        let words = room(&mut self.words, length * LANES + 1);
         for (wide, run) in wides.iter().zip(held.chunks_mut(nodes.len().max(1))) {
             wide.sift(nodes, run);
         }
+        let words = room(&mut self.words, length * LANES);
         let mut count = 0;
         for place in 0..nodes.len() {
             for run in 0..wides.len() {
                 let (lanes, first) = (held[run * nodes.len() + place], run * LANES * 64);
-                let (room, mut kept) = (&mut words[count..count + LANES], 0);
+                let (free, mut kept) = (&mut words[count..count + LANES], 0);
                 for (lane, bits) in lanes.into_iter().enumerate() {
-                    room[kept % LANES] = (Match::new(place, first + lane * 64), bits);
+                    free[kept % LANES] = (Match::new(place, first + lane * 64), bits);
                     kept += usize::from(bits != 0);
                 }
                 count += kept;

@@ -145,13 +145,11 @@ impl<'a> Uses<'a> {
         // Those that write what it writes, or may have had to wait for it.
         for effect in self.task.effects(operator) {
             let any = self.any(effect.variable);
-            let before = fixed(conditions, effect.variable);
+            let before = fixed(conditions, effect.variable)
+                .map_or(any, |code| self.key(&Literal { code, ..*effect }));
             add_all(&mut set, &users[any].write);
             add_all(&mut set, &users[any].need);
-            add_all(
-                &mut set,
-                &users[before.map_or(any, |code| any + 1 + code as usize)].shun,
-            );
+            add_all(&mut set, &users[before].shun);
         }
         set
     }

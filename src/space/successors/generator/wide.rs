@@ -95,8 +95,10 @@ impl Wide {
     /// The conjunctions that hold in a state.
     #[inline(always)]
     pub fn held<const W: usize>(&self, state: &Packed<W>) -> Lanes {
-        let windows = self.windows.iter();
-        windows.fold(self.all, |held, window| both(held, window.allows(state)))
+        self.windows.iter().fold(self.all, |held, window| {
+            let value = state.0[usize::from(window.word) % W] >> window.shift;
+            both(held, &window.allowed[value as usize % WINDOW])
+        })
     }
 
     /// Keeps, of each state's set of conjunctions, those that hold in it.
@@ -105,13 +107,5 @@ impl Wide {
         for (state, set) in states.iter().zip(sets) {
             *set = both(self.held(state), set);
         }
-    }
-}
-
-impl Window {
-    #[inline(always)]
-    fn allows<const W: usize>(&self, state: &Packed<W>) -> &Lanes {
-        let value = state.0[usize::from(self.word) % W] >> self.shift;
-        &self.allowed[value as usize % WINDOW]
     }
 }
